@@ -1,0 +1,57 @@
+# Each folder is a library that exposes only its own headers, so an include that goes against the
+# dependencies below does not compile.
+function(add_core_library folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  list(TRANSFORM arg_SOURCES PREPEND ${folder}/)
+  add_library(analyzer_${folder} STATIC ${arg_SOURCES})
+  target_include_directories(analyzer_${folder} PUBLIC ${folder})
+  target_link_libraries(analyzer_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+find_package(BZip2 REQUIRED)
+pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzma libzstd)
+
+add_library(analyzer_abi INTERFACE)
+add_library(Analyzer::abi ALIAS analyzer_abi)
+target_include_directories(analyzer_abi INTERFACE abi/include)
+
+add_core_library(base
+  SOURCES file_descriptor.cpp parallel.cpp spool.cpp unicode.cpp words.cpp
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE PkgConfig::utf8proc)
+
+add_core_library(model
+  SOURCES events.cpp names.cpp run.cpp table.cpp table_order.cpp
+  PUBLIC analyzer_base)
+
+add_core_library(input
+  SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp pipe_entry.cpp
+          source.cpp tree.cpp
+  PUBLIC analyzer_base
+  PRIVATE BZip2::BZip2 PkgConfig::unpackers)
+
+add_core_library(analysis
+  SOURCES breakdown.cpp common_reports.cpp event_reports.cpp groups.cpp metrics.cpp overview.cpp
+          resources.cpp run_analysis.cpp statistics.cpp
+  PUBLIC analyzer_model)
+
+add_core_library(host
+  SOURCES call.cpp catalog.cpp claims.cpp event_api.cpp input_api.cpp library.cpp pipeline.cpp
+          plugin_api.cpp report_api.cpp run_builder.cpp run_result.cpp search_path.cpp service.cpp
+          warnings.cpp wire.cpp worker.cpp worker_pool.cpp
+  PUBLIC analyzer_analysis analyzer_input Boost::headers
+  PRIVATE Analyzer::abi ${CMAKE_DL_LIBS})
+target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
+                           ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}")
+
+add_core_library(render
+  SOURCES classic.cpp delimited.cpp formats.cpp human.cpp json_format.cpp markdown.cpp output.cpp
+          screen.cpp text.cpp text_table.cpp
+  PUBLIC analyzer_model
+  PRIVATE Analyzer::json)
+
+add_executable(analyzer cli/analyse_command.cpp cli/command_line.cpp cli/delivery.cpp cli/help.cpp
+               cli/inputs.cpp cli/list_commands.cpp cli/main.cpp cli/terminal.cpp)
+target_link_libraries(analyzer PRIVATE analyzer_host analyzer_render Boost::program_options)
+target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
+set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

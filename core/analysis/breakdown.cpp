@@ -1,0 +1,101 @@
+// The groups that hold no tasks themselves. A kind whose groups hold tasks further down (queries,
+// invocations) is measured by those tasks. Any other (annotators, transfers) is measured by its
+// own events or totals. Either way, the rows of one kind never share any time.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "run_analysis.hpp"
+
+namespace analyzer {
+namespace {
+
+struct Line {
+  Name name = no_name;
+  Name kind = no_name;
+  Tally own;
+  Tally tasks_below{0, 0, 0, 0};
+};
+
+using Lines = std::map<Name, Line>;
+
+Lines other_groups(const RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  Lines lines;
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    const Event event = run.events[row];
+    if (analysis.is_task(event) || event.group == no_name) continue;
+    lines.try_emplace(event.group, Line{event.group, event.kind}).first->second.own.add(event);
+  }
+  for (const auto& [name, group] : run.groups) {
+    Line& line = lines.try_emplace(name, Line{name}).first->second;
+    if (group.kind != no_name) line.kind = group.kind;
+    if (group.totals && !line.own.count) line.own = tally_of(*group.totals);
+  }
+  // A stage that ran no task is still a stage, and so belongs to `groups` or nowhere.
+  std::set<Name> task_kinds;
+  for (const TaskGroup& group : analysis.task_groups()) {
+    lines.erase(group.name);
+    task_kinds.insert(run.group(group.name).kind);
+  }
+  task_kinds.erase(no_name);
+  std::erase_if(lines, [&](const auto& line) { return task_kinds.contains(line.second.kind); });
+  return lines;
+}
+
+// Gives each task to its nearest ancestor of each kind, and returns the kinds that got any.
+std::set<Name> roll_up_tasks(const RunAnalysis& analysis, Lines& lines) {
+  const Run& run = analysis.run;
+  std::set<Name> kinds_with_tasks;
+  for (const TaskGroup& group : analysis.task_groups()) {
+    std::set<Name> served;
+    Name above = run.group(group.name).parent;
+    // The bound ends a circle of parents.
+    for (std::size_t steps = 0; above != no_name && steps < run.groups.size(); ++steps) {
+      const auto line = lines.find(above);
+      if (line != lines.end() && served.insert(line->second.kind).second) {
+        line->second.tasks_below.add(group.tally);
+      }
+      above = run.group(above).parent;
+    }
+    kinds_with_tasks.merge(served);
+  }
+  return kinds_with_tasks;
+}
+
+}  // namespace
+
+TableBuilder breakdown_report(RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  Lines lines = other_groups(analysis);
+  const std::set<Name> kinds_with_tasks = roll_up_tasks(analysis, lines);
+  const auto shown = [&](const Line& line) -> const Tally& {
+    return kinds_with_tasks.contains(line.kind) ? line.tasks_below : line.own;
+  };
+
+  std::map<Name, Tally> wholes;
+  std::vector<const Line*> order;
+  for (const auto& [name, line] : lines) {
+    wholes[line.kind].add(line.own);
+    order.push_back(&line);
+  }
+  for (const Name kind : kinds_with_tasks) wholes[kind] = analysis.all_tasks();
+  std::ranges::sort(order, [&](const Line* a, const Line* b) {
+    if (a->kind != b->kind) return run.names.value(a->kind) < run.names.value(b->kind);
+    return costlier(run.names, shown(*a).total_ns, a->name, shown(*b).total_ns, b->name);
+  });
+
+  TableBuilder table({text_column("kind"), text_column("group"), text_column("label"),
+                      text_column("parent"), count_column("count"), time_column("span_ns"),
+                      time_column("total_ns"), ratio_column("share")});
+  for (const Line* line : order) {
+    const Tally& tally = shown(*line);
+    table.add({run.names.value(line->kind), run.names.value(line->name),
+               run.group_label(line->name), run.names.value(run.group(line->name).parent),
+               analysis.cell(tally.count), analysis.cell(tally.span_ns()),
+               analysis.cell(tally.total_ns), ratio(tally.total_ns, wholes[line->kind].total_ns)});
+  }
+  return table;
+}
+
+}  // namespace analyzer

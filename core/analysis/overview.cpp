@@ -1,0 +1,91 @@
+#include "run_analysis.hpp"
+
+namespace analyzer {
+namespace {
+
+struct Extent {
+  Figure start_ns;
+  Figure wall_ns;
+};
+
+Extent extent_of(const RunInfo& info, Tally events) {
+  if (info.clock == Clock::per_resource) events = {};
+  if (info.start_ns) events.start_ns = info.start_ns;
+  if (info.end_ns) events.end_ns = info.end_ns;
+  return {events.start_ns, info.wall_ns ? Figure(info.wall_ns) : events.span_ns()};
+}
+
+struct Workplaces {
+  std::int64_t count = 0;
+  Name kind = no_name;  // if all have the same
+};
+
+// The resources that ran tasks.
+Workplaces workplaces_of(const RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  Workplaces found;
+  std::vector<bool> seen(run.names.size());
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    const Event event = run.events[row];
+    if (!analysis.is_task(event) || event.resource == no_name || seen[event.resource]) continue;
+    seen[event.resource] = true;
+    const Name kind = run.resource(event.resource).kind;
+    found.kind = ++found.count == 1 || found.kind == kind ? kind : no_name;
+  }
+  return found;
+}
+
+Figure task_cpu_ns(const RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  const auto metric = run.find_metric("cpu_time");
+  if (!metric) return std::nullopt;
+  Figure sum;
+  const auto add = [&](const Value& value) {
+    if (const auto ns = optional_of<std::int64_t>(value)) sum = sum.value_or(0) + *ns;
+  };
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    if (analysis.is_task(run.events[row])) add(run.measure(row, *metric));
+  }
+  for (const auto& [name, group] : run.groups) {
+    for (const Measure& measure : group.measures) {
+      if (measure.metric == *metric && group.totals && group.totals->of_tasks) add(measure.value);
+    }
+  }
+  return sum;
+}
+
+}  // namespace
+
+TableBuilder overview_report(RunAnalysis& analysis) {
+  const RunInfo& info = analysis.run.info;
+  const Tally& tasks = analysis.all_tasks();
+  const Extent extent = extent_of(info, analysis.all_events());
+  const Workplaces workplaces = workplaces_of(analysis);
+  TableBuilder table({text_column("plugin"),
+                      text_column("name"),
+                      {"complete", Type::boolean},
+                      text_column("outcome"),
+                      text_column("cause"),
+                      time_column("start_ns"),
+                      time_column("wall_ns"),
+                      count_column("tasks"),
+                      count_column("failed"),
+                      count_column("groups"),
+                      count_column("resources"),
+                      text_column("resource_kind"),
+                      count_column("events"),
+                      time_column("total_ns"),
+                      time_column("core_ns"),
+                      time_column("cpu_ns"),
+                      {"parallelism", Type::real}});
+  table.add({info.plugin, info.name, info.complete, name_of(info.outcome),
+             info.cause.empty() ? Value() : Value(info.cause), analysis.cell(extent.start_ns),
+             analysis.cell(extent.wall_ns), analysis.cell(tasks.count), analysis.cell(tasks.failed),
+             analysis.cell(analysis.task_groups().size()), workplaces.count,
+             analysis.run.names.value(workplaces.kind), analysis.cell(analysis.run.events.size()),
+             analysis.cell(tasks.total_ns), analysis.cell(tasks.core_ns),
+             analysis.cell(task_cpu_ns(analysis)), ratio(tasks.total_ns, extent.wall_ns)});
+  return table;
+}
+
+}  // namespace analyzer

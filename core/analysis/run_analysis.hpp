@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "run.hpp"
+#include "statistics.hpp"
+#include "table.hpp"
+
+namespace analyzer {
+
+// The tasks of one group, or the totals that the plugin gave for them.
+struct TaskGroup {
+  Name name = no_name;
+  Tally tally;
+  std::optional<std::int64_t> min_ns, q1_ns, median_ns, q3_ns, p95_ns, p99_ns, max_ns, stddev_ns;
+  Figure mean_ns;
+};
+
+// What the common reports of one run share.
+class RunAnalysis {
+ public:
+  RunAnalysis(const Run& analysed, std::size_t slowest_count);
+
+  const Run& run;
+  const std::size_t slowest_rows;
+
+  bool is_task(const Event& event) const { return event.kind == task_kind_; }
+  // Costliest first, then by name.
+  const std::vector<TaskGroup>& task_groups() const { return task_groups_; }
+  const Tally& all_tasks() const { return all_tasks_; }
+  const Tally& all_events() const { return all_events_; }
+
+  // Null for a figure beyond 64 bits, which overflowed() then tells.
+  Value cell(Figure figure);
+  bool overflowed() const { return overflowed_; }
+
+ private:
+  void group_tasks();
+
+  Name task_kind_;
+  std::vector<TaskGroup> task_groups_;
+  Tally all_tasks_;
+  Tally all_events_;
+  bool overflowed_ = false;
+};
+
+Tally tally_of(const Totals& totals);
+
+// The order of rows that are tied: by name, never by its number.
+inline bool costlier(const Names& names, Figure a_ns, Name a, Figure b_ns, Name b) {
+  return a_ns != b_ns ? a_ns > b_ns : names.value(a) < names.value(b);
+}
+
+inline Column text_column(std::string name) { return {std::move(name), Type::text, ""}; }
+inline Column count_column(std::string name) { return {std::move(name), Type::integer, "count"}; }
+inline Column time_column(std::string name) { return {std::move(name), Type::integer, "ns"}; }
+inline Column ratio_column(std::string name) { return {std::move(name), Type::real, "ratio"}; }
+
+TableBuilder overview_report(RunAnalysis& analysis);
+TableBuilder groups_report(RunAnalysis& analysis);
+TableBuilder breakdown_report(RunAnalysis& analysis);
+TableBuilder resources_report(RunAnalysis& analysis);
+TableBuilder slowest_report(RunAnalysis& analysis);
+TableBuilder events_report(RunAnalysis& analysis);
+TableBuilder metrics_report(RunAnalysis& analysis);
+
+}  // namespace analyzer

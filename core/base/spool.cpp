@@ -1,0 +1,57 @@
+#include "spool.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "errors.hpp"
+
+namespace analyzer {
+namespace {
+
+FileDescriptor unlinked_file() {
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen && *chosen ? chosen : "/tmp";
+  std::string path = folder + "/analyzer-XXXXXX";
+  std::string name = "a temporary file in " + folder + " (TMPDIR chooses the folder)";
+  FileDescriptor file(::mkstemp(path.data()), std::move(name));
+  ::unlink(path.c_str());
+  return file;
+}
+
+}  // namespace
+
+Blob::Blob(std::string bytes) {
+  auto owned = std::make_shared<const std::string>(std::move(bytes));
+  bytes_ = *owned;
+  owner_ = std::move(owned);
+}
+
+void Spool::spill(std::string_view bytes) {
+  if (!file_) file_ = unlinked_file();
+  file_.write(tail_);
+  file_.write(bytes);
+  file_bytes_ += tail_.size() + bytes.size();
+  tail_.clear();
+}
+
+std::size_t Spool::read_at(std::uint64_t offset, std::span<char> buffer) const {
+  const std::size_t from_file = offset < file_bytes_ ? file_.read_at(offset, buffer) : 0;
+  if (from_file == buffer.size() || offset + from_file >= size()) return from_file;
+  return from_file + tail_.copy(buffer.data() + from_file, buffer.size() - from_file,
+                                offset + from_file - file_bytes_);
+}
+
+Blob Spool::finish() && {
+  if (!file_) return Blob(std::move(tail_));
+  spill({});
+  const std::size_t length = file_bytes_;
+  void* mapped = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file_.number(), 0);
+  if (mapped == MAP_FAILED) throw errno_error("cannot map a temporary file");
+  std::shared_ptr<void> owner(mapped, [length](void* start) { ::munmap(start, length); });
+  return {std::move(owner), {static_cast<const char*>(mapped), length}};
+}
+
+}  // namespace analyzer

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "file_descriptor.hpp"
+
+namespace analyzer {
+
+// Shared, read-only bytes, in memory or mapped from a file.
+class Blob {
+ public:
+  Blob() = default;
+  explicit Blob(std::string bytes);
+  Blob(std::shared_ptr<const void> owner, std::string_view bytes)
+      : owner_(std::move(owner)), bytes_(bytes) {}
+
+  std::string_view bytes() const { return bytes_; }
+  // `part` lies within bytes().
+  Blob slice(std::string_view part) const { return {owner_, part}; }
+
+ private:
+  std::shared_ptr<const void> owner_;
+  std::string_view bytes_;
+};
+
+// Collects bytes in memory while they are few, and then in an unlinked file under $TMPDIR.
+class Spool {
+ public:
+  static constexpr std::size_t memory_bytes = 4 << 20;
+
+  void append(std::string_view bytes) {
+    if (tail_.size() + bytes.size() > memory_bytes) return spill(bytes);
+    tail_.append(bytes);
+  }
+  std::uint64_t size() const { return file_bytes_ + tail_.size(); }
+  // Fills the buffer unless the spool ends first. Threads may share it while none appends.
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
+  Blob finish() &&;
+
+ private:
+  void spill(std::string_view bytes);
+
+  FileDescriptor file_;
+  std::uint64_t file_bytes_ = 0;
+  std::string tail_;
+};
+
+}  // namespace analyzer

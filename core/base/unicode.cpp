@@ -1,0 +1,105 @@
+#include "unicode.hpp"
+
+#include <utf8proc.h>
+
+#include <fmt/format.h>
+
+namespace analyzer {
+namespace {
+
+constexpr std::string_view replacement_character = "\uFFFD";
+
+struct Character {
+  std::string_view bytes;
+  utf8proc_int32_t code;  // negative for an invalid byte
+};
+
+Character take_character(std::string_view& text) {
+  utf8proc_int32_t code = static_cast<unsigned char>(text.front());
+  utf8proc_ssize_t length = 1;
+  if (code >= 0x80) {
+    length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                              static_cast<utf8proc_ssize_t>(text.size()), &code);
+  }
+  const Character character{text.substr(0, length < 0 ? 1 : length), length < 0 ? -1 : code};
+  text.remove_prefix(character.bytes.size());
+  return character;
+}
+
+std::size_t width_of(Character character) {
+  return character.code < 0x80 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(character.code));
+}
+
+// Besides the controls: line separators, and the marks that reverse the text after them.
+bool steers_terminal(utf8proc_int32_t code) {
+  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+std::string escape_of(utf8proc_int32_t code) {
+  if (code == '\n') return "\\n";
+  if (code == '\r') return "\\r";
+  if (code == '\t') return "\\t";
+  return code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+}
+
+std::string escape_controls(std::string_view text, bool keep_layout) {
+  std::string shown;
+  while (!text.empty()) {
+    const auto [bytes, code] = take_character(text);
+    const bool layout = code == '\n' || code == '\t' || (code == '\r' && text.starts_with('\n'));
+    if (code < 0) {
+      shown += replacement_character;
+    } else if (steers_terminal(code) && !(keep_layout && layout)) {
+      shown += escape_of(code);
+    } else {
+      shown += bytes;
+    }
+  }
+  return shown;
+}
+
+}  // namespace
+
+bool is_valid_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (take_character(text).code < 0) return false;
+  }
+  return true;
+}
+
+std::string to_valid_utf8(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    const auto [bytes, code] = take_character(text);
+    valid += code < 0 ? replacement_character : bytes;
+  }
+  return valid;
+}
+
+std::string printable(std::string_view text) { return escape_controls(text, false); }
+
+std::string printable_lines(std::string_view text) { return escape_controls(text, true); }
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) width += width_of(take_character(text));
+  return width;
+}
+
+std::string elide(std::string_view text, std::size_t width) {
+  const std::size_t whole = display_width(text);
+  if (whole <= width) return std::string(text);
+  if (width == 0) return {};
+  const std::size_t head_width = (width - 1) / 3;
+  const std::size_t tail_width = width - 1 - head_width;
+  std::string head;
+  for (std::size_t passed = 0; whole - passed > tail_width;) {
+    const Character character = take_character(text);
+    passed += width_of(character);
+    if (passed <= head_width) head += character.bytes;
+  }
+  return fmt::format("{}…{}", head, text);
+}
+
+}  // namespace analyzer

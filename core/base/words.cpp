@@ -1,0 +1,87 @@
+#include "words.hpp"
+
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+// Edits that turn one word into the other. Case is free, and swapping neighbours is one edit.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  const auto same = [&](std::size_t i, std::size_t j) {
+    return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
+           std::tolower(static_cast<unsigned char>(b[j - 1]));
+  };
+  std::vector edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      std::size_t& least = edits[i][j] = i + j;
+      if (i == 0 || j == 0) continue;
+      least = std::min(
+          {edits[i - 1][j] + 1, edits[i][j - 1] + 1, edits[i - 1][j - 1] + (same(i, j) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
+        least = std::min(least, edits[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return edits[a.size()][b.size()];
+}
+
+}  // namespace
+
+Words split(std::string_view text, char separator) {
+  Words words;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find(separator));
+    if (!word.empty()) words.emplace_back(word);
+    text.remove_prefix(std::min(text.size(), word.size() + 1));
+  }
+  return words;
+}
+
+std::string join(const Words& words, std::string_view separator) {
+  return fmt::to_string(fmt::join(words, separator));
+}
+
+std::string nearest(std::string_view typed, const Words& known) {
+  constexpr std::size_t shortest_abbreviation = 3;
+  std::size_t least = std::max<std::size_t>(1, typed.size() / 3) + 1;
+  std::string best;
+  for (const std::string& word : known) {
+    const bool abbreviates = typed.size() >= shortest_abbreviation && word.starts_with(typed);
+    const std::size_t distance = abbreviates ? 1 : edit_distance(typed, word);
+    if (distance < least) {
+      least = distance;
+      best = word;
+    }
+  }
+  return best;
+}
+
+std::string unknown_word(std::string_view what, std::string_view typed, const Words& known) {
+  std::string message = fmt::format("unknown {} '{}'", what, typed);
+  if (const std::string near = nearest(typed, known); !near.empty()) {
+    return fmt::format("{}; did you mean '{}'?", message, near);
+  }
+  return known.empty() ? message : fmt::format("{}; choose from {}", message, join(known));
+}
+
+std::string wrap(std::string_view text, std::size_t width, std::size_t indent) {
+  std::string wrapped;
+  std::size_t column = 0;
+  for (const std::string& word : split(text, ' ')) {
+    if (column > 0 && column + 1 + display_width(word) > width) {
+      wrapped += '\n';
+      column = 0;
+    }
+    const std::size_t gap = column == 0 ? indent : 1;
+    wrapped.append(gap, ' ').append(word);
+    column += gap + display_width(word);
+  }
+  return wrapped + '\n';
+}
+
+}  // namespace analyzer

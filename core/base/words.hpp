@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace analyzer {
+
+using Words = std::vector<std::string>;
+
+// Leaves out empty parts.
+Words split(std::string_view text, char separator);
+std::string join(const Words& words, std::string_view separator = ", ");
+
+inline bool contains(const Words& words, std::string_view word) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+// The `name` of each item.
+template <class Items>
+Words names_of(const Items& items) {
+  Words names;
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+// The first item with that `name`, or null.
+template <class Items>
+auto* find_named(Items&& items, std::string_view name) {
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
+  return found == items.end() ? nullptr : &*found;
+}
+
+// The known word that `typed` is probably a slip for, or empty.
+std::string nearest(std::string_view typed, const Words& known);
+// "unknown report 'grups'; did you mean 'groups'?", or the choices if none is near.
+std::string unknown_word(std::string_view what, std::string_view typed, const Words& known);
+
+// Breaks text at spaces into lines of at most `width` columns, each ending in a line feed.
+std::string wrap(std::string_view text, std::size_t width, std::size_t indent = 0);
+
+}  // namespace analyzer

@@ -1,0 +1,105 @@
+#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "common_reports.hpp"
+#include "context.hpp"
+#include "delivery.hpp"
+#include "errors.hpp"
+#include "help.hpp"
+#include "inputs.hpp"
+#include "pipeline.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+void check_classic(const Wanted& wanted, const PluginInfo& plugin) {
+  if (!plugin.has_classic) {
+    throw UsageError("the plugin " + plugin.name +
+                     " has no classic layout; choose another --format");
+  }
+  for (const std::string& name : wanted.named) {
+    const ReportInfo* report = find_named(plugin.reports, name);
+    if (!report || !report->has_classic) {
+      throw UsageError(fmt::format(
+          "the report '{}' has no classic layout in {}; choose another --format, or drop --report",
+          name, plugin.name));
+    }
+  }
+}
+
+// `plugins` are those that will read the inputs.
+void check_reports(const Wanted& wanted, const std::vector<PluginInfo>& plugins, Catalog& catalog) {
+  Words known = names_of(common_reports());
+  for (const PluginInfo& plugin : plugins) {
+    for (const ReportInfo& report : plugin.reports) known.push_back(report.name);
+  }
+  known.emplace_back("all");
+  for (const std::string& name : wanted.named) {
+    if (contains(known, name)) continue;
+    for (const PluginInfo& other : catalog.all()) {
+      if (!find_named(other.reports, name)) continue;
+      throw UsageError(fmt::format("the report '{}' belongs to the plugin {}; {} offers {}", name,
+                                   other.name, join(names_of(plugins), " or "), join(known)));
+    }
+    throw UsageError(unknown_word("report", name, known));
+  }
+  if (!wanted.classic) return;
+  for (const PluginInfo& plugin : plugins) check_classic(wanted, plugin);
+}
+
+Words files_of(Words inputs, const std::vector<Unit>& units) {
+  for (const Unit& unit : units) {
+    for (const Address& entry : unit.entries) inputs.push_back(entry.path);
+  }
+  return inputs;
+}
+
+ExitCode ask_for_input(const Context& context) {
+  context.progress.clear();
+  say("error", context.plugin
+                   ? "no INPUT, and nothing for " + context.plugin->name + " in this folder"
+                   : "no INPUT");
+  const std::string usage =
+      context.plugin ? plugin_usage(*context.plugin) : "Usage: analyzer [OPTION...] INPUT...\n";
+  fmt::print(stderr, "{}\nAdd --help for the options.\n", printable_lines(usage));
+  return exit_usage;
+}
+
+ExitCode report_problems(const Result& result, bool strict) {
+  bool warned = false;
+  for (const std::string& note : result.notes) say("note", note);
+  for (const RunResult& run : result.runs) {
+    for (const std::string& warning : run.warnings) say("warning", warning);
+    warned = warned || !run.warnings.empty();
+  }
+  for (const InputError& error : result.errors) say("error", error.message);
+  if (strict && warned) say("error", "there were warnings, and --strict is on");
+  return result.errors.empty() && !(strict && warned) ? exit_done : exit_unusable;
+}
+
+}  // namespace
+
+ExitCode analyse_command(const Context& context) {
+  const CommandLine& line = context.line;
+  const Delivery delivery(line, context.plugin);
+  if (context.plugin) check_reports(delivery.wanted(), {*context.plugin}, context.catalog);
+
+  Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options);
+  const std::optional<Words> inputs = gather_inputs(context, pipeline);
+  if (!inputs) return ask_for_input(context);
+  const std::vector<Unit> units = pipeline.locate(*inputs);
+  if (!context.plugin && !units.empty()) {
+    check_reports(delivery.wanted(), pipeline.plugins_of(units), context.catalog);
+  }
+  Result result = std::move(pipeline).analyse(units, delivery.wanted());
+  context.progress.clear();
+
+  delivery.arrange(result);
+  delivery.deliver(result, files_of(*inputs, units));
+  // Last, where a long table does not push them out of sight.
+  return report_problems(result, line.strict);
+}
+
+}  // namespace analyzer

@@ -1,0 +1,246 @@
+#include "command_line.hpp"
+
+#include <charconv>
+#include <map>
+
+#include <boost/program_options/errors.hpp>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <fmt/format.h>
+
+#include "errors.hpp"
+#include "formats.hpp"
+
+namespace analyzer {
+namespace {
+
+namespace po = boost::program_options;
+
+// Each value of each option that was given, by the option's main name.
+using Given = std::map<std::string, Words>;
+
+// Old tools write long options with one dash, so "-name" means "--name", and "-o" is the long
+// option "o". Short options are thus never glued to their values, but for the customary "-j4".
+std::string with_two_dashes(const std::string& argument) {
+  if (argument.size() < 2 || argument[0] != '-' || argument[1] == '-') return argument;
+  const bool glued_jobs = argument.size() > 2 && argument[1] == 'j' &&
+                          argument.find_first_not_of("0123456789", 2) == std::string::npos;
+  return glued_jobs ? "--jobs=" + argument.substr(2) : "-" + argument;
+}
+
+class Parser {
+ public:
+  explicit Parser(const std::optional<PluginInfo>& plugin) : options_(host_options()) {
+    if (plugin) options_.insert(options_.end(), plugin->options.begin(), plugin->options.end());
+    for (const OptionInfo& option : options_) {
+      for (const std::string& spelling : spellings_of(option)) {
+        by_spelling_[spelling] = &option;
+        if (option.value_name.empty()) {
+          described_.add_options()(spelling.c_str(), "");
+        } else {
+          described_.add_options()(spelling.c_str(), po::value<std::string>(), "");
+        }
+      }
+    }
+  }
+
+  Words spellings() const {
+    Words all;
+    for (const auto& [spelling, option] : by_spelling_) {
+      if (spelling.size() > 1) all.push_back(spelling);
+    }
+    return all;
+  }
+
+  // Returns the first unknown option, if any.
+  std::optional<std::string> parse(const Words& arguments, Given& given, Words& operands) const {
+    const auto parsed = po::command_line_parser(normalised(arguments))
+                            .options(described_)
+                            .style(po::command_line_style::allow_long |
+                                   po::command_line_style::long_allow_adjacent |
+                                   po::command_line_style::long_allow_next)
+                            .allow_unregistered()
+                            .run();
+    for (const po::option& option : parsed.options) {
+      if (option.unregistered) return option.string_key;
+      const std::string value = option.value.empty() ? "" : option.value.front();
+      if (option.string_key.empty()) {
+        operands.push_back(value);
+      } else {
+        const OptionInfo& info = *by_spelling_.at(option.string_key);
+        check_value(info, value);
+        given[info.name].push_back(value);
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  // Joins each value to its option, so that the parser never takes an option for a value.
+  Words normalised(const Words& arguments) const {
+    Words result;
+    for (auto each = arguments.begin(); each != arguments.end(); ++each) {
+      if (*each == "--") {
+        result.insert(result.end(), each, arguments.end());
+        break;
+      }
+      std::string& argument = result.emplace_back(with_two_dashes(*each));
+      if (!argument.starts_with("--")) continue;
+      const auto known = by_spelling_.find(argument.substr(2));
+      if (known == by_spelling_.end() || known->second->value_name.empty()) continue;
+      const std::string& typed = *each;
+      if (++each == arguments.end() || each->empty() || each->starts_with("--")) {
+        throw UsageError(fmt::format("{} needs a value: {}", typed, known->second->value_name));
+      }
+      argument += "=" + *each;
+    }
+    return result;
+  }
+
+  static void check_value(const OptionInfo& option, const std::string& value) {
+    if (!option.choices.empty() && !contains(option.choices, value)) {
+      throw UsageError("--" + option.name + ": " + unknown_word("value", value, option.choices));
+    }
+  }
+
+  std::vector<OptionInfo> options_;
+  std::map<std::string, const OptionInfo*> by_spelling_;
+  po::options_description described_;
+};
+
+std::string unknown_option(const std::string& typed, const Words& known,
+                           const std::vector<PluginInfo>& plugins) {
+  Words candidates = known;
+  std::map<std::string, Words> needed_flags;
+  for (const PluginInfo& plugin : plugins) {
+    for (const OptionInfo& option : plugin.options) {
+      for (const std::string& spelling : spellings_of(option)) {
+        candidates.push_back(spelling);
+        needed_flags[spelling].push_back("--plugin=" + plugin.name);
+      }
+    }
+  }
+  if (needed_flags.contains(typed)) {
+    return fmt::format("--{} is a plugin's option: it needs {}", typed,
+                       join(needed_flags[typed], " or "));
+  }
+  const std::string near = nearest(typed, candidates);
+  if (near.empty()) return fmt::format("unknown option '--{}'; see `analyzer --help`", typed);
+  return fmt::format("unknown option '--{}'; did you mean '--{}'{}?", typed, near,
+                     contains(known, near) ? "" : ", with " + join(needed_flags[near], " or "));
+}
+
+template <class Number>
+std::optional<Number> whole_number(std::string_view option, const std::optional<std::string>& text,
+                                   Number least) {
+  if (!text) return std::nullopt;
+  Number number = 0;
+  const char* end = text->data() + text->size();
+  const auto parsed = std::from_chars(text->data(), end, number);
+  if (parsed.ec != std::errc() || parsed.ptr != end || number < least) {
+    throw UsageError(fmt::format("{}: '{}' is no whole number from {} up", option, *text, least));
+  }
+  return number;
+}
+
+// "total_ns", "total_ns:desc" or "-total_ns".
+SortKey sort_key(const std::string& text) {
+  if (text.ends_with(":desc")) return {text.substr(0, text.rfind(':')), true};
+  if (text.ends_with(":asc")) return {text.substr(0, text.rfind(':')), false};
+  return text.starts_with('-') ? SortKey{text.substr(1), true} : SortKey{text, false};
+}
+
+CommandLine interpret(Given given, Words operands, const std::optional<PluginInfo>& plugin) {
+  const auto last = [&](const std::string& name) {
+    return given.contains(name) ? std::optional(given[name].back()) : std::nullopt;
+  };
+  const auto list = [&](const std::string& name) { return split(join(given[name], ","), ','); };
+
+  CommandLine line{.operands = std::move(operands),
+                   .format = last("format"),
+                   .output = last("output"),
+                   .limit = whole_number<std::size_t>("--limit", last("limit"), 0),
+                   .jobs = whole_number<unsigned>("--jobs", last("jobs"), 1),
+                   .strict = given.contains("strict"),
+                   .list_reports = given.contains("list-reports"),
+                   .help = given.contains("help"),
+                   .version = given.contains("version")};
+  for (const std::string& report : list("report")) {
+    if (!contains(line.reports, report)) line.reports.push_back(report);
+  }
+  for (const std::string& key : list("order-by")) line.order.push_back(sort_key(key));
+  if (plugin) {
+    for (const OptionInfo& option : plugin->options) {
+      if (const auto value = last(option.name)) line.plugin_options[option.name] = *value;
+    }
+  }
+  return line;
+}
+
+}  // namespace
+
+const std::vector<OptionInfo>& host_options() {
+  static const std::vector<OptionInfo> options{
+      {"plugin",
+       {},
+       "NAME",
+       {},
+       "Read with this plugin, or with the library at this path. Without it, the format is "
+       "detected."},
+      {"report", {}, "A,B|all", {}, "The reports to give."},
+      {"list-reports", {}, "", {}, "Show the reports on offer."},
+      {"format", {}, "FORMAT", names_of(formats()), "classic is the original tool's layout."},
+      {"output",
+       {"o"},
+       "PATH",
+       {},
+       "Write to this file, in the format of its extension. DIR/ gets one file for each report."},
+      {"order-by", {}, "COLUMN[:desc],...", {}, "Sort each table that has the column."},
+      {"limit", {}, "N", {}, "Keep the first N rows of each table."},
+      {"strict", {}, "", {}, "Exit 1 on any warning."},
+      {"jobs", {"j"}, "N", {}, "Use this many cores; by default, all."},
+      {"plugin-dir", {}, "DIR", {}, "Look for plugins here first. May be repeated."},
+      {"in-process", {}, "", {}, "Run plugins without worker processes, for debuggers."},
+      {"help", {"h"}, "", {}, "Show this help; with --plugin, that plugin's too."},
+      {"version", {}, "", {}, "Show the version."},
+  };
+  return options;
+}
+
+PluginChoice scan_plugin_choice(const Words& arguments) {
+  PluginChoice choice;
+  for (auto each = arguments.begin(); each != arguments.end() && *each != "--"; ++each) {
+    const std::string argument = with_two_dashes(*each);
+    const std::size_t equals = argument.find('=');
+    const std::string name = argument.substr(0, equals);
+    std::string value;
+    if (equals != std::string::npos) {
+      value = argument.substr(equals + 1);
+    } else if (each + 1 != arguments.end() && !each[1].starts_with("--")) {
+      value = each[1];
+    }
+    // The full parse reports a missing value.
+    if (name == "--plugin" && !value.empty()) choice.name = value;
+    if (name == "--plugin-dir" && !value.empty()) choice.folders.push_back(value);
+    if (name == "--in-process") choice.in_process = true;
+  }
+  return choice;
+}
+
+CommandLine parse_command_line(const Words& arguments, const std::optional<PluginInfo>& plugin,
+                               const std::function<std::vector<PluginInfo>()>& all_plugins) {
+  const Parser parser(plugin);
+  Given given;
+  Words operands;
+  try {
+    if (const auto unknown = parser.parse(arguments, given, operands)) {
+      throw UsageError(unknown_option(*unknown, parser.spellings(), all_plugins()));
+    }
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  }
+  return interpret(std::move(given), std::move(operands), plugin);
+}
+
+}  // namespace analyzer

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plugin_info.hpp"
+#include "table_order.hpp"
+
+namespace analyzer {
+
+// What must be known before the rest can be parsed, since a plugin adds options.
+struct PluginChoice {
+  std::optional<std::string> name;
+  Words folders;
+  bool in_process = false;
+};
+
+PluginChoice scan_plugin_choice(const Words& arguments);
+
+struct CommandLine {
+  Words operands;  // the INPUTs, or a command and its arguments
+  Words reports;
+  std::optional<std::string> format;
+  std::optional<std::string> output;
+  std::vector<SortKey> order;
+  std::optional<std::size_t> limit;
+  std::optional<unsigned> jobs;
+  bool strict = false;
+  bool list_reports = false;
+  bool help = false;
+  bool version = false;
+  OptionValues plugin_options;
+};
+
+const std::vector<OptionInfo>& host_options();
+
+// Throws UsageError. `all_plugins` is asked only to explain an unknown option.
+CommandLine parse_command_line(const Words& arguments, const std::optional<PluginInfo>& plugin,
+                               const std::function<std::vector<PluginInfo>()>& all_plugins);
+
+}  // namespace analyzer

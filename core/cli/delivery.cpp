@@ -1,0 +1,177 @@
+#include "delivery.hpp"
+
+#include <filesystem>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "common_reports.hpp"
+#include "errors.hpp"
+#include "screen.hpp"
+#include "terminal.hpp"
+
+namespace analyzer {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const std::optional<std::string>& path) {
+  std::error_code ignored;
+  return path && (path->ends_with('/') || fs::is_directory(*path, ignored));
+}
+
+const OptionInfo* option_implying_classic(const std::optional<PluginInfo>& plugin,
+                                          const OptionValues& given) {
+  if (!plugin) return nullptr;
+  for (const OptionInfo& option : plugin->options) {
+    if (option.implies_classic && given.contains(option.name)) return &option;
+  }
+  return nullptr;
+}
+
+const Format& format_of_extension(const std::string& path) {
+  const std::string extension = fs::path(path).extension();
+  if (extension.empty()) return *find_named(formats(), "text");
+  for (const Format& format : formats()) {
+    if (format.extension == extension) return format;
+  }
+  throw UsageError(fmt::format("-o {}: no format has the extension {}; add --format with one of {}",
+                               path, extension, join(names_of(formats()))));
+}
+
+void refuse_to_replace_input(const std::string& path, const Words& inputs) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return;
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input, path, ignored)) {
+      throw UsageError(fmt::format("will not write {}: it is an input", path));
+    }
+  }
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
+}
+
+// Runs that name the same file follow each other in it.
+void write_classic_files(const Result& result, const Words& inputs) {
+  std::map<std::string, std::vector<const ClassicFile*>> by_path;
+  for (const RunResult& run : result.runs) {
+    for (const ClassicFile& file : run.classic_files) by_path[file.path].push_back(&file);
+  }
+  for (const auto& [path, parts] : by_path) {
+    refuse_to_replace_input(path, inputs);
+    if (parts.front()->in_output_folder) make_folder(fs::path(path).parent_path());
+    Output out(path);
+    for (const ClassicFile* part : parts) out.write(part->bytes.bytes());
+    out.commit();
+  }
+}
+
+Result only_report(Result result, const std::string& report) {
+  for (RunResult& run : result.runs) {
+    std::erase_if(run.reports, [&](const Table& table) { return table.name != report; });
+  }
+  return result;
+}
+
+}  // namespace
+
+Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin)
+    : line_(line),
+      path_(line.output == "-" ? std::nullopt : line.output),
+      to_folder_(is_folder(path_)),
+      format_(choose_format(plugin)),
+      wanted_{.named = line.reports,
+              .classic = format_.name == "classic",
+              .slowest_rows = line.limit.value_or(default_slowest_rows)} {
+  wanted_.all = std::erase(wanted_.named, "all") > 0 || (to_folder_ && line.reports.empty());
+  if (!to_folder_) {
+    wanted_.implied =
+        split(line.reports.empty() ? format_.default_reports : format_.always_included, ',');
+  }
+  if (wanted_.classic && to_folder_) {
+    throw UsageError("the classic layout is one stream: give -o a file, not a folder");
+  }
+  if (wanted_.classic && (line.limit || !line.order.empty())) {
+    throw UsageError("--order-by and --limit do not apply to the classic layout");
+  }
+}
+
+const Format& Delivery::choose_format(const std::optional<PluginInfo>& plugin) const {
+  const OptionInfo* classic = option_implying_classic(plugin, line_.plugin_options);
+  if (classic && line_.format.value_or("classic") != "classic") {
+    throw UsageError(
+        fmt::format("--{} selects the classic layout, so it cannot go with --format={}",
+                    classic->name, line_.format.value_or("")));
+  }
+  if (classic) return *find_named(formats(), "classic");
+  if (line_.format) return *find_named(formats(), *line_.format);
+  if (to_folder_) return *find_named(formats(), "csv");
+  return format_of_extension(path_.value_or(""));
+}
+
+bool Delivery::is_screen() const {
+  return format_.name == "text" && line_.reports.empty() && !to_folder_;
+}
+
+void Delivery::arrange(Result& result) const {
+  Words columns;
+  for (RunResult& run : result.runs) {
+    for (Table& table : run.reports) {
+      const bool asked_for =
+          line_.reports.empty() || wanted_.all || contains(wanted_.named, table.name);
+      if (!asked_for) continue;
+      for (const Column& column : table.columns) {
+        if (!contains(columns, column.name)) columns.push_back(column.name);
+      }
+      // The screen sums up the rows that it leaves out.
+      table = ordered(table, line_.order, is_screen() ? std::nullopt : line_.limit);
+    }
+  }
+  for (const SortKey& key : line_.order) {
+    if (!columns.empty() && !contains(columns, key.column)) {
+      throw UsageError("--order-by: " + unknown_word("column", key.column, columns));
+    }
+  }
+}
+
+void Delivery::render(const Result& result, const std::optional<std::string>& path) const {
+  Output out = path ? Output(*path) : Output();
+  if (is_screen()) {
+    render_screen(result, line_.limit, style_for(out), out);
+  } else {
+    format_.render(result, style_for(out), out);
+  }
+  out.commit();
+}
+
+void Delivery::deliver(const Result& result, const Words& inputs) const {
+  write_classic_files(result, inputs);
+  if (!path_) return render(result, std::nullopt);
+  // A failed call must not wipe out an earlier result.
+  if (result.runs.empty() || (!wanted_.classic && report_names(result).empty())) return;
+  if (!to_folder_) {
+    refuse_to_replace_input(*path_, inputs);
+    return render(result, path_);
+  }
+  make_folder(*path_);
+  for (const std::string& report : report_names(result)) {
+    const std::string file = path_below(*path_, report + std::string(format_.extension));
+    refuse_to_replace_input(file, inputs);
+    render(only_report(result, report), file);
+  }
+}
+
+void Delivery::deliver_list(const Table& table) const {
+  if (!format_.render_list) {
+    throw UsageError(fmt::format("a list has no {} format", format_.name));
+  }
+  Output out = path_ ? Output(*path_) : Output();
+  format_.render_list(ordered(table, line_.order, line_.limit), style_for(out), out);
+  out.commit();
+}
+
+}  // namespace analyzer

@@ -1,0 +1,94 @@
+#include "help.hpp"
+
+#include <fmt/format.h>
+
+#include "command_line.hpp"
+#include "common_reports.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::size_t width = 80;
+constexpr std::size_t explanation_column = 24;
+
+// A term, and its explanation beside it or, after a long term, below.
+std::string item(std::string_view term, std::string_view explanation) {
+  std::string text = wrap(explanation, width, explanation_column);
+  const std::string start = fmt::format("  {}", term);
+  if (start.size() + 2 > explanation_column || explanation.empty()) return start + "\n" + text;
+  return text.replace(0, start.size(), start);
+}
+
+std::string synopsis(const OptionInfo& option) {
+  Words spellings;
+  for (const std::string& each : spellings_of(option)) {
+    spellings.push_back((each.size() == 1 ? "-" : "--") + each);
+  }
+  if (option.value_name.empty()) return join(spellings);
+  spellings.front() += "=" + option.value_name;
+  return join(spellings);
+}
+
+std::string options_section(std::string_view title, const std::vector<OptionInfo>& options) {
+  std::string items;
+  Words ignored;
+  for (const OptionInfo& option : options) {
+    if (option.ignored) {
+      ignored.push_back(synopsis(option));
+      continue;
+    }
+    std::string explanation = option.help;
+    if (!option.choices.empty())
+      explanation = "One of " + join(option.choices) + ". " + explanation;
+    if (option.implies_classic) explanation += " Implies --format=classic.";
+    items += item(synopsis(option), explanation);
+  }
+  if (!ignored.empty()) items += wrap("Accepted and ignored: " + join(ignored), width, 2);
+  return items.empty() ? "" : fmt::format("\n{}:\n{}", title, items);
+}
+
+template <class Reports>
+std::string reports_section(std::string_view title, const Reports& reports) {
+  std::string items;
+  for (const auto& report : reports) items += item(report.name, report.title);
+  return items.empty() ? "" : fmt::format("\n{}:\n{}", title, items);
+}
+
+std::string host_sections() {
+  return options_section("Options", host_options()) +
+         reports_section("Reports of every plugin", common_reports());
+}
+
+}  // namespace
+
+std::string help(const std::vector<PluginInfo>& plugins) {
+  std::string text =
+      "Usage: analyzer [OPTION...] INPUT...\n"
+      "       analyzer plugins list | info NAME\n\n" +
+      wrap(
+          "Shows where the time of a distributed job went. INPUT is a file, a folder, a "
+          "compressed file, a tar or zip archive, or - for standard input.",
+          width) +
+      host_sections() + "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
+  for (const PluginInfo& plugin : plugins) {
+    if (plugin.problem.empty()) text += item(plugin.name, plugin.summary);
+  }
+  return text + "\nExit codes: 0 done, 1 an input was unusable, 2 wrong usage.\n";
+}
+
+std::string help_with(const PluginInfo& plugin) { return plugin_help(plugin) + host_sections(); }
+
+std::string plugin_usage(const PluginInfo& plugin) {
+  std::string text = fmt::format("Usage: analyzer --plugin={} [OPTION...] INPUT...\n", plugin.name);
+  for (const std::string& paragraph : split(plugin.summary + "\n" + plugin.usage, '\n')) {
+    text += "\n" + wrap(paragraph, width);
+  }
+  return text;
+}
+
+std::string plugin_help(const PluginInfo& plugin) {
+  return plugin_usage(plugin) + options_section("Options of " + plugin.name, plugin.options) +
+         reports_section("Reports of " + plugin.name, plugin.reports);
+}
+
+}  // namespace analyzer

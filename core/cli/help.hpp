@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "plugin_info.hpp"
+
+namespace analyzer {
+
+// For `analyzer --help`.
+std::string help(const std::vector<PluginInfo>& plugins);
+// For `analyzer --plugin=NAME --help`: the plugin's part, then the host's options.
+std::string help_with(const PluginInfo& plugin);
+
+// How to call the plugin, without its options and reports.
+std::string plugin_usage(const PluginInfo& plugin);
+// All that its descriptor says.
+std::string plugin_help(const PluginInfo& plugin);
+
+}  // namespace analyzer

@@ -1,0 +1,60 @@
+#include "inputs.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "errors.hpp"
+#include "pipe_entry.hpp"
+
+namespace analyzer {
+namespace {
+
+EntryPtr read_pipe(const Context& context, const std::string& path) {
+  return pipe_entry(path,
+                    [&](std::uint64_t bytes) { context.progress.show({.bytes_read = bytes}); });
+}
+
+bool option_names_input(const Context& context) {
+  return context.plugin &&
+         std::ranges::any_of(context.plugin->options, [&](const OptionInfo& each) {
+           return each.names_input && context.line.plugin_options.contains(each.name);
+         });
+}
+
+std::optional<Words> default_inputs(const Context& context, Pipeline& pipeline) {
+  if (option_names_input(context)) return Words{};
+  if (::isatty(STDIN_FILENO) == 0) {
+    if (EntryPtr pipe = read_pipe(context, "-"); pipe->stored_bytes() > 0) {
+      context.pool.add_pipe(std::move(pipe));
+      return Words{"-"};
+    }
+  }
+  if (!context.plugin) return std::nullopt;
+  Words here = pipeline.inputs_in_current_folder();
+  if (here.size() > 1) {
+    throw UsageError(
+        fmt::format("this folder holds several inputs for {}: {}. Name one, or . for all",
+                    context.plugin->name, join(here)));
+  }
+  return here.empty() ? std::nullopt : std::optional(std::move(here));
+}
+
+}  // namespace
+
+std::optional<Words> gather_inputs(const Context& context, Pipeline& pipeline) {
+  const Words& inputs = context.line.operands;
+  if (inputs.empty()) return default_inputs(context, pipeline);
+  for (const std::string& input : inputs) {
+    if (!is_pipe(input)) continue;
+    if (std::ranges::count(inputs, input) > 1) {
+      throw UsageError(shown_path(input) + " is named twice, but can be read only once");
+    }
+    context.pool.add_pipe(read_pipe(context, input));
+  }
+  return inputs;
+}
+
+}  // namespace analyzer

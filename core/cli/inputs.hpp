@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "context.hpp"
+#include "pipeline.hpp"
+
+namespace analyzer {
+
+// The INPUTs, with those that are pipes read and handed to the pool. If the user gave none, it is
+// the first of: none, where a plugin's option names one; standard input, if it is no terminal and
+// yields a byte; and, with --plugin, the current folder or its one child that the plugin knows.
+// No value if none of these applies.
+std::optional<Words> gather_inputs(const Context& context, Pipeline& pipeline);
+
+}  // namespace analyzer

@@ -1,0 +1,65 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "context.hpp"
+#include "errors.hpp"
+#include "help.hpp"
+#include "parallel.hpp"
+#include "search_path.hpp"
+
+namespace analyzer {
+namespace {
+
+ExitCode print(std::string_view text) {
+  Output out;
+  out.write(text);
+  out.commit();
+  return exit_done;
+}
+
+ExitCode run(const Words& arguments) {
+  const PluginChoice choice = scan_plugin_choice(arguments);
+  ProgressBar progress;
+  WorkerPool pool(choice.in_process, [&](const Progress& state) { progress.show(state); });
+  Catalog catalog(plugin_folders(choice.folders), pool);
+  const auto plugin = choice.name ? std::optional(catalog.named(*choice.name)) : std::nullopt;
+  const CommandLine line = parse_command_line(arguments, plugin, [&] { return catalog.all(); });
+  pool.set_cores(line.jobs.value_or(available_cores()));
+
+  if (line.version) return print("analyzer " ANALYZER_VERSION "\n");
+  if (line.help) return print(plugin ? help_with(*plugin) : help(catalog.all()));
+  const Context context{line, plugin, catalog, pool, progress};
+  if (line.list_reports) return list_reports_command(context);
+  if (!line.operands.empty() && line.operands[0] == "plugins") return plugins_command(context);
+  return analyse_command(context);
+}
+
+// Were a standard stream closed, the next file opened would take its place. Its stand-in is
+// read-only, so that results which go nowhere are still an error.
+void occupy_standard_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
+}  // namespace
+}  // namespace analyzer
+
+int main(int count, char** arguments) {
+  using namespace analyzer;
+  occupy_standard_streams();
+  // A closed pipe and a file size limit then show as errors of write().
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    return run({arguments + 1, arguments + count});
+  } catch (const UsageError& error) {
+    say("error", error.what());
+    return exit_usage;
+  } catch (const std::exception& error) {
+    say("error", error.what());
+    return exit_unusable;
+  }
+}

@@ -1,0 +1,36 @@
+// All that is said on standard error, and what the terminal is like.
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+#include "formats.hpp"
+#include "worker_pool.hpp"
+
+namespace analyzer {
+
+// Prints "analyzer: <level>: <message>" as one printable line.
+void say(std::string_view level, std::string_view message);
+
+// Colour on a terminal unless $NO_COLOR is set. The width is $COLUMNS or the terminal's.
+Style style_for(const Output& out);
+
+// Shows on a terminal, once work has lasted half a second, and is gone before any other output.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ~ProgressBar() { clear(); }
+
+  void show(const Progress& progress);
+  void clear();
+
+ private:
+  using Time = std::chrono::steady_clock;
+  bool enabled_;
+  bool visible_ = false;
+  Time::time_point start_ = Time::now();
+  Time::time_point next_drawing_;
+};
+
+}  // namespace analyzer

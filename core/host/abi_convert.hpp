@@ -1,0 +1,90 @@
+// Between the plugin interface's C types and the host's own. What is malformed throws.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include <analyzer/abi/plugin.h>
+
+#include "value.hpp"
+
+namespace analyzer {
+
+// The plugin broke a rule of the interface.
+struct PluginFault : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+template <class T>
+std::span<const T> span_of(const T* items, std::size_t count) {
+  if (!items && count > 0) throw PluginFault("a null pointer has a length");
+  return {items, count};
+}
+
+inline std::string_view view_of(analyzer_text text) {
+  return {span_of(text.data, text.size).data(), text.size};
+}
+
+inline std::string string_of(analyzer_text text) { return std::string(view_of(text)); }
+
+inline analyzer_text to_abi(std::string_view text) { return {text.data(), text.size()}; }
+
+inline std::optional<std::int64_t> from_abi(analyzer_optional figure) {
+  return figure.known ? std::optional(figure.value) : std::nullopt;
+}
+
+inline analyzer_optional to_abi(std::optional<std::int64_t> figure) {
+  return {figure.value_or(0), figure.has_value()};
+}
+
+inline Type type_from_abi(analyzer_type type) {
+  if (type > ANALYZER_TYPE_TEXT) throw PluginFault("an unknown type");
+  return static_cast<Type>(type);
+}
+
+inline Value from_abi(const analyzer_value& value) {
+  switch (type_from_abi(value.type)) {
+    case Type::null:
+      break;
+    case Type::boolean:
+      return value.as.integer != 0;
+    case Type::integer:
+      return value.as.integer;
+    case Type::real:
+      return value.as.real;
+    case Type::text:
+      return view_of(value.as.text);
+  }
+  return {};
+}
+
+// Reads a struct that starts with its size, and may be shorter or longer than the host's own.
+template <class T>
+T read_sized(const T* given) {
+  std::size_t size = 0;
+  if (given) std::memcpy(&size, given, sizeof size);
+  if (size < sizeof size) throw PluginFault("a struct is null or its size is not set");
+  T known{};
+  if (size >= sizeof known) {
+    std::memcpy(&known, given, sizeof known);
+  } else {
+    std::memcpy(&known, given, size);
+  }
+  return known;
+}
+
+template <class T, class Visit>
+void for_each_sized(const T* first, std::size_t count, Visit visit) {
+  const std::size_t stride = count > 0 ? read_sized(first).size : 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    visit(
+        read_sized(reinterpret_cast<const T*>(reinterpret_cast<const char*>(first) + i * stride)));
+  }
+}
+
+}  // namespace analyzer

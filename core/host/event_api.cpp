@@ -1,0 +1,234 @@
+// The host's side of event.h and metric.h. It checks all that it is given, so that analysis can
+// trust the model.
+#include <cmath>
+
+#include "abi_convert.hpp"
+#include "call.hpp"
+#include "run_result.hpp"
+
+namespace analyzer {
+namespace {
+
+// Translates a plugin's records. It keeps the run's names and metrics from changing meanwhile.
+class Checker {
+ public:
+  explicit Checker(analyzer_run& run) : lock_(run.mutex), model_(run.model) {}
+
+  Name name(analyzer_name given) const {
+    if (given >= model_.names.size()) throw PluginFault("a name that was never interned");
+    return given;
+  }
+
+  Name required(analyzer_name given) const {
+    if (given == no_name) throw PluginFault("a required name is not set");
+    return name(given);
+  }
+
+  Measure measure(const analyzer_measure& given) const {
+    if (given.metric == 0 || given.metric > model_.metrics.size()) {
+      throw PluginFault("a metric that was never declared");
+    }
+    const MetricId id = given.metric - 1;
+    const Metric& metric = model_.metrics[id];
+    const Value value = from_abi(given.value);
+    if (!takes(metric.type, value)) throw PluginFault("a wrong type for the metric " + metric.name);
+    if (metric.type == Type::integer) return {id, value};
+    const auto real = number_of(value);
+    return {id, real && std::isfinite(*real) ? Value(*real) : Value()};
+  }
+
+  std::vector<Measure> measures(const analyzer_measure* given, std::size_t count) const {
+    std::vector<Measure> known;
+    for (const analyzer_measure& each : span_of(given, count)) {
+      if (const Measure one = measure(each); !is_null(one.value)) known.push_back(one);
+    }
+    return known;
+  }
+
+ private:
+  std::shared_lock<std::shared_mutex> lock_;
+  const Run& model_;
+};
+
+template <class Enum>
+Enum enum_from_abi(std::uint32_t given, Enum last) {
+  if (given > static_cast<std::uint32_t>(last)) throw PluginFault("an unknown constant");
+  return static_cast<Enum>(given);
+}
+
+std::optional<std::int64_t> not_negative(analyzer_optional figure) {
+  if (figure.known && figure.value < 0) throw PluginFault("a negative duration or count");
+  return from_abi(figure);
+}
+
+void add_event(const Checker& check, const analyzer_event& event, Events& events) {
+  events.add({.kind = check.required(event.kind),
+              .name = view_of(event.name),
+              .group = check.name(event.group),
+              .resource = check.name(event.resource),
+              .start_ns = from_abi(event.start_ns),
+              .duration_ns = not_negative(event.duration_ns),
+              .status = enum_from_abi(event.status, Status::unfinished),
+              .reason = check.name(event.reason),
+              .sync = check.name(event.sync),
+              .repeat = (event.flags & ANALYZER_EVENT_REPEAT) != 0});
+  for (const analyzer_attribute& each : span_of(event.attributes, event.attribute_count)) {
+    events.set_attribute(check.required(each.key), check.name(each.value));
+  }
+  for (const analyzer_measure& each : span_of(event.measures, event.measure_count)) {
+    const Measure measure = check.measure(each);
+    events.set_measure(measure.metric, measure.value);
+  }
+}
+
+analyzer_status add_events(analyzer_sink* sink, const analyzer_event* events, std::size_t count) {
+  return guarded(&sink->run.call, [&] {
+    const Checker check(sink->run);
+    for_each_sized(events, count, [&](const analyzer_event& event) {
+      add_event(check, event, sink->records.events);
+    });
+  });
+}
+
+Totals totals_from_abi(const analyzer_totals& totals) {
+  return {totals.of_tasks != 0,           not_negative(totals.count),   not_negative(totals.failed),
+          not_negative(totals.total_ns),  not_negative(totals.core_ns), not_negative(totals.min_ns),
+          not_negative(totals.median_ns), not_negative(totals.max_ns)};
+}
+
+analyzer_status describe_group(analyzer_sink* sink, const analyzer_group* described) {
+  return guarded(&sink->run.call, [&] {
+    const Checker check(sink->run);
+    const analyzer_group given = read_sized(described);
+    Group group{.name = check.required(given.name),
+                .kind = check.name(given.kind),
+                .label = check.name(given.label),
+                .key = check.name(given.key),
+                .parent = check.name(given.parent),
+                .status = enum_from_abi(given.status, Status::unfinished),
+                .submitted_ns = from_abi(given.submitted_ns),
+                .measures = check.measures(given.measures, given.measure_count)};
+    for (const analyzer_name input : span_of(given.inputs, given.input_count)) {
+      group.inputs.push_back(check.required(input));
+    }
+    for (const analyzer_attribute& each : span_of(given.attributes, given.attribute_count)) {
+      group.attributes.emplace_back(check.required(each.key), check.name(each.value));
+    }
+    if (given.totals) group.totals = totals_from_abi(read_sized(given.totals));
+    sink->records.groups[given.name] = std::move(group);
+  });
+}
+
+analyzer_status describe_resource(analyzer_sink* sink, const analyzer_resource* described) {
+  return guarded(&sink->run.call, [&] {
+    const Checker check(sink->run);
+    const analyzer_resource given = read_sized(described);
+    sink->records.resources[given.name] = {
+        .name = check.required(given.name),
+        .kind = check.name(given.kind),
+        .parent = check.name(given.parent),
+        .from = check.name(given.from),
+        .to = check.name(given.to),
+        .slots = not_negative(given.slots),
+        .start_ns = from_abi(given.start_ns),
+        .end_ns = from_abi(given.end_ns),
+        .measures = check.measures(given.measures, given.measure_count)};
+  });
+}
+
+analyzer_run* open_run(analyzer_call* call) {
+  return guarded_value(call, [&] {
+    if (!call->analysis) throw PluginFault("open_run outside parse");
+    const std::lock_guard lock(call->mutex);
+    return &call->runs.emplace_back(*call);
+  });
+}
+
+analyzer_status describe_run(analyzer_run* run, const analyzer_run_info* described) {
+  return guarded(&run->call, [&] {
+    const analyzer_run_info given = read_sized(described);
+    const std::lock_guard lock(run->mutex);
+    RunInfo& info = run->model.info;
+    info.name = view_of(given.name);
+    info.clock = enum_from_abi(given.clock, Clock::per_resource);
+    info.outcome = enum_from_abi(given.outcome, Outcome::failed);
+    info.cause = view_of(given.cause);
+    info.start_ns = from_abi(given.start_ns);
+    info.end_ns = from_abi(given.end_ns);
+    info.wall_ns = not_negative(given.wall_ns);
+  });
+}
+
+template <TextMap RunInfo::*Map>
+analyzer_status set_text(analyzer_run* run, analyzer_text key, analyzer_text value) {
+  return guarded(&run->call, [&] {
+    const std::lock_guard lock(run->mutex);
+    (run->model.info.*Map)[string_of(key)] = view_of(value);
+  });
+}
+
+analyzer_name intern(analyzer_run* run, analyzer_text text) {
+  return guarded_value(&run->call, [&] {
+    const std::lock_guard lock(run->mutex);
+    return run->model.names.intern(view_of(text));
+  });
+}
+
+std::int32_t wants_events(analyzer_call* call) {
+  return guarded_value(call, [&] { return needs_model(*call); });
+}
+
+analyzer_metric_id declare(analyzer_run* run, const analyzer_metric* declared) {
+  return guarded_value(&run->call, [&] {
+    const analyzer_metric given = read_sized(declared);
+    const Metric metric{string_of(given.name),
+                        string_of(given.unit),
+                        string_of(given.description),
+                        type_from_abi(given.type),
+                        (given.flags & ANALYZER_METRIC_PART_OF_TIME) != 0,
+                        (given.flags & ANALYZER_METRIC_NOT_ADDITIVE) == 0};
+    if (metric.name.empty() || (metric.type != Type::integer && metric.type != Type::real)) {
+      throw PluginFault("a metric needs a name and a numeric type");
+    }
+    const std::lock_guard lock(run->mutex);
+    std::vector<Metric>& metrics = run->model.metrics;
+    const MetricId id = run->model.find_metric(metric.name).value_or(metrics.size());
+    if (id == metrics.size()) metrics.push_back(metric);
+    if (metrics[id].type != metric.type || metrics[id].unit != metric.unit) {
+      throw PluginFault("the metric " + metric.name + " was declared in two ways");
+    }
+    return id + 1;
+  });
+}
+
+analyzer_status measure_run(analyzer_sink* sink, const analyzer_measure* measure) {
+  return guarded(&sink->run.call, [&] {
+    for (const Measure& known : Checker(sink->run).measures(measure, 1)) {
+      sink->records.measures.push_back(known);
+    }
+  });
+}
+
+}  // namespace
+
+const analyzer_event_api event_api{
+    .size = sizeof(analyzer_event_api),
+    .open_run = open_run,
+    .sink = [](analyzer_run* run) { return &run->sink; },
+    .wants_events = wants_events,
+    .describe_run = describe_run,
+    .set_attribute = set_text<&RunInfo::attributes>,
+    .set_setting = set_text<&RunInfo::settings>,
+    .intern = intern,
+    .add_events = add_events,
+    .describe_group = describe_group,
+    .describe_resource = describe_resource,
+};
+
+const analyzer_metric_api metric_api{
+    .size = sizeof(analyzer_metric_api),
+    .declare = declare,
+    .measure_run = measure_run,
+};
+
+}  // namespace analyzer

@@ -1,0 +1,97 @@
+// What the parent asks of a worker, and what comes back. All are aggregates, for wire.hpp.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "entry.hpp"
+#include "plugin_info.hpp"
+#include "result.hpp"
+
+namespace analyzer {
+
+struct DescribeRequest {
+  using Reply = PluginInfo;
+  std::string library;
+};
+
+struct Claim {
+  std::string library;
+  Address address;
+  std::string path;
+  std::string input;  // the INPUT in which it was found
+};
+
+struct Claims {
+  std::vector<Claim> claims;
+  std::vector<InputError> errors;
+  Words notes;
+  std::optional<Claim> unclaimed;  // the INPUT itself, with no library, if nothing else was found
+  std::string seen;                // what that looks like
+};
+
+// Finds what the plugins recognise in one INPUT.
+struct ClaimRequest {
+  using Reply = Claims;
+  Words libraries;
+  OptionValues options;
+  std::string input;
+  bool one_level = false;  // only the INPUT and its children
+};
+
+// The entries that one `parse` gets.
+struct Unit {
+  std::string library;
+  std::vector<Address> entries;
+  std::string path;  // of the first entry
+};
+
+struct LocateRequest {
+  using Reply = std::vector<Unit>;
+  std::string library;
+  OptionValues options;
+  std::vector<Claim> claims;
+};
+
+struct Wanted {
+  Words named;    // by the user, so that one that is unavailable is an error
+  Words implied;  // by the output format
+  bool all = false;
+  bool classic = false;
+  std::size_t slowest_rows = 0;
+};
+
+struct AnalyseRequest {
+  using Reply = Result;
+  Unit unit;
+  OptionValues options;
+  Wanted wanted;
+  unsigned threads = 1;
+};
+
+using Request = std::variant<DescribeRequest, ClaimRequest, LocateRequest, AnalyseRequest>;
+
+struct Failure {
+  std::string message;
+  bool usage = false;
+  std::string crashed_library;  // whose code ran when the worker died, if it did
+};
+
+template <class Reply>
+using Answer = std::variant<Failure, Reply>;
+
+using AnyAnswer = std::variant<Failure, PluginInfo, Claims, std::vector<Unit>, Result>;
+
+// How far a worker is with its request. It lies in memory that the parent shares.
+struct Activity {
+  std::atomic<std::uint64_t> bytes_read = 0;
+  std::atomic<std::uint64_t> bytes_expected = 0;
+  std::atomic<std::uint64_t> pieces_done = 0;
+  std::atomic<std::uint64_t> pieces = 0;
+  std::atomic<int> library = -1;  // the index, in a ClaimRequest, of the one whose code runs
+};
+
+}  // namespace analyzer

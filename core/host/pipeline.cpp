@@ -1,0 +1,205 @@
+#include "pipeline.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "errors.hpp"
+
+namespace analyzer {
+namespace {
+
+Words libraries_of(const std::vector<PluginInfo>& plugins) {
+  Words libraries;
+  for (const PluginInfo& plugin : plugins) libraries.push_back(plugin.path);
+  return libraries;
+}
+
+template <class T>
+void append(std::vector<T>& all, std::vector<T>& more) {
+  std::ranges::move(more, std::back_inserter(all));
+}
+
+// Runs of one input, and an input that is named twice, get "#2" and so on.
+void label_runs(std::vector<RunResult>& runs) {
+  std::map<std::string, int> counts;
+  for (RunResult& run : runs) {
+    const int number = ++counts[run.info.input];
+    run.label = number == 1 ? run.info.input : fmt::format("{}#{}", run.info.input, number);
+  }
+}
+
+}  // namespace
+
+Pipeline::Pipeline(WorkerPool& pool, Catalog& catalog, std::optional<PluginInfo> chosen,
+                   OptionValues options)
+    : pool_(pool), catalog_(catalog), chosen_(chosen.has_value()), options_(std::move(options)) {
+  plugins_ = chosen ? std::vector{std::move(*chosen)} : catalog.usable(result_.notes);
+}
+
+const PluginInfo& Pipeline::plugin_of(const std::string& library) const {
+  return *std::ranges::find(plugins_, library, &PluginInfo::path);
+}
+
+std::vector<PluginInfo> Pipeline::plugins_of(const std::vector<Unit>& units) const {
+  std::vector<PluginInfo> used = plugins_;
+  std::erase_if(used, [&](const PluginInfo& plugin) {
+    return std::ranges::find(units, plugin.path, &Unit::library) == units.end();
+  });
+  return used;
+}
+
+void Pipeline::add_error(const std::string& input, const Failure& failure) {
+  if (failure.usage) throw UsageError(failure.message);
+  std::string message = failure.message;
+  if (!failure.crashed_library.empty()) {
+    message = fmt::format("the plugin {} {}", plugin_of(failure.crashed_library).name, message);
+  }
+  if (message.find(shown_path(input)) == std::string::npos) {
+    message = shown_path(input) + ": " + message;
+  }
+  result_.errors.push_back({input, std::move(message)});
+}
+
+Words Pipeline::inputs_in_current_folder() {
+  const auto answer = pool_.ask(ClaimRequest{libraries_of(plugins_), options_, ".", true});
+  Words inputs;
+  if (const auto* found = std::get_if<Claims>(&answer)) {
+    for (const Claim& each : found->claims) {
+      const std::string& path = each.address.path;
+      inputs.push_back(path.starts_with("./") && path != "./-" ? path.substr(2) : path);
+    }
+  }
+  return inputs;
+}
+
+Answer<Claims> Pipeline::without_crashing_plugins(ClaimRequest request, Answer<Claims> answer) {
+  while (const auto* failure = std::get_if<Failure>(&answer)) {
+    if (chosen_ || failure->crashed_library.empty()) break;
+    result_.notes.push_back(fmt::format("skipped the plugin {}, which {} while looking at {}",
+                                        plugin_of(failure->crashed_library).name, failure->message,
+                                        shown_path(request.input)));
+    std::erase(request.libraries, failure->crashed_library);
+    answer = pool_.ask(request);
+  }
+  return answer;
+}
+
+std::vector<Claim> Pipeline::claim(const Words& inputs) {
+  std::vector<ClaimRequest> requests;
+  for (const std::string& input : inputs) {
+    requests.push_back({libraries_of(plugins_), options_, input});
+  }
+  auto answers = pool_.ask_all(requests);
+  std::vector<Claim> claims;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    auto answer = without_crashing_plugins(requests[i], std::move(answers[i]));
+    if (auto* failure = std::get_if<Failure>(&answer)) {
+      add_error(inputs[i], *failure);
+      continue;
+    }
+    auto& found = std::get<Claims>(answer);
+    append(claims, found.claims);
+    append(result_.errors, found.errors);
+    append(result_.notes, found.notes);
+    if (found.unclaimed && chosen_) {
+      found.unclaimed->library = plugins_.front().path;
+      forced_[found.unclaimed->path] = inputs[i];
+      claims.push_back(*found.unclaimed);
+    } else if (found.unclaimed) {
+      add_error(inputs[i], {not_recognised(found.unclaimed->path, found.seen)});
+    }
+  }
+  return claims;
+}
+
+std::string Pipeline::not_recognised(const std::string& path, const std::string& seen) const {
+  const std::string advice =
+      plugins_.empty()
+          ? "No plugin was found in " + join(catalog_.folders())
+          : fmt::format(
+                "Tried {}. --plugin=NAME shows why that one declines it, and `analyzer plugins "
+                "list` what each reads",
+                join(names_of(plugins_)));
+  return fmt::format("{}: no plugin recognises it; it is {}. {}", shown_path(path), seen, advice);
+}
+
+std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim> claims) {
+  std::vector<Unit> units;
+  if (!plugin.has_locate) {
+    for (const Claim& each : claims) units.push_back({plugin.path, {each.address}, each.path});
+    return units;
+  }
+  const std::string subject = claims.size() == 1 ? claims.front().input : "";
+  auto answer = pool_.ask(LocateRequest{plugin.path, options_, std::move(claims)});
+  if (const auto* failure = std::get_if<Failure>(&answer)) {
+    add_error(subject, *failure);
+    return units;
+  }
+  units = std::get<std::vector<Unit>>(std::move(answer));
+  if (units.empty()) add_error(subject, {"the plugin " + plugin.name + " selected no run"});
+  return units;
+}
+
+std::vector<Unit> Pipeline::locate(const Words& inputs) {
+  const std::vector<Claim> claims = claim(inputs);
+  std::multimap<std::string, std::size_t> places;
+  for (std::size_t i = 0; i < claims.size(); ++i) places.emplace(claims[i].path, i);
+
+  // Units keep the order of their claims, whichever plugin made them. An added one follows the
+  // unit before it.
+  std::multimap<std::size_t, Unit> ordered;
+  for (const PluginInfo& plugin : plugins_) {
+    std::vector<Claim> own;
+    std::ranges::copy_if(claims, std::back_inserter(own),
+                         [&](const Claim& each) { return each.library == plugin.path; });
+    if (own.empty() && !inputs.empty()) continue;
+    std::size_t place = 0;
+    for (Unit& unit : units_of(plugin, std::move(own))) {
+      const auto claimed = places.lower_bound(unit.path);
+      if (claimed != places.end() && claimed->first == unit.path) {
+        place = places.extract(claimed).mapped();
+      }
+      ordered.emplace(place, std::move(unit));
+    }
+  }
+  std::vector<Unit> units;
+  for (auto& [place, unit] : ordered) units.push_back(std::move(unit));
+  return units;
+}
+
+std::string Pipeline::better_plugin(const std::string& input) {
+  Pipeline detection(pool_, catalog_, std::nullopt, {});
+  std::set<std::string> flags;
+  for (const Claim& each : detection.claim({input})) {
+    flags.insert("--plugin=" + detection.plugin_of(each.library).name);
+  }
+  return flags.empty() ? "" : fmt::format(". It fits {}", fmt::join(flags, " and "));
+}
+
+Result Pipeline::analyse(const std::vector<Unit>& units, const Wanted& wanted) && {
+  const unsigned threads = pool_.threads_for_each(units.size());
+  std::vector<AnalyseRequest> requests;
+  for (const Unit& unit : units) requests.push_back({unit, options_, wanted, threads});
+
+  auto answers = pool_.ask_all(requests);
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if (auto* failure = std::get_if<Failure>(&answers[i])) {
+      const auto forced = forced_.find(units[i].path);
+      if (forced != forced_.end() && !failure->usage) {
+        failure->message += better_plugin(forced->second);
+      }
+      add_error(units[i].path, *failure);
+      continue;
+    }
+    auto& part = std::get<Result>(answers[i]);
+    append(result_.runs, part.runs);
+    append(result_.errors, part.errors);
+    append(result_.notes, part.notes);
+  }
+  label_runs(result_.runs);
+  return std::move(result_);
+}
+
+}  // namespace analyzer

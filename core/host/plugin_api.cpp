@@ -1,0 +1,151 @@
+// The host's side of plugin.h.
+#include <fmt/format.h>
+
+#include "abi_convert.hpp"
+#include "call.hpp"
+#include "parallel.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+// A detail often quotes the input, where a value can be of any length.
+constexpr std::size_t widest_detail = 400;
+
+std::string message_of(const analyzer_problem& problem) {
+  Words place;
+  if (problem.line.known) place.push_back(fmt::format("line {}", problem.line.value));
+  if (problem.offset.known) place.push_back(fmt::format("byte {}", problem.offset.value));
+  Words parts{problem.file ? shown_path(problem.file->entry->path()) : "", join(place),
+              string_of(problem.cause), elide(view_of(problem.detail), widest_detail)};
+  std::erase(parts, "");
+  return join(parts, ": ");
+}
+
+void fail(const analyzer_problem* given) {
+  guarded(nullptr, [&] {
+    const analyzer_problem problem = read_sized(given);
+    thread_error() = {message_of(problem), problem.file != nullptr};
+  });
+}
+
+analyzer_status warn(analyzer_sink* sink, const analyzer_problem* given) {
+  return guarded(&sink->run.call, [&] {
+    const analyzer_problem problem = read_sized(given);
+    sink->warnings.add(string_of(problem.cause), message_of(problem),
+                       (problem.flags & ANALYZER_PROBLEM_INCOMPLETE) != 0);
+  });
+}
+
+std::int32_t option(analyzer_call* call, analyzer_text name, analyzer_text* value) {
+  return guarded_value(call, [&] {
+    const auto given = call->options.find(string_of(name));
+    if (given == call->options.end()) return false;
+    if (value) *value = to_abi(given->second);
+    return true;
+  });
+}
+
+analyzer_status resolve_to(analyzer_call* call, analyzer_text path) {
+  return guarded(call, [&] {
+    const std::lock_guard lock(call->mutex);
+    call->resolved_path = view_of(path);
+  });
+}
+
+analyzer_status add_unit(analyzer_call* call, const analyzer_entry* const* entries,
+                         std::size_t count) {
+  return guarded(call, [&] {
+    Unit unit{call->plugin.path};
+    for (const analyzer_entry* each : span_of(entries, count)) {
+      if (!each) throw PluginFault("a unit holds a null entry");
+      unit.entries.push_back(each->entry->address());
+    }
+    if (count == 0) throw PluginFault("a unit holds no entry");
+    unit.path = entries[0]->entry->path();
+    const std::lock_guard lock(call->mutex);
+    call->units.push_back(std::move(unit));
+  });
+}
+
+// Adds pieces to their sink in order, each as soon as those before it are in.
+class PieceMerger {
+ public:
+  explicit PieceMerger(analyzer_sink& sink) : sink_(sink) {}
+
+  void add(std::size_t piece, analyzer_sink done) {
+    const std::lock_guard lock(mutex_);
+    waiting_.emplace(piece, std::move(done));
+    while (auto ready = waiting_.extract(next_)) {
+      sink_.append(std::move(ready.mapped()));
+      ++next_;
+    }
+  }
+
+ private:
+  std::mutex mutex_;  // guards all below
+  analyzer_sink& sink_;
+  std::map<std::size_t, analyzer_sink> waiting_;
+  std::size_t next_ = 0;
+};
+
+struct PieceFailure {
+  analyzer_status status;
+  ThreadError error;
+};
+
+analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
+                           analyzer_status (*work)(void*, std::size_t, analyzer_sink*),
+                           void* state) {
+  analyzer_call& call = sink->run.call;
+  try {
+    if (sink->is_piece) throw PluginFault("parallel_for within a piece");
+    call.activity.pieces_done = 0;
+    call.activity.pieces = pieces;
+    PieceMerger merger(*sink);
+    parallel_for(pieces, call.analysis->threads, [&](std::size_t piece) {
+      analyzer_sink own{.run = sink->run, .is_piece = true};
+      thread_error() = {};
+      const analyzer_status status = work(state, piece, &own);
+      if (status != ANALYZER_OK) throw PieceFailure{status, thread_error()};
+      merger.add(piece, std::move(own));
+      ++call.activity.pieces_done;
+    });
+    return ANALYZER_OK;
+  } catch (const PieceFailure& failure) {
+    thread_error() = failure.error;
+    return failure.status;
+  } catch (...) {
+    return keep_exception(&call);
+  }
+}
+
+const void* ability(analyzer_text name) {
+  static constexpr analyzer_parallel_api parallel{sizeof(analyzer_parallel_api), run_pieces};
+  return guarded_value(nullptr, [&]() -> const void* {
+    return view_of(name) == ANALYZER_ABILITY_PARALLEL ? &parallel : nullptr;
+  });
+}
+
+}  // namespace
+
+const analyzer_host& host_interface() {
+  static constexpr analyzer_host host{
+      .size = sizeof(analyzer_host),
+      .interface_version = ANALYZER_INTERFACE_VERSION,
+      .input = &input_api,
+      .event = &event_api,
+      .metric = &metric_api,
+      .report = &report_api,
+      .ability = ability,
+      .option = option,
+      .last_error = [] { return to_abi(thread_error().message); },
+      .fail = fail,
+      .warn = warn,
+      .resolve_to = resolve_to,
+      .add_unit = add_unit,
+  };
+  return host;
+}
+
+}  // namespace analyzer

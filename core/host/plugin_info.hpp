@@ -1,0 +1,54 @@
+// A plugin's descriptor as plain data, for the process that never loads it.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "words.hpp"
+
+namespace analyzer {
+
+struct OptionInfo {
+  std::string name;
+  Words aliases;
+  std::string value_name;  // empty for a switch
+  Words choices;
+  std::string help;
+  bool implies_classic = false;
+  bool names_input = false;
+  bool output_path = false;
+  bool ignored = false;
+};
+
+// Its name, then its aliases.
+inline Words spellings_of(const OptionInfo& option) {
+  Words spellings = option.aliases;
+  spellings.insert(spellings.begin(), option.name);
+  return spellings;
+}
+
+struct ReportInfo {
+  std::string name;
+  std::string title;
+  bool has_classic = false;
+};
+
+struct PluginInfo {
+  std::string path;
+  std::string problem;  // why it cannot be used; empty if it can
+  std::string name;
+  std::string version;
+  std::string vendor;
+  std::string summary;
+  std::string usage;
+  bool has_classic = false;
+  bool has_locate = false;
+  std::vector<OptionInfo> options;
+  std::vector<ReportInfo> reports;
+};
+
+// The plugin's options that the user gave, by their main names. A switch has an empty value.
+using OptionValues = std::map<std::string, std::string>;
+
+}  // namespace analyzer

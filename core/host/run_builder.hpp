@@ -1,0 +1,47 @@
+// What stands behind the interface's handles for a run and its sinks.
+#pragma once
+
+#include <map>
+#include <shared_mutex>
+#include <string>
+#include <vector>
+
+#include <analyzer/abi/plugin.h>
+
+#include "run.hpp"
+#include "table.hpp"
+#include "warnings.hpp"
+
+struct analyzer_sink {
+  analyzer_run& run;
+  bool is_piece = false;
+  analyzer::Records records;
+  std::map<analyzer_table_id, analyzer::TableBuilder> rows;
+  analyzer::Warnings warnings;
+
+  analyzer::TableBuilder& rows_of(analyzer_table_id table);
+  void append(analyzer_sink later);
+};
+
+struct analyzer_run {
+  explicit analyzer_run(analyzer_call& owner) : call(owner) {}
+
+  struct OpenTable {
+    std::string name;
+    std::vector<analyzer::Column> columns;
+  };
+  struct OpenFile {
+    bool in_output_folder = false;
+    analyzer::Spool bytes;
+  };
+
+  analyzer_call& call;
+  analyzer_sink sink{*this};
+
+  std::shared_mutex mutex;  // guards all below while the plugin runs
+  analyzer::Run model;      // its records stay in the sink until then
+  std::vector<OpenTable> tables;
+  analyzer::TextMap unavailable;  // each report's reason
+  analyzer::Spool classic;
+  std::map<std::string, OpenFile> classic_files;
+};

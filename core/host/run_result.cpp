@@ -1,0 +1,124 @@
+#include "run_result.hpp"
+
+#include <fmt/format.h>
+
+#include "common_reports.hpp"
+
+namespace analyzer {
+namespace {
+
+Words all_reports(const PluginInfo& plugin) {
+  Words names = names_of(common_reports());
+  for (const ReportInfo& report : plugin.reports) names.push_back(report.name);
+  return names;
+}
+
+void take_tables(analyzer_run& run, const Words& wanted, RunResult& result) {
+  CommonTables built =
+      build_common_reports(run.model, wanted, run.call.analysis->wanted.slowest_rows);
+  for (const std::string& warning : built.warnings) {
+    result.warnings.push_back(shown_path(result.info.input) + ": " + warning);
+  }
+  for (analyzer_table_id id = 1; id <= run.tables.size(); ++id) {
+    const ReportInfo& report = *find_named(run.call.plugin.reports, run.tables[id - 1].name);
+    built.tables.push_back(std::move(run.sink.rows_of(id)).finish(report.name, report.title));
+  }
+  for (const std::string& name : wanted) {
+    if (Table* table = find_named(built.tables, name)) result.reports.push_back(std::move(*table));
+  }
+}
+
+void explain_unavailable(const analyzer_run& run, Result& result) {
+  const analyzer_call& call = run.call;
+  const Wanted& wanted = call.analysis->wanted;
+  const std::string& input = call.analysis->unit.path;
+  for (const std::string& name : wanted_reports(call)) {
+    const auto marked = run.unavailable.find(name);
+    if (marked == run.unavailable.end()) continue;
+    std::string message =
+        fmt::format("{}: no report '{}': {}", shown_path(input), name, marked->second);
+    if (contains(wanted.named, name)) {
+      result.errors.push_back({input, std::move(message)});
+    } else if (wanted.all) {
+      result.notes.push_back(std::move(message));
+    }
+  }
+}
+
+// A report that no run of the unit gave must not pass for an empty one.
+void mark_missing_reports(analyzer_call& call) {
+  const Words known = all_reports(call.plugin);
+  for (const std::string& name : wanted_reports(call)) {
+    const bool given = call.analysis->wanted.classic || is_reserved_report(name) ||
+                       std::ranges::any_of(call.runs, [&](const analyzer_run& run) {
+                         return find_named(run.tables, name) != nullptr;
+                       });
+    if (given && contains(known, name)) continue;
+    for (analyzer_run& run : call.runs) {
+      run.unavailable.try_emplace(name, "the plugin " + call.plugin.name + " does not give it");
+    }
+  }
+}
+
+RunResult finish_run(analyzer_run& run, const Entry& first_entry) {
+  const analyzer_call& call = run.call;
+  static_cast<Records&>(run.model) = std::move(run.sink.records);
+  RunInfo& info = run.model.info;
+  info.plugin = call.plugin.name;
+  info.input = first_entry.path();
+  if (info.name.empty()) info.name = first_entry.name();
+  info.complete = !run.sink.warnings.incomplete();
+
+  const auto available = [&](Words names) {
+    std::erase_if(names, [&](const std::string& name) { return run.unavailable.contains(name); });
+    return names;
+  };
+  RunResult result{.info = info,
+                   .available_reports = available(all_reports(call.plugin)),
+                   .classic = std::move(run.classic).finish(),
+                   .warnings = run.sink.warnings.lines()};
+  for (auto& [path, file] : run.classic_files) {
+    result.classic_files.push_back({path, file.in_output_folder, std::move(file.bytes).finish()});
+  }
+  if (!call.analysis->wanted.classic) take_tables(run, available(wanted_reports(call)), result);
+  return result;
+}
+
+}  // namespace
+
+Words wanted_reports(const analyzer_call& call) {
+  if (!call.analysis) return {};
+  const Wanted& wanted = call.analysis->wanted;
+  Words names = wanted.named;
+  for (const std::string& name : wanted.all ? all_reports(call.plugin) : wanted.implied) {
+    const ReportInfo* own = find_named(call.plugin.reports, name);
+    if (!contains(names, name) && (!wanted.classic || (own && own->has_classic))) {
+      names.push_back(name);
+    }
+  }
+  return names;
+}
+
+bool needs_model(const analyzer_call& call) {
+  return std::ranges::any_of(wanted_reports(call), is_reserved_report);
+}
+
+Result result_of(analyzer_call& call, const Entry& first) {
+  if (call.runs.empty()) {
+    throw std::runtime_error(
+        fmt::format("{}: the plugin {} found no run", shown_path(first.path()), call.plugin.name));
+  }
+  for (const auto& [message, run] : call.damage) {
+    call.runs[run].sink.warnings.add("a compressed file is damaged", message, true);
+  }
+  mark_missing_reports(call);
+
+  Result result;
+  for (analyzer_run& run : call.runs) {
+    explain_unavailable(run, result);
+    result.runs.push_back(finish_run(run, first));
+  }
+  return result;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,15 @@
+// Which reports a unit of work is to give, and its result once the plugin has returned.
+#pragma once
+
+#include "call.hpp"
+
+namespace analyzer {
+
+// In the order of output. Empty outside `parse`.
+Words wanted_reports(const analyzer_call& call);
+bool needs_model(const analyzer_call& call);
+
+// Takes the call's runs apart. `first` is the unit's first entry.
+Result result_of(analyzer_call& call, const Entry& first);
+
+}  // namespace analyzer

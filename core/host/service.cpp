@@ -1,0 +1,75 @@
+#include "service.hpp"
+
+#include "abi_convert.hpp"
+#include "call.hpp"
+#include "claims.hpp"
+#include "errors.hpp"
+#include "library.hpp"
+#include "run_result.hpp"
+
+namespace analyzer {
+
+Service::Service(std::vector<EntryPtr> pipes, Activity& activity)
+    : tree_(std::move(pipes)), activity_(activity) {}
+
+Service::~Service() = default;
+
+AnyAnswer Service::answer(const Request& request) {
+  activity_.bytes_read = activity_.bytes_expected = activity_.pieces_done = activity_.pieces = 0;
+  activity_.library = -1;
+  try {
+    return std::visit([this](const auto& each) { return AnyAnswer(handle(each)); }, request);
+  } catch (const UsageError& error) {
+    return Failure{.message = error.what(), .usage = true};
+  } catch (const std::exception& error) {
+    return Failure{error.what()};
+  }
+}
+
+const Library& Service::load(const std::string& path) {
+  std::unique_ptr<Library>& library = libraries_[path];
+  if (!library) library = std::make_unique<Library>(path);
+  return *library;
+}
+
+PluginInfo Service::handle(const DescribeRequest& request) { return load(request.library).info(); }
+
+Claims Service::handle(const ClaimRequest& request) {
+  std::vector<const Library*> libraries;
+  for (const std::string& path : request.libraries) libraries.push_back(&load(path));
+  return find_claims(request, libraries, tree_, activity_);
+}
+
+std::vector<Unit> Service::handle(const LocateRequest& request) {
+  const Library& library = load(request.library);
+  analyzer_call call{library.info(), request.options, tree_, activity_};
+  std::vector<analyzer_claim> claims;
+  for (const Claim& claim : request.claims) {
+    claims.push_back(
+        {sizeof(analyzer_claim), call.hold(tree_.at(claim.address)), to_abi(claim.input)});
+  }
+  call.invoke("", [&] {
+    return library.descriptor().locate(&host_interface(), &call, claims.data(), claims.size());
+  });
+  return std::move(call.units);
+}
+
+Result Service::handle(const AnalyseRequest& request) {
+  const Library& library = load(request.unit.library);
+  analyzer_call call{library.info(), request.options, tree_, activity_, &request};
+  std::vector<EntryPtr> entries;
+  std::vector<const analyzer_entry*> handles;
+  for (const Address& address : request.unit.entries) {
+    handles.push_back(call.hold(entries.emplace_back(tree_.at(address))));
+    activity_.bytes_expected += entries.back()->stored_bytes().value_or(0);
+    if (const std::string damage = entries.back()->archive_damage(); !damage.empty()) {
+      call.damage.try_emplace(damage, 0);
+    }
+  }
+  call.invoke(request.unit.path, [&] {
+    return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
+  });
+  return result_of(call, *entries.front());
+}
+
+}  // namespace analyzer

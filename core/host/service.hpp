@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "messages.hpp"
+#include "tree.hpp"
+
+namespace analyzer {
+
+class Library;
+
+// All that a worker does: the only place where plugin code runs. It keeps libraries loaded and the
+// last archive listed from one request to the next.
+class Service {
+ public:
+  Service(std::vector<EntryPtr> pipes, Activity& activity);
+  ~Service();
+
+  AnyAnswer answer(const Request& request);
+
+ private:
+  PluginInfo handle(const DescribeRequest& request);
+  Claims handle(const ClaimRequest& request);
+  std::vector<Unit> handle(const LocateRequest& request);
+  Result handle(const AnalyseRequest& request);
+
+  const Library& load(const std::string& path);
+
+  InputTree tree_;
+  Activity& activity_;
+  std::map<std::string, std::unique_ptr<Library>> libraries_;
+};
+
+}  // namespace analyzer

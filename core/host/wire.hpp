@@ -1,0 +1,117 @@
+// Messages between the parent and its workers. Both are the same program, so a message is just its
+// members in order, with no names and no version.
+#pragma once
+
+#include <cstring>
+#include <map>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include <boost/mp11/algorithm.hpp>
+#include <boost/pfr/core.hpp>
+
+#include "file_descriptor.hpp"
+#include "spool.hpp"
+
+namespace analyzer {
+
+class Packer {
+ public:
+  template <class T>
+  void put(const T& value) {
+    if constexpr (std::is_scalar_v<T>) {
+      pending_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else {
+      boost::pfr::for_each_field(value, [this](const auto& field) { put(field); });
+    }
+  }
+  void put(const std::string& text);
+  void put(const Blob& blob);
+
+  template <class T>
+  void put(const std::optional<T>& value) {
+    put(value.has_value());
+    if (value) put(*value);
+  }
+  template <class T>
+  void put(const std::vector<T>& items) {
+    put(items.size());
+    for (const T& item : items) put(item);
+  }
+  void put(const std::map<std::string, std::string>& items);
+  template <class... T>
+  void put(const std::variant<T...>& value) {
+    put(value.index());
+    std::visit([this](const auto& held) { put(held); }, value);
+  }
+
+  void send(const FileDescriptor& channel);
+
+ private:
+  std::vector<Blob> parts_;  // so that a large table is not copied
+  std::string pending_;
+};
+
+class Unpacker {
+ public:
+  // Waits for one message. None if the other side has gone.
+  static std::optional<Unpacker> receive(const FileDescriptor& channel);
+
+  template <class T>
+  void get(T& value) {
+    if constexpr (std::is_scalar_v<T>) {
+      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    } else {
+      boost::pfr::for_each_field(value, [this](auto& field) { get(field); });
+    }
+  }
+  void get(std::string& text) { text = take(next<std::size_t>()); }
+  void get(Blob& blob) { blob = message_.slice(take(next<std::size_t>())); }
+
+  template <class T>
+  void get(std::optional<T>& value) {
+    if (next<bool>()) value = next<T>();
+  }
+  template <class T>
+  void get(std::vector<T>& items) {
+    for (auto left = next<std::size_t>(); left > 0; --left) get(items.emplace_back());
+  }
+  void get(std::map<std::string, std::string>& items);
+  template <class... T>
+  void get(std::variant<T...>& value) {
+    boost::mp11::mp_with_index<sizeof...(T)>(
+        next<std::size_t>(), [&](auto index) { get(value.template emplace<index>()); });
+  }
+
+  template <class T>
+  T next() {
+    T value{};
+    get(value);
+    return value;
+  }
+
+ private:
+  explicit Unpacker(Blob message) : message_(std::move(message)), rest_(message_.bytes()) {}
+  std::string_view take(std::size_t count);
+
+  Blob message_;
+  std::string_view rest_;
+};
+
+template <class Message>
+void send(const FileDescriptor& channel, const Message& message) {
+  Packer packer;
+  packer.put(message);
+  packer.send(channel);
+}
+
+template <class Message>
+std::optional<Message> receive(const FileDescriptor& channel) {
+  auto unpacker = Unpacker::receive(channel);
+  return unpacker ? std::optional(unpacker->next<Message>()) : std::nullopt;
+}
+
+}  // namespace analyzer

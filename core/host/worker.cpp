@@ -1,0 +1,86 @@
+#include "worker.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "errors.hpp"
+#include "service.hpp"
+#include "wire.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr const char* worker_name = "a worker process";
+
+std::shared_ptr<Activity> shared_activity() {
+  void* page =
+      ::mmap(nullptr, sizeof(Activity), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED) throw errno_error(worker_name);
+  return {new (page) Activity, [](Activity* start) { ::munmap(start, sizeof(Activity)); }};
+}
+
+[[noreturn]] void serve(const FileDescriptor& channel, const std::vector<EntryPtr>& pipes,
+                        Activity& activity) noexcept {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A plugin that prints must not spoil the results, nor one that reads take the user's keys.
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
+  try {
+    Service service(pipes, activity);
+    while (const auto request = receive<Request>(channel)) send(channel, service.answer(*request));
+  } catch (const std::exception&) {
+    ::_exit(1);
+  }
+  ::_exit(0);
+}
+
+}  // namespace
+
+Worker::Worker(const std::vector<EntryPtr>& pipes) : activity_(shared_activity()) {
+  int ends[2];
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    throw errno_error(worker_name);
+  }
+  channel_ = {ends[0], worker_name};
+  const FileDescriptor childs_end(ends[1], worker_name);
+  child_ = ::fork();
+  if (child_ < 0) throw errno_error(worker_name);
+  if (child_ > 0) return;
+  channel_ = {};
+  serve(childs_end, pipes, *activity_);
+}
+
+Worker::~Worker() {
+  // A worker holds nothing that needs an orderly end.
+  if (child_ > 0) cause_of_death();
+}
+
+void Worker::start(const Request& request) {
+  try {
+    send(channel_, request);
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::broken_pipe) throw;  // finish() finds that the child is gone
+  }
+}
+
+std::optional<AnyAnswer> Worker::finish() { return receive<AnyAnswer>(channel_); }
+
+std::string Worker::cause_of_death() {
+  int status = 0;
+  ::kill(child_, SIGKILL);
+  ::waitpid(std::exchange(child_, 0), &status, 0);
+  if (WIFEXITED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
+  if (WTERMSIG(status) == SIGKILL) return "was killed, perhaps for lack of memory";
+  return fmt::format("crashed ({})", ::strsignal(WTERMSIG(status)));
+}
+
+}  // namespace analyzer

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "entry.hpp"
+
+namespace analyzer {
+
+// The top folder of a tar or zip archive, compressed or not, or null if the file is something else.
+// Nothing is unpacked under a name, and symbolic links are left out.
+EntryPtr archive_entry(const EntryPtr& file);
+
+}  // namespace analyzer

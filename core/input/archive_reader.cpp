@@ -1,0 +1,161 @@
+#include "archive_reader.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <clocale>
+#include <cstdio>
+#include <new>
+
+#include "entry.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::size_t block_bytes = 64 << 10;
+
+// libarchive converts names to the thread's character set, and drops those that do not fit it.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    previous_ = ::uselocale(utf8);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  ~Utf8Locale() { ::uselocale(previous_); }
+
+ private:
+  locale_t previous_;
+};
+
+std::string text_or_empty(const char* text) { return text ? text : ""; }
+
+}  // namespace
+
+bool looks_like_archive(std::string_view head) {
+  constexpr std::size_t tar_signature_at = 257;
+  return head.starts_with("PK\3\4") || head.starts_with("PK\5\6") ||
+         (head.size() > tar_signature_at && head.substr(tar_signature_at).starts_with("ustar") &&
+          head.find('\0') != std::string_view::npos);
+}
+
+ArchiveReader::ArchiveReader(SourcePtr source)
+    : source_(std::move(source)),
+      seekable_bytes_(source_->seekable_bytes()),
+      block_(block_bytes),
+      archive_(archive_read_new(), archive_read_free) {
+  if (!archive_) throw std::bad_alloc();
+  // Only these two: with all formats enabled, libarchive takes plain text for an mtree file.
+  archive_read_support_format_tar(archive_.get());
+  archive_read_support_format_zip(archive_.get());
+  connect();
+  if (archive_read_open1(archive_.get()) != ARCHIVE_OK) note_damage();
+}
+
+void ArchiveReader::connect() {
+  archive_read_set_callback_data(archive_.get(), this);
+  archive_read_set_read_callback(archive_.get(),
+                                 [](archive* handle, void* data, const void** block) -> la_ssize_t {
+                                   auto& self = *static_cast<ArchiveReader*>(data);
+                                   *block = self.block_.data();
+                                   try {
+                                     return static_cast<la_ssize_t>(self.read_block());
+                                   } catch (const std::exception& error) {
+                                     archive_set_error(handle, EIO, "%s", error.what());
+                                     return -1;
+                                   }
+                                 });
+  if (!seekable_bytes_) return;
+  archive_read_set_seek_callback(
+      archive_.get(), [](archive*, void* data, la_int64_t offset, int whence) -> la_int64_t {
+        auto& self = *static_cast<ArchiveReader*>(data);
+        const std::uint64_t base = whence == SEEK_END ? *self.seekable_bytes_ : self.position_;
+        self.position_ = (whence == SEEK_SET ? 0 : base) + static_cast<std::uint64_t>(offset);
+        return static_cast<la_int64_t>(self.position_);
+      });
+  archive_read_set_skip_callback(
+      archive_.get(), [](archive*, void* data, la_int64_t wanted) -> la_int64_t {
+        auto& self = *static_cast<ArchiveReader*>(data);
+        // Skipping past the end would hide that the archive is cut off.
+        const auto left = static_cast<la_int64_t>(*self.seekable_bytes_ - self.position_);
+        const la_int64_t skipped = std::max<la_int64_t>(0, std::min(wanted, left));
+        self.position_ += static_cast<std::uint64_t>(skipped);
+        return skipped;
+      });
+}
+
+std::size_t ArchiveReader::read_block() {
+  const std::size_t count =
+      seekable_bytes_ ? source_->read_at(position_, block_) : source_->read(block_);
+  position_ += count;
+  return count;
+}
+
+void ArchiveReader::note_damage() {
+  if (damage_.empty()) damage_ = source_->damage();
+  if (!damage_.empty()) return;
+  const std::string cause = text_or_empty(archive_error_string(archive_.get()));
+  damage_ = "the archive is truncated or corrupt";
+  if (!cause.empty()) damage_ += " (" + cause.substr(0, cause.find('\n')) + ")";
+}
+
+std::optional<ArchiveReader::Header> ArchiveReader::next() {
+  const Utf8Locale locale;
+  archive_entry* entry = nullptr;
+  int code = ARCHIVE_RETRY;
+  while (code == ARCHIVE_RETRY) {
+    code = archive_read_next_header(archive_.get(), &entry);
+    if (code < 0 && code != ARCHIVE_WARN) note_damage();
+  }
+  if (code == ARCHIVE_EOF) check_end();
+  if (code != ARCHIVE_OK && code != ARCHIVE_WARN) return std::nullopt;
+
+  member_ended_ = false;
+  pending_ = {};
+  Header header{
+      text_or_empty(archive_entry_pathname(entry)), archive_entry_filetype(entry) == AE_IFREG,
+      archive_entry_filetype(entry) == AE_IFDIR, text_or_empty(archive_entry_hardlink(entry))};
+  if (archive_entry_size_is_set(entry)) header.bytes = archive_entry_size(entry);
+  if (archive_entry_mtime_is_set(entry)) {
+    header.modified_ns =
+        nanoseconds_since_1970(archive_entry_mtime(entry), archive_entry_mtime_nsec(entry));
+  }
+  if (archive_entry_is_encrypted(entry)) {
+    damage_ = "the archive is encrypted; unpack it first";
+    return std::nullopt;
+  }
+  return header;
+}
+
+void ArchiveReader::check_end() {
+  // A checksum of the compressed stream comes after the archive's end.
+  while (!seekable_bytes_ && read_block() > 0) continue;
+  if (damage_.empty()) damage_ = source_->damage();
+  // libarchive accepts a tar file that stops between two members, without its closing blocks.
+  const bool is_tar =
+      (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+  if (is_tar &&
+      archive_read_header_position(archive_.get()) == archive_filter_bytes(archive_.get(), 0)) {
+    note_damage();
+  }
+}
+
+// By blocks, since archive_read_data() drops what it has gathered when it meets damage.
+std::size_t ArchiveReader::read(std::span<char> buffer) {
+  while (pending_.empty() && !member_ended_) {
+    const void* data = nullptr;
+    std::size_t size = 0;
+    la_int64_t offset = 0;
+    const int code = archive_read_data_block(archive_.get(), &data, &size, &offset);
+    if (code < 0) note_damage();
+    member_ended_ = code != ARCHIVE_OK;
+    if (!member_ended_) pending_ = {static_cast<const char*>(data), size};
+  }
+  const std::size_t count = pending_.copy(buffer.data(), buffer.size());
+  pending_.remove_prefix(count);
+  return count;
+}
+
+}  // namespace analyzer

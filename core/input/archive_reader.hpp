@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "source.hpp"
+
+struct archive;
+
+namespace analyzer {
+
+// Whether these first bytes are those of a tar or zip archive.
+bool looks_like_archive(std::string_view head);
+
+// One pass over a tar or zip archive. As a Source it gives the current member's bytes.
+class ArchiveReader : public Source {
+ public:
+  struct Header {
+    std::string path;
+    bool is_file = false;
+    bool is_folder = false;
+    std::string same_as;  // the path of an earlier member, for a hard link
+    std::optional<std::int64_t> bytes;
+    std::optional<std::int64_t> modified_ns;
+  };
+
+  explicit ArchiveReader(SourcePtr source);
+  ArchiveReader(const ArchiveReader&) = delete;
+
+  // Goes to the next member. None at the end, or where damage() says why it cannot.
+  std::optional<Header> next();
+  std::size_t read(std::span<char> buffer) override;
+  std::string damage() const override { return damage_; }
+
+ private:
+  void connect();
+  void check_end();
+  void note_damage();
+  std::size_t read_block();
+
+  SourcePtr source_;
+  std::optional<std::uint64_t> seekable_bytes_;
+  std::uint64_t position_ = 0;
+  std::vector<char> block_;
+  std::unique_ptr<archive, int (*)(archive*)> archive_;
+  std::string damage_;
+  std::string_view pending_;
+  bool member_ended_ = true;
+};
+
+}  // namespace analyzer

@@ -1,0 +1,262 @@
+// libarchive could decode all of these, but it drops the last buffer of a stream that is cut off.
+#include "codecs.hpp"
+
+#include <bzlib.h>
+#include <lz4frame.h>
+#include <lzma.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+#include <fmt/format.h>
+#include <isa-l/igzip_lib.h>
+
+namespace analyzer {
+namespace {
+
+using namespace std::string_view_literals;
+
+// Real files have two at most. The bound stops a file that unpacks to itself.
+constexpr int most_layers = 8;
+constexpr std::size_t input_bytes = 128 << 10;
+// Several of the libraries count in 32 bits.
+constexpr std::size_t most_output_bytes = 1 << 30;
+
+struct Step {
+  std::size_t taken = 0;
+  std::size_t given = 0;
+  bool frame_ended = false;
+  bool corrupt = false;
+};
+
+class Decoder {
+ public:
+  Decoder() = default;
+  Decoder(const Decoder&) = delete;
+  virtual ~Decoder() = default;
+  // After a frame has ended, the next step starts another.
+  virtual Step step(std::span<char> in, std::span<char> out) = 0;
+};
+
+// The three libraries with zlib's style of state.
+template <class State>
+void aim(State& state, std::span<char> in, std::span<char> out) {
+  state.next_in = reinterpret_cast<decltype(state.next_in)>(in.data());
+  state.avail_in = static_cast<decltype(state.avail_in)>(in.size());
+  state.next_out = reinterpret_cast<decltype(state.next_out)>(out.data());
+  state.avail_out = static_cast<decltype(state.avail_out)>(out.size());
+}
+
+class Gzip : public Decoder {
+ public:
+  Gzip() { start(); }
+
+  Step step(std::span<char> in, std::span<char> out) override {
+    aim(state_, in, out);
+    const int code = isal_inflate(&state_);
+    const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
+                    state_.block_state == ISAL_BLOCK_FINISH, code != ISAL_DECOMP_OK};
+    if (step.frame_ended) start();
+    return step;
+  }
+
+ private:
+  void start() {
+    isal_inflate_init(&state_);
+    state_.crc_flag = ISAL_GZIP;
+  }
+
+  inflate_state state_{};
+};
+
+class Bzip2 : public Decoder {
+ public:
+  Bzip2() { start(); }
+  ~Bzip2() override { BZ2_bzDecompressEnd(&state_); }
+
+  Step step(std::span<char> in, std::span<char> out) override {
+    aim(state_, in, out);
+    const int code = BZ2_bzDecompress(&state_);
+    const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
+                    code == BZ_STREAM_END, code < 0};
+    if (step.frame_ended) {
+      BZ2_bzDecompressEnd(&state_);
+      start();
+    }
+    return step;
+  }
+
+ private:
+  void start() {
+    if (BZ2_bzDecompressInit(&state_, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+
+  bz_stream state_{};
+};
+
+class Xz : public Decoder {
+ public:
+  Xz() { start(); }
+  ~Xz() override { lzma_end(&state_); }
+
+  Step step(std::span<char> in, std::span<char> out) override {
+    aim(state_, in, out);
+    const lzma_ret code = lzma_code(&state_, LZMA_RUN);
+    const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
+                    code == LZMA_STREAM_END,
+                    code != LZMA_OK && code != LZMA_STREAM_END && code != LZMA_BUF_ERROR};
+    if (step.frame_ended) start();
+    return step;
+  }
+
+ private:
+  void start() {
+    if (lzma_stream_decoder(&state_, UINT64_MAX, 0) != LZMA_OK) throw std::bad_alloc();
+  }
+
+  lzma_stream state_{};
+};
+
+class Zstd : public Decoder {
+ public:
+  Zstd() {
+    if (!state_) throw std::bad_alloc();
+    // Files made with `zstd --long` need more than the default window.
+    ZSTD_DCtx_setParameter(state_, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
+  ~Zstd() override { ZSTD_freeDCtx(state_); }
+
+  Step step(std::span<char> in, std::span<char> out) override {
+    // A call that fails forgets what it had decoded, so each gets one block at most.
+    ZSTD_inBuffer from{in.data(), std::min(in.size(), wanted_), 0};
+    ZSTD_outBuffer to{out.data(), out.size(), 0};
+    const std::size_t code = ZSTD_decompressStream(state_, &to, &from);
+    wanted_ = std::max<std::size_t>(code, 1);
+    return {from.pos, to.pos, code == 0, ZSTD_isError(code) != 0};
+  }
+
+ private:
+  ZSTD_DCtx* state_ = ZSTD_createDCtx();
+  std::size_t wanted_ = 1;
+};
+
+class Lz4 : public Decoder {
+ public:
+  Lz4() {
+    if (LZ4F_isError(LZ4F_createDecompressionContext(&state_, LZ4F_VERSION))) {
+      throw std::bad_alloc();
+    }
+  }
+  ~Lz4() override { LZ4F_freeDecompressionContext(state_); }
+
+  Step step(std::span<char> in, std::span<char> out) override {
+    Step step{std::min(in.size(), wanted_), out.size()};  // one block at most, as for zstd
+    const std::size_t code =
+        LZ4F_decompress(state_, out.data(), &step.given, in.data(), &step.taken, nullptr);
+    wanted_ = std::max<std::size_t>(code, 1);
+    step.frame_ended = code == 0;
+    step.corrupt = LZ4F_isError(code) != 0;
+    return step;
+  }
+
+ private:
+  LZ4F_dctx* state_ = nullptr;
+  std::size_t wanted_ = 1;
+};
+
+struct Codec {
+  std::string_view name;
+  std::string_view signature;
+  std::unique_ptr<Decoder> (*make)();
+};
+
+template <class T>
+std::unique_ptr<Decoder> make() {
+  return std::make_unique<T>();
+}
+
+constexpr std::array codecs{
+    Codec{"gzip", "\x1f\x8b"sv, make<Gzip>},
+    Codec{"zstd", "\x28\xb5\x2f\xfd"sv, make<Zstd>},
+    Codec{"zstd", "\x50\x2a\x4d\x18"sv, make<Zstd>},  // pzstd starts with a skippable frame
+    Codec{"bzip2", "BZh"sv, make<Bzip2>},
+    Codec{"xz", "\xfd\x37zXZ\0"sv, make<Xz>},
+    Codec{"lz4", "\x04\x22\x4d\x18"sv, make<Lz4>},
+};
+
+class DecodingSource : public Source {
+ public:
+  DecodingSource(SourcePtr inner, const Codec& codec)
+      : inner_(std::move(inner)), name_(codec.name), decoder_(codec.make()) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    buffer = buffer.first(std::min(buffer.size(), most_output_bytes));
+    while (!ended_) {
+      fill();
+      if (between_frames_ && !start_frame()) continue;
+      const Step step = decoder_->step(pending_, buffer);
+      pending_ = pending_.subspan(step.taken);
+      between_frames_ = step.frame_ended;
+      const bool stuck = step.taken == 0 && step.given == 0 && !step.frame_ended;
+      if (step.corrupt || stuck) end(step.corrupt || !inner_ended_ ? "corrupt" : "truncated");
+      if (step.given > 0) return step.given;
+    }
+    return 0;
+  }
+
+  std::string damage() const override {
+    const std::string cause = inner_->damage();
+    return cause.empty() ? damage_ : cause;
+  }
+
+ private:
+  void fill() {
+    if (!pending_.empty() || inner_ended_) return;
+    pending_ = {input_.get(), inner_->read({input_.get(), input_bytes})};
+    inner_ended_ = pending_.empty();
+    bytes_in_ += pending_.size();
+  }
+
+  // Steps over the zeros with which tapes and xz pad. False if no frame follows them yet.
+  bool start_frame() {
+    while (!pending_.empty() && pending_.front() == '\0') pending_ = pending_.subspan(1);
+    ended_ = inner_ended_;
+    return !pending_.empty();
+  }
+
+  void end(std::string_view how) {
+    ended_ = true;
+    damage_ =
+        fmt::format("the {} stream is {} at byte {}", name_, how, bytes_in_ - pending_.size());
+  }
+
+  SourcePtr inner_;
+  std::string_view name_;
+  std::unique_ptr<Decoder> decoder_;
+  std::unique_ptr<char[]> input_ = std::make_unique_for_overwrite<char[]>(input_bytes);
+  std::span<char> pending_;
+  std::uint64_t bytes_in_ = 0;
+  bool between_frames_ = false;
+  bool inner_ended_ = false;
+  bool ended_ = false;
+  std::string damage_;
+};
+
+}  // namespace
+
+std::unique_ptr<PeekedSource> decompressed(SourcePtr source) {
+  auto peeked = std::make_unique<PeekedSource>(std::move(source));
+  for (int layer = 0; layer < most_layers; ++layer) {
+    const auto* codec = std::ranges::find_if(
+        codecs, [&](const Codec& each) { return peeked->head().starts_with(each.signature); });
+    if (codec == codecs.end()) break;
+    peeked =
+        std::make_unique<PeekedSource>(std::make_unique<DecodingSource>(std::move(peeked), *codec));
+  }
+  return peeked;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "source.hpp"
+
+namespace analyzer {
+
+// Undoes every layer of compression, each told by its first bytes. A stream may hold many frames.
+// One that is cut off or corrupt gives all that decodes, and then its damage().
+std::unique_ptr<PeekedSource> decompressed(SourcePtr source);
+
+}  // namespace analyzer

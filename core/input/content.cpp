@@ -1,0 +1,95 @@
+#include "content.hpp"
+
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "codecs.hpp"
+#include "unicode.hpp"
+#include "words.hpp"
+
+namespace analyzer {
+namespace {
+
+class CountedSource : public Source {
+ public:
+  CountedSource(SourcePtr inner, std::atomic<std::uint64_t>& total)
+      : inner_(std::move(inner)), total_(total) {}
+
+  std::size_t read(std::span<char> buffer) override { return counted(inner_->read(buffer)); }
+  std::string damage() const override { return inner_->damage(); }
+  std::optional<std::uint64_t> seekable_bytes() const override { return inner_->seekable_bytes(); }
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const override {
+    return counted(inner_->read_at(offset, buffer));
+  }
+
+ private:
+  std::size_t counted(std::size_t count) const {
+    total_.fetch_add(count, std::memory_order_relaxed);
+    return count;
+  }
+
+  SourcePtr inner_;
+  std::atomic<std::uint64_t>& total_;
+};
+
+// By its byte order mark, or by two ASCII characters in either byte order.
+bool is_utf16(std::string_view head) {
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return true;
+  const auto ascii = [&](std::size_t i) {
+    return head[i] >= '\t' && head[i] <= '~' && !head[i ^ 1U];
+  };
+  return head.size() >= 4 && ((ascii(0) && ascii(2)) || (ascii(1) && ascii(3)));
+}
+
+std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, const Entry& file) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (is_utf16(source->head())) {
+    throw std::runtime_error(shown_path(file.path()) +
+                             ": the text is UTF-16, and only UTF-8 is read; convert it with "
+                             "`iconv -f UTF-16 -t UTF-8`");
+  }
+  if (source->head().starts_with(byte_order_mark)) source->drop(byte_order_mark.size());
+  return source;
+}
+
+std::string describe_folder(const Entry& folder) {
+  constexpr std::size_t most_names = 5;
+  const std::string_view kind = folder.address().members.empty() ? "folder" : "archive";
+  Words names;
+  const auto children = folder.children();
+  for (const EntryPtr& child : children) {
+    if (names.size() < most_names) names.push_back(child->name() + (child->is_folder() ? "/" : ""));
+  }
+  if (names.empty()) return fmt::format("an empty {}", kind);
+  const std::size_t more = children.size() - names.size();
+  return fmt::format("{} {} that holds {}{}", kind == "folder" ? "a" : "an", kind, join(names),
+                     more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+}  // namespace
+
+SourcePtr open_content(const Entry& file, Content content, std::atomic<std::uint64_t>* progress) {
+  SourcePtr stored = file.open();
+  if (progress) stored = std::make_unique<CountedSource>(std::move(stored), *progress);
+  auto source = decompressed(std::move(stored));
+  return content == Content::text ? as_text(std::move(source), file) : std::move(source);
+}
+
+std::string describe_content(const Entry& entry) {
+  constexpr std::size_t shown_text_bytes = 40;
+  constexpr std::size_t shown_binary_bytes = 8;
+  if (entry.is_folder()) return describe_folder(entry);
+  const auto source = as_text(decompressed(entry.open()), entry);
+  const std::string_view head = source->head();
+  if (!source->damage().empty()) return "a file in which " + source->damage();
+  if (head.empty()) return "an empty file";
+  if (head.find('\0') == std::string_view::npos) {
+    return fmt::format("text that begins with '{}'", printable(head.substr(0, shown_text_bytes)));
+  }
+  const std::string_view start = head.substr(0, shown_binary_bytes);
+  const std::vector<unsigned char> bytes(start.begin(), start.end());
+  return fmt::format("binary data that begins with {:02x}", fmt::join(bytes, " "));
+}
+
+}  // namespace analyzer

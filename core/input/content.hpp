@@ -1,0 +1,21 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "entry.hpp"
+
+namespace analyzer {
+
+enum class Content { text, binary };
+
+// A file with its compression undone. Text loses a UTF-8 byte order mark, and UTF-16 throws.
+// The bytes read as stored are added to `progress`, if given.
+SourcePtr open_content(const Entry& file, Content content,
+                       std::atomic<std::uint64_t>* progress = nullptr);
+
+// What an entry looks like, for a message: "an empty file", "text that begins with ...".
+// Throws as open_content() does for text.
+std::string describe_content(const Entry& entry);
+
+}  // namespace analyzer

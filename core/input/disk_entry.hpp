@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "entry.hpp"
+
+namespace analyzer {
+
+// Throws std::system_error unless the path is a file or a folder. Folders are listed on demand,
+// without FIFOs, devices, and links that lead back to a folder on the way to them.
+EntryPtr disk_entry(const std::string& path);
+
+}  // namespace analyzer

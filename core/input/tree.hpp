@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "entry.hpp"
+
+namespace analyzer {
+
+// The way into the input tree, for one thread.
+class InputTree {
+ public:
+  InputTree() = default;
+  // `pipes` have been read already, and are found by their paths.
+  explicit InputTree(std::vector<EntryPtr> pipes) : pipes_(std::move(pipes)) {}
+
+  // Throws if there is no such entry.
+  EntryPtr at(const Address& address);
+  // An archive as a folder; any other entry as it is.
+  EntryPtr unpacked(const EntryPtr& entry);
+
+ private:
+  std::vector<EntryPtr> pipes_;
+  // The last archive at each depth of nesting, since the next request is mostly for it again.
+  std::vector<EntryPtr> recent_archives_;
+};
+
+}  // namespace analyzer

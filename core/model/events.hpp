@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "names.hpp"
+#include "value.hpp"
+
+namespace analyzer {
+
+enum class Status : std::uint8_t { ok, failed, killed, unfinished };
+std::string_view name_of(Status status);
+
+// An index into Run::metrics.
+using MetricId = std::uint32_t;
+
+struct Event {
+  Name kind = no_name;
+  std::string_view name;
+  Name group = no_name;
+  Name resource = no_name;
+  std::optional<std::int64_t> start_ns;
+  std::optional<std::int64_t> duration_ns;
+  Status status = Status::ok;
+  Name reason = no_name;
+  Name sync = no_name;
+  bool repeat = false;
+};
+
+// A column that is only as long as its last value, so one that a format never fills costs nothing.
+template <class T, T Absent = T{}>
+class SparseColumn {
+ public:
+  T operator[](std::size_t row) const { return row < cells_.size() ? cells_[row] : Absent; }
+
+  // `row` is the last row that was set, or a later one.
+  void set(std::size_t row, T value) {
+    if (value == Absent) return;
+    if (row != cells_.size()) cells_.resize(row, Absent);
+    cells_.push_back(value);
+  }
+
+  void append(std::size_t first_row, const SparseColumn& other) {
+    if (other.cells_.empty()) return;
+    cells_.resize(first_row, Absent);
+    cells_.insert(cells_.end(), other.cells_.begin(), other.cells_.end());
+  }
+
+ private:
+  std::vector<T> cells_;
+};
+
+// A run's events, by column. A timed event with a group and a resource takes 36 bytes and its
+// name, and 8 more for each metric.
+class Events {
+ public:
+  std::size_t size() const { return kinds_.size(); }
+
+  void add(const Event& event);
+  // These two apply to the event that was added last. The value has the metric's type.
+  void set_measure(MetricId metric, const Value& value);
+  void set_attribute(Name key, Name value) { attributes_[key].set(size() - 1, value); }
+  void append(const Events& other);
+
+  Event operator[](std::size_t row) const {
+    const std::size_t name_start = row == 0 ? 0 : name_ends_[row - 1];
+    return {kinds_[row],         {name_bytes_.data() + name_start, name_ends_[row] - name_start},
+            groups_[row],        resources_[row],
+            known(starts_[row]), known(durations_[row]),
+            statuses_[row],      reasons_[row],
+            syncs_[row],         repeats_[row]};
+  }
+  Value measure(std::size_t row, MetricId metric, Type type) const;
+  Name attribute(std::size_t row, Name key) const { return attributes_.at(key)[row]; }
+  std::vector<Name> attribute_keys() const;
+
+ private:
+  static constexpr std::int64_t missing = std::numeric_limits<std::int64_t>::min();
+  using Figures = SparseColumn<std::int64_t, missing>;
+
+  static std::optional<std::int64_t> known(std::int64_t figure) {
+    return figure == missing ? std::nullopt : std::optional(figure);
+  }
+
+  std::vector<Name> kinds_;
+  std::string name_bytes_;
+  std::vector<std::size_t> name_ends_;
+  SparseColumn<Name> groups_, resources_, reasons_, syncs_;
+  Figures starts_, durations_;
+  SparseColumn<Status> statuses_;
+  SparseColumn<bool> repeats_;
+  std::vector<Figures> measures_;  // by metric; a real is kept as its bits
+  std::map<Name, SparseColumn<Name>> attributes_;
+};
+
+}  // namespace analyzer

@@ -1,0 +1,40 @@
+// What analysis yields and renderers read: typed tables and classic bytes, and no events.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "run_info.hpp"
+#include "table.hpp"
+#include "words.hpp"
+
+namespace analyzer {
+
+struct ClassicFile {
+  std::string path;
+  bool in_output_folder = false;  // the folders on its way may be made
+  Blob bytes;
+};
+
+struct RunResult {
+  RunInfo info;
+  std::string label;  // tells it from the result's other runs: the column `run`
+  std::vector<Table> reports;
+  Words available_reports;  // all that this input could give
+  Blob classic;
+  std::vector<ClassicFile> classic_files;
+  Words warnings;
+};
+
+struct InputError {
+  std::string input;
+  std::string message;  // names the file itself
+};
+
+struct Result {
+  std::vector<RunResult> runs;
+  std::vector<InputError> errors;
+  Words notes;  // worth saying, though nothing is wrong with the runs
+};
+
+}  // namespace analyzer

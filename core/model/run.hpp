@@ -1,0 +1,89 @@
+// The common model, into which every plugin translates its format. The plugin interface's event.h
+// and metric.h say what each member means.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "events.hpp"
+#include "names.hpp"
+#include "run_info.hpp"
+
+namespace analyzer {
+
+struct Metric {
+  std::string name;
+  std::string unit;
+  std::string description;
+  Type type = Type::integer;
+  bool part_of_time = false;
+  bool additive = true;
+};
+
+struct Measure {
+  MetricId metric;
+  Value value;  // of the metric's type
+};
+
+struct Totals {
+  bool of_tasks = false;
+  std::optional<std::int64_t> count, failed, total_ns, core_ns, min_ns, median_ns, max_ns;
+};
+
+struct Group {
+  Name name = no_name;
+  Name kind = no_name;
+  Name label = no_name;
+  Name key = no_name;
+  Name parent = no_name;
+  Status status = Status::ok;
+  std::optional<std::int64_t> submitted_ns;
+  std::vector<Name> inputs;
+  std::vector<std::pair<Name, Name>> attributes;
+  std::vector<Measure> measures;
+  std::optional<Totals> totals;
+};
+
+struct Resource {
+  Name name = no_name;
+  Name kind = no_name;
+  Name parent = no_name;
+  Name from = no_name;
+  Name to = no_name;
+  std::optional<std::int64_t> slots, start_ns, end_ns;
+  std::vector<Measure> measures;
+};
+
+// What a run, or one piece of it, recorded. Names and metrics are those of the run.
+struct Records {
+  Events events;
+  std::unordered_map<Name, Group> groups;        // those that were described
+  std::unordered_map<Name, Resource> resources;  // likewise
+  std::vector<Measure> measures;                 // of the run as a whole
+
+  // A later description replaces an earlier one.
+  void append(Records later);
+};
+
+struct Run : Records {
+  RunInfo info;
+  Names names;
+  std::vector<Metric> metrics;
+
+  std::optional<MetricId> find_metric(std::string_view name) const;
+  // In order of their names, since the order of declaration may depend on threads.
+  std::vector<MetricId> sorted_metrics() const;
+  Value measure(std::size_t event, MetricId metric) const {
+    return events.measure(event, metric, metrics[metric].type);
+  }
+  // One that was never described has only defaults.
+  const Group& group(Name name) const;
+  const Resource& resource(Name name) const;
+  Value group_label(Name name) const;
+  Value group_key(Name name) const;
+};
+
+}  // namespace analyzer

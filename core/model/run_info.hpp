@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace analyzer {
+
+enum class Outcome : std::uint8_t { unknown, succeeded, failed };
+enum class Clock : std::uint8_t { relative, epoch, per_resource };
+
+inline std::string_view name_of(Outcome outcome) {
+  constexpr std::string_view names[] = {"unknown", "succeeded", "failed"};
+  return names[static_cast<int>(outcome)];
+}
+
+inline std::string_view name_of(Clock clock) {
+  constexpr std::string_view names[] = {"relative", "epoch", "per_resource"};
+  return names[static_cast<int>(clock)];
+}
+
+using TextMap = std::map<std::string, std::string>;
+
+// What is known of a run as a whole.
+struct RunInfo {
+  std::string plugin;
+  std::string input;
+  std::string name;
+  bool complete = true;
+  Outcome outcome = Outcome::unknown;
+  std::string cause;
+  Clock clock = Clock::relative;
+  std::optional<std::int64_t> start_ns;
+  std::optional<std::int64_t> end_ns;
+  std::optional<std::int64_t> wall_ns;
+  TextMap attributes;
+  TextMap settings;
+};
+
+}  // namespace analyzer

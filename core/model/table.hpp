@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "spool.hpp"
+#include "value.hpp"
+
+namespace analyzer {
+
+// The unit of a column whose rows differ in unit. The table's column `unit` then has each row's.
+constexpr const char* unit_of_row = "varies";
+
+struct Column {
+  std::string name;
+  Type type = Type::text;
+  std::string unit;
+};
+
+using Row = std::span<const Value>;
+
+// A finished report. Its rows are packed bytes, so that a large one can live in a spool file and
+// cross between processes as it is.
+struct Table {
+  std::string name;
+  std::string title;
+  std::vector<Column> columns;
+  std::size_t row_count = 0;
+  Blob packed_rows;
+
+  std::optional<std::size_t> find_column(std::string_view column) const;
+  // The text of the cells lives as long as the table.
+  void for_each_row(const std::function<void(Row)>& visit) const;
+};
+
+// Unpacks the row at the start of `packed` and steps over it.
+void take_row(std::string_view& packed, std::span<Value> row);
+
+class TableBuilder {
+ public:
+  explicit TableBuilder(std::vector<Column> columns) : columns_(std::move(columns)) {}
+
+  const std::vector<Column>& columns() const { return columns_; }
+  // Throws if the cells do not fit the columns. Invalid UTF-8 is repaired, and a real that is not
+  // finite becomes null.
+  void add(Row row);
+  void add(std::initializer_list<Value> row) { add(Row(row.begin(), row.size())); }
+  void append(TableBuilder later);
+  Table finish(std::string name = {}, std::string title = {}) &&;
+
+ private:
+  std::vector<Column> columns_;
+  std::size_t row_count_ = 0;
+  Spool rows_;
+  std::string packed_row_;
+};
+
+}  // namespace analyzer

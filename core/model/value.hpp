@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+namespace analyzer {
+
+// One cell or figure. It does not own its text.
+using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string_view>;
+
+// In the order of Value's alternatives.
+enum class Type : std::uint8_t { null, boolean, integer, real, text };
+
+inline Type type_of(const Value& value) { return static_cast<Type>(value.index()); }
+inline bool is_null(const Value& value) { return type_of(value) == Type::null; }
+
+inline std::string_view name_of(Type type) {
+  constexpr std::string_view names[] = {"null", "boolean", "integer", "real", "text"};
+  return names[static_cast<int>(type)];
+}
+
+// Whether a column or metric of this type takes the value. Integers stay exact in a real column.
+inline bool takes(Type type, const Value& value) {
+  return is_null(value) || type_of(value) == type ||
+         (type == Type::real && type_of(value) == Type::integer);
+}
+
+template <class T>
+Value or_null(const std::optional<T>& value) {
+  return value ? Value(*value) : Value();
+}
+
+template <class T>
+std::optional<T> optional_of(const Value& value) {
+  const T* held = std::get_if<T>(&value);
+  return held ? std::optional(*held) : std::nullopt;
+}
+
+// An integer or a real, as a real.
+inline std::optional<double> number_of(const Value& value) {
+  if (const auto integer = optional_of<std::int64_t>(value)) return static_cast<double>(*integer);
+  return optional_of<double>(value);
+}
+
+}  // namespace analyzer

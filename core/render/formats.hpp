@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "output.hpp"
+#include "result.hpp"
+
+namespace analyzer {
+
+// Only the text format looks at this.
+struct Style {
+  std::optional<std::size_t> width;  // of the terminal
+  bool colour = false;
+};
+
+struct Format {
+  std::string_view name;
+  std::string_view extension;        // empty where `-o` cannot tell it
+  std::string_view default_reports;  // joined by commas
+  std::string_view always_included;  // likewise
+  void (*render)(const Result& result, const Style& style, Output& out);
+  // A table that belongs to no run, such as the list of plugins. Null if the format cannot.
+  void (*render_list)(const Table& table, const Style& style, Output& out);
+};
+
+std::span<const Format> formats();
+
+// The first appearance of each report's name among the runs.
+Words report_names(const Result& result);
+
+void render_text(const Result& result, const Style& style, Output& out);
+void render_text_list(const Table& table, const Style& style, Output& out);
+void render_classic(const Result& result, const Style& style, Output& out);
+void render_json(const Result& result, const Style& style, Output& out);
+void render_json_list(const Table& table, const Style& style, Output& out);
+void render_csv(const Result& result, const Style& style, Output& out);
+void render_csv_list(const Table& table, const Style& style, Output& out);
+void render_tsv(const Result& result, const Style& style, Output& out);
+void render_tsv_list(const Table& table, const Style& style, Output& out);
+void render_markdown(const Result& result, const Style& style, Output& out);
+void render_markdown_list(const Table& table, const Style& style, Output& out);
+
+}  // namespace analyzer

@@ -1,0 +1,128 @@
+#include "human.hpp"
+
+#include <array>
+#include <cmath>
+#include <ctime>
+
+#include <fmt/format.h>
+
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+std::string three_digits(double value) {
+  return fmt::format("{:.{}f}", value, value < 9.995 ? 2 : (value < 99.95 ? 1 : 0));
+}
+
+std::string with_commas(std::string digits) {
+  const std::size_t first = digits.starts_with('-') ? 1 : 0;
+  for (std::size_t at = digits.size(); at > first + 3; at -= 3) digits.insert(at - 3, ",");
+  return digits;
+}
+
+std::string human_real(double value) {
+  if (value != 0 && (std::abs(value) < 0.001 || std::abs(value) >= 1e15)) {
+    return fmt::format("{:.3g}", value);
+  }
+  std::string text = fmt::format("{:.3f}", value);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+std::string human_date(std::int64_t epoch_ns) {
+  const std::time_t seconds = epoch_ns / 1'000'000'000;
+  std::tm parts{};
+  ::gmtime_r(&seconds, &parts);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%SZ", &parts)};
+}
+
+std::string human_cell(const Value& cell, std::string_view unit) {
+  if (const auto* text = std::get_if<std::string_view>(&cell)) return printable(*text);
+  if (const auto* flag = std::get_if<bool>(&cell)) return *flag ? "true" : "false";
+  const auto number = number_of(cell);
+  if (!number) return "-";
+  if (unit == "ns") return human_duration(*number);
+  if (unit == "bytes") return human_bytes(*number);
+  if (unit == "ratio") return human_percent(*number);
+  const auto* integer = std::get_if<std::int64_t>(&cell);
+  if (!integer) return human_real(*number);
+  return unit == "count" ? human_count(*integer) : std::to_string(*integer);
+}
+
+}  // namespace
+
+std::string human_duration(double ns) {
+  if (ns < 0) return "-" + human_duration(-ns);
+  if (ns == 0) return "0 s";
+  if (ns < 999.5) return fmt::format("{:.0f} ns", ns);
+  if (ns < 999.5e3) return three_digits(ns / 1e3) + " µs";
+  if (ns < 999.5e6) return three_digits(ns / 1e6) + " ms";
+  if (ns < 59.95e9) return three_digits(ns / 1e9) + " s";
+  if (const double seconds = std::round(ns / 1e9); seconds < 3600) {
+    return fmt::format("{:.0f}m {:02.0f}s", std::floor(seconds / 60), std::fmod(seconds, 60));
+  }
+  if (const double minutes = std::round(ns / 60e9); minutes < 100 * 60) {
+    return fmt::format("{:.0f}h {:02.0f}m", std::floor(minutes / 60), std::fmod(minutes, 60));
+  }
+  return with_commas(fmt::format("{:.0f}", ns / 3600e9)) + " h";
+}
+
+std::string human_bytes(double bytes) {
+  constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  if (bytes < 0) return "-" + human_bytes(-bytes);
+  if (bytes < 1023.5) return fmt::format("{:.0f} B", bytes);
+  std::size_t unit = 0;
+  for (bytes /= 1024; bytes >= 1023.5 && unit + 1 < units.size(); bytes /= 1024) ++unit;
+  return three_digits(bytes) + " " + units[unit];
+}
+
+std::string human_percent(double ratio) {
+  const double percent = ratio * 100;
+  if (percent > 0 && percent < 0.05) return "<0.1%";
+  return fmt::format("{:.{}f}%", percent, percent > 0 && percent < 0.95 ? 1 : 0);
+}
+
+std::string human_count(std::int64_t count) { return with_commas(std::to_string(count)); }
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  const std::string_view plural = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", human_count(count), noun, count == 1 ? "" : plural);
+}
+
+std::vector<std::string> human_row(const Table& table, Row row, Clock clock) {
+  std::vector<std::string> cells;
+  cells.reserve(row.size());
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    const Column& column = table.columns[i];
+    const auto* integer = std::get_if<std::int64_t>(&row[i]);
+    if (integer && clock != Clock::relative && column.name == "start_ns") {
+      cells.push_back(human_date(*integer));
+      continue;
+    }
+    std::string_view unit = column.unit;
+    if (const auto at = unit == unit_of_row ? table.find_column("unit") : std::nullopt) {
+      unit = optional_of<std::string_view>(row[*at]).value_or("");
+    }
+    cells.push_back(human_cell(row[i], unit));
+  }
+  return cells;
+}
+
+bool is_record(const Table& table) {
+  constexpr std::size_t most_columns_in_a_line = 8;
+  return table.row_count == 1 && table.columns.size() > most_columns_in_a_line;
+}
+
+Table transposed(const Table& record, Clock clock) {
+  TableBuilder lines({{"field"}, {"value"}});
+  record.for_each_row([&](Row row) {
+    const std::vector<std::string> cells = human_row(record, row, clock);
+    for (std::size_t i = 0; i < cells.size(); ++i) lines.add({record.columns[i].name, cells[i]});
+  });
+  return std::move(lines).finish(record.name, record.title);
+}
+
+}  // namespace analyzer

@@ -1,0 +1,151 @@
+// Streams the result, a row a line. Boost.JSON writes only the strings: it would need the whole
+// result as a tree, and writes 100.0 as 1E2.
+#include <boost/json/serialize.hpp>
+
+#include "exact.hpp"
+#include "formats.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr int schema_version = 1;
+
+std::string quote(std::string_view text) {
+  if (!is_valid_utf8(text)) return quote(to_valid_utf8(text));
+  return boost::json::serialize(boost::json::string_view(text));
+}
+
+std::string quote_or_null(std::string_view text) { return text.empty() ? "null" : quote(text); }
+
+// An object or array with one member on each line.
+class Container {
+ public:
+  Container(Output& out, std::string_view brackets, std::size_t depth = 0)
+      : out_(out), closing_(brackets.substr(1)), depth_(depth) {
+    out.write(brackets.substr(0, 1));
+  }
+
+  void element(std::string_view json) {
+    out_.write(empty_ ? "\n" : ",\n");
+    empty_ = false;
+    out_.write(std::string(2 * (depth_ + 1), ' '));
+    out_.write(json);
+  }
+  void member(std::string_view key, std::string_view json) {
+    element(fmt::format("{}: {}", quote(key), json));
+  }
+
+  // Each of these is closed before anything more is added here.
+  Container object() {
+    element("");
+    return {out_, "{}", depth_ + 1};
+  }
+  Container object(std::string_view key) {
+    member(key, "");
+    return {out_, "{}", depth_ + 1};
+  }
+  Container array(std::string_view key) {
+    member(key, "");
+    return {out_, "[]", depth_ + 1};
+  }
+
+  void close() {
+    if (!empty_) out_.write("\n" + std::string(2 * depth_, ' '));
+    out_.write(closing_);
+    if (depth_ == 0) out_.write("\n");
+  }
+
+ private:
+  Output& out_;
+  std::string_view closing_;
+  std::size_t depth_;
+  bool empty_ = true;
+};
+
+void write_table(Container& parent, const Table& table) {
+  Container object = parent.object(table.name);
+  Container columns = object.array("columns");
+  for (const Column& column : table.columns) {
+    columns.element(fmt::format(R"({{"name": {}, "type": "{}", "unit": {}}})", quote(column.name),
+                                name_of(column.type), quote(column.unit)));
+  }
+  columns.close();
+
+  Container rows = object.array("rows");
+  std::string line;
+  table.for_each_row([&](Row row) {
+    line = "[";
+    for (const Value& cell : row) {
+      if (&cell != row.data()) line += ", ";
+      if (const auto* text = std::get_if<std::string_view>(&cell)) {
+        line += quote(*text);
+      } else if (is_null(cell)) {
+        line += "null";
+      } else {
+        append_exact(line, cell);
+      }
+    }
+    rows.element(line += ']');
+  });
+  rows.close();
+  object.close();
+}
+
+void write_map(Container& parent, std::string_view key, const TextMap& map) {
+  Container object = parent.object(key);
+  for (const auto& [name, value] : map) object.member(name, quote(value));
+  object.close();
+}
+
+void write_run(Container& runs, const RunResult& run) {
+  const RunInfo& info = run.info;
+  Container object = runs.object();
+  object.member("plugin", quote(info.plugin));
+  object.member("input", quote(info.input));
+  object.member("name", quote(info.name));
+  object.member("complete", info.complete ? "true" : "false");
+  object.member("outcome", quote(name_of(info.outcome)));
+  object.member("cause", quote_or_null(info.cause));
+  object.member("clock", quote(name_of(info.clock)));
+  write_map(object, "attributes", info.attributes);
+  write_map(object, "settings", info.settings);
+  Container reports = object.object("reports");
+  for (const Table& table : run.reports) write_table(reports, table);
+  reports.close();
+  object.array("findings").close();
+  Container warnings = object.array("warnings");
+  for (const std::string& warning : run.warnings) warnings.element(quote(warning));
+  warnings.close();
+  object.close();
+}
+
+Container document(Output& out) {
+  Container top(out, "{}");
+  top.member("schema_version", std::to_string(schema_version));
+  return top;
+}
+
+}  // namespace
+
+void render_json(const Result& result, const Style& /*style*/, Output& out) {
+  Container top = document(out);
+  Container runs = top.array("runs");
+  for (const RunResult& run : result.runs) write_run(runs, run);
+  runs.close();
+  Container errors = top.array("errors");
+  for (const InputError& error : result.errors) {
+    errors.element(
+        fmt::format(R"({{"input": {}, "message": {}}})", quote(error.input), quote(error.message)));
+  }
+  errors.close();
+  top.close();
+}
+
+void render_json_list(const Table& table, const Style& /*style*/, Output& out) {
+  Container top = document(out);
+  write_table(top, table);
+  top.close();
+}
+
+}  // namespace analyzer

@@ -1,0 +1,269 @@
+#include "screen.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "human.hpp"
+#include "text_table.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::size_t default_width = 80;
+// Together these keep a usual run within 24 lines.
+constexpr std::size_t default_groups = 7;
+constexpr std::size_t default_others = 3;
+constexpr std::size_t narrowest_with_bars = 72;
+
+// One row, with its cells by name.
+class Fields {
+ public:
+  Fields(const Table& table, Row row) : table_(&table), cells_(row.begin(), row.end()) {}
+
+  Value operator[](std::string_view column) const {
+    const auto at = table_->find_column(column);
+    return at ? cells_[*at] : Value();
+  }
+  std::int64_t integer(std::string_view column) const {
+    return optional_of<std::int64_t>((*this)[column]).value_or(0);
+  }
+  double number(std::string_view column) const { return number_of((*this)[column]).value_or(0); }
+  std::string_view text(std::string_view column) const {
+    return optional_of<std::string_view>((*this)[column]).value_or("");
+  }
+
+ private:
+  const Table* table_;
+  std::vector<Value> cells_;
+};
+
+std::string bar(double share) {
+  constexpr long cells = 10;
+  constexpr std::string_view eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  const long filled = std::lround(std::clamp(share, 0.0, 1.0) * cells * 8);
+  std::string drawn;
+  for (long i = 0; i < filled / 8; ++i) drawn += "█";
+  return drawn.append(eighths[filled % 8]);
+}
+
+// "stage 3 (scan sales)", or the name alone if the label adds nothing.
+std::string name_and_label(const Fields& group) {
+  const std::string_view name = group.text("group");
+  const std::string_view label = group.text("label");
+  if (is_null(group["group"])) return "(no group)";
+  return name == label ? std::string(name) : fmt::format("{} ({})", name, label);
+}
+
+std::string outcome_sentence(const RunInfo& info, const Fields& overview) {
+  const bool timed = !is_null(overview["wall_ns"]);
+  const std::string wall = human_duration(overview.number("wall_ns"));
+  if (info.outcome == Outcome::succeeded)
+    return timed ? "Succeeded in " + wall + "." : "Succeeded.";
+  if (info.outcome == Outcome::unknown) return timed ? "Ran for " + wall + "." : "";
+  return fmt::format("Failed{}{}{}.", timed ? " after " + wall : "", info.cause.empty() ? "" : ": ",
+                     elide(printable(info.cause), 2 * default_width));
+}
+
+std::string task_sentence(const Fields& overview) {
+  if (overview.integer("tasks") == 0) return "No tasks were recorded.";
+  std::string sentence = counted(overview.integer("tasks"), "task");
+  if (const std::int64_t resources = overview.integer("resources"); resources > 0) {
+    const std::string kind = printable(overview.text("resource_kind"));
+    sentence += " on " + counted(resources, kind.empty() ? "resource" : kind);
+  }
+  if (!is_null(overview["total_ns"])) {
+    sentence += " took " + human_duration(overview.number("total_ns")) + " in all";
+  }
+  if (const double at_once = overview.number("parallelism"); at_once >= 0.05) {
+    sentence += fmt::format(", {:.{}f} at a time on average", at_once, at_once < 9.95 ? 1 : 0);
+  }
+  sentence += ".";
+  if (const std::int64_t failed = overview.integer("failed"); failed > 0) {
+    sentence += " " + counted(failed, "task") + " failed.";
+  }
+  return sentence;
+}
+
+std::string cpu_sentence(const Fields& overview) {
+  const double core_ns = overview.number("core_ns");
+  if (is_null(overview["cpu_ns"]) || core_ns == 0) return "";
+  return fmt::format("They reserved {} of core time and used {} of it.", human_duration(core_ns),
+                     human_percent(overview.number("cpu_ns") / core_ns));
+}
+
+class Screen {
+ public:
+  Screen(const RunResult& run, std::optional<std::size_t> rows, const Style& style, Output& out)
+      : run_(run),
+        rows_(rows),
+        style_(style),
+        width_(style.width.value_or(default_width)),
+        out_(out) {}
+
+  void draw() {
+    for_each_row("overview", [&](const Fields& overview) {
+      draw_overview(overview);
+      draw_groups(overview);
+    });
+    draw_breakdown();
+    draw_slowest();
+    out_.write_trusted("\n");
+    paragraph("More with --report=" + join(run_.available_reports), Ink::dim);
+  }
+
+ private:
+  template <class Visit>
+  void for_each_row(std::string_view report, Visit visit) const {
+    if (const Table* table = find_named(run_.reports, report)) {
+      table->for_each_row([&](Row row) { visit(Fields(*table, row)); });
+    }
+  }
+
+  void paragraph(std::string_view text, Ink ink = Ink::plain, std::size_t indent = 0) {
+    for (const std::string& line : split(wrap(text, width_, indent), '\n')) {
+      out_.write_trusted(inked(line, ink, style_) + "\n");
+    }
+  }
+
+  // Leaves out the columns that say nothing here.
+  void section(std::string_view title, const std::vector<Column>& columns,
+               const std::vector<std::vector<Value>>& rows) {
+    if (rows.empty()) return;
+    std::vector<std::size_t> kept;
+    std::vector<Column> kept_columns;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      if (std::ranges::all_of(rows, [&](const auto& row) { return is_null(row[i]); })) continue;
+      if (columns[i].unit == bar_unit && width_ < narrowest_with_bars) continue;
+      kept.push_back(i);
+      kept_columns.push_back(columns[i]);
+    }
+    TableBuilder table(kept_columns);
+    for (const auto& row : rows) {
+      std::vector<Value> cells;
+      for (const std::size_t i : kept) cells.push_back(row[i]);
+      table.add(cells);
+    }
+    out_.write_trusted("\n");
+    paragraph(title, Ink::bold);
+    write_text_table(std::move(table).finish(), run_.info.clock, Overflow::shorten_text, style_,
+                     out_);
+  }
+
+  // Gives a cell its own copy of a text.
+  Value keep(std::string text) { return texts_.emplace_back(std::move(text)); }
+
+  void draw_overview(const Fields& overview) {
+    const RunInfo& info = run_.info;
+    const std::string plugin = " (" + info.plugin + ")";
+    const std::string title =
+        printable(run_.label.ends_with(info.name) ? run_.label : info.name + ": " + run_.label);
+    out_.write_trusted(
+        inked(elide(title, width_ - std::min(width_, plugin.size())), Ink::bold, style_) + plugin +
+        "\n");
+    const Ink outcome_ink[] = {Ink::plain, Ink::green, Ink::red};
+    paragraph(outcome_sentence(info, overview), outcome_ink[static_cast<int>(info.outcome)]);
+    if (!info.complete)
+      paragraph("The input is incomplete, so the figures are partial.", Ink::yellow);
+    paragraph(task_sentence(overview));
+    paragraph(cpu_sentence(overview));
+  }
+
+  void draw_groups(const Fields& overview) {
+    const double whole_ns = overview.number("total_ns");
+    std::vector<std::vector<Value>> rows;
+    std::int64_t others = 0;
+    double others_ns = 0;
+    for_each_row("groups", [&](const Fields& group) {
+      if (rows.size() == rows_.value_or(default_groups)) {
+        ++others;
+        others_ns += group.number("total_ns");
+        return;
+      }
+      const double share = whole_ns > 0 ? group.number("total_ns") / whole_ns : 0;
+      rows.push_back({keep(name_and_label(group)), group["count"],
+                      overview.integer("failed") > 0 ? group["failed"] : Value(), group["total_ns"],
+                      whole_ns > 0 ? Value(share) : Value(), keep(bar(share)), group["median_ns"],
+                      group["max_ns"]});
+    });
+    section("Where the time went",
+            {{"group"},
+             {"tasks", Type::integer, "count"},
+             {"failed", Type::integer, "count"},
+             {"time", Type::integer, "ns"},
+             {"share", Type::real, "ratio"},
+             {"", Type::text, bar_unit},
+             {"median", Type::integer, "ns"},
+             {"longest", Type::integer, "ns"}},
+            rows);
+    if (others > 0) {
+      paragraph(
+          fmt::format("and {} with {}", counted(others, "more group"), human_duration(others_ns)),
+          Ink::dim, 2);
+    }
+  }
+
+  void draw_breakdown() {
+    std::map<std::string_view, std::vector<Fields>> by_kind;
+    for_each_row("breakdown",
+                 [&](const Fields& line) { by_kind[line.text("kind")].push_back(line); });
+    for (const auto& [kind, lines] : by_kind) {
+      if (lines.size() < 2) continue;  // one group holds all, which is no news
+      std::vector<std::vector<Value>> rows;
+      for (const Fields& line : lines) {
+        if (rows.size() == rows_.value_or(default_others)) break;
+        rows.push_back({keep(name_and_label(line)), line["span_ns"], line["total_ns"],
+                        line["share"], keep(bar(line.number("share")))});
+      }
+      const std::string name = kind.empty() ? "group" : printable(kind);
+      const std::string of =
+          rows.size() < lines.size() ? fmt::format(" ({} of {})", rows.size(), lines.size()) : "";
+      section("By " + name + of,
+              {{name},
+               {"elapsed", Type::integer, "ns"},
+               {"time", Type::integer, "ns"},
+               {"share", Type::real, "ratio"},
+               {"", Type::text, bar_unit}},
+              rows);
+    }
+  }
+
+  void draw_slowest() {
+    std::vector<std::vector<Value>> rows;
+    for_each_row("slowest", [&](const Fields& task) {
+      if (rows.size() == rows_.value_or(default_others)) return;
+      const double times = task.number("times_median");
+      rows.push_back({task.text("name").empty() ? task["group"] : task["name"], task["duration_ns"],
+                      times > 0 ? Value(std::round(times * 10) / 10) : Value(),
+                      task.text("status") == "ok" ? Value() : task["status"], task["resource"]});
+    });
+    section(
+        "Longest tasks",
+        {{"task"}, {"time", Type::integer, "ns"}, {"× median", Type::real}, {"status"}, {"ran on"}},
+        rows);
+  }
+
+  const RunResult& run_;
+  std::optional<std::size_t> rows_;
+  const Style& style_;
+  std::size_t width_;
+  Output& out_;
+  std::deque<std::string> texts_;
+};
+
+}  // namespace
+
+void render_screen(const Result& result, std::optional<std::size_t> rows, Style style,
+                   Output& out) {
+  style.width = style.width.value_or(default_width);
+  for (const RunResult& run : result.runs) {
+    if (&run != result.runs.data()) out.write_trusted("\n");
+    Screen(run, rows, style, out).draw();
+  }
+}
+
+}  // namespace analyzer

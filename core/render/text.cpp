@@ -1,0 +1,30 @@
+#include <fmt/format.h>
+
+#include "formats.hpp"
+#include "human.hpp"
+#include "text_table.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+
+void render_text(const Result& result, const Style& style, Output& out) {
+  std::string_view separator;
+  for (const RunResult& run : result.runs) {
+    for (const Table& table : run.reports) {
+      const std::string of_run = result.runs.size() > 1 ? " of " + printable(run.label) : "";
+      out.write_trusted(fmt::format("{}{}{}: {}\n", std::exchange(separator, "\n"),
+                                    inked(table.name, Ink::bold, style), of_run,
+                                    printable(table.title)));
+      const Clock clock = run.info.clock;
+      write_text_table(is_record(table) ? transposed(table, clock) : table, clock,
+                       Overflow::continue_below, style, out);
+      if (table.row_count == 0) out.write_trusted("  (no rows)\n");
+    }
+  }
+}
+
+void render_text_list(const Table& table, const Style& style, Output& out) {
+  write_text_table(table, Clock::relative, Overflow::continue_below, style, out);
+}
+
+}  // namespace analyzer

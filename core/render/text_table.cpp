@@ -1,0 +1,107 @@
+#include "text_table.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "human.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::size_t gap = 2;
+constexpr std::size_t narrowest_text = 10;
+
+using Widths = std::vector<std::size_t>;
+using Panel = std::vector<std::size_t>;  // the columns that are shown together
+
+Words header_of(const Table& table) {
+  Words header;
+  for (const Column& column : table.columns) header.push_back(printable(column.name));
+  return header;
+}
+
+// The rows are formatted twice, here and for printing, so that none needs to be kept.
+Widths measure(const Table& table, Clock clock) {
+  Widths widths(table.columns.size());
+  const auto widen = [&](const Words& cells) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      widths[i] = std::max(widths[i], display_width(cells[i]));
+    }
+  };
+  widen(header_of(table));
+  table.for_each_row([&](Row row) { widen(human_row(table, row, clock)); });
+  return widths;
+}
+
+// Narrows the widest text first.
+void shorten(const Table& table, std::size_t room, Widths& widths) {
+  std::size_t total = std::accumulate(widths.begin(), widths.end(), gap * widths.size());
+  for (; total > room; --total) {
+    std::size_t* widest = nullptr;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      const Column& column = table.columns[i];
+      if (column.type != Type::text || column.unit == bar_unit) continue;
+      if (widths[i] > (widest ? *widest : narrowest_text)) widest = &widths[i];
+    }
+    if (!widest) return;
+    --*widest;
+  }
+}
+
+// Each panel repeats the first column, which tells the rows apart.
+std::vector<Panel> panels_of(const Widths& widths, std::optional<std::size_t> room) {
+  std::vector<Panel> panels{{0}};
+  std::size_t used = gap + widths[0];
+  for (std::size_t i = 1; i < widths.size(); ++i) {
+    if (room && used + gap + widths[i] > *room && panels.back().size() > 1) {
+      panels.push_back({0});
+      used = gap + widths[0];
+    }
+    panels.back().push_back(i);
+    used += gap + widths[i];
+  }
+  return panels;
+}
+
+std::string line_of(const Table& table, const Words& cells, const Panel& panel,
+                    const Widths& widths, const Style& style) {
+  std::string line;
+  for (const std::size_t i : panel) {
+    const Column& column = table.columns[i];
+    const std::string cell = elide(cells[i], widths[i]);
+    const std::size_t padding = widths[i] - display_width(cell);
+    const bool left = column.type == Type::text;
+    line.append(gap + (left ? 0 : padding), ' ');
+    line += inked(cell, column.unit == bar_unit ? Ink::cyan : Ink::plain, style);
+    line.append(left ? padding : 0, ' ');
+  }
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line;
+}
+
+}  // namespace
+
+std::string inked(std::string_view text, Ink ink, const Style& style) {
+  if (!style.colour || ink == Ink::plain || text.empty()) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
+}
+
+void write_text_table(const Table& table, Clock clock, Overflow overflow, const Style& style,
+                      Output& out) {
+  Widths widths = measure(table, clock);
+  if (overflow == Overflow::shorten_text && style.width) shorten(table, *style.width, widths);
+  const std::vector<Panel> panels = panels_of(widths, style.width);
+  for (const Panel& panel : panels) {
+    if (&panel != panels.data()) out.write_trusted("\n");
+    out.write_trusted(
+        inked(line_of(table, header_of(table), panel, widths, style), Ink::dim, style) + "\n");
+    table.for_each_row([&](Row row) {
+      out.write_trusted(line_of(table, human_row(table, row, clock), panel, widths, style) + "\n");
+    });
+  }
+}
+
+}  // namespace analyzer

@@ -1,0 +1,114 @@
+#include "model.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace bigslice {
+namespace {
+
+std::string invocation_group(std::int64_t index) { return fmt::format("inv{}", index); }
+
+std::string reason_of(const Span& span) {
+  const std::string type = span.error_type.empty() ? "cancelled" : span.error_type;
+  return span.error_message.empty() ? type : type + ": " + span.error_message;
+}
+
+}  // namespace
+
+Model::Model(sdk::Run& run)
+    : run_(run),
+      task_(run.name("task")),
+      compile_(run.name("compile")),
+      shard_(run.metric({.name = "shard",
+                         .description = "Which of its op's shards the task computed",
+                         .additive = false})),
+      read_time_(run.metric({.name = "read_time",
+                             .unit = "ns",
+                             .description = "Fetching and decoding other tasks' output",
+                             .part_of_time = true})),
+      write_time_(run.metric({.name = "write_time",
+                              .unit = "ns",
+                              .description = "Encoding and storing output",
+                              .part_of_time = true})) {}
+
+void Model::name_machine(std::int64_t machine, std::string_view address) {
+  if (address.empty() || machines_.contains(machine)) return;
+  const sdk::Name name = machines_[machine] = run_.name(address);
+  run_.describe_resource({.name = name, .kind = run_.name("machine")});
+}
+
+void Model::add_task(const Span& span, const TaskName& name, const Op& op) {
+  if (op.number == op_groups_.size()) {
+    op_groups_.push_back(run_.name(invocation_group(op.invocation) + "/" + op.name));
+  }
+  const bool fatal = span.failed && span.error_type == "fatal";
+  if (fatal && (!first_fatal_ || span.start_ns + span.duration_ns <
+                                     first_fatal_->start_ns + first_fatal_->duration_ns)) {
+    first_fatal_ = span;
+  }
+  add(span, {task_, op_groups_[op.number], name.shard});
+}
+
+void Model::add_compile(const Span& span, std::int64_t invocation) {
+  add(span, {compile_, run_.name(invocation_group(invocation)), std::nullopt});
+}
+
+void Model::add(const Span& span, const Record& record) {
+  const auto machine = machines_.find(span.machine);
+  if (machine == machines_.end()) {
+    awaiting_machine_.emplace_back(span, record);
+    return;
+  }
+  run_.add(
+      {.kind = record.kind,
+       .name = span.name,
+       .group = record.group,
+       .resource = machine->second,
+       .start_ns = span.start_ns,
+       .duration_ns = span.duration_ns,
+       .status = span.failed ? sdk::Status::failed : sdk::Status::ok,
+       .reason = span.failed ? run_.name(reason_of(span)) : 0,
+       .measures = {shard_(record.shard), read_time_(span.read_ns), write_time_(span.write_ns)}});
+}
+
+void Model::describe_groups(const Session& session) {
+  // Invocation numbers shift when a program makes one call more. So a key is the op's name, or the
+  // call's file, and how often that has come before.
+  std::unordered_map<std::string, int> seen;
+  const auto key_for = [&](const std::string& stem) {
+    const int count = ++seen[stem];
+    return run_.name(count == 1 ? stem : fmt::format("{}#{}", stem, count));
+  };
+  for (const auto& [index, invocation] : session.invocations()) {
+    const sdk::Name parent = run_.name(invocation_group(index));
+    const std::string& location = invocation.location;
+    run_.describe_group({.name = parent,
+                         .kind = run_.name("invocation"),
+                         .label = invocation.exclusive ? run_.name(location) : 0,
+                         .key = key_for(location.substr(0, location.rfind(':'))),
+                         .attributes = {{run_.name("args"), run_.name(invocation.arguments)}}});
+    for (const Op* op : session.ops_of(index)) {
+      run_.describe_group({.name = op_groups_[op->number],
+                           .kind = run_.name("op"),
+                           .key = key_for(op->name),
+                           .parent = parent});
+    }
+  }
+}
+
+void Model::finish(const Session& session) {
+  for (const auto& [span, record] : std::exchange(awaiting_machine_, {})) {
+    name_machine(span.machine, fmt::format("pid {}", span.machine));
+    add(span, record);
+  }
+  describe_groups(session);
+  // Success leaves no mark: a snapshot of a running driver looks the same.
+  if (!first_fatal_) return;
+  const std::string& message = first_fatal_->error_message;
+  run_.describe({.outcome = sdk::Outcome::failed,
+                 .cause = fmt::format("task {} had a fatal error{}{}", first_fatal_->name,
+                                      message.empty() ? "" : ": ", message)});
+}
+
+}  // namespace bigslice

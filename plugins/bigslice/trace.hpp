@@ -1,0 +1,55 @@
+// Reads a bigslice session trace: Chrome's Trace Event Format, with bigslice's names and arguments.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <analyzer/sdk.hpp>
+
+namespace bigslice {
+
+namespace sdk = analyzer::sdk;
+
+// What tasks and invocations share: one call to one machine, timed on the driver.
+struct Span {
+  std::string name;
+  std::int64_t machine = 0;
+  std::int64_t start_ns = 0;
+  std::int64_t duration_ns = 0;
+  sdk::Figure read_ns;
+  sdk::Figure write_ns;
+  bool failed = false;
+  std::string error_type;  // "lost", "fatal", or empty if it was cancelled
+  std::string error_message;
+};
+
+// inv<invocation>_<op>@<shards>:<shard>
+struct TaskName {
+  std::int64_t invocation = 0;
+  std::string_view op;
+  std::int64_t shards = 0;
+  std::int64_t shard = 0;
+};
+
+struct Invocation {
+  std::optional<bool> exclusive;
+  std::string location = "<unknown>";
+  std::string arguments;  // each in quotes, joined by ", "
+};
+
+struct TraceHandlers {
+  std::function<void(std::int64_t machine, std::string_view address)> on_machine;
+  std::function<void(const Span&, const TaskName&)> on_task;
+  std::function<void(const Span&, std::int64_t index, const Invocation&)> on_invocation;
+};
+
+// An ANALYZER_CONFIDENCE.
+int recognise(const sdk::Entry& file);
+
+// Warns of damage, and throws if the file is no bigslice trace.
+void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink);
+
+}  // namespace bigslice

@@ -1,0 +1,14 @@
+// The output of `toil stats` 9.1 to 9.5, byte for byte, but for its very last line feed.
+#pragma once
+
+#include <string>
+
+#include "options.hpp"
+#include "summary.hpp"
+
+namespace toil {
+
+std::string text_layout(const Summary& summary, const Options& options);
+std::string raw_layout(const Summary& summary);
+
+}  // namespace toil

@@ -1,0 +1,169 @@
+#include "model.hpp"
+
+#include <unordered_map>
+
+#include <fmt/format.h>
+
+namespace toil {
+namespace {
+
+constexpr double ns_per_s = 1e9;
+constexpr double bytes_per_kib = 1024;
+
+struct Metrics {
+  explicit Metrics(const sdk::Run& run)
+      : cpu_time(run.metric({"cpu_time", "ns", "CPU time, with that of child processes"})),
+        unused_cpu_time(
+            run.metric({"unused_cpu_time", "ns", "Core time reserved and not used: Toil's wait"})),
+        peak_memory(
+            run.metric({.name = "peak_memory",
+                        .unit = "bytes",
+                        .description = "Peak RSS of the worker so far, plus its largest child's",
+                        .additive = false})),
+        disk_bytes(run.metric({.name = "disk_bytes",
+                               .unit = "bytes",
+                               .description = "Size of the scratch folder at the job's end",
+                               .additive = false})),
+        requested_cores(run.metric({.name = "requested_cores",
+                                    .unit = "cores",
+                                    .description = "Cores reserved",
+                                    .type = sdk::Type::real,
+                                    .additive = false})) {}
+
+  std::vector<sdk::Measure> of(const Usage& usage, const Store& store) const {
+    return {cpu_time(rounded(usage.clock_s, ns_per_s)),
+            unused_cpu_time(usage.time_s ? rounded(store.wait_s(usage), ns_per_s) : std::nullopt),
+            peak_memory(rounded(usage.memory_kib, bytes_per_kib)),
+            disk_bytes(rounded(usage.disk_bytes)), requested_cores(store.cores(usage))};
+  }
+
+  sdk::Metric cpu_time, unused_cpu_time, peak_memory, disk_bytes, requested_cores;
+};
+
+void write_settings(const Settings& settings, sdk::Run& run) {
+  const auto set = [&](std::string_view key, const std::optional<std::string>& value) {
+    if (value) run.set_setting(key, *value);
+  };
+  set("batchSystem", settings.batch_system);
+  set("defaultMemory", settings.default_memory);
+  set("defaultCores", settings.default_cores);
+  set("maxCores", settings.max_cores);
+}
+
+// Toil does not record why. The attempt that failed last is the one that was not retried.
+std::string cause_of_failure(const Store& store) {
+  const Job* last = nullptr;
+  std::size_t failed_workers = 0;
+  for (const StatsFile& file : store.files) {
+    failed_workers += file.worker_failed() ? 1 : 0;
+    for (const Job& job : file.jobs) {
+      if (job.succeeded == false && (!last || job.start_ns > last->start_ns)) last = &job;
+    }
+  }
+  if (last) return "the last job to fail was " + last->type;
+  if (failed_workers == 0) return "";
+  return fmt::format("{} worker{} failed", failed_workers, failed_workers == 1 ? "" : "s");
+}
+
+void write_events(const Store& store, sdk::Run& run) {
+  const Metrics metrics(run);
+  const sdk::Name task = run.name("task");
+  const sdk::Name worker = run.name("worker");
+  std::unordered_map<std::string_view, sdk::Name> groups;
+  for (const StatsFile& file : store.files) {
+    if (!file.is_worker && file.jobs.empty()) continue;
+    const sdk::Name resource = run.name(file.name);
+    run.describe_resource({.name = resource, .kind = worker, .slots = 1});
+    for (const Job& job : file.jobs) {
+      sdk::Name& group = groups[job.type];
+      if (group == 0) {
+        group = run.name(job.type);
+        run.describe_group({.name = group, .kind = run.name("job type")});
+      }
+      const sdk::Figure duration_ns = rounded(job.usage.time_s.value_or(0), ns_per_s);
+      if (!duration_ns) {
+        run.warn({.cause = "left out a job's time of over 292 years",
+                  .detail = file.name,
+                  .incomplete = true});
+      }
+      run.add({.kind = task,
+               .name = job.type,
+               .group = group,
+               .resource = resource,
+               .start_ns = job.start_ns,
+               .duration_ns = duration_ns,
+               .status = job.succeeded == false ? sdk::Status::failed : sdk::Status::ok,
+               .measures = metrics.of(job.usage, store)});
+    }
+    if (!file.is_worker) continue;
+    run.add({.kind = worker,
+             .name = file.name,
+             .resource = resource,
+             .duration_ns = rounded(file.usage.time_s, ns_per_s),
+             .status = file.worker_failed() ? sdk::Status::failed : sdk::Status::ok,
+             .measures = metrics.of(file.usage, store)});
+  }
+}
+
+// Time multiplied by cores, where the saved figures tell it.
+std::optional<double> reserved_core_s(const Aggregate& type) {
+  const auto& figures = type.figures;
+  const double time_s = figures[time][total].value_or(0);
+  // Before Toil 6.1 there is neither, and a task counts as one core.
+  if (figures[cores][min] == figures[cores][max]) return time_s * figures[cores][min].value_or(1);
+  if (type.excess_cpu.value_or(0) > 0) return std::nullopt;
+  return figures[clock][total].value_or(0) + figures[wait][total].value_or(0);
+}
+
+sdk::Figure not_negative(sdk::Figure figure) { return figure < 0 ? std::nullopt : figure; }
+
+sdk::Totals totals_of(const Aggregate& type) {
+  const auto ns = [](std::optional<double> seconds) {
+    return not_negative(rounded(seconds, ns_per_s));
+  };
+  const Figures& times = type.figures[time];
+  sdk::Totals totals{.of_tasks = true,
+                     .count = not_negative(rounded(type.count)),
+                     .total_ns = ns(times[total]),
+                     .core_ns = ns(reserved_core_s(type)),
+                     .min_ns = ns(times[min]),
+                     .max_ns = ns(times[max])};
+  // Of an even count Toil saves the upper median, and the common one is the lower.
+  if (totals.count.value_or(0) % 2 == 1) totals.median_ns = ns(times[median]);
+  if (totals.count == 2) totals.median_ns = totals.min_ns;
+  return totals;
+}
+
+}  // namespace
+
+void write_model(const Store& store, sdk::Run& run) {
+  run.describe({.name = store.name,
+                .clock = sdk::Clock::epoch,
+                .outcome = store.outcome,
+                .cause = store.outcome == sdk::Outcome::failed ? cause_of_failure(store) : "",
+                .wall_ns = rounded(leader_total(store, &StatsFile::total_time_s), ns_per_s)});
+  write_settings(store.settings, run);
+  for (const auto& [key, value] : store.other_settings) run.set_setting(key, value);
+  write_events(store, run);
+}
+
+void write_model(const Summary& saved, sdk::Run& run) {
+  // It is 0 where no leader had ended.
+  if (saved.total_run_time_s > 0)
+    run.describe({.wall_ns = rounded(saved.total_run_time_s, ns_per_s)});
+  write_settings(saved.settings, run);
+  const Metrics metrics(run);
+  for (const Aggregate& type : saved.job_types) {
+    const auto& figures = type.figures;
+    run.describe_group(
+        {.name = run.name(type.name),
+         .kind = run.name("job type"),
+         .measures = {metrics.cpu_time(rounded(figures[clock][total], ns_per_s)),
+                      metrics.peak_memory(rounded(figures[memory][max], bytes_per_kib)),
+                      metrics.disk_bytes(rounded(figures[disk][max])),
+                      metrics.requested_cores(figures[cores][max])},
+         .totals = totals_of(type)});
+  }
+}
+
+}  // namespace toil

@@ -1,0 +1,114 @@
+#include "options.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+namespace toil {
+namespace {
+
+std::string trimmed_lower_case(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
+  std::string word(text.substr(0, text.find_last_not_of(" \t") + 1));
+  for (char& each : word) each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
+  return word;
+}
+
+std::optional<Category> category_named(std::string_view name) {
+  for (const Category category : shown_categories) {
+    if (category_names[category] == name) return category;
+  }
+  return std::nullopt;
+}
+
+std::vector<Category> read_categories(std::string_view list) {
+  std::set<Category> chosen;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    const std::string name = trimmed_lower_case(list.substr(start, end - start));
+    const auto category = category_named(name);
+    if (!category) {
+      throw sdk::UsageError("--categories: unknown category '" + name +
+                            "'; choose from time, clock, wait, memory, disk");
+    }
+    chosen.insert(*category);
+    start = end + 1;
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
+}  // namespace
+
+std::vector<sdk::Option> declared_options() {
+  std::vector<sdk::Option> options{
+      {.name = "raw",
+       .help = "The JSON of `toil stats --raw`.",
+       .flags = ANALYZER_OPTION_IMPLIES_CLASSIC},
+      {.name = "pretty",
+       .aliases = "human",
+       .help = "Units in the cells.",
+       .flags = ANALYZER_OPTION_IMPLIES_CLASSIC},
+      {.name = "categories",
+       .value_name = "LIST",
+       .help = "Which of time,clock,wait,memory,disk the classic layout shows; by default all."},
+      {.name = "sortCategory",
+       .value_name = "C",
+       .choices = "time,clock,wait,memory,disk,alpha,count",
+       .help = "What to sort the job types by; by default time."},
+      {.name = "sortField",
+       .value_name = "F",
+       .choices = "min,med,ave,max,total",
+       .help = "Which figure of that category; by default med."},
+      {.name = "sort",
+       .value_name = "D",
+       .choices = "ascending,descending,decending",
+       .help = "The default is descending, which Toil spells decending."},
+      {.name = "sortReverse",
+       .aliases = "reverseSort",
+       .help = "Largest first, as Toil up to 6.0 had it."},
+      {.name = "outputFile",
+       .value_name = "PATH",
+       .help = "Also write the output there.",
+       .flags = ANALYZER_OPTION_IMPLIES_CLASSIC | ANALYZER_OPTION_OUTPUT_PATH},
+  };
+  for (const char* name : {"logOff", "logCritical", "logError", "logWarning", "logInfo", "logDebug",
+                           "logTrace", "rotatingLogging"}) {
+    options.push_back({.name = name, .flags = ANALYZER_OPTION_IGNORED});
+  }
+  for (const char* name : {"logLevel", "logFile", "logColors", "tempDirRoot"}) {
+    options.push_back({.name = name, .value_name = "VALUE", .flags = ANALYZER_OPTION_IGNORED});
+  }
+  return options;
+}
+
+Options read_options(const sdk::Call& call) {
+  Options options{
+      .raw = call.option("raw").has_value(),
+      .pretty = call.option("pretty").has_value(),
+      .categories =
+          read_categories(call.option("categories").value_or("time,clock,wait,memory,disk")),
+      .sort_category = call.option("sortCategory").value_or("time"),
+      .descending = call.option("sort") != "ascending" || call.option("sortReverse").has_value()};
+  for (const auto& [name, field] : shown_fields) {
+    if (call.option("sortField") == name) options.sort_field = field;
+  }
+  return options;
+}
+
+std::vector<const Aggregate*> sorted_job_types(const Summary& summary, const Options& options) {
+  std::vector<const Aggregate*> types;
+  for (const Aggregate& type : summary.job_types) types.push_back(&type);
+  if (options.sort_category == "alpha") {
+    if (options.descending) std::ranges::reverse(types);
+    return types;
+  }
+  const auto category = category_named(options.sort_category);
+  std::ranges::stable_sort(types, {}, [&](const Aggregate* type) {
+    const double key =
+        category ? type->figures[*category][options.sort_field].value_or(0) : type->count;
+    return options.descending ? -key : key;
+  });
+  return types;
+}
+
+}  // namespace toil

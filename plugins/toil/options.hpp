@@ -1,0 +1,32 @@
+// The flags of `toil stats`.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "summary.hpp"
+
+namespace toil {
+
+// What the classic layout can show, with Toil's names for the fields, in its order.
+inline constexpr std::array shown_categories{time, clock, wait, memory, disk};
+inline constexpr std::array<std::pair<std::string_view, Field>, 5> shown_fields{
+    {{"min", min}, {"med", median}, {"ave", average}, {"max", max}, {"total", total}}};
+
+struct Options {
+  bool raw = false;
+  bool pretty = false;
+  std::vector<Category> categories;
+  std::string_view sort_category;  // a category's name, "alpha" or "count"
+  Field sort_field = median;
+  bool descending = true;
+};
+
+std::vector<sdk::Option> declared_options();
+// Throws sdk::UsageError.
+Options read_options(const sdk::Call& call);
+
+// Ties are in order of name in both directions; Toil leaves them to chance.
+std::vector<const Aggregate*> sorted_job_types(const Summary& summary, const Options& options);
+
+}  // namespace toil

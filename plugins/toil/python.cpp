@@ -1,0 +1,52 @@
+#include "python.hpp"
+
+#include <utf8proc.h>
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace toil {
+
+std::string python_float(double value) {
+  // fmt changes to an exponent at the same sizes as Python.
+  const std::string text = fmt::format("{}", value);
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+std::string python_json_string(std::string_view text) {
+  constexpr std::string_view special = "\"\\\b\f\n\r\t";
+  constexpr std::string_view letters = "\"\\bfnrt";
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    utf8proc_int32_t code = 0;
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                         static_cast<utf8proc_ssize_t>(text.size()), &code);
+    if (length < 0) code = 0xfffd;
+    if (const std::size_t at = special.find(text.front()); at != std::string_view::npos) {
+      quoted += {'\\', letters[at]};
+    } else if (code >= ' ' && code <= '~') {
+      quoted += text.front();
+    } else if (code < 0x10000) {
+      quoted += fmt::format("\\u{:04x}", code);
+    } else {
+      code -= 0x10000;
+      quoted += fmt::format("\\u{:04x}\\u{:04x}", 0xd800 + (code >> 10), 0xdc00 + (code & 0x3ff));
+    }
+    text.remove_prefix(length < 0 ? 1 : length);
+  }
+  return quoted + '"';
+}
+
+double python_sum(std::span<const double> values) {
+  double sum = 0;
+  double lost = 0;
+  for (const double value : values) {
+    const double next = sum + value;
+    lost += std::abs(sum) >= std::abs(value) ? (sum - next) + value : (value - next) + sum;
+    sum = next;
+  }
+  return std::isfinite(lost) ? sum + lost : sum;
+}
+
+}  // namespace toil

@@ -1,0 +1,103 @@
+// What a Toil job store holds, in Toil's units.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <analyzer/json.hpp>
+#include <analyzer/sdk.hpp>
+
+namespace toil {
+
+namespace json = analyzer::json;
+namespace sdk = analyzer::sdk;
+
+// What a job or a worker used. Each figure is none where it was not recorded.
+struct Usage {
+  std::optional<double> time_s;
+  std::optional<double> clock_s;  // core-seconds
+  std::optional<double> memory_kib;
+  std::optional<double> disk_bytes;
+  std::optional<double> requested_cores;
+};
+
+struct Job {
+  std::string type;
+  Usage usage;
+  std::optional<double> start_s;
+  sdk::Figure start_ns;
+  std::optional<bool> succeeded;
+};
+
+struct Message {
+  sdk::Figure level;
+  std::string text;
+};
+
+// A worker's record, or a leader's.
+struct StatsFile {
+  std::string name;  // without ".new"
+
+  bool has_workers_key = false;
+  bool is_worker = false;  // that key's object is not empty
+  Usage usage;
+  double jobs_run = 0;
+  std::vector<Job> jobs;
+  std::vector<Message> messages;
+
+  std::optional<double> total_time_s;
+  std::optional<double> total_clock_s;
+
+  // It had chosen its first job, but did not get to the end.
+  bool worker_failed() const { return usage.requested_cores && !usage.time_s; }
+};
+
+// Each is as Python's str() shows it, or none if it is unknown.
+struct Settings {
+  std::optional<std::string> batch_system;
+  std::optional<std::string> default_memory;
+  std::optional<std::string> default_cores;
+  std::optional<std::string> max_cores;  // "None" for no limit
+};
+
+constexpr std::string_view no_limit = "None";
+
+// Toil writes no limit as the greatest 64-bit integer.
+inline std::optional<std::string> core_limit(const std::optional<std::string>& max_cores) {
+  return max_cores == "9223372036854775807" ? std::string(no_limit) : max_cores;
+}
+
+inline std::optional<double> number_in(const std::optional<std::string>& setting) {
+  return setting ? json::Value{json::Kind::string, *setting}.real() : std::nullopt;
+}
+
+// A figure times `factor`, to the nearest integer. None if it does not fit.
+inline sdk::Figure rounded(std::optional<double> figure, double factor = 1) {
+  constexpr double greatest = 9.2e18;
+  if (!figure || !(std::abs(*figure * factor) < greatest)) return std::nullopt;
+  return std::llrint(*figure * factor);
+}
+
+struct Store {
+  std::string name;
+  Settings settings;
+  std::map<std::string, std::string> other_settings;  // those that bear on speed
+  sdk::Outcome outcome = sdk::Outcome::unknown;
+  std::vector<StatsFile> files;  // by name
+  double default_cores = 1;
+
+  double cores(const Usage& usage) const { return usage.requested_cores.value_or(default_cores); }
+  // Reserved and unused core-seconds. Negative where more was used than requested.
+  double spare_core_s(const Usage& usage) const {
+    return usage.time_s.value_or(0) * cores(usage) - usage.clock_s.value_or(0);
+  }
+  // What Toil calls wait.
+  double wait_s(const Usage& usage) const { return std::max(0.0, spare_core_s(usage)); }
+};
+
+}  // namespace toil

@@ -1,0 +1,102 @@
+#include "stats_file.hpp"
+
+#include <fmt/format.h>
+
+namespace toil {
+
+StatsFileReader::StatsFileReader(bool keep_messages) {
+  root_.on_key([this](std::string_view key) {
+    recognised_ = recognised_ || key == "jobs" || key == "workers" || key == "total_time" ||
+                  key == "total_clock" || key == "logs";
+  });
+  describe_jobs(root_["jobs"].elements());
+  describe_worker(root_["workers"], keep_messages);
+  figure_into(root_, "total_time", file_.total_time_s);
+  figure_into(root_, "total_clock", file_.total_clock_s);
+}
+
+void StatsFileReader::figure_into(json::Node& parent, std::string_view key,
+                                  std::optional<double>& figure) {
+  parent[key].on_value([this, key, &figure](const json::Value& value) {
+    figure = value.real();
+    if (figure && *figure >= 0) return;
+    figure = 0;
+    bad_figures_.push_back(fmt::format("{} is {}", key, value.text));
+  });
+}
+
+void StatsFileReader::describe_usage(json::Node& node, Usage& usage) {
+  figure_into(node, "time", usage.time_s);
+  figure_into(node, "clock", usage.clock_s);
+  figure_into(node, "memory", usage.memory_kib);
+  figure_into(node, "disk", usage.disk_bytes);
+  figure_into(node, "requested_cores", usage.requested_cores);
+}
+
+void StatsFileReader::describe_jobs(json::Node& job) {
+  job.on_value([this](const json::Value&) {
+    job_ = {.type = "(unnamed)"};
+    named_ = false;
+  });
+  job.on_end([this] {
+    unnamed_jobs_ += named_ ? 0 : 1;
+    file_.jobs.push_back(std::move(job_));
+  });
+  describe_usage(job, job_.usage);
+  job["class_name"].on_value([this](const json::Value& name) {
+    job_.type = name.text;
+    named_ = true;
+  });
+  job["start"].on_value([this](const json::Value& start) {
+    job_.start_s = start.real();
+    job_.start_ns = start.scaled(9);
+  });
+  job["succeeded"].on_value([this](const json::Value& flag) {
+    if (flag.kind != json::Kind::null)
+      job_.succeeded = flag.text != "False" && flag.text != "false";
+  });
+}
+
+void StatsFileReader::describe_worker(json::Node& worker, bool keep_messages) {
+  worker.on_value([this](const json::Value&) { file_.has_workers_key = true; });
+  worker.on_key([this](std::string_view) { file_.is_worker = true; });
+  describe_usage(worker, file_.usage);
+  figure_into(worker, "jobs_run", jobs_run_);
+  if (!keep_messages) return;
+
+  json::Node& messages = worker["logs_to_leader"];
+  worker.alias("logsToMaster", messages);  // up to Toil 6.0
+  json::Node& message = messages.elements();
+  message.on_value([this](const json::Value&) { message_ = {}; });
+  message.on_end([this] { file_.messages.push_back(std::move(message_)); });
+  message["text"].on_value([this](const json::Value& text) { message_.text = text.text; });
+  message["level"].on_value([this](const json::Value& level) { message_.level = level.integer(); });
+}
+
+std::optional<StatsFile> StatsFileReader::read(const sdk::Entry& entry, sdk::Sink& sink) {
+  file_ = {};
+  jobs_run_.reset();
+  recognised_ = false;
+  unnamed_jobs_ = 0;
+  bad_figures_.clear();
+
+  const json::Ending ending = reader_.read(entry.open_text());
+  if (ending.state != json::Ending::complete || !recognised_) {
+    const std::string why =
+        ending.cause.empty() ? "it is no worker's or leader's record" : ending.cause;
+    sink.warn({entry, ending.place, "skipped a stats file", why, true});
+    return std::nullopt;
+  }
+  for (const std::string& figure : bad_figures_) {
+    sink.warn({.file = entry,
+               .cause = "took 0 for a figure that is negative or no number",
+               .detail = figure});
+  }
+  if (unnamed_jobs_ > 0) {
+    sink.warn({.file = entry, .cause = "a job has no class_name, and is listed as (unnamed)"});
+  }
+  file_.jobs_run = jobs_run_.value_or(0);
+  return std::move(file_);
+}
+
+}  // namespace toil

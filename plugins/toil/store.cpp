@@ -1,0 +1,204 @@
+#include "store.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "pickle.hpp"
+#include "stats_file.hpp"
+
+namespace toil {
+namespace {
+
+constexpr std::string_view config_path = "files/shared/config.pickle";
+constexpr std::string_view stats_prefix = "stats";
+constexpr std::string_view new_suffix = ".new";
+// Enough to make a thread worth its start, and few enough to keep the threads even.
+constexpr std::size_t files_per_piece = 128;
+
+// Each file by its name without ".new".
+using Listing = std::map<std::string_view, sdk::Entry>;
+
+std::string_view without_new(std::string_view name) {
+  return name.ends_with(new_suffix) ? name.substr(0, name.size() - new_suffix.size()) : name;
+}
+
+bool is_box(std::string_view name) { return name == "inbox" || name == "archive"; }
+
+// A full folder overflows into folders that are named by one letter or digit.
+bool is_overflow(std::string_view name) {
+  return name.size() == 1 && std::isalnum(static_cast<unsigned char>(name[0]));
+}
+
+// In a flat store ".new" marks a file that the leader has read. In the boxes of Toil 8 and later it
+// marks one that is still being written.
+void list_stats(const sdk::Entry& folder, bool in_box, Listing& listing) {
+  const std::vector<sdk::Entry> entries = folder.list();
+  // Backwards, so inbox comes before archive and a file that moves meanwhile is not missed.
+  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+    const std::string_view name = entry->name();
+    if (entry->is_folder()) {
+      if (is_box(name) || is_overflow(name)) list_stats(*entry, in_box || is_box(name), listing);
+    } else if (name.starts_with(stats_prefix) && !(in_box && name.ends_with(new_suffix))) {
+      listing.insert_or_assign(without_new(name), *entry);
+    }
+  }
+}
+
+Listing list_stats(const sdk::Entry& stats) {
+  Listing listing;
+  list_stats(stats, is_box(stats.name()), listing);
+  return listing;
+}
+
+// Folders fill before they overflow, so there is no need to look further down.
+bool holds_stats_files(const std::optional<sdk::Entry>& folder) {
+  if (!folder || !folder->is_folder()) return false;
+  const auto holds_any = [](const std::optional<sdk::Entry>& each) {
+    return each && each->is_folder() && std::ranges::any_of(each->list(), has_stats_name);
+  };
+  return holds_any(folder) || holds_any(folder->find("inbox")) ||
+         holds_any(folder->find("archive"));
+}
+
+void warn_unreadable(const sdk::Error& error, sdk::Sink& sink) {
+  sink.warn({.cause = "skipped a stats file", .detail = error.what(), .incomplete = true});
+}
+
+std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, sdk::Sink& sink) {
+  struct Item {
+    std::string_view name;
+    sdk::Entry entry;
+    std::optional<StatsFile> file{};
+    bool moved = false;
+  };
+  std::vector<Item> items;
+  for (const auto& [name, entry] : list_stats(stats)) items.push_back({name, entry});
+
+  const auto read_item = [](StatsFileReader& reader, Item& item, sdk::Sink& own) {
+    try {
+      item.file = reader.read(item.entry, own);
+    } catch (const sdk::Error& error) {
+      if (error.status() != ANALYZER_MISSING || std::exchange(item.moved, true)) {
+        warn_unreadable(error, own);
+      }
+    }
+  };
+  sink.parallel_for((items.size() + files_per_piece - 1) / files_per_piece,
+                    [&](std::size_t piece, sdk::Sink& own) {
+                      StatsFileReader reader(keep_messages);
+                      const std::size_t end = std::min(items.size(), (piece + 1) * files_per_piece);
+                      for (std::size_t i = piece * files_per_piece; i < end; ++i) {
+                        read_item(reader, items[i], own);
+                      }
+                    });
+
+  // A running leader moves each file once, so a second listing finds those that it moved meanwhile.
+  const Listing later = std::ranges::any_of(items, &Item::moved) ? list_stats(stats) : Listing();
+  StatsFileReader reader(keep_messages);
+  std::vector<StatsFile> files;
+  files.reserve(items.size());
+  for (Item& item : items) {
+    if (item.moved) {
+      if (const auto found = later.find(item.name); found != later.end())
+        item.entry = found->second;
+      read_item(reader, item, sink);
+    }
+    if (item.file) files.emplace_back(std::move(*item.file)).name = item.name;
+  }
+  return files;
+}
+
+std::map<std::string, std::string> read_config(const std::optional<sdk::Entry>& config,
+                                               const sdk::Entry& input, sdk::Sink& sink) {
+  // A real one has a few kilobytes.
+  constexpr std::size_t most_bytes = 32 << 20;
+  constexpr std::string_view effect = "the settings are unknown, and default cores are taken as 1";
+  if (!config) {
+    sink.warn({.file = input, .cause = "files/shared/config.pickle is missing", .detail = effect});
+    return {};
+  }
+  try {
+    auto attributes = pickled_attributes(config->open_binary().read_up_to(most_bytes));
+    if (!attributes.contains("defaultCores")) throw sdk::Error("it has no defaultCores");
+    return attributes;
+  } catch (const sdk::Error& error) {
+    sink.warn({config, error.place(), error.what(), effect});
+    return {};
+  }
+}
+
+void take_settings(const std::map<std::string, std::string>& config, Store& store) {
+  const auto get = [&](const std::string& key) {
+    const auto found = config.find(key);
+    return found == config.end() ? std::nullopt : std::optional(found->second);
+  };
+  store.settings = {get("batchSystem"), get("defaultMemory"), get("defaultCores"),
+                    core_limit(get("maxCores"))};
+  store.default_cores = std::max(0.0, number_in(store.settings.default_cores).value_or(1));
+  // Only these: others may hold credentials.
+  for (const char* key : {"defaultDisk", "maxMemory", "maxDisk", "max_jobs", "maxLocalJobs",
+                          "max_local_jobs", "retryCount", "disableChaining", "caching", "scale"}) {
+    if (const auto value = core_limit(get(key))) store.other_settings[key] = *value;
+  }
+}
+
+// The leader leaves one of these empty files. After a restart that worked, both are there.
+sdk::Outcome outcome_of(const sdk::Entry& top) {
+  if (top.find("files/shared/succeeded.log")) return sdk::Outcome::succeeded;
+  return top.find("files/shared/failed.log") ? sdk::Outcome::failed : sdk::Outcome::unknown;
+}
+
+void warn_of_gaps(const Store& store, const sdk::Entry& input, sdk::Sink& sink) {
+  const auto any_file = [&](auto test) { return std::ranges::any_of(store.files, test); };
+  const bool jobs = any_file([](const StatsFile& file) { return !file.jobs.empty(); });
+  if (jobs && !any_file([](const StatsFile& file) { return file.total_time_s.has_value(); })) {
+    sink.warn({.file = input,
+               .cause = "the run is incomplete",
+               .detail = "there is no leader record, so it is still running or was killed",
+               .incomplete = true});
+  }
+  if (jobs) return;
+  sink.warn(
+      {.file = input,
+       .cause = "there are no job records",
+       .detail = any_file(&StatsFile::worker_failed)
+                     ? "workers failed before they finished a job"
+                     : "before 8.1, Toil records jobs only if the workflow is run with --stats"});
+}
+
+}  // namespace
+
+bool has_stats_name(const sdk::Entry& file) {
+  constexpr std::size_t id_digits = 32;
+  const std::string_view name = without_new(file.name());
+  return !file.is_folder() && name.starts_with(stats_prefix) &&
+         name.size() == stats_prefix.size() + id_digits &&
+         name.find_first_not_of("0123456789abcdef", stats_prefix.size()) == std::string_view::npos;
+}
+
+std::optional<StoreLayout> find_store(const sdk::Entry& folder) {
+  const auto stats = folder.find("stats");
+  if (folder.find(config_path) || holds_stats_files(stats)) {
+    return StoreLayout{folder, stats && stats->is_folder() ? stats : std::nullopt};
+  }
+  const auto parent = folder.parent();
+  if (holds_stats_files(folder) ||
+      (folder.name() == "stats" && parent && parent->find(config_path))) {
+    return StoreLayout{parent, folder};
+  }
+  return std::nullopt;
+}
+
+Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_messages,
+                 sdk::Sink& sink) {
+  const auto config = layout.top ? layout.top->find(config_path) : std::nullopt;
+  Store store{.name = std::string(config ? layout.top->name() : input.name()),
+              .outcome = layout.top ? outcome_of(*layout.top) : sdk::Outcome::unknown};
+  take_settings(read_config(config, input, sink), store);
+  if (layout.stats) store.files = read_stats(*layout.stats, keep_messages, sink);
+  warn_of_gaps(store, input, sink);
+  return store;
+}
+
+}  // namespace toil

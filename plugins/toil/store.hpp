@@ -1,0 +1,26 @@
+// Finds and reads a file job store, of any layout since Toil 3.21. It only ever reads, so it works
+// beside a running leader, and it never lists jobs/ or files/, which can hold terabytes.
+#pragma once
+
+#include <optional>
+
+#include "records.hpp"
+
+namespace toil {
+
+struct StoreLayout {
+  std::optional<sdk::Entry> top;  // unknown for a stats folder at the top of an archive
+  std::optional<sdk::Entry> stats;
+};
+
+// None unless the folder is a job store or the stats folder of one.
+std::optional<StoreLayout> find_store(const sdk::Entry& folder);
+
+// Whether it is named as Toil names a stats file.
+bool has_stats_name(const sdk::Entry& file);
+
+// `input` is the entry that the user named.
+Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_messages,
+                 sdk::Sink& sink);
+
+}  // namespace toil

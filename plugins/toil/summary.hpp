@@ -1,0 +1,59 @@
+// The figures of `toil stats`, summed up from a store or read from its saved output.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "records.hpp"
+
+namespace toil {
+
+// Both are in the order of the --raw output.
+enum Category : std::size_t { time, clock, wait, memory, disk, cores };
+enum Field : std::size_t { total, median, average, min, max };
+
+inline constexpr std::array categories{time, clock, wait, memory, disk, cores};
+inline constexpr std::array fields{total, median, average, min, max};
+inline constexpr std::array<std::string_view, 6> category_names{"time",   "clock", "wait",
+                                                                "memory", "disk",  "cores"};
+inline constexpr std::array<std::string_view, 5> field_names{"total", "median", "average", "min",
+                                                             "max"};
+
+// Such as "median_time".
+inline std::string figure_key(Field field, std::string_view subject) {
+  return std::string(field_names[field]).append("_").append(subject);
+}
+
+// A figure is none only where an old Toil's saved output lacks it.
+using Figures = std::array<std::optional<double>, fields.size()>;
+
+struct Aggregate {
+  std::string name;
+  double count = 0;
+  std::array<Figures, categories.size()> figures{};
+  sdk::Figure excess_cpu;  // how many used more CPU than they requested
+};
+
+struct Summary {
+  double total_run_time_s = 0;
+  double total_clock_s = 0;
+  Settings settings;
+  Aggregate workers{"worker"};
+  Aggregate jobs{"jobs"};
+  Figures jobs_per_worker{};         // its total is not shown
+  std::vector<Aggregate> job_types;  // by name
+};
+
+constexpr std::string_view per_worker_subject = "number_per_worker";
+
+Summary summarise(const Store& store);
+
+// The sum over the leader's records, one for each start or restart. None if there are none.
+std::optional<double> leader_total(const Store& store, std::optional<double> StatsFile::*figure);
+
+// The usage of each job type's jobs.
+std::map<std::string_view, std::vector<const Usage*>> usage_by_type(const Store& store);
+
+}  // namespace toil

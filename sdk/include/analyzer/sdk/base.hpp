@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include <analyzer/abi/plugin.h>
+
+namespace analyzer::sdk {
+
+// Where in a file something is.
+struct Place {
+  std::optional<std::int64_t> line{};    // from 1
+  std::optional<std::int64_t> offset{};  // from 0
+};
+
+// The input cannot be used: exit code 1. Any other exception is taken the same way.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& cause, const analyzer_entry* file = nullptr, Place place = {},
+                 analyzer_status status = ANALYZER_UNUSABLE)
+      : std::runtime_error(cause), file_(file), place_(place), status_(status) {}
+
+  const analyzer_entry* file() const { return file_; }
+  Place place() const { return place_; }
+  analyzer_status status() const { return status_; }
+
+ private:
+  const analyzer_entry* file_;
+  Place place_;
+  analyzer_status status_;
+};
+
+// An option has a wrong value: exit code 2.
+class UsageError : public Error {
+ public:
+  explicit UsageError(const std::string& cause) : Error(cause, nullptr, {}, ANALYZER_USAGE) {}
+};
+
+enum class Type : analyzer_type {
+  boolean = ANALYZER_TYPE_BOOLEAN,
+  integer = ANALYZER_TYPE_INTEGER,
+  real = ANALYZER_TYPE_REAL,
+  text = ANALYZER_TYPE_TEXT,
+};
+
+// A cell or a metric's value. It does not own its text.
+class Value {
+ public:
+  Value() = default;
+  Value(std::nullopt_t /*null*/) {}
+
+  template <class T>
+  requires std::is_arithmetic_v<T> Value(T number) {
+    if constexpr (std::is_floating_point_v<T>) {
+      abi_.type = ANALYZER_TYPE_REAL;
+      abi_.as.real = number;
+    } else {
+      abi_.type = std::is_same_v<T, bool> ? ANALYZER_TYPE_BOOLEAN : ANALYZER_TYPE_INTEGER;
+      abi_.as.integer = static_cast<std::int64_t>(number);
+    }
+  }
+
+  template <class T>
+  requires std::is_convertible_v<const T&, std::string_view> Value(const T& text) {
+    const std::string_view view = text;
+    abi_.type = ANALYZER_TYPE_TEXT;
+    abi_.as.text = {view.data(), view.size()};
+  }
+
+  template <class T>
+  Value(const std::optional<T>& value) : Value(value ? Value(*value) : Value()) {}
+
+  const analyzer_value& abi() const { return abi_; }
+
+ private:
+  analyzer_value abi_{};
+};
+
+namespace detail {
+
+inline analyzer_text to_abi(std::string_view text) { return {text.data(), text.size()}; }
+inline std::string_view from_abi(analyzer_text text) { return {text.data, text.size}; }
+
+inline analyzer_optional to_abi(std::optional<std::int64_t> figure) {
+  return {figure.value_or(0), figure.has_value()};
+}
+inline std::optional<std::int64_t> from_abi(analyzer_optional figure) {
+  return figure.known ? std::optional(figure.value) : std::nullopt;
+}
+
+// The host, during one callback.
+struct Link {
+  const analyzer_host* host;
+  analyzer_call* call;
+
+  void check(analyzer_status status) const {
+    if (status == ANALYZER_OK) return;
+    throw Error(std::string(from_abi(host->last_error())), nullptr, {}, status);
+  }
+
+  // For the host functions that give null or 0 on failure.
+  template <class Handle>
+  Handle checked(Handle handle) const {
+    check(handle ? ANALYZER_OK : ANALYZER_UNUSABLE);
+    return handle;
+  }
+};
+
+inline analyzer_status fail(const analyzer_host& host, const Error& error) {
+  const analyzer_problem problem{sizeof problem,
+                                 error.file(),
+                                 to_abi(error.place().line),
+                                 to_abi(error.place().offset),
+                                 to_abi(error.what()),
+                                 {},
+                                 0};
+  host.fail(&problem);
+  return error.status();
+}
+
+// Runs the plugin's code, and turns what it throws into a status.
+template <class Body>
+analyzer_status at_boundary(const analyzer_host& host, Body body) noexcept {
+  try {
+    body();
+    return ANALYZER_OK;
+  } catch (const Error& error) {
+    return fail(host, error);
+  } catch (const std::exception& error) {
+    return fail(host, Error(error.what()));
+  } catch (...) {
+    return fail(host, Error("the plugin threw an unknown exception"));
+  }
+}
+
+}  // namespace detail
+}  // namespace analyzer::sdk

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base.hpp"
+
+namespace analyzer::sdk {
+
+// A file's bytes, with its compression undone. One thread uses it at a time, but for read_at().
+// A failure to read throws Error.
+class Stream {
+ public:
+  Stream(detail::Link link, analyzer_stream* handle)
+      : link_(link), handle_(handle, link.host->input->close) {}
+
+  // Gives at least one byte, or 0 at the end.
+  std::size_t read(std::span<char> buffer) {
+    std::size_t count = 0;
+    link_.check(link_.host->input->read(handle_.get(), buffer.data(), buffer.size(), &count));
+    return count;
+  }
+
+  // The next `most` bytes, or fewer at the end.
+  std::string read_up_to(std::size_t most) {
+    constexpr std::size_t step = 16 << 10;
+    std::string bytes;
+    for (std::size_t count = 1; count > 0 && bytes.size() < most;) {
+      const std::size_t filled = bytes.size();
+      bytes.resize(most - filled < step ? most : filled + step);
+      count = read({bytes.data() + filled, bytes.size() - filled});
+      bytes.resize(filled + count);
+    }
+    return bytes;
+  }
+
+  // Known where read_at() works.
+  std::optional<std::int64_t> seekable_bytes() const {
+    return detail::from_abi(link_.host->input->seekable_bytes(handle_.get()));
+  }
+
+  // Fills the buffer unless the stream ends first.
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const {
+    std::size_t count = 0;
+    link_.check(
+        link_.host->input->read_at(handle_.get(), offset, buffer.data(), buffer.size(), &count));
+    return count;
+  }
+
+ private:
+  detail::Link link_;
+  std::unique_ptr<analyzer_stream, void (*)(analyzer_stream*)> handle_;
+};
+
+// A file or folder of the input tree. It is cheap to copy, and threads may share it.
+class Entry {
+ public:
+  Entry(detail::Link link, const analyzer_entry* handle) : link_(link), handle_(handle) {}
+
+  static std::optional<Entry> if_found(detail::Link link, const analyzer_entry* handle) {
+    return handle ? std::optional(Entry(link, handle)) : std::nullopt;
+  }
+
+  std::string_view name() const { return detail::from_abi(input().name(handle_)); }
+  std::string_view path() const { return detail::from_abi(input().path(handle_)); }
+  bool is_folder() const { return input().is_folder(handle_) != 0; }
+  std::optional<std::int64_t> stored_bytes() const {
+    return detail::from_abi(input().stored_bytes(handle_));
+  }
+  std::optional<std::int64_t> modified_ns() const {
+    return detail::from_abi(input().modified_ns(handle_));
+  }
+
+  std::optional<Entry> parent() const {
+    return if_found(link_, input().parent(link_.call, handle_));
+  }
+  // By a relative path, which may have several parts.
+  std::optional<Entry> find(std::string_view path) const {
+    return if_found(link_, input().find(link_.call, handle_, detail::to_abi(path)));
+  }
+
+  // What the folder holds now, in byte order of the names.
+  std::vector<Entry> list() const {
+    const analyzer_entry* const* handles = nullptr;
+    std::size_t count = 0;
+    link_.check(input().list(link_.call, handle_, &handles, &count));
+    std::vector<Entry> entries;
+    entries.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) entries.emplace_back(link_, handles[i]);
+    return entries;
+  }
+
+  // Without a byte order mark. UTF-16 throws, and so does a file that is gone, with the status
+  // ANALYZER_MISSING.
+  Stream open_text() const { return open(ANALYZER_OPEN_TEXT); }
+  Stream open_binary() const { return open(ANALYZER_OPEN_BINARY); }
+
+  // To throw: it names this entry.
+  Error error(const std::string& cause, Place place = {}) const {
+    return Error(cause, handle_, place);
+  }
+
+  const analyzer_entry* handle() const { return handle_; }
+
+ private:
+  const analyzer_input_api& input() const { return *link_.host->input; }
+
+  Stream open(std::uint32_t mode) const {
+    analyzer_stream* stream = nullptr;
+    link_.check(input().open(link_.call, handle_, mode, &stream));
+    return {link_, stream};
+  }
+
+  detail::Link link_;
+  const analyzer_entry* handle_;
+};
+
+}  // namespace analyzer::sdk

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input.hpp"
+#include "run.hpp"
+
+namespace analyzer::sdk {
+
+// One callback of the plugin: the user's options, and what the user wants.
+class Call {
+ public:
+  explicit Call(detail::Link link) : link_(link) {}
+
+  // None if it was not given. A switch that was given has an empty value.
+  std::optional<std::string_view> option(std::string_view name) const {
+    analyzer_text value{};
+    if (!link_.host->option(link_.call, detail::to_abi(name), &value)) return std::nullopt;
+    return detail::from_abi(value);
+  }
+
+  bool wants_report(std::string_view name) const {
+    return link_.host->report->wants_report(link_.call, detail::to_abi(name)) != 0;
+  }
+  bool wants_classic() const { return link_.host->report->wants_classic(link_.call) != 0; }
+  bool wants_events() const { return link_.host->event->wants_events(link_.call) != 0; }
+
+  // A path on disk, for `locate` to add. An archive is a folder. None if there is no such path.
+  std::optional<Entry> at_path(std::string_view path) const {
+    return Entry::if_found(link_, link_.host->input->at_path(link_.call, detail::to_abi(path)));
+  }
+
+  // Only in `parse`.
+  Run open_run() const { return {link_, link_.checked(link_.host->event->open_run(link_.call))}; }
+
+ private:
+  detail::Link link_;
+};
+
+// The entries that one `parse` gets: one, unless `locate` says otherwise.
+using Unit = std::vector<Entry>;
+
+struct Claim {
+  Entry entry;
+  std::string_view input;  // the INPUT in which it was found
+};
+
+// <analyzer/abi/plugin.h> says what the members of these three mean. Their texts must live as long
+// as the library, as literals do.
+struct Option {
+  std::string_view name{};
+  std::string_view aliases{};
+  std::string_view value_name{};
+  std::string_view choices{};
+  std::string_view help{};
+  std::uint64_t flags = 0;
+};
+
+struct Report {
+  std::string_view name{};
+  std::string_view title{};
+  std::uint64_t flags = 0;
+};
+
+struct Plugin {
+  std::string_view name{};
+  std::string_view version{};
+  std::string_view vendor{};
+  std::string_view summary{};
+  std::string_view usage{};
+  bool has_classic = false;
+  std::vector<Option> options{};
+  std::vector<Report> reports{};
+  // An ANALYZER_CONFIDENCE. An exception counts as none.
+  int (*probe)(const Entry& entry) = nullptr;
+  void (*parse)(const Call& call, const Unit& unit) = nullptr;
+  std::vector<Unit> (*locate)(const Call& call, const std::vector<Claim>& claims) = nullptr;
+  // The path that a locator stands for, or none if it is not this plugin's.
+  std::optional<std::string> (*resolve)(std::string_view locator) = nullptr;
+};
+
+namespace detail {
+
+// The C descriptor of the plugin that `Describe` returns.
+template <Plugin (*Describe)()>
+class Exported {
+ public:
+  static const analyzer_plugin* descriptor() noexcept { return &self().descriptor_; }
+
+ private:
+  Exported() {
+    for (const Option& each : plugin_.options) {
+      options_.push_back({sizeof(analyzer_option), to_abi(each.name), to_abi(each.aliases),
+                          to_abi(each.value_name), to_abi(each.choices), to_abi(each.help),
+                          each.flags});
+    }
+    for (const Report& each : plugin_.reports) {
+      reports_.push_back(
+          {sizeof(analyzer_report), to_abi(each.name), to_abi(each.title), each.flags});
+    }
+    descriptor_ = {sizeof descriptor_,
+                   ANALYZER_INTERFACE_VERSION,
+                   plugin_.has_classic ? std::uint32_t{ANALYZER_PLUGIN_HAS_CLASSIC} : 0,
+                   to_abi(plugin_.name),
+                   to_abi(plugin_.version),
+                   to_abi(plugin_.vendor),
+                   to_abi(plugin_.summary),
+                   to_abi(plugin_.usage),
+                   options_.data(),
+                   options_.size(),
+                   reports_.data(),
+                   reports_.size(),
+                   plugin_.probe ? probe : nullptr,
+                   plugin_.parse ? parse : nullptr,
+                   plugin_.locate ? locate : nullptr,
+                   plugin_.resolve ? resolve : nullptr};
+  }
+
+  static const Exported& self() {
+    static const Exported exported;
+    return exported;
+  }
+
+  static std::int32_t probe(const analyzer_host* host, analyzer_call* call,
+                            const analyzer_entry* entry) {
+    int confidence = ANALYZER_CONFIDENCE_NONE;
+    at_boundary(*host, [&] { confidence = self().plugin_.probe(Entry({host, call}, entry)); });
+    return confidence;
+  }
+
+  static analyzer_status parse(const analyzer_host* host, analyzer_call* call,
+                               const analyzer_entry* const* entries, std::size_t count) {
+    return at_boundary(*host, [&] {
+      const Link link{host, call};
+      Unit unit;
+      for (std::size_t i = 0; i < count; ++i) unit.emplace_back(link, entries[i]);
+      self().plugin_.parse(Call(link), unit);
+    });
+  }
+
+  static analyzer_status locate(const analyzer_host* host, analyzer_call* call,
+                                const analyzer_claim* first, std::size_t count) {
+    return at_boundary(*host, [&] {
+      const Link link{host, call};
+      std::vector<Claim> claims;
+      for (std::size_t i = 0; i < count; ++i) {
+        // A later host's claims may be longer than this plugin knows.
+        const auto& claim = *reinterpret_cast<const analyzer_claim*>(
+            reinterpret_cast<const char*>(first) + i * first->size);
+        claims.push_back({Entry(link, claim.entry), from_abi(claim.input)});
+      }
+      for (const Unit& unit : self().plugin_.locate(Call(link), claims)) {
+        std::vector<const analyzer_entry*> handles;
+        for (const Entry& entry : unit) handles.push_back(entry.handle());
+        link.check(host->add_unit(call, handles.data(), handles.size()));
+      }
+    });
+  }
+
+  static analyzer_status resolve(const analyzer_host* host, analyzer_call* call,
+                                 analyzer_text locator) {
+    return at_boundary(*host, [&] {
+      const std::optional<std::string> path = self().plugin_.resolve(from_abi(locator));
+      if (path) Link{host, call}.check(host->resolve_to(call, to_abi(*path)));
+    });
+  }
+
+  Plugin plugin_ = Describe();
+  std::vector<analyzer_option> options_;
+  std::vector<analyzer_report> reports_;
+  analyzer_plugin descriptor_{};
+};
+
+}  // namespace detail
+}  // namespace analyzer::sdk
+
+// Exports the plugin that the function `describe` returns. Once in a library, outside namespaces.
+#define ANALYZER_PLUGIN(describe)                                     \
+  extern "C" const analyzer_plugin* analyzer_plugin_descriptor() {    \
+    return ::analyzer::sdk::detail::Exported<describe>::descriptor(); \
+  }

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "model.hpp"
+
+namespace analyzer::sdk {
+namespace detail {
+
+// Holds the copies that a batch points to. It never moves them: when it is full, the batch goes.
+template <class T>
+class Arena {
+ public:
+  bool has_room(std::size_t count) const { return items_.size() + count <= items_.capacity(); }
+
+  // Only an empty one may grow, so without room the caller sends the batch and clears it first.
+  void reserve(std::size_t count) {
+    if (!has_room(count)) items_.reserve(std::max<std::size_t>(count, (16 << 10) / sizeof(T)));
+  }
+
+  const T* keep(const T* items, std::size_t count) {
+    reserve(count);
+    items_.insert(items_.end(), items, items + count);
+    return items_.data() + (items_.size() - count);
+  }
+
+  void clear() { items_.clear(); }
+
+ private:
+  std::vector<T> items_;
+};
+
+}  // namespace detail
+
+// Takes one thread's events, rows and warnings, and hands them to the host in batches. A record
+// that breaks the interface's rules fails the unit of work, with a message, when `parse` returns.
+class Sink {
+ public:
+  Sink(detail::Link link, analyzer_sink* handle) : link_(link), handle_(handle) {}
+  Sink(const Sink&) = delete;
+  Sink& operator=(const Sink&) = delete;
+  ~Sink() { flush(); }
+
+  void add(const Event& event) {
+    if (events_.size() == events_per_batch || !text_.has_room(event.name.size()) ||
+        !attributes_.has_room(event.attributes.size()) ||
+        !measures_.has_room(event.measures.size())) {
+      flush();
+    }
+    events_.push_back(
+        {sizeof(analyzer_event), event.kind, event.group, event.resource, event.sync,
+         analyzer_text{text_.keep(event.name.data(), event.name.size()), event.name.size()},
+         detail::to_abi(event.start_ns), detail::to_abi(event.duration_ns),
+         static_cast<analyzer_state>(event.status), event.reason,
+         event.repeat ? std::uint64_t{ANALYZER_EVENT_REPEAT} : 0,
+         attributes_.keep(event.attributes.data(), event.attributes.size()),
+         event.attributes.size(), measures_.keep(event.measures.data(), event.measures.size()),
+         event.measures.size()});
+  }
+
+  void add_row(Table table, List<Value> row) {
+    if (row.size() != table.column_count) throw Error("a row does not match its table's columns");
+    std::size_t text_bytes = 0;
+    for (const Value& cell : row) {
+      if (cell.abi().type == ANALYZER_TYPE_TEXT) text_bytes += cell.abi().as.text.size;
+    }
+    if (table.id != table_ || cells_.size() >= cells_per_batch || !text_.has_room(text_bytes)) {
+      flush();
+      text_.reserve(text_bytes);
+    }
+    table_ = table.id;
+    for (const Value& cell : row) {
+      analyzer_value& kept = cells_.emplace_back(cell.abi());
+      if (kept.type != ANALYZER_TYPE_TEXT) continue;
+      kept.as.text.data = text_.keep(kept.as.text.data, kept.as.text.size);
+    }
+  }
+
+  void describe_group(const Group& group) {
+    using detail::to_abi;
+    const Totals given = group.totals.value_or(Totals{});
+    const analyzer_totals totals{
+        sizeof totals,        given.of_tasks,          to_abi(given.count),
+        to_abi(given.failed), to_abi(given.total_ns),  to_abi(given.core_ns),
+        to_abi(given.min_ns), to_abi(given.median_ns), to_abi(given.max_ns)};
+    const analyzer_group described{sizeof described,
+                                   group.name,
+                                   group.kind,
+                                   group.label,
+                                   group.key,
+                                   group.parent,
+                                   static_cast<analyzer_state>(group.status),
+                                   to_abi(group.submitted_ns),
+                                   group.inputs.data(),
+                                   group.inputs.size(),
+                                   group.attributes.data(),
+                                   group.attributes.size(),
+                                   group.measures.data(),
+                                   group.measures.size(),
+                                   group.totals ? &totals : nullptr};
+    link_.check(link_.host->event->describe_group(handle_, &described));
+  }
+
+  void describe_resource(const Resource& resource) {
+    using detail::to_abi;
+    const analyzer_resource described{sizeof described,        resource.name,
+                                      resource.kind,           resource.parent,
+                                      resource.from,           resource.to,
+                                      to_abi(resource.slots),  to_abi(resource.start_ns),
+                                      to_abi(resource.end_ns), resource.measures.data(),
+                                      resource.measures.size()};
+    link_.check(link_.host->event->describe_resource(handle_, &described));
+  }
+
+  void measure_run(const Measure& measure) {
+    link_.check(link_.host->metric->measure_run(handle_, &measure));
+  }
+
+  void warn(const Warning& warning) {
+    using detail::to_abi;
+    const analyzer_problem problem{
+        sizeof problem,
+        warning.file ? warning.file->handle() : nullptr,
+        to_abi(warning.place.line),
+        to_abi(warning.place.offset),
+        to_abi(warning.cause),
+        to_abi(warning.detail),
+        warning.incomplete ? std::uint64_t{ANALYZER_PROBLEM_INCOMPLETE} : 0};
+    link_.check(link_.host->warn(handle_, &problem));
+  }
+
+  // Calls `work(piece, sink)` for each piece from 0, on several threads, each with a sink of its
+  // own. What these take arrives here in piece order. It throws what the first failed piece threw.
+  template <class Work>
+  void parallel_for(std::size_t pieces, Work work) {
+    struct State {
+      detail::Link link;
+      Work& work;
+    } state{link_, work};
+    const auto run_piece = [](void* opaque, std::size_t piece, analyzer_sink* handle) {
+      const State& shared = *static_cast<State*>(opaque);
+      return detail::at_boundary(*shared.link.host, [&] {
+        Sink own(shared.link, handle);
+        shared.work(piece, own);
+      });
+    };
+    flush();
+    const auto* parallel = static_cast<const analyzer_parallel_api*>(
+        link_.host->ability(detail::to_abi(ANALYZER_ABILITY_PARALLEL)));
+    link_.check(parallel->parallel_for(handle_, pieces, run_piece, &state));
+  }
+
+ protected:
+  const detail::Link& link() const { return link_; }
+
+ private:
+  static constexpr std::size_t events_per_batch = 128;
+  static constexpr std::size_t cells_per_batch = 1024;
+
+  // The host remembers a failure here, so there is nothing to throw.
+  void flush() noexcept {
+    if (!events_.empty()) link_.host->event->add_events(handle_, events_.data(), events_.size());
+    if (!cells_.empty())
+      link_.host->report->add_rows(handle_, table_, cells_.data(), cells_.size());
+    events_.clear();
+    cells_.clear();
+    text_.clear();
+    attributes_.clear();
+    measures_.clear();
+  }
+
+  detail::Link link_;
+  analyzer_sink* handle_;
+  std::vector<analyzer_event> events_;
+  analyzer_table_id table_ = 0;
+  std::vector<analyzer_value> cells_;
+  detail::Arena<char> text_;
+  detail::Arena<Attribute> attributes_;
+  detail::Arena<Measure> measures_;
+};
+
+}  // namespace analyzer::sdk

@@ -1,0 +1,41 @@
+#include <analyzer/json.hpp>
+
+namespace analyzer::json {
+
+Node& Node::add_child() { return *children_.emplace_back(std::make_unique<Node>()); }
+
+Node& Node::operator[](std::string_view key) {
+  for (const auto& [known, node] : members_) {
+    if (known == key) return *node;
+  }
+  return *members_.emplace_back(key, &add_child()).second;
+}
+
+Node& Node::other_members() {
+  if (!other_members_) other_members_ = &add_child();
+  return *other_members_;
+}
+
+Node& Node::elements() {
+  if (!elements_) elements_ = &add_child();
+  return *elements_;
+}
+
+void Node::alias(std::string_view key, Node& node) { members_.emplace_back(key, &node); }
+
+Node& Node::on_value(std::function<void(const Value&)> handler) {
+  on_value_ = std::move(handler);
+  return *this;
+}
+
+Node& Node::on_key(std::function<void(std::string_view)> handler) {
+  on_key_ = std::move(handler);
+  return *this;
+}
+
+Node& Node::on_end(std::function<void()> handler) {
+  on_end_ = std::move(handler);
+  return *this;
+}
+
+}  // namespace analyzer::json

@@ -1,0 +1,222 @@
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <limits>
+
+#include <analyzer/json.hpp>
+#include <boost/json/basic_parser_impl.hpp>
+
+#include "handler.hpp"
+
+namespace analyzer::json {
+namespace {
+
+constexpr std::size_t buffer_bytes = 64 << 10;
+// A query plan nests two levels for each of its nodes.
+constexpr std::size_t deepest_nesting = 4096;
+constexpr std::string_view white_space = " \t\r\n";
+constexpr std::size_t npos = std::string_view::npos;
+
+enum class Half { none, high, low };
+
+Half surrogate_at(std::string_view text) {
+  unsigned code = 0;
+  if (text.size() < 6 || !text.starts_with("\\u")) return Half::none;
+  std::from_chars(text.data() + 2, text.data() + 6, code, 16);
+  if (code < 0xd800 || code > 0xdfff) return Half::none;
+  return code < 0xdc00 ? Half::high : Half::low;
+}
+
+// Replaces the escapes of lone surrogates, which Boost.JSON rejects. Returns how much is settled:
+// an escape near the end must wait for more text, unless this is the last.
+std::size_t repair_surrogates(std::span<char> bytes, bool last) {
+  constexpr std::size_t pair_bytes = 12;
+  const std::string_view text(bytes.data(), bytes.size());
+  for (std::size_t at = text.find('\\'); at != npos; at = text.find('\\', at + 2)) {
+    if (!last && text.size() - at < pair_bytes) return at;
+    const Half half = surrogate_at(text.substr(at));
+    if (half == Half::high && surrogate_at(text.substr(at + 6)) == Half::low) {
+      at += 6;
+    } else if (half != Half::none) {
+      std::ranges::copy(std::string_view("fffd"), bytes.subspan(at + 2).begin());
+    }
+  }
+  return text.size();
+}
+
+boost::json::parse_options options() {
+  boost::json::parse_options chosen;
+  chosen.max_depth = deepest_nesting;
+  chosen.allow_invalid_utf8 = true;  // the host repairs it
+  return chosen;
+}
+
+}  // namespace
+
+class Reader::State {
+ public:
+  explicit State(const Node& root) : root_(root) {}
+
+  boost::json::basic_parser<Handler> parser{options()};
+  bool skips_log_lines = false;
+  std::function<void(const Ending&)> on_damage;
+  std::uint64_t most_bytes = std::numeric_limits<std::int64_t>::max();
+
+  Ending read(const Source& source) {
+    start();
+    std::size_t held = 0;
+    for (bool last = false; !last && !ending_;) {
+      if (static_cast<std::uint64_t>(offset_) >= most_bytes) return {Ending::stopped};
+      const std::size_t count = source({buffer_.get() + held, buffer_bytes - held});
+      last = count == 0;
+      const std::size_t settled = repair_surrogates({buffer_.get(), held + count}, last);
+      for (text_ = {buffer_.get(), settled}; !text_.empty() && !ending_;) step();
+      held = held + count - settled;
+      std::memmove(buffer_.get(), buffer_.get() + settled, held);
+    }
+    return ending_ ? *ending_ : at_end();
+  }
+
+ private:
+  enum class Phase { before, parsing, after, seeking };
+
+  void start() {
+    parser.reset();
+    parser.handler().restart(root_);
+    parser.handler().stopped = parser.handler().entered_watched_array = false;
+    phase_ = Phase::before;
+    ending_.reset();
+    line_ = 1;
+    offset_ = 0;
+    previous_ = '\n';
+    skipped_text_ = recovered_ = false;
+  }
+
+  void step() {
+    switch (phase_) {
+      case Phase::before:
+        return find_document();
+      case Phase::parsing:
+        return parse();
+      case Phase::after:
+        return check_rest();
+      case Phase::seeking:
+        return find_next_object();
+    }
+  }
+
+  void advance(std::size_t count) {
+    const std::string_view passed = text_.substr(0, count);
+    for (auto at = passed.find('\n'); at != npos; at = passed.find('\n', at + 1)) ++line_;
+    offset_ += static_cast<std::int64_t>(passed.size());
+    text_.remove_prefix(passed.size());
+  }
+
+  Ending here(Ending::State state, std::string cause) const {
+    return {state, {line_, offset_}, std::move(cause)};
+  }
+
+  void find_document() {
+    const char next = text_.front();
+    const bool blank = white_space.find(next) != npos;
+    if (!blank && (!skips_log_lines || (next == '{' && previous_ == '\n'))) {
+      phase_ = Phase::parsing;
+      return;
+    }
+    // White space at the start of a line leaves it at its start.
+    skipped_text_ = skipped_text_ || !blank;
+    if (!blank || next == '\n') previous_ = next;
+    advance(blank ? 1 : text_.find('\n'));
+  }
+
+  void parse() {
+    boost::json::error_code error;
+    advance(parser.write_some(true, text_.data(), text_.size(), error));
+    if (parser.handler().stopped) {
+      ending_ = {Ending::stopped};
+    } else if (error) {
+      fail(here(Ending::invalid, "invalid JSON (" + error.message() + ")"));
+    } else if (parser.done()) {
+      phase_ = Phase::after;
+    }
+  }
+
+  void check_rest() {
+    // After a recovery the parser knows only of the array, not of the object around it.
+    advance(text_.find_first_not_of(recovered_ ? " \t\r\n}" : white_space));
+    if (!text_.empty()) fail(here(Ending::trailing_text, "more text follows the JSON"));
+  }
+
+  void fail(const Ending& damage) {
+    if (!parser.handler().entered_watched_array) {
+      ending_ = damage;
+      return;
+    }
+    on_damage(damage);
+    phase_ = Phase::seeking;
+    previous_ = ' ';
+  }
+
+  // An object after ',' or '[' is an element; one after ':' is a member of one.
+  void find_next_object() {
+    const char next = text_.front();
+    if (next != '{' || (previous_ != ',' && previous_ != '[')) {
+      if (white_space.find(next) == npos) previous_ = next;
+      return advance(1);
+    }
+    boost::json::error_code ignored;
+    parser.reset();
+    parser.handler().restart(*parser.handler().watched_array);
+    parser.write_some(true, "[", 1, ignored);
+    phase_ = Phase::parsing;
+    recovered_ = true;
+  }
+
+  Ending at_end() {
+    if (phase_ == Phase::before) {
+      if (skipped_text_) return {Ending::invalid, {}, "no line starts with '{'"};
+      return {Ending::empty, {}, "the file is empty"};
+    }
+    boost::json::error_code error;
+    if (phase_ == Phase::parsing) parser.write_some(false, "", 0, error);
+    if (error || phase_ == Phase::seeking) return here(Ending::truncated, "the JSON is truncated");
+    return {};
+  }
+
+  const Node& root_;
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(buffer_bytes);
+  std::string_view text_;  // what is left of the buffer
+  Phase phase_ = Phase::before;
+  std::optional<Ending> ending_;
+  std::int64_t line_ = 1;
+  std::int64_t offset_ = 0;
+  char previous_ = '\n';  // before or between documents: the last character that counts
+  bool skipped_text_ = false;
+  bool recovered_ = false;
+};
+
+Reader::Reader(const Node& root) : state_(std::make_unique<State>(root)) {}
+
+Reader::~Reader() = default;
+
+Reader& Reader::skip_log_lines() {
+  state_->skips_log_lines = true;
+  return *this;
+}
+
+Reader& Reader::recover_in(const Node& array, std::function<void(const Ending&)> on_damage) {
+  state_->parser.handler().watched_array = &array;
+  state_->on_damage = std::move(on_damage);
+  return *this;
+}
+
+Reader& Reader::limit(std::uint64_t bytes) {
+  state_->most_bytes = bytes;
+  return *this;
+}
+
+Ending Reader::read(const Source& source) { return state_->read(source); }
+
+void Reader::stop() { state_->parser.handler().stopped = true; }
+
+}  // namespace analyzer::json

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include <analyzer/json.hpp>
+
+namespace analyzer::json {
+namespace {
+
+// Empty unless the value can hold a number.
+std::string_view number_text(const Value& value) {
+  if (value.kind != Kind::string) return value.kind == Kind::number ? value.text : "";
+  std::string_view text = value.text;
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+template <class Number>
+std::optional<Number> parse_whole(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+bool append_digit(std::int64_t& number, int digit) {
+  return !__builtin_mul_overflow(number, 10, &number) &&
+         !__builtin_add_overflow(number, digit, &number);
+}
+
+// `digits` has at most one point. The result is the first `kept` digits, rounded by the next.
+std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t kept) {
+  std::int64_t number = 0;
+  for (const char each : digits) {
+    if (each == '.') continue;
+    if (kept-- > 0) {
+      if (!append_digit(number, each - '0')) return std::nullopt;
+      continue;
+    }
+    const bool up = kept == -1 && each >= '5';
+    if (up && number == std::numeric_limits<std::int64_t>::max()) return std::nullopt;
+    return up ? number + 1 : number;
+  }
+  for (; kept > 0 && number != 0; --kept) {
+    if (!append_digit(number, 0)) return std::nullopt;
+  }
+  return number;
+}
+
+}  // namespace
+
+std::optional<double> Value::real() const {
+  const auto number = parse_whole<double>(number_text(*this));
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::optional<std::int64_t> Value::scaled(int decimals) const {
+  // The parser has checked a number's form; a string's is checked by reading it.
+  if (kind != Kind::number && !real()) return std::nullopt;
+  std::string_view digits = number_text(*this);
+  const bool negative = digits.starts_with('-');
+  if (negative || digits.starts_with('+')) digits.remove_prefix(1);
+
+  std::size_t length = 0;
+  std::size_t point = std::string_view::npos;
+  for (; length < digits.size() && digits[length] != 'e' && digits[length] != 'E'; ++length) {
+    if (digits[length] == '.') point = length;
+  }
+  const auto exponent = length < digits.size() ? parse_whole<int>(digits.substr(length + 1)) : 0;
+  if (!exponent) return std::nullopt;
+  const auto whole_digits = static_cast<std::int64_t>(std::min(point, length));
+  const auto number = leading_digits(digits.substr(0, length), whole_digits + *exponent + decimals);
+  return number && negative ? -*number : number;
+}
+
+}  // namespace analyzer::json
