@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(Analyzer VERSION 0.1.0 LANGUAGES C CXX)
 
-option(ANALYZER_WERROR "Treat compiler warnings as errors" OFF)
+option(ANALYZER_WERROR "Treat compiler warnings as errors" $ENV{ANALYZER_WERROR})
 option(ANALYZER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
@@ -41,6 +41,9 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # The program finds its plugins by this path from the folder above its own.
 set(ANALYZER_PLUGIN_SUBDIR lib/analyzer/plugins)
+
+# The program and its plugins, without the tests.
+add_custom_target(product)
 
 add_subdirectory(core)
 add_subdirectory(sdk)

@@ -55,3 +55,4 @@ add_executable(analyzer cli/analyse_command.cpp cli/command_line.cpp cli/deliver
 target_link_libraries(analyzer PRIVATE analyzer_host analyzer_render Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
 set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(product analyzer)

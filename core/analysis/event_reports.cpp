@@ -47,7 +47,7 @@ TableBuilder slowest_report(RunAnalysis& analysis) {
                       text_column("resource"),
                       time_column("start_ns"),
                       time_column("duration_ns"),
-                      {"times_median", Type::real},
+                      {"times_median", Type::real, "times"},
                       text_column("status")});
   for (const std::size_t row : slowest_tasks(analysis)) {
     const Event task = run.events[row];

@@ -47,9 +47,12 @@ std::string human_cell(const Value& cell, std::string_view unit) {
   if (unit == "ns") return human_duration(*number);
   if (unit == "bytes") return human_bytes(*number);
   if (unit == "ratio") return human_percent(*number);
+  if (unit == "times") return fmt::format("{:.1f}×", *number);
   const auto* integer = std::get_if<std::int64_t>(&cell);
-  if (!integer) return human_real(*number);
-  return unit == "count" ? human_count(*integer) : std::to_string(*integer);
+  if (integer && unit == "count") return human_count(*integer);
+  std::string figure = integer ? std::to_string(*integer) : human_real(*number);
+  const bool bare = unit.empty() || unit == "count" || unit == "cores" || unit.starts_with("epoch");
+  return bare ? figure : figure + " " + printable(unit);
 }
 
 }  // namespace

@@ -72,6 +72,9 @@ std::string outcome_sentence(const RunInfo& info, const Fields& overview) {
 std::string task_sentence(const Fields& overview) {
   if (overview.integer("tasks") == 0) return "No tasks were recorded.";
   std::string sentence = counted(overview.integer("tasks"), "task");
+  if (const std::int64_t failed = overview.integer("failed"); failed > 0) {
+    sentence += " (" + human_count(failed) + " failed)";
+  }
   if (const std::int64_t resources = overview.integer("resources"); resources > 0) {
     const std::string kind = printable(overview.text("resource_kind"));
     sentence += " on " + counted(resources, kind.empty() ? "resource" : kind);
@@ -80,13 +83,9 @@ std::string task_sentence(const Fields& overview) {
     sentence += " took " + human_duration(overview.number("total_ns")) + " in all";
   }
   if (const double at_once = overview.number("parallelism"); at_once >= 0.05) {
-    sentence += fmt::format(", {:.{}f} at a time on average", at_once, at_once < 9.95 ? 1 : 0);
+    sentence += fmt::format(", about {:.{}f} at once", at_once, at_once < 9.95 ? 1 : 0);
   }
-  sentence += ".";
-  if (const std::int64_t failed = overview.integer("failed"); failed > 0) {
-    sentence += " " + counted(failed, "task") + " failed.";
-  }
-  return sentence;
+  return sentence + ".";
 }
 
 std::string cpu_sentence(const Fields& overview) {
@@ -113,7 +112,7 @@ class Screen {
     draw_breakdown();
     draw_slowest();
     out_.write_trusted("\n");
-    paragraph("More with --report=" + join(run_.available_reports), Ink::dim);
+    paragraph("More with --report=NAME: " + join(run_.available_reports), Ink::dim);
   }
 
  private:
@@ -236,15 +235,17 @@ class Screen {
     std::vector<std::vector<Value>> rows;
     for_each_row("slowest", [&](const Fields& task) {
       if (rows.size() == rows_.value_or(default_others)) return;
-      const double times = task.number("times_median");
       rows.push_back({task.text("name").empty() ? task["group"] : task["name"], task["duration_ns"],
-                      times > 0 ? Value(std::round(times * 10) / 10) : Value(),
-                      task.text("status") == "ok" ? Value() : task["status"], task["resource"]});
+                      task["times_median"], task.text("status") == "ok" ? Value() : task["status"],
+                      task["resource"]});
     });
-    section(
-        "Longest tasks",
-        {{"task"}, {"time", Type::integer, "ns"}, {"× median", Type::real}, {"status"}, {"ran on"}},
-        rows);
+    section("Longest tasks",
+            {{"task"},
+             {"time", Type::integer, "ns"},
+             {"vs median", Type::real, "times"},
+             {"status"},
+             {"ran on"}},
+            rows);
   }
 
   const RunResult& run_;
