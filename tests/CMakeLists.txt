@@ -1,0 +1,48 @@
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
+
+# Plugins for testing the host. Each has a folder of its own, so a test chooses which are found.
+function(add_test_plugin name source)
+  analyzer_add_plugin(${name} test_plugins/${source})
+  target_compile_definitions(${name} PRIVATE PLUGIN_NAME="${name}" ${ARGN})
+  set_target_properties(${name} PROPERTIES
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins/${name})
+endfunction()
+
+add_test_plugin(scripted scripted.cpp)
+add_test_plugin(plain plain.c)
+add_test_plugin(twin plain.c)
+add_test_plugin(newer plain.c NEEDED_VERSION=99)
+add_test_plugin(clashing plain.c OPTION_NAME="format")
+
+add_executable(analyzer_tests
+  analysis/common_reports_test.cpp
+  base/base_test.cpp
+  cli/command_line_test.cpp
+  cli/output_test.cpp
+  host/detection_test.cpp
+  host/interface_test.cpp
+  input/archive_test.cpp
+  input/content_test.cpp
+  model/model_test.cpp
+  plugins/bigslice_test.cpp
+  plugins/toil_store_test.cpp
+  plugins/toil_test.cpp
+  render/render_test.cpp
+  sdk/json_test.cpp
+  support/main.cpp
+  support/scratch.cpp)
+target_include_directories(analyzer_tests PRIVATE support)
+target_link_libraries(analyzer_tests PRIVATE analyzer_analysis analyzer_input analyzer_render
+                      Analyzer::json Boost::unit_test_framework)
+target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           BUILD_DIR="${PROJECT_BINARY_DIR}")
+# Optimising the tests would only slow their build.
+target_compile_options(analyzer_tests PRIVATE -O0)
+
+foreach(suite analysis base bigslice cli host input model render sdk toil)
+  add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
+endforeach()
+
+# The conformance corpus holds other projects' files, so it is no part of this repository.
+add_test(NAME corpus COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer>)
+set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)

@@ -37,9 +37,8 @@ struct analyzer_call {
 
   // A handle that lasts as long as the call. Null for null.
   const analyzer_entry* hold(analyzer::EntryPtr entry);
-  // Runs the plugin's callback. Throws its error: a UsageError or else a std::runtime_error, which
-  // names `subject` unless the plugin named a file.
-  void invoke(const std::string& subject, const std::function<analyzer_status()>& callback);
+  // Runs the plugin's callback, and throws its error: a UsageError or else a std::runtime_error.
+  void invoke(const std::function<analyzer_status()>& callback);
 };
 
 namespace analyzer {
@@ -51,11 +50,7 @@ extern const analyzer_metric_api metric_api;
 extern const analyzer_report_api report_api;
 
 // The text behind `last_error` and `fail`.
-struct ThreadError {
-  std::string message;
-  bool names_file = false;
-};
-ThreadError& thread_error();
+std::string& thread_error();
 
 // For a catch block: keeps the exception for `last_error`, and spoils the call if one is given.
 analyzer_status keep_exception(analyzer_call* spoiled) noexcept;

@@ -50,9 +50,8 @@ class Walk {
       std::optional<std::string> path;
       for_each_plugin([&](const analyzer_plugin& plugin, analyzer_call& call) {
         if (path || !plugin.resolve) return;
-        call.invoke(request_.input, [&] {
-          return plugin.resolve(&host_interface(), &call, to_abi(request_.input));
-        });
+        call.invoke(
+            [&] { return plugin.resolve(&host_interface(), &call, to_abi(request_.input)); });
         path = call.resolved_path;
       });
       if (!path) throw;

@@ -26,7 +26,8 @@ void label_runs(std::vector<RunResult>& runs) {
   std::map<std::string, int> counts;
   for (RunResult& run : runs) {
     const int number = ++counts[run.info.input];
-    run.label = number == 1 ? run.info.input : fmt::format("{}#{}", run.info.input, number);
+    run.label = shown_path(run.info.input);
+    if (number > 1) run.label += fmt::format("#{}", number);
   }
 }
 
@@ -56,9 +57,10 @@ void Pipeline::add_error(const std::string& input, const Failure& failure) {
   if (!failure.crashed_library.empty()) {
     message = fmt::format("the plugin {} {}", plugin_of(failure.crashed_library).name, message);
   }
-  if (message.find(shown_path(input)) == std::string::npos) {
-    message = shown_path(input) + ": " + message;
-  }
+  const std::string place = shown_path(input);
+  const bool placed =
+      message.starts_with(place + ":") || message.starts_with(path_below(place, ""));
+  if (!placed && !place.empty()) message = place + ": " + message;
   result_.errors.push_back({input, std::move(message)});
 }
 

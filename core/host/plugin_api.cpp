@@ -23,10 +23,7 @@ std::string message_of(const analyzer_problem& problem) {
 }
 
 void fail(const analyzer_problem* given) {
-  guarded(nullptr, [&] {
-    const analyzer_problem problem = read_sized(given);
-    thread_error() = {message_of(problem), problem.file != nullptr};
-  });
+  guarded(nullptr, [&] { thread_error() = message_of(read_sized(given)); });
 }
 
 analyzer_status warn(analyzer_sink* sink, const analyzer_problem* given) {
@@ -91,7 +88,7 @@ class PieceMerger {
 
 struct PieceFailure {
   analyzer_status status;
-  ThreadError error;
+  std::string error;
 };
 
 analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
@@ -105,7 +102,7 @@ analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
     PieceMerger merger(*sink);
     parallel_for(pieces, call.analysis->threads, [&](std::size_t piece) {
       analyzer_sink own{.run = sink->run, .is_piece = true};
-      thread_error() = {};
+      thread_error().clear();
       const analyzer_status status = work(state, piece, &own);
       if (status != ANALYZER_OK) throw PieceFailure{status, thread_error()};
       merger.add(piece, std::move(own));
@@ -139,7 +136,7 @@ const analyzer_host& host_interface() {
       .report = &report_api,
       .ability = ability,
       .option = option,
-      .last_error = [] { return to_abi(thread_error().message); },
+      .last_error = [] { return to_abi(thread_error()); },
       .fail = fail,
       .warn = warn,
       .resolve_to = resolve_to,

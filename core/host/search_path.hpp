@@ -11,7 +11,7 @@ Words plugin_folders(const Words& given);
 // The *.so files of each folder in turn, by name. A file that is reached twice counts once.
 Words libraries_in(const Words& folders);
 
-// The name that a library's file suggests: "toil" for toil.so.
+// The name that a library's file suggests: "name" for name.so.
 std::string file_stem(const std::string& library);
 
 }  // namespace analyzer

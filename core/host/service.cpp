@@ -48,7 +48,7 @@ std::vector<Unit> Service::handle(const LocateRequest& request) {
     claims.push_back(
         {sizeof(analyzer_claim), call.hold(tree_.at(claim.address)), to_abi(claim.input)});
   }
-  call.invoke("", [&] {
+  call.invoke([&] {
     return library.descriptor().locate(&host_interface(), &call, claims.data(), claims.size());
   });
   return std::move(call.units);
@@ -66,7 +66,7 @@ Result Service::handle(const AnalyseRequest& request) {
       call.damage.try_emplace(damage, 0);
     }
   }
-  call.invoke(request.unit.path, [&] {
+  call.invoke([&] {
     return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
   });
   return result_of(call, *entries.front());

@@ -160,7 +160,8 @@ class Screen {
     const RunInfo& info = run_.info;
     const std::string plugin = " (" + info.plugin + ")";
     const std::string title =
-        printable(run_.label.ends_with(info.name) ? run_.label : info.name + ": " + run_.label);
+        printable(run_.label.find(info.name) != std::string::npos ? run_.label
+                                                                  : info.name + ": " + run_.label);
     out_.write_trusted(
         inked(elide(title, width_ - std::min(width_, plugin.size())), Ink::bold, style_) + plugin +
         "\n");

@@ -30,6 +30,13 @@ bool append_digit(std::int64_t& number, int digit) {
          !__builtin_add_overflow(number, digit, &number);
 }
 
+std::optional<std::int64_t> shifted(std::int64_t number, std::int64_t zeros) {
+  for (; zeros > 0 && number != 0; --zeros) {
+    if (!append_digit(number, 0)) return std::nullopt;
+  }
+  return number;
+}
+
 // `digits` has at most one point. The result is the first `kept` digits, rounded by the next.
 std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t kept) {
   std::int64_t number = 0;
@@ -43,10 +50,7 @@ std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t
     if (up && number == std::numeric_limits<std::int64_t>::max()) return std::nullopt;
     return up ? number + 1 : number;
   }
-  for (; kept > 0 && number != 0; --kept) {
-    if (!append_digit(number, 0)) return std::nullopt;
-  }
-  return number;
+  return shifted(number, kept);
 }
 
 }  // namespace
@@ -57,6 +61,10 @@ std::optional<double> Value::real() const {
 }
 
 std::optional<std::int64_t> Value::scaled(int decimals) const {
+  if (auto number =
+          kind == Kind::number && decimals >= 0 ? parse_whole<std::int64_t>(text) : std::nullopt) {
+    return shifted(*number, decimals);  // the usual case, and much the fastest
+  }
   // The parser has checked a number's form; a string's is checked by reading it.
   if (kind != Kind::number && !real()) return std::nullopt;
   std::string_view digits = number_text(*this);

@@ -1,0 +1,58 @@
+#include <atomic>
+
+#include "parallel.hpp"
+#include "scratch.hpp"
+#include "spool.hpp"
+#include "unicode.hpp"
+#include "words.hpp"
+
+using namespace analyzer;
+
+BOOST_AUTO_TEST_SUITE(base)
+
+BOOST_AUTO_TEST_CASE(a_spool_reads_across_its_file_and_its_memory) {
+  Spool spool;
+  spool.append(std::string(Spool::memory_bytes, 'a'));
+  spool.append("bc");
+  spool.append("de");
+  std::string bytes(9, '.');
+  BOOST_TEST(spool.read_at(Spool::memory_bytes - 1, bytes) == 5U);
+  BOOST_TEST(bytes == "abcde....");
+  BOOST_TEST(spool.read_at(spool.size(), bytes) == 0U);
+  BOOST_TEST(std::move(spool).finish().bytes().substr(Spool::memory_bytes - 1) == "abcde");
+}
+
+BOOST_AUTO_TEST_CASE(parallel_work_is_all_done_and_fails_with_its_first_failure) {
+  std::atomic<std::size_t> sum = 0;
+  parallel_for(100, 4, [&](std::size_t index) { sum += index; });
+  BOOST_TEST(sum == 4950U);
+  const auto failing = [](std::size_t index) {
+    if (index >= 10) throw std::runtime_error(std::to_string(index));
+  };
+  BOOST_CHECK_EXCEPTION(parallel_for(100, 4, failing), std::runtime_error,
+                        [](const auto& error) { return error.what() == std::string("10"); });
+}
+
+BOOST_AUTO_TEST_CASE(text_cannot_steer_a_terminal) {
+  BOOST_TEST(printable("a\x1b[2J\r\n\t\x7f\u009b\u2066\u2069é") ==
+             "a\\x1b[2J\\r\\n\\t\\x7f\\u009b\\u2066\\u2069é");
+  BOOST_TEST(printable_lines("a\r\n\tb\rc") == "a\r\n\tb\\rc");
+  BOOST_TEST(printable("caf\xe9") == "caf\uFFFD");
+}
+
+BOOST_AUTO_TEST_CASE(widths_are_those_on_screen) {
+  BOOST_TEST(display_width("比对e\u0301") == 5U);
+  BOOST_TEST(elide("abcdefghijklmnop", 7) == "ab…mnop");
+  BOOST_TEST(elide("比对样本比对样本", 8) == "比…样本");
+  BOOST_TEST(elide("short", 5) == "short");
+}
+
+BOOST_AUTO_TEST_CASE(a_slip_finds_its_word_and_nonsense_none) {
+  const Words known{"groups", "resources", "toil"};
+  BOOST_TEST(nearest("gruops", known) == "groups");
+  BOOST_TEST(nearest("res", known) == "resources");
+  BOOST_TEST(nearest("TOIL", known) == "toil");
+  BOOST_TEST(nearest("spark", known) == "");
+}
+
+BOOST_AUTO_TEST_SUITE_END()

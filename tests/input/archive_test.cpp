@@ -1,0 +1,99 @@
+#include "content.hpp"
+#include "scratch.hpp"
+#include "streams.hpp"
+#include "tree.hpp"
+#include "words.hpp"
+
+using namespace analyzer;
+
+namespace {
+
+struct Archives : Scratch {
+  EntryPtr top(const std::string& name) { return tree.unpacked(tree.at({path(name)})); }
+
+  static std::string text_of(const EntryPtr& folder, const std::string& member) {
+    const EntryPtr file = find_below(folder, split(member, '/'));
+    BOOST_TEST_REQUIRE(!!file, member << " is missing");
+    return drain(*open_content(*file, Content::text));
+  }
+
+  InputTree tree;
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(input, Archives)
+
+BOOST_AUTO_TEST_CASE(tar_and_zip_are_folders_whatever_their_name) {
+  write("d/größe.txt", "one");
+  write("d/sub/inner", "two");
+  out("gzip d/sub/inner; tar cf a ./d; tar cf - d | xz > b; zip -qrD c.zip d; zip -qr - d | cat > "
+      "e");
+  for (const char* name : {"a", "b", "c.zip", "e"}) {
+    BOOST_TEST_INFO_SCOPE(name);
+    const EntryPtr archive = top(name);
+    BOOST_TEST(text_of(archive, "d/sub/inner.gz") == "two");
+    BOOST_TEST(text_of(archive, "d/sub/../größe.txt") == "one");
+    BOOST_TEST(archive->child("d")->children().size() == 2U);
+    BOOST_TEST(archive->archive_damage() == "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(large_members_open_in_any_order_and_often) {
+  const std::array texts{noise(2'500'000, 1), noise(2'200'000, 2)};
+  write("0", texts[0]);
+  write("1", texts[1]);
+  out("tar cf plain.tar 0 1; zstd -q1 plain.tar; zip -q1 both.zip 0 1");
+  for (const char* name : {"plain.tar", "plain.tar.zst", "both.zip"}) {
+    const EntryPtr archive = top(name);
+    for (const int member : {1, 0, 1, 0, 1}) {
+      BOOST_TEST((text_of(archive, std::to_string(member)) == texts.at(member)), name);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_member_of_a_nested_archive_is_found_again_by_its_address) {
+  write("d/file", "deep");
+  out("tar czf inner.tgz d; zip -q outer.zip inner.tgz");
+  const EntryPtr file =
+      find_below(tree.unpacked(top("outer.zip")->child("inner.tgz")), {"d", "file"});
+  BOOST_TEST(file->path() == path("outer.zip/inner.tgz/d/file"));
+  BOOST_TEST(drain(*InputTree().at(file->address())->open()) == "deep");
+}
+
+BOOST_AUTO_TEST_CASE(hard_links_are_read_and_no_path_leads_out) {
+  write("d/file", "same");
+  out("ln d/file d/link; ln -s file d/soft; cd d; tar -cPf ../a.tar ../d/file ../d/link soft");
+  const EntryPtr archive = top("a.tar");
+  BOOST_TEST(text_of(archive, "d/link") == "same");
+  BOOST_TEST(archive->children().size() == 1U);
+  BOOST_TEST(!archive->parent());
+}
+
+BOOST_AUTO_TEST_CASE(a_cut_archive_gives_what_it_has_and_says_so) {
+  const std::string second = noise(100'000);
+  write("first", "whole");
+  write("second", second);
+  out("tar cf a.tar first second; gzip -k a.tar; zip -q a.zip first second;"
+      "for a in a.tar a.tar.gz a.zip; do head -c 40000 $a > cut-$a; done;"
+      "head -c 1024 a.tar > between.tar");
+  for (const char* name : {"cut-a.tar", "cut-a.tar.gz", "cut-a.zip"}) {
+    BOOST_TEST_INFO_SCOPE(name);
+    const EntryPtr archive = top(name);
+    BOOST_TEST(text_of(archive, "first") == "whole");
+    const std::string part = text_of(archive, "second");
+    BOOST_TEST((part.size() > 30'000 && second.starts_with(part)));
+    BOOST_TEST(has(archive->archive_damage(), "truncated"));
+  }
+  BOOST_TEST(has(top("between.tar")->archive_damage(), "truncated"));
+}
+
+BOOST_AUTO_TEST_CASE(the_damage_of_an_archive_reaches_the_user) {
+  out("cp $BIGSLICE trace; seq 99999 > later; tar cf a.tar trace later; head -c 50000 a.tar > "
+      "cut.tar");
+  BOOST_TEST(has(err(0, "analyzer cut.tar"), "warning: cut.tar: the archive is truncated"));
+  BOOST_TEST(
+      has(err(1, "zip -qP secret a.zip trace; analyzer a.zip"), "a.zip: the archive is encrypted"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

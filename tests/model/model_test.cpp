@@ -1,0 +1,80 @@
+#include <cmath>
+
+#include "run.hpp"
+#include "scratch.hpp"
+#include "table_order.hpp"
+#include "tables.hpp"
+
+using namespace analyzer;
+
+BOOST_AUTO_TEST_SUITE(model)
+
+BOOST_AUTO_TEST_CASE(the_empty_text_is_a_name_and_none_is_null) {
+  Names names;
+  const Name empty = names.intern("");
+  BOOST_TEST(empty != no_name);
+  BOOST_TEST(names.intern("a") == names.intern(std::string("a")));
+  BOOST_TEST(!is_null(names.value(empty)));
+  BOOST_TEST(is_null(names.value(no_name)));
+  BOOST_TEST(names.find("b") == no_name);
+}
+
+BOOST_AUTO_TEST_CASE(missing_is_not_zero) {
+  Events events;
+  events.add({.kind = 1, .start_ns = 0});
+  events.set_measure(0, -0.0);
+  events.add({.kind = 1, .duration_ns = 0});
+  BOOST_TEST((events[0].start_ns == 0 && !events[0].duration_ns));
+  BOOST_TEST((!events[1].start_ns && events[1].duration_ns == 0));
+  BOOST_TEST((events.measure(0, 0, Type::real) == Value(0.0)));
+  BOOST_TEST(is_null(events.measure(1, 0, Type::real)));
+}
+
+BOOST_AUTO_TEST_CASE(appended_events_keep_their_sparse_cells_in_line) {
+  Events first;
+  first.add({.kind = 1, .name = "a", .reason = 4});
+  first.add({.kind = 1, .name = "bb"});
+  Events second;
+  second.add({.kind = 2});
+  second.add({.kind = 2, .name = "ccc", .status = Status::failed, .reason = 5});
+  second.set_measure(3, std::int64_t{7});
+  second.set_attribute(8, 9);
+  first.append(second);
+
+  BOOST_TEST(first.size() == 4U);
+  BOOST_TEST(first[1].name == "bb");
+  BOOST_TEST(first[3].name == "ccc");
+  BOOST_TEST((first[0].reason == 4 && first[2].reason == no_name && first[3].reason == 5));
+  BOOST_TEST((first[2].status == Status::ok && first[3].status == Status::failed));
+  BOOST_TEST((first.measure(3, 3, Type::integer) == Value(std::int64_t{7})));
+  BOOST_TEST(is_null(first.measure(1, 3, Type::integer)));
+  BOOST_TEST((first.attribute(3, 8) == 9 && first.attribute(1, 8) == no_name));
+}
+
+BOOST_AUTO_TEST_CASE(a_table_repairs_text_and_drops_what_is_not_finite) {
+  TableBuilder table({{"a"}, {"b", Type::real}});
+  table.add({"x\xff", NAN});
+  table.add({Value(), std::int64_t{9007199254740993}});
+  BOOST_TEST(cells_of(std::move(table).finish(), {"a", "b"}) == "x\uFFFD -;- 9007199254740993;");
+}
+
+BOOST_AUTO_TEST_CASE(a_table_refuses_a_row_that_does_not_fit) {
+  TableBuilder table({{"a", Type::integer}});
+  BOOST_CHECK_THROW(table.add({1.5}), std::invalid_argument);
+  BOOST_CHECK_THROW(table.add({Value(), Value()}), std::invalid_argument);
+}
+
+BOOST_AUTO_TEST_CASE(ordering_is_stable_with_null_last) {
+  TableBuilder builder({{"name"}, {"size", Type::real}});
+  builder.add({"a", Value()});
+  builder.add({"b", std::int64_t{10}});
+  builder.add({"c", 9.5});
+  builder.add({"d", 10.0});
+  const Table table = std::move(builder).finish();
+  BOOST_TEST(cells_of(ordered(table, {{"size"}}, {}), {"name"}) == "c;b;d;a;");
+  BOOST_TEST(cells_of(ordered(table, {{"size", true}}, {}), {"name"}) == "b;d;c;a;");
+  BOOST_TEST(cells_of(ordered(table, {{"size", true}, {"name", true}}, 3), {"name"}) == "d;b;c;");
+  BOOST_TEST(cells_of(ordered(table, {{"absent"}}, 2), {"name"}) == "a;b;");
+}
+
+BOOST_AUTO_TEST_SUITE_END()

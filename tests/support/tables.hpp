@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "exact.hpp"
+#include "table.hpp"
+#include "words.hpp"
+
+// The named columns, with a space between cells, ';' after each row and '-' for null.
+inline std::string cells_of(const analyzer::Table& table, const analyzer::Words& columns) {
+  std::string text;
+  table.for_each_row([&](analyzer::Row row) {
+    for (const std::string& name : columns) {
+      const analyzer::Value& cell = row[table.find_column(name).value()];
+      if (const auto* words = std::get_if<std::string_view>(&cell)) {
+        text += *words;
+      } else if (analyzer::is_null(cell)) {
+        text += '-';
+      } else {
+        analyzer::append_exact(text, cell);
+      }
+      text += &name == &columns.back() ? ';' : ' ';
+    }
+  });
+  return text;
+}
