@@ -46,6 +46,11 @@ RunAnalysis::RunAnalysis(const Run& analysed, std::size_t slowest_count)
     return costlier(run.names, a.tally.total_ns, a.name, b.tally.total_ns, b.name);
   });
   for (const TaskGroup& group : task_groups_) all_tasks_.add(group.tally);
+  // A sum that lacks some groups would pass for the whole.
+  const auto lacks_cores = [](const TaskGroup& group) {
+    return group.tally.total_ns && !group.tally.core_ns;
+  };
+  if (std::ranges::any_of(task_groups_, lacks_cores)) all_tasks_.core_ns.reset();
   if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
 }
 

@@ -49,9 +49,23 @@ void check_reports(const Wanted& wanted, const std::vector<PluginInfo>& plugins,
   for (const PluginInfo& plugin : plugins) check_classic(wanted, plugin);
 }
 
+void note_idle_options(const PluginInfo& plugin, const OptionValues& given, const Wanted& wanted,
+                       Result& result) {
+  if (wanted.classic || wanted.all || !std::ranges::all_of(wanted.named, is_reserved_report)) {
+    return;
+  }
+  for (const OptionInfo& option : plugin.options) {
+    if (!option.own_output_only || !given.contains(option.name)) continue;
+    result.notes.push_back(
+        fmt::format("--{} has no effect here; add --format=classic", option.name));
+  }
+}
+
 Words files_of(Words inputs, const std::vector<Unit>& units) {
   for (const Unit& unit : units) {
-    for (const Address& entry : unit.entries) inputs.push_back(entry.path);
+    for (const Address& entry : unit.entries) {
+      inputs.push_back(entry.path == "-" ? "/dev/stdin" : entry.path);
+    }
   }
   return inputs;
 }
@@ -86,18 +100,26 @@ ExitCode analyse_command(const Context& context) {
   const Delivery delivery(line, context.plugin);
   if (context.plugin) check_reports(delivery.wanted(), {*context.plugin}, context.catalog);
 
-  Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options);
+  Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options,
+                    delivery.wanted());
   const std::optional<Words> inputs = gather_inputs(context, pipeline);
   if (!inputs) return ask_for_input(context);
   const std::vector<Unit> units = pipeline.locate(*inputs);
   if (!context.plugin && !units.empty()) {
     check_reports(delivery.wanted(), pipeline.plugins_of(units), context.catalog);
   }
-  Result result = std::move(pipeline).analyse(units, delivery.wanted());
+  Result result = std::move(pipeline).analyse(units);
   context.progress.clear();
 
   delivery.arrange(result);
-  delivery.deliver(result, files_of(*inputs, units));
+  if (context.plugin) {
+    note_idle_options(*context.plugin, line.plugin_options, delivery.wanted(), result);
+  }
+  try {
+    delivery.deliver(result, files_of(*inputs, units));
+  } catch (const std::system_error& error) {
+    result.errors.push_back({"", error.what()});
+  }
   // Last, where a long table does not push them out of sight.
   return report_problems(result, line.strict);
 }

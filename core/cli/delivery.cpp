@@ -20,15 +20,6 @@ bool is_folder(const std::optional<std::string>& path) {
   return path && (path->ends_with('/') || fs::is_directory(*path, ignored));
 }
 
-const OptionInfo* option_implying_classic(const std::optional<PluginInfo>& plugin,
-                                          const OptionValues& given) {
-  if (!plugin) return nullptr;
-  for (const OptionInfo& option : plugin->options) {
-    if (option.implies_classic && given.contains(option.name)) return &option;
-  }
-  return nullptr;
-}
-
 const Format& format_of_extension(const std::string& path) {
   const std::string extension = fs::path(path).extension();
   if (extension.empty()) return *find_named(formats(), "text");
@@ -39,9 +30,13 @@ const Format& format_of_extension(const std::string& path) {
                                path, extension, join(names_of(formats()))));
 }
 
-void refuse_to_replace_input(const std::string& path, const Words& inputs) {
+void refuse_to_replace_input(const std::string& path, Words inputs, const Result& result) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return;
+  // A folder can hold too many files to ask the disk about each.
+  const std::string name = fs::canonical(path, ignored).filename();
+  std::ranges::copy_if(result.files_read, std::back_inserter(inputs),
+                       [&](const std::string& file) { return file.ends_with(name); });
   for (const std::string& input : inputs) {
     if (fs::equivalent(input, path, ignored)) {
       throw UsageError(fmt::format("will not write {}: it is an input", path));
@@ -62,10 +57,13 @@ void write_classic_files(const Result& result, const Words& inputs) {
     for (const ClassicFile& file : run.classic_files) by_path[file.path].push_back(&file);
   }
   for (const auto& [path, parts] : by_path) {
-    refuse_to_replace_input(path, inputs);
+    refuse_to_replace_input(path, inputs, result);
     if (parts.front()->in_output_folder) make_folder(fs::path(path).parent_path());
     Output out(path);
-    for (const ClassicFile* part : parts) out.write(part->bytes.bytes());
+    for (const ClassicFile* part : parts) {
+      out.write(part->bytes.bytes());
+      if (part != parts.back() && !part->bytes.bytes().ends_with('\n')) out.write("\n");
+    }
     out.commit();
   }
 }
@@ -86,7 +84,9 @@ Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plu
       format_(choose_format(plugin)),
       wanted_{.named = line.reports,
               .classic = format_.name == "classic",
-              .slowest_rows = line.limit.value_or(default_slowest_rows)} {
+              .slowest_rows = line.limit.value_or(default_slowest_rows),
+              .files_read =
+                  path_ || option_given(plugin, line.plugin_options, &OptionInfo::output_path)} {
   wanted_.all = std::erase(wanted_.named, "all") > 0 || (to_folder_ && line.reports.empty());
   if (!to_folder_) {
     wanted_.implied =
@@ -101,7 +101,8 @@ Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plu
 }
 
 const Format& Delivery::choose_format(const std::optional<PluginInfo>& plugin) const {
-  const OptionInfo* classic = option_implying_classic(plugin, line_.plugin_options);
+  const OptionInfo* classic =
+      option_given(plugin, line_.plugin_options, &OptionInfo::implies_classic);
   if (classic && line_.format.value_or("classic") != "classic") {
     throw UsageError(
         fmt::format("--{} selects the classic layout, so it cannot go with --format={}",
@@ -154,13 +155,13 @@ void Delivery::deliver(const Result& result, const Words& inputs) const {
   // A failed call must not wipe out an earlier result.
   if (result.runs.empty() || (!wanted_.classic && report_names(result).empty())) return;
   if (!to_folder_) {
-    refuse_to_replace_input(*path_, inputs);
+    refuse_to_replace_input(*path_, inputs, result);
     return render(result, path_);
   }
   make_folder(*path_);
   for (const std::string& report : report_names(result)) {
     const std::string file = path_below(*path_, report + std::string(format_.extension));
-    refuse_to_replace_input(file, inputs);
+    refuse_to_replace_input(file, inputs, result);
     render(only_report(result, report), file);
   }
 }

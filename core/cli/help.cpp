@@ -38,8 +38,9 @@ std::string options_section(std::string_view title, const std::vector<OptionInfo
       continue;
     }
     std::string explanation = option.help;
-    if (!option.choices.empty())
+    if (!option.choices.empty()) {
       explanation = "One of " + join(option.choices) + ". " + explanation;
+    }
     if (option.implies_classic) explanation += " Implies --format=classic.";
     items += item(synopsis(option), explanation);
   }

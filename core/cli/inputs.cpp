@@ -17,15 +17,10 @@ EntryPtr read_pipe(const Context& context, const std::string& path) {
                     [&](std::uint64_t bytes) { context.progress.show({.bytes_read = bytes}); });
 }
 
-bool option_names_input(const Context& context) {
-  return context.plugin &&
-         std::ranges::any_of(context.plugin->options, [&](const OptionInfo& each) {
-           return each.names_input && context.line.plugin_options.contains(each.name);
-         });
-}
-
 std::optional<Words> default_inputs(const Context& context, Pipeline& pipeline) {
-  if (option_names_input(context)) return Words{};
+  if (option_given(context.plugin, context.line.plugin_options, &OptionInfo::names_input)) {
+    return Words{};
+  }
   if (::isatty(STDIN_FILENO) == 0) {
     if (EntryPtr pipe = read_pipe(context, "-"); pipe->stored_bytes() > 0) {
       context.pool.add_pipe(std::move(pipe));

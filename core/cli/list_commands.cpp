@@ -40,12 +40,11 @@ std::vector<PluginInfo> plugins_in_question(const Context& context) {
   if (context.plugin) return {*context.plugin};
   Words ignored;
   if (context.line.operands.empty()) return context.catalog.usable(ignored);
-  Pipeline pipeline(context.pool, context.catalog, std::nullopt, {});
+  Pipeline pipeline(context.pool, context.catalog, std::nullopt);
   const std::vector<Unit> units =
       pipeline.locate(gather_inputs(context, pipeline).value_or(Words{}));
   context.progress.clear();
-  if (units.empty())
-    throw std::runtime_error(std::move(pipeline).analyse({}, {}).errors.at(0).message);
+  if (units.empty()) throw std::runtime_error(std::move(pipeline).analyse({}).errors.at(0).message);
   return pipeline.plugins_of(units);
 }
 
@@ -64,11 +63,13 @@ ExitCode plugins_command(const Context& context) {
 
 ExitCode list_reports_command(const Context& context) {
   TableBuilder table({{"report"}, {"plugin"}, {"title"}});
-  for (const CommonReport& report : common_reports())
+  for (const CommonReport& report : common_reports()) {
     table.add({report.name, Value(), report.title});
+  }
   for (const PluginInfo& plugin : plugins_in_question(context)) {
-    for (const ReportInfo& report : plugin.reports)
+    for (const ReportInfo& report : plugin.reports) {
       table.add({report.name, plugin.name, report.title});
+    }
   }
   Delivery(context.line, std::nullopt).deliver_list(std::move(table).finish("reports"));
   return exit_done;

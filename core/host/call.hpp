@@ -23,14 +23,17 @@ struct analyzer_call {
   const analyzer::OptionValues& options;
   analyzer::InputTree& tree;
   analyzer::Activity& activity;
-  const analyzer::AnalyseRequest* analysis = nullptr;  // only in `parse`
+  const analyzer::Wanted* wanted = nullptr;  // only in `locate` and `parse`
+  unsigned threads = 0;                      // only in `parse`
 
   std::mutex mutex;  // guards the tree and all below
   std::deque<analyzer_entry> entries;
   std::deque<std::vector<const analyzer_entry*>> listings;
   std::optional<std::string> resolved_path;
   std::vector<analyzer::Unit> units;
+  std::vector<analyzer::InputError> rejected;
   std::deque<analyzer_run> runs;
+  analyzer::Words files_read;
   // What the host found wrong with the streams, for the run that was open or came next.
   std::map<std::string, std::size_t> damage;
   std::string fault;  // the first failure that spoils the call, whatever the plugin returns

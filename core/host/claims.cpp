@@ -12,6 +12,12 @@ namespace {
 // Deeper than any real folder of logs; the bound keeps an odd archive from using up the stack.
 constexpr int deepest_folder = 200;
 
+void check_archive(const Entry& entry) {
+  if (const std::string damage = entry.archive_damage(); !damage.empty()) {
+    throw std::runtime_error(damage);
+  }
+}
+
 class Walk {
  public:
   Walk(const ClaimRequest& request, const std::vector<const Library*>& libraries, InputTree& tree,
@@ -22,10 +28,8 @@ class Walk {
     const EntryPtr top = tree_.unpacked(open_input());
     visit(top, 0);
     if (found_.claims.empty() && found_.errors.empty()) {
-      if (const std::string damage = top->archive_damage(); !damage.empty()) {
-        throw std::runtime_error(damage);
-      }
-      found_.unclaimed = Claim{"", top->address(), top->path(), request_.input};
+      check_archive(*top);
+      found_.unclaimed = Claim{"", top->address(), top->path(), request_.input, true};
       found_.seen = describe_content(*top);
     }
     return std::move(found_);
@@ -71,6 +75,11 @@ class Walk {
     return best;
   }
 
+  bool may_enter(const Entry& folder, int depth) const {
+    if (depth >= deepest_folder) return false;
+    return !request_.one_level || depth == 0 || !folder.address().members.empty();
+  }
+
   void visit(const EntryPtr& entry, int depth) {
     const auto best = best_plugins(
         entry, (depth == 0 ? ANALYZER_CONFIDENCE_NONE : ANALYZER_CONFIDENCE_RELATED) + 1);
@@ -78,7 +87,7 @@ class Walk {
       found_.claims.push_back({best[0]->path, entry->address(), entry->path(), request_.input});
     } else if (best.size() > 1) {
       report_tie(*entry, best);
-    } else if (entry->is_folder() && depth < (request_.one_level ? 1 : deepest_folder)) {
+    } else if (entry->is_folder() && may_enter(*entry, depth)) {
       visit_children(*entry, depth + 1);
     }
   }
@@ -90,9 +99,10 @@ class Walk {
         const std::size_t before = found_.claims.size();
         const EntryPtr entry = tree_.unpacked(child);
         visit(entry, depth);
-        if (entry != child && found_.claims.size() == before && !entry->archive_damage().empty()) {
-          found_.notes.push_back("skipped " + entry->archive_damage());
-        }
+        if (found_.claims.size() > before) continue;
+        // A stray file is passed over in silence, but one that cannot be read may be a run.
+        if (!entry->is_folder()) describe_content(*entry);
+        if (entry != child) check_archive(*entry);
       } catch (const std::runtime_error& error) {
         found_.notes.push_back(fmt::format("skipped {}", error.what()));
       }

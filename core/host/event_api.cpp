@@ -138,7 +138,7 @@ analyzer_status describe_resource(analyzer_sink* sink, const analyzer_resource* 
 
 analyzer_run* open_run(analyzer_call* call) {
   return guarded_value(call, [&] {
-    if (!call->analysis) throw PluginFault("open_run outside parse");
+    if (call->threads == 0) throw PluginFault("open_run outside parse");
     const std::lock_guard lock(call->mutex);
     return &call->runs.emplace_back(*call);
   });
@@ -149,6 +149,7 @@ analyzer_status describe_run(analyzer_run* run, const analyzer_run_info* describ
     const analyzer_run_info given = read_sized(described);
     const std::lock_guard lock(run->mutex);
     RunInfo& info = run->model.info;
+    run->input = given.input ? given.input->entry : nullptr;
     info.name = view_of(given.name);
     info.clock = enum_from_abi(given.clock, Clock::per_resource);
     info.outcome = enum_from_abi(given.outcome, Outcome::failed);

@@ -34,8 +34,9 @@ analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
                      const analyzer_entry* const** entries, std::size_t* count) {
   return guarded(nullptr, [&] {
     std::vector<const analyzer_entry*> listing;
-    for (EntryPtr& child : folder->entry->children())
+    for (EntryPtr& child : folder->entry->children()) {
       listing.push_back(call->hold(std::move(child)));
+    }
     *count = listing.size();
     const std::lock_guard lock(call->mutex);
     *entries = call->listings.emplace_back(std::move(listing)).data();
@@ -45,6 +46,10 @@ analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
 analyzer_status open(analyzer_call* call, const analyzer_entry* file, std::uint32_t mode,
                      analyzer_stream** stream) {
   return guarded(nullptr, [&] {
+    if (call->wanted && call->wanted->files_read) {
+      const std::lock_guard lock(call->mutex);
+      call->files_read.push_back(file->entry->path());
+    }
     const Content content = mode == ANALYZER_OPEN_BINARY ? Content::binary : Content::text;
     *stream = new analyzer_stream{*call, file->entry,
                                   open_content(*file->entry, content, &call->activity.bytes_read)};

@@ -42,7 +42,7 @@ std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
                        string_of(option.value_name), split(view_of(option.choices), ','),
                        string_of(option.help), has(ANALYZER_OPTION_IMPLIES_CLASSIC),
                        has(ANALYZER_OPTION_NAMES_INPUT), has(ANALYZER_OPTION_OUTPUT_PATH),
-                       has(ANALYZER_OPTION_IGNORED)});
+                       has(ANALYZER_OPTION_IGNORED), has(ANALYZER_OPTION_OWN_OUTPUT_ONLY)});
     for (const std::string& name : spellings_of(options.back())) {
       check_name("option", name, is_reserved_option(name) || !seen.insert(name).second);
     }

@@ -22,7 +22,8 @@ struct Claim {
   std::string library;
   Address address;
   std::string path;
-  std::string input;  // the INPUT in which it was found
+  std::string input;    // the INPUT in which it was found
+  bool forced = false;  // the chosen plugin gets it without having claimed it
 };
 
 struct Claims {
@@ -39,7 +40,7 @@ struct ClaimRequest {
   Words libraries;
   OptionValues options;
   std::string input;
-  bool one_level = false;  // only the INPUT and its children
+  bool one_level = false;  // enter no folder below the INPUT, only archives
 };
 
 // The entries that one `parse` gets.
@@ -49,19 +50,26 @@ struct Unit {
   std::string path;  // of the first entry
 };
 
-struct LocateRequest {
-  using Reply = std::vector<Unit>;
-  std::string library;
-  OptionValues options;
-  std::vector<Claim> claims;
-};
-
 struct Wanted {
   Words named;    // by the user, so that one that is unavailable is an error
   Words implied;  // by the output format
   bool all = false;
   bool classic = false;
   std::size_t slowest_rows = 0;
+  bool files_read = false;  // the list of them, for whoever is about to write a file
+};
+
+struct Located {
+  std::vector<Unit> units;
+  std::vector<InputError> errors;
+};
+
+struct LocateRequest {
+  using Reply = Located;
+  std::string library;
+  OptionValues options;
+  Wanted wanted;
+  std::vector<Claim> claims;
 };
 
 struct AnalyseRequest {
@@ -83,7 +91,7 @@ struct Failure {
 template <class Reply>
 using Answer = std::variant<Failure, Reply>;
 
-using AnyAnswer = std::variant<Failure, PluginInfo, Claims, std::vector<Unit>, Result>;
+using AnyAnswer = std::variant<Failure, PluginInfo, Claims, Located, Result>;
 
 // How far a worker is with its request. It lies in memory that the parent shares.
 struct Activity {

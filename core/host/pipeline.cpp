@@ -34,8 +34,12 @@ void label_runs(std::vector<RunResult>& runs) {
 }  // namespace
 
 Pipeline::Pipeline(WorkerPool& pool, Catalog& catalog, std::optional<PluginInfo> chosen,
-                   OptionValues options)
-    : pool_(pool), catalog_(catalog), chosen_(chosen.has_value()), options_(std::move(options)) {
+                   OptionValues options, Wanted wanted)
+    : pool_(pool),
+      catalog_(catalog),
+      chosen_(chosen.has_value()),
+      options_(std::move(options)),
+      wanted_(std::move(wanted)) {
   plugins_ = chosen ? std::vector{std::move(*chosen)} : catalog.usable(result_.notes);
 }
 
@@ -73,6 +77,7 @@ Words Pipeline::inputs_in_current_folder() {
       inputs.push_back(path.starts_with("./") && path != "./-" ? path.substr(2) : path);
     }
   }
+  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
   return inputs;
 }
 
@@ -98,6 +103,7 @@ std::vector<Claim> Pipeline::claim(const Words& inputs) {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     auto answer = without_crashing_plugins(requests[i], std::move(answers[i]));
     if (auto* failure = std::get_if<Failure>(&answer)) {
+      if (chosen_) failure->message += better_plugin(inputs[i]);
       add_error(inputs[i], *failure);
       continue;
     }
@@ -134,14 +140,17 @@ std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim
     return units;
   }
   const std::string subject = claims.size() == 1 ? claims.front().input : "";
-  auto answer = pool_.ask(LocateRequest{plugin.path, options_, std::move(claims)});
+  auto answer = pool_.ask(LocateRequest{plugin.path, options_, wanted_, std::move(claims)});
   if (const auto* failure = std::get_if<Failure>(&answer)) {
     add_error(subject, *failure);
     return units;
   }
-  units = std::get<std::vector<Unit>>(std::move(answer));
-  if (units.empty()) add_error(subject, {"the plugin " + plugin.name + " selected no run"});
-  return units;
+  auto& located = std::get<Located>(answer);
+  if (located.units.empty() && located.errors.empty()) {
+    add_error(subject, {"the plugin " + plugin.name + " selected no run"});
+  }
+  append(result_.errors, located.errors);
+  return std::move(located.units);
 }
 
 std::vector<Unit> Pipeline::locate(const Words& inputs) {
@@ -172,18 +181,19 @@ std::vector<Unit> Pipeline::locate(const Words& inputs) {
 }
 
 std::string Pipeline::better_plugin(const std::string& input) {
-  Pipeline detection(pool_, catalog_, std::nullopt, {});
+  Pipeline detection(pool_, catalog_, std::nullopt);
   std::set<std::string> flags;
   for (const Claim& each : detection.claim({input})) {
+    if (each.library == plugins_.front().path) continue;
     flags.insert("--plugin=" + detection.plugin_of(each.library).name);
   }
   return flags.empty() ? "" : fmt::format(". It fits {}", fmt::join(flags, " and "));
 }
 
-Result Pipeline::analyse(const std::vector<Unit>& units, const Wanted& wanted) && {
+Result Pipeline::analyse(const std::vector<Unit>& units) && {
   const unsigned threads = pool_.threads_for_each(units.size());
   std::vector<AnalyseRequest> requests;
-  for (const Unit& unit : units) requests.push_back({unit, options_, wanted, threads});
+  for (const Unit& unit : units) requests.push_back({unit, options_, wanted_, threads});
 
   auto answers = pool_.ask_all(requests);
   for (std::size_t i = 0; i < units.size(); ++i) {
@@ -199,6 +209,7 @@ Result Pipeline::analyse(const std::vector<Unit>& units, const Wanted& wanted) &
     append(result_.runs, part.runs);
     append(result_.errors, part.errors);
     append(result_.notes, part.notes);
+    append(result_.files_read, part.files_read);
   }
   label_runs(result_.runs);
   return std::move(result_);

@@ -16,14 +16,14 @@ class Pipeline {
  public:
   // With a `chosen` plugin, no other is asked, except to name the one that would fit.
   Pipeline(WorkerPool& pool, Catalog& catalog, std::optional<PluginInfo> chosen,
-           OptionValues options);
+           OptionValues options = {}, Wanted wanted = {});
 
   // "." if the chosen plugin claims it, or else its one child that it claims. Several children
   // come back as they are, for the message.
   Words inputs_in_current_folder();
   // With no inputs, it leaves the finding to the chosen plugin's `locate`.
   std::vector<Unit> locate(const Words& inputs);
-  Result analyse(const std::vector<Unit>& units, const Wanted& wanted) &&;
+  Result analyse(const std::vector<Unit>& units) &&;
 
   // Those that read any of the units.
   std::vector<PluginInfo> plugins_of(const std::vector<Unit>& units) const;
@@ -42,6 +42,7 @@ class Pipeline {
   bool chosen_;
   std::vector<PluginInfo> plugins_;
   OptionValues options_;
+  Wanted wanted_;
   TextMap forced_;  // the INPUT of each path that the chosen plugin gets without having claimed it
   Result result_;
 };

@@ -65,6 +65,15 @@ analyzer_status add_unit(analyzer_call* call, const analyzer_entry* const* entri
   });
 }
 
+analyzer_status reject(analyzer_call* call, const analyzer_problem* given) {
+  return guarded(call, [&] {
+    const analyzer_problem problem = read_sized(given);
+    const std::lock_guard lock(call->mutex);
+    call->rejected.push_back(
+        {problem.file ? problem.file->entry->path() : "", message_of(problem)});
+  });
+}
+
 // Adds pieces to their sink in order, each as soon as those before it are in.
 class PieceMerger {
  public:
@@ -100,7 +109,7 @@ analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
     call.activity.pieces_done = 0;
     call.activity.pieces = pieces;
     PieceMerger merger(*sink);
-    parallel_for(pieces, call.analysis->threads, [&](std::size_t piece) {
+    parallel_for(pieces, call.threads, [&](std::size_t piece) {
       analyzer_sink own{.run = sink->run, .is_piece = true};
       thread_error().clear();
       const analyzer_status status = work(state, piece, &own);
@@ -141,6 +150,7 @@ const analyzer_host& host_interface() {
       .warn = warn,
       .resolve_to = resolve_to,
       .add_unit = add_unit,
+      .reject = reject,
   };
   return host;
 }

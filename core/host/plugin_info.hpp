@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct OptionInfo {
   bool names_input = false;
   bool output_path = false;
   bool ignored = false;
+  bool own_output_only = false;
 };
 
 // Its name, then its aliases.
@@ -50,5 +52,15 @@ struct PluginInfo {
 
 // The plugin's options that the user gave, by their main names. A switch has an empty value.
 using OptionValues = std::map<std::string, std::string>;
+
+// The first of those that has this property, or null.
+inline const OptionInfo* option_given(const std::optional<PluginInfo>& plugin,
+                                      const OptionValues& given, bool OptionInfo::*property) {
+  if (!plugin) return nullptr;
+  for (const OptionInfo& option : plugin->options) {
+    if (option.*property && given.contains(option.name)) return &option;
+  }
+  return nullptr;
+}
 
 }  // namespace analyzer

@@ -10,9 +10,7 @@ std::int32_t wants_report(analyzer_call* call, analyzer_text name) {
   return guarded_value(call, [&] { return contains(wanted_reports(*call), view_of(name)); });
 }
 
-std::int32_t wants_classic(analyzer_call* call) {
-  return call->analysis && call->analysis->wanted.classic;
-}
+std::int32_t wants_classic(analyzer_call* call) { return call->wanted && call->wanted->classic; }
 
 analyzer_table_id open_table(analyzer_run* run, analyzer_text report,
                              const analyzer_column* columns, std::size_t column_count) {

@@ -8,6 +8,7 @@
 
 #include <analyzer/abi/plugin.h>
 
+#include "entry.hpp"
 #include "run.hpp"
 #include "table.hpp"
 #include "warnings.hpp"
@@ -38,8 +39,9 @@ struct analyzer_run {
   analyzer_call& call;
   analyzer_sink sink{*this};
 
-  std::shared_mutex mutex;  // guards all below while the plugin runs
-  analyzer::Run model;      // its records stay in the sink until then
+  std::shared_mutex mutex;   // guards all below while the plugin runs
+  analyzer::Run model;       // its records stay in the sink until then
+  analyzer::EntryPtr input;  // if the plugin named one
   std::vector<OpenTable> tables;
   analyzer::TextMap unavailable;  // each report's reason
   analyzer::Spool classic;

@@ -14,8 +14,7 @@ Words all_reports(const PluginInfo& plugin) {
 }
 
 void take_tables(analyzer_run& run, const Words& wanted, RunResult& result) {
-  CommonTables built =
-      build_common_reports(run.model, wanted, run.call.analysis->wanted.slowest_rows);
+  CommonTables built = build_common_reports(run.model, wanted, run.call.wanted->slowest_rows);
   for (const std::string& warning : built.warnings) {
     result.warnings.push_back(shown_path(result.info.input) + ": " + warning);
   }
@@ -30,8 +29,8 @@ void take_tables(analyzer_run& run, const Words& wanted, RunResult& result) {
 
 void explain_unavailable(const analyzer_run& run, Result& result) {
   const analyzer_call& call = run.call;
-  const Wanted& wanted = call.analysis->wanted;
-  const std::string& input = call.analysis->unit.path;
+  const Wanted& wanted = *call.wanted;
+  const std::string& input = run.input->path();
   for (const std::string& name : wanted_reports(call)) {
     const auto marked = run.unavailable.find(name);
     if (marked == run.unavailable.end()) continue;
@@ -49,7 +48,7 @@ void explain_unavailable(const analyzer_run& run, Result& result) {
 void mark_missing_reports(analyzer_call& call) {
   const Words known = all_reports(call.plugin);
   for (const std::string& name : wanted_reports(call)) {
-    const bool given = call.analysis->wanted.classic || is_reserved_report(name) ||
+    const bool given = call.wanted->classic || is_reserved_report(name) ||
                        std::ranges::any_of(call.runs, [&](const analyzer_run& run) {
                          return find_named(run.tables, name) != nullptr;
                        });
@@ -60,13 +59,13 @@ void mark_missing_reports(analyzer_call& call) {
   }
 }
 
-RunResult finish_run(analyzer_run& run, const Entry& first_entry) {
+RunResult finish_run(analyzer_run& run) {
   const analyzer_call& call = run.call;
   static_cast<Records&>(run.model) = std::move(run.sink.records);
   RunInfo& info = run.model.info;
   info.plugin = call.plugin.name;
-  info.input = first_entry.path();
-  if (info.name.empty()) info.name = first_entry.name();
+  info.input = run.input->path();
+  if (info.name.empty()) info.name = run.input->name();
   info.complete = !run.sink.warnings.incomplete();
 
   const auto available = [&](Words names) {
@@ -80,15 +79,15 @@ RunResult finish_run(analyzer_run& run, const Entry& first_entry) {
   for (auto& [path, file] : run.classic_files) {
     result.classic_files.push_back({path, file.in_output_folder, std::move(file.bytes).finish()});
   }
-  if (!call.analysis->wanted.classic) take_tables(run, available(wanted_reports(call)), result);
+  if (!call.wanted->classic) take_tables(run, available(wanted_reports(call)), result);
   return result;
 }
 
 }  // namespace
 
 Words wanted_reports(const analyzer_call& call) {
-  if (!call.analysis) return {};
-  const Wanted& wanted = call.analysis->wanted;
+  if (!call.wanted) return {};
+  const Wanted& wanted = *call.wanted;
   Words names = wanted.named;
   for (const std::string& name : wanted.all ? all_reports(call.plugin) : wanted.implied) {
     const ReportInfo* own = find_named(call.plugin.reports, name);
@@ -103,20 +102,23 @@ bool needs_model(const analyzer_call& call) {
   return std::ranges::any_of(wanted_reports(call), is_reserved_report);
 }
 
-Result result_of(analyzer_call& call, const Entry& first) {
-  if (call.runs.empty()) {
+Result result_of(analyzer_call& call, const EntryPtr& first) {
+  if (call.runs.empty() && call.rejected.empty()) {
     throw std::runtime_error(
-        fmt::format("{}: the plugin {} found no run", shown_path(first.path()), call.plugin.name));
+        fmt::format("{}: the plugin {} found no run", shown_path(first->path()), call.plugin.name));
   }
   for (const auto& [message, run] : call.damage) {
-    call.runs[run].sink.warnings.add("a compressed file is damaged", message, true);
+    if (run < call.runs.size()) {
+      call.runs[run].sink.warnings.add("a compressed file is damaged", message, true);
+    }
   }
   mark_missing_reports(call);
 
-  Result result;
+  Result result{.errors = std::move(call.rejected), .files_read = std::move(call.files_read)};
   for (analyzer_run& run : call.runs) {
+    if (!run.input) run.input = first;
     explain_unavailable(run, result);
-    result.runs.push_back(finish_run(run, first));
+    result.runs.push_back(finish_run(run));
   }
   return result;
 }

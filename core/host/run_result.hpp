@@ -5,11 +5,11 @@
 
 namespace analyzer {
 
-// In the order of output. Empty outside `parse`.
+// In the order of output. Empty outside `locate` and `parse`.
 Words wanted_reports(const analyzer_call& call);
 bool needs_model(const analyzer_call& call);
 
 // Takes the call's runs apart. `first` is the unit's first entry.
-Result result_of(analyzer_call& call, const Entry& first);
+Result result_of(analyzer_call& call, const EntryPtr& first);
 
 }  // namespace analyzer

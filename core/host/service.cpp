@@ -40,23 +40,25 @@ Claims Service::handle(const ClaimRequest& request) {
   return find_claims(request, libraries, tree_, activity_);
 }
 
-std::vector<Unit> Service::handle(const LocateRequest& request) {
+Located Service::handle(const LocateRequest& request) {
   const Library& library = load(request.library);
-  analyzer_call call{library.info(), request.options, tree_, activity_};
+  analyzer_call call{library.info(), request.options, tree_, activity_, &request.wanted};
   std::vector<analyzer_claim> claims;
   for (const Claim& claim : request.claims) {
-    claims.push_back(
-        {sizeof(analyzer_claim), call.hold(tree_.at(claim.address)), to_abi(claim.input)});
+    claims.push_back({sizeof(analyzer_claim), call.hold(tree_.at(claim.address)),
+                      to_abi(claim.input),
+                      claim.forced ? std::uint64_t{ANALYZER_CLAIM_FORCED} : 0});
   }
   call.invoke([&] {
     return library.descriptor().locate(&host_interface(), &call, claims.data(), claims.size());
   });
-  return std::move(call.units);
+  return {std::move(call.units), std::move(call.rejected)};
 }
 
 Result Service::handle(const AnalyseRequest& request) {
   const Library& library = load(request.unit.library);
-  analyzer_call call{library.info(), request.options, tree_, activity_, &request};
+  analyzer_call call{library.info(), request.options, tree_,
+                     activity_,      &request.wanted, request.threads};
   std::vector<EntryPtr> entries;
   std::vector<const analyzer_entry*> handles;
   for (const Address& address : request.unit.entries) {
@@ -69,7 +71,7 @@ Result Service::handle(const AnalyseRequest& request) {
   call.invoke([&] {
     return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
   });
-  return result_of(call, *entries.front());
+  return result_of(call, entries.front());
 }
 
 }  // namespace analyzer

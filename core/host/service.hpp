@@ -23,7 +23,7 @@ class Service {
  private:
   PluginInfo handle(const DescribeRequest& request);
   Claims handle(const ClaimRequest& request);
-  std::vector<Unit> handle(const LocateRequest& request);
+  Located handle(const LocateRequest& request);
   Result handle(const AnalyseRequest& request);
 
   const Library& load(const std::string& path);

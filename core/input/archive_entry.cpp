@@ -1,7 +1,7 @@
-// Members must open in any order, but a compressed archive can only be read from its start. So the
-// pass that lists the members also keeps the start of each in a spool. That serves small files and
-// detection. The rest of a large member is streamed by a further pass, and only an archive that is
-// asked for many of those is spooled whole.
+// Members must open in any order, but an archive is read from its start. So the pass that lists
+// the members keeps, within a budget, the small ones and the start of others. What was not kept is
+// streamed by a further pass. Only where many such passes are asked for is a whole folder spooled,
+// so the parts of an archive that no plugin reads cost no room.
 #include "archive_entry.hpp"
 
 #include <algorithm>
@@ -17,35 +17,48 @@
 namespace analyzer {
 namespace {
 
-constexpr std::uint64_t kept_bytes_per_member = 2 << 20;
-constexpr int most_streaming_passes = 3;
-constexpr std::uint64_t everything = std::numeric_limits<std::uint64_t>::max();
+// Enough for a probe, even of a compressed member.
+constexpr std::uint64_t start_bytes = 2 << 20;
+constexpr std::uint64_t budget_for_starts = 16 << 20;
+constexpr std::int64_t small_member_bytes = 64 << 10;
+constexpr std::uint64_t budget_for_small_members = 256 << 20;
+constexpr std::size_t passes_before_spooling = 3;
+// In a seekable archive a pass costs only the headers that it steps over.
+constexpr std::size_t headers_before_spooling = 100'000;
 
-// What one pass kept of the members, by their place in the archive.
+// What a pass kept of one member.
 struct Kept {
-  struct Part {
-    std::uint64_t start;
-    std::uint64_t size;
-    bool whole;
-  };
-  std::shared_ptr<Spool> spool = std::make_shared<Spool>();
-  std::vector<Part> parts;
-  std::vector<char> buffer = std::vector<char>(64 << 10);
+  std::shared_ptr<const Spool> spool;
+  std::uint64_t start = 0;
+  std::uint64_t size = 0;
+  bool whole = false;
 
-  void keep_next(Source& member, std::uint64_t most_bytes) {
-    Part part{spool->size(), 0, false};
-    while (!part.whole && part.size < most_bytes) {
-      const std::size_t count = member.read(buffer);
-      spool->append({buffer.data(), count});
-      part.size += count;
-      part.whole = count == 0;
+  SourcePtr open() const { return std::make_unique<SpoolSource>(spool, start, size); }
+};
+
+class Keeper {
+ public:
+  std::uint64_t size() const { return spool_->size(); }
+
+  // A damaged member never counts as whole, so whoever reads it meets the damage.
+  Kept keep(Source& member, std::uint64_t most_bytes) {
+    Kept kept{spool_, size()};
+
+    while (kept.size < most_bytes) {
+      const std::size_t count = member.read(buffer_);
+      if (count == 0) {
+        kept.whole = member.damage().empty();
+        break;
+      }
+      spool_->append({buffer_.data(), count});
+      kept.size += count;
     }
-    parts.push_back(part);
+    return kept;
   }
 
-  SourcePtr open(std::size_t place) const {
-    return std::make_unique<SpoolSource>(spool, parts.at(place).start, parts.at(place).size);
-  }
+ private:
+  std::shared_ptr<Spool> spool_ = std::make_shared<Spool>();
+  std::vector<char> buffer_ = std::vector<char>(64 << 10);
 };
 
 struct Member {
@@ -67,33 +80,47 @@ Words parts_of(const std::string& path) {
   return parts;
 }
 
+// With its last slash, or empty for the top.
+std::string common_folder(const Words& paths) {
+  std::string common = paths.front();
+  for (const std::string& path : paths) {
+    common.erase(std::ranges::mismatch(common, path).in1, common.end());
+  }
+  return common.substr(0, common.rfind('/') + 1);
+}
+
 class Archive {
  public:
   Archive(EntryPtr file, SourcePtr content)
       : file_(std::move(file)), seekable_(content->seekable_bytes().has_value()) {
     members_[""];
     ArchiveReader reader(std::move(content));
+    Keeper keeper;
     while (const auto header = reader.next()) {
-      add(*header, starts_.parts.size());
-      starts_.keep_next(reader, kept_bytes_per_member);
+      add(*header, kept_.size());
+      paths_.push_back(join(parts_of(header->path), "/"));
+      const bool small = header->bytes.value_or(0) <= small_member_bytes;
+      const bool room = keeper.size() < (small ? budget_for_small_members : budget_for_starts);
+      kept_.push_back(keeper.keep(reader, room ? start_bytes : 0));
     }
-    damage_ = reader.damage();
+    damage_ = reader.first_damage();
   }
 
   const Entry& file() const { return *file_; }
   const std::string& damage() const { return damage_; }
-  const Kept& starts() const { return starts_; }
 
   const Member* find(const std::string& path) const {
     const auto found = members_.find(path);
     return found == members_.end() ? nullptr : &found->second;
   }
 
+  Kept kept(std::size_t place) {
+    const std::lock_guard lock(mutex_);
+    return kept_.at(place);
+  }
+
   SourcePtr open_whole(std::size_t place) {
-    if (!seekable_) {
-      const std::lock_guard lock(mutex_);
-      if (++passes_ > most_streaming_passes) return spooled().open(place);
-    }
+    if (const Kept spooled = spool_if_due(place); spooled.whole) return spooled.open();
     auto reader = std::make_unique<ArchiveReader>(decompressed(file_->open()));
     for (std::size_t passed = 0; passed <= place && reader->next(); ++passed) continue;
     return reader;
@@ -117,40 +144,53 @@ class Archive {
     member.modified_ns = header.modified_ns;
   }
 
-  const Kept& spooled() {
-    if (!all_) {
-      Kept all;
-      ArchiveReader reader(decompressed(file_->open()));
-      while (reader.next()) all.keep_next(reader, everything);
-      all_ = std::move(all);
+  // Spools the folder in which the latest passes ended, once there have been too many.
+  Kept spool_if_due(std::size_t place) {
+    const std::lock_guard lock(mutex_);
+    if (kept_[place].whole) return kept_[place];
+    missed_.push_back(paths_[place]);
+    if (missed_.size() <= passes_before_spooling ||
+        (seekable_ && missed_.size() * kept_.size() <= headers_before_spooling)) {
+      return {};
     }
-    return *all_;
+    const std::string folder =
+        common_folder({missed_.end() - passes_before_spooling, missed_.end()});
+    missed_.clear();
+    std::vector<Kept> kept = kept_;  // no reader may see a spool that still grows
+    Keeper keeper;
+    ArchiveReader reader(decompressed(file_->open()));
+    for (std::size_t at = 0; at < kept.size() && reader.next(); ++at) {
+      if (kept[at].whole || !paths_[at].starts_with(folder)) continue;
+      kept[at] = keeper.keep(reader, std::numeric_limits<std::uint64_t>::max());
+    }
+    kept_ = std::move(kept);
+    return kept_[place];
   }
 
   EntryPtr file_;
-  bool seekable_;  // then a further pass is cheap
+  bool seekable_;
   std::map<std::string, Member> members_;
-  Kept starts_;
+  Words paths_;  // by place in the archive
   std::string damage_;
 
-  std::mutex mutex_;  // guards the two below
-  int passes_ = 0;
-  std::optional<Kept> all_;
+  std::mutex mutex_;        // guards the two below
+  std::vector<Kept> kept_;  // by place
+  Words missed_;            // the members that took a pass since the last spooling
 };
 
-// A large member: its kept start, and then the rest, if the reader gets that far.
-class LargeMemberSource : public Source {
+// A member's kept start, and then the rest, if the reader gets that far.
+class PartlyKeptSource : public Source {
  public:
-  LargeMemberSource(std::shared_ptr<Archive> archive, std::size_t place)
-      : archive_(std::move(archive)), place_(place), source_(archive_->starts().open(place)) {}
+  PartlyKeptSource(std::shared_ptr<Archive> archive, std::size_t place, const Kept& kept)
+      : archive_(std::move(archive)), place_(place), kept_bytes_(kept.size), source_(kept.open()) {}
 
   std::size_t read(std::span<char> buffer) override {
     const std::size_t count = source_->read(buffer);
     if (count > 0 || past_start_) return count;
     past_start_ = true;
     source_ = archive_->open_whole(place_);
-    std::vector<char> unwanted(64 << 10);
-    for (std::uint64_t left = archive_->starts().parts[place_].size; left > 0;) {
+    std::vector<char> unwanted(std::min<std::uint64_t>(kept_bytes_, 64 << 10));
+    for (std::uint64_t left = kept_bytes_; left > 0;) {
       const std::size_t skipped =
           source_->read({unwanted.data(), std::min<std::uint64_t>(left, unwanted.size())});
       if (skipped == 0) break;
@@ -164,6 +204,7 @@ class LargeMemberSource : public Source {
  private:
   std::shared_ptr<Archive> archive_;
   std::size_t place_;
+  std::uint64_t kept_bytes_;
   SourcePtr source_;
   bool past_start_ = false;
 };
@@ -211,11 +252,12 @@ class MemberEntry : public Entry {
   }
 
   SourcePtr open() const override {
-    if (is_folder())
+    if (is_folder()) {
       throw std::system_error(std::make_error_code(std::errc::is_a_directory), path());
-    const Kept& starts = archive_->starts();
-    if (starts.parts.at(member_.place).whole) return starts.open(member_.place);
-    return std::make_unique<LargeMemberSource>(archive_, member_.place);
+    }
+    const Kept kept = archive_->kept(member_.place);
+    if (kept.whole) return kept.open();
+    return std::make_unique<PartlyKeptSource>(archive_, member_.place, kept);
   }
 
   std::string archive_damage() const override {

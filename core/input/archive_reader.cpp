@@ -51,7 +51,7 @@ ArchiveReader::ArchiveReader(SourcePtr source)
   archive_read_support_format_tar(archive_.get());
   archive_read_support_format_zip(archive_.get());
   connect();
-  if (archive_read_open1(archive_.get()) != ARCHIVE_OK) note_damage();
+  if (archive_read_open1(archive_.get()) != ARCHIVE_OK) note_failure();
 }
 
 void ArchiveReader::connect() {
@@ -93,12 +93,16 @@ std::size_t ArchiveReader::read_block() {
   return count;
 }
 
-void ArchiveReader::note_damage() {
-  if (damage_.empty()) damage_ = source_->damage();
-  if (!damage_.empty()) return;
+void ArchiveReader::note_damage(const std::string& cause) {
+  damage_ = cause;
+  if (first_damage_.empty()) first_damage_ = cause;
+}
+
+void ArchiveReader::note_failure() {
+  if (!source_->damage().empty()) return note_damage(source_->damage());
   const std::string cause = text_or_empty(archive_error_string(archive_.get()));
-  damage_ = "the archive is truncated or corrupt";
-  if (!cause.empty()) damage_ += " (" + cause.substr(0, cause.find('\n')) + ")";
+  const std::string detail = cause.empty() ? "" : " (" + cause.substr(0, cause.find('\n')) + ")";
+  note_damage("the archive is truncated or corrupt" + detail);
 }
 
 std::optional<ArchiveReader::Header> ArchiveReader::next() {
@@ -107,13 +111,14 @@ std::optional<ArchiveReader::Header> ArchiveReader::next() {
   int code = ARCHIVE_RETRY;
   while (code == ARCHIVE_RETRY) {
     code = archive_read_next_header(archive_.get(), &entry);
-    if (code < 0 && code != ARCHIVE_WARN) note_damage();
+    if (code < 0 && code != ARCHIVE_WARN) note_failure();
   }
   if (code == ARCHIVE_EOF) check_end();
   if (code != ARCHIVE_OK && code != ARCHIVE_WARN) return std::nullopt;
 
   member_ended_ = false;
   pending_ = {};
+  damage_.clear();
   Header header{
       text_or_empty(archive_entry_pathname(entry)), archive_entry_filetype(entry) == AE_IFREG,
       archive_entry_filetype(entry) == AE_IFDIR, text_or_empty(archive_entry_hardlink(entry))};
@@ -123,7 +128,7 @@ std::optional<ArchiveReader::Header> ArchiveReader::next() {
         nanoseconds_since_1970(archive_entry_mtime(entry), archive_entry_mtime_nsec(entry));
   }
   if (archive_entry_is_encrypted(entry)) {
-    damage_ = "the archive is encrypted; unpack it first";
+    note_damage("the archive is encrypted; unpack it first");
     return std::nullopt;
   }
   return header;
@@ -132,13 +137,13 @@ std::optional<ArchiveReader::Header> ArchiveReader::next() {
 void ArchiveReader::check_end() {
   // A checksum of the compressed stream comes after the archive's end.
   while (!seekable_bytes_ && read_block() > 0) continue;
-  if (damage_.empty()) damage_ = source_->damage();
+  note_damage(source_->damage());
   // libarchive accepts a tar file that stops between two members, without its closing blocks.
   const bool is_tar =
       (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
   if (is_tar &&
       archive_read_header_position(archive_.get()) == archive_filter_bytes(archive_.get(), 0)) {
-    note_damage();
+    note_failure();
   }
 }
 
@@ -149,7 +154,7 @@ std::size_t ArchiveReader::read(std::span<char> buffer) {
     std::size_t size = 0;
     la_int64_t offset = 0;
     const int code = archive_read_data_block(archive_.get(), &data, &size, &offset);
-    if (code < 0) note_damage();
+    if (code < 0) note_failure();
     member_ended_ = code != ARCHIVE_OK;
     if (!member_ended_) pending_ = {static_cast<const char*>(data), size};
   }

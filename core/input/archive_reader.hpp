@@ -33,11 +33,14 @@ class ArchiveReader : public Source {
   std::optional<Header> next();
   std::size_t read(std::span<char> buffer) override;
   std::string damage() const override { return damage_; }
+  // Of any member or header so far.
+  const std::string& first_damage() const { return first_damage_; }
 
  private:
   void connect();
   void check_end();
-  void note_damage();
+  void note_damage(const std::string& cause);
+  void note_failure();
   std::size_t read_block();
 
   SourcePtr source_;
@@ -46,6 +49,7 @@ class ArchiveReader : public Source {
   std::vector<char> block_;
   std::unique_ptr<archive, int (*)(archive*)> archive_;
   std::string damage_;
+  std::string first_damage_;
   std::string_view pending_;
   bool member_ended_ = true;
 };

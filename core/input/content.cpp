@@ -62,6 +62,7 @@ std::string describe_folder(const Entry& folder) {
     if (names.size() < most_names) names.push_back(child->name() + (child->is_folder() ? "/" : ""));
   }
   if (names.empty()) return fmt::format("an empty {}", kind);
+  if (names.front().starts_with('.')) names.front() += " (passed over for its dot; name it)";
   const std::size_t more = children.size() - names.size();
   return fmt::format("{} {} that holds {}{}", kind == "folder" ? "a" : "an", kind, join(names),
                      more > 0 ? fmt::format(" and {} more", more) : "");
@@ -82,7 +83,9 @@ std::string describe_content(const Entry& entry) {
   if (entry.is_folder()) return describe_folder(entry);
   const auto source = as_text(decompressed(entry.open()), entry);
   const std::string_view head = source->head();
-  if (!source->damage().empty()) return "a file in which " + source->damage();
+  if (const std::string damage = source->damage(); !damage.empty()) {
+    throw std::runtime_error(shown_path(entry.path()) + ": " + damage);
+  }
   if (head.empty()) return "an empty file";
   if (head.find('\0') == std::string_view::npos) {
     return fmt::format("text that begins with '{}'", printable(head.substr(0, shown_text_bytes)));

@@ -15,7 +15,7 @@ SourcePtr open_content(const Entry& file, Content content,
                        std::atomic<std::uint64_t>* progress = nullptr);
 
 // What an entry looks like, for a message: "an empty file", "text that begins with ...".
-// Throws as open_content() does for text.
+// Throws for a file that no plugin could read: UTF-16, or damaged from its very start.
 std::string describe_content(const Entry& entry);
 
 }  // namespace analyzer

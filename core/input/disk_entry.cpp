@@ -121,6 +121,9 @@ EntryPtr entry_if_exists(const std::string& path) {
 
 EntryPtr disk_entry(const std::string& path) {
   EntryPtr entry = entry_if_exists(path);
+  if (!entry && errno == ENOTSUP) {
+    throw std::runtime_error(path + ": it is no file, folder or pipe");
+  }
   if (!entry) throw errno_error(path);
   return entry;
 }

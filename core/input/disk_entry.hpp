@@ -6,7 +6,7 @@
 
 namespace analyzer {
 
-// Throws std::system_error unless the path is a file or a folder. Folders are listed on demand,
+// Throws unless the path is a file or a folder. Folders are listed on demand,
 // without FIFOs, devices, and links that lead back to a folder on the way to them.
 EntryPtr disk_entry(const std::string& path);
 

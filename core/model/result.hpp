@@ -34,7 +34,8 @@ struct InputError {
 struct Result {
   std::vector<RunResult> runs;
   std::vector<InputError> errors;
-  Words notes;  // worth saying, though nothing is wrong with the runs
+  Words notes;       // worth saying, though nothing is wrong with the runs
+  Words files_read;  // if they were asked for
 };
 
 }  // namespace analyzer

@@ -4,10 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
-
-#include <fmt/format.h>
 
 #include "errors.hpp"
 #include "unicode.hpp"
@@ -18,6 +19,31 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t buffer_bytes = 256 << 10;
+
+// The file that is being written, for the signal handler.
+std::atomic<const char*> unfinished_path = nullptr;
+
+void remove_unfinished_file(int signal) {
+  if (const char* path = unfinished_path) ::unlink(path);
+  static_cast<void>(std::signal(signal, SIG_DFL));
+  static_cast<void>(std::raise(signal));
+}
+
+void remove_on_interrupt(const std::string& path) {
+  unfinished_path = path.c_str();
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, a hang-up stays ignored.
+    if (std::signal(signal, remove_unfinished_file) == SIG_IGN) {
+      static_cast<void>(std::signal(signal, SIG_IGN));
+    }
+  }
+}
+
+mode_t mode_of_new_file() {
+  const mode_t mask = ::umask(0);
+  ::umask(mask);
+  return 0666 & ~mask;
+}
 
 }  // namespace
 
@@ -37,15 +63,17 @@ Output::Output(const std::string& path) {
     return;
   }
   const fs::path target = exists ? fs::canonical(path) : fs::path(path);
-  const std::string temporary = target.parent_path() / fmt::format(".analyzer-{}", ::getpid());
-  file_ = {::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666), name};
-  if (exists) ::fchmod(file_.number(), existing.st_mode & 0777);
-  temporary_path_ = temporary;
+  temporary_path_ = target.parent_path() / ".analyzer-XXXXXX";
+  file_ = {::mkstemp(temporary_path_.data()), name};
+  remove_on_interrupt(temporary_path_);
+  ::fchmod(file_.number(), exists ? existing.st_mode & 0777 : mode_of_new_file());
   final_path_ = target;
 }
 
 Output::~Output() {
-  if (!temporary_path_.empty()) ::unlink(temporary_path_.c_str());
+  if (temporary_path_.empty()) return;
+  ::unlink(temporary_path_.c_str());
+  unfinished_path = nullptr;
 }
 
 void Output::write(std::string_view bytes) {
@@ -78,6 +106,7 @@ void Output::commit() {
   if (std::rename(temporary_path_.c_str(), final_path_.c_str()) != 0) {
     throw errno_error("cannot write " + final_path_);
   }
+  unfinished_path = nullptr;
   temporary_path_.clear();
 }
 

@@ -62,8 +62,9 @@ std::string name_and_label(const Fields& group) {
 std::string outcome_sentence(const RunInfo& info, const Fields& overview) {
   const bool timed = !is_null(overview["wall_ns"]);
   const std::string wall = human_duration(overview.number("wall_ns"));
-  if (info.outcome == Outcome::succeeded)
+  if (info.outcome == Outcome::succeeded) {
     return timed ? "Succeeded in " + wall + "." : "Succeeded.";
+  }
   if (info.outcome == Outcome::unknown) return timed ? "Ran for " + wall + "." : "";
   return fmt::format("Failed{}{}{}.", timed ? " after " + wall : "", info.cause.empty() ? "" : ": ",
                      elide(printable(info.cause), 2 * default_width));
@@ -167,8 +168,9 @@ class Screen {
         "\n");
     const Ink outcome_ink[] = {Ink::plain, Ink::green, Ink::red};
     paragraph(outcome_sentence(info, overview), outcome_ink[static_cast<int>(info.outcome)]);
-    if (!info.complete)
+    if (!info.complete) {
       paragraph("The input is incomplete, so the figures are partial.", Ink::yellow);
+    }
     paragraph(task_sentence(overview));
     paragraph(cpu_sentence(overview));
   }

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t gap = 2;
 constexpr std::size_t narrowest_text = 10;
+// A longer cell, such as a stack trace, pushes its own row along and leaves the others alone.
+constexpr std::size_t widest_column = 120;
 
 using Widths = std::vector<std::size_t>;
 using Panel = std::vector<std::size_t>;  // the columns that are shown together
@@ -28,7 +30,7 @@ Widths measure(const Table& table, Clock clock) {
   Widths widths(table.columns.size());
   const auto widen = [&](const Words& cells) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      widths[i] = std::max(widths[i], display_width(cells[i]));
+      widths[i] = std::clamp(display_width(cells[i]), widths[i], widest_column);
     }
   };
   widen(header_of(table));
@@ -67,12 +69,13 @@ std::vector<Panel> panels_of(const Widths& widths, std::optional<std::size_t> ro
 }
 
 std::string line_of(const Table& table, const Words& cells, const Panel& panel,
-                    const Widths& widths, const Style& style) {
+                    const Widths& widths, Overflow overflow, const Style& style) {
   std::string line;
   for (const std::size_t i : panel) {
     const Column& column = table.columns[i];
-    const std::string cell = elide(cells[i], widths[i]);
-    const std::size_t padding = widths[i] - display_width(cell);
+    const std::string cell =
+        overflow == Overflow::shorten_text ? elide(cells[i], widths[i]) : cells[i];
+    const std::size_t padding = widths[i] - std::min(widths[i], display_width(cell));
     const bool left = column.type == Type::text;
     line.append(gap + (left ? 0 : padding), ' ');
     line += inked(cell, column.unit == bar_unit ? Ink::cyan : Ink::plain, style);
@@ -97,9 +100,11 @@ void write_text_table(const Table& table, Clock clock, Overflow overflow, const 
   for (const Panel& panel : panels) {
     if (&panel != panels.data()) out.write_trusted("\n");
     out.write_trusted(
-        inked(line_of(table, header_of(table), panel, widths, style), Ink::dim, style) + "\n");
+        inked(line_of(table, header_of(table), panel, widths, overflow, style), Ink::dim, style) +
+        "\n");
     table.for_each_row([&](Row row) {
-      out.write_trusted(line_of(table, human_row(table, row, clock), panel, widths, style) + "\n");
+      out.write_trusted(
+          line_of(table, human_row(table, row, clock), panel, widths, overflow, style) + "\n");
     });
   }
 }

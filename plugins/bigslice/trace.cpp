@@ -172,7 +172,12 @@ class Interpreter {
     if (event.is_metadata) return;
     saw_other = true;
     saw_bigslice = saw_bigslice || event.is_of_bigslice();
-    if (event.category == Category::other) return;
+    if (event.category == Category::other) {
+      if (parse_task_name(event.span.name)) {
+        skip(event, "skipped an event that is named like a task, but whose cat is not task");
+      }
+      return;
+    }
     if (!event.bad_figure.empty()) {
       skip(event, "skipped an event whose time makes no sense", ": " + event.bad_figure);
     } else if (event.category == Category::task) {
@@ -184,8 +189,9 @@ class Interpreter {
 
  private:
   void take_task(const TraceEvent& event) {
-    if (const auto name = parse_task_name(event.span.name))
+    if (const auto name = parse_task_name(event.span.name)) {
       return handlers_.on_task(event.span, *name);
+    }
     skip(event, "skipped a task whose name is not invN_op@shards:shard");
   }
 
@@ -213,8 +219,8 @@ class Interpreter {
 }  // namespace
 
 int recognise(const sdk::Entry& file) {
-  // The names of some 30,000 machines, which come before the first task.
-  constexpr std::uint64_t window_bytes = 4 << 20;
+  // The names of some 8,000 machines, which come before the first task.
+  constexpr std::uint64_t window_bytes = 1 << 20;
   // Another tool may have put a few events of its own first.
   constexpr int most_foreign_events = 100;
   int foreign_events = 0;
@@ -243,11 +249,8 @@ int recognise(const sdk::Entry& file) {
 void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink) {
   Interpreter interpreter(file, handlers, sink);
   EventReader events([&](const TraceEvent& event) { interpreter.take_event(event); });
-  const auto warn = [&](const json::Ending& damage, std::string_view detail) {
-    sink.warn({file, damage.place, damage.cause, detail, true});
-  };
   events.reader.recover_in(events.events, [&](const json::Ending& damage) {
-    warn(damage, "skipped to the next event");
+    sink.warn({file, damage.place, damage.cause, "skipped to the next event", true});
   });
   const json::Ending ending = events.reader.read(file.open_text());
 
@@ -260,7 +263,9 @@ void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink
   if (interpreter.saw_other && !interpreter.saw_bigslice) {
     throw file.error("it is another program's trace: it has no bigslice task or invocation");
   }
-  if (ending.state != json::Ending::complete) warn(ending, "the events before this are reported");
+  if (ending.state == json::Ending::complete) return;
+  sink.warn({file, ending.place, ending.cause, "the events before this are reported",
+             ending.state != json::Ending::trailing_text});
 }
 
 }  // namespace bigslice

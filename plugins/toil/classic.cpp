@@ -151,8 +151,9 @@ std::string text_layout(const Summary& summary, const Options& options) {
   const Blocks blocks(summary, options);
   std::string text = header(summary, options.pretty) + "Worker\n" + blocks.block(summary.workers);
   text += "Job\n Worker Jobs  |     min    med    ave    max\n              | ";
-  for (const Field field : {min, median, average, max})
+  for (const Field field : {min, median, average, max}) {
     text += count_cell(summary.jobs_per_worker[field]);
+  }
   text += "\n" + blocks.block(summary.jobs);
   for (const Aggregate* type : sorted_job_types(summary, options)) {
     text += fmt::format(" {}\n    Total Cores: {}\n{}", type->name,

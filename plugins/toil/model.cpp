@@ -109,8 +109,13 @@ void write_events(const Store& store, sdk::Run& run) {
 std::optional<double> reserved_core_s(const Aggregate& type) {
   const auto& figures = type.figures;
   const double time_s = figures[time][total].value_or(0);
-  // Before Toil 6.1 there is neither, and a task counts as one core.
-  if (figures[cores][min] == figures[cores][max]) return time_s * figures[cores][min].value_or(1);
+  if (!figures[cores][min]) {
+    // Before Toil 6.1 there is only their total, and before 5.8 not even that.
+    const double all_cores = figures[cores][total].value_or(0);
+    if (all_cores == 0) return time_s;
+    return type.count == 1 ? std::optional(time_s * all_cores) : std::nullopt;
+  }
+  if (figures[cores][min] == figures[cores][max]) return time_s * *figures[cores][min];
   if (type.excess_cpu.value_or(0) > 0) return std::nullopt;
   return figures[clock][total].value_or(0) + figures[wait][total].value_or(0);
 }
@@ -149,8 +154,9 @@ void write_model(const Store& store, sdk::Run& run) {
 
 void write_model(const Summary& saved, sdk::Run& run) {
   // It is 0 where no leader had ended.
-  if (saved.total_run_time_s > 0)
+  if (saved.total_run_time_s > 0) {
     run.describe({.wall_ns = rounded(saved.total_run_time_s, ns_per_s)});
+  }
   write_settings(saved.settings, run);
   const Metrics metrics(run);
   for (const Aggregate& type : saved.job_types) {

@@ -46,8 +46,9 @@ std::string raw_layout(const Summary& summary) {
                       field == average ? python_float(value) : fmt::format("{:.0f}", value));
   }
   Members types;
-  for (const Aggregate& type : summary.job_types)
+  for (const Aggregate& type : summary.job_types) {
     types.emplace_back(type.name, object(members_of(type), 2));
+  }
   return object({{"total_run_time", python_float(summary.total_run_time_s)},
                  {"total_clock", python_float(summary.total_clock_s)},
                  {"batch_system", setting(summary.settings.batch_system)},

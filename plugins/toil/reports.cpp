@@ -64,8 +64,9 @@ void write_aggregates(std::string_view report, const std::vector<const Aggregate
   const sdk::Table table = run.table(report, columns);
   for (const Aggregate* aggregate : aggregates) {
     std::vector<sdk::Value> row{aggregate->name, rounded(aggregate->count)};
-    for (const Figures& figures : aggregate->figures)
+    for (const Figures& figures : aggregate->figures) {
       row.insert(row.end(), figures.begin(), figures.end());
+    }
     row.emplace_back(aggregate->excess_cpu);
     run.add_row(table, row);
   }
@@ -79,17 +80,19 @@ void write_job_types(const Summary& summary, const Options& options, sdk::Run& r
   write_aggregates("job_types", sorted_job_types(summary, options), run);
 }
 
+// Puts the columns that jobs and workers share between their own.
+std::vector<sdk::Column> with_usage(std::vector<sdk::Column> columns, const sdk::Column& last) {
+  for (const Category category : shown_categories) {
+    columns.push_back(figure_column(category_names[category], category));
+  }
+  columns.insert(columns.end(), {figure_column("requested_cores", cores), last});
+  return columns;
+}
+
 void write_jobs(const Store& store, sdk::Run& run) {
-  const sdk::Table table = run.table("jobs", {{"name"},
-                                              {"worker"},
-                                              {"start", Type::real, "epoch_s"},
-                                              figure_column("time", time),
-                                              figure_column("clock", clock),
-                                              figure_column("wait", wait),
-                                              figure_column("memory", memory),
-                                              figure_column("disk", disk),
-                                              figure_column("requested_cores", cores),
-                                              {"succeeded", Type::boolean}});
+  const sdk::Table table =
+      run.table("jobs", with_usage({{"name"}, {"worker"}, {"start", Type::real, "epoch_s"}},
+                                   {"succeeded", Type::boolean}));
   for (const StatsFile& file : store.files) {
     for (const Job& job : file.jobs) {
       const Usage& usage = job.usage;
@@ -102,15 +105,8 @@ void write_jobs(const Store& store, sdk::Run& run) {
 }
 
 void write_workers(const Store& store, sdk::Run& run) {
-  const sdk::Table table = run.table("workers", {{"worker"},
-                                                 count_column("jobs"),
-                                                 figure_column("time", time),
-                                                 figure_column("clock", clock),
-                                                 figure_column("wait", wait),
-                                                 figure_column("memory", memory),
-                                                 figure_column("disk", disk),
-                                                 figure_column("requested_cores", cores),
-                                                 {"failed", Type::boolean}});
+  const sdk::Table table = run.table(
+      "workers", with_usage({{"worker"}, count_column("jobs")}, {"failed", Type::boolean}));
   for (const StatsFile& file : store.files) {
     if (!file.is_worker) continue;
     const Usage& usage = file.usage;
@@ -151,8 +147,9 @@ void write_efficiency(const Store& store, sdk::Run& run) {
 void write_messages(const Store& store, sdk::Run& run) {
   const sdk::Table table = run.table("messages", {{"worker"}, {"level", Type::integer}, {"text"}});
   for (const StatsFile& file : store.files) {
-    for (const Message& message : file.messages)
+    for (const Message& message : file.messages) {
       run.add_row(table, {file.name, message.level, message.text});
+    }
   }
 }
 
@@ -212,8 +209,9 @@ void mark_record_reports_unavailable(sdk::Run& run) {
   constexpr std::string_view reason =
       "it needs the job store, since saved --raw output has only totals";
   for (const RecordReport& each : record_reports) run.mark_unavailable(each.report.name, reason);
-  for (const char* common : {"resources", "slowest", "events"})
+  for (const char* common : {"resources", "slowest", "events"}) {
     run.mark_unavailable(common, reason);
+  }
 }
 
 }  // namespace toil

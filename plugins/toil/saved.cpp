@@ -11,7 +11,7 @@ namespace toil {
 namespace {
 
 // Room for a batch job's log before the output, and for keys that were sorted.
-constexpr std::size_t probed_bytes = 4 << 20;
+constexpr std::size_t probed_bytes = 1 << 20;
 
 bool is_text_report(const sdk::Entry& file) {
   const std::string start = "\n" + file.open_text().read_up_to(16 << 10);
@@ -56,6 +56,9 @@ class SavedReader {
     if (ending.state == json::Ending::trailing_text) {
       sink_.warn({file_, ending.place, ending.cause, "it is ignored"});
     }
+    warn_of_gaps(file_,
+                 {.jobs = !summary_.job_types.empty(), .leader = summary_.total_run_time_s > 0},
+                 sink_);
     summary_.settings.max_cores = core_limit(summary_.settings.max_cores);
     std::ranges::stable_sort(summary_.job_types, {}, &Aggregate::name);
     return std::move(summary_);
@@ -104,7 +107,7 @@ class SavedReader {
 }  // namespace
 
 int recognise_saved(const sdk::Entry& file) {
-  // Any two of these are enough, so that a file that is cut off gets Toil's own message.
+  // Not all are needed, so that a file that is cut off gets this plugin's own message.
   constexpr std::array telling_keys{"total_run_time", "job_types", "batch_system"};
   int seen = 0;
   json::Node root;
@@ -114,8 +117,8 @@ int recognise_saved(const sdk::Entry& file) {
   });
   reader.skip_log_lines().limit(probed_bytes).read(file.open_text());
   if (seen >= 2) return ANALYZER_CONFIDENCE_CERTAIN;
-  return has_stats_name(file) || is_text_report(file) ? ANALYZER_CONFIDENCE_RELATED
-                                                      : ANALYZER_CONFIDENCE_NONE;
+  return seen > 0 || has_stats_name(file) || is_text_report(file) ? ANALYZER_CONFIDENCE_RELATED
+                                                                  : ANALYZER_CONFIDENCE_NONE;
 }
 
 Summary read_saved(const sdk::Entry& file, sdk::Sink& sink) {

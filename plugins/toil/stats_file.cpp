@@ -21,7 +21,7 @@ void StatsFileReader::figure_into(json::Node& parent, std::string_view key,
     figure = value.real();
     if (figure && *figure >= 0) return;
     figure = 0;
-    bad_figures_.push_back(fmt::format("{} is {}", key, value.text));
+    bad_figures_.push_back(fmt::format("{} is {}, and counts as 0", key, value.text));
   });
 }
 
@@ -44,16 +44,22 @@ void StatsFileReader::describe_jobs(json::Node& job) {
   });
   describe_usage(job, job_.usage);
   job["class_name"].on_value([this](const json::Value& name) {
+    if (name.kind == json::Kind::null) return;
     job_.type = name.text;
     named_ = true;
   });
   job["start"].on_value([this](const json::Value& start) {
-    job_.start_s = start.real();
-    job_.start_ns = start.scaled(9);
+    if (const sdk::Figure ns = start.scaled(9); ns >= 0) {
+      job_.start_s = start.real();
+      job_.start_ns = ns;
+    } else {
+      bad_figures_.push_back(fmt::format("start is {}, and stays unknown", start.text));
+    }
   });
   job["succeeded"].on_value([this](const json::Value& flag) {
-    if (flag.kind != json::Kind::null)
+    if (flag.kind != json::Kind::null) {
       job_.succeeded = flag.text != "False" && flag.text != "false";
+    }
   });
 }
 
@@ -88,9 +94,7 @@ std::optional<StatsFile> StatsFileReader::read(const sdk::Entry& entry, sdk::Sin
     return std::nullopt;
   }
   for (const std::string& figure : bad_figures_) {
-    sink.warn({.file = entry,
-               .cause = "took 0 for a figure that is negative or no number",
-               .detail = figure});
+    sink.warn({.file = entry, .cause = "a figure is negative or no number", .detail = figure});
   }
   if (unnamed_jobs_ > 0) {
     sink.warn({.file = entry, .cause = "a job has no class_name, and is listed as (unnamed)"});

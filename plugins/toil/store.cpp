@@ -100,8 +100,9 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
   files.reserve(items.size());
   for (Item& item : items) {
     if (item.moved) {
-      if (const auto found = later.find(item.name); found != later.end())
+      if (const auto found = later.find(item.name); found != later.end()) {
         item.entry = found->second;
+      }
       read_item(reader, item, sink);
     }
     if (item.file) files.emplace_back(std::move(*item.file)).name = item.name;
@@ -149,25 +150,22 @@ sdk::Outcome outcome_of(const sdk::Entry& top) {
   return top.find("files/shared/failed.log") ? sdk::Outcome::failed : sdk::Outcome::unknown;
 }
 
-void warn_of_gaps(const Store& store, const sdk::Entry& input, sdk::Sink& sink) {
-  const auto any_file = [&](auto test) { return std::ranges::any_of(store.files, test); };
-  const bool jobs = any_file([](const StatsFile& file) { return !file.jobs.empty(); });
-  if (jobs && !any_file([](const StatsFile& file) { return file.total_time_s.has_value(); })) {
+}  // namespace
+
+void warn_of_gaps(const sdk::Entry& input, Evidence found, sdk::Sink& sink) {
+  if (!found.jobs) {
+    sink.warn({.file = input,
+               .cause = "there are no job records",
+               .detail = found.failed_workers
+                             ? "workers failed before they finished a job"
+                             : "before 8.1, Toil records jobs only if it is run with --stats"});
+  } else if (!found.leader) {
     sink.warn({.file = input,
                .cause = "the run is incomplete",
-               .detail = "there is no leader record, so it is still running or was killed",
+               .detail = "there is no leader record, so it was still running or was killed",
                .incomplete = true});
   }
-  if (jobs) return;
-  sink.warn(
-      {.file = input,
-       .cause = "there are no job records",
-       .detail = any_file(&StatsFile::worker_failed)
-                     ? "workers failed before they finished a job"
-                     : "before 8.1, Toil records jobs only if the workflow is run with --stats"});
 }
-
-}  // namespace
 
 bool has_stats_name(const sdk::Entry& file) {
   constexpr std::size_t id_digits = 32;
@@ -183,6 +181,8 @@ std::optional<StoreLayout> find_store(const sdk::Entry& folder) {
     return StoreLayout{folder, stats && stats->is_folder() ? stats : std::nullopt};
   }
   const auto parent = folder.parent();
+  // One box alone would be only a part of the run.
+  if (is_box(folder.name()) && parent && parent->name() == "stats") return find_store(*parent);
   if (holds_stats_files(folder) ||
       (folder.name() == "stats" && parent && parent->find(config_path))) {
     return StoreLayout{parent, folder};
@@ -197,7 +197,13 @@ Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_m
               .outcome = layout.top ? outcome_of(*layout.top) : sdk::Outcome::unknown};
   take_settings(read_config(config, input, sink), store);
   if (layout.stats) store.files = read_stats(*layout.stats, keep_messages, sink);
-  warn_of_gaps(store, input, sink);
+  Evidence found;
+  for (const StatsFile& file : store.files) {
+    found.jobs = found.jobs || !file.jobs.empty();
+    found.leader = found.leader || file.total_time_s;
+    found.failed_workers = found.failed_workers || file.worker_failed();
+  }
+  warn_of_gaps(input, found, sink);
   return store;
 }
 

@@ -19,6 +19,16 @@ std::optional<StoreLayout> find_store(const sdk::Entry& folder);
 // Whether it is named as Toil names a stats file.
 bool has_stats_name(const sdk::Entry& file);
 
+// The kinds of record that a run left.
+struct Evidence {
+  bool jobs = false;
+  bool leader = false;
+  bool failed_workers = false;
+};
+
+// Says why the figures are empty or partial, if they are.
+void warn_of_gaps(const sdk::Entry& input, Evidence found, sdk::Sink& sink);
+
 // `input` is the entry that the user named.
 Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_messages,
                  sdk::Sink& sink);

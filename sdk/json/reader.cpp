@@ -123,9 +123,9 @@ class Reader::State {
       phase_ = Phase::parsing;
       return;
     }
-    // White space at the start of a line leaves it at its start.
+    // Blanks may stand before the document, but in a log they indent a line that is no document.
     skipped_text_ = skipped_text_ || !blank;
-    if (!blank || next == '\n') previous_ = next;
+    if (skipped_text_ || next == '\n') previous_ = next;
     advance(blank ? 1 : text_.find('\n'));
   }
 
@@ -142,8 +142,7 @@ class Reader::State {
   }
 
   void check_rest() {
-    // After a recovery the parser knows only of the array, not of the object around it.
-    advance(text_.find_first_not_of(recovered_ ? " \t\r\n}" : white_space));
+    advance(text_.find_first_not_of(white_space));
     if (!text_.empty()) fail(here(Ending::trailing_text, "more text follows the JSON"));
   }
 
@@ -152,7 +151,7 @@ class Reader::State {
       ending_ = damage;
       return;
     }
-    on_damage(damage);
+    damage_ = damage;
     phase_ = Phase::seeking;
     previous_ = ' ';
   }
@@ -164,6 +163,7 @@ class Reader::State {
       if (white_space.find(next) == npos) previous_ = next;
       return advance(1);
     }
+    on_damage(damage_);
     boost::json::error_code ignored;
     parser.reset();
     parser.handler().restart(*parser.handler().watched_array);
@@ -177,10 +177,14 @@ class Reader::State {
       if (skipped_text_) return {Ending::invalid, {}, "no line starts with '{'"};
       return {Ending::empty, {}, "the file is empty"};
     }
+    if (phase_ == Phase::seeking) {
+      if (damage_.state == Ending::invalid) damage_.cause += ", or truncated";
+      // After a recovery the parser knows only of the array, not of the object around it.
+      return recovered_ && damage_.state == Ending::trailing_text ? Ending{} : damage_;
+    }
     boost::json::error_code error;
     if (phase_ == Phase::parsing) parser.write_some(false, "", 0, error);
-    if (error || phase_ == Phase::seeking) return here(Ending::truncated, "the JSON is truncated");
-    return {};
+    return error ? here(Ending::truncated, "the JSON is truncated") : Ending{};
   }
 
   const Node& root_;
@@ -188,6 +192,7 @@ class Reader::State {
   std::string_view text_;  // what is left of the buffer
   Phase phase_ = Phase::before;
   std::optional<Ending> ending_;
+  Ending damage_;  // that began the seeking
   std::int64_t line_ = 1;
   std::int64_t offset_ = 0;
   char previous_ = '\n';  // before or between documents: the last character that counts

@@ -36,8 +36,9 @@ struct Model {
 BOOST_FIXTURE_TEST_SUITE(analysis, Model)
 
 BOOST_AUTO_TEST_CASE(groups_have_exact_statistics) {
-  for (const int duration : {9, 2, 4, 4, 5, 5, 7, 4})
+  for (const int duration : {9, 2, 4, 4, 5, 5, 7, 4}) {
     task("a", duration, {.start_ns = 100 + duration});
+  }
   BOOST_TEST(report("groups", "group key label count start_ns span_ns total_ns core_ns") ==
              "a a a 8 102 16 40 40;");
   BOOST_TEST(report("groups", "min_ns q1_ns median_ns q3_ns p95_ns max_ns mean_ns stddev_ns") ==

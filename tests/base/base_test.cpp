@@ -19,7 +19,8 @@ BOOST_AUTO_TEST_CASE(a_spool_reads_across_its_file_and_its_memory) {
   BOOST_TEST(spool.read_at(Spool::memory_bytes - 1, bytes) == 5U);
   BOOST_TEST(bytes == "abcde....");
   BOOST_TEST(spool.read_at(spool.size(), bytes) == 0U);
-  BOOST_TEST(std::move(spool).finish().bytes().substr(Spool::memory_bytes - 1) == "abcde");
+  const Blob all = std::move(spool).finish();
+  BOOST_TEST(all.bytes().substr(Spool::memory_bytes - 1) == "abcde");
 }
 
 BOOST_AUTO_TEST_CASE(parallel_work_is_all_done_and_fails_with_its_first_failure) {

@@ -63,6 +63,10 @@ BOOST_AUTO_TEST_CASE(a_folder_gets_a_file_for_each_report) {
 BOOST_AUTO_TEST_CASE(neither_an_input_nor_a_good_result_is_written_over) {
   out("mkdir logs; cp $BIGSLICE logs/t.json; ln -s logs/t.json link.json; echo old > old.csv");
   BOOST_TEST(has(err(2, "analyzer logs -o link.json"), "will not write link.json: it is an input"));
+  BOOST_TEST(has(err(2, "analyzer -o logs/t.json < logs/t.json"), "it is an input"));
+  BOOST_TEST(has(
+      err(2, "cp -r $TOIL s; analyzer --plugin=toil --outputFile s/files/shared/config.pickle s"),
+      "it is an input"));
   BOOST_TEST(has(err(1, "analyzer absent -o old.csv"), "absent"));
   BOOST_TEST(quiet("cmp $BIGSLICE logs/t.json; cat old.csv") == "old\n");
 }

@@ -49,6 +49,7 @@ BOOST_AUTO_TEST_CASE(a_tie_names_both_plugins) {
 
 BOOST_AUTO_TEST_CASE(a_wrong_plugin_names_the_one_that_fits) {
   BOOST_TEST(has(err(1, "analyzer --plugin=toil $BIGSLICE"), "It fits --plugin=bigslice"));
+  BOOST_TEST(has(err(1, "analyzer --plugin=bigslice file:$TOIL"), "It fits --plugin=toil"));
   BOOST_TEST(has(err(1, "analyzer --plugin=bigslice $TOIL"), "It fits --plugin=toil"));
   BOOST_TEST(has(err(1, "analyzer --plugin=toil < $BIGSLICE"), "It fits --plugin=bigslice"));
 }
@@ -113,6 +114,19 @@ BOOST_AUTO_TEST_CASE(a_plugin_that_crashes_while_probing_is_skipped) {
   BOOST_TEST(ran.out == "bigslice,poison\r\n");
   BOOST_TEST(
       has(ran.err, "skipped the plugin scripted, which crashed (Aborted) while looking at poison"));
+}
+
+BOOST_AUTO_TEST_CASE(a_file_in_a_folder_that_cannot_be_read_gets_a_note) {
+  const std::string notes = err(0,
+                                "cp $BIGSLICE good; iconv -t UTF-16 good > wide; bzip2 < good > "
+                                "whole; head -c 200 whole > cut; analyzer .");
+  BOOST_TEST(has(notes, "note: skipped ./cut: the bzip2 stream is truncated"));
+  BOOST_TEST(has(notes, "note: skipped ./wide: the text is UTF-16"));
+}
+
+BOOST_AUTO_TEST_CASE(the_one_child_may_be_an_archive) {
+  BOOST_TEST(quiet("tar czf a.tgz -C $TOIL/.. jobstore; " + runs_of("--plugin=toil")) ==
+             "toil,a.tgz/jobstore\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

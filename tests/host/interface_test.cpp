@@ -142,4 +142,14 @@ BOOST_AUTO_TEST_CASE(a_progress_bar_shows_on_a_terminal_for_long_work_and_goes) 
   BOOST_TEST(err(0, command("sleep")) == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_merged_unit_can_reject_one_input_and_name_another) {
+  write("t", "script list\n");
+  write("stray", "other");
+  const Ran ran =
+      run(command("own input", "stray t --combined --report=overview,notes --format=csv"));
+  BOOST_TEST(ran.code == 1);
+  BOOST_TEST(has(ran.err, "error: stray: no notes\n"));
+  BOOST_TEST(has(ran.out, "\nscripted,t,true,"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

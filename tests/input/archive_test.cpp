@@ -96,4 +96,19 @@ BOOST_AUTO_TEST_CASE(the_damage_of_an_archive_reaches_the_user) {
       has(err(1, "zip -qP secret a.zip trace; analyzer a.zip"), "a.zip: the archive is encrypted"));
 }
 
+BOOST_AUTO_TEST_CASE(what_no_plugin_reads_costs_no_room) {
+  out("cp -r $TOIL s; for i in {1..40}; do truncate -s 1M s/files/$i; done;"
+      "for f in s/stats/*/*; do printf '%100000s' >> $f; done;"
+      "tar cf s.tar s/files s/stats; zstd -q s.tar; zip -qr s.zip s/files s/stats");
+  for (const std::string name : {"s.tar", "s.tar.zst", "s.zip"}) {
+    BOOST_TEST(quiet("ulimit -f 20000; analyzer --format=classic " + name) ==
+               quiet("analyzer --format=classic $TOIL"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_wrong_checksum_in_a_zip_is_damage) {
+  out("zip -qj0 a.zip $BIGSLICE; sed -i s/worker-1/worker-9/ a.zip");
+  BOOST_TEST(has(err(0, "analyzer a.zip"), "CRC"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -55,7 +55,8 @@ BOOST_AUTO_TEST_CASE(a_table_repairs_text_and_drops_what_is_not_finite) {
   TableBuilder table({{"a"}, {"b", Type::real}});
   table.add({"x\xff", NAN});
   table.add({Value(), std::int64_t{9007199254740993}});
-  BOOST_TEST(cells_of(std::move(table).finish(), {"a", "b"}) == "x\uFFFD -;- 9007199254740993;");
+  const Table finished = std::move(table).finish();
+  BOOST_TEST(cells_of(finished, {"a", "b"}) == "x\uFFFD -;- 9007199254740993;");
 }
 
 BOOST_AUTO_TEST_CASE(a_table_refuses_a_row_that_does_not_fit) {

@@ -71,8 +71,9 @@ BOOST_AUTO_TEST_CASE(arguments_are_cut_by_bytes_and_their_tabs_are_layout) {
 BOOST_AUTO_TEST_CASE(quartiles_are_tukeys_hinges) {
   analyzer::Words events;
   for (int count = 1; count <= 5; ++count) {
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
       events.push_back(task(fmt::format("inv{}_op@5:{}", count, i), 0, 10 << i));
+    }
   }
   trace(events);
   BOOST_TEST(
@@ -167,6 +168,17 @@ BOOST_AUTO_TEST_CASE(an_empty_trace_is_valid_and_another_programs_is_not) {
   BOOST_TEST(has(err(1, "analyzer t"), "no plugin recognises it"));
   BOOST_TEST(has(err(1, "echo {} > t; analyzer --plugin=bigslice t"), "no traceEvents array"));
   BOOST_TEST(has(err(1, ": > t; analyzer --plugin=bigslice t"), "the file is empty"));
+}
+
+BOOST_AUTO_TEST_CASE(text_after_a_whole_trace_does_not_make_it_incomplete) {
+  BOOST_TEST(has(err(0, "{ cat $BIGSLICE; echo exit status 0; } > t; analyzer t"),
+                 "more text follows the JSON"));
+  BOOST_TEST(rows("overview", "3,8") == "true 64;");
+}
+
+BOOST_AUTO_TEST_CASE(a_task_with_a_spoilt_category_is_not_lost_in_silence) {
+  BOOST_TEST(
+      has(err(0, "sed 's/\"task\"/\"Task\"/' $BIGSLICE | analyzer"), "whose cat is not task"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

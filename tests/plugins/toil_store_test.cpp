@@ -103,21 +103,23 @@ BOOST_AUTO_TEST_CASE(raw_output_is_ascii) {
 }
 
 BOOST_AUTO_TEST_CASE(damaged_files_are_named_and_the_rest_is_reported) {
-  write("s/stats/stats1",
-        "\xef\xbb\xbf" + worker(R"("time": "-2", "disk": "None", "clock": 1)") + "\r\n");
+  write(
+      "s/stats/stats1",
+      "\xef\xbb\xbf" + worker(R"("time": "-2", "disk": "None", "clock": 1, "start": -5)") + "\r\n");
   write("s/stats/stats2", worker(R"("time": 1)").substr(0, 45));
   write("s/stats/stats3", "");
   write("s/stats/stats4", "[1]");
   write("s/stats/stats5", "\xff\xfe{");
   const std::string warnings = err(0, "analyzer s");
   BOOST_TEST(
-      has(warnings, "stats1: took 0 for a figure that is negative or no number: time is -2"));
+      has(warnings, "stats1: a figure is negative or no number: time is -2, and counts as 0"));
   BOOST_TEST(has(warnings, "disk is None"));
   BOOST_TEST(has(warnings, "stats2: line 1, byte 45: skipped a stats file: the JSON is truncated"));
   BOOST_TEST(has(warnings, "stats3: skipped a stats file: the file is empty"));
   BOOST_TEST(has(warnings, "stats4: skipped a stats file: it is no worker's or leader's record"));
   BOOST_TEST(has(warnings, "stats5: the text is UTF-16"));
-  BOOST_TEST(rows("jobs", "4,5,8") == "0.0 1.0 0;");
+  BOOST_TEST(has(warnings, "start is -5, and stays unknown"));
+  BOOST_TEST(rows("jobs", "3,4,5,8") == " 0.0 1.0 0;");
   BOOST_TEST(rows("overview", "3") == "false;");
 }
 
@@ -126,12 +128,15 @@ BOOST_AUTO_TEST_CASE(a_store_without_jobs_or_leader_says_why) {
   out("rm s/stats/*");
   write("s/stats/stats1", worker(R"("time": 1)"));
   BOOST_TEST(has(err(0, "analyzer s"), "s: the run is incomplete"));
+  BOOST_TEST(has(err(0, "analyzer --plugin=toil --raw s 2>/dev/null | analyzer"),
+                 "<stdin>: the run is incomplete"));
   BOOST_TEST(rows("summary", "5,6") == "0.0 0.0;");
 }
 
 BOOST_AUTO_TEST_CASE(files_that_a_running_leader_moves_are_counted_once) {
-  for (int i = 0; i < 1500; ++i)
+  for (int i = 0; i < 1500; ++i) {
     write(fmt::format("s/stats/inbox/stats{}", i), worker(R"("time": 1)"));
+  }
   write("leader.py",
         "import os, time\n"
         "for name in os.listdir('s/stats/inbox'):\n"

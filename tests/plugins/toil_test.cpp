@@ -31,8 +31,8 @@ BOOST_AUTO_TEST_CASE(the_layouts_equal_toils_own) {
 
 BOOST_AUTO_TEST_CASE(a_store_has_many_names) {
   out("cp -r $TOIL store; tar czf store.tgz store; (cd store; zip -qr ../store.zip .)");
-  for (const std::string input :
-       {"file:store", "store/", "store/stats", "store.tgz", "file:$PWD/store.zip"}) {
+  for (const std::string input : {"file:store", "store/", "store/stats", "store/stats/archive",
+                                  "store.tgz", "file:$PWD/store.zip"}) {
     BOOST_TEST(quiet("analyzer --format=classic " + input) == answer("sample.txt"));
   }
   BOOST_TEST(quiet("cd store/stats; analyzer --format=classic .") == answer("sample.txt"));
@@ -67,7 +67,8 @@ BOOST_AUTO_TEST_CASE(logging_flags_are_ignored_and_bad_values_named) {
 
 BOOST_AUTO_TEST_CASE(saved_raw_output_gives_the_same_layouts) {
   write("clean.json", answer("sample-raw.json"));
-  out("{ printf '\\xef\\xbb\\xbf[I] Gathering stats\\n'; cat clean.json; } | sed 's/$/\\r/' > log;"
+  out("{ printf '\\xef\\xbb\\xbf[I] Gathering stats\\n  {options}\\n'; cat clean.json; } | sed "
+      "'s/$/\\r/' > log;"
       "python3 -m json.tool --sort-keys --compact clean.json | bzip2 > sorted");
   for (const std::string input : {"clean.json", "log", "sorted", "- < clean.json"}) {
     BOOST_TEST(quiet("analyzer --format=classic " + input) == answer("sample.txt"));
@@ -111,6 +112,24 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_used_gets_advice) {
   BOOST_TEST(
       has(err(1, "mkdir empty; analyzer --plugin=toil empty"), "empty: it is no Toil job store"));
   BOOST_TEST(has(err(1, "analyzer file:absent"), "absent: No such file or directory"));
+}
+
+BOOST_AUTO_TEST_CASE(core_time_is_never_guessed_from_old_saved_output) {
+  write("old", R"({"total_run_time": 9, "job_types": {
+    "many": {"total_number": 3, "total_time": 4, "total_cores": 6},
+    "one": {"total_number": 1, "total_time": 3, "total_cores": 2}}})");
+  BOOST_TEST(cells("old", "groups", "1,9") == "many ;one 6000000000;");
+  BOOST_TEST(cells("old", "overview", "14,15") == "7000000000 ;");
+}
+
+BOOST_AUTO_TEST_CASE(a_flag_that_has_no_effect_says_so) {
+  BOOST_TEST(has(err(0, "analyzer --plugin=toil --categories=time $TOIL"),
+                 "--categories has no effect here; add --format=classic"));
+}
+
+BOOST_AUTO_TEST_CASE(several_runs_in_one_output_file_keep_their_lines_apart) {
+  const std::string printed = toil("--raw --outputFile=both $TOIL $TOIL");
+  BOOST_TEST(printed == read("both") + "\n");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,3 +1,8 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
 #include <boost/json/parse.hpp>
 
 #include "formats.hpp"
@@ -116,6 +121,24 @@ BOOST_AUTO_TEST_CASE(output_that_is_not_committed_leaves_the_old_file_alone) {
   write("kept", "old");
   Output(path("kept")).write(std::string(1 << 20, 'x'));
   BOOST_TEST(out("ls -A; cat kept") == "kept\nold");
+}
+
+BOOST_AUTO_TEST_CASE(an_interrupt_leaves_no_unfinished_file) {
+  const pid_t child = ::fork();
+  if (child == 0) {
+    const Output output(path("new"));
+    ::_exit(std::raise(SIGTERM));
+  }
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  BOOST_TEST(WIFSIGNALED(status));
+  BOOST_TEST(out("ls -A") == "");
+}
+
+BOOST_AUTO_TEST_CASE(one_long_cell_does_not_widen_every_row) {
+  const std::string trace(10'000, 'x');
+  add_run("in", {{"a"}, {"b"}}, {{trace, "1"}, {"short", "2"}});
+  BOOST_TEST(has(rendered("text"), trace + "  1\n  short" + std::string(117, ' ') + "2\n"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

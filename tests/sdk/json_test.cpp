@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(damage_in_an_array_costs_one_element) {
   reader.recover_in(root["items"], [this](const json::Ending&) { seen += '!'; });
   for (const std::size_t step : {1, 100}) {
     seen.clear();
-    const auto text = R"({"items": [{"v": 1}, {"x": ?, "y": {"v": 0}}, {"v": 3}]})";
+    const auto text = R"({"items": [{"v": 1}, {"x": ?, "y": {"v": 0}}, {"v": 3}], "more": 1})";
     BOOST_TEST(read(reader, text, step).state == json::Ending::complete);
     BOOST_TEST(seen == "1;!3;");
   }

@@ -111,10 +111,12 @@ void act(const sdk::Call& call, const sdk::Unit& unit, sdk::Run& run) {
   if (action == "files") run.write_classic_file("into", "text", "sub/file.txt");
   if (action == "escape") run.write_classic_file("into", "text", "../outside.txt");
   if (action == "two runs") call.open_run().describe({.name = "second"});
+  if (action == "own input") run.describe({.input = unit.back()});
   if (action == "many rows") {
     const sdk::Table table = notes(run);
-    for (int i = 0; i < 100'000; ++i)
+    for (int i = 0; i < 100'000; ++i) {
       run.add_row(table, {std::string(50, 'x') + std::to_string(i)});
+    }
   }
   if (action == "list") {
     const sdk::Table table = notes(run);
@@ -147,6 +149,11 @@ sdk::Plugin describe() {
             std::vector<sdk::Unit> units;
             if (const auto job = call.option("job")) units.push_back({call.at_path(*job).value()});
             for (const sdk::Claim& claim : claims) {
+              if (claim.forced) {
+                call.reject(
+                    claim.entry.error(call.wants_report("notes") ? "no notes" : "no script"));
+                continue;
+              }
               if (units.empty() || !call.option("combined")) units.emplace_back();
               units.back().push_back(claim.entry);
             }

@@ -110,14 +110,18 @@ struct Link {
   }
 };
 
+inline analyzer_problem problem_of(const Error& error) {
+  return {sizeof(analyzer_problem),
+          error.file(),
+          to_abi(error.place().line),
+          to_abi(error.place().offset),
+          to_abi(error.what()),
+          {},
+          0};
+}
+
 inline analyzer_status fail(const analyzer_host& host, const Error& error) {
-  const analyzer_problem problem{sizeof problem,
-                                 error.file(),
-                                 to_abi(error.place().line),
-                                 to_abi(error.place().offset),
-                                 to_abi(error.what()),
-                                 {},
-                                 0};
+  const analyzer_problem problem = problem_of(error);
   host.fail(&problem);
   return error.status();
 }

@@ -107,6 +107,7 @@ struct Resource {
 };
 
 struct RunInfo {
+  std::optional<Entry> input{};
   std::string_view name{};
   Clock clock = Clock::relative;
   Outcome outcome = Outcome::unknown;

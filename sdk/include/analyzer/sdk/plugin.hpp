@@ -32,6 +32,12 @@ class Call {
     return Entry::if_found(link_, link_.host->input->at_path(link_.call, detail::to_abi(path)));
   }
 
+  // One of several inputs is unusable, and the call goes on without it.
+  void reject(const Error& error) const {
+    const analyzer_problem problem = detail::problem_of(error);
+    link_.check(link_.host->reject(link_.call, &problem));
+  }
+
   // Only in `parse`.
   Run open_run() const { return {link_, link_.checked(link_.host->event->open_run(link_.call))}; }
 
@@ -45,6 +51,7 @@ using Unit = std::vector<Entry>;
 struct Claim {
   Entry entry;
   std::string_view input;  // the INPUT in which it was found
+  bool forced;             // `probe` claimed nothing there, but the user named the plugin
 };
 
 // <analyzer/abi/plugin.h> says what the members of these three mean. Their texts must live as long
@@ -149,7 +156,8 @@ class Exported {
         // A later host's claims may be longer than this plugin knows.
         const auto& claim = *reinterpret_cast<const analyzer_claim*>(
             reinterpret_cast<const char*>(first) + i * first->size);
-        claims.push_back({Entry(link, claim.entry), from_abi(claim.input)});
+        claims.push_back({Entry(link, claim.entry), from_abi(claim.input),
+                          (claim.flags & ANALYZER_CLAIM_FORCED) != 0});
       }
       for (const Unit& unit : self().plugin_.locate(Call(link), claims)) {
         std::vector<const analyzer_entry*> handles;

@@ -35,6 +35,7 @@ class Run : public Sink {
   void describe(const RunInfo& info) const {
     using detail::to_abi;
     const analyzer_run_info described{sizeof described,
+                                      info.input ? info.input->handle() : nullptr,
                                       to_abi(info.name),
                                       static_cast<std::uint32_t>(info.clock),
                                       static_cast<std::uint32_t>(info.outcome),

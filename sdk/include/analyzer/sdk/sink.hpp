@@ -161,8 +161,9 @@ class Sink {
   // The host remembers a failure here, so there is nothing to throw.
   void flush() noexcept {
     if (!events_.empty()) link_.host->event->add_events(handle_, events_.data(), events_.size());
-    if (!cells_.empty())
+    if (!cells_.empty()) {
       link_.host->report->add_rows(handle_, table_, cells_.data(), cells_.size());
+    }
     events_.clear();
     cells_.clear();
     text_.clear();

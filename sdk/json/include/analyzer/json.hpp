@@ -91,8 +91,8 @@ class Reader {
 
   // Passes over the lines before the first that starts with '{'.
   Reader& skip_log_lines();
-  // For an array of objects: after invalid JSON in or behind it, tell `on_damage` and go on with
-  // the next object.
+  // For an array of objects: after invalid JSON in or behind it, go on with the next object and
+  // tell `on_damage`. Where no object follows, the damage is the ending.
   Reader& recover_in(const Node& array, std::function<void(const Ending&)> on_damage);
   // Stops after about this many bytes, as a probe should.
   Reader& limit(std::uint64_t bytes);

@@ -101,7 +101,8 @@ enum {
 
 typedef struct analyzer_run_info {
   size_t size;
-  analyzer_text name; /* by default that of the unit's first entry */
+  const analyzer_entry* input; /* where it was read from; by default the unit's first entry */
+  analyzer_text name;          /* by default that entry's */
   uint32_t clock;
   uint32_t outcome;
   analyzer_text cause;        /* of a failed outcome */

@@ -1,5 +1,7 @@
 /* The input tree: files, folders, archives and standard input as one read-only tree of streams.
- * The host presents an archive as a folder and undoes compression, both by content. */
+ * The host undoes compression, and opens an archive as a folder, both by content. It opens those
+ * that it meets on its way to a claim, and one at `at_path`; `list` and `find` give one as a file.
+ */
 #ifndef ANALYZER_ABI_INPUT_H
 #define ANALYZER_ABI_INPUT_H
 

@@ -61,6 +61,8 @@ typedef struct analyzer_host {
   /* Only in `locate`: one unit of work, which `parse` will get as these entries. */
   analyzer_status (*add_unit)(analyzer_call* call, const analyzer_entry* const* entries,
                               size_t count);
+  /* In `locate` and `parse`: one of several inputs is unusable, and the call goes on without it. */
+  analyzer_status (*reject)(analyzer_call* call, const analyzer_problem* problem);
 } analyzer_host;
 
 enum {
@@ -70,7 +72,9 @@ enum {
   /* Its value is a path for `write_classic_file`. */
   ANALYZER_OPTION_OUTPUT_PATH = 1 << 2,
   /* Accepted for the sake of old scripts; help only names it. */
-  ANALYZER_OPTION_IGNORED = 1 << 3
+  ANALYZER_OPTION_IGNORED = 1 << 3,
+  /* It shapes only the plugin's own reports or classic layout; without those the host says so. */
+  ANALYZER_OPTION_OWN_OUTPUT_ONLY = 1 << 4
 };
 
 typedef struct analyzer_option {
@@ -94,10 +98,16 @@ enum {
   ANALYZER_CONFIDENCE_CERTAIN = 100
 };
 
+enum {
+  /* `probe` claimed nothing in this INPUT, but the user named the plugin. */
+  ANALYZER_CLAIM_FORCED = 1 << 0
+};
+
 typedef struct analyzer_claim {
   size_t size;
   const analyzer_entry* entry;
   analyzer_text input; /* the INPUT in which it was found, as typed */
+  uint64_t flags;
 } analyzer_claim;
 
 enum { ANALYZER_PLUGIN_HAS_CLASSIC = 1 << 0 };
@@ -117,8 +127,9 @@ typedef struct analyzer_plugin {
   const analyzer_report* reports;
   size_t report_count;
 
-  /* Required. How sure the plugin is that a file or folder is its own. It must be cheap and have
-   * no effects. The host does not look inside a folder that is claimed. */
+  /* Required. How sure the plugin is that a file or folder is its own. It must have no effects, and
+   * should read 1 MiB at most.
+   * The host does not look inside a folder that is claimed. */
   int32_t (*probe)(const analyzer_host* host, analyzer_call* call, const analyzer_entry* entry);
   /* Required. Reads one unit. Under `--plugin` it also gets an INPUT in which `probe` claimed
    * nothing, so that it can say exactly what is wrong with it. */

@@ -32,7 +32,8 @@ typedef uint32_t analyzer_table_id;
 
 typedef struct analyzer_report_api {
   size_t size;
-  /* Whether the user gets this report. A plugin builds no others. */
+  /* Whether the user gets this report. A plugin builds no others. This, `wants_classic` and
+   * `wants_events` work in `locate` and `parse`. */
   int32_t (*wants_report)(analyzer_call* call, analyzer_text name);
   /* Whether the user gets the classic layout in place of tables: of the wanted reports or, if
    * there are none, what the original tool prints by default. */
