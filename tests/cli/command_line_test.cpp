@@ -86,4 +86,11 @@ BOOST_AUTO_TEST_CASE(output_is_the_same_whatever_the_jobs_and_the_locale) {
               quiet("LC_ALL=C.UTF-8 TZ=JST-9 " + all + "--jobs=5")));
 }
 
+// Under the sanitizers this is also the check for leaks, since a worker never ends by itself.
+BOOST_AUTO_TEST_CASE(in_process_gives_the_same_output) {
+  const std::string all =
+      "tar czf s.tgz -C $TOIL .; analyzer --report=all --format=json s.tgz $BIGSLICE";
+  BOOST_TEST((quiet(all) == quiet(all + " --in-process")));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

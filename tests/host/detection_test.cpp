@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(a_library_that_does_not_load_is_skipped_unless_it_is_named)
   BOOST_TEST(has(notes, "clashing.so: the option name 'format' is taken"));
   BOOST_TEST(err(0, "analyzer --plugin-dir lib --plugin=toil $TOIL") == "");
   BOOST_TEST(has(err(1, "analyzer --plugin-dir lib --plugin=newer $TOIL"), "cannot load"));
-  BOOST_TEST(has(quiet("analyzer --plugin-dir lib plugins list"), "needs interface version 99"));
+  BOOST_TEST(has(out("analyzer --plugin-dir lib plugins list"), "needs interface version 99"));
 }
 
 BOOST_AUTO_TEST_CASE(a_plugin_that_crashes_while_probing_is_skipped) {
