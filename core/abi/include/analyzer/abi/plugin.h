@@ -128,8 +128,7 @@ typedef struct analyzer_plugin {
   size_t report_count;
 
   /* Required. How sure the plugin is that a file or folder is its own. It must have no effects, and
-   * should read 1 MiB at most.
-   * The host does not look inside a folder that is claimed. */
+   * should read 1 MiB at most. The host does not look inside a folder that is claimed. */
   int32_t (*probe)(const analyzer_host* host, analyzer_call* call, const analyzer_entry* entry);
   /* Required. Reads one unit. Under `--plugin` it also gets an INPUT in which `probe` claimed
    * nothing, so that it can say exactly what is wrong with it. */
