@@ -6,14 +6,15 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "environment.hpp"
 #include "errors.hpp"
 
 namespace analyzer {
 namespace {
 
 FileDescriptor unlinked_file() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen && *chosen ? chosen : "/tmp";
+  const std::string chosen = environment("TMPDIR");
+  const std::string folder = chosen.empty() ? "/tmp" : chosen;
   std::string path = folder + "/analyzer-XXXXXX";
   std::string name = "a temporary file in " + folder + " (TMPDIR chooses the folder)";
   FileDescriptor file(::mkstemp(path.data()), std::move(name));

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "environment.hpp"
 #include "human.hpp"
 #include "unicode.hpp"
 
@@ -17,11 +18,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::string_view erase_line = "\r\x1b[K";
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
 
 bool is_dumb_terminal() { return environment("TERM") == "dumb"; }
 
@@ -47,7 +43,7 @@ Style style_for(const Output& out) {
   if (out.is_terminal()) {
     style = {terminal_width(STDOUT_FILENO), environment("NO_COLOR").empty() && !is_dumb_terminal()};
   }
-  const long columns = std::strtol(std::string(environment("COLUMNS")).c_str(), nullptr, 10);
+  const long columns = std::strtol(environment("COLUMNS").c_str(), nullptr, 10);
   if (columns > 0) style.width = static_cast<std::size_t>(columns);
   return style;
 }

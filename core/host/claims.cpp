@@ -101,7 +101,7 @@ class Walk {
         visit(entry, depth);
         if (found_.claims.size() > before) continue;
         // A stray file is passed over in silence, but one that cannot be read may be a run.
-        if (!entry->is_folder()) describe_content(*entry);
+        if (!entry->is_folder()) check_readable(*entry);
         if (entry != child) check_archive(*entry);
       } catch (const std::runtime_error& error) {
         found_.notes.push_back(fmt::format("skipped {}", error.what()));

@@ -134,8 +134,8 @@ std::string Pipeline::not_recognised(const std::string& path, const std::string&
 }
 
 std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim> claims) {
-  std::vector<Unit> units;
   if (!plugin.has_locate) {
+    std::vector<Unit> units;
     for (const Claim& each : claims) units.push_back({plugin.path, {each.address}, each.path});
     return units;
   }
@@ -143,7 +143,7 @@ std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim
   auto answer = pool_.ask(LocateRequest{plugin.path, options_, wanted_, std::move(claims)});
   if (const auto* failure = std::get_if<Failure>(&answer)) {
     add_error(subject, *failure);
-    return units;
+    return {};
   }
   auto& located = std::get<Located>(answer);
   if (located.units.empty() && located.errors.empty()) {

@@ -1,24 +1,15 @@
 #include "search_path.hpp"
 
-#include <cstdlib>
 #include <filesystem>
 #include <set>
 
 #include <boost/dll/runtime_symbol_info.hpp>
 
+#include "environment.hpp"
 #include "errors.hpp"
 
 namespace analyzer {
-namespace {
-
 namespace fs = std::filesystem;
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
-}  // namespace
 
 Words plugin_folders(const Words& given) {
   Words folders;

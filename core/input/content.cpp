@@ -53,6 +53,14 @@ std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, cons
   return source;
 }
 
+std::string readable_head(const Entry& file) {
+  const auto source = as_text(decompressed(file.open()), file);
+  if (const std::string damage = source->damage(); !damage.empty()) {
+    throw std::runtime_error(shown_path(file.path()) + ": " + damage);
+  }
+  return std::string(source->head());
+}
+
 std::string describe_folder(const Entry& folder) {
   constexpr std::size_t most_names = 5;
   const std::string_view kind = folder.address().members.empty() ? "folder" : "archive";
@@ -77,20 +85,18 @@ SourcePtr open_content(const Entry& file, Content content, std::atomic<std::uint
   return content == Content::text ? as_text(std::move(source), file) : std::move(source);
 }
 
+void check_readable(const Entry& file) { readable_head(file); }
+
 std::string describe_content(const Entry& entry) {
   constexpr std::size_t shown_text_bytes = 40;
   constexpr std::size_t shown_binary_bytes = 8;
   if (entry.is_folder()) return describe_folder(entry);
-  const auto source = as_text(decompressed(entry.open()), entry);
-  const std::string_view head = source->head();
-  if (const std::string damage = source->damage(); !damage.empty()) {
-    throw std::runtime_error(shown_path(entry.path()) + ": " + damage);
-  }
+  const std::string head = readable_head(entry);
   if (head.empty()) return "an empty file";
   if (head.find('\0') == std::string_view::npos) {
     return fmt::format("text that begins with '{}'", printable(head.substr(0, shown_text_bytes)));
   }
-  const std::string_view start = head.substr(0, shown_binary_bytes);
+  const std::string start = head.substr(0, shown_binary_bytes);
   const std::vector<unsigned char> bytes(start.begin(), start.end());
   return fmt::format("binary data that begins with {:02x}", fmt::join(bytes, " "));
 }

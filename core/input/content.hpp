@@ -14,8 +14,11 @@ enum class Content { text, binary };
 SourcePtr open_content(const Entry& file, Content content,
                        std::atomic<std::uint64_t>* progress = nullptr);
 
-// What an entry looks like, for a message: "an empty file", "text that begins with ...".
 // Throws for a file that no plugin could read: UTF-16, or damaged from its very start.
+void check_readable(const Entry& file);
+
+// What an entry looks like, for a message: "an empty file", "text that begins with ...".
+// It throws for a file as check_readable() does.
 std::string describe_content(const Entry& entry);
 
 }  // namespace analyzer
