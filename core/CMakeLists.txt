@@ -9,7 +9,8 @@ function(add_core_library folder)
 endfunction()
 
 find_package(BZip2 REQUIRED)
-pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzma libzstd)
+pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzf liblzma
+                  libxxhash libzstd snappy)
 
 add_library(analyzer_abi INTERFACE)
 add_library(Analyzer::abi ALIAS analyzer_abi)
@@ -25,8 +26,8 @@ add_core_library(model
   PUBLIC analyzer_base)
 
 add_core_library(input
-  SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp pipe_entry.cpp
-          source.cpp tree.cpp
+  SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp jvm_codecs.cpp
+          pipe_entry.cpp source.cpp tree.cpp
   PUBLIC analyzer_base
   PRIVATE BZip2::BZip2 PkgConfig::unpackers)
 

@@ -7,4 +7,4 @@ if [[ ! -e $conform ]]; then
   echo "skipped: there is no conformance corpus beside this checkout"
   exit 77
 fi
-exec python3 "$conform" --analyzer "$1" --only checks toil/ bigslice/
+exec python3 "$conform" --analyzer "$1" --only checks toil/ bigslice/ spark/

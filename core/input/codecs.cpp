@@ -13,6 +13,8 @@
 #include <fmt/format.h>
 #include <isa-l/igzip_lib.h>
 
+#include "jvm_codecs.hpp"
+
 namespace analyzer {
 namespace {
 
@@ -167,30 +169,10 @@ class Lz4 : public Decoder {
   std::size_t wanted_ = 1;
 };
 
-struct Codec {
-  std::string_view name;
-  std::string_view signature;
-  std::unique_ptr<Decoder> (*make)();
-};
-
-template <class T>
-std::unique_ptr<Decoder> make() {
-  return std::make_unique<T>();
-}
-
-constexpr std::array codecs{
-    Codec{"gzip", "\x1f\x8b"sv, make<Gzip>},
-    Codec{"zstd", "\x28\xb5\x2f\xfd"sv, make<Zstd>},
-    Codec{"zstd", "\x50\x2a\x4d\x18"sv, make<Zstd>},  // pzstd starts with a skippable frame
-    Codec{"bzip2", "BZh"sv, make<Bzip2>},
-    Codec{"xz", "\xfd\x37zXZ\0"sv, make<Xz>},
-    Codec{"lz4", "\x04\x22\x4d\x18"sv, make<Lz4>},
-};
-
 class DecodingSource : public Source {
  public:
-  DecodingSource(SourcePtr inner, const Codec& codec)
-      : inner_(std::move(inner)), name_(codec.name), decoder_(codec.make()) {}
+  DecodingSource(SourcePtr inner, std::string_view name, std::unique_ptr<Decoder> decoder)
+      : inner_(std::move(inner)), name_(name), decoder_(std::move(decoder)) {}
 
   std::size_t read(std::span<char> buffer) override {
     buffer = buffer.first(std::min(buffer.size(), most_output_bytes));
@@ -245,6 +227,30 @@ class DecodingSource : public Source {
   std::string damage_;
 };
 
+template <class T>
+SourcePtr open_with(SourcePtr stored, std::string_view codec_name) {
+  return std::make_unique<DecodingSource>(std::move(stored), codec_name, std::make_unique<T>());
+}
+
+struct Codec {
+  std::string_view name;
+  std::string_view signature;
+  SourcePtr (*open)(SourcePtr stored, std::string_view codec_name);
+};
+
+constexpr std::array codecs{
+    Codec{"gzip", "\x1f\x8b"sv, open_with<Gzip>},
+    Codec{"zstd", "\x28\xb5\x2f\xfd"sv, open_with<Zstd>},
+    Codec{"zstd", "\x50\x2a\x4d\x18"sv, open_with<Zstd>},  // pzstd starts with a skippable frame
+    Codec{"bzip2", "BZh"sv, open_with<Bzip2>},
+    Codec{"xz", "\xfd\x37zXZ\0"sv, open_with<Xz>},
+    Codec{"lz4", "\x04\x22\x4d\x18"sv, open_with<Lz4>},
+    Codec{"lz4", lz4_java_signature, open_lz4_java},
+    Codec{"snappy", snappy_java_signature, open_snappy_java},
+    Codec{"lzf", lzf_stored_signature, open_lzf},
+    Codec{"lzf", lzf_compressed_signature, open_lzf},
+};
+
 }  // namespace
 
 std::unique_ptr<PeekedSource> decompressed(SourcePtr source) {
@@ -253,8 +259,7 @@ std::unique_ptr<PeekedSource> decompressed(SourcePtr source) {
     const auto* codec = std::ranges::find_if(
         codecs, [&](const Codec& each) { return peeked->head().starts_with(each.signature); });
     if (codec == codecs.end()) break;
-    peeked =
-        std::make_unique<PeekedSource>(std::make_unique<DecodingSource>(std::move(peeked), *codec));
+    peeked = std::make_unique<PeekedSource>(codec->open(std::move(peeked), codec->name));
   }
   return peeked;
 }

@@ -11,14 +11,14 @@
 
 namespace analyzer {
 
-// A stream of bytes. A failure of the system throws; damaged content only ends the stream early.
+// A stream of bytes. A failure of the system throws; damaged content only loses bytes.
 class Source {
  public:
   virtual ~Source() = default;
 
   // Gives at least one byte, or 0 at the end. The buffer is not empty.
   virtual std::size_t read(std::span<char> buffer) = 0;
-  // Once read() has given 0: why the stream ended early, or empty if it did not.
+  // Once read() has given 0: why bytes were lost, or empty if none were.
   virtual std::string damage() const { return {}; }
 
   // Known where read_at() works.

@@ -5,6 +5,7 @@
 
 #include "sdk/base.hpp"
 #include "sdk/input.hpp"
+#include "sdk/lines.hpp"
 #include "sdk/model.hpp"
 #include "sdk/plugin.hpp"
 #include "sdk/run.hpp"

@@ -103,6 +103,15 @@ class Reader {
     return read([&](std::span<char> buffer) { return stream.read(buffer); });
   }
 
+  // A document in memory, such as one line of JSON Lines.
+  Ending read_text(std::string_view text) {
+    return read([&](std::span<char> buffer) {
+      const std::size_t count = text.copy(buffer.data(), buffer.size());
+      text.remove_prefix(count);
+      return count;
+    });
+  }
+
   // For a handler: read no further.
   void stop();
 

@@ -36,8 +36,9 @@ typedef struct analyzer_input_api {
   /* Files open in any order and any number of times. Close each before the callback returns. */
   analyzer_status (*open)(analyzer_call* call, const analyzer_entry* file, uint32_t mode,
                           analyzer_stream** stream);
-  /* Gives 1 to `capacity` bytes, or 0 at the end. A damaged compressed stream ends after its last
-   * readable byte, and the host warns of it. */
+  /* Gives 1 to `capacity` bytes, or 0 at the end. A damaged compressed stream gives all that
+   * decodes, with a line feed for a lost block in its middle, and the host warns of it at the end.
+   */
   analyzer_status (*read)(analyzer_stream* stream, char* buffer, size_t capacity, size_t* count);
   /* Known where the stream allows `read_at`: a compressed one does not. */
   analyzer_optional (*seekable_bytes)(analyzer_stream* stream);

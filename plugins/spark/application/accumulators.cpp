@@ -1,0 +1,111 @@
+#include "application/accumulators.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "log/accumulables.hpp"
+
+namespace spark {
+namespace {
+
+using Values = std::vector<std::int64_t>;
+
+// A task that ends twice has one value, the sum of both updates.
+Values values_by_task(std::vector<StageUpdates::Update> updates) {
+  std::ranges::sort(updates, {}, &StageUpdates::Update::task);
+  Values values;
+  values.reserve(updates.size());
+  for (std::size_t i = 0; i < updates.size(); ++i) {
+    if (i == 0 || updates[i].task != updates[i - 1].task) values.push_back(0);
+    constexpr Wide most = std::numeric_limits<std::int64_t>::max();
+    values.back() = static_cast<std::int64_t>(
+        std::clamp(Wide{values.back()} + updates[i].value, -most - 1, most));
+  }
+  return values;
+}
+
+// Sets all but the total. The median of an even number is the mean of the middle two, truncated.
+void describe_spread(Values& values, Statistics& statistics) {
+  if (values.empty()) return;
+  const auto upper = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::ranges::nth_element(values, upper);
+  const std::int64_t lower =
+      values.size() % 2 == 0 ? *std::max_element(values.begin(), upper) : *upper;
+  statistics.median = static_cast<std::int64_t>((Wide{lower} + *upper) / 2);
+  statistics.min = std::ranges::min(values);
+  statistics.max = std::ranges::max(values);
+}
+
+// The profiler's rule for the driver differs: one value is only a total, and no median is a mean.
+Statistics driver_statistics(const Values& sorted) {
+  const Wide total = std::accumulate(sorted.begin(), sorted.end(), Wide{0});
+  if (sorted.size() == 1) return {.total = total};
+  return {sorted.front(), sorted[sorted.size() / 2], sorted.back(), total};
+}
+
+}  // namespace
+
+Accumulator& Accumulators::named_by(const Accumulable& entry) {
+  const auto [place, added] = by_id_.try_emplace(entry.id);
+  Accumulator& accumulator = place->second;
+  if (added) {
+    accumulator.name = current_metric_name(entry.name.value_or("N/A"));
+    const bool internal = accumulator.name.starts_with("internal.metrics.");
+    accumulator.keeps_values =
+        (needs_ & (internal ? need::internal_values : need::sql_values)) != 0;
+  }
+  return accumulator;
+}
+
+void Accumulators::add(const TaskEnd& task) {
+  for (const Accumulable& entry : task.accumulables) {
+    Accumulator& accumulator = named_by(entry);
+    StageUpdates& stage = accumulator.stages[task.info.stage.stage];
+    stage.has_tasks = true;
+    stage.statistics.total += entry.update;
+    if (accumulator.keeps_values) stage.updates.push_back({task.info.id, entry.update});
+  }
+}
+
+void Accumulators::add(const StageCompleted& stage) {
+  for (const Accumulable& entry : stage.accumulables) named_by(entry).stages[stage.info.id.stage];
+}
+
+void Accumulators::add(const DriverAccumUpdates& driver) {
+  for (const Values& pair : driver.updates) {
+    if (pair.size() == 2) driver_values_[{driver.execution, pair[0]}].push_back(pair[1]);
+  }
+}
+
+void Accumulators::finish() {
+  for (auto& [id, accumulator] : by_id_) {
+    Values all;
+    for (auto& [stage_id, stage] : accumulator.stages) {
+      Values values = values_by_task(std::exchange(stage.updates, {}));
+      describe_spread(values, stage.statistics);
+      all.insert(all.end(), values.begin(), values.end());
+      accumulator.of_tasks.total += stage.statistics.total;
+    }
+    describe_spread(all, accumulator.of_tasks);
+  }
+  for (auto& [key, values] : driver_values_) std::ranges::sort(values);
+}
+
+const Accumulator* Accumulators::find(Id id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : &found->second;
+}
+
+std::optional<Statistics> Accumulators::in_execution(Id execution, Id accumulator) const {
+  const Accumulator* named = find(accumulator);
+  const auto updated = driver_values_.find({execution, accumulator});
+  if (!named && updated == driver_values_.end()) return std::nullopt;
+  const Statistics tasks = named ? named->of_tasks : Statistics{};
+  const Statistics driver =
+      updated == driver_values_.end() ? Statistics{} : driver_statistics(updated->second);
+  return Statistics{std::max(tasks.min, driver.min), std::max(tasks.median, driver.median),
+                    std::max(tasks.max, driver.max), std::max(tasks.total, driver.total)};
+}
+
+}  // namespace spark

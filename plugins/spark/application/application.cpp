@@ -1,0 +1,179 @@
+#include "application/application.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "application/end_reason.hpp"
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+ListedTask listed(const TaskEnd& task) {
+  const TaskInfo& info = task.info;
+  return {info.stage,
+          info.id,
+          info.attempt,
+          !info.failed && !info.killed,
+          task.duration_ms(),
+          task.metrics.shuffle_read_bytes(),
+          task.metrics.peak_execution_bytes.value_or(0),
+          full_text(task.reason)};
+}
+
+void override_with(Properties& later, Properties& known) {
+  later.merge(known);
+  known = std::move(later);
+}
+
+}  // namespace
+
+Parts parts_for(Needs needs) {
+  return {.accumulables = (needs & need::accumulators) != 0,
+          .plans = (needs & need::plans) != 0,
+          .plan_texts = (needs & need::plan_texts) != 0,
+          .descriptions = (needs & need::descriptions) != 0};
+}
+
+void Application::add(Event&& event) {
+  std::visit(
+      [this](auto& each) {
+        if constexpr (requires { each.time_ms; }) note_time(each.time_ms);
+        if constexpr (requires { history.add(each); }) {
+          if (needs_ & need::history) history.add(each);
+        }
+        take(each);
+      },
+      event);
+}
+
+void Application::finish() {
+  accumulators.finish();
+  for (std::vector<ListedTask>* tasks : {&heavy_readers, &failed_tasks}) {
+    std::ranges::stable_sort(*tasks, {}, [](const ListedTask& task) {
+      return std::tuple(task.stage, task.id, task.attempt);
+    });
+  }
+}
+
+std::string_view Application::property(std::string_view name) const {
+  const auto found = spark_properties.find(name);
+  return found == spark_properties.end() ? std::string_view() : found->second;
+}
+
+Text Application::spark_version() const {
+  const auto tag = [&](const std::string& name) {
+    return property("spark.databricks.clusterUsageTags." + name);
+  };
+  if (tag("clusterAllTags").empty() || tag("clusterId").empty() || tag("clusterName").empty()) {
+    return logged_spark_version;
+  }
+  return std::string(tag("sparkVersion"));
+}
+
+void Application::take(LogStart& event) { logged_spark_version = std::move(event.spark_version); }
+
+void Application::take(ApplicationStart& event) { start = std::move(event); }
+
+void Application::take(const ApplicationEnd& event) { end = event; }
+
+void Application::take(EnvironmentUpdate& event) {
+  override_with(event.spark_properties, spark_properties);
+  override_with(event.system_properties, system_properties);
+  override_with(event.classpath, classpath);
+}
+
+Executor& Application::executor(const std::string& id) {
+  return executors.try_emplace(id, Executor{executors.size()}).first->second;
+}
+
+void Application::take(const ExecutorAdded& event) {
+  Executor& known = executor(event.executor);
+  if (!known.cores) known.added_ms = event.time_ms;
+  known.host = event.host;
+  known.cores = event.cores;
+  known.profile = event.profile;
+  known.removal.reset();
+}
+
+void Application::take(const ExecutorRemoved& event) { executor(event.executor).removal = event; }
+
+void Application::take(const BlockManagerAdded& event) {
+  // Every driver has a block manager, but only in local mode is it an executor.
+  if (event.id.executor == "driver" && !executors.contains("driver")) return;
+  Executor& known = executor(event.id.executor);
+  if (!known.added_ms) known.added_ms = event.time_ms;
+  if (!known.host) known.host = event.id.host;
+  known.max_memory = event.max_memory;
+  if (event.max_on_heap) known.max_on_heap = event.max_on_heap;
+  if (event.max_off_heap) known.max_off_heap = event.max_off_heap;
+  known.removal.reset();
+}
+
+void Application::take(JobStart& event) {
+  // As in Spark's UI, a job without a description goes by the name of its last stage.
+  const auto last = std::ranges::max_element(event.stages, {}, &StageInfo::id);
+  if (event.label.empty() && last != event.stages.end()) event.label = label_of(last->name);
+  jobs[event.id] = {event.time_ms, std::move(event.stage_ids), event.execution,
+                    std::move(event.label)};
+}
+
+void Application::take(const JobEnd& event) { jobs[event.id].end = event; }
+
+void Application::take(StageSubmitted& event) {
+  note_time(event.info.submitted_ms);
+  const StageAttemptId id = event.info.id;
+  stages[id] = {std::move(event.info), false};
+}
+
+void Application::take(StageCompleted& event) {
+  note_time(event.info.completed_ms);
+  accumulators.add(event);
+  const StageAttemptId id = event.info.id;
+  stages[id] = {std::move(event.info), true};
+}
+
+void Application::take(TaskStart& event) {
+  note_time(event.info.launch_ms);
+  const Id id = event.info.id;
+  running_tasks[id] = std::move(event.info);
+}
+
+void Application::take(const TaskEnd& event) {
+  note_time(event.info.finish_ms);
+  running_tasks.erase(event.info.id);
+  accumulators.add(event);
+  if (needs_ & need::task_totals) {
+    task_totals[event.info.stage].add(event);
+    if (event.metrics.shuffle_read_bytes() > heavy_shuffle_read_bytes) {
+      heavy_readers.push_back(listed(event));
+    }
+  }
+  if ((needs_ & need::failed_tasks) && (event.info.failed || event.info.killed)) {
+    failed_tasks.push_back(listed(event));
+  }
+}
+
+void Application::take(SqlExecutionStart& event) {
+  executions[event.execution] = {.started = true,
+                                 .root = event.root_execution,
+                                 .description = std::move(event.description),
+                                 .label = std::move(event.label),
+                                 .start_ms = event.time_ms};
+  take(static_cast<SqlAdaptiveExecutionUpdate&>(event));
+}
+
+void Application::take(SqlAdaptiveExecutionUpdate& event) {
+  Execution& execution = executions[event.execution];
+  execution.plan = Plan(std::move(event.plan));
+  execution.plan_text = std::move(event.plan_text);
+}
+
+void Application::take(const SqlExecutionEnd& event) {
+  const auto known = executions.find(event.execution);
+  if (known == executions.end() || !known->second.started) return;
+  known->second.end_ms = event.time_ms;
+  known->second.failed = event.failed;
+}
+
+}  // namespace spark

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+namespace spark {
+
+// For sums, which a log cannot make overflow it.
+__extension__ using Wide = __int128;
+
+// The quotient to so many decimal places, halves away from zero. 0 if the divisor is 0.
+inline double rounded_quotient(Wide dividend, Wide divisor, int places) {
+  if (divisor == 0) return 0;
+  Wide scale = 1;
+  for (int i = 0; i < places; ++i) scale *= 10;
+  const Wide doubled = 2 * dividend * scale / divisor;
+  const Wide rounded = (doubled + (doubled < 0 ? -1 : 1)) / 2;
+  return static_cast<double>(rounded) / static_cast<double>(scale);
+}
+
+}  // namespace spark

@@ -1,0 +1,82 @@
+// Stages and executors as Spark's History Server counts them. It has quirks, marked (q), which the
+// common model and the profiler's views do not share.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "application/arithmetic.hpp"
+#include "log/events.hpp"
+
+namespace spark {
+
+struct StageSum {
+  std::string_view name;
+  std::string_view unit;
+  std::int64_t (*of)(const TaskEnd& task);
+};
+
+extern const std::array<StageSum, 19> stage_sums;
+
+class History {
+ public:
+  struct TaskCounts {
+    std::int64_t started = 0;
+    std::int64_t active = 0;  // (q) negative where starts were dropped
+    std::int64_t complete = 0, failed = 0, killed = 0;
+
+    void add(const TaskEnd& task);
+  };
+
+  struct Stage {
+    std::string_view status = "PENDING";
+    StageInfo info;
+    TaskCounts tasks;
+    std::array<Wide, stage_sums.size()> sums{};
+
+    bool has_ended() const { return status == "COMPLETE" || status == "FAILED"; }
+  };
+
+  struct Executor {
+    std::string id;
+    Figure added_ms;
+    Text host, block_manager;
+    std::int64_t cores = 0, max_memory = 0;
+    TaskCounts tasks;
+    Wide duration_ms = 0, gc_ms = 0, input_bytes = 0, shuffle_read = 0, shuffle_write = 0;
+    std::int64_t greatest_total_gc_ms = 0;  // as its JVM reported it
+    std::optional<ExecutorRemoved> removal;
+  };
+
+  void add(const JobStart& job);
+  void add(const JobEnd& job);
+  void add(const StageSubmitted& stage);
+  void add(const StageCompleted& stage);
+  void add(const TaskStart& task);
+  void add(const TaskEnd& task);
+  void add(const ExecutorAdded& executor);
+  void add(const BlockManagerAdded& manager);
+  void add(const ExecutorRemoved& executor);
+  void add(const StageExecutorMetrics& metrics);
+
+  const std::map<StageAttemptId, Stage>& stages() const { return stages_; }
+  const std::vector<Executor>& executors() const { return executors_; }  // as they appeared
+
+ private:
+  Executor& added_executor(const std::string& id, Figure time_ms);
+  // These two give null where the server would ignore the event.
+  Executor* live_executor(const std::string& id);
+  Stage* live_stage(StageAttemptId id);
+
+  std::map<StageAttemptId, Stage> stages_;
+  std::unordered_map<Id, std::vector<Id>> stages_of_running_jobs_;
+  std::unordered_set<Id> running_tasks_;
+  std::vector<Executor> executors_;
+  std::unordered_map<std::string, std::size_t> executor_places_;
+};
+
+}  // namespace spark

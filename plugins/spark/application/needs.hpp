@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace spark {
+
+// What a report needs beyond the jobs, stages, executors and properties, which are always kept.
+// The rest grows with the tasks or the plans, so it is kept only for a report that is wanted.
+using Needs = std::uint32_t;
+
+namespace need {
+
+constexpr Needs task_totals = 1U << 0U;
+constexpr Needs failed_tasks = 1U << 1U;
+constexpr Needs history = 1U << 2U;
+constexpr Needs plans = 1U << 3U;
+constexpr Needs plan_texts = 1U << 4U;
+constexpr Needs descriptions = 1U << 5U;
+constexpr Needs accumulators = 1U << 6U;  // their names, stages and totals
+// Each task's value, for medians: of all but internal.metrics.*, or of those too.
+constexpr Needs sql_values = 1U << 7U;
+constexpr Needs internal_values = 1U << 8U;
+
+}  // namespace need
+}  // namespace spark

@@ -1,0 +1,43 @@
+// The profiler's aggregates over a set of tasks.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "application/arithmetic.hpp"
+#include "log/events.hpp"
+
+namespace spark {
+
+enum class Fold { sum, max, min, mean };
+
+struct TaskAggregate {
+  std::string_view name;
+  std::string_view unit;
+  Fold fold;
+  std::int64_t (*of)(const TaskEnd& task);
+};
+
+extern const std::array<TaskAggregate, 28> task_aggregates;
+
+class TaskTotals {
+ public:
+  void add(const TaskEnd& task);
+  // A set without tasks has the minimum 0, and so has any that it is added to.
+  void add(const TaskTotals& other);
+
+  std::int64_t count() const { return count_; }
+  // By the aggregate's place or name. A mean is kept as its sum.
+  Wide operator[](std::size_t aggregate) const { return figures_[aggregate]; }
+  Wide operator[](std::string_view aggregate) const;
+
+ private:
+  template <class FigureOf>
+  void fold_in(FigureOf figure_of);
+
+  bool empty_ = true;
+  std::int64_t count_ = 0;
+  std::array<Wide, task_aggregates.size()> figures_{};
+};
+
+}  // namespace spark

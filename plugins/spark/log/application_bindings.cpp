@@ -1,0 +1,84 @@
+#include "log/bindings.hpp"
+#include "log/secrets.hpp"
+
+namespace spark {
+
+void bind(const Fields& json, LogStart& event, const Parts& /*parts*/) {
+  json.text("Spark Version", event.spark_version).integer("Rollover Number", event.rollover_number);
+}
+
+void bind(const Fields& json, ApplicationStart& event, const Parts& /*parts*/) {
+  json.text("App Name", event.name)
+      .text("App ID", event.id)
+      .text("App Attempt ID", event.attempt_id)
+      .text("User", event.user)
+      .time("Timestamp", event.time_ms);
+}
+
+void bind(const Fields& json, ApplicationEnd& event, const Parts& /*parts*/) {
+  json.time("Timestamp", event.time_ms).integer("ExitCode", event.exit_code);
+}
+
+void bind(const Fields& json, EnvironmentUpdate& event, const Parts& /*parts*/) {
+  const auto into = [](Properties& properties) {
+    return [&properties](const std::string& name, std::string_view value) {
+      properties[name] = is_secret(name) ? redacted : value;
+    };
+  };
+  json.pairs("Spark Properties", into(event.spark_properties))
+      .pairs("System Properties", into(event.system_properties))
+      .pairs("Classpath Entries", into(event.classpath));
+}
+
+void bind(const Fields& json, ResourceProfileAdded& event, const Parts& /*parts*/) {
+  json.integer("Resource Profile Id", event.id);
+  const Fields executor = json["Executor Resource Requests"];
+  executor["memory"].integer("Amount", event.executor_memory_mib);
+  executor["offHeap"].integer("Amount", event.executor_off_heap_mib);
+  executor["gpu"].integer("Amount", event.executor_gpus);
+  const Fields task = json["Task Resource Requests"];
+  task["cpus"].real("Amount", event.task_cpus);
+  task["gpu"].real("Amount", event.task_gpus);
+}
+
+void bind(const Fields& json, RapidsBuildInfo& event, const Parts& /*parts*/) {
+  for (std::size_t i = 0; i < event.sections.size(); ++i) {
+    json.pairs(RapidsBuildInfo::section_names[i],
+               [&section = event.sections[i]](const std::string& key, std::string_view value) {
+                 section.emplace_back(key, value);
+               });
+  }
+}
+
+void bind(const Fields& json, ExecutorAdded& event, const Parts& /*parts*/) {
+  json.text("Executor ID", event.executor).time("Timestamp", event.time_ms);
+  json["Executor Info"]
+      .text("Host", event.host)
+      .integer("Total Cores", event.cores)
+      .integer("Resource Profile Id", event.profile);
+}
+
+void bind(const Fields& json, ExecutorRemoved& event, const Parts& /*parts*/) {
+  json.text("Executor ID", event.executor)
+      .time("Timestamp", event.time_ms)
+      .text("Removed Reason", event.reason);
+}
+
+void bind_block_manager(const Fields& json, BlockManagerId& id) {
+  json.text("Executor ID", id.executor).text("Host", id.host).integer("Port", id.port);
+}
+
+void bind(const Fields& json, BlockManagerAdded& event, const Parts& /*parts*/) {
+  bind_block_manager(json["Block Manager ID"], event.id);
+  json.time("Timestamp", event.time_ms)
+      .integer("Maximum Memory", event.max_memory, any_integer)
+      .integer("Maximum Onheap Memory", event.max_on_heap, any_integer)
+      .integer("Maximum Offheap Memory", event.max_off_heap, any_integer);
+}
+
+void bind(const Fields& json, BlockManagerRemoved& event, const Parts& /*parts*/) {
+  bind_block_manager(json["Block Manager ID"], event.id);
+  json.time("Timestamp", event.time_ms);
+}
+
+}  // namespace spark

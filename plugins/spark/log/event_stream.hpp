@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+
+#include <analyzer/sdk.hpp>
+
+#include "log/decoder.hpp"
+#include "log/layout.hpp"
+
+namespace spark {
+
+// The events of a log's files, in order. What is damaged is skipped with a warning.
+//
+// `cat` can put several applications into one file. Each is read by itself:
+//
+//   while (stream.has_application()) {
+//     stream.start_application(warn);
+//     while (Event* event = stream.next()) ...
+//   }
+class EventStream {
+ public:
+  using Warn = std::function<void(const sdk::Warning&)>;
+
+  // The log must outlive the stream.
+  EventStream(const Log& log, const Parts& parts) : log_(log), decoder_(parts) {}
+
+  bool has_application() const { return applications_ == 0 || holds_next_start_; }
+  // `warn` is called until next() has given null.
+  void start_application(Warn warn);
+  // Valid until the next call, and the caller may move from it. Null at the application's end.
+  Event* next();
+
+ private:
+  std::optional<std::string_view> next_line();
+  bool decode(std::string_view line);
+  bool starts_another_application() const;
+  void check_rollover();
+  const sdk::Entry& file() const { return log_.files[files_opened_ - 1]; }
+
+  const Log& log_;
+  Decoder decoder_;
+  Warn warn_;
+  std::size_t files_opened_ = 0;
+  std::optional<sdk::Lines> lines_;
+  Event event_;
+  int applications_ = 0;
+  bool holds_next_start_ = false;
+  bool application_has_started_ = false;
+  std::int64_t next_rollover_ = 0;
+};
+
+}  // namespace spark

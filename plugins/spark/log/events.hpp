@@ -1,0 +1,289 @@
+// The events of a log that some report uses, with the fields that it uses. Each struct is named
+// after its event, less the prefix SparkListener. Times are milliseconds since 1970.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <analyzer/sdk/model.hpp>
+
+namespace spark {
+
+namespace sdk = analyzer::sdk;
+
+using Id = std::int64_t;
+using Figure = sdk::Figure;
+using Text = std::optional<std::string>;
+using Properties = std::map<std::string, std::string, std::less<>>;
+
+// Null until both ends are known.
+inline Figure elapsed(Figure start, Figure end) {
+  return start && end ? Figure(*end - *start) : std::nullopt;
+}
+
+inline Figure to_ns(Figure ms) { return ms ? Figure(*ms * 1'000'000) : std::nullopt; }
+
+// The parts of a log that cost time or memory. One that is not wanted is left out of the events.
+struct Parts {
+  bool accumulables = false;
+  bool plans = false;
+  bool plan_texts = false;
+  bool descriptions = false;  // of queries, which can be megabytes of SQL
+};
+
+// Databricks writes it as DBCEventLoggingListenerMetadata, at the top of each file.
+struct LogStart {
+  Text spark_version;
+  Figure rollover_number;
+};
+
+struct ApplicationStart {
+  Text name, id, attempt_id, user;
+  Figure time_ms;
+};
+
+struct ApplicationEnd {
+  Figure time_ms;
+  Figure exit_code;  // from Spark 4.0
+};
+
+// Secrets are redacted as it is read, so that no output can show one.
+struct EnvironmentUpdate {
+  Properties spark_properties, system_properties, classpath;
+};
+
+struct ResourceProfileAdded {
+  Id id = 0;
+  std::int64_t executor_memory_mib = 0, executor_off_heap_mib = 0, executor_gpus = 0;
+  double task_cpus = 0, task_gpus = 0;
+};
+
+struct RapidsBuildInfo {
+  static constexpr std::array section_names{"sparkRapidsBuildInfo", "sparkRapidsJniBuildInfo",
+                                            "cudfBuildInfo", "sparkRapidsPrivateBuildInfo"};
+  using Section = std::vector<std::pair<std::string, std::string>>;  // in the log's order
+  std::array<Section, section_names.size()> sections;
+};
+
+struct ExecutorAdded {
+  std::string executor;
+  Figure time_ms;
+  Text host;
+  Figure cores;
+  Id profile = 0;
+};
+
+struct ExecutorRemoved {
+  std::string executor;
+  Figure time_ms;
+  Text reason;
+};
+
+struct BlockManagerId {
+  std::string executor, host;
+  std::int64_t port = 0;
+};
+
+struct BlockManagerAdded {
+  BlockManagerId id;
+  Figure time_ms;
+  std::int64_t max_memory = 0;
+  Figure max_on_heap, max_off_heap;
+};
+
+struct BlockManagerRemoved {
+  BlockManagerId id;
+  Figure time_ms;
+};
+
+struct StageAttemptId {
+  Id stage = 0, attempt = 0;
+  auto operator<=>(const StageAttemptId&) const = default;
+};
+
+// The entries of one stage in a map by StageAttemptId.
+template <class Map>
+auto attempts_of(Map& stages, Id stage) {
+  struct Range {  // clang 14 cannot compile libstdc++'s subrange
+    decltype(stages.begin()) first, last;
+    auto begin() const { return first; }
+    auto end() const { return last; }
+    bool empty() const { return first == last; }
+  };
+  using Limits = std::numeric_limits<Id>;
+  return Range{stages.lower_bound({stage, Limits::min()}),
+               stages.upper_bound({stage, Limits::max()})};
+}
+
+struct Accumulable {
+  Id id = 0;
+  Text name;
+  std::int64_t update = 0;
+};
+
+struct StageInfo {
+  StageAttemptId id;
+  std::string name;
+  std::int64_t task_count = 0;
+  std::vector<Id> parents;
+  std::optional<Id> rdd;  // the one that the stage computes
+  Id profile = 0;
+  Figure submitted_ms, completed_ms;
+  Text failure;
+};
+
+struct StageSubmitted {
+  StageInfo info;
+};
+
+struct StageCompleted {
+  StageInfo info;
+  std::vector<Accumulable> accumulables;
+};
+
+struct StageExecutorMetrics {
+  std::string executor;
+  std::int64_t total_gc_ms = 0;
+};
+
+struct JobStart {
+  Id id = 0;
+  Figure time_ms;
+  std::vector<Id> stage_ids;
+  std::vector<StageInfo> stages;
+  std::optional<Id> execution;
+  std::string label;  // the start of its description
+};
+
+struct JobEnd {
+  Id id = 0;
+  Figure time_ms;
+  bool failed = false;
+  Text message;
+};
+
+struct TaskInfo {
+  StageAttemptId stage;
+  Id id = 0, index = 0, attempt = 0;
+  Figure launch_ms, finish_ms;
+  std::string executor, host, locality;
+  bool speculative = false, failed = false, killed = false;
+};
+
+struct TaskStart {
+  TaskInfo info;
+};
+
+// Spark 1.x leaves out the counters of input, output and shuffle that a task did not use. The
+// figures that may be null are those that older releases do not have.
+struct TaskMetrics {
+  bool present = false;  // a failed task often has none
+  std::int64_t deserialize_ms = 0, run_ms = 0, gc_ms = 0, result_serialization_ms = 0;
+  Figure deserialize_cpu_ns, cpu_ns, peak_execution_bytes;
+  std::int64_t result_bytes = 0, memory_spilled_bytes = 0, disk_spilled_bytes = 0;
+  std::int64_t input_bytes = 0, input_records = 0, output_bytes = 0, output_records = 0;
+  std::int64_t remote_blocks = 0, local_blocks = 0, fetch_wait_ms = 0;
+  std::int64_t remote_bytes = 0, remote_bytes_to_disk = 0, local_bytes = 0,
+               shuffle_read_records = 0;
+  std::int64_t shuffle_write_bytes = 0, shuffle_write_records = 0, shuffle_write_ns = 0;
+
+  std::int64_t shuffle_read_bytes() const { return remote_bytes + local_bytes; }
+};
+
+struct StackFrame {
+  std::string declaring_class, method;
+  Text file;
+  std::int64_t line = -1;
+};
+
+// Which members are set depends on the kind.
+struct EndReason {
+  std::string kind = "UnknownReason";
+  Text class_name, description, full_stack_trace;
+  std::vector<StackFrame> frames;
+  bool has_address = false;
+  BlockManagerId address;  // of the executor at fault in a failed fetch
+  Figure shuffle, map_index, map, reduce;
+  Text message;
+  Text executor, loss_reason;
+  bool caused_by_app = true;
+  Text kill_reason;
+  Figure job, partition, attempt;
+};
+
+struct TaskEnd {
+  TaskInfo info;
+  EndReason reason;
+  TaskMetrics metrics;
+  std::int64_t executor_total_gc_ms = 0;
+  std::vector<Accumulable> accumulables;
+
+  std::int64_t duration_ms() const { return elapsed(info.launch_ms, info.finish_ms).value_or(0); }
+  // The second end of a task that had succeeded, written when its output is lost.
+  bool is_resubmission() const { return reason.kind == "Resubmitted"; }
+};
+
+// One of the task's metrics, or 0 if it has none such.
+template <auto Member>
+std::int64_t metric_of(const TaskEnd& task) {
+  return Figure(std::invoke(Member, task.metrics)).value_or(0);
+}
+
+struct PlanMetric {
+  std::string name;
+  Id accumulator = 0;
+  std::string type;
+};
+
+// One object of a `sparkPlanInfo`.
+struct PlanElement {
+  std::string name, description;
+  Text read_schema, format, location, pushed_filters;
+  std::vector<PlanMetric> metrics;
+  std::vector<std::size_t> children;  // their places in the tree
+};
+
+// Children come before their parent, so the root is last. Being flat, it can be of any depth.
+using PlanTree = std::vector<PlanElement>;
+
+struct SqlAdaptiveExecutionUpdate {
+  Id execution = 0;
+  PlanTree plan;
+  std::string plan_text;
+};
+
+struct SqlExecutionStart : SqlAdaptiveExecutionUpdate {
+  std::optional<Id> root_execution;
+  Text description;
+  std::string label;  // its start
+  Figure time_ms;
+};
+
+struct SqlExecutionEnd {
+  Id execution = 0;
+  Figure time_ms;
+  std::optional<bool> failed;  // from Spark 3.4
+};
+
+struct DriverAccumUpdates {
+  Id execution = 0;
+  std::vector<std::vector<std::int64_t>> updates;  // each an accumulator and a value
+};
+
+struct OtherEvent {};
+
+using Event =
+    std::variant<OtherEvent, LogStart, ApplicationStart, ApplicationEnd, EnvironmentUpdate,
+                 ResourceProfileAdded, RapidsBuildInfo, ExecutorAdded, ExecutorRemoved,
+                 BlockManagerAdded, BlockManagerRemoved, StageSubmitted, StageCompleted,
+                 StageExecutorMetrics, JobStart, JobEnd, TaskStart, TaskEnd, SqlExecutionStart,
+                 SqlAdaptiveExecutionUpdate, SqlExecutionEnd, DriverAccumUpdates>;
+
+}  // namespace spark

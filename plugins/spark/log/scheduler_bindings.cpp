@@ -1,0 +1,163 @@
+#include "log/accumulables.hpp"
+#include "log/bindings.hpp"
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+void bind_stage_attempt(const Fields& json, StageAttemptId& id) {
+  json.integer("Stage ID", id.stage).integer("Stage Attempt ID", id.attempt);
+}
+
+void bind_stage_info(const Fields& json, StageInfo& info) {
+  bind_stage_attempt(json, info.id);
+  json.text("Stage Name", info.name)
+      .integer("Number of Tasks", info.task_count)
+      .integers("Parent IDs", info.parents)
+      .integer("Resource Profile Id", info.profile)
+      .time("Submission Time", info.submitted_ms)
+      .time("Completion Time", info.completed_ms)
+      .text("Failure Reason", info.failure);
+  // The stage's own RDD comes first, and then its ancestors.
+  Fields(json.node()["RDD Info"].elements()).value("RDD ID", [&info](const json::Value& id) {
+    if (!info.rdd) info.rdd = id.integer();
+  });
+}
+
+void bind_accumulable(const Fields& json, Accumulable& each) {
+  json.integer("ID", each.id, any_integer)
+      .text("Name", each.name)
+      .value("Update", [&each](const json::Value& given) { each.update = update_of(given.text); });
+}
+
+void bind_task_info(const Fields& json, TaskInfo& info) {
+  bind_stage_attempt(json, info.stage);
+  json["Task Info"]
+      .integer("Task ID", info.id)
+      .integer("Index", info.index)
+      .integer("Attempt", info.attempt)
+      .time("Launch Time", info.launch_ms)
+      .text("Executor ID", info.executor)
+      .text("Host", info.host)
+      .text("Locality", info.locality)
+      .flag("Speculative", info.speculative)
+      .time("Finish Time", info.finish_ms)
+      .flag("Failed", info.failed)
+      .flag("Killed", info.killed);
+}
+
+void bind_task_metrics(const Fields& json, TaskMetrics& metrics) {
+  json.node().on_value(
+      [&metrics](const json::Value& value) { metrics.present = value.kind == json::Kind::object; });
+  json.milliseconds("Executor Deserialize Time", metrics.deserialize_ms)
+      .integer("Executor Deserialize CPU Time", metrics.deserialize_cpu_ns)
+      .milliseconds("Executor Run Time", metrics.run_ms)
+      .integer("Executor CPU Time", metrics.cpu_ns)
+      .integer("Peak Execution Memory", metrics.peak_execution_bytes)
+      .integer("Result Size", metrics.result_bytes)
+      .milliseconds("JVM GC Time", metrics.gc_ms)
+      .milliseconds("Result Serialization Time", metrics.result_serialization_ms)
+      .integer("Memory Bytes Spilled", metrics.memory_spilled_bytes)
+      .integer("Disk Bytes Spilled", metrics.disk_spilled_bytes);
+  json["Shuffle Read Metrics"]
+      .integer("Remote Blocks Fetched", metrics.remote_blocks)
+      .integer("Local Blocks Fetched", metrics.local_blocks)
+      .milliseconds("Fetch Wait Time", metrics.fetch_wait_ms)
+      .integer("Remote Bytes Read", metrics.remote_bytes)
+      .integer("Remote Bytes Read To Disk", metrics.remote_bytes_to_disk)
+      .integer("Local Bytes Read", metrics.local_bytes)
+      .integer("Total Records Read", metrics.shuffle_read_records);
+  json["Shuffle Write Metrics"]
+      .integer("Shuffle Bytes Written", metrics.shuffle_write_bytes)
+      .integer("Shuffle Write Time", metrics.shuffle_write_ns)
+      .integer("Shuffle Records Written", metrics.shuffle_write_records);
+  json["Input Metrics"]
+      .integer("Bytes Read", metrics.input_bytes)
+      .integer("Records Read", metrics.input_records);
+  json["Output Metrics"]
+      .integer("Bytes Written", metrics.output_bytes)
+      .integer("Records Written", metrics.output_records);
+}
+
+void bind_frame(const Fields& json, StackFrame& frame) {
+  json.text("Declaring Class", frame.declaring_class)
+      .text("Method Name", frame.method)
+      .text("File Name", frame.file)
+      .integer("Line Number", frame.line);
+}
+
+void bind_end_reason(const Fields& json, EndReason& reason) {
+  json.text("Reason", reason.kind)
+      .text("Class Name", reason.class_name)
+      .text("Description", reason.description)
+      .text("Full Stack Trace", reason.full_stack_trace)
+      .list("Stack Trace", reason.frames, bind_frame)
+      .integer("Shuffle ID", reason.shuffle)
+      .integer("Map Index", reason.map_index)
+      .integer("Map ID", reason.map)
+      .integer("Reduce ID", reason.reduce)
+      .text("Message", reason.message)
+      .text("Executor ID", reason.executor)
+      .text("Loss Reason", reason.loss_reason)
+      .flag("Exit Caused By App", reason.caused_by_app)
+      .text("Kill Reason", reason.kill_reason)
+      .integer("Job ID", reason.job)
+      .integer("Partition ID", reason.partition)
+      .integer("Attempt Number", reason.attempt);
+  const Fields address = json["Block Manager Address"];
+  address.node().on_end([&reason] { reason.has_address = true; });
+  bind_block_manager(address, reason.address);
+}
+
+}  // namespace
+
+void bind(const Fields& json, JobStart& event, const Parts& /*parts*/) {
+  json.integer("Job ID", event.id)
+      .time("Submission Time", event.time_ms)
+      .integers("Stage IDs", event.stage_ids)
+      .list("Stage Infos", event.stages, bind_stage_info);
+  json["Properties"]
+      .value("spark.sql.execution.id",
+             [&event](const json::Value& id) { event.execution = id.integer(); })
+      .value("spark.job.description",
+             [&event](const json::Value& given) { event.label = label_of(given.text); });
+}
+
+void bind(const Fields& json, JobEnd& event, const Parts& /*parts*/) {
+  json.integer("Job ID", event.id).time("Completion Time", event.time_ms);
+  const Fields result = json["Job Result"];
+  result.value("Result",
+               [&event](const json::Value& given) { event.failed = given.text == "JobFailed"; });
+  result["Exception"].text("Message", event.message);
+}
+
+void bind(const Fields& json, StageSubmitted& event, const Parts& /*parts*/) {
+  bind_stage_info(json["Stage Info"], event.info);
+}
+
+void bind(const Fields& json, StageCompleted& event, const Parts& parts) {
+  const Fields info = json["Stage Info"];
+  bind_stage_info(info, event.info);
+  if (parts.accumulables) info.list("Accumulables", event.accumulables, bind_accumulable);
+}
+
+void bind(const Fields& json, StageExecutorMetrics& event, const Parts& /*parts*/) {
+  json.text("Executor ID", event.executor);
+  json["Executor Metrics"].integer("TotalGCTime", event.total_gc_ms);
+}
+
+void bind(const Fields& json, TaskStart& event, const Parts& /*parts*/) {
+  bind_task_info(json, event.info);
+}
+
+void bind(const Fields& json, TaskEnd& event, const Parts& parts) {
+  bind_task_info(json, event.info);
+  bind_end_reason(json["Task End Reason"], event.reason);
+  bind_task_metrics(json["Task Metrics"], event.metrics);
+  json["Task Executor Metrics"].integer("TotalGCTime", event.executor_total_gc_ms);
+  if (parts.accumulables) {
+    json["Task Info"].list("Accumulables", event.accumulables, bind_accumulable);
+  }
+}
+
+}  // namespace spark

@@ -1,0 +1,89 @@
+#include <utility>
+
+#include "log/accumulables.hpp"
+#include "log/bindings.hpp"
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+// The members of the element being read go to `current`, while its ancestors wait.
+struct OpenElements {
+  PlanElement current;
+  std::vector<PlanElement> ancestors;
+};
+
+void bind_plan_metric(const Fields& json, PlanMetric& metric) {
+  json.value("name",
+             [&metric](const json::Value& name) { metric.name = current_metric_name(name.text); })
+      .integer("accumulatorId", metric.accumulator, any_integer)
+      .text("metricType", metric.type);
+}
+
+void bind_plan_element(const Fields& json, PlanElement& element) {
+  json.text("nodeName", element.name)
+      .text("simpleString", element.description)
+      .list("metrics", element.metrics, bind_plan_metric);
+  json["metadata"]
+      .text("ReadSchema", element.read_schema)
+      .text("Format", element.format)
+      .text("Location", element.location)
+      .text("PushedFilters", element.pushed_filters);
+}
+
+void bind_plan(json::Node& root, PlanTree& tree) {
+  const auto open = std::make_shared<OpenElements>();
+  json::Node& children = root["children"];
+  json::Node& child = children.elements();
+  child.alias("children", children);
+  bind_plan_element(Fields(root), open->current);
+  bind_plan_element(Fields(child), open->current);
+
+  root.on_value([open](const json::Value&) { *open = {}; });
+  root.on_end([open, &tree] { tree.push_back(std::move(open->current)); });
+  child.on_value([open](const json::Value& value) {
+    if (value.kind != json::Kind::object) throw BadField("children", "a list of objects");
+    open->ancestors.push_back(std::exchange(open->current, {}));
+  });
+  child.on_end([open, &tree] {
+    tree.push_back(std::exchange(open->current, std::move(open->ancestors.back())));
+    open->ancestors.pop_back();
+    open->current.children.push_back(tree.size() - 1);
+  });
+}
+
+}  // namespace
+
+void bind(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& parts) {
+  json.integer("executionId", event.execution);
+  if (parts.plans) bind_plan(json.node()["sparkPlanInfo"], event.plan);
+  if (parts.plan_texts) json.text("physicalPlanDescription", event.plan_text);
+}
+
+void bind(const Fields& json, SqlExecutionStart& event, const Parts& parts) {
+  bind(json, static_cast<SqlAdaptiveExecutionUpdate&>(event), parts);
+  json.integer("rootExecutionId", event.root_execution)
+      .time("time", event.time_ms)
+      .value("description", [&event, parts](const json::Value& given) {
+        event.label = label_of(given.text);
+        if (parts.descriptions) event.description = given.text;
+      });
+}
+
+void bind(const Fields& json, SqlExecutionEnd& event, const Parts& /*parts*/) {
+  json.integer("executionId", event.execution)
+      .time("time", event.time_ms)
+      .value("errorMessage",
+             [&event](const json::Value& given) { event.failed = !given.text.empty(); });
+}
+
+void bind(const Fields& json, DriverAccumUpdates& event, const Parts& parts) {
+  if (!parts.accumulables) return;
+  json.integer("executionId", event.execution)
+      .list("accumUpdates", event.updates, [](const Fields& pair, std::vector<std::int64_t>& both) {
+        pair.node().elements().on_value(
+            [&both](const json::Value& value) { both.push_back(update_of(value.text)); });
+      });
+}
+
+}  // namespace spark

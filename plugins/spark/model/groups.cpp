@@ -1,0 +1,158 @@
+#include "model/groups.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+std::string job_name(Id id) { return fmt::format("job {}", id); }
+std::string query_name(Id id) { return fmt::format("query {}", id); }
+
+sdk::Status status_of(bool ended, bool failed) {
+  if (failed) return sdk::Status::failed;
+  return ended ? sdk::Status::ok : sdk::Status::unfinished;
+}
+
+sdk::Name name_or_none(const sdk::Run& run, const std::string& text) {
+  return text.empty() ? 0 : run.name(text);
+}
+
+}  // namespace
+
+void Groups::add(const JobStart& job) {
+  for (const StageInfo& info : job.stages) listed_[info.id.stage].info = info;
+  for (const Id stage : job.stage_ids) listed_[stage].jobs.push_back(job.id);
+}
+
+sdk::Name Groups::name_of(StageAttemptId id) {
+  sdk::Name& name = names_[id];
+  if (name == 0) name = run_.name(fmt::format("stage {}.{}", id.stage, id.attempt));
+  return name;
+}
+
+// Ids shift when a program runs one job more. So a key is the label, and how often that has come.
+std::string Groups::next_key(std::string_view kind, const std::string& label) {
+  const std::string stem = label.empty() ? std::string(kind) : label;
+  const int count = ++key_counts_[fmt::format("{} {}", kind, stem)];
+  return count == 1 ? stem : fmt::format("{}#{}", stem, count);
+}
+
+const StageInfo* Groups::info_of(StageAttemptId id) const {
+  if (const auto own = app_.stages.find(id); own != app_.stages.end()) return &own->second.info;
+  const auto listed = listed_.find(id.stage);
+  return listed == listed_.end() ? nullptr : &listed->second.info;
+}
+
+// Several jobs can list a stage. Spark runs it for the first that is still active.
+std::optional<Id> Groups::job_of(const StageInfo& stage) const {
+  const auto listed = listed_.find(stage.id.stage);
+  if (listed == listed_.end() || listed->second.jobs.empty()) return std::nullopt;
+  const std::vector<Id>& jobs = listed->second.jobs;
+  const auto active = std::ranges::find_if(jobs, [&](Id job) {
+    const Figure end_ms = app_.jobs.at(job).end_ms();
+    return !end_ms || end_ms >= stage.submitted_ms;
+  });
+  return active == jobs.end() ? jobs.front() : *active;
+}
+
+// A job that reuses a shuffle lists it under a new id, and skips that. Adaptive execution does so
+// for every shuffle. The stage that wrote it is the latest before with the same RDD.
+std::optional<Id> Groups::stage_that_ran_for(Id stage) const {
+  if (!attempts_of(names_, stage).empty()) return stage;
+  const StageInfo* skipped = info_of({stage, 0});
+  const auto same =
+      skipped && skipped->rdd ? stages_by_rdd_.find(*skipped->rdd) : stages_by_rdd_.end();
+  if (same == stages_by_rdd_.end()) return std::nullopt;
+  const auto later = std::ranges::upper_bound(same->second, stage);
+  return later == same->second.begin() ? std::nullopt : std::optional(*std::prev(later));
+}
+
+// A retry computes only what was lost, so all earlier attempts of a parent feed a stage.
+std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
+  std::vector<sdk::Name> inputs;
+  for (const Id listed_parent : stage.parents) {
+    const auto parent = stage_that_ran_for(listed_parent);
+    if (!parent) continue;
+    for (const auto& [id, name] : attempts_of(names_, *parent)) {
+      const StageInfo* info = info_of(id);
+      const bool later = info && stage.submitted_ms && info->submitted_ms > stage.submitted_ms;
+      if (!later) inputs.push_back(name);
+    }
+  }
+  return inputs;
+}
+
+void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string& key) {
+  StageInfo info = info_of(id) ? *info_of(id) : StageInfo{};
+  info.id = id;
+  const auto own = app_.stages.find(id);
+  const auto job = job_of(info);
+  std::vector<sdk::Attribute> attributes;
+  if (info.failure)
+    attributes.push_back({run_.name("failure"), run_.name(label_of(*info.failure))});
+  run_.describe_group(
+      {.name = name,
+       .kind = run_.name("stage"),
+       .label = name_or_none(run_, label_of(info.name)),
+       .key = run_.name(id.attempt == 0 ? key : fmt::format("{} retry {}", key, id.attempt)),
+       .parent = job ? run_.name(job_name(*job)) : 0,
+       .status =
+           status_of(own != app_.stages.end() && own->second.completed, info.failure.has_value()),
+       .submitted_ns = to_ns(info.submitted_ms),
+       .inputs = inputs_of(info),
+       .attributes = attributes});
+}
+
+void Groups::describe_jobs() {
+  for (const auto& [id, job] : app_.jobs) {
+    run_.describe_group({.name = run_.name(job_name(id)),
+                         .kind = run_.name("job"),
+                         .label = name_or_none(run_, job.label),
+                         .key = run_.name(next_key("job", job.label)),
+                         .parent = job.execution ? run_.name(query_name(*job.execution)) : 0,
+                         .status = status_of(job.end.has_value(), job.end && job.end->failed),
+                         .submitted_ns = to_ns(job.start_ms)});
+  }
+}
+
+void Groups::describe_queries() {
+  const sdk::Name kind = run_.name("query");
+  // Of one whose start is not in the log, only its jobs tell.
+  for (const auto& [id, job] : app_.jobs) {
+    if (!job.execution || app_.executions.contains(*job.execution)) continue;
+    run_.describe_group({.name = run_.name(query_name(*job.execution)), .kind = kind});
+  }
+  for (const auto& [id, query] : app_.executions) {
+    const bool nested = query.root && *query.root != id;
+    run_.describe_group({.name = run_.name(query_name(id)),
+                         .kind = kind,
+                         .label = name_or_none(run_, query.label),
+                         .key = run_.name(next_key("query", query.label)),
+                         .parent = nested ? run_.name(query_name(*query.root)) : 0,
+                         .status = status_of(query.end_ms.has_value(), query.failed == true),
+                         .submitted_ns = to_ns(query.start_ms)});
+  }
+}
+
+void Groups::describe() {
+  for (const auto& [id, stage] : app_.stages) name_of(id);
+  for (const auto& [id, name] : names_) {
+    const StageInfo* info = info_of(id);
+    if (info && info->rdd) stages_by_rdd_[*info->rdd].push_back(id.stage);
+  }
+  std::map<Id, std::string> keys;  // the attempts of a stage share one
+  for (const auto& [id, name] : names_) {
+    const StageInfo* info = info_of(id);
+    std::string& key = keys[id.stage];
+    if (key.empty()) key = next_key("stage", info ? label_of(info->name) : "");
+    describe_stage(id, name, key);
+  }
+  describe_jobs();
+  describe_queries();
+}
+
+}  // namespace spark

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include <analyzer/sdk.hpp>
+
+#include "application/application.hpp"
+
+namespace spark {
+
+// The stage attempts, jobs and queries of an application, and how they hang together.
+class Groups {
+ public:
+  // Both must outlive it.
+  Groups(const Application& app, sdk::Run& run) : app_(app), run_(run) {}
+
+  void add(const JobStart& job);
+  // From then on the attempt is a group, whether or not the log has its submission.
+  sdk::Name name_of(StageAttemptId id);
+  // After the last event.
+  void describe();
+
+ private:
+  // A stage as jobs list it, before they run or skip it.
+  struct Listed {
+    StageInfo info;
+    std::vector<Id> jobs;
+  };
+
+  void describe_stage(StageAttemptId id, sdk::Name name, const std::string& key);
+  void describe_jobs();
+  void describe_queries();
+  const StageInfo* info_of(StageAttemptId id) const;
+  std::optional<Id> job_of(const StageInfo& stage) const;
+  std::vector<sdk::Name> inputs_of(const StageInfo& stage) const;
+  std::optional<Id> stage_that_ran_for(Id stage) const;
+  std::string next_key(std::string_view kind, const std::string& label);
+
+  const Application& app_;
+  sdk::Run& run_;
+  std::map<StageAttemptId, sdk::Name> names_;
+  std::map<Id, Listed> listed_;
+  std::map<Id, std::vector<Id>> stages_by_rdd_;  // those that ran, in order
+  std::unordered_map<std::string, int> key_counts_;
+};
+
+}  // namespace spark

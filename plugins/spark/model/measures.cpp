@@ -1,0 +1,104 @@
+#include "model/measures.hpp"
+
+#include <functional>
+
+namespace spark {
+namespace {
+
+using M = TaskMetrics;
+
+template <auto Member>
+Figure as_is(const M& metrics) {
+  return std::invoke(Member, metrics);
+}
+
+template <auto Member>
+Figure from_ms(const M& metrics) {
+  return to_ns(metrics.*Member);
+}
+
+template <auto First, auto Second>
+Figure both(const M& metrics) {
+  return *as_is<First>(metrics) + *as_is<Second>(metrics);
+}
+
+enum class Nature { amount, part_of_time, peak };
+
+struct Recorded {
+  std::string_view name;
+  std::string_view unit;
+  Figure (*of)(const M& metrics);
+  std::string_view description;
+  Nature nature = Nature::amount;
+};
+
+constexpr Recorded recorded[] = {
+    {"cpu_time", "ns", as_is<&M::cpu_ns>, "In the JVM; Python workers are left out"},
+    {"gc_time", "ns", from_ms<&M::gc_ms>, "The JVM's pauses, which each running task counts"},
+    {"setup_time", "ns", from_ms<&M::deserialize_ms>, "Deserialising the task",
+     Nature::part_of_time},
+    {"wait_time", "ns", from_ms<&M::fetch_wait_ms>, "Waiting for shuffle blocks",
+     Nature::part_of_time},
+    {"write_time", "ns", as_is<&M::shuffle_write_ns>, "Writing shuffle files",
+     Nature::part_of_time},
+    {"bytes_read", "bytes", both<&M::input_bytes, &M::shuffle_read_bytes>, "Input and shuffle"},
+    {"records_read", "count", both<&M::input_records, &M::shuffle_read_records>,
+     "Input and shuffle"},
+    {"bytes_written", "bytes", both<&M::output_bytes, &M::shuffle_write_bytes>,
+     "Output and shuffle"},
+    {"records_written", "count", both<&M::output_records, &M::shuffle_write_records>,
+     "Output and shuffle"},
+    {"spilled_bytes", "bytes", as_is<&M::disk_spilled_bytes>, "Spilled, as it lay on disk"},
+    {"peak_memory", "bytes", as_is<&M::peak_execution_bytes>,
+     "Of sorts, joins and aggregations, not of the heap", Nature::peak},
+
+    {"executor_run_time", "ns", from_ms<&M::run_ms>, "Running on the executor, after set-up"},
+    {"result_size", "bytes", as_is<&M::result_bytes>, "Sent to the driver"},
+    {"memory_bytes_spilled", "bytes", as_is<&M::memory_spilled_bytes>,
+     "Spilled, as it lay in memory"},
+    {"input_bytes", "bytes", as_is<&M::input_bytes>, "From files, tables and the cache"},
+    {"input_records", "count", as_is<&M::input_records>, "From files, tables and the cache"},
+    {"output_bytes", "bytes", as_is<&M::output_bytes>, "To files and tables"},
+    {"output_records", "count", as_is<&M::output_records>, "To files and tables"},
+    {"shuffle_read_bytes", "bytes", as_is<&M::shuffle_read_bytes>, "From earlier stages"},
+    {"shuffle_remote_bytes_read", "bytes", as_is<&M::remote_bytes>, "Of that, from other machines"},
+    {"shuffle_read_records", "count", as_is<&M::shuffle_read_records>, "From earlier stages"},
+    {"shuffle_write_bytes", "bytes", as_is<&M::shuffle_write_bytes>, "For later stages"},
+    {"shuffle_write_records", "count", as_is<&M::shuffle_write_records>, "For later stages"},
+};
+
+sdk::Metric number(const sdk::Run& run, std::string_view name, std::string_view description) {
+  return run.metric({.name = name, .description = description, .additive = false});
+}
+
+}  // namespace
+
+Measures::Measures(const sdk::Run& run)
+    : task_id_(number(run, "task_id", "The TID of the driver's log")),
+      index_(number(run, "task_index", "Which of its stage attempt's tasks it is")),
+      attempt_(number(run, "task_attempt", "0, or more for a retry or a speculative copy")),
+      requested_cores_(run.metric({.name = "requested_cores",
+                                   .unit = "cores",
+                                   .description = "spark.task.cpus, or its resource profile's",
+                                   .type = sdk::Type::real,
+                                   .additive = false})) {
+  for (const Recorded& each : recorded) {
+    recorded_.push_back(run.metric({.name = each.name,
+                                    .unit = each.unit,
+                                    .description = each.description,
+                                    .part_of_time = each.nature == Nature::part_of_time,
+                                    .additive = each.nature != Nature::peak}));
+  }
+}
+
+const std::vector<sdk::Measure>& Measures::of(const TaskInfo& task, const TaskMetrics& metrics,
+                                              std::optional<double> cores) {
+  measures_ = {task_id_(task.id), index_(task.index), attempt_(task.attempt),
+               requested_cores_(cores)};
+  for (std::size_t i = 0; metrics.present && i < recorded_.size(); ++i) {
+    measures_.push_back(recorded_[i](recorded[i].of(metrics)));
+  }
+  return measures_;
+}
+
+}  // namespace spark

@@ -1,0 +1,110 @@
+#include "model/model.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "application/end_reason.hpp"
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+sdk::Status status_of(const EndReason& reason) {
+  if (reason.kind == "Success") return sdk::Status::ok;
+  return reason.kind == "TaskKilled" ? sdk::Status::killed : sdk::Status::failed;
+}
+
+}  // namespace
+
+Model::Model(const Application& app, sdk::Run& run)
+    : app_(app),
+      run_(run),
+      groups_(app, run),
+      measures_(run),
+      task_(run.name("task")),
+      speculative_(run.name("speculative")),
+      locality_(run.name("locality")),
+      true_(run.name("true")),
+      false_(run.name("false")) {}
+
+void Model::add(const Event& event) {
+  if (const auto* task = std::get_if<TaskEnd>(&event)) add_task(*task);
+  if (const auto* job = std::get_if<JobStart>(&event)) groups_.add(*job);
+}
+
+double Model::cores_per_task(Id profile) const {
+  const auto known = app_.profiles.find(profile);
+  if (known != app_.profiles.end() && known->second.task_cpus >= 1) return known->second.task_cpus;
+  const std::int64_t cpus = whole_number(app_.property("spark.task.cpus")).value_or(1);
+  return static_cast<double>(std::max<std::int64_t>(cpus, 1));
+}
+
+void Model::add_task(const TaskEnd& task) {
+  const TaskInfo& info = task.info;
+  const auto stage = app_.stages.find(info.stage);
+  const Id profile = stage == app_.stages.end() ? 0 : stage->second.info.profile;
+  const Figure duration_ms = elapsed(info.launch_ms, info.finish_ms);
+  const sdk::Status status = status_of(task.reason);
+  add_event(info, {.kind = task_,
+                   .duration_ns = to_ns(duration_ms && *duration_ms < 0 ? 0 : duration_ms),
+                   .status = status,
+                   .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
+                   .repeat = task.is_resubmission(),
+                   .measures = measures_.of(info, task.metrics, cores_per_task(profile))});
+}
+
+void Model::add_event(const TaskInfo& task, sdk::Event event) {
+  const auto [workplace, added] = workplaces_.try_emplace(task.executor);
+  if (added) workplace->second = {run_.name("executor " + task.executor), task.host};
+  // As the driver's own log names it.
+  const std::string name = fmt::format("task {}.{} in stage {}.{}", task.index, task.attempt,
+                                       task.stage.stage, task.stage.attempt);
+  const std::vector<sdk::Attribute> attributes{
+      {speculative_, task.speculative ? true_ : false_},
+      {locality_, task.locality.empty() ? 0 : run_.name(task.locality)}};
+  event.name = name;
+  event.group = groups_.name_of(task.stage);
+  event.resource = workplace->second.name;
+  event.start_ns = to_ns(task.launch_ms);
+  event.attributes = attributes;
+  run_.add(event);
+}
+
+void Model::describe_executors() {
+  const sdk::Name kind = run_.name("executor");
+  const auto host = [&](const std::string& name) { return name.empty() ? 0 : run_.name(name); };
+  // Of one whose addition is not in the log, only its tasks tell.
+  for (const auto& [id, workplace] : workplaces_) {
+    run_.describe_resource({.name = workplace.name, .kind = kind, .parent = host(workplace.host)});
+  }
+  for (const auto& [id, executor] : app_.executors) {
+    if (!executor.added_ms) continue;
+    Figure slots;
+    if (executor.cores) {
+      slots =
+          static_cast<Id>(static_cast<double>(*executor.cores) / cores_per_task(executor.profile));
+    }
+    run_.describe_resource(
+        {.name = run_.name("executor " + id),
+         .kind = kind,
+         .parent = host(executor.host.value_or("")),
+         .slots = slots,
+         .start_ns = to_ns(executor.added_ms),
+         .end_ns = to_ns(executor.removal ? executor.removal->time_ms : app_.end_ms())});
+  }
+}
+
+void Model::finish() {
+  std::map<Id, const TaskInfo*> running;
+  for (const auto& [id, task] : app_.running_tasks) running[id] = &task;
+  for (const auto& [id, task] : running) {
+    add_event(*task, {.kind = run_.name("running_task"),
+                      .status = sdk::Status::unfinished,
+                      .measures = measures_.of(*task, {}, std::nullopt)});
+  }
+  groups_.describe();
+  describe_executors();
+}
+
+}  // namespace spark

@@ -1,0 +1,48 @@
+// One application attempt in the common model.
+//
+// Each TaskEnd is a task, whatever its reason and whether or not its start or its stage was seen. A
+// task that has only started is an event of kind `running_task`. The groups are the stage attempts,
+// within jobs, within SQL executions (queries). The resources are the executors.
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+
+#include <analyzer/sdk.hpp>
+
+#include "application/application.hpp"
+#include "model/groups.hpp"
+#include "model/measures.hpp"
+
+namespace spark {
+
+class Model {
+ public:
+  // Both must outlive the model.
+  Model(const Application& app, sdk::Run& run);
+
+  // Each event before the application takes it, and then finish().
+  void add(const Event& event);
+  void finish();
+
+ private:
+  struct Workplace {
+    sdk::Name name;
+    std::string host;  // as its tasks have it
+  };
+
+  void add_task(const TaskEnd& task);
+  void add_event(const TaskInfo& task, sdk::Event event);
+  void describe_executors();
+  double cores_per_task(Id profile) const;
+
+  const Application& app_;
+  sdk::Run& run_;
+  Groups groups_;
+  Measures measures_;
+  sdk::Name task_, speculative_, locality_, true_, false_;
+  std::map<std::string, Workplace> workplaces_;  // by executor
+};
+
+}  // namespace spark

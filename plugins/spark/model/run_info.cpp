@@ -1,0 +1,72 @@
+#include "model/run_info.hpp"
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+struct Verdict {
+  sdk::Outcome outcome = sdk::Outcome::unknown;
+  std::string cause{};
+};
+
+// Adaptive execution cancels the jobs that a query turns out not to need.
+bool was_not_needed(const Application& app, const Job& job) {
+  const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
+  return query != app.executions.end() && query->second.failed == false && job.end &&
+         contains(job.end->message.value_or(""), "cancelled");
+}
+
+// A log does not say whether the program got what it wanted. It may go on after a failed job, so
+// only the job that ended last counts. Spark 4 adds an exit code, but has 0 after many a failure.
+Verdict verdict_on(const Application& app) {
+  if (!app.end) return {};
+  const JobEnd* last = nullptr;
+  for (const auto& [id, job] : app.jobs) {
+    if (!job.end || was_not_needed(app, job)) continue;
+    if (!last || job.end->time_ms >= last->time_ms) last = &*job.end;
+  }
+  if (last && last->failed) {
+    return {sdk::Outcome::failed,
+            fmt::format("job {}: {}", last->id, label_of(last->message.value_or("failed")))};
+  }
+  if (const std::int64_t code = app.end->exit_code.value_or(0); code != 0) {
+    return {sdk::Outcome::failed, fmt::format("the driver ended with exit code {}", code)};
+  }
+  const bool last_job_is_open = !app.jobs.empty() && !app.jobs.rbegin()->second.end;
+  return {last_job_is_open ? sdk::Outcome::unknown : sdk::Outcome::succeeded};
+}
+
+}  // namespace
+
+void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run) {
+  const Verdict verdict = verdict_on(app);
+  run.describe({.input = input,
+                .name = app.start.name.value_or(""),
+                .clock = sdk::Clock::epoch,
+                .outcome = verdict.outcome,
+                .cause = verdict.cause,
+                .start_ns = to_ns(app.start.time_ms),
+                .end_ns = to_ns(app.end_ms())});
+  const auto set_attribute = [&](std::string_view key, const Text& value) {
+    if (value) run.set_attribute(key, *value);
+  };
+  set_attribute("app_id", app.start.id);
+  set_attribute("attempt_id", app.start.attempt_id);
+  set_attribute("user", app.start.user);
+  set_attribute("spark_version", app.spark_version());
+  for (const auto& [name, value] : app.spark_properties) run.set_setting(name, value);
+
+  if (app.end) return;
+  const std::size_t running = app.running_tasks.size();
+  run.warn({.file = input,
+            .cause = "the log is incomplete, as it has no ApplicationEnd",
+            .detail = running == 0 ? ""
+                                   : fmt::format("{} task{} had not ended", running,
+                                                 running == 1 ? "" : "s"),
+            .incomplete = true});
+}
+
+}  // namespace spark

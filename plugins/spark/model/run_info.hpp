@@ -1,0 +1,12 @@
+#pragma once
+
+#include <analyzer/sdk.hpp>
+
+#include "application/application.hpp"
+
+namespace spark {
+
+// The run's name, times, outcome, attributes and settings, and a warning if it has no end.
+void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run);
+
+}  // namespace spark

@@ -1,0 +1,138 @@
+#include "options.hpp"
+
+#include <array>
+#include <chrono>
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+// The flags for the other parts of NVIDIA's tool.
+struct Refused {
+  std::string_view name;
+  std::string_view value_name;
+  std::string_view instead;
+};
+
+constexpr std::string_view for_pictures =
+    "Pictures are planned as --format=html; --report=events and --print-plans have their data.";
+constexpr std::string_view for_tuning =
+    "Advice is planned as findings; the default screen shows where the time went.";
+constexpr std::array refused{
+    Refused{"compare", "",
+            "`analyzer compare` is planned; --combined puts applications in one set of tables."},
+    Refused{"generate-timeline", "", for_pictures},
+    Refused{"generate-dot", "", for_pictures},
+    Refused{"auto-tuner", "", for_tuning},
+    Refused{"worker-info", "PATH", for_tuning},
+    Refused{"driverlog", "PATH",
+            "Name the event log instead: reports and findings come from that."},
+};
+
+std::int64_t read_rows(std::string_view text) {
+  const auto rows = whole_number(text);
+  if (rows >= 0) return *rows;
+  throw sdk::UsageError(fmt::format("--num-output-rows: '{}' is no whole number from 0 up", text));
+}
+
+Options::ByAge read_criteria(std::string_view text) {
+  const auto count = whole_number(text.substr(0, text.find('-')));
+  const auto order = text_after(text, "-");
+  if (count < 1 || (order != "newest-filesystem" && order != "oldest-filesystem")) {
+    throw sdk::UsageError(fmt::format(
+        "--filter-criteria: '{}' is not like 10-newest-filesystem or 10-oldest-filesystem", text));
+  }
+  return {static_cast<std::size_t>(*count), order == "newest-filesystem"};
+}
+
+// The time that lies so far back.
+std::int64_t read_period(std::string_view text) {
+  using namespace std::chrono;
+  constexpr std::int64_t most = 100'000'000;
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+  const std::int64_t count = whole_number(text.substr(0, digits)).value_or(0);
+  const std::string_view unit = text.substr(digits);
+  if (count < 1 || count > most || !is_one_of(unit, std::array{"min", "h", "d", "", "w", "m"})) {
+    throw sdk::UsageError(fmt::format(
+        "--start-app-time: '{}' is no period such as 3d; the units are min, h, d, w and m", text));
+  }
+  const auto now = floor<milliseconds>(system_clock::now());
+  milliseconds period = days(count);
+  if (unit == "min") period = minutes(count);
+  if (unit == "h") period = hours(count);
+  if (unit == "w") period = weeks(count);
+  if (unit == "m") {
+    constexpr std::int64_t months_to_before_spark = 12'000;
+    const sys_days today = floor<days>(now);
+    const auto then = year_month_day(today) - months(std::min(count, months_to_before_spark));
+    period = today - (then.ok() ? sys_days(then) : sys_days(then.year() / then.month() / last));
+  }
+  return (now - period).time_since_epoch().count();
+}
+
+}  // namespace
+
+std::vector<sdk::Option> declared_options() {
+  std::vector<sdk::Option> options{
+      {"combined", "", "", "", "One set of tables for all applications, told apart by appIndex.",
+       ANALYZER_OPTION_OWN_OUTPUT_ONLY},
+      {"csv", "", "", "", "The profiler's CSV file of --report, or all in --output-directory.",
+       ANALYZER_OPTION_IMPLIES_CLASSIC},
+      {"output-directory", "", "DIR", "",
+       "Write the profiler's files to DIR/rapids_4_spark_profile/<appId>/.",
+       ANALYZER_OPTION_IMPLIES_CLASSIC | ANALYZER_OPTION_OUTPUT_PATH},
+      {"print-plans", "", "", "", "planDescriptions.log, there or on standard output.",
+       ANALYZER_OPTION_IMPLIES_CLASSIC},
+      {"output-sql-ids-aligned", "", "", "",
+       "End profile.log with the SQL ids that are not Delta Lake's own.",
+       ANALYZER_OPTION_OWN_OUTPUT_ONLY},
+      {"num-output-rows", "", "N", "",
+       "The N of profile.log's \"only showing top N rows\"; by default 1000. As in the profiler, "
+       "all rows are shown.",
+       ANALYZER_OPTION_OWN_OUTPUT_ONLY},
+      {"match-event-logs", "", "TEXT", "", "Only the logs whose name contains TEXT."},
+      {"no-recursion", "", "", "", "Only the logs that are files of INPUT itself."},
+      {"filter-criteria", "", "N-newest-filesystem", "",
+       "Only the N logs that changed last or, with oldest, first."},
+      {"start-app-time", "", "PERIOD", "",
+       "Only the applications that started within this long, such as 3d: min, h, d, w or m "
+       "(months)."},
+  };
+  for (const char* name : {"num-threads", "timeout", "platform"}) {
+    options.push_back({.name = name, .value_name = "VALUE", .flags = ANALYZER_OPTION_IGNORED});
+  }
+  // As they stand in for INPUT, the refusal comes with or without one.
+  for (const Refused& each : refused) {
+    options.push_back({.name = each.name,
+                       .value_name = each.value_name,
+                       .help = "Not supported.",
+                       .flags = ANALYZER_OPTION_NAMES_INPUT});
+  }
+  return options;
+}
+
+Options read_options(const sdk::Call& call) {
+  const auto given = [&](std::string_view name) { return call.option(name).has_value(); };
+  for (const Refused& each : refused) {
+    if (!given(each.name)) continue;
+    throw sdk::UsageError(fmt::format("--{} is a part of NVIDIA's tool that is not supported. {}",
+                                      each.name, each.instead));
+  }
+  Options options{.csv = given("csv"),
+                  .combined = given("combined"),
+                  .aligned_ids = given("output-sql-ids-aligned"),
+                  .print_plans = given("print-plans"),
+                  .writes_folder = given("output-directory"),
+                  .recursive = !given("no-recursion")};
+  if (const auto text = call.option("num-output-rows")) options.rows_shown = read_rows(*text);
+  if (const auto text = call.option("match-event-logs")) options.name_part = *text;
+  if (const auto text = call.option("filter-criteria")) options.by_age = read_criteria(*text);
+  if (const auto text = call.option("start-app-time"))
+    options.started_since_ms = read_period(*text);
+  return options;
+}
+
+}  // namespace spark

@@ -1,0 +1,37 @@
+// The profiler's flags.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <analyzer/sdk.hpp>
+
+namespace spark {
+
+namespace sdk = analyzer::sdk;
+
+struct Options {
+  bool csv = false;
+  bool combined = false;
+  bool aligned_ids = false;
+  bool print_plans = false;
+  bool writes_folder = false;
+  std::int64_t rows_shown = 1000;
+
+  // Which logs to read.
+  struct ByAge {
+    std::size_t count;
+    bool newest;
+  };
+  std::optional<std::string> name_part{};
+  bool recursive = true;
+  std::optional<ByAge> by_age{};
+  std::optional<std::int64_t> started_since_ms{};
+};
+
+std::vector<sdk::Option> declared_options();
+// Throws sdk::UsageError.
+Options read_options(const sdk::Call& call);
+
+}  // namespace spark

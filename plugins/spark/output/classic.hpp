@@ -1,0 +1,19 @@
+// The profiler's own output: its files in --output-directory, or one of them as the classic layout.
+#pragma once
+
+#include <analyzer/sdk.hpp>
+
+#include "options.hpp"
+#include "views/views.hpp"
+
+namespace spark {
+
+// `named` are the reports that the user asked for.
+Needs classic_needs(const Options& options, const std::vector<const View*>& named);
+void write_classic(const Options& options, const std::vector<const View*>& named, Applications apps,
+                   sdk::Run& run);
+
+// An application's folder in --output-directory. Whatever the log says, it is one plain name.
+std::string folder_name(const ApplicationStart& start, std::string_view log_path);
+
+}  // namespace spark

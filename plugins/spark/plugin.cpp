@@ -1,0 +1,117 @@
+#include <memory>
+
+#include "log/event_stream.hpp"
+#include "model/model.hpp"
+#include "model/run_info.hpp"
+#include "options.hpp"
+#include "output/classic.hpp"
+#include "output/sheets.hpp"
+#include "selection.hpp"
+
+namespace spark {
+namespace {
+
+int probe(const sdk::Entry& entry) { return recognise(entry).confidence; }
+
+// What the user wants of each application.
+struct Request {
+  explicit Request(const sdk::Call& call)
+      : options(read_options(call)), classic(call.wants_classic()), model(call.wants_events()) {
+    for (const View& view : all_views()) {
+      if (!call.wants_report(view.name)) continue;
+      views.push_back(&view);
+      needs |= view.needs;
+    }
+    if (classic) needs |= classic_needs(options, views);
+  }
+
+  Options options;
+  bool classic;
+  bool model;
+  std::vector<const View*> views;
+  Needs needs = 0;
+};
+
+void read_application(EventStream& stream, const Request& request, Application& app,
+                      sdk::Run& run) {
+  std::optional<Model> model;
+  if (request.model) model.emplace(app, run);
+  stream.start_application([&](const sdk::Warning& warning) { run.warn(warning); });
+  while (Event* event = stream.next()) {
+    if (model) model->add(*event);
+    app.add(std::move(*event));
+  }
+  app.finish();
+  if (model) model->finish();
+}
+
+void write_views(const Request& request, Applications apps, sdk::Run& run) {
+  if (request.classic) return write_classic(request.options, request.views, apps, run);
+  for (const View* view : request.views) write_table(*view, apps, run);
+}
+
+bool is_readable(const Log& log, const sdk::Call& call, bool alone) {
+  const std::string problem = recognise(log.claims.front()).problem;
+  if (problem.empty()) return true;
+  if (alone) throw log.input.error(problem);
+  call.reject(log.input.error(problem));
+  return false;
+}
+
+// Each application is a run. Combined tables are given with the first.
+void parse(const sdk::Call& call, const sdk::Unit& unit) {
+  const Request request(call);
+  const std::vector<Log> logs = logs_of(unit);
+  std::vector<Application> apps;
+  std::unique_ptr<sdk::Run> first_run;
+  for (const Log& log : logs) {
+    if (!is_readable(log, call, logs.size() == 1)) continue;
+    for (EventStream stream(log, parts_for(request.needs)); stream.has_application();) {
+      std::unique_ptr<sdk::Run> run(new sdk::Run(call.open_run()));
+      Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
+      read_application(stream, request, app, *run);
+      describe_run(app, log.input, *run);
+      if (!request.options.combined) {
+        write_views(request, apps, *run);
+        apps.clear();
+      } else if (!first_run) {
+        first_run = std::move(run);
+      }
+    }
+  }
+  if (first_run) write_views(request, apps, *first_run);
+}
+
+std::vector<sdk::Report> declared_reports() {
+  std::vector<sdk::Report> reports;
+  for (const View& view : all_views()) {
+    const std::uint64_t flags = view.place == Place::nowhere ? 0 : ANALYZER_REPORT_HAS_CLASSIC;
+    reports.push_back({view.name, view.title, flags});
+  }
+  return reports;
+}
+
+sdk::Plugin describe() {
+  return {
+      .name = "spark",
+      .version = ANALYZER_VERSION,
+      .vendor = "analyzer",
+      .summary = "Spark event logs; replaces NVIDIA's profiler",
+      .usage =
+          "INPUT is what a driver writes to spark.eventLog.dir when spark.eventLog.enabled is "
+          "true: "
+          "a file in any codec or a rolling folder. It may also be Databricks' eventlog folder, "
+          "the History Server's zip, or a folder of many. --format=classic prints profile.log.",
+      .has_classic = true,
+      .options = declared_options(),
+      .reports = declared_reports(),
+      .probe = probe,
+      .parse = parse,
+      .locate = select_logs,
+  };
+}
+
+}  // namespace
+}  // namespace spark
+
+ANALYZER_PLUGIN(spark::describe)

@@ -1,0 +1,73 @@
+// What failed, and the executors that went away.
+#include <algorithm>
+
+#include "java.hpp"
+#include "views/views.hpp"
+
+namespace spark::views {
+namespace {
+
+using namespace column;
+
+Column failure_reason() { return {.name = "failureReason", .is_reason = true}; }
+
+}  // namespace
+
+// These go by the task's flags, so a killed task is among them and a resubmitted one is not.
+void failed_tasks(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("stageId"), integer("stageAttemptId"), integer("taskId"),
+               integer("attempt"), failure_reason()});
+  for (const Application& app : apps) {
+    for (const ListedTask& task : app.failed_tasks) {
+      sheet.add({app.index, task.stage.stage, task.stage.attempt, task.id, task.attempt,
+                 java::trimmed(task.reason)});
+    }
+  }
+}
+
+void failed_stages(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("stageId"), integer("attemptId"), text("name"),
+               count("numTasks"), failure_reason()});
+  for (const Application& app : apps) {
+    for (const auto& [id, stage] : app.stages) {
+      const StageInfo& info = stage.info;
+      if (!info.failure) continue;
+      sheet.add({app.index, id.stage, id.attempt, info.name, info.task_count,
+                 java::trimmed(*info.failure)});
+    }
+  }
+}
+
+void failed_jobs(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("jobID"), text("jobResult"), failure_reason()});
+  for (const Application& app : apps) {
+    for (const auto& [id, job] : app.jobs) {
+      if (!job.end || !job.end->failed) continue;
+      // The log has only the message, from which Spark makes a plain exception.
+      const Text& message = job.end->message;
+      sheet.add({app.index, id, "JobFailed",
+                 java::trimmed("java.lang.Exception" + (message ? ": " + *message : ""))});
+    }
+  }
+}
+
+void removed_blockmanagers(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), text("executorId"), instant("time")});
+  for (const Application& app : apps) {
+    std::vector<BlockManagerRemoved> removed = app.removed_block_managers;
+    std::ranges::stable_sort(removed, {}, [](const auto& each) { return each.id.executor; });
+    for (const auto& each : removed) sheet.add({app.index, each.id.executor, each.time_ms});
+  }
+}
+
+void removed_executors(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), text("executorId"), instant("time"), text("reason")});
+  for (const Application& app : apps) {
+    for (const auto& [id, executor] : app.executors) {
+      if (!executor.removal) continue;
+      sheet.add({app.index, id, executor.removal->time_ms, executor.removal->reason});
+    }
+  }
+}
+
+}  // namespace spark::views

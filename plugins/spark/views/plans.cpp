@@ -1,0 +1,118 @@
+// The nodes of each execution's last plan, with their stages and metrics.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "application/profile.hpp"
+#include "views/views.hpp"
+
+namespace spark::views {
+namespace {
+
+using namespace column;
+
+// By execution and stage: "name(id),name(id)".
+using NodeLists = std::map<std::pair<Id, Id>, std::string>;
+
+NodeLists node_lists(const Application& app) {
+  NodeLists lists;
+  for (const auto& [id, execution] : app.executions) {
+    for (const NodeId node : execution.plan.order()) {
+      for (const Id stage : stages_of_node(app, execution.plan[node])) {
+        std::string& list = lists[{id, stage}];
+        list += fmt::format("{}{}({})", list.empty() ? "" : ",", execution.plan[node].name, node);
+      }
+    }
+  }
+  return lists;
+}
+
+struct StageOfQuery {
+  std::int64_t app_index;
+  Id execution, job;
+  const Stage* stage;
+  std::string nodes;
+};
+
+void add_stages_of_queries(const Application& app, std::vector<StageOfQuery>& rows) {
+  NodeLists lists = node_lists(app);
+  for (const auto& [job_id, job] : app.jobs) {
+    if (!job.execution) continue;
+    for (const Id stage : std::set<Id>(job.stages.begin(), job.stages.end())) {
+      for (const auto& [id, attempt] : attempts_of(app.stages, stage)) {
+        rows.push_back(
+            {app.index, *job.execution, job_id, &attempt, lists[{*job.execution, stage}]});
+      }
+    }
+  }
+}
+
+void add_node_metrics(const Application& app, Id execution, NodeId id, const PlanElement& node,
+                      Sheet& sheet) {
+  const std::string stage_ids = fmt::to_string(fmt::join(stages_of_node(app, node), ","));
+  std::vector<PlanMetric> metrics = node.metrics;
+  std::ranges::stable_sort(metrics, {}, &PlanMetric::accumulator);
+  for (const PlanMetric& metric : metrics) {
+    const auto figures = app.accumulators.in_execution(execution, metric.accumulator);
+    if (!figures) continue;
+    sheet.add({app.index, execution, id, node.name, metric.accumulator, metric.name, figures->min,
+               figures->median, figures->max, sheet.fit(figures->total), metric.type, stage_ids});
+  }
+}
+
+}  // namespace
+
+void sql_to_stage_information(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("sqlID"), integer("jobID"), integer("stageId"),
+               integer("stageAttemptId"), ms("Stage Duration").null_as(Column::word_in_log),
+               text("SQL Nodes(IDs)")});
+  std::vector<StageOfQuery> rows;
+  for (const Application& app : apps) add_stages_of_queries(app, rows);
+  // Null is less than any duration, and so comes last.
+  std::ranges::stable_sort(rows, std::greater(),
+                           [](const StageOfQuery& row) { return row.stage->duration_ms(); });
+  for (const StageOfQuery& row : rows) {
+    const StageAttemptId id = row.stage->info.id;
+    sheet.add({row.app_index, row.execution, row.job, id.stage, id.attempt,
+               row.stage->duration_ms(), row.nodes});
+  }
+}
+
+void sql_plan_metrics(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("sqlID"), integer("nodeID"), text("nodeName"),
+               integer("accumulatorId"), text("name"), integer("min"), integer("median"),
+               integer("max"), integer("total"), text("metricType"), text("stageIds")});
+  for (const Application& app : apps) {
+    for (const auto& [id, execution] : app.executions) {
+      for (NodeId node = 0; node < execution.plan.nodes().size(); ++node) {
+        add_node_metrics(app, id, node, execution.plan[node], sheet);
+      }
+    }
+  }
+}
+
+void wholestagecodegen_mapping(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("sqlID"), integer("nodeID"), text("SQL Node"),
+               text("Child Node"), integer("Child NodeID")});
+  for (const Application& app : apps) {
+    for (const auto& [id, execution] : app.executions) {
+      const Plan& plan = execution.plan;
+      for (NodeId cluster = 0; cluster < plan.nodes().size(); ++cluster) {
+        for (const NodeId member : plan.nodes()[cluster].members) {
+          sheet.add({app.index, id, cluster, plan[cluster].name, plan[member].name, member});
+        }
+      }
+    }
+  }
+}
+
+void plan_descriptions(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("sqlID"), text("physicalPlanDescription")});
+  for (const Application& app : apps) {
+    for (const auto& [id, execution] : app.executions) {
+      sheet.add({app.index, id, execution.plan_text});
+    }
+  }
+}
+
+}  // namespace spark::views

@@ -1,0 +1,150 @@
+// The tasks' accumulators by stage, and their metrics by stage, job and execution.
+#include <algorithm>
+#include <array>
+
+#include "application/profile.hpp"
+#include "views/views.hpp"
+
+namespace spark::views {
+namespace {
+
+using namespace column;
+
+// A stage, a job or an execution.
+struct Owner {
+  Id id;
+  Figure duration_ms;
+  TaskTotals totals;
+};
+
+// They come by id.
+void sort_longest_first(std::vector<Owner>& owners) {
+  std::ranges::stable_sort(owners, std::greater(),
+                           [](const Owner& owner) { return owner.duration_ms.value_or(0); });
+}
+
+Column column_of(const TaskAggregate& aggregate) {
+  const sdk::Type type = aggregate.fold == Fold::mean ? sdk::Type::real : sdk::Type::integer;
+  return {std::string(aggregate.name), type, aggregate.unit};
+}
+
+void start_with_aggregates(Sheet& sheet, std::vector<Column> columns) {
+  for (const TaskAggregate& aggregate : task_aggregates) columns.push_back(column_of(aggregate));
+  sheet.start(std::move(columns));
+}
+
+void add_with_aggregates(Sheet& sheet, std::vector<sdk::Value> row, const TaskTotals& totals) {
+  for (std::size_t i = 0; i < task_aggregates.size(); ++i) {
+    row.push_back(task_aggregates[i].fold == Fold::mean
+                      ? rounded_quotient(totals[i], totals.count(), 1)
+                      : sheet.fit(totals[i]));
+  }
+  sheet.add(row);
+}
+
+void list_owners(Applications apps, Sheet& sheet, const std::string& id_name,
+                 std::vector<Owner> (*owners_of)(const Application&)) {
+  start_with_aggregates(sheet, {app_index(), integer(id_name), count("numTasks"),
+                                ms("Duration").null_as(Column::word)});
+  for (const Application& app : apps) {
+    std::vector<Owner> owners = owners_of(app);
+    sort_longest_first(owners);
+    for (const Owner& owner : owners) {
+      add_with_aggregates(sheet, {app.index, owner.id, owner.totals.count(), owner.duration_ms},
+                          owner.totals);
+    }
+  }
+}
+
+// A retried stage is one row, with the tasks and the durations of all its attempts.
+std::vector<Owner> stages_of(const Application& app) {
+  std::vector<Owner> stages;
+  for (const auto& [id, attempt] : app.stages) {
+    if (stages.empty() || stages.back().id != id.stage) {
+      stages.push_back({id.stage, std::nullopt, *totals_of_stages(app, {id.stage})});
+    }
+    Figure& sum = stages.back().duration_ms;
+    if (const Figure own = attempt.duration_ms()) sum = sum.value_or(0) + *own;
+  }
+  return stages;
+}
+
+std::vector<Owner> jobs_of(const Application& app) {
+  std::vector<Owner> jobs;
+  for (const auto& [id, job] : app.jobs) {
+    const auto totals = totals_of_stages(app, std::set<Id>(job.stages.begin(), job.stages.end()));
+    if (totals) jobs.push_back({id, job.duration_ms(), *totals});
+  }
+  return jobs;
+}
+
+}  // namespace
+
+void stage_level_all_metrics(Applications apps, Sheet& sheet) {
+  sheet.start({app_index(), integer("stageId"), integer("accumulatorId"), text("name"),
+               integer("min"), integer("median"), integer("max"), integer("total")});
+  for (const Application& app : apps) {
+    std::vector<std::pair<Id, Id>> rows;
+    for (const auto& [id, accumulator] : app.accumulators.all()) {
+      for (const auto& [stage, updates] : accumulator.stages) {
+        if (updates.has_tasks) rows.emplace_back(stage, id);
+      }
+    }
+    std::ranges::sort(rows);
+    for (const auto& [stage, id] : rows) {
+      const Accumulator& accumulator = *app.accumulators.find(id);
+      const Statistics& figures = accumulator.stages.at(stage).statistics;
+      sheet.add({app.index, stage, id, accumulator.name, figures.min, figures.median, figures.max,
+                 sheet.fit(figures.total)});
+    }
+  }
+}
+
+void job_level_task_metrics(Applications apps, Sheet& sheet) {
+  list_owners(apps, sheet, "jobId", jobs_of);
+}
+
+void stage_level_task_metrics(Applications apps, Sheet& sheet) {
+  list_owners(apps, sheet, "stageId", stages_of);
+}
+
+void sql_level_task_metrics(Applications apps, Sheet& sheet) {
+  start_with_aggregates(sheet, {app_index(), text("appID"), integer("sqlID"), text("description"),
+                                count("numTasks"), ms("Duration"), ms("executorCPUTime"),
+                                ms("executorRunTime"), real("executorCPURatio", "%")});
+  for (const Application& app : apps) {
+    std::vector<Owner> owners;
+    for (const auto& [id, totals] : totals_by_execution(app)) {
+      owners.push_back({id, app.executions.at(id).duration_ms(), totals});
+    }
+    sort_longest_first(owners);
+    for (const auto& [id, duration_ms, totals] : owners) {
+      add_with_aggregates(sheet,
+                          {app.index, app.start.id, id, app.executions.at(id).description,
+                           totals.count(), duration_ms, sheet.fit(totals["executorCPUTime_sum"]),
+                           sheet.fit(totals["executorRunTime_sum"]), cpu_percent(totals)},
+                          totals);
+    }
+  }
+}
+
+void io_metrics(Applications apps, Sheet& sheet) {
+  constexpr std::array names{"input_bytesRead_sum",     "input_recordsRead_sum",
+                             "output_bytesWritten_sum", "output_recordsWritten_sum",
+                             "diskBytesSpilled_sum",    "memoryBytesSpilled_sum",
+                             "sr_totalBytesRead_sum",   "sw_bytesWritten_sum"};
+  std::vector<Column> columns{app_index(), text("appID"), integer("sqlID")};
+  for (const std::string_view name : names) {
+    columns.push_back(column_of(*std::ranges::find(task_aggregates, name, &TaskAggregate::name)));
+  }
+  sheet.start(std::move(columns));
+  for (const Application& app : apps) {
+    for (const auto& [id, totals] : totals_by_execution(app)) {
+      std::vector<sdk::Value> row{app.index, app.start.id, id};
+      for (const std::string_view name : names) row.push_back(sheet.fit(totals[name]));
+      sheet.add(row);
+    }
+  }
+}
+
+}  // namespace spark::views

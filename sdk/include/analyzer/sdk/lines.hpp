@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "input.hpp"
+
+namespace analyzer::sdk {
+
+// A stream's lines, of any length. It holds the longest so far in memory.
+class Lines {
+ public:
+  explicit Lines(Stream stream) : stream_(std::move(stream)) {}
+
+  // Without its LF or CRLF, and valid until the next call. The last line needs neither.
+  std::optional<std::string_view> next() {
+    offset_ += static_cast<std::int64_t>(taken_);
+    start_ += taken_;
+    std::size_t length = unread().find('\n');
+    while (length == std::string_view::npos) {
+      const std::size_t searched = unread().size();
+      if (!fill()) break;
+      length = unread().find('\n', searched);
+    }
+    was_whole_ = length != std::string_view::npos;
+    std::string_view line = unread().substr(0, length);
+    taken_ = line.size() + (was_whole_ ? 1 : 0);
+    if (taken_ == 0) return std::nullopt;
+    ++number_;
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    return line;
+  }
+
+  // These two tell of the line that next() gave last: where it starts, and if it had a line end.
+  Place place() const { return {number_, offset_}; }
+  bool was_whole() const { return was_whole_; }
+
+ private:
+  std::string_view unread() const { return {buffer_.get() + start_, end_ - start_}; }
+
+  // False at the end of the stream.
+  bool fill() {
+    if (end_ == capacity_) make_room();
+    const std::size_t count = stream_.read({buffer_.get() + end_, capacity_ - end_});
+    end_ += count;
+    return count > 0;
+  }
+
+  void make_room() {
+    const std::string_view kept = unread();
+    if (kept.size() > capacity_ / 2) {
+      capacity_ *= 2;
+      auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
+      std::ranges::copy(kept, larger.get());
+      buffer_ = std::move(larger);
+    } else {
+      std::memmove(buffer_.get(), kept.data(), kept.size());
+    }
+    start_ = 0;
+    end_ = kept.size();
+  }
+
+  Stream stream_;
+  std::size_t capacity_ = 256 << 10;
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(capacity_);
+  std::size_t start_ = 0;  // of the line that was given last
+  std::size_t taken_ = 0;  // by that line, with its end
+  std::size_t end_ = 0;
+  std::int64_t number_ = 0;
+  std::int64_t offset_ = 0;
+  bool was_whole_ = true;
+};
+
+}  // namespace analyzer::sdk
