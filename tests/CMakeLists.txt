@@ -23,8 +23,16 @@ add_executable(analyzer_tests
   host/interface_test.cpp
   input/archive_test.cpp
   input/content_test.cpp
+  input/jvm_codecs_test.cpp
   model/model_test.cpp
   plugins/bigslice_test.cpp
+  plugins/spark/classic_test.cpp
+  plugins/spark/files_test.cpp
+  plugins/spark/graph_test.cpp
+  plugins/spark/history_test.cpp
+  plugins/spark/model_test.cpp
+  plugins/spark/plans_test.cpp
+  plugins/spark/views_test.cpp
   plugins/toil_store_test.cpp
   plugins/toil_test.cpp
   render/render_test.cpp
@@ -32,14 +40,14 @@ add_executable(analyzer_tests
   support/main.cpp
   support/scratch.cpp)
 target_include_directories(analyzer_tests PRIVATE support)
-target_link_libraries(analyzer_tests PRIVATE analyzer_analysis analyzer_input analyzer_render
+target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render
                       Analyzer::json Boost::unit_test_framework)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests would only slow their build.
 target_compile_options(analyzer_tests PRIVATE -O0)
 
-foreach(suite analysis base bigslice cli host input model render sdk toil)
+foreach(suite analysis base bigslice cli host input model render sdk spark toil)
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 

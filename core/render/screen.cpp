@@ -18,7 +18,6 @@ constexpr std::size_t default_width = 80;
 // Together these keep a usual run within 24 lines.
 constexpr std::size_t default_groups = 7;
 constexpr std::size_t default_others = 3;
-constexpr std::size_t narrowest_with_bars = 72;
 
 // One row, with its cells by name.
 class Fields {
@@ -51,12 +50,55 @@ std::string bar(double share) {
   return drawn.append(eighths[filled % 8]);
 }
 
-// "stage 3 (scan sales)", or the name alone if the label adds nothing.
-std::string name_and_label(const Fields& group) {
-  const std::string_view name = group.text("group");
-  const std::string_view label = group.text("label");
-  if (is_null(group["group"])) return "(no group)";
-  return name == label ? std::string(name) : fmt::format("{} ({})", name, label);
+Value name_of(const Fields& group) {
+  return is_null(group["group"]) ? Value(std::string_view("(no group)")) : group["group"];
+}
+
+// It has a column of its own, so that a long one is shortened and the name is not.
+Value label_of(const Fields& group) {
+  return group.text("label") == group.text("group") ? Value() : group["label"];
+}
+
+// Leaves out the columns that say nothing here.
+Table table_of(const std::vector<Column>& columns, const std::vector<std::vector<Value>>& rows,
+               bool with_bars) {
+  std::vector<std::size_t> kept;
+  std::vector<Column> kept_columns;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (std::ranges::all_of(rows, [&](const auto& row) { return is_null(row[i]); })) continue;
+    if (columns[i].unit == bar_unit && !with_bars) continue;
+    kept.push_back(i);
+    kept_columns.push_back(columns[i]);
+  }
+  TableBuilder table(kept_columns);
+  for (const auto& row : rows) {
+    std::vector<Value> cells;
+    for (const std::size_t i : kept) cells.push_back(row[i]);
+    table.add(cells);
+  }
+  return std::move(table).finish();
+}
+
+using LinesByKind = std::map<std::string_view, std::vector<Fields>>;
+
+// Of jobs within queries, say, the screen has room for the outer kind alone.
+bool lies_in_another_kind(const Fields& costliest, const LinesByKind& by_kind) {
+  const auto is_parent = [&](const Fields& line) {
+    return line.text("group") == costliest.text("parent");
+  };
+  return std::ranges::any_of(by_kind, [&](const auto& kind) {
+    return kind.first != costliest.text("kind") && std::ranges::any_of(kind.second, is_parent);
+  });
+}
+
+// As many of the names as fit in a few lines.
+std::string more_reports(Words names, std::size_t width) {
+  constexpr std::ptrdiff_t most_lines = 3;
+  for (std::size_t left_out = 0;; ++left_out, names.pop_back()) {
+    std::string text = "More with --report=NAME: " + join(names);
+    if (left_out > 0) text += fmt::format(" and {} more in --list-reports", left_out);
+    if (names.size() < 2 || std::ranges::count(wrap(text, width), '\n') <= most_lines) return text;
+  }
 }
 
 std::string outcome_sentence(const RunInfo& info, const Fields& overview) {
@@ -113,7 +155,7 @@ class Screen {
     draw_breakdown();
     draw_slowest();
     out_.write_trusted("\n");
-    paragraph("More with --report=NAME: " + join(run_.available_reports), Ink::dim);
+    paragraph(more_reports(run_.available_reports, std::max(width_, default_width)), Ink::dim);
   }
 
  private:
@@ -130,28 +172,15 @@ class Screen {
     }
   }
 
-  // Leaves out the columns that say nothing here.
+  // Bars give way to text that would be cut too short.
   void section(std::string_view title, const std::vector<Column>& columns,
                const std::vector<std::vector<Value>>& rows) {
     if (rows.empty()) return;
-    std::vector<std::size_t> kept;
-    std::vector<Column> kept_columns;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (std::ranges::all_of(rows, [&](const auto& row) { return is_null(row[i]); })) continue;
-      if (columns[i].unit == bar_unit && width_ < narrowest_with_bars) continue;
-      kept.push_back(i);
-      kept_columns.push_back(columns[i]);
-    }
-    TableBuilder table(kept_columns);
-    for (const auto& row : rows) {
-      std::vector<Value> cells;
-      for (const std::size_t i : kept) cells.push_back(row[i]);
-      table.add(cells);
-    }
+    Table table = table_of(columns, rows, true);
+    if (!fits_legibly(table, run_.info.clock, width_)) table = table_of(columns, rows, false);
     out_.write_trusted("\n");
     paragraph(title, Ink::bold);
-    write_text_table(std::move(table).finish(), run_.info.clock, Overflow::shorten_text, style_,
-                     out_);
+    write_text_table(table, run_.info.clock, Overflow::shorten_text, style_, out_);
   }
 
   // Gives a cell its own copy of a text.
@@ -187,13 +216,14 @@ class Screen {
         return;
       }
       const double share = whole_ns > 0 ? group.number("total_ns") / whole_ns : 0;
-      rows.push_back({keep(name_and_label(group)), group["count"],
+      rows.push_back({name_of(group), label_of(group), group["count"],
                       overview.integer("failed") > 0 ? group["failed"] : Value(), group["total_ns"],
                       whole_ns > 0 ? Value(share) : Value(), keep(bar(share)), group["median_ns"],
                       group["max_ns"]});
     });
     section("Where the time went",
             {{"group"},
+             {"label"},
              {"tasks", Type::integer, "count"},
              {"failed", Type::integer, "count"},
              {"time", Type::integer, "ns"},
@@ -210,15 +240,19 @@ class Screen {
   }
 
   void draw_breakdown() {
-    std::map<std::string_view, std::vector<Fields>> by_kind;
-    for_each_row("breakdown",
-                 [&](const Fields& line) { by_kind[line.text("kind")].push_back(line); });
+    LinesByKind by_kind;
+    for_each_row("breakdown", [&](const Fields& line) {
+      const bool took_no_time = number_of(line["total_ns"]) == 0.0;
+      if (!took_no_time) by_kind[line.text("kind")].push_back(line);
+    });
+    // That one group holds all is no news.
+    std::erase_if(by_kind, [](const auto& kind) { return kind.second.size() < 2; });
     for (const auto& [kind, lines] : by_kind) {
-      if (lines.size() < 2) continue;  // one group holds all, which is no news
+      if (lies_in_another_kind(lines.front(), by_kind)) continue;
       std::vector<std::vector<Value>> rows;
       for (const Fields& line : lines) {
         if (rows.size() == rows_.value_or(default_others)) break;
-        rows.push_back({keep(name_and_label(line)), line["span_ns"], line["total_ns"],
+        rows.push_back({name_of(line), label_of(line), line["span_ns"], line["total_ns"],
                         line["share"], keep(bar(line.number("share")))});
       }
       const std::string name = kind.empty() ? "group" : printable(kind);
@@ -226,6 +260,7 @@ class Screen {
           rows.size() < lines.size() ? fmt::format(" ({} of {})", rows.size(), lines.size()) : "";
       section("By " + name + of,
               {{name},
+               {"label"},
                {"elapsed", Type::integer, "ns"},
                {"time", Type::integer, "ns"},
                {"share", Type::real, "ratio"},

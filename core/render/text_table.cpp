@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t gap = 2;
 constexpr std::size_t narrowest_text = 10;
+constexpr std::size_t legible_text = 16;
 // A longer cell, such as a stack trace, pushes its own row along and leaves the others alone.
 constexpr std::size_t widest_column = 120;
 
@@ -38,29 +39,43 @@ Widths measure(const Table& table, Clock clock) {
   return widths;
 }
 
-// Narrows the widest text first.
-void shorten(const Table& table, std::size_t room, Widths& widths) {
+// Narrows the widest text first, down to `narrowest`. False if that is not enough.
+bool shorten(const Table& table, std::size_t room, std::size_t narrowest, Widths& widths) {
   std::size_t total = std::accumulate(widths.begin(), widths.end(), gap * widths.size());
   for (; total > room; --total) {
     std::size_t* widest = nullptr;
     for (std::size_t i = 0; i < widths.size(); ++i) {
       const Column& column = table.columns[i];
       if (column.type != Type::text || column.unit == bar_unit) continue;
-      if (widths[i] > (widest ? *widest : narrowest_text)) widest = &widths[i];
+      if (widths[i] > (widest ? *widest : narrowest)) widest = &widths[i];
     }
-    if (!widest) return;
+    if (!widest) return false;
     --*widest;
   }
+  return true;
 }
 
-// Each panel repeats the first column, which tells the rows apart.
-std::vector<Panel> panels_of(const Widths& widths, std::optional<std::size_t> room) {
+// The first column that is not the same in every row, as an application's id is.
+std::size_t telling_column(const Table& table) {
+  std::vector<Value> first;
+  std::size_t telling = table.columns.size();
+  table.for_each_row([&](Row row) {
+    if (first.empty()) first.assign(row.begin(), row.end());
+    telling = std::ranges::mismatch(row.first(telling), first).in1 - row.begin();
+  });
+  return telling == table.columns.size() ? 0 : telling;
+}
+
+// Each panel after the one with the key repeats that column, which tells the rows apart.
+std::vector<Panel> panels_of(const Widths& widths, std::size_t key,
+                             std::optional<std::size_t> room) {
   std::vector<Panel> panels{{0}};
   std::size_t used = gap + widths[0];
   for (std::size_t i = 1; i < widths.size(); ++i) {
     if (room && used + gap + widths[i] > *room && panels.back().size() > 1) {
-      panels.push_back({0});
-      used = gap + widths[0];
+      const std::size_t repeated = key < i ? key : 0;
+      panels.push_back({repeated});
+      used = gap + widths[repeated];
     }
     panels.back().push_back(i);
     used += gap + widths[i];
@@ -92,11 +107,18 @@ std::string inked(std::string_view text, Ink ink, const Style& style) {
   return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
 }
 
+bool fits_legibly(const Table& table, Clock clock, std::size_t room) {
+  Widths widths = measure(table, clock);
+  return shorten(table, room, legible_text, widths);
+}
+
 void write_text_table(const Table& table, Clock clock, Overflow overflow, const Style& style,
                       Output& out) {
   Widths widths = measure(table, clock);
-  if (overflow == Overflow::shorten_text && style.width) shorten(table, *style.width, widths);
-  const std::vector<Panel> panels = panels_of(widths, style.width);
+  if (overflow == Overflow::shorten_text && style.width)
+    shorten(table, *style.width, narrowest_text, widths);
+  const std::vector<Panel> panels =
+      panels_of(widths, style.width ? telling_column(table) : 0, style.width);
   for (const Panel& panel : panels) {
     if (&panel != panels.data()) out.write_trusted("\n");
     out.write_trusted(

@@ -21,6 +21,9 @@ enum class Overflow {
   shorten_text,
 };
 
+// Whether Overflow::shorten_text can fit it into so many columns and leave its texts readable.
+bool fits_legibly(const Table& table, Clock clock, std::size_t room);
+
 // Aligned columns in human units, indented by two.
 void write_text_table(const Table& table, Clock clock, Overflow overflow, const Style& style,
                       Output& out);

@@ -62,7 +62,8 @@ std::string Scratch::script(const std::string& command) const {
          "'; export TERM=xterm XDG_DATA_HOME=$PWD/../data SOURCE='" SOURCE_DIR
          "' PLUGINS='" BUILD_DIR "/tests/plugins' PATH='" BUILD_DIR
          "/bin':$PATH; ln -sfn \"$SOURCE/plugins\" ../plugins;"
-         "TOIL=../plugins/toil/sample/jobstore BIGSLICE=../plugins/bigslice/sample/trace.json\n" +
+         "TOIL=../plugins/toil/sample/jobstore BIGSLICE=../plugins/bigslice/sample/trace.json "
+         "SPARK=../plugins/spark/sample/local-1798192760220.zstd\n" +
          command;
 }
 

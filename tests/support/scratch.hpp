@@ -13,7 +13,8 @@ struct Ran {
 };
 
 // A folder of its own for one test, and a shell in it. There `analyzer` is the program under test,
-// $SOURCE the checkout, $PLUGINS the test plugins' folders, and $TOIL and $BIGSLICE the samples.
+// $SOURCE the checkout, $PLUGINS the test plugins' folders, and $TOIL, $BIGSLICE and $SPARK the
+// samples.
 class Scratch {
  public:
   Scratch();

@@ -1,5 +1,7 @@
 #include "model/run_info.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "text.hpp"
@@ -12,25 +14,40 @@ struct Verdict {
   std::string cause{};
 };
 
+bool was_cancelled(const JobEnd& job) {
+  return job.failed && job.message &&
+         job.message->starts_with(fmt::format("Job {} cancelled", job.id));
+}
+
 // Adaptive execution cancels the jobs that a query turns out not to need.
 bool was_not_needed(const Application& app, const Job& job) {
   const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
-  return query != app.executions.end() && query->second.failed == false && job.end &&
-         contains(job.end->message.value_or(""), "cancelled");
+  return query != app.executions.end() && query->second.failed == false && was_cancelled(*job.end);
 }
 
-// A log does not say whether the program got what it wanted. It may go on after a failed job, so
-// only the job that ended last counts. Spark 4 adds an exit code, but has 0 after many a failure.
+// A program may go on after a failed job, so only those that ended after the last success count.
+// One failure gets the other jobs cancelled, so it is the first that was not.
+const JobEnd* fatal_job(const Application& app) {
+  std::vector<const JobEnd*> ends;
+  for (const auto& [id, job] : app.jobs) {
+    if (job.end && !was_not_needed(app, job)) ends.push_back(&*job.end);
+  }
+  std::ranges::stable_sort(ends, {}, &JobEnd::time_ms);
+  auto failures = ends.end();
+  while (failures != ends.begin() && failures[-1]->failed) --failures;
+  if (failures == ends.end()) return nullptr;
+  const auto own =
+      std::find_if(failures, ends.end(), [](const JobEnd* job) { return !was_cancelled(*job); });
+  return own == ends.end() ? *failures : *own;
+}
+
+// A log does not say whether the program got what it wanted. Spark 4 adds an exit code, but that is
+// 0 after many a failure.
 Verdict verdict_on(const Application& app) {
   if (!app.end) return {};
-  const JobEnd* last = nullptr;
-  for (const auto& [id, job] : app.jobs) {
-    if (!job.end || was_not_needed(app, job)) continue;
-    if (!last || job.end->time_ms >= last->time_ms) last = &*job.end;
-  }
-  if (last && last->failed) {
+  if (const JobEnd* job = fatal_job(app)) {
     return {sdk::Outcome::failed,
-            fmt::format("job {}: {}", last->id, label_of(last->message.value_or("failed")))};
+            fmt::format("job {}: {}", job->id, label_of(job->message.value_or("failed")))};
   }
   if (const std::int64_t code = app.end->exit_code.value_or(0); code != 0) {
     return {sdk::Outcome::failed, fmt::format("the driver ended with exit code {}", code)};

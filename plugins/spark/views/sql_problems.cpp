@@ -72,7 +72,8 @@ void add_expression_problems(std::string_view description, std::vector<std::stri
     if (!is_one_of(problem, problems) && is_one_line(description)) problems.push_back(problem);
   };
   if (contains(description, "UDF")) add("UDF");
-  for (const std::string name : {"current_timestamp", "to_timestamp", "hour", "minute", "second"}) {
+  // In the order of the profiler's hash table.
+  for (const std::string name : {"minute", "hour", "current_timestamp", "to_timestamp", "second"}) {
     if (contains(text_after(description, name + "(").value_or(""), ")")) {
       add("TIMEZONE " + name + "()");
     }

@@ -1,0 +1,121 @@
+// An application in the common model.
+#include "log.hpp"
+
+BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
+
+BOOST_AUTO_TEST_CASE(each_kind_of_attempt_is_told_apart) {
+  log(Task{.id = 1}.both() + ended({.id = 1, .reason = "'Resubmitted'"}) +
+      ended({.id = 2,
+             .reason = "'TaskKilled','Kill Reason':'another attempt succeeded'",
+             .info = ",'Speculative':true"}) +
+      ended({.id = 3,
+             .stage_attempt = 1,
+             .ms = -5,
+             .reason = "'ExceptionFailure','Class Name':'E','Description':'two\\nlines'"}) +
+      Task{.id = 4, .stage = 7}.start());
+  BOOST_TEST(rows("events", "1-4,6-8,10,12") ==
+             "task task 1.0 in stage 0.0 stage 0.0 executor 1 100000000 ok  false false;"
+             "task task 1.0 in stage 0.0 stage 0.0 executor 1 100000000 failed "
+             "Resubmitted (resubmitted due to lost executor) true false;"
+             "task task 2.0 in stage 0.0 stage 0.0 executor 1 100000000 killed "
+             "TaskKilled (another attempt succeeded) false true;"
+             "task task 3.0 in stage 0.1 stage 0.1 executor 1 0 failed E: two lines false false;"
+             "running_task task 4.0 in stage 7.0 stage 7.0 executor 1  unfinished  false false;");
+  BOOST_TEST(rows("groups", "1,4,5") == "stage 0.0 3 1;stage 0.1 1 1;");
+}
+
+BOOST_AUTO_TEST_CASE(a_metric_that_the_log_lacks_is_null) {
+  log(ended({.id = 1}) + ended({.id = 2, .metrics = "'Executor Run Time':1"}));
+  // bytes_read and cpu_time
+  BOOST_TEST(rows("events", "13,15") == " ;0 ;");
+}
+
+BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
+  log(query(0, node("Write")) + query(1, node("Scan"), "", ",'rootExecutionId':0") +
+      job_start(0, {0}, 1) + stage_submitted(0) + ended({.ms = 300}) + job_end(0, 2400) +
+      job_start(1, {0, 1}, 0) + stage_submitted(1, 0, 2500) + ended({.id = 1, .stage = 1}) +
+      stage_submitted(1, 1, 2600) + ended({.id = 2, .stage = 1, .stage_attempt = 1, .ms = 50}));
+  BOOST_TEST(rows("groups", "1-3") ==
+             "stage 0.0 map map;stage 1.0 map#2 map;stage 1.1 map#2 retry 1 map;");
+  BOOST_TEST(rows("breakdown", "2-5,7") ==
+             "job 0 map query 1 1 300000000;job 1 map query 0 2 150000000;"
+             "query 1 q1 query 0 1 300000000;query 0 q0  2 150000000;");
+  const std::string screen = quiet("analyzer log");
+  BOOST_TEST(has(screen, "By query"));
+  BOOST_TEST(lacks(screen, "By job"));
+}
+
+BOOST_AUTO_TEST_CASE(an_executor_has_slots_from_its_addition_to_its_removal_or_the_end) {
+  log(properties("'spark.task.cpus':'2'") + block_manager("Added", "driver") +
+      event("ResourceProfileAdded",
+            "'Resource Profile Id':1,'Task Resource Requests':{'cpus':{'Amount':4.0}}") +
+      executor_added("1", 5) + executor_added("2", 4, ",'Resource Profile Id':1") +
+      ended({.id = 1, .ms = 1000}) + ended({.id = 1, .ms = 1000, .reason = "'Resubmitted'"}) +
+      executor_removed("1", 3000) + ended({.id = 2, .ms = 800, .executor = "2"}) +
+      ended({.id = 3, .executor = "3"}));
+  BOOST_TEST(
+      rows("resources", "1-4,11") ==
+      "executor 1 executor h1 2 0.25;executor 2 executor h2 1 0.1;executor 3 executor h3  ;");
+  BOOST_TEST(rows("groups", "8,9") == "2900000000 5800000000;");
+}
+
+BOOST_AUTO_TEST_CASE(the_outcome_follows_the_jobs_that_ended_last) {
+  const std::string jobs = query(0, node("Scan")) + job_start(0, {}, 0) + job_start(1, {}, 0);
+  const std::string cancelled = job_end(1, 3000, "Job 1 cancelled as it was not needed");
+  for (const auto& [events, outcome] : std::vector<std::pair<std::string, std::string>>{
+           {job_end(0, 2500, "boom") + job_end(1, 3000) + app_end(), "succeeded ;"},
+           {cancelled + job_end(0, 3100, "out of\\nmemory") + app_end(),
+            "failed job 0: out of memory;"},
+           {job_end(0, 2500) + cancelled + query_end(0, 3000, ",'errorMessage':''") + app_end(),
+            "succeeded ;"},
+           {job_end(0, 2500) + cancelled + app_end(),
+            "failed job 1: Job 1 cancelled as it was not needed;"},
+           {app_end(9000, ",'ExitCode':3"), "failed the driver ended with exit code 3;"},
+           {job_end(0, 2500) + app_end(), "unknown ;"},
+           {job_end(0, 2500) + job_end(1, 3000), "unknown ;"}}) {
+    write("log", app_start() + jobs + events);
+    BOOST_TEST(rows("overview", "4,5") == outcome);
+  }
+  BOOST_TEST(rows("overview", "2,3,6,7") == "demo false 1000000000 2000000000;");
+}
+
+BOOST_AUTO_TEST_CASE(no_output_shows_a_secret) {
+  std::string all = "'spark.note':'password','spark.hadoop.fs.gs.auth.client.id.x':'shown'";
+  for (const std::string name :
+       {"my.PassWord", "spark.rapids.Token", "aSecret", "accessKey",
+        "spark.hadoop.fs.s3a.access.key", "spark.hadoop.fs.s3a.encryption.key",
+        "spark.hadoop.fs.azure.account.key.a.b", "spark.hadoop.fs.gs.auth.client.id",
+        "spark.hadoop.fs.gs.auth.impersonation.service.account.for.user.u",
+        "spark.hadoop.google.cloud.auth.service.account.json.keyfile"}) {
+    all += ",'" + name + "':'HUSH'";
+  }
+  log(properties(all));
+  for (const std::string format : {"text", "json", "csv", "tsv", "markdown", "classic"}) {
+    const std::string output = quiet("analyzer log --report=all --format=" + format);
+    BOOST_TEST(lacks(output, "HUSH"));
+    BOOST_TEST(has(output, "shown"));
+  }
+  const std::string json = quiet("analyzer log --format=json");
+  BOOST_TEST(has(json, R"x("my.PassWord": "*********(redacted)")x"));
+  BOOST_TEST(has(json, R"("spark.note": "password")"));
+  BOOST_TEST(has(json, R"("app_id": "app-1")"));
+}
+
+BOOST_AUTO_TEST_CASE(the_screen_of_the_sample_is_the_one_in_the_manual) {
+  const std::string screen = quiet("cd \"$SOURCE\"; analyzer plugins/spark/sample");
+  BOOST_TEST(has(file_bytes(SOURCE_DIR "/plugins/spark/README.md"), screen));
+  BOOST_TEST(has(screen, "26 more in --list-reports"));
+}
+
+BOOST_AUTO_TEST_CASE(a_long_label_costs_neither_the_name_nor_the_width) {
+  log(ended({.stage = 1234, .reason = "'UnknownReason'"}) +
+      stage_completed(1234, 0, 1, 2, ",'Stage Name':'" + std::string(5000, 'n') + "'"));
+  BOOST_TEST(has(quiet("analyzer log"), "\n  stage 1234.0  nnn"));
+  BOOST_TEST(quiet("analyzer log | LC_ALL=C.UTF-8 wc -L") == "80\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_wide_table_repeats_the_column_that_tells_its_rows_apart) {
+  BOOST_TEST(has(quiet("COLUMNS=80 analyzer --report=stages $SPARK"), "\n\n  stage_id  "));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
