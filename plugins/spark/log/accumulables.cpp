@@ -79,8 +79,14 @@ std::optional<std::int64_t> exact_bytes(std::string_view text) {
 
 }  // namespace
 
-std::int64_t update_of(std::string_view text) {
+std::int64_t update_of(const analyzer::json::Value& value) {
+  const std::string_view text = value.text;
   if (const auto number = whole_number(text)) return *number;
+  if (value.kind == analyzer::json::Kind::number) {
+    // A JSON tool may have written 6 as 6.0, or a large integer with an exponent.
+    const std::int64_t nearest = value.integer().value_or(0);
+    return value.real() == static_cast<double>(nearest) ? nearest : 0;
+  }
   if (const auto ms = timer_ms(text)) return *ms;
   return exact_bytes(text).value_or(0);
 }

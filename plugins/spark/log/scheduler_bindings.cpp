@@ -27,7 +27,7 @@ void bind_stage_info(const Fields& json, StageInfo& info) {
 void bind_accumulable(const Fields& json, Accumulable& each) {
   json.integer("ID", each.id, any_integer)
       .text("Name", each.name)
-      .value("Update", [&each](const json::Value& given) { each.update = update_of(given.text); });
+      .value("Update", [&each](const json::Value& given) { each.update = update_of(given); });
 }
 
 void bind_task_info(const Fields& json, TaskInfo& info) {

@@ -82,7 +82,7 @@ void bind(const Fields& json, DriverAccumUpdates& event, const Parts& parts) {
   json.integer("executionId", event.execution)
       .list("accumUpdates", event.updates, [](const Fields& pair, std::vector<std::int64_t>& both) {
         pair.node().elements().on_value(
-            [&both](const json::Value& value) { both.push_back(update_of(value.text)); });
+            [&both](const json::Value& value) { both.push_back(update_of(value)); });
       });
 }
 

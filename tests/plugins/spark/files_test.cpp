@@ -155,6 +155,7 @@ BOOST_AUTO_TEST_CASE(what_is_no_event_log_is_explained) {
            {"26/01/02 INFO SparkContext\n", "begins with '26/01/02 INFO SparkContext'"},
            {app_start().substr(0, 40), "no line is one whole event"},
            {"{\n  \"Event\": \"SparkListenerLogStart\"\n}\n", "`jq -c .`"},
+           {"{\"Event\":\"SparkListenerLogStart\"}\r{}\r", "carriage return alone"},
            {"[\n" + app_end() + "]", "`jq -c '.[]'`"}}) {
     write("file", bytes);
     const std::string message = err(1, "analyzer --plugin=spark file");

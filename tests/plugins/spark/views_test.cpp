@@ -90,8 +90,8 @@ BOOST_AUTO_TEST_CASE(an_accumulator_has_one_value_for_each_task) {
                   .accumulables = update(7, "scan time total (min, med, max)", value)});
   };
   log(task(1, "1") + task(2, "'4'") + task(3, "'1:00:01.25'") + task(4, "'1.5KB (1536 bytes)'") +
-      task(1, "2") + task(5, "'2.5'", 1) + task(6, "[1]", 1) + task(7, "'0:61:00.0'", 1) +
-      ended({.id = 8, .accumulables = "{'ID':3}"}) +
+      task(1, "2.0") + task(9, "2.5", 1) + task(5, "'2.5'", 1) + task(6, "[1]", 1) +
+      task(7, "'0:61:00.0'", 1) + ended({.id = 8, .accumulables = "{'ID':3}"}) +
       stage_completed(2, 0, 1, 2, ",'Accumulables':[{'ID':7,'Value':9}]"));
   BOOST_TEST(rows("stage_level_all_metrics", "2-8") ==
              "0 3 N/A 0 0 0 0;0 7 scan time 3 770 3601250 3602793;1 7 scan time 0 0 0 0;");
