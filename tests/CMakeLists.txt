@@ -52,5 +52,8 @@ foreach(suite analysis base bigslice cli host input model render sdk spark toil)
 endforeach()
 
 # The conformance corpus holds other projects' files, so it is no part of this repository.
-add_test(NAME corpus COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer>)
-set_tests_properties(corpus PROPERTIES SKIP_RETURN_CODE 77)
+foreach(plugin bigslice spark toil)
+  add_test(NAME corpus_${plugin}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer> ${plugin})
+  set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

@@ -31,6 +31,24 @@ void label_runs(std::vector<RunResult>& runs) {
   }
 }
 
+// Two runs that follow each other in a file of an output folder would pass for one.
+void keep_folders_apart(Result& result) {
+  std::map<std::string, const RunResult*> writers;
+  for (RunResult& run : result.runs) {
+    const auto taken = std::ranges::find_if(
+        run.classic_files, [&](const ClassicFile& file) { return writers.contains(file.path); });
+    if (taken != run.classic_files.end()) {
+      result.errors.push_back(
+          {run.info.input, fmt::format("{}: its files are not written, as {} is that of {}",
+                                       run.label, taken->path, writers[taken->path]->label)});
+      run.classic_files.clear();
+    }
+    for (const ClassicFile& file : run.classic_files) {
+      if (file.in_output_folder) writers[file.path] = &run;
+    }
+  }
+}
+
 }  // namespace
 
 Pipeline::Pipeline(WorkerPool& pool, Catalog& catalog, std::optional<PluginInfo> chosen,
@@ -212,6 +230,7 @@ Result Pipeline::analyse(const std::vector<Unit>& units) && {
     append(result_.files_read, part.files_read);
   }
   label_runs(result_.runs);
+  keep_folders_apart(result_);
   return std::move(result_);
 }
 

@@ -97,7 +97,10 @@ Block read_lz4_java(Window& in, std::string& out) {
   }
 
   const std::string_view payload = in.peek(header_bytes + stored_bytes).substr(header_bytes);
-  if (payload.size() < stored_bytes) return Block::truncated;
+  if (payload.size() < stored_bytes) {
+    const bool block_follows = payload.find(lz4_java_signature) != std::string_view::npos;
+    return block_follows ? skip() : Block::truncated;
+  }
   if (method == stored) {
     out = payload;
   } else {
@@ -209,7 +212,7 @@ class BlockSource : public Source {
       damaged_again_ = true;
       return;
     }
-    first_damage_ = fmt::format("the {} stream is {} at byte {}", name_, how, offset);
+    first_damage_ = fmt::format("the {} stream is {} in the block at byte {}", name_, how, offset);
   }
 
   SourcePtr inner_;

@@ -40,7 +40,7 @@ bool is_full_width(char32_t character) {
          });
 }
 
-std::string with_point(std::string digits) {
+std::string with_point(const std::string& digits) {
   return digits.find('.') == std::string::npos ? digits + ".0" : digits;
 }
 

@@ -19,7 +19,7 @@ struct Request {
       : options(read_options(call)), classic(call.wants_classic()), model(call.wants_events()) {
     for (const View& view : all_views()) {
       if (!call.wants_report(view.name)) continue;
-      views.push_back(&view);
+      (view.place == Place::nowhere ? history_views : views).push_back(&view);
       needs |= view.needs;
     }
     if (classic) needs |= classic_needs(options, views);
@@ -28,7 +28,8 @@ struct Request {
   Options options;
   bool classic;
   bool model;
-  std::vector<const View*> views;
+  std::vector<const View*> views;          // the profiler's, which --combined joins
+  std::vector<const View*> history_views;  // these have no appIndex, so each run keeps its own
   Needs needs = 0;
 };
 
@@ -71,6 +72,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
       Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
       read_application(stream, request, app, *run);
       describe_run(app, log.input, *run);
+      for (const View* view : request.history_views) write_table(*view, {&app, 1}, *run);
       if (!request.options.combined) {
         write_views(request, apps, *run);
         apps.clear();

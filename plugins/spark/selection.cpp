@@ -1,13 +1,11 @@
 #include "selection.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/format.h>
 
 #include "log/event_stream.hpp"
 #include "options.hpp"
-#include "output/classic.hpp"
 #include "text.hpp"
 
 namespace spark {
@@ -32,13 +30,25 @@ ApplicationStart start_of(const Log& log) {
   return {};
 }
 
+// A folder's own time stays as it is when a part grows.
+Figure changed_ns(const Log& log) {
+  Figure latest;
+  for (const sdk::Entry& file : log.files) latest = std::max(latest, file.modified_ns());
+  return latest;
+}
+
+bool has_in_name(const Log& log, std::string_view part) {
+  const auto matches = [&](const sdk::Entry& entry) { return contains(entry.name(), part); };
+  return matches(log.input) || std::ranges::any_of(log.claims, matches);
+}
+
 // Those that are kept stay in their order.
 void keep_by_age(std::vector<Log>& logs, Options::ByAge by_age) {
   std::vector<const Log*> ranked;
   for (const Log& log : logs) ranked.push_back(&log);
   std::ranges::stable_sort(ranked, [&](const Log* a, const Log* b) {
     if (by_age.newest) std::swap(a, b);
-    return a->input.modified_ns() < b->input.modified_ns();
+    return changed_ns(*a) < changed_ns(*b);
   });
   ranked.resize(std::min(ranked.size(), by_age.count));
   std::ranges::sort(ranked);
@@ -49,28 +59,13 @@ void keep_by_age(std::vector<Log>& logs, Options::ByAge by_age) {
 
 void filter(std::vector<Log>& logs, const Options& options) {
   if (options.name_part) {
-    std::erase_if(logs,
-                  [&](const Log& log) { return !contains(log.input.name(), *options.name_part); });
+    std::erase_if(logs, [&](const Log& log) { return !has_in_name(log, *options.name_part); });
   }
   if (options.by_age) keep_by_age(logs, *options.by_age);
   if (options.started_since_ms) {
     std::erase_if(logs,
                   [&](const Log& log) { return start_of(log).time_ms < options.started_since_ms; });
   }
-}
-
-// Two copies of one log would be written to the same files.
-void reject_copies(std::vector<Log>& logs, const sdk::Call& call) {
-  std::map<std::string, std::string_view> paths;
-  std::erase_if(logs, [&](const Log& log) {
-    const auto [first, added] =
-        paths.try_emplace(folder_name(start_of(log), log.input.path()), log.input.path());
-    if (!added) {
-      call.reject(log.input.error(fmt::format("not written, as the folder {} is taken by {}",
-                                              first->first, first->second)));
-    }
-    return !added;
-  });
 }
 
 }  // namespace
@@ -87,9 +82,13 @@ std::vector<sdk::Unit> select_logs(const sdk::Call& call, const std::vector<sdk:
     }
   }
   std::vector<Log> logs = logs_of(entries);
+  const std::size_t found = logs.size();
   filter(logs, options);
-  if (logs.empty() && units.empty()) throw sdk::Error("no event log passes the filters");
-  if (options.writes_folder && !options.combined) reject_copies(logs, call);
+  if (logs.empty() && units.empty()) {
+    throw sdk::Error(found == 0 && !options.recursive
+                         ? "--no-recursion leaves no event log; a rolling one counts as a subfolder"
+                         : fmt::format("no event log passes the filters, of {} found", found));
+  }
 
   for (const Log& log : logs) {
     if (!options.combined || &log == logs.data()) units.emplace_back();

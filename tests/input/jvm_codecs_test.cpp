@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(lz4_without_its_end_mark_is_truncated) {
   const std::string whole = written_by("lz4");
   const Decoded open = decode(whole.substr(0, whole.size() - 21));
   BOOST_TEST((open.text == text));
-  BOOST_TEST(open.damage == "the lz4 stream is truncated at byte 7792");
+  BOOST_TEST(open.damage == "the lz4 stream is truncated in the block at byte 7792");
 }
 
 BOOST_AUTO_TEST_CASE(a_corrupt_block_becomes_a_line_feed_and_the_rest_is_read) {
@@ -90,16 +90,24 @@ BOOST_AUTO_TEST_CASE(a_corrupt_block_becomes_a_line_feed_and_the_rest_is_read) {
     bytes[place] ^= 1;
     const Decoded decoded = decode(bytes);
     BOOST_TEST((decoded.text == "\n" + text.substr(block_bytes)), codec);
-    BOOST_TEST(decoded.damage ==
-               "the " + codec + " stream is corrupt at byte " + std::to_string(block_start));
+    BOOST_TEST(decoded.damage == "the " + codec + " stream is corrupt in the block at byte " +
+                                     std::to_string(block_start));
   }
+}
+
+BOOST_AUTO_TEST_CASE(an_lz4_length_beyond_the_end_loses_one_block) {
+  std::string bytes = written_by("lz4");
+  bytes[10] = 0x7f;
+  BOOST_TEST((decode(bytes).text == "\n" + text.substr(32768)));
 }
 
 BOOST_AUTO_TEST_CASE(false_lengths_end_in_a_message) {
   const std::string snappy_header = written_by("snappy").substr(0, 16);
-  BOOST_TEST(has(decode(snappy_header + "\x7f\xff\xff\xff..").damage, "corrupt at byte 16"));
+  BOOST_TEST(
+      has(decode(snappy_header + "\x7f\xff\xff\xff..").damage, "corrupt in the block at byte 16"));
   BOOST_TEST(has(decode(snappy_header + "\0\0\0\5\xff\xff\xff\xff\x0f"s).damage, "corrupt"));
-  BOOST_TEST(has(decode("LZ4Block\x25" + std::string(30, '\xff')).damage, "corrupt at byte 0"));
+  BOOST_TEST(has(decode("LZ4Block\x25" + std::string(30, '\xff')).damage,
+                 "corrupt in the block at byte 0"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -96,7 +96,11 @@ void Application::take(const ExecutorAdded& event) {
   known.removal.reset();
 }
 
-void Application::take(const ExecutorRemoved& event) { executor(event.executor).removal = event; }
+void Application::take(const ExecutorRemoved& event) {
+  Executor& known = executor(event.executor);
+  known.removal = event;
+  known.registered_after_removal = false;
+}
 
 void Application::take(const BlockManagerAdded& event) {
   // Every driver has a block manager, but only in local mode is it an executor.
@@ -107,7 +111,7 @@ void Application::take(const BlockManagerAdded& event) {
   known.max_memory = event.max_memory;
   if (event.max_on_heap) known.max_on_heap = event.max_on_heap;
   if (event.max_off_heap) known.max_off_heap = event.max_off_heap;
-  known.removal.reset();
+  known.registered_after_removal = known.removal.has_value();
 }
 
 void Application::take(JobStart& event) {

@@ -24,6 +24,8 @@ struct Executor {
   std::int64_t max_memory = 0;
   Figure max_on_heap, max_off_heap;
   std::optional<ExecutorRemoved> removal;  // unless it was added again
+  // A dying executor's block manager can register once more. The profiler then takes it for alive.
+  bool registered_after_removal = false;
 };
 
 struct Job {

@@ -47,14 +47,4 @@ double cpu_percent(const TaskTotals& totals) {
   return rounded_quotient(100 * totals["executorCPUTime_sum"], totals["executorRunTime_sum"], 2);
 }
 
-std::set<Id> stages_of_node(const Application& app, const PlanElement& node) {
-  std::set<Id> stages;
-  for (const PlanMetric& metric : node.metrics) {
-    const Accumulator* accumulator = app.accumulators.find(metric.accumulator);
-    if (!accumulator) continue;
-    for (const auto& [stage, updates] : accumulator->stages) stages.insert(stage);
-  }
-  return stages;
-}
-
 }  // namespace spark

@@ -22,7 +22,4 @@ std::optional<TaskTotals> totals_of_stages(const Application& app, const std::se
 std::map<Id, TaskTotals> totals_by_execution(const Application& app);
 double cpu_percent(const TaskTotals& totals);
 
-// Those to which any of the node's accumulators is tied.
-std::set<Id> stages_of_node(const Application& app, const PlanElement& node);
-
 }  // namespace spark

@@ -8,24 +8,29 @@ namespace spark {
 
 void EventStream::start_application(Warn warn) {
   warn_ = std::move(warn);
-  application_has_started_ = false;
+  start_.reset();
+  application_has_ended_ = false;
   if (applications_++ > 0) return;
-  for (const auto& [cause, detail] : log_.gaps) {
-    warn_({.file = log_.input, .cause = cause, .detail = detail, .incomplete = true});
+  for (const auto& [cause, detail, incomplete] : log_.remarks) {
+    warn_({.file = log_.input, .cause = cause, .detail = detail, .incomplete = incomplete});
   }
 }
 
 Event* EventStream::next() {
-  if (std::exchange(holds_next_start_, false)) return &event_;
+  if (!std::exchange(holds_next_start_, false) && !read_event()) return nullptr;
+  holds_next_start_ = starts_another_application();
+  if (holds_next_start_) return nullptr;
+  check_rollover();
+  if (const auto* start = std::get_if<ApplicationStart>(&event_)) start_ = *start;
+  if (std::holds_alternative<ApplicationEnd>(event_)) application_has_ended_ = true;
+  return &event_;
+}
+
+bool EventStream::read_event() {
   while (const auto line = next_line()) {
-    if (line->find_first_not_of(" \t\r") == std::string_view::npos || !decode(*line)) continue;
-    check_rollover();
-    holds_next_start_ = starts_another_application();
-    if (holds_next_start_) return nullptr;
-    if (std::holds_alternative<ApplicationStart>(event_)) application_has_started_ = true;
-    return &event_;
+    if (line->find_first_not_of(" \t\r") != std::string_view::npos && decode(*line)) return true;
   }
-  return nullptr;
+  return false;
 }
 
 std::optional<std::string_view> EventStream::next_line() {
@@ -33,6 +38,13 @@ std::optional<std::string_view> EventStream::next_line() {
     try {
       if (!lines_) lines_.emplace(log_.files[files_opened_++].open_text());
       if (const auto line = lines_->next()) return line;
+      // Only the part that was being written may be empty.
+      if (lines_->place().line == 0 && files_opened_ < log_.files.size()) {
+        warn_({.file = file(),
+               .cause = missing_part,
+               .detail = "this file is empty",
+               .incomplete = true});
+      }
     } catch (const sdk::Error& error) {
       warn_({.cause = "a file of the log cannot be read",
              .detail = error.what(),
@@ -56,10 +68,15 @@ bool EventStream::decode(std::string_view line) {
   return false;
 }
 
+// The second test is for a log whose first line was lost. A vendor may head each part alike.
 bool EventStream::starts_another_application() const {
-  const auto* start = std::get_if<LogStart>(&event_);
-  return start && application_has_started_ && start->rollover_number.value_or(0) == 0 &&
-         lines_->place().line > 1;
+  if (!start_) return false;
+  if (const auto* head = std::get_if<LogStart>(&event_)) {
+    return head->rollover_number.value_or(0) == 0 &&
+           (application_has_ended_ || lines_->place().line > 1);
+  }
+  const auto* start = std::get_if<ApplicationStart>(&event_);
+  return start && (start->id != start_->id || start->attempt_id != start_->attempt_id);
 }
 
 // Databricks numbers its files within them.
@@ -70,7 +87,7 @@ void EventStream::check_rollover() {
   if (number > next_rollover_) {
     warn_({.file = file(),
            .place = {lines_->place().line},
-           .cause = "a part of the log is missing",
+           .cause = missing_part,
            .detail = fmt::format("this is rollover {}, and {} was due", number, next_rollover_),
            .incomplete = true});
   }

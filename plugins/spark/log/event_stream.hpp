@@ -31,6 +31,7 @@ class EventStream {
   Event* next();
 
  private:
+  bool read_event();
   std::optional<std::string_view> next_line();
   bool decode(std::string_view line);
   bool starts_another_application() const;
@@ -45,7 +46,8 @@ class EventStream {
   Event event_;
   int applications_ = 0;
   bool holds_next_start_ = false;
-  bool application_has_started_ = false;
+  std::optional<ApplicationStart> start_;
+  bool application_has_ended_ = false;
   std::int64_t next_rollover_ = 0;
 };
 

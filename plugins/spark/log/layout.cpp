@@ -1,6 +1,7 @@
 #include "log/layout.hpp"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -10,9 +11,12 @@
 namespace spark {
 namespace {
 
+// Databricks' file that is being written has no date, and comes last.
+constexpr std::int64_t undated = std::numeric_limits<std::int64_t>::max();
+
 struct Part {
   sdk::Entry file;
-  std::string log;        // the same for all its parts
+  std::string log;        // its folder and a name, the same for all the log's parts
   std::int64_t position;  // in the order of reading
   bool numbered = false;  // the positions are 1, 2, 3...
   bool compact = false;
@@ -29,18 +33,17 @@ std::optional<Part> part_of(const sdk::Entry& file) {
   if (file.is_folder()) return std::nullopt;
   const std::string_view name = file.name();
   const std::string_view stem = name.substr(0, name.find('.'));  // Spark puts no dot in an id
-  if (name == "eventlog" || name == "eventlog.gz") {
-    return Part{file, "eventlog", std::numeric_limits<std::int64_t>::max()};
-  }
+  const std::string folder(file.path().substr(0, file.path().rfind('/') + 1));
+  if (stem == "eventlog") return Part{file, folder, undated};
   if (stem.starts_with("eventlog-")) {
-    if (const auto date = date_number(*text_after(stem, "-"))) return Part{file, "eventlog", *date};
+    if (const auto date = date_number(*text_after(stem, "-"))) return Part{file, folder, *date};
   }
   if (!stem.starts_with("events_")) return std::nullopt;
   const std::string_view rest = *text_after(stem, "_");
   const auto number = whole_number(rest.substr(0, rest.find('_')));
   const auto application = text_after(rest, "_");
   if (!number || *number < 1 || !application) return std::nullopt;
-  return Part{file, "events_" + std::string(*application), *number, true,
+  return Part{file, folder + "_" + std::string(*application), *number, true,
               contains(name, ".compact")};
 }
 
@@ -68,6 +71,10 @@ Folder look_into(const sdk::Entry& entry) {
       break;
     }
   }
+  // Without a dated part, `eventlog` is only a name that someone gave a log.
+  if (std::ranges::count(folder.parts, undated, &Part::position) == std::ssize(folder.parts)) {
+    folder.parts.clear();
+  }
   return folder;
 }
 
@@ -80,31 +87,50 @@ int confidence_in(const Part& part) {
   }
 }
 
+// Of two files for one part, the packed original is read, unless it is empty.
+auto rank_of(const Part& part) {
+  return std::tuple(part.position, part.file.stored_bytes() == 0, -std::ssize(part.file.name()));
+}
+
+// A compacted part stands for itself and all before it, once it has been written in full.
+void apply_compaction(std::vector<Part>& parts, Log& log) {
+  const auto is_unfinished = [](const Part& part) {
+    return part.compact &&
+           (part.file.stored_bytes() == 0 || contains(part.file.name(), ".compact.inprogress"));
+  };
+  if (!std::ranges::all_of(parts, is_unfinished)) std::erase_if(parts, is_unfinished);
+  std::int64_t last = 0;
+  for (const Part& part : parts) last = std::max(last, part.compact ? part.position : 0);
+  if (last == 0) return;
+  std::erase_if(parts, [&](const Part& part) {
+    return part.position < last || (part.position == last && !part.compact);
+  });
+  log.remarks.push_back(
+      {"the log was compacted, so its totals are partial",
+       fmt::format("the jobs and executors that had ended by part {} are gone", last)});
+}
+
 void put_in_order(std::vector<Part> parts, Log& log) {
-  // A compacted part stands for itself and all before it.
-  std::ranges::stable_sort(
-      parts, {}, [](const Part& part) { return std::tuple(part.position, !part.compact); });
-  const Part* first = parts.data();
+  // A file by itself may only happen to have such a name. If it lacks its start, that will show.
+  const bool alone = !log.input.is_folder();
+  apply_compaction(parts, log);
+  std::ranges::stable_sort(parts, {}, rank_of);
+  std::int64_t previous = 0;
   for (const Part& part : parts) {
-    if (part.compact && (!first->compact || part.position > first->position)) first = &part;
-  }
-  if (first->compact) {
-    log.gaps.emplace_back(
-        "the log was compacted, so its totals are partial",
-        fmt::format("the jobs and executors that had ended by part {} are gone", first->position));
-  }
-  const Part* previous = nullptr;
-  for (const Part& part : std::span(parts).subspan(first - parts.data())) {
-    if (previous && previous->position == part.position) continue;  // an unpacked copy, say
-    const std::int64_t expected = previous ? previous->position + 1 : 1;
-    if (part.numbered && !part.compact && part.position > expected) {
-      log.gaps.emplace_back("a part of the log is missing",
-                            part.position == expected + 1
-                                ? fmt::format("number {}", expected)
-                                : fmt::format("numbers {} to {}", expected, part.position - 1));
+    if (!log.files.empty() && part.position == previous) {
+      log.remarks.push_back(
+          {"two files hold one part of the log",
+           fmt::format("read {}, and not {}", log.files.back().name(), part.file.name()), false});
+      continue;
+    }
+    if (part.numbered && !part.compact && !alone && part.position - 1 > previous) {
+      log.remarks.push_back(
+          {missing_part, part.position - 2 == previous
+                             ? fmt::format("number {}", previous + 1)
+                             : fmt::format("numbers {} to {}", previous + 1, part.position - 1)});
     }
     log.files.push_back(part.file);
-    previous = &part;
+    previous = part.position;
   }
 }
 
@@ -131,21 +157,20 @@ Recognition recognise(const sdk::Entry& entry) {
 std::vector<Log> logs_of(const std::vector<sdk::Entry>& claims) {
   std::vector<Log> logs;
   std::vector<std::vector<Part>> parts;
-  std::map<std::string, std::size_t> joinable;  // logs of single parts, by folder and name
+  std::set<std::string> with_positions;
+  for (const sdk::Entry& claim : claims) {
+    const auto part = part_of(claim);
+    if (part && part->position != undated) with_positions.insert(part->log);
+  }
+  std::map<std::string_view, int> mentions;  // a file that is named twice gives two runs
+  std::map<std::pair<std::string, int>, std::size_t> places;
   for (const sdk::Entry& claim : claims) {
     if (is_status_file(claim) && claims.size() > 1) continue;  // from a shell's `folder/*`
-    const auto part = part_of(claim);
+    auto part = part_of(claim);
+    if (part && !with_positions.contains(part->log)) part.reset();
     std::size_t place = logs.size();
-    if (part) {
-      const std::string_view path = claim.path();
-      const std::string_view folder = path.substr(0, path.rfind('/') + 1);
-      std::size_t& known =
-          joinable.try_emplace(std::string(folder) + part->log, place).first->second;
-      // A file that is named twice gives two runs.
-      const auto is_same = [&](const Part& other) { return other.file.path() == path; };
-      if (known < place && std::ranges::any_of(parts[known], is_same)) known = place;
-      place = known;
-    }
+    if (part)
+      place = places.try_emplace({part->log, ++mentions[claim.path()]}, place).first->second;
     if (place == logs.size()) {
       logs.push_back({claim});
       parts.push_back(claim.is_folder() ? look_into(claim).parts : std::vector<Part>());

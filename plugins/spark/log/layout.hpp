@@ -15,12 +15,20 @@
 
 namespace spark {
 
+constexpr std::string_view missing_part = "a part of the log is missing";
+
 struct Log {
+  // A warning that the names alone give.
+  struct Remark {
+    std::string_view cause;
+    std::string detail;
+    bool incomplete = true;
+  };
+
   sdk::Entry input;                // the file, or the folder of the parts
   std::vector<sdk::Entry> claims;  // what it was made of
   std::vector<sdk::Entry> files;   // in order of reading
-  // What the names show to be lost or left out, as the cause and the detail of a warning.
-  std::vector<std::pair<std::string_view, std::string>> gaps;
+  std::vector<Remark> remarks;
 };
 
 // A file, or a folder that holds the parts of one log and nothing else.

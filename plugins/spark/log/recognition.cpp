@@ -83,8 +83,7 @@ Recognition recognise_file(const sdk::Entry& file) {
   }
   if (contains(head, "\":")) head += stream.read_up_to(second_look_bytes - head.size());
   const auto line = first_event_line(head, head.size() == second_look_bytes);
-  const Recognition otherwise = explain(head);
-  if (!line || head.starts_with('[')) return otherwise;
+  if (!line || head.starts_with('[')) return explain(head);
   return {line == 0 ? ANALYZER_CONFIDENCE_CERTAIN : ANALYZER_CONFIDENCE_LIKELY};
 }
 

@@ -76,6 +76,11 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   set_attribute("spark_version", app.spark_version());
   for (const auto& [name, value] : app.spark_properties) run.set_setting(name, value);
 
+  if (!app.start.time_ms) {
+    run.warn({.file = input,
+              .cause = "the log's start is missing, as it has no ApplicationStart",
+              .incomplete = true});
+  }
   if (app.end) return;
   const std::size_t running = app.running_tasks.size();
   run.warn({.file = input,

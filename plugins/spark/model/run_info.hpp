@@ -6,7 +6,8 @@
 
 namespace spark {
 
-// The run's name, times, outcome, attributes and settings, and a warning if it has no end.
+// The run's name, times, outcome, attributes and settings, and a warning if it lacks its
+// start or its end.
 void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run);
 
 }  // namespace spark

@@ -69,9 +69,24 @@ void write_build_info(Applications apps, const Write& write) {
   write(fmt::format("[ {} ]\n", fmt::join(objects, ", ")));
 }
 
+// Whatever the log says, it is one plain name.
+std::string folder_name(const Application& app) {
+  constexpr std::size_t longest = 200;
+  std::string_view log_path = app.path;
+  while (log_path.ends_with('/')) log_path.remove_suffix(1);
+  std::string name = app.start.id.value_or(std::string(log_path.substr(log_path.rfind('/') + 1)));
+  if (app.start.attempt_id) name += '_' + *app.start.attempt_id;
+  name.resize(std::clamp<std::size_t>(name.size(), 1, longest));
+  const auto is_odd = [](unsigned char each) {
+    return std::isalnum(each) == 0 && each != '-' && each != '.';
+  };
+  std::ranges::replace_if(name, is_odd, '_');
+  if (name.front() == '.') name.front() = '_';
+  return name;
+}
+
 void write_folder(const Options& options, Applications apps, sdk::Run& run) {
-  const std::string folder =
-      options.combined ? "combined" : folder_name(apps.front().start, apps.front().path);
+  const std::string folder = options.combined ? "combined" : folder_name(apps.front());
   const auto to_file = [&](std::string_view name) -> Write {
     return [&run, path = fmt::format("rapids_4_spark_profile/{}/{}", folder, name)](
                std::string_view bytes) { run.write_classic_file("output-directory", bytes, path); };
@@ -110,7 +125,10 @@ Needs classic_needs(const Options& options, const std::vector<const View*>& name
 void write_classic(const Options& options, const std::vector<const View*>& named, Applications apps,
                    sdk::Run& run) {
   const Write print = [&](std::string_view bytes) { run.write_classic(bytes); };
-  for (const View* view : named) write_view(options, *view, apps, run, print);
+  for (const View* view : named) {
+    if (options.csv && view != named.front()) print("\n");
+    write_view(options, *view, apps, run, print);
+  }
   if (options.writes_folder) return write_folder(options, apps, run);
   if (options.print_plans && std::ranges::count(named, plans_view, &View::name) == 0) {
     write_plans(apps, print);
@@ -119,20 +137,6 @@ void write_classic(const Options& options, const std::vector<const View*>& named
   if (options.csv)
     run.warn({.cause = "--csv needs --report=NAME or --output-directory to give CSV"});
   write_log(options, apps, run, print);
-}
-
-std::string folder_name(const ApplicationStart& start, std::string_view log_path) {
-  constexpr std::size_t longest = 200;
-  while (log_path.ends_with('/')) log_path.remove_suffix(1);
-  std::string name = start.id.value_or(std::string(log_path.substr(log_path.rfind('/') + 1)));
-  if (start.attempt_id) name += '_' + *start.attempt_id;
-  name.resize(std::clamp<std::size_t>(name.size(), 1, longest));
-  const auto is_odd = [](unsigned char each) {
-    return std::isalnum(each) == 0 && each != '-' && each != '.';
-  };
-  std::ranges::replace_if(name, is_odd, '_');
-  if (name.front() == '.') name.front() = '_';
-  return name;
 }
 
 }  // namespace spark

@@ -13,7 +13,4 @@ Needs classic_needs(const Options& options, const std::vector<const View*>& name
 void write_classic(const Options& options, const std::vector<const View*>& named, Applications apps,
                    sdk::Run& run);
 
-// An application's folder in --output-directory. Whatever the log says, it is one plain name.
-std::string folder_name(const ApplicationStart& start, std::string_view log_path);
-
 }  // namespace spark

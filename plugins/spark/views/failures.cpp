@@ -64,7 +64,7 @@ void removed_executors(Applications apps, Sheet& sheet) {
   sheet.start({app_index(), text("executorId"), instant("time"), text("reason")});
   for (const Application& app : apps) {
     for (const auto& [id, executor] : app.executors) {
-      if (!executor.removal) continue;
+      if (!executor.removal || executor.registered_after_removal) continue;
       sheet.add({app.index, id, executor.removal->time_ms, executor.removal->reason});
     }
   }

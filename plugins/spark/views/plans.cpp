@@ -1,9 +1,9 @@
 // The nodes of each execution's last plan, with their stages and metrics.
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
-#include "application/profile.hpp"
 #include "views/views.hpp"
 
 namespace spark::views {
@@ -11,20 +11,33 @@ namespace {
 
 using namespace column;
 
-// By execution and stage: "name(id),name(id)".
-using NodeLists = std::map<std::pair<Id, Id>, std::string>;
-
-NodeLists node_lists(const Application& app) {
-  NodeLists lists;
-  for (const auto& [id, execution] : app.executions) {
-    for (const NodeId node : execution.plan.order()) {
-      for (const Id stage : stages_of_node(app, execution.plan[node])) {
-        std::string& list = lists[{id, stage}];
-        list += fmt::format("{}{}({})", list.empty() ? "" : ",", execution.plan[node].name, node);
-      }
-    }
+// Those to which any of the node's accumulators is tied.
+std::set<Id> stages_of_node(const Application& app, const PlanElement& node) {
+  std::set<Id> stages;
+  for (const PlanMetric& metric : node.metrics) {
+    const Accumulator* accumulator = app.accumulators.find(metric.accumulator);
+    if (!accumulator) continue;
+    for (const auto& [stage, updates] : accumulator->stages) stages.insert(stage);
   }
-  return lists;
+  return stages;
+}
+
+// "name(id),name(id)". It asks for this one stage, since a plan that is run in a loop keeps its
+// accumulators, and so they can be tied to thousands.
+std::string nodes_of_stage(const Application& app, Id execution, Id stage) {
+  const auto known = app.executions.find(execution);
+  if (known == app.executions.end()) return {};
+  const Plan& plan = known->second.plan;
+  const auto is_tied = [&](const PlanMetric& metric) {
+    const Accumulator* accumulator = app.accumulators.find(metric.accumulator);
+    return accumulator && accumulator->stages.contains(stage);
+  };
+  std::string list;
+  for (const NodeId node : plan.order()) {
+    if (std::ranges::none_of(plan[node].metrics, is_tied)) continue;
+    list += fmt::format("{}{}({})", list.empty() ? "" : ",", plan[node].name, node);
+  }
+  return list;
 }
 
 struct StageOfQuery {
@@ -35,13 +48,12 @@ struct StageOfQuery {
 };
 
 void add_stages_of_queries(const Application& app, std::vector<StageOfQuery>& rows) {
-  NodeLists lists = node_lists(app);
   for (const auto& [job_id, job] : app.jobs) {
     if (!job.execution) continue;
     for (const Id stage : std::set<Id>(job.stages.begin(), job.stages.end())) {
       for (const auto& [id, attempt] : attempts_of(app.stages, stage)) {
-        rows.push_back(
-            {app.index, *job.execution, job_id, &attempt, lists[{*job.execution, stage}]});
+        rows.push_back({app.index, *job.execution, job_id, &attempt,
+                        nodes_of_stage(app, *job.execution, stage)});
       }
     }
   }

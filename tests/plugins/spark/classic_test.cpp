@@ -99,6 +99,7 @@ BOOST_AUTO_TEST_CASE(combined_makes_one_set_of_tables) {
   const std::string combined = "--plugin=spark --combined logs/c logs/a logs/b";
   BOOST_TEST(cells(combined, "application_information", "1,3") == "1 c;2 a;3 b;");
   BOOST_TEST(cells(combined, "sql_to_stage_information", "1,6") == "3 30;1 20;2 10;");
+  BOOST_TEST(cells(combined, "stages", "1,32") == "c logs/c;a logs/a;b logs/b;");
   BOOST_TEST(cells(combined, "groups", "4,19") == "1 logs/c;1 logs/a;1 logs/b;");
   write("junk", "junk");
   const Ran ran =
@@ -122,7 +123,8 @@ BOOST_AUTO_TEST_CASE(output_directory_gets_a_folder_for_each_attempt) {
              "combined/spark_rapids_build_info.json\n");
   BOOST_TEST(
       has(err(1, "cp logs/a1 copy; analyzer --plugin=spark --output-directory two logs/a1 copy"),
-          "copy: not written, as the folder a_1 is taken by logs/a1"));
+          "copy: its files are not written, as two/rapids_4_spark_profile/a_1/profile.log is that "
+          "of logs/a1"));
   BOOST_TEST(read("two/rapids_4_spark_profile/a_1/profile.log") ==
              profile("--format=classic logs/a1"));
   BOOST_TEST(quiet("ls | xargs") == "all copy logs out two\n");
@@ -145,7 +147,7 @@ BOOST_AUTO_TEST_CASE(filters_choose_logs_by_name_place_and_age) {
   write("logs/eventlog_v2_night-2/events_1_x", app_start("d") + app_end());
   quiet(
       "cd logs; touch -d 2020-01-04 night-1; touch -d 2020-01-01 day; "
-      "touch -d 2020-01-03 night/other; touch -d 2020-01-02 eventlog_v2_night-2");
+      "touch -d 2020-01-03 night/other; touch -d 2020-01-02 eventlog_v2_night-2/*");
   BOOST_TEST(ids("logs --match-event-logs night") == "d;a;");
   BOOST_TEST(ids("logs --no-recursion") == "b;a;");
   BOOST_TEST(ids("logs/night/other logs/ --no-recursion") == "c;b;a;");

@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE(a_log_reads_the_same_however_it_was_saved) {
 BOOST_AUTO_TEST_CASE(rolling_parts_go_by_number_whatever_else_is_there) {
   write_rolling(11);
   const std::string order = "1 2 3 4 5 6 7 8 9 10 11 ";
-  quiet("gzip -k d/events_2_app-1; zstd -q --rm d/events_10_app-1; analyzer d; tar cf d.tar d");
+  quiet("gzip d/events_2_app-1; zstd -q --rm d/events_10_app-1; analyzer d; tar cf d.tar d");
   BOOST_TEST(tasks_of("d") == order);
   BOOST_TEST(tasks_of("d.tar") == order);
   BOOST_TEST(tasks_of("d/*") == order);
@@ -73,15 +73,37 @@ BOOST_AUTO_TEST_CASE(missing_and_empty_parts_leave_the_others) {
   BOOST_TEST(has(warnings, "d: the log is incomplete"));
   BOOST_TEST(tasks_of("d") == "1 4 ");
   BOOST_TEST(tasks_of("d/events_4_app-1") == "4 ");
+  BOOST_TEST(has(err(0, "analyzer d/events_4_app-1"), "the log's start is missing"));
   write("d/events_1_app-1", std::string("\xff\xfe{\0", 4));
   BOOST_TEST(has(err(0, "analyzer d"), "d/events_1_app-1: the text is UTF-16"));
   BOOST_TEST(has(err(1, "rm d/events*; analyzer d"), "has no part with an event"));
+}
+
+BOOST_AUTO_TEST_CASE(of_two_files_for_one_part_the_packed_one_is_read) {
+  write_rolling(3);
+  quiet("gzip d/events_2_app-1; : > d/events_2_app-1; : > d/events_1_app-1.zstd");
+  BOOST_TEST(tasks_of("d") == "1 2 3 ");
+  BOOST_TEST(has(err(0, "analyzer d"), "read events_2_app-1.gz, and not events_2_app-1\n"));
+  BOOST_TEST(cells("d", "overview", "3") == "true;");
+  BOOST_TEST(has(err(0, "rm d/*.gz; analyzer d"), "events_2_app-1: a part of the log is missing"));
+}
+
+BOOST_AUTO_TEST_CASE(a_whole_log_may_have_the_name_of_a_part) {
+  write("logs/events_2024_prod.json", app_start("a") + app_end());
+  write("logs/eventlog", app_start("b") + app_end());
+  write("logs/eventlog.gz", app_start("c") + app_end());
+  quiet("analyzer logs");
+  BOOST_TEST(cells("logs", "application_information", "3") == "b;c;a;");
+  write("d/events_1_x", app_start("a") + app_end());
+  write("d/events_2_x", app_start("b") + app_end());
+  BOOST_TEST(cells("d", "application_information", "3,9") == "a 3.5.1;b 3.5.1;");
 }
 
 BOOST_AUTO_TEST_CASE(reading_starts_at_the_last_compacted_part) {
   write_rolling(4);
   write("d/events_1_app-1.compact", app_start() + task(10));
   write("d/events_3_app-1.zstd.compact", app_start() + task(30));
+  write("d/events_4_app-1.compact.inprogress", app_start());
   BOOST_TEST(tasks_of("d") == "30 4 ");
   const std::string warnings = err(0, "analyzer d");
   BOOST_TEST(has(warnings, "compacted, so its totals are partial"));
@@ -93,7 +115,7 @@ BOOST_AUTO_TEST_CASE(databricks_parts_go_by_date_and_the_current_one_last) {
   write(folder + "eventlog-2099-04-12--09-30", rollover(0) + app_start() + task(1));
   write(folder + "eventlog-2099-04-12--10-00", rollover(1) + task(2));
   write(folder + "eventlog", rollover(2) + task(3) + app_end());
-  quiet("gzip " + folder + "eventlog-*; analyzer c");
+  quiet("gzip " + folder + "eventlog-*; zstd -q --rm " + folder + "eventlog; analyzer c");
   BOOST_TEST(tasks_of("c") == "1 2 3 ");
   BOOST_TEST(cells("c", "overview", "8") == "3;");
   BOOST_TEST(has(err(0, "rm " + folder + "*10-00.gz; analyzer c"),
@@ -110,6 +132,8 @@ BOOST_AUTO_TEST_CASE(applications_are_never_merged) {
   BOOST_TEST(cells("logs", "groups", "1,4,19") == "stage 0.0 1 logs/a;stage 0.0 2 logs/sub/b;");
   BOOST_TEST(cells("joined", "groups", "4,19") == "1 joined;2 joined#2;");
   BOOST_TEST(cells("joined", "application_information", "1,3") == "1 a;1 b;");
+  quiet("head -c -9 logs/a | cat - logs/sub/b > joined");
+  BOOST_TEST(cells("joined", "groups", "4") == "1;2;");
 }
 
 BOOST_AUTO_TEST_CASE(a_damaged_line_costs_that_line_alone) {

@@ -51,8 +51,8 @@ BOOST_AUTO_TEST_CASE(an_executor_has_slots_from_its_addition_to_its_removal_or_t
             "'Resource Profile Id':1,'Task Resource Requests':{'cpus':{'Amount':4.0}}") +
       executor_added("1", 5) + executor_added("2", 4, ",'Resource Profile Id':1") +
       ended({.id = 1, .ms = 1000}) + ended({.id = 1, .ms = 1000, .reason = "'Resubmitted'"}) +
-      executor_removed("1", 3000) + ended({.id = 2, .ms = 800, .executor = "2"}) +
-      ended({.id = 3, .executor = "3"}));
+      executor_removed("1", 3000) + block_manager("Added", "1") +
+      ended({.id = 2, .ms = 800, .executor = "2"}) + ended({.id = 3, .executor = "3"}));
   BOOST_TEST(
       rows("resources", "1-4,11") ==
       "executor 1 executor h1 2 0.25;executor 2 executor h2 1 0.1;executor 3 executor h3  ;");

@@ -181,8 +181,8 @@ BOOST_AUTO_TEST_CASE(failed_stages_and_jobs_and_removals_are_listed) {
   log(stage_completed(3, 1, 1, 2, ",'Failure Reason':' why '") + stage_completed(4, 0, 1, 2) +
       job_end(1, 5, "aborted") + job_end(2, 5) + executor_removed("2", 7) +
       executor_removed("10", 8) + executor_removed("3", 9) + executor_added("3", 1) +
-      block_manager("Removed", "2") + block_manager("Removed", "10") +
-      block_manager("Removed", "2"));
+      executor_removed("4", 9) + block_manager("Added", "4") + block_manager("Removed", "2") +
+      block_manager("Removed", "10") + block_manager("Removed", "2"));
   BOOST_TEST(rows("failed_stages", "2-6") == "3 1 map 2 why;");
   BOOST_TEST(rows("failed_jobs", "2-4") == "1 JobFailed java.lang.Exception: aborted;");
   BOOST_TEST(rows("removed_executors", "2-4") == "10 8 lost;2 7 lost;");

@@ -52,7 +52,8 @@ typedef struct analyzer_report_api {
   /* Appends to the classic layout. */
   analyzer_status (*write_classic)(analyzer_run* run, analyzer_text bytes);
   /* Appends to the file that the user named with `option`, an ANALYZER_OPTION_OUTPUT_PATH. With a
-   * `name`, the option is a folder and `name` a relative path that stays inside it. */
+   * `name`, the option is a folder and `name` a relative path that stays inside it. Only one run
+   * may write to such a file: a later one that names it is an error, and writes none. */
   analyzer_status (*write_classic_file)(analyzer_run* run, analyzer_text option, analyzer_text name,
                                         analyzer_text bytes);
 } analyzer_report_api;
