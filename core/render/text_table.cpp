@@ -115,8 +115,9 @@ bool fits_legibly(const Table& table, Clock clock, std::size_t room) {
 void write_text_table(const Table& table, Clock clock, Overflow overflow, const Style& style,
                       Output& out) {
   Widths widths = measure(table, clock);
-  if (overflow == Overflow::shorten_text && style.width)
+  if (overflow == Overflow::shorten_text && style.width) {
     shorten(table, *style.width, narrowest_text, widths);
+  }
   const std::vector<Panel> panels =
       panels_of(widths, style.width ? telling_column(table) : 0, style.width);
   for (const Panel& panel : panels) {

@@ -130,8 +130,9 @@ Options read_options(const sdk::Call& call) {
   if (const auto text = call.option("num-output-rows")) options.rows_shown = read_rows(*text);
   if (const auto text = call.option("match-event-logs")) options.name_part = *text;
   if (const auto text = call.option("filter-criteria")) options.by_age = read_criteria(*text);
-  if (const auto text = call.option("start-app-time"))
+  if (const auto text = call.option("start-app-time")) {
     options.started_since_ms = read_period(*text);
+  }
   return options;
 }
 

@@ -51,22 +51,17 @@ void write_views(const Request& request, Applications apps, sdk::Run& run) {
   for (const View* view : request.views) write_table(*view, apps, run);
 }
 
-bool is_readable(const Log& log, const sdk::Call& call, bool alone) {
-  const std::string problem = recognise(log.claims.front()).problem;
-  if (problem.empty()) return true;
-  if (alone) throw log.input.error(problem);
-  call.reject(log.input.error(problem));
-  return false;
-}
-
 // Each application is a run. Combined tables are given with the first.
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const Request request(call);
   const std::vector<Log> logs = logs_of(unit);
+  // What is no log comes as a unit by itself.
+  if (const std::string problem = recognise(unit.front()).problem; !problem.empty()) {
+    throw unit.front().error(problem);
+  }
   std::vector<Application> apps;
   std::unique_ptr<sdk::Run> first_run;
   for (const Log& log : logs) {
-    if (!is_readable(log, call, logs.size() == 1)) continue;
     for (EventStream stream(log, parts_for(request.needs)); stream.has_application();) {
       std::unique_ptr<sdk::Run> run(new sdk::Run(call.open_run()));
       Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
@@ -101,9 +96,9 @@ sdk::Plugin describe() {
       .summary = "Spark event logs; replaces NVIDIA's profiler",
       .usage =
           "INPUT is what a driver writes to spark.eventLog.dir when spark.eventLog.enabled is "
-          "true: "
-          "a file in any codec or a rolling folder. It may also be Databricks' eventlog folder, "
-          "the History Server's zip, or a folder of many. --format=classic prints profile.log.",
+          "true: a file in any codec or a rolling folder. It may also be Databricks' eventlog "
+          "folder, the History Server's zip, or a folder of many. --format=classic prints "
+          "profile.log.",
       .has_classic = true,
       .options = declared_options(),
       .reports = declared_reports(),

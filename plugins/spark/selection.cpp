@@ -90,10 +90,13 @@ std::vector<sdk::Unit> select_logs(const sdk::Call& call, const std::vector<sdk:
                          : fmt::format("no event log passes the filters, of {} found", found));
   }
 
+  sdk::Unit combined;
   for (const Log& log : logs) {
-    if (!options.combined || &log == logs.data()) units.emplace_back();
-    units.back().insert(units.back().end(), log.claims.begin(), log.claims.end());
+    const bool joins = options.combined && recognise(log.claims.front()).problem.empty();
+    sdk::Unit& unit = joins ? combined : units.emplace_back();
+    unit.insert(unit.end(), log.claims.begin(), log.claims.end());
   }
+  if (!combined.empty()) units.push_back(std::move(combined));
   return units;
 }
 

@@ -169,8 +169,9 @@ std::vector<Log> logs_of(const std::vector<sdk::Entry>& claims) {
     auto part = part_of(claim);
     if (part && !with_positions.contains(part->log)) part.reset();
     std::size_t place = logs.size();
-    if (part)
+    if (part) {
       place = places.try_emplace({part->log, ++mentions[claim.path()]}, place).first->second;
+    }
     if (place == logs.size()) {
       logs.push_back({claim});
       parts.push_back(claim.is_folder() ? look_into(claim).parts : std::vector<Part>());

@@ -92,8 +92,9 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   const auto own = app_.stages.find(id);
   const auto job = job_of(info);
   std::vector<sdk::Attribute> attributes;
-  if (info.failure)
+  if (info.failure) {
     attributes.push_back({run_.name("failure"), run_.name(label_of(*info.failure))});
+  }
   run_.describe_group(
       {.name = name,
        .kind = run_.name("stage"),

@@ -134,8 +134,9 @@ void write_classic(const Options& options, const std::vector<const View*>& named
     write_plans(apps, print);
   }
   if (!makes_whole_log(options, named)) return;
-  if (options.csv)
+  if (options.csv) {
     run.warn({.cause = "--csv needs --report=NAME or --output-directory to give CSV"});
+  }
   write_log(options, apps, run, print);
 }
 

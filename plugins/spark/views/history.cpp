@@ -18,8 +18,9 @@ void stages(Applications apps, Sheet& sheet) {
                               count("num_killed_tasks"),
                               instant("submission_time"),
                               instant("completion_time")};
-  for (const StageSum& sum : stage_sums)
+  for (const StageSum& sum : stage_sums) {
     columns.push_back(integer(std::string(sum.name), sum.unit));
+  }
   sheet.start(std::move(columns));
 
   for (const Application& app : apps) {

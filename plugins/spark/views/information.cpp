@@ -42,8 +42,9 @@ void application_information(Applications apps, Sheet& sheet) {
 
 void application_log_path_mapping(Applications apps, Sheet& sheet) {
   sheet.start({app_index(), text("appName"), text("appId"), text("eventLogPath")});
-  for (const Application& app : apps)
+  for (const Application& app : apps) {
     sheet.add({app.index, app.start.name, app.start.id, app.path});
+  }
 }
 
 void executor_information(Applications apps, Sheet& sheet) {

@@ -102,8 +102,10 @@ BOOST_AUTO_TEST_CASE(combined_makes_one_set_of_tables) {
   BOOST_TEST(cells(combined, "stages", "1,32") == "c logs/c;a logs/a;b logs/b;");
   BOOST_TEST(cells(combined, "groups", "4,19") == "1 logs/c;1 logs/a;1 logs/b;");
   write("junk", "junk");
+  write("half", app_start().substr(0, 40));
   const Ran ran =
-      run("analyzer --plugin=spark --combined --csv --report=job_information junk logs");
+      run("analyzer --plugin=spark --combined --csv --report=job_information junk half logs");
+  BOOST_TEST(has(ran.err, "half: line 1"));
   BOOST_TEST(ran.code == 1);
   BOOST_TEST(has(ran.out, "\n3,0,"));
 }
