@@ -81,7 +81,7 @@ void Model::describe_executors() {
   for (const auto& [id, executor] : app_.executors) {
     if (!executor.added_ms) continue;
     Figure slots;
-    if (executor.cores) {
+    if (executor.cores >= 0) {
       slots =
           static_cast<Id>(static_cast<double>(*executor.cores) / cores_per_task(executor.profile));
     }

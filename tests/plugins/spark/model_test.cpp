@@ -59,6 +59,11 @@ BOOST_AUTO_TEST_CASE(an_executor_has_slots_from_its_addition_to_its_removal_or_t
   BOOST_TEST(rows("groups", "8,9") == "2900000000 5800000000;");
 }
 
+BOOST_AUTO_TEST_CASE(an_impossible_number_of_cores_leaves_the_slots_unknown) {
+  log(executor_added("1", -1) + ended({}));
+  BOOST_TEST(rows("resources", "1,4,5") == "executor 1  1;");
+}
+
 BOOST_AUTO_TEST_CASE(the_outcome_follows_the_jobs_that_ended_last) {
   const std::string jobs = query(0, node("Scan")) + job_start(0, {}, 0) + job_start(1, {}, 0);
   const std::string cancelled = job_end(1, 3000, "Job 1 cancelled as it was not needed");
