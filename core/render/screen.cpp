@@ -15,7 +15,7 @@ namespace analyzer {
 namespace {
 
 constexpr std::size_t default_width = 80;
-// Together these keep a usual run within 24 lines.
+// Together these keep a usual run within 24 lines, or about 30 if it has a breakdown too.
 constexpr std::size_t default_groups = 7;
 constexpr std::size_t default_others = 3;
 

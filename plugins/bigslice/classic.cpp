@@ -36,22 +36,14 @@ std::size_t width_of(std::string_view cell) {
   return width;
 }
 
-Cells split(std::string_view text, char separator) {
-  Cells parts;
-  for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
-    parts.push_back(text.substr(0, at));
-    text.remove_prefix(at + 1);
-  }
-  parts.push_back(text);
-  return parts;
-}
-
 // Right-aligns cells that end in a tab, as Go's tabwriter does. A column spans an unbroken run of
 // lines that have a cell in it, which matters when an argument holds tabs or line feeds.
 std::string aligned(std::string_view text) {
   constexpr std::size_t padding = 4;
   std::vector<Cells> lines;
-  for (const std::string_view line : split(text, '\n')) lines.push_back(split(line, '\t'));
+  for (const std::string_view line : sdk::split(text, '\n')) {
+    lines.push_back(sdk::split(line, '\t'));
+  }
   const auto has_cell = [&](std::size_t line, std::size_t column) {
     return line < lines.size() && column + 1 < lines[line].size();
   };

@@ -75,11 +75,8 @@ void Model::add(const Span& span, const Record& record) {
 void Model::describe_groups(const Session& session) {
   // Invocation numbers shift when a program makes one call more. So a key is the op's name, or the
   // call's file, and how often that has come before.
-  std::unordered_map<std::string, int> seen;
-  const auto key_for = [&](const std::string& stem) {
-    const int count = ++seen[stem];
-    return run_.name(count == 1 ? stem : fmt::format("{}#{}", stem, count));
-  };
+  sdk::GroupKeys keys;
+  const auto key_for = [&](const std::string& stem) { return run_.name(keys.next(stem)); };
   for (const auto& [index, invocation] : session.invocations()) {
     const sdk::Name parent = run_.name(invocation_group(index));
     const std::string& location = invocation.location;

@@ -20,14 +20,14 @@ bool lies_in_subfolder(const sdk::Claim& claim) {
 }
 
 // It comes before any job, so little is read. The warnings come when the log is read in full.
-ApplicationStart start_of(const Log& log) {
+Figure start_ms_of(const Log& log) {
   EventStream stream(log, {});
   stream.start_application([](const sdk::Warning&) {});
   while (const Event* event = stream.next()) {
-    if (const auto* start = std::get_if<ApplicationStart>(event)) return *start;
+    if (const auto* start = std::get_if<ApplicationStart>(event)) return start->time_ms;
     if (std::holds_alternative<JobStart>(*event) || std::holds_alternative<TaskEnd>(*event)) break;
   }
-  return {};
+  return std::nullopt;
 }
 
 // A folder's own time stays as it is when a part grows.
@@ -64,7 +64,7 @@ void filter(std::vector<Log>& logs, const Options& options) {
   if (options.by_age) keep_by_age(logs, *options.by_age);
   if (options.started_since_ms) {
     std::erase_if(logs,
-                  [&](const Log& log) { return start_of(log).time_ms < options.started_since_ms; });
+                  [&](const Log& log) { return start_ms_of(log) < options.started_since_ms; });
   }
 }
 

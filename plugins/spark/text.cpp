@@ -10,14 +10,6 @@ std::optional<std::string_view> text_after(std::string_view text, std::string_vi
   return text.substr(at + part.size());
 }
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
-    parts.push_back(text.substr(start, text.find(separator, start) - start));
-  }
-  return parts;
-}
-
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& each : lower) {

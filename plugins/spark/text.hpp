@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace spark {
 
@@ -31,7 +30,6 @@ bool starts_with_any(std::string_view text, const Prefixes& prefixes) {
 
 // What follows the first `part`, if there is one.
 std::optional<std::string_view> text_after(std::string_view text, std::string_view part);
-std::vector<std::string_view> split(std::string_view text, char separator);
 std::string lower_case(std::string_view text);  // of ASCII letters
 
 // None unless the whole text is a 64-bit integer.

@@ -23,16 +23,14 @@ std::optional<Category> category_named(std::string_view name) {
 
 std::vector<Category> read_categories(std::string_view list) {
   std::set<Category> chosen;
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    const std::string name = trimmed_lower_case(list.substr(start, end - start));
+  for (const std::string_view part : sdk::split(list, ',')) {
+    const std::string name = trimmed_lower_case(part);
     const auto category = category_named(name);
     if (!category) {
       throw sdk::UsageError("--categories: unknown category '" + name +
                             "'; choose from time, clock, wait, memory, disk");
     }
     chosen.insert(*category);
-    start = end + 1;
   }
   return {chosen.begin(), chosen.end()};
 }

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "application/accumulators.hpp"
@@ -96,7 +95,7 @@ class Application {
   std::map<Id, Job> jobs;
   std::map<StageAttemptId, Stage> stages;
   std::map<Id, Execution> executions;
-  std::unordered_map<Id, TaskInfo> running_tasks;
+  std::map<Id, TaskInfo> running_tasks;
 
   // These are filled only as the needs say.
   std::map<StageAttemptId, TaskTotals> task_totals;

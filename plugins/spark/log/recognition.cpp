@@ -3,6 +3,7 @@
 #include <array>
 
 #include <analyzer/json.hpp>
+#include <analyzer/sdk/text.hpp>
 
 #include "log/decoder.hpp"
 #include "text.hpp"
@@ -27,7 +28,7 @@ bool is_json(std::string_view line) {
 
 // The number, from 0, of the first line that is one of Spark's events, not counting blank ones.
 std::optional<int> first_event_line(std::string_view head, bool more_follows) {
-  const std::vector<std::string_view> lines = split(head, '\n');
+  const std::vector<std::string_view> lines = sdk::split(head, '\n');
   int number = 0;
   for (const std::string_view& line : lines) {
     const std::size_t start = line.find_first_not_of(" \t\r");

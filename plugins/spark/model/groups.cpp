@@ -17,8 +17,9 @@ sdk::Status status_of(bool ended, bool failed) {
   return ended ? sdk::Status::ok : sdk::Status::unfinished;
 }
 
-sdk::Name name_or_none(const sdk::Run& run, const std::string& text) {
-  return text.empty() ? 0 : run.name(text);
+// Ids shift when a program runs one job more. So a key is the label, and how often that has come.
+std::string next_key(sdk::GroupKeys& keys, const std::string& kind, const std::string& label) {
+  return keys.next(label.empty() ? kind : label);
 }
 
 }  // namespace
@@ -32,13 +33,6 @@ sdk::Name Groups::name_of(StageAttemptId id) {
   sdk::Name& name = names_[id];
   if (name == 0) name = run_.name(fmt::format("stage {}.{}", id.stage, id.attempt));
   return name;
-}
-
-// Ids shift when a program runs one job more. So a key is the label, and how often that has come.
-std::string Groups::next_key(std::string_view kind, const std::string& label) {
-  const std::string stem = label.empty() ? std::string(kind) : label;
-  const int count = ++key_counts_[fmt::format("{} {}", kind, stem)];
-  return count == 1 ? stem : fmt::format("{}#{}", stem, count);
 }
 
 const StageInfo* Groups::info_of(StageAttemptId id) const {
@@ -109,11 +103,12 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
 }
 
 void Groups::describe_jobs() {
+  sdk::GroupKeys keys;
   for (const auto& [id, job] : app_.jobs) {
     run_.describe_group({.name = run_.name(job_name(id)),
                          .kind = run_.name("job"),
                          .label = name_or_none(run_, job.label),
-                         .key = run_.name(next_key("job", job.label)),
+                         .key = run_.name(next_key(keys, "job", job.label)),
                          .parent = job.execution ? run_.name(query_name(*job.execution)) : 0,
                          .status = status_of(job.end.has_value(), job.end && job.end->failed),
                          .submitted_ns = to_ns(job.start_ms)});
@@ -127,12 +122,13 @@ void Groups::describe_queries() {
     if (!job.execution || app_.executions.contains(*job.execution)) continue;
     run_.describe_group({.name = run_.name(query_name(*job.execution)), .kind = kind});
   }
+  sdk::GroupKeys keys;
   for (const auto& [id, query] : app_.executions) {
     const bool nested = query.root && *query.root != id;
     run_.describe_group({.name = run_.name(query_name(id)),
                          .kind = kind,
                          .label = name_or_none(run_, query.label),
-                         .key = run_.name(next_key("query", query.label)),
+                         .key = run_.name(next_key(keys, "query", query.label)),
                          .parent = nested ? run_.name(query_name(*query.root)) : 0,
                          .status = status_of(query.end_ms.has_value(), query.failed == true),
                          .submitted_ns = to_ns(query.start_ms)});
@@ -145,11 +141,12 @@ void Groups::describe() {
     const StageInfo* info = info_of(id);
     if (info && info->rdd) stages_by_rdd_[*info->rdd].push_back(id.stage);
   }
-  std::map<Id, std::string> keys;  // the attempts of a stage share one
+  sdk::GroupKeys keys;
+  std::map<Id, std::string> key_of_stage;  // the attempts of a stage share one
   for (const auto& [id, name] : names_) {
     const StageInfo* info = info_of(id);
-    std::string& key = keys[id.stage];
-    if (key.empty()) key = next_key("stage", info ? label_of(info->name) : "");
+    std::string& key = key_of_stage[id.stage];
+    if (key.empty()) key = next_key(keys, "stage", info ? label_of(info->name) : "");
     describe_stage(id, name, key);
   }
   describe_jobs();

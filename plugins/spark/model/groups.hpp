@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include <analyzer/sdk.hpp>
@@ -10,6 +9,10 @@
 #include "application/application.hpp"
 
 namespace spark {
+
+inline sdk::Name name_or_none(const sdk::Run& run, const std::string& text) {
+  return text.empty() ? 0 : run.name(text);
+}
 
 // The stage attempts, jobs and queries of an application, and how they hang together.
 class Groups {
@@ -37,14 +40,12 @@ class Groups {
   std::optional<Id> job_of(const StageInfo& stage) const;
   std::vector<sdk::Name> inputs_of(const StageInfo& stage) const;
   std::optional<Id> stage_that_ran_for(Id stage) const;
-  std::string next_key(std::string_view kind, const std::string& label);
 
   const Application& app_;
   sdk::Run& run_;
   std::map<StageAttemptId, sdk::Name> names_;
   std::map<Id, Listed> listed_;
   std::map<Id, std::vector<Id>> stages_by_rdd_;  // those that ran, in order
-  std::unordered_map<std::string, int> key_counts_;
 };
 
 }  // namespace spark

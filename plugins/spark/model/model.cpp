@@ -60,9 +60,8 @@ void Model::add_event(const TaskInfo& task, sdk::Event event) {
   // As the driver's own log names it.
   const std::string name = fmt::format("task {}.{} in stage {}.{}", task.index, task.attempt,
                                        task.stage.stage, task.stage.attempt);
-  const std::vector<sdk::Attribute> attributes{
-      {speculative_, task.speculative ? true_ : false_},
-      {locality_, task.locality.empty() ? 0 : run_.name(task.locality)}};
+  const std::vector<sdk::Attribute> attributes{{speculative_, task.speculative ? true_ : false_},
+                                               {locality_, name_or_none(run_, task.locality)}};
   event.name = name;
   event.group = groups_.name_of(task.stage);
   event.resource = workplace->second.name;
@@ -73,10 +72,10 @@ void Model::add_event(const TaskInfo& task, sdk::Event event) {
 
 void Model::describe_executors() {
   const sdk::Name kind = run_.name("executor");
-  const auto host = [&](const std::string& name) { return name.empty() ? 0 : run_.name(name); };
   // Of one whose addition is not in the log, only its tasks tell.
   for (const auto& [id, workplace] : workplaces_) {
-    run_.describe_resource({.name = workplace.name, .kind = kind, .parent = host(workplace.host)});
+    run_.describe_resource(
+        {.name = workplace.name, .kind = kind, .parent = name_or_none(run_, workplace.host)});
   }
   for (const auto& [id, executor] : app_.executors) {
     if (!executor.added_ms) continue;
@@ -88,7 +87,7 @@ void Model::describe_executors() {
     run_.describe_resource(
         {.name = run_.name("executor " + id),
          .kind = kind,
-         .parent = host(executor.host.value_or("")),
+         .parent = name_or_none(run_, executor.host.value_or("")),
          .slots = slots,
          .start_ns = to_ns(executor.added_ms),
          .end_ns = to_ns(executor.removal ? executor.removal->time_ms : app_.end_ms())});
@@ -96,12 +95,10 @@ void Model::describe_executors() {
 }
 
 void Model::finish() {
-  std::map<Id, const TaskInfo*> running;
-  for (const auto& [id, task] : app_.running_tasks) running[id] = &task;
-  for (const auto& [id, task] : running) {
-    add_event(*task, {.kind = run_.name("running_task"),
-                      .status = sdk::Status::unfinished,
-                      .measures = measures_.of(*task, {}, std::nullopt)});
+  for (const auto& [id, task] : app_.running_tasks) {
+    add_event(task, {.kind = run_.name("running_task"),
+                     .status = sdk::Status::unfinished,
+                     .measures = measures_.of(task, {}, std::nullopt)});
   }
   groups_.describe();
   describe_executors();

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <array>
 
+#include <analyzer/sdk/text.hpp>
+
 #include "text.hpp"
 #include "views/views.hpp"
 
@@ -34,7 +36,7 @@ bool is_housekeeping(const Execution& execution) {
   return (has_cluster && contains(text, "_delta_log")) ||
          (has_local_scan && (alone || contains(text, "stats_parsed.numRecords"))) ||
          (has_scan && (contains_any(text, log_marks) ||
-                       std::ranges::any_of(split(text, '\n'), names_checkpoint_file)));
+                       std::ranges::any_of(sdk::split(text, '\n'), names_checkpoint_file)));
 }
 
 }  // namespace

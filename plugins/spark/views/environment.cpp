@@ -2,6 +2,7 @@
 #include <array>
 #include <set>
 
+#include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
 #include "application/profile.hpp"
@@ -56,7 +57,7 @@ SortedTexts rapids_jars_of(const Application& app) {
   for (const char* name : {"spark.driver.extraClassPath", "spark.executor.extraClassPath",
                            "spark.yarn.dist.jars", "spark.repl.local.jars"}) {
     if (!is_rapids_jar(app.property(name))) continue;
-    for (const std::string_view path : split(app.property(name), ',')) {
+    for (const std::string_view path : sdk::split(app.property(name), ',')) {
       if (is_rapids_jar(path)) jars.insert(path);
     }
   }

@@ -1,4 +1,4 @@
-// Every report of the plugin's own. The README gives the rules of each.
+// Every report of the plugin's own. docs/spark-reports.md gives the rules of each.
 #pragma once
 
 #include <span>

@@ -10,3 +10,4 @@
 #include "sdk/plugin.hpp"
 #include "sdk/run.hpp"
 #include "sdk/sink.hpp"
+#include "sdk/text.hpp"
