@@ -1,8 +1,8 @@
 // slicetrace's layout, byte for byte.
-#include <utf8proc.h>
 
 #include <algorithm>
 
+#include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 #include "reports.hpp"
@@ -28,11 +28,7 @@ std::string shortened(const std::string& arguments) {
 // As Go counts: code points, and one for each byte of a broken sequence.
 std::size_t width_of(std::string_view cell) {
   std::size_t width = 0;
-  for (utf8proc_int32_t code = 0; !cell.empty(); ++width) {
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(cell.data()),
-                                         static_cast<utf8proc_ssize_t>(cell.size()), &code);
-    cell.remove_prefix(length > 0 ? length : 1);
-  }
+  for (; !cell.empty(); ++width) analyzer::unicode::take_character(cell);
   return width;
 }
 

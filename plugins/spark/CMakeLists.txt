@@ -11,4 +11,4 @@ analyzer_add_plugin(spark
   views/information.cpp views/plans.cpp views/shuffle_skew.cpp views/sql_problems.cpp
   views/task_metrics.cpp views/views.cpp)
 target_include_directories(spark PRIVATE .)
-target_link_libraries(spark PRIVATE Analyzer::json fmt::fmt PkgConfig::utf8proc)
+target_link_libraries(spark PRIVATE Analyzer::json Analyzer::unicode fmt::fmt)

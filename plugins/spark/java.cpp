@@ -1,30 +1,19 @@
 #include "java.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 
 #include <analyzer/json.hpp>
+#include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 namespace spark::java {
 namespace {
 
 namespace json = analyzer::json;
-
-// A byte that is no UTF-8 counts as one U+FFFD.
-char32_t take_character(std::string_view& text) {
-  utf8proc_int32_t code = 0;
-  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &code);
-  text.remove_prefix(length > 0 ? length : 1);
-  return length > 0 ? code : 0xfffd;
-}
-
-std::size_t units_of(char32_t character) { return character > 0xffff ? 2 : 1; }
+namespace unicode = analyzer::unicode;
 
 bool is_full_width(char32_t character) {
   constexpr std::array<std::pair<char32_t, char32_t>, 8> ranges{{{0x1100, 0x115f},
@@ -74,26 +63,6 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-std::string cut(std::string_view text, std::size_t units) {
-  std::string_view rest = text;
-  while (!rest.empty() && units > 0) {
-    const std::size_t kept = text.size() - rest.size();
-    const std::size_t needed = units_of(take_character(rest));
-    if (needed > units) return std::string(text.substr(0, kept)) + '?';
-    units -= needed;
-  }
-  return std::string(text.substr(0, text.size() - rest.size()));
-}
-
-bool sorts_before(std::string_view a, std::string_view b) {
-  // UTF-8 has the same order, but that U+E000 to U+FFFF come after the surrogates.
-  const auto rank = [](char each) {
-    const int byte = static_cast<unsigned char>(each);
-    return byte == 0xee || byte == 0xef ? byte + 0x100 : byte;
-  };
-  return std::ranges::lexicographical_compare(a, b, {}, rank, rank);
-}
-
 std::string escaped(std::string_view text) {
   constexpr std::string_view letters = "abtnvfr";  // of the characters from '\a' to '\r'
   std::string result;
@@ -111,8 +80,8 @@ std::string escaped(std::string_view text) {
 std::size_t width(std::string_view text) {
   std::size_t total = 0;
   while (!text.empty()) {
-    const char32_t character = take_character(text);
-    total += is_full_width(character) ? 2 : units_of(character);
+    const char32_t character = unicode::take_character(text);
+    total += is_full_width(character) ? 2 : unicode::utf16_units(character);
   }
   return total;
 }

@@ -14,10 +14,6 @@ double rounded(double value, int places);
 
 // Without the characters up to U+0020 at both ends.
 std::string_view trimmed(std::string_view text);
-// The first so many UTF-16 units. Half of a pair is written as '?'.
-std::string cut(std::string_view text, std::size_t units);
-// String.compareTo, which goes by UTF-16 units.
-bool sorts_before(std::string_view a, std::string_view b);
 
 // These two are Spark's. Line ends, tabs and the like become \n, \t...; a backslash stays single.
 std::string escaped(std::string_view text);

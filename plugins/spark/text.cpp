@@ -1,27 +1,11 @@
 #include "text.hpp"
 
-#include <charconv>
-
 namespace spark {
 
 std::optional<std::string_view> text_after(std::string_view text, std::string_view part) {
   const std::size_t at = text.find(part);
   if (at == std::string_view::npos) return std::nullopt;
   return text.substr(at + part.size());
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& each : lower) {
-    if (each >= 'A' && each <= 'Z') each += 'a' - 'A';
-  }
-  return lower;
-}
-
-std::optional<std::int64_t> whole_number(std::string_view text) {
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 std::string label_of(std::string_view text) {

@@ -1,9 +1,8 @@
 #include "python.hpp"
 
-#include <utf8proc.h>
-
 #include <cmath>
 
+#include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 namespace toil {
@@ -19,21 +18,18 @@ std::string python_json_string(std::string_view text) {
   constexpr std::string_view letters = "\"\\bfnrt";
   std::string quoted = "\"";
   while (!text.empty()) {
-    utf8proc_int32_t code = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                         static_cast<utf8proc_ssize_t>(text.size()), &code);
-    if (length < 0) code = 0xfffd;
-    if (const std::size_t at = special.find(text.front()); at != std::string_view::npos) {
+    const char first = text.front();
+    std::uint32_t code = analyzer::unicode::take_character(text);
+    if (const std::size_t at = special.find(first); at != std::string_view::npos) {
       quoted += {'\\', letters[at]};
     } else if (code >= ' ' && code <= '~') {
-      quoted += text.front();
+      quoted += first;
     } else if (code < 0x10000) {
       quoted += fmt::format("\\u{:04x}", code);
     } else {
       code -= 0x10000;
       quoted += fmt::format("\\u{:04x}\\u{:04x}", 0xd800 + (code >> 10), 0xdc00 + (code & 0x3ff));
     }
-    text.remove_prefix(length < 0 ? 1 : length);
   }
   return quoted + '"';
 }

@@ -23,6 +23,8 @@ class Handler {
   const Node* watched_array = nullptr;
   bool entered_watched_array = false;
   bool stopped = false;
+  bool within_string = false;   // or a key, of which a part has come
+  std::string_view non_finite;  // if set, the next null stands for this number
 
   // The next value is the one that `node` describes.
   void restart(const Node& node) {
@@ -30,6 +32,7 @@ class Handler {
     open_.clear();
     unwanted_depth_ = 0;
     parts_.clear();
+    within_string = false;
   }
 
   bool on_document_begin(Error&) const { return !stopped; }
@@ -40,11 +43,13 @@ class Handler {
   bool on_array_end(std::size_t, Error& error) { return end(error); }
 
   bool on_key_part(Text part, std::size_t, Error&) {
+    within_string = true;
     if (unwanted_depth_ == 0) parts_.append(part.data(), part.size());
     return true;
   }
 
   bool on_key(Text last, std::size_t, Error& error) {
+    within_string = false;
     if (unwanted_depth_ > 0) return true;
     const std::string_view key = joined(last);
     const Node& object = *open_.back().node;
@@ -59,9 +64,15 @@ class Handler {
     return go_on(error);
   }
 
-  bool on_string_part(Text part, std::size_t, Error&) { return keep(part); }
+  bool on_string_part(Text part, std::size_t, Error&) {
+    within_string = true;
+    return keep(part);
+  }
+  bool on_string(Text last, std::size_t, Error& error) {
+    within_string = false;
+    return scalar(Kind::string, last, error);
+  }
   bool on_number_part(Text part, Error&) { return keep(part); }
-  bool on_string(Text last, std::size_t, Error& error) { return scalar(Kind::string, last, error); }
   bool on_int64(std::int64_t, Text last, Error& error) { return scalar(Kind::number, last, error); }
   bool on_uint64(std::uint64_t, Text last, Error& error) {
     return scalar(Kind::number, last, error);
@@ -70,7 +81,10 @@ class Handler {
   bool on_bool(bool value, Error& error) {
     return scalar(Kind::boolean, value ? "true" : "false", error);
   }
-  bool on_null(Error& error) { return scalar(Kind::null, "null", error); }
+  bool on_null(Error& error) {
+    if (non_finite.empty()) return scalar(Kind::null, "null", error);
+    return scalar(Kind::number, {non_finite.data(), non_finite.size()}, error);
+  }
   bool on_comment_part(Text, Error&) const { return !stopped; }
   bool on_comment(Text, Error&) const { return !stopped; }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <limits>
 
@@ -7,6 +6,7 @@
 #include <boost/json/basic_parser_impl.hpp>
 
 #include "handler.hpp"
+#include "python_text.hpp"
 
 namespace analyzer::json {
 namespace {
@@ -16,33 +16,6 @@ constexpr std::size_t buffer_bytes = 64 << 10;
 constexpr std::size_t deepest_nesting = 4096;
 constexpr std::string_view white_space = " \t\r\n";
 constexpr std::size_t npos = std::string_view::npos;
-
-enum class Half { none, high, low };
-
-Half surrogate_at(std::string_view text) {
-  unsigned code = 0;
-  if (text.size() < 6 || !text.starts_with("\\u")) return Half::none;
-  std::from_chars(text.data() + 2, text.data() + 6, code, 16);
-  if (code < 0xd800 || code > 0xdfff) return Half::none;
-  return code < 0xdc00 ? Half::high : Half::low;
-}
-
-// Replaces the escapes of lone surrogates, which Boost.JSON rejects. Returns how much is settled:
-// an escape near the end must wait for more text, unless this is the last.
-std::size_t repair_surrogates(std::span<char> bytes, bool last) {
-  constexpr std::size_t pair_bytes = 12;
-  const std::string_view text(bytes.data(), bytes.size());
-  for (std::size_t at = text.find('\\'); at != npos; at = text.find('\\', at + 2)) {
-    if (!last && text.size() - at < pair_bytes) return at;
-    const Half half = surrogate_at(text.substr(at));
-    if (half == Half::high && surrogate_at(text.substr(at + 6)) == Half::low) {
-      at += 6;
-    } else if (half != Half::none) {
-      std::ranges::copy(std::string_view("fffd"), bytes.subspan(at + 2).begin());
-    }
-  }
-  return text.size();
-}
 
 boost::json::parse_options options() {
   boost::json::parse_options chosen;
@@ -59,6 +32,7 @@ class Reader::State {
 
   boost::json::basic_parser<Handler> parser{options()};
   bool skips_log_lines = false;
+  bool allows_non_finite = false;
   std::function<void(const Ending&)> on_damage;
   std::uint64_t most_bytes = std::numeric_limits<std::int64_t>::max();
 
@@ -69,7 +43,8 @@ class Reader::State {
       if (static_cast<std::uint64_t>(offset_) >= most_bytes) return {Ending::stopped};
       const std::size_t count = source({buffer_.get() + held, buffer_bytes - held});
       last = count == 0;
-      const std::size_t settled = repair_surrogates({buffer_.get(), held + count}, last);
+      std::size_t settled = repair_surrogates({buffer_.get(), held + count}, last);
+      if (allows_non_finite) settled -= unfinished_non_finite({buffer_.get(), settled});
       for (text_ = {buffer_.get(), settled}; !text_.empty() && !ending_;) step();
       held = held + count - settled;
       std::memmove(buffer_.get(), buffer_.get() + settled, held);
@@ -88,7 +63,7 @@ class Reader::State {
     ending_.reset();
     line_ = 1;
     offset_ = 0;
-    previous_ = '\n';
+    previous_ = last_passed_ = '\n';
     skipped_text_ = recovered_ = false;
   }
 
@@ -109,6 +84,7 @@ class Reader::State {
     const std::string_view passed = text_.substr(0, count);
     for (auto at = passed.find('\n'); at != npos; at = passed.find('\n', at + 1)) ++line_;
     offset_ += static_cast<std::int64_t>(passed.size());
+    if (!passed.empty()) last_passed_ = passed.back();
     text_.remove_prefix(passed.size());
   }
 
@@ -129,9 +105,25 @@ class Reader::State {
     advance(blank ? 1 : text_.find('\n'));
   }
 
+  std::string_view non_finite_here() {
+    constexpr std::string_view before_value = ":,[ \t\r\n";
+    const bool value_may_start = allows_non_finite && !parser.handler().within_string &&
+                                 before_value.find(last_passed_) != npos;
+    return value_may_start ? non_finite_at(text_) : "";
+  }
+
   void parse() {
     boost::json::error_code error;
-    advance(parser.write_some(true, text_.data(), text_.size(), error));
+    if (const std::string_view word = non_finite_here(); !word.empty()) {
+      parser.handler().non_finite = word;
+      parser.write_some(true, "null", 4, error);
+      parser.handler().non_finite = {};
+      if (!error) advance(word.size());
+    } else {
+      // The parser pauses before each such word, to tell whether that is in a string.
+      const std::size_t count = allows_non_finite ? next_non_finite(text_) : text_.size();
+      advance(parser.write_some(true, text_.data(), count, error));
+    }
     if (parser.handler().stopped) {
       ending_ = {Ending::stopped};
     } else if (error) {
@@ -196,6 +188,7 @@ class Reader::State {
   std::int64_t line_ = 1;
   std::int64_t offset_ = 0;
   char previous_ = '\n';  // before or between documents: the last character that counts
+  char last_passed_ = '\n';
   bool skipped_text_ = false;
   bool recovered_ = false;
 };
@@ -212,6 +205,11 @@ Reader& Reader::skip_log_lines() {
 Reader& Reader::recover_in(const Node& array, std::function<void(const Ending&)> on_damage) {
   state_->parser.handler().watched_array = &array;
   state_->on_damage = std::move(on_damage);
+  return *this;
+}
+
+Reader& Reader::allow_non_finite() {
+  state_->allows_non_finite = true;
   return *this;
 }
 

@@ -55,8 +55,10 @@ std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t
 
 }  // namespace
 
+std::optional<double> Value::any_real() const { return parse_whole<double>(number_text(*this)); }
+
 std::optional<double> Value::real() const {
-  const auto number = parse_whole<double>(number_text(*this));
+  const auto number = any_real();
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
@@ -65,8 +67,9 @@ std::optional<std::int64_t> Value::scaled(int decimals) const {
           kind == Kind::number && decimals >= 0 ? parse_whole<std::int64_t>(text) : std::nullopt) {
     return shifted(*number, decimals);  // the usual case, and much the fastest
   }
-  // The parser has checked a number's form; a string's is checked by reading it.
-  if (kind != Kind::number && !real()) return std::nullopt;
+  // The parser has checked the form of digits. A string or a NaN is checked by reading it.
+  const bool in_digits = kind == Kind::number && !text.empty() && text.back() <= '9';
+  if (!in_digits && !real()) return std::nullopt;
   std::string_view digits = number_text(*this);
   const bool negative = digits.starts_with('-');
   if (negative || digits.starts_with('+')) digits.remove_prefix(1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 #include "java.hpp"
@@ -63,7 +64,7 @@ class LogSheet : public Sheet {
       const Column& column = columns()[i];
       const std::string text =
           text_of(row[i], column).value_or(column.null == Column::blank ? "" : "null");
-      keep(place, column.is_reason ? java::cut(text, reason_units) : text);
+      keep(place, column.is_reason ? analyzer::unicode::utf16_prefix(text, reason_units) : text);
     }
     ++rows_;
   }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "java.hpp"
+#include <analyzer/unicode.hpp>
+
 #include "text.hpp"
 #include "views/views.hpp"
 
@@ -87,8 +88,8 @@ Wide total_of(const Application& app, Id execution, const PlanElement& node,
 }
 
 bool comes_before(const DataSource& a, const DataSource& b) {
-  return a.location == b.location ? java::sorts_before(a.schema, b.schema)
-                                  : java::sorts_before(a.location, b.location);
+  return a.location == b.location ? analyzer::unicode::utf16_less(a.schema, b.schema)
+                                  : analyzer::unicode::utf16_less(a.location, b.location);
 }
 
 }  // namespace

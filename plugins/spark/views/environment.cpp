@@ -3,10 +3,10 @@
 #include <set>
 
 #include <analyzer/sdk/text.hpp>
+#include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 #include "application/profile.hpp"
-#include "java.hpp"
 #include "text.hpp"
 #include "views/views.hpp"
 
@@ -14,12 +14,12 @@ namespace spark::views {
 namespace {
 
 using namespace column;
-using SortedTexts = std::set<std::string_view, decltype(&java::sorts_before)>;
+using SortedTexts = std::set<std::string_view, decltype(&analyzer::unicode::utf16_less)>;
 
 // A row for each chosen name that any application has, and a column for each that has any.
 void side_by_side(Applications apps, Sheet& sheet, Properties Application::*properties,
                   bool (*is_chosen)(std::string_view name)) {
-  SortedTexts names(java::sorts_before);
+  SortedTexts names(analyzer::unicode::utf16_less);
   std::vector<const Properties*> shown;
   std::vector<Column> columns{text("propertyName")};
   for (const Application& app : apps) {
@@ -49,7 +49,7 @@ bool is_rapids_jar(std::string_view path) {
 }
 
 SortedTexts rapids_jars_of(const Application& app) {
-  SortedTexts jars(java::sorts_before);
+  SortedTexts jars(analyzer::unicode::utf16_less);
   for (const auto& [path, origin] : app.classpath) {
     if (is_rapids_jar(path)) jars.insert(path);
   }

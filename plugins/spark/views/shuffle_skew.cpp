@@ -1,4 +1,6 @@
 // The tasks that read far more shuffle data than the mean of their stage attempt.
+#include <analyzer/unicode.hpp>
+
 #include "java.hpp"
 #include "views/views.hpp"
 
@@ -28,7 +30,8 @@ void shuffle_skew_check(Applications apps, Sheet& sheet) {
       sheet.add({app.index, task.stage.stage, task.stage.attempt, task.id, task.attempt,
                  seconds(task.duration_ms, 2), seconds(mean_ms, 1), mib(task.shuffle_read_bytes),
                  mib(mean_bytes), mib(task.peak_execution_bytes), task.successful,
-                 java::trimmed(java::escaped(java::cut(task.reason, reason_units)))});
+                 java::trimmed(
+                     java::escaped(analyzer::unicode::utf16_prefix(task.reason, reason_units)))});
     }
   }
 }

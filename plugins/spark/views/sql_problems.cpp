@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 #include "application/profile.hpp"
@@ -102,9 +103,10 @@ void unsupported_sql_plan(Applications apps, Sheet& sheet) {
       for (NodeId node_id = 0; node_id < execution.plan.nodes().size(); ++node_id) {
         const PlanElement& node = execution.plan[node_id];
         if (!is_dataset_or_rdd(node)) continue;
-        sheet.add({app.index, id, node_id, node.name,
-                   java::trimmed(java::cut(node.description, description_units)),
-                   "Contains Dataset or RDD"});
+        sheet.add(
+            {app.index, id, node_id, node.name,
+             java::trimmed(analyzer::unicode::utf16_prefix(node.description, description_units)),
+             "Contains Dataset or RDD"});
       }
     }
   }

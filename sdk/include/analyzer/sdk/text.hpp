@@ -1,11 +1,49 @@
 #pragma once
 
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 namespace analyzer::sdk {
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+template <class Texts>
+bool is_one_of(std::string_view text, const Texts& texts) {
+  return std::ranges::find(texts, text) != std::end(texts);
+}
+
+// Of ASCII letters.
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& each : lower) {
+    if (each >= 'A' && each <= 'Z') each += 'a' - 'A';
+  }
+  return lower;
+}
+
+// None unless the whole text is a 64-bit integer.
+inline std::optional<std::int64_t> whole_number(std::string_view text) {
+  std::int64_t number = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, number);
+  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+}
+
+// A file's name before someone compressed it: "a.json" of "a.json.gz".
+inline std::string_view uncompressed_name(std::string_view name) {
+  for (const std::string_view extension : {".gz", ".zst", ".bz2", ".xz", ".lz4"}) {
+    if (name.ends_with(extension)) return name.substr(0, name.size() - extension.size());
+  }
+  return name;
+}
 
 // Keeps empty parts, so there is one more part than separators.
 inline std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -31,6 +31,8 @@ struct Value {
   // These read a number, or a string that holds one, from its digits: Boost.JSON's own doubles can
   // be wrong in the last place. None if it is no finite number, or does not fit.
   std::optional<double> real() const;
+  // The same, but also NaN and the infinities. See Reader::allow_non_finite().
+  std::optional<double> any_real() const;
   // The number times 10^decimals, to the nearest integer, halves away from zero.
   std::optional<std::int64_t> scaled(int decimals) const;
   std::optional<std::int64_t> integer() const { return scaled(0); }
@@ -94,6 +96,8 @@ class Reader {
   // For an array of objects: after invalid JSON in or behind it, go on with the next object and
   // tell `on_damage`. Where no object follows, the damage is the ending.
   Reader& recover_in(const Node& array, std::function<void(const Ending&)> on_damage);
+  // Takes NaN, Infinity and -Infinity, which Python writes, for numbers.
+  Reader& allow_non_finite();
   // Stops after about this many bytes, as a probe should.
   Reader& limit(std::uint64_t bytes);
 
