@@ -21,6 +21,20 @@ void append(std::vector<T>& all, std::vector<T>& more) {
   std::ranges::move(more, std::back_inserter(all));
 }
 
+// The number of each claim, by its path.
+using Places = std::multimap<std::string, std::size_t>;
+
+// Of the claim at this path or else, for a unit that joins claims, of one below it.
+std::optional<std::size_t> take_place(Places& places, const std::string& path) {
+  auto claim = places.lower_bound(path);
+  if (claim == places.end() || claim->first != path) {
+    const std::string folder = path_below(path, "");
+    claim = places.lower_bound(folder);
+    if (claim == places.end() || !claim->first.starts_with(folder)) return std::nullopt;
+  }
+  return places.extract(claim).mapped();
+}
+
 // Runs of one input, and an input that is named twice, get "#2" and so on.
 void label_runs(std::vector<RunResult>& runs) {
   std::map<std::string, int> counts;
@@ -88,15 +102,23 @@ void Pipeline::add_error(const std::string& input, const Failure& failure) {
 
 Words Pipeline::inputs_in_current_folder() {
   const auto answer = pool_.ask(ClaimRequest{libraries_of(plugins_), options_, ".", true});
+  const auto* found = std::get_if<Claims>(&answer);
+  if (!found) return {};
   Words inputs;
-  if (const auto* found = std::get_if<Claims>(&answer)) {
-    for (const Claim& each : found->claims) {
-      const std::string& path = each.address.path;
-      inputs.push_back(path.starts_with("./") && path != "./-" ? path.substr(2) : path);
-    }
+  for (const Claim& each : found->claims) {
+    const std::string& path = each.address.path;
+    inputs.push_back(path.starts_with("./") && path != "./-" ? path.substr(2) : path);
   }
   inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
-  return inputs;
+  return inputs.size() > 1 && make_one_unit(found->claims) ? Words{"."} : inputs;
+}
+
+bool Pipeline::make_one_unit(const std::vector<Claim>& claims) {
+  const PluginInfo& plugin = plugins_.front();
+  if (!plugin.has_locate) return false;
+  const auto answer = pool_.ask(LocateRequest{plugin.path, options_, wanted_, claims});
+  const auto* located = std::get_if<Located>(&answer);
+  return located && located->units.size() == 1;
 }
 
 Answer<Claims> Pipeline::without_crashing_plugins(ClaimRequest request, Answer<Claims> answer) {
@@ -173,7 +195,7 @@ std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim
 
 std::vector<Unit> Pipeline::locate(const Words& inputs) {
   const std::vector<Claim> claims = claim(inputs);
-  std::multimap<std::string, std::size_t> places;
+  Places places;
   for (std::size_t i = 0; i < claims.size(); ++i) places.emplace(claims[i].path, i);
 
   // Units keep the order of their claims, whichever plugin made them. An added one follows the
@@ -186,10 +208,7 @@ std::vector<Unit> Pipeline::locate(const Words& inputs) {
     if (own.empty() && !inputs.empty()) continue;
     std::size_t place = 0;
     for (Unit& unit : units_of(plugin, std::move(own))) {
-      const auto claimed = places.lower_bound(unit.path);
-      if (claimed != places.end() && claimed->first == unit.path) {
-        place = places.extract(claimed).mapped();
-      }
+      place = take_place(places, unit.path).value_or(place);
       ordered.emplace(place, std::move(unit));
     }
   }

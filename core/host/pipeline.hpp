@@ -18,8 +18,8 @@ class Pipeline {
   Pipeline(WorkerPool& pool, Catalog& catalog, std::optional<PluginInfo> chosen,
            OptionValues options = {}, Wanted wanted = {});
 
-  // "." if the chosen plugin claims it, or else its one child that it claims. Several children
-  // come back as they are, for the message.
+  // "." if the chosen plugin claims it or joins its children into one unit, or else its one child
+  // that it claims. Several children come back as they are, for the message.
   Words inputs_in_current_folder();
   // With no inputs, it leaves the finding to the chosen plugin's `locate`.
   std::vector<Unit> locate(const Words& inputs);
@@ -33,6 +33,7 @@ class Pipeline {
   std::vector<Claim> claim(const Words& inputs);
   Answer<Claims> without_crashing_plugins(ClaimRequest request, Answer<Claims> answer);
   std::vector<Unit> units_of(const PluginInfo& plugin, std::vector<Claim> claims);
+  bool make_one_unit(const std::vector<Claim>& claims);
   std::string not_recognised(const std::string& path, const std::string& seen) const;
   std::string better_plugin(const std::string& input);
   void add_error(const std::string& input, const Failure& failure);

@@ -17,7 +17,8 @@ enum {
 /* The host understands these names, in the unit given. Use them where they fit:
  *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time, setup_time,
  *          read_time, write_time
- *   bytes  bytes_read, bytes_written, spilled_bytes (on disk), peak_memory, requested_memory
+ *   bytes  bytes_read, bytes_written, bytes_moved (between resources), spilled_bytes (on disk),
+ *          peak_memory, requested_memory
  *   count  records_read, records_written
  *   cores  requested_cores
  */
