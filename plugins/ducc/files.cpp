@@ -1,0 +1,172 @@
+#include "files.hpp"
+
+#include <array>
+
+#include <analyzer/json.hpp>
+
+#include "java_stream.hpp"
+
+namespace ducc {
+namespace {
+
+namespace json = analyzer::json;
+
+constexpr std::size_t head_bytes = 128 << 10;
+constexpr std::string_view active_list = "work-item-state.active.json";
+constexpr std::string_view finished_list = "work-item-state.json";
+constexpr std::string_view old_json = "work-item-status.json";
+constexpr std::string_view old_objects = "work-item-status.ser";
+constexpr std::string_view summary_json = "job-performance-summary.json";
+constexpr std::string_view summary_objects = "job-performance-summary.ser";
+
+void recognise_objects(File& file, std::string_view head) {
+  const std::string_view root = java::root_class(head);
+  if (root == "DuccWorkJob") {
+    file.content = Content::history;
+  } else if (root == "PerformanceMetricsSummaryMap") {
+    file.content = Content::summary_objects;
+  } else if (root == "ConcurrentSkipListMap" && sdk::contains(head, "WorkItemState")) {
+    file.content = Content::item_objects;
+  } else if (root.empty()) {
+    file.problem = file.entry.error("the Java stream is truncated");
+  } else {
+    file.problem = file.entry.error("it holds a serialised Java " + std::string(root) +
+                                    ", but no DUCC job, work items or summary");
+  }
+}
+
+void recognise_json(File& file, std::string_view head) {
+  json::Node root;
+  json::Reader reader(root);
+  bool has_members = false;
+  const auto expect = [&](json::Node& object, std::string_view prefix, Content content) {
+    object.on_key([&, prefix, content](std::string_view key) {
+      has_members = true;
+      if (!key.starts_with(prefix)) return;
+      file.content = content;
+      reader.stop();
+    });
+  };
+  expect(root, "millisAt", Content::item_lines);
+  expect(root.elements(), "millisAt", Content::item_array);
+  expect(root.other_members(), "millisAt", Content::item_map);
+  expect(root["map"].other_members(), "analysisTime", Content::summary_json);
+  root["casCount"].on_value([&](const json::Value&) { file.content = Content::summary_json; });
+  root.elements().on_value([&](const json::Value&) { has_members = true; });
+  bool closed = false;
+  root.on_end([&] { closed = true; });
+
+  const json::Ending ending = reader.read_text(head);
+  // The first lines of a list may be damaged.
+  if (file.content == Content::unusable && sdk::contains(head, "\n{\"seqNo\":") &&
+      sdk::contains(head, "millisAt")) {
+    file.content = Content::item_lines;
+  }
+  if (file.content != Content::unusable) return;
+  if (ending.state == json::Ending::empty) {
+    file.content = Content::blank;
+    file.problem = file.entry.error("the file is empty, or truncated");
+  } else if (ending.state == json::Ending::complete && closed && !has_members) {
+    file.content = Content::no_records;
+    file.problem = file.entry.error("it holds no records");
+  } else if (ending.state == json::Ending::invalid) {
+    file.problem = file.entry.error("it is no DUCC file: " + ending.cause, ending.place);
+  } else if (ending.state == json::Ending::truncated && head.size() < head_bytes) {
+    file.problem = file.entry.error("the JSON is truncated before any DUCC record", ending.place);
+  } else {
+    file.problem = file.entry.error("it is JSON, but holds no DUCC work items or summary");
+  }
+}
+
+}  // namespace
+
+bool holds_work_items(Content content) {
+  return content >= Content::item_lines && content <= Content::item_objects;
+}
+
+bool holds_summary(Content content) {
+  return content == Content::summary_json || content == Content::summary_objects;
+}
+
+File::File(const sdk::Entry& file) : entry(file) {
+  std::string head;
+  try {
+    head = file.open_text().read_up_to(head_bytes);
+  } catch (const sdk::Error& error) {
+    problem = error;
+    return;
+  }
+  if (!head.empty() && java::stream_magic.starts_with(head.substr(0, java::stream_magic.size()))) {
+    recognise_objects(*this, head);
+  } else {
+    recognise_json(*this, head);
+  }
+}
+
+std::vector<sdk::Entry> JobFolder::named(std::initializer_list<std::string_view> names) const {
+  std::vector<sdk::Entry> found;
+  for (const std::string_view name : names) {
+    // Backwards, so that a compressed file comes before its plain fallback.
+    std::copy_if(listing_.rbegin(), listing_.rend(), std::back_inserter(found),
+                 [&](const sdk::Entry& each) {
+                   return !each.is_folder() && sdk::uncompressed_name(each.name()) == name;
+                 });
+  }
+  return found;
+}
+
+bool JobFolder::has_statistics() const {
+  return std::ranges::any_of(listing_, is_named_like_statistics);
+}
+
+std::vector<std::vector<sdk::Entry>> JobFolder::work_item_sources() const {
+  std::vector<sdk::Entry> final_list;
+  std::vector<sdk::Entry> running_lists;
+  // The finished items come last, since the list of active ones may be stale.
+  for (const sdk::Entry& file : named({active_list, finished_list})) {
+    (is_running_list(file) ? running_lists : final_list).push_back(file);
+  }
+  std::vector sources{final_list, running_lists};
+  for (const sdk::Entry& file : named({old_json, old_objects})) sources.push_back({file});
+  return sources;
+}
+
+std::vector<sdk::Entry> JobFolder::summaries() const {
+  return named({summary_json, summary_objects});
+}
+
+std::vector<sdk::Entry> JobFolder::histories() const {
+  std::vector<sdk::Entry> found;
+  std::ranges::copy_if(listing_, std::back_inserter(found), is_named_like_history);
+  return found;
+}
+
+bool is_named_like_statistics(const sdk::Entry& entry) {
+  constexpr std::array names{active_list, finished_list, old_json,
+                             old_objects, summary_json,  summary_objects};
+  return !entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names);
+}
+
+bool is_named_like_history(const sdk::Entry& entry) {
+  return !entry.is_folder() && sdk::uncompressed_name(entry.name()).ends_with(".dwj");
+}
+
+bool is_running_list(const sdk::Entry& file) {
+  if (file.name() != "work-item-state.json.gz") return file.name().starts_with("work-item-state.");
+  // That is the name of 1.1's final array, but also what gzip makes of the list.
+  return File(file).content == Content::item_lines;
+}
+
+std::string_view job_id_in(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.find('.'));
+  return sdk::whole_number(stem) ? stem : name;
+}
+
+sdk::Warning loss_of(const sdk::Entry& file, const sdk::Error& error) {
+  return {.file = error.file() ? std::optional(file) : std::nullopt,
+          .place = error.place(),
+          .cause = error.what(),
+          .incomplete = true};
+}
+
+}  // namespace ducc

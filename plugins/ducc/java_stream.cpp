@@ -1,0 +1,280 @@
+#include "java_stream.hpp"
+
+#include <fmt/format.h>
+
+namespace ducc::java {
+namespace {
+
+// A history file nests about a dozen deep, and takes a few kB for each process.
+constexpr int deepest_nesting = 100;
+constexpr std::size_t most_stream_mib = 256;
+// A few bytes can declare an object, so what is built from them has a bound of its own.
+constexpr std::size_t most_memory_mib = 512;
+
+// 0x79, a reset, can stand only between whole objects, and a file has just one.
+enum Tag : std::uint8_t {
+  null_tag = 0x70,
+  reference_tag = 0x71,
+  class_description_tag = 0x72,
+  object_tag = 0x73,
+  string_tag = 0x74,
+  array_tag = 0x75,
+  class_tag = 0x76,
+  block_tag = 0x77,
+  end_tag = 0x78,
+  long_block_tag = 0x7a,
+  exception_tag = 0x7b,
+  long_string_tag = 0x7c,
+  proxy_tag = 0x7d,
+  enum_tag = 0x7e,
+};
+
+constexpr std::uint64_t first_handle = 0x7e0000;
+constexpr std::uint8_t has_write_method = 1;
+constexpr std::uint8_t is_externalizable = 4;
+
+bool is_reference(char type) { return type == 'L' || type == '['; }
+
+// 0 for a letter that is no primitive's.
+std::size_t primitive_bytes(char type) {
+  constexpr std::string_view types = "BZCSIFJD";
+  const std::size_t at = types.find(type);
+  return at == std::string_view::npos ? 0 : std::size_t{1} << (at / 2);
+}
+
+}  // namespace
+
+// Each read_ function sets `slot` before it reads any contents. So the stream can refer back to an
+// unfinished object, and one that is cut off still hangs in the tree.
+class Document::Parser {
+ public:
+  Parser(Document& document, const sdk::Entry& file)
+      : document_(document), file_(file), rest_(document.bytes_) {}
+
+  void read() {
+    if (take(stream_magic.size()) != stream_magic) fail("it is no Java serialisation stream");
+    read_item(document_.root_, 0);
+  }
+
+ private:
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw file_.error(cause, {.offset = std::ssize(document_.bytes_) - std::ssize(rest_)});
+  }
+
+  std::string_view take(std::uint64_t count) {
+    if (count > rest_.size()) {
+      fail(document_.bytes_.size() < most_stream_mib << 20U
+               ? "the Java stream is truncated"
+               : fmt::format("only {} MiB of a Java stream are read", most_stream_mib));
+    }
+    const std::string_view taken = rest_.substr(0, count);
+    rest_.remove_prefix(count);
+    return taken;
+  }
+
+  std::uint64_t take_number(std::size_t bytes) {
+    std::uint64_t number = 0;
+    for (const unsigned char byte : take(bytes)) number = number << 8U | byte;
+    return number;
+  }
+
+  std::string_view take_text() { return take(take_number(2)); }
+
+  bool take_tag(Tag tag) {
+    const bool is_next = rest_.starts_with(static_cast<char>(tag));
+    if (is_next) take(1);
+    return is_next;
+  }
+
+  void spend(std::size_t bytes) {
+    spent_bytes_ += bytes;
+    if (spent_bytes_ > most_memory_mib << 20U) {
+      fail(fmt::format("the Java stream's objects would take over {} MiB", most_memory_mib));
+    }
+  }
+
+  Value& give_handle(Value value) {
+    spend(sizeof(Value));
+    return handles_.emplace_back(value);
+  }
+
+  void read_item(Value& slot, int depth) {
+    if (++depth > deepest_nesting) {
+      fail(fmt::format("the Java stream nests more than {} deep", deepest_nesting));
+    }
+    switch (const std::uint64_t tag = take_number(1)) {
+      case null_tag:
+        return;
+      case reference_tag:
+        return read_reference(slot);
+      case string_tag:
+      case long_string_tag:
+        slot = give_handle({take(take_number(tag == string_tag ? 2 : 8))});
+        return;
+      case class_description_tag:
+        return read_class_description(slot, depth);
+      case class_tag:
+        slot = give_handle({&read_class(depth)});
+        return;
+      case object_tag:
+        return read_object(slot, depth);
+      case array_tag:
+        return read_array(slot, depth);
+      case enum_tag:
+        return read_enum(slot, depth);
+      case exception_tag:
+        fail("an exception stopped the writer of the Java stream");
+      case proxy_tag:
+        fail("the Java stream holds a proxy class, which is unsupported");
+      default:
+        fail(fmt::format("the Java stream is corrupt: no item begins with {:#04x}", tag));
+    }
+  }
+
+  void read_reference(Value& slot) {
+    const std::uint64_t handle = take_number(4) - first_handle;
+    if (handle >= handles_.size()) fail("the Java stream is corrupt: a reference leads nowhere");
+    slot = handles_[handle];
+  }
+
+  // Only one that has been read whole, so superclasses cannot form a circle.
+  const Class& class_of(const Value& value) const {
+    const auto* type = std::get_if<const Class*>(&value.data);
+    if (!type || (*type)->lineage.empty()) fail("the Java stream is corrupt: a class is missing");
+    return **type;
+  }
+
+  const Class& read_class(int depth) {
+    Value type;
+    read_item(type, depth);
+    return class_of(type);
+  }
+
+  void read_class_description(Value& slot, int depth) {
+    spend(sizeof(Class));
+    Class& type = document_.classes_.emplace_back();
+    type.name = take_text();
+    take(sizeof(std::uint64_t));  // serialVersionUID
+    slot = give_handle({&type});
+    type.flags = take_number(1);
+    for (std::uint64_t count = take_number(2); count > 0; --count) {
+      spend(sizeof(Field));
+      const char letter = take(1).front();
+      type.fields.push_back({letter, take_text()});
+      if (Value type_name; is_reference(letter)) {
+        read_item(type_name, depth);
+      } else if (primitive_bytes(letter) == 0) {
+        fail("the Java stream is corrupt: a field has no type");
+      }
+    }
+    std::vector<Value> annotations;
+    read_extra(annotations, depth);
+    Value superclass;
+    read_item(superclass, depth);
+    if (!superclass.is_null()) type.lineage = class_of(superclass).lineage;
+    type.lineage.push_back(&type);
+    if (type.lineage.size() > deepest_nesting) fail("a Java class has too many superclasses");
+    spend(type.lineage.size() * sizeof(void*));
+  }
+
+  Object& start_object(Value& slot, int depth) {
+    const Class& type = read_class(depth);
+    spend(sizeof(Object));
+    Object& object = document_.objects_.emplace_back(Object{&type});
+    slot = give_handle({&object});
+    return object;
+  }
+
+  void read_object(Value& slot, int depth) {
+    Object& object = start_object(slot, depth);
+    if (object.type->flags & is_externalizable) {
+      fail("the Java stream holds an Externalizable object, which is unsupported");
+    }
+    std::size_t field_count = 0;
+    for (const Class* type : object.type->lineage) field_count += type->fields.size();
+    spend(field_count * sizeof(Value));
+    object.fields.reserve(field_count);
+    for (const Class* type : object.type->lineage) {
+      for (const Field& field : type->fields) {
+        read_field(object.fields.emplace_back(), field.type, depth);
+      }
+      if (type->flags & has_write_method) read_extra(object.extra, depth);
+    }
+    object.whole = true;
+  }
+
+  void read_field(Value& slot, char type, int depth) {
+    if (is_reference(type)) return read_item(slot, depth);
+    const std::size_t bytes = primitive_bytes(type);
+    const std::size_t spare_bits = type == 'C' ? 0 : 64 - 8 * bytes;  // all others have a sign
+    const auto number = static_cast<std::int64_t>(take_number(bytes) << spare_bits) >> spare_bits;
+    if (type != 'F' && type != 'D') slot = {number};
+  }
+
+  void read_array(Value& slot, int depth) {
+    Object& array = start_object(slot, depth);
+    const char type = array.type->name.size() > 1 ? array.type->name[1] : '\0';
+    const std::uint64_t count = take_number(4);
+    if (is_reference(type)) {
+      for (std::uint64_t i = 0; i < count; ++i) read_element(array.extra, depth);
+    } else if (primitive_bytes(type) > 0) {
+      take(count * primitive_bytes(type));
+    } else {
+      fail("the Java stream is corrupt: an array has no type");
+    }
+    array.whole = true;
+  }
+
+  void read_enum(Value& slot, int depth) {
+    read_class(depth);
+    Value& constant = give_handle({});
+    read_item(slot, depth);
+    constant = slot;
+  }
+
+  void read_element(std::vector<Value>& elements, int depth) {
+    spend(2 * sizeof(Value));  // the vector doubles
+    read_item(elements.emplace_back(), depth);
+  }
+
+  void read_extra(std::vector<Value>& items, int depth) {
+    while (!take_tag(end_tag)) {
+      if (take_tag(block_tag)) {
+        take(take_number(1));
+      } else if (take_tag(long_block_tag)) {
+        take(take_number(4));
+      } else {
+        read_element(items, depth);
+      }
+    }
+  }
+
+  Document& document_;
+  const sdk::Entry& file_;
+  std::string_view rest_;
+  std::deque<Value> handles_;
+  std::size_t spent_bytes_ = 0;
+};
+
+Document::Document(const sdk::Entry& file)
+    : bytes_(file.open_binary().read_up_to(most_stream_mib << 20U)) {
+  try {
+    Parser(*this, file).read();
+  } catch (const sdk::Error& error) {
+    damage_ = error;
+  }
+}
+
+std::string_view root_class(std::string_view head) {
+  // The magic and two tags come first, and then the name's length.
+  constexpr std::size_t name_at = 8;
+  if (head.size() < name_at) return {};
+  const std::size_t length = static_cast<unsigned char>(head[name_at - 2]) * 256U +
+                             static_cast<unsigned char>(head[name_at - 1]);
+  if (head[4] != object_tag || head[5] != class_description_tag) return "value";
+  if (head.size() < name_at + length) return {};
+  const std::string_view name = head.substr(name_at, length);
+  return name.substr(name.rfind('.') + 1);
+}
+
+}  // namespace ducc::java

@@ -1,0 +1,178 @@
+#include "job.hpp"
+
+#include <fmt/format.h>
+
+#include "selection.hpp"
+#include "work_item_file.hpp"
+
+namespace ducc {
+namespace {
+
+// How it went with the files of one kind.
+struct Reading {
+  bool usable = false;
+  bool empty = false;                 // a file is there, and rightly holds nothing
+  std::optional<sdk::Error> problem;  // the first
+  std::string reason;                 // the same, with its file
+};
+
+class JobReader {
+ public:
+  JobReader(const sdk::Call& call, const sdk::Unit& unit, Options& options, sdk::Run& run)
+      : call_(call), unit_(unit), input_(unit.front()), options_(options), run_(run) {}
+
+  Job read() && {
+    input_.is_folder() ? read_folder() : read_lone_file();
+    if (!job_.history) read_history_file();
+    if (!items_.usable && !summary_.usable && input_.is_folder()) insist_on_history();
+    job_.items.settle(options_.now_ms);
+
+    settle_report("workitems", items_, options_.workitems);
+    settle_report("summary", summary_, options_.summary);
+    settle_report("processes", history_, options_.processes);
+    settle_report("job", history_, options_.job);
+    warn_of_absent_files();
+    warn_of_unfinished_items();
+    return std::move(job_);
+  }
+
+ private:
+  // Runs `read` on the file, and turns what that throws into a warning.
+  template <class Read>
+  void attempt(const sdk::Entry& entry, Reading& reading, Read read) {
+    try {
+      read(File(entry));
+    } catch (const sdk::Error& error) {
+      const sdk::Warning loss = loss_of(entry, error);
+      run_.warn(loss);
+      if (reading.problem) return;
+      reading.problem = error;
+      reading.reason = loss.file ? fmt::format("{}: {}", entry.path(), loss.cause) : error.what();
+    }
+  }
+
+  void take_work_items(const File& file) {
+    const bool may_be_empty = file.content == Content::no_records ||
+                              (file.content == Content::blank && is_running_list(file.entry));
+    if (holds_work_items(file.content)) {
+      read_work_items(file, job_.items, run_);
+    } else if (!may_be_empty) {
+      throw file.problem.value_or(file.entry.error("it holds no work items"));
+    }
+    items_.usable = items_.usable || !may_be_empty;
+    items_.empty = items_.empty || may_be_empty;
+    is_live_ = is_live_ || file.content == Content::item_lines;
+  }
+
+  void take_summary(const File& file) {
+    if (!holds_summary(file.content)) {
+      throw file.problem.value_or(file.entry.error("it holds no summary"));
+    }
+    job_.summary = read_summary(file, run_);
+    summary_.usable = true;
+  }
+
+  void read_lone_file() {
+    const File file(input_);
+    if (file.problem) throw sdk::Error(*file.problem);
+    if (holds_work_items(file.content)) return take_work_items(file);
+    if (holds_summary(file.content)) return take_summary(file);
+    job_.history = read_history(file, options_.now_ms, run_);
+    history_.usable = true;
+  }
+
+  void read_folder() {
+    const JobFolder folder(input_);
+    for (const auto& source : folder.work_item_sources()) {
+      if (!job_.items.all.empty()) break;
+      for (const sdk::Entry& entry : source) {
+        attempt(entry, items_, [&](const File& file) { take_work_items(file); });
+      }
+    }
+    // An empty list beside an unusable one is no job without work items.
+    items_.usable = items_.usable || (items_.empty && !items_.problem);
+    for (const sdk::Entry& entry : folder.summaries()) {
+      if (!summary_.usable) attempt(entry, summary_, [&](const File& file) { take_summary(file); });
+    }
+  }
+
+  void read_history_file() {
+    try {
+      attempt(find_history(call_, options_, unit_), history_, [&](const File& file) {
+        job_.history = read_history(file, options_.now_ms, run_);
+        history_.usable = true;
+      });
+    } catch (const sdk::Error& absent) {
+      history_ = {.problem = absent, .reason = absent.what()};
+    }
+  }
+
+  // A folder without statistics will do for the reports of the history file alone.
+  void insist_on_history() const {
+    if (options_.wants_history() && job_.history) return;
+    if (const auto& problem = items_.problem ? items_.problem : summary_.problem) {
+      throw sdk::Error(*problem);
+    }
+    if (options_.wants_history()) throw input_.error(history_.reason);
+    throw input_.error(
+        "it holds no DUCC statistics: no records in work-item-state.json, work-item-status.json.gz "
+        "or job-performance-summary.json.gz");
+  }
+
+  void settle_report(std::string_view report, const Reading& reading, bool& wanted) {
+    if (reading.usable || !reading.problem) return;
+    // The host fails a report only if it was named, which the classic default was not.
+    if (wanted && !call_.wants_report(report)) throw sdk::Error(*reading.problem);
+    run_.mark_unavailable(report, reading.reason);
+    wanted = false;
+  }
+
+  void warn_of_absent_files() {
+    const auto warn = [&](std::string_view cause, std::string_view files) {
+      run_.warn({.file = input_,
+                 .cause = cause,
+                 .detail = input_.is_folder() ? fmt::format("it lacks {}", files)
+                                              : fmt::format("a file is read alone; name the job's "
+                                                            "folder, or {}",
+                                                            files)});
+    };
+    const bool shows_items = options_.workitems || (call_.wants_events() && !options_.summary &&
+                                                    !options_.wants_history());
+    if (shows_items && !items_.usable && !items_.problem) {
+      warn("no work items", "work-item-state.json (in DUCC 1.0, work-item-status.json.gz)");
+    }
+    if (options_.summary && !summary_.usable) {
+      warn("no annotator times", "job-performance-summary.json.gz");
+    }
+  }
+
+  void warn_of_unfinished_items() {
+    if (!is_live_ || job_.history) return;
+    const auto count = std::ranges::count_if(
+        job_.items.all, [](const WorkItem& item) { return !is_finished(item.state); });
+    if (count == 0) return;
+    run_.warn({.file = input_,
+               .cause = "the job is still running, or was stopped",
+               .detail = fmt::format("{} of {} work items are unfinished, and are timed up to {}",
+                                     count, job_.items.all.size(),
+                                     options_.now_ms ? "--now" : "the latest record"),
+               .incomplete = true});
+  }
+
+  const sdk::Call& call_;
+  const sdk::Unit& unit_;
+  const sdk::Entry& input_;
+  Options& options_;
+  sdk::Run& run_;
+  Job job_;
+  Reading items_, summary_, history_;
+  bool is_live_ = false;  // the items come from the lists that a running driver keeps
+};
+
+}  // namespace
+
+Job read_job(const sdk::Call& call, const sdk::Unit& unit, Options& options, sdk::Run& run) {
+  return JobReader(call, unit, options, run).read();
+}
+
+}  // namespace ducc

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "history.hpp"
+#include "options.hpp"
+#include "summary.hpp"
+#include "work_items.hpp"
+
+namespace ducc {
+
+// All that a job's files say.
+struct Job {
+  WorkItems items;  // settled
+  Summary summary;
+  std::optional<History> history;
+};
+
+// Reads every file that the job has, whichever report is wanted, so that damage is always told. A
+// missing or unusable file costs only its own reports, which are marked in `run` and turned off in
+// `options`. It throws if no file is usable.
+Job read_job(const sdk::Call& call, const sdk::Unit& unit, Options& options, sdk::Run& run);
+
+}  // namespace ducc

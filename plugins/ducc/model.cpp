@@ -1,0 +1,188 @@
+#include "model.hpp"
+
+#include <fmt/format.h>
+
+namespace ducc {
+namespace {
+
+constexpr std::int64_t ns_per_ms = 1'000'000;
+
+// None for DUCC's -1.
+sdk::Figure ns_of(sdk::Figure ms) {
+  return ms && *ms >= 0 && *ms <= most_ms ? sdk::Figure(*ms * ns_per_ms) : std::nullopt;
+}
+
+sdk::Figure instant_ns(sdk::Figure ms) { return ms > 0 ? ns_of(ms) : std::nullopt; }
+
+sdk::Status status_of(State state) {
+  if (state == State::ended) return sdk::Status::ok;
+  return is_finished(state) ? sdk::Status::failed : sdk::Status::unfinished;
+}
+
+sdk::Status status_of(const Process& process) {
+  // DUCC or a person stopped it. Every other reason is a fault of the process.
+  constexpr std::array stopped{"Deallocated",
+                               "KilledByDucc",
+                               "JPHasNoActiveJob",
+                               "ProcessInitiated",
+                               "UserInitiated",
+                               "AdministratorInitiated",
+                               "Other"};
+  if (!process.reason) return sdk::Status::ok;
+  return sdk::is_one_of(*process.reason, stopped) ? sdk::Status::killed : sdk::Status::failed;
+}
+
+sdk::Name add_node(std::string_view address, sdk::Run& run) {
+  const sdk::Name name = run.name(address);
+  run.describe_resource({.name = name, .kind = run.name("node")});
+  return name;
+}
+
+// The driver writes "None" for the node, pid and tid of an item that it failed itself.
+std::vector<sdk::Name> names_of_words(const WorkItems& items, sdk::Run& run) {
+  std::vector<sdk::Name> names(items.word_count());
+  for (Word word = 1; word < names.size(); ++word) {
+    if (const auto text = items.text_of(word); text != "None") names[word] = run.name(*text);
+  }
+  return names;
+}
+
+void add_work_items(const WorkItems& items, const sdk::Entry& input, sdk::Run& run) {
+  if (items.all.empty()) return;
+  const sdk::Name task = run.name("task");
+  const sdk::Name group = run.name("work items");
+  const sdk::Name pid = run.name("pid");
+  const sdk::Name tid = run.name("tid");
+  const sdk::Metric seq = run.metric(
+      {.name = "seq", .description = "The work item's sequence number", .additive = false});
+  const sdk::Metric queue_time =
+      run.metric({.name = "queue_time",
+                  .unit = "ns",
+                  .description = "From being handed out to being taken up"});
+  const std::vector<sdk::Name> names = names_of_words(items, run);
+  std::vector<bool> is_node(names.size());
+  std::int64_t backwards = 0;
+  for (const WorkItem& item : items.all) {
+    if (names[item.node] && !is_node[item.node]) add_node(*items.text_of(item.node), run);
+    is_node[item.node] = true;
+    const std::int64_t queue_ms = items.queue_ms(item);
+    const std::int64_t processing_ms = items.processing_ms(item);
+    backwards += queue_ms < 0 || processing_ms < 0;
+    const std::string_view id = items.id_of(item).value_or("");
+    const std::string stand_in = id.empty() ? fmt::format("work item {}", item.seq) : "";
+    run.add({.kind = task,
+             .name = id.empty() ? stand_in : id,
+             .group = group,
+             .resource = names[item.node],
+             .start_ns = instant_ns(item.at_ms.operating),
+             .duration_ns = ns_of(processing_ms).value_or(0),
+             .status = status_of(item.state),
+             .reason = item.state == State::ended ? 0 : run.name(name_of(item.state)),
+             .attributes = {{pid, names[item.pid]}, {tid, names[item.tid]}},
+             .measures = {seq(item.seq), queue_time(ns_of(queue_ms).value_or(0))}});
+  }
+  if (backwards == 0) return;
+  run.warn({.file = input,
+            .cause = "the driver's clock went back",
+            .detail = fmt::format("a negative time counts as 0 in {} of {} work items", backwards,
+                                  items.all.size())});
+}
+
+void add_annotators(const Summary& summary, sdk::Run& run) {
+  for (const Annotator& each : summary.annotators) {
+    if (each.is_pipeline_total()) continue;
+    run.describe_group({.name = run.name(each.name),
+                        .kind = run.name("annotator"),
+                        .totals = sdk::Totals{.count = std::max<std::int64_t>(each.items, 0),
+                                              .total_ns = ns_of(each.total_ms),
+                                              .min_ns = ns_of(each.min_ms),
+                                              .max_ns = ns_of(each.max_ms)}});
+  }
+}
+
+std::vector<sdk::Measure> measures_of(const Process& process, sdk::Run& run) {
+  const sdk::Metric granted = run.metric({.name = "requested_memory",
+                                          .unit = "bytes",
+                                          .description = "The memory that DUCC granted",
+                                          .additive = false});
+  std::vector measures{granted(process.granted_bytes > 0 ? process.granted_bytes : std::nullopt)};
+  for (std::size_t i = 0; i < process_counters.size(); ++i) {
+    const Counter& counter = process_counters[i];
+    const bool is_time = counter.unit == "ms";
+    const sdk::Metric metric = run.metric({.name = counter.metric,
+                                           .unit = is_time ? "ns" : counter.unit,
+                                           .description = counter.description,
+                                           .additive = counter.additive});
+    const std::int64_t figure = process.counters[i];
+    if (figure >= 0) measures.push_back(metric(is_time ? ns_of(figure) : figure));
+  }
+  return measures;
+}
+
+void add_process(const Process& process, sdk::Run& run) {
+  if (!process.pid && !process.init.start_ms) return;  // it was never launched
+  const std::string name =
+      fmt::format("{}:{}", process.node.value_or(""), process.pid.value_or(""));
+  const std::vector<sdk::Attribute> attributes{
+      {run.name("pid"), process.pid ? run.name(*process.pid) : 0}};
+  const sdk::Name node = process.address ? add_node(*process.address, run) : 0;
+  const auto add = [&](std::string_view kind, const Window& window, bool is_last,
+                       const std::vector<sdk::Measure>& measures) {
+    run.add({.kind = run.name(kind),
+             .name = name,
+             .resource = node,
+             .start_ns = instant_ns(window.start_ms),
+             .duration_ns = window.start_ms ? ns_of(window.elapsed_ms) : std::nullopt,
+             .status = is_last ? status_of(process) : sdk::Status::ok,
+             .reason = is_last && process.reason ? run.name(*process.reason) : 0,
+             .attributes = attributes,
+             .measures = measures});
+  };
+  if (process.init.start_ms) add("initialization", process.init, !process.run.start_ms, {});
+  add("process", process.run, true, measures_of(process, run));
+}
+
+sdk::Outcome outcome_of(const History& history) {
+  constexpr std::array good_ends{"EndOfJob", "Warning", "NoWorkItemsFound"};
+  if (history.completion.value_or("Undefined") == "Undefined") return sdk::Outcome::unknown;
+  return sdk::is_one_of(*history.completion, good_ends) ? sdk::Outcome::succeeded
+                                                        : sdk::Outcome::failed;
+}
+
+// The job began before its first item was taken up.
+sdk::Figure first_start_ms(const WorkItems& items) {
+  sdk::Figure first;
+  for (const WorkItem& item : items.all) {
+    if (item.at_ms.start > 0) first = std::min(first.value_or(most_ms), item.at_ms.start);
+  }
+  return first;
+}
+
+}  // namespace
+
+void add_to_model(const Job& job, const sdk::Entry& input, sdk::Run& run) {
+  add_work_items(job.items, input, run);
+  add_annotators(job.summary, run);
+  if (!job.history) return;
+  for (const Process& process : job.history->processes) add_process(process, run);
+}
+
+void describe_run(const Job& job, sdk::Run& run) {
+  sdk::RunInfo info{.clock = sdk::Clock::epoch, .start_ns = ns_of(first_start_ms(job.items))};
+  if (!job.history) return run.describe(info);
+  const History& history = *job.history;
+  std::string cause = history.completion.value_or("");
+  if (history.rationale) cause += fmt::format(" ({})", *history.rationale);
+  info.outcome = outcome_of(history);
+  if (info.outcome == sdk::Outcome::failed) info.cause = cause;
+  if (history.submitted_ms > 0) info.start_ns = ns_of(history.submitted_ms);
+  if (ns_of(history.completed_ms) >= info.start_ns) info.end_ns = instant_ns(history.completed_ms);
+  run.describe(info);
+
+  if (history.job_id) run.set_attribute("job_id", std::to_string(*history.job_id));
+  if (history.user) run.set_attribute("user", *history.user);
+  if (history.description) run.set_attribute("description", *history.description);
+  for (const auto& [key, value] : history.settings) run.set_setting(key, value);
+}
+
+}  // namespace ducc

@@ -1,0 +1,80 @@
+#include "options.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "order.hpp"
+
+namespace ducc {
+namespace {
+
+std::optional<std::string> text_option(const sdk::Call& call, std::string_view name) {
+  const auto value = call.option(name);
+  return value ? std::optional(std::string(*value)) : std::nullopt;
+}
+
+// Where several reports are wanted, the key must fit one of them.
+void check_sort_key(const Options& options) {
+  std::vector<std::string_view> keys;
+  // DuccPerfStats checks the key for `processes` too, and then ignores it.
+  const bool by_item = options.workitems || options.wants_history();
+  if (options.summary || !by_item) keys.assign(summary_keys.begin(), summary_keys.end());
+  if (by_item || !options.summary) keys.insert(keys.end(), item_keys.begin(), item_keys.end());
+  if (options.sort_key.empty() || sdk::is_one_of(options.sort_key, keys)) return;
+  throw sdk::UsageError(fmt::format("--sort: '{}' is no key of this report; use one of {}",
+                                    options.sort_key, fmt::join(keys, ", ")));
+}
+
+}  // namespace
+
+std::vector<sdk::Option> declared_options() {
+  return {{.name = "job",
+           .value_name = "ID",
+           .help = "Read the folder ID in the log directory, and this job's history file.",
+           .flags = ANALYZER_OPTION_NAMES_INPUT},
+          {.name = "directory",
+           .value_name = "DIR",
+           .help = "The log directory for --job; by default, the current folder.",
+           .flags = ANALYZER_OPTION_NAMES_INPUT},
+          {.name = "ducc-home",
+           .value_name = "DIR",
+           .help = "Where history/jobs/ID.dwj is; by default, $DUCC_HOME."},
+          {.name = "sort",
+           .value_name = "KEY",
+           .help = "For summary: total (the default), max, min, items or name. For workitems: seq "
+                   "(the default), id, state, qtime, ptime, node or pid.",
+           .flags = ANALYZER_OPTION_OWN_OUTPUT_ONLY},
+          {.name = "csv",
+           .help = "The classic layout with tabs. For commas, use --format=csv.",
+           .flags = ANALYZER_OPTION_IMPLIES_CLASSIC},
+          {.name = "now",
+           .value_name = "MS",
+           .help = "What is unfinished runs to this time, in milliseconds since 1970; by default, "
+                   "to the latest that the job recorded."}};
+}
+
+Options::Options(const sdk::Call& call)
+    : summary(call.wants_report("summary")),
+      workitems(call.wants_report("workitems")),
+      processes(call.wants_report("processes")),
+      job(call.wants_report("job")),
+      classic(call.wants_classic()),
+      tabs(call.option("csv").has_value()),
+      job_id(text_option(call, "job")),
+      log_folder(text_option(call, "directory")),
+      ducc_home(text_option(call, "ducc-home")),
+      sort_key(call.option("sort").value_or("")) {
+  summary = summary || (classic && !workitems && !processes);
+  if (const char* home = std::getenv("DUCC_HOME"); !ducc_home && home && *home) ducc_home = home;
+  if (log_folder && !job_id) throw sdk::UsageError("--directory needs --job");
+  if (const auto now = call.option("now")) {
+    now_ms = sdk::whole_number(*now);
+    if (!now_ms || *now_ms < 0 || *now_ms > most_ms) {
+      throw sdk::UsageError(fmt::format("--now: '{}' is no time in milliseconds since 1970", *now));
+    }
+  }
+  check_sort_key(*this);
+}
+
+}  // namespace ducc

@@ -1,0 +1,22 @@
+// The orders of --sort. A key that is not among a report's own gives the first of those.
+#pragma once
+
+#include "summary.hpp"
+#include "work_items.hpp"
+
+namespace ducc {
+
+constexpr std::array<std::string_view, 5> summary_keys{"total", "max", "min", "items", "name"};
+constexpr std::array<std::string_view, 7> item_keys{"seq",   "id",   "state", "qtime",
+                                                    "ptime", "node", "pid"};
+
+// What the classic layout prints for an absent text. These are sorted like any other.
+constexpr std::string_view not_available = "<n/a>";
+constexpr std::string_view unassigned = "<unassigned>";
+
+// Ties go by name.
+void sort_summary(Summary& summary, std::string_view key);
+// The items must be settled. Ties go by sequence number.
+void sort_work_items(WorkItems& items, std::string_view key);
+
+}  // namespace ducc

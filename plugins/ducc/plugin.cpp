@@ -1,0 +1,55 @@
+#include "classic.hpp"
+#include "model.hpp"
+#include "order.hpp"
+#include "reports.hpp"
+#include "selection.hpp"
+
+namespace ducc {
+namespace {
+
+int probe(const sdk::Entry& entry) {
+  if (entry.is_folder()) {
+    return JobFolder(entry).has_statistics() ? ANALYZER_CONFIDENCE_CERTAIN
+                                             : ANALYZER_CONFIDENCE_NONE;
+  }
+  if (!File(entry).problem) return ANALYZER_CONFIDENCE_LIKELY;
+  // It is claimed so that the user learns what is wrong with it.
+  const bool by_name = is_named_like_statistics(entry) || is_named_like_history(entry);
+  return by_name ? ANALYZER_CONFIDENCE_WEAK : ANALYZER_CONFIDENCE_NONE;
+}
+
+void parse(const sdk::Call& call, const sdk::Unit& unit) {
+  Options options(call);
+  sdk::Run run = call.open_run();
+  Job job = read_job(call, unit, options, run);
+  describe_run(job, run);
+  if (call.wants_events()) add_to_model(job, unit.front(), run);
+
+  if (options.summary) sort_summary(job.summary, options.sort_key);
+  if (options.workitems) sort_work_items(job.items, options.sort_key);
+  options.classic ? write_classic(job, options, run) : write_tables(job, options, run);
+}
+
+sdk::Plugin describe() {
+  return {
+      .name = "ducc",
+      .version = ANALYZER_VERSION,
+      .vendor = "analyzer",
+      .summary = "Apache UIMA DUCC job statistics; replaces DuccPerfStats",
+      .usage =
+          "INPUT is a job's folder in the log directory, any one of its work-item or summary "
+          "files, its history file ($DUCC_HOME/history/jobs/ID.dwj), or a folder of many. "
+          "--format=classic prints what ducc_perf_stats does.",
+      .has_classic = true,
+      .options = declared_options(),
+      .reports = declared_reports(),
+      .probe = probe,
+      .parse = parse,
+      .locate = select_jobs,
+  };
+}
+
+}  // namespace
+}  // namespace ducc
+
+ANALYZER_PLUGIN(ducc::describe)

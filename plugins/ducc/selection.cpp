@@ -1,0 +1,100 @@
+#include "selection.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+
+namespace ducc {
+namespace {
+
+sdk::Error missing(const std::string& cause) {
+  return sdk::Error(cause, nullptr, {}, ANALYZER_MISSING);
+}
+
+sdk::Entry history_at_home(const sdk::Call& call, const Options& options, std::string_view id) {
+  if (!options.ducc_home) {
+    throw missing(fmt::format(
+        "it needs history/jobs/{}.dwj: set DUCC_HOME or --ducc-home, or give that file as INPUT",
+        id));
+  }
+  const std::string path = fmt::format("{}/history/jobs/{}.dwj", *options.ducc_home, id);
+  if (const auto file = call.at_path(path); file && !file->is_folder()) return *file;
+  throw missing(fmt::format(
+      "there is no {}; DUCC writes it when the job ends, unless its history is in a database",
+      path));
+}
+
+std::vector<sdk::Unit> job_of_options(const sdk::Call& call, const Options& options) {
+  const std::string path =
+      options.log_folder ? *options.log_folder + "/" + *options.job_id : *options.job_id;
+  if (const auto folder = call.at_path(path)) return {{*folder}};
+  const std::string no_folder = path + ": no such folder";
+  if (!options.wants_history()) throw sdk::Error(no_folder);
+  // The history file outlives the logs.
+  const sdk::Entry history = history_at_home(call, options, *options.job_id);
+  if (options.summary || options.workitems) call.reject(sdk::Error(no_folder));
+  return {{history}};
+}
+
+// With an INPUT, --job picks one of its jobs, or says which job a renamed folder is.
+void keep_job(std::vector<sdk::Claim>& claims, std::string_view id) {
+  const auto id_of = [](const sdk::Claim& claim) { return job_id_in(claim.entry.name()); };
+  if (claims.size() == 1 && (claims[0].forced || !sdk::whole_number(id_of(claims[0])))) return;
+  std::erase_if(claims, [&](const sdk::Claim& claim) { return id_of(claim) != id; });
+  if (claims.empty()) throw sdk::Error(fmt::format("the INPUT holds no job {}", id));
+}
+
+// A copy of both the logs and the history holds each job twice.
+std::vector<sdk::Unit> with_their_histories(const std::vector<sdk::Claim>& claims) {
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<const sdk::Claim*>> by_job;
+  for (const sdk::Claim& claim : claims) {
+    by_job[{claim.input, job_id_in(claim.entry.name())}].push_back(&claim);
+  }
+  std::vector<sdk::Unit> units;
+  for (const sdk::Claim& claim : claims) {
+    const auto& namesakes = by_job[{claim.input, job_id_in(claim.entry.name())}];
+    const sdk::Entry& other =
+        namesakes[namesakes.front() == &claim ? namesakes.size() - 1 : 0]->entry;
+    const auto is_pair = [&](const sdk::Entry& folder, const sdk::Entry& file) {
+      return namesakes.size() == 2 && folder.is_folder() && is_named_like_history(file);
+    };
+    if (is_pair(claim.entry, other)) {
+      units.push_back({claim.entry, other});
+    } else if (!is_pair(other, claim.entry)) {
+      units.push_back({claim.entry});
+    }
+  }
+  return units;
+}
+
+}  // namespace
+
+std::vector<sdk::Unit> select_jobs(const sdk::Call& call, const std::vector<sdk::Claim>& claims) {
+  const Options options(call);
+  if (claims.empty()) return job_of_options(call, options);
+  if (options.log_folder) throw sdk::UsageError("give either --directory or an INPUT");
+  std::vector<sdk::Claim> kept = claims;
+  if (options.job_id) keep_job(kept, *options.job_id);
+  return with_their_histories(kept);
+}
+
+sdk::Entry find_history(const sdk::Call& call, const Options& options, const sdk::Unit& unit) {
+  if (unit.size() > 1) return unit.back();
+  const sdk::Entry& input = unit.front();
+  const auto folder = input.is_folder() ? input : input.parent();
+  if (!options.job_id && !folder) {
+    throw missing("it needs the job's .dwj file: give --job and set DUCC_HOME, or give that file");
+  }
+  const std::string_view id =
+      options.job_id ? std::string_view(*options.job_id) : job_id_in(folder->name());
+  if (input.is_folder()) {
+    const std::vector<sdk::Entry> copies = JobFolder(input).histories();
+    for (const sdk::Entry& copy : copies) {
+      const bool is_only_choice = copies.size() == 1 && !sdk::whole_number(id);
+      if (is_only_choice || job_id_in(copy.name()) == id) return copy;
+    }
+  }
+  return history_at_home(call, options, id);
+}
+
+}  // namespace ducc

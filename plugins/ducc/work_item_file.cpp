@@ -1,0 +1,188 @@
+#include "work_item_file.hpp"
+
+#include <analyzer/json.hpp>
+#include <fmt/format.h>
+
+#include "java_stream.hpp"
+
+namespace ducc {
+namespace {
+
+namespace json = analyzer::json;
+
+// The fields have the same names in JSON and in a Java stream.
+constexpr std::array<std::pair<std::string_view, std::int64_t Times::*>, 4> time_fields{
+    {{"millisAtStart", &Times::start},
+     {"millisAtQueued", &Times::queued},
+     {"millisAtOperating", &Times::operating},
+     {"millisAtFinish", &Times::finish}}};
+constexpr std::array<std::pair<std::string_view, std::optional<std::string_view> Record::*>, 4>
+    text_fields{{{"wiId", &Record::id},
+                 {"node", &Record::node},
+                 {"pid", &Record::pid},
+                 {"tid", &Record::tid}}};
+
+// Gathers one record after another from their fields, and checks each.
+class RecordBuilder {
+ public:
+  RecordBuilder(const sdk::Entry& file, WorkItems& items, sdk::Sink& warnings)
+      : file_(file), items_(items), warnings_(warnings) {}
+
+  sdk::Place place;  // of the record, where it is known
+
+  void start() {
+    ++number_;
+    record_ = {};
+    seq_.reset();
+    bad_field_ = {};
+  }
+
+  void set_seq(sdk::Figure seq) { seq_ = seq; }
+
+  void set_state(std::string_view name) {
+    const auto* known = std::ranges::find(state_names, name);
+    if (known == state_names.end()) return warn("a state is read as unknown", name, false);
+    record_.state = static_cast<State>(known - state_names.begin());
+  }
+
+  void set_time(std::size_t field, sdk::Figure ms) {
+    if (!ms || *ms > most_ms) bad_field_ = time_fields[field].first;
+    record_.at_ms.*time_fields[field].second = ms.value_or(-1);
+  }
+
+  void set_text(std::size_t field, std::string_view text) {
+    record_.*text_fields[field].second = texts_[field] = text;
+  }
+
+  void set_bad(std::string_view field) { bad_field_ = field; }
+
+  void finish() {
+    if (!seq_) bad_field_ = "seqNo";
+    if (!bad_field_.empty()) {
+      return warn("skipped a work item", fmt::format("no valid {}", bad_field_), true);
+    }
+    record_.seq = *seq_;
+    items_.add(record_);
+  }
+
+  void warn(std::string_view cause, std::string_view detail, bool incomplete) const {
+    const std::string placed =
+        place.line ? std::string(detail) : fmt::format("{} in record {}", detail, number_);
+    warnings_.warn({file_, place, cause, placed, incomplete});
+  }
+
+  void warn_of(const json::Ending& ending) const {
+    if (ending.state == json::Ending::complete) return;
+    warnings_.warn({file_, ending.place, ending.cause, {}, true});
+  }
+
+ private:
+  const sdk::Entry& file_;
+  WorkItems& items_;
+  sdk::Sink& warnings_;
+  std::int64_t number_ = 0;
+  Record record_;
+  sdk::Figure seq_;
+  std::array<std::string, text_fields.size()> texts_;
+  std::string_view bad_field_;
+};
+
+void bind_record(json::Node& node, RecordBuilder& record) {
+  const auto bind = [&](std::string_view key, auto take) {
+    node[key].on_value([take](const json::Value& value) {
+      if (value.kind != json::Kind::null) take(value);
+    });
+  };
+  node.on_value([&](const json::Value& value) {
+    record.start();
+    if (value.kind != json::Kind::object && value.kind != json::Kind::array) record.finish();
+  });
+  node.on_end([&] { record.finish(); });
+  bind("seqNo", [&](const json::Value& value) { record.set_seq(value.integer()); });
+  bind("state", [&](const json::Value& value) { record.set_state(value.text); });
+  for (std::size_t i = 0; i < time_fields.size(); ++i) {
+    bind(time_fields[i].first,
+         [&record, i](const json::Value& value) { record.set_time(i, value.integer()); });
+  }
+  for (std::size_t i = 0; i < text_fields.size(); ++i) {
+    bind(text_fields[i].first, [&record, i](const json::Value& value) {
+      const bool nested = value.kind == json::Kind::object || value.kind == json::Kind::array;
+      nested ? record.set_bad(text_fields[i].first) : record.set_text(i, value.text);
+    });
+  }
+}
+
+void read_document(const File& file, RecordBuilder& record) {
+  json::Node root;
+  json::Reader reader(root);
+  if (file.content == Content::item_array) {
+    bind_record(root.elements(), record);
+    reader.recover_in(root, [&](const json::Ending& damage) { record.warn_of(damage); });
+  } else {
+    bind_record(root.other_members(), record);
+  }
+  record.warn_of(reader.read(file.entry.open_text()));
+}
+
+// Records are flat, so a line that begins with '{' begins one, also if they were pretty-printed.
+// Each is parsed by itself: a half-written one must not swallow the next.
+void read_lines(const File& file, RecordBuilder& record) {
+  json::Node root;
+  json::Reader reader(root);
+  bind_record(root, record);
+  std::string pending;
+  const auto parse_pending = [&] {
+    std::string_view text = pending;
+    json::Ending ending = reader.read_text(text);
+    while (ending.state == json::Ending::trailing_text && text[*ending.place.offset] == '{') {
+      text.remove_prefix(*ending.place.offset);
+      ending = reader.read_text(text);
+    }
+    if (ending.state != json::Ending::complete && ending.state != json::Ending::empty) {
+      record.warn(ending.cause, {}, true);
+    }
+    pending.clear();
+  };
+  sdk::Lines lines(file.entry.open_text());
+  while (const auto line = lines.next()) {
+    const std::size_t first = line->find_first_not_of(" \t");
+    if (first == std::string_view::npos) continue;
+    if ((*line)[first] == '{') parse_pending();
+    if (pending.empty()) record.place = lines.place();
+    pending += *line;
+  }
+  parse_pending();
+}
+
+void read_objects(const File& file, RecordBuilder& record, sdk::Sink& warnings) {
+  const java::Document document(file.entry);
+  for (const java::Value& object : document.root().map_values()) {
+    if (!object.is_whole()) continue;
+    record.start();
+    record.set_seq(object["seqNo"].integer());
+    if (const auto state = object["state"].text()) record.set_state(*state);
+    for (std::size_t i = 0; i < time_fields.size(); ++i) {
+      record.set_time(i, object[time_fields[i].first].integer().value_or(-1));
+    }
+    for (std::size_t i = 0; i < text_fields.size(); ++i) {
+      if (const auto text = object[text_fields[i].first].text()) record.set_text(i, *text);
+    }
+    record.finish();
+  }
+  if (document.damage()) warnings.warn(loss_of(file.entry, *document.damage()));
+}
+
+}  // namespace
+
+void read_work_items(const File& file, WorkItems& items, sdk::Sink& warnings) {
+  RecordBuilder record(file.entry, items, warnings);
+  if (file.content == Content::item_lines) {
+    read_lines(file, record);
+  } else if (file.content == Content::item_objects) {
+    read_objects(file, record, warnings);
+  } else {
+    read_document(file, record);
+  }
+}
+
+}  // namespace ducc

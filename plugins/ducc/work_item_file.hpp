@@ -1,0 +1,11 @@
+#pragma once
+
+#include "files.hpp"
+#include "work_items.hpp"
+
+namespace ducc {
+
+// Adds the records of a file that holds work items, in any layout, and warns of what is lost.
+void read_work_items(const File& file, WorkItems& items, sdk::Sink& warnings);
+
+}  // namespace ducc

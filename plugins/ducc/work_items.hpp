@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace ducc {
+
+// The greatest time that fits in 64 bits as nanoseconds, in the year 2255.
+constexpr std::int64_t most_ms = 9'000'000'000'000;
+
+// In the order in which they sort.
+enum class State : std::uint8_t {
+  start,
+  queued,
+  operating,
+  ended,
+  error,
+  retry,
+  preempt,
+  lost,
+  unknown
+};
+constexpr std::array<std::string_view, 9> state_names{
+    "start", "queued", "operating", "ended", "error", "retry", "preempt", "lost", "unknown"};
+inline std::string_view name_of(State state) { return state_names[static_cast<int>(state)]; }
+inline bool is_finished(State state) {
+  return state == State::ended || state == State::error || state == State::lost;
+}
+
+// Milliseconds since 1970; -1 for a point that was not reached.
+struct Times {
+  std::int64_t start = -1;
+  std::int64_t queued = -1;
+  std::int64_t operating = -1;
+  std::int64_t finish = -1;
+};
+
+// As a file has it. A text is none where the field is absent.
+struct Record {
+  std::int64_t seq = 0;
+  State state = State::unknown;
+  Times at_ms;
+  std::optional<std::string_view> id, node, pid, tid;
+};
+
+// A text that many items share. 0 is none.
+using Word = std::uint32_t;
+
+// 64 bytes and its id, as jobs have millions.
+struct WorkItem {
+  std::int64_t seq;
+  Times at_ms;
+  std::uint64_t id_at : 48;
+  bool has_id : 1;
+  State state : 8;
+  std::uint32_t id_size;
+  Word node, pid, tid;
+};
+
+class WorkItems {
+ public:
+  void add(const Record& record);
+  // Sorts by sequence number, and of two records with the same one keeps the later. What is
+  // unfinished runs to `now_ms`, by default the latest time in any record.
+  void settle(std::optional<std::int64_t> now_ms);
+
+  std::optional<std::string_view> id_of(const WorkItem& item) const;
+  std::optional<std::string_view> text_of(Word word) const;
+  // One more than the greatest word.
+  std::size_t word_count() const { return texts_.size() + 1; }
+
+  // From being handed out to being taken up, and from there to the end.
+  std::int64_t queue_ms(const WorkItem& item) const;
+  std::int64_t processing_ms(const WorkItem& item) const;
+
+  std::vector<WorkItem> all;
+
+ private:
+  Word word_for(std::optional<std::string_view> text);
+  std::int64_t between(std::int64_t from_ms, std::int64_t to_ms) const;
+
+  std::string ids_;
+  std::vector<std::string> texts_;
+  std::unordered_map<std::string, Word> words_;
+  std::int64_t now_ms_ = 0;
+};
+
+}  // namespace ducc
