@@ -162,11 +162,4 @@ std::string_view job_id_in(std::string_view name) {
   return sdk::whole_number(stem) ? stem : name;
 }
 
-sdk::Warning loss_of(const sdk::Entry& file, const sdk::Error& error) {
-  return {.file = error.file() ? std::optional(file) : std::nullopt,
-          .place = error.place(),
-          .cause = error.what(),
-          .incomplete = true};
-}
-
 }  // namespace ducc

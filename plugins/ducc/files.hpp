@@ -60,7 +60,4 @@ bool is_running_list(const sdk::Entry& file);
 // "33" of the folder "33", of "33.dwj" and of "33.tar.gz".
 std::string_view job_id_in(std::string_view name);
 
-// The warning for an error that cost all or part of a file. It refers to `error`.
-sdk::Warning loss_of(const sdk::Entry& file, const sdk::Error& error);
-
 }  // namespace ducc

@@ -76,7 +76,7 @@ History read_history(const File& file, sdk::Figure now_ms, sdk::Sink& warnings) 
   }
   if (const auto& damage = document.damage()) {
     if (history.processes.empty()) throw sdk::Error(*damage);
-    warnings.warn(loss_of(file.entry, *damage));
+    warnings.warn(sdk::loss_of(file.entry, *damage));
   }
   return history;
 }

@@ -43,7 +43,7 @@ class JobReader {
     try {
       read(File(entry));
     } catch (const sdk::Error& error) {
-      const sdk::Warning loss = loss_of(entry, error);
+      const sdk::Warning loss = sdk::loss_of(entry, error);
       run_.warn(loss);
       if (reading.problem) return;
       reading.problem = error;

@@ -77,7 +77,7 @@ Summary read_objects(const sdk::Entry& file, sdk::Sink& warnings) {
     }
     summary.annotators.push_back(std::move(annotator));
   }
-  if (document.damage()) warnings.warn(loss_of(file, *document.damage()));
+  if (document.damage()) warnings.warn(sdk::loss_of(file, *document.damage()));
   return summary;
 }
 

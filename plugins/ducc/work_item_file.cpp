@@ -169,7 +169,7 @@ void read_objects(const File& file, RecordBuilder& record, sdk::Sink& warnings) 
     }
     record.finish();
   }
-  if (document.damage()) warnings.warn(loss_of(file.entry, *document.damage()));
+  if (document.damage()) warnings.warn(sdk::loss_of(file.entry, *document.damage()));
 }
 
 }  // namespace

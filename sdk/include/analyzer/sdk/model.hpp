@@ -136,4 +136,10 @@ struct Warning {
   bool incomplete = false;  // something was lost
 };
 
+// For going on without all or part of a file. It refers to `error`.
+inline Warning loss_of(const Entry& file, const Error& error) {
+  // The host's own errors have the path in their text.
+  return {error.file() ? std::optional(file) : std::nullopt, error.place(), error.what(), {}, true};
+}
+
 }  // namespace analyzer::sdk

@@ -1,0 +1,32 @@
+// The four layouts of a communication file, which are told apart by content:
+//
+//   merged    { rank set: { step: { operator: { rank: RECORD } } } }
+//   per rank  { step: { "collective" or "p2p": { operator: RECORD } } }
+//
+// A matrix has { "a-b": LINK } in place of { rank: RECORD } or RECORD.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <analyzer/sdk.hpp>
+
+namespace hccl {
+
+namespace sdk = analyzer::sdk;
+
+constexpr std::string_view timing_key = "Communication Time Info";
+constexpr std::string_view transports_key = "Communication Bandwidth Info";
+
+struct Layout {
+  bool is_merged;
+  bool is_matrix;
+
+  bool operator==(const Layout&) const = default;
+};
+
+// That of the first whole record, if one comes within so many bytes. Otherwise it throws, and says
+// what the file is instead.
+Layout layout_of(const sdk::Entry& file, std::uint64_t most_bytes = 64 << 20);
+
+}  // namespace hccl

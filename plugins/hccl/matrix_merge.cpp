@@ -1,0 +1,94 @@
+#include "matrix_merge.hpp"
+
+#include <fmt/format.h>
+
+#include "totals.hpp"
+
+namespace hccl {
+
+void MatrixMerge::add(const Operator& op) {
+  const auto [number, added] = operator_numbers_.try_emplace(
+      {op.in_p2p_section, op.step, op.name, op.suffix}, operators_.size());
+  if (added) operators_.push_back(op);
+  current_ = number->second;
+}
+
+MatrixMerge::Number MatrixMerge::number_of(const std::string& text) {
+  const auto [number, added] = text_numbers_.try_emplace(text, texts_.size());
+  if (added) texts_.push_back(text);
+  return number->second;
+}
+
+void MatrixMerge::add(Rank owner, const Link& link) {
+  links_.push_back({current_, number_of(link.transport), number_of(link.op_name), owner,
+                    link.source, link.destination, link.size_mb, link.time_ms});
+}
+
+// The merged form has no sections: there, an operator of both is one if its rank sets are.
+void MatrixMerge::join_sections(RankSets& rank_sets) {
+  for (Operator& op : operators_) op.rank_set = rank_sets.of(op);
+  std::vector<Number> joined;
+  for (const Operator& op : operators_) {
+    const auto own = static_cast<Number>(joined.size());
+    const auto twin = operator_numbers_.find({!op.in_p2p_section, op.step, op.name, op.suffix});
+    const bool is_same =
+        twin != operator_numbers_.end() && operators_[twin->second].rank_set == op.rank_set;
+    joined.push_back(is_same ? std::min(own, twin->second) : own);
+  }
+  for (Held& link : links_) link.op = joined[link.op];
+}
+
+MatrixMerge::GlobalRanks MatrixMerge::find_global_ranks() const {
+  GlobalRanks found;
+  for (const Held& link : links_) {
+    if (link.source != link.destination) continue;
+    const Operator& op = operators_[link.op];
+    found[{op.rank_set.get(), op.step, op.suffix}].try_emplace(link.source, link.owner);
+  }
+  return found;
+}
+
+Link MatrixMerge::sum_of(std::span<const Held> parts) const {
+  Link link{.transport = texts_[parts.back().transport], .op_name = texts_[parts.back().op_name]};
+  for (const Held& part : parts) {
+    link.size_mb += part.size_mb;
+    link.time_ms += part.time_ms;
+  }
+  link.gb_per_s = msprof_ratio(link.size_mb, link.time_ms);
+  return link;
+}
+
+void MatrixMerge::write(RankSets& rank_sets, const sdk::Entry& input, Output& output) {
+  join_sections(rank_sets);
+  const auto key = [](const Held& link) {
+    return std::tuple(link.op, link.source, link.destination);
+  };
+  std::ranges::stable_sort(links_, {}, key);
+  GlobalRanks global_ranks = find_global_ranks();
+
+  Totals totals(Rules::msprof);
+  std::int64_t dropped = 0;
+  for (auto first = links_.begin(), end = first; first != links_.end(); first = end) {
+    while (end != links_.end() && key(*end) == key(*first)) ++end;
+    const Operator& op = operators_[first->op];
+    const auto& global = global_ranks[{op.rank_set.get(), op.step, op.suffix}];
+    if (!global.contains(first->source) || !global.contains(first->destination)) {
+      ++dropped;
+      continue;
+    }
+    Link link = sum_of({first, end});
+    link.source = global.at(first->source);
+    link.destination = global.at(first->destination);
+    output.add(op, link);
+    if (output.tables.wants_links()) totals.add(op, link);
+  }
+  totals.write(output.tables);
+  if (dropped == 0) return;
+  output.warnings.warn(
+      {.file = input,
+       .cause = "a link is dropped if no rank's matrix shows who is at one of its ends",
+       .detail = fmt::format("dropped {}; the folders of some ranks may be missing", dropped),
+       .incomplete = true});
+}
+
+}  // namespace hccl

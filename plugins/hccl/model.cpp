@@ -1,0 +1,173 @@
+#include "model.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace hccl {
+namespace {
+
+// Nanoseconds of milliseconds, or bytes of MB.
+sdk::Figure millionfold(double figure) {
+  const double scaled = figure * 1e6;
+  return std::abs(scaled) < 9e18 ? sdk::Figure(std::llround(scaled)) : std::nullopt;
+}
+
+// "allReduce" of "hcom_allReduce__586_2_1": without the counters at its end.
+std::string_view type_of(std::string_view name) {
+  std::string_view type = name;
+  for (;;) {
+    while (type.ends_with('_')) type.remove_suffix(1);
+    const std::size_t before_digits = type.find_last_not_of("0123456789");
+    if (before_digits == std::string_view::npos || type[before_digits] != '_') break;
+    type = type.substr(0, before_digits);
+  }
+  if (type.starts_with("hcom_")) type.remove_prefix(std::string_view("hcom_").size());
+  return type.empty() ? name : type;
+}
+
+bool is_point_to_point(std::string_view type) {
+  const std::string lower = sdk::lower_case(type);
+  return sdk::contains(lower, "send") || sdk::contains(lower, "recv") ||
+         sdk::contains(lower, "receive");
+}
+
+// None for a row whose calls are also in another: "allreduce-top1" is part of "allreduce-total".
+std::optional<std::string_view> type_in_matrix(std::string_view op_sort) {
+  const std::size_t dash = op_sort.rfind('-');
+  const std::string_view digest = dash == std::string_view::npos ? "" : op_sort.substr(dash + 1);
+  if (digest == "total") return op_sort.substr(0, dash);
+  if (digest.starts_with("top") || digest == "middle" || digest.starts_with("bottom")) {
+    return std::nullopt;
+  }
+  return type_of(op_sort);
+}
+
+// SDMA is the sum of the transports within a server.
+sdk::Figure bytes_of(const Record& record) {
+  if (!record.has_all_transports) return std::nullopt;
+  double size_mb = 0;
+  for (const Transport& transport : record.transports) {
+    if (transport.type == "RDMA" || transport.type == "SDMA") size_mb += transport.size_mb;
+  }
+  return millionfold(size_mb);
+}
+
+}  // namespace
+
+Model::Model(const sdk::Entry& input, sdk::Run& run)
+    : input_(input),
+      run_(run),
+      task_(run.name("task")),
+      transfer_(run.name("transfer")),
+      step_key_(run.name("step")),
+      communicator_key_(run.name("communicator")),
+      transport_key_(run.name("transport")) {
+  const auto time = [&](std::string_view name, std::string_view description, bool part_of_time) {
+    return run.metric(
+        {.name = name, .unit = "ns", .description = description, .part_of_time = part_of_time});
+  };
+  wait_time_ = time("wait_time", "Waiting for other ranks", true);
+  synchronization_time_ =
+      time("synchronization_time", "The part of the waiting before the first transfer", false);
+  transit_time_ = time("transit_time", "Moving data", true);
+  idle_time_ = time("idle_time", "What the profiler booked neither as waiting nor as moving", true);
+  bytes_moved_ =
+      run.metric({.name = "bytes_moved", .unit = "bytes", .description = "Moved between ranks"});
+}
+
+void Model::name_operator(const Operator& op) {
+  if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
+  op_ = op;
+  const std::string_view type = type_of(op.name);
+  group_ = run_.name(type);
+  step_ = run_.name(std::to_string(op.step));
+  communicator_ = op.suffix.empty() ? 0 : run_.name(op.suffix);
+  sync_ = is_point_to_point(type)
+              ? 0
+              : run_.name(fmt::format("step{}/{}@{}", op.step, op.name, op.suffix));
+}
+
+Model::RankState& Model::state_of(Rank rank) {
+  const auto [state, added] = ranks_.try_emplace(rank);
+  if (added) {
+    state->second.name = run_.name(fmt::format("rank {}", rank));
+    run_.describe_resource({.name = state->second.name, .kind = run_.name("rank")});
+  }
+  return state->second;
+}
+
+sdk::Name Model::link_named(const Link& link) {
+  sdk::Name& name = links_[{link.source, link.destination}];
+  if (name) return name;
+  name = run_.name(fmt::format("rank {} -> rank {}", link.source, link.destination));
+  run_.describe_resource({.name = name,
+                          .kind = run_.name("link"),
+                          .from = state_of(link.source).name,
+                          .to = state_of(link.destination).name});
+  return name;
+}
+
+void Model::add(const Operator& op, Rank rank, const Record& record) {
+  if (op.is_total() || !record.timing) return;
+  const Timing& timing = *record.timing;
+  const sdk::Figure duration_ns = millionfold(timing.elapse_ms);
+  if (duration_ns < 0) {  // none is less than any
+    ++untimed_;
+    return;
+  }
+  name_operator(op);
+  RankState& state = state_of(rank);
+  std::int64_t end_ns = 0;
+  const bool has_start =
+      timing.start_ns > 0 && !__builtin_add_overflow(*timing.start_ns, *duration_ns, &end_ns);
+  if (has_start) {
+    state.first_start_ns = std::min(state.first_start_ns.value_or(end_ns), *timing.start_ns);
+    state.last_end_ns = std::max(state.last_end_ns.value_or(end_ns), end_ns);
+  }
+  run_.add({.kind = task_,
+            .name = op.name,
+            .group = group_,
+            .resource = state.name,
+            .start_ns = has_start ? timing.start_ns : std::nullopt,
+            .duration_ns = duration_ns,
+            .sync = sync_,
+            .attributes = {{step_key_, step_}, {communicator_key_, communicator_}},
+            .measures = {wait_time_(millionfold(timing.wait_ms)),
+                         synchronization_time_(millionfold(timing.synchronization_ms)),
+                         transit_time_(millionfold(timing.transit_ms)),
+                         idle_time_(millionfold(timing.idle_ms)), bytes_moved_(bytes_of(record))}});
+}
+
+void Model::add(const Operator& op, const Link& link) {
+  const auto type = type_in_matrix(op.name);
+  if (!type || op.is_total() || link.source == link.destination) return;
+  const sdk::Figure duration_ns = millionfold(link.time_ms);
+  run_.add({.kind = transfer_,
+            .name = op.name,
+            .group = run_.name(fmt::format("{} {}", link.transport, *type)),
+            .resource = link_named(link),
+            .duration_ns = duration_ns >= 0 ? duration_ns : std::nullopt,
+            .attributes = {{step_key_, run_.name(std::to_string(op.step))},
+                           {communicator_key_, op.suffix.empty() ? 0 : run_.name(op.suffix)},
+                           {transport_key_, run_.name(link.transport)}},
+            .measures = {bytes_moved_(millionfold(link.size_mb))}});
+}
+
+sdk::RunInfo Model::finish() {
+  if (untimed_ > 0) {
+    run_.warn({.file = input_,
+               .cause = "a record whose elapse time is NaN, infinite or negative is no task",
+               .detail = fmt::format("left out {}", untimed_)});
+  }
+  // Only one rank's times can be compared, so the run took as long as its longest rank.
+  sdk::RunInfo info;
+  for (const auto& [rank, state] : ranks_) {
+    if (!state.first_start_ns) continue;
+    info.start_ns = std::min(info.start_ns.value_or(INT64_MAX), *state.first_start_ns);
+    info.wall_ns = std::max(info.wall_ns.value_or(0), *state.last_end_ns - *state.first_start_ns);
+  }
+  return info;
+}
+
+}  // namespace hccl

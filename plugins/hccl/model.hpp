@@ -1,0 +1,46 @@
+// A task is one operator on one rank, never a total. Its group is the operator's type, and the
+// tasks of one collective share a sync id. A transfer is what one operator, or all of one type in a
+// step, moved over the link between two ranks; it has no start. Each server has its own clock.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "records.hpp"
+
+namespace hccl {
+
+class Model {
+ public:
+  Model(const sdk::Entry& input, sdk::Run& run);
+
+  void add(const Operator& op, Rank rank, const Record& record);
+  void add(const Operator& op, const Link& link);
+  // Gives the run's times.
+  sdk::RunInfo finish();
+
+ private:
+  struct RankState {
+    sdk::Name name;
+    sdk::Figure first_start_ns, last_end_ns;
+  };
+
+  void name_operator(const Operator& op);
+  RankState& state_of(Rank rank);
+  sdk::Name link_named(const Link& link);
+
+  sdk::Entry input_;
+  sdk::Run& run_;
+  sdk::Name task_, transfer_, step_key_, communicator_key_, transport_key_;
+  sdk::Metric wait_time_, synchronization_time_, transit_time_, idle_time_, bytes_moved_;
+
+  // The records of one operator often come together, so its names are kept.
+  std::optional<Operator> op_;
+  sdk::Name group_ = 0, sync_ = 0, step_ = 0, communicator_ = 0;
+
+  std::unordered_map<Rank, RankState> ranks_;
+  std::map<std::pair<Rank, Rank>, sdk::Name> links_;
+  std::int64_t untimed_ = 0;
+};
+
+}  // namespace hccl

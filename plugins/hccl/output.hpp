@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model.hpp"
+#include "tables.hpp"
+
+namespace hccl {
+
+// Takes records and links, from either form, to the tables and the model that are wanted.
+struct Output {
+  Output(const sdk::Call& call, const sdk::Entry& input, sdk::Run& run);
+
+  bool wants_records() const { return model || tables.wants_records(); }
+  bool wants_links() const { return model || tables.wants_links(); }
+
+  // The tables need the operator's rank set; the model does not.
+  void add(const Operator& op, Rank rank, const Record& record);
+  void add(const Operator& op, const Link& link);
+
+  sdk::Sink& warnings;
+  Tables tables;
+  std::optional<Model> model;
+};
+
+}  // namespace hccl

@@ -1,0 +1,71 @@
+#include "merged_form.hpp"
+#include "rank_form.hpp"
+#include "selection.hpp"
+
+namespace hccl {
+namespace {
+
+// An empty table must not pass for a job without communication.
+void warn_of_absent_files(const Profile& profile, Output& output) {
+  const auto warn = [&](std::string_view cause, std::string_view file) {
+    const std::string lack = profile.input.is_folder()
+                                 ? "it lacks a readable "
+                                 : "a file is read alone; name its folder, or ";
+    output.warnings.warn({profile.input, {}, cause, lack + std::string(file)});
+  };
+  const bool by_rank = !profile.rank_files.empty();
+  if (output.wants_records() && !profile.has_records()) {
+    warn("no operator times", by_rank ? rank_records_file : merged_records_file);
+  }
+  if (output.tables.wants_links() && !profile.has_matrix()) {
+    warn("no matrix", by_rank ? rank_matrix_file : merged_matrix_file);
+  }
+}
+
+void read_small_files(const Profile& profile, Tables& tables, sdk::Run& run) {
+  Roles roles;
+  if (tables.wants_roles() && profile.groups) read_group_file(*profile.groups, roles, run);
+  for (const sdk::Entry& file : profile.metadata) {
+    read_metadata(file, roles, run);
+    if (!tables.wants_roles()) break;  // all ranks have the same settings
+  }
+  if (tables.wants_roles()) tables.write_groups(roles);
+}
+
+void parse(const sdk::Call& call, const sdk::Unit& unit) {
+  sdk::Run run = call.open_run();
+  const Profile profile(unit, run);
+  Output output(call, profile.input, run);
+  if (profile.merged_records && output.wants_records())
+    read_merged(*profile.merged_records, output);
+  merge_ranks(profile, output);
+  if (profile.merged_matrix && output.wants_links()) read_merged(*profile.merged_matrix, output);
+  read_small_files(profile, output.tables, run);
+  warn_of_absent_files(profile, output);
+
+  sdk::RunInfo info = output.model ? output.model->finish() : sdk::RunInfo();
+  info.clock = sdk::Clock::per_resource;
+  run.describe(info);
+}
+
+sdk::Plugin describe() {
+  return {
+      .name = "hccl",
+      .version = ANALYZER_VERSION,
+      .vendor = "analyzer",
+      .summary = "Ascend HCCL communication profiles; replaces MindStudio Insight's import",
+      .usage =
+          "INPUT is the folder of *_ascend_pt or *_ascend_ms folders that the profiler leaves at "
+          "Level1 or Level2 with text export. It may also be msprof-analyze's "
+          "cluster_analysis_output, or one communication file of either.",
+      .reports = declared_reports(),
+      .probe = probe,
+      .parse = parse,
+      .locate = select_profiles,
+  };
+}
+
+}  // namespace
+}  // namespace hccl
+
+ANALYZER_PLUGIN(hccl::describe)

@@ -1,0 +1,78 @@
+// What the profiler's files hold. Times are milliseconds and sizes MB (10^6 bytes), as there. A
+// missing number is 0, and any may be NaN or infinite.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <analyzer/sdk.hpp>
+
+namespace hccl {
+
+namespace sdk = analyzer::sdk;
+
+using Rank = std::int64_t;
+
+// "(0, 8)" or "p2p". It is shared, as that of a large job runs to many kB.
+using RankSet = std::shared_ptr<const std::string>;
+RankSet rank_set_of(std::vector<Rank> ranks);
+
+constexpr std::string_view total_name = "Total Op Info";
+
+// One call of a collective or point-to-point operator, or in a matrix a digest of many.
+struct Operator {
+  bool is_total() const { return name == total_name; }
+
+  RankSet rank_set;  // a rank's own files do not say it
+  bool in_p2p_section = false;
+  std::int64_t step = 0;
+  std::string name;
+  std::string suffix;  // names the communicator
+};
+
+struct Timing {
+  sdk::Figure start_ns = 0;
+  double elapse_ms = 0;
+  double transit_ms = 0;
+  double wait_ms = 0;
+  double synchronization_ms = 0;
+  double idle_ms = 0;
+  double wait_ratio = 0;
+  double synchronization_ratio = 0;
+};
+
+struct Packets {
+  double size_mb = 0;
+  double count = 0;
+  double time_ms = 0;
+};
+
+struct Transport {
+  std::string type;
+  double size_mb = 0;
+  double time_ms = 0;
+  double gb_per_s = 0;
+  std::optional<double> large_packet_ratio;
+  std::vector<Packets> packets;
+};
+
+// One operator on one rank. Where a file is cut off, it has the parts that were closed.
+struct Record {
+  std::optional<Timing> timing;
+  std::vector<Transport> transports;
+  bool has_all_transports = false;
+};
+
+struct Link {
+  Rank source = 0;
+  Rank destination = 0;
+  std::string transport;
+  std::string op_name;
+  double size_mb = 0;
+  double time_ms = 0;
+  double gb_per_s = 0;
+};
+
+}  // namespace hccl

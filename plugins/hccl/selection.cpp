@@ -1,0 +1,126 @@
+#include "selection.hpp"
+
+#include <array>
+#include <map>
+
+#include "layout.hpp"
+
+namespace hccl {
+namespace {
+
+constexpr std::uint64_t probed_bytes = 128 << 10;
+
+bool is_merged_records(const sdk::Entry& entry) {
+  constexpr std::array names{merged_records_file, merged_matrix_file};
+  return !entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names);
+}
+
+// The database is kept to say that a text export is needed.
+bool is_merged_file(const sdk::Entry& entry) {
+  constexpr std::array<std::string_view, 3> names{group_file, "cluster_step_trace_time.csv",
+                                                  "cluster_analysis.db"};
+  return is_merged_records(entry) ||
+         (!entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names));
+}
+
+bool is_part(const sdk::Entry& entry) {
+  return is_merged_file(entry) || is_rank_folder(entry) ||
+         (entry.is_folder() && entry.name() == merged_folder);
+}
+
+// Any other folder is left to the host's walk, as a claim would hide what other plugins read.
+bool holds_only_parts(const sdk::Entry& folder) {
+  std::vector<sdk::Entry> children = folder.list();
+  std::erase_if(children, [](const sdk::Entry& child) { return child.name().starts_with('.'); });
+  return !children.empty() && std::ranges::all_of(children, is_part);
+}
+
+// What one INPUT holds.
+struct Found {
+  void add(const sdk::Entry& entry) {
+    if (is_rank_folder(entry) || is_merged_file(entry)) {
+      parts.push_back(entry);
+    } else if (entry.is_folder()) {
+      for (const sdk::Entry& child : entry.list()) {
+        if (is_part(child)) add(child);
+      }
+    } else {
+      loose_files.push_back(entry);
+    }
+  }
+
+  std::vector<sdk::Entry> parts;
+  std::vector<sdk::Entry> loose_files;  // known by their content alone
+};
+
+// The folder that msprof-analyze was run on, or the one that its files were copied to.
+sdk::Entry owner_of(const sdk::Entry& merged_file) {
+  const sdk::Entry folder = *merged_file.parent();
+  return folder.name() == merged_folder ? folder.parent().value_or(folder) : folder;
+}
+
+// An INPUT is one run. But two merged outputs are of two runs: each then takes what lies beside it.
+void add_units(const sdk::Entry& input, const std::vector<sdk::Entry>& parts,
+               std::vector<sdk::Unit>& units) {
+  std::map<std::string, sdk::Unit> by_owner;
+  for (const sdk::Entry& part : parts) {
+    if (!is_merged_records(part)) continue;
+    const sdk::Entry owner = owner_of(part);
+    by_owner.try_emplace(std::string(owner.path()), sdk::Unit{owner});
+  }
+  if (by_owner.size() < 2) by_owner.clear();
+  sdk::Unit rest{input};
+  for (const sdk::Entry& part : parts) {
+    sdk::Unit* unit = &rest;
+    for (auto& [path, candidate] : by_owner) {
+      // The deepest comes last.
+      if (part.path().starts_with(path.ends_with('/') ? path : path + '/')) unit = &candidate;
+    }
+    unit->push_back(part);
+  }
+  for (auto& [path, unit] : by_owner) units.push_back(std::move(unit));
+  if (rest.size() > 1) units.push_back(std::move(rest));
+}
+
+}  // namespace
+
+bool is_rank_folder(const sdk::Entry& entry) {
+  const std::string_view name = entry.name();
+  return entry.is_folder() && (name.ends_with("_ascend_pt") || name.ends_with("_ascend_ms") ||
+                               name == rank_output_folder || entry.find(rank_output_folder));
+}
+
+int probe(const sdk::Entry& entry) {
+  if (is_part(entry))
+    return entry.is_folder() ? ANALYZER_CONFIDENCE_CERTAIN : ANALYZER_CONFIDENCE_WEAK;
+  if (entry.is_folder()) {
+    return holds_only_parts(entry) ? ANALYZER_CONFIDENCE_CERTAIN : ANALYZER_CONFIDENCE_NONE;
+  }
+  layout_of(entry, probed_bytes);  // which throws unless it finds a record
+  return ANALYZER_CONFIDENCE_CERTAIN;
+}
+
+std::vector<sdk::Unit> select_profiles(const sdk::Call& call,
+                                       const std::vector<sdk::Claim>& claims) {
+  std::vector<sdk::Unit> units;
+  for (auto first = claims.begin(), end = first; first != claims.end(); first = end) {
+    const bool is_input = first->entry.path() == first->input;
+    Found found;
+    do {
+      if (!end->forced) found.add(end->entry);
+    } while (++end != claims.end() && end->input == first->input &&
+             end->entry.path() != first->entry.path());  // or else the INPUT is named again
+
+    const auto input = is_input ? first->entry : call.at_path(first->input);
+    if (input && input->is_folder() && !found.parts.empty()) {
+      add_units(*input, found.parts, units);
+    } else if (found.loose_files.empty()) {
+      units.push_back({first->entry});
+    } else {
+      for (const sdk::Entry& file : found.loose_files) units.push_back({file});
+    }
+  }
+  return units;
+}
+
+}  // namespace hccl

@@ -1,0 +1,30 @@
+// Finds the parts of profiles, and joins those of one INPUT into a run.
+#pragma once
+
+#include <vector>
+
+#include <analyzer/sdk.hpp>
+
+namespace hccl {
+
+namespace sdk = analyzer::sdk;
+
+constexpr std::string_view rank_output_folder = "ASCEND_PROFILER_OUTPUT";
+constexpr std::string_view rank_records_file = "communication.json";
+constexpr std::string_view rank_matrix_file = "communication_matrix.json";
+constexpr std::string_view merged_folder = "cluster_analysis_output";
+constexpr std::string_view merged_records_file = "cluster_communication.json";
+constexpr std::string_view merged_matrix_file = "cluster_communication_matrix.json";
+constexpr std::string_view group_file = "communication_group.json";
+
+// What the profiler leaves for one rank, or the output folder within that.
+bool is_rank_folder(const sdk::Entry& entry);
+
+int probe(const sdk::Entry& entry);
+
+// A unit is one file that is read alone. Or it is the folder that names the run, followed by the
+// ranks' folders and the files of msprof-analyze's output.
+std::vector<sdk::Unit> select_profiles(const sdk::Call& call,
+                                       const std::vector<sdk::Claim>& claims);
+
+}  // namespace hccl
