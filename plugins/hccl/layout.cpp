@@ -26,16 +26,18 @@ sdk::Error no_records(const sdk::Entry& file, const json::Ending& ending, bool l
 
 }  // namespace
 
-Layout layout_of(const sdk::Entry& file, std::uint64_t most_bytes) {
+Recognition recognise(const sdk::Entry& file, std::uint64_t most_bytes) {
   json::Node root;
   json::Reader reader(root);
   std::optional<Layout> found;
   std::optional<bool> is_merged;
   bool lists_groups = false;
+  bool is_in_form = true;
   root.on_key([&](std::string_view key) {
     is_merged.reset();
     if (key.starts_with('(') || key == "p2p") is_merged = true;
     if (key.starts_with("step")) is_merged = false;
+    is_in_form = is_in_form && is_merged.has_value();
     lists_groups = lists_groups || key == "collective";
   });
   const auto settle = [&](bool is_matrix) {
@@ -50,14 +52,21 @@ Layout layout_of(const sdk::Entry& file, std::uint64_t most_bytes) {
     (*record)[transports_key].other_members().on_end([&] { settle(false); });
   }
   bool is_link = false;
-  member["Transport Type"].on_value([&](const json::Value&) { is_link = true; });
+  for (const char* key : {"Transport Type", "Transit Size(MB)"}) {
+    member[key].on_value([&](const json::Value&) { is_link = true; });
+  }
   member.on_end([&] {
     if (std::exchange(is_link, false)) settle(true);
   });
 
-  const json::Ending ending = reader.allow_non_finite().limit(most_bytes).read(file.open_text());
-  if (!found) throw no_records(file, ending, lists_groups);
-  return *found;
+  try {
+    const json::Ending ending = reader.allow_non_finite().limit(most_bytes).read(file.open_text());
+    if (found) return {found};
+    return {.problem = no_records(file, ending, lists_groups),
+            .is_idle = is_in_form && ending.state == json::Ending::complete};
+  } catch (const sdk::Error& unreadable) {
+    return {.problem = unreadable};
+  }
 }
 
 }  // namespace hccl

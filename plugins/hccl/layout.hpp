@@ -25,8 +25,13 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
-// That of the first whole record, if one comes within so many bytes. Otherwise it throws, and says
-// what the file is instead.
-Layout layout_of(const sdk::Entry& file, std::uint64_t most_bytes = 64 << 20);
+// What the start of a file shows.
+struct Recognition {
+  std::optional<Layout> layout;       // that of the first whole record
+  std::optional<sdk::Error> problem;  // without one: what the file is instead
+  bool is_idle = false;               // it is whole and in form, but holds no records
+};
+
+Recognition recognise(const sdk::Entry& file, std::uint64_t most_bytes = 64 << 20);
 
 }  // namespace hccl

@@ -57,7 +57,9 @@ class Finder {
   Finder(Profile& profile, sdk::Sink& warnings) : profile_(profile), warnings_(warnings) {}
 
   void take_lone_file(const sdk::Entry& file) {
-    CommunicationFile found{file, layout_of(file)};
+    const Recognition recognised = recognise(file);
+    if (!recognised.layout) throw sdk::Error(*recognised.problem);
+    CommunicationFile found{file, *recognised.layout};
     if (found.layout.is_merged) {
       (found.layout.is_matrix ? profile_.merged_matrix : profile_.merged_records) = found;
       return;
@@ -81,7 +83,7 @@ class Finder {
     }
     needs_ranks_ = !profile_.merged_records || !profile_.merged_matrix;
     for (const auto& [rank, folder] : latest_folders(parts)) take_rank(rank, folder);
-    if (!profile_.has_records() && !profile_.has_matrix()) throw why_nothing();
+    if (!holds_records_) throw why_nothing();
   }
 
  private:
@@ -97,14 +99,18 @@ class Finder {
   }
 
   std::optional<CommunicationFile> checked(const CommunicationFile& file) {
-    try {
-      if (layout_of(file.entry) == file.layout) return file;
-      throw file.entry.error("it holds another kind of HCCL data than its name says");
-    } catch (const sdk::Error& error) {
-      if (!first_problem_) first_problem_ = error;
-      warnings_.warn(sdk::loss_of(file.entry, error));
-      return std::nullopt;
+    const Recognition recognised = recognise(file.entry);
+    if (recognised.layout == file.layout) {
+      holds_records_ = true;
+      return file;
     }
+    const sdk::Error problem = recognised.problem.value_or(
+        file.entry.error("it holds another kind of HCCL data than its name says"));
+    if (!first_problem_) first_problem_ = problem;
+    // Operators that moved nothing have no links, and still show which groups a rank is in.
+    if (recognised.is_idle && file.layout.is_matrix && !file.layout.is_merged) return file;
+    warnings_.warn(sdk::loss_of(file.entry, problem));
+    return std::nullopt;
   }
 
   std::map<Rank, RankFolder> latest_folders(const Entries& parts) {
@@ -172,6 +178,7 @@ class Finder {
   Profile& profile_;
   sdk::Sink& warnings_;
   bool needs_ranks_ = true;
+  bool holds_records_ = false;
   bool has_ranks_ = false;
   bool has_databases_ = false;
   std::optional<sdk::Error> first_problem_;

@@ -91,13 +91,17 @@ bool is_rank_folder(const sdk::Entry& entry) {
 }
 
 int probe(const sdk::Entry& entry) {
-  if (is_part(entry))
-    return entry.is_folder() ? ANALYZER_CONFIDENCE_CERTAIN : ANALYZER_CONFIDENCE_WEAK;
   if (entry.is_folder()) {
-    return holds_only_parts(entry) ? ANALYZER_CONFIDENCE_CERTAIN : ANALYZER_CONFIDENCE_NONE;
+    return is_part(entry) || holds_only_parts(entry) ? ANALYZER_CONFIDENCE_CERTAIN
+                                                     : ANALYZER_CONFIDENCE_NONE;
   }
-  layout_of(entry, probed_bytes);  // which throws unless it finds a record
-  return ANALYZER_CONFIDENCE_CERTAIN;
+  if (recognise(entry, probed_bytes).layout) return ANALYZER_CONFIDENCE_CERTAIN;
+  if (!is_merged_file(entry)) return ANALYZER_CONFIDENCE_NONE;
+  // By its name alone it counts if it is, or lies beside, a file that should hold records.
+  const auto folder = entry.parent();
+  return folder && std::ranges::any_of(folder->list(), is_merged_records)
+             ? ANALYZER_CONFIDENCE_WEAK
+             : ANALYZER_CONFIDENCE_RELATED;
 }
 
 std::vector<sdk::Unit> select_profiles(const sdk::Call& call,
