@@ -26,6 +26,12 @@ add_executable(analyzer_tests
   input/jvm_codecs_test.cpp
   model/model_test.cpp
   plugins/bigslice_test.cpp
+  plugins/ducc/files_test.cpp
+  plugins/ducc/history_test.cpp
+  plugins/ducc/reports_test.cpp
+  plugins/hccl/files_test.cpp
+  plugins/hccl/model_test.cpp
+  plugins/hccl/tables_test.cpp
   plugins/spark/classic_test.cpp
   plugins/spark/files_test.cpp
   plugins/spark/graph_test.cpp
@@ -37,22 +43,23 @@ add_executable(analyzer_tests
   plugins/toil_test.cpp
   render/render_test.cpp
   sdk/json_test.cpp
+  sdk/text_test.cpp
   support/main.cpp
   support/scratch.cpp)
 target_include_directories(analyzer_tests PRIVATE support)
 target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render
-                      Analyzer::json Boost::unit_test_framework)
+                      Analyzer::json Analyzer::unicode Boost::unit_test_framework)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests would only slow their build.
 target_compile_options(analyzer_tests PRIVATE -O0)
 
-foreach(suite analysis base bigslice cli host input model render sdk spark toil)
+foreach(suite analysis base bigslice cli ducc hccl host input model render sdk spark toil)
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 
 # The conformance corpus holds other projects' files, so it is no part of this repository.
-foreach(plugin bigslice spark toil)
+foreach(plugin bigslice ducc hccl spark toil)
   add_test(NAME corpus_${plugin}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer> ${plugin})
   set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77)

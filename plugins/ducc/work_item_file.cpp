@@ -41,8 +41,9 @@ class RecordBuilder {
 
   void set_state(std::string_view name) {
     const auto* known = std::ranges::find(state_names, name);
-    if (known == state_names.end()) return warn("a state is read as unknown", name, false);
-    record_.state = static_cast<State>(known - state_names.begin());
+    const bool is_known = known != state_names.end();
+    if (!is_known) warn("a state is read as unknown", name, false);
+    record_.state = is_known ? static_cast<State>(known - state_names.begin()) : State::unknown;
   }
 
   void set_time(std::size_t field, sdk::Figure ms) {

@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(help_and_lists_show_what_is_on_offer) {
   BOOST_TEST(has(quiet("analyzer --plugin=toil --help"), "--sortField=F"));
   BOOST_TEST(has(quiet("analyzer plugins info toil"), "job_types"));
   BOOST_TEST(quiet("analyzer plugins list --format=csv | cut -d, -f1") ==
-             "name\nbigslice\nspark\ntoil\n");
+             "name\nbigslice\nducc\nhccl\nspark\ntoil\n");
   BOOST_TEST(quiet("analyzer --list-reports --format=csv $BIGSLICE | cut -d, -f1 | xargs") ==
              "report overview groups breakdown resources slowest events metrics invocations ops\n");
   BOOST_TEST(has(quiet("analyzer --plugin=toil --list-reports"), "efficiency"));

@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(a_c_plugin_with_structs_of_other_sizes_gets_the_common_repo
 BOOST_AUTO_TEST_CASE(a_plugin_exports_one_symbol_and_the_host_names_no_format) {
   BOOST_TEST(out("nm -D --defined-only $PLUGINS/scripted/scripted.so | cut -d' ' -f3") ==
              "analyzer_plugin_descriptor\n");
-  BOOST_TEST(run("cd \"$SOURCE\"; grep -rilE 'toil|bigslice|spark' core").out == "");
+  BOOST_TEST(run("cd \"$SOURCE\"; grep -rilE 'toil|bigslice|spark|ducc|hccl' core").out == "");
 }
 
 BOOST_AUTO_TEST_CASE(all_of_the_model_crosses_the_boundary) {

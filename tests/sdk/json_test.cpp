@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <analyzer/json.hpp>
 
 #include "scratch.hpp"
@@ -119,6 +121,35 @@ BOOST_AUTO_TEST_CASE(numbers_come_from_their_digits) {
   for (const char* text : {"", "None", "nan", "inf", "1x", "1e999", "+-1"}) {
     BOOST_TEST(scaled(text, 0, json::Kind::string) == "none");
   }
+}
+
+BOOST_AUTO_TEST_CASE(pythons_non_finite_numbers_are_read_on_request_and_strings_stay) {
+  const std::string text = R"({"NaN": [NaN,-Infinity], "a NaN": 1, "items": [{"v":NaN},
+    {"v": -Infinity}, {"v": Infinity}, {"v": "NaN"}, {"v": "\": NaN, -Infinity"}, {"v": -1},
+    {"v": "\n NaN"}, {"v": null}]})";
+  BOOST_TEST(read(reader, text).state == json::Ending::invalid);
+  reader.allow_non_finite();
+  for (std::size_t step = 1; step <= text.size(); ++step) {
+    seen.clear();
+    BOOST_TEST(read(reader, text, step).state == json::Ending::complete);
+    BOOST_TEST(seen == "NaN;-Infinity;Infinity;NaN;\": NaN, -Infinity;-1;\n NaN;null;");
+  }
+  for (const char* bad : {"[1NaN]", "[-NaN]", "[NaNa]", "{NaN: 1}", "[1 NaN]", "[--Infinity]"}) {
+    BOOST_TEST(read(reader, bad).state == json::Ending::invalid, bad);
+  }
+  BOOST_TEST(read(reader, "[NaN, ?]").place.offset.value_or(0) == 6);
+  // Across the windows in which the words are looked for.
+  for (std::size_t blanks = 4080; blanks < 4110; ++blanks) {
+    const std::string padded = "[" + std::string(blanks, ' ') + "-Infinity,NaN]";
+    BOOST_TEST(reader.read_text(padded).state == json::Ending::complete);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_non_finite_number_is_only_any_real) {
+  const json::Value value{json::Kind::number, "-Infinity"};
+  BOOST_TEST(value.any_real().value_or(0) == -HUGE_VAL);
+  BOOST_TEST(!value.real());
+  BOOST_TEST(scaled("NaN", 3) == "none");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -58,11 +58,12 @@ void Scratch::write(const std::string& name, std::string_view bytes) const {
 std::string Scratch::read(const std::string& name) const { return file_bytes(path(name)); }
 
 std::string Scratch::script(const std::string& command) const {
-  return "set -o pipefail; unset COLUMNS NO_COLOR ANALYZER_PLUGIN_PATH; cd '" + path("") +
+  return "set -o pipefail; unset COLUMNS DUCC_HOME NO_COLOR ANALYZER_PLUGIN_PATH; cd '" + path("") +
          "'; export TERM=xterm XDG_DATA_HOME=$PWD/../data SOURCE='" SOURCE_DIR
          "' PLUGINS='" BUILD_DIR "/tests/plugins' PATH='" BUILD_DIR
          "/bin':$PATH; ln -sfn \"$SOURCE/plugins\" ../plugins;"
          "TOIL=../plugins/toil/sample/jobstore BIGSLICE=../plugins/bigslice/sample/trace.json "
+         "DUCC=../plugins/ducc/sample HCCL=../plugins/hccl/sample/profile.tar.zst "
          "SPARK=../plugins/spark/sample/local-1798192760220.zstd\n" +
          command;
 }

@@ -13,8 +13,8 @@ struct Ran {
 };
 
 // A folder of its own for one test, and a shell in it. There `analyzer` is the program under test,
-// $SOURCE the checkout, $PLUGINS the test plugins' folders, and $TOIL, $BIGSLICE and $SPARK the
-// samples.
+// $SOURCE the checkout, $PLUGINS the test plugins' folders, and $BIGSLICE, $DUCC, $HCCL, $SPARK
+// and $TOIL the samples.
 class Scratch {
  public:
   Scratch();

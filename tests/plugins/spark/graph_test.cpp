@@ -1,7 +1,6 @@
 // What feeds each stage, and how it ended. No report shows these, so the tests look at the model.
-#include "call.hpp"
-#include "library.hpp"
 #include "log.hpp"
+#include "parsed.hpp"
 
 using namespace analyzer;
 
@@ -10,18 +9,10 @@ namespace {
 struct Graph : SparkLog {
   // "stage 1.0 ok: stage 0.0;" for each stage, by name.
   static std::string stages_in(const std::string& file) {
-    const Library library(BUILD_DIR "/lib/analyzer/plugins/spark.so");
-    const OptionValues options;
-    const Wanted wanted{.named = {"groups"}};
-    InputTree tree;
-    Activity activity;
-    analyzer_call call{library.info(), options, tree, activity, &wanted, 1};
-    const analyzer_entry* entry = call.hold(tree.at({file}));
-    call.invoke([&] { return library.descriptor().parse(&host_interface(), &call, &entry, 1); });
-
-    const Names& names = call.runs.at(0).model.names;
+    const Parsed parsed("spark", file);
+    const Names& names = parsed.names();
     Words lines;
-    for (const auto& [name, group] : call.runs.at(0).sink.records.groups) {
+    for (const auto& [name, group] : parsed.records().groups) {
       if (names.text(group.kind) != "stage") continue;
       std::string& line =
           lines.emplace_back(fmt::format("{} {}:", names.text(name), name_of(group.status)));

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "json_text.hpp"
 #include "scratch.hpp"
 
 inline std::string event(const std::string& name, const std::string& fields) {
@@ -13,9 +14,7 @@ inline std::string event(const std::string& name, const std::string& fields) {
   const std::string full = name.find('.') != std::string::npos || name.starts_with("DBC") ? name
                            : is_sql ? "org.apache.spark.sql.execution.ui.SparkListener" + name
                                     : "SparkListener" + name;
-  std::string line = "{'Event':'" + full + "'," + fields + "}\n";
-  std::ranges::replace(line, '\'', '"');
-  return line;
+  return double_quoted("{'Event':'" + full + "'," + fields + "}\n");
 }
 
 inline std::string app_start(const std::string& id = "app-1", std::int64_t time = 1000,

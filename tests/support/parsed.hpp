@@ -1,0 +1,28 @@
+#pragma once
+
+#include "call.hpp"
+#include "library.hpp"
+
+// A file as a plugin parses it within this process, for the parts of the model that no report
+// shows.
+class Parsed {
+ public:
+  Parsed(const std::string& plugin, const std::string& file)
+      : library_(BUILD_DIR "/lib/analyzer/plugins/" + plugin + ".so") {
+    const analyzer_entry* entry = call_.hold(tree_.at({file}));
+    call_.invoke([&] {
+      return library_.descriptor().parse(&analyzer::host_interface(), &call_, &entry, 1);
+    });
+  }
+
+  const analyzer::Names& names() const { return call_.runs.at(0).model.names; }
+  const analyzer::Records& records() const { return call_.runs.at(0).sink.records; }
+
+ private:
+  analyzer::Library library_;
+  analyzer::OptionValues options_;
+  analyzer::Wanted wanted_{.named = {"groups"}};
+  analyzer::InputTree tree_;
+  analyzer::Activity activity_;
+  analyzer_call call_{library_.info(), options_, tree_, activity_, &wanted_, 1};
+};
