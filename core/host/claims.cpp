@@ -94,7 +94,8 @@ class Walk {
 
   void visit_children(const Entry& folder, int depth) {
     for (const EntryPtr& child : folder.children()) {
-      if (child->name().starts_with('.')) continue;
+      // A zip from macOS repeats its folders under __MACOSX, with nothing but dot files in them.
+      if (child->name().starts_with('.') || child->name() == "__MACOSX") continue;
       try {
         const std::size_t before = found_.claims.size();
         const EntryPtr entry = tree_.unpacked(child);

@@ -25,7 +25,8 @@ void recognise_objects(File& file, std::string_view head) {
     file.content = Content::history;
   } else if (root == "PerformanceMetricsSummaryMap") {
     file.content = Content::summary_objects;
-  } else if (root == "ConcurrentSkipListMap" && sdk::contains(head, "WorkItemState")) {
+  } else if (root == "ConcurrentSkipListMap" &&
+             (sdk::contains(head, "WorkItemState") || is_named_like_statistics(file.entry))) {
     file.content = Content::item_objects;
   } else if (root.empty()) {
     file.problem = file.entry.error("the Java stream is truncated");
@@ -35,23 +36,44 @@ void recognise_objects(File& file, std::string_view head) {
   }
 }
 
+sdk::Error problem_of(const File& file, const json::Ending& ending, bool was_read_whole) {
+  const sdk::Entry& entry = file.entry;
+  if (file.content == Content::no_records) return entry.error("it holds no records");
+  if (file.content == Content::blank) {
+    return entry.error(is_active_list(entry) ? "the file is empty, as no work item is unfinished"
+                                             : "the file is empty, or truncated");
+  }
+  if (ending.state == json::Ending::invalid) {
+    return entry.error("it is no DUCC file: " + ending.cause, ending.place);
+  }
+  if (ending.state == json::Ending::truncated && was_read_whole) {
+    return entry.error("the JSON is truncated before any DUCC record", ending.place);
+  }
+  return entry.error("it is JSON, but holds no DUCC work items or summary");
+}
+
 void recognise_json(File& file, std::string_view head) {
   json::Node root;
   json::Reader reader(root);
   bool has_members = false;
-  const auto expect = [&](json::Node& object, std::string_view prefix, Content content) {
-    object.on_key([&, prefix, content](std::string_view key) {
+  const auto expect = [&](json::Node& object, std::string_view wanted, Content content) {
+    object.on_key([&, wanted, content](std::string_view key) {
       has_members = true;
-      if (!key.starts_with(prefix)) return;
+      if (key != wanted) return;
       file.content = content;
       reader.stop();
     });
   };
-  expect(root, "millisAt", Content::item_lines);
-  expect(root.elements(), "millisAt", Content::item_array);
-  expect(root.other_members(), "millisAt", Content::item_map);
+  expect(root, "millisAtStart", Content::item_lines);
+  expect(root.elements(), "millisAtStart", Content::item_array);
+  expect(root.other_members(), "millisAtStart", Content::item_map);
   expect(root["map"].other_members(), "analysisTime", Content::summary_json);
-  root["casCount"].on_value([&](const json::Value&) { file.content = Content::summary_json; });
+  int summary_members = 0;  // they tell a summary without annotators
+  for (const char* key : {"map", "casCount"}) {
+    root[key].on_value([&](const json::Value&) {
+      if (++summary_members == 2) file.content = Content::summary_json;
+    });
+  }
   root.elements().on_value([&](const json::Value&) { has_members = true; });
   bool closed = false;
   root.on_end([&] { closed = true; });
@@ -63,19 +85,10 @@ void recognise_json(File& file, std::string_view head) {
     file.content = Content::item_lines;
   }
   if (file.content != Content::unusable) return;
-  if (ending.state == json::Ending::empty) {
-    file.content = Content::blank;
-    file.problem = file.entry.error("the file is empty, or truncated");
-  } else if (ending.state == json::Ending::complete && closed && !has_members) {
-    file.content = Content::no_records;
-    file.problem = file.entry.error("it holds no records");
-  } else if (ending.state == json::Ending::invalid) {
-    file.problem = file.entry.error("it is no DUCC file: " + ending.cause, ending.place);
-  } else if (ending.state == json::Ending::truncated && head.size() < head_bytes) {
-    file.problem = file.entry.error("the JSON is truncated before any DUCC record", ending.place);
-  } else {
-    file.problem = file.entry.error("it is JSON, but holds no DUCC work items or summary");
-  }
+  const bool is_hollow = ending.state == json::Ending::complete && closed && !has_members;
+  if (is_hollow) file.content = Content::no_records;
+  if (ending.state == json::Ending::empty) file.content = Content::blank;
+  file.problem = problem_of(file, ending, head.size() < head_bytes);
 }
 
 }  // namespace
@@ -115,8 +128,13 @@ std::vector<sdk::Entry> JobFolder::named(std::initializer_list<std::string_view>
   return found;
 }
 
-bool JobFolder::has_statistics() const {
-  return std::ranges::any_of(listing_, is_named_like_statistics);
+bool JobFolder::is_of_one_job() const {
+  const auto is_job = [](const sdk::Entry& each) {
+    return each.is_folder() && sdk::whole_number(each.name()) &&
+           std::ranges::any_of(each.list(), is_named_like_statistics);
+  };
+  return std::ranges::any_of(listing_, is_named_like_statistics) &&
+         std::ranges::none_of(listing_, is_job);
 }
 
 std::vector<std::vector<sdk::Entry>> JobFolder::work_item_sources() const {
@@ -149,6 +167,10 @@ bool is_named_like_statistics(const sdk::Entry& entry) {
 
 bool is_named_like_history(const sdk::Entry& entry) {
   return !entry.is_folder() && sdk::uncompressed_name(entry.name()).ends_with(".dwj");
+}
+
+bool is_active_list(const sdk::Entry& file) {
+  return sdk::uncompressed_name(file.name()) == active_list;
 }
 
 bool is_running_list(const sdk::Entry& file) {

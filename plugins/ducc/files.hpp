@@ -39,7 +39,8 @@ class JobFolder {
  public:
   explicit JobFolder(const sdk::Entry& folder) : listing_(folder.list()) {}
 
-  bool has_statistics() const;
+  // It has statistics, and is no log directory into which some have strayed.
+  bool is_of_one_job() const;
   // These two are in order of preference. The files of one source are read one after another.
   std::vector<std::vector<sdk::Entry>> work_item_sources() const;
   std::vector<sdk::Entry> summaries() const;
@@ -56,6 +57,8 @@ bool is_named_like_statistics(const sdk::Entry& entry);
 bool is_named_like_history(const sdk::Entry& entry);
 // One of the two files that a driver keeps while it runs. Either may be empty.
 bool is_running_list(const sdk::Entry& file);
+// The one of those with the unfinished items.
+bool is_active_list(const sdk::Entry& file);
 
 // "33" of the folder "33", of "33.dwj" and of "33.tar.gz".
 std::string_view job_id_in(std::string_view name);

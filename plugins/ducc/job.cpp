@@ -31,8 +31,8 @@ class JobReader {
     settle_report("summary", summary_, options_.summary);
     settle_report("processes", history_, options_.processes);
     settle_report("job", history_, options_.job);
-    warn_of_absent_files();
-    warn_of_unfinished_items();
+    job_.lacks_items = !items_.usable && !items_.problem;
+    job_.lacks_summary = !summary_.usable && !summary_.problem;
     return std::move(job_);
   }
 
@@ -60,8 +60,8 @@ class JobReader {
       throw file.problem.value_or(file.entry.error("it holds no work items"));
     }
     items_.usable = items_.usable || !may_be_empty;
-    items_.empty = items_.empty || may_be_empty;
-    is_live_ = is_live_ || file.content == Content::item_lines;
+    items_.empty = items_.empty || (may_be_empty && !is_active_list(file.entry));
+    job_.has_running_lists = job_.has_running_lists || file.content == Content::item_lines;
   }
 
   void take_summary(const File& file) {
@@ -104,6 +104,10 @@ class JobReader {
       });
     } catch (const sdk::Error& absent) {
       history_ = {.problem = absent, .reason = absent.what()};
+      // An option that the user typed must not be idle in silence.
+      if (call_.option("ducc-home") && !options_.wants_history()) {
+        run_.warn({input_, {}, "no history file", history_.reason});
+      }
     }
   }
 
@@ -127,38 +131,6 @@ class JobReader {
     wanted = false;
   }
 
-  void warn_of_absent_files() {
-    const auto warn = [&](std::string_view cause, std::string_view files) {
-      run_.warn({.file = input_,
-                 .cause = cause,
-                 .detail = input_.is_folder() ? fmt::format("it lacks {}", files)
-                                              : fmt::format("a file is read alone; name the job's "
-                                                            "folder, or {}",
-                                                            files)});
-    };
-    const bool shows_items = options_.workitems || (call_.wants_events() && !options_.summary &&
-                                                    !options_.wants_history());
-    if (shows_items && !items_.usable && !items_.problem) {
-      warn("no work items", "work-item-state.json (in DUCC 1.0, work-item-status.json.gz)");
-    }
-    if (options_.summary && !summary_.usable) {
-      warn("no annotator times", "job-performance-summary.json.gz");
-    }
-  }
-
-  void warn_of_unfinished_items() {
-    if (!is_live_ || job_.history) return;
-    const auto count = std::ranges::count_if(
-        job_.items.all, [](const WorkItem& item) { return !is_finished(item.state); });
-    if (count == 0) return;
-    run_.warn({.file = input_,
-               .cause = "the job is still running, or was stopped",
-               .detail = fmt::format("{} of {} work items are unfinished, and are timed up to {}",
-                                     count, job_.items.all.size(),
-                                     options_.now_ms ? "--now" : "the latest record"),
-               .incomplete = true});
-  }
-
   const sdk::Call& call_;
   const sdk::Unit& unit_;
   const sdk::Entry& input_;
@@ -166,7 +138,6 @@ class JobReader {
   sdk::Run& run_;
   Job job_;
   Reading items_, summary_, history_;
-  bool is_live_ = false;  // the items come from the lists that a running driver keeps
 };
 
 }  // namespace

@@ -12,6 +12,10 @@ struct Job {
   WorkItems items;  // settled
   Summary summary;
   std::optional<History> history;
+  // There is no such file, not even a bad one.
+  bool lacks_items = false;
+  bool lacks_summary = false;
+  bool has_running_lists = false;  // the items come from the files that a running driver keeps
 };
 
 // Reads every file that the job has, whichever report is wanted, so that damage is always told. A

@@ -149,15 +149,6 @@ sdk::Outcome outcome_of(const History& history) {
                                                         : sdk::Outcome::failed;
 }
 
-// The job began before its first item was taken up.
-sdk::Figure first_start_ms(const WorkItems& items) {
-  sdk::Figure first;
-  for (const WorkItem& item : items.all) {
-    if (item.at_ms.start > 0) first = std::min(first.value_or(most_ms), item.at_ms.start);
-  }
-  return first;
-}
-
 }  // namespace
 
 void add_to_model(const Job& job, const sdk::Entry& input, sdk::Run& run) {
@@ -168,7 +159,7 @@ void add_to_model(const Job& job, const sdk::Entry& input, sdk::Run& run) {
 }
 
 void describe_run(const Job& job, sdk::Run& run) {
-  sdk::RunInfo info{.clock = sdk::Clock::epoch, .start_ns = ns_of(first_start_ms(job.items))};
+  sdk::RunInfo info{.clock = sdk::Clock::epoch, .start_ns = ns_of(job.items.first_start_ms())};
   if (!job.history) return run.describe(info);
   const History& history = *job.history;
   std::string cause = history.completion.value_or("");

@@ -61,11 +61,16 @@ Options::Options(const sdk::Call& call)
       job(call.wants_report("job")),
       classic(call.wants_classic()),
       tabs(call.option("csv").has_value()),
-      job_id(text_option(call, "job")),
       log_folder(text_option(call, "directory")),
       ducc_home(text_option(call, "ducc-home")),
+      job_folder(text_option(call, "job")),
       sort_key(call.option("sort").value_or("")) {
   summary = summary || (classic && !workitems && !processes);
+  shows_items = workitems || (call.wants_events() && !summary && !wants_history());
+  if (job_folder) {
+    const std::string path = job_folder->substr(0, job_folder->find_last_not_of('/') + 1);
+    job_id = path.substr(path.rfind('/') + 1);
+  }
   if (const char* home = std::getenv("DUCC_HOME"); !ducc_home && home && *home) ducc_home = home;
   if (log_folder && !job_id) throw sdk::UsageError("--directory needs --job");
   if (const auto now = call.option("now")) {

@@ -21,8 +21,10 @@ struct Options {
 
   bool summary, workitems, processes, job;  // the reports
   bool classic, tabs;
-  std::optional<std::string> job_id, log_folder, ducc_home;
-  std::string_view sort_key;  // empty for each report's default
+  bool shows_items = false;  // in `workitems`, or in the common reports if those are all
+  std::optional<std::string> log_folder, ducc_home;
+  std::optional<std::string> job_folder, job_id;  // --job as typed, and its last part
+  std::string_view sort_key;                      // empty for each report's default
   sdk::Figure now_ms;
 };
 

@@ -1,4 +1,5 @@
 #include "classic.hpp"
+#include "gaps.hpp"
 #include "model.hpp"
 #include "order.hpp"
 #include "reports.hpp"
@@ -9,8 +10,8 @@ namespace {
 
 int probe(const sdk::Entry& entry) {
   if (entry.is_folder()) {
-    return JobFolder(entry).has_statistics() ? ANALYZER_CONFIDENCE_CERTAIN
-                                             : ANALYZER_CONFIDENCE_NONE;
+    return JobFolder(entry).is_of_one_job() ? ANALYZER_CONFIDENCE_CERTAIN
+                                            : ANALYZER_CONFIDENCE_NONE;
   }
   if (!File(entry).problem) return ANALYZER_CONFIDENCE_LIKELY;
   // It is claimed so that the user learns what is wrong with it.
@@ -22,6 +23,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   Options options(call);
   sdk::Run run = call.open_run();
   Job job = read_job(call, unit, options, run);
+  warn_of_gaps(job, unit.front(), options, run);
   describe_run(job, run);
   if (call.wants_events()) add_to_model(job, unit.front(), run);
 

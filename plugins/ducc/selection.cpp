@@ -12,13 +12,20 @@ sdk::Error missing(const std::string& cause) {
 }
 
 sdk::Entry history_at_home(const sdk::Call& call, const Options& options, std::string_view id) {
+  const std::string path =
+      fmt::format("{}/history/jobs/{}.dwj", options.ducc_home.value_or(""), id);
+  const auto file = options.ducc_home ? call.at_path(path) : std::nullopt;
+  if (file && !file->is_folder()) return *file;
+  if (!options.job_id && !sdk::whole_number(id)) {
+    throw missing(
+        "it needs the job's .dwj file, and no folder's name gives the job's id: give --job and set "
+        "DUCC_HOME, or give that file as INPUT");
+  }
   if (!options.ducc_home) {
     throw missing(fmt::format(
         "it needs history/jobs/{}.dwj: set DUCC_HOME or --ducc-home, or give that file as INPUT",
         id));
   }
-  const std::string path = fmt::format("{}/history/jobs/{}.dwj", *options.ducc_home, id);
-  if (const auto file = call.at_path(path); file && !file->is_folder()) return *file;
   throw missing(fmt::format(
       "there is no {}; DUCC writes it when the job ends, unless its history is in a database",
       path));
@@ -26,7 +33,7 @@ sdk::Entry history_at_home(const sdk::Call& call, const Options& options, std::s
 
 std::vector<sdk::Unit> job_of_options(const sdk::Call& call, const Options& options) {
   const std::string path =
-      options.log_folder ? *options.log_folder + "/" + *options.job_id : *options.job_id;
+      options.log_folder ? *options.log_folder + "/" + *options.job_folder : *options.job_folder;
   if (const auto folder = call.at_path(path)) return {{*folder}};
   const std::string no_folder = path + ": no such folder";
   if (!options.wants_history()) throw sdk::Error(no_folder);
@@ -82,11 +89,8 @@ sdk::Entry find_history(const sdk::Call& call, const Options& options, const sdk
   if (unit.size() > 1) return unit.back();
   const sdk::Entry& input = unit.front();
   const auto folder = input.is_folder() ? input : input.parent();
-  if (!options.job_id && !folder) {
-    throw missing("it needs the job's .dwj file: give --job and set DUCC_HOME, or give that file");
-  }
-  const std::string_view id =
-      options.job_id ? std::string_view(*options.job_id) : job_id_in(folder->name());
+  std::string_view id = folder ? job_id_in(folder->name()) : "";
+  if (options.job_id) id = *options.job_id;
   if (input.is_folder()) {
     const std::vector<sdk::Entry> copies = JobFolder(input).histories();
     for (const sdk::Entry& copy : copies) {

@@ -116,13 +116,21 @@ void bind_record(json::Node& node, RecordBuilder& record) {
 void read_document(const File& file, RecordBuilder& record) {
   json::Node root;
   json::Reader reader(root);
-  if (file.content == Content::item_array) {
-    bind_record(root.elements(), record);
-    reader.recover_in(root, [&](const json::Ending& damage) { record.warn_of(damage); });
-  } else {
-    bind_record(root.other_members(), record);
-  }
+  bind_record(file.content == Content::item_array ? root.elements() : root.other_members(), record);
+  reader.recover_in(root, [&](const json::Ending& damage) { record.warn_of(damage); });
   record.warn_of(reader.read(file.entry.open_text()));
+}
+
+// Gives the text from the next record on, in case there are several with no line end between.
+std::string_view parse_first(std::string_view text, json::Reader& reader, RecordBuilder& record) {
+  const json::Ending ending = reader.read_text(text);
+  if (ending.state == json::Ending::complete) return {};
+  const bool is_whole = ending.state == json::Ending::trailing_text;
+  const std::size_t end = is_whole ? *ending.place.offset : 1;
+  if (is_whole && text[end] == '{') return text.substr(end);
+  const std::size_t next = std::min(text.find(R"({"seqNo")", end), text.size());
+  record.warn(is_whole || next == text.size() ? ending.cause : "the JSON is truncated", {}, true);
+  return text.substr(next);
 }
 
 // Records are flat, so a line that begins with '{' begins one, also if they were pretty-printed.
@@ -133,15 +141,7 @@ void read_lines(const File& file, RecordBuilder& record) {
   bind_record(root, record);
   std::string pending;
   const auto parse_pending = [&] {
-    std::string_view text = pending;
-    json::Ending ending = reader.read_text(text);
-    while (ending.state == json::Ending::trailing_text && text[*ending.place.offset] == '{') {
-      text.remove_prefix(*ending.place.offset);
-      ending = reader.read_text(text);
-    }
-    if (ending.state != json::Ending::complete && ending.state != json::Ending::empty) {
-      record.warn(ending.cause, {}, true);
-    }
+    for (std::string_view text = pending; !text.empty();) text = parse_first(text, reader, record);
     pending.clear();
   };
   sdk::Lines lines(file.entry.open_text());

@@ -43,6 +43,14 @@ std::optional<std::string_view> WorkItems::text_of(Word word) const {
   return texts_[word - 1];
 }
 
+std::optional<std::int64_t> WorkItems::first_start_ms() const {
+  std::optional<std::int64_t> first;
+  for (const WorkItem& item : all) {
+    if (item.at_ms.start > 0) first = std::min(first.value_or(most_ms), item.at_ms.start);
+  }
+  return first;
+}
+
 std::int64_t WorkItems::between(std::int64_t from_ms, std::int64_t to_ms) const {
   if (from_ms <= 0) return 0;
   return to_ms > 0 ? to_ms - from_ms : std::max<std::int64_t>(0, now_ms_ - from_ms);

@@ -74,6 +74,8 @@ class WorkItems {
   // One more than the greatest word.
   std::size_t word_count() const { return texts_.size() + 1; }
 
+  // When the first item was handed out.
+  std::optional<std::int64_t> first_start_ms() const;
   // From being handed out to being taken up, and from there to the end.
   std::int64_t queue_ms(const WorkItem& item) const;
   std::int64_t processing_ms(const WorkItem& item) const;

@@ -145,8 +145,9 @@ class FileReader {
 
   template <class Target>
   void bind_number(json::Node& object, std::string_view key, Target& target) {
-    object[key].on_value(
-        [this, key, &target](const json::Value& value) { target = number_of(value, key); });
+    object[key].on_value([this, key, &target](const json::Value& value) {
+      if (value.kind != json::Kind::null) target = number_of(value, key);
+    });
   }
 
   static void bind_text(json::Node& node, std::string& target) {

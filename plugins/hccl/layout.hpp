@@ -17,6 +17,8 @@ namespace sdk = analyzer::sdk;
 
 constexpr std::string_view timing_key = "Communication Time Info";
 constexpr std::string_view transports_key = "Communication Bandwidth Info";
+constexpr std::string_view text_export_advice =
+    "profile at Level1 or Level2 with text export (export_type=ExportType.Text)";
 
 struct Layout {
   bool is_merged;

@@ -4,53 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "rank_folder.hpp"
 #include "selection.hpp"
 
 namespace hccl {
 namespace {
 
-using Entries = std::vector<sdk::Entry>;
-
 bool is_matrix_file(const CommunicationFile& file) { return file.layout.is_matrix; }
-
-// The user may have compressed it.
-std::optional<sdk::Entry> file_named(const Entries& entries, std::string_view name) {
-  for (const sdk::Entry& entry : entries) {
-    if (!entry.is_folder() && sdk::uncompressed_name(entry.name()) == name) return entry;
-  }
-  return std::nullopt;
-}
-
-// From the name profiler_info_<rank>.json.
-std::optional<Rank> rank_of(const Entries& listing) {
-  constexpr std::string_view prefix = "profiler_info_";
-  for (const sdk::Entry& entry : listing) {
-    const std::string_view name = sdk::uncompressed_name(entry.name());
-    if (!name.starts_with(prefix) || !name.ends_with(".json")) continue;
-    const auto rank = sdk::whole_number(name.substr(0, name.rfind('.')).substr(prefix.size()));
-    if (rank >= 0) return rank;
-  }
-  return std::nullopt;
-}
-
-// <host>_<pid>_<timestamp>_ascend_pt
-struct RankFolder {
-  explicit RankFolder(const sdk::Entry& part)
-      : folder(part.name() == rank_output_folder ? part.parent().value_or(part) : part),
-        listing(folder.list()),
-        rank(rank_of(listing)) {
-    const auto output = part.name() == rank_output_folder ? part : part.find(rank_output_folder);
-    if (output && output->is_folder()) outputs = output->list();
-    const auto fields = sdk::split(folder.name(), '_');
-    if (fields.size() >= 3) timestamp = sdk::whole_number(fields[fields.size() - 3]);
-  }
-
-  sdk::Entry folder;
-  Entries listing;
-  Entries outputs;
-  std::optional<Rank> rank;
-  sdk::Figure timestamp;
-};
 
 class Finder {
  public:
@@ -66,7 +26,8 @@ class Finder {
     }
     const auto folder = file.parent();
     const auto above = folder ? folder->parent() : std::nullopt;
-    const auto rank = above ? rank_of(above->list()) : std::nullopt;
+    auto rank = folder ? rank_of(folder->list()) : std::nullopt;
+    if (!rank && above) rank = rank_of(above->list());
     if (!rank) warn_of_unknown_rank(file);
     found.rank = rank.value_or(0);
     profile_.rank_files.push_back(found);
@@ -75,12 +36,9 @@ class Finder {
   void take_parts(const Entries& parts) {
     note_databases(parts);
     profile_.groups = file_named(parts, group_file);
-    if (const auto file = file_named(parts, merged_records_file)) {
-      profile_.merged_records = checked({*file, {.is_merged = true, .is_matrix = false}});
-    }
-    if (const auto file = file_named(parts, merged_matrix_file)) {
-      profile_.merged_matrix = checked({*file, {.is_merged = true, .is_matrix = true}});
-    }
+    profile_.merged_records = merged_file(parts, false);
+    profile_.merged_matrix = merged_file(parts, true);
+    warn_of_distant_ranks(parts);
     needs_ranks_ = !profile_.merged_records || !profile_.merged_matrix;
     for (const auto& [rank, folder] : latest_folders(parts)) take_rank(rank, folder);
     if (!holds_records_) throw why_nothing();
@@ -113,6 +71,36 @@ class Finder {
     return std::nullopt;
   }
 
+  // The first that is usable.
+  std::optional<CommunicationFile> merged_file(const Entries& parts, bool is_matrix) {
+    const std::string_view name = is_matrix ? merged_matrix_file : merged_records_file;
+    std::optional<CommunicationFile> found;
+    for (const sdk::Entry& part : parts) {
+      if (sdk::uncompressed_name(part.name()) != name) continue;
+      if (found) {
+        warnings_.warn({part,
+                        {},
+                        "skipped a second merged file",
+                        fmt::format("{} is read", found->entry.path())});
+      } else {
+        found = checked({part, {.is_merged = true, .is_matrix = is_matrix}});
+      }
+    }
+    return found;
+  }
+
+  void warn_of_distant_ranks(const Entries& parts) {
+    if (!profile_.merged_records) return;
+    const sdk::Entry owner = owner_of(profile_.merged_records->entry);
+    const auto distant = std::ranges::find_if(
+        parts, [&](const sdk::Entry& part) { return part.is_folder() && !lies_in(part, owner); });
+    if (distant == parts.end()) return;
+    warnings_.warn({*distant,
+                    {},
+                    "this rank is taken for one of a merged output elsewhere",
+                    fmt::format("if {} is another job's, name the two apart", owner.path())});
+  }
+
   std::map<Rank, RankFolder> latest_folders(const Entries& parts) {
     std::vector<RankFolder> folders;
     for (const sdk::Entry& part : parts) {
@@ -137,6 +125,7 @@ class Finder {
 
   void take_rank(Rank rank, const RankFolder& folder) {
     has_ranks_ = true;
+    has_outputs_ = has_outputs_ || folder.has_output_folder;
     note_databases(folder.outputs);
     if (const auto file = file_named(folder.listing, "profiler_metadata.json")) {
       profile_.metadata.push_back(*file);
@@ -162,8 +151,13 @@ class Finder {
     if (first_problem_) return *first_problem_;
     if (has_databases_) {
       return profile_.input.error(
-          "it holds .db files but no communication files; profile at Level1 or Level2 with text "
-          "export (export_type=ExportType.Text)");
+          fmt::format("it holds .db files but no communication files; {}", text_export_advice));
+    }
+    if (has_ranks_ && !has_outputs_) {
+      return profile_.input.error(fmt::format(
+          "it holds no communication files, as no rank has the folder {}, which the profiler "
+          "writes when it parses its raw data",
+          rank_output_folder));
     }
     if (has_ranks_) {
       return profile_.input.error(
@@ -180,6 +174,7 @@ class Finder {
   bool needs_ranks_ = true;
   bool holds_records_ = false;
   bool has_ranks_ = false;
+  bool has_outputs_ = false;
   bool has_databases_ = false;
   std::optional<sdk::Error> first_problem_;
 };

@@ -23,6 +23,21 @@ bool is_merged_file(const sdk::Entry& entry) {
          (!entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names));
 }
 
+// What the profiler leaves for one rank, or the output folder within that. The name alone will not
+// do: users wrap such folders in others of the same kind of name.
+bool is_rank_folder(const sdk::Entry& entry) {
+  if (!entry.is_folder()) return false;
+  if (entry.name() == rank_output_folder) return true;
+  bool has_info = false;
+  bool is_profile = entry.name().ends_with("_ascend_pt") || entry.name().ends_with("_ascend_ms");
+  for (const sdk::Entry& child : entry.list()) {
+    const std::string_view name = sdk::uncompressed_name(child.name());
+    has_info = has_info || name.starts_with("profiler_info");
+    is_profile = is_profile || name == rank_output_folder || name == rank_records_file;
+  }
+  return has_info && is_profile;
+}
+
 bool is_part(const sdk::Entry& entry) {
   return is_merged_file(entry) || is_rank_folder(entry) ||
          (entry.is_folder() && entry.name() == merged_folder);
@@ -53,18 +68,12 @@ struct Found {
   std::vector<sdk::Entry> loose_files;  // known by their content alone
 };
 
-// The folder that msprof-analyze was run on, or the one that its files were copied to.
-sdk::Entry owner_of(const sdk::Entry& merged_file) {
-  const sdk::Entry folder = *merged_file.parent();
-  return folder.name() == merged_folder ? folder.parent().value_or(folder) : folder;
-}
-
 // An INPUT is one run. But two merged outputs are of two runs: each then takes what lies beside it.
 void add_units(const sdk::Entry& input, const std::vector<sdk::Entry>& parts,
                std::vector<sdk::Unit>& units) {
   std::map<std::string, sdk::Unit> by_owner;
   for (const sdk::Entry& part : parts) {
-    if (!is_merged_records(part)) continue;
+    if (sdk::uncompressed_name(part.name()) != merged_records_file) continue;
     const sdk::Entry owner = owner_of(part);
     by_owner.try_emplace(std::string(owner.path()), sdk::Unit{owner});
   }
@@ -74,7 +83,7 @@ void add_units(const sdk::Entry& input, const std::vector<sdk::Entry>& parts,
     sdk::Unit* unit = &rest;
     for (auto& [path, candidate] : by_owner) {
       // The deepest comes last.
-      if (part.path().starts_with(path.ends_with('/') ? path : path + '/')) unit = &candidate;
+      if (lies_in(part, candidate.front())) unit = &candidate;
     }
     unit->push_back(part);
   }
@@ -84,10 +93,14 @@ void add_units(const sdk::Entry& input, const std::vector<sdk::Entry>& parts,
 
 }  // namespace
 
-bool is_rank_folder(const sdk::Entry& entry) {
-  const std::string_view name = entry.name();
-  return entry.is_folder() && (name.ends_with("_ascend_pt") || name.ends_with("_ascend_ms") ||
-                               name == rank_output_folder || entry.find(rank_output_folder));
+sdk::Entry owner_of(const sdk::Entry& merged_file) {
+  const sdk::Entry folder = *merged_file.parent();
+  return folder.name() == merged_folder ? folder.parent().value_or(folder) : folder;
+}
+
+bool lies_in(const sdk::Entry& entry, const sdk::Entry& folder) {
+  const std::string path(folder.path());
+  return entry.path().starts_with(path.ends_with('/') ? path : path + '/');
 }
 
 int probe(const sdk::Entry& entry) {

@@ -17,8 +17,9 @@ constexpr std::string_view merged_records_file = "cluster_communication.json";
 constexpr std::string_view merged_matrix_file = "cluster_communication_matrix.json";
 constexpr std::string_view group_file = "communication_group.json";
 
-// What the profiler leaves for one rank, or the output folder within that.
-bool is_rank_folder(const sdk::Entry& entry);
+// The folder that msprof-analyze was run on, or the one that its files were copied to.
+sdk::Entry owner_of(const sdk::Entry& merged_file);
+bool lies_in(const sdk::Entry& entry, const sdk::Entry& folder);
 
 int probe(const sdk::Entry& entry);
 

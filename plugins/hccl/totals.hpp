@@ -11,8 +11,7 @@ namespace hccl {
 // The two original tools sum alike, and differ in the rest.
 enum class Rules {
   // MindStudio Insight, for old merged data. A total covers a suffix under any rank set, and has
-  // the
-  // first that was met. A total of one row keeps that row's ratios, and 0/0 is NaN.
+  // the first that was met. A total of one row keeps that row's ratios, and 0/0 is NaN.
   insight,
   // msprof-analyze, when it merges ranks. Each rank set has its own totals, and x/0 is 0.
   msprof,

@@ -20,8 +20,9 @@ class Handler {
   static constexpr std::size_t max_string_size = -1;
   static constexpr std::size_t max_key_size = -1;
 
-  const Node* watched_array = nullptr;
-  bool entered_watched_array = false;
+  const Node* watched = nullptr;
+  bool entered_watched = false;
+  bool watched_is_array = false;
   bool stopped = false;
   bool within_string = false;   // or a key, of which a part has come
   std::string_view non_finite;  // if set, the next null stands for this number
@@ -120,7 +121,10 @@ class Handler {
     }
     const Node& node = *next_;
     const bool is_array = value.kind == Kind::array;
-    if (is_array && &node == watched_array) entered_watched_array = true;
+    if (&node == watched && (is_array ? node.elements_ : node.other_members_)) {
+      entered_watched = true;
+      watched_is_array = is_array;
+    }
     next_ = open_.emplace_back(Open{&node, is_array ? node.elements_ : nullptr}).elements;
     if (node.on_value_) node.on_value_(value);
     return go_on(error);

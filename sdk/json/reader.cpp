@@ -44,7 +44,10 @@ class Reader::State {
       const std::size_t count = source({buffer_.get() + held, buffer_bytes - held});
       last = count == 0;
       std::size_t settled = repair_surrogates({buffer_.get(), held + count}, last);
-      if (allows_non_finite) settled -= unfinished_non_finite({buffer_.get(), settled});
+      // At the end of a document that is cut off, the start of a word stays unread.
+      if (allows_non_finite && (!last || phase_ == Phase::parsing)) {
+        settled -= unfinished_non_finite({buffer_.get(), settled});
+      }
       for (text_ = {buffer_.get(), settled}; !text_.empty() && !ending_;) step();
       held = held + count - settled;
       std::memmove(buffer_.get(), buffer_.get() + settled, held);
@@ -58,7 +61,7 @@ class Reader::State {
   void start() {
     parser.reset();
     parser.handler().restart(root_);
-    parser.handler().stopped = parser.handler().entered_watched_array = false;
+    parser.handler().stopped = parser.handler().entered_watched = false;
     phase_ = Phase::before;
     ending_.reset();
     line_ = 1;
@@ -139,7 +142,7 @@ class Reader::State {
   }
 
   void fail(const Ending& damage) {
-    if (!parser.handler().entered_watched_array) {
+    if (!parser.handler().entered_watched) {
       ending_ = damage;
       return;
     }
@@ -148,18 +151,21 @@ class Reader::State {
     previous_ = ' ';
   }
 
-  // An object after ',' or '[' is an element; one after ':' is a member of one.
+  // An object after ',' or '[' is an array's element; one after ':' is an object's member.
   void find_next_object() {
     const char next = text_.front();
-    if (next != '{' || (previous_ != ',' && previous_ != '[')) {
+    const bool in_array = parser.handler().watched_is_array;
+    const bool may_start = in_array ? previous_ == ',' || previous_ == '[' : previous_ == ':';
+    if (next != '{' || !may_start) {
       if (white_space.find(next) == npos) previous_ = next;
       return advance(1);
     }
     on_damage(damage_);
     boost::json::error_code ignored;
     parser.reset();
-    parser.handler().restart(*parser.handler().watched_array);
-    parser.write_some(true, "[", 1, ignored);
+    parser.handler().restart(*parser.handler().watched);
+    const std::string_view opening = in_array ? "[" : R"({"":)";
+    parser.write_some(true, opening.data(), opening.size(), ignored);
     phase_ = Phase::parsing;
     recovered_ = true;
   }
@@ -171,7 +177,7 @@ class Reader::State {
     }
     if (phase_ == Phase::seeking) {
       if (damage_.state == Ending::invalid) damage_.cause += ", or truncated";
-      // After a recovery the parser knows only of the array, not of the object around it.
+      // After a recovery the parser knows only of the list, not of the object around it.
       return recovered_ && damage_.state == Ending::trailing_text ? Ending{} : damage_;
     }
     boost::json::error_code error;
@@ -202,8 +208,8 @@ Reader& Reader::skip_log_lines() {
   return *this;
 }
 
-Reader& Reader::recover_in(const Node& array, std::function<void(const Ending&)> on_damage) {
-  state_->parser.handler().watched_array = &array;
+Reader& Reader::recover_in(const Node& list, std::function<void(const Ending&)> on_damage) {
+  state_->parser.handler().watched = &list;
   state_->on_damage = std::move(on_damage);
   return *this;
 }

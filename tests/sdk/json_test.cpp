@@ -138,6 +138,8 @@ BOOST_AUTO_TEST_CASE(pythons_non_finite_numbers_are_read_on_request_and_strings_
     BOOST_TEST(read(reader, bad).state == json::Ending::invalid, bad);
   }
   BOOST_TEST(read(reader, "[NaN, ?]").place.offset.value_or(0) == 6);
+  BOOST_TEST(read(reader, "[Na").state == json::Ending::truncated);
+  BOOST_TEST(read(reader, "[] N").state == json::Ending::trailing_text);
   // Across the windows in which the words are looked for.
   for (std::size_t blanks = 4080; blanks < 4110; ++blanks) {
     const std::string padded = "[" + std::string(blanks, ' ') + "-Infinity,NaN]";

@@ -121,6 +121,41 @@ BOOST_AUTO_TEST_CASE(a_bad_line_costs_only_its_record) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(damage_in_the_middle_costs_one_record_in_every_layout) {
+  const std::string cut = item(2).substr(0, 25);
+  write("map", fmt::format(R"({{"1":{},"2":{}","?,"3":{}}})", item(1), cut, item(3)));
+  write("array", fmt::format(R"([{},{}"?,{}])", item(1), cut, item(3)));
+  write("lines", item(1) + "\n" + cut + item(3));
+  for (const std::string file : {"map", "array", "lines"}) {
+    BOOST_TEST(cells(file, "events", "2") == "doc1;doc3;", file);
+    BOOST_TEST(cells(file, "overview", "3") == "false;", file);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_list_is_no_damage_unless_the_summary_counts_items) {
+  write("7/work-item-state.json", "");
+  write("7/work-item-state.active.json", "");
+  BOOST_TEST(has(quiet("analyzer 7"), "No tasks"));
+  BOOST_TEST(has(err(1, "analyzer 7/*active*"), "as no work item is unfinished"));
+  summary({annotator("/a", "a", 3)});
+  const std::string warning = "the summary counts 2, but there are none in work-item-state.json";
+  BOOST_TEST(has(err(0, "analyzer 7"), warning));
+  BOOST_TEST(has(err(0, "rm 7/work-item-state.json; analyzer 7"), warning));
+  // A serialised map without entries: its class, a null comparator, and the null key.
+  out("mkdir 8; f=\"$SOURCE/tests/plugins/ducc/fixtures/work-item-status.ser\"; "
+      "n=$(grep -abo 'xpp' \"$f\" | sed -n '1s/:.*//p'); "
+      "(head -c $n \"$f\"; printf xpppx) > 8/work-item-status.ser");
+  BOOST_TEST(quiet("analyzer --plugin=ducc -csv -report workitems 8") == "");
+}
+
+BOOST_AUTO_TEST_CASE(stray_files_hide_no_job_and_are_no_jobs) {
+  items({item(1)});
+  write("job-performance-summary.json", R"({"map":{},"casCount":0})");
+  write("a.json", R"({"casCount":3})");
+  write("b.json", R"({"millisAtLaunch":3})");
+  BOOST_TEST(cells(".", "overview", "2,8") == "7 1;job-performance-summary.json 0;");
+}
+
 BOOST_AUTO_TEST_CASE(a_cut_at_any_byte_keeps_the_whole_records) {
   for (const std::string& text : {fmt::format(R"({{"1":{},"2":{}}})", item(1), item(2)),
                                   fmt::format("[{},{}]", item(1), item(2))}) {

@@ -109,6 +109,15 @@ BOOST_AUTO_TEST_CASE(the_history_is_found_at_home_or_in_the_input) {
   BOOST_TEST(has(ran.err, "4021: no such folder"));
 }
 
+BOOST_AUTO_TEST_CASE(a_history_that_cannot_be_the_jobs_is_told) {
+  items({item(1)});
+  const std::string at_home = "analyzer --plugin=ducc --ducc-home=$DUCC/ducc_home ";
+  BOOST_TEST(has(err(0, at_home + "7"), "no history file: there is no"));
+  BOOST_TEST(has(err(0, "mv 7 4021; " + at_home + "4021"), "seems to be another job's"));
+  BOOST_TEST(has(err(1, "mv 4021 x; " + at_home + "-report job x"), "give --job"));
+  BOOST_TEST(has(quiet(at_home + "-job $DUCC/logs/4021/"), "Failed after"));
+}
+
 BOOST_AUTO_TEST_CASE(absent_parts_of_a_process_have_defaults) {
   const std::string long_name = "abcdefghijklmnopqrstuvwxyz.example";
   write("7.dwj", job_with({object({{"nodeIdentity", object({text("name", long_name)})},

@@ -34,6 +34,27 @@ BOOST_AUTO_TEST_CASE(all_ranks_of_an_input_are_one_run) {
   BOOST_TEST(cells("p p deep", "overview", "8") == "2;2;2;");
 }
 
+BOOST_AUTO_TEST_CASE(ranks_are_found_as_users_repack_them) {
+  out("cp -r p job_ascend_pt; mkdir twice; for r in p/*; do mkdir twice/${r#p/}; cp -r $r "
+      "twice/${r#p/}; done;"
+      "cp -r p flat; for r in flat/*; do mv $r/*/*.json $r; rmdir $r/*/; done;"
+      "cp -r p mac; mkdir -p mac/__MACOSX/a_ascend_pt/ASCEND_PROFILER_OUTPUT");
+  for (const std::string input : {"job_ascend_pt", "twice", "flat", "mac"}) {
+    BOOST_TEST(has(quiet("analyzer " + input), "2 tasks on 2 ranks"));
+  }
+  BOOST_TEST(tasks("flat/*_1_*/communication.json") == "rank 1 2000000;");
+  out("cp -r " + outputs[0] + " p");
+  BOOST_TEST(tasks("p") == both);
+}
+
+BOOST_AUTO_TEST_CASE(parts_that_may_be_of_two_jobs_are_told) {
+  merge_into("all/a");
+  BOOST_TEST(has(err(0, "cp -r p all/b; analyzer all"), "if all/a is another job's"));
+  BOOST_TEST(has(err(0, "gzip -k all/a/*; analyzer all/a"), "skipped a second merged file"));
+  write("all/a/cluster_communication.json", "");
+  BOOST_TEST(tasks("all/a") == "rank 0 8000000;");
+}
+
 BOOST_AUTO_TEST_CASE(a_profile_keeps_its_place_and_hides_no_other_format) {
   out("cp $BIGSLICE p/z.json; mkdir stray; cp $BIGSLICE stray; echo {} > "
       "stray/communication_group.json");
@@ -118,10 +139,11 @@ BOOST_AUTO_TEST_CASE(odd_keys_and_figures_are_never_misread) {
 
 BOOST_AUTO_TEST_CASE(what_holds_no_records_says_what_to_do) {
   out("rm p/*/*/*.json; cp -r p db; touch db/host_0_5_ascend_pt/ASCEND_PROFILER_OUTPUT/analysis.db;"
-      "mkdir other; echo {} > none");
+      "cp -r p raw; rmdir raw/*/*/; mkdir other; echo {} > none");
   save("groups", {"'collective':[[0]],'p2p':[]"});
   for (const auto& [input, cause] :
        {std::pair("p", "profile at Level1"), std::pair("db", "with text export"),
+        std::pair("db/*/*/*.db", "with text export"), std::pair("raw", "no rank has the folder"),
         std::pair("other", "holds no HCCL communication files"),
         std::pair("none", "holds no HCCL communication records"),
         std::pair("groups", "only lists the groups")}) {

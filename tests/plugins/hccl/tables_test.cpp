@@ -7,7 +7,8 @@ BOOST_AUTO_TEST_CASE(a_record_gives_rows_in_three_tables) {
       ",'Start Timestamp(us)':1695115378810042.5,'Synchronization Time(ms)':0.25,'Idle Time(ms)':"
       "474.59380568556355,'Synchronization Time Ratio':0.125,'Unknown':{'Idle Time(ms)':1}";
   const std::string record = under(
-      "10", {transports({transport("RDMA", 8e-06, 2), under("SIO", {})}), timing(3, 1, 2, rest)});
+      "10", {transports({transport("RDMA", 8e-06, 2), under("SIO", {"'Large Packet Ratio':null"})}),
+             timing(3, 1, 2, rest)});
   save("m", {under("(10, 2,)", {under("step", {under("a@b@18446744073709551615", {record})})})});
   const std::string key = "0 (2, 10) 10 a@b 18446744073709551615 ";
   BOOST_TEST(figures("m", times, "1-13") ==

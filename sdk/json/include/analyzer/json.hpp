@@ -93,9 +93,10 @@ class Reader {
 
   // Passes over the lines before the first that starts with '{'.
   Reader& skip_log_lines();
-  // For an array of objects: after invalid JSON in or behind it, go on with the next object and
-  // tell `on_damage`. Where no object follows, the damage is the ending.
-  Reader& recover_in(const Node& array, std::function<void(const Ending&)> on_damage);
+  // For an array of objects, or a map of flat ones: after invalid JSON in or behind it, go on with
+  // the next object and tell `on_damage`. That object's key is lost. Where no object follows, the
+  // damage is the ending.
+  Reader& recover_in(const Node& list, std::function<void(const Ending&)> on_damage);
   // Takes NaN, Infinity and -Infinity, which Python writes, for numbers.
   Reader& allow_non_finite();
   // Stops after about this many bytes, as a probe should.

@@ -1,0 +1,36 @@
+#include "rank_folder.hpp"
+
+#include "selection.hpp"
+
+namespace hccl {
+
+std::optional<sdk::Entry> file_named(const Entries& entries, std::string_view name) {
+  for (const sdk::Entry& entry : entries) {
+    if (!entry.is_folder() && sdk::uncompressed_name(entry.name()) == name) return entry;
+  }
+  return std::nullopt;
+}
+
+std::optional<Rank> rank_of(const Entries& listing) {
+  constexpr std::string_view prefix = "profiler_info_";
+  for (const sdk::Entry& entry : listing) {
+    const std::string_view name = sdk::uncompressed_name(entry.name());
+    if (!name.starts_with(prefix) || !name.ends_with(".json")) continue;
+    const auto rank = sdk::whole_number(name.substr(0, name.rfind('.')).substr(prefix.size()));
+    if (rank >= 0) return rank;
+  }
+  return std::nullopt;
+}
+
+RankFolder::RankFolder(const sdk::Entry& part)
+    : folder(part.name() == rank_output_folder ? part.parent().value_or(part) : part),
+      listing(folder.list()),
+      rank(rank_of(listing)) {
+  const auto output = part.name() == rank_output_folder ? part : part.find(rank_output_folder);
+  has_output_folder = output && output->is_folder();
+  outputs = has_output_folder ? output->list() : listing;
+  const auto fields = sdk::split(folder.name(), '_');
+  if (fields.size() >= 3) timestamp = sdk::whole_number(fields[fields.size() - 3]);
+}
+
+}  // namespace hccl
