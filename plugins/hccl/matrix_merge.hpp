@@ -8,8 +8,7 @@
 namespace hccl {
 
 // Joins the ranks' matrices. Their links hold ranks that are local to the communicator, and only a
-// rank's own file shows which of those it is, by its local copy "a-a". So all are kept until the
-// end.
+// rank's own file shows which of those it is, by its local copy "a-a". So all are read first.
 class MatrixMerge {
  public:
   // Each link follows its operator.

@@ -46,8 +46,7 @@ void merge_ranks(const Profile& profile, Output& output) {
   const bool gives_records = !profile.merged_records && output.wants_records();
   const bool gives_links = !profile.merged_matrix && output.wants_links();
   // Each row of a table names its rank set, which takes a first pass over all files. The model
-  // needs none until the links are joined, and by then the one pass that it takes has seen them
-  // all.
+  // needs none until the links are joined, so one pass does for it.
   const bool needs_sets_first = gives_records && output.tables.wants_records();
   if (!gives_records && !gives_links) return;
 

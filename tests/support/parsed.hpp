@@ -3,8 +3,7 @@
 #include "call.hpp"
 #include "library.hpp"
 
-// A file as a plugin parses it within this process, for the parts of the model that no report
-// shows.
+// A file that a plugin parsed within this process, to see what no report shows.
 class Parsed {
  public:
   Parsed(const std::string& plugin, const std::string& file)
