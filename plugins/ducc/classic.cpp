@@ -95,17 +95,11 @@ void print_summary(const Summary& summary, Printer& out) {
 }
 
 void print_work_items(const WorkItems& items, Printer& out) {
-  const auto id_of = [&](const WorkItem& item) {
-    return items.id_of(item).value_or(not_available);
-  };
-  const auto node_of = [&](const WorkItem& item) {
-    return items.text_of(item.node).value_or(unassigned);
-  };
   std::size_t id_width = 1;
   std::size_t node_width = 1;
   for (const WorkItem& item : items.all) {
-    id_width = std::max(id_width, utf16_length(id_of(item)));
-    node_width = std::max(node_width, utf16_length(node_of(item)));
+    id_width = std::max(id_width, utf16_length(shown_id(items, item)));
+    node_width = std::max(node_width, utf16_length(shown_node(items, item)));
   }
   const std::array<std::size_t, 7> widths{5, id_width, 10, 16, 16, node_width, 5};
   if (out.has_headings()) {
@@ -116,10 +110,10 @@ void print_work_items(const WorkItems& items, Printer& out) {
     out.end_line();
   }
   for (const WorkItem& item : items.all) {
-    out.right(item.seq, widths[0]).right(id_of(item), widths[1]);
+    out.right(item.seq, widths[0]).right(shown_id(items, item), widths[1]);
     out.right(name_of(item.state), widths[2]);
     out.right(items.queue_ms(item), widths[3]).right(items.processing_ms(item), widths[4]);
-    out.right(node_of(item), widths[5]);
+    out.right(shown_node(items, item), widths[5]);
     out.right(items.text_of(item.pid).value_or(not_available), widths[6]).end_line();
   }
 }

@@ -18,9 +18,9 @@ struct Job {
   bool has_running_lists = false;  // the items come from the files that a running driver keeps
 };
 
-// Reads every file that the job has, whichever report is wanted, so that damage is always told. A
-// missing or unusable file costs only its own reports, which are marked in `run` and turned off in
-// `options`. It throws if no file is usable.
+// Reads work items, summary and history whichever report is wanted, so that damage is always told.
+// A missing or unusable file costs only its own reports, which are marked in `run` and turned off
+// in `options`. It throws if no file is usable.
 Job read_job(const sdk::Call& call, const sdk::Unit& unit, Options& options, sdk::Run& run);
 
 }  // namespace ducc

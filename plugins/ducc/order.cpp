@@ -28,11 +28,9 @@ void sort_summary(Summary& summary, std::string_view key) {
 
 void sort_work_items(WorkItems& items, std::string_view key) {
   if (key == "id" || key == "node") {
-    const bool by_id = key == "id";
-    std::ranges::stable_sort(items.all, utf16_less, [&](const WorkItem& item) {
-      return by_id ? items.id_of(item).value_or(not_available)
-                   : items.text_of(item.node).value_or(unassigned);
-    });
+    const auto shown = key == "id" ? shown_id : shown_node;
+    std::ranges::stable_sort(items.all, utf16_less,
+                             [&](const WorkItem& item) { return shown(items, item); });
     return;
   }
   std::function<std::int64_t(const WorkItem&)> rank;

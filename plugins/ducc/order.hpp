@@ -10,9 +10,16 @@ constexpr std::array<std::string_view, 5> summary_keys{"total", "max", "min", "i
 constexpr std::array<std::string_view, 7> item_keys{"seq",   "id",   "state", "qtime",
                                                     "ptime", "node", "pid"};
 
-// What the classic layout prints for an absent text. These are sorted like any other.
+// What the classic layout prints for an absent text is sorted like any other.
 constexpr std::string_view not_available = "<n/a>";
-constexpr std::string_view unassigned = "<unassigned>";
+
+inline std::string_view shown_id(const WorkItems& items, const WorkItem& item) {
+  return items.id_of(item).value_or(not_available);
+}
+
+inline std::string_view shown_node(const WorkItems& items, const WorkItem& item) {
+  return items.text_of(item.node).value_or("<unassigned>");
+}
 
 // Ties go by name.
 void sort_summary(Summary& summary, std::string_view key);

@@ -7,26 +7,22 @@
 namespace ducc {
 namespace {
 
-sdk::Error missing(const std::string& cause) {
-  return sdk::Error(cause, nullptr, {}, ANALYZER_MISSING);
-}
-
 sdk::Entry history_at_home(const sdk::Call& call, const Options& options, std::string_view id) {
   const std::string path =
       fmt::format("{}/history/jobs/{}.dwj", options.ducc_home.value_or(""), id);
   const auto file = options.ducc_home ? call.at_path(path) : std::nullopt;
   if (file && !file->is_folder()) return *file;
   if (!options.job_id && !sdk::whole_number(id)) {
-    throw missing(
+    throw sdk::Error(
         "it needs the job's .dwj file, and no folder's name gives the job's id: give --job and set "
         "DUCC_HOME, or give that file as INPUT");
   }
   if (!options.ducc_home) {
-    throw missing(fmt::format(
+    throw sdk::Error(fmt::format(
         "it needs history/jobs/{}.dwj: set DUCC_HOME or --ducc-home, or give that file as INPUT",
         id));
   }
-  throw missing(fmt::format(
+  throw sdk::Error(fmt::format(
       "there is no {}; DUCC writes it when the job ends, unless its history is in a database",
       path));
 }
@@ -53,22 +49,20 @@ void keep_job(std::vector<sdk::Claim>& claims, std::string_view id) {
 
 // A copy of both the logs and the history holds each job twice.
 std::vector<sdk::Unit> with_their_histories(const std::vector<sdk::Claim>& claims) {
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<const sdk::Claim*>> by_job;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<sdk::Entry>> by_job;
   for (const sdk::Claim& claim : claims) {
-    by_job[{claim.input, job_id_in(claim.entry.name())}].push_back(&claim);
+    by_job[{claim.input, job_id_in(claim.entry.name())}].push_back(claim.entry);
   }
   std::vector<sdk::Unit> units;
   for (const sdk::Claim& claim : claims) {
     const auto& namesakes = by_job[{claim.input, job_id_in(claim.entry.name())}];
-    const sdk::Entry& other =
-        namesakes[namesakes.front() == &claim ? namesakes.size() - 1 : 0]->entry;
-    const auto is_pair = [&](const sdk::Entry& folder, const sdk::Entry& file) {
-      return namesakes.size() == 2 && folder.is_folder() && is_named_like_history(file);
-    };
-    if (is_pair(claim.entry, other)) {
-      units.push_back({claim.entry, other});
-    } else if (!is_pair(other, claim.entry)) {
+    const auto history = std::ranges::find_if(namesakes, is_named_like_history);
+    const bool is_pair = namesakes.size() == 2 && history != namesakes.end() &&
+                         std::ranges::any_of(namesakes, &sdk::Entry::is_folder);
+    if (!is_pair) {
       units.push_back({claim.entry});
+    } else if (claim.entry.is_folder()) {
+      units.push_back({claim.entry, *history});
     }
   }
   return units;

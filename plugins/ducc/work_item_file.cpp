@@ -96,7 +96,7 @@ void bind_record(json::Node& node, RecordBuilder& record) {
   };
   node.on_value([&](const json::Value& value) {
     record.start();
-    if (value.kind != json::Kind::object && value.kind != json::Kind::array) record.finish();
+    if (value.is_scalar()) record.finish();
   });
   node.on_end([&] { record.finish(); });
   bind("seqNo", [&](const json::Value& value) { record.set_seq(value.integer()); });
@@ -107,8 +107,7 @@ void bind_record(json::Node& node, RecordBuilder& record) {
   }
   for (std::size_t i = 0; i < text_fields.size(); ++i) {
     bind(text_fields[i].first, [&record, i](const json::Value& value) {
-      const bool nested = value.kind == json::Kind::object || value.kind == json::Kind::array;
-      nested ? record.set_bad(text_fields[i].first) : record.set_text(i, value.text);
+      value.is_scalar() ? record.set_text(i, value.text) : record.set_bad(text_fields[i].first);
     });
   }
 }

@@ -10,8 +10,9 @@ namespace {
 namespace json = analyzer::json;
 
 sdk::Error no_records(const sdk::Entry& file, const json::Ending& ending, bool lists_groups) {
-  if (file.name().ends_with(".db"))
+  if (file.name().ends_with(".db")) {
     return file.error("a database is not read; " + std::string(text_export_advice));
+  }
   if (lists_groups) {
     return file.error("it only lists the groups; give its folder, or cluster_communication.json");
   }

@@ -36,8 +36,9 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
   const Profile profile(unit, run);
   Output output(call, profile.input, run);
-  if (profile.merged_records && output.wants_records())
+  if (profile.merged_records && output.wants_records()) {
     read_merged(*profile.merged_records, output);
+  }
   merge_ranks(profile, output);
   if (profile.merged_matrix && output.wants_links()) read_merged(*profile.merged_matrix, output);
   read_small_files(profile, output.tables, run);

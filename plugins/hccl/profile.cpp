@@ -12,6 +12,8 @@ namespace {
 
 bool is_matrix_file(const CommunicationFile& file) { return file.layout.is_matrix; }
 
+bool is_database(const sdk::Entry& file) { return file.name().ends_with(".db"); }
+
 class Finder {
  public:
   Finder(Profile& profile, sdk::Sink& warnings) : profile_(profile), warnings_(warnings) {}
@@ -34,14 +36,13 @@ class Finder {
   }
 
   void take_parts(const Entries& parts) {
-    note_databases(parts);
     profile_.groups = file_named(parts, group_file);
     profile_.merged_records = merged_file(parts, false);
     profile_.merged_matrix = merged_file(parts, true);
     warn_of_distant_ranks(parts);
-    needs_ranks_ = !profile_.merged_records || !profile_.merged_matrix;
-    for (const auto& [rank, folder] : latest_folders(parts)) take_rank(rank, folder);
-    if (!holds_records_) throw why_nothing();
+    const std::map<Rank, RankFolder> folders = latest_folders(parts);
+    for (const auto& [rank, folder] : folders) take_rank(rank, folder);
+    if (!holds_records_) throw why_nothing(parts, folders);
   }
 
  private:
@@ -51,10 +52,7 @@ class Finder {
                     .detail = "it is taken as rank 0"});
   }
 
-  void note_databases(const Entries& entries) {
-    const auto is_database = [](const sdk::Entry& each) { return each.name().ends_with(".db"); };
-    has_databases_ = has_databases_ || std::ranges::any_of(entries, is_database);
-  }
+  bool needs_ranks() const { return !profile_.merged_records || !profile_.merged_matrix; }
 
   std::optional<CommunicationFile> checked(const CommunicationFile& file) {
     const Recognition recognised = recognise(file.entry);
@@ -117,20 +115,17 @@ class Finder {
         if (added) continue;
         skipped = fmt::format("rank {} is read from {}", kept->first, kept->second.folder.path());
       }
-      if (!needs_ranks_) continue;
+      if (!needs_ranks()) continue;
       warnings_.warn({each.folder, {}, "skipped a rank's folder", skipped, !each.rank});
     }
     return latest;
   }
 
   void take_rank(Rank rank, const RankFolder& folder) {
-    has_ranks_ = true;
-    has_outputs_ = has_outputs_ || folder.has_output_folder;
-    note_databases(folder.outputs);
     if (const auto file = file_named(folder.listing, "profiler_metadata.json")) {
       profile_.metadata.push_back(*file);
     }
-    if (!needs_ranks_) return;
+    if (!needs_ranks()) return;
     if (!folder.rank) warn_of_unknown_rank(folder.folder);
     for (const bool is_matrix : {false, true}) {
       const std::string_view name = is_matrix ? rank_matrix_file : rank_records_file;
@@ -147,19 +142,25 @@ class Finder {
     }
   }
 
-  sdk::Error why_nothing() const {
+  sdk::Error why_nothing(const Entries& parts, const std::map<Rank, RankFolder>& folders) const {
     if (first_problem_) return *first_problem_;
-    if (has_databases_) {
+    bool has_databases = std::ranges::any_of(parts, is_database);
+    bool has_outputs = false;
+    for (const auto& [rank, folder] : folders) {
+      has_databases = has_databases || std::ranges::any_of(folder.outputs, is_database);
+      has_outputs = has_outputs || folder.has_output_folder;
+    }
+    if (has_databases) {
       return profile_.input.error(
           fmt::format("it holds .db files but no communication files; {}", text_export_advice));
     }
-    if (has_ranks_ && !has_outputs_) {
+    if (!folders.empty() && !has_outputs) {
       return profile_.input.error(fmt::format(
           "it holds no communication files, as no rank has the folder {}, which the profiler "
           "writes when it parses its raw data",
           rank_output_folder));
     }
-    if (has_ranks_) {
+    if (!folders.empty()) {
       return profile_.input.error(
           "it holds no communication files; a Level0 profile has none, so profile at Level1 or "
           "Level2");
@@ -171,11 +172,7 @@ class Finder {
 
   Profile& profile_;
   sdk::Sink& warnings_;
-  bool needs_ranks_ = true;
   bool holds_records_ = false;
-  bool has_ranks_ = false;
-  bool has_outputs_ = false;
-  bool has_databases_ = false;
   std::optional<sdk::Error> first_problem_;
 };
 

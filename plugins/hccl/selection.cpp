@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t probed_bytes = 128 << 10;
 
-bool is_merged_records(const sdk::Entry& entry) {
+bool should_hold_records(const sdk::Entry& entry) {
   constexpr std::array names{merged_records_file, merged_matrix_file};
   return !entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names);
 }
@@ -19,7 +19,7 @@ bool is_merged_records(const sdk::Entry& entry) {
 bool is_merged_file(const sdk::Entry& entry) {
   constexpr std::array<std::string_view, 3> names{group_file, "cluster_step_trace_time.csv",
                                                   "cluster_analysis.db"};
-  return is_merged_records(entry) ||
+  return should_hold_records(entry) ||
          (!entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names));
 }
 
@@ -57,7 +57,11 @@ struct Found {
       parts.push_back(entry);
     } else if (entry.is_folder()) {
       for (const sdk::Entry& child : entry.list()) {
-        if (is_part(child)) add(child);
+        if (child.is_folder() && child.name() == merged_folder) {
+          add(child);
+        } else if (is_part(child)) {
+          parts.push_back(child);
+        }
       }
     } else {
       loose_files.push_back(entry);
@@ -112,7 +116,7 @@ int probe(const sdk::Entry& entry) {
   if (!is_merged_file(entry)) return ANALYZER_CONFIDENCE_NONE;
   // By its name alone it counts if it is, or lies beside, a file that should hold records.
   const auto folder = entry.parent();
-  return folder && std::ranges::any_of(folder->list(), is_merged_records)
+  return folder && std::ranges::any_of(folder->list(), should_hold_records)
              ? ANALYZER_CONFIDENCE_WEAK
              : ANALYZER_CONFIDENCE_RELATED;
 }

@@ -1,7 +1,6 @@
 #include "options.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 namespace toil {
@@ -9,9 +8,7 @@ namespace {
 
 std::string trimmed_lower_case(std::string_view text) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  std::string word(text.substr(0, text.find_last_not_of(" \t") + 1));
-  for (char& each : word) each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
-  return word;
+  return sdk::lower_case(text.substr(0, text.find_last_not_of(" \t") + 1));
 }
 
 std::optional<Category> category_named(std::string_view name) {

@@ -42,9 +42,7 @@ const Fields& Fields::pairs(std::string_view key,
   json::Node& members = object_[key];
   members.on_key([name](std::string_view given) { *name = given; });
   members.other_members().on_value([name, take = std::move(take)](const json::Value& given) {
-    if (given.kind != json::Kind::object && given.kind != json::Kind::array) {
-      take(*name, given.text);
-    }
+    if (given.is_scalar()) take(*name, given.text);
   });
   return *this;
 }

@@ -52,9 +52,7 @@ class Fields {
   template <class Target>
   const Fields& text(std::string_view key, Target& target) const {
     return value(key, [&target, key](const json::Value& given) {
-      if (given.kind == json::Kind::object || given.kind == json::Kind::array) {
-        throw BadField(key, "a text");
-      }
+      if (!given.is_scalar()) throw BadField(key, "a text");
       target = given.text;
     });
   }

@@ -28,6 +28,8 @@ struct Value {
   Kind kind = Kind::null;
   std::string_view text;  // a string unescaped, another scalar as written, or "{" or "["
 
+  bool is_scalar() const { return kind != Kind::object && kind != Kind::array; }
+
   // These read a number, or a string that holds one, from its digits: Boost.JSON's own doubles can
   // be wrong in the last place. None if it is no finite number, or does not fit.
   std::optional<double> real() const;
