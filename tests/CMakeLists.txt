@@ -1,5 +1,8 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
 
+# The files of one suite have different fixtures, which one unit cannot hold.
+set(CMAKE_UNITY_BUILD OFF)
+
 # Plugins for testing the host. Each has a folder of its own, so a test chooses which are found.
 function(add_test_plugin name source)
   analyzer_add_plugin(${name} test_plugins/${source})

@@ -107,7 +107,7 @@ void ArchiveReader::note_failure() {
 
 std::optional<ArchiveReader::Header> ArchiveReader::next() {
   const Utf8Locale locale;
-  archive_entry* entry = nullptr;
+  ::archive_entry* entry = nullptr;
   int code = ARCHIVE_RETRY;
   while (code == ARCHIVE_RETRY) {
     code = archive_read_next_header(archive_.get(), &entry);

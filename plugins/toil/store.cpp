@@ -66,16 +66,16 @@ void warn_unreadable(const sdk::Error& error, sdk::Sink& sink) {
 }
 
 std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, sdk::Sink& sink) {
-  struct Item {
+  struct Listed {
     std::string_view name;
     sdk::Entry entry;
     std::optional<StatsFile> file{};
     bool moved = false;
   };
-  std::vector<Item> items;
+  std::vector<Listed> items;
   for (const auto& [name, entry] : list_stats(stats)) items.push_back({name, entry});
 
-  const auto read_item = [](StatsFileReader& reader, Item& item, sdk::Sink& own) {
+  const auto read_item = [](StatsFileReader& reader, Listed& item, sdk::Sink& own) {
     try {
       item.file = reader.read(item.entry, own);
     } catch (const sdk::Error& error) {
@@ -94,11 +94,11 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
                     });
 
   // A running leader moves each file once, so a second listing finds those that it moved meanwhile.
-  const Listing later = std::ranges::any_of(items, &Item::moved) ? list_stats(stats) : Listing();
+  const Listing later = std::ranges::any_of(items, &Listed::moved) ? list_stats(stats) : Listing();
   StatsFileReader reader(keep_messages);
   std::vector<StatsFile> files;
   files.reserve(items.size());
-  for (Item& item : items) {
+  for (Listed& item : items) {
     if (item.moved) {
       if (const auto found = later.find(item.name); found != later.end()) {
         item.entry = found->second;

@@ -7,7 +7,6 @@
 namespace analyzer::json {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::array<std::string_view, 3> non_finite_words{"-Infinity", "Infinity", "NaN"};
 
 enum class Half { none, high, low };
@@ -25,7 +24,8 @@ Half surrogate_at(std::string_view text) {
 std::size_t repair_surrogates(std::span<char> bytes, bool last) {
   constexpr std::size_t pair_bytes = 12;
   const std::string_view text(bytes.data(), bytes.size());
-  for (std::size_t at = text.find('\\'); at != npos; at = text.find('\\', at + 2)) {
+  for (std::size_t at = text.find('\\'); at != std::string_view::npos;
+       at = text.find('\\', at + 2)) {
     if (!last && text.size() - at < pair_bytes) return at;
     const Half half = surrogate_at(text.substr(at));
     if (half == Half::high && surrogate_at(text.substr(at + 6)) == Half::low) {
@@ -50,7 +50,7 @@ std::size_t next_non_finite(std::string_view text) {
   for (std::size_t from = 1; from < text.size(); from += window) {
     const std::string_view part = text.substr(from, window + non_finite_words.front().size());
     const std::size_t found = std::min(part.find("NaN"), part.find("Infinity"));
-    if (found == npos) continue;
+    if (found == std::string_view::npos) continue;
     const std::size_t at = from + found;
     return at > 1 && text[at - 1] == '-' ? at - 1 : at;
   }
