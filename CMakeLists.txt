@@ -1,5 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
-project(Analyzer VERSION 0.1.0 LANGUAGES C CXX)
+project(Analyzer VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Shows where the time of a distributed job went")
+
+# Within another project, as through FetchContent, there is only the SDK unless it asks for more.
+option(ANALYZER_BUILD_HOST "Build the program and its plugins" ${PROJECT_IS_TOP_LEVEL})
+if(NOT ANALYZER_BUILD_HOST)
+  add_subdirectory(sdk)
+  return()
+endif()
 
 option(ANALYZER_WERROR "Treat compiler warnings as errors" $ENV{ANALYZER_WERROR})
 option(ANALYZER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -39,15 +47,28 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-# The program finds its plugins by this path from the folder above its own.
-set(ANALYZER_PLUGIN_SUBDIR lib/analyzer/plugins)
+# The program finds these from the folder above its own, so the tree can be moved. The build
+# folder has the same layout.
+set(ANALYZER_DATA_SUBDIR share/analyzer)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# add_data(SOURCE NAME) installs a folder as NAME among the program's data.
+function(add_data source name)
+  set(link ${Analyzer_BINARY_DIR}/${ANALYZER_DATA_SUBDIR}/${name})
+  cmake_path(GET link PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK ${source} ${link} SYMBOLIC)
+  install(DIRECTORY ${source}/ DESTINATION ${ANALYZER_DATA_SUBDIR}/${name}
+          PATTERN build EXCLUDE PATTERN target EXCLUDE)
+endfunction()
 
 # The program and its plugins, without the tests.
 add_custom_target(product)
 
-add_subdirectory(core)
 add_subdirectory(sdk)
+add_subdirectory(core)
 add_subdirectory(plugins)
+include(sdk/cmake/Packaging.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

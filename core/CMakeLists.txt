@@ -12,10 +12,6 @@ find_package(BZip2 REQUIRED)
 pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzf liblzma
                   libxxhash libzstd snappy)
 
-add_library(analyzer_abi INTERFACE)
-add_library(Analyzer::abi ALIAS analyzer_abi)
-target_include_directories(analyzer_abi INTERFACE abi/include)
-
 add_core_library(base
   SOURCES file_descriptor.cpp parallel.cpp spool.cpp unicode.cpp words.cpp
   PUBLIC fmt::fmt Threads::Threads
@@ -38,12 +34,19 @@ add_core_library(analysis
 
 add_core_library(host
   SOURCES call.cpp catalog.cpp claims.cpp event_api.cpp input_api.cpp library.cpp pipeline.cpp
-          plugin_api.cpp report_api.cpp run_builder.cpp run_result.cpp search_path.cpp service.cpp
-          warnings.cpp wire.cpp worker.cpp worker_pool.cpp
+          plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp run_result.cpp
+          search_path.cpp service.cpp warnings.cpp watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
   PUBLIC analyzer_analysis analyzer_input Boost::headers
   PRIVATE Analyzer::abi ${CMAKE_DL_LIBS})
 target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
-                           ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}")
+                           ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}"
+                           ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}")
+
+add_core_library(check
+  SOURCES conformance.cpp damage_checks.cpp library_checks.cpp output_checks.cpp probe_checks.cpp
+          work_folder.cpp
+  PUBLIC analyzer_host)
+target_compile_definitions(analyzer_check PRIVATE BOOST_DLL_USE_STD_FS)
 
 add_core_library(render
   SOURCES classic.cpp delimited.cpp formats.cpp human.cpp json_format.cpp markdown.cpp output.cpp
@@ -51,9 +54,19 @@ add_core_library(render
   PUBLIC analyzer_model
   PRIVATE Analyzer::json)
 
-add_executable(analyzer cli/analyse_command.cpp cli/command_line.cpp cli/delivery.cpp cli/help.cpp
-               cli/inputs.cpp cli/list_commands.cpp cli/main.cpp cli/terminal.cpp)
-target_link_libraries(analyzer PRIVATE analyzer_host analyzer_render Boost::program_options)
+add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
+               cli/completion.cpp cli/context.cpp cli/delivery.cpp cli/help.cpp cli/inputs.cpp
+               cli/list_commands.cpp cli/main.cpp cli/new_command.cpp cli/quantities.cpp
+               cli/terminal.cpp)
+target_link_libraries(analyzer PRIVATE analyzer_check analyzer_render Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
 set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(product analyzer)
+
+install(TARGETS analyzer EXPORT Analyzer DESTINATION bin)
+configure_file(cli/analyzer.1.in analyzer.1 @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/analyzer.1 DESTINATION share/man/man1)
+install(FILES cli/shell/analyzer.bash DESTINATION share/bash-completion/completions RENAME analyzer)
+# Debian's zsh looks in the second under /usr, and any zsh in the first under /usr/local.
+install(FILES cli/shell/_analyzer DESTINATION share/zsh/site-functions)
+install(FILES cli/shell/_analyzer DESTINATION share/zsh/vendor-completions)

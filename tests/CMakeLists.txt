@@ -16,19 +16,44 @@ add_test_plugin(plain plain.c)
 add_test_plugin(twin plain.c)
 add_test_plugin(newer plain.c NEEDED_VERSION=99)
 add_test_plugin(clashing plain.c OPTION_NAME="format")
+add_test_plugin(faulty faulty.cpp)
+
+# No plugin; a plugin that cannot find it; and one that exports too much.
+add_library(helper SHARED test_plugins/helper.c)
+set_target_properties(helper PROPERTIES LIBRARY_OUTPUT_DIRECTORY plugins/helper)
+add_test_plugin(needy plain.c)
+target_link_libraries(needy PRIVATE -Wl,--no-as-needed helper)
+set_target_properties(needy PROPERTIES SKIP_BUILD_RPATH ON)
+add_library(leaky MODULE test_plugins/plain.c test_plugins/helper.c)
+target_link_libraries(leaky PRIVATE Analyzer::abi)
+target_compile_definitions(leaky PRIVATE PLUGIN_NAME="leaky")
+set_target_properties(leaky PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY plugins/leaky)
+
+# Tests build these as vendors do. Here they meet the project's warnings and linter.
+analyzer_add_plugin(example_c ../sdk/examples/c/joblog.c)
+analyzer_add_plugin(example_template ../sdk/template/plugin.cpp)
+
+add_subdirectory(compatibility)
 
 add_executable(analyzer_tests
   analysis/common_reports_test.cpp
   base/base_test.cpp
+  check/check_test.cpp
   cli/command_line_test.cpp
   cli/output_test.cpp
+  cli/plugin_tools_test.cpp
+  compatibility/compatibility_test.cpp
   host/detection_test.cpp
+  host/faults_test.cpp
   host/interface_test.cpp
   input/archive_test.cpp
   input/content_test.cpp
   input/jvm_codecs_test.cpp
+  install/install_test.cpp
+  install/vendor_test.cpp
   model/model_test.cpp
   plugins/bigslice_test.cpp
+  plugins/chrome_test.cpp
   plugins/ducc/files_test.cpp
   plugins/ducc/history_test.cpp
   plugins/ducc/reports_test.cpp
@@ -56,13 +81,27 @@ target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_D
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests would only slow their build.
 target_compile_options(analyzer_tests PRIVATE -O0)
+target_precompile_headers(analyzer_tests PRIVATE support/scratch.hpp)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-foreach(suite analysis base bigslice cli ducc hccl host input model render sdk spark toil)
+# The slow ones compile, package or wait.
+set(slow_suites default_limits install install_from_git vendor)
+foreach(suite analysis base bigslice check chrome cli compatibility ducc faults hccl host input
+              model render sdk spark toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
+endforeach()
+set_tests_properties(${slow_suites} PROPERTIES LABELS slow)
+# The longest start first.
+set_tests_properties(install_from_git PROPERTIES COST 100)
+
+set(shipped_plugins bigslice chrome ducc hccl spark toil)
+foreach(plugin ${shipped_plugins})
+  add_test(NAME check_${plugin} COMMAND analyzer plugins check --strict ${plugin})
+  set_tests_properties(check_${plugin} PROPERTIES PASS_REGULAR_EXPRESSION " 0 failed, 0 skipped")
 endforeach()
 
 # The conformance corpus holds other projects' files, so it is no part of this repository.
-foreach(plugin bigslice ducc hccl spark toil)
+foreach(plugin ${shipped_plugins})
   add_test(NAME corpus_${plugin}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer> ${plugin})
   set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77)

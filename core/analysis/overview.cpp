@@ -37,7 +37,7 @@ Workplaces workplaces_of(const RunAnalysis& analysis) {
 
 Figure task_cpu_ns(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  const auto metric = run.find_metric("cpu_time");
+  const auto metric = run.known_metric("cpu_time", "ns");
   if (!metric) return std::nullopt;
   Figure sum;
   const auto add = [&](const Value& value) {
@@ -84,7 +84,8 @@ TableBuilder overview_report(RunAnalysis& analysis) {
              analysis.cell(analysis.task_groups().size()), workplaces.count,
              analysis.run.names.value(workplaces.kind), analysis.cell(analysis.run.events.size()),
              analysis.cell(tasks.total_ns), analysis.cell(tasks.core_ns),
-             analysis.cell(task_cpu_ns(analysis)), ratio(tasks.total_ns, extent.wall_ns)});
+             analysis.cell(task_cpu_ns(analysis)),
+             info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns)});
   return table;
 }
 

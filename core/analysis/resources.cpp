@@ -74,7 +74,7 @@ TableBuilder resources_report(RunAnalysis& analysis) {
                       count_column("slots"), count_column("count"), count_column("failed"),
                       time_column("start_ns"), time_column("span_ns"), time_column("total_ns"),
                       time_column("busy_ns"), ratio_column("utilization"), time_column("median_ns"),
-                      time_column("max_ns")});
+                      time_column("max_ns"), text_column("label")});
   for (Load& load : loads_of(analysis)) {
     const Resource& resource = run.resource(load.name);
     Value median;
@@ -89,7 +89,8 @@ TableBuilder resources_report(RunAnalysis& analysis) {
                analysis.cell(load.tasks.count), analysis.cell(load.tasks.failed),
                analysis.cell(load.tasks.start_ns), analysis.cell(load.tasks.span_ns()),
                analysis.cell(load.tasks.total_ns), analysis.cell(busy_ns(load)),
-               ratio(load.occupied_ns, slot_ns(resource)), median, max});
+               ratio(load.occupied_ns, slot_ns(resource)), median, max,
+               resource.label.empty() ? Value() : Value(resource.label)});
   }
   return table;
 }

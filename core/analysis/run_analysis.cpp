@@ -55,7 +55,7 @@ RunAnalysis::RunAnalysis(const Run& analysed, std::size_t slowest_count)
 }
 
 void RunAnalysis::group_tasks() {
-  const auto cores_metric = run.find_metric("requested_cores");
+  const auto cores_metric = run.known_metric("requested_cores", "cores");
   std::unordered_map<Name, Tasks> by_group;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event event = run.events[row];

@@ -11,6 +11,7 @@
 
 #include "errors.hpp"
 #include "formats.hpp"
+#include "quantities.hpp"
 
 namespace analyzer {
 namespace {
@@ -201,6 +202,16 @@ const std::vector<OptionInfo>& host_options() {
       {"strict", {}, "", {}, "Exit 1 on any warning."},
       {"jobs", {"j"}, "N", {}, "Use this many cores; by default, all."},
       {"plugin-dir", {}, "DIR", {}, "Look for plugins here first. May be repeated."},
+      {"plugin-timeout",
+       {},
+       "TIME",
+       {},
+       "Stop a plugin that takes longer over one input, such as 30s or 5m."},
+      {"max-memory",
+       {},
+       "SIZE",
+       {},
+       "Stop a plugin that takes more for one input, such as 500M or 4G."},
       {"in-process", {}, "", {}, "Run plugins without worker processes, for debuggers."},
       {"help", {"h"}, "", {}, "Show this help; with --plugin, that plugin's too."},
       {"version", {}, "", {}, "Show the version."},
@@ -224,6 +235,11 @@ PluginChoice scan_plugin_choice(const Words& arguments) {
     if (name == "--plugin" && !value.empty()) choice.name = value;
     if (name == "--plugin-dir" && !value.empty()) choice.folders.push_back(value);
     if (name == "--in-process") choice.in_process = true;
+    if (name == "--plugin-timeout" && !value.empty()) choice.limits.seconds = timeout_of(value);
+    if (name == "--max-memory" && !value.empty()) choice.limits.memory_bytes = memory_of(value);
+  }
+  if (choice.in_process && (choice.limits.seconds || choice.limits.memory_bytes)) {
+    throw UsageError("--plugin-timeout and --max-memory need workers, so drop --in-process");
   }
   return choice;
 }

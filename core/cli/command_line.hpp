@@ -7,6 +7,7 @@
 
 #include "plugin_info.hpp"
 #include "table_order.hpp"
+#include "watchdog.hpp"
 
 namespace analyzer {
 
@@ -15,8 +16,10 @@ struct PluginChoice {
   std::optional<std::string> name;
   Words folders;
   bool in_process = false;
+  Limits limits;
 };
 
+// Throws UsageError.
 PluginChoice scan_plugin_choice(const Words& arguments);
 
 struct CommandLine {

@@ -15,15 +15,25 @@ enum ExitCode { exit_done = 0, exit_unusable = 1, exit_usage = 2 };
 struct Context {
   const CommandLine& line;
   const std::optional<PluginInfo>& plugin;  // the one that --plugin named
+  const PluginChoice& choice;
   Catalog& catalog;
   WorkerPool& pool;
   ProgressBar& progress;
 };
 
+// Writes a command's whole answer to standard output.
+ExitCode print(std::string_view text);
+// The plugin of this name or path. It notes a broken library that it passes over.
+PluginInfo plugin_named(Catalog& catalog, const std::string& name);
+
 // analyzer [options] INPUT...
 ExitCode analyse_command(const Context& context);
-// analyzer plugins list | info NAME
+// analyzer plugins ...
 ExitCode plugins_command(const Context& context);
+// analyzer plugins new NAME
+ExitCode new_plugin_command(const std::string& name);
+// analyzer plugins check NAME|PATH [SAMPLE...]
+ExitCode check_plugin_command(const Context& context, const std::string& name, Words samples);
 // analyzer --list-reports [INPUT...]
 ExitCode list_reports_command(const Context& context);
 

@@ -24,6 +24,8 @@ class Delivery {
   // It refuses to replace any of the `inputs`.
   void deliver(const Result& result, const Words& inputs) const;
   void deliver_list(const Table& table) const;
+  // Whether the user left the form of the output to the command.
+  bool is_default() const { return !line_.format && !path_; }
 
  private:
   const Format& choose_format(const std::optional<PluginInfo>& plugin) const;

@@ -65,7 +65,8 @@ std::string host_sections() {
 std::string help(const std::vector<PluginInfo>& plugins) {
   std::string text =
       "Usage: analyzer [OPTION...] INPUT...\n"
-      "       analyzer plugins list | info NAME\n\n" +
+      "       " +
+      std::string(plugins_usage) + "\n\n" +
       wrap(
           "Shows where the time of a distributed job went. INPUT is a file, a folder, a "
           "compressed file, a tar or zip archive, or - for standard input.",

@@ -7,6 +7,10 @@
 
 namespace analyzer {
 
+constexpr std::string_view plugins_usage =
+    "analyzer plugins list | info NAME | new NAME | check NAME [SAMPLE...]";
+inline const Words plugins_commands{"list", "info", "new", "check"};
+
 // For `analyzer --help`.
 std::string help(const std::vector<PluginInfo>& plugins);
 // For `analyzer --plugin=NAME --help`: the plugin's part, then the host's options.

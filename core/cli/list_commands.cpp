@@ -17,6 +17,7 @@ Value text_or_null(const std::string& text) { return text.empty() ? Value() : Va
 ExitCode list_plugins(const Context& context) {
   TableBuilder table({{"name"}, {"version"}, {"summary"}, {"vendor"}, {"status"}, {"path"}});
   const std::vector<PluginInfo> plugins = context.catalog.all();
+  context.progress.clear();
   for (const PluginInfo& plugin : plugins) {
     table.add({plugin.name, text_or_null(plugin.version), text_or_null(plugin.summary),
                text_or_null(plugin.vendor), plugin.problem.empty() ? Value("ok") : plugin.problem,
@@ -28,11 +29,8 @@ ExitCode list_plugins(const Context& context) {
 }
 
 ExitCode show_plugin(const PluginInfo& plugin) {
-  Output out;
-  out.write(fmt::format("Name:    {}\nVersion: {}\nVendor:  {}\nLibrary: {}\n\n{}", plugin.name,
-                        plugin.version, plugin.vendor, plugin.path, plugin_help(plugin)));
-  out.commit();
-  return exit_done;
+  return print(fmt::format("Name:    {}\nVersion: {}\nVendor:  {}\nLibrary: {}\n\n{}", plugin.name,
+                           plugin.version, plugin.vendor, plugin.path, plugin_help(plugin)));
 }
 
 // The named plugin, or else those that read the INPUTs, or else all.
@@ -54,11 +52,17 @@ ExitCode plugins_command(const Context& context) {
   const Words& words = context.line.operands;
   const std::string action = words.size() > 1 ? words[1] : "list";
   if (action == "list" && words.size() <= 2) return list_plugins(context);
-  if (action == "info" && words.size() == 3) return show_plugin(context.catalog.named(words[2]));
-  if (const Words actions{"list", "info"}; !contains(actions, action)) {
-    throw UsageError(unknown_word("plugins command", action, actions));
+  if (action == "info" && words.size() == 3) {
+    return show_plugin(plugin_named(context.catalog, words[2]));
   }
-  throw UsageError("usage: analyzer plugins list | info NAME");
+  if (action == "new" && words.size() == 3) return new_plugin_command(words[2]);
+  if (action == "check" && words.size() >= 3) {
+    return check_plugin_command(context, words[2], {words.begin() + 3, words.end()});
+  }
+  if (!contains(plugins_commands, action)) {
+    throw UsageError(unknown_word("plugins command", action, plugins_commands));
+  }
+  throw UsageError(fmt::format("usage: {}", plugins_usage));
 }
 
 ExitCode list_reports_command(const Context& context) {
@@ -71,6 +75,7 @@ ExitCode list_reports_command(const Context& context) {
       table.add({report.name, plugin.name, report.title});
     }
   }
+  context.progress.clear();
   Delivery(context.line, std::nullopt).deliver_list(std::move(table).finish("reports"));
   return exit_done;
 }

@@ -3,6 +3,7 @@
 
 #include <csignal>
 
+#include "completion.hpp"
 #include "context.hpp"
 #include "errors.hpp"
 #include "help.hpp"
@@ -12,25 +13,28 @@
 namespace analyzer {
 namespace {
 
-ExitCode print(std::string_view text) {
-  Output out;
-  out.write(text);
-  out.commit();
-  return exit_done;
-}
-
 ExitCode run(const Words& arguments) {
+  if (!arguments.empty() && arguments[0] == completion_command) {
+    return print(completions({arguments.begin() + 1, arguments.end()}));
+  }
   const PluginChoice choice = scan_plugin_choice(arguments);
   ProgressBar progress;
-  WorkerPool pool(choice.in_process, [&](const Progress& state) { progress.show(state); });
+  WorkerPool pool(choice.in_process, choice.limits,
+                  [&](const Progress& state) { progress.show(state); });
   Catalog catalog(plugin_folders(choice.folders), pool);
-  const auto plugin = choice.name ? std::optional(catalog.named(*choice.name)) : std::nullopt;
+  const auto plugin =
+      choice.name ? std::optional(plugin_named(catalog, *choice.name)) : std::nullopt;
+  progress.clear();
   const CommandLine line = parse_command_line(arguments, plugin, [&] { return catalog.all(); });
   pool.set_cores(line.jobs.value_or(available_cores()));
 
   if (line.version) return print("analyzer " ANALYZER_VERSION "\n");
-  if (line.help) return print(plugin ? help_with(*plugin) : help(catalog.all()));
-  const Context context{line, plugin, catalog, pool, progress};
+  if (line.help) {
+    const std::string text = plugin ? help_with(*plugin) : help(catalog.all());
+    progress.clear();
+    return print(text);
+  }
+  const Context context{line, plugin, choice, catalog, pool, progress};
   if (line.list_reports) return list_reports_command(context);
   if (!line.operands.empty() && line.operands[0] == "plugins") return plugins_command(context);
   return analyse_command(context);

@@ -11,6 +11,7 @@
 
 #include <analyzer/abi/plugin.h>
 
+#include "unicode.hpp"
 #include "value.hpp"
 
 namespace analyzer {
@@ -20,8 +21,13 @@ struct PluginFault : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+// Beyond these a length was never set, or is a negative number.
+constexpr std::size_t greatest_length = 0x7fff'ffff;
+constexpr std::size_t largest_struct = 64 << 10;
+
 template <class T>
-std::span<const T> span_of(const T* items, std::size_t count) {
+std::span<T> span_of(T* items, std::size_t count) {
+  if (count > greatest_length) throw PluginFault("an impossible length");
   if (!items && count > 0) throw PluginFault("a null pointer has a length");
   return {items, count};
 }
@@ -31,6 +37,9 @@ inline std::string_view view_of(analyzer_text text) {
 }
 
 inline std::string string_of(analyzer_text text) { return std::string(view_of(text)); }
+
+// For what is no path.
+inline std::string utf8_of(analyzer_text text) { return to_valid_utf8(view_of(text)); }
 
 inline analyzer_text to_abi(std::string_view text) { return {text.data(), text.size()}; }
 
@@ -68,7 +77,9 @@ template <class T>
 T read_sized(const T* given) {
   std::size_t size = 0;
   if (given) std::memcpy(&size, given, sizeof size);
-  if (size < sizeof size) throw PluginFault("a struct is null or its size is not set");
+  if (size < sizeof size || size > largest_struct) {
+    throw PluginFault("a struct is null or its size is not set");
+  }
   T known{};
   if (size >= sizeof known) {
     std::memcpy(&known, given, sizeof known);
@@ -80,10 +91,12 @@ T read_sized(const T* given) {
 
 template <class T, class Visit>
 void for_each_sized(const T* first, std::size_t count, Visit visit) {
-  const std::size_t stride = count > 0 ? read_sized(first).size : 0;
+  const std::size_t stride = span_of(first, count).empty() ? 0 : read_sized(first).size;
   for (std::size_t i = 0; i < count; ++i) {
-    visit(
-        read_sized(reinterpret_cast<const T*>(reinterpret_cast<const char*>(first) + i * stride)));
+    const T each =
+        read_sized(reinterpret_cast<const T*>(reinterpret_cast<const char*>(first) + i * stride));
+    if (each.size != stride) throw PluginFault("the structs of an array differ in size");
+    visit(each);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <exception>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -11,6 +12,7 @@
 #include <analyzer/abi/plugin.h>
 
 #include "messages.hpp"
+#include "plugin_code.hpp"
 #include "run_builder.hpp"
 #include "tree.hpp"
 
@@ -36,12 +38,13 @@ struct analyzer_call {
   analyzer::Words files_read;
   // What the host found wrong with the streams, for the run that was open or came next.
   std::map<std::string, std::size_t> damage;
-  std::string fault;  // the first failure that spoils the call, whatever the plugin returns
+  std::exception_ptr spoiled;  // the first failure that holds whatever the plugin returns
 
   // A handle that lasts as long as the call. Null for null.
   const analyzer_entry* hold(analyzer::EntryPtr entry);
-  // Runs the plugin's callback, and throws its error: a UsageError or else a std::runtime_error.
-  void invoke(const std::function<analyzer_status()>& callback);
+  // Runs the plugin's callback, and throws its error: Misconduct, a UsageError or else a
+  // std::runtime_error.
+  void invoke(analyzer::Step step, const std::function<analyzer_status()>& callback);
 };
 
 namespace analyzer {
@@ -55,7 +58,11 @@ extern const analyzer_report_api report_api;
 // The text behind `last_error` and `fail`.
 std::string& thread_error();
 
-// For a catch block: keeps the exception for `last_error`, and spoils the call if one is given.
+// The callback under way, for a host function that was given no way to it. Null between them.
+analyzer_call* running_call();
+
+// For a catch block: keeps the exception for `last_error`, and spoils the call if one is given. A
+// broken rule spoils the running call in any case.
 analyzer_status keep_exception(analyzer_call* spoiled) noexcept;
 
 // Runs a host function's body, since no exception may reach the plugin.
@@ -76,5 +83,29 @@ auto guarded_value(analyzer_call* spoiled, Body body) noexcept {
   guarded(spoiled, [&] { value = body(); });
   return value;
 }
+
+template <class T>
+constexpr bool is_handle =
+    std::is_same_v<T, analyzer_call*> || std::is_same_v<T, analyzer_run*> ||
+    std::is_same_v<T, analyzer_sink*> || std::is_same_v<T, analyzer_stream*> ||
+    std::is_same_v<T, const analyzer_entry*>;
+
+void refuse_null_handle() noexcept;
+
+// A host function for the tables: `Function`, once its handles are known not to be null. A plugin
+// may pass on the null that a failed function gave it.
+template <auto Function>
+constexpr auto with_handles = []<class Returned, class... Given>(Returned (*)(Given...)) {
+  return +[](Given... given) -> Returned {
+    const auto is_null_handle = []<class T>(const T& each) {
+      if constexpr (is_handle<T>) return each == nullptr;
+      return false;
+    };
+    if (!(is_null_handle(given) || ...)) return Function(given...);
+    refuse_null_handle();
+    if constexpr (std::is_same_v<Returned, analyzer_status>) return ANALYZER_UNUSABLE;
+    return Returned();
+  };
+}(Function);
 
 }  // namespace analyzer

@@ -19,12 +19,15 @@ class Catalog {
   std::vector<PluginInfo> all();
   // Adds a note for each library that does not load.
   std::vector<PluginInfo> usable(Words& notes);
-  // By its name or, with a '/', its path. Throws UsageError if there is none, and another error if
-  // it does not load. A library whose file has the plugin's name is loaded alone.
-  PluginInfo named(const std::string& name);
+  // By its name or, with a '/', its path, even if it has a problem. Throws if there is none. A
+  // library whose file has the plugin's name is loaded alone.
+  const PluginInfo& first_named(const std::string& name);
+  // The same, but it loads or this throws. A later one stands in for a broken one, with a note.
+  PluginInfo named(const std::string& name, Words& notes);
 
  private:
   const PluginInfo& describe(const std::string& library);
+  Words files_named(const std::string& name) const;
 
   Words folders_;
   WorkerPool& pool_;

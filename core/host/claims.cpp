@@ -36,9 +36,10 @@ class Walk {
   }
 
  private:
-  // Runs `callback` for each plugin, and lets the parent know whose code it is, in case of a crash.
+  // Runs `callback` for each plugin, and lets the parent know whose code it is, in case of a fault.
   template <class Callback>
-  void for_each_plugin(Callback callback) {
+  void for_each_plugin(const std::string& path, Callback callback) {
+    activity_.entry[path.copy(activity_.entry.data(), activity_.entry.size() - 1)] = 0;
     for (std::size_t index = 0; index < libraries_.size(); ++index) {
       analyzer_call call{libraries_[index]->info(), request_.options, tree_, activity_};
       activity_.library = static_cast<int>(index);
@@ -52,10 +53,11 @@ class Walk {
       return tree_.at({request_.input});
     } catch (const std::system_error&) {
       std::optional<std::string> path;
-      for_each_plugin([&](const analyzer_plugin& plugin, analyzer_call& call) {
+      for_each_plugin(request_.input, [&](const analyzer_plugin& plugin, analyzer_call& call) {
         if (path || !plugin.resolve) return;
-        call.invoke(
-            [&] { return plugin.resolve(&host_interface(), &call, to_abi(request_.input)); });
+        call.invoke(Step::glance, [&] {
+          return plugin.resolve(&host_interface(), &call, to_abi(request_.input));
+        });
         path = call.resolved_path;
       });
       if (!path) throw;
@@ -66,8 +68,13 @@ class Walk {
   // The plugins that are surest of the entry, and at least `least` sure.
   std::vector<const PluginInfo*> best_plugins(const EntryPtr& entry, std::int32_t least) {
     std::vector<const PluginInfo*> best;
-    for_each_plugin([&](const analyzer_plugin& plugin, analyzer_call& call) {
-      const std::int32_t confidence = plugin.probe(&host_interface(), &call, call.hold(entry));
+    for_each_plugin(entry->path(), [&](const analyzer_plugin& plugin, analyzer_call& call) {
+      std::int32_t confidence = 0;
+      call.invoke(Step::glance, [&] {
+        confidence = plugin.probe(&host_interface(), &call, call.hold(entry));
+        return confidence < 0 ? ANALYZER_DEFECT : ANALYZER_OK;
+      });
+      confidence = std::min<std::int32_t>(confidence, ANALYZER_CONFIDENCE_CERTAIN);
       if (confidence > least) best.clear();
       if (confidence >= least) best.push_back(&call.plugin);
       least = std::max(least, confidence);

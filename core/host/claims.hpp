@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "activity.hpp"
 #include "library.hpp"
 #include "messages.hpp"
 #include "tree.hpp"

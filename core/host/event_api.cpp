@@ -132,7 +132,8 @@ analyzer_status describe_resource(analyzer_sink* sink, const analyzer_resource* 
         .slots = not_negative(given.slots),
         .start_ns = from_abi(given.start_ns),
         .end_ns = from_abi(given.end_ns),
-        .measures = check.measures(given.measures, given.measure_count)};
+        .measures = check.measures(given.measures, given.measure_count),
+        .label = utf8_of(given.label)};
   });
 }
 
@@ -144,19 +145,22 @@ analyzer_run* open_run(analyzer_call* call) {
   });
 }
 
+analyzer_sink* sink_of(analyzer_run* run) { return &run->sink; }
+
 analyzer_status describe_run(analyzer_run* run, const analyzer_run_info* described) {
   return guarded(&run->call, [&] {
     const analyzer_run_info given = read_sized(described);
     const std::lock_guard lock(run->mutex);
     RunInfo& info = run->model.info;
     run->input = given.input ? given.input->entry : nullptr;
-    info.name = view_of(given.name);
+    info.name = utf8_of(given.name);
     info.clock = enum_from_abi(given.clock, Clock::per_resource);
     info.outcome = enum_from_abi(given.outcome, Outcome::failed);
-    info.cause = view_of(given.cause);
+    info.cause = utf8_of(given.cause);
     info.start_ns = from_abi(given.start_ns);
     info.end_ns = from_abi(given.end_ns);
     info.wall_ns = not_negative(given.wall_ns);
+    info.tasks_nest = (given.flags & ANALYZER_RUN_TASKS_NEST) != 0;
   });
 }
 
@@ -164,14 +168,16 @@ template <TextMap RunInfo::*Map>
 analyzer_status set_text(analyzer_run* run, analyzer_text key, analyzer_text value) {
   return guarded(&run->call, [&] {
     const std::lock_guard lock(run->mutex);
-    (run->model.info.*Map)[string_of(key)] = view_of(value);
+    (run->model.info.*Map)[utf8_of(key)] = utf8_of(value);
   });
 }
 
 analyzer_name intern(analyzer_run* run, analyzer_text text) {
   return guarded_value(&run->call, [&] {
     const std::lock_guard lock(run->mutex);
-    return run->model.names.intern(view_of(text));
+    Names& names = run->model.names;
+    const Name known = names.find(view_of(text));
+    return known != no_name ? known : names.intern(utf8_of(text));
   });
 }
 
@@ -182,9 +188,9 @@ std::int32_t wants_events(analyzer_call* call) {
 analyzer_metric_id declare(analyzer_run* run, const analyzer_metric* declared) {
   return guarded_value(&run->call, [&] {
     const analyzer_metric given = read_sized(declared);
-    const Metric metric{string_of(given.name),
-                        string_of(given.unit),
-                        string_of(given.description),
+    const Metric metric{utf8_of(given.name),
+                        utf8_of(given.unit),
+                        utf8_of(given.description),
                         type_from_abi(given.type),
                         (given.flags & ANALYZER_METRIC_PART_OF_TIME) != 0,
                         (given.flags & ANALYZER_METRIC_NOT_ADDITIVE) == 0};
@@ -214,22 +220,22 @@ analyzer_status measure_run(analyzer_sink* sink, const analyzer_measure* measure
 
 const analyzer_event_api event_api{
     .size = sizeof(analyzer_event_api),
-    .open_run = open_run,
-    .sink = [](analyzer_run* run) { return &run->sink; },
-    .wants_events = wants_events,
-    .describe_run = describe_run,
-    .set_attribute = set_text<&RunInfo::attributes>,
-    .set_setting = set_text<&RunInfo::settings>,
-    .intern = intern,
-    .add_events = add_events,
-    .describe_group = describe_group,
-    .describe_resource = describe_resource,
+    .open_run = with_handles<open_run>,
+    .sink = with_handles<sink_of>,
+    .wants_events = with_handles<wants_events>,
+    .describe_run = with_handles<describe_run>,
+    .set_attribute = with_handles<set_text<&RunInfo::attributes>>,
+    .set_setting = with_handles<set_text<&RunInfo::settings>>,
+    .intern = with_handles<intern>,
+    .add_events = with_handles<add_events>,
+    .describe_group = with_handles<describe_group>,
+    .describe_resource = with_handles<describe_resource>,
 };
 
 const analyzer_metric_api metric_api{
     .size = sizeof(analyzer_metric_api),
-    .declare = declare,
-    .measure_run = measure_run,
+    .declare = with_handles<declare>,
+    .measure_run = with_handles<measure_run>,
 };
 
 }  // namespace analyzer

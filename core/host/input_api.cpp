@@ -12,6 +12,27 @@ struct analyzer_stream {
 namespace analyzer {
 namespace {
 
+// While one lives, the time that passes is the host's and not the plugin's.
+class Serving {
+ public:
+  explicit Serving(analyzer_call& call) : calls_(call.activity.input_calls) { ++calls_; }
+  Serving(const Serving&) = delete;
+  ~Serving() { --calls_; }
+
+ private:
+  std::atomic<int>& calls_;
+};
+
+analyzer_text entry_name(const analyzer_entry* each) { return to_abi(each->entry->name()); }
+analyzer_text entry_path(const analyzer_entry* each) { return to_abi(each->entry->path()); }
+std::int32_t is_folder(const analyzer_entry* each) { return each->entry->is_folder(); }
+analyzer_optional stored_bytes(const analyzer_entry* each) {
+  return to_abi(each->entry->stored_bytes());
+}
+analyzer_optional modified_ns(const analyzer_entry* each) {
+  return to_abi(each->entry->modified_ns());
+}
+
 const analyzer_entry* parent(analyzer_call* call, const analyzer_entry* entry) {
   return guarded_value(nullptr, [&] { return call->hold(entry->entry->parent()); });
 }
@@ -22,6 +43,7 @@ const analyzer_entry* find(analyzer_call* call, const analyzer_entry* folder, an
 }
 
 const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
+  const Serving serving(*call);
   return guarded_value(nullptr, [&] {
     std::unique_lock lock(call->mutex);
     EntryPtr entry = call->tree.unpacked(call->tree.at({string_of(path)}));
@@ -32,6 +54,7 @@ const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
 
 analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
                      const analyzer_entry* const** entries, std::size_t* count) {
+  const Serving serving(*call);
   return guarded(nullptr, [&] {
     std::vector<const analyzer_entry*> listing;
     for (EntryPtr& child : folder->entry->children()) {
@@ -45,6 +68,7 @@ analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
 
 analyzer_status open(analyzer_call* call, const analyzer_entry* file, std::uint32_t mode,
                      analyzer_stream** stream) {
+  const Serving serving(*call);
   return guarded(nullptr, [&] {
     if (call->wanted && call->wanted->files_read) {
       const std::lock_guard lock(call->mutex);
@@ -66,10 +90,11 @@ void note_damage(analyzer_stream& stream) {
 
 analyzer_status read(analyzer_stream* stream, char* buffer, std::size_t capacity,
                      std::size_t* count) {
+  const Serving serving(stream->call);
   *count = 0;
   return guarded(nullptr, [&] {
     if (capacity == 0) throw PluginFault("read got no room");
-    *count = stream->source->read({buffer, capacity});
+    *count = stream->source->read(span_of(buffer, capacity));
     if (*count == 0) note_damage(*stream);
   });
 }
@@ -80,27 +105,29 @@ analyzer_optional seekable_bytes(analyzer_stream* stream) {
 
 analyzer_status read_at(analyzer_stream* stream, std::uint64_t offset, char* buffer,
                         std::size_t capacity, std::size_t* count) {
+  const Serving serving(stream->call);
   *count = 0;
-  return guarded(nullptr, [&] { *count = stream->source->read_at(offset, {buffer, capacity}); });
+  return guarded(nullptr,
+                 [&] { *count = stream->source->read_at(offset, span_of(buffer, capacity)); });
 }
 
 }  // namespace
 
 const analyzer_input_api input_api{
     .size = sizeof(analyzer_input_api),
-    .name = [](const analyzer_entry* each) { return to_abi(each->entry->name()); },
-    .path = [](const analyzer_entry* each) { return to_abi(each->entry->path()); },
-    .is_folder = [](const analyzer_entry* each) { return std::int32_t{each->entry->is_folder()}; },
-    .stored_bytes = [](const analyzer_entry* each) { return to_abi(each->entry->stored_bytes()); },
-    .modified_ns = [](const analyzer_entry* each) { return to_abi(each->entry->modified_ns()); },
-    .parent = parent,
-    .find = find,
-    .at_path = at_path,
-    .list = list,
-    .open = open,
-    .read = read,
-    .seekable_bytes = seekable_bytes,
-    .read_at = read_at,
+    .name = with_handles<entry_name>,
+    .path = with_handles<entry_path>,
+    .is_folder = with_handles<is_folder>,
+    .stored_bytes = with_handles<stored_bytes>,
+    .modified_ns = with_handles<modified_ns>,
+    .parent = with_handles<parent>,
+    .find = with_handles<find>,
+    .at_path = with_handles<at_path>,
+    .list = with_handles<list>,
+    .open = with_handles<open>,
+    .read = with_handles<read>,
+    .seekable_bytes = with_handles<seekable_bytes>,
+    .read_at = with_handles<read_at>,
     .close = [](analyzer_stream* stream) { delete stream; },
 };
 

@@ -2,35 +2,38 @@
 
 #include <dlfcn.h>
 
-#include <cctype>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "abi_convert.hpp"
 #include "common_reports.hpp"
+#include "plugin_code.hpp"
 
 namespace analyzer {
 namespace {
-
-constexpr const char* descriptor_symbol = "analyzer_plugin_descriptor";
 
 // The host's options of interface version 1. This list never grows: a plugin's option wins over
 // one that the host adds later.
 bool is_reserved_option(std::string_view name) {
   return contains({"plugin", "plugin-dir", "report", "list-reports", "format", "output", "order-by",
-                   "limit", "strict", "jobs", "in-process", "help", "version", "h", "j", "o"},
+                   "limit", "strict", "jobs", "in-process", "plugin-timeout", "max-memory", "help",
+                   "version", "h", "j", "o"},
                   name);
 }
 
 void check_name(std::string_view what, std::string_view name, bool taken = false) {
-  const bool plain = std::ranges::all_of(
-      name, [](unsigned char each) { return std::isalnum(each) || each == '_' || each == '-'; });
-  if (name.empty() || name.starts_with('-') || !plain) {
+  if (!is_plain_name(name)) {
     throw PluginFault(
         fmt::format("the {} name '{}' is not made of letters, digits, '_' and '-'", what, name));
   }
   if (taken) throw PluginFault(fmt::format("the {} name '{}' is taken", what, name));
+}
+
+// The descriptor's texts come from no input, so there is nothing to forgive.
+std::string described(analyzer_text text) {
+  if (is_valid_utf8(view_of(text))) return string_of(text);
+  throw PluginFault("its text '" + utf8_of(text) + "' is not UTF-8");
 }
 
 std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
@@ -38,9 +41,9 @@ std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
   std::set<std::string> seen;
   for_each_sized(plugin.options, plugin.option_count, [&](const analyzer_option& option) {
     const auto has = [&](unsigned flag) { return (option.flags & flag) != 0; };
-    options.push_back({string_of(option.name), split(view_of(option.aliases), ','),
-                       string_of(option.value_name), split(view_of(option.choices), ','),
-                       string_of(option.help), has(ANALYZER_OPTION_IMPLIES_CLASSIC),
+    options.push_back({described(option.name), split(described(option.aliases), ','),
+                       described(option.value_name), split(described(option.choices), ','),
+                       described(option.help), has(ANALYZER_OPTION_IMPLIES_CLASSIC),
                        has(ANALYZER_OPTION_NAMES_INPUT), has(ANALYZER_OPTION_OUTPUT_PATH),
                        has(ANALYZER_OPTION_IGNORED), has(ANALYZER_OPTION_OWN_OUTPUT_ONLY)});
     for (const std::string& name : spellings_of(options.back())) {
@@ -53,28 +56,44 @@ std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
 std::vector<ReportInfo> reports_of(const analyzer_plugin& plugin) {
   std::vector<ReportInfo> reports;
   for_each_sized(plugin.reports, plugin.report_count, [&](const analyzer_report& report) {
-    const std::string name = string_of(report.name);
+    const std::string name = described(report.name);
     check_name("report", name, is_reserved_report(name) || find_named(reports, name) != nullptr);
     reports.push_back(
-        {name, string_of(report.title), (report.flags & ANALYZER_REPORT_HAS_CLASSIC) != 0});
+        {name, described(report.title), (report.flags & ANALYZER_REPORT_HAS_CLASSIC) != 0});
   });
   return reports;
 }
 
+// From the loader's message, which begins with the file that is at fault.
+std::string load_problem(std::string_view message, const std::string& path) {
+  if (!message.starts_with(path + ": ")) return fmt::format("it lacks a dependency: {}", message);
+  message.remove_prefix(path.size() + 2);
+  const bool wants_more = message.starts_with("undefined symbol");
+  return fmt::format(
+      "{}: {}", wants_more ? "it lacks a dependency" : "it is no shared library for this machine",
+      message);
+}
+
 }  // namespace
 
-Library::Library(const std::string& path) {
+Library::Library(const std::string& path, Activity& activity) {
   // Bound now: with lazy binding, a missing symbol would end the process in the middle of a run.
+  // Never unloaded, since that would run its code once more, unwatched.
+  const auto flags =
+      static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   std::error_code error;
-  handle_.load(path, error, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
+  run_plugin_code(activity, Step::glance, [&] { handle_.load(path, error, flags); });
   if (error) {
     const char* reason = ::dlerror();  // the error code says nothing useful
-    throw std::runtime_error(reason ? reason : "it is no shared library");
+    throw std::runtime_error(reason ? load_problem(reason, path) : "it is no shared library");
   }
   if (!handle_.has(descriptor_symbol)) {
     throw PluginFault(fmt::format("it is no plugin: it lacks the symbol {}", descriptor_symbol));
   }
-  descriptor_ = read_sized(handle_.get<const analyzer_plugin*()>(descriptor_symbol)());
+  const analyzer_plugin* given = nullptr;
+  run_plugin_code(activity, Step::glance,
+                  [&] { given = handle_.get<const analyzer_plugin*()>(descriptor_symbol)(); });
+  descriptor_ = read_sized(given);
   if (descriptor_.interface_version < 1 ||
       descriptor_.interface_version > ANALYZER_INTERFACE_VERSION) {
     throw PluginFault(fmt::format("it needs interface version {}, and this analyzer has {}",
@@ -83,11 +102,11 @@ Library::Library(const std::string& path) {
   if (!descriptor_.probe || !descriptor_.parse) throw PluginFault("it lacks probe or parse");
   check_name("plugin", view_of(descriptor_.name));
   info_ = {.path = path,
-           .name = string_of(descriptor_.name),
-           .version = string_of(descriptor_.version),
-           .vendor = string_of(descriptor_.vendor),
-           .summary = string_of(descriptor_.summary),
-           .usage = string_of(descriptor_.usage),
+           .name = described(descriptor_.name),
+           .version = described(descriptor_.version),
+           .vendor = described(descriptor_.vendor),
+           .summary = described(descriptor_.summary),
+           .usage = described(descriptor_.usage),
            .has_classic = (descriptor_.flags & ANALYZER_PLUGIN_HAS_CLASSIC) != 0,
            .has_locate = descriptor_.locate != nullptr,
            .options = options_of(descriptor_),

@@ -5,6 +5,7 @@
 #include <analyzer/abi/plugin.h>
 #include <boost/dll/shared_library.hpp>
 
+#include "activity.hpp"
 #include "plugin_info.hpp"
 
 namespace analyzer {
@@ -13,7 +14,7 @@ namespace analyzer {
 class Library {
  public:
   // The path is absolute. Throws, with the reason alone, if it is no usable plugin.
-  explicit Library(const std::string& path);
+  Library(const std::string& path, Activity& activity);
 
   const analyzer_plugin& descriptor() const { return descriptor_; }
   const PluginInfo& info() const { return info_; }

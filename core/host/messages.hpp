@@ -1,7 +1,6 @@
 // What the parent asks of a worker, and what comes back. All are aggregates, for wire.hpp.
 #pragma once
 
-#include <atomic>
 #include <optional>
 #include <string>
 #include <variant>
@@ -83,23 +82,15 @@ struct AnalyseRequest {
 using Request = std::variant<DescribeRequest, ClaimRequest, LocateRequest, AnalyseRequest>;
 
 struct Failure {
-  std::string message;
+  std::string message;  // with a `library`, it reads on from "the plugin NAME"
   bool usage = false;
-  std::string crashed_library;  // whose code ran when the worker died, if it did
+  Fault fault = Fault::none;
+  std::string library;  // of the plugin that is at fault, if any
 };
 
 template <class Reply>
 using Answer = std::variant<Failure, Reply>;
 
 using AnyAnswer = std::variant<Failure, PluginInfo, Claims, Located, Result>;
-
-// How far a worker is with its request. It lies in memory that the parent shares.
-struct Activity {
-  std::atomic<std::uint64_t> bytes_read = 0;
-  std::atomic<std::uint64_t> bytes_expected = 0;
-  std::atomic<std::uint64_t> pieces_done = 0;
-  std::atomic<std::uint64_t> pieces = 0;
-  std::atomic<int> library = -1;  // the index, in a ClaimRequest, of the one whose code runs
-};
 
 }  // namespace analyzer

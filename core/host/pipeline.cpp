@@ -90,20 +90,21 @@ std::vector<PluginInfo> Pipeline::plugins_of(const std::vector<Unit>& units) con
 void Pipeline::add_error(const std::string& input, const Failure& failure) {
   if (failure.usage) throw UsageError(failure.message);
   std::string message = failure.message;
-  if (!failure.crashed_library.empty()) {
-    message = fmt::format("the plugin {} {}", plugin_of(failure.crashed_library).name, message);
+  if (!failure.library.empty()) {
+    message = fmt::format("the plugin {} {}", plugin_of(failure.library).name, message);
   }
   const std::string place = shown_path(input);
   const bool placed =
       message.starts_with(place + ":") || message.starts_with(path_below(place, ""));
   if (!placed && !place.empty()) message = place + ": " + message;
-  result_.errors.push_back({input, std::move(message)});
+  result_.errors.push_back({input, std::move(message), failure.fault});
 }
 
 Words Pipeline::inputs_in_current_folder() {
   const auto answer = pool_.ask(ClaimRequest{libraries_of(plugins_), options_, ".", true});
   const auto* found = std::get_if<Claims>(&answer);
-  if (!found) return {};
+  // As an INPUT, the folder gets the error that names the fault.
+  if (!found) return std::get<Failure>(answer).fault == Fault::none ? Words{} : Words{"."};
   Words inputs;
   for (const Claim& each : found->claims) {
     const std::string& path = each.address.path;
@@ -121,27 +122,31 @@ bool Pipeline::make_one_unit(const std::vector<Claim>& claims) {
   return located && located->units.size() == 1;
 }
 
-Answer<Claims> Pipeline::without_crashing_plugins(ClaimRequest request, Answer<Claims> answer) {
-  while (const auto* failure = std::get_if<Failure>(&answer)) {
-    if (chosen_ || failure->crashed_library.empty()) break;
-    result_.notes.push_back(fmt::format("skipped the plugin {}, which {} while looking at {}",
-                                        plugin_of(failure->crashed_library).name, failure->message,
-                                        shown_path(request.input)));
-    std::erase(request.libraries, failure->crashed_library);
-    answer = pool_.ask(request);
+std::vector<Answer<Claims>> Pipeline::probe(const Words& inputs) {
+  while (true) {
+    std::vector<ClaimRequest> requests;
+    for (const std::string& input : inputs) {
+      requests.push_back({libraries_of(plugins_), options_, input});
+    }
+    if (chosen_) return pool_.ask_all(requests);
+    auto answers = pool_.ask_all(requests, WorkerPool::Until::first_blame);
+    const auto blamed = std::ranges::find_if(answers, [](const Answer<Claims>& answer) {
+      const auto* failure = std::get_if<Failure>(&answer);
+      return failure && !failure->library.empty();
+    });
+    if (blamed == answers.end()) return answers;
+    const Failure& failure = std::get<Failure>(*blamed);
+    result_.notes.push_back(fmt::format("skipped the plugin {}, which {}",
+                                        plugin_of(failure.library).name, failure.message));
+    std::erase_if(plugins_, [&](const PluginInfo& each) { return each.path == failure.library; });
   }
-  return answer;
 }
 
 std::vector<Claim> Pipeline::claim(const Words& inputs) {
-  std::vector<ClaimRequest> requests;
-  for (const std::string& input : inputs) {
-    requests.push_back({libraries_of(plugins_), options_, input});
-  }
-  auto answers = pool_.ask_all(requests);
+  auto answers = probe(inputs);
   std::vector<Claim> claims;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    auto answer = without_crashing_plugins(requests[i], std::move(answers[i]));
+    Answer<Claims>& answer = answers[i];
     if (auto* failure = std::get_if<Failure>(&answer)) {
       if (chosen_) failure->message += better_plugin(inputs[i]);
       add_error(inputs[i], *failure);

@@ -31,7 +31,8 @@ class Pipeline {
  private:
   const PluginInfo& plugin_of(const std::string& library) const;
   std::vector<Claim> claim(const Words& inputs);
-  Answer<Claims> without_crashing_plugins(ClaimRequest request, Answer<Claims> answer);
+  // Unless it was chosen, a plugin that is at fault here is dropped, as if it had not been found.
+  std::vector<Answer<Claims>> probe(const Words& inputs);
   std::vector<Unit> units_of(const PluginInfo& plugin, std::vector<Claim> claims);
   bool make_one_unit(const std::vector<Claim>& claims);
   std::string not_recognised(const std::string& path, const std::string& seen) const;

@@ -17,7 +17,7 @@ std::string message_of(const analyzer_problem& problem) {
   if (problem.line.known) place.push_back(fmt::format("line {}", problem.line.value));
   if (problem.offset.known) place.push_back(fmt::format("byte {}", problem.offset.value));
   Words parts{problem.file ? shown_path(problem.file->entry->path()) : "", join(place),
-              string_of(problem.cause), elide(view_of(problem.detail), widest_detail)};
+              utf8_of(problem.cause), elide(utf8_of(problem.detail), widest_detail)};
   std::erase(parts, "");
   return join(parts, ": ");
 }
@@ -29,7 +29,7 @@ void fail(const analyzer_problem* given) {
 analyzer_status warn(analyzer_sink* sink, const analyzer_problem* given) {
   return guarded(&sink->run.call, [&] {
     const analyzer_problem problem = read_sized(given);
-    sink->warnings.add(string_of(problem.cause), message_of(problem),
+    sink->warnings.add(utf8_of(problem.cause), message_of(problem),
                        (problem.flags & ANALYZER_PROBLEM_INCOMPLETE) != 0);
   });
 }
@@ -127,7 +127,8 @@ analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
 }
 
 const void* ability(analyzer_text name) {
-  static constexpr analyzer_parallel_api parallel{sizeof(analyzer_parallel_api), run_pieces};
+  static constexpr analyzer_parallel_api parallel{sizeof(analyzer_parallel_api),
+                                                  with_handles<run_pieces>};
   return guarded_value(nullptr, [&]() -> const void* {
     return view_of(name) == ANALYZER_ABILITY_PARALLEL ? &parallel : nullptr;
   });
@@ -144,13 +145,13 @@ const analyzer_host& host_interface() {
       .metric = &metric_api,
       .report = &report_api,
       .ability = ability,
-      .option = option,
+      .option = with_handles<option>,
       .last_error = [] { return to_abi(thread_error()); },
       .fail = fail,
-      .warn = warn,
-      .resolve_to = resolve_to,
-      .add_unit = add_unit,
-      .reject = reject,
+      .warn = with_handles<warn>,
+      .resolve_to = with_handles<resolve_to>,
+      .add_unit = with_handles<add_unit>,
+      .reject = with_handles<reject>,
   };
   return host;
 }

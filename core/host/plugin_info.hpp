@@ -1,6 +1,7 @@
 // A plugin's descriptor as plain data, for the process that never loads it.
 #pragma once
 
+#include <cctype>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,6 +10,16 @@
 #include "words.hpp"
 
 namespace analyzer {
+
+constexpr const char* descriptor_symbol = "analyzer_plugin_descriptor";
+
+// Whether a plugin, an option or a report may have this name.
+inline bool is_plain_name(std::string_view name) {
+  const auto is_plain = [](unsigned char each) {
+    return std::isalnum(each) || each == '_' || each == '-';
+  };
+  return !name.empty() && !name.starts_with('-') && std::ranges::all_of(name, is_plain);
+}
 
 struct OptionInfo {
   std::string name;
@@ -49,6 +60,11 @@ struct PluginInfo {
   std::vector<OptionInfo> options;
   std::vector<ReportInfo> reports;
 };
+
+// The reason for a report that the plugin neither built nor explained.
+inline std::string not_given(const PluginInfo& plugin) {
+  return "the plugin " + plugin.name + " does not give it";
+}
 
 // The plugin's options that the user gave, by their main names. A switch has an empty value.
 using OptionValues = std::map<std::string, std::string>;

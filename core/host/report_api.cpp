@@ -17,7 +17,7 @@ analyzer_table_id open_table(analyzer_run* run, analyzer_text report,
   return guarded_value(&run->call, [&] {
     analyzer_run::OpenTable table{string_of(report)};
     for_each_sized(columns, column_count, [&](const analyzer_column& given) {
-      Column column{string_of(given.name), type_from_abi(given.type), string_of(given.unit)};
+      Column column{utf8_of(given.name), type_from_abi(given.type), utf8_of(given.unit)};
       if (column.name == "run" || find_named(table.columns, column.name) ||
           column.type == Type::null) {
         throw PluginFault("the column '" + column.name + "' has no type, or its name is taken");
@@ -53,7 +53,7 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
 analyzer_status mark_unavailable(analyzer_run* run, analyzer_text report, analyzer_text reason) {
   return guarded(&run->call, [&] {
     const std::lock_guard lock(run->mutex);
-    run->unavailable[string_of(report)] = view_of(reason);
+    run->unavailable[string_of(report)] = utf8_of(reason);
   });
 }
 
@@ -94,13 +94,13 @@ analyzer_status write_classic_file(analyzer_run* run, analyzer_text option, anal
 
 const analyzer_report_api report_api{
     .size = sizeof(analyzer_report_api),
-    .wants_report = wants_report,
-    .wants_classic = wants_classic,
-    .open_table = open_table,
-    .add_rows = add_rows,
-    .mark_unavailable = mark_unavailable,
-    .write_classic = write_classic,
-    .write_classic_file = write_classic_file,
+    .wants_report = with_handles<wants_report>,
+    .wants_classic = with_handles<wants_classic>,
+    .open_table = with_handles<open_table>,
+    .add_rows = with_handles<add_rows>,
+    .mark_unavailable = with_handles<mark_unavailable>,
+    .write_classic = with_handles<write_classic>,
+    .write_classic_file = with_handles<write_classic_file>,
 };
 
 }  // namespace analyzer

@@ -54,7 +54,7 @@ void mark_missing_reports(analyzer_call& call) {
                        });
     if (given && contains(known, name)) continue;
     for (analyzer_run& run : call.runs) {
-      run.unavailable.try_emplace(name, "the plugin " + call.plugin.name + " does not give it");
+      run.unavailable.try_emplace(name, not_given(call.plugin));
     }
   }
 }

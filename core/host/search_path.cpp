@@ -1,6 +1,5 @@
 #include "search_path.hpp"
 
-#include <filesystem>
 #include <set>
 
 #include <boost/dll/runtime_symbol_info.hpp>
@@ -10,6 +9,10 @@
 
 namespace analyzer {
 namespace fs = std::filesystem;
+
+fs::path install_prefix() { return boost::dll::program_location().parent_path().parent_path(); }
+
+fs::path data_folder() { return install_prefix() / ANALYZER_DATA_SUBDIR; }
 
 Words plugin_folders(const Words& given) {
   Words folders;
@@ -27,8 +30,7 @@ Words plugin_folders(const Words& given) {
   fs::path data = environment("XDG_DATA_HOME");
   if (!data.is_absolute()) data = fs::path(environment("HOME")) / ".local/share";
   if (data.is_absolute()) folders.push_back(data / "analyzer/plugins");
-  folders.push_back(boost::dll::program_location().parent_path().parent_path() /
-                    ANALYZER_PLUGIN_SUBDIR);
+  folders.push_back(install_prefix() / ANALYZER_PLUGIN_SUBDIR);
   return folders;
 }
 
@@ -46,6 +48,23 @@ Words libraries_in(const Words& folders) {
     }
   }
   return libraries;
+}
+
+std::string exposure_of(const std::string& library) {
+  std::error_code ignored;
+  const auto is_open = [&](const fs::path& path) {
+    const fs::file_status status = fs::status(path, ignored);
+    return fs::exists(status) &&
+           (status.permissions() & fs::perms::others_write) != fs::perms::none;
+  };
+  // A link can be replaced, and so can what it leads to.
+  const fs::path file = fs::canonical(library, ignored);
+  for (const fs::path& folder : {fs::path(library).parent_path(), file.parent_path()}) {
+    if (is_open(folder)) {
+      return "its folder is world-writable; move it, or run chmod o-w " + folder.string();
+    }
+  }
+  return is_open(file) ? "it is world-writable; run chmod o-w " + file.string() : "";
 }
 
 std::string file_stem(const std::string& library) { return fs::path(library).stem(); }

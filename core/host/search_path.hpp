@@ -1,8 +1,15 @@
 #pragma once
 
+#include <filesystem>
+
 #include "words.hpp"
 
 namespace analyzer {
+
+// The folder above the program's own, which holds all that is installed with it.
+std::filesystem::path install_prefix();
+// Holds the plugin template, and a sample for each plugin.
+std::filesystem::path data_folder();
 
 // Absolute folders in search order: those given, $ANALYZER_PLUGIN_PATH, the user's data folder,
 // and the one beside the program. The current folder is never implied.
@@ -10,6 +17,9 @@ Words plugin_folders(const Words& given);
 
 // The *.so files of each folder in turn, by name. A file that is reached twice counts once.
 Words libraries_in(const Words& folders);
+
+// Why any user of the machine could have put this library there, or empty if none could.
+std::string exposure_of(const std::string& library);
 
 // The name that a library's file suggests: "name" for name.so.
 std::string file_stem(const std::string& library);

@@ -17,8 +17,11 @@ Service::~Service() = default;
 AnyAnswer Service::answer(const Request& request) {
   activity_.bytes_read = activity_.bytes_expected = activity_.pieces_done = activity_.pieces = 0;
   activity_.library = -1;
+  activity_.entry[0] = 0;
   try {
     return std::visit([this](const auto& each) { return AnyAnswer(handle(each)); }, request);
+  } catch (const Misconduct& error) {
+    return Failure{.message = error.what(), .fault = error.fault};
   } catch (const UsageError& error) {
     return Failure{.message = error.what(), .usage = true};
   } catch (const std::exception& error) {
@@ -28,7 +31,7 @@ AnyAnswer Service::answer(const Request& request) {
 
 const Library& Service::load(const std::string& path) {
   std::unique_ptr<Library>& library = libraries_[path];
-  if (!library) library = std::make_unique<Library>(path);
+  if (!library) library = std::make_unique<Library>(path, activity_);
   return *library;
 }
 
@@ -36,7 +39,11 @@ PluginInfo Service::handle(const DescribeRequest& request) { return load(request
 
 Claims Service::handle(const ClaimRequest& request) {
   std::vector<const Library*> libraries;
-  for (const std::string& path : request.libraries) libraries.push_back(&load(path));
+  for (const std::string& path : request.libraries) {
+    activity_.library = static_cast<int>(libraries.size());
+    libraries.push_back(&load(path));
+  }
+  activity_.library = -1;
   return find_claims(request, libraries, tree_, activity_);
 }
 
@@ -49,7 +56,7 @@ Located Service::handle(const LocateRequest& request) {
                       to_abi(claim.input),
                       claim.forced ? std::uint64_t{ANALYZER_CLAIM_FORCED} : 0});
   }
-  call.invoke([&] {
+  call.invoke(Step::work, [&] {
     return library.descriptor().locate(&host_interface(), &call, claims.data(), claims.size());
   });
   return {std::move(call.units), std::move(call.rejected)};
@@ -68,7 +75,7 @@ Result Service::handle(const AnalyseRequest& request) {
       call.damage.try_emplace(damage, 0);
     }
   }
-  call.invoke([&] {
+  call.invoke(Step::work, [&] {
     return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
   });
   return result_of(call, entries.front());

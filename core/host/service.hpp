@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "activity.hpp"
 #include "messages.hpp"
 #include "tree.hpp"
 

@@ -1,7 +1,6 @@
 #include "wire.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <system_error>
 
 namespace analyzer {
@@ -53,6 +52,12 @@ void Packer::send(const FileDescriptor& channel) {
   for (const Blob& part : parts_) channel.write(part.bytes());
 }
 
+std::string Packer::bytes() const {
+  std::string all;
+  for (const Blob& part : parts_) all += part.bytes();
+  return all + pending_;
+}
+
 std::optional<Unpacker> Unpacker::receive(const FileDescriptor& channel) {
   const auto header = read_exactly(channel, sizeof(std::size_t));
   if (!header) return std::nullopt;
@@ -65,7 +70,7 @@ void Unpacker::get(std::map<std::string, std::string>& items) {
 }
 
 std::string_view Unpacker::take(std::size_t count) {
-  if (count > rest_.size()) throw std::runtime_error("a worker's message is malformed");
+  if (count > rest_.size()) throw MalformedMessage();
   const std::string_view taken = rest_.substr(0, count);
   rest_.remove_prefix(count);
   return taken;

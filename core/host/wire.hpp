@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <variant>
@@ -17,6 +18,10 @@
 #include "spool.hpp"
 
 namespace analyzer {
+
+struct MalformedMessage : std::runtime_error {
+  MalformedMessage() : std::runtime_error("a worker's message is malformed") {}
+};
 
 class Packer {
  public:
@@ -49,6 +54,7 @@ class Packer {
   }
 
   void send(const FileDescriptor& channel);
+  std::string bytes() const;
 
  private:
   std::vector<Blob> parts_;  // so that a large table is not copied
@@ -82,8 +88,10 @@ class Unpacker {
   void get(std::map<std::string, std::string>& items);
   template <class... T>
   void get(std::variant<T...>& value) {
+    const auto held = next<std::size_t>();
+    if (held >= sizeof...(T)) throw MalformedMessage();
     boost::mp11::mp_with_index<sizeof...(T)>(
-        next<std::size_t>(), [&](auto index) { get(value.template emplace<index>()); });
+        held, [&](auto index) { get(value.template emplace<index>()); });
   }
 
   template <class T>

@@ -9,10 +9,12 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 #include <fmt/format.h>
 
 #include "errors.hpp"
+#include "plugin_code.hpp"
 #include "service.hpp"
 #include "wire.hpp"
 
@@ -28,13 +30,24 @@ std::shared_ptr<Activity> shared_activity() {
   return {new (page) Activity, [](Activity* start) { ::munmap(start, sizeof(Activity)); }};
 }
 
+// 0 for a process that has ended.
+std::uint64_t anonymous_bytes(pid_t process) {
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  std::uint64_t of_files = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> mapped >> resident >> of_files;
+  return (resident - std::min(resident, of_files)) * static_cast<std::uint64_t>(::getpagesize());
+}
+
 [[noreturn]] void serve(const FileDescriptor& channel, const std::vector<EntryPtr>& pipes,
                         Activity& activity) noexcept {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // A plugin that prints must not spoil the results, nor one that reads take the user's keys.
-  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  // When the machine runs out of memory, the kernel is to end this process before any other.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  // A plugin that reads must not take the user's keys.
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   try {
+    trap_standard_output();
     Service service(pipes, activity);
     while (const auto request = receive<Request>(channel)) send(channel, service.answer(*request));
   } catch (const std::exception&) {
@@ -45,7 +58,8 @@ std::shared_ptr<Activity> shared_activity() {
 
 }  // namespace
 
-Worker::Worker(const std::vector<EntryPtr>& pipes) : activity_(shared_activity()) {
+Worker::Worker(const std::vector<EntryPtr>& pipes)
+    : activity_(shared_activity()), inherited_bytes_(anonymous_bytes(::getpid())) {
   int ends[2];
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
     throw errno_error(worker_name);
@@ -72,14 +86,24 @@ void Worker::start(const Request& request) {
   }
 }
 
-std::optional<AnyAnswer> Worker::finish() { return receive<AnyAnswer>(channel_); }
+std::optional<AnyAnswer> Worker::finish() {
+  try {
+    return receive<AnyAnswer>(channel_);
+  } catch (const MalformedMessage&) {
+    return Failure{.message = "damaged its worker's memory", .fault = Fault::breakdown};
+  }
+}
+
+std::uint64_t Worker::memory_bytes() const {
+  return std::max(anonymous_bytes(child_), inherited_bytes_) - inherited_bytes_;
+}
 
 std::string Worker::cause_of_death() {
   int status = 0;
   ::kill(child_, SIGKILL);
   ::waitpid(std::exchange(child_, 0), &status, 0);
   if (WIFEXITED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
-  if (WTERMSIG(status) == SIGKILL) return "was killed, perhaps for lack of memory";
+  if (WTERMSIG(status) == SIGKILL) return std::string(killed);
   return fmt::format("crashed ({})", ::strsignal(WTERMSIG(status)));
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "activity.hpp"
 #include "file_descriptor.hpp"
 #include "messages.hpp"
 
@@ -23,14 +24,18 @@ class Worker {
   int channel() const { return channel_.number(); }
   // The answer, or none if the child died. Then cause_of_death() says how.
   std::optional<AnyAnswer> finish();
-  // Such as "crashed (Segmentation fault)".
+  // Such as "crashed (Segmentation fault)". It ends the child, if that still runs.
   std::string cause_of_death();
+  static constexpr std::string_view killed = "was killed, perhaps for lack of memory";
 
   const Activity& activity() const { return *activity_; }
+  // What it holds in RAM, without files and without what it inherited.
+  std::uint64_t memory_bytes() const;
 
  private:
   std::shared_ptr<Activity> activity_;
   FileDescriptor channel_;
+  std::uint64_t inherited_bytes_;
   pid_t child_ = 0;
 };
 

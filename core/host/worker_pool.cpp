@@ -10,8 +10,6 @@
 namespace analyzer {
 namespace {
 
-constexpr int tick_ms = 100;
-
 std::string running_library(const Request& request, int claim_index) {
   struct {
     int index;
@@ -26,6 +24,20 @@ std::string running_library(const Request& request, int claim_index) {
   return std::visit(library_of, request);
 }
 
+// Adds whose fault it was, if it was one.
+AnyAnswer with_blame(AnyAnswer answer, const Request& request, const Activity& activity) {
+  auto* failure = std::get_if<Failure>(&answer);
+  if (!failure || failure->fault == Fault::none) return answer;
+  failure->library = running_library(request, activity.library);
+  const std::string entry(activity.entry.begin(), std::ranges::find(activity.entry, '\0'));
+  if (failure->library.empty()) {
+    failure->message = "the worker that read it " + failure->message;
+  } else if (!entry.empty()) {
+    failure->message += " while looking at " + shown_path(entry);
+  }
+  return answer;
+}
+
 std::optional<double> fraction_of(const Activity& activity) {
   const bool in_pieces = activity.pieces > 0;
   const std::uint64_t done = in_pieces ? activity.pieces_done : activity.bytes_read;
@@ -36,8 +48,8 @@ std::optional<double> fraction_of(const Activity& activity) {
 
 }  // namespace
 
-WorkerPool::WorkerPool(bool in_process, ProgressHandler on_progress)
-    : in_process_(in_process), on_progress_(std::move(on_progress)) {}
+WorkerPool::WorkerPool(bool in_process, Limits limits, ProgressHandler on_progress)
+    : in_process_(in_process), limits_(limits), on_progress_(std::move(on_progress)) {}
 
 WorkerPool::~WorkerPool() = default;
 
@@ -52,50 +64,88 @@ void WorkerPool::add_pipe(EntryPtr pipe) {
   own_service_.reset();
 }
 
-std::vector<AnyAnswer> WorkerPool::run(const std::vector<Request>& requests) {
+std::vector<AnyAnswer> WorkerPool::run(const std::vector<Request>& requests, Until until) {
   std::vector<AnyAnswer> answers(requests.size());
   if (in_process_) {
     if (!own_service_) own_service_ = std::make_unique<Service>(pipes_, own_activity_);
-    std::ranges::transform(requests, answers.begin(),
-                           [&](const Request& each) { return own_service_->answer(each); });
+    std::ranges::transform(requests, answers.begin(), [&](const Request& each) {
+      return with_blame(own_service_->answer(each), each, own_activity_);
+    });
     return answers;
   }
   slots_.resize(std::max(slots_.size(), std::min<std::size_t>(cores_, requests.size())));
   std::size_t started = 0;
-  for (std::size_t done = 0; done < requests.size(); report_progress(done, requests.size())) {
+  for (std::size_t done = 0; done < answers.size(); report_progress(done, answers.size())) {
     for (Slot& slot : slots_) {
-      if (slot.request || started == requests.size()) continue;
-      if (!slot.worker) slot.worker = std::make_unique<Worker>(pipes_);
-      slot.worker->start(requests[started]);
+      if (slot.request || started == answers.size()) continue;
+      start(slot, requests[started]);
       slot.request = started++;
     }
-    for (Slot* slot : wait_for_answers()) {
-      const std::size_t index = std::exchange(slot->request, std::nullopt).value_or(0);
+    wait_for_answers();
+    for (Slot& slot : slots_) {
+      if (!slot.request) continue;
+      const std::size_t index = *slot.request;
+      std::optional<AnyAnswer> answer = outcome(slot, requests[index]);
+      if (!answer) continue;
+      slot.request.reset();
       ++done;
-      if (auto answer = slot->worker->finish()) {
-        answers[index] = std::move(*answer);
-        continue;
+      answers[index] = with_blame(std::move(*answer), requests[index], slot.worker->activity());
+      if (!is_fit_for_more(*slot.worker, requests[index], answers[index])) slot = {};
+      const auto* failure = std::get_if<Failure>(&answers[index]);
+      if (until == Until::first_blame && failure && !failure->library.empty()) {
+        answers.resize(started);
       }
-      answers[index] = Failure{
-          .message = slot->worker->cause_of_death(),
-          .crashed_library = running_library(requests[index], slot->worker->activity().library)};
-      slot->worker.reset();
     }
   }
   return answers;
 }
 
-std::vector<WorkerPool::Slot*> WorkerPool::wait_for_answers() {
+void WorkerPool::start(Slot& slot, const Request& request) {
+  if (!slot.worker) slot.worker = std::make_unique<Worker>(pipes_);
+  slot.worker->start(request);
+}
+
+void WorkerPool::wait_for_answers() {
   std::vector<pollfd> channels;
   for (const Slot& slot : slots_) {
     channels.push_back({slot.request ? slot.worker->channel() : -1, POLLIN, 0});
   }
-  ::poll(channels.data(), channels.size(), tick_ms);
-  std::vector<Slot*> ready;
-  for (std::size_t i = 0; i < slots_.size(); ++i) {
-    if (channels[i].revents != 0) ready.push_back(&slots_[i]);
+  ::poll(channels.data(), channels.size(), static_cast<int>(Watchdog::tick(limits_).count()));
+  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].ready = channels[i].revents != 0;
+}
+
+std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot, const Request& request) {
+  Worker& worker = *slot.worker;
+  std::optional<std::string> cause;
+  if (!slot.ready) {
+    cause =
+        slot.watchdog.objection(limits_, worker.activity(), [&] { return worker.memory_bytes(); });
+    if (!cause) return std::nullopt;
+    worker.cause_of_death();
+  } else if (auto answer = worker.finish()) {
+    slot.has_parsed = slot.has_parsed || std::holds_alternative<AnalyseRequest>(request);
+    return answer;
+  } else {
+    cause = worker.cause_of_death();
+    // The harm may have been done on an earlier input, so this one gets a clean worker.
+    if (slot.has_parsed && cause != Worker::killed) {
+      slot = {.request = slot.request};
+      start(slot, request);
+      return std::nullopt;
+    }
   }
-  return ready;
+  return Failure{.message = *cause, .fault = Fault::breakdown};
+}
+
+bool WorkerPool::is_fit_for_more(const Worker& worker, const Request& request,
+                                 const AnyAnswer& answer) const {
+  if (const auto* failure = std::get_if<Failure>(&answer)) {
+    // A library that is no plugin may have done anything while it loaded.
+    const bool was_loading = std::holds_alternative<DescribeRequest>(request);
+    if (failure->fault != Fault::none || was_loading) return false;
+  }
+  // What one input leaves behind would count against the next.
+  return !limits_.memory_bytes || worker.memory_bytes() < *limits_.memory_bytes / 8;
 }
 
 void WorkerPool::report_progress(std::size_t done, std::size_t count) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "messages.hpp"
+#include "watchdog.hpp"
 
 namespace analyzer {
 
@@ -18,14 +19,14 @@ struct Progress {
 };
 
 // Spreads requests over worker processes, which it starts as needed, reuses, and replaces when
-// they die.
+// their plugin is at fault.
 class WorkerPool {
  public:
   using ProgressHandler = std::function<void(const Progress&)>;
 
   // `in_process` does without workers, for debuggers. `on_progress` is called several times a
   // second while the pool waits.
-  explicit WorkerPool(bool in_process, ProgressHandler on_progress = {});
+  WorkerPool(bool in_process, Limits limits, ProgressHandler on_progress = {});
   ~WorkerPool();
 
   void set_cores(unsigned cores) { cores_ = cores; }
@@ -34,11 +35,15 @@ class WorkerPool {
   // Makes an INPUT that this process has read known to the workers, by starting them anew.
   void add_pipe(EntryPtr pipe);
 
-  // The answers, in the order of the requests.
+  enum class Until { all_answered, first_blame };
+
+  // The answers, in the order of the requests. Under `first_blame`, those behind one that blames a
+  // plugin may be left out.
   template <class Asked>
-  std::vector<Answer<typename Asked::Reply>> ask_all(const std::vector<Asked>& requests) {
+  std::vector<Answer<typename Asked::Reply>> ask_all(const std::vector<Asked>& requests,
+                                                     Until until = Until::all_answered) {
     std::vector<Answer<typename Asked::Reply>> answers;
-    for (AnyAnswer& answer : run({requests.begin(), requests.end()})) {
+    for (AnyAnswer& answer : run({requests.begin(), requests.end()}, until)) {
       if (auto* failure = std::get_if<Failure>(&answer)) {
         answers.emplace_back(std::move(*failure));
       } else {
@@ -56,14 +61,22 @@ class WorkerPool {
  private:
   struct Slot {
     std::unique_ptr<Worker> worker;
+    bool has_parsed = false;
     std::optional<std::size_t> request;  // the one that it works on
+    Watchdog watchdog;
+    bool ready = false;  // its answer, or its end, has come
   };
 
-  std::vector<AnyAnswer> run(const std::vector<Request>& requests);
-  std::vector<Slot*> wait_for_answers();
+  std::vector<AnyAnswer> run(const std::vector<Request>& requests, Until until);
+  void start(Slot& slot, const Request& request);
+  void wait_for_answers();
+  // None while the worker goes on.
+  std::optional<AnyAnswer> outcome(Slot& slot, const Request& request);
+  bool is_fit_for_more(const Worker& worker, const Request& request, const AnyAnswer& answer) const;
   void report_progress(std::size_t done, std::size_t count) const;
 
   bool in_process_;
+  Limits limits_;
   ProgressHandler on_progress_;
   unsigned cores_ = 1;
   std::vector<EntryPtr> pipes_;

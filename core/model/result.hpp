@@ -26,9 +26,17 @@ struct RunResult {
   Words warnings;
 };
 
+// How far a plugin is to blame for an error.
+enum class Fault : std::uint8_t {
+  none,
+  mistake,    // it threw an exception, or broke a rule of the interface
+  breakdown,  // it crashed, exited, printed, or passed a limit
+};
+
 struct InputError {
   std::string input;
   std::string message;  // names the file itself
+  Fault fault = Fault::none;
 };
 
 struct Result {

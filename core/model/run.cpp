@@ -30,6 +30,11 @@ std::optional<MetricId> Run::find_metric(std::string_view name) const {
   return static_cast<MetricId>(found - metrics.data());
 }
 
+std::optional<MetricId> Run::known_metric(std::string_view name, std::string_view unit) const {
+  const auto id = find_metric(name);
+  return id && metrics[*id].unit == unit ? id : std::nullopt;
+}
+
 std::vector<MetricId> Run::sorted_metrics() const {
   std::vector<MetricId> ids(metrics.size());
   std::iota(ids.begin(), ids.end(), 0);

@@ -55,6 +55,7 @@ struct Resource {
   Name to = no_name;
   std::optional<std::int64_t> slots, start_ns, end_ns;
   std::vector<Measure> measures;
+  std::string label;
 };
 
 // What a run, or one piece of it, recorded. Names and metrics are those of the run.
@@ -74,6 +75,8 @@ struct Run : Records {
   std::vector<Metric> metrics;
 
   std::optional<MetricId> find_metric(std::string_view name) const;
+  // One that the host understands. In another unit it is just a figure of that name.
+  std::optional<MetricId> known_metric(std::string_view name, std::string_view unit) const;
   // In order of their names, since the order of declaration may depend on threads.
   std::vector<MetricId> sorted_metrics() const;
   Value measure(std::size_t event, MetricId metric) const {

@@ -35,6 +35,7 @@ struct RunInfo {
   std::optional<std::int64_t> start_ns;
   std::optional<std::int64_t> end_ns;
   std::optional<std::int64_t> wall_ns;
+  bool tasks_nest = false;
   TextMap attributes;
   TextMap settings;
 };

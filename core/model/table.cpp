@@ -26,11 +26,18 @@ void pack(std::string& packed, std::string_view text) {
   packed += text;
 }
 
+// The bytes come from a worker, where a plugin may have written over them.
+std::string_view take_bytes(std::string_view& packed, std::size_t count) {
+  if (count > packed.size()) throw std::runtime_error("a plugin has damaged a table in memory");
+  const std::string_view bytes(packed.data(), count);
+  packed.remove_prefix(count);
+  return bytes;
+}
+
 template <class T>
 T take(std::string_view& packed) {
   T value;
-  std::memcpy(&value, packed.data(), sizeof value);
-  packed.remove_prefix(sizeof value);
+  std::memcpy(&value, take_bytes(packed, sizeof value).data(), sizeof value);
   return value;
 }
 
@@ -44,12 +51,8 @@ Value take_cell(std::string_view& packed) {
       return take<std::int64_t>(packed);
     case Type::real:
       return take<double>(packed);
-    case Type::text: {
-      const auto length = take<std::size_t>(packed);
-      const std::string_view text = packed.substr(0, length);
-      packed.remove_prefix(length);
-      return text;
-    }
+    case Type::text:
+      return take_bytes(packed, take<std::size_t>(packed));
   }
   return {};
 }

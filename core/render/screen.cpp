@@ -201,6 +201,7 @@ class Screen {
       paragraph("The input is incomplete, so the figures are partial.", Ink::yellow);
     }
     paragraph(task_sentence(overview));
+    if (info.tasks_nest) paragraph("Tasks nest, and each counts in full.");
     paragraph(cpu_sentence(overview));
   }
 

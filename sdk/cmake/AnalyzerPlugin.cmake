@@ -1,3 +1,6 @@
+set(ANALYZER_PLUGIN_SUBDIR lib/analyzer/plugins CACHE INTERNAL
+    "Where the program looks for plugins, from the folder above its own")
+
 # analyzer_add_plugin(NAME SOURCE...) builds NAME.so as the target NAME. It exports one symbol, so
 # that plugins cannot disturb each other, and has none undefined.
 function(analyzer_add_plugin name)

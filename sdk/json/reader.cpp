@@ -17,10 +17,11 @@ constexpr std::size_t deepest_nesting = 4096;
 constexpr std::string_view white_space = " \t\r\n";
 constexpr std::size_t npos = std::string_view::npos;
 
-boost::json::parse_options options() {
+boost::json::parse_options options(bool trailing_commas) {
   boost::json::parse_options chosen;
   chosen.max_depth = deepest_nesting;
   chosen.allow_invalid_utf8 = true;  // the host repairs it
+  chosen.allow_trailing_commas = trailing_commas;
   return chosen;
 }
 
@@ -30,7 +31,8 @@ class Reader::State {
  public:
   explicit State(const Node& root) : root_(root) {}
 
-  boost::json::basic_parser<Handler> parser{options()};
+  // Always there. Its options are fixed, so a change of them makes a new one.
+  std::optional<boost::json::basic_parser<Handler>> parser{std::in_place, options(false)};
   bool skips_log_lines = false;
   bool allows_non_finite = false;
   std::function<void(const Ending&)> on_damage;
@@ -59,9 +61,9 @@ class Reader::State {
   enum class Phase { before, parsing, after, seeking };
 
   void start() {
-    parser.reset();
-    parser.handler().restart(root_);
-    parser.handler().stopped = parser.handler().entered_watched = false;
+    parser->reset();
+    parser->handler().restart(root_);
+    parser->handler().stopped = parser->handler().entered_watched = false;
     phase_ = Phase::before;
     ending_.reset();
     line_ = 1;
@@ -110,7 +112,7 @@ class Reader::State {
 
   std::string_view non_finite_here() {
     constexpr std::string_view before_value = ":,[ \t\r\n";
-    const bool value_may_start = allows_non_finite && !parser.handler().within_string &&
+    const bool value_may_start = allows_non_finite && !parser->handler().within_string &&
                                  before_value.find(last_passed_) != npos;
     return value_may_start ? non_finite_at(text_) : "";
   }
@@ -118,20 +120,20 @@ class Reader::State {
   void parse() {
     boost::json::error_code error;
     if (const std::string_view word = non_finite_here(); !word.empty()) {
-      parser.handler().non_finite = word;
-      parser.write_some(true, "null", 4, error);
-      parser.handler().non_finite = {};
+      parser->handler().non_finite = word;
+      parser->write_some(true, "null", 4, error);
+      parser->handler().non_finite = {};
       if (!error) advance(word.size());
     } else {
       // The parser pauses before each such word, to tell whether that is in a string.
       const std::size_t count = allows_non_finite ? next_non_finite(text_) : text_.size();
-      advance(parser.write_some(true, text_.data(), count, error));
+      advance(parser->write_some(true, text_.data(), count, error));
     }
-    if (parser.handler().stopped) {
+    if (parser->handler().stopped) {
       ending_ = {Ending::stopped};
     } else if (error) {
       fail(here(Ending::invalid, "invalid JSON (" + error.message() + ")"));
-    } else if (parser.done()) {
+    } else if (parser->done()) {
       phase_ = Phase::after;
     }
   }
@@ -142,7 +144,7 @@ class Reader::State {
   }
 
   void fail(const Ending& damage) {
-    if (!parser.handler().entered_watched) {
+    if (!parser->handler().entered_watched) {
       ending_ = damage;
       return;
     }
@@ -154,7 +156,7 @@ class Reader::State {
   // An object after ',' or '[' is an array's element; one after ':' is an object's member.
   void find_next_object() {
     const char next = text_.front();
-    const bool in_array = parser.handler().watched_is_array;
+    const bool in_array = parser->handler().watched_is_array;
     const bool may_start = in_array ? previous_ == ',' || previous_ == '[' : previous_ == ':';
     if (next != '{' || !may_start) {
       if (white_space.find(next) == npos) previous_ = next;
@@ -162,10 +164,10 @@ class Reader::State {
     }
     on_damage(damage_);
     boost::json::error_code ignored;
-    parser.reset();
-    parser.handler().restart(*parser.handler().watched);
+    parser->reset();
+    parser->handler().restart(*parser->handler().watched);
     const std::string_view opening = in_array ? "[" : R"({"":)";
-    parser.write_some(true, opening.data(), opening.size(), ignored);
+    parser->write_some(true, opening.data(), opening.size(), ignored);
     phase_ = Phase::parsing;
     recovered_ = true;
   }
@@ -181,7 +183,7 @@ class Reader::State {
       return recovered_ && damage_.state == Ending::trailing_text ? Ending{} : damage_;
     }
     boost::json::error_code error;
-    if (phase_ == Phase::parsing) parser.write_some(false, "", 0, error);
+    if (phase_ == Phase::parsing) parser->write_some(false, "", 0, error);
     return error ? here(Ending::truncated, "the JSON is truncated") : Ending{};
   }
 
@@ -209,13 +211,19 @@ Reader& Reader::skip_log_lines() {
 }
 
 Reader& Reader::recover_in(const Node& list, std::function<void(const Ending&)> on_damage) {
-  state_->parser.handler().watched = &list;
+  state_->parser->handler().watched = &list;
   state_->on_damage = std::move(on_damage);
   return *this;
 }
 
 Reader& Reader::allow_non_finite() {
   state_->allows_non_finite = true;
+  return *this;
+}
+
+Reader& Reader::allow_trailing_commas() {
+  const Node* watched = state_->parser->handler().watched;
+  state_->parser.emplace(options(true)).handler().watched = watched;
   return *this;
 }
 
@@ -226,6 +234,6 @@ Reader& Reader::limit(std::uint64_t bytes) {
 
 Ending Reader::read(const Source& source) { return state_->read(source); }
 
-void Reader::stop() { state_->parser.handler().stopped = true; }
+void Reader::stop() { state_->parser->handler().stopped = true; }
 
 }  // namespace analyzer::json

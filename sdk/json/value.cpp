@@ -37,16 +37,20 @@ std::optional<std::int64_t> shifted(std::int64_t number, std::int64_t zeros) {
   return number;
 }
 
-// `digits` has at most one point. The result is the first `kept` digits, rounded by the next.
-std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t kept) {
+// `digits` has at most one point. The result is the first `kept` digits, rounded by the rest.
+std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t kept,
+                                           bool half_counts) {
   std::int64_t number = 0;
-  for (const char each : digits) {
+  for (std::size_t at = 0; at < digits.size(); ++at) {
+    const char each = digits[at];
     if (each == '.') continue;
     if (kept-- > 0) {
       if (!append_digit(number, each - '0')) return std::nullopt;
       continue;
     }
-    const bool up = kept == -1 && each >= '5';
+    const bool dropped_half = !half_counts && each == '5' &&
+                              digits.find_first_not_of("0.", at + 1) == std::string_view::npos;
+    const bool up = kept == -1 && each >= '5' && !dropped_half;
     if (up && number == std::numeric_limits<std::int64_t>::max()) return std::nullopt;
     return up ? number + 1 : number;
   }
@@ -62,7 +66,7 @@ std::optional<double> Value::real() const {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
-std::optional<std::int64_t> Value::scaled(int decimals) const {
+std::optional<std::int64_t> Value::scaled(int decimals, Halves halves) const {
   if (auto number =
           kind == Kind::number && decimals >= 0 ? parse_whole<std::int64_t>(text) : std::nullopt) {
     return shifted(*number, decimals);  // the usual case, and much the fastest
@@ -82,7 +86,8 @@ std::optional<std::int64_t> Value::scaled(int decimals) const {
   const auto exponent = length < digits.size() ? parse_whole<int>(digits.substr(length + 1)) : 0;
   if (!exponent) return std::nullopt;
   const auto whole_digits = static_cast<std::int64_t>(std::min(point, length));
-  const auto number = leading_digits(digits.substr(0, length), whole_digits + *exponent + decimals);
+  const auto number = leading_digits(digits.substr(0, length), whole_digits + *exponent + decimals,
+                                     !negative || halves == Halves::away_from_zero);
   return number && negative ? -*number : number;
 }
 

@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(only_failed_tasks_are_failed_and_only_tasks_count) {
 }
 
 BOOST_AUTO_TEST_CASE(core_time_weighs_by_requested_cores) {
-  run.metrics.push_back({.name = "requested_cores", .type = Type::real});
+  run.metrics.push_back({.name = "requested_cores", .unit = "cores", .type = Type::real});
   task("a", 1000);
   run.events.set_measure(0, 2.5);
   task("a", 100);

@@ -23,6 +23,11 @@ BOOST_AUTO_TEST_CASE(wrong_usage_names_its_cause) {
            std::pair("--report=ops", "the report 'ops' belongs to the plugin bigslice"),
            std::pair("--limit=-1", "--limit: '-1' is no whole number from 0 up"),
            std::pair("--jobs=0", "--jobs: '0' is no whole number from 1 up"),
+           std::pair("--plugin-timeout=soon", "'soon' is no time such as 30s"),
+           std::pair("--plugin-timeout=-1", "'-1' is no time"),
+           std::pair("--max-memory=500", "'500' is no size from 1M up"),
+           std::pair("--max-memory=5X", "'5X' is no size"),
+           std::pair("--max-memory=1G --in-process", "drop --in-process"),
            std::pair("--report --strict", "--report needs a value"),
            std::pair("--report=", "--report"),
            std::pair("--strict=yes", "--strict"),
@@ -51,7 +56,7 @@ BOOST_AUTO_TEST_CASE(help_and_lists_show_what_is_on_offer) {
   BOOST_TEST(has(quiet("analyzer --plugin=toil --help"), "--sortField=F"));
   BOOST_TEST(has(quiet("analyzer plugins info toil"), "job_types"));
   BOOST_TEST(quiet("analyzer plugins list --format=csv | cut -d, -f1") ==
-             "name\nbigslice\nducc\nhccl\nspark\ntoil\n");
+             "name\nbigslice\nchrome\nducc\nhccl\nspark\ntoil\n");
   BOOST_TEST(quiet("analyzer --list-reports --format=csv $BIGSLICE | cut -d, -f1 | xargs") ==
              "report overview groups breakdown resources slowest events metrics invocations ops\n");
   BOOST_TEST(has(quiet("analyzer --plugin=toil --list-reports"), "efficiency"));

@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(all_of_the_model_crosses_the_boundary) {
       quiet(command("model", "--report=overview,breakdown,resources,events,metrics --format=csv"));
   BOOST_TEST(has(tables, "\nscripted,named,true,failed,why,0,100,2,0,1,1,host,2,100,100,,1.0,s\n"));
   BOOST_TEST(has(tables, "\nannotator,parser,parser,,3,,30,1.0,s\n"));
-  BOOST_TEST(has(tables, "\nnode,host,,2,2,0,10,50,100,50,0.25,50,50,s\n"));
+  BOOST_TEST(has(tables, "\nnode,host,,2,2,0,10,50,100,50,0.25,50,50,The node,s\n"));
   BOOST_TEST(has(tables, "\ntask,first,,node,10,50,killed,twin won,s1,false,,s\n"));
   BOOST_TEST(has(tables, "\nbytes_read,resource,host,bytes,1,5,"));
   BOOST_TEST(has(tables, "\nbytes_read,run,,bytes,1,7,"));
@@ -64,23 +64,14 @@ BOOST_AUTO_TEST_CASE(a_plain_file_can_be_read_in_ranges) {
           "sequential"));
 }
 
-BOOST_AUTO_TEST_CASE(a_plugin_that_dies_fails_its_input_alone) {
-  write("after", "script list\n");
-  for (const auto& [action, message] :
-       {std::pair("abort", "s: the plugin scripted crashed (Aborted)"),
-        std::pair("exit", "s: the plugin scripted exited with code 7"),
-        std::pair("throw", "s: the plugin threw an unknown exception")}) {
-    const Ran ran = run(command(action, std::string("after --jobs=1 ") + notes));
-    BOOST_TEST(ran.code == 1);
-    BOOST_TEST(has(ran.err, message));
-    BOOST_TEST(ran.out == "note\trun\nafter\tafter\n");
-  }
-}
-
-BOOST_AUTO_TEST_CASE(what_a_plugin_prints_stays_out_of_the_results) {
-  const Ran ran = run(command("print", "--format=csv"));
-  BOOST_TEST(lacks(ran.out, "chatter"));
-  BOOST_TEST(ran.err == "chatter\n");
+BOOST_AUTO_TEST_CASE(the_sdk_tells_a_plugins_exception_from_a_bad_input) {
+  BOOST_TEST(err(1, command("refuse")) == "analyzer: error: s: refused\n");
+  BOOST_TEST(
+      has(err(1, command("throw")), "s: the plugin scripted failed (it threw an exception)"));
+  BOOST_TEST(has(err(1, command("throw standard")), "failed (it threw an exception: oops)"));
+  BOOST_TEST(err(0, "cp $BIGSLICE surprise; analyzer --plugin-dir $PLUGINS/scripted surprise") ==
+             "analyzer: note: skipped the plugin scripted, which failed (it threw an exception: "
+             "oops) while looking at surprise\n");
 }
 
 BOOST_AUTO_TEST_CASE(one_worker_is_reused_and_in_process_has_none) {
@@ -97,9 +88,9 @@ BOOST_AUTO_TEST_CASE(what_breaks_the_rules_is_refused) {
         std::pair("bad metric", "a metric that was never declared"),
         std::pair("bad duration", "a negative duration"),
         std::pair("bad cell", "the text column 'note' got a cell of type integer")}) {
-    BOOST_TEST(has(
-        err(1, command(action)),
-        std::string("s: plugin scripted: the plugin broke a rule of the interface: ") + message));
+    BOOST_TEST(
+        has(err(1, command(action)),
+            std::string("s: the plugin scripted broke a rule of the interface: ") + message));
   }
 }
 

@@ -96,6 +96,18 @@ BOOST_AUTO_TEST_CASE(damage_in_an_array_costs_one_element) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(trailing_commas_are_read_on_request) {
+  const std::string text = R"({"items": [{"v": 1,}, {"x": ?}, {"v": 2} , ] , })";
+  BOOST_TEST(read(reader, text).state == json::Ending::invalid);
+  reader.recover_in(root["items"], [this](const json::Ending&) { seen += '!'; });
+  reader.allow_trailing_commas();
+  for (std::size_t step = 1; step <= text.size(); ++step) {
+    seen.clear();
+    BOOST_TEST(read(reader, text, step).state == json::Ending::complete);
+    BOOST_TEST(seen == "1;!2;");
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_handler_or_a_limit_stops_the_reading) {
   root["stop"].on_value([this](const json::Value&) { reader.stop(); });
   BOOST_TEST(read(reader, R"({"stop": 1, "items": [{}]})").state == json::Ending::stopped);

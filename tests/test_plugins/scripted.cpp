@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <cstdio>
 #include <cstdlib>
 #include <thread>
 
@@ -69,7 +68,8 @@ void whole_model(sdk::Run& run) {
                          .slots = 2,
                          .start_ns = 0,
                          .end_ns = 100,
-                         .measures = {bytes(5)}});
+                         .measures = {bytes(5)},
+                         .label = "The node"});
   run.describe_group({.name = run.name("parser"),
                       .kind = run.name("annotator"),
                       .totals = sdk::Totals{.count = 3, .total_ns = 30}});
@@ -92,12 +92,9 @@ void whole_model(sdk::Run& run) {
 void act(const sdk::Call& call, const sdk::Unit& unit, sdk::Run& run) {
   const sdk::Entry& file = unit.front();
   const std::string action = action_of(file);
-  if (action == "abort") std::abort();
-  if (action == "exit") ::_exit(7);
   if (action == "throw") throw 42;
-  if (action == "print") {
-    static_cast<void>(std::puts("chatter") + std::fflush(stdout));
-  }
+  if (action == "throw standard") throw std::runtime_error("oops");
+  if (action == "refuse") throw file.error("refused");
   if (action == "sleep") std::this_thread::sleep_for(900ms);
   if (action == "pid") run.add_row(notes(run), {std::to_string(::getpid())});
   if (action == "pieces") in_pieces(file, run, 12);
@@ -137,6 +134,7 @@ sdk::Plugin describe() {
       .probe =
           [](const sdk::Entry& entry) {
             if (entry.name() == "poison") std::abort();
+            if (entry.name() == "surprise") throw std::runtime_error("oops");
             return entry.is_folder() || action_of(entry).empty() ? 0 : 100;
           },
       .parse =

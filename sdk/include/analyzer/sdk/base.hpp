@@ -17,7 +17,7 @@ struct Place {
   std::optional<std::int64_t> offset{};  // from 0
 };
 
-// The input cannot be used: exit code 1. Any other exception is taken the same way.
+// The input cannot be used: exit code 1. Any other exception is shown as the plugin's own fault.
 class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& cause, const analyzer_entry* file = nullptr, Place place = {},
@@ -135,9 +135,10 @@ analyzer_status at_boundary(const analyzer_host& host, Body body) noexcept {
   } catch (const Error& error) {
     return fail(host, error);
   } catch (const std::exception& error) {
-    return fail(host, Error(error.what()));
+    return fail(host, Error(std::string("it threw an exception: ") + error.what(), nullptr, {},
+                            ANALYZER_DEFECT));
   } catch (...) {
-    return fail(host, Error("the plugin threw an unknown exception"));
+    return fail(host, Error("it threw an exception", nullptr, {}, ANALYZER_DEFECT));
   }
 }
 

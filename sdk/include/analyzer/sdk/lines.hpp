@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <optional>
@@ -54,8 +53,8 @@ class Lines {
     const std::string_view kept = unread();
     if (kept.size() > capacity_ / 2) {
       capacity_ *= 2;
-      auto larger = std::make_unique_for_overwrite<char[]>(capacity_);
-      std::ranges::copy(kept, larger.get());
+      std::unique_ptr<char[]> larger(new char[capacity_]);
+      kept.copy(larger.get(), kept.size());
       buffer_ = std::move(larger);
     } else {
       std::memmove(buffer_.get(), kept.data(), kept.size());
@@ -66,7 +65,7 @@ class Lines {
 
   Stream stream_;
   std::size_t capacity_ = 256 << 10;
-  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(capacity_);
+  std::unique_ptr<char[]> buffer_{new char[capacity_]};
   std::size_t start_ = 0;  // of the line that was given last
   std::size_t taken_ = 0;  // by that line, with its end
   std::size_t end_ = 0;

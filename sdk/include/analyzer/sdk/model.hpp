@@ -104,6 +104,7 @@ struct Resource {
   Name to = 0;
   Figure slots{}, start_ns{}, end_ns{};
   List<Measure> measures{};
+  std::string_view label{};
 };
 
 struct RunInfo {
@@ -113,6 +114,7 @@ struct RunInfo {
   Outcome outcome = Outcome::unknown;
   std::string_view cause{};
   Figure start_ns{}, end_ns{}, wall_ns{};
+  bool tasks_nest = false;
 };
 
 struct Column {

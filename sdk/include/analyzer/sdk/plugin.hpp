@@ -80,7 +80,7 @@ struct Plugin {
   bool has_classic = false;
   std::vector<Option> options{};
   std::vector<Report> reports{};
-  // An ANALYZER_CONFIDENCE. An exception counts as none.
+  // An ANALYZER_CONFIDENCE. An Error counts as none.
   int (*probe)(const Entry& entry) = nullptr;
   void (*parse)(const Call& call, const Unit& unit) = nullptr;
   std::vector<Unit> (*locate)(const Call& call, const std::vector<Claim>& claims) = nullptr;
@@ -133,8 +133,10 @@ class Exported {
   static std::int32_t probe(const analyzer_host* host, analyzer_call* call,
                             const analyzer_entry* entry) {
     int confidence = ANALYZER_CONFIDENCE_NONE;
-    at_boundary(*host, [&] { confidence = self().plugin_.probe(Entry({host, call}, entry)); });
-    return confidence;
+    const analyzer_status status = at_boundary(*host, [&] {
+      confidence = self().plugin_.probe(Entry({host, call}, entry));
+    });
+    return status == ANALYZER_DEFECT ? ANALYZER_CONFIDENCE_DEFECT : confidence;
   }
 
   static analyzer_status parse(const analyzer_host* host, analyzer_call* call,

@@ -42,7 +42,8 @@ class Run : public Sink {
                                       to_abi(info.cause),
                                       to_abi(info.start_ns),
                                       to_abi(info.end_ns),
-                                      to_abi(info.wall_ns)};
+                                      to_abi(info.wall_ns),
+                                      info.tasks_nest ? std::uint64_t{ANALYZER_RUN_TASKS_NEST} : 0};
     link().check(host().event->describe_run(run_, &described));
   }
 

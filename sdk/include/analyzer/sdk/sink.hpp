@@ -60,7 +60,9 @@ class Sink {
   }
 
   void add_row(Table table, List<Value> row) {
-    if (row.size() != table.column_count) throw Error("a row does not match its table's columns");
+    if (row.size() != table.column_count) {
+      throw std::invalid_argument("a row does not match its table's columns");
+    }
     std::size_t text_bytes = 0;
     for (const Value& cell : row) {
       if (cell.abi().type == ANALYZER_TYPE_TEXT) text_bytes += cell.abi().as.text.size;
@@ -104,12 +106,18 @@ class Sink {
 
   void describe_resource(const Resource& resource) {
     using detail::to_abi;
-    const analyzer_resource described{sizeof described,        resource.name,
-                                      resource.kind,           resource.parent,
-                                      resource.from,           resource.to,
-                                      to_abi(resource.slots),  to_abi(resource.start_ns),
-                                      to_abi(resource.end_ns), resource.measures.data(),
-                                      resource.measures.size()};
+    const analyzer_resource described{sizeof described,
+                                      resource.name,
+                                      resource.kind,
+                                      resource.parent,
+                                      resource.from,
+                                      resource.to,
+                                      to_abi(resource.slots),
+                                      to_abi(resource.start_ns),
+                                      to_abi(resource.end_ns),
+                                      resource.measures.data(),
+                                      resource.measures.size(),
+                                      to_abi(resource.label)};
     link_.check(link_.host->event->describe_resource(handle_, &described));
   }
 

@@ -17,7 +17,7 @@ inline bool contains(std::string_view text, std::string_view part) {
 
 template <class Texts>
 bool is_one_of(std::string_view text, const Texts& texts) {
-  return std::ranges::find(texts, text) != std::end(texts);
+  return std::find(std::begin(texts), std::end(texts), text) != std::end(texts);
 }
 
 // Of ASCII letters.

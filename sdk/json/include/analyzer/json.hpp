@@ -23,6 +23,8 @@ namespace analyzer::json {
 
 enum class Kind { null, boolean, number, string, object, array };
 
+enum class Halves { away_from_zero, up };
+
 // Valid during the handler that gets it.
 struct Value {
   Kind kind = Kind::null;
@@ -35,8 +37,8 @@ struct Value {
   std::optional<double> real() const;
   // The same, but also NaN and the infinities. See Reader::allow_non_finite().
   std::optional<double> any_real() const;
-  // The number times 10^decimals, to the nearest integer, halves away from zero.
-  std::optional<std::int64_t> scaled(int decimals) const;
+  // The number times 10^decimals, to the nearest integer.
+  std::optional<std::int64_t> scaled(int decimals, Halves halves = Halves::away_from_zero) const;
   std::optional<std::int64_t> integer() const { return scaled(0); }
 };
 
@@ -101,6 +103,8 @@ class Reader {
   Reader& recover_in(const Node& list, std::function<void(const Ending&)> on_damage);
   // Takes NaN, Infinity and -Infinity, which Python writes, for numbers.
   Reader& allow_non_finite();
+  // Takes a comma before ']' or '}'.
+  Reader& allow_trailing_commas();
   // Stops after about this many bytes, as a probe should.
   Reader& limit(std::uint64_t bytes);
 

@@ -7,13 +7,15 @@
  * Ownership. No memory changes hands. The host copies what it is given before it returns. What it
  *   hands out stays valid until the plugin's callback returns, unless a function says otherwise.
  * Text. A pointer and a length, with no terminator. It is UTF-8, except for paths and classic
- *   output, which are bytes. The host shows an invalid byte as U+FFFD.
+ *   output, which are bytes. The host shows an invalid byte as U+FFFD. No text or array may be
+ *   longer than 2^31 - 1, and a pointer may be null only where its length is 0.
  * Failure. A host function that fails returns a status other than ANALYZER_OK, or null, or id 0,
  *   and `last_error` says why. A failure to read input is the plugin's to handle. Any other
  *   failure also fails the unit of work, so a plugin need not check each event or row.
  * Threads. The host makes one callback at a time. Host functions may be called from any thread
  *   during it, but a stream or a sink belongs to one thread at a time.
- * No exception or longjmp may cross in either direction. A plugin prints and writes nothing.
+ * No exception or longjmp may cross in either direction. A plugin prints and writes nothing: what
+ * reaches standard output fails the callback.
  */
 #ifndef ANALYZER_ABI_BASE_H
 #define ANALYZER_ABI_BASE_H
@@ -28,7 +30,8 @@ enum {
   ANALYZER_OK = 0,
   ANALYZER_UNUSABLE = 1, /* the input cannot be used: exit code 1 */
   ANALYZER_USAGE = 2,    /* the command line is wrong: exit code 2 */
-  ANALYZER_MISSING = 3   /* as ANALYZER_UNUSABLE, where the cause is that a file does not exist */
+  ANALYZER_MISSING = 3,  /* as ANALYZER_UNUSABLE, where the cause is that a file does not exist */
+  ANALYZER_DEFECT = 4    /* as ANALYZER_UNUSABLE, where the plugin is at fault and not the input */
 };
 
 typedef struct analyzer_text {

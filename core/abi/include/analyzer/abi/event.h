@@ -89,6 +89,7 @@ typedef struct analyzer_resource {
   analyzer_optional end_ns;
   const analyzer_measure* measures;
   size_t measure_count;
+  analyzer_text label; /* for people, where the name is only an id */
 } analyzer_resource;
 
 enum { ANALYZER_OUTCOME_UNKNOWN = 0, ANALYZER_OUTCOME_SUCCEEDED = 1, ANALYZER_OUTCOME_FAILED = 2 };
@@ -97,6 +98,11 @@ enum {
   ANALYZER_CLOCK_RELATIVE = 0,    /* one clock with an arbitrary origin */
   ANALYZER_CLOCK_EPOCH = 1,       /* one clock that counts from 1970 */
   ANALYZER_CLOCK_PER_RESOURCE = 2 /* starts on different resources cannot be compared */
+};
+
+enum {
+  /* Tasks are calls that hold other tasks, so their sum says nothing of how many ran at once. */
+  ANALYZER_RUN_TASKS_NEST = 1 << 0
 };
 
 typedef struct analyzer_run_info {
@@ -109,6 +115,7 @@ typedef struct analyzer_run_info {
   analyzer_optional start_ns; /* by default the first event's start */
   analyzer_optional end_ns;   /* by default the last event's end */
   analyzer_optional wall_ns;  /* by default from start to end */
+  uint64_t flags;
 } analyzer_run_info;
 
 typedef struct analyzer_event_api {

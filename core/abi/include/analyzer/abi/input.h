@@ -45,6 +45,7 @@ typedef struct analyzer_input_api {
   /* Fills the buffer unless the stream ends first. Several threads may call it at once. */
   analyzer_status (*read_at)(analyzer_stream* stream, uint64_t offset, char* buffer,
                              size_t capacity, size_t* count);
+  /* Null is allowed. */
   void (*close)(analyzer_stream* stream);
 } analyzer_input_api;
 

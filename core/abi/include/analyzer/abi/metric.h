@@ -14,7 +14,7 @@ enum {
   ANALYZER_METRIC_NOT_ADDITIVE = 1 << 1
 };
 
-/* The host understands these names, in the unit given. Use them where they fit:
+/* The host understands these names, but only with the unit given. Use them where they fit:
  *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time, setup_time,
  *          read_time, write_time
  *   bytes  bytes_read, bytes_written, bytes_moved (between resources), spilled_bytes (on disk),

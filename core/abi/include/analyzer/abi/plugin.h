@@ -87,8 +87,11 @@ typedef struct analyzer_option {
   uint64_t flags;
 } analyzer_option;
 
-/* What `probe` returns, or any number between. The greatest wins. */
+/* What `probe` returns, or any number between. The greatest wins; none counts for more than 100. */
 enum {
+  /* The plugin is at fault, as `fail` explains, and the host goes on without it. A file that cannot
+   * be read is no reason for this. */
+  ANALYZER_CONFIDENCE_DEFECT = -1,
   ANALYZER_CONFIDENCE_NONE = 0,
   /* Up to here it counts only for an INPUT itself, not for what lies in a folder. It suits a file
    * that the plugin knows but cannot use, where `parse` can say what to do instead. */
@@ -115,7 +118,7 @@ enum { ANALYZER_PLUGIN_HAS_CLASSIC = 1 << 0 };
 /* The descriptor and all that it points to live as long as the library. */
 typedef struct analyzer_plugin {
   size_t size;
-  uint32_t interface_version; /* ANALYZER_INTERFACE_VERSION */
+  uint32_t interface_version; /* the least that it needs, usually ANALYZER_INTERFACE_VERSION */
   uint32_t flags;
   analyzer_text name; /* letters, digits, '_' and '-' */
   analyzer_text version;

@@ -1,0 +1,95 @@
+#include "conformance.hpp"
+
+#include <fmt/format.h>
+
+#include "checks.hpp"
+#include "common_reports.hpp"
+#include "errors.hpp"
+#include "pipeline.hpp"
+
+namespace analyzer {
+namespace {
+
+// What must hold for a check to say anything. Each includes those before it.
+enum class Need { nothing, library, samples, results, same_results };
+
+struct Check {
+  std::string_view name;
+  Need need;
+  Verdict (*run)(const Examination&);
+};
+
+constexpr Check checks[] = {
+    {"descriptor", Need::nothing, check_descriptor},
+    {"symbols", Need::library, check_symbols},
+    {"accepts", Need::samples, check_accepts},
+    {"declines", Need::library, check_declines},
+    {"reports", Need::samples, check_reports},
+    {"repeatable", Need::results, check_repeatable},
+    {"jobs", Need::same_results, check_jobs},
+    {"empty", Need::library, check_empty},
+    {"cut", Need::results, check_cut},
+    {"corrupt", Need::results, check_corrupt},
+};
+
+}  // namespace
+
+void examine(const Examination& examination,
+             const std::function<void(std::string_view check, const Verdict&)>& on_verdict) {
+  Words failed;
+  const auto unmet = [&](Need need) -> std::string {
+    if (need >= Need::library && !examination.plugin.problem.empty()) return "it does not load";
+    if (need >= Need::samples && examination.samples.empty()) return "no SAMPLE was given";
+    if (need >= Need::results && contains(failed, "reports")) return "`reports` must pass first";
+    const bool varies = need == Need::same_results && contains(failed, "repeatable");
+    return varies ? "`repeatable` must pass first" : "";
+  };
+  for (const Check& check : checks) {
+    const std::string reason = unmet(check.need);
+    const Verdict verdict =
+        reason.empty() ? check.run(examination) : Verdict{Verdict::skipped, reason};
+    if (verdict.status == Verdict::failed) failed.emplace_back(check.name);
+    on_verdict(check.name, verdict);
+  }
+}
+
+Trial::Trial(const Examination& examination, unsigned cores)
+    : plugin_(examination.plugin), pool_(false, examination.limits) {
+  pool_.set_cores(cores);
+}
+
+Answer<Claims> Trial::probe(const std::string& input, const PluginInfo* rival) {
+  ClaimRequest request{.libraries = {plugin_.path}, .input = input};
+  if (rival) request.libraries.push_back(rival->path);
+  return pool_.ask(request);
+}
+
+Result Trial::analyse(const std::string& input) {
+  Result result =
+      analyse(input, {.all = true, .slowest_rows = default_slowest_rows, .files_read = true});
+  if (!plugin_.has_classic || !result.errors.empty()) return result;
+  Result classic = analyse(input, {.classic = true});
+  std::ranges::move(classic.runs, std::back_inserter(result.runs));
+  // Not every input need have a classic layout.
+  std::ranges::copy_if(classic.errors, std::back_inserter(result.errors),
+                       [](const InputError& error) { return error.fault != Fault::none; });
+  return result;
+}
+
+Result Trial::analyse(const std::string& input, const Wanted& wanted) {
+  Catalog no_others({}, pool_);
+  try {
+    Pipeline pipeline(pool_, no_others, plugin_, {}, wanted);
+    const std::vector<Unit> units = pipeline.locate({input});
+    return std::move(pipeline).analyse(units);
+  } catch (const UsageError& error) {
+    return {.errors = {{input, input + ": " + error.what()}}};
+  }
+}
+
+std::string debugger_command(const PluginInfo& plugin, const std::string& input) {
+  return fmt::format("gdb --args analyzer --in-process --report=all --plugin={} {}", plugin.path,
+                     input);
+}
+
+}  // namespace analyzer

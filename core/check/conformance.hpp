@@ -1,0 +1,39 @@
+// The conformance kit: it tries a plugin in the ways in which users and their files will.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "plugin_info.hpp"
+#include "watchdog.hpp"
+
+namespace analyzer {
+
+// Another format, whose sample the plugin must leave alone.
+struct Neighbour {
+  PluginInfo plugin;
+  std::string sample;
+};
+
+struct Examination {
+  PluginInfo plugin;  // it may have a problem
+  Words samples;
+  std::vector<Neighbour> neighbours;
+  Limits limits;
+  bool strict = false;  // a damaged sample may not cause an exception or a broken rule either
+};
+
+struct Verdict {
+  enum Status { passed, failed, skipped };
+
+  Status status = passed;
+  std::string detail;
+  std::string advice;  // after a failure: how to mend it
+};
+
+// Runs the checks in turn, and tells of each as it ends.
+void examine(const Examination& examination,
+             const std::function<void(std::string_view check, const Verdict&)>& on_verdict);
+
+}  // namespace analyzer

@@ -1,0 +1,168 @@
+// Whether the plugin survives what a dead job or a full disk leaves of its files.
+#include <optional>
+#include <random>
+
+#include <fmt/format.h>
+
+#include "checks.hpp"
+#include "files.hpp"
+#include "work_folder.hpp"
+
+namespace analyzer {
+namespace {
+
+// The same on every machine, which the standard's distributions are not.
+class Dice {
+ public:
+  std::size_t below(std::size_t bound) { return engine_() % bound; }
+
+ private:
+  std::mt19937_64 engine_{1};  // a failure must come again
+};
+
+// Changes bytes, of which there is at least one, and says how.
+using Harm = std::string (*)(std::string& bytes, Dice& dice);
+
+std::string emptied(std::string& bytes, Dice& /*dice*/) {
+  bytes.clear();
+  return "emptied";
+}
+
+// Headers and trailers are short, and have most of the special cases.
+std::string cut_off(std::string& bytes, Dice& dice) {
+  const std::size_t near_an_end = dice.below(std::min<std::size_t>(bytes.size(), 200));
+  const std::size_t lengths[] = {dice.below(bytes.size()), dice.below(bytes.size()), near_an_end,
+                                 bytes.size() - 1 - near_an_end};
+  bytes.resize(lengths[dice.below(std::size(lengths))]);
+  return fmt::format("cut to {} bytes", bytes.size());
+}
+
+std::string with_odd_number(std::string& bytes, std::size_t from, Dice& dice) {
+  constexpr std::string_view digits = "0123456789";
+  constexpr std::string_view odd[] = {
+      "0", "-1", "4294967296", "9223372036854775807", "99999999999999999999999", "1e999", "x"};
+  const std::size_t next = bytes.find_first_of(digits, from);
+  const std::size_t at = next == std::string::npos ? from : next;
+  const std::string_view number = odd[dice.below(std::size(odd))];
+  bytes.replace(at, bytes.find_first_not_of(digits, at + 1) - at, number);
+  return fmt::format("with {} for the number at byte {}", number, at);
+}
+
+std::string corrupted(std::string& bytes, Dice& dice) {
+  const std::size_t at = dice.below(bytes.size());
+  const std::size_t length = 1 + dice.below(std::min<std::size_t>(bytes.size() - at, 40));
+  const auto noise = [&] { return static_cast<char>(dice.below(256)); };
+  switch (dice.below(7)) {
+    case 0:
+      bytes[at] = noise();
+      return fmt::format("with byte {} changed", at);
+    case 1:
+      for (int i = 0; i < 20; ++i) bytes[dice.below(bytes.size())] = noise();
+      return "with 20 bytes changed";
+    case 2:
+      bytes.erase(at, length);
+      return fmt::format("without {} bytes at {}", length, at);
+    case 3:
+      bytes.insert(at, bytes.substr(at, length));
+      return fmt::format("with {} bytes at {} doubled", length, at);
+    case 4:
+      bytes.replace(at, length, length, '\0');
+      return fmt::format("with {} bytes at {} zeroed", length, at);
+    default:
+      return with_odd_number(bytes, at, dice);
+  }
+}
+
+// An error is the right answer to such an input, as long as the plugin gives it.
+std::optional<Verdict> collapse_on(const Examination& examination, const std::string& input,
+                                   const std::string& condition) {
+  const Fault least = examination.strict ? Fault::mistake : Fault::breakdown;
+  for (const InputError& error : Trial(examination).analyse(input).errors) {
+    if (error.fault < least) continue;
+    return Verdict{Verdict::failed, fmt::format("{}: {}", condition, error.message),
+                   "Check each length, index, number and end of input before you rely on it. Then "
+                   "warn and go on, or return an error. The input is kept: " +
+                       debugger_command(examination.plugin, input)};
+  }
+  return std::nullopt;
+}
+
+// A file of a sample's copy, and the INPUT that leads the plugin to it.
+struct Target {
+  std::string file;
+  std::string input;
+};
+
+// Those that the plugin reads. One that is a run by itself is named, so that `parse` gets it even
+// when `probe` no longer knows it.
+std::vector<Target> targets_in(const Examination& examination, const WorkFolder& folder,
+                               const std::string& copy) {
+  Trial trial(examination);
+  const Words read = trial.analyse(copy).files_read;
+  const auto answer = trial.probe(copy);
+  const auto* found = std::get_if<Claims>(&answer);
+  std::vector<Target> targets;
+  for (const std::string& file : folder.files()) {
+    const bool is_run = found && std::ranges::count(found->claims, file, &Claim::path) > 0;
+    if (std::filesystem::file_size(file) > 0 && (is_run || contains(read, file))) {
+      targets.push_back({file, is_run ? file : copy});
+    }
+  }
+  return targets;
+}
+
+// As many as keep a check to a few seconds.
+std::size_t tries_for(const std::vector<Target>& targets) {
+  constexpr std::uintmax_t bytes_in_all = 32 << 20;
+  std::uintmax_t bytes = 0;
+  for (const Target& target : targets) bytes += std::filesystem::file_size(target.file);
+  return bytes == 0 ? 0 : std::clamp<std::size_t>(bytes_in_all / bytes, 8, 100);
+}
+
+// `tried` counts the inputs that it has survived already.
+Verdict survives(const Examination& examination, Harm harm, std::size_t tried = 0) {
+  for (const std::string& sample : examination.samples) {
+    WorkFolder folder;
+    const std::vector<Target> targets = targets_in(examination, folder, folder.copy(sample));
+    std::size_t tries = tries_for(targets);
+    if (harm == emptied) tries = std::min(tries, targets.size());
+    Dice dice;
+    for (std::size_t i = 0; i < tries; ++i, ++tried) {
+      const Target& target = targets[i * targets.size() / tries];
+      const std::string sound = read_file(target.file);
+      std::string bytes = sound;
+      const std::string condition =
+          target.file.substr(folder.path().size() + 1) + " " + harm(bytes, dice);
+      write_file(target.file, bytes);
+      if (const auto verdict = collapse_on(examination, target.input, condition)) {
+        folder.keep();
+        return *verdict;
+      }
+      write_file(target.file, sound);
+    }
+  }
+  if (tried == 0) return {Verdict::skipped, "it reads no file of the samples"};
+  return {Verdict::passed, fmt::format("no crash or hang on {} inputs", tried)};
+}
+
+}  // namespace
+
+Verdict check_empty(const Examination& examination) {
+  WorkFolder folder;
+  write_file(folder.path() + "/file", "");
+  std::filesystem::create_directory(folder.path() + "/folder");
+  const Words kinds{"file", "folder"};
+  for (const std::string& kind : kinds) {
+    const auto verdict = collapse_on(examination, folder.path() + "/" + kind, "an empty " + kind);
+    if (!verdict) continue;
+    folder.keep();
+    return *verdict;
+  }
+  return survives(examination, emptied, kinds.size());
+}
+
+Verdict check_cut(const Examination& examination) { return survives(examination, cut_off); }
+
+Verdict check_corrupt(const Examination& examination) { return survives(examination, corrupted); }
+
+}  // namespace analyzer

@@ -1,0 +1,117 @@
+// Whether the samples give the reports that were promised, and always the same ones.
+#include <fmt/format.h>
+
+#include "checks.hpp"
+#include "wire.hpp"
+
+namespace analyzer {
+namespace {
+
+// More than one thread for each of a few units, on any machine.
+constexpr unsigned many_cores = 8;
+
+template <class T>
+bool differ(const T& one, const T& other) {
+  Packer first;
+  Packer second;
+  first.put(one);
+  second.put(other);
+  return first.bytes() != second.bytes();
+}
+
+// What differs first, or empty if nothing does.
+std::string difference(const Result& one, const Result& other) {
+  if (!other.errors.empty()) return "an error (" + other.errors.front().message + ")";
+  if (one.runs.size() != other.runs.size()) return "another number of runs";
+  for (std::size_t i = 0; i < one.runs.size(); ++i) {
+    const RunResult& run = one.runs[i];
+    const RunResult& again = other.runs[i];
+    for (const Table& table : run.reports) {
+      const Table* same = find_named(again.reports, table.name);
+      if (!same || differ(table, *same)) return "another report " + table.name;
+    }
+    if (run.warnings != again.warnings) return "other warnings";
+    if (differ(run.classic, again.classic)) return "another classic layout";
+    if (differ(run, again)) return "other attributes or settings";
+  }
+  return "";
+}
+
+// The reports that were neither built nor explained.
+Words forgotten_reports(const PluginInfo& plugin, const Result& result) {
+  Words forgotten;
+  for (const ReportInfo& report : plugin.reports) {
+    const std::string ending = fmt::format("'{}': {}", report.name, not_given(plugin));
+    const auto says_so = [&](const std::string& note) { return note.ends_with(ending); };
+    if (std::ranges::any_of(result.notes, says_so)) forgotten.push_back(report.name);
+  }
+  return forgotten;
+}
+
+std::string advice_on(const InputError& error, const PluginInfo& plugin,
+                      const std::string& sample) {
+  if (error.fault == Fault::none) return "Make parse read this sample, or give a sound one.";
+  const std::string_view rule =
+      error.fault == Fault::mistake
+          ? "Give each row one cell for each column, of that column's type or null, use only the "
+            "ids that this run gave out, and report bad input as an error of that file."
+          : "parse must return, and print nothing. For a large sample, raise the limit.";
+  return fmt::format("{} To see where it fails: {}", rule, debugger_command(plugin, sample));
+}
+
+}  // namespace
+
+Verdict check_reports(const Examination& examination) {
+  const PluginInfo& plugin = examination.plugin;
+  for (const std::string& sample : examination.samples) {
+    const Result result = Trial(examination).analyse(sample);
+    if (!result.errors.empty()) {
+      const InputError& error = result.errors.front();
+      return {Verdict::failed, error.message, advice_on(error, plugin, sample)};
+    }
+    if (const Words forgotten = forgotten_reports(plugin, result); !forgotten.empty()) {
+      return {Verdict::failed, fmt::format("{} gives no report {}", sample, join(forgotten)),
+              "Open a table for each report that is wanted, or say why there is none with "
+              "mark_unavailable, or take the report out of the descriptor."};
+    }
+  }
+  return {Verdict::passed, "each is given, and its rows fit its columns"};
+}
+
+Verdict check_repeatable(const Examination& examination) {
+  for (const std::string& sample : examination.samples) {
+    Trial trial(examination);
+    const Result first = trial.analyse(sample);
+    const std::string anew = difference(first, Trial(examination).analyse(sample));
+    if (!anew.empty()) {
+      return {Verdict::failed, fmt::format("a second reading of {} gave {}", sample, anew),
+              "Keep the clock, random numbers, process ids, addresses and uninitialised memory out "
+              "of the output."};
+    }
+    const std::string again = difference(first, trial.analyse(sample));
+    if (!again.empty()) {
+      return {Verdict::failed,
+              fmt::format("a second reading of {} in one process gave {}", sample, again),
+              "One worker reads many inputs: keep no state in static or global variables."};
+    }
+  }
+  return {Verdict::passed, "the same output in a new and in a used worker"};
+}
+
+Verdict check_jobs(const Examination& examination) {
+  constexpr int attempts = 3;  // a race is not lost every time
+  for (const std::string& sample : examination.samples) {
+    const Result alone = Trial(examination).analyse(sample);
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+      const std::string found = difference(alone, Trial(examination, many_cores).analyse(sample));
+      if (found.empty()) continue;
+      return {Verdict::failed,
+              fmt::format("with --jobs={}, {} gave {} than with 1", many_cores, sample, found),
+              "Let each piece of parallel_for write to its own sink and share nothing that it "
+              "changes. Never sort or name by an interned id."};
+    }
+  }
+  return {Verdict::passed, fmt::format("the same output with --jobs=1 and {}", many_cores)};
+}
+
+}  // namespace analyzer

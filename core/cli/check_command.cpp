@@ -1,0 +1,90 @@
+// analyzer plugins check
+#include <fmt/format.h>
+
+#include "conformance.hpp"
+#include "context.hpp"
+#include "delivery.hpp"
+#include "errors.hpp"
+#include "search_path.hpp"
+#include "text_table.hpp"
+#include "tree.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::string_view status_names[] = {"ok", "failed", "skipped"};
+
+// Far more than a small sample needs, and little enough to wait for.
+constexpr double check_seconds = 10;
+constexpr std::uint64_t check_memory_bytes = std::uint64_t{2} << 30;
+
+std::optional<std::string> shipped_sample(const PluginInfo& plugin) {
+  const std::filesystem::path sample = data_folder() / "samples" / plugin.name;
+  return std::filesystem::exists(sample) ? std::optional(sample.string()) : std::nullopt;
+}
+
+Examination examination_of(const Context& context, const std::string& name, Words samples) {
+  if (context.choice.in_process) {
+    throw UsageError("plugins check needs workers, so drop --in-process");
+  }
+  for (const std::string& sample : samples) InputTree().at({sample});  // throws if there is none
+  const Limits& given = context.choice.limits;
+  Examination examination{.plugin = context.catalog.first_named(name),
+                          .samples = std::move(samples),
+                          .limits = {given.seconds.value_or(check_seconds),
+                                     given.memory_bytes.value_or(check_memory_bytes)},
+                          .strict = context.line.strict};
+  if (const auto own = shipped_sample(examination.plugin); own && examination.samples.empty()) {
+    examination.samples = {*own};
+  }
+  Words ignored;
+  for (const PluginInfo& other : context.catalog.usable(ignored)) {
+    const auto sample = shipped_sample(other);
+    if (sample && other.name != examination.plugin.name) {
+      examination.neighbours.push_back({other, *sample});
+    }
+  }
+  context.progress.clear();
+  return examination;
+}
+
+void show_verdict(std::string_view check, const Verdict& verdict) {
+  constexpr std::size_t indent = 22;
+  constexpr Ink inks[] = {Ink::green, Ink::red, Ink::dim};
+  Output out;
+  const Style style = style_for(out);
+  const std::size_t width = style.width.value_or(80);
+  std::string text = wrap(printable(verdict.detail), width, indent).substr(indent);
+  if (!verdict.advice.empty()) text += wrap("To mend: " + printable(verdict.advice), width, indent);
+  const std::string status = fmt::format("{:7}", status_names[verdict.status]);
+  out.write_trusted(
+      fmt::format("  {} {:11} {}", inked(status, inks[verdict.status], style), check, text));
+  out.commit();
+}
+
+}  // namespace
+
+ExitCode check_plugin_command(const Context& context, const std::string& name, Words samples) {
+  const Delivery delivery(context.line, std::nullopt);
+  const Examination examination = examination_of(context, name, std::move(samples));
+  if (delivery.is_default()) print(printable(examination.plugin.path) + "\n");
+
+  TableBuilder table({{"check"}, {"status"}, {"detail"}, {"advice"}});
+  std::array<int, std::size(status_names)> counts{};
+  examine(examination, [&](std::string_view check, const Verdict& verdict) {
+    ++counts.at(verdict.status);
+    table.add({check, status_names[verdict.status], verdict.detail,
+               verdict.advice.empty() ? Value() : Value(verdict.advice)});
+    if (delivery.is_default()) show_verdict(check, verdict);
+  });
+  if (delivery.is_default()) {
+    print(fmt::format("{} passed, {} failed, {} skipped\n", counts[Verdict::passed],
+                      counts[Verdict::failed], counts[Verdict::skipped]));
+  } else {
+    delivery.deliver_list(std::move(table).finish("checks"));
+  }
+  return counts[Verdict::failed] == 0 ? exit_done : exit_unusable;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,137 @@
+#include "completion.hpp"
+
+#include <fmt/format.h>
+
+#include "catalog.hpp"
+#include "command_line.hpp"
+#include "common_reports.hpp"
+#include "environment.hpp"
+#include "help.hpp"
+#include "search_path.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+// Someone is waiting at the keyboard.
+constexpr double patience_seconds = 1;
+
+class Completer {
+ public:
+  Completer(std::string typed, std::vector<PluginInfo> plugins, bool chosen)
+      : typed_(std::move(typed)), plugins_(std::move(plugins)), options_(host_options()) {
+    if (chosen) {
+      options_.insert(options_.end(), plugins_[0].options.begin(), plugins_[0].options.end());
+    }
+  }
+
+  std::string after(const Words& words) && {
+    Words operands;
+    const OptionInfo* awaiting_value = nullptr;
+    for (const std::string& word : words) {
+      if (!awaiting_value && !word.starts_with('-')) operands.push_back(word);
+      awaiting_value = awaiting_value ? nullptr : option_with_value(word);
+    }
+    const std::size_t equals = typed_.find('=');
+    if (awaiting_value) {
+      offer_values(*awaiting_value, 0);
+    } else if (!typed_.starts_with('-') || contains(words, "--")) {
+      offer_operands(operands);
+    } else if (equals == std::string::npos) {
+      offer_options();
+    } else if (const OptionInfo* option = option_with_value(typed_.substr(0, equals))) {
+      offer_values(*option, equals + 1);
+    }
+    return (files_ ? "files\n" : "words\n") + lines_;
+  }
+
+ private:
+  const OptionInfo* option_with_value(const std::string& word) const {
+    for (const OptionInfo& option : options_) {
+      for (const std::string& spelling : spellings_of(option)) {
+        const bool same = word == "-" + spelling || word == "--" + spelling;
+        if (same && !option.value_name.empty()) return &option;
+      }
+    }
+    return nullptr;
+  }
+
+  // `start` is where the word begins in what was typed. A shell would run a word that has its own
+  // marks, so one of a plugin's choices may be left out.
+  void offer(std::size_t start, std::string_view word, std::string_view meaning = {}) {
+    const std::string whole = typed_.substr(0, start).append(word);
+    const bool harmless = word.find_first_of(" \"#$&'()*;<>?[\\]`{|}!~") == std::string::npos;
+    if (whole.starts_with(typed_) && harmless && printable(word) == word &&
+        !contains(offered_, whole)) {
+      lines_ += fmt::format("{}\t{}\n", offered_.emplace_back(whole), printable(meaning));
+    }
+  }
+
+  void offer_options() {
+    for (const OptionInfo& option : options_) {
+      if (option.ignored) continue;
+      offer(0, "--" + option.name + (option.value_name.empty() ? "" : "="), option.help);
+    }
+  }
+
+  void offer_plugins(std::size_t start) {
+    for (const PluginInfo& plugin : plugins_) offer(start, plugin.name, plugin.summary);
+    files_ = lines_.empty();
+  }
+
+  void offer_reports(std::size_t start) {
+    start = std::max(start, typed_.rfind(',') + 1);
+    offer(start, "all");
+    for (const CommonReport& report : common_reports()) offer(start, report.name, report.title);
+    for (const PluginInfo& plugin : plugins_) {
+      for (const ReportInfo& report : plugin.reports) offer(start, report.name, report.title);
+    }
+  }
+
+  void offer_values(const OptionInfo& option, std::size_t start) {
+    if (option.name == "plugin") return offer_plugins(start);
+    if (option.name == "report") return offer_reports(start);
+    for (const std::string& choice : option.choices) offer(start, choice);
+    files_ = option.choices.empty();
+  }
+
+  void offer_operands(const Words& before) {
+    const bool of_plugins = !before.empty() && before[0] == "plugins";
+    if (of_plugins && before.size() == 1) {
+      for (const std::string& command : plugins_commands) offer(0, command);
+    } else if (of_plugins && before.size() == 2) {
+      if (before[1] == "info" || before[1] == "check") offer_plugins(0);
+    } else {
+      if (before.empty()) offer(0, "plugins", "List, write and check plugins");
+      files_ = true;
+    }
+  }
+
+  std::string typed_;
+  std::vector<PluginInfo> plugins_;
+  std::vector<OptionInfo> options_;
+  Words offered_;
+  std::string lines_;
+  bool files_ = false;
+};
+
+}  // namespace
+
+std::string completions(Words words) {
+  if (words.empty()) words.emplace_back();
+  const std::string typed = words.back();
+  words.pop_back();
+  // The shell has not expanded these yet.
+  for (std::string& word : words) {
+    if (word.starts_with("~/")) word.replace(0, 1, environment("HOME"));
+  }
+  const PluginChoice choice = scan_plugin_choice(words);
+  WorkerPool pool(false, {.seconds = patience_seconds});
+  Catalog catalog(plugin_folders(choice.folders), pool);
+  Words ignored;
+  std::vector<PluginInfo> plugins =
+      choice.name ? std::vector{catalog.named(*choice.name, ignored)} : catalog.usable(ignored);
+  return Completer(typed, std::move(plugins), choice.name.has_value()).after(words);
+}
+
+}  // namespace analyzer

@@ -1,0 +1,14 @@
+// Option values with a unit. A wrong one throws UsageError.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace analyzer {
+
+// In seconds, from "30", "1.5s", "200ms", "5m" or "2h". For 0 it is infinite.
+double timeout_of(const std::string& text);
+// In bytes, from "500M", "500MB", "1.5GiB" or a plain number. For 0 it is the greatest.
+std::uint64_t memory_of(const std::string& text);
+
+}  // namespace analyzer

@@ -1,0 +1,150 @@
+#include "model.hpp"
+
+#include <algorithm>
+
+namespace chrome {
+namespace {
+
+// A metric costs the host 8 bytes for every task, and some programs put ids in their keys.
+constexpr std::size_t most_metrics = 200;
+
+// Events that repeat the time of others, on threads that do not exist: clang's totals, and the span
+// that PyTorch puts over a whole profile.
+bool is_summary(const TraceEvent& event) {
+  const auto is_average = [](const auto& number) { return number.first == "avg ms"; };
+  const bool of_clang = event.time_ns == 0 && event.name && event.name->starts_with("Total ") &&
+                        std::any_of(event.numbers.begin(), event.numbers.end(), is_average);
+  return of_clang || (event.process == "Spans" && event.thread == "PyTorch Profiler");
+}
+
+}  // namespace
+
+Model::Thread& Model::thread_of(const TraceEvent& event) {
+  const auto [place, added] = threads_.try_emplace(event.process + "/" + event.thread);
+  if (added) place->second = {.name = run_.name(place->first), .process = event.process};
+  return place->second;
+}
+
+// Spares the host's lock.
+const Model::Interned& Model::interned(const std::string& text) {
+  const auto [place, added] = names_.try_emplace(text);
+  if (added) place->second = run_.name(text);
+  return *place;
+}
+
+std::vector<sdk::Measure> Model::measures_of(const TraceEvent& event) {
+  std::vector<sdk::Measure> measures;
+  for (const auto& [name, number] : event.numbers) {
+    if (name.empty()) continue;
+    auto metric = metrics_.find(name);
+    if (metric == metrics_.end()) {
+      dropped_metrics_ = metrics_.size() == most_metrics;
+      if (dropped_metrics_) continue;
+      // The next event may have a fraction where this one has none.
+      metric = metrics_.emplace(name, run_.metric({.name = name, .type = sdk::Type::real})).first;
+    }
+    measures.push_back(metric->second(number));
+  }
+  return measures;
+}
+
+Model::Edge Model::edge_of(const TraceEvent& event) {
+  return {.time_ns = event.time_ns.value_or(0),
+          .number = event.number,
+          .begins = event.phase != "E",
+          .name = event.name ? &interned(*event.name) : nullptr,
+          .category = event.category.empty() ? 0 : interned(event.category).second,
+          .measures = measures_of(event)};
+}
+
+void Model::lose(std::int64_t event_number, std::string_view cause) {
+  run_.warn({file_, {}, cause, "event " + std::to_string(event_number), true});
+}
+
+void Model::add(const TraceEvent& event) {
+  if (event.phase == "X") {
+    if (!event.duration_ns || *event.duration_ns < 0) {
+      return lose(event.number, "skipped an event whose dur is negative or no number");
+    }
+    if (!event.time_ns) lose(event.number, "an event has no start, as its ts is no number");
+    add_task(is_summary(event) ? nullptr : &thread_of(event), edge_of(event), event.time_ns,
+             *event.duration_ns);
+  } else if (event.phase == "B" || event.phase == "E") {
+    if (!event.time_ns) return lose(event.number, "skipped an event whose ts is no number");
+    thread_of(event).edges.push_back(edge_of(event));
+  } else if (event.phase == "M" && event.name == "process_name") {
+    process_labels_[event.process] = event.label;
+  } else if (event.phase == "M" && event.name == "thread_name") {
+    thread_of(event).label = event.label;
+  }
+}
+
+void Model::add_task(Thread* thread, const Edge& start, sdk::Figure start_ns,
+                     std::int64_t duration_ns) {
+  if (thread) thread->has_tasks = true;
+  std::vector<sdk::Attribute> attributes;
+  if (start.category != 0) attributes.push_back({category_key_, start.category});
+  run_.add({.kind = task_,
+            .name = start.name ? std::string_view(start.name->first) : std::string_view(),
+            .group = start.name ? start.name->second : 0,
+            .resource = thread ? thread->name : 0,
+            .start_ns = start_ns,
+            .duration_ns = duration_ns,
+            .repeat = !thread,
+            .attributes = attributes,
+            .measures = start.measures});
+}
+
+void Model::add_pairs(Thread& thread) {
+  std::vector<Edge> edges = std::move(thread.edges);
+  std::stable_sort(edges.begin(), edges.end(),
+                   [](const Edge& a, const Edge& b) { return a.time_ns < b.time_ns; });
+  std::vector<Edge*> open;
+  for (Edge& edge : edges) {
+    if (edge.begins) {
+      open.push_back(&edge);
+    } else if (open.empty()) {
+      ++unmatched_ends_;
+    } else {
+      Edge& start = *open.back();
+      open.pop_back();
+      // Of two values for one metric, the host keeps the later.
+      start.measures.insert(start.measures.end(), edge.measures.begin(), edge.measures.end());
+      std::int64_t duration_ns = 0;
+      if (__builtin_sub_overflow(edge.time_ns, start.time_ns, &duration_ns)) {
+        lose(start.number, "skipped a pair that is centuries long");
+      } else {
+        add_task(&thread, start, start.time_ns, duration_ns);
+      }
+    }
+  }
+  unmatched_begins_ += static_cast<std::int64_t>(open.size());
+}
+
+void Model::describe(const Thread& thread) {
+  const std::string& process = process_labels_[thread.process];
+  const bool both = !process.empty() && !thread.label.empty();
+  run_.describe_resource({.name = thread.name,
+                          .kind = run_.name("thread"),
+                          .label = process + (both ? " / " : "") + thread.label});
+}
+
+void Model::finish() {
+  for (auto& [name, thread] : threads_) {
+    add_pairs(thread);
+    if (thread.has_tasks) describe(thread);
+  }
+  if (unmatched_begins_ + unmatched_ends_ > 0) {
+    const std::string counts = std::to_string(unmatched_begins_) + " B without an E, and " +
+                               std::to_string(unmatched_ends_) + " E without a B";
+    run_.warn({file_, {}, "skipped unmatched events", counts, true});
+  }
+  if (dropped_metrics_) {
+    run_.warn(
+        {file_,
+         {},
+         "only the first " + std::to_string(most_metrics) + " numeric keys of args are metrics"});
+  }
+}
+
+}  // namespace chrome

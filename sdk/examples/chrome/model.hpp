@@ -1,0 +1,64 @@
+// How a trace maps onto the common model. A task is an X event, or a B with its E. Its group is its
+// name, and its resource is its thread. Tasks are calls, so they nest, and each counts in full.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "trace.hpp"
+
+namespace chrome {
+
+class Model {
+ public:
+  Model(const sdk::Entry& file, sdk::Run& run) : file_(file), run_(run) {}
+
+  void add(const TraceEvent& event);
+  // Pairs can be matched only now, since a file is in no particular order.
+  void finish();
+
+ private:
+  using Interned = std::pair<const std::string, sdk::Name>;
+
+  // A B or an E; an X is made into a B.
+  struct Edge {
+    std::int64_t time_ns;
+    std::int64_t number;
+    bool begins;
+    const Interned* name;  // null for none
+    sdk::Name category;
+    std::vector<sdk::Measure> measures;
+  };
+
+  struct Thread {
+    sdk::Name name = 0;
+    std::string process;
+    std::string label;
+    bool has_tasks = false;
+    std::vector<Edge> edges;
+  };
+
+  Thread& thread_of(const TraceEvent& event);
+  const Interned& interned(const std::string& text);
+  std::vector<sdk::Measure> measures_of(const TraceEvent& event);
+  Edge edge_of(const TraceEvent& event);
+  // A summary has no thread.
+  void add_task(Thread* thread, const Edge& start, sdk::Figure start_ns, std::int64_t duration_ns);
+  void add_pairs(Thread& thread);
+  void describe(const Thread& thread);
+  void lose(std::int64_t event_number, std::string_view cause);
+
+  const sdk::Entry& file_;
+  sdk::Run& run_;
+  sdk::Name task_ = run_.name("task");
+  sdk::Name category_key_ = run_.name("category");
+  std::unordered_map<std::string, sdk::Name> names_;
+  std::unordered_map<std::string, sdk::Metric> metrics_;
+  std::map<std::string, Thread> threads_;
+  std::map<std::string, std::string> process_labels_;
+  std::int64_t unmatched_begins_ = 0;
+  std::int64_t unmatched_ends_ = 0;
+  bool dropped_metrics_ = false;
+};
+
+}  // namespace chrome

@@ -1,0 +1,39 @@
+#include "model.hpp"
+
+namespace chrome {
+namespace {
+
+int probe(const sdk::Entry& entry) {
+  return entry.is_folder() ? ANALYZER_CONFIDENCE_NONE : recognise(entry);
+}
+
+void parse(const sdk::Call& call, const sdk::Unit& unit) {
+  const sdk::Entry& file = unit.front();
+  if (file.is_folder()) throw file.error("it holds no trace");
+  sdk::Run run = call.open_run();
+  run.describe({.tasks_nest = true});
+  Model model(file, run);
+  read_trace(file, run, [&](const TraceEvent& event) { model.add(event); });
+  model.finish();
+}
+
+sdk::Plugin describe() {
+  return {
+      .name = "chrome",
+      .version = CHROME_VERSION,
+      .vendor = "analyzer",
+      .summary = "Any file in the Trace Event Format",
+      .usage =
+          "INPUT is the JSON that chrome://tracing and Perfetto open, such as that of clang "
+          "-ftime-trace, cmake --profiling-format=google-trace, node --trace-events-enabled or the "
+          "PyTorch profiler. Calls nest and each counts in full, so totals can exceed the wall "
+          "time.",
+      .probe = probe,
+      .parse = parse,
+  };
+}
+
+}  // namespace
+}  // namespace chrome
+
+ANALYZER_PLUGIN(chrome::describe)

@@ -1,0 +1,48 @@
+#include "scratch.hpp"
+
+BOOST_FIXTURE_TEST_SUITE(compatibility, Scratch)
+
+BOOST_AUTO_TEST_CASE(version_1_is_frozen) {
+  BOOST_TEST(quiet("cd \"$SOURCE/tests/compatibility/v1\"; cat plugin.c include/*/*/* | cksum") ==
+             "CKSUM\n");
+}
+
+// Rows are compared by their start, since a later host may add columns.
+BOOST_AUTO_TEST_CASE(its_plugin_works_as_built_then_as_built_now_and_with_longer_structs) {
+  out("mkdir d e; printf abcdef > d/v1.txt; touch -d @5 d/v1.txt");
+  for (const std::string built : {"v1_frozen", "v1_current", "v1_grown"}) {
+    BOOST_TEST_INFO_SCOPE(built);
+    const std::string analyzer = "analyzer --plugin-dir $PLUGINS/" + built + " ";
+    const std::string named = analyzer + "--plugin=v1 ";
+    const std::string all = out(analyzer + "--report=all --format=csv v1:d 2>&1");
+    for (const char* row : {
+             "\nv1,named,false,failed,why,1,90,5,2,2,1,link,2,92,152,,,",
+             "\nreduce,r,Sum,3,1,,,60,120,10,,20,,,,30,20,",
+             "\nn1,link,rack,2,2,1,11,39,32,20,0.25,12,20,Node,",
+             "\ntask,first,map,n1,11,12,killed,late,s,true,blue,77,",
+             "\npeak_memory,group,stage,bytes,1,,",
+             "\npeak_memory,resource,link,bytes,1,,",
+             "\npeak_memory,run,,bytes,1,,",
+             "\nfalse,7,1 v1.txt 6 5 abc def,d/v1.txt\ntrue,0.5,,d/v1.txt\ntrue,1.5,,",
+             "warning: d/v1.txt: line 2, byte 3: odd: very\n",
+             "no report 'never': not here\n",
+         }) {
+      BOOST_TEST(has(all, row));
+    }
+    const std::string json = out(named + "-m work --report=own --format=json d");
+    for (const char* part : {R"("clock": "epoch")", R"("user": "etl")", R"("mode": "work")",
+                             R"("type": "real", "unit": "ratio")"}) {
+      BOOST_TEST(has(json, part));
+    }
+    BOOST_TEST(out(named + "--report=own --into out d; cat out/a") == "classic\nfile\n");
+    BOOST_TEST(has(err(2, named + "--mode=fail d"), "odd: absent: No such file or directory"));
+    BOOST_TEST(has(err(1, named + "d e"), "error: e: rejected: e\n"));
+    const std::string info = quiet(analyzer + "plugins info v1");
+    for (const char* part : {"1.0\n", "tests\n", "Version one\n", "A folder with v1.txt\n",
+                             "--mode=MODE, -m", "One of work, fail. What to do.", "Its own\n"}) {
+      BOOST_TEST(has(info, part));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

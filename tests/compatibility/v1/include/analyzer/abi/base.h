@@ -1,0 +1,79 @@
+/* The rules of the plugin interface, and the types that all its parts share.
+ *
+ * Growth. A struct whose first member is `size` only ever grows at its end. Whoever fills one
+ *   zeroes it and sets `size` to its sizeof; the reader takes members beyond `size` as zero and
+ *   ignores those that it does not know. Zero always means "not given". In an array, the first
+ *   element's `size` is the stride. The small structs without a `size` never change.
+ * Ownership. No memory changes hands. The host copies what it is given before it returns. What it
+ *   hands out stays valid until the plugin's callback returns, unless a function says otherwise.
+ * Text. A pointer and a length, with no terminator. It is UTF-8, except for paths and classic
+ *   output, which are bytes. The host shows an invalid byte as U+FFFD. No text or array may be
+ *   longer than 2^31 - 1, and a pointer may be null only where its length is 0.
+ * Failure. A host function that fails returns a status other than ANALYZER_OK, or null, or id 0,
+ *   and `last_error` says why. A failure to read input is the plugin's to handle. Any other
+ *   failure also fails the unit of work, so a plugin need not check each event or row.
+ * Threads. The host makes one callback at a time. Host functions may be called from any thread
+ *   during it, but a stream or a sink belongs to one thread at a time.
+ * No exception or longjmp may cross in either direction. A plugin prints and writes nothing: what
+ * reaches standard output fails the callback.
+ */
+#ifndef ANALYZER_ABI_BASE_H
+#define ANALYZER_ABI_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ANALYZER_INTERFACE_VERSION 1
+
+typedef int32_t analyzer_status;
+enum {
+  ANALYZER_OK = 0,
+  ANALYZER_UNUSABLE = 1, /* the input cannot be used: exit code 1 */
+  ANALYZER_USAGE = 2,    /* the command line is wrong: exit code 2 */
+  ANALYZER_MISSING = 3,  /* as ANALYZER_UNUSABLE, where the cause is that a file does not exist */
+  ANALYZER_DEFECT = 4    /* as ANALYZER_UNUSABLE, where the plugin is at fault and not the input */
+};
+
+typedef struct analyzer_text {
+  const char* data;
+  size_t size;
+} analyzer_text;
+
+/* Makes an analyzer_text initialiser from a string literal. */
+#define ANALYZER_TEXT(literal) \
+  { "" literal, sizeof(literal) - 1 }
+
+/* A figure that the input may lack. Missing is never 0. */
+typedef struct analyzer_optional {
+  int64_t value;
+  int32_t known;
+} analyzer_optional;
+
+typedef uint32_t analyzer_type;
+enum {
+  ANALYZER_TYPE_NULL = 0,
+  ANALYZER_TYPE_BOOLEAN = 1, /* in `as.integer` */
+  ANALYZER_TYPE_INTEGER = 2,
+  ANALYZER_TYPE_REAL = 3, /* NaN and the infinities are taken as null */
+  ANALYZER_TYPE_TEXT = 4
+};
+
+typedef struct analyzer_value {
+  analyzer_type type;
+  union {
+    int64_t integer;
+    double real;
+    analyzer_text text;
+  } as;
+} analyzer_value;
+
+/* One callback of the plugin, with its options and its error. */
+typedef struct analyzer_call analyzer_call;
+/* A file or folder of the input tree. */
+typedef struct analyzer_entry analyzer_entry;
+/* One execution of one distributed job. */
+typedef struct analyzer_run analyzer_run;
+/* Takes one thread's events, rows and warnings for a run, in order. */
+typedef struct analyzer_sink analyzer_sink;
+
+#endif

@@ -1,0 +1,48 @@
+/* Metrics: named, typed figures of an event, a group, a resource or the run. */
+#ifndef ANALYZER_ABI_METRIC_H
+#define ANALYZER_ABI_METRIC_H
+
+#include "base.h"
+
+/* Valid within one run. 0 is no metric. */
+typedef uint32_t analyzer_metric_id;
+
+enum {
+  /* One of the disjoint parts into which its owner's time divides. */
+  ANALYZER_METRIC_PART_OF_TIME = 1 << 0,
+  /* A sum of its values means nothing: a peak, a request, an index. */
+  ANALYZER_METRIC_NOT_ADDITIVE = 1 << 1
+};
+
+/* The host understands these names, but only with the unit given. Use them where they fit:
+ *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time, setup_time,
+ *          read_time, write_time
+ *   bytes  bytes_read, bytes_written, bytes_moved (between resources), spilled_bytes (on disk),
+ *          peak_memory, requested_memory
+ *   count  records_read, records_written
+ *   cores  requested_cores
+ */
+typedef struct analyzer_metric {
+  size_t size;
+  analyzer_text name;
+  analyzer_text unit; /* free text; "ns", "bytes" and "ratio" are shown in human units */
+  analyzer_text description;
+  analyzer_type type; /* ANALYZER_TYPE_INTEGER or ANALYZER_TYPE_REAL */
+  uint32_t flags;
+} analyzer_metric;
+
+/* A metric's value. A real metric takes integers too; a null value is as if left out. */
+typedef struct analyzer_measure {
+  analyzer_metric_id metric;
+  analyzer_value value;
+} analyzer_measure;
+
+typedef struct analyzer_metric_api {
+  size_t size;
+  /* Declaring a name again gives the same id; its type and unit must then be the same. */
+  analyzer_metric_id (*declare)(analyzer_run* run, const analyzer_metric* metric);
+  /* Gives a value to the run as a whole. */
+  analyzer_status (*measure_run)(analyzer_sink* sink, const analyzer_measure* measure);
+} analyzer_metric_api;
+
+#endif
