@@ -84,20 +84,19 @@ target_compile_options(analyzer_tests PRIVATE -O0)
 target_precompile_headers(analyzer_tests PRIVATE support/scratch.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-# The slow ones compile, package or wait.
-set(slow_suites default_limits install install_from_git vendor)
-foreach(suite analysis base bigslice check chrome cli compatibility ducc faults hccl host input
+# The slow ones compile, package, wait, or read a sample hundreds of times.
+set(slow_suites check default_limits install install_from_git vendor)
+foreach(suite analysis base bigslice chrome cli compatibility ducc faults hccl host input
               model render sdk spark toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)
-# The longest start first.
-set_tests_properties(install_from_git PROPERTIES COST 100)
 
 set(shipped_plugins bigslice chrome ducc hccl spark toil)
 foreach(plugin ${shipped_plugins})
   add_test(NAME check_${plugin} COMMAND analyzer plugins check --strict ${plugin})
-  set_tests_properties(check_${plugin} PROPERTIES PASS_REGULAR_EXPRESSION " 0 failed, 0 skipped")
+  set_tests_properties(check_${plugin} PROPERTIES LABELS slow
+                       PASS_REGULAR_EXPRESSION " 0 failed, 0 skipped")
 endforeach()
 
 # The conformance corpus holds other projects' files, so it is no part of this repository.
@@ -106,3 +105,6 @@ foreach(plugin ${shipped_plugins})
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer> ${plugin})
   set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+# The longest start first.
+set_tests_properties(corpus_spark install_from_git PROPERTIES COST 100)

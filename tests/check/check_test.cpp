@@ -20,14 +20,19 @@ struct Checked : Faulty {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(check, Checked)
+// This one is quick, so the sanitizers see it too.
+BOOST_FIXTURE_TEST_SUITE(cli, Checked)
 
-BOOST_AUTO_TEST_CASE(a_sound_plugin_passes_and_leaves_nothing_behind) {
+BOOST_AUTO_TEST_CASE(a_sound_plugin_passes_the_check_and_leaves_nothing_behind) {
   BOOST_TEST(unpassed(with("") + "plugins check faulty bad", 0) == "");
   BOOST_TEST(quiet("ls -A tmp; cat bad") == "faulty\n1234567890\n");
   BOOST_TEST(quiet("analyzer plugins check $PLUGINS/faulty/faulty.so")
                  .ends_with("4 passed, 0 failed, 6 skipped\n"));
 }
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_SUITE(check, Checked)
 
 BOOST_AUTO_TEST_CASE(descriptor) {
   BOOST_TEST(failures_with("no summary") == "descriptor failed;");

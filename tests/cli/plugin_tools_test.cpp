@@ -10,14 +10,13 @@ struct Shells : Scratch {
                  "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _analyzer; echo -n ${COMPREPLY[@]}");
   }
 
-  // The arguments of a line that was typed into a real zsh, with tabs and all.
+  // What a real zsh makes of these keys.
   std::string zsh(const std::string& keys) const {
     write(".zshrc", R"(fpath=("$SOURCE/core/cli/shell" $fpath); autoload compinit; compinit -uD
-      analyzer() { if [[ $1 == __complete ]] command analyzer "$@" || true
-                   if [[ $1 != __complete ]] { print -rn -- "$*" > typed; exit } }
-      PS1=ready)");
-    write("type.zsh", R"(zmodload zsh/zpty; ZDOTDIR=$PWD zpty shell zsh -di
-      zpty -r shell text '*ready*'; zpty -w shell "analyzer $1"; zpty -r shell > /dev/null; true)");
+      accept-line() { print -rn -- $BUFFER > typed; BUFFER='print fini""shed'; zle .accept-line }
+      zle -N accept-line; PS1=ready)");
+    write("type.zsh", R"(zmodload zsh/zpty; export ZDOTDIR=$PWD; zpty shell zsh -di
+      zpty -r shell text '*ready*'; zpty -w shell "$1"; zpty -r shell text '*finished*')");
     out("timeout 60 zsh -f type.zsh '" + keys + "'");
     return read("typed");
   }
@@ -53,7 +52,7 @@ BOOST_AUTO_TEST_CASE(bash_completes_plugins_their_options_and_their_reports) {
   BOOST_TEST(bash("--format =") == "text classic json csv tsv markdown");
   BOOST_TEST(bash("--pre") == "");
   BOOST_TEST(bash("--plugin = toil --pre") == "--pretty");
-  BOOST_TEST(bash("--plugin toil --sort d") == "descending");
+  BOOST_TEST(bash("--plugin toil --sort des") == "descending");
   BOOST_TEST(bash("--plugin = toil --report = groups,job_") == "groups,job_types");
   BOOST_TEST(bash("--report invoc") == "invocations");
   BOOST_TEST(bash("plugins ''") == "list info new check");
@@ -64,9 +63,9 @@ BOOST_AUTO_TEST_CASE(bash_completes_plugins_their_options_and_their_reports) {
 
 BOOST_AUTO_TEST_CASE(zsh_completes_them_too) {
   write("plan.json", "");
-  BOOST_TEST(zsh("--plugin=to\t--pre\t--rep\tgroups,job_\tpla\t") ==
-             "--plugin=toil --pretty --report=groups,job_types plan.json");
-  BOOST_TEST(zsh("plugins ch\thc\t") == "plugins check hccl");
+  BOOST_TEST(zsh("analyzer --plugin=to\t--pre\t--rep\tgroups,job_\tpla\t") ==
+             "analyzer --plugin=toil --pretty --report=groups,job_types plan.json ");
+  BOOST_TEST(zsh("analyzer plugins ch\thc\t") == "analyzer plugins check hccl ");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

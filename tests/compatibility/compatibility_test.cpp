@@ -4,7 +4,7 @@ BOOST_FIXTURE_TEST_SUITE(compatibility, Scratch)
 
 BOOST_AUTO_TEST_CASE(version_1_is_frozen) {
   BOOST_TEST(quiet("cd \"$SOURCE/tests/compatibility/v1\"; cat plugin.c include/*/*/* | cksum") ==
-             "CKSUM\n");
+             "4163116533 34426\n");
 }
 
 // Rows are compared by their start, since a later host may add columns.

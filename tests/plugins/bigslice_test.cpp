@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(an_empty_trace_is_valid_and_another_programs_is_not) {
              "invocation,exclusive,location,args,run\n");
   trace({R"({"ph":"X","name":"Frontend","ts":0,"dur":1})"});
   BOOST_TEST(has(err(1, "analyzer --plugin=bigslice t"), "t: it is another program's trace"));
-  BOOST_TEST(has(err(1, "analyzer t"), "no plugin recognises it"));
+  BOOST_TEST(has(quiet("analyzer t"), "t (chrome)"));
   BOOST_TEST(has(err(1, "echo {} > t; analyzer --plugin=bigslice t"), "no traceEvents array"));
   BOOST_TEST(has(err(1, ": > t; analyzer --plugin=bigslice t"), "the file is empty"));
 }

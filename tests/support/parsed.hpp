@@ -7,9 +7,9 @@
 class Parsed {
  public:
   Parsed(const std::string& plugin, const std::string& file)
-      : library_(BUILD_DIR "/lib/analyzer/plugins/" + plugin + ".so") {
+      : library_(BUILD_DIR "/lib/analyzer/plugins/" + plugin + ".so", activity_) {
     const analyzer_entry* entry = call_.hold(tree_.at({file}));
-    call_.invoke([&] {
+    call_.invoke(analyzer::Step::work, [&] {
       return library_.descriptor().parse(&analyzer::host_interface(), &call_, &entry, 1);
     });
   }
@@ -18,10 +18,10 @@ class Parsed {
   const analyzer::Records& records() const { return call_.runs.at(0).sink.records; }
 
  private:
+  analyzer::Activity activity_;
   analyzer::Library library_;
   analyzer::OptionValues options_;
   analyzer::Wanted wanted_{.named = {"groups"}};
   analyzer::InputTree tree_;
-  analyzer::Activity activity_;
   analyzer_call call_{library_.info(), options_, tree_, activity_, &wanted_, 1};
 };

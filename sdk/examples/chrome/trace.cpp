@@ -116,7 +116,7 @@ void read_trace(const sdk::Entry& file, sdk::Sink& sink,
   const bool left_open =
       array_form && ending.state == json::Ending::truncated && !events.within_event;
   const bool whole = ending.state == json::Ending::complete || left_open;
-  if (!events.has_events && (!events.has_list || events.elements() > 0)) {
+  if (!events.has_events && (!whole || !events.has_list || events.elements() > 0)) {
     if (!whole) throw file.error("it is no trace: " + ending.cause, ending.place);
     throw file.error(events.has_list ? "it is no trace: no element has a \"ph\""
                                      : "it is no trace: the JSON has no traceEvents array");
