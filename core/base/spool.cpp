@@ -30,6 +30,14 @@ Blob::Blob(std::string bytes) {
   owner_ = std::move(owned);
 }
 
+Blob::Blob(FileDescriptor file, std::size_t length)
+    : file_(std::make_shared<const FileDescriptor>(std::move(file))) {
+  void* mapped = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file_->number(), 0);
+  if (mapped == MAP_FAILED) throw errno_error("cannot map a temporary file");
+  owner_ = std::shared_ptr<void>(mapped, [length](void* start) { ::munmap(start, length); });
+  bytes_ = {static_cast<const char*>(mapped), length};
+}
+
 void Spool::spill(std::string_view bytes) {
   if (!file_) file_ = unlinked_file();
   file_.write(tail_);
@@ -48,11 +56,7 @@ std::size_t Spool::read_at(std::uint64_t offset, std::span<char> buffer) const {
 Blob Spool::finish() && {
   if (!file_) return Blob(std::move(tail_));
   spill({});
-  const std::size_t length = file_bytes_;
-  void* mapped = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file_.number(), 0);
-  if (mapped == MAP_FAILED) throw errno_error("cannot map a temporary file");
-  std::shared_ptr<void> owner(mapped, [length](void* start) { ::munmap(start, length); });
-  return {std::move(owner), {static_cast<const char*>(mapped), length}};
+  return {std::move(file_), file_bytes_};
 }
 
 }  // namespace analyzer

@@ -17,14 +17,20 @@ class Blob {
   explicit Blob(std::string bytes);
   Blob(std::shared_ptr<const void> owner, std::string_view bytes)
       : owner_(std::move(owner)), bytes_(bytes) {}
+  // The first `length` bytes of a file.
+  Blob(FileDescriptor file, std::size_t length);
 
   std::string_view bytes() const { return bytes_; }
+  // The file that it was made from, or null. A slice has none, and so keeps none open.
+  const FileDescriptor* file() const { return file_.get(); }
   // `part` lies within bytes().
   Blob slice(std::string_view part) const { return {owner_, part}; }
+  Blob without_file() const { return slice(bytes_); }
 
  private:
   std::shared_ptr<const void> owner_;
   std::string_view bytes_;
+  std::shared_ptr<const FileDescriptor> file_;
 };
 
 // Collects bytes in memory while they are few, and then in an unlinked file under $TMPDIR.

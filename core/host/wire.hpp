@@ -1,8 +1,10 @@
 // Messages between the parent and its workers. Both are the same program, so a message is just its
-// members in order, with no names and no version.
+// members in order, with no names and no version. A blob that lies in a file is not copied: the
+// open file follows the message.
 #pragma once
 
 #include <cstring>
+#include <deque>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -57,7 +59,8 @@ class Packer {
   std::string bytes() const;
 
  private:
-  std::vector<Blob> parts_;  // so that a large table is not copied
+  std::vector<Blob> parts_;
+  std::vector<Blob> files_;
   std::string pending_;
 };
 
@@ -75,7 +78,7 @@ class Unpacker {
     }
   }
   void get(std::string& text) { text = take(next<std::size_t>()); }
-  void get(Blob& blob) { blob = message_.slice(take(next<std::size_t>())); }
+  void get(Blob& blob);
 
   template <class T>
   void get(std::optional<T>& value) {
@@ -107,6 +110,7 @@ class Unpacker {
 
   Blob message_;
   std::string_view rest_;
+  std::deque<Blob> files_;
 };
 
 template <class Message>

@@ -10,25 +10,29 @@
 namespace analyzer {
 namespace {
 
-std::string running_library(const Request& request, int claim_index) {
+Words libraries_in_play(const Request& request) {
   struct {
-    int index;
-    std::string operator()(const DescribeRequest& each) const { return each.library; }
-    std::string operator()(const LocateRequest& each) const { return each.library; }
-    std::string operator()(const AnalyseRequest& each) const { return each.unit.library; }
-    std::string operator()(const ClaimRequest& each) const {
-      const auto at = static_cast<std::size_t>(index);
-      return at < each.libraries.size() ? each.libraries[at] : "";
-    }
-  } const library_of{claim_index};
-  return std::visit(library_of, request);
+    Words operator()(const DescribeRequest& each) const { return {each.library}; }
+    Words operator()(const ClaimRequest& each) const { return each.libraries; }
+    Words operator()(const LocateRequest& each) const { return {each.library}; }
+    Words operator()(const AnalyseRequest& each) const { return {each.unit.library}; }
+  } const named_by;
+  return std::visit(named_by, request);
+}
+
+// Empty if it is the host's own code that runs.
+std::string running_library(const Request& request, const Activity& activity) {
+  const Words libraries = libraries_in_play(request);
+  const std::size_t at =
+      std::holds_alternative<ClaimRequest>(request) ? activity.library.load() : 0;
+  return at < libraries.size() ? libraries[at] : "";
 }
 
 // Adds whose fault it was, if it was one.
 AnyAnswer with_blame(AnyAnswer answer, const Request& request, const Activity& activity) {
   auto* failure = std::get_if<Failure>(&answer);
   if (!failure || failure->fault == Fault::none) return answer;
-  failure->library = running_library(request, activity.library);
+  failure->library = running_library(request, activity);
   const std::string entry(activity.entry.begin(), std::ranges::find(activity.entry, '\0'));
   if (failure->library.empty()) {
     failure->message = "the worker that read it " + failure->message;
@@ -124,11 +128,12 @@ std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot, const Request& request)
     worker.cause_of_death();
   } else if (auto answer = worker.finish()) {
     slot.has_parsed = slot.has_parsed || std::holds_alternative<AnalyseRequest>(request);
+    for (const std::string& library : libraries_in_play(request)) slot.libraries.insert(library);
     return answer;
   } else {
     cause = worker.cause_of_death();
-    // The harm may have been done on an earlier input, so this one gets a clean worker.
-    if (slot.has_parsed && cause != Worker::killed) {
+    // The harm may have been done on an earlier input, or by another plugin.
+    if ((slot.has_parsed || slot.libraries.size() > 1) && cause != Worker::killed) {
       slot = {.request = slot.request};
       start(slot, request);
       return std::nullopt;

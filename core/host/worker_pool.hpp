@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "messages.hpp"
@@ -61,7 +62,9 @@ class WorkerPool {
  private:
   struct Slot {
     std::unique_ptr<Worker> worker;
+    // What the worker has been through, before its current request.
     bool has_parsed = false;
+    std::set<std::string> libraries;
     std::optional<std::size_t> request;  // the one that it works on
     Watchdog watchdog;
     bool ready = false;  // its answer, or its end, has come

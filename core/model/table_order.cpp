@@ -43,7 +43,8 @@ Table ordered(const Table& table, const std::vector<SortKey>& keys,
 
   Spool rows;
   for (const std::size_t index : order) rows.append(packed_rows[index]);
-  return {table.name, table.title, table.columns, order.size(), std::move(rows).finish()};
+  return {table.name, table.title, table.columns, order.size(),
+          std::move(rows).finish().without_file()};
 }
 
 }  // namespace analyzer

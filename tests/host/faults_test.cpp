@@ -62,6 +62,11 @@ BOOST_AUTO_TEST_CASE(harm_from_an_earlier_input_does_not_fail_a_later_one) {
              "a,b,run\n0,,good\n0,,bad\n");
 }
 
+BOOST_AUTO_TEST_CASE(nor_does_harm_from_another_plugin) {
+  write("slow", "script sleep\n");
+  BOOST_TEST(has(quiet(with("load alarm") + "--plugin-dir $PLUGINS/scripted slow"), "(scripted)"));
+}
+
 BOOST_AUTO_TEST_CASE(limits_leave_a_sound_plugin_alone) {
   const std::string arguments = "--report=all $TOIL $SPARK";
   const std::string unlimited = out("analyzer " + arguments);

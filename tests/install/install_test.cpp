@@ -6,7 +6,7 @@ namespace {
 // All formats, found from the program's own place.
 std::string main_job(const std::string& prefix) {
   return "cd " + prefix + "/share/analyzer/samples; ../../../bin/analyzer --format=csv " +
-         "--report=overview . | tail -n +2 | cut -d, -f1 | uniq | xargs";
+         "--report=overview . | tail -n +2 | cut -d, -f1 | sort | xargs";
 }
 
 constexpr const char* all_plugins = "bigslice chrome ducc hccl spark toil\n";
@@ -36,10 +36,10 @@ BOOST_AUTO_TEST_CASE(the_deb_installs_and_names_its_true_dependencies) {
   out("mkdir -p root/var/lib/dpkg; cp /var/lib/dpkg/status root/var/lib/dpkg;"
       "PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=log --force-not-root -i analyzer_*.deb");
   BOOST_TEST(quiet(main_job("root/usr")) == all_plugins);
-  const std::string needed = quiet(
-      "objdump -p root/usr/bin/analyzer root/usr/lib/analyzer/plugins/* | sed -n 's|.*NEEDED "
-      "*|*/|p' |"
-      "sort -u | xargs dpkg -S | grep \":$(dpkg --print-architecture): \" | cut -d: -f1 | sort -u");
+  const std::string needed = quiet(R"(set -- root/usr/bin/analyzer root/usr/lib/analyzer/plugins/*
+    objdump -p "$@" | awk '/NEEDED/ { print $2 " => " }' > direct
+    ldd "$@" | grep -Ff direct | awk '{ sub("^/usr", "", $3); print "*" $3 }' | sort -u |
+      xargs dpkg -S | grep -v ^diversion | cut -d: -f1 | sort -u)");
   BOOST_TEST(has(needed, "libarchive"));
   BOOST_TEST(quiet("dpkg-deb -f analyzer_*.deb Depends | tr , '\\n' | awk '{ print $1 }' | sort") ==
              needed);

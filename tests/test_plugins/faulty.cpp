@@ -44,6 +44,7 @@ void misbehave_at(const std::string& moment) {
   if (deed == "throw") throw std::out_of_range("oops");
   if (deed == "print") std::cout << "chatter";
   if (deed == "flood") std::cout << "chatter\n" << std::string(1 << 20, 'x');
+  if (deed == "alarm") ::ualarm(400'000, 0);
   if (deed == "eat") eat_memory();
   while (deed == "hang") ::pause();
 }
