@@ -33,8 +33,8 @@ add_core_library(analysis
   PUBLIC analyzer_model)
 
 add_core_library(host
-  SOURCES call.cpp catalog.cpp claims.cpp event_api.cpp input_api.cpp library.cpp pipeline.cpp
-          plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp run_result.cpp
+  SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp input_api.cpp library.cpp
+          pipeline.cpp plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp run_result.cpp
           search_path.cpp service.cpp warnings.cpp watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
   PUBLIC analyzer_analysis analyzer_input Boost::headers
   PRIVATE Analyzer::abi ${CMAKE_DL_LIBS})

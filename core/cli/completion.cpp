@@ -123,7 +123,8 @@ std::string completions(Words words) {
   words.pop_back();
   // The shell has not expanded these yet.
   for (std::string& word : words) {
-    if (word.starts_with("~/")) word.replace(0, 1, environment("HOME"));
+    const std::size_t value = word.starts_with('-') ? word.find('=') + 1 : 0;
+    if (word.substr(value).starts_with("~/")) word.replace(value, 1, environment("HOME"));
   }
   const PluginChoice choice = scan_plugin_choice(words);
   WorkerPool pool(false, {.seconds = patience_seconds});

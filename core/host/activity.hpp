@@ -26,6 +26,7 @@ struct Activity {
   std::atomic<Step> step = Step::host;
   std::atomic<Time::time_point> step_start{};
   std::atomic<int> input_calls = 0;  // of the plugin, that the host is still serving
+  std::atomic<std::uint64_t> input_calls_begun = 0;
 
   // These two are of a ClaimRequest, and are read only once that has failed.
   std::atomic<int> library = -1;   // the index of the one whose code runs

@@ -24,6 +24,10 @@ class Catalog {
   const PluginInfo& first_named(const std::string& name);
   // The same, but it loads or this throws. A later one stands in for a broken one, with a note.
   PluginInfo named(const std::string& name, Words& notes);
+  // From now on it has this problem, and no longer shadows another.
+  void disqualify(const std::string& library, std::string problem) {
+    described_.at(library).problem = std::move(problem);
+  }
 
  private:
   const PluginInfo& describe(const std::string& library);

@@ -12,10 +12,13 @@ struct analyzer_stream {
 namespace analyzer {
 namespace {
 
-// While one lives, the time that passes is the host's and not the plugin's.
+// Tells the watchdog that the plugin waits for the host.
 class Serving {
  public:
-  explicit Serving(analyzer_call& call) : calls_(call.activity.input_calls) { ++calls_; }
+  explicit Serving(analyzer_call& call) : calls_(call.activity.input_calls) {
+    ++calls_;
+    ++call.activity.input_calls_begun;
+  }
   Serving(const Serving&) = delete;
   ~Serving() { --calls_; }
 

@@ -85,6 +85,7 @@ struct Failure {
   std::string message;  // with a `library`, it reads on from "the plugin NAME"
   bool usage = false;
   Fault fault = Fault::none;
+  bool timed_out = false;
   std::string library;  // of the plugin that is at fault, if any
 };
 

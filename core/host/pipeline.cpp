@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "culprit.hpp"
 #include "errors.hpp"
 
 namespace analyzer {
@@ -129,16 +130,23 @@ std::vector<Answer<Claims>> Pipeline::probe(const Words& inputs) {
       requests.push_back({libraries_of(plugins_), options_, input});
     }
     if (chosen_) return pool_.ask_all(requests);
-    auto answers = pool_.ask_all(requests, WorkerPool::Until::first_blame);
-    const auto blamed = std::ranges::find_if(answers, [](const Answer<Claims>& answer) {
-      const auto* failure = std::get_if<Failure>(&answer);
-      return failure && !failure->library.empty();
-    });
-    if (blamed == answers.end()) return answers;
-    const Failure& failure = std::get<Failure>(*blamed);
-    result_.notes.push_back(fmt::format("skipped the plugin {}, which {}",
-                                        plugin_of(failure.library).name, failure.message));
-    std::erase_if(plugins_, [&](const PluginInfo& each) { return each.path == failure.library; });
+    auto answers = pool_.ask_all(requests, WorkerPool::Until::first_fault);
+    const auto faulty = std::ranges::find_if(answers, is_fault);
+    if (faulty == answers.end()) return answers;
+
+    const Failure& failure = std::get<Failure>(*faulty);
+    const std::string culprit = culprit_of(pool_, requests[faulty - answers.begin()], failure);
+    if (culprit.empty()) return pool_.ask_all(requests);
+    const std::string deed =
+        culprit == failure.library
+            ? failure.message
+            : "made a worker fail while looking at " + shown_path(inputs[faulty - answers.begin()]);
+    result_.notes.push_back(
+        fmt::format("skipped the plugin {}, which {}", plugin_of(culprit).name, deed));
+    catalog_.disqualify(culprit, "it " + deed);
+    Words noted_already;
+    plugins_ = catalog_.usable(noted_already);
+    pool_.start_anew();
   }
 }
 

@@ -14,8 +14,9 @@
 namespace analyzer {
 namespace {
 
-// The far end of standard output, in a worker.
-int trapped_output = -1;
+// These are open only in a worker.
+int trapped_output = -1;  // the far end of standard output
+int working_folder = -1;
 
 // Its start, or nothing.
 std::string printed_text() {
@@ -29,7 +30,8 @@ std::string printed_text() {
 
 }  // namespace
 
-void trap_standard_output() {
+void fence_in_plugins() {
+  working_folder = ::open(".", O_PATH | O_CLOEXEC);
   // It does not block, or a plugin that prints much would seem to hang.
   int ends[2];
   if (::pipe2(ends, O_NONBLOCK) != 0) throw errno_error("a worker's standard output");
@@ -50,6 +52,8 @@ void run_plugin_code(Activity& activity, Step step, const std::function<void()>&
     thrown = "threw an exception";
   }
   const std::string printed = printed_text();
+  // The other inputs' paths may be relative.
+  if (working_folder >= 0 && ::fchdir(working_folder) != 0) throw errno_error("the working folder");
   activity.step = Step::host;
   if (thrown) throw Misconduct(Fault::mistake, *thrown);
   if (printed.empty()) return;

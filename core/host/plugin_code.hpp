@@ -17,8 +17,9 @@ struct Misconduct : std::logic_error {
   Fault fault;
 };
 
-// For a worker: from now on, what is written to standard output is caught.
-void trap_standard_output();
+// For a worker: from now on, what is written to standard output is caught, and a change of the
+// working folder undone.
+void fence_in_plugins();
 
 // Lets the parent time the step. Throws Misconduct if the code throws or prints.
 void run_plugin_code(Activity& activity, Step step, const std::function<void()>& code);

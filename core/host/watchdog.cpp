@@ -1,6 +1,7 @@
 #include "watchdog.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -12,12 +13,15 @@ namespace {
 constexpr double longest_glance_seconds = 10;
 constexpr std::uint64_t largest_glance_bytes = 1 << 30;
 
-std::string too_slow(double seconds) {
-  return fmt::format("timed out after {:g} s (--plugin-timeout)", seconds);
+Failure too_slow(double seconds) {
+  return {.message = fmt::format("timed out after {:g} s (--plugin-timeout)", seconds),
+          .fault = Fault::breakdown,
+          .timed_out = true};
 }
 
-std::string too_large(std::uint64_t bytes) {
-  return fmt::format("took more than {} MiB of memory (--max-memory)", bytes >> 20);
+Failure too_large(std::uint64_t bytes) {
+  return {.message = fmt::format("took more than {} MiB of memory (--max-memory)", bytes >> 20),
+          .fault = Fault::breakdown};
 }
 
 }  // namespace
@@ -26,8 +30,8 @@ std::chrono::milliseconds Watchdog::tick(const Limits& limits) {
   return std::chrono::milliseconds(limits.memory_bytes ? 10 : 100);
 }
 
-std::optional<std::string> Watchdog::objection(const Limits& limits, const Activity& activity,
-                                               const std::function<std::uint64_t()>& memory_bytes) {
+std::optional<Failure> Watchdog::objection(const Limits& limits, const Activity& activity,
+                                           const std::function<std::uint64_t()>& memory_bytes) {
   if (limits.memory_bytes && memory_bytes() > *limits.memory_bytes) {
     return too_large(*limits.memory_bytes);
   }
@@ -44,7 +48,9 @@ std::optional<std::string> Watchdog::objection(const Limits& limits, const Activ
   // A longer gap means that the parent was suspended, and the worker with it.
   const Time::duration gap = std::min<Time::duration>(now - glance_.last_seen, 2 * tick({}));
   glance_.last_seen = now;
-  if (activity.input_calls > 0) return std::nullopt;
+  const std::uint64_t begun = activity.input_calls_begun;
+  const bool no_new_call = std::exchange(glance_.input_calls_begun, begun) == begun;
+  if (no_new_call && activity.input_calls > 0) return std::nullopt;
   glance_.own_time += gap;
   if (!limits.seconds && glance_.own_time.count() > longest_glance_seconds) {
     return too_slow(longest_glance_seconds);

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
 
 #include "activity.hpp"
+#include "messages.hpp"
 
 namespace analyzer {
 
@@ -22,20 +22,21 @@ class Watchdog {
   // How often to call objection(). A plugin can fill some 20 MB in the shorter time.
   static std::chrono::milliseconds tick(const Limits& limits);
 
-  // Why the worker must be stopped, if it must. The text reads on from "the plugin NAME".
-  std::optional<std::string> objection(const Limits& limits, const Activity& activity,
-                                       const std::function<std::uint64_t()>& memory_bytes);
+  // Why the worker must be stopped, if it must.
+  std::optional<Failure> objection(const Limits& limits, const Activity& activity,
+                                   const std::function<std::uint64_t()>& memory_bytes);
 
  private:
   using Time = Activity::Time;
 
-  // What a glance has been seen to use. The host's reading does not count, as it may have to
-  // unpack a large archive.
+  // What a glance has been seen to use. One long call to the host does not count, as that may have
+  // to unpack a large archive. Many short ones do: that is a loop that has missed the end.
   struct Glance {
     Time::time_point start;
     Time::time_point last_seen;
     std::uint64_t first_memory_bytes = 0;
     std::chrono::duration<double> own_time{};
+    std::uint64_t input_calls_begun = 0;
   };
   Glance glance_;
 };

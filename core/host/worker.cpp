@@ -32,11 +32,14 @@ std::shared_ptr<Activity> shared_activity() {
 
 // 0 for a process that has ended.
 std::uint64_t anonymous_bytes(pid_t process) {
-  std::uint64_t mapped = 0;
-  std::uint64_t resident = 0;
-  std::uint64_t of_files = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", process)) >> mapped >> resident >> of_files;
-  return (resident - std::min(resident, of_files)) * static_cast<std::uint64_t>(::getpagesize());
+  std::ifstream status(fmt::format("/proc/{}/status", process));
+  std::uint64_t kibibytes = 0;
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("RssAnon:") || line.starts_with("RssShmem:")) {
+      kibibytes += std::stoull(line.substr(line.find(':') + 1));
+    }
+  }
+  return kibibytes << 10;
 }
 
 [[noreturn]] void serve(const FileDescriptor& channel, const std::vector<EntryPtr>& pipes,
@@ -47,7 +50,7 @@ std::uint64_t anonymous_bytes(pid_t process) {
   // A plugin that reads must not take the user's keys.
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   try {
-    trap_standard_output();
+    fence_in_plugins();
     Service service(pipes, activity);
     while (const auto request = receive<Request>(channel)) send(channel, service.answer(*request));
   } catch (const std::exception&) {
@@ -73,7 +76,9 @@ Worker::Worker(const std::vector<EntryPtr>& pipes)
   serve(childs_end, pipes, *activity_);
 }
 
-Worker::~Worker() {
+Worker::~Worker() { stop(); }
+
+void Worker::stop() {
   // A worker holds nothing that needs an orderly end.
   if (child_ > 0) cause_of_death();
 }
@@ -92,6 +97,12 @@ std::optional<AnyAnswer> Worker::finish() {
   } catch (const MalformedMessage&) {
     return Failure{.message = "damaged its worker's memory", .fault = Fault::breakdown};
   }
+}
+
+bool Worker::has_ended() const {
+  siginfo_t ended{};
+  ::waitid(P_PID, child_, &ended, WEXITED | WNOHANG | WNOWAIT);
+  return ended.si_pid != 0;
 }
 
 std::uint64_t Worker::memory_bytes() const {

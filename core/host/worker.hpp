@@ -20,10 +20,13 @@ class Worker {
   ~Worker();
 
   void start(const Request& request);
+  void stop();
   // Becomes readable when the answer, or the child's end, has come.
   int channel() const { return channel_.number(); }
   // The answer, or none if the child died. Then cause_of_death() says how.
   std::optional<AnyAnswer> finish();
+  // The channel does not show it while a process that a plugin forked holds that open.
+  bool has_ended() const;
   // Such as "crashed (Segmentation fault)". It ends the child, if that still runs.
   std::string cause_of_death();
   static constexpr std::string_view killed = "was killed, perhaps for lack of memory";

@@ -64,6 +64,10 @@ unsigned WorkerPool::threads_for_each(std::size_t requests) const {
 
 void WorkerPool::add_pipe(EntryPtr pipe) {
   pipes_.push_back(std::move(pipe));
+  start_anew();
+}
+
+void WorkerPool::start_anew() {
   slots_.clear();
   own_service_.reset();
 }
@@ -93,10 +97,13 @@ std::vector<AnyAnswer> WorkerPool::run(const std::vector<Request>& requests, Unt
       if (!answer) continue;
       slot.request.reset();
       ++done;
+      // A worker that is still running would go on changing its activity.
+      const bool is_fit = is_fit_for_more(*slot.worker, requests[index], *answer);
+      if (!is_fit) slot.worker->stop();
       answers[index] = with_blame(std::move(*answer), requests[index], slot.worker->activity());
-      if (!is_fit_for_more(*slot.worker, requests[index], answers[index])) slot = {};
+      if (!is_fit) slot = {};
       const auto* failure = std::get_if<Failure>(&answers[index]);
-      if (until == Until::first_blame && failure && !failure->library.empty()) {
+      if (until == Until::first_fault && failure && failure->fault != Fault::none) {
         answers.resize(started);
       }
     }
@@ -120,26 +127,31 @@ void WorkerPool::wait_for_answers() {
 
 std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot, const Request& request) {
   Worker& worker = *slot.worker;
-  std::optional<std::string> cause;
-  if (!slot.ready) {
-    cause =
-        slot.watchdog.objection(limits_, worker.activity(), [&] { return worker.memory_bytes(); });
-    if (!cause) return std::nullopt;
-    worker.cause_of_death();
-  } else if (auto answer = worker.finish()) {
-    slot.has_parsed = slot.has_parsed || std::holds_alternative<AnalyseRequest>(request);
-    for (const std::string& library : libraries_in_play(request)) slot.libraries.insert(library);
-    return answer;
-  } else {
-    cause = worker.cause_of_death();
-    // The harm may have been done on an earlier input, or by another plugin.
-    if ((slot.has_parsed || slot.libraries.size() > 1) && cause != Worker::killed) {
-      slot = {.request = slot.request};
-      start(slot, request);
-      return std::nullopt;
-    }
+  std::optional<AnyAnswer> answer;
+  if (slot.ready) {
+    answer = worker.finish();
+  } else if (!worker.has_ended()) {
+    return slot.watchdog.objection(limits_, worker.activity(),
+                                   [&] { return worker.memory_bytes(); });
   }
-  return Failure{.message = *cause, .fault = Fault::breakdown};
+  if (!answer) answer = Failure{.message = worker.cause_of_death(), .fault = Fault::breakdown};
+
+  // The harm may have been done on an earlier input, or by another plugin.
+  const Words libraries = libraries_in_play(request);
+  const bool has_past =
+      slot.has_parsed || !std::ranges::all_of(slot.libraries, [&](const auto& each) {
+        return contains(libraries, each);
+      });
+  const auto* failure = std::get_if<Failure>(&*answer);
+  if (has_past && failure && failure->fault == Fault::breakdown &&
+      failure->message != Worker::killed) {
+    slot = {.request = slot.request};
+    start(slot, request);
+    return std::nullopt;
+  }
+  slot.has_parsed = slot.has_parsed || std::holds_alternative<AnalyseRequest>(request);
+  slot.libraries.insert(libraries.begin(), libraries.end());
+  return answer;
 }
 
 bool WorkerPool::is_fit_for_more(const Worker& worker, const Request& request,

@@ -35,11 +35,12 @@ class WorkerPool {
   unsigned threads_for_each(std::size_t requests) const;
   // Makes an INPUT that this process has read known to the workers, by starting them anew.
   void add_pipe(EntryPtr pipe);
+  // Later requests get workers that have loaded nothing.
+  void start_anew();
 
-  enum class Until { all_answered, first_blame };
+  enum class Until { all_answered, first_fault };
 
-  // The answers, in the order of the requests. Under `first_blame`, those behind one that blames a
-  // plugin may be left out.
+  // The answers, in the order of the requests. Those behind a first fault may be left out.
   template <class Asked>
   std::vector<Answer<typename Asked::Reply>> ask_all(const std::vector<Asked>& requests,
                                                      Until until = Until::all_answered) {

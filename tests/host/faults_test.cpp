@@ -67,6 +67,28 @@ BOOST_AUTO_TEST_CASE(nor_does_harm_from_another_plugin) {
   BOOST_TEST(has(quiet(with("load alarm") + "--plugin-dir $PLUGINS/scripted slow"), "(scripted)"));
 }
 
+BOOST_AUTO_TEST_CASE(in_probing_the_culprit_is_skipped_and_not_its_victim) {
+  const Ran ran = run("cp $BIGSLICE t;" + with("sets trap") + "t");
+  BOOST_TEST(has(ran.out, "t (bigslice)"));
+  BOOST_TEST(
+      ran.err ==
+      "analyzer: note: skipped the plugin faulty, which made a worker fail while looking at t\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_skipped_plugin_shadows_no_other) {
+  BOOST_TEST(
+      has(err(1, "mkdir a; cp $PLUGINS/faulty/* a;" + with("probe abort") + "--plugin-dir a good"),
+          "at good\nanalyzer: note: skipped the plugin faulty"));
+}
+
+BOOST_AUTO_TEST_CASE(a_change_of_folder_is_undone) {
+  BOOST_TEST(has(quiet(with("load wander") + "good"), "good (faulty)"));
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_is_seen_though_the_plugins_child_lives_on) {
+  BOOST_TEST(has(err(1, with("parse fork") + "--plugin-timeout=20 bad"), "crashed (Aborted)"));
+}
+
 BOOST_AUTO_TEST_CASE(limits_leave_a_sound_plugin_alone) {
   const std::string arguments = "--report=all $TOIL $SPARK";
   const std::string unlimited = out("analyzer " + arguments);
@@ -149,7 +171,7 @@ BOOST_FIXTURE_TEST_SUITE(default_limits, Faulty)
 
 BOOST_AUTO_TEST_CASE(loading_and_probing_are_bounded_without_a_flag) {
   BOOST_TEST(has(err(0, with("load hang") + "$TOIL"), "timed out after 10 s"));
-  BOOST_TEST(has(err(0, with("probe hang") + "$BIGSLICE $BIGSLICE"), "timed out after 10 s"));
+  BOOST_TEST(has(err(0, with("rereads") + "$BIGSLICE $BIGSLICE"), "timed out after 10 s"));
   BOOST_TEST(
       has(err(0, with("probe eat") + "--plugin-timeout=60 $BIGSLICE"), "took more than 1024 MiB"));
 }

@@ -53,15 +53,31 @@ BOOST_AUTO_TEST_CASE(an_open_array_is_whole_but_any_other_early_end_is_truncated
 }
 
 BOOST_AUTO_TEST_CASE(damage_costs_its_event_alone) {
-  events(R"({"ph": "X", "name": "C:\path", "ts": 1}, {"ph": "X", "name": "b", "ts": 1, "dur": -1},
+  events(R"({"ph": "X", "name": C, "ts": 1}, {"ph": "X", "name": "b", "ts": 1, "dur": -1},
     {"ph": "B", "name": "c"}, {"ph": "X", "ts": 1, "args": {"loss": NaN}, "name": ")"
          "\xff\"}," +
          whole);
   BOOST_TEST(tasks() == "\uFFFD 0/0 1000 0;a 0/0 1000 2000;");
   const std::string warnings = err(0, "analyzer t");
-  BOOST_TEST(has(warnings, "t: line 1, byte 41: invalid JSON"));
+  BOOST_TEST(has(warnings, "t: line 1, byte 37: invalid JSON"));
   BOOST_TEST(has(warnings, "dur is negative or no number: event 2"));
   BOOST_TEST(has(warnings, "ts is no number: event 3"));
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_escape_costs_nothing_wherever_it_is) {
+  const std::string event = R"({"ph": "X", "ts": 0, "name": "C:\users\p\u00e9\/\"\\p"})";
+  write("t", R"({"from": "D:\x", "traceEvents": [)" + event + "]}");
+  BOOST_TEST(has(err(0, "analyzer t"), "t: byte 12: a backslash begins no escape"));
+  // Across the end of the host's first piece.
+  for (std::size_t blanks = 450; blanks < 490; ++blanks) {
+    write("t", "[" + std::string(blanks, ' ') + event + "]");
+    BOOST_TEST(tasks() == R"(C:/users/pé/"\\p 0/0 0 0;)");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_cut_in_the_first_event_is_truncated_too) {
+  write("t", R"({"traceEvents": [{"ph": "X", "na)");
+  BOOST_TEST(has(err(0, "analyzer --plugin=chrome t"), "truncated"));
 }
 
 BOOST_AUTO_TEST_CASE(threads_have_labels_and_nested_calls_are_busy_once) {

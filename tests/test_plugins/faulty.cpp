@@ -1,5 +1,7 @@
 // A plugin with the defect that $DEFECT names. It stands on the interface alone, where no SDK stops
 // it. Its format is the text of `sound`, and it never fails on a file named "good".
+#include <fcntl.h>
+#include <sys/inotify.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -45,6 +47,14 @@ void misbehave_at(const std::string& moment) {
   if (deed == "print") std::cout << "chatter";
   if (deed == "flood") std::cout << "chatter\n" << std::string(1 << 20, 'x');
   if (deed == "alarm") ::ualarm(400'000, 0);
+  if (deed == "wander" && ::chdir("/") != 0) std::abort();
+  if (deed == "fork") {
+    // The child outlives the crash, and ends when the program does.
+    const pid_t program = ::getppid();
+    if (::fork() != 0) std::abort();
+    while (::kill(program, 0) == 0) ::usleep(10'000);
+    ::_exit(0);
+  }
   if (deed == "eat") eat_memory();
   while (deed == "hang") ::pause();
 }
@@ -65,6 +75,16 @@ std::string content_of(const analyzer_host* host, analyzer_call* call, const ana
 std::int32_t probe(const analyzer_host* host, analyzer_call* call, const analyzer_entry* entry) {
   if (host->input->is_folder(entry) || defect() == "shy") return 0;
   misbehave_at("probe");
+  while (defect() == "rereads") content_of(host, call, entry);
+  // The next plugin dies of it, when it opens the file.
+  if (defect() == "sets trap") {
+    const analyzer_text path = host->input->path(entry);
+    const int watch = ::inotify_init1(IN_NONBLOCK);
+    ::fcntl(watch, F_SETOWN, ::getpid());
+    ::fcntl(watch, F_SETFL, O_ASYNC);
+    ::inotify_add_watch(watch, std::string(path.data, path.size).c_str(), IN_OPEN);
+    return 0;
+  }
   const std::string content = content_of(host, call, entry);
   if (defect() == "greedy") return 1000;
   if (defect() == "takes traces" && content.starts_with("{\"traceEvents\"")) return 100;

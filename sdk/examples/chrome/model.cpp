@@ -12,7 +12,7 @@ constexpr std::size_t most_metrics = 200;
 // that PyTorch puts over a whole profile.
 bool is_summary(const TraceEvent& event) {
   const auto is_average = [](const auto& number) { return number.first == "avg ms"; };
-  const bool of_clang = event.time_ns == 0 && event.name && event.name->starts_with("Total ") &&
+  const bool of_clang = event.time_ns == 0 && event.name.starts_with("Total ") &&
                         std::any_of(event.numbers.begin(), event.numbers.end(), is_average);
   return of_clang || (event.process == "Spans" && event.thread == "PyTorch Profiler");
 }
@@ -52,7 +52,7 @@ Model::Edge Model::edge_of(const TraceEvent& event) {
   return {.time_ns = event.time_ns.value_or(0),
           .number = event.number,
           .begins = event.phase != "E",
-          .name = event.name ? &interned(*event.name) : nullptr,
+          .name = event.name.empty() ? nullptr : &interned(event.name),
           .category = event.category.empty() ? 0 : interned(event.category).second,
           .measures = measures_of(event)};
 }

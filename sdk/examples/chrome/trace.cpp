@@ -1,5 +1,7 @@
 #include "trace.hpp"
 
+#include "escapes.hpp"
+
 namespace chrome {
 namespace {
 
@@ -37,6 +39,10 @@ class EventReader {
     reader.allow_trailing_commas().allow_non_finite();
   }
 
+  json::Ending read(MendedEscapes& text) {
+    return reader.read([&](std::span<char> buffer) { return text.read(buffer); });
+  }
+
   std::int64_t elements() const { return event_.number; }
 
   json::Node root;
@@ -52,7 +58,7 @@ class EventReader {
     within_event = !value.is_scalar();
     ++event_.number;
     event_.phase.clear();
-    event_.name.reset();
+    event_.name.clear();
     event_.category.clear();
     event_.process = event_.thread = "0";
     event_.time_ns.reset();
@@ -61,8 +67,7 @@ class EventReader {
     event_.label.clear();
   }
 
-  template <class Text>
-  static void bind_text(json::Node& node, Text& text) {
+  static void bind_text(json::Node& node, std::string& text) {
     node.on_value([&text](const json::Value& value) {
       if (value.is_scalar() && value.kind != json::Kind::null) text = value.text;
     });
@@ -94,7 +99,9 @@ int recognise(const sdk::Entry& file) {
   const bool array_form = is_array_form(file);
   EventReader events(array_form, [&](const TraceEvent&) { events.reader.stop(); });
   events.reader.recover_in(events.list, [](const json::Ending&) {});
-  events.reader.limit(window_bytes).read(file.open_text());
+  events.reader.limit(window_bytes);
+  MendedEscapes text(file.open_text());
+  events.read(text);
 
   // Any JSON array might hold a `ph` somewhere, so there the first element must.
   if (events.has_events && (!array_form || events.elements() == 1)) {
@@ -110,13 +117,19 @@ void read_trace(const sdk::Entry& file, sdk::Sink& sink,
   events.reader.recover_in(events.list, [&](const json::Ending& damage) {
     sink.warn({file, damage.place, damage.cause, "skipped to the next event", true});
   });
-  const json::Ending ending = events.reader.read(file.open_text());
+  MendedEscapes text(file.open_text());
+  const json::Ending ending = events.read(text);
+  if (const auto offset = text.first_offset()) {
+    sink.warn({file, {.offset = offset}, "a backslash begins no escape; each such is read as '/'"});
+  }
 
   // The format lets a program that is still running leave the array open.
   const bool left_open =
       array_form && ending.state == json::Ending::truncated && !events.within_event;
   const bool whole = ending.state == json::Ending::complete || left_open;
-  if (!events.has_events && (!whole || !events.has_list || events.elements() > 0)) {
+  const bool may_be_empty = events.has_list && events.elements() == (events.within_event ? 1 : 0) &&
+                            (whole || ending.state == json::Ending::truncated);
+  if (!events.has_events && !may_be_empty) {
     if (!whole) throw file.error("it is no trace: " + ending.cause, ending.place);
     throw file.error(events.has_list ? "it is no trace: no element has a \"ph\""
                                      : "it is no trace: the JSON has no traceEvents array");

@@ -16,7 +16,7 @@ namespace sdk = analyzer::sdk;
 struct TraceEvent {
   std::int64_t number = 0;  // from 1, in the file
   std::string phase;
-  std::optional<std::string> name;
+  std::string name;
   std::string category;
   std::string process = "0";
   std::string thread = "0";
