@@ -31,7 +31,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
 
   sdk::Lines lines(file.open_text());
   while (const auto line = lines.next()) {
-    if (line->empty() || line->starts_with('#')) continue;
+    if (line->empty() || (line->starts_with('#') && lines.was_whole())) continue;
     const auto fields = sdk::split(*line, ',');
     if (!lines.was_whole() || fields.size() != 4 || !nanoseconds(fields[2]) ||
         !nanoseconds(fields[3])) {

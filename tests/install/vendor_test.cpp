@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(the_c_example_reads_what_gnu_parallel_writes) {
       "cmake -S $EXAMPLES/c -B build; cmake --build build; mkdir plain;"
       "cc -std=c11 -pedantic-errors -shared $EXAMPLES/c/joblog.c -o plain/joblog.so "
       "$(pkg-config --cflags --libs analyzer)");
-  write("jobs", "sleep 0.2\nexit 3\nkill -9 $$\nsleep 0.1\n");
+  write("jobs", "sleep 0.2\nexit 3\nkill -9 $$\n  sleep 0.1\n");
   err(2, "PARALLEL_HOME=$PWD parallel -j1 --joblog log < jobs");
   passes_the_check("plain/joblog.so", "log $EXAMPLES/c/sample");
   const std::string log = "--plugin-dir build log";

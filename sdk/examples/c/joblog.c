@@ -36,10 +36,15 @@ static analyzer_text take(analyzer_text* rest, char separator) {
   return part;
 }
 
+static analyzer_text without_indent(analyzer_text text) {
+  while (text.size > 0 && text.data[0] == ' ') take(&text, ' ');
+  return text;
+}
+
 /* The number times 10^decimals, read from its digits so that it stays exact. */
 static analyzer_optional scaled(analyzer_text text, int decimals) {
   const analyzer_optional unknown = {0, 0};
-  while (text.size > 0 && text.data[0] == ' ') take(&text, ' ');
+  text = without_indent(text);
   const analyzer_text whole = take(&text, '.');
   if (whole.size == 0 || text.size > (size_t)decimals) return unknown;
   int64_t value = 0;
@@ -86,7 +91,7 @@ static void set_status(const struct reader* reader, const analyzer_text* field,
 static void read_job(const struct reader* reader, analyzer_text line) {
   analyzer_text field[fields];
   for (int i = 0; i < command; ++i) field[i] = take(&line, '\t');
-  field[command] = line; /* it may hold tabs */
+  field[command] = line = without_indent(line); /* it may hold tabs */
 
   const bool is_local = equals(field[host_name], TEXT(":"));
   analyzer_event event = {.size = sizeof event,

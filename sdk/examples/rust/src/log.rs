@@ -53,7 +53,7 @@ pub fn read(text: &str) -> Log<'_> {
     let mut log = Log::default();
     let mut outputs = HashSet::new();
     for (line, number) in text.split_inclusive('\n').zip(1..) {
-        if line.starts_with('#') || line.trim().is_empty() {
+        if (line.starts_with('#') && line.ends_with('\n')) || line.trim().is_empty() {
             continue;
         }
         let whole = line.strip_suffix('\n');
