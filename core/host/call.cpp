@@ -71,8 +71,9 @@ void analyzer_call::invoke(analyzer::Step step, const std::function<analyzer_sta
   if (spoiled) std::rethrow_exception(spoiled);
   if (status == ANALYZER_OK) return;
   std::string message = analyzer::thread_error();
-  if (message.empty())
+  if (message.empty()) {
     throw analyzer::Misconduct(analyzer::Fault::mistake, "failed and gave no reason");
+  }
   if (status == ANALYZER_DEFECT) {
     throw analyzer::Misconduct(analyzer::Fault::mistake, "failed (" + message + ")");
   }

@@ -135,12 +135,12 @@ std::vector<Answer<Claims>> Pipeline::probe(const Words& inputs) {
     if (faulty == answers.end()) return answers;
 
     const Failure& failure = std::get<Failure>(*faulty);
-    const std::string culprit = culprit_of(pool_, requests[faulty - answers.begin()], failure);
+    const ClaimRequest& request = requests[faulty - answers.begin()];
+    const std::string culprit = culprit_of(pool_, request, failure);
     if (culprit.empty()) return pool_.ask_all(requests);
-    const std::string deed =
-        culprit == failure.library
-            ? failure.message
-            : "made a worker fail while looking at " + shown_path(inputs[faulty - answers.begin()]);
+    const std::string deed = culprit == failure.library ? failure.message
+                                                        : "made a worker fail while looking at " +
+                                                              shown_path(request.input);
     result_.notes.push_back(
         fmt::format("skipped the plugin {}, which {}", plugin_of(culprit).name, deed));
     catalog_.disqualify(culprit, "it " + deed);

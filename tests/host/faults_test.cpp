@@ -64,7 +64,7 @@ BOOST_AUTO_TEST_CASE(harm_from_an_earlier_input_does_not_fail_a_later_one) {
 
 BOOST_AUTO_TEST_CASE(nor_does_harm_from_another_plugin) {
   write("slow", "script sleep\n");
-  BOOST_TEST(has(quiet(with("load alarm") + "--plugin-dir $PLUGINS/scripted slow"), "(scripted)"));
+  BOOST_TEST(has(out(with("load alarm") + "--plugin-dir $PLUGINS/scripted slow"), "(scripted)"));
 }
 
 BOOST_AUTO_TEST_CASE(in_probing_the_culprit_is_skipped_and_not_its_victim) {
