@@ -8,6 +8,7 @@
 namespace analyzer {
 namespace {
 
+// For a host function that was given no way to its call. Null between callbacks.
 std::atomic<analyzer_call*> call_under_way = nullptr;
 
 struct RunningCall {
@@ -17,8 +18,6 @@ struct RunningCall {
 };
 
 }  // namespace
-
-analyzer_call* running_call() { return call_under_way; }
 
 std::string& thread_error() {
   thread_local std::string error;
@@ -34,7 +33,7 @@ analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
   } catch (const std::invalid_argument& error) {
     kept = fmt::format("broke a rule of the interface: {}", error.what());
     failure = std::make_exception_ptr(Misconduct(Fault::mistake, kept));
-    spoiled = running_call();
+    spoiled = call_under_way;
   } catch (const std::bad_alloc&) {
     kept = "out of memory";
     failure = std::make_exception_ptr(std::runtime_error(kept));

@@ -58,9 +58,6 @@ extern const analyzer_report_api report_api;
 // The text behind `last_error` and `fail`.
 std::string& thread_error();
 
-// The callback under way, for a host function that was given no way to it. Null between them.
-analyzer_call* running_call();
-
 // For a catch block: keeps the exception for `last_error`, and spoils the call if one is given. A
 // broken rule spoils the running call in any case.
 analyzer_status keep_exception(analyzer_call* spoiled) noexcept;

@@ -2,11 +2,6 @@
 
 namespace analyzer {
 
-bool is_fault(const Answer<Claims>& answer) {
-  const auto* failure = std::get_if<Failure>(&answer);
-  return failure && failure->fault != Fault::none;
-}
-
 std::string culprit_of(WorkerPool& pool, const ClaimRequest& request, const Failure& failure) {
   // These are seldom another's doing, and a timeout is slow to repeat.
   if (failure.fault == Fault::mistake || failure.timed_out) return failure.library;

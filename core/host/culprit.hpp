@@ -8,8 +8,6 @@
 
 namespace analyzer {
 
-bool is_fault(const Answer<Claims>& answer);
-
 // Its library, or empty if no plugin is to blame.
 std::string culprit_of(WorkerPool& pool, const ClaimRequest& request, const Failure& failure);
 

@@ -94,4 +94,11 @@ using Answer = std::variant<Failure, Reply>;
 
 using AnyAnswer = std::variant<Failure, PluginInfo, Claims, Located, Result>;
 
+// For an Answer or an AnyAnswer.
+template <class... Replies>
+bool is_fault(const std::variant<Failure, Replies...>& answer) {
+  const auto* failure = std::get_if<Failure>(&answer);
+  return failure && failure->fault != Fault::none;
+}
+
 }  // namespace analyzer

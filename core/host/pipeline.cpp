@@ -105,7 +105,7 @@ Words Pipeline::inputs_in_current_folder() {
   const auto answer = pool_.ask(ClaimRequest{libraries_of(plugins_), options_, ".", true});
   const auto* found = std::get_if<Claims>(&answer);
   // As an INPUT, the folder gets the error that names the fault.
-  if (!found) return std::get<Failure>(answer).fault == Fault::none ? Words{} : Words{"."};
+  if (!found) return is_fault(answer) ? Words{"."} : Words{};
   Words inputs;
   for (const Claim& each : found->claims) {
     const std::string& path = each.address.path;
@@ -131,7 +131,7 @@ std::vector<Answer<Claims>> Pipeline::probe(const Words& inputs) {
     }
     if (chosen_) return pool_.ask_all(requests);
     auto answers = pool_.ask_all(requests, WorkerPool::Until::first_fault);
-    const auto faulty = std::ranges::find_if(answers, is_fault);
+    const auto faulty = std::ranges::find_if(answers, is_fault<Claims>);
     if (faulty == answers.end()) return answers;
 
     const Failure& failure = std::get<Failure>(*faulty);

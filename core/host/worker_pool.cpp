@@ -30,14 +30,14 @@ std::string running_library(const Request& request, const Activity& activity) {
 
 // Adds whose fault it was, if it was one.
 AnyAnswer with_blame(AnyAnswer answer, const Request& request, const Activity& activity) {
-  auto* failure = std::get_if<Failure>(&answer);
-  if (!failure || failure->fault == Fault::none) return answer;
-  failure->library = running_library(request, activity);
+  if (!is_fault(answer)) return answer;
+  auto& failure = std::get<Failure>(answer);
+  failure.library = running_library(request, activity);
   const std::string entry(activity.entry.begin(), std::ranges::find(activity.entry, '\0'));
-  if (failure->library.empty()) {
-    failure->message = "the worker that read it " + failure->message;
+  if (failure.library.empty()) {
+    failure.message = "the worker that read it " + failure.message;
   } else if (!entry.empty()) {
-    failure->message += " while looking at " + shown_path(entry);
+    failure.message += " while looking at " + shown_path(entry);
   }
   return answer;
 }
@@ -102,10 +102,7 @@ std::vector<AnyAnswer> WorkerPool::run(const std::vector<Request>& requests, Unt
       if (!is_fit) slot.worker->stop();
       answers[index] = with_blame(std::move(*answer), requests[index], slot.worker->activity());
       if (!is_fit) slot = {};
-      const auto* failure = std::get_if<Failure>(&answers[index]);
-      if (until == Until::first_fault && failure && failure->fault != Fault::none) {
-        answers.resize(started);
-      }
+      if (until == Until::first_fault && is_fault(answers[index])) answers.resize(started);
     }
   }
   return answers;
@@ -156,11 +153,10 @@ std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot, const Request& request)
 
 bool WorkerPool::is_fit_for_more(const Worker& worker, const Request& request,
                                  const AnyAnswer& answer) const {
-  if (const auto* failure = std::get_if<Failure>(&answer)) {
-    // A library that is no plugin may have done anything while it loaded.
-    const bool was_loading = std::holds_alternative<DescribeRequest>(request);
-    if (failure->fault != Fault::none || was_loading) return false;
-  }
+  // A library that is no plugin may have done anything while it loaded.
+  const bool did_not_load =
+      std::holds_alternative<DescribeRequest>(request) && std::holds_alternative<Failure>(answer);
+  if (is_fault(answer) || did_not_load) return false;
   // What one input leaves behind would count against the next.
   return !limits_.memory_bytes || worker.memory_bytes() < *limits_.memory_bytes / 8;
 }
