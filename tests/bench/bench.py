@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Measure the analyzer against its speed targets. Exit 1: a target is missed.
+
+race        beside Boost.JSON alone and DuckDB
+small       the shipped samples
+growth      ten times the events
+dimensions  ten times the groups, resources, SQL queries or ranks
+compressed  a Spark log in gzip, zstd and Spark's lz4
+large       one file of over 4 GiB; runs only when named
+
+Times are medians of whole processes that take turns, with the input in the page cache. The
+generated inputs are synthetic.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import compressed
+import dimensions
+import growth
+import large
+import race
+import small
+from inputs import STANDARD_EVENTS
+from scorecard import Scorecard
+from settings import ROOT, Settings
+
+SECTIONS = {
+    "race": race.run,
+    "small": small.run,
+    "growth": growth.run,
+    "dimensions": dimensions.run,
+    "compressed": compressed.run,
+    "large": large.run,
+}
+
+
+def command_line() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    cache = Path(tempfile.gettempdir(), "analyzer-race")
+    formats = list(STANDARD_EVENTS)
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but large")
+    add("--format", action="append", choices=formats, help="only this one; may be repeated")
+    add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
+    add("--rounds", type=int, default=3, help="how often each command runs (3)")
+    add("--scale", type=float, default=1, help="multiplies the generated inputs' sizes (1)")
+    add("--seed", type=int, default=1, help="of the generated inputs (1)")
+    add("--cache", type=Path, default=cache, help="keeps the generated inputs (%(default)s)")
+    add("--analyzer", default=str(ROOT / "build/bin/analyzer"), help="the program to measure")
+    add("--duckdb", default="duckdb", help="DuckDB's command-line program, for race")
+    return parser
+
+
+def parse_arguments() -> tuple[list[str], Settings]:
+    parser = command_line()
+    options = parser.parse_intermixed_args()
+    sections = options.sections or [name for name in SECTIONS if name != "large"]
+    if unknown := set(sections) - set(SECTIONS):
+        parser.error(f"unknown section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
+    if options.rounds < 1 or options.scale <= 0:
+        parser.error("--rounds and --scale must be positive")
+    if options.log and "compressed" not in sections:
+        parser.error("--log needs the section compressed")
+    for log in options.log:
+        if not log.is_file():
+            parser.error(f"{log} is not a file")
+    if not shutil.which(options.analyzer):
+        parser.error(f"no program at {options.analyzer}")
+    if "race" in sections and not shutil.which(options.duckdb):
+        parser.error(
+            "race needs DuckDB: put duckdb on PATH, pass --duckdb, or put micromamba on PATH "
+            "so that ./dev bench installs it"
+        )
+    return sections, Settings(
+        analyzer=options.analyzer,
+        duckdb=options.duckdb,
+        cache=options.cache,
+        seed=options.seed,
+        scale=options.scale,
+        rounds=options.rounds,
+        formats=options.format or list(STANDARD_EVENTS),
+        logs=options.log,
+    )
+
+
+def main() -> int:
+    sections, settings = parse_arguments()
+    settings.cache.mkdir(parents=True, exist_ok=True)
+    card = Scorecard()
+    try:
+        for section in sections:
+            SECTIONS[section](settings, card)
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"bench: {error}")
+    if not card.judged:
+        sys.exit("bench: these sections measure none of these formats")
+    print(card.verdict())
+    return 1 if card.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,52 @@
+"""Compare the default screen on the race's inputs with that on a tenth of their events."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from answers import overview
+from inputs import STANDARD_EVENTS, grown, standard_input
+from scorecard import Scorecard
+from settings import Settings
+from timing import time_in_turn
+
+MOST_GROWTH = 12
+
+
+def allowed_growth(tenth: int, whole: int) -> float:
+    """Allow less where the generator's steps leave the sizes less than tenfold apart."""
+    return MOST_GROWTH * min(1, whole / tenth / 10)
+
+
+def peak_bytes(source: Path, settings: Settings) -> int:
+    """Ask GNU time: a child of this script starts with the script's peak, which hides a low one."""
+    with tempfile.NamedTemporaryFile("r") as kibibytes:
+        command = ["time", "-f", "%M", "-o", kibibytes.name, settings.analyzer, str(source)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return int(kibibytes.read()) * 1024
+
+
+def compare(name: str, settings: Settings, card: Scorecard) -> None:
+    sources = {
+        "tenth": grown(name, settings.scaled(STANDARD_EVENTS[name] // 10), settings),
+        "whole": standard_input(name, settings),
+    }
+    tenth, whole = (int(overview(source, settings)["tasks"]) for source in sources.values())
+    peaks = {size: peak_bytes(source, settings) for size, source in sources.items()}
+    commands = {size: [settings.analyzer, str(source)] for size, source in sources.items()}
+    timings = time_in_turn(commands, settings.rounds)
+    for size, timing in timings.items():
+        timing.peak_mb = peaks[size] / 1e6
+
+    card.begin(f"growth of {name}", f"{tenth:,} and {whole:,} tasks")
+    card.show_timings(timings)
+    growth = timings["whole"].seconds / timings["tenth"].seconds
+    card.at_most("whole/tenth", growth, allowed_growth(tenth, whole))
+    if whole > tenth:
+        added_bytes = (peaks["whole"] - peaks["tenth"]) / (whole - tenth)
+        card.show("added memory", f"{added_bytes:7.0f} bytes for each added task")
+
+
+def run(settings: Settings, card: Scorecard) -> None:
+    for name in settings.formats:
+        compare(name, settings, card)

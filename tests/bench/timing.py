@@ -1,0 +1,43 @@
+"""Time whole processes."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+
+
+@dataclass
+class Timing:
+    seconds: float
+    peak_mb: float  # of the largest process, and never less than this script's own
+    stdout: str  # the first MiB
+
+
+def time_once(command: list[str]) -> Timing:
+    with tempfile.TemporaryFile() as output:
+        start = time.monotonic()
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.monotonic() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            sys.exit(f"bench: exit {child.returncode} from {' '.join(command)[:120]}")
+        output.seek(0)
+        stdout = output.read(1 << 20).decode(errors="replace")
+        return Timing(seconds, usage.ru_maxrss / 1000, stdout)
+
+
+def time_in_turn(commands: dict[str, list[str]], rounds: int) -> dict[str, Timing]:
+    """Give medians. The commands take turns, so that a machine that drifts treats them alike."""
+    runs = [{name: time_once(command) for name, command in commands.items()} for _ in range(rounds)]
+    return {
+        name: Timing(
+            statistics.median(each[name].seconds for each in runs),
+            max(each[name].peak_mb for each in runs),
+            runs[0][name].stdout,
+        )
+        for name in commands
+    }
