@@ -13,19 +13,20 @@ pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 l
                   libxxhash libzstd snappy)
 
 add_core_library(base
-  SOURCES file_descriptor.cpp parallel.cpp spool.cpp unicode.cpp words.cpp
+  SOURCES file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp words.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::utf8proc)
 
 add_core_library(model
   SOURCES events.cpp names.cpp run.cpp table.cpp table_order.cpp
-  PUBLIC analyzer_base)
+  PUBLIC analyzer_base
+  PRIVATE Boost::headers)
 
 add_core_library(input
   SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp jvm_codecs.cpp
           pipe_entry.cpp source.cpp tree.cpp
   PUBLIC analyzer_base
-  PRIVATE BZip2::BZip2 PkgConfig::unpackers)
+  PRIVATE Analyzer::sdk BZip2::BZip2 PkgConfig::unpackers)
 
 add_core_library(analysis
   SOURCES breakdown.cpp common_reports.cpp event_reports.cpp groups.cpp metrics.cpp overview.cpp
@@ -50,7 +51,7 @@ target_compile_definitions(analyzer_check PRIVATE BOOST_DLL_USE_STD_FS)
 
 add_core_library(render
   SOURCES classic.cpp delimited.cpp formats.cpp human.cpp json_format.cpp markdown.cpp output.cpp
-          screen.cpp text.cpp text_table.cpp
+          rows.cpp screen.cpp text.cpp text_table.cpp
   PUBLIC analyzer_model
   PRIVATE Analyzer::json)
 

@@ -6,7 +6,7 @@ target_include_directories(analyzer_abi INTERFACE $<BUILD_INTERFACE:${abi_header
 add_library(analyzer_sdk INTERFACE)
 target_include_directories(analyzer_sdk INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(analyzer_sdk INTERFACE analyzer_abi)
+target_link_libraries(analyzer_sdk INTERFACE analyzer_abi -pthread)
 target_compile_features(analyzer_sdk INTERFACE cxx_std_20)
 
 add_library(Analyzer::abi ALIAS analyzer_abi)
@@ -29,7 +29,8 @@ endfunction()
 # Boost.JSON is compiled in, since distributions' static builds of it cannot go into a plugin.
 find_package(Boost 1.81 CONFIG QUIET)
 if(Boost_FOUND)
-  add_sdk_helper(json boost_json.cpp node.cpp python_text.cpp reader.cpp value.cpp)
+  add_sdk_helper(json blocks.cpp boost_json.cpp lines.cpp node.cpp parser.cpp python_text.cpp
+                 reader.cpp scan.cpp shapes.cpp splitter.cpp value.cpp)
   target_link_libraries(analyzer_json PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 else()
   message(STATUS "There is no Analyzer::json without Boost 1.81 or later")

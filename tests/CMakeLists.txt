@@ -40,6 +40,7 @@ add_executable(analyzer_tests
   base/base_test.cpp
   check/check_test.cpp
   cli/command_line_test.cpp
+  cli/jobs_test.cpp
   cli/output_test.cpp
   cli/plugin_tools_test.cpp
   compatibility/compatibility_test.cpp
@@ -70,11 +71,13 @@ add_executable(analyzer_tests
   plugins/toil_store_test.cpp
   plugins/toil_test.cpp
   render/render_test.cpp
+  sdk/json_speed_test.cpp
   sdk/json_test.cpp
+  sdk/scan_test.cpp
   sdk/text_test.cpp
   support/main.cpp
   support/scratch.cpp)
-target_include_directories(analyzer_tests PRIVATE support)
+target_include_directories(analyzer_tests PRIVATE support ../sdk/json)
 target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render
                       Analyzer::json Analyzer::unicode Boost::unit_test_framework)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -86,7 +89,7 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 
 # The slow ones compile, package, wait, or read a sample hundreds of times.
 set(slow_suites check default_limits install install_from_git vendor)
-foreach(suite analysis base bigslice chrome cli compatibility ducc faults hccl host input
+foreach(suite analysis base bigslice chrome cli compatibility ducc faults hccl host input jobs
               model render sdk spark toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()

@@ -13,6 +13,7 @@ namespace {
 struct Line {
   Name name = no_name;
   Name kind = no_name;
+  Counter events;
   Tally own;
   Tally tasks_below{0, 0, 0, 0};
 };
@@ -25,8 +26,9 @@ Lines other_groups(const RunAnalysis& analysis) {
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event event = run.events[row];
     if (analysis.is_task(event) || event.group == no_name) continue;
-    lines.try_emplace(event.group, Line{event.group, event.kind}).first->second.own.add(event);
+    lines.try_emplace(event.group, Line{event.group, event.kind}).first->second.events.add(event);
   }
+  for (auto& [name, line] : lines) line.own = line.events.tally();
   for (const auto& [name, group] : run.groups) {
     Line& line = lines.try_emplace(name, Line{name}).first->second;
     if (group.kind != no_name) line.kind = group.kind;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "parallel.hpp"
 #include "run_analysis.hpp"
 
 namespace analyzer {
@@ -28,16 +29,21 @@ bool is_reserved_report(std::string_view name) {
                   name);
 }
 
-CommonTables build_common_reports(const Run& run, const Words& names, std::size_t slowest_rows) {
-  CommonTables built;
-  std::optional<RunAnalysis> analysis;
-  for (const CommonReport& report : reports) {
-    if (!contains(names, report.name)) continue;
-    if (!analysis) analysis.emplace(run, slowest_rows);
-    built.tables.push_back(
-        report.build(*analysis).finish(std::string(report.name), std::string(report.title)));
-  }
-  if (analysis && analysis->overflowed()) {
+CommonTables build_common_reports(const Run& run, const Words& names, std::size_t slowest_rows,
+                                  unsigned threads) {
+  constexpr std::size_t events_worth_threads = 10'000;
+  std::vector<CommonReport> wanted;
+  std::ranges::copy_if(reports, std::back_inserter(wanted),
+                       [&](const CommonReport& report) { return contains(names, report.name); });
+  if (wanted.empty()) return {};
+  if (run.events.size() < events_worth_threads) threads = 1;
+  RunAnalysis analysis(run, slowest_rows, threads);
+  CommonTables built{std::vector<Table>(wanted.size())};
+  parallel_for(wanted.size(), threads, [&](std::size_t i) {
+    built.tables[i] =
+        wanted[i].build(analysis).finish(std::string(wanted[i].name), std::string(wanted[i].title));
+  });
+  if (analysis.overflowed()) {
     built.warnings.push_back("a sum does not fit in 64 bits (292 years), and is shown as null");
   }
   return built;

@@ -32,6 +32,7 @@ struct CommonTables {
 
 // Builds those of `names` that are common reports.
 CommonTables build_common_reports(const Run& run, const Words& names,
-                                  std::size_t slowest_rows = default_slowest_rows);
+                                  std::size_t slowest_rows = default_slowest_rows,
+                                  unsigned threads = 1);
 
 }  // namespace analyzer

@@ -1,7 +1,6 @@
 // The reports with a row for each event.
 #include <algorithm>
 #include <queue>
-#include <unordered_map>
 
 #include "run_analysis.hpp"
 #include "words.hpp"
@@ -39,7 +38,7 @@ void add_column(std::vector<Column>& columns, Column column) {
 
 TableBuilder slowest_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  std::unordered_map<Name, Figure> medians_ns;
+  std::vector<std::optional<std::int64_t>> medians_ns(run.names.size());
   for (const TaskGroup& group : analysis.task_groups()) medians_ns[group.name] = group.median_ns;
 
   TableBuilder table({text_column("name"),

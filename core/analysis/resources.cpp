@@ -13,6 +13,7 @@ struct Interval {
 
 struct Load {
   Name name = no_name;
+  Counter counter;
   Tally tasks{0, 0, 0, 0};
   std::vector<std::int64_t> durations_ns;
   std::vector<Interval> intervals;  // without repeats
@@ -28,7 +29,7 @@ std::vector<Load> loads_of(const RunAnalysis& analysis) {
     if (event.resource == no_name) continue;
     Load& load = by_name[event.resource];
     if (!analysis.is_task(event)) continue;
-    load.tasks.add(event);
+    load.counter.add(event);
     if (!event.duration_ns) continue;
     load.durations_ns.push_back(*event.duration_ns);
     if (event.repeat) continue;
@@ -38,6 +39,7 @@ std::vector<Load> loads_of(const RunAnalysis& analysis) {
   std::vector<Load> loads;
   for (auto& [name, load] : by_name) {
     load.name = name;
+    load.tasks.add(load.counter.tally());
     if (load.tasks.count != 0 && load.durations_ns.empty()) load.tasks.total_ns.reset();
     loads.push_back(std::move(load));
   }

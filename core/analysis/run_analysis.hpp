@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,10 +19,10 @@ struct TaskGroup {
   Figure mean_ns;
 };
 
-// What the common reports of one run share.
+// What the common reports of one run share. Threads may share it too.
 class RunAnalysis {
  public:
-  RunAnalysis(const Run& analysed, std::size_t slowest_count);
+  RunAnalysis(const Run& analysed, std::size_t slowest_count, unsigned threads);
 
   const Run& run;
   const std::size_t slowest_rows;
@@ -37,13 +38,13 @@ class RunAnalysis {
   bool overflowed() const { return overflowed_; }
 
  private:
-  void group_tasks();
+  void group_tasks(unsigned threads);
 
   Name task_kind_;
   std::vector<TaskGroup> task_groups_;
   Tally all_tasks_;
   Tally all_events_;
-  bool overflowed_ = false;
+  std::atomic<bool> overflowed_ = false;
 };
 
 Tally tally_of(const Totals& totals);

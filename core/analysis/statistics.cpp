@@ -6,10 +6,8 @@
 namespace analyzer {
 namespace {
 
-void add_to(Figure& sum, Wide figure) { sum = sum.value_or(0) + figure; }
-
 void add_to(Figure& sum, const Figure& figure) {
-  if (figure) add_to(sum, *figure);
+  if (figure) sum = sum.value_or(0) + *figure;
 }
 
 void widen(Tally& tally, Wide start_ns, Wide end_ns) {
@@ -17,7 +15,9 @@ void widen(Tally& tally, Wide start_ns, Wide end_ns) {
   tally.end_ns = std::max(tally.end_ns.value_or(end_ns), end_ns);
 }
 
-Wide weighed(std::int64_t duration_ns, double cores) {
+}  // namespace
+
+Wide Counter::weighed(std::int64_t duration_ns, double cores) {
   // Beyond any real task; the bound keeps the product in range.
   constexpr double most_cores = 1e9;
   cores = std::clamp(cores, 0.0, most_cores);
@@ -27,18 +27,18 @@ Wide weighed(std::int64_t duration_ns, double cores) {
          (fraction == 0 ? 0 : std::llround(static_cast<double>(duration_ns) * fraction));
 }
 
-}  // namespace
-
-void Tally::add(const Event& event, double cores) {
-  add_to(count, Wide{1});
-  add_to(failed, Wide{event.status == Status::failed ? 1 : 0});
-  if (event.duration_ns) {
-    add_to(total_ns, Wide{*event.duration_ns});
-    add_to(core_ns, weighed(*event.duration_ns, cores));
-  }
-  if (event.start_ns) {
-    widen(*this, *event.start_ns, Wide{*event.start_ns} + event.duration_ns.value_or(0));
-  }
+Tally Counter::tally() const {
+  if (count_ == 0) return {};
+  const auto known_if = [](bool known, Wide figure) {
+    return known ? Figure(figure) : std::nullopt;
+  };
+  const bool any_start = end_ns_ >= start_ns_;
+  return {count_,
+          failed_,
+          known_if(timed_ > 0, total_ns_),
+          known_if(timed_ > 0, core_ns_),
+          known_if(any_start, start_ns_),
+          known_if(any_start, end_ns_)};
 }
 
 void Tally::add(const Tally& other) {

@@ -18,10 +18,36 @@ using Figure = std::optional<Wide>;
 struct Tally {
   Figure count, failed, total_ns, core_ns, start_ns, end_ns;
 
-  // `cores` weighs the event's duration in core_ns.
-  void add(const Event& event, double cores = 1);
   void add(const Tally& other);
   Figure span_ns() const;
+};
+
+// Makes a tally of events, in a form that is quick to add to.
+class Counter {
+ public:
+  // `cores` weighs the event's duration in core_ns.
+  void add(const Event& event, double cores = 1) {
+    const std::int64_t duration_ns = event.duration_ns.value_or(0);
+    ++count_;
+    failed_ += event.status == Status::failed ? 1 : 0;
+    timed_ += event.duration_ns ? 1 : 0;
+    total_ns_ += duration_ns;
+    core_ns_ += cores == 1 ? Wide{duration_ns} : weighed(duration_ns, cores);
+    if (!event.start_ns) return;
+    start_ns_ = std::min(start_ns_, *event.start_ns);
+    end_ns_ = std::max(end_ns_, Wide{*event.start_ns} + duration_ns);
+  }
+
+  // How many have a duration.
+  std::size_t timed() const { return timed_; }
+  Tally tally() const;
+
+ private:
+  static Wide weighed(std::int64_t duration_ns, double cores);
+
+  std::size_t count_ = 0, failed_ = 0, timed_ = 0;
+  std::int64_t start_ns_ = INT64_MAX;
+  Wide end_ns_ = INT64_MIN, total_ns_ = 0, core_ns_ = 0;
 };
 
 // The elements at rank ceil(percent / 100 * n), for ascending percents. It reorders the values,
@@ -29,14 +55,20 @@ struct Tally {
 template <class T, std::size_t N>
 std::array<T, N> percentiles(std::vector<T>& values, const int (&percents)[N]) {
   std::array<T, N> found{};
-  auto unsettled = values.begin();
-  for (std::size_t i = 0; i < N; ++i) {
+  // The middle one first, so that each search has only a part of the values before it.
+  const auto settle = [&](const auto& again, std::size_t from, std::size_t to, auto first,
+                          auto last) -> void {
+    if (from == to) return;
+    const std::size_t i = (from + to - 1) / 2;
     const std::size_t rank = std::max<std::size_t>(1, (values.size() * percents[i] + 99) / 100);
     const auto element = values.begin() + static_cast<std::ptrdiff_t>(rank - 1);
-    std::nth_element(unsettled, element, values.end());
+    // Outside the part it is one that was settled before.
+    if (element >= first && element < last) std::nth_element(first, element, last);
     found[i] = *element;
-    unsettled = element;
-  }
+    again(again, from, i, first, std::max(first, element));
+    again(again, i + 1, to, std::min(last, element + 1), last);
+  };
+  settle(settle, 0, N, values.begin(), values.end());
   return found;
 }
 

@@ -39,7 +39,7 @@ class Spool {
   static constexpr std::size_t memory_bytes = 4 << 20;
 
   void append(std::string_view bytes) {
-    if (tail_.size() + bytes.size() > memory_bytes) return spill(bytes);
+    if (tail_.size() + bytes.size() > (file_ ? write_bytes : memory_bytes)) return spill(bytes);
     tail_.append(bytes);
   }
   std::uint64_t size() const { return file_bytes_ + tail_.size(); }
@@ -48,6 +48,8 @@ class Spool {
   Blob finish() &&;
 
  private:
+  static constexpr std::size_t write_bytes = 128 << 10;  // few enough to stay in a cache
+
   void spill(std::string_view bytes);
 
   FileDescriptor file_;

@@ -62,6 +62,10 @@ std::string escape_controls(std::string_view text, bool keep_layout) {
 }  // namespace
 
 bool is_valid_utf8(std::string_view text) {
+  // With no early exit, this takes many bytes at a time.
+  unsigned char bits = 0;
+  for (const char each : text) bits |= static_cast<unsigned char>(each);
+  if (bits < 0x80) return true;
   while (!text.empty()) {
     if (take_character(text).code < 0) return false;
   }
@@ -69,6 +73,7 @@ bool is_valid_utf8(std::string_view text) {
 }
 
 std::string to_valid_utf8(std::string_view text) {
+  if (is_valid_utf8(text)) return std::string(text);
   std::string valid;
   while (!text.empty()) {
     const auto [bytes, code] = take_character(text);

@@ -7,6 +7,7 @@
 
 #include "common_reports.hpp"
 #include "errors.hpp"
+#include "parallel.hpp"
 #include "screen.hpp"
 #include "terminal.hpp"
 
@@ -141,10 +142,12 @@ void Delivery::arrange(Result& result) const {
 
 void Delivery::render(const Result& result, const std::optional<std::string>& path) const {
   Output out = path ? Output(*path) : Output();
+  Style style = style_for(out);
+  style.threads = line_.jobs.value_or(available_cores());
   if (is_screen()) {
-    render_screen(result, line_.limit, style_for(out), out);
+    render_screen(result, line_.limit, style, out);
   } else {
-    format_.render(result, style_for(out), out);
+    format_.render(result, style, out);
   }
   out.commit();
 }

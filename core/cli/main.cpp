@@ -8,6 +8,7 @@
 #include "errors.hpp"
 #include "help.hpp"
 #include "parallel.hpp"
+#include "plain_vector.hpp"
 #include "search_path.hpp"
 
 namespace analyzer {
@@ -54,6 +55,7 @@ void occupy_standard_streams() {
 int main(int count, char** arguments) {
   using namespace analyzer;
   occupy_standard_streams();
+  tune_allocator();
   // A closed pipe and a file size limit then show as errors of write().
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

@@ -56,20 +56,24 @@ inline Type type_from_abi(analyzer_type type) {
   return static_cast<Type>(type);
 }
 
-inline Value from_abi(const analyzer_value& value) {
-  switch (type_from_abi(value.type)) {
+// In place, since a copy of what was only just written stalls the processor.
+inline void read_value(const analyzer_value& given, Value& value) {
+  switch (type_from_abi(given.type)) {
     case Type::null:
+      value.emplace<std::monostate>();
       break;
     case Type::boolean:
-      return value.as.integer != 0;
+      value.emplace<bool>(given.as.integer != 0);
+      break;
     case Type::integer:
-      return value.as.integer;
+      value.emplace<std::int64_t>(given.as.integer);
+      break;
     case Type::real:
-      return value.as.real;
+      value.emplace<double>(given.as.real);
+      break;
     case Type::text:
-      return view_of(value.as.text);
+      value.emplace<std::string_view>(view_of(given.as.text));
   }
-  return {};
 }
 
 // Reads a struct that starts with its size, and may be shorter or longer than the host's own.
@@ -93,10 +97,12 @@ template <class T, class Visit>
 void for_each_sized(const T* first, std::size_t count, Visit visit) {
   const std::size_t stride = span_of(first, count).empty() ? 0 : read_sized(first).size;
   for (std::size_t i = 0; i < count; ++i) {
-    const T each =
-        read_sized(reinterpret_cast<const T*>(reinterpret_cast<const char*>(first) + i * stride));
-    if (each.size != stride) throw PluginFault("the structs of an array differ in size");
-    visit(each);
+    const T* each = reinterpret_cast<const T*>(reinterpret_cast<const char*>(first) + i * stride);
+    const bool is_own_size = stride == sizeof(T);
+    if ((is_own_size ? each->size : read_sized(each).size) != stride) {
+      throw PluginFault("the structs of an array differ in size");
+    }
+    is_own_size ? visit(*each) : visit(read_sized(each));
   }
 }
 

@@ -55,6 +55,9 @@ extern const analyzer_event_api event_api;
 extern const analyzer_metric_api metric_api;
 extern const analyzer_report_api report_api;
 
+// How many threads the caller may use, with its own.
+std::uint32_t allowed_threads(analyzer_call* call);
+
 // The text behind `last_error` and `fail`.
 std::string& thread_error();
 

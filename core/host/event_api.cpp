@@ -12,10 +12,11 @@ namespace {
 // Translates a plugin's records. It keeps the run's names and metrics from changing meanwhile.
 class Checker {
  public:
-  explicit Checker(analyzer_run& run) : lock_(run.mutex), model_(run.model) {}
+  explicit Checker(analyzer_run& run)
+      : lock_(run.mutex), metrics_(run.model.metrics), names_(run.model.names.size()) {}
 
   Name name(analyzer_name given) const {
-    if (given >= model_.names.size()) throw PluginFault("a name that was never interned");
+    if (given >= names_) throw PluginFault("a name that was never interned");
     return given;
   }
 
@@ -24,30 +25,37 @@ class Checker {
     return name(given);
   }
 
-  Measure measure(const analyzer_measure& given) const {
-    if (given.metric == 0 || given.metric > model_.metrics.size()) {
+  // Calls `take` with the metric and a value of its type, unless that is null.
+  template <class Take>
+  void measure(const analyzer_measure& given, Take take) const {
+    if (given.metric == 0 || given.metric > metrics_.size()) {
       throw PluginFault("a metric that was never declared");
     }
     const MetricId id = given.metric - 1;
-    const Metric& metric = model_.metrics[id];
-    const Value value = from_abi(given.value);
-    if (!takes(metric.type, value)) throw PluginFault("a wrong type for the metric " + metric.name);
-    if (metric.type == Type::integer) return {id, value};
-    const auto real = number_of(value);
-    return {id, real && std::isfinite(*real) ? Value(*real) : Value()};
+    const Type declared = metrics_[id].type;
+    const Type type = type_from_abi(given.value.type);
+    if (type == Type::integer) {
+      const std::int64_t integer = given.value.as.integer;
+      declared == Type::integer ? take(id, integer) : take(id, static_cast<double>(integer));
+    } else if (type == declared) {
+      if (std::isfinite(given.value.as.real)) take(id, given.value.as.real);
+    } else if (type != Type::null) {
+      throw PluginFault("a wrong type for the metric " + metrics_[id].name);
+    }
   }
 
   std::vector<Measure> measures(const analyzer_measure* given, std::size_t count) const {
     std::vector<Measure> known;
     for (const analyzer_measure& each : span_of(given, count)) {
-      if (const Measure one = measure(each); !is_null(one.value)) known.push_back(one);
+      measure(each, [&](MetricId id, auto value) { known.push_back({id, value}); });
     }
     return known;
   }
 
  private:
   std::shared_lock<std::shared_mutex> lock_;
-  const Run& model_;
+  const std::vector<Metric>& metrics_;
+  const std::size_t names_;
 };
 
 template <class Enum>
@@ -61,11 +69,15 @@ std::optional<std::int64_t> not_negative(analyzer_optional figure) {
   return from_abi(figure);
 }
 
-void add_event(const Checker& check, const analyzer_event& event, Events& events) {
+// What is not kept is checked all the same, so that a mistake shows whichever report is wanted.
+[[gnu::flatten]] void add_event(const Checker& check, const analyzer_event& event, bool details,
+                                std::optional<MetricId> cores, Events& events) {
+  const std::string_view name = view_of(event.name);
+  const Name resource = check.name(event.resource);
   events.add({.kind = check.required(event.kind),
-              .name = view_of(event.name),
+              .name = details ? name : "",
               .group = check.name(event.group),
-              .resource = check.name(event.resource),
+              .resource = details ? resource : no_name,
               .start_ns = from_abi(event.start_ns),
               .duration_ns = not_negative(event.duration_ns),
               .status = enum_from_abi(event.status, Status::unfinished),
@@ -73,19 +85,23 @@ void add_event(const Checker& check, const analyzer_event& event, Events& events
               .sync = check.name(event.sync),
               .repeat = (event.flags & ANALYZER_EVENT_REPEAT) != 0});
   for (const analyzer_attribute& each : span_of(event.attributes, event.attribute_count)) {
-    events.set_attribute(check.required(each.key), check.name(each.value));
+    const Name key = check.required(each.key);
+    const Name value = check.name(each.value);
+    if (details) events.set_attribute(key, value);
   }
   for (const analyzer_measure& each : span_of(event.measures, event.measure_count)) {
-    const Measure measure = check.measure(each);
-    events.set_measure(measure.metric, measure.value);
+    check.measure(each, [&](MetricId id, auto value) {
+      if (details || id == cores) events.set_measure(id, value);
+    });
   }
 }
 
 analyzer_status add_events(analyzer_sink* sink, const analyzer_event* events, std::size_t count) {
   return guarded(&sink->run.call, [&] {
     const Checker check(sink->run);
+    const auto cores = sink->run.model.find_metric("requested_cores");
     for_each_sized(events, count, [&](const analyzer_event& event) {
-      add_event(check, event, sink->records.events);
+      add_event(check, event, sink->run.keeps_details, cores, sink->records.events);
     });
   });
 }
@@ -141,7 +157,7 @@ analyzer_run* open_run(analyzer_call* call) {
   return guarded_value(call, [&] {
     if (call->threads == 0) throw PluginFault("open_run outside parse");
     const std::lock_guard lock(call->mutex);
-    return &call->runs.emplace_back(*call);
+    return &call->runs.emplace_back(*call, needs_details(*call));
   });
 }
 

@@ -7,6 +7,7 @@ struct analyzer_stream {
   analyzer_call& call;
   analyzer::EntryPtr file;
   analyzer::SourcePtr source;
+  bool ended = false;
 };
 
 namespace analyzer {
@@ -59,12 +60,14 @@ analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
                      const analyzer_entry* const** entries, std::size_t* count) {
   const Serving serving(*call);
   return guarded(nullptr, [&] {
-    std::vector<const analyzer_entry*> listing;
-    for (EntryPtr& child : folder->entry->children()) {
-      listing.push_back(call->hold(std::move(child)));
-    }
-    *count = listing.size();
+    std::vector<EntryPtr> children = folder->entry->children();
+    *count = children.size();
     const std::lock_guard lock(call->mutex);
+    std::vector<const analyzer_entry*> listing;
+    listing.reserve(children.size());
+    for (EntryPtr& child : children) {
+      listing.push_back(&call->entries.emplace_back(analyzer_entry{std::move(child)}));
+    }
     *entries = call->listings.emplace_back(std::move(listing)).data();
   });
 }
@@ -78,8 +81,9 @@ analyzer_status open(analyzer_call* call, const analyzer_entry* file, std::uint3
       call->files_read.push_back(file->entry->path());
     }
     const Content content = mode == ANALYZER_OPEN_BINARY ? Content::binary : Content::text;
-    *stream = new analyzer_stream{*call, file->entry,
-                                  open_content(*file->entry, content, &call->activity.bytes_read)};
+    *stream = new analyzer_stream{
+        *call, file->entry,
+        open_content(*file->entry, content, allowed_threads(call), &call->activity.bytes_read)};
   });
 }
 
@@ -91,6 +95,12 @@ void note_damage(analyzer_stream& stream) {
                                  std::max<std::size_t>(stream.call.runs.size(), 1) - 1);
 }
 
+// The damage goes to the run that is open now, as a plugin may read far ahead of what it parses.
+void close(analyzer_stream* stream) {
+  if (stream && stream->ended) guarded(nullptr, [&] { note_damage(*stream); });
+  delete stream;
+}
+
 analyzer_status read(analyzer_stream* stream, char* buffer, std::size_t capacity,
                      std::size_t* count) {
   const Serving serving(stream->call);
@@ -98,7 +108,7 @@ analyzer_status read(analyzer_stream* stream, char* buffer, std::size_t capacity
   return guarded(nullptr, [&] {
     if (capacity == 0) throw PluginFault("read got no room");
     *count = stream->source->read(span_of(buffer, capacity));
-    if (*count == 0) note_damage(*stream);
+    stream->ended = *count == 0;
   });
 }
 
@@ -131,7 +141,7 @@ const analyzer_input_api input_api{
     .read = with_handles<read>,
     .seekable_bytes = with_handles<seekable_bytes>,
     .read_at = with_handles<read_at>,
-    .close = [](analyzer_stream* stream) { delete stream; },
+    .close = close,
 };
 
 }  // namespace analyzer

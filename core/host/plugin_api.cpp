@@ -4,6 +4,7 @@
 #include "abi_convert.hpp"
 #include "call.hpp"
 #include "parallel.hpp"
+#include "run_result.hpp"
 #include "unicode.hpp"
 
 namespace analyzer {
@@ -80,20 +81,29 @@ class PieceMerger {
   explicit PieceMerger(analyzer_sink& sink) : sink_(sink) {}
 
   void add(std::size_t piece, analyzer_sink done) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     waiting_.emplace(piece, std::move(done));
+    // While one thread adds a piece, no other finds the next, and so each goes back to work.
     while (auto ready = waiting_.extract(next_)) {
+      lock.unlock();
       sink_.append(std::move(ready.mapped()));
+      lock.lock();
       ++next_;
     }
   }
 
  private:
-  std::mutex mutex_;  // guards all below
   analyzer_sink& sink_;
+  std::mutex mutex_;  // guards all below
   std::map<std::size_t, analyzer_sink> waiting_;
   std::size_t next_ = 0;
 };
+
+thread_local bool within_piece = false;
+
+std::int32_t wants_details(analyzer_call* call) {
+  return guarded_value(call, [&] { return needs_details(*call); });
+}
 
 struct PieceFailure {
   analyzer_status status;
@@ -112,7 +122,9 @@ analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
     parallel_for(pieces, call.threads, [&](std::size_t piece) {
       analyzer_sink own{.run = sink->run, .is_piece = true};
       thread_error().clear();
+      within_piece = true;
       const analyzer_status status = work(state, piece, &own);
+      within_piece = false;
       if (status != ANALYZER_OK) throw PieceFailure{status, thread_error()};
       merger.add(piece, std::move(own));
       ++call.activity.pieces_done;
@@ -129,12 +141,22 @@ analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
 const void* ability(analyzer_text name) {
   static constexpr analyzer_parallel_api parallel{sizeof(analyzer_parallel_api),
                                                   with_handles<run_pieces>};
+  static constexpr analyzer_threads_api threads{sizeof(analyzer_threads_api),
+                                                with_handles<allowed_threads>};
+  static constexpr analyzer_details_api details{sizeof(analyzer_details_api),
+                                                with_handles<wants_details>};
   return guarded_value(nullptr, [&]() -> const void* {
+    if (view_of(name) == ANALYZER_ABILITY_DETAILS) return &details;
+    if (view_of(name) == ANALYZER_ABILITY_THREADS) return &threads;
     return view_of(name) == ANALYZER_ABILITY_PARALLEL ? &parallel : nullptr;
   });
 }
 
 }  // namespace
+
+std::uint32_t allowed_threads(analyzer_call* call) {
+  return within_piece ? 1 : std::max(call->threads, 1U);
+}
 
 const analyzer_host& host_interface() {
   static constexpr analyzer_host host{

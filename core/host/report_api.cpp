@@ -39,14 +39,15 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
                          std::size_t cell_count) {
   return guarded(&sink->run.call, [&] {
     TableBuilder& rows = sink->rows_of(table);
-    std::vector<Value> row;
+    std::vector<Value> row(rows.columns().size());
+    std::size_t filled = 0;
     for (const analyzer_value& cell : span_of(cells, cell_count)) {
-      row.push_back(from_abi(cell));
-      if (row.size() < rows.columns().size()) continue;
+      read_value(cell, row[filled]);
+      if (++filled < row.size()) continue;
       rows.add(row);
-      row.clear();
+      filled = 0;
     }
-    if (!row.empty()) throw PluginFault("the cells do not make whole rows");
+    if (filled > 0) throw PluginFault("the cells do not make whole rows");
   });
 }
 

@@ -25,7 +25,7 @@ struct analyzer_sink {
 };
 
 struct analyzer_run {
-  explicit analyzer_run(analyzer_call& owner) : call(owner) {}
+  analyzer_run(analyzer_call& owner, bool details) : call(owner), keeps_details(details) {}
 
   struct OpenTable {
     std::string name;
@@ -37,6 +37,7 @@ struct analyzer_run {
   };
 
   analyzer_call& call;
+  const bool keeps_details;  // of events
   analyzer_sink sink{*this};
 
   std::shared_mutex mutex;   // guards all below while the plugin runs

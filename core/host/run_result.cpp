@@ -14,7 +14,8 @@ Words all_reports(const PluginInfo& plugin) {
 }
 
 void take_tables(analyzer_run& run, const Words& wanted, RunResult& result) {
-  CommonTables built = build_common_reports(run.model, wanted, run.call.wanted->slowest_rows);
+  CommonTables built =
+      build_common_reports(run.model, wanted, run.call.wanted->slowest_rows, run.call.threads);
   for (const std::string& warning : built.warnings) {
     result.warnings.push_back(shown_path(result.info.input) + ": " + warning);
   }
@@ -100,6 +101,12 @@ Words wanted_reports(const analyzer_call& call) {
 
 bool needs_model(const analyzer_call& call) {
   return std::ranges::any_of(wanted_reports(call), is_reserved_report);
+}
+
+bool needs_details(const analyzer_call& call) {
+  return std::ranges::any_of(wanted_reports(call), [](const std::string& name) {
+    return is_reserved_report(name) && name != "groups";
+  });
 }
 
 Result result_of(analyzer_call& call, const EntryPtr& first) {

@@ -29,6 +29,8 @@ AnyAnswer Service::answer(const Request& request) {
   }
 }
 
+void Service::tidy() { last_parse_.reset(); }
+
 const Library& Service::load(const std::string& path) {
   std::unique_ptr<Library>& library = libraries_[path];
   if (!library) library = std::make_unique<Library>(path, activity_);
@@ -64,8 +66,9 @@ Located Service::handle(const LocateRequest& request) {
 
 Result Service::handle(const AnalyseRequest& request) {
   const Library& library = load(request.unit.library);
-  analyzer_call call{library.info(), request.options, tree_,
-                     activity_,      &request.wanted, request.threads};
+  last_parse_.reset(new analyzer_call{library.info(), request.options, tree_, activity_,
+                                      &request.wanted, request.threads});
+  analyzer_call& call = *last_parse_;
   std::vector<EntryPtr> entries;
   std::vector<const analyzer_entry*> handles;
   for (const Address& address : request.unit.entries) {

@@ -8,6 +8,8 @@
 #include "messages.hpp"
 #include "tree.hpp"
 
+struct analyzer_call;
+
 namespace analyzer {
 
 class Library;
@@ -20,6 +22,8 @@ class Service {
   ~Service();
 
   AnyAnswer answer(const Request& request);
+  // Frees what the last request left. Done after its answer is sent, so that nobody waits for it.
+  void tidy();
 
  private:
   PluginInfo handle(const DescribeRequest& request);
@@ -32,6 +36,7 @@ class Service {
   InputTree tree_;
   Activity& activity_;
   std::map<std::string, std::unique_ptr<Library>> libraries_;
+  std::unique_ptr<analyzer_call> last_parse_;
 };
 
 }  // namespace analyzer

@@ -52,7 +52,10 @@ std::uint64_t anonymous_bytes(pid_t process) {
   try {
     fence_in_plugins();
     Service service(pipes, activity);
-    while (const auto request = receive<Request>(channel)) send(channel, service.answer(*request));
+    while (const auto request = receive<Request>(channel)) {
+      send(channel, service.answer(*request));
+      service.tidy();
+    }
   } catch (const std::exception&) {
     ::_exit(1);
   }

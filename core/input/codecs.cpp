@@ -228,14 +228,14 @@ class DecodingSource : public Source {
 };
 
 template <class T>
-SourcePtr open_with(SourcePtr stored, std::string_view codec_name) {
+SourcePtr open_with(SourcePtr stored, std::string_view codec_name, unsigned /*threads*/) {
   return std::make_unique<DecodingSource>(std::move(stored), codec_name, std::make_unique<T>());
 }
 
 struct Codec {
   std::string_view name;
   std::string_view signature;
-  SourcePtr (*open)(SourcePtr stored, std::string_view codec_name);
+  SourcePtr (*open)(SourcePtr stored, std::string_view codec_name, unsigned threads);
 };
 
 constexpr std::array codecs{
@@ -253,13 +253,13 @@ constexpr std::array codecs{
 
 }  // namespace
 
-std::unique_ptr<PeekedSource> decompressed(SourcePtr source) {
+std::unique_ptr<PeekedSource> decompressed(SourcePtr source, unsigned threads) {
   auto peeked = std::make_unique<PeekedSource>(std::move(source));
   for (int layer = 0; layer < most_layers; ++layer) {
     const auto* codec = std::ranges::find_if(
         codecs, [&](const Codec& each) { return peeked->head().starts_with(each.signature); });
     if (codec == codecs.end()) break;
-    peeked = std::make_unique<PeekedSource>(codec->open(std::move(peeked), codec->name));
+    peeked = std::make_unique<PeekedSource>(codec->open(std::move(peeked), codec->name, threads));
   }
   return peeked;
 }

@@ -78,10 +78,11 @@ std::string describe_folder(const Entry& folder) {
 
 }  // namespace
 
-SourcePtr open_content(const Entry& file, Content content, std::atomic<std::uint64_t>* progress) {
+SourcePtr open_content(const Entry& file, Content content, unsigned threads,
+                       std::atomic<std::uint64_t>* progress) {
   SourcePtr stored = file.open();
   if (progress) stored = std::make_unique<CountedSource>(std::move(stored), *progress);
-  auto source = decompressed(std::move(stored));
+  auto source = decompressed(std::move(stored), threads);
   return content == Content::text ? as_text(std::move(source), file) : std::move(source);
 }
 

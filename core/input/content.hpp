@@ -11,7 +11,7 @@ enum class Content { text, binary };
 
 // A file with its compression undone. Text loses a UTF-8 byte order mark, and UTF-16 throws.
 // The bytes read as stored are added to `progress`, if given.
-SourcePtr open_content(const Entry& file, Content content,
+SourcePtr open_content(const Entry& file, Content content, unsigned threads = 1,
                        std::atomic<std::uint64_t>* progress = nullptr);
 
 // Throws for a file that no plugin could read: UTF-16, or damaged from its very start.

@@ -1,5 +1,6 @@
 #include "disk_entry.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -78,17 +79,22 @@ class DiskEntry : public Entry {
   }
 
   std::vector<EntryPtr> children() const override {
+    // std::filesystem takes longer over each name than the kernel does.
+    const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path().c_str()), ::closedir);
+    if (!folder) throw errno_error(path());
     std::vector<EntryPtr> found;
-    std::error_code error;
-    for (fs::directory_iterator each(path(), error); each != fs::directory_iterator();
-         each.increment(error)) {
-      std::error_code ignored;  // a broken link is neither file nor folder
-      const bool folder = each->is_directory(ignored);
-      if (folder ? leads_back(*each) : !each->is_regular_file(ignored)) continue;
-      const std::string name = each->path().filename();
-      found.push_back(std::make_shared<DiskEntry>(name, path_below(path(), name), folder));
+    for (errno = 0; const dirent* each = ::readdir(folder.get()); errno = 0) {
+      const std::string name = each->d_name;
+      if (name == "." || name == "..") continue;
+      std::string below = path_below(path(), name);
+      if (each->d_type == DT_REG || each->d_type == DT_DIR) {
+        found.push_back(
+            std::make_shared<DiskEntry>(name, std::move(below), each->d_type == DT_DIR));
+      } else if (EntryPtr other = entry_if_exists(below); other && !leads_back(*other)) {
+        found.push_back(std::move(other));
+      }
     }
-    if (error) throw std::system_error(error, path());
+    if (errno != 0) throw errno_error(path());
     std::ranges::sort(found, {}, &Entry::name);
     return found;
   }
@@ -96,11 +102,11 @@ class DiskEntry : public Entry {
   SourcePtr open() const override { return std::make_unique<FileSource>(path()); }
 
  private:
-  bool leads_back(const fs::directory_entry& folder) const {
+  bool leads_back(const Entry& child) const {
     std::error_code ignored;
-    if (!folder.is_symlink(ignored)) return false;
+    if (!child.is_folder() || !fs::is_symlink(child.path(), ignored)) return false;
     for (fs::path above = fs::absolute(path());; above = above.parent_path()) {
-      if (fs::equivalent(above, folder, ignored)) return true;
+      if (fs::equivalent(above, child.path(), ignored)) return true;
       if (!above.has_relative_path()) return false;
     }
   }

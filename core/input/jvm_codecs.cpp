@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <analyzer/sdk/ahead.hpp>
 #include <fmt/format.h>
 
 extern "C" {
@@ -56,9 +57,16 @@ class Window {
   bool ended_ = false;
 };
 
-// What came of reading one block. After `corrupt` the window is at the next; `lost` has no next.
-enum class Block { decoded, end_mark, corrupt, lost, truncated };
-using ReadBlock = Block (*)(Window& in, std::string& out);
+// What came of looking for one block. After `corrupt` the window is at the next; `lost` has no
+// next.
+enum class Found { block, mark, corrupt, lost, truncated, nothing };
+
+// Blocks are found one after another, which is quick, and can then be decoded several at once.
+struct Framing {
+  Found (*find)(Window& in, std::string& stored);
+  bool (*decode)(std::string_view stored, std::string& out);
+  bool needs_end_mark;
+};
 
 std::uint32_t big_endian(std::string_view bytes) {
   std::uint32_t number = 0;
@@ -70,117 +78,150 @@ std::uint32_t little_endian_at(std::string_view bytes, std::size_t at) {
   return __builtin_bswap32(big_endian(bytes.substr(at, 4)));
 }
 
-// The signature, a byte with the method and the greatest size, and three numbers: the stored size,
-// the decoded size and a checksum. Both sizes are 0 in the end mark.
-Block read_lz4_java(Window& in, std::string& out) {
-  constexpr std::size_t header_bytes = 21;
-  constexpr unsigned stored = 1;
-  constexpr unsigned compressed = 2;
+// The signature, a byte with the method and the greatest size, and three numbers. Both sizes are 0
+// in the end mark.
+struct Lz4Header {
+  static constexpr std::size_t bytes = 21;
+  static constexpr unsigned stored = 1;
+  static constexpr unsigned compressed = 2;
+
+  explicit Lz4Header(std::string_view header)
+      : method(big_endian(header.substr(8, 1)) >> 4U),
+        most_bytes(1024U << (big_endian(header.substr(8, 1)) & 0xfU)),
+        stored_bytes(little_endian_at(header, 9)),
+        decoded_bytes(little_endian_at(header, 13)),
+        checksum(little_endian_at(header, 17)) {}
+
+  bool makes_sense() const {
+    return (method == stored || method == compressed) && decoded_bytes <= most_bytes &&
+           stored_bytes <= 2 * most_bytes;
+  }
+  bool is_end_mark() const { return stored_bytes == 0 && decoded_bytes == 0; }
+
+  unsigned method;
+  std::uint32_t most_bytes;
+  std::uint32_t stored_bytes;
+  std::uint32_t decoded_bytes;
+  std::uint32_t checksum;
+};
+
+bool decode_lz4_java(std::string_view stored, std::string& out) {
   constexpr XXH32_hash_t checksum_seed = 0x9747b28c;
   constexpr XXH32_hash_t checksum_mask = 0x0fffffff;
 
-  const std::string_view header = in.peek(header_bytes);
-  if (header.size() < header_bytes) return Block::truncated;
-  const unsigned token = static_cast<unsigned char>(header[8]);
-  const unsigned method = token >> 4U;
-  const std::uint32_t most_bytes = 1024U << (token & 0xfU);
-  const std::uint32_t stored_bytes = little_endian_at(header, 9);
-  const std::uint32_t decoded_bytes = little_endian_at(header, 13);
-  const std::uint32_t checksum = little_endian_at(header, 17);
-  const auto skip = [&] {
-    in.seek_next(lz4_java_signature);
-    return Block::corrupt;
-  };
-  if (!header.starts_with(lz4_java_signature) || (method != stored && method != compressed) ||
-      decoded_bytes > most_bytes || stored_bytes > 2 * most_bytes) {
-    return skip();
-  }
-
-  const std::string_view payload = in.peek(header_bytes + stored_bytes).substr(header_bytes);
-  if (payload.size() < stored_bytes) {
-    const bool block_follows = payload.find(lz4_java_signature) != std::string_view::npos;
-    return block_follows ? skip() : Block::truncated;
-  }
-  if (method == stored) {
+  const Lz4Header header(stored);
+  const std::string_view payload = stored.substr(Lz4Header::bytes);
+  if (header.method == Lz4Header::stored) {
     out = payload;
   } else {
-    out.resize(decoded_bytes);
-    const int size = LZ4_decompress_safe(payload.data(), out.data(), static_cast<int>(stored_bytes),
-                                         static_cast<int>(decoded_bytes));
+    out.resize(header.decoded_bytes);
+    const int size = LZ4_decompress_safe(
+        payload.data(), out.data(), static_cast<int>(payload.size()), static_cast<int>(out.size()));
     out.resize(std::max(size, 0));
   }
-  const bool end = stored_bytes == 0 && decoded_bytes == 0;
-  if (out.size() != decoded_bytes ||
-      (!end && (XXH32(out.data(), out.size(), checksum_seed) & checksum_mask) != checksum)) {
-    return skip();
+  return out.size() == header.decoded_bytes &&
+         (XXH32(out.data(), out.size(), checksum_seed) & checksum_mask) == header.checksum;
+}
+
+Found find_lz4_java(Window& in, std::string& stored) {
+  const std::string_view start = in.peek(Lz4Header::bytes);
+  if (start.size() < Lz4Header::bytes) return Found::truncated;
+  const Lz4Header header(start);
+  const auto skip = [&] {
+    in.seek_next(lz4_java_signature);
+    return Found::corrupt;
+  };
+  if (!start.starts_with(lz4_java_signature) || !header.makes_sense()) return skip();
+
+  const std::size_t size = Lz4Header::bytes + header.stored_bytes;
+  stored = in.peek(size);
+  if (stored.size() < size) {
+    const bool block_follows =
+        stored.find(lz4_java_signature, Lz4Header::bytes) != std::string::npos;
+    return block_follows ? skip() : Found::truncated;
   }
-  in.take(header_bytes + stored_bytes);
-  return end ? Block::end_mark : Block::decoded;
+  // Where no block follows, the size may be wrong, and only decoding can tell.
+  if (!header.is_end_mark() &&
+      in.peek(size + lz4_java_signature.size()).substr(size) != lz4_java_signature) {
+    if (std::string decoded; !decode_lz4_java(stored, decoded)) return skip();
+  }
+  in.take(size);
+  return header.is_end_mark() ? Found::mark : Found::block;
 }
 
 // A header, which may come again, or a length and a block. There is no checksum and no end mark.
-Block read_snappy_java(Window& in, std::string& out) {
+Found find_snappy_java(Window& in, std::string& stored) {
   constexpr std::size_t header_bytes = 16;
   constexpr std::size_t length_bytes = 4;
   constexpr std::size_t most_stored_bytes = 512 << 20;  // snappy-java's own limit
-  constexpr std::size_t most_expansion = 22;            // 3 bytes can stand for 64
 
   const std::string_view length = in.peek(length_bytes);
-  if (length.size() < length_bytes) return Block::truncated;
+  if (length.size() < length_bytes) return Found::truncated;
   const bool is_header = snappy_java_signature.starts_with(length);
   const std::size_t size = is_header ? header_bytes : length_bytes + big_endian(length);
-  if (size == length_bytes || size > most_stored_bytes) return Block::lost;
-  const std::string_view payload = in.peek(size).substr(length_bytes);
-  if (payload.size() < size - length_bytes) return Block::truncated;
+  if (size == length_bytes || size > most_stored_bytes) return Found::lost;
+  stored = in.peek(size).substr(length_bytes);
+  if (stored.size() < size - length_bytes) return Found::truncated;
   in.take(size);
-  if (is_header) return Block::decoded;
+  return is_header ? Found::mark : Found::block;
+}
 
+bool decode_snappy_java(std::string_view stored, std::string& out) {
+  constexpr std::size_t most_expansion = 22;  // 3 bytes can stand for 64
   std::size_t decoded_bytes = 0;
-  const bool sound =
-      snappy::GetUncompressedLength(payload.data(), payload.size(), &decoded_bytes) &&
-      decoded_bytes <= most_expansion * payload.size() &&
-      snappy::Uncompress(payload.data(), payload.size(), &out);
-  return sound ? Block::decoded : Block::corrupt;
+  return snappy::GetUncompressedLength(stored.data(), stored.size(), &decoded_bytes) &&
+         decoded_bytes <= most_expansion * stored.size() &&
+         snappy::Uncompress(stored.data(), stored.size(), &out);
 }
 
 // A signature, the stored size and, if it is compressed, the decoded size. There is no checksum and
 // no end mark.
-Block read_lzf(Window& in, std::string& out) {
-  const bool compressed = in.peek(3) == lzf_compressed_signature;
-  const std::size_t header_bytes = compressed ? 7 : 5;
+std::size_t lzf_header_bytes(std::string_view start) {
+  return start.starts_with(lzf_compressed_signature) ? 7 : 5;
+}
+
+Found find_lzf(Window& in, std::string& stored) {
+  const std::size_t header_bytes = lzf_header_bytes(in.peek(3));
   const std::string_view header = in.peek(header_bytes);
-  if (header.size() < header_bytes) return Block::truncated;
-  if (!compressed && !header.starts_with(lzf_stored_signature)) {
+  if (header.size() < header_bytes) return Found::truncated;
+  if (!header.starts_with(lzf_compressed_signature) && !header.starts_with(lzf_stored_signature)) {
     in.seek_next(lzf_compressed_signature);
-    return Block::corrupt;
+    return Found::corrupt;
   }
-  const std::uint32_t stored_bytes = big_endian(header.substr(3, 2));
-  const std::uint32_t decoded_bytes = big_endian(header.substr(5));
-  const std::string_view payload = in.peek(header_bytes + stored_bytes).substr(header_bytes);
-  if (payload.size() < stored_bytes) return Block::truncated;
-  in.take(header_bytes + stored_bytes);
-  if (!compressed) {
+  const std::size_t size = header_bytes + big_endian(header.substr(3, 2));
+  stored = in.peek(size);
+  if (stored.size() < size) return Found::truncated;
+  in.take(size);
+  return Found::block;
+}
+
+bool decode_lzf(std::string_view stored, std::string& out) {
+  const std::string_view payload = stored.substr(lzf_header_bytes(stored));
+  if (stored.starts_with(lzf_stored_signature)) {
     out = payload;
-    return Block::decoded;
+    return true;
   }
-  out.resize(decoded_bytes);
-  const bool sound = stored_bytes > 0 && lzf_decompress(payload.data(), stored_bytes, out.data(),
-                                                        decoded_bytes) == decoded_bytes;
-  return sound ? Block::decoded : Block::corrupt;
+  out.resize(big_endian(stored.substr(5, 2)));
+  return !payload.empty() &&
+         lzf_decompress(payload.data(), static_cast<unsigned>(payload.size()), out.data(),
+                        static_cast<unsigned>(out.size())) == out.size();
 }
 
 class BlockSource : public Source {
  public:
-  BlockSource(SourcePtr inner, std::string_view name, ReadBlock read_block, bool needs_end_mark)
+  // The other half of the threads parse what these decode.
+  BlockSource(SourcePtr inner, std::string_view name, Framing framing, unsigned threads)
       : inner_(std::move(inner)),
         name_(name),
-        read_block_(read_block),
-        needs_end_mark_(needs_end_mark) {}
+        framing_(framing),
+        ahead_(
+            std::max(threads / 2, 1U), [this](Block& block) { return find(block); },
+            [this](Block& block) { decode(block); }) {}
 
   std::size_t read(std::span<char> buffer) override {
-    while (given_ == block_.size() && !ended_) next_block();
-    const std::size_t count = block_.copy(buffer.data(), buffer.size(), given_);
-    given_ += count;
+    while (unread_.empty() && !ended_) next_block();
+    const std::size_t count = unread_.copy(buffer.data(), buffer.size());
+    unread_.remove_prefix(count);
     return count;
   }
 
@@ -191,20 +232,43 @@ class BlockSource : public Source {
   }
 
  private:
-  void next_block() {
-    block_.clear();
-    given_ = 0;
-    const std::uint64_t offset = window_.offset();
-    if (window_.peek(1).empty()) {
-      if (needs_end_mark_ && last_ == Block::decoded) note("truncated", offset);
-      ended_ = true;
-      return;
+  struct Block {
+    std::uint64_t offset = 0;
+    Found found = Found::nothing;
+    std::string stored;
+    std::string decoded;
+  };
+
+  static bool is_last(Found found) {
+    return found == Found::lost || found == Found::truncated || found == Found::nothing;
+  }
+
+  bool find(Block& block) {
+    if (found_last_) return false;
+    block.offset = window_.offset();
+    block.found = window_.peek(1).empty() ? Found::nothing : framing_.find(window_, block.stored);
+    found_last_ = is_last(block.found);
+    return true;
+  }
+
+  void decode(Block& block) const {
+    if (block.found == Found::block && !framing_.decode(block.stored, block.decoded)) {
+      block.found = Found::corrupt;
     }
-    last_ = read_block_(window_, block_);
-    if (last_ == Block::decoded || last_ == Block::end_mark) return;
-    note(last_ == Block::truncated ? "truncated" : "corrupt", offset);
-    ended_ = last_ != Block::corrupt;
-    block_ = ended_ ? "" : "\n";
+  }
+
+  void next_block() {
+    const Block* block = ahead_.next();
+    ended_ = !block || is_last(block->found);
+    if (!block) return;
+    const Found found = block->found;
+    const bool lacks_end =
+        found == Found::nothing && framing_.needs_end_mark && last_ == Found::block;
+    if (found == Found::truncated || lacks_end) note("truncated", block->offset);
+    if (found == Found::corrupt || found == Found::lost) note("corrupt", block->offset);
+    if (found == Found::block) unread_ = block->decoded;
+    if (found == Found::corrupt) unread_ = "\n";
+    last_ = found;
   }
 
   void note(std::string_view how, std::uint64_t offset) {
@@ -217,29 +281,32 @@ class BlockSource : public Source {
 
   SourcePtr inner_;
   Window window_{*inner_};
+  bool found_last_ = false;
   std::string_view name_;
-  ReadBlock read_block_;
-  bool needs_end_mark_;
-  std::string block_;
-  std::size_t given_ = 0;
-  Block last_ = Block::decoded;
+  const Framing framing_;
+  std::string_view unread_;
+  Found last_ = Found::block;
   bool ended_ = false;
   std::string first_damage_;
   bool damaged_again_ = false;
+  sdk::Ahead<Block> ahead_;  // last, so that its threads end first
 };
 
 }  // namespace
 
-SourcePtr open_lz4_java(SourcePtr stored, std::string_view codec_name) {
-  return std::make_unique<BlockSource>(std::move(stored), codec_name, read_lz4_java, true);
+SourcePtr open_lz4_java(SourcePtr stored, std::string_view codec_name, unsigned threads) {
+  return std::make_unique<BlockSource>(std::move(stored), codec_name,
+                                       Framing{find_lz4_java, decode_lz4_java, true}, threads);
 }
 
-SourcePtr open_snappy_java(SourcePtr stored, std::string_view codec_name) {
-  return std::make_unique<BlockSource>(std::move(stored), codec_name, read_snappy_java, false);
+SourcePtr open_snappy_java(SourcePtr stored, std::string_view codec_name, unsigned threads) {
+  return std::make_unique<BlockSource>(
+      std::move(stored), codec_name, Framing{find_snappy_java, decode_snappy_java, false}, threads);
 }
 
-SourcePtr open_lzf(SourcePtr stored, std::string_view codec_name) {
-  return std::make_unique<BlockSource>(std::move(stored), codec_name, read_lzf, false);
+SourcePtr open_lzf(SourcePtr stored, std::string_view codec_name, unsigned threads) {
+  return std::make_unique<BlockSource>(std::move(stored), codec_name,
+                                       Framing{find_lzf, decode_lzf, false}, threads);
 }
 
 }  // namespace analyzer

@@ -16,8 +16,8 @@ inline constexpr std::string_view snappy_java_signature{"\x82SNAPPY\0", 8};
 inline constexpr std::string_view lzf_stored_signature{"ZV\0", 3};
 inline constexpr std::string_view lzf_compressed_signature = "ZV\1";
 
-SourcePtr open_lz4_java(SourcePtr stored, std::string_view codec_name);
-SourcePtr open_snappy_java(SourcePtr stored, std::string_view codec_name);
-SourcePtr open_lzf(SourcePtr stored, std::string_view codec_name);
+SourcePtr open_lz4_java(SourcePtr stored, std::string_view codec_name, unsigned threads);
+SourcePtr open_snappy_java(SourcePtr stored, std::string_view codec_name, unsigned threads);
+SourcePtr open_lzf(SourcePtr stored, std::string_view codec_name, unsigned threads);
 
 }  // namespace analyzer

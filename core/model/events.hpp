@@ -1,14 +1,15 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <limits>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "names.hpp"
+#include "plain_vector.hpp"
 #include "value.hpp"
 
 namespace analyzer {
@@ -46,13 +47,13 @@ class SparseColumn {
   }
 
   void append(std::size_t first_row, const SparseColumn& other) {
-    if (other.cells_.empty()) return;
+    if (other.cells_.size() == 0) return;
     cells_.resize(first_row, Absent);
-    cells_.insert(cells_.end(), other.cells_.begin(), other.cells_.end());
+    cells_.append(other.cells_.all());
   }
 
  private:
-  std::vector<T> cells_;
+  PlainVector<T> cells_;
 };
 
 // A run's events, by column. A timed event with a group and a resource takes 36 bytes and its
@@ -61,10 +62,31 @@ class Events {
  public:
   std::size_t size() const { return kinds_.size(); }
 
-  void add(const Event& event);
-  // These two apply to the event that was added last. The value has the metric's type.
-  void set_measure(MetricId metric, const Value& value);
-  void set_attribute(Name key, Name value) { attributes_[key].set(size() - 1, value); }
+  void add(const Event& event) {
+    const std::size_t row = size();
+    kinds_.push_back(event.kind);
+    name_bytes_.append(event.name);
+    name_ends_.push_back(name_bytes_.size());
+    groups_.set(row, event.group);
+    resources_.set(row, event.resource);
+    reasons_.set(row, event.reason);
+    syncs_.set(row, event.sync);
+    starts_.set(row, event.start_ns.value_or(missing));
+    durations_.set(row, event.duration_ns.value_or(missing));
+    statuses_.set(row, event.status);
+    repeats_.set(row, event.repeat);
+  }
+
+  // These three apply to the event that was added last. The value has the metric's type.
+  void set_measure(MetricId metric, std::int64_t value) {
+    if (metric >= measures_.size()) measures_.resize(metric + 1);
+    measures_[metric].set(size() - 1, value);
+  }
+  void set_measure(MetricId metric, double value) {
+    // Adding 0 turns -0.0, whose bits mean "missing", into 0.0.
+    set_measure(metric, std::bit_cast<std::int64_t>(value + 0.0));
+  }
+  void set_attribute(Name key, Name value) { attribute_column(key).set(size() - 1, value); }
   void append(const Events& other);
 
   Event operator[](std::size_t row) const {
@@ -75,9 +97,15 @@ class Events {
             statuses_[row],      reasons_[row],
             syncs_[row],         repeats_[row]};
   }
-  Value measure(std::size_t row, MetricId metric, Type type) const;
-  Name attribute(std::size_t row, Name key) const { return attributes_.at(key)[row]; }
-  std::vector<Name> attribute_keys() const;
+  Value measure(std::size_t row, MetricId metric, Type type) const {
+    const std::int64_t bits = metric < measures_.size() ? measures_[metric][row] : missing;
+    if (bits == missing) return {};
+    return type == Type::real ? Value(std::bit_cast<double>(bits)) : Value(bits);
+  }
+  Name attribute(std::size_t row, Name key) const {
+    return attributes_[attribute_numbers_.at(key) - 1][row];
+  }
+  const std::vector<Name>& attribute_keys() const { return attribute_keys_; }
 
  private:
   static constexpr std::int64_t missing = std::numeric_limits<std::int64_t>::min();
@@ -87,15 +115,23 @@ class Events {
     return figure == missing ? std::nullopt : std::optional(figure);
   }
 
-  std::vector<Name> kinds_;
-  std::string name_bytes_;
-  std::vector<std::size_t> name_ends_;
+  SparseColumn<Name>& attribute_column(Name key) {
+    if (key >= attribute_numbers_.size() || attribute_numbers_[key] == 0) add_attribute(key);
+    return attributes_[attribute_numbers_[key] - 1];
+  }
+  void add_attribute(Name key);
+
+  PlainVector<Name> kinds_;
+  PlainVector<char> name_bytes_;
+  PlainVector<std::size_t> name_ends_;
   SparseColumn<Name> groups_, resources_, reasons_, syncs_;
   Figures starts_, durations_;
   SparseColumn<Status> statuses_;
   SparseColumn<bool> repeats_;
   std::vector<Figures> measures_;  // by metric; a real is kept as its bits
-  std::map<Name, SparseColumn<Name>> attributes_;
+  std::vector<Name> attribute_keys_;
+  std::vector<SparseColumn<Name>> attributes_;    // in the order of those
+  std::vector<std::uint32_t> attribute_numbers_;  // by key, from 1
 };
 
 }  // namespace analyzer

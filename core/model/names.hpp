@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 #include "value.hpp"
 
@@ -16,9 +16,8 @@ constexpr Name no_name = 0;
 
 class Names {
  public:
-  Names() = default;
-  Names(Names&&) = default;
-  Names(const Names&) = delete;  // the index points into texts_
+  Names();
+  ~Names();
 
   Name intern(std::string_view text);
   // no_name if it was never interned.
@@ -31,8 +30,10 @@ class Names {
   std::size_t size() const { return texts_.size(); }
 
  private:
+  struct Index;
+
   std::deque<std::string> texts_{std::string()};
-  std::unordered_map<std::string_view, Name> index_;
+  std::unique_ptr<Index> index_;  // it points into the texts
 };
 
 }  // namespace analyzer

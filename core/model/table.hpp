@@ -35,14 +35,14 @@ struct Table {
   std::optional<std::size_t> find_column(std::string_view column) const;
   // The text of the cells lives as long as the table.
   void for_each_row(const std::function<void(Row)>& visit) const;
+  // Unpacks the row at the start of `rest`, which lies in packed_rows, and steps over it.
+  void take_row(std::string_view& rest, std::span<Value> row) const;
 };
-
-// Unpacks the row at the start of `packed` and steps over it.
-void take_row(std::string_view& packed, std::span<Value> row);
 
 class TableBuilder {
  public:
-  explicit TableBuilder(std::vector<Column> columns) : columns_(std::move(columns)) {}
+  explicit TableBuilder(std::vector<Column> columns)
+      : columns_(std::move(columns)), last_texts_(columns_.size()) {}
 
   const std::vector<Column>& columns() const { return columns_; }
   // Throws if the cells do not fit the columns. Invalid UTF-8 is repaired, and a real that is not
@@ -53,10 +53,23 @@ class TableBuilder {
   Table finish(std::string name = {}, std::string title = {}) &&;
 
  private:
+  struct LastText {
+    std::string text;
+    std::uint64_t start = 0;  // among the packed rows
+  };
+
+  char* room_for(std::size_t bytes);
+  void pack_text(std::string_view text, LastText& last);
+  void pack_cell(const Value& cell, LastText& last);
+  template <class... T>
+  void pack(T... values);
+
   std::vector<Column> columns_;
+  std::vector<LastText> last_texts_;  // of each column, the last long one
   std::size_t row_count_ = 0;
   Spool rows_;
   std::string packed_row_;
+  std::size_t packed_bytes_ = 0;  // of that
 };
 
 }  // namespace analyzer

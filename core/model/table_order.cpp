@@ -24,7 +24,7 @@ Table ordered(const Table& table, const std::vector<SortKey>& keys,
   std::vector<std::string_view> packed_rows;
   for (std::string_view rest = table.packed_rows.bytes(); !rest.empty();) {
     const std::string_view start = rest;
-    take_row(rest, row);
+    table.take_row(rest, row);
     packed_rows.push_back(start.substr(0, start.size() - rest.size()));
   }
 
@@ -41,10 +41,14 @@ Table ordered(const Table& table, const std::vector<SortKey>& keys,
   }
   order.resize(std::min(order.size(), limit.value_or(order.size())));
 
-  Spool rows;
-  for (const std::size_t index : order) rows.append(packed_rows[index]);
-  return {table.name, table.title, table.columns, order.size(),
-          std::move(rows).finish().without_file()};
+  TableBuilder rows(table.columns);
+  for (const std::size_t index : order) {
+    table.take_row(packed_rows[index], row);
+    rows.add(row);
+  }
+  Table sorted = std::move(rows).finish(table.name, table.title);
+  sorted.packed_rows = sorted.packed_rows.without_file();
+  return sorted;
 }
 
 }  // namespace analyzer

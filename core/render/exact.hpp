@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <string>
 
 #include <fmt/compile.h>
@@ -16,9 +19,16 @@ inline void append_exact(std::string& text, const Value& value) {
     const fmt::format_int digits(*integer);
     text.append(digits.data(), digits.size());
   } else if (const auto* real = std::get_if<double>(&value)) {
-    const std::size_t start = text.size();
-    fmt::format_to(std::back_inserter(text), FMT_COMPILE("{}"), *real);
-    if (text.find_first_of(".e", start) == std::string::npos) text += ".0";
+    std::array<char, 32> digits;  // the longest has 24
+    // Beyond 10^16 the shortest form has an exponent.
+    const bool is_whole =
+        std::abs(*real) < 1e16 && *real == static_cast<double>(static_cast<std::int64_t>(*real));
+    char* end =
+        is_whole && !std::signbit(*real)
+            ? fmt::format_to(digits.data(), FMT_COMPILE("{}"), static_cast<std::int64_t>(*real))
+            : fmt::format_to(digits.data(), FMT_COMPILE("{}"), *real);
+    if (is_whole) end = std::copy_n(".0", 2, end);
+    text.append(digits.data(), end - digits.data());
   } else {
     text += std::get<bool>(value) ? "true" : "false";
   }

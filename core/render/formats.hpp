@@ -9,10 +9,10 @@
 
 namespace analyzer {
 
-// Only the text format looks at this.
 struct Style {
   std::optional<std::size_t> width;  // of the terminal
   bool colour = false;
+  unsigned threads = 1;
 };
 
 struct Format {

@@ -4,6 +4,7 @@
 
 #include "exact.hpp"
 #include "formats.hpp"
+#include "rows.hpp"
 #include "unicode.hpp"
 
 namespace analyzer {
@@ -17,6 +18,21 @@ std::string quote(std::string_view text) {
 }
 
 std::string quote_or_null(std::string_view text) { return text.empty() ? "null" : quote(text); }
+
+void append_row(std::string& line, Row row) {
+  line += '[';
+  for (const Value& cell : row) {
+    if (&cell != row.data()) line += ", ";
+    if (const auto* text = std::get_if<std::string_view>(&cell)) {
+      line += quote(*text);
+    } else if (is_null(cell)) {
+      line += "null";
+    } else {
+      append_exact(line, cell);
+    }
+  }
+  line += ']';
+}
 
 // An object or array with one member on each line.
 class Container {
@@ -34,6 +50,16 @@ class Container {
   }
   void member(std::string_view key, std::string_view json) {
     element(fmt::format("{}: {}", quote(key), json));
+  }
+
+  // The elements of an array that has no others.
+  void rows(const Table& table, unsigned threads) {
+    const std::string indent(2 * (depth_ + 1), ' ');
+    const auto format = [&](std::size_t number, Row row, std::string& text) {
+      append_row(text.append(number == 0 ? "\n" : ",\n").append(indent), row);
+    };
+    write_rows(table, format, threads, out_);
+    empty_ = table.row_count == 0;
   }
 
   // Each of these is closed before anything more is added here.
@@ -63,7 +89,7 @@ class Container {
   bool empty_ = true;
 };
 
-void write_table(Container& parent, const Table& table) {
+void write_table(Container& parent, const Table& table, unsigned threads) {
   Container object = parent.object(table.name);
   Container columns = object.array("columns");
   for (const Column& column : table.columns) {
@@ -73,21 +99,7 @@ void write_table(Container& parent, const Table& table) {
   columns.close();
 
   Container rows = object.array("rows");
-  std::string line;
-  table.for_each_row([&](Row row) {
-    line = "[";
-    for (const Value& cell : row) {
-      if (&cell != row.data()) line += ", ";
-      if (const auto* text = std::get_if<std::string_view>(&cell)) {
-        line += quote(*text);
-      } else if (is_null(cell)) {
-        line += "null";
-      } else {
-        append_exact(line, cell);
-      }
-    }
-    rows.element(line += ']');
-  });
+  rows.rows(table, threads);
   rows.close();
   object.close();
 }
@@ -98,7 +110,7 @@ void write_map(Container& parent, std::string_view key, const TextMap& map) {
   object.close();
 }
 
-void write_run(Container& runs, const RunResult& run) {
+void write_run(Container& runs, const RunResult& run, unsigned threads) {
   const RunInfo& info = run.info;
   Container object = runs.object();
   object.member("plugin", quote(info.plugin));
@@ -111,7 +123,7 @@ void write_run(Container& runs, const RunResult& run) {
   write_map(object, "attributes", info.attributes);
   write_map(object, "settings", info.settings);
   Container reports = object.object("reports");
-  for (const Table& table : run.reports) write_table(reports, table);
+  for (const Table& table : run.reports) write_table(reports, table, threads);
   reports.close();
   object.array("findings").close();
   Container warnings = object.array("warnings");
@@ -128,10 +140,10 @@ Container document(Output& out) {
 
 }  // namespace
 
-void render_json(const Result& result, const Style& /*style*/, Output& out) {
+void render_json(const Result& result, const Style& style, Output& out) {
   Container top = document(out);
   Container runs = top.array("runs");
-  for (const RunResult& run : result.runs) write_run(runs, run);
+  for (const RunResult& run : result.runs) write_run(runs, run, style.threads);
   runs.close();
   Container errors = top.array("errors");
   for (const InputError& error : result.errors) {
@@ -142,9 +154,9 @@ void render_json(const Result& result, const Style& /*style*/, Output& out) {
   top.close();
 }
 
-void render_json_list(const Table& table, const Style& /*style*/, Output& out) {
+void render_json_list(const Table& table, const Style& style, Output& out) {
   Container top = document(out);
-  write_table(top, table);
+  write_table(top, table, style.threads);
   top.close();
 }
 

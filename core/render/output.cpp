@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t buffer_bytes = 256 << 10;
+constexpr std::size_t buffer_bytes = 64 << 10;
 
 // The file that is being written, for the signal handler.
 std::atomic<const char*> unfinished_path = nullptr;

@@ -5,7 +5,6 @@
 // resource. The trace does not say how many tasks a machine can run, nor which op feeds which.
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "session.hpp"
@@ -38,7 +37,7 @@ class Model {
   sdk::Metric read_time_;
   sdk::Metric write_time_;
   std::vector<sdk::Name> op_groups_;  // by the op's number
-  std::unordered_map<std::int64_t, sdk::Name> machines_;
+  boost::unordered_flat_map<std::int64_t, sdk::Name> machines_;
   // bigslice names its machines first, so this fills only where another tool changed the order.
   std::vector<std::pair<Span, Record>> awaiting_machine_;
   std::optional<Span> first_fatal_;

@@ -18,7 +18,7 @@ std::int64_t sum(std::int64_t a, std::int64_t b) {
   return result;
 }
 
-void add_to(sdk::Figure& total, sdk::Figure more) {
+void add_to(sdk::Figure& total, const sdk::Figure& more) {
   if (more) total = sum(total.value_or(0), *more);
 }
 

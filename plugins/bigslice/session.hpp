@@ -4,8 +4,9 @@
 #include <list>
 #include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "trace.hpp"
 
@@ -65,7 +66,7 @@ class Session {
   bool keep_durations_;
   std::map<std::int64_t, Invocation> invocations_;
   std::map<std::int64_t, std::list<Op>> ops_;
-  std::unordered_map<Key, Op*, KeyHash> index_;
+  boost::unordered_flat_map<Key, Op*, KeyHash> index_;
 };
 
 }  // namespace bigslice

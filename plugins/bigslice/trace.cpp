@@ -10,12 +10,11 @@ namespace {
 namespace json = analyzer::json;
 
 // Takes the digits at the start of `text`, if there are any and they fit.
-std::optional<std::int64_t> take_number(std::string_view& text) {
-  std::int64_t number = 0;
+bool take_number(std::string_view& text, std::int64_t& number) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || text.starts_with('-')) return std::nullopt;
+  if (error != std::errc() || text.starts_with('-')) return false;
   text.remove_prefix(end - text.begin());
-  return number;
+  return true;
 }
 
 bool take(std::string_view& text, char expected) {
@@ -29,9 +28,9 @@ template <class ParseRest>
 std::optional<TaskName> search_name(std::string_view name, ParseRest parse_rest) {
   for (auto at = name.find("inv"); at != std::string_view::npos; at = name.find("inv", at + 1)) {
     std::string_view rest = name.substr(at + 3);
-    const auto invocation = take_number(rest);
-    TaskName parsed{invocation.value_or(0)};
-    if (invocation && take(rest, '_') && parse_rest(rest, parsed)) return parsed;
+    TaskName parsed;
+    if (take_number(rest, parsed.invocation) && take(rest, '_') && parse_rest(rest, parsed))
+      return parsed;
   }
   return std::nullopt;
 }
@@ -40,11 +39,8 @@ std::optional<TaskName> parse_task_name(std::string_view name) {
   return search_name(name, [](std::string_view rest, TaskName& parsed) {
     parsed.op = rest.substr(0, rest.find('@'));
     rest.remove_prefix(parsed.op.size());
-    const auto shards = take(rest, '@') ? take_number(rest) : std::nullopt;
-    const auto shard = shards && take(rest, ':') ? take_number(rest) : std::nullopt;
-    parsed.shards = shards.value_or(0);
-    parsed.shard = shard.value_or(0);
-    return shard.has_value();
+    return take(rest, '@') && take_number(rest, parsed.shards) && take(rest, ':') &&
+           take_number(rest, parsed.shard);
   });
 }
 
@@ -60,12 +56,18 @@ struct TraceEvent {
   std::string arguments;
   std::string bad_figure;  // the last one that made no sense
 
-  // Keeps the name's memory, as there are millions of events.
+  // Member by member, which keeps the texts' memory and is much the fastest.
   void clear() {
-    std::string name = std::move(span.name);
-    name.clear();
-    *this = {};
-    span.name = std::move(name);
+    is_metadata = span.failed = false;
+    category = Category::other;
+    span.machine = span.start_ns = span.duration_ns = 0;
+    span.read_ns.reset();
+    span.write_ns.reset();
+    location.reset();
+    for (std::string* text :
+         {&span.name, &span.error_type, &span.error_message, &address, &arguments, &bad_figure}) {
+      text->clear();
+    }
   }
 
   bool names_machine() const { return is_metadata && span.name == "process_name"; }
@@ -197,11 +199,12 @@ class Interpreter {
 
   void take_invocation(const TraceEvent& event) {
     std::string_view name = event.span.name;
-    const auto index = take_number(name);
-    if (!index) return skip(event, "skipped an invocation whose name has no index");
+    std::int64_t index = 0;
+    if (!take_number(name, index))
+      return skip(event, "skipped an invocation whose name has no index");
     Invocation invocation{.exclusive = name.ends_with("[x]"), .arguments = event.arguments};
     if (event.location) invocation.location = *event.location;
-    handlers_.on_invocation(event.span, *index, invocation);
+    handlers_.on_invocation(event.span, index, invocation);
   }
 
   void skip(const TraceEvent& event, std::string_view cause, const std::string& more = "") {
@@ -252,6 +255,7 @@ void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink
   events.reader.recover_in(events.events, [&](const json::Ending& damage) {
     sink.warn({file, damage.place, damage.cause, "skipped to the next event", true});
   });
+  events.reader.expect_records_in(events.events);
   const json::Ending ending = events.reader.read(file.open_text());
 
   if (!events.has_events) {

@@ -1,5 +1,6 @@
 #include "classic.hpp"
 
+#include <analyzer/sdk/ahead.hpp>
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
@@ -14,24 +15,27 @@ using analyzer::unicode::utf16_length;
 // Nothing is quoted, and a cell that is too wide pushes the rest along.
 class Printer {
  public:
-  Printer(bool tabs, const sdk::Run& run) : tabs_(tabs), run_(run) {}
+  explicit Printer(bool tabs) : tabs_(tabs) {}
 
   bool has_headings() const { return !tabs_; }
 
   Printer& right(std::string_view text, std::size_t width) {
     separate();
-    pad(text, width);
+    pad(utf16_length(text), width);
     text_ += text;
     return *this;
   }
 
   Printer& right(std::int64_t number, std::size_t width) {
     const fmt::format_int digits(number);
-    return right({digits.data(), digits.size()}, width);
+    separate();
+    pad(digits.size(), width);
+    text_.append(digits.data(), digits.size());
+    return *this;
   }
 
   Printer& left(std::string_view text, std::size_t width = 0) {
-    right(text, 0).pad(text, width);
+    right(text, 0).pad(utf16_length(text), width);
     return *this;
   }
 
@@ -40,14 +44,12 @@ class Printer {
   }
 
   void end_line() {
-    constexpr std::size_t batch_bytes = 64 << 10;
     text_ += '\n';
     in_line_ = false;
-    if (text_.size() >= batch_bytes) flush();
   }
 
-  void flush() {
-    run_.write_classic(text_);
+  void flush(const sdk::Run& run) {
+    run.write_classic(text_);
     text_.clear();
   }
 
@@ -57,12 +59,11 @@ class Printer {
     in_line_ = true;
   }
 
-  void pad(std::string_view text, std::size_t width) {
-    if (!tabs_) text_.append(width - std::min(width, utf16_length(text)), ' ');
+  void pad(std::size_t length, std::size_t width) {
+    if (!tabs_ && length < width) text_.append(width - length, ' ');
   }
 
   bool tabs_;
-  const sdk::Run& run_;
   std::string text_;
   bool in_line_ = false;
 };
@@ -94,14 +95,33 @@ void print_summary(const Summary& summary, Printer& out) {
   }
 }
 
-void print_work_items(const WorkItems& items, Printer& out) {
+using ItemWidths = std::array<std::size_t, 7>;
+
+ItemWidths widths_of(const WorkItems& items) {
   std::size_t id_width = 1;
-  std::size_t node_width = 1;
   for (const WorkItem& item : items.all) {
-    id_width = std::max(id_width, utf16_length(shown_id(items, item)));
-    node_width = std::max(node_width, utf16_length(shown_node(items, item)));
+    const std::string_view id = shown_id(items, item);
+    if (id.size() > id_width) id_width = std::max(id_width, utf16_length(id));
   }
-  const std::array<std::size_t, 7> widths{5, id_width, 10, 16, 16, node_width, 5};
+  std::size_t node_width = 1;
+  for (Word word = 0; word < items.word_count(); ++word) {
+    if (items.is_node(word))
+      node_width = std::max(node_width, utf16_length(shown_node(items, word)));
+  }
+  return {5, id_width, 10, 16, 16, node_width, 5};
+}
+
+void print_item(const WorkItems& items, const WorkItem& item, const ItemWidths& widths,
+                Printer& out) {
+  out.right(item.seq, widths[0]).right(shown_id(items, item), widths[1]);
+  out.right(name_of(item.state), widths[2]);
+  out.right(items.queue_ms(item), widths[3]).right(items.processing_ms(item), widths[4]);
+  out.right(shown_node(items, item.node), widths[5]);
+  out.right(items.text_of(item.pid).value_or(not_available), widths[6]).end_line();
+}
+
+void print_work_items(const WorkItems& items, Printer& out, const sdk::Run& run) {
+  const ItemWidths widths = widths_of(items);
   if (out.has_headings()) {
     constexpr std::array headings{"Seq", "Id", "State", "QTime", "ProcTime", "Node", "PID"};
     for (std::size_t i = 0; i < widths.size(); ++i) out.right(headings[i], widths[i]);
@@ -109,13 +129,24 @@ void print_work_items(const WorkItems& items, Printer& out) {
     for (const std::size_t width : widths) out.dashes(width);
     out.end_line();
   }
-  for (const WorkItem& item : items.all) {
-    out.right(item.seq, widths[0]).right(shown_id(items, item), widths[1]);
-    out.right(name_of(item.state), widths[2]);
-    out.right(items.queue_ms(item), widths[3]).right(items.processing_ms(item), widths[4]);
-    out.right(shown_node(items, item), widths[5]);
-    out.right(items.text_of(item.pid).value_or(not_available), widths[6]).end_line();
-  }
+  out.flush(run);
+
+  constexpr std::size_t items_per_page = 1024;
+  struct Page {
+    std::span<const WorkItem> items;
+    std::optional<Printer> out;
+  };
+  std::span<const WorkItem> rest = items.all;
+  const auto take = [&](Page& page) {
+    page.items = rest.first(std::min(rest.size(), items_per_page));
+    rest = rest.subspan(page.items.size());
+    if (!page.out) page.out = out;
+    return !page.items.empty();
+  };
+  sdk::Ahead<Page> pages(run.threads(), take, [&](Page& page) {
+    for (const WorkItem& item : page.items) print_item(items, item, widths, *page.out);
+  });
+  while (Page* page = pages.next()) page->out->flush(run);
 }
 
 void print_processes(const History& history, Printer& out) {
@@ -147,11 +178,11 @@ void print_processes(const History& history, Printer& out) {
 }  // namespace
 
 void write_classic(const Job& job, const Options& options, const sdk::Run& run) {
-  Printer out(options.tabs, run);
+  Printer out(options.tabs);
   if (options.summary) print_summary(job.summary, out);
-  if (options.workitems) print_work_items(job.items, out);
+  if (options.workitems) print_work_items(job.items, out, run);
   if (options.processes) print_processes(*job.history, out);
-  out.flush();
+  out.flush(run);
 }
 
 }  // namespace ducc

@@ -29,8 +29,7 @@ bool is_of_another_job(const History& history, const WorkItems& items) {
 void warn_of_gaps(const Job& job, const sdk::Entry& input, const Options& options,
                   sdk::Sink& warnings) {
   const std::vector<WorkItem>& items = job.items.all;
-  const auto finished =
-      std::ranges::count_if(items, [](const WorkItem& item) { return is_finished(item.state); });
+  const std::int64_t finished = job.items.finished();
   if (finished == 0 && job.summary.timed_items > 0 && input.is_folder()) {
     warnings.warn({input,
                    {},

@@ -22,6 +22,7 @@ class JobReader {
       : call_(call), unit_(unit), input_(unit.front()), options_(options), run_(run) {}
 
   Job read() && {
+    job_.items.keeps_texts = options_.workitems || call_.wants_details();
     input_.is_folder() ? read_folder() : read_lone_file();
     if (!job_.history) read_history_file();
     if (!items_.usable && !summary_.usable && input_.is_folder()) insist_on_history();

@@ -1,5 +1,7 @@
 #include "model.hpp"
 
+#include <atomic>
+
 #include <fmt/format.h>
 
 namespace ducc {
@@ -47,45 +49,66 @@ std::vector<sdk::Name> names_of_words(const WorkItems& items, sdk::Run& run) {
   return names;
 }
 
+class ItemEvents {
+ public:
+  ItemEvents(const WorkItems& items, sdk::Run& run)
+      : items_(items),
+        names_(names_of_words(items, run)),
+        task_(run.name("task")),
+        group_(run.name("work items")),
+        pid_(run.name("pid")),
+        tid_(run.name("tid")),
+        seq_(run.metric(
+            {.name = "seq", .description = "The work item's sequence number", .additive = false})),
+        queue_time_(run.metric({.name = "queue_time",
+                                .unit = "ns",
+                                .description = "From being handed out to being taken up"})) {
+    for (const std::string_view state : state_names) reasons_.push_back(run.name(state));
+    for (Word word = 1; word < names_.size(); ++word) {
+      if (names_[word] && items.is_node(word)) add_node(*items.text_of(word), run);
+    }
+  }
+
+  // False if a time of the item is negative.
+  bool add(const WorkItem& item, sdk::Sink& sink) const {
+    const std::int64_t queue_ms = items_.queue_ms(item);
+    const std::int64_t processing_ms = items_.processing_ms(item);
+    const std::string_view id = items_.id_of(item).value_or("");
+    const std::string stand_in =
+        id.empty() && items_.keeps_texts ? fmt::format("work item {}", item.seq) : std::string();
+    sink.add({.kind = task_,
+              .name = id.empty() ? stand_in : id,
+              .group = group_,
+              .resource = names_[item.node],
+              .start_ns = instant_ns(item.at_ms.operating),
+              .duration_ns = ns_of(processing_ms).value_or(0),
+              .status = status_of(item.state),
+              .reason = item.state == State::ended ? 0 : reasons_[static_cast<int>(item.state)],
+              .attributes = {{pid_, names_[item.pid]}, {tid_, names_[item.tid]}},
+              .measures = {seq_(item.seq), queue_time_(ns_of(queue_ms).value_or(0))}});
+    return queue_ms >= 0 && processing_ms >= 0;
+  }
+
+ private:
+  const WorkItems& items_;
+  std::vector<sdk::Name> names_;    // by word
+  std::vector<sdk::Name> reasons_;  // by state
+  sdk::Name task_, group_, pid_, tid_;
+  sdk::Metric seq_, queue_time_;
+};
+
 void add_work_items(const WorkItems& items, const sdk::Entry& input, sdk::Run& run) {
   if (items.all.empty()) return;
-  const sdk::Name task = run.name("task");
-  const sdk::Name group = run.name("work items");
-  const sdk::Name pid = run.name("pid");
-  const sdk::Name tid = run.name("tid");
-  const sdk::Metric seq = run.metric(
-      {.name = "seq", .description = "The work item's sequence number", .additive = false});
-  const sdk::Metric queue_time =
-      run.metric({.name = "queue_time",
-                  .unit = "ns",
-                  .description = "From being handed out to being taken up"});
-  const std::vector<sdk::Name> names = names_of_words(items, run);
-  std::vector<bool> is_node(names.size());
-  std::int64_t backwards = 0;
-  for (const WorkItem& item : items.all) {
-    if (names[item.node] && !is_node[item.node]) add_node(*items.text_of(item.node), run);
-    is_node[item.node] = true;
-    const std::int64_t queue_ms = items.queue_ms(item);
-    const std::int64_t processing_ms = items.processing_ms(item);
-    backwards += queue_ms < 0 || processing_ms < 0;
-    const std::string_view id = items.id_of(item).value_or("");
-    const std::string stand_in = id.empty() ? fmt::format("work item {}", item.seq) : "";
-    run.add({.kind = task,
-             .name = id.empty() ? stand_in : id,
-             .group = group,
-             .resource = names[item.node],
-             .start_ns = instant_ns(item.at_ms.operating),
-             .duration_ns = ns_of(processing_ms).value_or(0),
-             .status = status_of(item.state),
-             .reason = item.state == State::ended ? 0 : run.name(name_of(item.state)),
-             .attributes = {{pid, names[item.pid]}, {tid, names[item.tid]}},
-             .measures = {seq(item.seq), queue_time(ns_of(queue_ms).value_or(0))}});
-  }
+  const ItemEvents events(items, run);
+  std::atomic<std::int64_t> backwards = 0;
+  run.parallel_for_each(items.all, [&](const WorkItem& item, sdk::Sink& sink) {
+    if (!events.add(item, sink)) ++backwards;
+  });
   if (backwards == 0) return;
   run.warn({.file = input,
             .cause = "the driver's clock went back",
-            .detail = fmt::format("a negative time counts as 0 in {} of {} work items", backwards,
-                                  items.all.size())});
+            .detail = fmt::format("a negative time counts as 0 in {} of {} work items",
+                                  backwards.load(), items.all.size())});
 }
 
 void add_annotators(const Summary& summary, sdk::Run& run) {

@@ -28,9 +28,9 @@ void sort_summary(Summary& summary, std::string_view key) {
 
 void sort_work_items(WorkItems& items, std::string_view key) {
   if (key == "id" || key == "node") {
-    const auto shown = key == "id" ? shown_id : shown_node;
-    std::ranges::stable_sort(items.all, utf16_less,
-                             [&](const WorkItem& item) { return shown(items, item); });
+    std::ranges::stable_sort(items.all, utf16_less, [&, by_id = key == "id"](const WorkItem& item) {
+      return by_id ? shown_id(items, item) : shown_node(items, item.node);
+    });
     return;
   }
   std::function<std::int64_t(const WorkItem&)> rank;

@@ -17,8 +17,8 @@ inline std::string_view shown_id(const WorkItems& items, const WorkItem& item) {
   return items.id_of(item).value_or(not_available);
 }
 
-inline std::string_view shown_node(const WorkItems& items, const WorkItem& item) {
-  return items.text_of(item.node).value_or("<unassigned>");
+inline std::string_view shown_node(const WorkItems& items, Word node) {
+  return items.text_of(node).value_or("<unassigned>");
 }
 
 // Ties go by name.

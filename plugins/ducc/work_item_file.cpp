@@ -16,11 +16,8 @@ constexpr std::array<std::pair<std::string_view, std::int64_t Times::*>, 4> time
      {"millisAtQueued", &Times::queued},
      {"millisAtOperating", &Times::operating},
      {"millisAtFinish", &Times::finish}}};
-constexpr std::array<std::pair<std::string_view, std::optional<std::string_view> Record::*>, 4>
-    text_fields{{{"wiId", &Record::id},
-                 {"node", &Record::node},
-                 {"pid", &Record::pid},
-                 {"tid", &Record::tid}}};
+constexpr std::array<std::pair<std::string_view, Word Record::*>, 4> text_fields{
+    {{"wiId", nullptr}, {"node", &Record::node}, {"pid", &Record::pid}, {"tid", &Record::tid}}};
 
 // Gathers one record after another from their fields, and checks each.
 class RecordBuilder {
@@ -32,7 +29,10 @@ class RecordBuilder {
 
   void start() {
     ++number_;
-    record_ = {};
+    record_.state = State::unknown;
+    record_.at_ms = {};
+    record_.id.reset();
+    record_.node = record_.pid = record_.tid = 0;
     seq_.reset();
     bad_field_ = {};
   }
@@ -52,7 +52,12 @@ class RecordBuilder {
   }
 
   void set_text(std::size_t field, std::string_view text) {
-    record_.*text_fields[field].second = texts_[field] = text;
+    if (!items_.keeps_texts) return;
+    if (const auto word = text_fields[field].second) {
+      record_.*word = items_.word_for(text);
+    } else {
+      record_.id = id_ = text;
+    }
   }
 
   void set_bad(std::string_view field) { bad_field_ = field; }
@@ -84,7 +89,7 @@ class RecordBuilder {
   std::int64_t number_ = 0;
   Record record_;
   sdk::Figure seq_;
-  std::array<std::string, text_fields.size()> texts_;
+  std::string id_;
   std::string_view bad_field_;
 };
 
@@ -116,7 +121,8 @@ void read_document(const File& file, RecordBuilder& record) {
   json::Node root;
   json::Reader reader(root);
   bind_record(file.content == Content::item_array ? root.elements() : root.other_members(), record);
-  reader.recover_in(root, [&](const json::Ending& damage) { record.warn_of(damage); });
+  reader.expect_records_in(root).recover_in(
+      root, [&](const json::Ending& damage) { record.warn_of(damage); });
   record.warn_of(reader.read(file.entry.open_text()));
 }
 
@@ -143,8 +149,14 @@ void read_lines(const File& file, RecordBuilder& record) {
     for (std::string_view text = pending; !text.empty();) text = parse_first(text, reader, record);
     pending.clear();
   };
-  sdk::Lines lines(file.entry.open_text());
+  json::Lines lines(file.entry.open_text(), root);
   while (const auto line = lines.next()) {
+    if (lines.ending().state == json::Ending::complete && line->starts_with('{')) {
+      if (!pending.empty()) parse_pending();
+      record.place = lines.place();
+      lines.handle();
+      continue;
+    }
     const std::size_t first = line->find_first_not_of(" \t");
     if (first == std::string_view::npos) continue;
     if ((*line)[first] == '{') parse_pending();
@@ -176,6 +188,7 @@ void read_objects(const File& file, RecordBuilder& record, sdk::Sink& warnings) 
 
 void read_work_items(const File& file, WorkItems& items, sdk::Sink& warnings) {
   RecordBuilder record(file.entry, items, warnings);
+  items.expect(file.entry.stored_bytes().value_or(0));
   if (file.content == Content::item_lines) {
     read_lines(file, record);
   } else if (file.content == Content::item_objects) {

@@ -4,51 +4,55 @@
 
 namespace ducc {
 
-void WorkItems::add(const Record& record) {
-  const std::string_view id = record.id.value_or("");
-  all.push_back({record.seq, record.at_ms, ids_.size(), record.id.has_value(), record.state,
-                 static_cast<std::uint32_t>(id.size()), word_for(record.node), word_for(record.pid),
-                 word_for(record.tid)});
-  ids_ += id;
+void WorkItems::Sums::add(const WorkItem& item) {
+  const Times& at = item.at_ms;
+  finished += is_finished(item.state) ? 1 : 0;
+  latest_ms = std::max({latest_ms, at.start, at.queued, at.operating, at.finish});
+  if (at.start > 0 && !(first_start_ms && *first_start_ms <= at.start)) first_start_ms = at.start;
+  if (item.node >= is_node.size()) is_node.resize(item.node + 1);
+  is_node[item.node] = true;
 }
 
-Word WorkItems::word_for(std::optional<std::string_view> text) {
-  if (!text) return 0;
-  const auto [word, added] = words_.try_emplace(std::string(*text), word_count());
-  if (added) texts_.emplace_back(*text);
-  return word->second;
+void WorkItems::expect(std::int64_t file_bytes) {
+  // Room that stays unused takes no memory.
+  constexpr std::int64_t shortest_record_bytes = 200;
+  if (!all.empty()) return;
+  all.reserve(file_bytes / shortest_record_bytes);
+  ids_.reserve(file_bytes / 3);
+}
+
+void WorkItems::add(const Record& record) {
+  const std::string_view id = record.id.value_or("");
+  in_order_ = in_order_ && (all.empty() || all.back().seq < record.seq);
+  WorkItem& item = all.emplace_back();
+  item.seq = record.seq;
+  item.at_ms = record.at_ms;
+  item.id_at = ids_.size();
+  item.has_id = record.id.has_value();
+  item.state = record.state;
+  item.id_size = static_cast<std::uint32_t>(id.size());
+  item.node = record.node;
+  item.pid = record.pid;
+  item.tid = record.tid;
+  ids_ += id;
+  sums_.add(item);
+}
+
+Word WorkItems::word_for(std::string_view text) {
+  if (const auto known = words_.find(text); known != words_.end()) return known->second;
+  texts_.emplace_back(text);
+  return words_[texts_.back()] = static_cast<Word>(texts_.size());
 }
 
 void WorkItems::settle(std::optional<std::int64_t> now_ms) {
-  if (!std::ranges::is_sorted(all, {}, &WorkItem::seq)) {
+  if (!in_order_) {
     std::ranges::stable_sort(all, {}, &WorkItem::seq);
+    const auto is_same = [](const WorkItem& a, const WorkItem& b) { return a.seq == b.seq; };
+    all.erase(all.begin(), std::unique(all.rbegin(), all.rend(), is_same).base());
+    sums_ = {};
+    for (const WorkItem& item : all) sums_.add(item);
   }
-  const auto is_same = [](const WorkItem& a, const WorkItem& b) { return a.seq == b.seq; };
-  all.erase(all.begin(), std::unique(all.rbegin(), all.rend(), is_same).base());
-
-  for (const WorkItem& item : all) {
-    const Times& at = item.at_ms;
-    now_ms_ = std::max({now_ms_, at.start, at.queued, at.operating, at.finish});
-  }
-  now_ms_ = now_ms.value_or(now_ms_);
-}
-
-std::optional<std::string_view> WorkItems::id_of(const WorkItem& item) const {
-  if (!item.has_id) return std::nullopt;
-  return std::string_view(ids_).substr(item.id_at, item.id_size);
-}
-
-std::optional<std::string_view> WorkItems::text_of(Word word) const {
-  if (word == 0) return std::nullopt;
-  return texts_[word - 1];
-}
-
-std::optional<std::int64_t> WorkItems::first_start_ms() const {
-  std::optional<std::int64_t> first;
-  for (const WorkItem& item : all) {
-    if (item.at_ms.start > 0) first = std::min(first.value_or(most_ms), item.at_ms.start);
-  }
-  return first;
+  now_ms_ = now_ms.value_or(sums_.latest_ms);
 }
 
 std::int64_t WorkItems::between(std::int64_t from_ms, std::int64_t to_ms) const {

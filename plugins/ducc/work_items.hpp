@@ -5,8 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace ducc {
 
@@ -40,16 +41,17 @@ struct Times {
   std::int64_t finish = -1;
 };
 
+// A text that many items share. 0 is none.
+using Word = std::uint32_t;
+
 // As a file has it. A text is none where the field is absent.
 struct Record {
   std::int64_t seq = 0;
   State state = State::unknown;
   Times at_ms;
-  std::optional<std::string_view> id, node, pid, tid;
+  std::optional<std::string_view> id;
+  Word node = 0, pid = 0, tid = 0;
 };
-
-// A text that many items share. 0 is none.
-using Word = std::uint32_t;
 
 // 64 bytes and its id, as jobs have millions.
 struct WorkItem {
@@ -64,31 +66,57 @@ struct WorkItem {
 
 class WorkItems {
  public:
+  // Makes room for the records of a file, so that they need not be moved.
+  void expect(std::int64_t file_bytes);
+  Word word_for(std::string_view text);
   void add(const Record& record);
   // Sorts by sequence number, and of two records with the same one keeps the later. What is
   // unfinished runs to `now_ms`, by default the latest time in any record.
   void settle(std::optional<std::int64_t> now_ms);
 
-  std::optional<std::string_view> id_of(const WorkItem& item) const;
-  std::optional<std::string_view> text_of(Word word) const;
+  std::optional<std::string_view> id_of(const WorkItem& item) const {
+    if (!item.has_id) return std::nullopt;
+    return std::string_view(ids_.data() + item.id_at, item.id_size);
+  }
+  std::optional<std::string_view> text_of(Word word) const {
+    if (word == 0) return std::nullopt;
+    return texts_[word - 1];
+  }
+  bool is_node(Word word) const { return word < sums_.is_node.size() && sums_.is_node[word]; }
   // One more than the greatest word.
   std::size_t word_count() const { return texts_.size() + 1; }
 
   // When the first item was handed out.
-  std::optional<std::int64_t> first_start_ms() const;
+  std::optional<std::int64_t> first_start_ms() const { return sums_.first_start_ms; }
+  std::int64_t finished() const { return sums_.finished; }
   // From being handed out to being taken up, and from there to the end.
   std::int64_t queue_ms(const WorkItem& item) const;
   std::int64_t processing_ms(const WorkItem& item) const;
 
   std::vector<WorkItem> all;
+  bool keeps_texts = true;  // the id, node, pid and tid, which only some reports show
 
  private:
-  Word word_for(std::optional<std::string_view> text);
+  // Kept as the items come, since each pass over millions of them takes a while.
+  struct Sums {
+    std::int64_t finished = 0;
+    std::int64_t latest_ms = 0;
+    std::optional<std::int64_t> first_start_ms;
+    std::vector<bool> is_node;  // by word
+
+    void add(const WorkItem& item);
+  };
+  struct TextHash : boost::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
   std::int64_t between(std::int64_t from_ms, std::int64_t to_ms) const;
 
   std::string ids_;
   std::vector<std::string> texts_;
-  std::unordered_map<std::string, Word> words_;
+  boost::unordered_flat_map<std::string, Word, TextHash, std::equal_to<>> words_;
+  Sums sums_;
+  bool in_order_ = true;  // and no number has come twice
   std::int64_t now_ms_ = 0;
 };
 

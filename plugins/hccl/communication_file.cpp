@@ -48,13 +48,16 @@ class FileReader {
     json::Node root;
     bool closed = false;
     root.on_end([&] { closed = true; });
-    json::Node& op = bind_keys(root);
+    json::Node& operators = bind_keys(root);
+    json::Node& op = operators.other_members();
     if (file_.layout.is_matrix) {
       if (handlers_.on_link) bind_links(op);
     } else if (handlers_.on_record) {
       bind_records(op);
     }
-    const json::Ending ending = json::Reader(root).allow_non_finite().read(file_.entry.open_text());
+    json::Reader reader(root);
+    reader.allow_non_finite().expect_records_in(has_members() ? op : operators);
+    const json::Ending ending = reader.read(file_.entry.open_text());
     finish_record();
     if (ending.state != json::Ending::complete) {
       warn({.place = ending.place, .cause = ending.cause, .incomplete = true});
@@ -77,9 +80,12 @@ class FileReader {
     if (first_odd_ == level) has_warned_of_key_ = false;
   }
 
+  // If not, an operator is itself a record.
+  bool has_members() const { return file_.layout.is_merged || file_.layout.is_matrix; }
+
   std::string where() const {
-    const bool has_member = file_.layout.is_merged || file_.layout.is_matrix;
-    return fmt::format("{}", fmt::join(keys_.begin(), keys_.end() - (has_member ? 0 : 1), " > "));
+    return fmt::format("{}",
+                       fmt::join(keys_.begin(), keys_.end() - (has_members() ? 0 : 1), " > "));
   }
 
   // An unknown key is passed over in silence, unless records lie below it.
@@ -108,7 +114,7 @@ class FileReader {
     is_passed_over_ = !file_.layout.is_merged && key.starts_with("Total");
   }
 
-  // Gives the node of an operator.
+  // Gives the node that holds the operators.
   json::Node& bind_keys(json::Node& root) {
     json::Node& second = root.other_members();
     if (file_.layout.is_merged) {
@@ -126,17 +132,22 @@ class FileReader {
     }
     json::Node& operators = second.other_members();
     operators.on_key([this](std::string_view key) { enter_operator(key); });
-    return operators.other_members().on_value([this](const json::Value& value) {
+    operators.other_members().on_value([this](const json::Value& value) {
       const bool counts =
           value.kind == json::Kind::object && first_odd_ == levels && !is_passed_over_;
       if (counts && handlers_.on_operator) handlers_.on_operator(op_);
     });
+    return operators;
   }
 
   // Null counts as missing.
   double number_of(const json::Value& value, std::string_view key) const {
     if (value.kind == json::Kind::null) return 0;
     if (const auto number = value.any_real()) return *number;
+    return warn_of_figure(key);
+  }
+
+  [[gnu::cold]] double warn_of_figure(std::string_view key) const {
     warn({.cause = "a figure is no number, and is left empty",
           .detail = fmt::format("{} > {}", where(), key),
           .incomplete = true});
@@ -192,7 +203,12 @@ class FileReader {
   }
 
   void bind_transports(json::Node& node) {
-    node.on_key([this](std::string_view key) { transport_ = {.type = std::string(key)}; });
+    node.on_key([this](std::string_view key) {
+      transport_.type = key;
+      transport_.size_mb = transport_.time_ms = transport_.gb_per_s = 0;
+      transport_.large_packet_ratio.reset();
+      transport_.packets.clear();
+    });
     node.on_end([this] { record_.has_all_transports = true; });
     json::Node& transport = node.other_members();
     transport.on_end([this] { record_.transports.push_back(std::move(transport_)); });

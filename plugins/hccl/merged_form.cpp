@@ -3,25 +3,38 @@
 #include "totals.hpp"
 
 namespace hccl {
+namespace {
+
+// An old total may come last of all. Few files have one, so those are read a second time.
+void write_new_totals(const CommunicationFile& file, Tables& tables) {
+  Totals totals(Rules::insight);
+  const auto sum = [&](const Operator& op, const auto&... row) { totals.add(op, row...); };
+  read_file(
+      file,
+      {.on_record = sum, .on_link = sum, .wants_transport_details = tables.wants_transports()},
+      nullptr);
+  totals.write(tables);
+}
+
+}  // namespace
 
 void read_merged(const CommunicationFile& file, Output& output) {
   const Tables& tables = output.tables;
   const bool wants_totals = file.layout.is_matrix ? tables.wants_links() : tables.wants_records();
-  // An old total may come last of all, so every file is summed.
-  Totals totals(Rules::insight);
   bool is_old = false;
   const auto take = [&](const Operator& op, const auto&... row) {
     if (op.is_total() && op.suffix.empty()) {
       is_old = true;
-      return;
+    } else {
+      output.add(op, row...);
     }
-    output.add(op, row...);
-    if (wants_totals) totals.add(op, row...);
   };
   const FileHandlers handlers{
       .on_record = take, .on_link = take, .wants_transport_details = tables.wants_transports()};
   // The sums of a part would pass for those of the whole.
-  if (read_file(file, handlers, &output.warnings) && is_old) totals.write(output.tables);
+  if (read_file(file, handlers, &output.warnings) && is_old && wants_totals) {
+    write_new_totals(file, output.tables);
+  }
 }
 
 }  // namespace hccl

@@ -79,6 +79,7 @@ Model::Model(const sdk::Entry& input, sdk::Run& run)
 void Model::name_operator(const Operator& op) {
   if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
   op_ = op;
+  transfers_.clear();
   const std::string_view type = type_of(op.name);
   group_ = run_.name(type);
   step_ = run_.name(std::to_string(op.step));
@@ -86,6 +87,14 @@ void Model::name_operator(const Operator& op) {
   sync_ = is_point_to_point(type)
               ? 0
               : run_.name(fmt::format("step{}/{}@{}", op.step, op.name, op.suffix));
+}
+
+const Model::TransferNames& Model::transfer_names(std::string_view type,
+                                                  const std::string& transport) {
+  const auto known = std::ranges::find(transfers_, transport, &TransferNames::transport_text);
+  if (known != transfers_.end()) return *known;
+  return transfers_.emplace_back(TransferNames{transport, run_.name(transport),
+                                               run_.name(fmt::format("{} {}", transport, type))});
 }
 
 Model::RankState& Model::state_of(Rank rank) {
@@ -143,14 +152,16 @@ void Model::add(const Operator& op, const Link& link) {
   const auto type = type_in_matrix(op.name);
   if (!type || op.is_total() || link.source == link.destination) return;
   const sdk::Figure duration_ns = millionfold(link.time_ms);
+  name_operator(op);
+  const TransferNames& names = transfer_names(*type, link.transport);
   run_.add({.kind = transfer_,
             .name = op.name,
-            .group = run_.name(fmt::format("{} {}", link.transport, *type)),
+            .group = names.group,
             .resource = link_named(link),
             .duration_ns = duration_ns >= 0 ? duration_ns : std::nullopt,
-            .attributes = {{step_key_, run_.name(std::to_string(op.step))},
-                           {communicator_key_, op.suffix.empty() ? 0 : run_.name(op.suffix)},
-                           {transport_key_, run_.name(link.transport)}},
+            .attributes = {{step_key_, step_},
+                           {communicator_key_, communicator_},
+                           {transport_key_, names.transport}},
             .measures = {bytes_moved_(millionfold(link.size_mb))}});
 }
 

@@ -25,7 +25,13 @@ class Model {
     sdk::Figure first_start_ns, last_end_ns;
   };
 
+  struct TransferNames {
+    std::string transport_text;
+    sdk::Name transport, group;
+  };
+
   void name_operator(const Operator& op);
+  const TransferNames& transfer_names(std::string_view type, const std::string& transport);
   RankState& state_of(Rank rank);
   sdk::Name link_named(const Link& link);
 
@@ -37,6 +43,7 @@ class Model {
   // The records of one operator often come together, so its names are kept.
   std::optional<Operator> op_;
   sdk::Name group_ = 0, sync_ = 0, step_ = 0, communicator_ = 0;
+  std::vector<TransferNames> transfers_;
 
   std::unordered_map<Rank, RankState> ranks_;
   std::map<std::pair<Rank, Rank>, sdk::Name> links_;

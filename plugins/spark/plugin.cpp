@@ -23,6 +23,7 @@ struct Request {
       needs |= view.needs;
     }
     if (classic) needs |= classic_needs(options, views);
+    if (needs != 0 || call.wants_details()) needs |= need::task_metrics;
   }
 
   Options options;

@@ -1,5 +1,6 @@
 #include "model.hpp"
 
+#include <array>
 #include <unordered_map>
 
 #include <fmt/format.h>
@@ -30,7 +31,7 @@ struct Metrics {
                                     .type = sdk::Type::real,
                                     .additive = false})) {}
 
-  std::vector<sdk::Measure> of(const Usage& usage, const Store& store) const {
+  std::array<sdk::Measure, 5> of(const Usage& usage, const Store& store) const {
     return {cpu_time(rounded(usage.clock_s, ns_per_s)),
             unused_cpu_time(usage.time_s ? rounded(store.wait_s(usage), ns_per_s) : std::nullopt),
             peak_memory(rounded(usage.memory_kib, bytes_per_kib)),
@@ -93,7 +94,7 @@ void write_events(const Store& store, sdk::Run& run) {
                .start_ns = job.start_ns,
                .duration_ns = duration_ns,
                .status = job.succeeded == false ? sdk::Status::failed : sdk::Status::ok,
-               .measures = metrics.of(job.usage, store)});
+               .measures = std::span<const sdk::Measure>(metrics.of(job.usage, store))});
     }
     if (!file.is_worker) continue;
     run.add({.kind = worker,
@@ -101,7 +102,7 @@ void write_events(const Store& store, sdk::Run& run) {
              .resource = resource,
              .duration_ns = rounded(file.usage.time_s, ns_per_s),
              .status = file.worker_failed() ? sdk::Status::failed : sdk::Status::ok,
-             .measures = metrics.of(file.usage, store)});
+             .measures = std::span<const sdk::Measure>(metrics.of(file.usage, store))});
   }
 }
 

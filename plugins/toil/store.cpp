@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 #include <utility>
 
 #include "pickle.hpp"
@@ -16,8 +17,14 @@ constexpr std::string_view new_suffix = ".new";
 // Enough to make a thread worth its start, and few enough to keep the threads even.
 constexpr std::size_t files_per_piece = 128;
 
-// Each file by its name without ".new".
-using Listing = std::map<std::string_view, sdk::Entry>;
+struct Listed {
+  std::string_view name;  // without ".new"
+  sdk::Entry entry;
+  bool moved = false;
+};
+
+// In the order of the names.
+using Listing = std::vector<Listed>;
 
 std::string_view without_new(std::string_view name) {
   return name.ends_with(new_suffix) ? name.substr(0, name.size() - new_suffix.size()) : name;
@@ -30,25 +37,50 @@ bool is_overflow(std::string_view name) {
   return name.size() == 1 && std::isalnum(static_cast<unsigned char>(name[0]));
 }
 
-// In a flat store ".new" marks a file that the leader has read. In the boxes of Toil 8 and later it
-// marks one that is still being written.
-void list_stats(const sdk::Entry& folder, bool in_box, Listing& listing) {
-  const std::vector<sdk::Entry> entries = folder.list();
-  // Backwards, so inbox comes before archive and a file that moves meanwhile is not missed.
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    const std::string_view name = entry->name();
-    if (entry->is_folder()) {
-      if (is_box(name) || is_overflow(name)) list_stats(*entry, in_box || is_box(name), listing);
-    } else if (name.starts_with(stats_prefix) && !(in_box && name.ends_with(new_suffix))) {
-      listing.insert_or_assign(without_new(name), *entry);
-    }
-  }
+// Of two files with one name, the later holds.
+Listing merged(const Listing& earlier, const Listing& later) {
+  Listing both;
+  both.reserve(earlier.size() + later.size());
+  std::ranges::set_union(later, earlier, std::back_inserter(both), {}, &Listed::name,
+                         &Listed::name);
+  return both;
 }
 
-Listing list_stats(const sdk::Entry& stats) {
-  Listing listing;
-  list_stats(stats, is_box(stats.name()), listing);
-  return listing;
+Listing merged(std::span<const Listing> parts) {
+  if (parts.size() == 1) return parts.front();
+  return merged(merged(parts.first(parts.size() / 2)), merged(parts.subspan(parts.size() / 2)));
+}
+
+// In a flat store ".new" marks a file that the leader has read. In the boxes of Toil 8 and later it
+// marks one that is still being written. With a sink it lists several folders at once.
+Listing list_stats(const sdk::Entry& folder, bool in_box, sdk::Sink* sink) {
+  in_box = in_box || is_box(folder.name());
+  Listing own;
+  std::vector<sdk::Entry> boxes;
+  std::vector<sdk::Entry> overflows;
+  for (const sdk::Entry& entry : folder.list()) {
+    const std::string_view name = entry.name();
+    if (entry.is_folder()) {
+      if (is_box(name)) boxes.push_back(entry);
+      if (is_overflow(name)) overflows.push_back(entry);
+    } else if (name.starts_with(stats_prefix) && !(in_box && name.ends_with(new_suffix))) {
+      own.push_back({without_new(name), entry});
+    }
+  }
+  if (!in_box) {
+    std::ranges::stable_sort(own, {}, &Listed::name);
+    own.erase(std::ranges::unique(own, {}, &Listed::name).begin(), own.end());
+  }
+  std::vector<Listing> parts(overflows.size());
+  const auto list_overflow = [&](std::size_t i, auto&...) {
+    parts[i] = list_stats(overflows[i], in_box, nullptr);
+  };
+  if (sink) sink->parallel_for(parts.size(), list_overflow);
+  for (std::size_t i = 0; !sink && i < parts.size(); ++i) list_overflow(i);
+  parts.push_back(std::move(own));
+  // Backwards, so inbox comes before archive and a file that moves meanwhile is not missed.
+  for (; !boxes.empty(); boxes.pop_back()) parts.push_back(list_stats(boxes.back(), in_box, sink));
+  return merged(parts);
 }
 
 // Folders fill before they overflow, so there is no need to look further down.
@@ -66,47 +98,37 @@ void warn_unreadable(const sdk::Error& error, sdk::Sink& sink) {
 }
 
 std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, sdk::Sink& sink) {
-  struct Listed {
-    std::string_view name;
-    sdk::Entry entry;
-    std::optional<StatsFile> file{};
-    bool moved = false;
-  };
-  std::vector<Listed> items;
-  for (const auto& [name, entry] : list_stats(stats)) items.push_back({name, entry});
-
-  const auto read_item = [](StatsFileReader& reader, Listed& item, sdk::Sink& own) {
+  Listing listing = list_stats(stats, false, &sink);
+  std::vector<StatsFile> files(listing.size());
+  const auto read_item = [&](StatsFileReader& reader, std::size_t i, sdk::Sink& own) {
     try {
-      item.file = reader.read(item.entry, own);
+      if (auto file = reader.read(listing[i].entry, own)) {
+        (files[i] = std::move(*file)).name = listing[i].name;
+      }
     } catch (const sdk::Error& error) {
-      if (error.status() != ANALYZER_MISSING || std::exchange(item.moved, true)) {
+      if (error.status() != ANALYZER_MISSING || std::exchange(listing[i].moved, true)) {
         warn_unreadable(error, own);
       }
     }
   };
-  sink.parallel_for((items.size() + files_per_piece - 1) / files_per_piece,
-                    [&](std::size_t piece, sdk::Sink& own) {
-                      StatsFileReader reader(keep_messages);
-                      const std::size_t end = std::min(items.size(), (piece + 1) * files_per_piece);
-                      for (std::size_t i = piece * files_per_piece; i < end; ++i) {
-                        read_item(reader, items[i], own);
-                      }
-                    });
+  const auto read_piece = [&](std::size_t piece, sdk::Sink& own) {
+    StatsFileReader reader(keep_messages);
+    const std::size_t end = std::min(files.size(), (piece + 1) * files_per_piece);
+    for (std::size_t i = piece * files_per_piece; i < end; ++i) read_item(reader, i, own);
+  };
+  sink.parallel_for((files.size() + files_per_piece - 1) / files_per_piece, read_piece);
 
   // A running leader moves each file once, so a second listing finds those that it moved meanwhile.
-  const Listing later = std::ranges::any_of(items, &Listed::moved) ? list_stats(stats) : Listing();
+  const Listing later =
+      std::ranges::any_of(listing, &Listed::moved) ? list_stats(stats, false, &sink) : Listing();
   StatsFileReader reader(keep_messages);
-  std::vector<StatsFile> files;
-  files.reserve(items.size());
-  for (Listed& item : items) {
-    if (item.moved) {
-      if (const auto found = later.find(item.name); found != later.end()) {
-        item.entry = found->second;
-      }
-      read_item(reader, item, sink);
-    }
-    if (item.file) files.emplace_back(std::move(*item.file)).name = item.name;
+  for (std::size_t i = 0; i < listing.size(); ++i) {
+    if (!listing[i].moved) continue;
+    const auto found = std::ranges::equal_range(later, listing[i].name, {}, &Listed::name);
+    if (!found.empty()) listing[i].entry = found.front().entry;
+    read_item(reader, i, sink);
   }
+  std::erase_if(files, [](const StatsFile& file) { return file.name.empty(); });
   return files;
 }
 

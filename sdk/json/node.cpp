@@ -5,10 +5,8 @@ namespace analyzer::json {
 Node& Node::add_child() { return *children_.emplace_back(std::make_unique<Node>()); }
 
 Node& Node::operator[](std::string_view key) {
-  for (const auto& [known, node] : members_) {
-    if (known == key) return *node;
-  }
-  return *members_.emplace_back(key, &add_child()).second;
+  if (!member(key)) alias(key, add_child());
+  return *member(key);
 }
 
 Node& Node::other_members() {
@@ -21,7 +19,11 @@ Node& Node::elements() {
   return *elements_;
 }
 
-void Node::alias(std::string_view key, Node& node) { members_.emplace_back(key, &node); }
+void Node::alias(std::string_view key, Node& node) {
+  std::uint32_t& first = buckets_[bucket_of(key)];
+  members_.push_back({std::string(key), &node, first});
+  first = static_cast<std::uint32_t>(members_.size());
+}
 
 Node& Node::on_value(std::function<void(const Value&)> handler) {
   on_value_ = std::move(handler);

@@ -5,6 +5,8 @@
 
 #include <analyzer/json.hpp>
 
+#include "plain_values.hpp"
+
 namespace analyzer::json {
 namespace {
 
@@ -18,11 +20,10 @@ std::string_view number_text(const Value& value) {
 }
 
 template <class Number>
-std::optional<Number> parse_whole(std::string_view text) {
+bool parse_whole(std::string_view text, Number& number) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  Number number{};
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+  return error == std::errc() && end == text.end();
 }
 
 bool append_digit(std::int64_t& number, int digit) {
@@ -59,21 +60,21 @@ std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t
 
 }  // namespace
 
-std::optional<double> Value::any_real() const { return parse_whole<double>(number_text(*this)); }
-
-std::optional<double> Value::real() const {
-  const auto number = any_real();
-  return number && std::isfinite(*number) ? number : std::nullopt;
+bool Value::read_real(double& number) const {
+  // A double holds both of these exactly, so their quotient is rounded as the text would be.
+  constexpr std::int64_t most_digits = std::int64_t{1} << 53;
+  if (known_decimals == unread || known_digits > most_digits || known_digits < -most_digits) {
+    return parse_whole(number_text(*this), number);
+  }
+  number = static_cast<double>(known_digits) / static_cast<double>(powers_of_ten[known_decimals]);
+  return true;
 }
 
-std::optional<std::int64_t> Value::scaled(int decimals, Halves halves) const {
-  if (auto number =
-          kind == Kind::number && decimals >= 0 ? parse_whole<std::int64_t>(text) : std::nullopt) {
-    return shifted(*number, decimals);  // the usual case, and much the fastest
-  }
+bool Value::read_scaled(int decimals, Halves halves, std::int64_t& number) const {
+  if (decimals == 0 && parse_whole(number_text(*this), number)) return true;
   // The parser has checked the form of digits. A string or a NaN is checked by reading it.
   const bool in_digits = kind == Kind::number && !text.empty() && text.back() <= '9';
-  if (!in_digits && !real()) return std::nullopt;
+  if (!in_digits && !real()) return false;
   std::string_view digits = number_text(*this);
   const bool negative = digits.starts_with('-');
   if (negative || digits.starts_with('+')) digits.remove_prefix(1);
@@ -83,12 +84,13 @@ std::optional<std::int64_t> Value::scaled(int decimals, Halves halves) const {
   for (; length < digits.size() && digits[length] != 'e' && digits[length] != 'E'; ++length) {
     if (digits[length] == '.') point = length;
   }
-  const auto exponent = length < digits.size() ? parse_whole<int>(digits.substr(length + 1)) : 0;
-  if (!exponent) return std::nullopt;
+  int exponent = 0;
+  if (length < digits.size() && !parse_whole(digits.substr(length + 1), exponent)) return false;
   const auto whole_digits = static_cast<std::int64_t>(std::min(point, length));
-  const auto number = leading_digits(digits.substr(0, length), whole_digits + *exponent + decimals,
-                                     !negative || halves == Halves::away_from_zero);
-  return number && negative ? -*number : number;
+  const auto size = leading_digits(digits.substr(0, length), whole_digits + exponent + decimals,
+                                   !negative || halves == Halves::away_from_zero);
+  number = negative ? -size.value_or(0) : size.value_or(0);
+  return size.has_value();
 }
 
 }  // namespace analyzer::json

@@ -44,9 +44,12 @@ char32_t take_character(std::string_view& text) {
 }
 
 std::size_t utf16_length(std::string_view text) {
-  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
-  std::size_t units = std::ranges::find_if_not(text, is_ascii) - text.begin();
-  for (text.remove_prefix(units); !text.empty();) units += utf16_units(take_character(text));
+  // With no early exit, this takes many bytes at a time.
+  unsigned char bits = 0;
+  for (const char each : text) bits |= static_cast<unsigned char>(each);
+  if (bits < 0x80) return text.size();
+  std::size_t units = 0;
+  while (!text.empty()) units += utf16_units(take_character(text));
   return units;
 }
 

@@ -1,6 +1,8 @@
 #include <atomic>
+#include <numeric>
 
 #include "parallel.hpp"
+#include "plain_vector.hpp"
 #include "scratch.hpp"
 #include "spool.hpp"
 #include "unicode.hpp"
@@ -32,6 +34,13 @@ BOOST_AUTO_TEST_CASE(parallel_work_is_all_done_and_fails_with_its_first_failure)
   };
   BOOST_CHECK_EXCEPTION(parallel_for(100, 4, failing), std::runtime_error,
                         [](const auto& error) { return error.what() == std::string("10"); });
+}
+
+BOOST_AUTO_TEST_CASE(a_plain_vector_keeps_its_values_as_it_grows) {
+  PlainVector<std::size_t> numbers;
+  for (std::size_t number = 0; number < 600'000; ++number) numbers.push_back(number);
+  numbers.resize(600'002, 7);
+  BOOST_TEST(std::reduce(numbers.all().begin(), numbers.all().end()) == 599'999ULL * 300'000 + 14);
 }
 
 BOOST_AUTO_TEST_CASE(text_cannot_steer_a_terminal) {

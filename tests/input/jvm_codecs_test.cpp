@@ -26,9 +26,16 @@ struct Streams : Scratch {
 
   Decoded decode(const std::string& bytes, std::size_t step = 1 << 16) const {
     write("file", bytes);
-    const SourcePtr source = open_content(*disk_entry(path("file")), Content::binary);
-    std::string all = drain(*source, step);
-    return {std::move(all), source->damage()};
+    const auto on_threads = [&](unsigned threads) {
+      const SourcePtr source = open_content(*disk_entry(path("file")), Content::binary, threads);
+      std::string all = drain(*source, step);
+      return Decoded{std::move(all), source->damage()};
+    };
+    const Decoded parallel = on_threads(8);
+    Decoded alone = on_threads(1);
+    BOOST_TEST((parallel.text == alone.text));
+    BOOST_TEST(parallel.damage == alone.damage);
+    return alone;
   }
 
   std::string text;

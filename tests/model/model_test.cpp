@@ -59,6 +59,19 @@ BOOST_AUTO_TEST_CASE(a_table_repairs_text_and_drops_what_is_not_finite) {
   BOOST_TEST(cells_of(finished, {"a", "b"}) == "x\uFFFD -;- 9007199254740993;");
 }
 
+BOOST_AUTO_TEST_CASE(a_long_text_that_comes_again_is_kept_once) {
+  const std::string key(1000, 'k');
+  TableBuilder first({{"key"}, {"n", Type::integer}});
+  TableBuilder second(first.columns());
+  for (std::int64_t n = 0; n < 4; ++n) (n < 2 ? first : second).add({key, n});
+  first.append(std::move(second));
+  first.add({key, Value()});
+  const Table table = std::move(first).finish();
+  BOOST_TEST(table.packed_rows.bytes().size() < 2500U);
+  BOOST_TEST(cells_of(ordered(table, {{"n", true}}, {}), {"key", "n"}) ==
+             key + " 3;" + key + " 2;" + key + " 1;" + key + " 0;" + key + " -;");
+}
+
 BOOST_AUTO_TEST_CASE(a_table_refuses_a_row_that_does_not_fit) {
   TableBuilder table({{"a", Type::integer}});
   BOOST_CHECK_THROW(table.add({1.5}), std::invalid_argument);

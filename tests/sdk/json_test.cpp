@@ -2,18 +2,18 @@
 
 #include <analyzer/json.hpp>
 
+#include "blocks.hpp"
 #include "scratch.hpp"
 
 namespace json = analyzer::json;
 
 namespace {
 
-json::Ending read(json::Reader& reader, std::string_view text, std::size_t step = 1000) {
-  return reader.read([&](std::span<char> buffer) {
-    const std::size_t count = text.copy(buffer.data(), std::min(step, buffer.size()));
-    text.remove_prefix(count);
-    return count;
-  });
+json::Ending read(json::Reader& reader, std::string_view text) { return reader.read_text(text); }
+
+// Puts blanks in front, so that a block ends after `split` bytes of the text.
+json::Ending read(json::Reader& reader, const std::string& text, std::size_t split) {
+  return reader.read_text(std::string(json::Blocks::first_bytes - split, ' ') + text);
 }
 
 // Notes each "v" of the objects in "items", and the end of each of those.
@@ -38,14 +38,14 @@ std::string scaled(std::string_view text, int decimals, json::Kind kind = json::
 
 BOOST_FIXTURE_TEST_SUITE(sdk, Items)
 
-BOOST_AUTO_TEST_CASE(any_chunking_gives_the_same_values) {
+BOOST_AUTO_TEST_CASE(a_block_may_end_anywhere) {
   const std::string text =
       R"( {"other": {"items": [{"v": 0}]}, "items": [{"x": [{"v": 0}], "v": -7},
     {"v": "a\"\\u\u00e9\ud83e\uddec"}, {"v": "\udc80\ud800x\\ud800"}, {"v": 474.59380568556355e0},
     {"v": {"v": 0}}, {"v": null}, 5, {"\u0076": true}]} )";
-  for (std::size_t step = 1; step <= text.size(); ++step) {
+  for (std::size_t split = 1; split <= text.size(); ++split) {
     seen.clear();
-    BOOST_TEST(read(reader, text, step).state == json::Ending::complete);
+    BOOST_TEST(read(reader, text, split).state == json::Ending::complete);
     BOOST_TEST(seen == "-7;a\"\\ué🧬;\uFFFD\uFFFDx\\ud800;474.59380568556355e0;{;null;true;");
   }
 }
@@ -63,24 +63,25 @@ BOOST_AUTO_TEST_CASE(every_cut_is_truncated_and_ends_only_whole_objects) {
 BOOST_AUTO_TEST_CASE(an_ending_has_its_kind_and_place) {
   BOOST_TEST(read(reader, " \r\n").state == json::Ending::empty);
   BOOST_TEST(read(reader, "{} x").state == json::Ending::trailing_text);
-  for (const std::size_t step : {1, 100}) {
-    const json::Ending ending = read(reader, "{\n\"a\":\n ?}", step);
+  for (std::size_t split = 1; split < 10; ++split) {
+    const json::Ending ending = read(reader, "{\n\"a\":\n ?}", split);
     BOOST_TEST(ending.state == json::Ending::invalid);
-    BOOST_TEST((ending.place.line == 3 && ending.place.offset == 8));
+    BOOST_TEST(*ending.place.line == 3);
+    BOOST_TEST(*ending.place.offset + split == json::Blocks::first_bytes + 8);
   }
 }
 
 BOOST_AUTO_TEST_CASE(nesting_may_be_deep_but_not_endless) {
   BOOST_TEST(read(reader, std::string(1000, '[') + std::string(1000, ']')).state ==
              json::Ending::complete);
-  BOOST_TEST(has(read(reader, std::string(100'000, '['), 100'000).cause, "too deep"));
+  BOOST_TEST(has(read(reader, std::string(100'000, '[')).cause, "too deep"));
 }
 
 BOOST_AUTO_TEST_CASE(log_lines_are_passed_over) {
   reader.skip_log_lines();
-  for (const std::size_t step : {1, 100}) {
+  for (std::size_t split = 1; split < 60; ++split) {
     seen.clear();
-    read(reader, "[info] {\"items\": [{}]}\r\n  warn()\n{\"items\": [{\"v\": 1}]}", step);
+    read(reader, "[info] {\"items\": [{}]}\r\n  warn()\n{\"items\": [{\"v\": 1}]}", split);
     BOOST_TEST(seen == "1;");
   }
   BOOST_TEST(read(reader, "only a log\n").state == json::Ending::invalid);
@@ -88,10 +89,10 @@ BOOST_AUTO_TEST_CASE(log_lines_are_passed_over) {
 
 BOOST_AUTO_TEST_CASE(damage_in_an_array_costs_one_element) {
   reader.recover_in(root["items"], [this](const json::Ending&) { seen += '!'; });
-  for (const std::size_t step : {1, 100}) {
+  for (std::size_t split = 1; split < 60; ++split) {
     seen.clear();
     const auto text = R"({"items": [{"v": 1}, {"x": ?, "y": {"v": 0}}, {"v": 3}], "more": 1})";
-    BOOST_TEST(read(reader, text, step).state == json::Ending::complete);
+    BOOST_TEST(read(reader, text, split).state == json::Ending::complete);
     BOOST_TEST(seen == "1;!3;");
   }
 }
@@ -101,9 +102,9 @@ BOOST_AUTO_TEST_CASE(trailing_commas_are_read_on_request) {
   BOOST_TEST(read(reader, text).state == json::Ending::invalid);
   reader.recover_in(root["items"], [this](const json::Ending&) { seen += '!'; });
   reader.allow_trailing_commas();
-  for (std::size_t step = 1; step <= text.size(); ++step) {
+  for (std::size_t split = 1; split <= text.size(); ++split) {
     seen.clear();
-    BOOST_TEST(read(reader, text, step).state == json::Ending::complete);
+    BOOST_TEST(read(reader, text, split).state == json::Ending::complete);
     BOOST_TEST(seen == "1;!2;");
   }
 }
@@ -111,7 +112,7 @@ BOOST_AUTO_TEST_CASE(trailing_commas_are_read_on_request) {
 BOOST_AUTO_TEST_CASE(a_handler_or_a_limit_stops_the_reading) {
   root["stop"].on_value([this](const json::Value&) { reader.stop(); });
   BOOST_TEST(read(reader, R"({"stop": 1, "items": [{}]})").state == json::Ending::stopped);
-  BOOST_TEST(read(reader.limit(4), R"({"items": [{}]})", 2).state == json::Ending::stopped);
+  BOOST_TEST(read(reader.limit(4), R"({"items": [{}]})").state == json::Ending::stopped);
   BOOST_TEST(seen == "");
 }
 
@@ -141,9 +142,9 @@ BOOST_AUTO_TEST_CASE(pythons_non_finite_numbers_are_read_on_request_and_strings_
     {"v": "\n NaN"}, {"v": null}]})";
   BOOST_TEST(read(reader, text).state == json::Ending::invalid);
   reader.allow_non_finite();
-  for (std::size_t step = 1; step <= text.size(); ++step) {
+  for (std::size_t split = 1; split <= text.size(); ++split) {
     seen.clear();
-    BOOST_TEST(read(reader, text, step).state == json::Ending::complete);
+    BOOST_TEST(read(reader, text, split).state == json::Ending::complete);
     BOOST_TEST(seen == "NaN;-Infinity;Infinity;NaN;\": NaN, -Infinity;-1;\n NaN;null;");
   }
   for (const char* bad : {"[1NaN]", "[-NaN]", "[NaNa]", "{NaN: 1}", "[1 NaN]", "[--Infinity]"}) {

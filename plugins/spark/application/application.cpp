@@ -29,7 +29,8 @@ void override_with(Properties& later, Properties& known) {
 }  // namespace
 
 Parts parts_for(Needs needs) {
-  return {.accumulables = (needs & need::accumulators) != 0,
+  return {.task_metrics = (needs & need::task_metrics) != 0,
+          .accumulables = (needs & need::accumulators) != 0,
           .plans = (needs & need::plans) != 0,
           .plan_texts = (needs & need::plan_texts) != 0,
           .descriptions = (needs & need::descriptions) != 0};
@@ -137,15 +138,19 @@ void Application::take(StageCompleted& event) {
   stages[id] = {std::move(event.info), true};
 }
 
-void Application::take(TaskStart& event) {
+void Application::take(const TaskStart& event) {
   note_time(event.info.launch_ms);
-  const Id id = event.info.id;
-  running_tasks[id] = std::move(event.info);
+  if (!spare_tasks_.empty()) {
+    spare_tasks_.back().key() = event.info.id;
+    running_tasks.insert(running_tasks.end(), std::move(spare_tasks_.back()));
+    spare_tasks_.pop_back();
+  }
+  running_tasks[event.info.id] = event.info;
 }
 
 void Application::take(const TaskEnd& event) {
   note_time(event.info.finish_ms);
-  running_tasks.erase(event.info.id);
+  if (auto ended = running_tasks.extract(event.info.id)) spare_tasks_.push_back(std::move(ended));
   accumulators.add(event);
   if (needs_ & need::task_totals) {
     task_totals[event.info.stage].add(event);

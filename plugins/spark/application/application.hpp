@@ -128,7 +128,7 @@ class Application {
   void take(const JobEnd& event);
   void take(StageSubmitted& event);
   void take(StageCompleted& event);
-  void take(TaskStart& event);
+  void take(const TaskStart& event);
   void take(const TaskEnd& event);
   void take(SqlExecutionStart& event);
   void take(SqlAdaptiveExecutionUpdate& event);
@@ -139,6 +139,7 @@ class Application {
   void note_time(Figure time_ms) { latest_ms = std::max(latest_ms, time_ms); }
 
   Needs needs_;
+  std::vector<std::map<Id, TaskInfo>::node_type> spare_tasks_;  // so that a start allocates nothing
 };
 
 // What to read of a log, for these needs.

@@ -20,6 +20,7 @@ constexpr Needs accumulators = 1U << 6U;  // their names, stages and totals
 // Each task's value, for medians: of all but internal.metrics.*, or of those too.
 constexpr Needs sql_values = 1U << 7U;
 constexpr Needs internal_values = 1U << 8U;
+constexpr Needs task_metrics = 1U << 9U;
 
 }  // namespace need
 }  // namespace spark

@@ -80,6 +80,7 @@ std::optional<std::int64_t> exact_bytes(std::string_view text) {
 }  // namespace
 
 std::int64_t update_of(const analyzer::json::Value& value) {
+  if (value.known_decimals == 0) return value.known_digits;
   const std::string_view text = value.text;
   if (const auto number = whole_number(text)) return *number;
   if (value.kind == analyzer::json::Kind::number) {

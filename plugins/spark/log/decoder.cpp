@@ -6,47 +6,48 @@
 
 namespace spark {
 
-// Reads the lines of one kind of event. The base reads an unknown one, which must still be JSON:
-// a line that was cut short may have swallowed the next.
-class Decoder::Form {
- public:
+namespace {
+
+// Every writer puts the name first, but a tool that sorts keys does not.
+std::optional<std::string_view> leading_event_name(std::string_view line) {
+  constexpr std::string_view usual_start = R"({"Event":")";
+  if (!line.starts_with(usual_start)) return std::nullopt;
+  line.remove_prefix(usual_start.size());
+  const std::string_view name = line.substr(0, line.find('"'));
+  if (name.size() == line.size() || name.find('\\') != std::string_view::npos) return std::nullopt;
+  return name;
+}
+
+}  // namespace
+
+// The root for one kind of event. The base is for an unknown one, which must still be JSON: a line
+// that was cut short may have swallowed the next.
+struct Decoder::Form : json::Node {
+  explicit Form(std::string_view event_name) : name(event_name) {}
   virtual ~Form() = default;
 
-  virtual json::Ending read(std::string_view line, Event& event) {
-    event = OtherEvent{};
-    return reader_.read_text(line);
-  }
+  virtual void read(json::Lines& /*lines*/) const {}
 
- protected:
-  json::Node root_;
-  json::Reader reader_{root_};
+  const std::string name;
+  mutable Event event;  // it always holds the same kind
 };
 
 template <class T>
-class Decoder::FormOf : public Form {
- public:
-  explicit FormOf(const Parts& parts) { bind(Fields(root_), filled_, parts); }
-
-  json::Ending read(std::string_view line, Event& event) override {
-    filled_ = {};
-    json::Ending ending = reader_.read_text(line);
-    event = std::move(filled_);
-    return ending;
+struct Decoder::FormOf : Form {
+  FormOf(std::string_view event_name, const Parts& parts) : Form(event_name) {
+    bind(Fields(*this), event.emplace<T>(), parts);
   }
 
- private:
-  T filled_;
+  void read(json::Lines& lines) const override {
+    std::get<T>(event) = blank;  // a copy, so that its texts and lists keep their memory
+    lines.handle();
+  }
+
+  const T blank{};
 };
 
 std::string event_name(std::string_view line) {
-  // Every writer puts it first, but a tool that sorts keys does not.
-  constexpr std::string_view usual_start = R"({"Event":")";
-  if (line.starts_with(usual_start)) {
-    const std::size_t end = line.find_first_of("\"\\", usual_start.size());
-    if (end != std::string_view::npos && line[end] == '"') {
-      return std::string(line.substr(usual_start.size(), end - usual_start.size()));
-    }
-  }
+  if (const auto leading = leading_event_name(line)) return std::string(*leading);
   std::string name;
   json::Node root;
   json::Reader reader(root);
@@ -60,12 +61,12 @@ std::string event_name(std::string_view line) {
 
 template <class T>
 void Decoder::add(std::string_view name, const Parts& parts) {
-  forms_.emplace(name, std::make_unique<FormOf<T>>(parts));
+  forms_.emplace(name, std::make_unique<FormOf<T>>(name, parts));
 }
 
-Decoder::Decoder(const Parts& parts) {
+Decoder::Decoder(const Parts& parts) : unknown_(std::make_unique<Form>("event")) {
   const std::string sql = "org.apache.spark.sql.execution.ui.";
-  forms_.emplace("", std::make_unique<Form>());
+  forms_.emplace("", std::make_unique<Form>(""));
   add<LogStart>("SparkListenerLogStart", parts);
   add<LogStart>("DBCEventLoggingListenerMetadata", parts);
   add<ApplicationStart>("SparkListenerApplicationStart", parts);
@@ -92,20 +93,24 @@ Decoder::Decoder(const Parts& parts) {
 
 Decoder::~Decoder() = default;
 
-std::optional<BadLine> Decoder::decode(std::string_view line, Event& event) {
-  const std::string name = event_name(line);
-  const auto known = forms_.find(name);
-  Form& form = known == forms_.end() ? *forms_.at("") : *known->second;
+const json::Node& Decoder::root_of(std::string_view line) const {
+  const auto leading = leading_event_name(line);
+  const auto known = leading ? forms_.find(*leading) : forms_.find(event_name(line));
+  return known == forms_.end() ? *unknown_ : *known->second;
+}
+
+std::variant<Event*, BadLine> Decoder::decode(json::Lines& lines) {
+  const auto& form = static_cast<const Form&>(lines.root());
   try {
-    const json::Ending ending = form.read(line, event);
-    if (ending.state != json::Ending::complete) {
-      return BadLine{ending.cause, ending.place.offset.value_or(0)};
-    }
+    form.read(lines);
   } catch (const BadField& error) {
-    return BadLine{"in this " + name + ", " + error.what()};
+    return BadLine{"in this " + form.name + ", " + error.what()};
   }
-  if (name.empty()) return BadLine{"it has no \"Event\""};
-  return std::nullopt;
+  if (const json::Ending& ending = lines.ending(); ending.state != json::Ending::complete) {
+    return BadLine{ending.cause, ending.place.offset.value_or(0)};
+  }
+  if (form.name.empty()) return BadLine{"it has no \"Event\""};
+  return &form.event;
 }
 
 }  // namespace spark

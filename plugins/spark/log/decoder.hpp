@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <analyzer/json.hpp>
+
 #include "log/events.hpp"
 
 namespace spark {
@@ -24,16 +26,21 @@ class Decoder {
   explicit Decoder(const Parts& parts);
   ~Decoder();
 
-  std::optional<BadLine> decode(std::string_view line, Event& event);
+  // The nodes for the line's kind of event. Several threads may call it at once.
+  const analyzer::json::Node& root_of(std::string_view line) const;
+  // Decodes the current one of lines whose roots come from root_of(). The event is valid until the
+  // next call, and the caller may move from it.
+  static std::variant<Event*, BadLine> decode(analyzer::json::Lines& lines);
 
  private:
-  class Form;
+  struct Form;
   template <class T>
-  class FormOf;
+  struct FormOf;
   template <class T>
   void add(std::string_view name, const Parts& parts);
 
   std::map<std::string, std::unique_ptr<Form>, std::less<>> forms_;
+  std::unique_ptr<Form> unknown_;
 };
 
 }  // namespace spark

@@ -21,23 +21,26 @@ Event* EventStream::next() {
   holds_next_start_ = starts_another_application();
   if (holds_next_start_) return nullptr;
   check_rollover();
-  if (const auto* start = std::get_if<ApplicationStart>(&event_)) start_ = *start;
-  if (std::holds_alternative<ApplicationEnd>(event_)) application_has_ended_ = true;
-  return &event_;
+  if (const auto* start = std::get_if<ApplicationStart>(event_)) start_ = *start;
+  if (std::holds_alternative<ApplicationEnd>(*event_)) application_has_ended_ = true;
+  return event_;
 }
 
 bool EventStream::read_event() {
-  while (const auto line = next_line()) {
-    if (line->find_first_not_of(" \t\r") != std::string_view::npos && decode(*line)) return true;
+  while (next_line()) {
+    if (lines_->ending().state != analyzer::json::Ending::empty && decode()) return true;
   }
   return false;
 }
 
-std::optional<std::string_view> EventStream::next_line() {
+bool EventStream::next_line() {
   while (lines_ || files_opened_ < log_.files.size()) {
     try {
-      if (!lines_) lines_.emplace(log_.files[files_opened_++].open_text());
-      if (const auto line = lines_->next()) return line;
+      if (!lines_) {
+        lines_.emplace(log_.files[files_opened_++].open_text(),
+                       std::bind_front(&Decoder::root_of, &decoder_));
+      }
+      if (lines_->next()) return true;
       // Only the part that was being written may be empty.
       if (lines_->place().line == 0 && files_opened_ < log_.files.size()) {
         warn_({.file = file(),
@@ -52,12 +55,16 @@ std::optional<std::string_view> EventStream::next_line() {
     }
     lines_.reset();
   }
-  return std::nullopt;
+  return false;
 }
 
-bool EventStream::decode(std::string_view line) {
-  const auto bad = decoder_.decode(line, event_);
-  if (!bad) return true;
+bool EventStream::decode() {
+  const auto decoded = Decoder::decode(*lines_);
+  const auto* bad = std::get_if<BadLine>(&decoded);
+  if (!bad) {
+    event_ = std::get<Event*>(decoded);
+    return true;
+  }
   const sdk::Place start = lines_->place();
   warn_({.file = file(),
          .place = {start.line, start.offset.value_or(0) + bad->offset},
@@ -71,17 +78,17 @@ bool EventStream::decode(std::string_view line) {
 // The second test is for a log whose first line was lost. A vendor may head each part alike.
 bool EventStream::starts_another_application() const {
   if (!start_) return false;
-  if (const auto* head = std::get_if<LogStart>(&event_)) {
+  if (const auto* head = std::get_if<LogStart>(event_)) {
     return head->rollover_number.value_or(0) == 0 &&
            (application_has_ended_ || lines_->place().line > 1);
   }
-  const auto* start = std::get_if<ApplicationStart>(&event_);
+  const auto* start = std::get_if<ApplicationStart>(event_);
   return start && (start->id != start_->id || start->attempt_id != start_->attempt_id);
 }
 
 // Databricks numbers its files within them.
 void EventStream::check_rollover() {
-  const auto* start = std::get_if<LogStart>(&event_);
+  const auto* start = std::get_if<LogStart>(event_);
   if (!start || !start->rollover_number) return;
   const std::int64_t number = *start->rollover_number;
   if (number > next_rollover_) {

@@ -32,8 +32,8 @@ class EventStream {
 
  private:
   bool read_event();
-  std::optional<std::string_view> next_line();
-  bool decode(std::string_view line);
+  bool next_line();
+  bool decode();
   bool starts_another_application() const;
   void check_rollover();
   const sdk::Entry& file() const { return log_.files[files_opened_ - 1]; }
@@ -42,8 +42,8 @@ class EventStream {
   Decoder decoder_;
   Warn warn_;
   std::size_t files_opened_ = 0;
-  std::optional<sdk::Lines> lines_;
-  Event event_;
+  std::optional<analyzer::json::Lines> lines_;
+  Event* event_ = nullptr;
   int applications_ = 0;
   bool holds_next_start_ = false;
   std::optional<ApplicationStart> start_;

@@ -32,6 +32,7 @@ inline Figure to_ns(Figure ms) { return ms ? Figure(*ms * 1'000'000) : std::null
 
 // The parts of a log that cost time or memory. One that is not wanted is left out of the events.
 struct Parts {
+  bool task_metrics = false;
   bool accumulables = false;
   bool plans = false;
   bool plan_texts = false;

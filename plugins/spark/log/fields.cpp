@@ -2,11 +2,7 @@
 
 namespace spark {
 
-std::int64_t integer_within(std::int64_t most, std::string_view key, const json::Value& value) {
-  const Figure number = value.integer();
-  if (!number || *number > most || *number < -most) throw BadField(key, "a number in its range");
-  return *number;
-}
+void throw_out_of_range(std::string_view key) { throw BadField(key, "a number in its range"); }
 
 const Fields& Fields::time(std::string_view key, Figure& target) const {
   return value(key, [&target, key](const json::Value& given) {

@@ -23,7 +23,14 @@ constexpr std::int64_t most_ms = 9'000'000'000'000;
 constexpr std::int64_t most_count = std::int64_t{1} << 61;
 constexpr std::int64_t any_integer = std::numeric_limits<std::int64_t>::max();
 
-std::int64_t integer_within(std::int64_t most, std::string_view key, const json::Value& value);
+[[noreturn]] void throw_out_of_range(std::string_view key);
+
+inline std::int64_t integer_within(std::int64_t most, std::string_view key,
+                                   const json::Value& value) {
+  const Figure number = value.integer();
+  if (!number || *number > most || *number < -most) throw_out_of_range(key);
+  return *number;
+}
 
 // It refers to the node and the targets. The keys are literals.
 class Fields {

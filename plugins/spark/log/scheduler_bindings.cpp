@@ -153,8 +153,10 @@ void bind(const Fields& json, TaskStart& event, const Parts& /*parts*/) {
 void bind(const Fields& json, TaskEnd& event, const Parts& parts) {
   bind_task_info(json, event.info);
   bind_end_reason(json["Task End Reason"], event.reason);
-  bind_task_metrics(json["Task Metrics"], event.metrics);
-  json["Task Executor Metrics"].integer("TotalGCTime", event.executor_total_gc_ms);
+  if (parts.task_metrics) {
+    bind_task_metrics(json["Task Metrics"], event.metrics);
+    json["Task Executor Metrics"].integer("TotalGCTime", event.executor_total_gc_ms);
+  }
   if (parts.accumulables) {
     json["Task Info"].list("Accumulables", event.accumulables, bind_accumulable);
   }

@@ -81,7 +81,8 @@ Measures::Measures(const sdk::Run& run)
                                    .unit = "cores",
                                    .description = "spark.task.cpus, or its resource profile's",
                                    .type = sdk::Type::real,
-                                   .additive = false})) {
+                                   .additive = false})),
+      measures_(4 + std::size(recorded)) {
   for (const Recorded& each : recorded) {
     recorded_.push_back(run.metric({.name = each.name,
                                     .unit = each.unit,
@@ -91,14 +92,20 @@ Measures::Measures(const sdk::Run& run)
   }
 }
 
-const std::vector<sdk::Measure>& Measures::of(const TaskInfo& task, const TaskMetrics& metrics,
-                                              std::optional<double> cores) {
-  measures_ = {task_id_(task.id), index_(task.index), attempt_(task.attempt),
-               requested_cores_(cores)};
-  for (std::size_t i = 0; metrics.present && i < recorded_.size(); ++i) {
-    measures_.push_back(recorded_[i](recorded[i].of(metrics)));
-  }
-  return measures_;
+[[gnu::flatten]] std::span<const sdk::Measure> Measures::of(const TaskInfo& task,
+                                                            const TaskMetrics& metrics,
+                                                            std::optional<double> cores) {
+  sdk::Measure* next = measures_.data();
+  *next++ = task_id_(task.id);
+  *next++ = index_(task.index);
+  *next++ = attempt_(task.attempt);
+  *next++ = requested_cores_(cores);
+  // Unrolled, so that each figure is read with no call.
+  const auto add_recorded = [&]<std::size_t... Each>(std::index_sequence<Each...>) {
+    ((*next++ = recorded_[Each](recorded[Each].of(metrics))), ...);
+  };
+  if (metrics.present) add_recorded(std::make_index_sequence<std::size(recorded)>());
+  return {measures_.data(), next};
 }
 
 }  // namespace spark

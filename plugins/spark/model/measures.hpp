@@ -14,8 +14,8 @@ class Measures {
   explicit Measures(const sdk::Run& run);
 
   // Valid until the next call.
-  const std::vector<sdk::Measure>& of(const TaskInfo& task, const TaskMetrics& metrics,
-                                      std::optional<double> cores);
+  std::span<const sdk::Measure> of(const TaskInfo& task, const TaskMetrics& metrics,
+                                   std::optional<double> cores);
 
  private:
   sdk::Metric task_id_, index_, attempt_, requested_cores_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "application/end_reason.hpp"
@@ -29,7 +30,8 @@ Model::Model(const Application& app, sdk::Run& run)
       false_(run.name("false")) {}
 
 void Model::add(const Event& event) {
-  if (const auto* task = std::get_if<TaskEnd>(&event)) add_task(*task);
+  if (const auto* task = std::get_if<TaskEnd>(&event)) return add_task(*task);
+  if (!std::holds_alternative<TaskStart>(event)) stages_.clear();
   if (const auto* job = std::get_if<JobStart>(&event)) groups_.add(*job);
 }
 
@@ -40,33 +42,46 @@ double Model::cores_per_task(Id profile) const {
   return static_cast<double>(std::max<std::int64_t>(cpus, 1));
 }
 
+const Model::StageFacts& Model::facts_of(StageAttemptId stage) {
+  if (const auto known = stages_.find(stage); known != stages_.end()) return known->second;
+  const auto own = app_.stages.find(stage);
+  const Id profile = own == app_.stages.end() ? 0 : own->second.info.profile;
+  return stages_[stage] = {groups_.name_of(stage), cores_per_task(profile)};
+}
+
+sdk::Name Model::locality_named(const std::string& text) {
+  const auto [known, added] = localities_.try_emplace(text);
+  if (added) known->second = name_or_none(run_, text);
+  return known->second;
+}
+
 void Model::add_task(const TaskEnd& task) {
   const TaskInfo& info = task.info;
-  const auto stage = app_.stages.find(info.stage);
-  const Id profile = stage == app_.stages.end() ? 0 : stage->second.info.profile;
   const Figure duration_ms = elapsed(info.launch_ms, info.finish_ms);
   const sdk::Status status = status_of(task.reason);
-  add_event(info, {.kind = task_,
-                   .duration_ns = to_ns(duration_ms && *duration_ms < 0 ? 0 : duration_ms),
-                   .status = status,
-                   .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
-                   .repeat = task.is_resubmission(),
-                   .measures = measures_.of(info, task.metrics, cores_per_task(profile))});
+  add_event(info,
+            {.kind = task_,
+             .duration_ns = to_ns(duration_ms && *duration_ms < 0 ? 0 : duration_ms),
+             .status = status,
+             .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
+             .repeat = task.is_resubmission(),
+             .measures = measures_.of(info, task.metrics, facts_of(info.stage).cores_per_task)});
 }
 
 void Model::add_event(const TaskInfo& task, sdk::Event event) {
   const auto [workplace, added] = workplaces_.try_emplace(task.executor);
   if (added) workplace->second = {run_.name("executor " + task.executor), task.host};
   // As the driver's own log names it.
-  const std::string name = fmt::format("task {}.{} in stage {}.{}", task.index, task.attempt,
-                                       task.stage.stage, task.stage.attempt);
-  const std::vector<sdk::Attribute> attributes{{speculative_, task.speculative ? true_ : false_},
-                                               {locality_, name_or_none(run_, task.locality)}};
-  event.name = name;
-  event.group = groups_.name_of(task.stage);
+  std::array<char, 128> name;
+  const char* end = fmt::format_to(name.data(), FMT_COMPILE("task {}.{} in stage {}.{}"),
+                                   task.index, task.attempt, task.stage.stage, task.stage.attempt);
+  const std::array<sdk::Attribute, 2> attributes{{{speculative_, task.speculative ? true_ : false_},
+                                                  {locality_, locality_named(task.locality)}}};
+  event.name = {name.data(), end};
+  event.group = facts_of(task.stage).group;
   event.resource = workplace->second.name;
   event.start_ns = to_ns(task.launch_ms);
-  event.attributes = attributes;
+  event.attributes = std::span<const sdk::Attribute>(attributes);
   run_.add(event);
 }
 

@@ -7,6 +7,7 @@
 
 #include <map>
 #include <string>
+#include <unordered_map>
 
 #include <analyzer/sdk.hpp>
 
@@ -31,6 +32,13 @@ class Model {
     std::string host;  // as its tasks have it
   };
 
+  struct StageFacts {
+    sdk::Name group;
+    double cores_per_task;
+  };
+
+  const StageFacts& facts_of(StageAttemptId stage);
+  sdk::Name locality_named(const std::string& text);
   void add_task(const TaskEnd& task);
   void add_event(const TaskInfo& task, sdk::Event event);
   void describe_executors();
@@ -41,7 +49,9 @@ class Model {
   Groups groups_;
   Measures measures_;
   sdk::Name task_, speculative_, locality_, true_, false_;
-  std::map<std::string, Workplace> workplaces_;  // by executor
+  std::unordered_map<std::string, Workplace> workplaces_;  // by executor
+  std::map<StageAttemptId, StageFacts> stages_;            // until an event may have changed them
+  std::map<std::string, sdk::Name> localities_;
 };
 
 }  // namespace spark

@@ -28,6 +28,8 @@ class MendedEscapes {
     return 0;
   }
 
+  unsigned threads() const { return stream_.threads(); }
+
   // Where the first one was, if there was any.
   std::optional<std::int64_t> first_offset() const { return first_offset_; }
 

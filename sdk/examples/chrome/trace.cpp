@@ -40,7 +40,7 @@ class EventReader {
   }
 
   json::Ending read(MendedEscapes& text) {
-    return reader.read([&](std::span<char> buffer) { return text.read(buffer); });
+    return reader.read([&](std::span<char> buffer) { return text.read(buffer); }, text.threads());
   }
 
   std::int64_t elements() const { return event_.number; }
@@ -117,6 +117,7 @@ void read_trace(const sdk::Entry& file, sdk::Sink& sink,
   events.reader.recover_in(events.list, [&](const json::Ending& damage) {
     sink.warn({file, damage.place, damage.cause, "skipped to the next event", true});
   });
+  events.reader.expect_records_in(events.list);
   MendedEscapes text(file.open_text());
   const json::Ending ending = events.read(text);
   if (const auto offset = text.first_offset()) {

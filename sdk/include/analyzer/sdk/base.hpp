@@ -47,32 +47,52 @@ enum class Type : analyzer_type {
   text = ANALYZER_TYPE_TEXT,
 };
 
-// A cell or a metric's value. It does not own its text.
+namespace detail {
+
+// These write in place, as a copy of what was only just written stalls the processor.
+inline void assign(analyzer_value& value, std::nullopt_t /*null*/) {
+  value.type = ANALYZER_TYPE_NULL;
+}
+
+template <class T>
+requires std::is_arithmetic_v<T>
+void assign(analyzer_value& value, T number) {
+  if constexpr (std::is_floating_point_v<T>) {
+    value.type = ANALYZER_TYPE_REAL;
+    value.as.real = number;
+  } else {
+    value.type = std::is_same_v<T, bool> ? ANALYZER_TYPE_BOOLEAN : ANALYZER_TYPE_INTEGER;
+    value.as.integer = static_cast<std::int64_t>(number);
+  }
+}
+
+inline void assign(analyzer_value& value, std::string_view text) {
+  value.type = ANALYZER_TYPE_TEXT;
+  value.as.text = {text.data(), text.size()};
+}
+
+template <class T>
+void assign(analyzer_value& value, const std::optional<T>& given) {
+  given ? assign(value, *given) : assign(value, std::nullopt);
+}
+
+template <class T>
+concept Plain = requires(analyzer_value& value, const T& given) {
+  assign(value, given);
+};
+
+}  // namespace detail
+
+// A cell or a metric's value: a number, a bool, a text, std::nullopt or an optional of those. It
+// does not own its text.
 class Value {
  public:
   Value() = default;
-  Value(std::nullopt_t /*null*/) {}
 
-  template <class T>
-  requires std::is_arithmetic_v<T> Value(T number) {
-    if constexpr (std::is_floating_point_v<T>) {
-      abi_.type = ANALYZER_TYPE_REAL;
-      abi_.as.real = number;
-    } else {
-      abi_.type = std::is_same_v<T, bool> ? ANALYZER_TYPE_BOOLEAN : ANALYZER_TYPE_INTEGER;
-      abi_.as.integer = static_cast<std::int64_t>(number);
-    }
+  template <detail::Plain T>
+  Value(const T& given) {
+    detail::assign(abi_, given);
   }
-
-  template <class T>
-  requires std::is_convertible_v<const T&, std::string_view> Value(const T& text) {
-    const std::string_view view = text;
-    abi_.type = ANALYZER_TYPE_TEXT;
-    abi_.as.text = {view.data(), view.size()};
-  }
-
-  template <class T>
-  Value(const std::optional<T>& value) : Value(value ? Value(*value) : Value()) {}
 
   const analyzer_value& abi() const { return abi_; }
 
@@ -100,6 +120,17 @@ struct Link {
   void check(analyzer_status status) const {
     if (status == ANALYZER_OK) return;
     throw Error(std::string(from_abi(host->last_error())), nullptr, {}, status);
+  }
+
+  // Null if the host lacks it.
+  template <class Api>
+  const Api* ability(std::string_view name) const {
+    return static_cast<const Api*>(host->ability(to_abi(name)));
+  }
+
+  unsigned threads() const {
+    const auto* api = ability<analyzer_threads_api>(ANALYZER_ABILITY_THREADS);
+    return api ? api->allowed(call) : 1;
   }
 
   // For the host functions that give null or 0 on failure.

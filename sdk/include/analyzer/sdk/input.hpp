@@ -37,6 +37,9 @@ class Stream {
     return bytes;
   }
 
+  // How many threads may work on it, with the calling one.
+  unsigned threads() const { return link_.threads(); }
+
   // Known where read_at() works.
   std::optional<std::int64_t> seekable_bytes() const {
     return detail::from_abi(link_.host->input->seekable_bytes(handle_.get()));

@@ -17,13 +17,14 @@ using Name = analyzer_name;
 using Attribute = analyzer_attribute;
 using Figure = std::optional<std::int64_t>;
 
-// A view of a braced list or a vector, to be used within the statement that makes it.
+// A view of a braced list, a vector or a span, to be used within the statement that makes it.
 template <class T>
 class List : public std::span<const T> {
  public:
   List() = default;
   List(std::initializer_list<T> items) : std::span<const T>(items.begin(), items.size()) {}
   List(const std::vector<T>& items) : std::span<const T>(items.data(), items.size()) {}
+  List(std::span<const T> items) : std::span<const T>(items) {}
 };
 
 enum class Status : analyzer_state {
@@ -59,7 +60,14 @@ using Measure = analyzer_measure;
 // From Run::metric(). Calling it gives a measure: `cpu_time(1500)`.
 struct Metric {
   analyzer_metric_id id = 0;
-  Measure operator()(Value value) const { return {id, value.abi()}; }
+
+  Measure operator()(const Value& value) const { return {id, value.abi()}; }
+  template <detail::Plain T>
+  Measure operator()(const T& value) const {
+    Measure measure{id, {}};
+    detail::assign(measure.value, value);
+    return measure;
+  }
 };
 
 struct Event {

@@ -26,6 +26,10 @@ class Call {
   }
   bool wants_classic() const { return link_.host->report->wants_classic(link_.call) != 0; }
   bool wants_events() const { return link_.host->event->wants_events(link_.call) != 0; }
+  bool wants_details() const {
+    const auto* api = link_.ability<analyzer_details_api>(ANALYZER_ABILITY_DETAILS);
+    return !api || api->wanted(link_.call) != 0;
+  }
 
   // A path on disk, for `locate` to add. An archive is a folder. None if there is no such path.
   std::optional<Entry> at_path(std::string_view path) const {

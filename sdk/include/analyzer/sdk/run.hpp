@@ -14,6 +14,9 @@ class Run : public Sink {
   Run(detail::Link link, analyzer_run* handle)
       : Sink(link, link.host->event->sink(handle)), run_(handle) {}
 
+  // How many threads the user allows, with the calling one. parallel_for() knows it by itself.
+  unsigned threads() const { return link().threads(); }
+
   // It takes a lock, so keep the names that are used often.
   Name name(std::string_view text) const {
     return link().checked(host().event->intern(run_, detail::to_abi(text)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "model.hpp"
@@ -12,23 +13,31 @@ namespace detail {
 template <class T>
 class Arena {
  public:
-  bool has_room(std::size_t count) const { return items_.size() + count <= items_.capacity(); }
+  bool has_room(std::size_t count) const { return used_ + count <= items_.size(); }
 
   // Only an empty one may grow, so without room the caller sends the batch and clears it first.
   void reserve(std::size_t count) {
-    if (!has_room(count)) items_.reserve(std::max<std::size_t>(count, (16 << 10) / sizeof(T)));
+    if (!has_room(count)) items_.resize(std::max<std::size_t>(count, (16 << 10) / sizeof(T)));
   }
 
-  const T* keep(const T* items, std::size_t count) {
+  T* take(std::size_t count) {
     reserve(count);
-    items_.insert(items_.end(), items, items + count);
-    return items_.data() + (items_.size() - count);
+    return items_.data() + std::exchange(used_, used_ + count);
   }
 
-  void clear() { items_.clear(); }
+  T* keep(const T* items, std::size_t count) {
+    T* kept = take(count);
+    std::copy_n(items, count, kept);
+    return kept;
+  }
+
+  const T* data() const { return items_.data(); }
+  std::size_t size() const { return used_; }
+  void clear() { used_ = 0; }
 
  private:
   std::vector<T> items_;
+  std::size_t used_ = 0;
 };
 
 }  // namespace detail
@@ -43,39 +52,53 @@ class Sink {
   ~Sink() { flush(); }
 
   void add(const Event& event) {
-    if (events_.size() == events_per_batch || !text_.has_room(event.name.size()) ||
+    if (!events_.has_room(1) || !text_.has_room(event.name.size()) ||
         !attributes_.has_room(event.attributes.size()) ||
         !measures_.has_room(event.measures.size())) {
       flush();
     }
-    events_.push_back(
-        {sizeof(analyzer_event), event.kind, event.group, event.resource, event.sync,
-         analyzer_text{text_.keep(event.name.data(), event.name.size()), event.name.size()},
-         detail::to_abi(event.start_ns), detail::to_abi(event.duration_ns),
-         static_cast<analyzer_state>(event.status), event.reason,
-         event.repeat ? std::uint64_t{ANALYZER_EVENT_REPEAT} : 0,
-         attributes_.keep(event.attributes.data(), event.attributes.size()),
-         event.attributes.size(), measures_.keep(event.measures.data(), event.measures.size()),
-         event.measures.size()});
+    analyzer_event& added = *events_.take(1);
+    added.size = sizeof added;
+    added.kind = event.kind;
+    added.group = event.group;
+    added.resource = event.resource;
+    added.sync = event.sync;
+    added.start_ns = detail::to_abi(event.start_ns);
+    added.duration_ns = detail::to_abi(event.duration_ns);
+    added.status = static_cast<analyzer_state>(event.status);
+    added.reason = event.reason;
+    added.flags = event.repeat ? std::uint64_t{ANALYZER_EVENT_REPEAT} : 0;
+    added.name = {text_.keep(event.name.data(), event.name.size()), event.name.size()};
+    added.attributes = attributes_.keep(event.attributes.data(), event.attributes.size());
+    added.attribute_count = event.attributes.size();
+    added.measures = measures_.keep(event.measures.data(), event.measures.size());
+    added.measure_count = event.measures.size();
   }
 
   void add_row(Table table, List<Value> row) {
     if (row.size() != table.column_count) {
       throw std::invalid_argument("a row does not match its table's columns");
     }
+    // Rows come in any order, and there are few tables.
+    auto batch = std::find_if(rows_.begin(), rows_.end(),
+                              [&](const Rows& rows) { return rows.table == table.id; });
+    detail::Arena<analyzer_value>& cells =
+        (batch == rows_.end() ? rows_.emplace_back(Rows{table.id, {}}) : *batch).cells;
     std::size_t text_bytes = 0;
     for (const Value& cell : row) {
       if (cell.abi().type == ANALYZER_TYPE_TEXT) text_bytes += cell.abi().as.text.size;
     }
-    if (table.id != table_ || cells_.size() >= cells_per_batch || !text_.has_room(text_bytes)) {
+    if (!cells.has_room(row.size()) || !text_.has_room(text_bytes)) {
       flush();
       text_.reserve(text_bytes);
     }
-    table_ = table.id;
+    analyzer_value* kept = cells.take(row.size());
     for (const Value& cell : row) {
-      analyzer_value& kept = cells_.emplace_back(cell.abi());
-      if (kept.type != ANALYZER_TYPE_TEXT) continue;
-      kept.as.text.data = text_.keep(kept.as.text.data, kept.as.text.size);
+      *kept = cell.abi();
+      if (cell.abi().type == ANALYZER_TYPE_TEXT) {
+        kept->as.text.data = text_.keep(cell.abi().as.text.data, cell.abi().as.text.size);
+      }
+      ++kept;
     }
   }
 
@@ -154,26 +177,38 @@ class Sink {
       });
     };
     flush();
-    const auto* parallel = static_cast<const analyzer_parallel_api*>(
-        link_.host->ability(detail::to_abi(ANALYZER_ABILITY_PARALLEL)));
+    const auto* parallel = link_.ability<analyzer_parallel_api>(ANALYZER_ABILITY_PARALLEL);
     link_.check(parallel->parallel_for(handle_, pieces, run_piece, &state));
+  }
+
+  // The same for many small items, such as those of a vector: `work(item, sink)`.
+  template <class Items, class Work>
+  void parallel_for_each(Items& items, Work work) {
+    constexpr std::size_t per_piece = 2048;
+    parallel_for((items.size() + per_piece - 1) / per_piece, [&](std::size_t piece, Sink& own) {
+      const std::size_t end = std::min(items.size(), (piece + 1) * per_piece);
+      for (std::size_t i = piece * per_piece; i < end; ++i) work(items[i], own);
+    });
   }
 
  protected:
   const detail::Link& link() const { return link_; }
 
  private:
-  static constexpr std::size_t events_per_batch = 128;
-  static constexpr std::size_t cells_per_batch = 1024;
+  struct Rows {
+    analyzer_table_id table;
+    detail::Arena<analyzer_value> cells;
+  };
 
   // The host remembers a failure here, so there is nothing to throw.
   void flush() noexcept {
-    if (!events_.empty()) link_.host->event->add_events(handle_, events_.data(), events_.size());
-    if (!cells_.empty()) {
-      link_.host->report->add_rows(handle_, table_, cells_.data(), cells_.size());
-    }
+    if (events_.size() > 0) link_.host->event->add_events(handle_, events_.data(), events_.size());
     events_.clear();
-    cells_.clear();
+    for (auto& [table, cells] : rows_) {
+      if (cells.size() > 0)
+        link_.host->report->add_rows(handle_, table, cells.data(), cells.size());
+      cells.clear();
+    }
     text_.clear();
     attributes_.clear();
     measures_.clear();
@@ -181,9 +216,8 @@ class Sink {
 
   detail::Link link_;
   analyzer_sink* handle_;
-  std::vector<analyzer_event> events_;
-  analyzer_table_id table_ = 0;
-  std::vector<analyzer_value> cells_;
+  detail::Arena<analyzer_event> events_;
+  std::vector<Rows> rows_;
   detail::Arena<char> text_;
   detail::Arena<Attribute> attributes_;
   detail::Arena<Measure> measures_;

@@ -38,6 +38,23 @@ typedef struct analyzer_parallel_api {
                                   void* state);
 } analyzer_parallel_api;
 
+/* The ability to tell a plugin that starts threads of its own how many the user allows. */
+#define ANALYZER_ABILITY_THREADS "threads"
+typedef struct analyzer_threads_api {
+  size_t size;
+  /* With the calling one, so at least 1. It is 1 outside `parse` and within a piece. */
+  uint32_t (*allowed)(analyzer_call* call);
+} analyzer_threads_api;
+
+/* The ability to tell a plugin that it need not read the details of events. */
+#define ANALYZER_ABILITY_DETAILS "details"
+typedef struct analyzer_details_api {
+  size_t size;
+  /* 0 when no output needs an event's name, resource or attributes, nor any of its measures but
+   * `requested_cores`. The host then keeps none of these. */
+  int32_t (*wanted)(analyzer_call* call);
+} analyzer_details_api;
+
 typedef struct analyzer_host {
   size_t size;
   uint32_t interface_version;

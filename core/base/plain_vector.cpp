@@ -1,0 +1,43 @@
+#include "plain_vector.hpp"
+
+#include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <new>
+
+namespace analyzer {
+namespace {
+
+// From here on a block has pages of its own, which realloc() moves without copying.
+constexpr int large_bytes = 512 << 10;
+constexpr std::size_t step_bytes = 128 << 10;
+
+}  // namespace
+
+void tune_allocator() {
+  ::mallopt(M_MMAP_THRESHOLD, large_bytes);
+  ::mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  ::mallopt(M_TOP_PAD, 1 << 20);
+}
+
+std::size_t Room::grow(std::size_t bytes) {
+  if (bytes > capacity_) {
+    const std::size_t capacity = std::max({bytes, 2 * capacity_, std::size_t{256}});
+    void* larger = std::realloc(data_.get(), capacity);
+    if (!larger) throw std::bad_alloc();
+    static_cast<void>(data_.release());
+    data_.reset(larger);
+    capacity_ = capacity;
+  }
+  if (capacity_ < large_bytes) return ready_ = capacity_;
+  char* next = static_cast<char*>(data()) + ready_;
+  const std::size_t into_page = reinterpret_cast<std::uintptr_t>(next) % ::getpagesize();
+  const std::size_t ready = std::min(capacity_, bytes + step_bytes);
+  // Only a hint, which a kernel before 5.14 refuses.
+  ::madvise(next - into_page, ready - ready_ + into_page, MADV_POPULATE_WRITE);
+  return ready_ = ready;
+}
+
+}  // namespace analyzer

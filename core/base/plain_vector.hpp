@@ -1,0 +1,72 @@
+// A vector for millions of plain values. std::vector would copy them each time it grows, and take a
+// page fault for every 4 kB, which together cost more than parsing them.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+namespace analyzer {
+
+// Sets up malloc so that a large block grows in place, and small ones are used again.
+void tune_allocator();
+
+class Room {
+ public:
+  void* data() const { return data_.get(); }
+  // Keeps what it holds, and gives how many bytes are now ready, which is at least these.
+  std::size_t grow(std::size_t bytes);
+
+ private:
+  struct Free {
+    void operator()(void* block) const { std::free(block); }
+  };
+
+  std::unique_ptr<void, Free> data_;
+  std::size_t capacity_ = 0;
+  std::size_t ready_ = 0;
+};
+
+template <class T>
+requires std::is_trivially_copyable_v<T>
+class PlainVector {
+ public:
+  PlainVector() = default;
+  PlainVector(PlainVector&& other) noexcept { *this = std::move(other); }
+  PlainVector& operator=(PlainVector&& other) noexcept {
+    std::swap(room_, other.room_);
+    std::swap(size_, other.size_);
+    std::swap(ready_, other.ready_);
+    return *this;
+  }
+
+  std::size_t size() const { return size_; }
+  const T* data() const { return static_cast<const T*>(room_.data()); }
+  T operator[](std::size_t index) const { return data()[index]; }
+  std::span<const T> all() const { return {data(), size_}; }
+
+  void push_back(T value) { *extend(1) = value; }
+  void append(std::span<const T> values) {
+    std::copy(values.begin(), values.end(), extend(values.size()));
+  }
+  void resize(std::size_t size, T filler) {
+    const std::size_t added = size - std::min(size, size_);
+    std::fill_n(extend(added), added, filler);
+    size_ = size;
+  }
+
+ private:
+  T* extend(std::size_t count) {
+    if (size_ + count > ready_) ready_ = room_.grow((size_ + count) * sizeof(T)) / sizeof(T);
+    return static_cast<T*>(room_.data()) + std::exchange(size_, size_ + count);
+  }
+
+  Room room_;
+  std::size_t size_ = 0;
+  std::size_t ready_ = 0;
+};
+
+}  // namespace analyzer

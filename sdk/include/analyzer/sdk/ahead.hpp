@@ -1,0 +1,137 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace analyzer::sdk {
+
+// Prepares the pieces of a sequence on several threads, and gives them to one thread in order. It
+// holds a few pieces for each thread and uses them again, so a piece can keep its buffers.
+template <class Piece>
+class Ahead {
+ public:
+  // `take` sets up one piece after another, and gives false once there is none. `prepare` then runs
+  // for several pieces at once. Either may run on any thread. `threads` counts the caller's.
+  Ahead(unsigned threads, std::function<bool(Piece&)> take, std::function<void(Piece&)> prepare)
+      : threads_(threads), take_(std::move(take)), prepare_(std::move(prepare)) {}
+  Ahead(const Ahead&) = delete;
+
+  ~Ahead() {
+    std::unique_lock lock(mutex_);
+    ended_ = true;
+    note_change();
+    lock.unlock();
+    for (std::thread& helper : helpers_) helper.join();
+  }
+
+  // Valid until the next call. Null at the end. It throws what was thrown for this piece.
+  Piece* next() {
+    std::unique_lock lock(mutex_, std::defer_lock);
+    take_lock(lock);
+    if (given_) spare_.push_back(std::move(given_));
+    while (queue_.empty() || !queue_.front()->ready) {
+      if (queue_.empty() && ended_) return nullptr;
+      // A short sequence is not worth a thread.
+      while (given_count_ >= 2 && !ended_ && helpers_.size() + 1 < threads_) {
+        helpers_.emplace_back([this] { help(); });
+      }
+      work_or_wait(lock);
+    }
+    given_ = std::move(queue_.front());
+    queue_.pop_front();
+    ++given_count_;
+    note_change();
+    if (given_->failure) std::rethrow_exception(std::exchange(given_->failure, nullptr));
+    return given_->exists ? &given_->piece : nullptr;
+  }
+
+ private:
+  static constexpr std::size_t pieces_per_thread = 4;
+
+  struct Slot {
+    Piece piece{};
+    bool exists = false;
+    bool ready = false;
+    std::exception_ptr failure;
+  };
+
+  void help() {
+    std::unique_lock lock(mutex_);
+    while (!ended_) work_or_wait(lock);
+  }
+
+  void note_change() {
+    ++changes_;
+    changed_.notify_all();
+  }
+
+  // Most waits are shorter than it takes to wake a thread, so it stays awake for a moment.
+  void wait_for_change(std::unique_lock<std::mutex>& lock) {
+    const auto has_changed = [this, seen = changes_.load()] { return changes_ != seen; };
+    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
+    lock.unlock();
+    while (!has_changed() && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
+    take_lock(lock);
+    changed_.wait(lock, has_changed);
+  }
+
+  // Nobody holds it for long, and lock() would go to sleep.
+  static void take_lock(std::unique_lock<std::mutex>& lock) {
+    while (!lock.try_lock()) std::this_thread::yield();
+  }
+
+  void work_or_wait(std::unique_lock<std::mutex>& lock) {
+    if (ended_ || taking_ || queue_.size() >= pieces_per_thread * threads_) {
+      return wait_for_change(lock);
+    }
+    if (spare_.empty()) spare_.push_back(std::make_unique<Slot>());
+    Slot& slot = *queue_.emplace_back(std::move(spare_.back()));
+    spare_.pop_back();
+    slot.exists = slot.ready = false;
+    taking_ = true;
+    unlocked(lock, slot, [&] { slot.exists = take_(slot.piece); });
+    taking_ = false;
+    ended_ = ended_ || !slot.exists;
+    note_change();
+    if (slot.exists) unlocked(lock, slot, [&] { prepare_(slot.piece); });
+    slot.ready = true;
+    note_change();
+  }
+
+  template <class Work>
+  static void unlocked(std::unique_lock<std::mutex>& lock, Slot& slot, Work work) {
+    lock.unlock();
+    try {
+      work();
+    } catch (...) {
+      slot.failure = std::current_exception();
+    }
+    take_lock(lock);
+  }
+
+  const unsigned threads_;
+  const std::function<bool(Piece&)> take_;
+  const std::function<void(Piece&)> prepare_;
+  std::vector<std::thread> helpers_;
+  std::unique_ptr<Slot> given_;
+  std::size_t given_count_ = 0;
+
+  std::mutex mutex_;  // guards all below, and each slot's `ready`
+  std::condition_variable changed_;
+  std::atomic<std::size_t> changes_ = 0;
+  std::deque<std::unique_ptr<Slot>> queue_;
+  std::vector<std::unique_ptr<Slot>> spare_;  // the last is the likeliest to be in a cache
+  bool taking_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace analyzer::sdk

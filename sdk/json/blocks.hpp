@@ -1,0 +1,58 @@
+#pragma once
+
+#include <exception>
+#include <limits>
+#include <span>
+#include <string>
+
+#include <analyzer/json.hpp>
+
+namespace analyzer::json {
+
+// Text that keeps its room, and does not clear it before each use.
+class Buffer {
+ public:
+  std::string_view text() const { return {room_.data(), size_}; }
+  std::span<char> bytes() { return {room_.data(), size_}; }
+
+  void resize(std::size_t size) {
+    if (size > room_.size()) room_.resize(size);
+    size_ = size;
+  }
+  void assign(std::string_view text) {
+    resize(text.size());
+    text.copy(room_.data(), text.size());
+  }
+
+ private:
+  std::string room_;
+  std::size_t size_ = 0;
+};
+
+// Reads a source in blocks whose ends do not depend on how the source splits its bytes.
+class Blocks {
+ public:
+  static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
+  // A probe needs little. The largest leaves room for its tape in a core's own cache.
+  static constexpr std::size_t first_bytes = 8 << 10;
+  static constexpr std::size_t largest_bytes = 128 << 10;
+
+  explicit Blocks(const Reader::Source& source, std::uint64_t limit = no_limit)
+      : source_(source), left_(limit) {}
+
+  bool has_more() const { return !at_end_ && left_ > 0; }
+  // Of the source, and not only of the limit.
+  bool at_end() const { return at_end_; }
+
+  // If the source throws, the bytes before that come first, and the next call throws.
+  void append_to(Buffer& buffer);
+
+ private:
+  const Reader::Source& source_;
+  std::uint64_t left_;
+  std::size_t next_bytes_ = first_bytes;
+  bool at_end_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace analyzer::json

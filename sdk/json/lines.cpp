@@ -1,0 +1,141 @@
+#include <utility>
+
+#include <analyzer/json.hpp>
+#include <analyzer/sdk/ahead.hpp>
+
+#include "blocks.hpp"
+#include "parser.hpp"
+
+namespace analyzer::json {
+namespace {
+
+struct ParsedLine {
+  std::string_view text;
+  const Node* root = nullptr;
+  std::size_t first_step = 0;
+  std::size_t end_step = 0;
+  std::unique_ptr<Ending> ending;  // unless it is complete
+  bool is_whole = true;
+};
+
+// Whole lines, but for the last of the stream.
+struct LinesPiece {
+  Buffer buffer;
+  std::int64_t offset = 0;
+  std::vector<ParsedLine> lines;
+  Parser parser{Dialect()};
+};
+
+}  // namespace
+
+class Lines::State {
+ public:
+  State(Reader::Source source, RootOf root_of, unsigned threads)
+      : source_(std::move(source)),
+        root_of_(std::move(root_of)),
+        ahead_(
+            threads, [this](LinesPiece& each) { return take(each); },
+            [this](LinesPiece& each) { parse(each); }) {}
+
+  // Of the line that was given last. They are the reading thread's alone.
+  LinesPiece* piece = nullptr;
+  const ParsedLine* line = nullptr;
+  sdk::Place place{0, 0};
+  const Ending complete{};
+
+  bool advance() {
+    if (piece && line != &piece->lines.back()) {
+      ++line;
+    } else {
+      piece = nullptr;
+      piece = ahead_.next();
+      if (!piece) return false;
+      line = piece->lines.data();
+    }
+    place = {place.line.value_or(0) + 1,
+             piece->offset + (line->text.data() - piece->buffer.text().data())};
+    return true;
+  }
+
+ private:
+  bool take(LinesPiece& taken) {
+    Buffer& buffer = taken.buffer;
+    buffer.assign(std::exchange(carried_, {}));
+    while (blocks_.has_more()) {
+      const std::size_t searched = buffer.text().size();
+      blocks_.append_to(buffer);
+      const std::size_t last = buffer.text().substr(searched).rfind('\n');
+      if (last == std::string_view::npos) continue;
+      carried_ = buffer.text().substr(searched + last + 1);
+      buffer.resize(searched + last + 1);
+      break;
+    }
+    taken.offset = taken_bytes_;
+    taken_bytes_ += std::ssize(buffer.text());
+    return !buffer.text().empty();
+  }
+
+  void parse(LinesPiece& taken) const {
+    const std::string_view all = taken.buffer.text();
+    Tape& tape = taken.parser.tape();
+    tape.clear();
+    taken.lines.clear();
+    for (std::size_t start = 0; start < all.size();) {
+      const std::size_t end = std::min(all.find('\n', start), all.size());
+      ParsedLine& parsed = taken.lines.emplace_back();
+      parsed.text = all.substr(start, end - start);
+      if (parsed.text.ends_with('\r')) parsed.text.remove_suffix(1);
+      parsed.root = &root_of_(parsed.text);
+      parsed.first_step = tape.size();
+      const auto bytes = taken.buffer.bytes().subspan(start, parsed.text.size());
+      if (auto ending = taken.parser.parse_line(*parsed.root, bytes)) {
+        parsed.ending = std::make_unique<Ending>(std::move(*ending));
+      }
+      parsed.end_step = tape.size();
+      parsed.is_whole = end < all.size();
+      start = end + 1;
+    }
+  }
+
+  // A cache line of their own keeps the reading thread's writes from slowing the others.
+  alignas(64) const Reader::Source source_;
+  const RootOf root_of_;
+  Blocks blocks_{source_};
+  std::string carried_;
+  std::int64_t taken_bytes_ = 0;
+  sdk::Ahead<LinesPiece> ahead_;  // last, so that its threads end first
+};
+
+Lines::Lines(sdk::Stream stream, const Node& root)
+    : Lines(std::move(stream), [&root](std::string_view) -> const Node& { return root; }) {}
+
+Lines::Lines(sdk::Stream stream, RootOf root_of) {
+  const auto kept = std::make_shared<sdk::Stream>(std::move(stream));
+  state_ = std::make_unique<State>([kept](std::span<char> buffer) { return kept->read(buffer); },
+                                   std::move(root_of), kept->threads());
+}
+
+Lines::Lines(Reader::Source source, RootOf root_of, unsigned threads)
+    : state_(std::make_unique<State>(std::move(source), std::move(root_of), threads)) {}
+
+Lines::~Lines() = default;
+
+std::optional<std::string_view> Lines::next() {
+  return state_->advance() ? std::optional(state_->line->text) : std::nullopt;
+}
+
+sdk::Place Lines::place() const { return state_->place; }
+
+bool Lines::was_whole() const { return state_->line->is_whole; }
+
+const Node& Lines::root() const { return *state_->line->root; }
+
+const Ending& Lines::ending() const {
+  return state_->line->ending ? *state_->line->ending : state_->complete;
+}
+
+void Lines::handle() {
+  state_->piece->parser.tape().play(state_->line->first_step, state_->line->end_step, false);
+}
+
+}  // namespace analyzer::json

@@ -1,0 +1,231 @@
+#include "parser.hpp"
+
+#include <utility>
+
+#include <boost/json/basic_parser_impl.hpp>
+
+#include "python_text.hpp"
+
+namespace analyzer::json {
+namespace {
+
+// A query plan nests two levels for each of its nodes.
+constexpr std::size_t deepest_nesting = 4096;
+constexpr std::string_view white_space = " \t\r\n";
+constexpr std::size_t npos = std::string_view::npos;
+
+boost::json::parse_options options(const Dialect& dialect) {
+  boost::json::parse_options chosen;
+  chosen.max_depth = deepest_nesting;
+  chosen.allow_invalid_utf8 = true;  // the host repairs it
+  chosen.allow_trailing_commas = dialect.allows_trailing_commas;
+  return chosen;
+}
+
+}  // namespace
+
+Parser::Parser(const Dialect& dialect, std::function<void(const Ending&)> on_damage)
+    : dialect_(dialect), on_damage_(std::move(on_damage)), boost_(options(dialect)) {
+  boost_.handler().watched = dialect.list;
+  boost_.handler().records = dialect.records;
+}
+
+Parser::~Parser() = default;
+
+void Parser::start(const Node& root) {
+  boost_.reset();
+  boost_.handler().restart(root);
+  boost_.handler().entered_watched = false;
+  phase_ = Phase::before;
+  ending_.reset();
+  line_ends_ = offset_ = 0;
+  previous_ = last_passed_ = '\n';
+  skipped_text_ = recovered_ = false;
+}
+
+void Parser::open(std::string_view opening) {
+  const std::pair place(line_ends_, offset_);
+  feed(opening);
+  std::tie(line_ends_, offset_) = place;
+  tape().clear();
+}
+
+void Parser::pass(const Parser& other) {
+  line_ends_ += other.line_ends_;
+  offset_ += other.offset_;
+  if (!other.boost_.handler().entered_watched) return;
+  boost_.handler().entered_watched = true;
+  boost_.handler().watched_is_array = other.boost_.handler().watched_is_array;
+}
+
+void Parser::feed(std::string_view text, std::size_t skip_from) {
+  boost_.handler().look_at(text, std::min(skip_from, text.size()));
+  for (text_ = text; !text_.empty() && !ending_;) {
+    switch (phase_) {
+      case Phase::before:
+        find_document();
+        break;
+      case Phase::parsing:
+        parse();
+        break;
+      case Phase::after:
+        check_rest();
+        break;
+      case Phase::seeking:
+        find_next_object();
+        break;
+    }
+  }
+}
+
+Ending Parser::finish() {
+  if (ending_) return *ending_;
+  if (phase_ == Phase::before) {
+    if (skipped_text_) return {Ending::invalid, {}, "no line starts with '{'"};
+    return {Ending::empty, {}, "the file is empty"};
+  }
+  if (phase_ == Phase::seeking) {
+    if (damage_.state == Ending::invalid) damage_.cause += ", or truncated";
+    // After a recovery the parser knows only of the list, not of the object around it.
+    return recovered_ && damage_.state == Ending::trailing_text ? Ending{} : damage_;
+  }
+  boost::json::error_code error;
+  if (phase_ == Phase::parsing) write(false, "", error);
+  return error ? here(Ending::truncated, "the JSON is truncated") : Ending{};
+}
+
+std::optional<Ending> Parser::parse_line(const Node& root, std::span<char> line) {
+  const std::string_view text(line.data(), line.size());
+  const std::size_t first_step = tape().size();
+  Recorder& recorder = boost_.handler();
+  recorder.restart(root);
+  Shapes& shapes = recorder.shapes_in(root);
+  const bool tries_shapes = !text.empty() && shapes.is_worth_trying();
+  if (tries_shapes && shapes.match(text, tape()) == text.size()) return std::nullopt;
+
+  tape().resize(first_step);
+  start(root);
+  recorder.look_at(text, 0);
+  if (tries_shapes) recorder.watch_record(text.data());
+  boost::json::error_code error;
+  if (write(false, text, error) == text.size() && !error) {
+    recorder.learn_record(shapes, text.data() + text.size());
+    return std::nullopt;
+  }
+
+  // Few lines come here, so only these are searched for surrogates, and their places counted.
+  tape().resize(first_step);
+  repair_surrogates(line, true);
+  start(root);
+  feed(text);
+  Ending ending = finish();
+  return ending.state == Ending::complete ? std::nullopt : std::optional(std::move(ending));
+}
+
+// Boost.JSON cannot be told to jump, so it is halted and brought back to the same depth.
+std::size_t Parser::write(bool more, std::string_view text, boost::json::error_code& error) {
+  Recorder& recorder = boost_.handler();
+  for (std::size_t done = 0;;) {
+    done += boost_.write_some(more, text.data() + done, text.size() - done, error);
+    const char* next = std::exchange(recorder.skip_to, nullptr);
+    if (Shapes* shapes = std::exchange(recorder.at_record, nullptr)) {
+      recorder.learn_record(*shapes, text.data() + done + 1);
+      next = recorder.match_records(*shapes, text.data() + done + 1);
+      recorder.watch_record(next);
+    }
+    if (!next) return done;
+    done = next - text.data();
+    error = {};
+    boost_.reset();
+    recorder.reopen([&](std::string_view opening) {
+      boost_.write_some(true, opening.data(), opening.size(), error);
+    });
+    if (done >= text.size() && more) return done;
+  }
+}
+
+void Parser::advance(std::size_t count) {
+  const std::string_view passed = text_.substr(0, count);
+  for (auto at = passed.find('\n'); at != npos; at = passed.find('\n', at + 1)) ++line_ends_;
+  offset_ += static_cast<std::int64_t>(passed.size());
+  if (!passed.empty()) last_passed_ = passed.back();
+  text_.remove_prefix(passed.size());
+}
+
+Ending Parser::here(Ending::State state, std::string cause) const {
+  return {state, {line_ends_ + 1, offset_}, std::move(cause)};
+}
+
+void Parser::find_document() {
+  const char next = text_.front();
+  const bool blank = white_space.find(next) != npos;
+  if (!blank && (!dialect_.skips_log_lines || (next == '{' && previous_ == '\n'))) {
+    phase_ = Phase::parsing;
+    return;
+  }
+  // Blanks may stand before the document, but in a log they indent a line that is no document.
+  skipped_text_ = skipped_text_ || !blank;
+  if (skipped_text_ || next == '\n') previous_ = next;
+  advance(blank ? 1 : text_.find('\n'));
+}
+
+std::string_view Parser::non_finite_here() {
+  constexpr std::string_view before_value = ":,[ \t\r\n";
+  const bool value_may_start = dialect_.allows_non_finite && !boost_.handler().within_string &&
+                               before_value.find(last_passed_) != npos;
+  return value_may_start ? non_finite_at(text_) : "";
+}
+
+void Parser::parse() {
+  boost::json::error_code error;
+  if (const std::string_view word = non_finite_here(); !word.empty()) {
+    boost_.handler().non_finite = word;
+    write(true, "null", error);
+    boost_.handler().non_finite = {};
+    if (!error) advance(word.size());
+  } else {
+    // The parser pauses before each such word, to tell whether that is in a string.
+    const std::size_t count = dialect_.allows_non_finite ? next_non_finite(text_) : text_.size();
+    advance(write(true, text_.substr(0, count), error));
+  }
+  if (error) {
+    fail(here(Ending::invalid, "invalid JSON (" + error.message() + ")"));
+  } else if (boost_.done()) {
+    phase_ = Phase::after;
+  }
+}
+
+void Parser::check_rest() {
+  advance(text_.find_first_not_of(white_space));
+  if (!text_.empty()) fail(here(Ending::trailing_text, "more text follows the JSON"));
+}
+
+void Parser::fail(const Ending& damage) {
+  if (!on_damage_ || !boost_.handler().entered_watched) {
+    ending_ = damage;
+    return;
+  }
+  damage_ = damage;
+  phase_ = Phase::seeking;
+  previous_ = ' ';
+}
+
+// An object after ',' or '[' is an array's element; one after ':' is an object's member.
+void Parser::find_next_object() {
+  const char next = text_.front();
+  const bool in_array = boost_.handler().watched_is_array;
+  const bool may_start = in_array ? previous_ == ',' || previous_ == '[' : previous_ == ':';
+  if (next != '{' || !may_start) {
+    if (white_space.find(next) == npos) previous_ = next;
+    return advance(1);
+  }
+  on_damage_(damage_);
+  boost::json::error_code ignored;
+  boost_.reset();
+  boost_.handler().restart(*dialect_.list);
+  write(true, in_array ? "[" : R"({"":)", ignored);
+  phase_ = Phase::parsing;
+  recovered_ = true;
+}
+
+}  // namespace analyzer::json
