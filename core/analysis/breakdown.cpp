@@ -24,8 +24,9 @@ Lines other_groups(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
   Lines lines;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
+    if (analysis.is_task(row)) continue;
     const Event event = run.events[row];
-    if (analysis.is_task(event) || event.group == no_name) continue;
+    if (event.group == no_name) continue;
     lines.try_emplace(event.group, Line{event.group, event.kind}).first->second.events.add(event);
   }
   for (auto& [name, line] : lines) line.own = line.events.tally();

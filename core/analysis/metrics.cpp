@@ -50,7 +50,7 @@ void add_rows(RunAnalysis& analysis, MetricId id, TableBuilder& table) {
     } else {
       if (metric.additive) total = analysis.cell(sum);
     }
-    const auto [min, median, p95, max] = percentiles(values, {0, 50, 95, 100});
+    const auto [min, median, p95, max] = percentiles(std::span(values), {0, 50, 95, 100});
     table.add({metric.name, owner.first, owner.second, metric.unit, analysis.cell(values.size()),
                total, min, median, p95, max,
                static_cast<double>(sum) / static_cast<double>(values.size()), metric.part_of_time,

@@ -44,7 +44,7 @@ Figure task_cpu_ns(const RunAnalysis& analysis) {
     if (const auto ns = optional_of<std::int64_t>(value)) sum = sum.value_or(0) + *ns;
   };
   for (std::size_t row = 0; row < run.events.size(); ++row) {
-    if (analysis.is_task(run.events[row])) add(run.measure(row, *metric));
+    if (analysis.is_task(row)) add(run.measure(row, *metric));
   }
   for (const auto& [name, group] : run.groups) {
     for (const Measure& measure : group.measures) {

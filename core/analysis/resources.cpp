@@ -82,7 +82,7 @@ TableBuilder resources_report(RunAnalysis& analysis) {
     Value median;
     Value max;
     if (!load.durations_ns.empty()) {
-      const auto found = percentiles(load.durations_ns, {50, 100});
+      const auto found = percentiles(std::span(load.durations_ns), {50, 100});
       median = found[0];
       max = found[1];
     }

@@ -8,20 +8,62 @@ namespace analyzer {
 namespace {
 
 struct Tasks {
-  Name group;
   Counter counter;
-  std::vector<std::int64_t> durations_ns;
+  PlainVector<std::int64_t> durations_ns;
 };
 
-TaskGroup summarise(Tasks& tasks) {
-  const Tally tally = tasks.counter.tally();
-  if (!tally.total_ns) return {tasks.group, tally};
-  std::vector<std::int64_t>& durations = tasks.durations_ns;
+// The events of some consecutive rows, by group.
+class Grouping {
+ public:
+  void gather(const RunAnalysis& analysis, std::size_t first_row, std::size_t end_row) {
+    const Run& run = analysis.run;
+    const auto cores_metric = run.known_metric("requested_cores", "cores");
+    numbers_.resize(run.names.size());
+    for (std::size_t row = first_row; row < end_row; ++row) {
+      const Event event = run.events[row];
+      if (!analysis.is_task(event)) {
+        others.add(event);
+        continue;
+      }
+      if (numbers_[event.group] == 0) {
+        groups_.emplace_back();
+        numbers_[event.group] = static_cast<std::uint32_t>(groups_.size());
+      }
+      Tasks& tasks = groups_[numbers_[event.group] - 1];
+      tasks.counter.add(event,
+                        cores_metric ? number_of(run.measure(row, *cores_metric)).value_or(1) : 1);
+      if (event.duration_ns) tasks.durations_ns.push_back(*event.duration_ns);
+    }
+  }
+
+  Tasks* tasks_of(Name group) {
+    return numbers_[group] == 0 ? nullptr : &groups_[numbers_[group] - 1];
+  }
+
+  alignas(64) Counter others;  // on a cache line that no other thread writes
+
+ private:
+  std::vector<Tasks> groups_;
+  std::vector<std::uint32_t> numbers_;  // by name, from 1
+};
+
+TaskGroup summarise(Name group, std::vector<Grouping>& groupings) {
+  Tally tally;
+  PlainVector<std::int64_t> all;
+  for (Grouping& each : groupings) {
+    Tasks* tasks = each.tasks_of(group);
+    if (!tasks) continue;
+    tally.add(tasks->counter.tally());
+    PlainVector<std::int64_t> part = std::move(tasks->durations_ns);
+    all.size() == 0 ? void(all = std::move(part)) : all.append(part.all());
+  }
+  if (!tally.total_ns) return {group, tally};
+  const std::span<std::int64_t> durations = all.all();
   const std::int64_t deviation = standard_deviation(durations);
   const auto [min, q1, median, q3, p95, p99, max] =
       percentiles(durations, {0, 25, 50, 75, 95, 99, 100});
   const Wide mean = rounded_mean(*tally.total_ns, static_cast<Wide>(durations.size()));
-  return {tasks.group, tally, min, q1, median, q3, p95, p99, max, deviation, mean};
+  return {group, tally, min, q1, median, q3, p95, p99, max, deviation, mean};
 }
 
 TaskGroup from_totals(Name name, const Totals& totals) {
@@ -58,37 +100,26 @@ RunAnalysis::RunAnalysis(const Run& analysed, std::size_t slowest_count, unsigne
 }
 
 void RunAnalysis::group_tasks(unsigned threads) {
-  const auto cores_metric = run.known_metric("requested_cores", "cores");
-  std::vector<Tasks> groups;
-  std::vector<std::uint32_t> numbers(run.names.size());  // by name, from 1
-  Counter others;
-  for (std::size_t row = 0; row < run.events.size(); ++row) {
-    const Event event = run.events[row];
-    if (!is_task(event)) {
-      others.add(event);
-      continue;
-    }
-    if (numbers[event.group] == 0) {
-      groups.push_back({event.group});
-      numbers[event.group] = static_cast<std::uint32_t>(groups.size());
-    }
-    groups[numbers[event.group] - 1].counter.add(
-        event, cores_metric ? number_of(run.measure(row, *cores_metric)).value_or(1) : 1);
+  // More would take more memory, where there are many groups, than they save time.
+  constexpr unsigned most_groupings = 8;
+  std::vector<Grouping> groupings(std::min(threads, most_groupings));
+  const auto first_row = [&](std::size_t i) { return run.events.size() * i / groupings.size(); };
+  parallel_for(groupings.size(), threads,
+               [&](std::size_t i) { groupings[i].gather(*this, first_row(i), first_row(i + 1)); });
+  const auto has_tasks = [&](Name name) {
+    return std::ranges::any_of(groupings, [&](Grouping& each) { return each.tasks_of(name); });
+  };
+  for (Name name = 0; name < run.names.size(); ++name) {
+    if (has_tasks(name)) task_groups_.push_back({name});
   }
-  for (Tasks& tasks : groups) tasks.durations_ns.reserve(tasks.counter.timed());
-  for (std::size_t row = 0; row < run.events.size(); ++row) {
-    const Event event = run.events[row];
-    if (!is_task(event) || !event.duration_ns) continue;
-    groups[numbers[event.group] - 1].durations_ns.push_back(std::int64_t{*event.duration_ns});
-  }
-  task_groups_.resize(groups.size());
-  parallel_for(groups.size(), threads,
-               [&](std::size_t i) { task_groups_[i] = summarise(groups[i]); });
+  parallel_for(task_groups_.size(), threads, [&](std::size_t i) {
+    task_groups_[i] = summarise(task_groups_[i].name, groupings);
+  });
 
-  all_events_ = others.tally();
+  for (const Grouping& each : groupings) all_events_.add(each.others.tally());
   for (const TaskGroup& group : task_groups_) all_events_.add(group.tally);
   for (const auto& [name, group] : run.groups) {
-    if (group.totals && group.totals->of_tasks && numbers[name] == 0) {
+    if (group.totals && group.totals->of_tasks && !has_tasks(name)) {
       task_groups_.push_back(from_totals(name, *group.totals));
     }
   }

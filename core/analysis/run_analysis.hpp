@@ -28,6 +28,7 @@ class RunAnalysis {
   const std::size_t slowest_rows;
 
   bool is_task(const Event& event) const { return event.kind == task_kind_; }
+  bool is_task(std::size_t row) const { return run.events.kind(row) == task_kind_; }
   // Costliest first, then by name.
   const std::vector<TaskGroup>& task_groups() const { return task_groups_; }
   const Tally& all_tasks() const { return all_tasks_; }

@@ -53,7 +53,7 @@ Figure Tally::span_ns() const {
   return start_ns && end_ns ? Figure(*end_ns - *start_ns) : std::nullopt;
 }
 
-std::int64_t standard_deviation(const std::vector<std::int64_t>& values) {
+std::int64_t standard_deviation(std::span<const std::int64_t> values) {
   const auto count = static_cast<Wide>(values.size());
   const Wide total = std::accumulate(values.begin(), values.end(), Wide{0});
   // Taking the mean's whole part away first keeps a small spread of large values exact.

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "events.hpp"
 
@@ -38,8 +38,6 @@ class Counter {
     end_ns_ = std::max(end_ns_, Wide{*event.start_ns} + duration_ns);
   }
 
-  // How many have a duration.
-  std::size_t timed() const { return timed_; }
   Tally tally() const;
 
  private:
@@ -53,7 +51,7 @@ class Counter {
 // The elements at rank ceil(percent / 100 * n), for ascending percents. It reorders the values,
 // of which there is at least one.
 template <class T, std::size_t N>
-std::array<T, N> percentiles(std::vector<T>& values, const int (&percents)[N]) {
+std::array<T, N> percentiles(std::span<T> values, const int (&percents)[N]) {
   std::array<T, N> found{};
   // The middle one first, so that each search has only a part of the values before it.
   const auto settle = [&](const auto& again, std::size_t from, std::size_t to, auto first,
@@ -76,7 +74,7 @@ std::array<T, N> percentiles(std::vector<T>& values, const int (&percents)[N]) {
 inline Wide rounded_mean(Wide total, Wide count) { return (2 * total + count) / (2 * count); }
 
 // Of the whole population, to the nearest whole number.
-std::int64_t standard_deviation(const std::vector<std::int64_t>& values);
+std::int64_t standard_deviation(std::span<const std::int64_t> values);
 
 // Null unless both are known and the whole is not 0.
 Value ratio(Figure part, Figure whole);

@@ -47,6 +47,7 @@ class PlainVector {
   const T* data() const { return static_cast<const T*>(room_.data()); }
   T operator[](std::size_t index) const { return data()[index]; }
   std::span<const T> all() const { return {data(), size_}; }
+  std::span<T> all() { return {static_cast<T*>(room_.data()), size_}; }
 
   void push_back(T value) { *extend(1) = value; }
   void append(std::span<const T> values) {

@@ -89,6 +89,7 @@ class Events {
   void set_attribute(Name key, Name value) { attribute_column(key).set(size() - 1, value); }
   void append(const Events& other);
 
+  Name kind(std::size_t row) const { return kinds_[row]; }
   Event operator[](std::size_t row) const {
     const std::size_t name_start = row == 0 ? 0 : name_ends_[row - 1];
     return {kinds_[row],         {name_bytes_.data() + name_start, name_ends_[row] - name_start},

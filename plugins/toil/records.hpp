@@ -41,7 +41,7 @@ struct Message {
 
 // A worker's record, or a leader's.
 struct StatsFile {
-  std::string_view name;  // without ".new"; its entry keeps the text
+  std::string name;  // without ".new"
 
   bool has_workers_key = false;
   bool is_worker = false;  // that key's object is not empty

@@ -18,7 +18,17 @@ constexpr std::string_view new_suffix = ".new";
 constexpr std::size_t files_per_piece = 128;
 
 struct Listed {
+  Listed(std::string_view stem, const sdk::Entry& file) : name(stem), entry(file) {
+    for (std::size_t i = stats_prefix.size(); i < stats_prefix.size() + sizeof lead; ++i) {
+      lead = lead << 8U | (i < name.size() ? static_cast<unsigned char>(name[i]) : 0U);
+    }
+  }
+
+  // It sorts as the name does, mostly without the wait for that to come from memory.
+  std::pair<std::uint64_t, std::string_view> key() const { return {lead, name}; }
+
   std::string_view name;  // without ".new"
+  std::uint64_t lead = 0;
   sdk::Entry entry;
   bool moved = false;
 };
@@ -41,8 +51,7 @@ bool is_overflow(std::string_view name) {
 Listing merged(const Listing& earlier, const Listing& later) {
   Listing both;
   both.reserve(earlier.size() + later.size());
-  std::ranges::set_union(later, earlier, std::back_inserter(both), {}, &Listed::name,
-                         &Listed::name);
+  std::ranges::set_union(later, earlier, std::back_inserter(both), {}, &Listed::key, &Listed::key);
   return both;
 }
 
@@ -64,12 +73,12 @@ Listing list_stats(const sdk::Entry& folder, bool in_box, sdk::Sink* sink) {
       if (is_box(name)) boxes.push_back(entry);
       if (is_overflow(name)) overflows.push_back(entry);
     } else if (name.starts_with(stats_prefix) && !(in_box && name.ends_with(new_suffix))) {
-      own.push_back({without_new(name), entry});
+      own.emplace_back(without_new(name), entry);
     }
   }
   if (!in_box) {
-    std::ranges::stable_sort(own, {}, &Listed::name);
-    own.erase(std::ranges::unique(own, {}, &Listed::name).begin(), own.end());
+    std::ranges::stable_sort(own, {}, &Listed::key);
+    own.erase(std::ranges::unique(own, {}, &Listed::key).begin(), own.end());
   }
   std::vector<Listing> parts(overflows.size());
   const auto list_overflow = [&](std::size_t i, auto&...) {
@@ -124,7 +133,7 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
   StatsFileReader reader(keep_messages);
   for (std::size_t i = 0; i < listing.size(); ++i) {
     if (!listing[i].moved) continue;
-    const auto found = std::ranges::equal_range(later, listing[i].name, {}, &Listed::name);
+    const auto found = std::ranges::equal_range(later, listing[i].key(), {}, &Listed::key);
     if (!found.empty()) listing[i].entry = found.front().entry;
     read_item(reader, i, sink);
   }

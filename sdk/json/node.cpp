@@ -2,7 +2,11 @@
 
 namespace analyzer::json {
 
-Node& Node::add_child() { return *children_.emplace_back(std::make_unique<Node>()); }
+Node& Node::add_child() {
+  Node& child = *children_.emplace_back(std::make_unique<Node>());
+  child.depth_ = depth_ + 1;
+  return child;
+}
 
 Node& Node::operator[](std::string_view key) {
   if (!member(key)) alias(key, add_child());

@@ -14,6 +14,9 @@
 namespace analyzer::json {
 namespace {
 
+// Deeper than this, each piece would spend long on its opening.
+constexpr std::size_t deepest_cut = 256;
+
 // One block, after the end of the block before that lay behind its cut.
 struct DocumentPiece {
   Buffer buffer;
@@ -21,13 +24,15 @@ struct DocumentPiece {
   std::size_t block_start = 0;
   std::string opening;
   std::optional<std::size_t> cut;  // none if it cannot be parsed apart
+  std::unique_ptr<Assistant> assistant;
+  const Node* root = nullptr;
   std::unique_ptr<Parser> parser;
 };
 
 class DocumentPieces {
  public:
-  DocumentPieces(Blocks& blocks, const Node& root, const Dialect& dialect, bool split)
-      : blocks_(blocks), root_(root), dialect_(dialect), splitting_(split) {}
+  DocumentPieces(Blocks& blocks, const Dialect& dialect, Splitter splitter, bool split)
+      : blocks_(blocks), dialect_(dialect), splitting_(split), splitter_(std::move(splitter)) {}
 
   void stop_splitting() { splitting_ = false; }
   // After the last piece: the start of a word such as NaN.
@@ -53,17 +58,8 @@ class DocumentPieces {
     return true;
   }
 
-  void parse(DocumentPiece& piece) const {
-    if (!piece.cut) return;
-    if (!piece.parser) piece.parser = std::make_unique<Parser>(dialect_);
-    piece.parser->start(root_);
-    piece.parser->open(piece.opening);
-    piece.parser->feed(piece.text.substr(0, *piece.cut), piece.block_start);
-  }
-
  private:
   Blocks& blocks_;
-  const Node& root_;
   const Dialect& dialect_;
   std::atomic<bool> splitting_;
   Splitter splitter_;
@@ -79,6 +75,7 @@ class Reader::State {
 
   Dialect dialect;
   std::function<void(const Ending&)> on_damage;
+  std::function<std::unique_ptr<Assistant>()> new_assistant;
   std::uint64_t most_bytes = Blocks::no_limit;
   bool stopped = false;
   std::optional<Parser> parser;  // for the dialect as it stands
@@ -87,7 +84,8 @@ class Reader::State {
     if (most_bytes != Blocks::no_limit || dialect.skips_log_lines) threads = 1;
     start();
     Blocks blocks(source, most_bytes);
-    DocumentPieces pieces(blocks, root_, dialect, threads > 1);
+    const Splitter splitter(has_help() ? dialect.records->depth_ + 1 : deepest_cut);
+    DocumentPieces pieces(blocks, dialect, splitter, threads > 1);
     read_pieces(pieces, threads);
     if (stopped || (!parser->ending() && !blocks.at_end())) return {Ending::stopped};
     // In a document that is cut off, the start of a word stays unread.
@@ -98,6 +96,8 @@ class Reader::State {
   }
 
  private:
+  bool has_help() const { return new_assistant && dialect.records; }
+
   void start() {
     // The shapes that a parser has learnt hold only while the nodes do not change.
     if (!parser || dialect.records) {
@@ -110,14 +110,32 @@ class Reader::State {
     stopped = false;
   }
 
+  // On any thread.
+  void parse(DocumentPiece& piece) const {
+    if (!piece.cut) return;
+    if (!piece.parser) {
+      if (has_help()) piece.assistant = new_assistant();
+      const State& owner = piece.assistant ? *piece.assistant->reader().state_ : *this;
+      piece.root = &owner.root_;
+      piece.parser = std::make_unique<Parser>(owner.dialect);
+    }
+    piece.parser->start(*piece.root);
+    piece.parser->open(piece.opening);
+    piece.parser->feed(piece.text.substr(0, *piece.cut), piece.block_start);
+    if (piece.assistant && piece.parser->is_within_document()) {
+      const Tape& tape = piece.parser->tape();
+      tape.play(0, tape.size(), false);
+    }
+  }
+
   void read_pieces(DocumentPieces& pieces, unsigned threads) {
     sdk::Ahead<DocumentPiece> ahead(
         threads, [&](DocumentPiece& piece) { return pieces.take(piece); },
-        [&](DocumentPiece& piece) { pieces.parse(piece); });
+        [&](DocumentPiece& piece) { parse(piece); });
     bool alone = false;
     while (const DocumentPiece* piece = stopped || parser->ending() ? nullptr : ahead.next()) {
       if (!alone && piece->cut && piece->parser->is_within_document()) {
-        play(piece->parser->tape());
+        piece->assistant ? piece->assistant->hand_over() : play(piece->parser->tape());
         parser->pass(*piece->parser);
         continue;
       }
@@ -163,6 +181,11 @@ Reader& Reader::recover_in(const Node& list, std::function<void(const Ending&)> 
 Reader& Reader::expect_records_in(const Node& list) {
   state_->dialect.records = &list;
   state_->parser.reset();
+  return *this;
+}
+
+Reader& Reader::get_help_from(std::function<std::unique_ptr<Assistant>()> new_assistant) {
+  state_->new_assistant = std::move(new_assistant);
   return *this;
 }
 

@@ -5,9 +5,6 @@
 namespace analyzer::json {
 namespace {
 
-// Deeper than this, each piece would spend long on its opening.
-constexpr std::size_t deepest_cut = 256;
-
 // Where the last string begins. Every quote within it follows a backslash.
 std::size_t start_of_last_string(std::string_view text) {
   std::size_t quote = text.rfind('"');
@@ -28,10 +25,14 @@ std::string Splitter::opening() const {
 }
 
 std::optional<std::size_t> Splitter::cut(std::string_view text) {
-  const Nesting nesting = nesting_of(text);
+  Nesting nesting = nesting_of(text);
   if (nesting.settled == 0 || (nesting.closed > 0 && nesting.closed >= open_.size())) return {};
   open_.resize(open_.size() - nesting.closed);
-  if (open_.size() + nesting.opened.size() > deepest_cut) return {};
+  if (open_.size() > whole_depth_) return {};
+  if (open_.size() + nesting.opened.size() > whole_depth_) {
+    nesting.opened.resize(whole_depth_ + 1 - open_.size());
+    nesting.settled = nesting.opened.back() + 1;
+  }
   for (const std::size_t bracket : nesting.opened) {
     const bool has_key = !open_.empty() && open_.back().ends_with('{');
     const std::size_t start = has_key ? start_of_last_string(text.substr(0, bracket)) : bracket;

@@ -11,6 +11,9 @@ namespace analyzer::json {
 // says holds as long as the pieces before were valid JSON.
 class Splitter {
  public:
+  // A container that lies within this many others is never cut, except straight after its bracket.
+  explicit Splitter(std::size_t whole_depth) : whole_depth_(whole_depth) {}
+
   // A short text that takes a parser to where the next piece begins, such as {"events":[""
   std::string opening() const;
 
@@ -19,6 +22,7 @@ class Splitter {
   std::optional<std::size_t> cut(std::string_view text);
 
  private:
+  std::size_t whole_depth_;
   std::vector<std::string> open_;  // each container's bracket, after its key if it has one
   bool after_value_ = false;
 };

@@ -8,7 +8,8 @@
 //   const json::Ending ending = json::Reader(root).read(stream);
 //
 // A large input is parsed on all the threads that the user allows. The handlers still run one after
-// another, in the input's order, on the thread that reads. No node may change meanwhile.
+// another, in the input's order, on the thread that reads, unless there are assistants. No node may
+// change meanwhile.
 //
 // An object or array that no node wants is stepped over by its quotes and brackets, so an error
 // within it that leaves those in order may go unseen.
@@ -93,6 +94,7 @@ class Node {
   Node& on_end(std::function<void()> handler);
 
  private:
+  friend class Reader;
   friend class Recorder;
   friend class Tape;
 
@@ -118,6 +120,7 @@ class Node {
   }
   Node& add_child();
 
+  std::size_t depth_ = 0;  // how many containers lie around its values
   std::vector<Member> members_;
   std::array<std::uint32_t, bucket_count> buckets_{};
   Node* other_members_ = nullptr;
@@ -135,6 +138,19 @@ struct Ending {
   State state = complete;
   sdk::Place place{};
   std::string cause{};  // for a message, unless it is complete or stopped
+};
+
+class Reader;
+
+// Reads some of a document's records on another thread; see Reader::get_help_from(). It has nodes
+// and a reader of its own, set up like the main ones, but its handlers only gather.
+class Assistant {
+ public:
+  virtual ~Assistant() = default;
+  virtual const Reader& reader() const = 0;
+  // Passes on what it has gathered since the last call. It runs on the thread that reads, in the
+  // input's order, and never beside its own handlers.
+  virtual void hand_over() = 0;
 };
 
 // One thread may read any number of documents with it, one after another. A lone surrogate, which
@@ -157,6 +173,10 @@ class Reader {
   // For speed alone: the array or map that holds most of the document, as many objects that look
   // alike.
   Reader& expect_records_in(const Node& list);
+  // For speed too, where the handlers of those records take long and need nothing from outside
+  // their record. All that lies within one, and its on_end, then goes to the same assistant or to
+  // this reader's own nodes. Its on_value and its key may go to another.
+  Reader& get_help_from(std::function<std::unique_ptr<Assistant>()> new_assistant);
   // Takes NaN, Infinity and -Infinity, which Python writes, for numbers.
   Reader& allow_non_finite();
   // Takes a comma before ']' or '}'.
