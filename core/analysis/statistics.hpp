@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "events.hpp"
 
@@ -48,6 +50,32 @@ class Counter {
   Wide end_ns_ = INT64_MIN, total_ns_ = 0, core_ns_ = 0;
 };
 
+// As std::nth_element, which alone takes thrice as long, as it branches on every value.
+template <class Iterator>
+void place_element(Iterator first, Iterator element, Iterator last) {
+  // The bound leaves values in an unlucky order to the library.
+  for (int round = 0; round < 32 && last - first > 64; ++round) {
+    const auto [low, high] = std::minmax(*first, *(last - 1));
+    const auto pivot = std::clamp(first[(last - first) / 2], low, high);
+    const auto partition = [&](auto goes_first) {
+      Iterator split = first;
+      for (Iterator each = first; each != last; ++each) {
+        const auto value = std::exchange(*each, *split);
+        *split = value;
+        split += goes_first(value, pivot) ? 1 : 0;
+      }
+      return split;
+    };
+    Iterator split = partition(std::less());
+    if (split == first) {
+      split = partition(std::less_equal());
+      if (element < split) return;
+    }
+    (element < split ? last : first) = split;
+  }
+  std::nth_element(first, element, last);
+}
+
 // The elements at rank ceil(percent / 100 * n), for ascending percents. It reorders the values,
 // of which there is at least one.
 template <class T, std::size_t N>
@@ -61,7 +89,7 @@ std::array<T, N> percentiles(std::span<T> values, const int (&percents)[N]) {
     const std::size_t rank = std::max<std::size_t>(1, (values.size() * percents[i] + 99) / 100);
     const auto element = values.begin() + static_cast<std::ptrdiff_t>(rank - 1);
     // Outside the part it is one that was settled before.
-    if (element >= first && element < last) std::nth_element(first, element, last);
+    if (element >= first && element < last) place_element(first, element, last);
     found[i] = *element;
     again(again, from, i, first, std::max(first, element));
     again(again, i + 1, to, std::min(last, element + 1), last);

@@ -19,8 +19,9 @@ void Events::add_attribute(Name key) {
 void Events::append(const Events& other) {
   const std::size_t row = size();
   kinds_.append(other.kinds_.all());
-  for (const std::size_t end : other.name_ends_.all())
-    name_ends_.push_back(name_bytes_.size() + end);
+  for (std::size_t i = 0; i < other.size(); ++i) {
+    name_ends_.set(row + i, name_bytes_.size() + other.name_ends_[i]);
+  }
   name_bytes_.append(other.name_bytes_.all());
   groups_.append(row, other.groups_);
   resources_.append(row, other.resources_);

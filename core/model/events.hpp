@@ -66,7 +66,7 @@ class Events {
     const std::size_t row = size();
     kinds_.push_back(event.kind);
     name_bytes_.append(event.name);
-    name_ends_.push_back(name_bytes_.size());
+    name_ends_.set(row, name_bytes_.size());
     groups_.set(row, event.group);
     resources_.set(row, event.resource);
     reasons_.set(row, event.reason);
@@ -124,7 +124,7 @@ class Events {
 
   PlainVector<Name> kinds_;
   PlainVector<char> name_bytes_;
-  PlainVector<std::size_t> name_ends_;
+  SparseColumn<std::size_t> name_ends_;
   SparseColumn<Name> groups_, resources_, reasons_, syncs_;
   Figures starts_, durations_;
   SparseColumn<Status> statuses_;

@@ -71,25 +71,33 @@ class ItemEvents {
 
   // False if a time of the item is negative.
   bool add(const WorkItem& item, sdk::Sink& sink) const {
-    const std::int64_t queue_ms = items_.queue_ms(item);
     const std::int64_t processing_ms = items_.processing_ms(item);
-    const std::string_view id = items_.id_of(item).value_or("");
-    const std::string stand_in =
-        id.empty() && items_.keeps_texts ? fmt::format("work item {}", item.seq) : std::string();
-    sink.add({.kind = task_,
-              .name = id.empty() ? stand_in : id,
-              .group = group_,
-              .resource = names_[item.node],
-              .start_ns = instant_ns(item.at_ms.operating),
-              .duration_ns = ns_of(processing_ms).value_or(0),
-              .status = status_of(item.state),
-              .reason = item.state == State::ended ? 0 : reasons_[static_cast<int>(item.state)],
-              .attributes = {{pid_, names_[item.pid]}, {tid_, names_[item.tid]}},
-              .measures = {seq_(item.seq), queue_time_(ns_of(queue_ms).value_or(0))}});
-    return queue_ms >= 0 && processing_ms >= 0;
+    sdk::Event event{
+        .kind = task_,
+        .group = group_,
+        .start_ns = instant_ns(item.at_ms.operating),
+        .duration_ns = ns_of(processing_ms).value_or(0),
+        .status = status_of(item.state),
+        .reason = item.state == State::ended ? 0 : reasons_[static_cast<int>(item.state)]};
+    items_.keeps_texts ? add_with_details(event, item, sink) : sink.add(event);
+    return items_.queue_ms(item) >= 0 && processing_ms >= 0;
   }
 
  private:
+  void add_with_details(sdk::Event& event, const WorkItem& item, sdk::Sink& sink) const {
+    const std::string_view id = items_.id_of(item).value_or("");
+    const std::string stand_in = id.empty() ? fmt::format("work item {}", item.seq) : std::string();
+    const std::array<sdk::Attribute, 2> attributes{
+        {{pid_, names_[item.pid]}, {tid_, names_[item.tid]}}};
+    const std::array measures{seq_(item.seq),
+                              queue_time_(ns_of(items_.queue_ms(item)).value_or(0))};
+    event.name = id.empty() ? stand_in : id;
+    event.resource = names_[item.node];
+    event.attributes = std::span<const sdk::Attribute>(attributes);
+    event.measures = std::span<const sdk::Measure>(measures);
+    sink.add(event);
+  }
+
   const WorkItems& items_;
   std::vector<sdk::Name> names_;    // by word
   std::vector<sdk::Name> reasons_;  // by state

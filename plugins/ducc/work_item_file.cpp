@@ -51,6 +51,8 @@ class RecordBuilder {
     record_.at_ms.*time_fields[field].second = ms.value_or(-1);
   }
 
+  bool keeps_texts() const { return items_.keeps_texts; }
+
   void set_text(std::size_t field, std::string_view text) {
     if (!items_.keeps_texts) return;
     if (const auto word = text_fields[field].second) {
@@ -111,8 +113,11 @@ void bind_record(json::Node& node, RecordBuilder& record) {
          [&record, i](const json::Value& value) { record.set_time(i, value.integer()); });
   }
   for (std::size_t i = 0; i < text_fields.size(); ++i) {
-    bind(text_fields[i].first, [&record, i](const json::Value& value) {
-      value.is_scalar() ? record.set_text(i, value.text) : record.set_bad(text_fields[i].first);
+    const std::string_view key = text_fields[i].first;
+    node[key].on_end([&record, key] { record.set_bad(key); });  // of an object or array
+    if (!record.keeps_texts()) continue;
+    bind(key, [&record, i](const json::Value& value) {
+      if (value.is_scalar()) record.set_text(i, value.text);
     });
   }
 }

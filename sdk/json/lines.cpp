@@ -82,13 +82,15 @@ class Lines::State {
     taken.lines.clear();
     for (std::size_t start = 0; start < all.size();) {
       const std::size_t end = std::min(all.find('\n', start), all.size());
+      const std::size_t size = end - start - (end > start && all[end - 1] == '\r' ? 1 : 0);
+      const auto bytes = taken.buffer.bytes().subspan(start, size);
+      const Node& root = root_of_({bytes.data(), size});
+      // It is only written here: to read it back would wait for the cache of the reading thread.
       ParsedLine& parsed = taken.lines.emplace_back();
-      parsed.text = all.substr(start, end - start);
-      if (parsed.text.ends_with('\r')) parsed.text.remove_suffix(1);
-      parsed.root = &root_of_(parsed.text);
+      parsed.text = {bytes.data(), size};
+      parsed.root = &root;
       parsed.first_step = tape.size();
-      const auto bytes = taken.buffer.bytes().subspan(start, parsed.text.size());
-      if (auto ending = taken.parser.parse_line(*parsed.root, bytes)) {
+      if (auto ending = taken.parser.parse_line(root, bytes)) {
         parsed.ending = std::make_unique<Ending>(std::move(*ending));
       }
       parsed.end_step = tape.size();

@@ -24,8 +24,8 @@ inline constexpr auto powers_of_ten = [] {
 inline const char* end_of_plain_string(const char* at, const char* end) {
   for (; at < end; at += sizeof(Word)) {
     const Word word = word_at(at, end);
-    const Word stops =
-        bytes_equal(word, '"') | bytes_equal(word, '\\') | bytes_equal(word & each_byte(0xe0), 0);
+    const Word stops = first_below(word ^ each_byte('"'), 1) |
+                       first_below(word ^ each_byte('\\'), 1) | first_below(word, ' ');
     if (stops == 0) continue;
     at += std::countr_zero(stops) / 8;
     return at < end && *at == '"' ? at : nullptr;
@@ -37,7 +37,7 @@ inline const char* end_of_plain_string(const char* at, const char* end) {
 inline const char* take_digits(const char* at, const char* end, std::uint64_t& number) {
   for (unsigned count = sizeof(Word); count == sizeof(Word); at += count) {
     Word digits = word_at(at, end) ^ each_byte('0');
-    count = std::countr_zero(bytes_above(digits, 9) | (digits & each_byte(0x80))) / 8;
+    count = std::countr_zero(first_above(digits, 9)) / 8;
     if (count == 0) break;
     // Neighbours are joined into twos, fours and all eight.
     digits <<= 64 - 8 * count;

@@ -57,8 +57,14 @@ Shape::Shape(std::string_view record, std::span<const Gap> gaps, const Tape& tap
   last_ = Fixed({at, record.data() + record.size()});
 }
 
-std::size_t Shape::match(std::string_view text, Tape& tape) const {
+#ifdef __x86_64__
+[[gnu::target("prfchw")]]  // for the prefetch, which is no operation where a processor lacks it
+#endif
+std::size_t
+Shape::match(std::string_view text, Tape& tape) const {
   Tape::Step* const steps = tape.room_for(steps_.size());
+  for (std::size_t i = 0; i < steps_.size(); i += 2)
+    __builtin_prefetch(steps + i + Tape::steps_ahead, 1);
   std::copy(steps_.begin(), steps_.end(), steps);
   const char* at = text.data();
   const char* const end = at + text.size();

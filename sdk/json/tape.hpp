@@ -24,12 +24,15 @@ class Tape {
     std::int8_t decimals;
   };
 
+  // A tape passes between cores, so both ask this early for the memory that they will need.
+  static constexpr std::size_t steps_ahead = 48;
+
   std::size_t size() const { return size_; }
   const Step* steps() const { return steps_.data(); }
 
   // For steps that count once resize() takes them in.
   Step* room_for(std::size_t count) {
-    if (size_ + count > steps_.size()) grow(size_ + count);
+    if (size_ + count + steps_ahead > steps_.size()) grow(size_ + count);
     return steps_.data() + size_;
   }
   void resize(std::size_t size) { size_ = size; }
@@ -58,6 +61,7 @@ class Tape {
   void play(std::size_t first, std::size_t end, const bool& stopped) const {
     for (const Step& step : std::span(steps() + first, end - first)) {
       if (stopped) return;
+      __builtin_prefetch(&step + steps_ahead);
       const std::string_view text(step.text, step.text_size);
       if (step.call == Call::on_value) {
         step.node->on_value_({step.kind, text, step.decimals, step.digits});
@@ -71,7 +75,7 @@ class Tape {
 
  private:
   // Out of line, so that add() is small enough to go into the parser's loops.
-  [[gnu::noinline]] void grow(std::size_t size) { steps_.resize(2 * size + 64); }
+  [[gnu::noinline]] void grow(std::size_t size) { steps_.resize(2 * size + steps_ahead); }
 
   std::vector<Step> steps_;
   std::size_t size_ = 0;

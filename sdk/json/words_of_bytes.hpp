@@ -33,4 +33,12 @@ constexpr Word bytes_equal(Word word, Word byte) {
   return ~(bytes_above(differing, 0) | differing) & each_byte(0x80);
 }
 
+// These two are quicker, and right only up to the first byte that passes.
+constexpr Word first_below(Word word, Word byte) {
+  return (word - each_byte(byte)) & ~word & each_byte(0x80);
+}
+constexpr Word first_above(Word word, Word byte) {
+  return ((word + each_byte(0x7f - byte)) | word) & each_byte(0x80);
+}
+
 }  // namespace analyzer::json
