@@ -4,6 +4,7 @@
 #include <random>
 
 #include "scratch.hpp"
+#include "statistics.hpp"
 #include "tables.hpp"
 
 using namespace analyzer;
@@ -59,6 +60,36 @@ BOOST_AUTO_TEST_CASE(quantiles_equal_those_of_a_sorted_list) {
     BOOST_TEST(report("groups", "q1_ns median_ns q3_ns p95_ns p99_ns") ==
                fmt::format("{} {} {} {} {};", at(25), at(50), at(75), at(95), at(99)));
   }
+}
+
+BOOST_AUTO_TEST_CASE(percentiles_hold_for_many_equal_or_ordered_values) {
+  std::mt19937 random(1);
+  for (const unsigned distinct : {1U, 2U, 7U, 1'000'000U}) {
+    std::vector<std::int64_t> shuffled(5000);
+    for (std::int64_t& value : shuffled) value = static_cast<std::int64_t>(random() % distinct);
+    std::vector sorted = shuffled;
+    std::ranges::sort(sorted);
+    const std::array expected{sorted[0], sorted[1249], sorted[2499], sorted[4949], sorted[4999]};
+    std::vector peaked = sorted;
+    std::reverse(peaked.begin() + 2500, peaked.end());
+    for (std::vector values : {shuffled, sorted, peaked}) {
+      BOOST_TEST(percentiles(std::span(values), {0, 25, 50, 99, 100}) == expected);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(groups_are_the_same_on_any_threads) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 20'000; ++i) {
+    // Some groups lie in one thread's rows, and some in those of all.
+    task(std::to_string(i % 2 == 0 ? i / 1000 : i % 7), random(), {.start_ns = random()});
+  }
+  const auto on = [&](unsigned threads) {
+    const Table groups = build_common_reports(run, {"groups"}, 2, threads).tables.at(0);
+    return cells_of(groups, names_of(groups.columns));
+  };
+  BOOST_TEST(std::ranges::count(on(1), ';') == 20);
+  BOOST_TEST(on(3) == on(1));
 }
 
 BOOST_AUTO_TEST_CASE(only_failed_tasks_are_failed_and_only_tasks_count) {

@@ -1,6 +1,7 @@
 """Time the analyzer beside the floor and DuckDB on large synthetic inputs.
 
 floor    floor.cpp: Boost.JSON reads the same bytes on one thread and keeps nothing.
+two      the floor on two cores at once. It shows what the machine itself gains from a second core.
 DuckDB   computes only count, total and quantiles by group, on all cores. Its task count and total
          must equal the analyzer's.
 groups   the analyzer gives that same table.
@@ -115,10 +116,12 @@ def commands_for(name: str, settings: Settings) -> dict[str, list[str]]:
     floor = made(settings.cache / "floor", compile_floor)
     files = source + form.files
     one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    parse_only = [str(floor), files.partition("/**")[0]]
     sql = GROUPS_SQL.format(tasks=form.tasks_sql.format(files=files))
     tables_args = [arg.format(out=settings.cache / "out") for arg in form.tables_args]
     return {
-        "floor": [*one_core, str(floor), files.partition("/**")[0]],
+        "floor": [*one_core, *parse_only],
+        "two floors": ["sh", "-c", '"$@" & "$@"; wait $!', "sh", *parse_only],
         "DuckDB": [settings.duckdb, "-csv", "-c", sql],
         "groups": [analyzer, "--report=groups", "--format=csv", source],
         "screen": [analyzer, source],
@@ -142,6 +145,7 @@ def race(name: str, settings: Settings, card: Scorecard) -> None:
     card.at_most("MB", timings["screen"].peak_mb, PEAK_MB)
     card.at_least("DuckDB/groups", ratio("DuckDB", "groups"), form.duckdb_lead)
     card.at_least("gain from cores", ratio("screen, one core", "screen"), GAIN_FROM_TWO_CORES)
+    card.show("machine's own gain", f"{2 * ratio('floor', 'two floors'):7.2f}")
     card.require("DuckDB's answer", tasks_and_seconds(timings["groups"].stdout) == answer)
 
 

@@ -27,8 +27,16 @@ struct Grown : Scratch {
     return alone.err;
   }
 
+  // Plugins and host leave out the details of events then.
+  void check_groups_alone() const {
+    const std::string alone = out("analyzer --report=groups --format=csv input");
+    BOOST_TEST(std::ranges::count(alone, '\n') > 1);
+    BOOST_TEST(out("analyzer --report=groups,overview --format=csv input").starts_with(alone));
+  }
+
   void check(const std::string& file_to_damage) const {
     BOOST_TEST(same_at_any_jobs("--format=classic input") == "");
+    check_groups_alone();
     damage(file_to_damage);
     BOOST_TEST(has(same_at_any_jobs("--report=all --format=json input"), "warning"));
   }
@@ -46,7 +54,7 @@ BOOST_AUTO_TEST_CASE(spark) {
 }
 
 BOOST_AUTO_TEST_CASE(bigslice) {
-  grow("bigslice", "--events 3000");
+  grow("bigslice", "--events 6000");
   check("input");
 }
 
@@ -57,6 +65,7 @@ BOOST_AUTO_TEST_CASE(ducc) {
 
 BOOST_AUTO_TEST_CASE(hccl) {
   grow("hccl", "--events 1000 --ranks 8");
+  check_groups_alone();
   damage("input/cluster_communication.json");
   BOOST_TEST(has(same_at_any_jobs("--report=all --format=json input"), "warning"));
 }

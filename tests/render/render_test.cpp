@@ -63,6 +63,19 @@ BOOST_AUTO_TEST_CASE(runs_share_one_table_with_the_columns_of_all) {
   BOOST_TEST(rendered("csv") == "a,b,c,run\r\n100.0,true,,one\r\n0.1,,,one\r\n1e+300,,-5,two\r\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_row_that_begins_like_the_one_above_keeps_its_own_cells) {
+  const std::string_view key = "a,b";
+  add_run("in", {{"key"}, {"real", Type::real}, {"n", Type::integer}},
+          {{key, 0.0, std::int64_t{1}},
+           {key, -0.0, std::int64_t{1}},
+           {key, Value(), std::int64_t{2}},
+           {key, Value(), std::int64_t{2}},
+           {Value(), Value(), std::int64_t{2}}});
+  BOOST_TEST(rendered("csv") ==
+             "key,real,n,run\r\n\"a,b\",0.0,1,in\r\n\"a,b\",-0.0,1,in\r\n\"a,b\",,2,in\r\n"
+             "\"a,b\",,2,in\r\n,,2,in\r\n");
+}
+
 BOOST_AUTO_TEST_CASE(json_reads_back_with_its_types) {
   add_run("bad\xff", {{"t"}, {"n", Type::integer, "ns"}, {"r", Type::real}},
           {{"\"\\\x01é", std::int64_t{9007199254740993}, 100.0}, {Value(), Value(), Value()}});

@@ -104,7 +104,26 @@ struct Calls {
   json::Node& list = root["items"];
   json::Node& record = list.elements();
   std::string seen;
+  int handed_over = 0;
   std::mt19937 random{1};
+};
+
+struct Helper : json::Assistant {
+  explicit Helper(Calls& main) : main_calls(main) {
+    own_reader.recover_in(calls.list, {}).expect_records_in(calls.list);
+  }
+
+  const json::Reader& reader() const override { return own_reader; }
+  void hand_over() override {
+    // A record that is split between two would leave some of its calls here.
+    BOOST_TEST((calls.seen.empty() || calls.seen.ends_with(';')));
+    main_calls.seen += std::exchange(calls.seen, {});
+    ++main_calls.handed_over;
+  }
+
+  Calls& main_calls;
+  Calls calls;
+  json::Reader own_reader{calls.root};
 };
 
 }  // namespace
@@ -123,6 +142,23 @@ BOOST_AUTO_TEST_CASE(a_document_gives_the_same_calls_on_any_threads_and_by_shape
     BOOST_TEST((of_document(text, 1, true) == expected), "round " << round);
     BOOST_TEST((of_document(text, 3, true) == expected), "round " << round);
   }
+}
+
+BOOST_AUTO_TEST_CASE(assistants_get_whole_records_and_change_no_call) {
+  const std::string large = R"(,{"t": "", "x": [)" + random_records(random, ",") + R"(], "v": 1},)";
+  const std::string whole =
+      R"({"items": [)" + random_records(random, ",") + large + random_record(random) + "]}";
+  for (int round = 0; round < 16; ++round) {
+    const std::string text = damaged(whole, round, random);
+    const std::string expected = of_document(text, 1, false);
+    json::Reader reader(root);
+    reader.recover_in(list, [this](const json::Ending& damage) { note(damage); });
+    reader.expect_records_in(list).get_help_from(
+        [this] { return std::make_unique<Helper>(*this); });
+    note(reader.read(source_of(text), 3));
+    BOOST_TEST((std::exchange(seen, {}) == expected), "round " << round);
+  }
+  BOOST_TEST(handed_over > 16);
 }
 
 BOOST_AUTO_TEST_CASE(lines_give_what_each_would_alone) {

@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_plan_may_be_nested_1500_levels_deep) {
   BOOST_TEST(rows("data_source_information", "3,9") == "1500 deep;");
   for (int i = 0; i < 600; ++i) plan = node("Exchange", plan);
   log(query(0, plan));
-  BOOST_TEST(has(err(0, "analyzer log"), "line 3"));
+  BOOST_TEST(has(err(0, "analyzer --report=data_source_information log"), "line 3"));
 }
 
 BOOST_AUTO_TEST_CASE(plan_metrics_take_the_greater_of_the_tasks_and_the_driver) {
