@@ -22,26 +22,29 @@ using Lines = std::map<Name, Line>;
 
 Lines other_groups(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
+  std::vector<bool> holds_tasks(run.names.size());
+  // A stage that ran no task is still a stage, and so belongs to `groups` or nowhere.
+  std::set<Name> task_kinds;
+  for (const TaskGroup& group : analysis.task_groups()) {
+    holds_tasks[group.name] = true;
+    task_kinds.insert(run.group(group.name).kind);
+  }
+  task_kinds.erase(no_name);
+
   Lines lines;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     if (analysis.is_task(row)) continue;
     const Event event = run.events[row];
-    if (event.group == no_name) continue;
+    if (event.group == no_name || holds_tasks[event.group]) continue;
     lines.try_emplace(event.group, Line{event.group, event.kind}).first->second.events.add(event);
   }
   for (auto& [name, line] : lines) line.own = line.events.tally();
   for (const auto& [name, group] : run.groups) {
+    if (holds_tasks[name]) continue;
     Line& line = lines.try_emplace(name, Line{name}).first->second;
     if (group.kind != no_name) line.kind = group.kind;
     if (group.totals && !line.own.count) line.own = tally_of(*group.totals);
   }
-  // A stage that ran no task is still a stage, and so belongs to `groups` or nowhere.
-  std::set<Name> task_kinds;
-  for (const TaskGroup& group : analysis.task_groups()) {
-    lines.erase(group.name);
-    task_kinds.insert(run.group(group.name).kind);
-  }
-  task_kinds.erase(no_name);
   std::erase_if(lines, [&](const auto& line) { return task_kinds.contains(line.second.kind); });
   return lines;
 }

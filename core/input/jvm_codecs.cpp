@@ -209,13 +209,12 @@ bool decode_lzf(std::string_view stored, std::string& out) {
 
 class BlockSource : public Source {
  public:
-  // The other half of the threads parse what these decode.
   BlockSource(SourcePtr inner, std::string_view name, Framing framing, unsigned threads)
       : inner_(std::move(inner)),
         name_(name),
         framing_(framing),
         ahead_(
-            std::max(threads / 2, 1U), [this](Block& block) { return find(block); },
+            threads, [this](Block& block) { return find(block); },
             [this](Block& block) { decode(block); }) {}
 
   std::size_t read(std::span<char> buffer) override {

@@ -41,6 +41,7 @@ class Finder {
     profile_.merged_matrix = merged_file(parts, true);
     warn_of_distant_ranks(parts);
     const std::map<Rank, RankFolder> folders = latest_folders(parts);
+    if (needs_ranks()) recognise_files_in(folders);
     for (const auto& [rank, folder] : folders) take_rank(rank, folder);
     if (!holds_records_) throw why_nothing(parts, folders);
   }
@@ -54,8 +55,22 @@ class Finder {
 
   bool needs_ranks() const { return !profile_.merged_records || !profile_.merged_matrix; }
 
-  std::optional<CommunicationFile> checked(const CommunicationFile& file) {
-    const Recognition recognised = recognise(file.entry);
+  // Several at once: this is the first read of thousands of files, often on a network disk.
+  void recognise_files_in(const std::map<Rank, RankFolder>& folders) {
+    Entries files;
+    for (const auto& [rank, folder] : folders) {
+      for (const std::string_view name : {rank_records_file, rank_matrix_file}) {
+        if (const auto entry = file_named(folder.outputs, name)) files.push_back(*entry);
+      }
+    }
+    for (const sdk::Entry& file : files) rank_files_[file.handle()] = {};
+    warnings_.parallel_for(files.size(), [&](std::size_t i, sdk::Sink&) {
+      rank_files_.at(files[i].handle()) = recognise(files[i]);
+    });
+  }
+
+  std::optional<CommunicationFile> checked(const CommunicationFile& file,
+                                           const Recognition& recognised) {
     if (recognised.layout == file.layout) {
       holds_records_ = true;
       return file;
@@ -81,7 +96,7 @@ class Finder {
                         "skipped a second merged file",
                         fmt::format("{} is read", found->entry.path())});
       } else {
-        found = checked({part, {.is_merged = true, .is_matrix = is_matrix}});
+        found = checked({part, {.is_merged = true, .is_matrix = is_matrix}}, recognise(part));
       }
     }
     return found;
@@ -130,7 +145,8 @@ class Finder {
     for (const bool is_matrix : {false, true}) {
       const std::string_view name = is_matrix ? rank_matrix_file : rank_records_file;
       if (const auto entry = file_named(folder.outputs, name)) {
-        const auto file = checked({*entry, {.is_merged = false, .is_matrix = is_matrix}, rank});
+        const auto file = checked({*entry, {.is_merged = false, .is_matrix = is_matrix}, rank},
+                                  rank_files_.at(entry->handle()));
         if (file) profile_.rank_files.push_back(*file);
       } else if (!(is_matrix ? profile_.merged_matrix : profile_.merged_records)) {
         warnings_.warn({folder.folder,
@@ -172,6 +188,7 @@ class Finder {
 
   Profile& profile_;
   sdk::Sink& warnings_;
+  std::map<const analyzer_entry*, Recognition> rank_files_;
   bool holds_records_ = false;
   std::optional<sdk::Error> first_problem_;
 };

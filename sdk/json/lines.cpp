@@ -1,3 +1,4 @@
+#include <cstring>
 #include <utility>
 
 #include <analyzer/json.hpp>
@@ -64,10 +65,13 @@ class Lines::State {
     while (blocks_.has_more()) {
       const std::size_t searched = buffer.text().size();
       blocks_.append_to(buffer);
-      const std::size_t last = buffer.text().substr(searched).rfind('\n');
-      if (last == std::string_view::npos) continue;
-      carried_ = buffer.text().substr(searched + last + 1);
-      buffer.resize(searched + last + 1);
+      // std::string_view::rfind() takes longer over a long line than decompressing it does.
+      const std::string_view added = buffer.text().substr(searched);
+      const auto* last = static_cast<const char*>(::memrchr(added.data(), '\n', added.size()));
+      if (!last) continue;
+      const auto size = static_cast<std::size_t>(last + 1 - buffer.text().data());
+      carried_ = buffer.text().substr(size);
+      buffer.resize(size);
       break;
     }
     taken.offset = taken_bytes_;

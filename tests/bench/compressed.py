@@ -72,7 +72,7 @@ def compare(log: Path, folder: Path, settings: Settings, card: Scorecard) -> Non
     timings = time_in_turn(commands, settings.rounds)
 
     def screen(form: str) -> str:
-        return timings[form].stdout.replace(str(forms[form]), "LOG")
+        return timings[form].stdout.partition("\n")[2]  # the first line names the file
 
     sizes = [f"{megabytes(forms[name]):.1f} MB {name}" for name in ("plain", *CODECS)]
     card.begin(f"compressed {log.name}", ", ".join(sizes))

@@ -41,7 +41,7 @@ class Ahead {
     while (queue_.empty() || !queue_.front()->ready) {
       if (queue_.empty() && ended_) return nullptr;
       // A short sequence is not worth a thread.
-      while (given_count_ >= 2 && !ended_ && helpers_.size() + 1 < threads_) {
+      while (given_count_ >= 4 && !ended_ && helpers_.size() + 1 < threads_) {
         helpers_.emplace_back([this] { help(); });
       }
       work_or_wait(lock);
