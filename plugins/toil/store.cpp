@@ -78,7 +78,8 @@ Listing list_stats(const sdk::Entry& folder, bool in_box, sdk::Sink* sink) {
   }
   if (!in_box) {
     std::ranges::stable_sort(own, {}, &Listed::key);
-    own.erase(std::ranges::unique(own, {}, &Listed::key).begin(), own.end());
+    const auto is_same = [](const Listed& a, const Listed& b) { return a.name == b.name; };
+    own.erase(std::unique(own.begin(), own.end(), is_same), own.end());
   }
   std::vector<Listing> parts(overflows.size());
   const auto list_overflow = [&](std::size_t i, auto&...) {
@@ -133,8 +134,8 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
   StatsFileReader reader(keep_messages);
   for (std::size_t i = 0; i < listing.size(); ++i) {
     if (!listing[i].moved) continue;
-    const auto found = std::ranges::equal_range(later, listing[i].key(), {}, &Listed::key);
-    if (!found.empty()) listing[i].entry = found.front().entry;
+    const auto found = std::ranges::lower_bound(later, listing[i].key(), {}, &Listed::key);
+    if (found != later.end() && found->name == listing[i].name) listing[i].entry = found->entry;
     read_item(reader, i, sink);
   }
   std::erase_if(files, [](const StatsFile& file) { return file.name.empty(); });
