@@ -42,9 +42,9 @@ class Ahead {
       if (queue_.empty() && ended_) return nullptr;
       // A short sequence is not worth a thread.
       while (given_count_ >= 4 && !ended_ && helpers_.size() + 1 < threads_) {
-        helpers_.emplace_back([this] { help(); });
+        helpers_.emplace_back([this, is_first = helpers_.empty()] { help(is_first); });
       }
-      work_or_wait(lock);
+      work_or_wait(lock, false);
     }
     given_ = std::move(queue_.front());
     queue_.pop_front();
@@ -55,6 +55,7 @@ class Ahead {
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
   static constexpr std::size_t pieces_per_thread = 4;
 
   struct Slot {
@@ -64,9 +65,9 @@ class Ahead {
     std::exception_ptr failure;
   };
 
-  void help() {
+  void help(bool is_first) {
     std::unique_lock lock(mutex_);
-    while (!ended_) work_or_wait(lock);
+    while (!ended_) work_or_wait(lock, is_first);
   }
 
   void note_change() {
@@ -77,9 +78,9 @@ class Ahead {
   // Most waits are shorter than it takes to wake a thread, so it stays awake for a moment.
   void wait_for_change(std::unique_lock<std::mutex>& lock) {
     const auto has_changed = [this, seen = changes_.load()] { return changes_ != seen; };
-    const auto bedtime = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
+    const auto bedtime = Clock::now() + std::chrono::microseconds(300);
     lock.unlock();
-    while (!has_changed() && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
+    while (!has_changed() && Clock::now() < bedtime) std::this_thread::yield();
     take_lock(lock);
     changed_.wait(lock, has_changed);
   }
@@ -89,39 +90,56 @@ class Ahead {
     while (!lock.try_lock()) std::this_thread::yield();
   }
 
-  void work_or_wait(std::unique_lock<std::mutex>& lock) {
-    if (ended_ || taking_ || queue_.size() >= pieces_per_thread * threads_) {
-      return wait_for_change(lock);
-    }
+  // A thread prepares what it took, which is in its cache. But where taking is the longer part, as
+  // with a compressed file, one thread does all of it, so that the decoder stays in its cache.
+  void work_or_wait(std::unique_lock<std::mutex>& lock, bool is_first_helper) {
+    const bool has_one_taker = taking_time_ > preparing_time_;
+    const bool can_take = !ended_ && !taking_ && queue_.size() < pieces_per_thread * threads_;
+    if (can_take && has_one_taker && is_first_helper) return take(lock);
+    if (!unprepared_.empty()) return prepare(lock);
+    can_take && (!has_one_taker || helpers_.empty()) ? take(lock) : wait_for_change(lock);
+  }
+
+  void take(std::unique_lock<std::mutex>& lock) {
     if (spare_.empty()) spare_.push_back(std::make_unique<Slot>());
     Slot& slot = *queue_.emplace_back(std::move(spare_.back()));
     spare_.pop_back();
     slot.exists = slot.ready = false;
     taking_ = true;
-    unlocked(lock, slot, [&] { slot.exists = take_(slot.piece); });
+    taking_time_ += unlocked(lock, slot, [&] { slot.exists = take_(slot.piece); });
     taking_ = false;
     ended_ = ended_ || !slot.exists;
+    slot.ready = !slot.exists;
+    if (slot.exists) unprepared_.push_back(&slot);
     note_change();
-    if (slot.exists) unlocked(lock, slot, [&] { prepare_(slot.piece); });
+  }
+
+  void prepare(std::unique_lock<std::mutex>& lock) {
+    Slot& slot = *unprepared_.front();
+    unprepared_.pop_front();
+    preparing_time_ += unlocked(lock, slot, [&] { prepare_(slot.piece); });
     slot.ready = true;
     note_change();
   }
 
+  // Gives how long the work took.
   template <class Work>
-  static void unlocked(std::unique_lock<std::mutex>& lock, Slot& slot, Work work) {
+  static Clock::duration unlocked(std::unique_lock<std::mutex>& lock, Slot& slot, Work work) {
     lock.unlock();
+    const auto start = Clock::now();
     try {
       work();
     } catch (...) {
       slot.failure = std::current_exception();
     }
+    const auto time = Clock::now() - start;
     take_lock(lock);
+    return time;
   }
 
   const unsigned threads_;
   const std::function<bool(Piece&)> take_;
   const std::function<void(Piece&)> prepare_;
-  std::vector<std::thread> helpers_;
   std::unique_ptr<Slot> given_;
   std::size_t given_count_ = 0;
 
@@ -130,6 +148,10 @@ class Ahead {
   std::atomic<std::size_t> changes_ = 0;
   std::deque<std::unique_ptr<Slot>> queue_;
   std::vector<std::unique_ptr<Slot>> spare_;  // the last is the likeliest to be in a cache
+  std::deque<Slot*> unprepared_;
+  std::vector<std::thread> helpers_;
+  Clock::duration taking_time_{};
+  Clock::duration preparing_time_{};
   bool taking_ = false;
   bool ended_ = false;
 };
