@@ -8,29 +8,26 @@
 #include "parser.hpp"
 
 namespace analyzer::json {
-namespace {
-
-struct ParsedLine {
-  std::string_view text;
-  const Node* root = nullptr;
-  std::size_t first_step = 0;
-  std::size_t end_step = 0;
-  std::unique_ptr<Ending> ending;  // unless it is complete
-  bool is_whole = true;
-};
-
-// Whole lines, but for the last of the stream.
-struct LinesPiece {
-  Buffer buffer;
-  std::int64_t offset = 0;
-  std::vector<ParsedLine> lines;
-  Parser parser{Dialect()};
-};
-
-}  // namespace
 
 class Lines::State {
  public:
+  struct ParsedLine {
+    std::string_view text;
+    const Node* root = nullptr;
+    std::size_t first_step = 0;
+    std::size_t end_step = 0;
+    std::unique_ptr<Ending> ending;  // unless it is complete
+    bool is_whole = true;
+  };
+
+  // Whole lines, but for the last of the stream.
+  struct LinesPiece {
+    Buffer buffer;
+    std::int64_t offset = 0;
+    std::vector<ParsedLine> lines;
+    Parser parser{Dialect()};
+  };
+
   State(Reader::Source source, RootOf root_of, unsigned threads)
       : source_(std::move(source)),
         root_of_(std::move(root_of)),

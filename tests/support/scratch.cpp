@@ -77,7 +77,8 @@ Ran Scratch::run(const std::string& command) const {
 
 std::string Scratch::out(const std::string& command) const {
   const Ran ran = run(command);
-  BOOST_TEST(ran.code == 0, command << " exited with " << ran.code << ": " << ran.err);
+  // Ninja gives the compiler's errors on standard output.
+  BOOST_TEST(ran.code == 0, command << " exited with " << ran.code << ": " << ran.err << ran.out);
   return with_plain_line_ends(ran.out);
 }
 
