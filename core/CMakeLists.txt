@@ -13,14 +13,14 @@ pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 l
                   libxxhash libzstd snappy)
 
 add_core_library(base
-  SOURCES file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp words.cpp
+  SOURCES figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp words.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::utf8proc)
 
 add_core_library(model
-  SOURCES events.cpp names.cpp run.cpp table.cpp table_order.cpp
+  SOURCES events.cpp exact.cpp finding.cpp names.cpp run.cpp table.cpp table_order.cpp
   PUBLIC analyzer_base
-  PRIVATE Boost::headers)
+  PRIVATE Analyzer::json Boost::headers)
 
 add_core_library(input
   SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp jvm_codecs.cpp
@@ -29,16 +29,22 @@ add_core_library(input
   PRIVATE Analyzer::sdk BZip2::BZip2 PkgConfig::unpackers)
 
 add_core_library(analysis
-  SOURCES breakdown.cpp common_reports.cpp event_reports.cpp groups.cpp metrics.cpp overview.cpp
-          resources.cpp run_analysis.cpp statistics.cpp
-  PUBLIC analyzer_model)
+  SOURCES breakdown.cpp common_reports.cpp compare.cpp critical_path.cpp event_reports.cpp
+          failures.cpp groups.cpp metrics.cpp overview.cpp reasons.cpp resources.cpp
+          run_analysis.cpp scaling.cpp statistics.cpp timeline.cpp
+          findings/cohort.cpp findings/diagnosis.cpp findings/failed_work.cpp findings/gc.cpp
+          findings/idle.cpp findings/late_arrival.cpp findings/overprovisioned.cpp
+          findings/skew.cpp findings/slow_link.cpp findings/slow_resource.cpp findings/spill.cpp
+          findings/subject.cpp findings/tiny_tasks.cpp
+  PUBLIC analyzer_model
+  PRIVATE Boost::headers)
 
 add_core_library(host
-  SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp input_api.cpp library.cpp
-          pipeline.cpp plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp run_result.cpp
+  SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp
+          library.cpp saved_result.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp run_result.cpp
           search_path.cpp service.cpp warnings.cpp watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
   PUBLIC analyzer_analysis analyzer_input Boost::headers
-  PRIVATE Analyzer::abi ${CMAKE_DL_LIBS})
+  PRIVATE Analyzer::abi Analyzer::json ${CMAKE_DL_LIBS})
 target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
                            ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}"
                            ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}")
@@ -50,13 +56,14 @@ add_core_library(check
 target_compile_definitions(analyzer_check PRIVATE BOOST_DLL_USE_STD_FS)
 
 add_core_library(render
-  SOURCES classic.cpp delimited.cpp formats.cpp human.cpp json_format.cpp markdown.cpp output.cpp
-          rows.cpp screen.cpp text.cpp text_table.cpp
+  SOURCES classic.cpp comparison.cpp delimited.cpp findings_text.cpp formats.cpp human.cpp
+          json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp text.cpp text_table.cpp
   PUBLIC analyzer_model
   PRIVATE Analyzer::json)
 
 add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
-               cli/completion.cpp cli/context.cpp cli/delivery.cpp cli/help.cpp cli/inputs.cpp
+               cli/compare_command.cpp cli/completion.cpp cli/context.cpp cli/delivery.cpp cli/gate.cpp
+               cli/help.cpp cli/inputs.cpp
                cli/list_commands.cpp cli/main.cpp cli/new_command.cpp cli/quantities.cpp
                cli/terminal.cpp)
 target_link_libraries(analyzer PRIVATE analyzer_check analyzer_render Boost::program_options)

@@ -1,9 +1,11 @@
 // The reports that every plugin gets, computed from the common model alone.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
+#include "report_options.hpp"
 #include "run.hpp"
 #include "table.hpp"
 #include "words.hpp"
@@ -15,7 +17,9 @@ class RunAnalysis;
 struct CommonReport {
   std::string_view name;
   std::string_view title;
-  TableBuilder (*build)(RunAnalysis&);
+  TableBuilder (*build)(RunAnalysis&);  // null for `findings`, which must wait for the advice
+  // Why a run cannot give it, or empty if it can.
+  std::string (*obstacle)(const Run&) = nullptr;
 };
 
 std::span<const CommonReport> common_reports();
@@ -23,16 +27,18 @@ std::span<const CommonReport> common_reports();
 // Whether the host has this report name, or keeps it for itself.
 bool is_reserved_report(std::string_view name);
 
-constexpr std::size_t default_slowest_rows = 20;
-
 struct CommonTables {
   std::vector<Table> tables;
+  std::vector<Finding> findings;
   Words warnings;
 };
 
-// Builds those of `names` that are common reports.
+// May replace the advice of one of the host's findings. It runs on the calling thread.
+using Adviser = std::function<void(Finding&)>;
+
+// Builds those of `names` that are common reports. None may have an obstacle.
 CommonTables build_common_reports(const Run& run, const Words& names,
-                                  std::size_t slowest_rows = default_slowest_rows,
-                                  unsigned threads = 1);
+                                  const ReportOptions& options = {}, unsigned threads = 1,
+                                  const Adviser& advise = {});
 
 }  // namespace analyzer

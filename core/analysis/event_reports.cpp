@@ -16,7 +16,7 @@ std::vector<std::size_t> slowest_tasks(const RunAnalysis& analysis) {
     const Event event = events[row];
     if (!analysis.is_task(event) || !event.duration_ns) continue;
     const std::pair candidate(-*event.duration_ns, row);
-    if (kept.size() < analysis.slowest_rows) {
+    if (kept.size() < analysis.options.slowest_rows) {
       kept.push(candidate);
     } else if (!kept.empty() && candidate < kept.top()) {
       kept.pop();

@@ -3,18 +3,6 @@
 namespace analyzer {
 namespace {
 
-struct Extent {
-  Figure start_ns;
-  Figure wall_ns;
-};
-
-Extent extent_of(const RunInfo& info, Tally events) {
-  if (info.clock == Clock::per_resource) events = {};
-  if (info.start_ns) events.start_ns = info.start_ns;
-  if (info.end_ns) events.end_ns = info.end_ns;
-  return {events.start_ns, info.wall_ns ? Figure(info.wall_ns) : events.span_ns()};
-}
-
 struct Workplaces {
   std::int64_t count = 0;
   Name kind = no_name;  // if all have the same
@@ -59,7 +47,7 @@ Figure task_cpu_ns(const RunAnalysis& analysis) {
 TableBuilder overview_report(RunAnalysis& analysis) {
   const RunInfo& info = analysis.run.info;
   const Tally& tasks = analysis.all_tasks();
-  const Extent extent = extent_of(info, analysis.all_events());
+  const Extent extent = analysis.extent();
   const Workplaces workplaces = workplaces_of(analysis);
   TableBuilder table({text_column("plugin"),
                       text_column("name"),

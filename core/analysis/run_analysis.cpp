@@ -84,8 +84,8 @@ Tally tally_of(const Totals& totals) {
   return {totals.count, totals.failed, totals.total_ns, totals.core_ns};
 }
 
-RunAnalysis::RunAnalysis(const Run& analysed, std::size_t slowest_count, unsigned threads)
-    : run(analysed), slowest_rows(slowest_count), task_kind_(run.names.find("task")) {
+RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned threads)
+    : run(analysed), options(chosen), task_kind_(run.names.find("task")) {
   group_tasks(threads);
   std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
     return costlier(run.names, a.tally.total_ns, a.name, b.tally.total_ns, b.name);
@@ -123,6 +123,14 @@ void RunAnalysis::group_tasks(unsigned threads) {
       task_groups_.push_back(from_totals(name, *group.totals));
     }
   }
+}
+
+Extent RunAnalysis::extent() const {
+  const RunInfo& info = run.info;
+  Tally events = info.clock == Clock::per_resource ? Tally() : all_events_;
+  if (info.start_ns) events.start_ns = info.start_ns;
+  if (info.end_ns) events.end_ns = info.end_ns;
+  return {events.start_ns, info.wall_ns ? Figure(info.wall_ns) : events.span_ns()};
 }
 
 Value RunAnalysis::cell(Figure figure) {

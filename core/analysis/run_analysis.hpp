@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "report_options.hpp"
 #include "run.hpp"
 #include "statistics.hpp"
 #include "table.hpp"
@@ -19,20 +20,26 @@ struct TaskGroup {
   Figure mean_ns;
 };
 
+// As the input states it, or else from the first event to the last.
+struct Extent {
+  Figure start_ns;
+  Figure wall_ns;
+};
+
 // What the common reports of one run share. Threads may share it too.
 class RunAnalysis {
  public:
-  RunAnalysis(const Run& analysed, std::size_t slowest_count, unsigned threads);
+  RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned threads);
 
   const Run& run;
-  const std::size_t slowest_rows;
+  const ReportOptions& options;
 
   bool is_task(const Event& event) const { return event.kind == task_kind_; }
   bool is_task(std::size_t row) const { return run.events.kind(row) == task_kind_; }
   // Costliest first, then by name.
   const std::vector<TaskGroup>& task_groups() const { return task_groups_; }
   const Tally& all_tasks() const { return all_tasks_; }
-  const Tally& all_events() const { return all_events_; }
+  Extent extent() const;
 
   // Null for a figure beyond 64 bits, which overflowed() then tells.
   Value cell(Figure figure);
@@ -55,11 +62,6 @@ inline bool costlier(const Names& names, Figure a_ns, Name a, Figure b_ns, Name 
   return a_ns != b_ns ? a_ns > b_ns : names.value(a) < names.value(b);
 }
 
-inline Column text_column(std::string name) { return {std::move(name), Type::text, ""}; }
-inline Column count_column(std::string name) { return {std::move(name), Type::integer, "count"}; }
-inline Column time_column(std::string name) { return {std::move(name), Type::integer, "ns"}; }
-inline Column ratio_column(std::string name) { return {std::move(name), Type::real, "ratio"}; }
-
 TableBuilder overview_report(RunAnalysis& analysis);
 TableBuilder groups_report(RunAnalysis& analysis);
 TableBuilder breakdown_report(RunAnalysis& analysis);
@@ -67,5 +69,8 @@ TableBuilder resources_report(RunAnalysis& analysis);
 TableBuilder slowest_report(RunAnalysis& analysis);
 TableBuilder events_report(RunAnalysis& analysis);
 TableBuilder metrics_report(RunAnalysis& analysis);
+TableBuilder failures_report(RunAnalysis& analysis);
+TableBuilder critical_path_report(RunAnalysis& analysis);
+TableBuilder scaling_report(RunAnalysis& analysis);
 
 }  // namespace analyzer

@@ -65,8 +65,7 @@ Answer<Claims> Trial::probe(const std::string& input, const PluginInfo* rival) {
 }
 
 Result Trial::analyse(const std::string& input) {
-  Result result =
-      analyse(input, {.all = true, .slowest_rows = default_slowest_rows, .files_read = true});
+  Result result = analyse(input, {.all = true, .files_read = true});
   if (!plugin_.has_classic || !result.errors.empty()) return result;
   Result classic = analyse(input, {.classic = true});
   std::ranges::move(classic.runs, std::back_inserter(result.runs));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common_reports.hpp"
+#include "compare.hpp"
 #include "context.hpp"
 #include "delivery.hpp"
 #include "errors.hpp"
@@ -38,6 +39,9 @@ void check_reports(const Wanted& wanted, const std::vector<PluginInfo>& plugins,
   known.emplace_back("all");
   for (const std::string& name : wanted.named) {
     if (contains(known, name)) continue;
+    if (find_named(comparison_reports, name)) {
+      throw UsageError(fmt::format("the report '{}' needs two runs: {}", name, compare_usage));
+    }
     for (const PluginInfo& other : catalog.all()) {
       if (!find_named(other.reports, name)) continue;
       throw UsageError(fmt::format("the report '{}' belongs to the plugin {}; {} offers {}", name,
@@ -61,15 +65,6 @@ void note_idle_options(const PluginInfo& plugin, const OptionValues& given, cons
   }
 }
 
-Words files_of(Words inputs, const std::vector<Unit>& units) {
-  for (const Unit& unit : units) {
-    for (const Address& entry : unit.entries) {
-      inputs.push_back(entry.path == "-" ? "/dev/stdin" : entry.path);
-    }
-  }
-  return inputs;
-}
-
 ExitCode ask_for_input(const Context& context) {
   context.progress.clear();
   say("error", context.plugin
@@ -81,22 +76,13 @@ ExitCode ask_for_input(const Context& context) {
   return exit_usage;
 }
 
-ExitCode report_problems(const Result& result, bool strict) {
-  bool warned = false;
-  for (const std::string& note : result.notes) say("note", note);
-  for (const RunResult& run : result.runs) {
-    for (const std::string& warning : run.warnings) say("warning", warning);
-    warned = warned || !run.warnings.empty();
-  }
-  for (const InputError& error : result.errors) say("error", error.message);
-  if (strict && warned) say("error", "there were warnings, and --strict is on");
-  return result.errors.empty() && !(strict && warned) ? exit_done : exit_unusable;
-}
-
 }  // namespace
 
 ExitCode analyse_command(const Context& context) {
   const CommandLine& line = context.line;
+  if (line.gate.slowdown) {
+    throw UsageError(fmt::format("--fail-on with a percentage needs two runs: {}", compare_usage));
+  }
   const Delivery delivery(line, context.plugin);
   if (context.plugin) check_reports(delivery.wanted(), {*context.plugin}, context.catalog);
 
@@ -115,13 +101,9 @@ ExitCode analyse_command(const Context& context) {
   if (context.plugin) {
     note_idle_options(*context.plugin, line.plugin_options, delivery.wanted(), result);
   }
-  try {
-    delivery.deliver(result, files_of(*inputs, units));
-  } catch (const std::system_error& error) {
-    result.errors.push_back({"", error.what()});
-  }
+  delivery.deliver(result, files_of(*inputs, units));
   // Last, where a long table does not push them out of sight.
-  return report_problems(result, line.strict);
+  return conclude(result, line.strict, line.gate.objections(result));
 }
 
 }  // namespace analyzer

@@ -32,8 +32,7 @@ std::string with_two_dashes(const std::string& argument) {
 
 class Parser {
  public:
-  explicit Parser(const std::optional<PluginInfo>& plugin) : options_(host_options()) {
-    if (plugin) options_.insert(options_.end(), plugin->options.begin(), plugin->options.end());
+  explicit Parser(const std::optional<PluginInfo>& plugin) : options_(options_with(plugin)) {
     for (const OptionInfo& option : options_) {
       for (const std::string& spelling : spellings_of(option)) {
         by_spelling_[spelling] = &option;
@@ -174,7 +173,12 @@ CommandLine interpret(Given given, Words operands, const std::optional<PluginInf
   if (plugin) {
     for (const OptionInfo& option : plugin->options) {
       if (const auto value = last(option.name)) line.plugin_options[option.name] = *value;
+      given.erase(option.name);
     }
+  }
+  line.gate = Gate::of(list("fail-on"));
+  for (const std::string& slots : list("slots")) {
+    line.slots.push_back(*whole_number<std::int64_t>("--slots", slots, 1));
   }
   return line;
 }
@@ -199,7 +203,14 @@ const std::vector<OptionInfo>& host_options() {
        "Write to this file, in the format of its extension. DIR/ gets one file for each report."},
       {"order-by", {}, "COLUMN[:desc],...", {}, "Sort each table that has the column."},
       {"limit", {}, "N", {}, "Keep the first N rows of each table."},
-      {"strict", {}, "", {}, "Exit 1 on any warning."},
+      {"slots", {}, "N,...", {}, "The numbers of slots that --report=scaling tries."},
+      {"fail-on",
+       {},
+       "warning|critical|N%",
+       {},
+       "Exit 3 on a finding of this severity. In compare, on a new one, or on a group that is N% "
+       "slower."},
+      {"strict", {}, "", {}, "Exit 1 on any warning about an input."},
       {"jobs", {"j"}, "N", {}, "Use this many cores; by default, all."},
       {"plugin-dir", {}, "DIR", {}, "Look for plugins here first. May be repeated."},
       {"plugin-timeout",
@@ -216,6 +227,17 @@ const std::vector<OptionInfo>& host_options() {
       {"help", {"h"}, "", {}, "Show this help; with --plugin, that plugin's too."},
       {"version", {}, "", {}, "Show the version."},
   };
+  return options;
+}
+
+std::vector<OptionInfo> options_with(const std::optional<PluginInfo>& plugin) {
+  std::vector<OptionInfo> options = host_options();
+  if (!plugin) return options;
+  for (const OptionInfo& own : plugin->options) {
+    std::erase_if(options,
+                  [&](const OptionInfo& each) { return contains(spellings_of(own), each.name); });
+    options.push_back(own);
+  }
   return options;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gate.hpp"
 #include "plugin_info.hpp"
 #include "table_order.hpp"
 #include "watchdog.hpp"
@@ -34,10 +35,14 @@ struct CommandLine {
   bool list_reports = false;
   bool help = false;
   bool version = false;
+  Gate gate;
+  std::vector<std::int64_t> slots;
   OptionValues plugin_options;
 };
 
 const std::vector<OptionInfo>& host_options();
+// The plugin's, and those of the host that it has not taken for its own.
+std::vector<OptionInfo> options_with(const std::optional<PluginInfo>& plugin);
 
 // Throws UsageError. `all_plugins` is asked only to explain an unknown option.
 CommandLine parse_command_line(const Words& arguments, const std::optional<PluginInfo>& plugin,

@@ -5,6 +5,7 @@
 #include "catalog.hpp"
 #include "command_line.hpp"
 #include "common_reports.hpp"
+#include "compare.hpp"
 #include "environment.hpp"
 #include "help.hpp"
 #include "search_path.hpp"
@@ -19,11 +20,9 @@ constexpr double patience_seconds = 1;
 class Completer {
  public:
   Completer(std::string typed, std::vector<PluginInfo> plugins, bool chosen)
-      : typed_(std::move(typed)), plugins_(std::move(plugins)), options_(host_options()) {
-    if (chosen) {
-      options_.insert(options_.end(), plugins_[0].options.begin(), plugins_[0].options.end());
-    }
-  }
+      : typed_(std::move(typed)),
+        plugins_(std::move(plugins)),
+        options_(options_with(chosen ? std::optional(plugins_[0]) : std::nullopt)) {}
 
   std::string after(const Words& words) && {
     Words operands;
@@ -83,6 +82,8 @@ class Completer {
     start = std::max(start, typed_.rfind(',') + 1);
     offer(start, "all");
     for (const CommonReport& report : common_reports()) offer(start, report.name, report.title);
+    for (const ComparisonReport& report : comparison_reports)
+      offer(start, report.name, report.title);
     for (const PluginInfo& plugin : plugins_) {
       for (const ReportInfo& report : plugin.reports) offer(start, report.name, report.title);
     }
@@ -91,8 +92,9 @@ class Completer {
   void offer_values(const OptionInfo& option, std::size_t start) {
     if (option.name == "plugin") return offer_plugins(start);
     if (option.name == "report") return offer_reports(start);
-    for (const std::string& choice : option.choices) offer(start, choice);
-    files_ = option.choices.empty();
+    const Words choices = option.name == "fail-on" ? Words{"warning", "critical"} : option.choices;
+    for (const std::string& choice : choices) offer(start, choice);
+    files_ = choices.empty();
   }
 
   void offer_operands(const Words& before) {
@@ -102,6 +104,7 @@ class Completer {
     } else if (of_plugins && before.size() == 2) {
       if (before[1] == "info" || before[1] == "check") offer_plugins(0);
     } else {
+      if (before.empty()) offer(0, "compare", "Show what changed between two runs");
       if (before.empty()) offer(0, "plugins", "List, write and check plugins");
       files_ = true;
     }

@@ -9,7 +9,7 @@
 
 namespace analyzer {
 
-enum ExitCode { exit_done = 0, exit_unusable = 1, exit_usage = 2 };
+enum ExitCode { exit_done = 0, exit_unusable = 1, exit_usage = 2, exit_gate = 3 };
 
 // What every command works with.
 struct Context {
@@ -26,8 +26,13 @@ ExitCode print(std::string_view text);
 // The plugin of this name or path. It notes a broken library that it passes over.
 PluginInfo plugin_named(Catalog& catalog, const std::string& name);
 
+// Says the result's notes, warnings and errors, and what --fail-on objects to.
+ExitCode conclude(const Result& result, bool strict, const Words& objections);
+
 // analyzer [options] INPUT...
 ExitCode analyse_command(const Context& context);
+// analyzer compare BASE NEW
+ExitCode compare_command(const Context& context);
 // analyzer plugins ...
 ExitCode plugins_command(const Context& context);
 // analyzer plugins new NAME

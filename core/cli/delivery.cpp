@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "common_reports.hpp"
+#include "compare.hpp"
+#include "comparison.hpp"
 #include "errors.hpp"
 #include "parallel.hpp"
 #include "screen.hpp"
@@ -78,20 +80,24 @@ Result only_report(Result result, const std::string& report) {
 
 }  // namespace
 
-Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin)
+Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin,
+                   Subject subject)
     : line_(line),
+      subject_(subject),
       path_(line.output == "-" ? std::nullopt : line.output),
       to_folder_(is_folder(path_)),
       format_(choose_format(plugin)),
       wanted_{.named = line.reports,
               .classic = format_.name == "classic",
-              .slowest_rows = line.limit.value_or(default_slowest_rows),
+              .options = {.slowest_rows = line.limit.value_or(default_slowest_rows),
+                          .slots = line.slots,
+                          .findings = line.gate.severity || (format_.name == "json")},
               .files_read =
                   path_ || option_given(plugin, line.plugin_options, &OptionInfo::output_path)} {
   wanted_.all = std::erase(wanted_.named, "all") > 0 || (to_folder_ && line.reports.empty());
   if (!to_folder_) {
     wanted_.implied =
-        split(line.reports.empty() ? format_.default_reports : format_.always_included, ',');
+        line.reports.empty() ? default_reports() : split(format_.always_included, ',');
   }
   if (wanted_.classic && to_folder_) {
     throw UsageError("the classic layout is one stream: give -o a file, not a folder");
@@ -116,7 +122,18 @@ const Format& Delivery::choose_format(const std::optional<PluginInfo>& plugin) c
 }
 
 bool Delivery::is_screen() const {
-  return format_.name == "text" && line_.reports.empty() && !to_folder_;
+  const bool for_people =
+      format_.name == "text" || (format_.name == "markdown" && subject_ == Subject::comparison);
+  return for_people && line_.reports.empty() && !to_folder_;
+}
+
+Words Delivery::default_reports() const {
+  Words reports = split(format_.default_reports, ',');
+  if (subject_ == Subject::runs) return reports;
+  // A format of one table gets the main one.
+  if (reports.size() == 1) return {"changes"};
+  for (const ComparisonReport& each : comparison_reports) reports.emplace_back(each.name);
+  return reports;
 }
 
 void Delivery::arrange(Result& result) const {
@@ -129,7 +146,6 @@ void Delivery::arrange(Result& result) const {
       for (const Column& column : table.columns) {
         if (!contains(columns, column.name)) columns.push_back(column.name);
       }
-      // The screen sums up the rows that it leaves out.
       table = ordered(table, line_.order, is_screen() ? std::nullopt : line_.limit);
     }
   }
@@ -144,7 +160,10 @@ void Delivery::render(const Result& result, const std::optional<std::string>& pa
   Output out = path ? Output(*path) : Output();
   Style style = style_for(out);
   style.threads = line_.jobs.value_or(available_cores());
-  if (is_screen()) {
+  if (is_screen() && result.base) {
+    (format_.name == "text" ? render_digest_text : render_digest_markdown)(
+        digest_of(result, line_.limit), style, out);
+  } else if (is_screen()) {
     render_screen(result, line_.limit, style, out);
   } else {
     format_.render(result, style, out);
@@ -152,7 +171,15 @@ void Delivery::render(const Result& result, const std::optional<std::string>& pa
   out.commit();
 }
 
-void Delivery::deliver(const Result& result, const Words& inputs) const {
+void Delivery::deliver(Result& result, const Words& inputs) const {
+  try {
+    write(result, inputs);
+  } catch (const std::system_error& error) {
+    result.errors.push_back({"", error.what()});
+  }
+}
+
+void Delivery::write(const Result& result, const Words& inputs) const {
   write_classic_files(result, inputs);
   if (!path_) return render(result, std::nullopt);
   // A failed call must not wipe out an earlier result.

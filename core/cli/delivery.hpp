@@ -14,25 +14,32 @@ namespace analyzer {
 // Decides the format, the reports and the destination from the command line, before any work.
 class Delivery {
  public:
+  enum class Subject { runs, comparison };
+
   // Throws UsageError where the options contradict each other.
-  Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin);
+  Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin,
+           Subject subject = Subject::runs);
 
   const Wanted& wanted() const { return wanted_; }
 
   // Sorts and cuts the tables. Throws UsageError for a column that none of them has.
   void arrange(Result& result) const;
-  // It refuses to replace any of the `inputs`.
-  void deliver(const Result& result, const Words& inputs) const;
+  // It refuses to replace any of the `inputs`. A failure to write joins the result's errors.
+  void deliver(Result& result, const Words& inputs) const;
   void deliver_list(const Table& table) const;
   // Whether the user left the form of the output to the command.
   bool is_default() const { return !line_.format && !path_; }
 
  private:
   const Format& choose_format(const std::optional<PluginInfo>& plugin) const;
+  // Whether it is a summary for people, which sums up the rows that it leaves out.
   bool is_screen() const;
+  Words default_reports() const;
+  void write(const Result& result, const Words& inputs) const;
   void render(const Result& result, const std::optional<std::string>& path) const;
 
   const CommandLine& line_;
+  Subject subject_;
   std::optional<std::string> path_;
   bool to_folder_;
   const Format& format_;

@@ -4,6 +4,7 @@
 
 #include "command_line.hpp"
 #include "common_reports.hpp"
+#include "compare.hpp"
 
 namespace analyzer {
 namespace {
@@ -66,16 +67,19 @@ std::string help(const std::vector<PluginInfo>& plugins) {
   std::string text =
       "Usage: analyzer [OPTION...] INPUT...\n"
       "       " +
-      std::string(plugins_usage) + "\n\n" +
+      std::string(compare_usage) + "\n       " + std::string(plugins_usage) + "\n\n" +
       wrap(
-          "Shows where the time of a distributed job went. INPUT is a file, a folder, a "
-          "compressed file, a tar or zip archive, or - for standard input.",
+          "Shows where the time of a distributed job went, and what to change. INPUT is a file, a "
+          "folder, a "
+          "compressed file, a tar or zip archive, or - for standard input. BASE and NEW are each "
+          "one run, or a result that was saved with -o NAME.json.",
           width) +
-      host_sections() + "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
+      host_sections() + reports_section("Reports of compare", comparison_reports) +
+      "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
   for (const PluginInfo& plugin : plugins) {
     if (plugin.problem.empty()) text += item(plugin.name, plugin.summary);
   }
-  return text + "\nExit codes: 0 done, 1 an input was unusable, 2 wrong usage.\n";
+  return text + "\nExit codes: 0 done, 1 an input was unusable, 2 wrong usage, 3 --fail-on.\n";
 }
 
 std::string help_with(const PluginInfo& plugin) { return plugin_help(plugin) + host_sections(); }

@@ -12,11 +12,6 @@
 namespace analyzer {
 namespace {
 
-EntryPtr read_pipe(const Context& context, const std::string& path) {
-  return pipe_entry(path,
-                    [&](std::uint64_t bytes) { context.progress.show({.bytes_read = bytes}); });
-}
-
 std::optional<Words> default_inputs(const Context& context, Pipeline& pipeline) {
   if (option_given(context.plugin, context.line.plugin_options, &OptionInfo::names_input)) {
     return Words{};
@@ -38,6 +33,20 @@ std::optional<Words> default_inputs(const Context& context, Pipeline& pipeline) 
 }
 
 }  // namespace
+
+EntryPtr read_pipe(const Context& context, const std::string& path) {
+  return pipe_entry(path,
+                    [&](std::uint64_t bytes) { context.progress.show({.bytes_read = bytes}); });
+}
+
+Words files_of(Words inputs, const std::vector<Unit>& units) {
+  for (const Unit& unit : units) {
+    for (const Address& entry : unit.entries) {
+      inputs.push_back(entry.path == "-" ? "/dev/stdin" : entry.path);
+    }
+  }
+  return inputs;
+}
 
 std::optional<Words> gather_inputs(const Context& context, Pipeline& pipeline) {
   const Words& inputs = context.line.operands;

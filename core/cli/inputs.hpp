@@ -13,4 +13,10 @@ namespace analyzer {
 // No value if none of these applies.
 std::optional<Words> gather_inputs(const Context& context, Pipeline& pipeline);
 
+// Reads it to its end, with a progress bar.
+EntryPtr read_pipe(const Context& context, const std::string& path);
+
+// The inputs, and the files of their units.
+Words files_of(Words inputs, const std::vector<Unit>& units);
+
 }  // namespace analyzer

@@ -35,6 +35,11 @@ double timeout_of(const std::string& text) {
   return *seconds == 0 ? std::numeric_limits<double>::infinity() : *seconds;
 }
 
+std::optional<double> percentage_of(const std::string& text) {
+  const auto percent = quantity(text, {{"%", 1}});
+  return percent ? std::optional(*percent / 100) : std::nullopt;
+}
+
 std::uint64_t memory_of(const std::string& text) {
   // As for a JVM or a container, a GB is 2^30 bytes.
   Units units{{"", 1}, {"b", 1}};

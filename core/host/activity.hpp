@@ -10,7 +10,7 @@ namespace analyzer {
 // Whose code a worker runs.
 enum class Step : std::uint8_t {
   host,
-  glance,  // a plugin loads, probes or resolves, all of which must be cheap
+  glance,  // a plugin loads, probes, resolves or advises, all of which must be cheap
   work,    // a plugin locates or parses
 };
 

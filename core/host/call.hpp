@@ -32,6 +32,7 @@ struct analyzer_call {
   std::deque<analyzer_entry> entries;
   std::deque<std::vector<const analyzer_entry*>> listings;
   std::optional<std::string> resolved_path;
+  std::optional<std::string> advice;  // only in `advise`
   std::vector<analyzer::Unit> units;
   std::vector<analyzer::InputError> rejected;
   std::deque<analyzer_run> runs;
@@ -54,6 +55,10 @@ extern const analyzer_input_api input_api;
 extern const analyzer_event_api event_api;
 extern const analyzer_metric_api metric_api;
 extern const analyzer_report_api report_api;
+extern const analyzer_diagnosis_api diagnosis_api;
+
+// Lets the plugin replace the finding's advice. It throws as `invoke` does.
+void ask_for_advice(const analyzer_plugin& plugin, const analyzer_run& run, Finding& finding);
 
 // How many threads the caller may use, with its own.
 std::uint32_t allowed_threads(analyzer_call* call);

@@ -8,6 +8,7 @@
 
 #include "entry.hpp"
 #include "plugin_info.hpp"
+#include "report_options.hpp"
 #include "result.hpp"
 
 namespace analyzer {
@@ -54,7 +55,7 @@ struct Wanted {
   Words implied;  // by the output format
   bool all = false;
   bool classic = false;
-  std::size_t slowest_rows = 0;
+  ReportOptions options;
   bool files_read = false;  // the list of them, for whoever is about to write a file
 };
 

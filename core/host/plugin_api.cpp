@@ -147,6 +147,7 @@ const void* ability(analyzer_text name) {
                                                 with_handles<wants_details>};
   return guarded_value(nullptr, [&]() -> const void* {
     if (view_of(name) == ANALYZER_ABILITY_DETAILS) return &details;
+    if (view_of(name) == ANALYZER_ABILITY_DIAGNOSIS) return &diagnosis_api;
     if (view_of(name) == ANALYZER_ABILITY_THREADS) return &threads;
     return view_of(name) == ANALYZER_ABILITY_PARALLEL ? &parallel : nullptr;
   });

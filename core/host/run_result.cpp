@@ -13,9 +13,14 @@ Words all_reports(const PluginInfo& plugin) {
   return names;
 }
 
-void take_tables(analyzer_run& run, const Words& wanted, RunResult& result) {
+void take_tables(const analyzer_plugin& plugin, analyzer_run& run, const Words& wanted,
+                 RunResult& result) {
+  ReportOptions options = run.call.wanted->options;
+  options.findings = options.findings && !run.unavailable.contains("findings");
   CommonTables built =
-      build_common_reports(run.model, wanted, run.call.wanted->slowest_rows, run.call.threads);
+      build_common_reports(run.model, wanted, options, run.call.threads,
+                           [&](Finding& each) { ask_for_advice(plugin, run, each); });
+  result.findings = std::move(built.findings);
   for (const std::string& warning : built.warnings) {
     result.warnings.push_back(shown_path(result.info.input) + ": " + warning);
   }
@@ -60,9 +65,16 @@ void mark_missing_reports(analyzer_call& call) {
   }
 }
 
-RunResult finish_run(analyzer_run& run) {
+void mark_obstacles(analyzer_run& run) {
+  for (const CommonReport& report : common_reports()) {
+    std::string obstacle = report.obstacle ? report.obstacle(run.model) : "";
+    if (!obstacle.empty())
+      run.unavailable.try_emplace(std::string(report.name), std::move(obstacle));
+  }
+}
+
+RunResult finish_run(const analyzer_plugin& plugin, analyzer_run& run) {
   const analyzer_call& call = run.call;
-  static_cast<Records&>(run.model) = std::move(run.sink.records);
   RunInfo& info = run.model.info;
   info.plugin = call.plugin.name;
   info.input = run.input->path();
@@ -80,7 +92,8 @@ RunResult finish_run(analyzer_run& run) {
   for (auto& [path, file] : run.classic_files) {
     result.classic_files.push_back({path, file.in_output_folder, std::move(file.bytes).finish()});
   }
-  if (!call.wanted->classic) take_tables(run, available(wanted_reports(call)), result);
+  take_tables(plugin, run, call.wanted->classic ? Words() : available(wanted_reports(call)),
+              result);
   return result;
 }
 
@@ -100,16 +113,17 @@ Words wanted_reports(const analyzer_call& call) {
 }
 
 bool needs_model(const analyzer_call& call) {
-  return std::ranges::any_of(wanted_reports(call), is_reserved_report);
+  return needs_details(call) || std::ranges::any_of(wanted_reports(call), is_reserved_report);
 }
 
 bool needs_details(const analyzer_call& call) {
+  if (call.wanted && call.wanted->options.findings) return true;
   return std::ranges::any_of(wanted_reports(call), [](const std::string& name) {
     return is_reserved_report(name) && name != "groups";
   });
 }
 
-Result result_of(analyzer_call& call, const EntryPtr& first) {
+Result result_of(const analyzer_plugin& plugin, analyzer_call& call, const EntryPtr& first) {
   if (call.runs.empty() && call.rejected.empty()) {
     throw std::runtime_error(
         fmt::format("{}: the plugin {} found no run", shown_path(first->path()), call.plugin.name));
@@ -124,8 +138,10 @@ Result result_of(analyzer_call& call, const EntryPtr& first) {
   Result result{.errors = std::move(call.rejected), .files_read = std::move(call.files_read)};
   for (analyzer_run& run : call.runs) {
     if (!run.input) run.input = first;
+    static_cast<Records&>(run.model) = std::move(run.sink.records);
+    mark_obstacles(run);
     explain_unavailable(run, result);
-    result.runs.push_back(finish_run(run));
+    result.runs.push_back(finish_run(plugin, run));
   }
   return result;
 }

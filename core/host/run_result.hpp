@@ -12,6 +12,6 @@ bool needs_model(const analyzer_call& call);
 bool needs_details(const analyzer_call& call);
 
 // Takes the call's runs apart. `first` is the unit's first entry.
-Result result_of(analyzer_call& call, const EntryPtr& first);
+Result result_of(const analyzer_plugin& plugin, analyzer_call& call, const EntryPtr& first);
 
 }  // namespace analyzer

@@ -81,7 +81,7 @@ Result Service::handle(const AnalyseRequest& request) {
   call.invoke(Step::work, [&] {
     return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
   });
-  return result_of(call, entries.front());
+  return result_of(library.descriptor(), call, entries.front());
 }
 
 }  // namespace analyzer

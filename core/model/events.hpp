@@ -38,6 +38,7 @@ template <class T, T Absent = T{}>
 class SparseColumn {
  public:
   T operator[](std::size_t row) const { return row < cells_.size() ? cells_[row] : Absent; }
+  bool is_empty() const { return cells_.size() == 0; }
 
   // `row` is the last row that was set, or a later one.
   void set(std::size_t row, T value) {
@@ -89,6 +90,7 @@ class Events {
   void set_attribute(Name key, Name value) { attribute_column(key).set(size() - 1, value); }
   void append(const Events& other);
 
+  bool has_syncs() const { return !syncs_.is_empty(); }
   Name kind(std::size_t row) const { return kinds_[row]; }
   Event operator[](std::size_t row) const {
     const std::size_t name_start = row == 0 ? 0 : name_ends_[row - 1];

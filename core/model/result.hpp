@@ -4,11 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "finding.hpp"
 #include "run_info.hpp"
 #include "table.hpp"
 #include "words.hpp"
 
 namespace analyzer {
+
+// Of the JSON form.
+constexpr std::int64_t result_schema_version = 1;
 
 struct ClassicFile {
   std::string path;
@@ -20,7 +24,8 @@ struct RunResult {
   RunInfo info;
   std::string label;  // tells it from the result's other runs: the column `run`
   std::vector<Table> reports;
-  Words available_reports;  // all that this input could give
+  std::vector<Finding> findings;  // costliest first, if they were wanted
+  Words available_reports;        // all that this input could give
   Blob classic;
   std::vector<ClassicFile> classic_files;
   Words warnings;
@@ -42,8 +47,9 @@ struct InputError {
 struct Result {
   std::vector<RunResult> runs;
   std::vector<InputError> errors;
-  Words notes;       // worth saying, though nothing is wrong with the runs
-  Words files_read;  // if they were asked for
+  Words notes;                  // worth saying, though nothing is wrong with the runs
+  Words files_read;             // if they were asked for
+  std::optional<RunInfo> base;  // in a comparison, what the one run is held against
 };
 
 }  // namespace analyzer

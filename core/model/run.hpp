@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "events.hpp"
+#include "finding.hpp"
 #include "names.hpp"
 #include "run_info.hpp"
 
@@ -73,6 +74,8 @@ struct Run : Records {
   RunInfo info;
   Names names;
   std::vector<Metric> metrics;
+  std::vector<std::string> waived_rules;  // the kinds of finding that make no sense for the format
+  std::vector<Finding> own_findings;      // the plugin's
 
   std::optional<MetricId> find_metric(std::string_view name) const;
   // One that the host understands. In another unit it is just a figure of that name.

@@ -21,6 +21,11 @@ struct Column {
   std::string unit;
 };
 
+inline Column text_column(std::string name) { return {std::move(name), Type::text, ""}; }
+inline Column count_column(std::string name) { return {std::move(name), Type::integer, "count"}; }
+inline Column time_column(std::string name) { return {std::move(name), Type::integer, "ns"}; }
+inline Column ratio_column(std::string name) { return {std::move(name), Type::real, "ratio"}; }
+
 using Row = std::span<const Value>;
 
 // A finished report. Its rows are packed bytes, so that a large one can live in a spool file and
@@ -31,6 +36,7 @@ struct Table {
   std::vector<Column> columns;
   std::size_t row_count = 0;
   Blob packed_rows;
+  std::size_t rows_left_out = 0;  // by --limit
 
   std::optional<std::size_t> find_column(std::string_view column) const;
   // The text of the cells lives as long as the table.

@@ -6,14 +6,14 @@ namespace analyzer {
 
 std::span<const Format> formats() {
   static constexpr std::array all{
-      Format{"text", ".txt", "overview,groups,breakdown,slowest", "", render_text,
+      Format{"text", ".txt", "overview,findings,groups,breakdown,slowest", "", render_text,
              render_text_list},
       Format{"classic", "", "", "", render_classic, nullptr},
       // `groups` is what a later comparison of two runs needs.
       Format{"json", ".json", "overview,groups,breakdown", "groups", render_json, render_json_list},
       Format{"csv", ".csv", "groups", "", render_csv, render_csv_list},
       Format{"tsv", ".tsv", "groups", "", render_tsv, render_tsv_list},
-      Format{"markdown", ".md", "overview,groups,breakdown", "", render_markdown,
+      Format{"markdown", ".md", "overview,findings,groups,breakdown", "", render_markdown,
              render_markdown_list},
   };
   return all;

@@ -1,7 +1,5 @@
 // Streams the result, a row a line. Boost.JSON writes only the strings: it would need the whole
 // result as a tree, and writes 100.0 as 1E2.
-#include <boost/json/serialize.hpp>
-
 #include "exact.hpp"
 #include "formats.hpp"
 #include "rows.hpp"
@@ -10,26 +8,23 @@
 namespace analyzer {
 namespace {
 
-constexpr int schema_version = 1;
-
-std::string quote(std::string_view text) {
-  if (!is_valid_utf8(text)) return quote(to_valid_utf8(text));
-  return boost::json::serialize(boost::json::string_view(text));
-}
-
 std::string quote_or_null(std::string_view text) { return text.empty() ? "null" : quote(text); }
+
+void append_value(std::string& line, const Value& value) {
+  if (const auto* text = std::get_if<std::string_view>(&value)) {
+    line += quote(*text);
+  } else if (is_null(value)) {
+    line += "null";
+  } else {
+    append_exact(line, value);
+  }
+}
 
 void append_row(std::string& line, Row row) {
   line += '[';
   for (const Value& cell : row) {
     if (&cell != row.data()) line += ", ";
-    if (const auto* text = std::get_if<std::string_view>(&cell)) {
-      line += quote(*text);
-    } else if (is_null(cell)) {
-      line += "null";
-    } else {
-      append_exact(line, cell);
-    }
+    append_value(line, cell);
   }
   line += ']';
 }
@@ -101,6 +96,7 @@ void write_table(Container& parent, const Table& table, unsigned threads) {
   Container rows = object.array("rows");
   rows.rows(table, threads);
   rows.close();
+  if (table.rows_left_out > 0) object.member("rows_left_out", std::to_string(table.rows_left_out));
   object.close();
 }
 
@@ -110,9 +106,26 @@ void write_map(Container& parent, std::string_view key, const TextMap& map) {
   object.close();
 }
 
-void write_run(Container& runs, const RunResult& run, unsigned threads) {
-  const RunInfo& info = run.info;
-  Container object = runs.object();
+void write_finding(Container& findings, const Finding& finding) {
+  const auto cell = [](const Value& value) {
+    std::string text;
+    append_value(text, value);
+    return text;
+  };
+  Container object = findings.object();
+  object.member("kind", quote(finding.kind));
+  object.member("severity", quote(name_of(finding.severity)));
+  object.member("group", cell(or_null(finding.group)));
+  object.member("resource", cell(or_null(finding.resource)));
+  object.member("cost_ns", cell(or_null(finding.cost_ns)));
+  object.member("share", cell(or_null(finding.share)));
+  object.member("message", quote(finding.message));
+  object.member("evidence", evidence_text(finding));
+  object.member("advice", quote(finding.advice));
+  object.close();
+}
+
+void write_info(Container& object, const RunInfo& info) {
   object.member("plugin", quote(info.plugin));
   object.member("input", quote(info.input));
   object.member("name", quote(info.name));
@@ -122,10 +135,17 @@ void write_run(Container& runs, const RunResult& run, unsigned threads) {
   object.member("clock", quote(name_of(info.clock)));
   write_map(object, "attributes", info.attributes);
   write_map(object, "settings", info.settings);
+}
+
+void write_run(Container& runs, const RunResult& run, unsigned threads) {
+  Container object = runs.object();
+  write_info(object, run.info);
   Container reports = object.object("reports");
   for (const Table& table : run.reports) write_table(reports, table, threads);
   reports.close();
-  object.array("findings").close();
+  Container findings = object.array("findings");
+  for (const Finding& finding : run.findings) write_finding(findings, finding);
+  findings.close();
   Container warnings = object.array("warnings");
   for (const std::string& warning : run.warnings) warnings.element(quote(warning));
   warnings.close();
@@ -134,7 +154,7 @@ void write_run(Container& runs, const RunResult& run, unsigned threads) {
 
 Container document(Output& out) {
   Container top(out, "{}");
-  top.member("schema_version", std::to_string(schema_version));
+  top.member("schema_version", std::to_string(result_schema_version));
   return top;
 }
 
@@ -142,6 +162,11 @@ Container document(Output& out) {
 
 void render_json(const Result& result, const Style& style, Output& out) {
   Container top = document(out);
+  if (result.base) {
+    Container base = top.object("base");
+    write_info(base, *result.base);
+    base.close();
+  }
   Container runs = top.array("runs");
   for (const RunResult& run : result.runs) write_run(runs, run, style.threads);
   runs.close();

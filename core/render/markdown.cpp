@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "comparison.hpp"
+#include "findings_text.hpp"
 #include "formats.hpp"
 #include "human.hpp"
 #include "unicode.hpp"
@@ -43,7 +45,40 @@ void write_table(const Table& table, Clock clock, Output& out) {
   table.for_each_row([&](Row row) { write_line(human_row(table, row, clock), out); });
 }
 
+void write_findings(const std::vector<Fields>& findings, Output& out) {
+  if (findings.empty()) out.write("None.\n");
+  for (const Fields& each : findings) {
+    const std::string change =
+        is_null(each["change"]) ? "" : fmt::format("{}, ", each.text("change"));
+    out.write(fmt::format("- **{}{}**: {} ({}).", change, each.text("severity"),
+                          literal(subject_of(each)), literal(stake_of(each))));
+    if (each.text("change") != "vanished") {
+      out.write(" " + literal(printable(each.text("message"))));
+      if (!each.text("advice").empty())
+        out.write("\n  - Fix: " + literal(printable(each.text("advice"))));
+    }
+    out.write("\n");
+  }
+}
+
 }  // namespace
+
+void render_digest_markdown(const Digest& digest, const Style& /*style*/, Output& out) {
+  const auto section = [&](std::string_view title, const Table& table, const std::string& rest) {
+    if (table.row_count + table.rows_left_out == 0) return;
+    out.write(fmt::format("\n### {}\n\n", title));
+    write_table(table, Clock::relative, out);
+    if (!rest.empty()) out.write(fmt::format("\n{}\n", literal(rest)));
+  };
+  out.write(fmt::format("## {}\n\nRun {}:\n\n", literal(digest.verdict), literal(digest.title)));
+  for (const std::string& sentence : digest.sentences) out.write("- " + literal(sentence) + "\n");
+  section("Task time", digest.groups, digest.groups_left_out);
+  if (!digest.findings.empty()) {
+    out.write("\n### Findings\n\n");
+    write_findings(digest.findings, out);
+  }
+  section("Settings", digest.settings, digest.settings_left_out);
+}
 
 void render_markdown(const Result& result, const Style& /*style*/, Output& out) {
   for (const RunResult& run : result.runs) {
@@ -55,7 +90,11 @@ void render_markdown(const Result& result, const Style& /*style*/, Output& out) 
     for (const Table& table : run.reports) {
       out.write(fmt::format("\n## {}\n\n", literal(table.name)));
       const Clock clock = run.info.clock;
-      write_table(table.name == "overview" ? transposed(table, clock) : table, clock, out);
+      if (holds_findings(table)) {
+        write_findings(rows_of(table), out);
+      } else {
+        write_table(table.name == "overview" ? transposed(table, clock) : table, clock, out);
+      }
     }
   }
 }

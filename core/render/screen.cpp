@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "findings_text.hpp"
 #include "human.hpp"
 #include "text_table.hpp"
 #include "unicode.hpp"
@@ -14,32 +15,11 @@
 namespace analyzer {
 namespace {
 
-constexpr std::size_t default_width = 80;
-// Together these keep a usual run within 24 lines, or about 30 if it has a breakdown too.
+// Together these keep a healthy run within 24 lines, or about 30 if it has a breakdown too. Each
+// finding takes about 6 more.
 constexpr std::size_t default_groups = 7;
+constexpr std::size_t default_findings = 3;
 constexpr std::size_t default_others = 3;
-
-// One row, with its cells by name.
-class Fields {
- public:
-  Fields(const Table& table, Row row) : table_(&table), cells_(row.begin(), row.end()) {}
-
-  Value operator[](std::string_view column) const {
-    const auto at = table_->find_column(column);
-    return at ? cells_[*at] : Value();
-  }
-  std::int64_t integer(std::string_view column) const {
-    return optional_of<std::int64_t>((*this)[column]).value_or(0);
-  }
-  double number(std::string_view column) const { return number_of((*this)[column]).value_or(0); }
-  std::string_view text(std::string_view column) const {
-    return optional_of<std::string_view>((*this)[column]).value_or("");
-  }
-
- private:
-  const Table* table_;
-  std::vector<Value> cells_;
-};
 
 std::string bar(double share) {
   constexpr long cells = 10;
@@ -107,9 +87,7 @@ std::string outcome_sentence(const RunInfo& info, const Fields& overview) {
   if (info.outcome == Outcome::succeeded) {
     return timed ? "Succeeded in " + wall + "." : "Succeeded.";
   }
-  if (info.outcome == Outcome::unknown) return timed ? "Ran for " + wall + "." : "";
-  return fmt::format("Failed{}{}{}.", timed ? " after " + wall : "", info.cause.empty() ? "" : ": ",
-                     elide(printable(info.cause), 2 * default_width));
+  return info.outcome == Outcome::unknown && timed ? "Ran for " + wall + "." : "";
 }
 
 std::string task_sentence(const Fields& overview) {
@@ -150,6 +128,7 @@ class Screen {
   void draw() {
     for_each_row("overview", [&](const Fields& overview) {
       draw_overview(overview);
+      draw_findings(overview);
       draw_groups(overview);
     });
     draw_breakdown();
@@ -167,9 +146,7 @@ class Screen {
   }
 
   void paragraph(std::string_view text, Ink ink = Ink::plain, std::size_t indent = 0) {
-    for (const std::string& line : split(wrap(text, width_, indent), '\n')) {
-      out_.write_trusted(inked(line, ink, style_) + "\n");
-    }
+    write_paragraph(text, style_, out_, ink, indent);
   }
 
   // Bars give way to text that would be cut too short.
@@ -192,17 +169,39 @@ class Screen {
     const std::string title =
         printable(run_.label.find(info.name) != std::string::npos ? run_.label
                                                                   : info.name + ": " + run_.label);
+    paragraph(failure_sentence(info, overview["wall_ns"]), Ink::red);
     out_.write_trusted(
         inked(elide(title, width_ - std::min(width_, plugin.size())), Ink::bold, style_) + plugin +
         "\n");
-    const Ink outcome_ink[] = {Ink::plain, Ink::green, Ink::red};
-    paragraph(outcome_sentence(info, overview), outcome_ink[static_cast<int>(info.outcome)]);
+    paragraph(outcome_sentence(info, overview),
+              info.outcome == Outcome::succeeded ? Ink::green : Ink::plain);
     if (!info.complete) {
       paragraph("The input is incomplete, so the figures are partial.", Ink::yellow);
     }
     paragraph(task_sentence(overview));
     if (info.tasks_nest) paragraph("Tasks nest, and each counts in full.");
     paragraph(cpu_sentence(overview));
+  }
+
+  void draw_findings(const Fields& overview) {
+    const Table* table = find_named(run_.reports, "findings");
+    if (!table) return;
+    std::vector<Fields> shown = rows_of(*table);
+    std::erase_if(shown, [](const Fields& each) { return each.text("severity") == "info"; });
+    const bool healthy = shown.empty();
+    if (healthy && overview.integer("tasks") == 0) return;
+    while (shown.size() > rows_.value_or(default_findings)) shown.pop_back();
+    const auto others = static_cast<std::int64_t>(table->row_count - shown.size());
+    if (healthy) {
+      const std::string_view subject = run_.info.complete ? "The run" : "What was read";
+      const std::string minor =
+          others > 0 ? "--report=findings has " + counted(others, "minor note") + "." : "";
+      return paragraph(fmt::format("{} looks healthy. {}", subject, minor), Ink::green);
+    }
+    out_.write_trusted("\n");
+    paragraph("Findings", Ink::bold);
+    for (const Fields& finding : shown) write_finding(finding, style_, out_);
+    if (others > 0) paragraph(fmt::format("and {} more in --report=findings", others), Ink::dim, 2);
   }
 
   void draw_groups(const Fields& overview) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "findings_text.hpp"
 #include "formats.hpp"
 #include "human.hpp"
 #include "text_table.hpp"
@@ -16,8 +17,12 @@ void render_text(const Result& result, const Style& style, Output& out) {
                                     inked(table.name, Ink::bold, style), of_run,
                                     printable(table.title)));
       const Clock clock = run.info.clock;
-      write_text_table(is_record(table) ? transposed(table, clock) : table, clock,
-                       Overflow::continue_below, style, out);
+      if (holds_findings(table)) {
+        for (const Fields& finding : rows_of(table)) write_finding(finding, style, out);
+      } else {
+        write_text_table(is_record(table) ? transposed(table, clock) : table, clock,
+                         Overflow::continue_below, style, out);
+      }
       if (table.row_count == 0) out.write_trusted("  (no rows)\n");
     }
   }

@@ -1,5 +1,6 @@
 #include "model.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -34,8 +35,7 @@ Model::Model(sdk::Run& run)
 
 void Model::name_machine(std::int64_t machine, std::string_view address) {
   if (address.empty() || machines_.contains(machine)) return;
-  const sdk::Name name = machines_[machine] = run_.name(address);
-  run_.describe_resource({.name = name, .kind = run_.name("machine")});
+  machines_[machine] = {run_.name(address)};
 }
 
 void Model::add_task(const Span& span, const TaskName& name, const Op& op) {
@@ -60,11 +60,17 @@ void Model::add(const Span& span, const Record& record) {
     awaiting_machine_.emplace_back(span, record);
     return;
   }
+  std::int64_t& first_ns = machine->second.first_start_ns;
+  first_ns = std::min(first_ns, span.start_ns);
+  last_end_ns_ = std::max(last_end_ns_, span.start_ns + span.duration_ns);
+  std::int64_t& end_ns = span.failed && span.error_type == "lost" ? machine->second.lost_ns
+                                                                  : machine->second.last_end_ns;
+  end_ns = std::max(end_ns, span.start_ns + span.duration_ns);
   run_.add(
       {.kind = record.kind,
        .name = span.name,
        .group = record.group,
-       .resource = machine->second,
+       .resource = machine->second.name,
        .start_ns = span.start_ns,
        .duration_ns = span.duration_ns,
        .status = span.failed ? sdk::Status::failed : sdk::Status::ok,
@@ -94,11 +100,24 @@ void Model::describe_groups(const Session& session) {
   }
 }
 
+// bigslice releases no machine before it shuts down.
+void Model::describe_machines() {
+  for (const auto& [number, machine] : machines_) {
+    sdk::Resource resource{.name = machine.name, .kind = run_.name("machine")};
+    if (machine.first_start_ns != INT64_MAX) {
+      resource.start_ns = machine.first_start_ns;
+      resource.end_ns = machine.lost_ns > machine.last_end_ns ? machine.lost_ns : last_end_ns_;
+    }
+    run_.describe_resource(resource);
+  }
+}
+
 void Model::finish(const Session& session) {
   for (const auto& [span, record] : std::exchange(awaiting_machine_, {})) {
     name_machine(span.machine, fmt::format("pid {}", span.machine));
     add(span, record);
   }
+  describe_machines();
   describe_groups(session);
   // Success leaves no mark: a snapshot of a running driver looks the same.
   if (!first_fatal_) return;

@@ -27,7 +27,15 @@ class Model {
     sdk::Figure shard;
   };
 
+  struct Machine {
+    sdk::Name name = 0;
+    std::int64_t first_start_ns = INT64_MAX;
+    std::int64_t last_end_ns = INT64_MIN;
+    std::int64_t lost_ns = INT64_MIN;  // the last end of a task that was lost on it
+  };
+
   void add(const Span& span, const Record& record);
+  void describe_machines();
   void describe_groups(const Session& session);
 
   sdk::Run& run_;
@@ -37,7 +45,8 @@ class Model {
   sdk::Metric read_time_;
   sdk::Metric write_time_;
   std::vector<sdk::Name> op_groups_;  // by the op's number
-  boost::unordered_flat_map<std::int64_t, sdk::Name> machines_;
+  boost::unordered_flat_map<std::int64_t, Machine> machines_;
+  std::int64_t last_end_ns_ = INT64_MIN;
   // bigslice names its machines first, so this fills only where another tool changed the order.
   std::vector<std::pair<Span, Record>> awaiting_machine_;
   std::optional<Span> first_fatal_;

@@ -1,3 +1,4 @@
+#include "advice.hpp"
 #include "model.hpp"
 #include "reports.hpp"
 
@@ -54,6 +55,7 @@ sdk::Plugin describe() {
                   {"ops", "Time, I/O and quartiles of each op, as slicetrace has them"}},
       .probe = probe,
       .parse = parse,
+      .advise = advise,
   };
 }
 

@@ -1,6 +1,7 @@
 #include "model.hpp"
 
 #include <atomic>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -173,6 +174,29 @@ void add_process(const Process& process, sdk::Run& run) {
   add("process", process.run, true, measures_of(process, run));
 }
 
+// A node has the threads of as many processes as it ran at once, from the first one's readiness to
+// the last one's end.
+void describe_slots(const History& history, sdk::Run& run) {
+  constexpr std::int64_t most_threads = 1 << 20;
+  if (history.threads_per_process < 1 || history.threads_per_process > most_threads) return;
+  std::map<std::string_view, std::map<std::int64_t, std::int64_t>> changes;  // by node and time
+  for (const Process& process : history.processes) {
+    const auto [start_ms, elapsed_ms] = process.run;
+    if (!process.address || !instant_ns(start_ms) || !ns_of(elapsed_ms)) continue;
+    ++changes[*process.address][*start_ms];
+    --changes[*process.address][*start_ms + *elapsed_ms];
+  }
+  for (const auto& [address, by_time] : changes) {
+    std::int64_t running = 0, most = 0;
+    for (const auto& [time_ms, change] : by_time) most = std::max(most, running += change);
+    run.describe_resource({.name = run.name(address),
+                           .kind = run.name("node"),
+                           .slots = most * *history.threads_per_process,
+                           .start_ns = ns_of(by_time.begin()->first),
+                           .end_ns = ns_of(by_time.rbegin()->first)});
+  }
+}
+
 sdk::Outcome outcome_of(const History& history) {
   constexpr std::array good_ends{"EndOfJob", "Warning", "NoWorkItemsFound"};
   if (history.completion.value_or("Undefined") == "Undefined") return sdk::Outcome::unknown;
@@ -187,6 +211,7 @@ void add_to_model(const Job& job, const sdk::Entry& input, sdk::Run& run) {
   add_annotators(job.summary, run);
   if (!job.history) return;
   for (const Process& process : job.history->processes) add_process(process, run);
+  describe_slots(*job.history, run);
 }
 
 void describe_run(const Job& job, sdk::Run& run) {

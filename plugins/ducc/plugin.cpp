@@ -1,3 +1,4 @@
+#include "advice.hpp"
 #include "classic.hpp"
 #include "gaps.hpp"
 #include "model.hpp"
@@ -48,6 +49,7 @@ sdk::Plugin describe() {
       .probe = probe,
       .parse = parse,
       .locate = select_jobs,
+      .advise = advise,
   };
 }
 

@@ -1,3 +1,4 @@
+#include "advice.hpp"
 #include "merged_form.hpp"
 #include "rank_form.hpp"
 #include "selection.hpp"
@@ -34,6 +35,9 @@ void read_small_files(const Profile& profile, Tables& tables, sdk::Run& run) {
 
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
+  // One type of operator mixes messages of bytes and of gigabytes, and includes waiting for others.
+  // Gaps are computing.
+  for (const char* kind : {"skew", "tiny_tasks", "idle"}) run.waive_rule(kind);
   const Profile profile(unit, run);
   Output output(call, profile.input, run);
   if (profile.merged_records && output.wants_records()) {
@@ -63,6 +67,7 @@ sdk::Plugin describe() {
       .probe = probe,
       .parse = parse,
       .locate = select_profiles,
+      .advise = advise,
   };
 }
 

@@ -20,10 +20,9 @@ struct Refused {
 constexpr std::string_view for_pictures =
     "Pictures are planned as --format=html; --report=events and --print-plans have their data.";
 constexpr std::string_view for_tuning =
-    "Advice is planned as findings; the default screen shows where the time went.";
+    "The findings, on the default screen and in --report=findings, name the settings to change.";
 constexpr std::array refused{
-    Refused{"compare", "",
-            "`analyzer compare` is planned; --combined puts applications in one set of tables."},
+    Refused{"compare", "", "Use `analyzer compare BASE NEW`, or --combined for one set of tables."},
     Refused{"generate-timeline", "", for_pictures},
     Refused{"generate-dot", "", for_pictures},
     Refused{"auto-tuner", "", for_tuning},

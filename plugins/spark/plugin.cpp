@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "log/event_stream.hpp"
+#include "model/advice.hpp"
 #include "model/model.hpp"
 #include "model/run_info.hpp"
 #include "options.hpp"
@@ -24,6 +25,7 @@ struct Request {
     }
     if (classic) needs |= classic_needs(options, views);
     if (needs != 0 || call.wants_details()) needs |= need::task_metrics;
+    if (model) needs |= need::plan_marks;
   }
 
   Options options;
@@ -106,6 +108,7 @@ sdk::Plugin describe() {
       .probe = probe,
       .parse = parse,
       .locate = select_logs,
+      .advise = advise,
   };
 }
 

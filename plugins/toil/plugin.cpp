@@ -1,3 +1,4 @@
+#include "advice.hpp"
 #include "classic.hpp"
 #include "model.hpp"
 #include "reports.hpp"
@@ -32,6 +33,9 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const Options options = read_options(call);
   const sdk::Entry& input = unit.front();
   sdk::Run run = call.open_run();
+  // A worker is one process on a host that is not recorded, and holds nothing between jobs.
+  run.waive_rule("slow_resource");
+  run.waive_rule("idle");
   if (!input.is_folder()) {
     const Summary saved = read_saved(input, run);
     mark_record_reports_unavailable(run);
@@ -71,6 +75,7 @@ sdk::Plugin describe() {
       .probe = probe,
       .parse = parse,
       .resolve = resolve,
+      .advise = advise,
   };
 }
 

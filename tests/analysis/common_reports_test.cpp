@@ -26,7 +26,8 @@ struct Model {
   }
 
   std::string report(const std::string& report_name, std::string_view columns) const {
-    return cells_of(build_common_reports(run, {report_name}, 2).tables.at(0), split(columns, ' '));
+    return cells_of(build_common_reports(run, {report_name}, {.slowest_rows = 2}).tables.at(0),
+                    split(columns, ' '));
   }
 
   Run run;

@@ -7,6 +7,7 @@ growth      ten times the events
 dimensions  ten times the groups, resources, SQL queries or ranks
 compressed  a Spark log in gzip, zstd and Spark's lz4
 large       one file of over 4 GiB; runs only when named
+scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
 
 Times are medians of whole processes that take turns, with the input in the page cache. The
 generated inputs are synthetic.
@@ -24,6 +25,7 @@ import dimensions
 import growth
 import large
 import race
+import scaling
 import small
 from inputs import STANDARD_EVENTS
 from scorecard import Scorecard
@@ -36,7 +38,9 @@ SECTIONS = {
     "dimensions": dimensions.run,
     "compressed": compressed.run,
     "large": large.run,
+    "scaling": scaling.run,
 }
+ONLY_WHEN_NAMED = ["large", "scaling"]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -48,7 +52,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but large")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last two")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add("--rounds", type=int, default=3, help="how often each command runs (3)")
@@ -63,7 +67,7 @@ def command_line() -> argparse.ArgumentParser:
 def parse_arguments() -> tuple[list[str], Settings]:
     parser = command_line()
     options = parser.parse_intermixed_args()
-    sections = options.sections or [name for name in SECTIONS if name != "large"]
+    sections = options.sections or [name for name in SECTIONS if name not in ONLY_WHEN_NAMED]
     if unknown := set(sections) - set(SECTIONS):
         parser.error(f"unknown section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
     if options.rounds < 1 or options.scale <= 0:
@@ -80,6 +84,8 @@ def parse_arguments() -> tuple[list[str], Settings]:
             "race needs DuckDB: put duckdb on PATH, pass --duckdb, or put micromamba on PATH "
             "so that ./dev bench installs it"
         )
+    if "scaling" in sections and not shutil.which("spark-submit"):
+        parser.error("scaling needs spark-submit on PATH, or micromamba for ./dev bench to install it")
     return sections, Settings(
         analyzer=options.analyzer,
         duckdb=options.duckdb,

@@ -33,7 +33,8 @@ Parts parts_for(Needs needs) {
           .accumulables = (needs & need::accumulators) != 0,
           .plans = (needs & need::plans) != 0,
           .plan_texts = (needs & need::plan_texts) != 0,
-          .descriptions = (needs & need::descriptions) != 0};
+          .descriptions = (needs & need::descriptions) != 0,
+          .plan_marks = (needs & need::plan_marks) != 0};
 }
 
 void Application::add(Event&& event) {
@@ -168,6 +169,7 @@ void Application::take(SqlExecutionStart& event) {
                                  .root = event.root_execution,
                                  .description = std::move(event.description),
                                  .label = std::move(event.label),
+                                 .plan_mark = event.plan_mark,
                                  .start_ms = event.time_ms};
   take(static_cast<SqlAdaptiveExecutionUpdate&>(event));
 }

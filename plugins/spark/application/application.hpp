@@ -52,6 +52,7 @@ struct Execution {
   std::optional<Id> root;
   Text description;
   std::string label;
+  std::uint32_t plan_mark = 0;  // of its first version
   Figure start_ms, end_ms;
   std::optional<bool> failed;
   Plan plan;

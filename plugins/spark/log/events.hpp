@@ -8,6 +8,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -37,6 +38,7 @@ struct Parts {
   bool plans = false;
   bool plan_texts = false;
   bool descriptions = false;  // of queries, which can be megabytes of SQL
+  bool plan_marks = false;
 };
 
 // Databricks writes it as DBCEventLoggingListenerMetadata, at the top of each file.
@@ -134,7 +136,8 @@ struct StageInfo {
   std::string name;
   std::int64_t task_count = 0;
   std::vector<Id> parents;
-  std::optional<Id> rdd;  // the one that the stage computes
+  std::optional<Id> rdd;            // the one that the stage computes
+  std::set<std::string> operators;  // those that made its RDDs
   Id profile = 0;
   Figure submitted_ms, completed_ms;
   Text failure;
@@ -264,6 +267,7 @@ struct SqlExecutionStart : SqlAdaptiveExecutionUpdate {
   std::optional<Id> root_execution;
   Text description;
   std::string label;  // its start
+  std::uint32_t plan_mark = 0;
   Figure time_ms;
 };
 

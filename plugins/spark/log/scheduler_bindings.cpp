@@ -1,5 +1,6 @@
 #include "log/accumulables.hpp"
 #include "log/bindings.hpp"
+#include "model/keys.hpp"
 #include "text.hpp"
 
 namespace spark {
@@ -19,8 +20,12 @@ void bind_stage_info(const Fields& json, StageInfo& info) {
       .time("Completion Time", info.completed_ms)
       .text("Failure Reason", info.failure);
   // The stage's own RDD comes first, and then its ancestors.
-  Fields(json.node()["RDD Info"].elements()).value("RDD ID", [&info](const json::Value& id) {
+  const Fields rdd(json.node()["RDD Info"].elements());
+  rdd.value("RDD ID", [&info](const json::Value& id) {
     if (!info.rdd) info.rdd = id.integer();
+  });
+  rdd.value("Scope", [&info](const json::Value& scope) {
+    info.operators.insert(operator_of_scope(scope.text));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "log/accumulables.hpp"
 #include "log/bindings.hpp"
+#include "model/keys.hpp"
 #include "text.hpp"
 
 namespace spark {
@@ -68,6 +69,11 @@ void bind(const Fields& json, SqlExecutionStart& event, const Parts& parts) {
         event.label = label_of(given.text);
         if (parts.descriptions) event.description = given.text;
       });
+  if (!parts.plan_marks) return;
+  json.value("physicalPlanDescription", [&event, parts](const json::Value& given) {
+    event.plan_mark = mark_of_plan(given.text);
+    if (parts.plan_texts) event.plan_text = given.text;
+  });
 }
 
 void bind(const Fields& json, SqlExecutionEnd& event, const Parts& /*parts*/) {

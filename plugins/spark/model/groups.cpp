@@ -17,11 +17,6 @@ sdk::Status status_of(bool ended, bool failed) {
   return ended ? sdk::Status::ok : sdk::Status::unfinished;
 }
 
-// Ids shift when a program runs one job more. So a key is the label, and how often that has come.
-std::string next_key(sdk::GroupKeys& keys, const std::string& kind, const std::string& label) {
-  return keys.next(label.empty() ? kind : label);
-}
-
 }  // namespace
 
 void Groups::add(const JobStart& job) {
@@ -80,12 +75,26 @@ std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
   return inputs;
 }
 
+// The stages of a query are named after Spark's own code, so their key has the query's description.
+std::string Groups::key_of(const StageInfo& stage, Keys& keys) const {
+  const auto job = job_of(stage);
+  const auto execution = job ? app_.jobs.at(*job).execution : std::nullopt;
+  const auto query = execution ? app_.executions.find(*execution) : app_.executions.end();
+  const bool in_query = query != app_.executions.end();
+  const std::string label =
+      in_query && !query->second.label.empty() ? query->second.label : label_of(stage.name);
+  return keys.next(label.empty() ? "stage" : label, stage.operators,
+                   in_query ? query->second.plan_mark : 0);
+}
+
 void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string& key) {
   StageInfo info = info_of(id) ? *info_of(id) : StageInfo{};
   info.id = id;
   const auto own = app_.stages.find(id);
   const auto job = job_of(info);
-  std::vector<sdk::Attribute> attributes;
+  std::vector<sdk::Attribute> attributes{
+      {run_.name("api"), run_.name(job && app_.jobs.at(*job).execution ? "sql" : "rdd")},
+      {run_.name("reads"), run_.name(info.parents.empty() ? "input" : "shuffle")}};
   if (info.failure) {
     attributes.push_back({run_.name("failure"), run_.name(label_of(*info.failure))});
   }
@@ -93,7 +102,7 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
       {.name = name,
        .kind = run_.name("stage"),
        .label = name_or_none(run_, label_of(info.name)),
-       .key = run_.name(id.attempt == 0 ? key : fmt::format("{} retry {}", key, id.attempt)),
+       .key = run_.name(id.attempt == 0 ? key : fmt::format("retry {} of {}", id.attempt, key)),
        .parent = job ? run_.name(job_name(*job)) : 0,
        .status =
            status_of(own != app_.stages.end() && own->second.completed, info.failure.has_value()),
@@ -103,12 +112,12 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
 }
 
 void Groups::describe_jobs() {
-  sdk::GroupKeys keys;
+  Keys keys;
   for (const auto& [id, job] : app_.jobs) {
     run_.describe_group({.name = run_.name(job_name(id)),
                          .kind = run_.name("job"),
                          .label = name_or_none(run_, job.label),
-                         .key = run_.name(next_key(keys, "job", job.label)),
+                         .key = run_.name(keys.next(job.label.empty() ? "job" : job.label)),
                          .parent = job.execution ? run_.name(query_name(*job.execution)) : 0,
                          .status = status_of(job.end.has_value(), job.end && job.end->failed),
                          .submitted_ns = to_ns(job.start_ms)});
@@ -122,13 +131,14 @@ void Groups::describe_queries() {
     if (!job.execution || app_.executions.contains(*job.execution)) continue;
     run_.describe_group({.name = run_.name(query_name(*job.execution)), .kind = kind});
   }
-  sdk::GroupKeys keys;
+  Keys keys;
   for (const auto& [id, query] : app_.executions) {
     const bool nested = query.root && *query.root != id;
     run_.describe_group({.name = run_.name(query_name(id)),
                          .kind = kind,
                          .label = name_or_none(run_, query.label),
-                         .key = run_.name(next_key(keys, "query", query.label)),
+                         .key = run_.name(keys.next(query.label.empty() ? "query" : query.label, {},
+                                                    query.plan_mark)),
                          .parent = nested ? run_.name(query_name(*query.root)) : 0,
                          .status = status_of(query.end_ms.has_value(), query.failed == true),
                          .submitted_ns = to_ns(query.start_ms)});
@@ -141,12 +151,12 @@ void Groups::describe() {
     const StageInfo* info = info_of(id);
     if (info && info->rdd) stages_by_rdd_[*info->rdd].push_back(id.stage);
   }
-  sdk::GroupKeys keys;
+  Keys keys;
   std::map<Id, std::string> key_of_stage;  // the attempts of a stage share one
   for (const auto& [id, name] : names_) {
     const StageInfo* info = info_of(id);
     std::string& key = key_of_stage[id.stage];
-    if (key.empty()) key = next_key(keys, "stage", info ? label_of(info->name) : "");
+    if (key.empty()) key = info ? key_of(*info, keys) : keys.next("stage");
     describe_stage(id, name, key);
   }
   describe_jobs();

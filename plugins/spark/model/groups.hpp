@@ -7,6 +7,7 @@
 #include <analyzer/sdk.hpp>
 
 #include "application/application.hpp"
+#include "model/keys.hpp"
 
 namespace spark {
 
@@ -33,6 +34,7 @@ class Groups {
     std::vector<Id> jobs;
   };
 
+  std::string key_of(const StageInfo& stage, Keys& keys) const;
   void describe_stage(StageAttemptId id, sdk::Name name, const std::string& key);
   void describe_jobs();
   void describe_queries();

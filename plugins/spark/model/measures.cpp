@@ -1,5 +1,6 @@
 #include "model/measures.hpp"
 
+#include <algorithm>
 #include <functional>
 
 namespace spark {
@@ -82,7 +83,9 @@ Measures::Measures(const sdk::Run& run)
                                    .description = "spark.task.cpus, or its resource profile's",
                                    .type = sdk::Type::real,
                                    .additive = false})),
-      measures_(4 + std::size(recorded)) {
+      overhead_time_(run.metric(
+          {"overhead_time", "ns", "All but executor_run_time: scheduling, set-up and the result"})),
+      measures_(5 + std::size(recorded)) {
   for (const Recorded& each : recorded) {
     recorded_.push_back(run.metric({.name = each.name,
                                     .unit = each.unit,
@@ -104,7 +107,12 @@ Measures::Measures(const sdk::Run& run)
   const auto add_recorded = [&]<std::size_t... Each>(std::index_sequence<Each...>) {
     ((*next++ = recorded_[Each](recorded[Each].of(metrics))), ...);
   };
-  if (metrics.present) add_recorded(std::make_index_sequence<std::size(recorded)>());
+  if (!metrics.present) return {measures_.data(), next};
+  add_recorded(std::make_index_sequence<std::size(recorded)>());
+  if (const Figure duration_ms = elapsed(task.launch_ms, task.finish_ms)) {
+    *next++ = overhead_time_(
+        to_ns(std::max<std::int64_t>(0, *duration_ms - std::max<std::int64_t>(0, metrics.run_ms))));
+  }
   return {measures_.data(), next};
 }
 

@@ -18,7 +18,7 @@ class Measures {
                                    std::optional<double> cores);
 
  private:
-  sdk::Metric task_id_, index_, attempt_, requested_cores_;
+  sdk::Metric task_id_, index_, attempt_, requested_cores_, overhead_time_;
   std::vector<sdk::Metric> recorded_;
   std::vector<sdk::Measure> measures_;
 };

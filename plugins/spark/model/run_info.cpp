@@ -1,6 +1,7 @@
 #include "model/run_info.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -41,13 +42,46 @@ const JobEnd* fatal_job(const Application& app) {
   return own == ends.end() ? *failures : *own;
 }
 
+// Spark puts the error behind a long preamble: "Job aborted due to stage failure: Task 5 in stage
+// 3.0 failed 4 times, most recent failure: Lost task 5.3 in stage 3.0 (TID 9) (host executor 0): ".
+std::string cause_of(const JobEnd& job) {
+  const std::string message = job.message.value_or("failed");
+  const auto task = text_after(message, "stage failure: ");
+  const auto attempt = text_after(message, ", most recent failure: ");
+  const auto error = attempt ? text_after(*attempt, "): ") : std::nullopt;
+  if (!task || !error) return fmt::format("job {}: {}", job.id, label_of(message));
+  return fmt::format("{} (job {}: {})", label_of(error->substr(0, error->find('\n'))), job.id,
+                     label_of(task->substr(0, task->find(", most"))));
+}
+
+// Spark and the cluster set these anew for each run, so they are nobody's choice.
+bool is_of_this_run(std::string_view property) {
+  constexpr std::array prefixes{"spark.app.id",
+                                "spark.app.attempt.id",
+                                "spark.app.startTime",
+                                "spark.app.submitTime",
+                                "spark.app.initial.",
+                                "spark.driver.host",
+                                "spark.driver.port",
+                                "spark.driver.appUIAddress",
+                                "spark.fileserver.uri",
+                                "spark.externalBlockStore.folderName",
+                                "spark.tachyonStore.folderName",
+                                "spark.repl.class.",
+                                "spark.ui.proxyBase",
+                                "spark.org.apache.hadoop.yarn.",
+                                "spark.yarn.app.",
+                                "spark.kubernetes.driver.pod.name",
+                                "spark.kubernetes.executor.podNamePrefix"};
+  return starts_with_any(property, prefixes);
+}
+
 // A log does not say whether the program got what it wanted. Spark 4 adds an exit code, but that is
 // 0 after many a failure.
 Verdict verdict_on(const Application& app) {
   if (!app.end) return {};
   if (const JobEnd* job = fatal_job(app)) {
-    return {sdk::Outcome::failed,
-            fmt::format("job {}: {}", job->id, label_of(job->message.value_or("failed")))};
+    return {sdk::Outcome::failed, cause_of(*job)};
   }
   if (const std::int64_t code = app.end->exit_code.value_or(0); code != 0) {
     return {sdk::Outcome::failed, fmt::format("the driver ended with exit code {}", code)};
@@ -74,7 +108,11 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   set_attribute("attempt_id", app.start.attempt_id);
   set_attribute("user", app.start.user);
   set_attribute("spark_version", app.spark_version());
-  for (const auto& [name, value] : app.spark_properties) run.set_setting(name, value);
+  for (const auto& [name, value] : app.spark_properties) {
+    is_of_this_run(name) ? run.set_attribute(name, value) : run.set_setting(name, value);
+  }
+  // A task's CPU time leaves out Python workers, and its peak memory most of the heap.
+  run.waive_rule("overprovisioned");
 
   if (!app.start.time_ms) {
     run.warn({.file = input,

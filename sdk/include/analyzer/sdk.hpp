@@ -4,6 +4,7 @@
 #pragma once
 
 #include "sdk/base.hpp"
+#include "sdk/finding.hpp"
 #include "sdk/input.hpp"
 #include "sdk/lines.hpp"
 #include "sdk/model.hpp"

@@ -90,6 +90,8 @@ struct Plugin {
   std::vector<Unit> (*locate)(const Call& call, const std::vector<Claim>& claims) = nullptr;
   // The path that a locator stands for, or none if it is not this plugin's.
   std::optional<std::string> (*resolve)(std::string_view locator) = nullptr;
+  // What to change, in the terms of the format's users. Empty keeps the host's own advice.
+  std::string (*advise)(const Case& found) = nullptr;
 };
 
 namespace detail {
@@ -126,7 +128,8 @@ class Exported {
                    plugin_.probe ? probe : nullptr,
                    plugin_.parse ? parse : nullptr,
                    plugin_.locate ? locate : nullptr,
-                   plugin_.resolve ? resolve : nullptr};
+                   plugin_.resolve ? resolve : nullptr,
+                   plugin_.advise ? advise : nullptr};
   }
 
   static const Exported& self() {
@@ -178,6 +181,16 @@ class Exported {
     return at_boundary(*host, [&] {
       const std::optional<std::string> path = self().plugin_.resolve(from_abi(locator));
       if (path) Link{host, call}.check(host->resolve_to(call, to_abi(*path)));
+    });
+  }
+
+  static analyzer_status advise(const analyzer_host* host, analyzer_call* call,
+                                const analyzer_case* found) {
+    return at_boundary(*host, [&] {
+      const std::string advice = self().plugin_.advise(Case(*found));
+      const Link link{host, call};
+      const auto* api = link.ability<analyzer_diagnosis_api>(ANALYZER_ABILITY_DIAGNOSIS);
+      if (!advice.empty()) link.check(api->give_advice(call, to_abi(advice)));
     });
   }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "finding.hpp"
 #include "model.hpp"
 #include "sink.hpp"
 
@@ -58,6 +59,28 @@ class Run : public Sink {
     link().check(host().event->set_setting(run_, detail::to_abi(key), detail::to_abi(value)));
   }
 
+  // For a kind of finding that makes no sense in this format.
+  void waive_rule(std::string_view kind) const {
+    if (const auto* api = diagnosis()) link().check(api->waive_rule(run_, detail::to_abi(kind)));
+  }
+
+  void add_finding(const Finding& finding) const {
+    using detail::to_abi;
+    std::vector<analyzer_fact> evidence;
+    for (const Fact& fact : finding.evidence)
+      evidence.push_back({to_abi(fact.name), fact.value.abi()});
+    const analyzer_finding added{sizeof added,
+                                 to_abi(finding.kind),
+                                 static_cast<std::uint32_t>(finding.severity),
+                                 to_abi(finding.group),
+                                 to_abi(finding.resource),
+                                 to_abi(finding.cost_ns),
+                                 to_abi(finding.message),
+                                 to_abi(finding.advice),
+                                 {evidence.data(), evidence.size()}};
+    if (const auto* api = diagnosis()) link().check(api->add_finding(run_, &added));
+  }
+
   // Starts one of the plugin's reports. Rows go to add_row().
   Table table(std::string_view report, List<Column> columns) const {
     using detail::to_abi;
@@ -90,6 +113,9 @@ class Run : public Sink {
 
  private:
   const analyzer_host& host() const { return *link().host; }
+  const analyzer_diagnosis_api* diagnosis() const {
+    return link().ability<analyzer_diagnosis_api>(ANALYZER_ABILITY_DIAGNOSIS);
+  }
 
   analyzer_run* run_;
 };

@@ -15,8 +15,9 @@ enum {
 };
 
 /* The host understands these names, but only with the unit given. Use them where they fit:
- *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time, setup_time,
- *          read_time, write_time
+ *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time (before its start),
+ *          setup_time, overhead_time (all of its duration that is not its own work), read_time,
+ *          write_time
  *   bytes  bytes_read, bytes_written, bytes_moved (between resources), spilled_bytes (on disk),
  *          peak_memory, requested_memory
  *   count  records_read, records_written

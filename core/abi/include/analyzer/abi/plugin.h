@@ -4,6 +4,7 @@
 
 #include "base.h"
 #include "event.h"
+#include "finding.h"
 #include "input.h"
 #include "metric.h"
 #include "report.h"
@@ -161,6 +162,9 @@ typedef struct analyzer_plugin {
   /* Optional. Gets an INPUT that is no path, such as "file:jobstore". It calls `resolve_to`, or
    * fails with advice, or does neither if the text means nothing to it. */
   analyzer_status (*resolve)(const analyzer_host* host, analyzer_call* call, analyzer_text locator);
+  /* Optional. Gets each of the host's findings after `parse`, and may call `give_advice`. */
+  analyzer_status (*advise)(const analyzer_host* host, analyzer_call* call,
+                            const analyzer_case* found);
 } analyzer_plugin;
 
 /* The one symbol that a plugin exports. */

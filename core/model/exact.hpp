@@ -34,4 +34,7 @@ inline void append_exact(std::string& text, const Value& value) {
   }
 }
 
+// As a JSON string.
+std::string quote(std::string_view text);
+
 }  // namespace analyzer

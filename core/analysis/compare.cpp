@@ -1,0 +1,258 @@
+#include "compare.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "fields.hpp"
+#include "statistics.hpp"
+
+namespace analyzer {
+namespace {
+
+// In standard errors of the difference of the totals.
+constexpr double least_deviations = 3;
+// A change under both of these is a hiccup, which a group of one short task has no spread to show.
+constexpr double hiccup_ns = 1e9;
+constexpr double hiccup_share = 0.01;
+
+// One of the two may be null.
+struct Match {
+  const Fields* base = nullptr;
+  const Fields* now = nullptr;
+
+  static double total_of(const Fields* side) { return side ? side->number("total_ns") : 0; }
+  double change_ns() const { return total_of(now) - total_of(base); }
+  const Fields& shown() const { return now ? *now : *base; }
+};
+
+// In the order in which they ran, whatever order they were saved in.
+std::vector<Fields> groups_of(const RunResult& run) {
+  std::vector<Fields> groups = rows_of(*find_named(run.reports, "groups"));
+  const std::vector<Fields> unordered = groups;
+  std::vector<std::tuple<std::int64_t, std::string_view, std::size_t>> order;
+  for (const Fields& each : groups) {
+    order.emplace_back(each.integer("start_ns"), each.text("group"), order.size());
+  }
+  std::ranges::sort(order);
+  for (std::size_t i = 0; i < order.size(); ++i) groups[i] = unordered[std::get<2>(order[i])];
+  return groups;
+}
+
+// By their keys. Those that are left over are matched by what comes before " @", since a plugin
+// puts after that what an edit may shift, such as a line number. Equal keys pair up in order.
+std::vector<Match> matches_of(const std::vector<Fields>& base, const std::vector<Fields>& now) {
+  std::vector<Match> matches;
+  for (const Fields& group : now) matches.push_back({nullptr, &group});
+  std::vector<bool> taken(base.size());
+  for (const bool whole_key : {true, false}) {
+    const auto key_of = [&](const Fields& group) {
+      const std::string_view key = group.text("key");
+      return whole_key ? key : key.substr(0, key.rfind(" @"));
+    };
+    std::multimap<std::string_view, std::size_t> waiting;
+    for (std::size_t i = 0; i < base.size(); ++i) {
+      if (!taken[i]) waiting.emplace(key_of(base[i]), i);
+    }
+    for (Match& match : matches) {
+      if (match.base) continue;
+      const auto first = waiting.lower_bound(key_of(*match.now));
+      if (first == waiting.end() || first->first != key_of(*match.now)) continue;
+      match.base = &base[first->second];
+      taken[first->second] = true;
+      waiting.erase(first);
+    }
+  }
+  for (std::size_t i = 0; i < base.size(); ++i) {
+    if (!taken[i]) matches.push_back({&base[i], nullptr});
+  }
+  return matches;
+}
+
+// The tasks' standard deviation over their mean. A range is about four deviations.
+std::optional<double> variation_of(const Fields& group) {
+  if (group.number("count") < 2 || group.number("total_ns") <= 0) return std::nullopt;
+  const double deviation_ns = is_null(group["stddev_ns"])
+                                  ? (group.number("max_ns") - group.number("min_ns")) / 4
+                                  : group.number("stddev_ns");
+  const double count = group.number("count");
+  return deviation_ns * std::sqrt(count / (count - 1)) * count / group.number("total_ns");
+}
+
+// How far the totals may differ by chance. It goes by the steadier run, as a new straggler would
+// otherwise excuse itself.
+double noise_ns(const Match& match) {
+  const auto before = variation_of(*match.base);
+  const auto after = variation_of(*match.now);
+  const double variation =
+      std::min(before.value_or(after.value_or(0)), after.value_or(before.value_or(0)));
+  double variance = 0;
+  for (const Fields* side : {match.base, match.now}) {
+    variance +=
+        std::pow(variation * Match::total_of(side), 2) / std::max(1.0, side->number("count"));
+  }
+  return least_deviations * std::sqrt(variance);
+}
+
+std::string_view verdict_on(const Match& match, double least_change, double all_ns) {
+  if (!match.base) return "added";
+  if (!match.now) return "removed";
+  if (is_null((*match.base)["total_ns"]) || is_null((*match.now)["total_ns"])) return "same";
+  const double size_ns = std::abs(match.change_ns());
+  if (size_ns <= noise_ns(match) || size_ns < std::min(hiccup_ns, all_ns * hiccup_share) ||
+      size_ns < least_change * Match::total_of(match.base)) {
+    return "same";
+  }
+  return match.change_ns() > 0 ? "slower" : "faster";
+}
+
+Column times_column(std::string name) { return {std::move(name), Type::real, "times"}; }
+
+Value ratio_of(const Value& base, const Value& now) {
+  return ratio(optional_of<std::int64_t>(now), optional_of<std::int64_t>(base));
+}
+
+TableBuilder group_changes(std::vector<Match> matches, double least_change) {
+  double all_ns = 0;
+  for (const Match& match : matches) all_ns += Match::total_of(match.base);
+  std::ranges::stable_sort(matches, std::greater(),
+                           [](const Match& each) { return std::abs(each.change_ns()); });
+  TableBuilder table({text_column("group"), time_column("base_total_ns"),
+                      time_column("new_total_ns"), times_column("ratio"), text_column("verdict"),
+                      text_column("label"), text_column("base_group"), count_column("base_count"),
+                      count_column("new_count"), time_column("base_median_ns"),
+                      time_column("new_median_ns")});
+  for (const Match& match : matches) {
+    const auto before = [&](std::string_view column) {
+      return match.base ? (*match.base)[column] : Value();
+    };
+    const auto after = [&](std::string_view column) {
+      return match.now ? (*match.now)[column] : Value();
+    };
+    table.add({match.shown()["group"], before("total_ns"), after("total_ns"),
+               ratio_of(before("total_ns"), after("total_ns")),
+               verdict_on(match, least_change, all_ns), match.shown()["label"], before("group"),
+               before("count"), after("count"), before("median_ns"), after("median_ns")});
+  }
+  return table;
+}
+
+// Null where the result was saved without its overview.
+Value wall_of(const RunResult& run) {
+  const Table* overview = find_named(run.reports, "overview");
+  return overview && overview->row_count > 0 ? rows_of(*overview).front()["wall_ns"] : Value();
+}
+
+Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
+  Wide sum = 0;
+  for (const Fields& group : groups) sum += group.integer(column);
+  return sum > INT64_MAX || sum < 0 ? Value() : Value(static_cast<std::int64_t>(sum));
+}
+
+TableBuilder run_changes(const RunResult& base, const RunResult& now,
+                         const std::vector<Fields>& before, const std::vector<Fields>& after) {
+  TableBuilder table({text_column("figure"),
+                      text_column("unit"),
+                      {"base", Type::integer, unit_of_row},
+                      {"new", Type::integer, unit_of_row},
+                      times_column("ratio")});
+  const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present) {
+    table.add({figure, unit, old, present, ratio_of(old, present)});
+  };
+  add("wall_ns", "ns", wall_of(base), wall_of(now));
+  add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"));
+  add("tasks", "count", sum_of(before, "count"), sum_of(after, "count"));
+  add("failed", "count", sum_of(before, "failed"), sum_of(after, "failed"));
+  return table;
+}
+
+// Findings are the same if they have one kind and cause, in matched groups. Machines get new names
+// from run to run, and what a pooled finding names is only its costliest part, so those that are
+// left over pair up whatever their resource, and whatever their group if either is pooled.
+const Finding* take_like(const Finding& finding, std::vector<const Finding*>& waiting,
+                         const std::map<std::string_view, std::string_view>& base_names) {
+  const auto cause_in = [](const Finding& each) {
+    const Fact* cause = find_named(each.evidence, "cause");
+    return cause ? std::optional(cause->value) : std::nullopt;
+  };
+  const auto is_pooled = [](const Finding& each) {
+    return each.kind == "failures" || find_named(each.evidence, "more_groups");
+  };
+  const auto named = finding.group ? base_names.find(*finding.group) : base_names.end();
+  const auto likeness = [&](const Finding* old) {
+    if (old->kind != finding.kind) return 0;
+    const bool same_group =
+        named == base_names.end() ? !old->group && !finding.group : old->group == named->second;
+    if (old->kind != "failures" && old->kind != "skew" && cause_in(*old) != cause_in(finding))
+      return 0;
+    if (same_group) return old->resource == finding.resource ? 3 : 2;
+    return is_pooled(*old) || is_pooled(finding) ? 1 : 0;
+  };
+  const auto best = std::ranges::max_element(waiting, {}, likeness);
+  if (best == waiting.end() || likeness(*best) == 0) return nullptr;
+  const Finding* found = *best;
+  waiting.erase(best);
+  return found;
+}
+
+TableBuilder finding_changes(const RunResult& base, const RunResult& now,
+                             const std::vector<Match>& matches) {
+  std::map<std::string_view, std::string_view> base_names;
+  for (const Match& match : matches) {
+    if (match.base && match.now) base_names[match.now->text("group")] = match.base->text("group");
+  }
+  TableBuilder table({text_column("change"), text_column("kind"), text_column("severity"),
+                      text_column("base_severity"), text_column("group"), text_column("resource"),
+                      time_column("cost_ns"), ratio_column("share"), text_column("message"),
+                      text_column("advice")});
+  const auto add = [&](std::string_view change, const Finding& shown, const Finding* old) {
+    table.add({change, shown.kind, name_of(shown.severity), old ? name_of(old->severity) : Value(),
+               or_null(shown.group), or_null(shown.resource), or_null(shown.cost_ns),
+               or_null(shown.share), shown.message, shown.advice});
+  };
+  std::vector<const Finding*> waiting;
+  for (const Finding& old : base.findings) waiting.push_back(&old);
+  // What is only `info` comes and goes with noise, so it counts as absent.
+  for (const Finding& finding : now.findings) {
+    const Finding* old = take_like(finding, waiting, base_names);
+    const Severity before = old ? old->severity : Severity::info;
+    if (finding.severity > before) add(before == Severity::info ? "new" : "worse", finding, old);
+    if (finding.severity < before) {
+      finding.severity == Severity::info ? add("vanished", *old, old) : add("better", finding, old);
+    }
+  }
+  for (const Finding* old : waiting) {
+    if (old->severity != Severity::info) add("vanished", *old, old);
+  }
+  return table;
+}
+
+TableBuilder setting_changes(const TextMap& base, const TextMap& now) {
+  std::map<std::string_view, std::pair<Value, Value>> both;
+  for (const auto& [name, value] : base) both[name].first = value;
+  for (const auto& [name, value] : now) both[name].second = value;
+  TableBuilder table({text_column("setting"), text_column("base"), text_column("new")});
+  for (const auto& [name, values] : both) {
+    if (values.first != values.second) table.add({name, values.first, values.second});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::vector<Table> compare_runs(const RunResult& base, const RunResult& now, double least_change) {
+  const std::vector<Fields> before = groups_of(base);
+  const std::vector<Fields> after = groups_of(now);
+  const std::vector<Match> matches = matches_of(before, after);
+  std::vector<Table> tables;
+  const auto add = [&](TableBuilder rows) {
+    const ComparisonReport& report = comparison_reports[tables.size()];
+    tables.push_back(std::move(rows).finish(std::string(report.name), std::string(report.title)));
+  };
+  add(run_changes(base, now, before, after));
+  add(group_changes(matches, least_change));
+  add(finding_changes(base, now, matches));
+  add(setting_changes(base.info.settings, now.info.settings));
+  return tables;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,69 @@
+// The tasks whose durations can be compared with each other, group by group.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "../timeline.hpp"
+
+namespace analyzer {
+
+// The most that loading code and filling caches is taken to add to a first task.
+constexpr double longest_warm_up_ns = 10e9;
+
+// The tasks of one group that ended well. Any other was cut short or hung, and a member of a
+// collective lasts as long as it waits for the others.
+struct Cohort {
+  struct Size {
+    MetricId metric;
+    double median;
+  };
+
+  const TaskGroup* group = nullptr;
+  std::span<const std::uint32_t> rows;
+  double total_ns = 0;
+  double q1_ns = 0, median_ns = 0, q3_ns = 0;
+  // The medians of the tasks that started on their resource before any of the group had ended
+  // there, and of the others. With too few of either, it is that of all.
+  double first_wave_ns = 0, later_waves_ns = 0;
+  std::vector<Size> sizes;  // the metrics that say how much data a task had
+};
+
+class Cohorts {
+ public:
+  explicit Cohorts(const RunAnalysis& analysis);
+
+  const std::vector<Cohort>& all() const { return cohorts_; }
+  bool in_first_wave(std::size_t row) const { return in_first_wave_[row] != 0; }
+  double duration_ns(std::size_t row) const {
+    return static_cast<double>(run_.events[row].duration_ns.value_or(0));
+  }
+  double figure(std::size_t row, MetricId metric) const {
+    return number_of(run_.measure(row, metric)).value_or(0);
+  }
+  // The task's data over that of the median task, by the metric in which that is greatest.
+  // Infinite if it had some and the median task none; null if the group has no such metric.
+  struct Load {
+    double times_median;
+    Cohort::Size size;
+  };
+  std::optional<Load> load_of(const Cohort& cohort, std::size_t row) const;
+
+ private:
+  void mark_first_wave(const Cohort& cohort, std::vector<std::int64_t>& first_ends_ns);
+  void measure(Cohort& cohort) const;
+
+  const Run& run_;
+  PlainVector<std::uint32_t> rows_;
+  std::vector<std::uint8_t> in_first_wave_;  // by row
+  std::vector<MetricId> size_metrics_;
+  std::optional<MetricId> records_written_;
+  std::vector<Cohort> cohorts_;
+};
+
+// The element at rank ceil(n / 2). It reorders the values, of which there is at least one.
+inline double median_of(std::vector<double>& values) {
+  return percentiles(std::span(values), {50})[0];
+}
+
+}  // namespace analyzer

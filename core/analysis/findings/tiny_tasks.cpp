@@ -1,0 +1,96 @@
+// tiny_tasks: a group's tasks are so short that starting and ending them outweighs their work.
+#include "subject.hpp"
+
+namespace analyzer {
+namespace {
+
+// Where the overhead is recorded. Beside longer tasks, as much of it is a queue or a slow start.
+constexpr std::size_t least_measured_tasks = 100;
+constexpr double longest_measured_task_ns = 1e9;
+// Where it is not, or it hides in the work: no scheduler hands out so many so quickly for nothing.
+constexpr std::size_t least_unmeasured_tasks = 1000;
+constexpr double longest_unmeasured_task_ns = 50e6;
+
+struct Overhead {
+  double within_ns = 0;  // the tasks' durations
+  double before_ns = 0;
+};
+
+Overhead overhead_of(const Subject& subject, const Cohort& cohort) {
+  const auto sum = [&](std::optional<MetricId> metric) {
+    double total_ns = 0;
+    if (!metric) return total_ns;
+    for (const std::uint32_t row : cohort.rows) total_ns += subject.cohorts.figure(row, *metric);
+    return total_ns;
+  };
+  const Run& run = subject.run;
+  const auto all_within = run.known_metric("overhead_time", "ns");
+  Overhead overhead{sum(all_within ? all_within : run.known_metric("setup_time", "ns")),
+                    sum(run.known_metric("queue_time", "ns"))};
+  // A longer wait is one for a free slot, which larger tasks would have too.
+  if (overhead.before_ns > longest_measured_task_ns * static_cast<double>(cohort.rows.size())) {
+    overhead.before_ns = 0;
+  }
+  overhead.within_ns = std::clamp(overhead.within_ns, 0.0, cohort.total_ns);
+  return overhead;
+}
+
+double time_in_short_tasks(const Subject& subject, const Cohort& cohort) {
+  double total_ns = 0;
+  for (const std::uint32_t row : cohort.rows) {
+    const double duration_ns = subject.cohorts.duration_ns(row);
+    if (duration_ns <= 2 * longest_unmeasured_task_ns) total_ns += duration_ns;
+  }
+  return total_ns;
+}
+
+std::optional<Finding> of_tiny_tasks(const Subject& subject, const Cohort& cohort) {
+  const std::size_t count = cohort.rows.size();
+  if (count < least_measured_tasks || cohort.median_ns > longest_measured_task_ns) return {};
+  const auto [within_ns, before_ns] = overhead_of(subject, cohort);
+  const double all_ns = cohort.total_ns + before_ns;
+  const bool measured = within_ns + before_ns > all_ns / 2;
+  if (!measured &&
+      (count < least_unmeasured_tasks || cohort.median_ns > longest_unmeasured_task_ns)) {
+    return {};
+  }
+  const double lost_ns = measured ? within_ns + before_ns : time_in_short_tasks(subject, cohort);
+  if (lost_ns <= all_ns / 2) return {};
+
+  // Overhead that lies between the tasks leaves no trace in them, so it is of the group's span.
+  Finding finding =
+      subject.finding(cohort.group->name, subject.wall_part_ns(*cohort.group) * lost_ns / all_ns);
+  // Tasks of a second, but no fewer than ran at once.
+  const auto span = period_of(cohort.group->tally);
+  const double at_once = span && subject.has_timeline ? subject.running().mean(*span) : 1;
+  const double work_ns = measured ? all_ns - lost_ns : cohort.total_ns;
+  const std::int64_t suggested = whole(std::max({work_ns / 1e9, 2 * at_once, 1.0}));
+  finding.message = fmt::format(
+      "Its {} took {} each at the median{}", counted(std::ssize(cohort.rows), "task"),
+      human_duration(cohort.median_ns),
+      measured ? ", and " + human_percent(lost_ns / all_ns) + " of their time was overhead."
+               : ", which is about what it costs to hand one out.");
+  finding.evidence = {{"cause", measured ? "measured_overhead" : "short_tasks"},
+                      {"tasks", std::ssize(cohort.rows)},
+                      {"median_ns", whole(cohort.median_ns)},
+                      {"lost_ns", whole(lost_ns)},
+                      {"suggested_tasks", suggested}};
+  finding.advice = "Batch the work into about " + counted(suggested, "task") + ".";
+  return finding;
+}
+
+}  // namespace
+
+Findings find_tiny_tasks(Subject& subject) {
+  if (subject.run.info.tasks_nest) return {};
+  Findings findings;
+  for (const Cohort& cohort : subject.cohorts.all()) {
+    if (auto finding = of_tiny_tasks(subject, cohort)) {
+      findings.push_back(std::move(*finding));
+      subject.explained_groups.insert(cohort.group->name);
+    }
+  }
+  return findings;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace analyzer {
+
+constexpr std::size_t default_slowest_rows = 20;
+
+// What the user may choose about the common reports.
+struct ReportOptions {
+  std::size_t slowest_rows = default_slowest_rows;
+  std::vector<std::int64_t> slots;  // for `scaling`; if none, multiples of the run's own
+  bool findings = false;            // they are wanted, whether or not their report is
+};
+
+}  // namespace analyzer

@@ -1,0 +1,79 @@
+#include "gate.hpp"
+
+#include <fmt/format.h>
+
+#include "errors.hpp"
+#include "fields.hpp"
+#include "figures.hpp"
+#include "quantities.hpp"
+
+namespace analyzer {
+namespace {
+
+void object_to_findings(const RunResult& run, Severity least, Words& objections) {
+  const auto count = std::ranges::count_if(
+      run.findings, [&](const Finding& each) { return each.severity >= least; });
+  if (count == 0) return;
+  objections.push_back(fmt::format("--fail-on={}: {} has {} of that severity or worse",
+                                   name_of(least), run.label, counted(count, "finding")));
+}
+
+void object_to_new_findings(const RunResult& run, Severity least, Words& objections) {
+  for (const Fields& each : rows_of(*find_named(run.reports, "finding_changes"))) {
+    const std::string_view change = each.text("change");
+    if ((change != "new" && change != "worse") || severity_named(each.text("severity")) < least)
+      continue;
+    objections.push_back(fmt::format("--fail-on={}: the finding {} is {}", name_of(least),
+                                     each.text("kind"), change));
+  }
+}
+
+void object_to_slowdowns(const Result& result, double slowdown, Words& objections) {
+  const RunResult& run = result.runs.front();
+  const std::string flag = fmt::format("--fail-on={:g}%", slowdown * 100);
+  // A run that died early takes less time, and must not pass for that.
+  if (run.info.outcome == Outcome::failed && result.base->outcome != Outcome::failed) {
+    objections.push_back(flag + ": the new run failed");
+  }
+  Words slower;
+  for (const Fields& each : rows_of(*find_named(run.reports, "changes"))) {
+    const double base_ns = each.number("base_total_ns");
+    if (each.text("verdict") == "slower" &&
+        each.number("new_total_ns") - base_ns >= base_ns * slowdown) {
+      slower.emplace_back(each.text("group"));
+    }
+  }
+  if (slower.empty()) return;
+  objections.push_back(fmt::format(
+      "{}: {}{} got slower", flag, slower.front(),
+      slower.size() > 1 ? " and " + counted(std::ssize(slower) - 1, "more group") : ""));
+}
+
+}  // namespace
+
+Gate Gate::of(const Words& values) {
+  Gate gate;
+  for (const std::string& value : values) {
+    if (const auto severity = severity_named(value); severity > Severity::info) {
+      gate.severity = severity;
+    } else if (const auto share = percentage_of(value)) {
+      gate.slowdown = share;
+    } else {
+      throw UsageError("--fail-on: '" + value +
+                       "' is not warning, critical or a percentage such as 10%");
+    }
+  }
+  return gate;
+}
+
+Words Gate::objections(const Result& result) const {
+  Words found;
+  for (const RunResult& run : result.runs) {
+    if (severity)
+      (result.base ? object_to_new_findings : object_to_findings)(run, *severity, found);
+  }
+  if (slowdown && result.base) object_to_slowdowns(result, *slowdown, found);
+  return found;
+}
+
+}  // namespace analyzer

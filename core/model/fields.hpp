@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "table.hpp"
+
+namespace analyzer {
+
+// One row, with its cells by name. A column that the table lacks is null. It refers to the table.
+class Fields {
+ public:
+  Fields(const Table& table, Row row) : table_(&table), cells_(row.begin(), row.end()) {}
+
+  Value operator[](std::string_view column) const {
+    const auto at = table_->find_column(column);
+    return at ? cells_[*at] : Value();
+  }
+  std::int64_t integer(std::string_view column) const {
+    return optional_of<std::int64_t>((*this)[column]).value_or(0);
+  }
+  double number(std::string_view column) const { return number_of((*this)[column]).value_or(0); }
+  std::string_view text(std::string_view column) const {
+    return optional_of<std::string_view>((*this)[column]).value_or("");
+  }
+
+ private:
+  const Table* table_;
+  std::vector<Value> cells_;
+};
+
+inline std::vector<Fields> rows_of(const Table& table) {
+  std::vector<Fields> rows;
+  table.for_each_row([&](Row row) { rows.emplace_back(table, row); });
+  return rows;
+}
+
+}  // namespace analyzer

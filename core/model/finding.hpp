@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace analyzer {
+
+enum class Severity : std::uint8_t { info, warning, critical };
+std::string_view name_of(Severity severity);
+std::optional<Severity> severity_named(std::string_view name);
+
+// One piece of evidence. A figure's name ends in its unit, if it has one.
+struct Fact {
+  std::string name;
+  std::variant<std::int64_t, double, std::string> value;
+};
+
+// One cause of lost time.
+struct Finding {
+  std::string kind;
+  Severity severity = Severity::info;
+  std::optional<std::string> group;
+  std::optional<std::string> resource;
+  std::optional<std::int64_t> cost_ns;  // of the wall time
+  std::optional<double> share;          // of the run that is at stake
+  std::string message;
+  std::vector<Fact> evidence;
+  std::string advice;
+};
+
+// The evidence as a JSON object on one line.
+std::string evidence_text(const Finding& finding);
+
+}  // namespace analyzer

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include <analyzer/sdk.hpp>
+
+namespace ducc {
+
+// What to change about one of the host's findings. It suggests nothing that the run has on already.
+std::string advise(const analyzer::sdk::Case& found);
+
+}  // namespace ducc

@@ -1,0 +1,230 @@
+#include "model/advice.hpp"
+
+#include <cmath>
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+using Version = std::pair<std::int64_t, std::int64_t>;
+
+class Adviser {
+ public:
+  explicit Adviser(const analyzer::sdk::Case& found)
+      : found_(found),
+        is_sql_(found.group_attributes.text("api") == "sql"),
+        reads_shuffle_(found.group_attributes.text("reads") == "shuffle"),
+        is_local_(setting("spark.master") == "local" ||
+                  setting("spark.master").starts_with("local[")) {}
+
+  std::string skew() const {
+    if (found_.cause == "only_slow" || found_.cause == "unknown") {
+      return "Look for costly records, or a UDF that waits on another system." + speculation();
+    }
+    if (!reads_shuffle_) {
+      return fmt::format(
+          "The input is split unevenly. Write it in more, even pieces (smaller Parquet row groups, "
+          "no large gzip files), or repartition() right after reading it.{}",
+          is_sql_ && found_.cause == "larger_data"
+              ? " Or lower " + now("spark.sql.files.maxPartitionBytes", "128m") + "."
+              : "");
+    }
+    const std::string by_hand =
+        "filter out or salt the hot keys, which are often null or a default.";
+    if (found_.cause == "others_empty") {
+      return "The shuffle has fewer keys than partitions. Partition by more columns, or salt the "
+             "key.";
+    }
+    if (!is_sql_) return "Combine before the shuffle (reduceByKey, not groupByKey), or " + by_hand;
+    if (version() < Version(3, 0)) return "Broadcast the smaller side of a join, or " + by_hand;
+    for (const auto& [name, on] : {std::pair("spark.sql.adaptive.enabled", is_adaptive()),
+                                   std::pair("spark.sql.adaptive.skewJoin.enabled",
+                                             is_on("spark.sql.adaptive.skewJoin.enabled", true))}) {
+      if (!on)
+        return fmt::format("If this is a join, set {}=true to split it. Otherwise {}", name,
+                           by_hand);
+    }
+    return fmt::format("If this is a join, lower {}, so that Spark splits it. Otherwise {}",
+                       now("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", "256m"),
+                       by_hand);
+  }
+
+  std::string spill() const {
+    const std::string fraction = std::string(setting("spark.memory.fraction"));
+    const bool is_cramped = std::strtod(fraction.c_str(), nullptr) < 0.6 && !fraction.empty();
+    return fmt::format("Make the tasks smaller: {}. Or raise {}{}.", more_tasks(), heap(),
+                       is_cramped ? " or " + now("spark.memory.fraction", "") : "");
+  }
+
+  std::string gc() const {
+    const bool shares_heap = !is_local_ && whole_number(setting("spark.executor.cores")) != 1;
+    return fmt::format("Raise {}{}. Cache less, and build fewer objects for each record.", heap(),
+                       shares_heap ? ", or lower " + now("spark.executor.cores", "unset") : "");
+  }
+
+  std::string tiny_tasks() const {
+    const std::string count = figure("suggested_tasks");
+    if (!is_sql_)
+      return "Use fewer partitions: coalesce(" + count + "), or ask for so many at the source.";
+    if (!reads_shuffle_) {
+      return "Compact the input into fewer files, or coalesce(" + count + ") after reading it.";
+    }
+    const std::string by_hand = fmt::format("{} or the count of repartition() to about {}.",
+                                            now("spark.sql.shuffle.partitions", "200"), count);
+    if (merges_partitions() || version() < Version(3, 0)) return "Lower " + by_hand;
+    return fmt::format("Set {}=true to merge small partitions, or lower {}",
+                       is_adaptive() ? "spark.sql.adaptive.coalescePartitions.enabled"
+                                     : "spark.sql.adaptive.enabled",
+                       by_hand);
+  }
+
+  std::string idle() const {
+    if (found_.cause == "too_few_tasks") {
+      return fmt::format(
+          "Give it at least {} tasks: {}. A coalesce() or a window without "
+          "PARTITION BY also narrows a stage.",
+          figure("slots"), more_tasks());
+    }
+    if (found_.cause == "starved") {
+      const std::string_view wait = setting("spark.locality.wait");
+      if (is_local_ || wait == "0" || wait == "0s" || wait == "0ms") return "";
+      return "Tasks may be waiting for a slot near their data: lower " +
+             now("spark.locality.wait", "3s") + ".";
+    }
+    const std::string driver =
+        "The driver was working or waiting alone; --report=critical_path shows before which "
+        "stages. "
+        "Move that work into tasks, or stop the session sooner.";
+    if (is_local_) return driver;
+    if (!is_on("spark.dynamicAllocation.enabled", false)) {
+      return driver + " Set spark.dynamicAllocation.enabled=true to give idle executors back.";
+    }
+    const bool keeps_some = whole_number(setting("spark.dynamicAllocation.minExecutors")) > 0;
+    return fmt::format("{} Lower {} to give idle executors back.", driver,
+                       keeps_some ? now("spark.dynamicAllocation.minExecutors", "")
+                                  : now("spark.dynamicAllocation.executorIdleTimeout", "60s"));
+  }
+
+  std::string slow_resource() const {
+    if (found_.evidence.number("gc_ns")) return "Its heap is too full. " + gc();
+    return fmt::format(
+        "Check the host {} for other load, swapping or a failing disk, and take it out "
+        "of the cluster if it stays slow.{}",
+        found_.evidence.text("parent").value_or(found_.resource), speculation());
+  }
+
+  std::string failures() const {
+    const std::string reason = fmt::format("{} {}", found_.evidence.text("example").value_or(""),
+                                           found_.evidence.text("fatal_cause").value_or(""));
+    const auto mentions = [&](std::initializer_list<std::string_view> parts) {
+      return contains_any(reason, parts);
+    };
+    if (mentions({"GPU OutOfMemory", "GpuRetryOOM", "GpuSplitAndRetryOOM"})) {
+      const bool is_shared = setting("spark.rapids.sql.concurrentGpuTasks") != "1";
+      return fmt::format(
+          "The GPU ran out of memory. Lower {}{}, or {}.",
+          now("spark.rapids.sql.batchSizeBytes", "unset"),
+          is_shared ? " or " + now("spark.rapids.sql.concurrentGpuTasks", "unset") : "",
+          more_tasks());
+    }
+    if (mentions({"OutOfMemory", "code 52"}))
+      return fmt::format("Raise {}, or {}.", heap(), more_tasks());
+    if (mentions({"code 137", "code is 137", "OOMKilled", "memory limits"})) {
+      return "Executors were killed, most often for their memory outside the heap: raise " +
+             now("spark.executor.memoryOverhead", "unset") + "." + shuffle_service();
+    }
+    if (mentions({"ExecutorLostFailure", "FetchFailed", "Resubmitted"})) {
+      return "Executors were lost with their shuffle files; --report=executors says why each "
+             "went." +
+             shuffle_service();
+    }
+    return found_.evidence.text("example")
+               ? "Mend this error; --report=failed_tasks has each one's stack trace."
+               : "";
+  }
+
+ private:
+  std::string_view setting(std::string_view name) const {
+    return found_.settings.text(name).value_or("");
+  }
+  bool is_on(std::string_view name, bool by_default) const {
+    return setting(name).empty() ? by_default : lower_case(setting(name)) == "true";
+  }
+  // "spark.x (now 4g)"
+  std::string now(std::string_view name, std::string_view by_default) const {
+    return fmt::format("{} (now {})", name, setting(name).empty() ? by_default : setting(name));
+  }
+  std::string figure(std::string_view name) const {
+    return fmt::format("{:.0f}", found_.evidence.number(name).value_or(0));
+  }
+
+  // Databricks' runtimes have numbers of their own, all greater. Only the oldest logs have none.
+  Version version() const {
+    const auto parts =
+        analyzer::sdk::split(found_.run_attributes.text("spark_version").value_or(""), '.');
+    return {whole_number(parts[0]).value_or(1),
+            parts.size() > 1 ? whole_number(parts[1]).value_or(0) : 0};
+  }
+  bool is_adaptive() const {
+    return is_on("spark.sql.adaptive.enabled", version() >= Version(3, 2));
+  }
+  bool merges_partitions() const {
+    return is_adaptive() && is_on("spark.sql.adaptive.coalescePartitions.enabled", true);
+  }
+
+  std::string heap() const {
+    return now(is_local_ ? "spark.driver.memory" : "spark.executor.memory", "1g");
+  }
+
+  std::string more_tasks() const {
+    if (!is_sql_)
+      return reads_shuffle_ ? "pass more partitions to the shuffle"
+                            : "read the input in more partitions";
+    if (!reads_shuffle_) {
+      return "lower " + now("spark.sql.files.maxPartitionBytes", "128m") +
+             ", or repartition() the source";
+    }
+    // With fewer tasks than partitions, it is the merging that made them large.
+    const auto partitions = whole_number(setting("spark.sql.shuffle.partitions")).value_or(200);
+    const bool was_merged = merges_partitions() && found_.evidence.number("tasks").value_or(
+                                                       HUGE_VAL) < static_cast<double>(partitions);
+    return was_merged ? "lower " + now("spark.sql.adaptive.advisoryPartitionSizeInBytes", "64m")
+                      : "raise " + now("spark.sql.shuffle.partitions", "200");
+  }
+
+  std::string speculation() const {
+    if (is_local_ || is_on("spark.speculation", false)) return "";
+    return " Set spark.speculation=true to run a second copy of slow tasks elsewhere.";
+  }
+
+  // Kubernetes has no such service.
+  std::string shuffle_service() const {
+    if (is_on("spark.shuffle.service.enabled", false) || setting("spark.master").starts_with("k8s"))
+      return "";
+    return " Set spark.shuffle.service.enabled=true, so that their output outlives them.";
+  }
+
+  const analyzer::sdk::Case& found_;
+  bool is_sql_;
+  bool reads_shuffle_;
+  bool is_local_;
+};
+
+}  // namespace
+
+std::string advise(const analyzer::sdk::Case& found) {
+  const Adviser adviser(found);
+  if (found.kind == "skew") return adviser.skew();
+  if (found.kind == "spill") return adviser.spill();
+  if (found.kind == "gc") return adviser.gc();
+  if (found.kind == "tiny_tasks") return adviser.tiny_tasks();
+  if (found.kind == "idle") return adviser.idle();
+  if (found.kind == "slow_resource") return adviser.slow_resource();
+  return found.kind == "failures" ? adviser.failures() : "";
+}
+
+}  // namespace spark

@@ -1,0 +1,78 @@
+#include "model/keys.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+bool is_decimal(char each) { return each >= '0' && each <= '9'; }
+
+// Calls `visit` with each run of letters, digits and dashes, and the character after it.
+template <class Visit>
+void for_each_word(std::string_view text, Visit visit) {
+  const auto in_word = [](unsigned char each) { return std::isalnum(each) != 0 || each == '-'; };
+  while (!text.empty()) {
+    const std::size_t length = std::ranges::find_if_not(text, in_word) - text.begin();
+    visit(text.substr(0, length), text.substr(length, 1));
+    text.remove_prefix(std::min(text.size(), length + 1));
+  }
+}
+
+// Dates and ids change from run to run, while "q72" names a query.
+std::string without_ids(std::string_view text, std::string& ids) {
+  constexpr std::ptrdiff_t least_digits_of_id = 4;
+  std::string plain;
+  for_each_word(text, [&](std::string_view word, std::string_view after) {
+    const bool is_id = std::ranges::count_if(word, is_decimal) >= least_digits_of_id;
+    if (is_id) ids.append(" ").append(word);
+    plain.append(is_id ? "*" : word).append(after);
+  });
+  return plain;
+}
+
+}  // namespace
+
+std::uint32_t mark_of_plan(std::string_view text) {
+  // The start of a plan has its whole tree, and plans run to megabytes.
+  constexpr std::size_t most_bytes = 16 << 10;
+  // FNV-1a, since a saved key must outlive the standard library's hash.
+  std::uint32_t mark = 2166136261U;
+  for_each_word(text.substr(0, most_bytes), [&](std::string_view word, std::string_view) {
+    if (std::ranges::any_of(word, is_decimal)) return;
+    for (const unsigned char each : word) mark = (mark ^ each) * 16777619U;
+  });
+  return mark;
+}
+
+std::string operator_of_scope(std::string_view scope) {
+  std::string_view name = text_after(scope, R"("name":")").value_or("");
+  name = name.substr(0, name.find('"'));
+  if (name.starts_with("WholeStageCodegen")) return "WholeStageCodegen";
+  return label_of(name);
+}
+
+std::string Keys::next(std::string_view label, const std::set<std::string>& operators,
+                       std::uint32_t plan_mark) {
+  std::string details;
+  const std::size_t colon = label.rfind(':');
+  if (contains(label, " at ") && colon != std::string_view::npos &&
+      whole_number(label.substr(colon + 1))) {
+    details.append(" ").append(label.substr(colon + 1));
+    label = label.substr(0, colon);
+  }
+  std::string stem =
+      without_ids(operators.empty() ? std::string(label)
+                                    : fmt::format("{} [{}]", label, fmt::join(operators, ", ")),
+                  details);
+  if (plan_mark != 0) details += fmt::format(" {:08x}", plan_mark);
+  const int count = ++counts_[stem + details];
+  if (count > 1) details += fmt::format(" #{}", count);
+  return details.empty() ? stem : stem + " @" + details.substr(1);
+}
+
+}  // namespace spark

@@ -1,0 +1,61 @@
+#include "advice.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+namespace toil {
+namespace {
+
+using analyzer::sdk::Case;
+
+std::string on_cores(const Case& found) {
+  // A container's processes are children of Docker's daemon, and not of the job.
+  constexpr double least_plausible_cores = 0.1;
+  const auto figure = [&](std::string_view name) {
+    return found.evidence.number(name).value_or(0);
+  };
+  const double suggested = figure("suggested_cores");
+  std::string advice = fmt::format(
+      "Give the job cores={0:.0f} (coresMin: {0:.0f} in CWL, cpu: {0:.0f} in WDL), or make its "
+      "tool "
+      "use more threads.",
+      suggested);
+  const std::string by_default(found.settings.text("defaultCores").value_or(""));
+  if (std::strtod(by_default.c_str(), nullptr) == figure("requested_cores")) {
+    advice += " It may only be inheriting --defaultCores=" + by_default + ".";
+  }
+  if (figure("mean_used_cores") < least_plausible_cores) {
+    advice += " If it runs in Docker, measure first: Toil does not see that CPU time.";
+  }
+  return advice;
+}
+
+std::string on_failures(const Case& found) {
+  const std::string_view look =
+      "Toil records no reason here: see the leader's log, or `toil status --printLogs`.";
+  if (found.cause != "job_failed")
+    return fmt::format("{} Check the job's memory and disk requirements too.", look);
+  return fmt::format("{} Once it is mended, --restart keeps the finished jobs.{}", look,
+                     found.settings.text("retryCount") == "0"
+                         ? " If it was chance, raise --retryCount from 0."
+                         : "");
+}
+
+}  // namespace
+
+std::string advise(const Case& found) {
+  if (found.kind == "overprovisioned") return on_cores(found);
+  if (found.kind == "failures") return on_failures(found);
+  if (found.kind == "skew") {
+    return "Scatter the largest inputs over more jobs, or give those jobs more cores. "
+           "--report=slowest names their workers.";
+  }
+  if (found.kind != "tiny_tasks") return "";
+  return fmt::format("Let each job handle a batch of inputs, as Toil starts a worker for each.{}",
+                     found.settings.text("disableChaining") == "True"
+                         ? " Drop --disableChaining, so that one worker can run several."
+                         : "");
+}
+
+}  // namespace toil
