@@ -14,6 +14,8 @@ std::vector<FailedEvent> failed_events(const RunAnalysis& analysis) {
   std::set<Name> with_failed_task;
   for (std::size_t row = 0; row < events.size(); ++row) {
     if (events[row].status != Status::failed) continue;
+    // A task that is repeated was lost. Any other repeat tells of a failure a second time.
+    if (events[row].repeat && !analysis.is_task(row)) continue;
     const Event& event = failed.emplace_back(events[row]);
     if (analysis.is_task(event)) with_failed_task.insert(event.resource);
   }

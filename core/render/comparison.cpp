@@ -55,17 +55,14 @@ Table changed_groups(const std::vector<Fields>& changes) {
   const bool has_labels = std::ranges::any_of(changes, [&](const Fields& each) {
     return is_changed(each) && each["label"] != each["group"];
   });
-  std::vector<Column> columns{{"verdict"},
-                              {"group"},
-                              {"label"},
-                              time_column("base"),
-                              time_column("new"),
-                              time_column("change"),
-                              {"ratio", Type::real, "times"}};
+  std::vector<Column> columns{
+      {"verdict"},           {"group"}, {"label"}, time_column("base"), time_column("new"),
+      time_column("change"), {"by"}};
   if (!has_labels) columns.erase(columns.begin() + 2);
   TableBuilder table(columns);
   for (const Fields& each : changes) {
     if (!is_changed(each)) continue;
+    const std::string percent = signed_percent(each.number("ratio"));
     std::vector<Value> row{each["verdict"],
                            each["group"],
                            each["label"],
@@ -73,7 +70,7 @@ Table changed_groups(const std::vector<Fields>& changes) {
                            each["new_total_ns"],
                            std::max<std::int64_t>(each.integer("new_total_ns"), 0) -
                                std::max<std::int64_t>(each.integer("base_total_ns"), 0),
-                           each["ratio"]};
+                           is_null(each["ratio"]) ? Value() : Value(percent)};
     if (!has_labels) row.erase(row.begin() + 2);
     table.add(row);
   }

@@ -6,6 +6,19 @@
 #include "unicode.hpp"
 
 namespace analyzer {
+namespace {
+
+// "a.b.c.Error: text" as "Error: text", so that the first line has room for the text.
+std::string_view without_package(std::string_view cause) {
+  const std::string_view name = cause.substr(0, cause.find(": "));
+  const std::size_t start = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.");
+  const bool is_class = start != std::string_view::npos && start > 0 && name[start - 1] == '.' &&
+                        name[start] >= 'A' && name[start] <= 'Z' &&
+                        name.find(' ') == std::string_view::npos;
+  return is_class ? cause.substr(start) : cause;
+}
+
+}  // namespace
 
 void write_paragraph(std::string_view text, const Style& style, Output& out, Ink ink,
                      std::size_t indent) {
@@ -52,7 +65,7 @@ void write_finding(const Fields& finding, const Style& style, Output& out) {
 std::string failure_sentence(const RunInfo& info, const Value& wall_ns) {
   if (info.outcome != Outcome::failed) return "";
   const auto wall = number_of(wall_ns);
-  const std::string cause = elide(printable(info.cause), 3 * default_width);
+  const std::string cause = elide(printable(without_package(info.cause)), 3 * default_width);
   return fmt::format("Failed{}{}{}{}", wall ? " after " + human_duration(*wall) : "",
                      cause.empty() ? "" : ": ", cause, cause.ends_with('.') ? "" : ".");
 }

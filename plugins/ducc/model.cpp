@@ -167,6 +167,8 @@ void add_process(const Process& process, sdk::Run& run) {
              .duration_ns = window.start_ms ? ns_of(window.elapsed_ms) : std::nullopt,
              .status = is_last ? status_of(process) : sdk::Status::ok,
              .reason = is_last && process.reason ? run.name(*process.reason) : 0,
+             // Of one that never ran, its initialisation has told the end.
+             .repeat = !window.start_ms && process.init.start_ms,
              .attributes = attributes,
              .measures = measures});
   };

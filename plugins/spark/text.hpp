@@ -25,6 +25,11 @@ bool starts_with_any(std::string_view text, const Prefixes& prefixes) {
                              [&](std::string_view each) { return text.starts_with(each); });
 }
 
+// The driver runs the tasks itself.
+inline bool is_local_master(std::string_view master) {
+  return master == "local" || master.starts_with("local[");
+}
+
 // What follows the first `part`, if there is one.
 std::optional<std::string_view> text_after(std::string_view text, std::string_view part);
 

@@ -22,7 +22,7 @@ struct Rule {
   double warning_share;
   double critical_share;
   // In a shorter time, any machine has hiccups. The rules with 0 test for significance instead.
-  double least_warning_ns;
+  double least_cost_ns;
 };
 
 // A fault of a machine or a program is worth mending at a share that tuning is not. Some idleness
@@ -40,7 +40,8 @@ constexpr Rule rules[] = {
     {"overprovisioned", find_overprovisioning, Pooling::minor, 0.25, 0.5, 2e9},
 };
 
-constexpr double least_listed_share = 0.01;
+// Of the share that makes a warning.
+constexpr double least_listed_part = 1.0 / 3;
 constexpr std::size_t most_standing_alone = 3;
 constexpr std::size_t most_of_a_rule = 20;
 
@@ -93,9 +94,6 @@ Findings pooled(const Rule& rule, Findings ranked) {
 
 Severity severity_of(const Rule& rule, const Finding& finding) {
   if (finding.share < rule.warning_share) return Severity::info;
-  if (static_cast<double>(finding.cost_ns.value_or(0)) < rule.least_warning_ns) {
-    return Severity::info;
-  }
   return finding.share < rule.critical_share ? Severity::warning : Severity::critical;
 }
 
@@ -112,7 +110,9 @@ std::vector<Finding> diagnose(const RunAnalysis& analysis) {
     found.resize(std::min(found.size(), most_of_a_rule));
     for (Finding& finding : found) {
       // That anything failed is worth knowing, whatever it cost.
-      if (finding.share < least_listed_share && rule.kind != "failures") continue;
+      const bool matters = finding.share >= rule.warning_share * least_listed_part &&
+                           static_cast<double>(finding.cost_ns.value_or(0)) >= rule.least_cost_ns;
+      if (!matters && rule.kind != "failures") continue;
       finding.kind = rule.kind;
       finding.severity = severity_of(rule, finding);
       all.push_back(std::move(finding));

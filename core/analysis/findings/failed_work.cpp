@@ -48,10 +48,12 @@ double count_by_kind(const Run& run, const Losses& by_kind, std::string& text) {
   std::vector<std::int64_t> events(run.names.size());
   for (std::size_t row = 0; row < run.events.size(); ++row) ++events[run.events.kind(row)];
   double untimed_share = 0;
+  std::size_t left = by_kind.size();
   for (const auto& [kind, loss] : by_kind) {
+    if (!text.empty()) text += left == 1 ? " and " : ", ";
+    --left;
     const std::int64_t of_kind = events[run.names.find(kind)];
-    text += fmt::format("{}{} of {}", text.empty() ? "" : " and ", human_count(loss.count),
-                        counted(of_kind, kind));
+    text += fmt::format("{} of {}", human_count(loss.count), counted(of_kind, kind));
     untimed_share =
         std::max(untimed_share, static_cast<double>(loss.untimed) / static_cast<double>(of_kind));
   }
@@ -94,7 +96,7 @@ Finding of_failed_events(const Subject& subject, const std::vector<FailedEvent>&
   if (failures.size() < least_failures && all.lost_ns < least_failed_ns) finding.share = 0;
 
   finding.message += " failed";
-  if (by_group.size() > 1 && finding.group) {
+  if (by_group.size() - by_group.count("") > 1) {
     finding.message +=
         fmt::format(", {} of them in {}", human_count(worst->second.count), *finding.group);
   }

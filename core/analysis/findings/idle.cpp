@@ -28,52 +28,66 @@ std::vector<Period> busy_periods(const Subject& subject) {
   return std::move(coverage).finish();
 }
 
+struct Gap {
+  Period period;
+  std::int64_t allowed_ns;
+
+  Period excess() const { return {saturated(Wide{period.start_ns} + allowed_ns), period.end_ns}; }
+};
+
+// Those that are longer than is usual, while anything was held.
+std::vector<Gap> gaps_of(const Extent& extent, const Level& held, const std::vector<Period>& busy) {
+  std::vector<Gap> gaps;
+  // Without lifetimes, only between two tasks is it sure that anything was held.
+  if (held.peak() > 0) {
+    gaps = {{{saturated(*extent.start_ns), busy.front().start_ns}, start_up_ns},
+            {{busy.back().end_ns, saturated(*extent.start_ns + *extent.wall_ns)}, planning_ns}};
+  }
+  for (std::size_t i = 1; i < busy.size(); ++i) {
+    gaps.push_back({{busy[i - 1].end_ns, busy[i].start_ns}, planning_ns});
+  }
+  std::erase_if(gaps, [&](const Gap& gap) {
+    return gap.excess().length_ns() == 0 || (held.peak() > 0 && held.area(gap.excess()) == 0);
+  });
+  return gaps;
+}
+
 std::optional<Finding> of_gaps(const Subject& subject, const Level& held,
                                const std::vector<Period>& busy) {
   const Extent extent = subject.analysis.extent();
-  std::vector<Period> gaps;
-  // Without lifetimes, only between two tasks is it sure that anything was held.
-  if (held.peak() > 0) {
-    gaps = {{saturated(*extent.start_ns + start_up_ns), busy.front().start_ns},
-            {saturated(Wide{busy.back().end_ns} + planning_ns),
-             saturated(*extent.start_ns + *extent.wall_ns)}};
-  }
-  for (std::size_t i = 1; i < busy.size(); ++i) {
-    gaps.push_back({saturated(Wide{busy[i - 1].end_ns} + planning_ns), busy[i].start_ns});
-  }
+  const std::vector<Gap> gaps = gaps_of(extent, held, busy);
+  if (gaps.empty()) return {};
   double cost_ns = 0, idle_ns = 0, slot_ns = 0;
-  std::int64_t count = 0;
   Period longest;
-  for (const Period gap : gaps) {
-    const auto length_ns = static_cast<double>(gap.length_ns());
-    if (length_ns == 0 || (held.peak() > 0 && held.area(gap) == 0)) continue;
-    ++count;
-    idle_ns += length_ns;
-    slot_ns += held.area(gap);
+  for (const Gap& gap : gaps) {
+    idle_ns += static_cast<double>(gap.period.length_ns());
+    slot_ns += held.area(gap.period);
     // Slots that were given back cost nothing.
-    cost_ns += held.peak() > 0 ? held.area(gap) / held.peak() : length_ns;
-    if (gap.length_ns() > longest.length_ns()) longest = gap;
+    cost_ns += held.peak() > 0 ? held.area(gap.excess()) / held.peak()
+                               : static_cast<double>(gap.excess().length_ns());
+    if (gap.period.length_ns() > longest.length_ns()) longest = gap.period;
   }
-  if (count == 0) return {};
 
   Finding finding = subject.finding(no_name, cost_ns);
-  const double offset_ns = real_of(longest.start_ns - *extent.start_ns);
-  finding.message = fmt::format(
-      "No task ran for {}{}. {} began {} into the run.", human_duration(idle_ns),
-      subject.slots > 0
-          ? ", while " + counted(std::max<std::int64_t>(1, whole(slot_ns / idle_ns)), "slot") +
-                " stood ready"
-          : "",
-      count == 1 ? "The gap"
-                 : fmt::format("The longest of {}, of {},", counted(count, "gap"),
-                               human_duration(static_cast<double>(longest.length_ns()))),
-      human_duration(offset_ns));
+  finding.message = "No task ran for " + human_duration(idle_ns);
   finding.evidence = {{"cause", "gaps"},
-                      {"gaps", count},
+                      {"gaps", std::ssize(gaps)},
                       {"idle_ns", whole(idle_ns)},
                       {"longest_ns", longest.length_ns()},
                       {"longest_start_ns", longest.start_ns}};
-  if (subject.slots > 0) finding.evidence.push_back({"idle_slot_ns", whole(slot_ns)});
+  if (subject.slots > 0) {
+    finding.message += ", which left " + human_duration(slot_ns) + " of slot time unused";
+    finding.evidence.push_back({"idle_slot_ns", whole(slot_ns)});
+  }
+  const double offset_ns = real_of(longest.start_ns - *extent.start_ns);
+  finding.message += fmt::format(
+      ". {} {}.",
+      gaps.size() == 1
+          ? "The gap"
+          : fmt::format("The longest of {} lasted {} and", counted(std::ssize(gaps), "gap"),
+                        human_duration(static_cast<double>(longest.length_ns()))),
+      offset_ns == 0 ? "came before the first task"
+                     : "began " + human_duration(offset_ns) + " into the run");
   finding.advice =
       "See in --report=critical_path what each gap precedes. Shorten what the program does there, "
       "or release the resources meanwhile.";

@@ -88,6 +88,7 @@ Findings find_tiny_tasks(Subject& subject) {
     if (auto finding = of_tiny_tasks(subject, cohort)) {
       findings.push_back(std::move(*finding));
       subject.explained_groups.insert(cohort.group->name);
+      for (const std::uint32_t row : cohort.rows) subject.explained_tasks[row] = true;
     }
   }
   return findings;

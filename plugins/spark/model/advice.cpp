@@ -18,8 +18,7 @@ class Adviser {
       : found_(found),
         is_sql_(found.group_attributes.text("api") == "sql"),
         reads_shuffle_(found.group_attributes.text("reads") == "shuffle"),
-        is_local_(setting("spark.master") == "local" ||
-                  setting("spark.master").starts_with("local[")) {}
+        is_local_(is_local_master(setting("spark.master"))) {}
 
   std::string skew() const {
     if (found_.cause == "only_slow" || found_.cause == "unknown") {
@@ -68,6 +67,12 @@ class Adviser {
 
   std::string tiny_tasks() const {
     const std::string count = figure("suggested_tasks");
+    if (found_.group_attributes.text("reads") == "listing") {
+      return fmt::format(
+          "Spark is listing files, with a task for each folder. Read the table through a "
+          "catalog, or lower {} to about {}.",
+          now("spark.sql.sources.parallelPartitionDiscovery.parallelism", "10000"), count);
+    }
     if (!is_sql_)
       return "Use fewer partitions: coalesce(" + count + "), or ask for so many at the source.";
     if (!reads_shuffle_) {
@@ -96,9 +101,10 @@ class Adviser {
              now("spark.locality.wait", "3s") + ".";
     }
     const std::string driver =
-        "The driver was working or waiting alone; --report=critical_path shows before which "
-        "stages. "
-        "Move that work into tasks, or stop the session sooner.";
+        found_.run_attributes.text("interactive")
+            ? "The shell held its executors between commands: leave it when you are done."
+            : "The driver was working or waiting alone; --report=critical_path shows before which "
+              "stages. Move that work into tasks, or stop the session sooner.";
     if (is_local_) return driver;
     if (!is_on("spark.dynamicAllocation.enabled", false)) {
       return driver + " Set spark.dynamicAllocation.enabled=true to give idle executors back.";
@@ -126,7 +132,7 @@ class Adviser {
     if (mentions({"GPU OutOfMemory", "GpuRetryOOM", "GpuSplitAndRetryOOM"})) {
       const bool is_shared = setting("spark.rapids.sql.concurrentGpuTasks") != "1";
       return fmt::format(
-          "The GPU ran out of memory. Lower {}{}, or {}.",
+          "The GPU ran out of memory. Make the tasks smaller: {2}. Or lower {0}{1}.",
           now("spark.rapids.sql.batchSizeBytes", "unset"),
           is_shared ? " or " + now("spark.rapids.sql.concurrentGpuTasks", "unset") : "",
           more_tasks());

@@ -92,9 +92,11 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   info.id = id;
   const auto own = app_.stages.find(id);
   const auto job = job_of(info);
+  const char* reads = info.parents.empty() ? "input" : "shuffle";
+  if (job && app_.jobs.at(*job).label.starts_with("Listing leaf files")) reads = "listing";
   std::vector<sdk::Attribute> attributes{
       {run_.name("api"), run_.name(job && app_.jobs.at(*job).execution ? "sql" : "rdd")},
-      {run_.name("reads"), run_.name(info.parents.empty() ? "input" : "shuffle")}};
+      {run_.name("reads"), run_.name(reads)}};
   if (info.failure) {
     attributes.push_back({run_.name("failure"), run_.name(label_of(*info.failure))});
   }

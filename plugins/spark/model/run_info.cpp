@@ -113,6 +113,11 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   }
   // A task's CPU time leaves out Python workers, and its peak memory most of the heap.
   run.waive_rule("overprovisioned");
+  if (app.start.name == "Spark shell" || app.start.name == "PySparkShell") {
+    run.set_attribute("interactive", "true");
+    // Its gaps are someone typing, and it keeps nothing from anyone.
+    if (is_local_master(app.property("spark.master"))) run.waive_rule("idle");
+  }
 
   if (!app.start.time_ms) {
     run.warn({.file = input,
