@@ -37,9 +37,14 @@ add_subdirectory(compatibility)
 
 add_executable(analyzer_tests
   analysis/common_reports_test.cpp
+  analysis/findings_test.cpp
+  analysis/simulation_test.cpp
+  analysis/timeline_test.cpp
   base/base_test.cpp
   check/check_test.cpp
   cli/command_line_test.cpp
+  cli/compare_test.cpp
+  cli/diagnosis_test.cpp
   cli/jobs_test.cpp
   cli/output_test.cpp
   cli/plugin_tools_test.cpp
@@ -61,6 +66,7 @@ add_executable(analyzer_tests
   plugins/hccl/files_test.cpp
   plugins/hccl/model_test.cpp
   plugins/hccl/tables_test.cpp
+  plugins/spark/advice_test.cpp
   plugins/spark/classic_test.cpp
   plugins/spark/files_test.cpp
   plugins/spark/graph_test.cpp
@@ -89,8 +95,8 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 
 # The slow ones compile, package, wait, or read a sample hundreds of times.
 set(slow_suites check default_limits install install_from_git vendor)
-foreach(suite analysis base bigslice chrome cli compatibility ducc faults hccl host input jobs
-              model render sdk spark toil ${slow_suites})
+foreach(suite analysis base bigslice chrome cli compare compatibility diagnosis ducc faults hccl
+              host input jobs model render sdk simulation spark toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)

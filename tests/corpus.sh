@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Compares the program with the original tools' answers, if a corpus lies beside the checkout.
+# Compares the program with the original tools' answers and the planted causes,
+# if a corpus lies beside the checkout.
 # Usage: corpus.sh PROGRAM PLUGIN
 set -euo pipefail
 
@@ -8,4 +9,4 @@ if [[ ! -e $conform ]]; then
   echo "skipped: there is no conformance corpus beside this checkout"
   exit 77
 fi
-exec python3 "$conform" --analyzer "$1" --only checks "$2/"
+exec python3 "$conform" --analyzer "$1" "$2/"

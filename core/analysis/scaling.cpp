@@ -9,31 +9,60 @@
 namespace analyzer {
 namespace {
 
+struct Attempt : Period {
+  bool is_cold = false;  // no task of the run had ended on its resource
+  double warm_ns = 0;    // its length without warming up
+};
+
 struct Batch {
   Name name = no_name;
-  std::vector<Period> tasks;  // in the order in which they started
-  Period period;              // from its submission to its last task's end
-  std::size_t awaited = 0;    // how many things it follows
-  double pause_ns = 0;        // from the last of those until its tasks can start
+  std::vector<Attempt> tasks;  // in the order in which they started
+  Period period;               // from its submission to its last task's end
+  std::size_t awaited = 0;     // how many it follows
+  double pause_ns = 0;         // from the last of those until its tasks can start
+  double warm_up_ns = 0;       // what the first task on each slot takes more
   std::vector<std::size_t> followers;
 };
+
+// The first tasks of a process load its code. On fewer slots, fewer would have to.
+void separate_warm_up(Batch& batch) {
+  std::vector<double> cold, warm;
+  for (const Attempt& task : batch.tasks) (task.is_cold ? cold : warm).push_back(task.warm_ns);
+  if (cold.size() < 2 || warm.size() < 2) return;
+  // The quickest of each, since the tasks' own work differs too.
+  const double quickest_ns = std::ranges::min(cold);
+  batch.warm_up_ns = std::clamp(quickest_ns - std::ranges::min(warm), 0.0, longest_warm_up_ns);
+  for (Attempt& task : batch.tasks) task.warm_ns -= task.is_cold ? batch.warm_up_ns : 0;
+}
 
 // In the order of their submission.
 std::vector<Batch> batches_of(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  std::unordered_map<Name, std::vector<Period>> by_group;
-  for (std::size_t row = 0; row < run.events.size(); ++row) {
-    const Event event = run.events[row];
-    const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt;
-    if (period) by_group[event.group].push_back(*period);
-  }
+  const auto for_each_task = [&](auto visit) {
+    for (std::size_t row = 0; row < run.events.size(); ++row) {
+      const Event event = run.events[row];
+      if (const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt)
+        visit(event, *period);
+    }
+  };
+  std::vector<std::int64_t> first_ends_ns(run.names.size(), INT64_MAX);
+  for_each_task([&](const Event& task, Period period) {
+    first_ends_ns[task.resource] = std::min(first_ends_ns[task.resource], period.end_ns);
+  });
+  std::unordered_map<Name, std::vector<Attempt>> by_group;
+  for_each_task([&](const Event& task, Period period) {
+    // A slot is often given away just before its last task's end is noted.
+    const bool is_cold =
+        Wide{period.start_ns} + period.length_ns() / 10 < first_ends_ns[task.resource];
+    by_group[task.group].push_back({period, is_cold, static_cast<double>(period.length_ns())});
+  });
   std::vector<Batch> batches;
   for (auto& [name, tasks] : by_group) {
     std::ranges::stable_sort(tasks, {}, &Period::start_ns);
     const Period period{
         std::min(tasks.front().start_ns, run.group(name).submitted_ns.value_or(INT64_MAX)),
         std::ranges::max(tasks, {}, &Period::end_ns).end_ns};
-    batches.push_back({name, std::move(tasks), period});
+    separate_warm_up(batches.emplace_back(Batch{name, std::move(tasks), period}));
   }
   std::ranges::sort(batches, {}, [&](const Batch& each) {
     return std::tuple(each.period.start_ns, each.period.end_ns, run.names.text(each.name));
@@ -42,69 +71,87 @@ std::vector<Batch> batches_of(const RunAnalysis& analysis) {
 }
 
 // What each batch follows. One that the end of an input set off follows its inputs. Any other was
-// set off by the program, for reasons that no log has, so it follows all that had ended by then.
-struct Schedule {
-  Schedule(const RunAnalysis& analysis, Period whole_run)
-      : batches(batches_of(analysis)), after_first(batches.size() + 1) {
+// set off by the program, for reasons that no log has. It also follows what had ended last, and
+// whatever had ended with no follower.
+class Schedule {
+ public:
+  Schedule(const RunAnalysis& analysis, Period whole_run) : batches(batches_of(analysis)) {
     std::vector<std::size_t> by_end;
     Coverage coverage;
     for (const Batch& batch : batches) {
-      by_end.push_back(numbers[batch.name] = by_end.size());
+      by_end.push_back(numbers_[batch.name] = by_end.size());
       coverage.add({batch.tasks.front().start_ns, batch.period.end_ns});
     }
     const std::vector<Period> busy = std::move(coverage).finish();
-    // With its number as a part of each time, no batch of length 0 can follow itself.
-    const auto end_of = [&](std::size_t i) { return std::pair(batches[i].period.end_ns, i); };
-    std::ranges::sort(by_end, {}, end_of);
-    end_order = by_end;
+    std::ranges::sort(by_end, {}, [&](std::size_t i) { return end_of(i); });
 
+    auto ended = by_end.begin();
     for (std::size_t i = 0; i < batches.size(); ++i) {
-      Batch& batch = batches[i];
-      const std::size_t ended =
-          std::ranges::lower_bound(by_end, std::pair(batch.period.start_ns, i), {}, end_of) -
-          by_end.begin();
-      const std::int64_t free_ns =
-          ended == 0 ? whole_run.start_ns : end_of(by_end[ended - 1]).first;
-      const std::vector<Name>& inputs = analysis.run.group(batch.name).inputs;
-      if (ended > 0 && std::ranges::count(inputs, batches[by_end[ended - 1]].name) > 0) {
-        follow_inputs(i, inputs);
-      } else {
-        after_first[ended].push_back(i);
-        batch.awaited = 1;
-      }
+      for (; ended != by_end.end() && has_ended_before(*ended, i); ++ended) note_end(*ended);
+      follow_predecessors(i, analysis.run.group(batches[i].name).inputs);
+      const std::int64_t free_ns = last_ended_ ? end_of(*last_ended_).first : whole_run.start_ns;
       // While others ran it waited for a slot, which is for the replay to work out.
-      const Period launch{batch.period.start_ns, batch.tasks.front().start_ns};
-      batch.pause_ns = static_cast<double>(Period{free_ns, launch.start_ns}.length_ns()) +
-                       static_cast<double>(launch.length_ns() - covered_ns(busy, launch));
+      const Period launch{batches[i].period.start_ns, batches[i].tasks.front().start_ns};
+      batches[i].pause_ns = static_cast<double>(Period{free_ns, launch.start_ns}.length_ns()) +
+                            static_cast<double>(launch.length_ns() - covered_ns(busy, launch));
     }
     ending_ns = static_cast<double>(Period{busy.back().end_ns, whole_run.end_ns}.length_ns());
   }
 
-  void follow_inputs(std::size_t follower, const std::vector<Name>& inputs) {
-    for (const Name name : inputs) {
-      const auto input = numbers.find(name);
-      if (input == numbers.end() || input->second >= follower) continue;
-      if (batches[input->second].period.end_ns > batches[follower].period.start_ns) continue;
-      batches[input->second].followers.push_back(follower);
-      ++batches[follower].awaited;
-    }
+  std::vector<Batch> batches;
+  double ending_ns = 0;  // after the last task
+
+ private:
+  // With its number as a part of each time, no batch of length 0 can follow itself.
+  std::pair<std::int64_t, std::size_t> end_of(std::size_t i) const {
+    return {batches[i].period.end_ns, i};
+  }
+  bool has_ended_before(std::size_t earlier, std::size_t later) const {
+    return end_of(earlier) < std::pair(batches[later].period.start_ns, later);
   }
 
-  std::vector<Batch> batches;
-  std::unordered_map<Name, std::size_t> numbers;
-  std::vector<std::size_t> end_order;
-  std::vector<std::vector<std::size_t>> after_first;  // by n: who follows the first n of that order
-  double ending_ns = 0;                               // after the last task
+  void note_end(std::size_t number) {
+    // Batches that were submitted with no end between them follow the same ones.
+    if (std::exchange(were_followed_, false)) loose_ends_.clear();
+    loose_ends_.insert(number);
+    last_ended_ = number;
+  }
+
+  void follow_predecessors(std::size_t follower, const std::vector<Name>& input_names) {
+    std::set<std::size_t> followed;
+    for (const Name name : input_names) {
+      const auto input = numbers_.find(name);
+      if (input != numbers_.end() && has_ended_before(input->second, follower))
+        followed.insert(input->second);
+    }
+    if (last_ended_ && followed.contains(*last_ended_)) {
+      for (const std::size_t input : followed) loose_ends_.erase(input);
+    } else if (last_ended_) {
+      followed.insert(*last_ended_);
+      followed.insert(loose_ends_.begin(), loose_ends_.end());
+      were_followed_ = true;
+    }
+    for (const std::size_t each : followed) batches[each].followers.push_back(follower);
+    batches[follower].awaited = followed.size();
+  }
+
+  std::unordered_map<Name, std::size_t> numbers_;
+  std::optional<std::size_t> last_ended_;
+  std::set<std::size_t> loose_ends_;
+  bool were_followed_ = false;  // the loose ends
 };
 
 class Replay {
  public:
-  Replay(const Schedule& schedule, std::int64_t slots) : schedule_(schedule), free_slots_(slots) {
+  Replay(const Schedule& schedule, std::int64_t slots)
+      : schedule_(schedule), slots_(slots), free_slots_(slots) {
     for (const Batch& batch : schedule.batches) states_.push_back({batch.awaited});
   }
 
   double wall_ns() && {
-    release(schedule_.after_first[0]);
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+      if (states_[i].awaited == 0) make_ready(i);
+    }
     while (!agenda_.empty()) {
       const auto [time_ns, is_task_end, number] = agenda_.top();
       agenda_.pop();
@@ -122,43 +169,35 @@ class Replay {
   // At a time, a task of a batch ends, or else the batch becomes ready.
   using Entry = std::tuple<double, bool, std::size_t>;
 
-  bool is_done(std::size_t number) const {
-    return states_[number].ended == schedule_.batches[number].tasks.size();
-  }
-
-  void release(const std::vector<std::size_t>& followers) {
-    for (const std::size_t each : followers) {
-      if (--states_[each].awaited > 0) continue;
-      agenda_.emplace(now_ns_ + schedule_.batches[each].pause_ns, false, each);
-    }
+  void make_ready(std::size_t number) {
+    agenda_.emplace(now_ns_ + schedule_.batches[number].pause_ns, false, number);
   }
 
   void end_task(std::size_t number) {
     ++free_slots_;
-    ++states_[number].ended;
-    if (!is_done(number)) return;
-    release(schedule_.batches[number].followers);
-    while (first_done_ < states_.size() && is_done(schedule_.end_order[first_done_])) {
-      release(schedule_.after_first[++first_done_]);
+    if (++states_[number].ended < schedule_.batches[number].tasks.size()) return;
+    for (const std::size_t each : schedule_.batches[number].followers) {
+      if (--states_[each].awaited == 0) make_ready(each);
     }
   }
 
   void start_tasks() {
     for (; free_slots_ > 0 && !ready_.empty(); --free_slots_) {
       const std::size_t number = *ready_.begin();
-      const std::vector<Period>& tasks = schedule_.batches[number].tasks;
-      const auto length_ns = static_cast<double>(tasks[states_[number].started++].length_ns());
-      agenda_.emplace(now_ns_ + length_ns, true, number);
-      if (states_[number].started == tasks.size()) ready_.erase(ready_.begin());
+      const Batch& batch = schedule_.batches[number];
+      std::size_t& started = states_[number].started;
+      const double warm_up_ns = std::cmp_less(started, slots_) ? batch.warm_up_ns : 0;
+      agenda_.emplace(now_ns_ + warm_up_ns + batch.tasks[started++].warm_ns, true, number);
+      if (started == batch.tasks.size()) ready_.erase(ready_.begin());
     }
   }
 
   const Schedule& schedule_;
+  std::int64_t slots_;
   std::int64_t free_slots_;
   std::vector<State> states_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> agenda_;
   std::set<std::size_t> ready_;
-  std::size_t first_done_ = 0;
   double now_ns_ = 0;
 };
 
@@ -180,7 +219,7 @@ TableBuilder scaling_report(RunAnalysis& analysis) {
       analysis, {saturated(*extent.start_ns), saturated(*extent.start_ns + *extent.wall_ns)});
   double work_ns = 0;
   for (const Batch& batch : schedule.batches) {
-    for (const Period task : batch.tasks) work_ns += static_cast<double>(task.length_ns());
+    for (const Attempt& task : batch.tasks) work_ns += static_cast<double>(task.length_ns());
   }
   const double recorded = held_slots(analysis.run).peak();
 

@@ -14,6 +14,9 @@ inline std::int64_t saturated(Wide figure) {
 }
 std::int64_t whole(double figure);
 
+// The most that loading code and filling caches is taken to add to a first task.
+constexpr double longest_warm_up_ns = 10e9;
+
 struct Period {
   std::int64_t start_ns = 0;
   std::int64_t end_ns = 0;

@@ -15,9 +15,10 @@
 namespace analyzer {
 namespace {
 
-// Together these keep a healthy run within 24 lines, or about 30 if it has a breakdown too. Each
-// finding takes about 6 more.
+// Together these keep a healthy run within 24 lines, or about 30 if it has a breakdown too. A
+// finding takes about 5, so with any there are fewer groups, and no longest tasks.
 constexpr std::size_t default_groups = 7;
+constexpr std::size_t groups_below_findings = 5;
 constexpr std::size_t default_findings = 3;
 constexpr std::size_t default_others = 3;
 
@@ -123,16 +124,20 @@ class Screen {
         rows_(rows),
         style_(style),
         width_(style.width.value_or(default_width)),
-        out_(out) {}
+        out_(out),
+        findings_(find_named(run.reports, "findings")) {
+    if (findings_) warnings_ = rows_of(*findings_);
+    std::erase_if(warnings_, [](const Fields& each) { return each.text("severity") == "info"; });
+  }
 
   void draw() {
     for_each_row("overview", [&](const Fields& overview) {
       draw_overview(overview);
-      draw_findings(overview);
+      draw_findings();
       draw_groups(overview);
     });
     draw_breakdown();
-    draw_slowest();
+    if (warnings_.empty()) draw_slowest();
     out_.write_trusted("\n");
     paragraph(more_reports(run_.available_reports, std::max(width_, default_width)), Ink::dim);
   }
@@ -173,7 +178,7 @@ class Screen {
     out_.write_trusted(
         inked(elide(title, width_ - std::min(width_, plugin.size())), Ink::bold, style_) + plugin +
         "\n");
-    paragraph(outcome_sentence(info, overview),
+    paragraph(outcome_sentence(info, overview) + health_sentence(overview),
               info.outcome == Outcome::succeeded ? Ink::green : Ink::plain);
     if (!info.complete) {
       paragraph("The input is incomplete, so the figures are partial.", Ink::yellow);
@@ -183,25 +188,22 @@ class Screen {
     paragraph(cpu_sentence(overview));
   }
 
-  void draw_findings(const Fields& overview) {
-    const Table* table = find_named(run_.reports, "findings");
-    if (!table) return;
-    std::vector<Fields> shown = rows_of(*table);
-    std::erase_if(shown, [](const Fields& each) { return each.text("severity") == "info"; });
-    const bool healthy = shown.empty();
-    if (healthy && overview.integer("tasks") == 0) return;
-    while (shown.size() > rows_.value_or(default_findings)) shown.pop_back();
-    const auto others = static_cast<std::int64_t>(table->row_count - shown.size());
-    if (healthy) {
-      const std::string_view subject = run_.info.complete ? "The run" : "What was read";
-      const std::string minor =
-          others > 0 ? "--report=findings has " + counted(others, "minor note") + "." : "";
-      return paragraph(fmt::format("{} looks healthy. {}", subject, minor), Ink::green);
-    }
+  std::string health_sentence(const Fields& overview) const {
+    if (!findings_ || !warnings_.empty() || overview.integer("tasks") == 0) return "";
+    const auto notes = static_cast<std::int64_t>(findings_->row_count);
+    return fmt::format(" {} looks healthy{}.", run_.info.complete ? "The run" : "What was read",
+                       notes > 0 ? "; --report=findings has " + counted(notes, "note") : "");
+  }
+
+  void draw_findings() {
+    if (warnings_.empty()) return;
+    const std::size_t shown = std::min(warnings_.size(), rows_.value_or(default_findings));
     out_.write_trusted("\n");
     paragraph("Findings", Ink::bold);
-    for (const Fields& finding : shown) write_finding(finding, style_, out_);
-    if (others > 0) paragraph(fmt::format("and {} more in --report=findings", others), Ink::dim, 2);
+    for (std::size_t i = 0; i < shown; ++i) write_finding(warnings_[i], style_, out_);
+    if (findings_->row_count == shown) return;
+    paragraph(fmt::format("and {} more in --report=findings", findings_->row_count - shown),
+              Ink::dim, 2);
   }
 
   void draw_groups(const Fields& overview) {
@@ -210,7 +212,8 @@ class Screen {
     std::int64_t others = 0;
     double others_ns = 0;
     for_each_row("groups", [&](const Fields& group) {
-      if (rows.size() == rows_.value_or(default_groups)) {
+      if (rows.size() ==
+          rows_.value_or(warnings_.empty() ? default_groups : groups_below_findings)) {
         ++others;
         others_ns += group.number("total_ns");
         return;
@@ -292,6 +295,8 @@ class Screen {
   std::size_t width_;
   Output& out_;
   std::deque<std::string> texts_;
+  const Table* findings_;
+  std::vector<Fields> warnings_;  // those findings that are more than `info`
 };
 
 }  // namespace

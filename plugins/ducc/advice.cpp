@@ -18,7 +18,7 @@ std::string option(const Case& found, std::string_view name, std::string_view se
 }
 
 std::string memory_option(const Case& found) {
-  return option(found, "--process_memory_size", "memorySizeRequested", "shareMemorySize");
+  return option(found, "the GB of --process_memory_size", "memorySizeRequested", "shareMemorySize");
 }
 
 std::string on_idleness(const Case& found) {

@@ -1,39 +1,9 @@
-#include "common_reports.hpp"
-
 #include <algorithm>
 #include <random>
 
+#include "model.hpp"
 #include "scratch.hpp"
 #include "statistics.hpp"
-#include "tables.hpp"
-
-using namespace analyzer;
-
-namespace {
-
-struct Model {
-  Name name(std::string_view text) { return run.names.intern(text); }
-
-  void task(std::string_view group, std::optional<std::int64_t> duration_ns, Event event = {}) {
-    if (event.kind == no_name) event.kind = name("task");
-    event.group = name(group);
-    event.duration_ns = duration_ns;
-    run.events.add(event);
-  }
-
-  Group& group(std::string_view own, std::string_view kind, Name parent = no_name) {
-    return run.groups[name(own)] = {.name = name(own), .kind = name(kind), .parent = parent};
-  }
-
-  std::string report(const std::string& report_name, std::string_view columns) const {
-    return cells_of(build_common_reports(run, {report_name}, {.slowest_rows = 2}).tables.at(0),
-                    split(columns, ' '));
-  }
-
-  Run run;
-};
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(analysis, Model)
 
@@ -86,7 +56,7 @@ BOOST_AUTO_TEST_CASE(groups_are_the_same_on_any_threads) {
     task(std::to_string(i % 2 == 0 ? i / 1000 : i % 7), random(), {.start_ns = random()});
   }
   const auto on = [&](unsigned threads) {
-    const Table groups = build_common_reports(run, {"groups"}, 2, threads).tables.at(0);
+    const Table groups = build_common_reports(run, {"groups"}, {}, threads).tables.at(0);
     return cells_of(groups, names_of(groups.columns));
   };
   BOOST_TEST(std::ranges::count(on(1), ';') == 20);

@@ -58,7 +58,8 @@ BOOST_AUTO_TEST_CASE(help_and_lists_show_what_is_on_offer) {
   BOOST_TEST(quiet("analyzer plugins list --format=csv | cut -d, -f1") ==
              "name\nbigslice\nchrome\nducc\nhccl\nspark\ntoil\n");
   BOOST_TEST(quiet("analyzer --list-reports --format=csv $BIGSLICE | cut -d, -f1 | xargs") ==
-             "report overview groups breakdown resources slowest events metrics invocations ops\n");
+             "report overview findings groups breakdown resources slowest events metrics failures "
+             "critical_path scaling invocations ops\n");
   BOOST_TEST(has(quiet("analyzer --plugin=toil --list-reports"), "efficiency"));
 }
 
@@ -88,15 +89,15 @@ BOOST_AUTO_TEST_CASE(strict_makes_a_warning_an_error_and_still_reports) {
 
 BOOST_AUTO_TEST_CASE(output_is_the_same_whatever_the_jobs_and_the_locale) {
   const std::string all = "analyzer --report=all $TOIL $BIGSLICE $TOIL ";
-  BOOST_TEST((quiet("LC_ALL=C " + all + "--jobs=1") ==
-              quiet("LC_ALL=C.UTF-8 TZ=JST-9 " + all + "--jobs=5")));
+  BOOST_TEST(
+      (out("LC_ALL=C " + all + "--jobs=1") == out("LC_ALL=C.UTF-8 TZ=JST-9 " + all + "--jobs=5")));
 }
 
 // Under the sanitizers this is also the check for leaks, since a worker never ends by itself.
 BOOST_AUTO_TEST_CASE(in_process_gives_the_same_output) {
   const std::string all =
       "tar czf s.tgz -C $TOIL .; analyzer --report=all --format=json s.tgz $BIGSLICE";
-  BOOST_TEST((quiet(all) == quiet(all + " --in-process")));
+  BOOST_TEST((out(all + " 2>&1") == out(all + " --in-process 2>&1")));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

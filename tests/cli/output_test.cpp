@@ -15,12 +15,18 @@ BOOST_AUTO_TEST_CASE(the_screen_fits_the_terminal) {
   for (const std::string input : {"$TOIL", "$BIGSLICE", "long"}) {
     for (const unsigned short columns : {60, 80, 120}) {
       const std::string screen = on_terminal("NO_COLOR=1 analyzer 2>/dev/null " + input, columns);
-      if (columns >= 80) BOOST_TEST(std::ranges::count(screen, '\n') <= 24, screen);
+      if (columns >= 80) BOOST_TEST(std::ranges::count(screen, '\n') <= 32, screen);
       for (const std::string& line : analyzer::split(screen, '\n')) {
         BOOST_TEST(analyzer::display_width(line) <= columns, line);
       }
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(without_findings_the_screen_has_at_most_24_lines) {
+  const std::string screen = quiet("analyzer $SOURCE/sdk/examples/chrome/sample");
+  BOOST_TEST(has(screen, "Longest tasks"));
+  BOOST_TEST(std::ranges::count(screen, '\n') <= 24, screen);
 }
 
 BOOST_AUTO_TEST_CASE(the_screen_sums_up_the_groups_that_it_leaves_out) {
@@ -52,8 +58,9 @@ BOOST_AUTO_TEST_CASE(the_extension_chooses_the_format) {
 }
 
 BOOST_AUTO_TEST_CASE(a_folder_gets_a_file_for_each_report) {
-  BOOST_TEST(quiet("analyzer $BIGSLICE -o all/; ls -A all | xargs") ==
-             "breakdown.csv events.csv groups.csv invocations.csv metrics.csv ops.csv overview.csv "
+  BOOST_TEST(out("analyzer $BIGSLICE -o all/; ls -A all | xargs") ==
+             "breakdown.csv critical_path.csv events.csv failures.csv findings.csv groups.csv "
+             "invocations.csv metrics.csv ops.csv overview.csv "
              "resources.csv slowest.csv\n");
   BOOST_TEST(read("all/ops.csv") == run("analyzer $BIGSLICE --report=ops --format=csv").out);
   BOOST_TEST(quiet("analyzer $BIGSLICE --report=ops --format=json -o one/; ls one") ==

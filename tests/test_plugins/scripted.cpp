@@ -89,6 +89,37 @@ void whole_model(sdk::Run& run) {
            .repeat = true});
 }
 
+// A straggler, and a failure whose rule may be waived.
+void troubled_run(sdk::Run& run, bool with_own_say) {
+  const sdk::Name group = run.name("g");
+  run.set_setting("mode", "fast");
+  run.describe_group({.name = group, .attributes = {{run.name("api"), run.name("sql")}}});
+  for (const std::int64_t seconds : {1, 1, 1, 1, 1, 1, 1, 30}) {
+    run.add({.kind = run.name("task"), .group = group, .duration_ns = seconds * 1'000'000'000});
+  }
+  run.add({.kind = run.name("task"),
+           .group = group,
+           .duration_ns = 3'000'000'000,
+           .status = sdk::Status::failed});
+  if (!with_own_say) return;
+  run.waive_rule("failures");
+  run.add_finding({.kind = "quota",
+                   .severity = sdk::Severity::warning,
+                   .resource = "disk",
+                   .cost_ns = 35'000'000'000,
+                   .message = "Over \x1b[2Jquota.",
+                   .evidence = {{"files", 7}, {"owner", "etl"}}});
+}
+
+std::string advise(const sdk::Case& found) {
+  if (found.settings.text("mode") == "broken") throw std::runtime_error("no advice");
+  if (found.kind != "skew") return "";
+  return std::string(found.group) + " is " +
+         std::string(found.group_attributes.text("api").value()) + " in mode " +
+         std::string(found.settings.text("mode").value()) + " with " +
+         std::to_string(static_cast<int>(found.evidence.number("tasks").value())) + " tasks.";
+}
+
 void act(const sdk::Call& call, const sdk::Unit& unit, sdk::Run& run) {
   const sdk::Entry& file = unit.front();
   const std::string action = action_of(file);
@@ -101,6 +132,10 @@ void act(const sdk::Call& call, const sdk::Unit& unit, sdk::Run& run) {
   if (action == "failing pieces") in_pieces(file, run, 2);
   if (action == "ranges") read_ranges(file, run);
   if (action == "model") whole_model(run);
+  if (action.starts_with("trouble")) troubled_run(run, action == "trouble own");
+  if (action == "trouble in advice") run.set_setting("mode", "broken");
+  if (action == "bad finding") run.add_finding({.kind = "mute"});
+  if (action == "slots") run.add_row(notes(run), {call.option("slots").value_or("none")});
   if (action == "bad name") run.add({.kind = 999});
   if (action == "bad metric") run.add({.kind = run.name("task"), .measures = {sdk::Metric{9}(1)}});
   if (action == "bad duration") run.add({.kind = run.name("task"), .duration_ns = -1});
@@ -126,6 +161,7 @@ sdk::Plugin describe() {
       .name = PLUGIN_NAME,
       .has_classic = true,
       .options = {{.name = "combined"},
+                  {.name = "slots", .value_name = "WORD"},
                   {.name = "job", .value_name = "PATH", .flags = ANALYZER_OPTION_NAMES_INPUT},
                   {.name = "into",
                    .value_name = "DIR",
@@ -157,6 +193,7 @@ sdk::Plugin describe() {
             }
             return units;
           },
+      .advise = advise,
   };
 }
 

@@ -8,9 +8,6 @@
 
 namespace analyzer {
 
-// The most that loading code and filling caches is taken to add to a first task.
-constexpr double longest_warm_up_ns = 10e9;
-
 // The tasks of one group that ended well. Any other was cut short or hung, and a member of a
 // collective lasts as long as it waits for the others.
 struct Cohort {

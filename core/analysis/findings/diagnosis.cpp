@@ -93,7 +93,8 @@ Findings pooled(const Rule& rule, Findings ranked) {
 }
 
 Severity severity_of(const Rule& rule, const Finding& finding) {
-  if (finding.share < rule.warning_share) return Severity::info;
+  if (finding.share < rule.warning_share || cause_of(finding) == isolated_cause)
+    return Severity::info;
   return finding.share < rule.critical_share ? Severity::warning : Severity::critical;
 }
 

@@ -9,7 +9,7 @@
 namespace analyzer {
 namespace {
 
-// Fewer failures than this, that lost less time than this, are bad luck and count for nothing.
+// Fewer failures than this, that lost less time than this, are bad luck.
 constexpr std::size_t least_failures = 2;
 constexpr double least_failed_ns = 2e9;
 
@@ -93,14 +93,16 @@ Finding of_failed_events(const Subject& subject, const std::vector<FailedEvent>&
   Finding finding = subject.finding(worst->first.empty() ? no_name : run.names.find(worst->first),
                                     cost_of_losses(subject, by_group));
   finding.share = std::max(*finding.share, count_by_kind(run, by_kind, finding.message));
-  if (failures.size() < least_failures && all.lost_ns < least_failed_ns) finding.share = 0;
 
   finding.message += " failed";
   if (by_group.size() - by_group.count("") > 1) {
     finding.message +=
         fmt::format(", {} of them in {}", human_count(worst->second.count), *finding.group);
   }
-  finding.evidence = {{"failed", all.count}, {"untimed", all.untimed}};
+  const bool is_isolated = failures.size() < least_failures && all.lost_ns < least_failed_ns;
+  finding.evidence = {{"cause", is_isolated ? isolated_cause : "events_failed"},
+                      {"failed", all.count},
+                      {"untimed", all.untimed}};
   if (all.untimed == all.count) {
     finding.cost_ns.reset();
     finding.message += ". The time that they lost is not recorded.";
@@ -122,9 +124,9 @@ Findings find_failed_work(Subject& subject) {
 
   Finding finding = failures.empty() ? Finding() : of_failed_events(subject, failures);
   finding.advice = "Mend the commonest reason first; --report=failures lists them all.";
-  finding.evidence.insert(finding.evidence.begin(),
-                          {"cause", job_failed ? "job_failed" : "events_failed"});
   if (!job_failed) return {finding};
+  finding.evidence.resize(std::max<std::size_t>(finding.evidence.size(), 1));
+  finding.evidence.front() = {"cause", "job_failed"};
   // All of the run is at stake.
   finding.share = 1;
   if (subject.wall_ns > 0) finding.cost_ns = whole(subject.wall_ns);

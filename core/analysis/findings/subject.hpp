@@ -14,6 +14,9 @@ namespace analyzer {
 
 using Findings = std::vector<Finding>;
 
+// The cause of a finding that rests on too little to warn of.
+constexpr const char* isolated_cause = "isolated";
+
 // A task that took longer than its like.
 struct Overrun {
   std::uint32_t row;

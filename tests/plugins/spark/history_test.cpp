@@ -42,7 +42,8 @@ BOOST_AUTO_TEST_CASE(each_metric_has_its_column) {
       rows("metrics", "1,6") ==
       "bytes_read 122;bytes_written 27;cpu_time 3;executor_run_time 2000000;gc_time 4000000;"
       "input_bytes 9;input_records 10;memory_bytes_spilled 7;output_bytes 11;"
-      "output_records 12;peak_memory ;records_read 24;records_written 29;requested_cores ;"
+      "output_records 12;overhead_time 98000000;peak_memory ;records_read 24;records_written "
+      "29;requested_cores ;"
       "result_size 5;setup_time 1000000;shuffle_read_bytes 113;shuffle_read_records 14;"
       "shuffle_remote_bytes_read 13;shuffle_write_bytes 16;shuffle_write_records 17;"
       "spilled_bytes 8;task_attempt ;task_id ;task_index ;wait_time 15000000;write_time 18;");

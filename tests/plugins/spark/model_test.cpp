@@ -36,7 +36,8 @@ BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
       job_start(1, {0, 1}, 0) + stage_submitted(1, 0, 2500) + ended({.id = 1, .stage = 1}) +
       stage_submitted(1, 1, 2600) + ended({.id = 2, .stage = 1, .stage_attempt = 1, .ms = 50}));
   BOOST_TEST(rows("groups", "1-3") ==
-             "stage 0.0 map map;stage 1.0 map#2 map;stage 1.1 map#2 retry 1 map;");
+             "stage 0.0 q1 @811c9dc5 map;stage 1.0 q0 @b7cbc712 map;"
+             "stage 1.1 retry 1 of q0 @b7cbc712 map;");
   BOOST_TEST(rows("breakdown", "2-5,7") ==
              "job 0 map query 1 1 300000000;job 1 map query 0 2 150000000;"
              "query 1 q1 query 0 1 300000000;query 0 q0  2 150000000;");
@@ -96,7 +97,7 @@ BOOST_AUTO_TEST_CASE(no_output_shows_a_secret) {
   }
   log(properties(all));
   for (const std::string format : {"text", "json", "csv", "tsv", "markdown", "classic"}) {
-    const std::string output = quiet("analyzer log --report=all --format=" + format);
+    const std::string output = out("analyzer 2>&1 log --report=all --format=" + format);
     BOOST_TEST(lacks(output, "HUSH"));
     BOOST_TEST(has(output, "shown"));
   }
@@ -109,7 +110,7 @@ BOOST_AUTO_TEST_CASE(no_output_shows_a_secret) {
 BOOST_AUTO_TEST_CASE(the_screen_of_the_sample_is_the_one_in_the_manual) {
   const std::string screen = quiet("cd \"$SOURCE\"; analyzer plugins/spark/sample");
   BOOST_TEST(has(file_bytes(SOURCE_DIR "/plugins/spark/README.md"), screen));
-  BOOST_TEST(has(screen, "26 more in --list-reports"));
+  BOOST_TEST(has(screen, "27 more in --list-reports"));
 }
 
 BOOST_AUTO_TEST_CASE(a_long_label_costs_neither_the_name_nor_the_width) {
