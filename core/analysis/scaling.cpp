@@ -29,9 +29,9 @@ void separate_warm_up(Batch& batch) {
   std::vector<double> cold, warm;
   for (const Attempt& task : batch.tasks) (task.is_cold ? cold : warm).push_back(task.warm_ns);
   if (cold.size() < 2 || warm.size() < 2) return;
-  // The quickest of each, since the tasks' own work differs too.
-  const double quickest_ns = std::ranges::min(cold);
-  batch.warm_up_ns = std::clamp(quickest_ns - std::ranges::min(warm), 0.0, longest_warm_up_ns);
+  // Their own work differs too, so it is only what even the quickest of them took more.
+  batch.warm_up_ns = std::clamp(std::ranges::min(cold) - percentiles(std::span(warm), {50})[0], 0.0,
+                                longest_warm_up_ns);
   for (Attempt& task : batch.tasks) task.warm_ns -= task.is_cold ? batch.warm_up_ns : 0;
 }
 
@@ -53,7 +53,7 @@ std::vector<Batch> batches_of(const RunAnalysis& analysis) {
   for_each_task([&](const Event& task, Period period) {
     // A slot is often given away just before its last task's end is noted.
     const bool is_cold =
-        Wide{period.start_ns} + period.length_ns() / 10 < first_ends_ns[task.resource];
+        Wide{period.start_ns} + period.length_ns() / 10 <= first_ends_ns[task.resource];
     by_group[task.group].push_back({period, is_cold, static_cast<double>(period.length_ns())});
   });
   std::vector<Batch> batches;
