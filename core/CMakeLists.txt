@@ -30,7 +30,7 @@ add_core_library(input
 
 add_core_library(analysis
   SOURCES breakdown.cpp common_reports.cpp compare.cpp critical_path.cpp event_reports.cpp
-          failures.cpp groups.cpp metrics.cpp overview.cpp reasons.cpp resources.cpp
+          failures.cpp groups.cpp matching.cpp metrics.cpp overview.cpp reasons.cpp resources.cpp
           run_analysis.cpp scaling.cpp statistics.cpp timeline.cpp
           findings/cohort.cpp findings/diagnosis.cpp findings/failed_work.cpp findings/gc.cpp
           findings/idle.cpp findings/late_arrival.cpp findings/overprovisioned.cpp

@@ -3,70 +3,21 @@
 #include <cmath>
 #include <map>
 
-#include "fields.hpp"
+#include "matching.hpp"
 #include "statistics.hpp"
 
 namespace analyzer {
 namespace {
 
-// In standard errors of the difference of the totals.
+// In standard errors.
 constexpr double least_deviations = 3;
-// A change under both of these is a hiccup, which a group of one short task has no spread to show.
+// No spread excuses this much.
+constexpr double surest_ratio = 3;
+// A change under such a time and such a share of the run is a hiccup. One or two tasks have no
+// spread that would show how large theirs are.
 constexpr double hiccup_ns = 1e9;
+constexpr double lone_hiccup_ns = 10e9;
 constexpr double hiccup_share = 0.01;
-
-// One of the two may be null.
-struct Match {
-  const Fields* base = nullptr;
-  const Fields* now = nullptr;
-
-  static double total_of(const Fields* side) { return side ? side->number("total_ns") : 0; }
-  double change_ns() const { return total_of(now) - total_of(base); }
-  const Fields& shown() const { return now ? *now : *base; }
-};
-
-// In the order in which they ran, whatever order they were saved in.
-std::vector<Fields> groups_of(const RunResult& run) {
-  std::vector<Fields> groups = rows_of(*find_named(run.reports, "groups"));
-  const std::vector<Fields> unordered = groups;
-  std::vector<std::tuple<std::int64_t, std::string_view, std::size_t>> order;
-  for (const Fields& each : groups) {
-    order.emplace_back(each.integer("start_ns"), each.text("group"), order.size());
-  }
-  std::ranges::sort(order);
-  for (std::size_t i = 0; i < order.size(); ++i) groups[i] = unordered[std::get<2>(order[i])];
-  return groups;
-}
-
-// By their keys. Those that are left over are matched by what comes before " @", since a plugin
-// puts after that what an edit may shift, such as a line number. Equal keys pair up in order.
-std::vector<Match> matches_of(const std::vector<Fields>& base, const std::vector<Fields>& now) {
-  std::vector<Match> matches;
-  for (const Fields& group : now) matches.push_back({nullptr, &group});
-  std::vector<bool> taken(base.size());
-  for (const bool whole_key : {true, false}) {
-    const auto key_of = [&](const Fields& group) {
-      const std::string_view key = group.text("key");
-      return whole_key ? key : key.substr(0, key.rfind(" @"));
-    };
-    std::multimap<std::string_view, std::size_t> waiting;
-    for (std::size_t i = 0; i < base.size(); ++i) {
-      if (!taken[i]) waiting.emplace(key_of(base[i]), i);
-    }
-    for (Match& match : matches) {
-      if (match.base) continue;
-      const auto first = waiting.lower_bound(key_of(*match.now));
-      if (first == waiting.end() || first->first != key_of(*match.now)) continue;
-      match.base = &base[first->second];
-      taken[first->second] = true;
-      waiting.erase(first);
-    }
-  }
-  for (std::size_t i = 0; i < base.size(); ++i) {
-    if (!taken[i]) matches.push_back({&base[i], nullptr});
-  }
-  return matches;
-}
 
 // The tasks' standard deviation over their mean. A range is about four deviations.
 std::optional<double> variation_of(const Fields& group) {
@@ -78,19 +29,37 @@ std::optional<double> variation_of(const Fields& group) {
   return deviation_ns * std::sqrt(count / (count - 1)) * count / group.number("total_ns");
 }
 
-// How far the totals may differ by chance. It goes by the steadier run, as a new straggler would
-// otherwise excuse itself.
-double noise_ns(const Match& match) {
+// Of the logarithm of the two totals' ratio, or of the medians', per unit of the tasks' variation.
+double standard_error(const Match& match) {
+  return std::sqrt(1 / std::max(1.0, match.base->number("count")) +
+                   1 / std::max(1.0, match.now->number("count")));
+}
+
+// It goes by the steadier run, as a new straggler would otherwise excuse itself.
+bool total_is_beyond_spread(const Match& match) {
   const auto before = variation_of(*match.base);
   const auto after = variation_of(*match.now);
   const double variation =
       std::min(before.value_or(after.value_or(0)), after.value_or(before.value_or(0)));
-  double variance = 0;
+  const double change =
+      std::abs(std::log(Match::total_of(match.now) / Match::total_of(match.base)));
+  return change >
+         std::min(least_deviations * variation * standard_error(match), std::log(surest_ratio));
+}
+
+// A straggler in both runs makes the total's spread wide, and leaves the quartiles alone.
+bool median_is_beyond_spread(const Match& match) {
+  // For normal noise: a median's standard error over the mean's, over the quartiles' distance.
+  constexpr double error_per_quartile_range = 1.253 / 1.349;
+  constexpr double least_tasks = 6;
+  double range = 0;
   for (const Fields* side : {match.base, match.now}) {
-    variance +=
-        std::pow(variation * Match::total_of(side), 2) / std::max(1.0, side->number("count"));
+    if (side->number("count") < least_tasks || side->number("q1_ns") <= 0) return false;
+    range = std::max(range, std::log(side->number("q3_ns") / side->number("q1_ns")));
   }
-  return least_deviations * std::sqrt(variance);
+  const double change = std::log(match.now->number("median_ns") / match.base->number("median_ns"));
+  return (match.change_ns() > 0 ? change : -change) >
+         least_deviations * error_per_quartile_range * range * standard_error(match);
 }
 
 std::string_view verdict_on(const Match& match, double least_change, double all_ns) {
@@ -98,8 +67,11 @@ std::string_view verdict_on(const Match& match, double least_change, double all_
   if (!match.now) return "removed";
   if (is_null((*match.base)["total_ns"]) || is_null((*match.now)["total_ns"])) return "same";
   const double size_ns = std::abs(match.change_ns());
-  if (size_ns <= noise_ns(match) || size_ns < std::min(hiccup_ns, all_ns * hiccup_share) ||
-      size_ns < least_change * Match::total_of(match.base)) {
+  const bool shows_spread = match.base->number("count") > 2 && match.now->number("count") > 2;
+  if (size_ns == 0 ||
+      size_ns < std::min(shows_spread ? hiccup_ns : lone_hiccup_ns, all_ns * hiccup_share) ||
+      size_ns < least_change * Match::total_of(match.base) ||
+      !(total_is_beyond_spread(match) || median_is_beyond_spread(match))) {
     return "same";
   }
   return match.change_ns() > 0 ? "slower" : "faster";

@@ -8,6 +8,7 @@ namespace {
 
 // Plugins cut long messages short, at a place that depends on the numbers before it.
 constexpr std::size_t most_reason_bytes = 200;
+constexpr std::size_t longest_address = 300;
 
 bool is_digit(unsigned char each) { return std::isdigit(each) != 0; }
 bool is_hex_digit(unsigned char each) { return std::isxdigit(each) != 0; }
@@ -19,16 +20,32 @@ std::size_t length_of(std::string_view text, bool (*belongs)(unsigned char)) {
 }
 
 // Of a host's name at the start of `rest`, or 0. It shows by what is around it: "//host",
-// "host/10.0.0.1" as Java writes it, or "a.b.c:80". With fewer dots that last is a file and a line.
+// "host/10.0.0.1" as Java writes it, or "host:7337", unless that is a source file and its line.
 std::size_t host_length(std::string_view before, std::string_view rest) {
-  const std::size_t length = length_of(rest, is_in_host_name);
-  const std::string_view after = rest.substr(length);
-  const auto dots = [](std::string_view text) { return std::ranges::count(text, '.'); };
-  const bool has_number = after.size() > 1 && is_digit(after[1]);
-  const bool has_port = has_number && after[0] == ':' && dots(rest.substr(0, length)) >= 2;
-  const bool has_address = has_number && after[0] == '/' &&
-                           dots(after.substr(1, length_of(after.substr(1), is_in_host_name))) == 3;
-  return before.ends_with("://") || has_port || has_address ? length : 0;
+  const std::string_view name = rest.substr(0, length_of(rest, is_in_host_name));
+  const std::string_view after = rest.substr(name.size());
+  if (before.ends_with("://")) return name.size();
+  if (after.size() < 2 || !is_digit(after[1])) return 0;
+  const std::string_view number = after.substr(1, length_of(after.substr(1), is_in_host_name));
+  if (after[0] == '/') return std::ranges::count(number, '.') == 3 ? name.size() : 0;
+  constexpr std::string_view sources[] = {".java", ".scala", ".py",  ".go", ".rs",
+                                          ".c",    ".cc",    ".cpp", ".cu", ".js"};
+  const bool is_source =
+      std::ranges::any_of(sources, [&](std::string_view each) { return name.ends_with(each); });
+  const bool is_plain_word = name.find_first_of(".-") == std::string_view::npos;
+  return after[0] == ':' && !is_source && (!is_plain_word || length_of(number, is_digit) >= 4)
+             ? name.size()
+             : 0;
+}
+
+// Of an IPv6 address at the start of `rest`, or 0.
+std::size_t ipv6_length(std::string_view rest) {
+  const std::string_view address = rest.substr(
+      0, length_of(rest, [](unsigned char each) { return is_hex_digit(each) || each == ':'; }));
+  const bool is_whole = address.size() == rest.size() || !is_in_word(rest[address.size()]);
+  return is_whole && std::ranges::count(address, ':') >= 2 && std::ranges::any_of(address, is_digit)
+             ? address.size()
+             : 0;
 }
 
 // Hexadecimal without a digit shows by its length, or as a part of a UUID or a hashed path.
@@ -65,14 +82,18 @@ std::string reason_of_message(std::string_view message) {
     const bool within_character = first >> 6U == 0b10U;
     if (reason.size() >= most_reason_bytes && !within_character) return reason + "...";
     std::size_t length = length_of(rest, is_in_word);
-    if (length == 0) {
+    if (const std::size_t address = ipv6_length(rest.substr(0, longest_address)); address > 0) {
+      length = address;
+      append_mark(reason);
+    } else if (length == 0) {
       length = 1;
       if (first > ' ') {
         reason += rest.front();
       } else if (!reason.empty() && !reason.ends_with(' ')) {
         reason += ' ';
       }
-    } else if (const std::size_t host = host_length(reason, rest); host > 0) {
+    } else if (const std::size_t host = host_length(reason, rest.substr(0, longest_address));
+               host > 0) {
       length = host;
       append_mark(reason);
     } else if (is_number(rest.substr(0, length), reason, rest.substr(length))) {

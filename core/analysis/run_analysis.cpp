@@ -84,9 +84,9 @@ Tally tally_of(const Totals& totals) {
   return {totals.count, totals.failed, totals.total_ns, totals.core_ns};
 }
 
-RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned threads)
-    : run(analysed), options(chosen), task_kind_(run.names.find("task")) {
-  group_tasks(threads);
+RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads)
+    : run(analysed), options(chosen), threads(allowed_threads), task_kind_(run.names.find("task")) {
+  group_tasks();
   std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
     return costlier(run.names, a.tally.total_ns, a.name, b.tally.total_ns, b.name);
   });
@@ -99,7 +99,7 @@ RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsig
   if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
 }
 
-void RunAnalysis::group_tasks(unsigned threads) {
+void RunAnalysis::group_tasks() {
   // More would take more memory, where there are many groups, than they save time.
   constexpr unsigned most_groupings = 8;
   std::vector<Grouping> groupings(std::min(threads, most_groupings));

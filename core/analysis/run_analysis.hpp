@@ -29,10 +29,11 @@ struct Extent {
 // What the common reports of one run share. Threads may share it too.
 class RunAnalysis {
  public:
-  RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned threads);
+  RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads);
 
   const Run& run;
   const ReportOptions& options;
+  const unsigned threads;
 
   bool is_task(const Event& event) const { return event.kind == task_kind_; }
   bool is_task(std::size_t row) const { return run.events.kind(row) == task_kind_; }
@@ -46,7 +47,7 @@ class RunAnalysis {
   bool overflowed() const { return overflowed_; }
 
  private:
-  void group_tasks(unsigned threads);
+  void group_tasks();
 
   Name task_kind_;
   std::vector<TaskGroup> task_groups_;

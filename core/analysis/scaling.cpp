@@ -11,6 +11,7 @@ namespace {
 
 struct Attempt : Period {
   bool is_cold = false;  // no task of the run had ended on its resource
+  double size = 0;       // of its data
   double warm_ns = 0;    // its length without warming up
 };
 
@@ -26,12 +27,17 @@ struct Batch {
 
 // The first tasks of a process load its code. On fewer slots, fewer would have to.
 void separate_warm_up(Batch& batch) {
-  std::vector<double> cold, warm;
-  for (const Attempt& task : batch.tasks) (task.is_cold ? cold : warm).push_back(task.warm_ns);
+  std::vector<double> cold, warm, cold_sizes, warm_sizes;
+  for (const Attempt& task : batch.tasks) {
+    (task.is_cold ? cold : warm).push_back(task.warm_ns);
+    (task.is_cold ? cold_sizes : warm_sizes).push_back(task.size);
+  }
   if (cold.size() < 2 || warm.size() < 2) return;
+  // Schedulers often start the largest first.
+  constexpr double like_size_ratio = 1.2;
+  if (median_of(cold_sizes) > median_of(warm_sizes) * like_size_ratio) return;
   // Their own work differs too, so it is only what even the quickest of them took more.
-  batch.warm_up_ns = std::clamp(std::ranges::min(cold) - percentiles(std::span(warm), {50})[0], 0.0,
-                                longest_warm_up_ns);
+  batch.warm_up_ns = std::clamp(std::ranges::min(cold) - median_of(warm), 0.0, longest_warm_up_ns);
   for (Attempt& task : batch.tasks) task.warm_ns -= task.is_cold ? batch.warm_up_ns : 0;
 }
 
@@ -42,19 +48,25 @@ std::vector<Batch> batches_of(const RunAnalysis& analysis) {
     for (std::size_t row = 0; row < run.events.size(); ++row) {
       const Event event = run.events[row];
       if (const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt)
-        visit(event, *period);
+        visit(event, *period, row);
     }
   };
   std::vector<std::int64_t> first_ends_ns(run.names.size(), INT64_MAX);
-  for_each_task([&](const Event& task, Period period) {
+  for_each_task([&](const Event& task, Period period, std::size_t) {
     first_ends_ns[task.resource] = std::min(first_ends_ns[task.resource], period.end_ns);
   });
   std::unordered_map<Name, std::vector<Attempt>> by_group;
-  for_each_task([&](const Event& task, Period period) {
+  const std::array size_metrics{run.known_metric("bytes_read", "bytes"),
+                                run.known_metric("records_read", "count")};
+  for_each_task([&](const Event& task, Period period, std::size_t row) {
+    double size = 0;
+    for (const auto metric : size_metrics)
+      size += metric ? number_of(run.measure(row, *metric)).value_or(0) : 0;
     // A slot is often given away just before its last task's end is noted.
     const bool is_cold =
         Wide{period.start_ns} + period.length_ns() / 10 <= first_ends_ns[task.resource];
-    by_group[task.group].push_back({period, is_cold, static_cast<double>(period.length_ns())});
+    by_group[task.group].push_back(
+        {period, is_cold, size, static_cast<double>(period.length_ns())});
   });
   std::vector<Batch> batches;
   for (auto& [name, tasks] : by_group) {
@@ -86,7 +98,7 @@ class Schedule {
     std::ranges::sort(by_end, {}, [&](std::size_t i) { return end_of(i); });
 
     auto ended = by_end.begin();
-    for (std::size_t i = 0; i < batches.size(); ++i) {
+    for (std::size_t i = 0; i < by_end.size(); ++i) {
       for (; ended != by_end.end() && has_ended_before(*ended, i); ++ended) note_end(*ended);
       follow_predecessors(i, analysis.run.group(batches[i].name).inputs);
       const std::int64_t free_ns = last_ended_ ? end_of(*last_ended_).first : whole_run.start_ns;
@@ -112,7 +124,7 @@ class Schedule {
 
   void note_end(std::size_t number) {
     // Batches that were submitted with no end between them follow the same ones.
-    if (std::exchange(were_followed_, false)) loose_ends_.clear();
+    if (std::exchange(junction_, std::nullopt)) loose_ends_.clear();
     loose_ends_.insert(number);
     last_ended_ = number;
   }
@@ -127,9 +139,13 @@ class Schedule {
     if (last_ended_ && followed.contains(*last_ended_)) {
       for (const std::size_t input : followed) loose_ends_.erase(input);
     } else if (last_ended_) {
-      followed.insert(*last_ended_);
-      followed.insert(loose_ends_.begin(), loose_ends_.end());
-      were_followed_ = true;
+      if (!junction_) {
+        loose_ends_.insert(*last_ended_);
+        junction_ = batches.size();
+        batches.push_back({.awaited = loose_ends_.size()});
+        for (const std::size_t each : loose_ends_) batches[each].followers.push_back(*junction_);
+      }
+      followed.insert(*junction_);
     }
     for (const std::size_t each : followed) batches[each].followers.push_back(follower);
     batches[follower].awaited = followed.size();
@@ -138,7 +154,8 @@ class Schedule {
   std::unordered_map<Name, std::size_t> numbers_;
   std::optional<std::size_t> last_ended_;
   std::set<std::size_t> loose_ends_;
-  bool were_followed_ = false;  // the loose ends
+  // A batch without tasks that follows the loose ends, so that many can follow many.
+  std::optional<std::size_t> junction_;
 };
 
 class Replay {
@@ -148,9 +165,13 @@ class Replay {
     for (const Batch& batch : schedule.batches) states_.push_back({batch.awaited});
   }
 
-  double wall_ns() && {
+  struct Times {
+    double wall_ns, work_ns;
+  };
+
+  Times run() && {
     for (std::size_t i = 0; i < states_.size(); ++i) {
-      if (states_[i].awaited == 0) make_ready(i);
+      if (schedule_.batches[i].awaited == 0) make_ready(i);
     }
     while (!agenda_.empty()) {
       const auto [time_ns, is_task_end, number] = agenda_.top();
@@ -159,7 +180,7 @@ class Replay {
       is_task_end ? end_task(number) : void(ready_.insert(number));
       start_tasks();
     }
-    return now_ns_ + schedule_.ending_ns;
+    return {now_ns_ + schedule_.ending_ns, work_ns_};
   }
 
  private:
@@ -170,12 +191,17 @@ class Replay {
   using Entry = std::tuple<double, bool, std::size_t>;
 
   void make_ready(std::size_t number) {
+    if (schedule_.batches[number].tasks.empty()) return release_followers(number);
     agenda_.emplace(now_ns_ + schedule_.batches[number].pause_ns, false, number);
   }
 
   void end_task(std::size_t number) {
     ++free_slots_;
-    if (++states_[number].ended < schedule_.batches[number].tasks.size()) return;
+    if (++states_[number].ended == schedule_.batches[number].tasks.size())
+      release_followers(number);
+  }
+
+  void release_followers(std::size_t number) {
     for (const std::size_t each : schedule_.batches[number].followers) {
       if (--states_[each].awaited == 0) make_ready(each);
     }
@@ -187,7 +213,9 @@ class Replay {
       const Batch& batch = schedule_.batches[number];
       std::size_t& started = states_[number].started;
       const double warm_up_ns = std::cmp_less(started, slots_) ? batch.warm_up_ns : 0;
-      agenda_.emplace(now_ns_ + warm_up_ns + batch.tasks[started++].warm_ns, true, number);
+      const double length_ns = warm_up_ns + batch.tasks[started++].warm_ns;
+      work_ns_ += length_ns;
+      agenda_.emplace(now_ns_ + length_ns, true, number);
       if (started == batch.tasks.size()) ready_.erase(ready_.begin());
     }
   }
@@ -199,6 +227,7 @@ class Replay {
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> agenda_;
   std::set<std::size_t> ready_;
   double now_ns_ = 0;
+  double work_ns_ = 0;
 };
 
 std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorded) {
@@ -217,10 +246,6 @@ TableBuilder scaling_report(RunAnalysis& analysis) {
   const Extent extent = analysis.extent();
   const Schedule schedule(
       analysis, {saturated(*extent.start_ns), saturated(*extent.start_ns + *extent.wall_ns)});
-  double work_ns = 0;
-  for (const Batch& batch : schedule.batches) {
-    for (const Attempt& task : batch.tasks) work_ns += static_cast<double>(task.length_ns());
-  }
   const double recorded = held_slots(analysis.run).peak();
 
   TableBuilder table({count_column("slots"),
@@ -230,7 +255,7 @@ TableBuilder scaling_report(RunAnalysis& analysis) {
                       ratio_column("of_recorded_wall"),
                       {"as_run", Type::boolean}});
   for (const std::int64_t slots : slots_to_try(analysis.options, recorded)) {
-    const double wall_ns = Replay(schedule, slots).wall_ns();
+    const auto [wall_ns, work_ns] = Replay(schedule, slots).run();
     const double held_ns = wall_ns * static_cast<double>(slots);
     table.add({slots, whole(wall_ns), held_ns / ns_per_hour, work_ns / held_ns,
                ratio(whole(wall_ns), extent.wall_ns), slots == whole(recorded)});

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "events.hpp"
 
@@ -96,6 +97,11 @@ std::array<T, N> percentiles(std::span<T> values, const int (&percents)[N]) {
   };
   settle(settle, 0, N, values.begin(), values.end());
   return found;
+}
+
+// The element at rank ceil(n / 2). It reorders the values, of which there is at least one.
+inline double median_of(std::vector<double>& values) {
+  return percentiles(std::span(values), {50})[0];
 }
 
 // To the nearest whole number, halves up. The total is not negative.

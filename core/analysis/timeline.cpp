@@ -15,11 +15,27 @@ std::optional<Period> period_of(const Tally& tally) {
   return Period{saturated(*tally.start_ns), saturated(*tally.end_ns)};
 }
 
+void Coverage::add_apart(Period period) {
+  constexpr std::size_t least_settled = 256;
+  const auto around = std::ranges::lower_bound(settled_, period.end_ns, {}, &Period::end_ns);
+  if (around != settled_.end() && around->start_ns <= period.start_ns) return;
+  pending_.push_back(period);
+  if (pending_.size() > std::max(settled_.size(), least_settled)) settle();
+}
+
+void Coverage::settle() {
+  pending_.insert(pending_.end(), settled_.begin(), settled_.end());
+  std::ranges::sort(pending_, {}, &Period::start_ns);
+  settled_.clear();
+  for (const Period period : pending_) {
+    if (settled_.empty() || !joins(settled_.back(), period)) settled_.push_back(period);
+  }
+  pending_.clear();
+}
+
 std::vector<Period> Coverage::finish() && {
-  std::vector<Period> unordered = std::exchange(periods_, {});
-  std::ranges::sort(unordered, {}, &Period::start_ns);
-  for (const Period period : unordered) add(period);
-  return std::move(periods_);
+  settle();
+  return std::move(settled_);
 }
 
 std::int64_t covered_ns(const std::vector<Period>& coverage, Period period) {

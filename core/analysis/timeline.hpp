@@ -35,26 +35,35 @@ inline std::optional<Period> period_of(const Event& event) {
 }
 std::optional<Period> period_of(const Tally& tally);
 
-// The union of periods. Those that come nearly in order take no room and need no sorting.
+// The union of periods. Those that it covers already take no room and need no sorting.
 class Coverage {
  public:
   // Gaps up to this long count as covered.
   explicit Coverage(std::int64_t tolerance_ns = 0) : tolerance_ns_(tolerance_ns) {}
 
   void add(Period period) {
-    if (periods_.empty() || Wide{period.start_ns} - periods_.back().end_ns > tolerance_ns_ ||
-        Wide{periods_.back().start_ns} - period.end_ns > tolerance_ns_) {
-      return periods_.push_back(period);
-    }
-    Period& last = periods_.back();
-    last = {std::min(last.start_ns, period.start_ns), std::max(last.end_ns, period.end_ns)};
+    if (!pending_.empty() && joins(pending_.back(), period)) return;
+    add_apart(period);
   }
   // Disjoint, and in order.
   std::vector<Period> finish() &&;
 
  private:
+  // Widens `known` to hold the period, unless they lie apart.
+  bool joins(Period& known, Period period) const {
+    if (Wide{period.start_ns} - known.end_ns > tolerance_ns_ ||
+        Wide{known.start_ns} - period.end_ns > tolerance_ns_) {
+      return false;
+    }
+    known = {std::min(known.start_ns, period.start_ns), std::max(known.end_ns, period.end_ns)};
+    return true;
+  }
+  void add_apart(Period period);
+  void settle();
+
   std::int64_t tolerance_ns_;
-  std::vector<Period> periods_;
+  std::vector<Period> settled_;  // disjoint, and in order
+  std::vector<Period> pending_;
 };
 
 // How much of `period` the finished coverage covers.

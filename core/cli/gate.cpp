@@ -35,6 +35,8 @@ void object_to_slowdowns(const Result& result, double slowdown, Words& objection
   if (run.info.outcome == Outcome::failed && result.base->outcome != Outcome::failed) {
     objections.push_back(flag + ": the new run failed");
   }
+  if (!run.info.complete && result.base->complete)
+    objections.push_back(flag + ": the new input is incomplete");
   Words slower;
   for (const Fields& each : rows_of(*find_named(run.reports, "changes"))) {
     const double base_ns = each.number("base_total_ns");

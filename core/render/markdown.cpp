@@ -83,6 +83,9 @@ void render_digest_markdown(const Digest& digest, const Style& /*style*/, Output
 void render_markdown(const Result& result, const Style& /*style*/, Output& out) {
   for (const RunResult& run : result.runs) {
     if (&run != result.runs.data()) out.write("\n");
+    if (const std::string failure = failure_sentence(run.info, {}); !failure.empty()) {
+      out.write("**" + literal(failure) + "**\n\n");
+    }
     out.write(fmt::format("# {} ({})\n", literal(printable(run.label)), literal(run.info.plugin)));
     for (const std::string& warning : run.warnings) {
       out.write(fmt::format("\n> Warning: {}\n", literal(printable(warning))));

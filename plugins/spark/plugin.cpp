@@ -70,6 +70,8 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
       Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
       read_application(stream, request, app, *run);
       describe_run(app, log.input, *run);
+      // Where parts are gone, a gap may be only in the log.
+      if (std::ranges::any_of(log.remarks, &Log::Remark::incomplete)) run->waive_rule("idle");
       for (const View* view : request.history_views) write_table(*view, {&app, 1}, *run);
       if (!request.options.combined) {
         write_views(request, apps, *run);

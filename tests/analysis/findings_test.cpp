@@ -124,6 +124,55 @@ BOOST_AUTO_TEST_CASE(a_host_whose_resources_are_all_slow_is_one_finding) {
   BOOST_TEST(report("findings", "kind resource") == "slow_resource host 2;");
 }
 
+BOOST_AUTO_TEST_CASE(a_host_is_slow_even_if_each_of_its_resources_ran_too_few_tasks_to_tell) {
+  pool({3, 3, 3, 3, 30, 30});
+  for (const char* resource : {"r4", "r5"}) run.resources[name(resource)].parent = name("host");
+  BOOST_TEST(report("findings", "kind resource") == "slow_resource host;");
+}
+
+BOOST_AUTO_TEST_CASE(a_resource_that_is_slow_in_one_group_alone_is_named) {
+  pool({3, 3, 3, 15});
+  for (int i = 0; i < 80; ++i)
+    timed("before", -60 + 3 * std::floor(i / 4.0), 3, "r" + std::to_string(i % 4));
+  BOOST_TEST(report("findings", "kind resource") == "slow_resource r3;");
+}
+
+BOOST_AUTO_TEST_CASE(tiny_tasks_do_not_hide_a_straggler) {
+  for (int i = 0; i < 2000; ++i) {
+    timed("g", 0.01 * i, i == 1990 ? 200 : 0.2);
+    measure("setup_time", "ns", 0.18e9);
+  }
+  BOOST_TEST(report("findings", "kind severity") == "skew critical;tiny_tasks info;");
+}
+
+BOOST_AUTO_TEST_CASE(a_little_more_data_does_not_explain_a_straggler) {
+  straggler(10, 21);
+  BOOST_TEST(has(evidence(), R"("cause": "only_slow")"));
+}
+
+BOOST_AUTO_TEST_CASE(the_cores_to_request_cover_the_few_tasks_that_use_them) {
+  for (int i = 0; i < 100; ++i) {
+    timed("g", 0, 100);
+    measure("requested_cores", "cores", 16);
+    measure("cpu_time", "ns", i < 3 ? 1550e9 : 100e9);
+  }
+  BOOST_TEST(summary() == "");
+}
+
+BOOST_AUTO_TEST_CASE(short_gaps_add_up_and_a_brief_peak_of_slots_does_not_dwarf_them) {
+  hold("r", 8, 100);
+  run.resources[name("burst")] = {.slots = 80, .start_ns = 0, .end_ns = ns(1)};
+  for (int i = 0; i < 100; ++i) timed("g" + std::to_string(i), i, 0.1);
+  BOOST_TEST(report("findings", "kind severity") == "idle critical;");
+}
+
+BOOST_AUTO_TEST_CASE(a_brief_failure_does_not_hide_idle_slots) {
+  hold("r", 16, 600);
+  timed("g", 0, 0.1, "r", {.status = Status::failed});
+  timed("g", 0, 600);
+  BOOST_TEST(report("findings", "kind severity") == "idle critical;failures info;");
+}
+
 BOOST_AUTO_TEST_CASE(a_resource_that_joins_late_may_warm_up) {
   pool({3, 3, 3});
   for (int slot = 0; slot < 8; ++slot) timed("g", 50, 7, "late");
@@ -202,7 +251,7 @@ BOOST_AUTO_TEST_CASE(a_gap_costs_what_is_beyond_planning) {
   hold("r", 1, 100);
   timed("a", 0, 10);
   timed("b", 90, 10);
-  BOOST_TEST(summary() == "idle critical - - 79000000000;");
+  BOOST_TEST(summary() == "idle critical - - 79750000000;");
   BOOST_TEST(has(findings()[0].message, "No task ran for 1m 20s"));
 }
 

@@ -39,6 +39,8 @@ BOOST_AUTO_TEST_CASE(reasons_that_differ_in_numbers_and_addresses_are_one) {
       {"machine https://alpha:443/ stopped", "machine https://10.1.2.3:1/ stopped"},
       {"no blockmgr-86c34f9c-8de4-4c56-ad4e-5182be986280/2d/x",
        "no blockmgr-0ddba11a-beef-4c56-ffff-5182be986280/ab/x"},
+      {"refused: worker-a:7337", "refused: node-east.corp:80"},
+      {"no route to [fe80::abcd:1]", "no route to [2001:db8:0:0:ab:cd:ef:f]"},
       {"node7 is  down\n", "node112 is down"}};
   for (const auto& [one, other] : alike)
     BOOST_TEST(reason_of_message(one) == reason_of_message(other));
@@ -61,6 +63,20 @@ BOOST_AUTO_TEST_CASE(failures_are_counted_by_reason_and_each_once) {
                   .reason = name("crash")});
   BOOST_TEST(in_seconds("failures", "reason count lost_ns example") ==
              "code # 2 5 code 1;crash 1 - crash;");
+}
+
+BOOST_AUTO_TEST_CASE(a_coverage_is_the_union_of_periods_in_any_order) {
+  std::mt19937 random(1);
+  std::vector<bool> covered(20'010);
+  Coverage coverage;
+  for (int i = 0; i < 5000; ++i) {
+    const auto start = static_cast<std::int64_t>(random() % 20'000);
+    const auto length = static_cast<std::int64_t>(random() % 10);
+    coverage.add({start, start + length});
+    std::fill_n(covered.begin() + start, length, true);
+  }
+  BOOST_TEST(covered_ns(std::move(coverage).finish(), {500, 19'000}) ==
+             std::count(covered.begin() + 500, covered.begin() + 19'000, true));
 }
 
 BOOST_AUTO_TEST_CASE(the_critical_path_follows_dependencies_and_tells_wait_from_work) {
@@ -153,6 +169,16 @@ BOOST_AUTO_TEST_CASE(in_a_replay_each_slot_warms_up_once) {
   for (int i = 0; i < 4; ++i) timed("g", 5, 2);
   options.slots = {1, 4, 8};
   BOOST_TEST(in_seconds("scaling", "wall_ns") == "19;7;5;");
+}
+
+BOOST_AUTO_TEST_CASE(larger_tasks_that_came_first_are_no_warm_up) {
+  hold("r", 4, 7);
+  for (int i = 0; i < 8; ++i) {
+    timed("g", i < 4 ? 0 : 5, i < 4 ? 5 : 2);
+    measure("records_read", "count", i < 4 ? 500 : 200);
+  }
+  options.slots = {1};
+  BOOST_TEST(in_seconds("scaling", "wall_ns utilization") == "28 1.0;");
 }
 
 BOOST_AUTO_TEST_CASE(what_is_not_recorded_is_not_guessed) {

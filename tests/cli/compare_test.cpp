@@ -59,6 +59,25 @@ BOOST_AUTO_TEST_CASE(a_new_straggler_does_not_excuse_itself) {
   BOOST_TEST(verdict({10, 11, 10, 9, 10, 10}, {10, 11, 10, 9, 10, 90}) == "slower\n");
 }
 
+BOOST_AUTO_TEST_CASE(an_old_straggler_does_not_hide_a_regression) {
+  BOOST_TEST(verdict({10, 11, 10, 9, 10, 10, 10, 300}, {20, 22, 20, 18, 20, 20, 20, 600}) ==
+             "slower\n");
+  BOOST_TEST(verdict({10, 11, 10, 9, 10, 10, 10, 300}, {10, 11, 10, 9, 10, 10, 10, 3000}) ==
+             "slower\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_hiccup_of_one_short_task_is_noise) {
+  trace("base", {{"main", {900, 900}}, {"last", {3}}});
+  trace("new", {{"main", {900, 900}}, {"last", {5}}});
+  BOOST_TEST(quiet("analyzer compare base new --fail-on=10%").starts_with("No group changed"));
+}
+
+BOOST_AUTO_TEST_CASE(a_new_input_that_is_cut_off_does_not_pass) {
+  out("head -c 6000 $BIGSLICE > cut");
+  BOOST_TEST(
+      has(err(3, "analyzer compare $BIGSLICE cut --fail-on=10%"), "the new input is incomplete"));
+}
+
 BOOST_AUTO_TEST_CASE(the_gate_fails_on_a_regression_of_its_size) {
   verdict({100, 100}, {125, 125});
   BOOST_TEST(has(err(3, "analyzer compare base new --fail-on=25% --limit=0"), "g got slower"));

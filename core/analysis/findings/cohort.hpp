@@ -8,6 +8,24 @@
 
 namespace analyzer {
 
+inline std::int64_t end_after(std::int64_t start_ns, double duration_ns) {
+  return saturated(Wide{start_ns} + static_cast<std::int64_t>(std::min(duration_ns, 9e18)));
+}
+
+// What the rules read of every task. A group's rows lie all over the run's columns, and fetching
+// these from there for each rule would take longer than all the rules.
+struct Sample {
+  static constexpr std::int64_t no_start = INT64_MAX;
+
+  std::int64_t start_ns;
+  double duration_ns;
+  std::uint32_t row;
+  Name resource : 31;
+  bool in_first_wave : 1;
+
+  std::int64_t end_ns() const { return end_after(start_ns, duration_ns); }
+};
+
 // The tasks of one group that ended well. Any other was cut short or hung, and a member of a
 // collective lasts as long as it waits for the others.
 struct Cohort {
@@ -17,7 +35,7 @@ struct Cohort {
   };
 
   const TaskGroup* group = nullptr;
-  std::span<const std::uint32_t> rows;
+  std::span<Sample> tasks;  // by row
   double total_ns = 0;
   double q1_ns = 0, median_ns = 0, q3_ns = 0;
   // The medians of the tasks that started on their resource before any of the group had ended
@@ -31,7 +49,6 @@ class Cohorts {
   explicit Cohorts(const RunAnalysis& analysis);
 
   const std::vector<Cohort>& all() const { return cohorts_; }
-  bool in_first_wave(std::size_t row) const { return in_first_wave_[row] != 0; }
   double duration_ns(std::size_t row) const {
     return static_cast<double>(run_.events[row].duration_ns.value_or(0));
   }
@@ -47,20 +64,13 @@ class Cohorts {
   std::optional<Load> load_of(const Cohort& cohort, std::size_t row) const;
 
  private:
-  void mark_first_wave(const Cohort& cohort, std::vector<std::int64_t>& first_ends_ns);
   void measure(Cohort& cohort) const;
 
   const Run& run_;
-  PlainVector<std::uint32_t> rows_;
-  std::vector<std::uint8_t> in_first_wave_;  // by row
+  PlainVector<Sample> samples_;
   std::vector<MetricId> size_metrics_;
   std::optional<MetricId> records_written_;
   std::vector<Cohort> cohorts_;
 };
-
-// The element at rank ceil(n / 2). It reorders the values, of which there is at least one.
-inline double median_of(std::vector<double>& values) {
-  return percentiles(std::span(values), {50})[0];
-}
 
 }  // namespace analyzer

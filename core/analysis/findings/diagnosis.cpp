@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "parallel.hpp"
 #include "subject.hpp"
 #include "words.hpp"
 
@@ -101,7 +102,12 @@ Severity severity_of(const Rule& rule, const Finding& finding) {
 }  // namespace
 
 std::vector<Finding> diagnose(const RunAnalysis& analysis) {
-  Subject subject(analysis);
+  std::optional<Cohorts> cohorts;
+  std::vector<Period> busy;
+  parallel_for(2, analysis.threads, [&](std::size_t job) {
+    job == 0 ? void(cohorts.emplace(analysis)) : void(busy = busy_periods(analysis));
+  });
+  Subject subject(analysis, *cohorts, std::move(busy));
   Findings all;
   for (const Rule& rule : rules) {
     if (contains(analysis.run.waived_rules, rule.kind)) continue;

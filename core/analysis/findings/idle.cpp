@@ -6,27 +6,12 @@ namespace {
 
 // Every program takes a while to start, and to plan its next step.
 constexpr std::int64_t start_up_ns = 10'000'000'000;
-constexpr std::int64_t planning_ns = 1'000'000'000;
+constexpr std::int64_t planning_ns = 250'000'000;
 // Shorter tasks cannot be split to any gain, and leave slots empty while they are handed out.
 constexpr double least_divisible_task_ns = 2e9;
 constexpr double most_idle_use = 0.5;
-
-std::vector<Period> busy_periods(const Subject& subject) {
-  const Events& events = subject.run.events;
-  Coverage coverage(planning_ns);
-  for (std::size_t row = 0; row < events.size(); ++row) {
-    const Event event = events[row];
-    // Work of any kind counts, but not a process that only holds the tasks.
-    if (!subject.analysis.is_task(event) && event.group == no_name) continue;
-    // One that never ended ran for all that is known.
-    if (event.status == Status::unfinished && event.start_ns && !event.duration_ns) {
-      coverage.add({*event.start_ns, INT64_MAX});
-    } else if (const auto period = period_of(event)) {
-      coverage.add(*period);
-    }
-  }
-  return std::move(coverage).finish();
-}
+// Of a group's time, in tasks that ended well.
+constexpr double least_sound_share = 0.95;
 
 struct Gap {
   Period period;
@@ -57,14 +42,17 @@ std::optional<Finding> of_gaps(const Subject& subject, const Level& held,
   const Extent extent = subject.analysis.extent();
   const std::vector<Gap> gaps = gaps_of(extent, held, busy);
   if (gaps.empty()) return {};
+  // Slots that were given back cost nothing, and those that were held only briefly count little.
+  const double usually_held =
+      held.mean({saturated(*extent.start_ns), saturated(*extent.start_ns + *extent.wall_ns)});
   double cost_ns = 0, idle_ns = 0, slot_ns = 0;
   Period longest;
   for (const Gap& gap : gaps) {
     idle_ns += static_cast<double>(gap.period.length_ns());
     slot_ns += held.area(gap.period);
-    // Slots that were given back cost nothing.
-    cost_ns += held.peak() > 0 ? held.area(gap.excess()) / held.peak()
-                               : static_cast<double>(gap.excess().length_ns());
+    const double weight =
+        usually_held > 0 ? std::min(1.0, held.mean(gap.excess()) / usually_held) : 1;
+    cost_ns += weight * static_cast<double>(gap.excess().length_ns());
     if (gap.period.length_ns() > longest.length_ns()) longest = gap.period;
   }
 
@@ -137,10 +125,28 @@ std::optional<Finding> of_empty_slots(const Subject& subject, const Capacity& ca
 
 }  // namespace
 
+std::vector<Period> busy_periods(const RunAnalysis& analysis) {
+  if (!why_no_timeline(analysis.run).empty()) return {};
+  const Events& events = analysis.run.events;
+  Coverage coverage(planning_ns);
+  for (std::size_t row = 0; row < events.size(); ++row) {
+    const Event event = events[row];
+    // Work of any kind counts, but not a process that only holds the tasks.
+    if (!analysis.is_task(event) && event.group == no_name) continue;
+    // One that never ended ran for all that is known.
+    if (event.status == Status::unfinished && event.start_ns && !event.duration_ns) {
+      coverage.add({*event.start_ns, INT64_MAX});
+    } else if (const auto period = period_of(event)) {
+      coverage.add(*period);
+    }
+  }
+  return std::move(coverage).finish();
+}
+
 Findings find_idle(Subject& subject) {
   if (!subject.has_timeline) return {};
   const Level held = held_slots(subject.run, 1);
-  const std::vector<Period> busy = busy_periods(subject);
+  const std::vector<Period>& busy = subject.busy;
   Findings findings;
   if (auto gaps = of_gaps(subject, held, busy)) findings.push_back(std::move(*gaps));
 
@@ -154,7 +160,8 @@ Findings find_idle(Subject& subject) {
   for (const Cohort& cohort : subject.cohorts.all()) {
     // Slots also stand empty behind a straggler or a retry, and beside tasks that never ended.
     const Name name = cohort.group->name;
-    if (subject.explained_groups.contains(name) || cohort.group->tally.failed > 0 ||
+    if (subject.explained_groups.contains(name) ||
+        cohort.total_ns < real_of(cohort.group->tally.total_ns) * least_sound_share ||
         subject.run.group(name).status != Status::ok) {
       continue;
     }

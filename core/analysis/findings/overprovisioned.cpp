@@ -7,6 +7,9 @@ namespace analyzer {
 namespace {
 
 constexpr double most_core_use = 0.4;
+// Fewer tasks are evidence only if they lasted, as a short one is mostly starting.
+constexpr std::int64_t least_reservations = 3;
+constexpr double least_lone_reservation_ns = 60e9;
 // Accounting is never exact: a task that used 1.05 cores needs one.
 constexpr double core_tolerance = 0.1;
 constexpr double memory_headroom = 1.25;
@@ -55,14 +58,19 @@ std::vector<Reservation> core_reservations(const Subject& subject) {
   const auto cpu_time = subject.run.known_metric("cpu_time", "ns");
   if (!requested || !cpu_time) return {};
   std::vector<Reservation> found;
-  for (const Bearers& bearers : bearers_of_both(subject, *requested, *cpu_time)) {
+  for (Bearers& bearers : bearers_of_both(subject, *requested, *cpu_time)) {
+    std::erase_if(bearers.rows,
+                  [&](std::uint32_t row) { return subject.cohorts.figure(row, *requested) <= 1; });
+    if (bearers.rows.empty()) continue;
     Reservation& reservation = found.emplace_back(reservation_of(subject, bearers, *requested));
-    std::vector<double> used;
+    const double mean_ns = reservation.duration_ns / static_cast<double>(reservation.count);
     for (const std::uint32_t row : bearers.rows) {
-      reservation.cpu_ns += subject.cohorts.figure(row, *cpu_time);
-      used.push_back(subject.cohorts.figure(row, *cpu_time) / subject.cohorts.duration_ns(row));
+      const double cpu_ns = subject.cohorts.figure(row, *cpu_time);
+      reservation.cpu_ns += cpu_ns;
+      // A burst in a short task may as well last as long as the usual one.
+      reservation.peak = std::max(reservation.peak,
+                                  cpu_ns / std::max(subject.cohorts.duration_ns(row), mean_ns / 2));
     }
-    reservation.peak = percentiles(std::span(used), {95})[0];
   }
   // Of a group with totals alone, the mean use must do.
   for (const TaskGroup& group : subject.analysis.task_groups()) {
@@ -109,6 +117,7 @@ void add_spare_cores(const Subject& subject, Findings& findings) {
   const double all =
       std::max(all_reserved(reservations), real_of(subject.analysis.all_tasks().core_ns));
   for (const Reservation& each : reservations) {
+    if (each.count < least_reservations && each.duration_ns < least_lone_reservation_ns) continue;
     const double suggested = std::max(1.0, std::ceil(each.peak - core_tolerance));
     if (each.cpu_ns > each.reserved * most_core_use || suggested > each.request() / 2 + 0.01)
       continue;
@@ -122,7 +131,7 @@ void add_spare_cores(const Subject& subject, Findings& findings) {
                         {"events", each.count},
                         {"requested_cores", rounded(each.request())},
                         {"mean_used_cores", rounded(used)},
-                        {"p95_used_cores", rounded(each.peak)},
+                        {"peak_used_cores", rounded(each.peak)},
                         {"suggested_cores", whole(suggested)},
                         {"unused_core_ns", whole(each.reserved - each.cpu_ns)}};
     finding.advice = "Request " + counted(whole(suggested), "core") + ".";

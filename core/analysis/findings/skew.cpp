@@ -29,11 +29,12 @@ std::vector<Overrun> stragglers_of(const Subject& subject, const Cohort& cohort)
                                    cohort.median_ns + least_straggler_excess_ns);
   std::vector<Overrun> stragglers;
   if (static_cast<double>(cohort.group->max_ns.value_or(0)) < least_ns) return stragglers;
-  for (const std::uint32_t row : cohort.rows) {
-    const double duration_ns = cohorts.duration_ns(row);
+  for (const Sample& task : cohort.tasks) {
+    const double duration_ns = task.duration_ns;
+    const std::uint32_t row = task.row;
     if (duration_ns < least_ns || subject.explained_tasks[row]) continue;
     const auto load = cohorts.load_of(cohort, row);
-    const double usual_ns = cohort.median_ns + (cohorts.in_first_wave(row) ? warm_up_ns : 0);
+    const double usual_ns = cohort.median_ns + (task.in_first_wave ? warm_up_ns : 0);
     if (load && load->times_median >= larger_data_ratio) {
       if (duration_ns >= cohort.median_ns * ratio || std::isinf(load->times_median)) {
         stragglers.push_back({row, cohort.median_ns});
@@ -69,25 +70,28 @@ bool explain_by_data(const Subject& subject, const Cohort& cohort, std::size_t r
   finding.evidence.push_back({"longest_" + metric.name, whole(own)});
   finding.evidence.push_back({"median_" + metric.name, whole(load->size.median)});
   const std::string_view verb = metric.name.ends_with("written") ? "wrote" : "read";
+  // Work may grow faster than its data, as in a join, but hardly faster than the square.
+  const double times_longer = subject.cohorts.duration_ns(row) / std::max(cohort.median_ns, 1.0);
+  const bool is_larger = load->times_median >= std::max(larger_data_ratio, std::sqrt(times_longer));
   if (std::isinf(load->times_median)) {
     conclude("others_empty",
              fmt::format(" It read {}, and most other tasks got none.", amount_of(metric, own)),
              "Spread the data over all tasks: there are too few keys, or too few pieces of input.");
-  } else if (load->times_median >= larger_data_ratio) {
+  } else if (is_larger) {
     conclude("larger_data",
              fmt::format(" Its data is larger: it {} {}, and the median task {}.", verb,
                          amount_of(metric, own), amount_of(metric, load->size.median)),
              "Split the largest keys or inputs, so that each task gets a like share.");
   } else {
-    conclude("only_slow", " It had no more data than the others, so it was only slow.",
+    conclude("only_slow", " Its data does not account for that, so it was only slow.",
              "Look for costly records, or a wait on another system; a second copy may be quicker.");
   }
-  return load->times_median >= larger_data_ratio;
+  return is_larger;
 }
 
-// What the stragglers spilled or collected is left out of those findings, so it is told here.
-void add_side_effects(const Subject& subject, const std::vector<Overrun>& stragglers,
-                      Finding& finding) {
+// What they have in common. What they spilled or collected is left out of those findings.
+void add_side_effects(const Subject& subject, const Cohort& cohort,
+                      const std::vector<Overrun>& stragglers, Finding& finding) {
   const auto sum = [&](std::string_view name, std::string_view unit) {
     double total = 0;
     if (const auto metric = subject.run.known_metric(name, unit)) {
@@ -95,6 +99,15 @@ void add_side_effects(const Subject& subject, const std::vector<Overrun>& stragg
     }
     return total;
   };
+  const auto place_of = [&](const Overrun& each) { return subject.run.events[each.row].resource; };
+  const Name place = place_of(stragglers.front());
+  const auto ran_there = std::ranges::count(stragglers, place, place_of);
+  if (place != no_name && ran_there > 1 && ran_there == std::ssize(stragglers) &&
+      std::ranges::any_of(cohort.tasks,
+                          [&](const Sample& task) { return task.resource != place; })) {
+    finding.message += " The slow tasks all ran on " + subject.text(place) + ".";
+    finding.evidence.push_back({"all_ran_on", subject.text(place)});
+  }
   if (const double bytes = sum("spilled_bytes", "bytes"); bytes > 0) {
     finding.message += " The slow tasks spilled " + human_bytes(bytes) + ".";
     finding.evidence.push_back({"spilled_bytes", whole(bytes)});
@@ -117,10 +130,10 @@ Finding describe_stragglers(const Subject& subject, const Cohort& cohort,
   Finding finding;
   finding.message = fmt::format(
       "{} of {} took far longer than the median of {}. The longest{} took {}.",
-      human_count(std::ssize(stragglers)), counted(std::ssize(cohort.rows), "task"),
+      human_count(std::ssize(stragglers)), counted(std::ssize(cohort.tasks), "task"),
       human_duration(cohort.median_ns), has_own_name ? fmt::format(", {},", longest.name) : "",
       human_duration(longest_ns));
-  finding.evidence = {{"tasks", std::ssize(cohort.rows)},
+  finding.evidence = {{"tasks", std::ssize(cohort.tasks)},
                       {"stragglers", std::ssize(stragglers)},
                       {"median_ns", whole(cohort.median_ns)},
                       {"longest_ns", *longest.duration_ns},
@@ -138,7 +151,7 @@ Finding describe_stragglers(const Subject& subject, const Cohort& cohort,
 
 std::optional<Finding> of_skewed_cohort(const Subject& subject, const Cohort& cohort,
                                         const std::vector<Overrun>& stragglers) {
-  const auto count = static_cast<double>(cohort.rows.size());
+  const auto count = static_cast<double>(cohort.tasks.size());
   const double share = static_cast<double>(stragglers.size()) / count;
   const auto duration_of = [&](const Overrun& each) {
     return subject.cohorts.duration_ns(each.row);
@@ -147,7 +160,7 @@ std::optional<Finding> of_skewed_cohort(const Subject& subject, const Cohort& co
   Finding finding = describe_stragglers(subject, cohort, stragglers);
   const bool by_data = explain_by_data(subject, cohort, longest.row, finding);
   if (share > most_stragglers_share && !by_data) return {};
-  add_side_effects(subject, stragglers, finding);
+  add_side_effects(subject, cohort, stragglers, finding);
 
   const double excess_ns = subject.excess_ns(stragglers);
   double cost_ns = subject.delay_ns(cohort, stragglers);
@@ -191,7 +204,7 @@ Findings find_skew(Subject& subject) {
   if (subject.run.info.tasks_nest) return {};
   Findings findings;
   for (const Cohort& cohort : subject.cohorts.all()) {
-    if (cohort.rows.size() < least_skewed_group) continue;
+    if (cohort.tasks.size() < least_skewed_group) continue;
     const std::vector<Overrun> stragglers = stragglers_of(subject, cohort);
     auto finding =
         stragglers.empty() ? std::nullopt : of_skewed_cohort(subject, cohort, stragglers);

@@ -7,6 +7,7 @@ namespace {
 // No log times a spill. So each byte that a task moved is taken to cost the same, and a spilled one
 // moves twice. That overrates a task that mostly computes, hence a least speed, with encoding.
 constexpr double least_spill_bytes_per_ns = 10e6 / 1e9;
+constexpr double least_spill_beside_gc = 0.25;
 
 }  // namespace
 
@@ -25,9 +26,10 @@ Findings find_spill(Subject& subject) {
   for (const Bearers& bearers : subject.bearers_of(*spilled)) {
     if (!bearers.group) continue;
     std::int64_t tasks = 0;
-    double spilled_bytes = 0, read_bytes = 0, lost_ns = 0;
+    double spilled_bytes = 0, read_bytes = 0, lost_ns = 0, gc_ns = 0;
     for (const std::uint32_t row : bearers.rows) {
       read_bytes += figure(row, read);
+      gc_ns += std::min(figure(row, gc_time), subject.cohorts.duration_ns(row));
       const double bytes = figure(row, spilled);
       if (bytes == 0) continue;
       const double other_bytes = std::max(figure(row, read) + figure(row, written), bytes);
@@ -37,10 +39,14 @@ Findings find_spill(Subject& subject) {
       ++tasks;
       spilled_bytes += bytes;
       lost_ns += spill_ns;
-      // The same lack of memory keeps the collector busy.
-      subject.explained_tasks[row] = spill_ns >= figure(row, gc_time);
     }
     if (tasks == 0) continue;
+    // The same lack of memory keeps the collector busy.
+    const bool explains_gc = lost_ns >= gc_ns * least_spill_beside_gc;
+    if (explains_gc) {
+      for (const std::uint32_t row : bearers.rows) subject.explained_tasks[row] = true;
+      lost_ns = std::max(lost_ns, gc_ns);
+    }
     Finding& finding = findings.emplace_back(
         subject.finding(bearers.group->name, subject.cost_ns(*bearers.group, lost_ns)));
     finding.message = fmt::format(
@@ -52,6 +58,7 @@ Findings find_spill(Subject& subject) {
                         {"spilled_bytes", whole(spilled_bytes)},
                         {"read_bytes", whole(read_bytes)},
                         {"lost_ns", whole(lost_ns)}};
+    if (explains_gc && gc_ns > 0) finding.evidence.push_back({"gc_ns", whole(gc_ns)});
     finding.advice = "Split the work into more, smaller tasks, or give each more memory.";
   }
   return findings;

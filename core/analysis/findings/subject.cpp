@@ -16,10 +16,12 @@ double tasks_at_once(const TaskGroup& group, Period span) {
 
 double rounded(double figure) { return std::round(figure * 1000) / 1000; }
 
-Subject::Subject(const RunAnalysis& analysed)
+Subject::Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
+                 std::vector<Period> busy_periods)
     : analysis(analysed),
       run(analysed.run),
-      cohorts(analysed),
+      cohorts(its_cohorts),
+      busy(std::move(busy_periods)),
       has_timeline(why_no_timeline(run).empty()),
       task_ns(real_of(analysed.all_tasks().total_ns)),
       wall_ns(analysed.extent().wall_ns > 0 ? real_of(analysed.extent().wall_ns) : task_ns),
@@ -72,15 +74,14 @@ double Subject::delay_ns(const Cohort& cohort, const std::vector<Overrun>& overr
   }
   Period tail{INT64_MIN, INT64_MIN};
   auto overrun = overruns.begin();
-  for (const std::uint32_t row : cohort.rows) {
-    const bool overran = overrun != overruns.end() && overrun->row == row;
-    const double usual_ns = overran ? overrun++->usual_ns : 0;
-    const auto period = period_of(run.events[row]);
-    if (!period || explained_tasks[row]) continue;
-    tail.end_ns = std::max(tail.end_ns, period->end_ns);
-    tail.start_ns =
-        std::max(tail.start_ns,
-                 overran ? saturated(Wide{period->start_ns} + whole(usual_ns)) : period->end_ns);
+  for (const Sample& task : cohort.tasks) {
+    const bool overran = overrun != overruns.end() && overrun->row == task.row;
+    const double usual_ns = overran ? overrun++->usual_ns : task.duration_ns;
+    if (task.start_ns == Sample::no_start || task.end_ns() <= tail.start_ns ||
+        explained_tasks[task.row])
+      continue;
+    tail.end_ns = std::max(tail.end_ns, task.end_ns());
+    tail.start_ns = std::max(tail.start_ns, end_after(task.start_ns, usual_ns));
   }
   return wall_part_ns(*cohort.group, tail);
 }
@@ -91,10 +92,10 @@ std::vector<Bearers> Subject::bearers_of(MetricId metric) const {
   bool tasks_bear_it = false;
   for (const Cohort& cohort : cohorts.all()) {
     Bearers bearers{cohort.group};
-    for (const std::uint32_t row : cohort.rows) {
-      if (!bears(row)) continue;
+    for (const Sample& task : cohort.tasks) {
+      if (!bears(task.row)) continue;
       tasks_bear_it = true;
-      if (!explained_tasks[row]) bearers.rows.push_back(row);
+      if (!explained_tasks[task.row]) bearers.rows.push_back(task.row);
     }
     if (!bearers.rows.empty()) found.push_back(std::move(bearers));
   }

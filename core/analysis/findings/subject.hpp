@@ -32,11 +32,13 @@ struct Bearers {
 
 class Subject {
  public:
-  explicit Subject(const RunAnalysis& analysed);
+  Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
+          std::vector<Period> busy_periods);
 
   const RunAnalysis& analysis;
   const Run& run;
-  const Cohorts cohorts;
+  const Cohorts& cohorts;
+  const std::vector<Period> busy;  // when anything ran
   const bool has_timeline;
   const double task_ns;
   const double wall_ns;  // the task time, if it is unknown
@@ -48,6 +50,8 @@ class Subject {
 
   // Groups that run at the same time share the wall time, in proportion to their task time.
   double wall_part_ns(const TaskGroup& group) const;
+  // Of a period within its span, in a run with a timeline.
+  double wall_part_ns(const TaskGroup& group, Period period) const;
   // The wall time that goes with so much of the group's task time, and no more than that.
   double cost_ns(const TaskGroup& group, double lost_ns) const;
   // The task time beyond the usual.
@@ -64,8 +68,6 @@ class Subject {
   std::string text(Name name) const { return std::string(run.names.text(name)); }
 
  private:
-  double wall_part_ns(const TaskGroup& group, Period period) const;
-
   Level running_;
   Level per_running_task_;
 };
@@ -73,6 +75,9 @@ class Subject {
 inline double real_of(Figure figure) { return static_cast<double>(figure.value_or(0)); }
 // For evidence, to three decimals.
 double rounded(double figure);
+
+// For Subject. Gaps that are too short to matter count as busy.
+std::vector<Period> busy_periods(const RunAnalysis& analysis);
 
 // The rules, in the order in which they run. docs/diagnosis.md explains each.
 Findings find_failed_work(Subject& subject);

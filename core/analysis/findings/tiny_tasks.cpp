@@ -20,7 +20,7 @@ Overhead overhead_of(const Subject& subject, const Cohort& cohort) {
   const auto sum = [&](std::optional<MetricId> metric) {
     double total_ns = 0;
     if (!metric) return total_ns;
-    for (const std::uint32_t row : cohort.rows) total_ns += subject.cohorts.figure(row, *metric);
+    for (const Sample& task : cohort.tasks) total_ns += subject.cohorts.figure(task.row, *metric);
     return total_ns;
   };
   const Run& run = subject.run;
@@ -28,24 +28,30 @@ Overhead overhead_of(const Subject& subject, const Cohort& cohort) {
   Overhead overhead{sum(all_within ? all_within : run.known_metric("setup_time", "ns")),
                     sum(run.known_metric("queue_time", "ns"))};
   // A longer wait is one for a free slot, which larger tasks would have too.
-  if (overhead.before_ns > longest_measured_task_ns * static_cast<double>(cohort.rows.size())) {
+  if (overhead.before_ns > longest_measured_task_ns * static_cast<double>(cohort.tasks.size())) {
     overhead.before_ns = 0;
   }
   overhead.within_ns = std::clamp(overhead.within_ns, 0.0, cohort.total_ns);
   return overhead;
 }
 
-double time_in_short_tasks(const Subject& subject, const Cohort& cohort) {
+double time_in_short_tasks(const Cohort& cohort) {
   double total_ns = 0;
-  for (const std::uint32_t row : cohort.rows) {
-    const double duration_ns = subject.cohorts.duration_ns(row);
-    if (duration_ns <= 2 * longest_unmeasured_task_ns) total_ns += duration_ns;
+  for (const Sample& task : cohort.tasks) {
+    if (task.duration_ns <= 2 * longest_unmeasured_task_ns) total_ns += task.duration_ns;
   }
   return total_ns;
 }
 
+// Any other may be a straggler.
+bool is_tiny(const Subject& subject, const Sample& task) {
+  if (task.duration_ns <= longest_measured_task_ns) return true;
+  const auto overhead = subject.run.known_metric("overhead_time", "ns");
+  return overhead && subject.cohorts.figure(task.row, *overhead) > task.duration_ns / 2;
+}
+
 std::optional<Finding> of_tiny_tasks(const Subject& subject, const Cohort& cohort) {
-  const std::size_t count = cohort.rows.size();
+  const std::size_t count = cohort.tasks.size();
   if (count < least_measured_tasks || cohort.median_ns > longest_measured_task_ns) return {};
   const auto [within_ns, before_ns] = overhead_of(subject, cohort);
   const double all_ns = cohort.total_ns + before_ns;
@@ -54,24 +60,33 @@ std::optional<Finding> of_tiny_tasks(const Subject& subject, const Cohort& cohor
       (count < least_unmeasured_tasks || cohort.median_ns > longest_unmeasured_task_ns)) {
     return {};
   }
-  const double lost_ns = measured ? within_ns + before_ns : time_in_short_tasks(subject, cohort);
+  const double lost_ns = measured ? within_ns + before_ns : time_in_short_tasks(cohort);
   if (lost_ns <= all_ns / 2) return {};
 
-  // Overhead that lies between the tasks leaves no trace in them, so it is of the group's span.
-  Finding finding =
-      subject.finding(cohort.group->name, subject.wall_part_ns(*cohort.group) * lost_ns / all_ns);
+  // Overhead that lies between the tasks leaves no trace in them, so it is of the time that they
+  // span.
+  Period short_span{INT64_MAX, INT64_MIN};
+  for (const Sample& task : cohort.tasks) {
+    if (task.start_ns == Sample::no_start || !is_tiny(subject, task)) continue;
+    short_span = {std::min(short_span.start_ns, task.start_ns),
+                  std::max(short_span.end_ns, task.end_ns())};
+  }
+  const double wall_ns = subject.has_timeline && short_span.length_ns() > 0
+                             ? subject.wall_part_ns(*cohort.group, short_span)
+                             : subject.wall_part_ns(*cohort.group);
+  Finding finding = subject.finding(cohort.group->name, wall_ns * lost_ns / all_ns);
   // Tasks of a second, but no fewer than ran at once.
   const auto span = period_of(cohort.group->tally);
   const double at_once = span && subject.has_timeline ? subject.running().mean(*span) : 1;
   const double work_ns = measured ? all_ns - lost_ns : cohort.total_ns;
   const std::int64_t suggested = whole(std::max({work_ns / 1e9, 2 * at_once, 1.0}));
   finding.message = fmt::format(
-      "Its {} took {} each at the median{}", counted(std::ssize(cohort.rows), "task"),
+      "Its {} took {} each at the median{}", counted(std::ssize(cohort.tasks), "task"),
       human_duration(cohort.median_ns),
       measured ? ", and " + human_percent(lost_ns / all_ns) + " of their time was overhead."
                : ", which is about what it costs to hand one out.");
   finding.evidence = {{"cause", measured ? "measured_overhead" : "short_tasks"},
-                      {"tasks", std::ssize(cohort.rows)},
+                      {"tasks", std::ssize(cohort.tasks)},
                       {"median_ns", whole(cohort.median_ns)},
                       {"lost_ns", whole(lost_ns)},
                       {"suggested_tasks", suggested}};
@@ -88,7 +103,9 @@ Findings find_tiny_tasks(Subject& subject) {
     if (auto finding = of_tiny_tasks(subject, cohort)) {
       findings.push_back(std::move(*finding));
       subject.explained_groups.insert(cohort.group->name);
-      for (const std::uint32_t row : cohort.rows) subject.explained_tasks[row] = true;
+      for (const Sample& task : cohort.tasks) {
+        if (is_tiny(subject, task)) subject.explained_tasks[task.row] = true;
+      }
     }
   }
   return findings;

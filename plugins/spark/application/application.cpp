@@ -120,8 +120,10 @@ void Application::take(JobStart& event) {
   // As in Spark's UI, a job without a description goes by the name of its last stage.
   const auto last = std::ranges::max_element(event.stages, {}, &StageInfo::id);
   if (event.label.empty() && last != event.stages.end()) event.label = label_of(last->name);
+  std::erase_if(event.tuning,
+                [&](const auto& each) { return property(each.first) == each.second; });
   jobs[event.id] = {event.time_ms, std::move(event.stage_ids), event.execution,
-                    std::move(event.label)};
+                    std::move(event.label), std::move(event.tuning)};
 }
 
 void Application::take(const JobEnd& event) { jobs[event.id].end = event; }

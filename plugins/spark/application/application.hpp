@@ -32,6 +32,7 @@ struct Job {
   std::vector<Id> stages;  // skipped ones too
   std::optional<Id> execution;
   std::string label;
+  Properties tuning;  // where its session differed from the application
   std::optional<JobEnd> end;
 
   Figure end_ms() const { return end ? end->time_ms : std::nullopt; }

@@ -164,6 +164,7 @@ struct JobStart {
   std::vector<StageInfo> stages;
   std::optional<Id> execution;
   std::string label;  // the start of its description
+  Properties tuning;  // as its session had them
 };
 
 struct JobEnd {

@@ -6,6 +6,20 @@
 namespace spark {
 namespace {
 
+// The settings that bear most on speed and that a running program can change.
+constexpr std::string_view session_tuning[] = {
+    "spark.sql.adaptive.enabled",
+    "spark.sql.adaptive.advisoryPartitionSizeInBytes",
+    "spark.sql.adaptive.coalescePartitions.enabled",
+    "spark.sql.adaptive.skewJoin.enabled",
+    "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
+    "spark.sql.autoBroadcastJoinThreshold",
+    "spark.sql.files.maxPartitionBytes",
+    "spark.sql.shuffle.partitions",
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism",
+    "spark.rapids.sql.batchSizeBytes",
+    "spark.rapids.sql.concurrentGpuTasks"};
+
 void bind_stage_attempt(const Fields& json, StageAttemptId& id) {
   json.integer("Stage ID", id.stage).integer("Stage Attempt ID", id.attempt);
 }
@@ -126,6 +140,11 @@ void bind(const Fields& json, JobStart& event, const Parts& /*parts*/) {
              [&event](const json::Value& id) { event.execution = id.integer(); })
       .value("spark.job.description",
              [&event](const json::Value& given) { event.label = label_of(given.text); });
+  for (const std::string_view name : session_tuning) {
+    json["Properties"].value(name, [&event, name](const json::Value& given) {
+      event.tuning[std::string(name)] = given.text;
+    });
+  }
 }
 
 void bind(const Fields& json, JobEnd& event, const Parts& /*parts*/) {

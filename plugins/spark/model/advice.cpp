@@ -74,7 +74,8 @@ class Adviser {
           now("spark.sql.sources.parallelPartitionDiscovery.parallelism", "10000"), count);
     }
     if (!is_sql_)
-      return "Use fewer partitions: coalesce(" + count + "), or ask for so many at the source.";
+      return "Use fewer partitions: coalesce(" + count + "), or lower " +
+             now("spark.default.parallelism", "unset") + " or the count given at the source.";
     if (!reads_shuffle_) {
       return "Compact the input into fewer files, or coalesce(" + count + ") after reading it.";
     }
@@ -88,6 +89,12 @@ class Adviser {
   }
 
   std::string idle() const {
+    if (found_.cause == "too_few_tasks" && reads_shuffle_ && figure("tasks") == "1" &&
+        !(is_sql_ && merges_partitions())) {
+      return "All its data is in one partition: look for coalesce(1), a window without PARTITION "
+             "BY, "
+             "or a global limit.";
+    }
     if (found_.cause == "too_few_tasks") {
       return fmt::format(
           "Give it at least {} tasks: {}. A coalesce() or a window without "
@@ -154,8 +161,9 @@ class Adviser {
   }
 
  private:
+  // That of the stage's session, if it had its own.
   std::string_view setting(std::string_view name) const {
-    return found_.settings.text(name).value_or("");
+    return found_.group_attributes.text(name).value_or(found_.settings.text(name).value_or(""));
   }
   bool is_on(std::string_view name, bool by_default) const {
     return setting(name).empty() ? by_default : lower_case(setting(name)) == "true";

@@ -97,6 +97,11 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   std::vector<sdk::Attribute> attributes{
       {run_.name("api"), run_.name(job && app_.jobs.at(*job).execution ? "sql" : "rdd")},
       {run_.name("reads"), run_.name(reads)}};
+  if (job) {
+    for (const auto& [setting, value] : app_.jobs.at(*job).tuning) {
+      attributes.push_back({run_.name(setting), run_.name(value)});
+    }
+  }
   if (info.failure) {
     attributes.push_back({run_.name("failure"), run_.name(label_of(*info.failure))});
   }

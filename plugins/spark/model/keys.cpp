@@ -60,19 +60,14 @@ std::string Keys::next(std::string_view label, const std::set<std::string>& oper
                        std::uint32_t plan_mark) {
   std::string details;
   const std::size_t colon = label.rfind(':');
-  if (contains(label, " at ") && colon != std::string_view::npos &&
-      whole_number(label.substr(colon + 1))) {
-    details.append(" ").append(label.substr(colon + 1));
-    label = label.substr(0, colon);
-  }
-  std::string stem =
-      without_ids(operators.empty() ? std::string(label)
-                                    : fmt::format("{} [{}]", label, fmt::join(operators, ", ")),
-                  details);
-  if (plan_mark != 0) details += fmt::format(" {:08x}", plan_mark);
-  const int count = ++counts_[stem + details];
-  if (count > 1) details += fmt::format(" #{}", count);
-  return details.empty() ? stem : stem + " @" + details.substr(1);
+  const bool has_line = contains(label, " at ") && colon != std::string_view::npos &&
+                        whole_number(label.substr(colon + 1));
+  std::string key = without_ids(has_line ? label.substr(0, colon) : label, details);
+  if (!operators.empty())
+    key += without_ids(fmt::format(" @[{}]", fmt::join(operators, ", ")), details);
+  if (plan_mark != 0) key += fmt::format(" @{:08x}", plan_mark);
+  return recurring_.next(
+      fmt::format("{} @{}{}", key, has_line ? label.substr(colon + 1) : "0", details));
 }
 
 }  // namespace spark

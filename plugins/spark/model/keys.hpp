@@ -6,7 +6,8 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+
+#include <analyzer/sdk/text.hpp>
 
 namespace spark {
 
@@ -18,12 +19,12 @@ std::string operator_of_scope(std::string_view scope);
 
 class Keys {
  public:
-  // "count at Jobs.java [map, union] @47", with the plan's mark and "#2", "#3"... where it recurs.
+  // "count at Jobs.java @[map, union] @<the plan's mark> @<the line, or 0> <any dates and ids>"
   std::string next(std::string_view label, const std::set<std::string>& operators = {},
                    std::uint32_t plan_mark = 0);
 
  private:
-  std::unordered_map<std::string, int> counts_;
+  analyzer::sdk::GroupKeys recurring_;
 };
 
 }  // namespace spark

@@ -111,6 +111,11 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   for (const auto& [name, value] : app.spark_properties) {
     is_of_this_run(name) ? run.set_attribute(name, value) : run.set_setting(name, value);
   }
+  Properties of_session;
+  for (const auto& [id, job] : app.jobs) {
+    for (const auto& [name, value] : job.tuning) of_session[name] = value;
+  }
+  for (const auto& [name, value] : of_session) run.set_setting(name + " (session)", value);
   // A task's CPU time leaves out Python workers, and its peak memory most of the heap.
   run.waive_rule("overprovisioned");
   if (app.start.name == "Spark shell" || app.start.name == "PySparkShell") {

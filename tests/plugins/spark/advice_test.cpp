@@ -56,6 +56,33 @@ BOOST_AUTO_TEST_CASE(advice_never_suggests_what_is_on) {
   BOOST_TEST(lacks(on_skew("'spark.master':'local[8]'", 100), "speculation"));
 }
 
+BOOST_AUTO_TEST_CASE(what_the_session_set_counts_as_on) {
+  on_skew("'spark.sql.adaptive.enabled':'false'");
+  quiet(R"(sed 's/"spark.sql.execution.id"/"spark.sql.adaptive.enabled":"true",&/' log > new)");
+  BOOST_TEST(lacks(quiet("analyzer new --report=findings"), "enabled"));
+  BOOST_TEST(has(quiet("analyzer compare log new --report=setting_changes --format=csv"),
+                 "spark.sql.adaptive.enabled (session),,true"));
+}
+
+BOOST_AUTO_TEST_CASE(jobs_that_were_compacted_away_leave_no_idle_gap) {
+  const std::string events = app_start() + executor_added("1", 4) + ended({}) + app_end(90000);
+  write("whole/events_1_app-1", events);
+  write("compacted/events_1_app-1.compact", events);
+  BOOST_TEST(has(out("analyzer whole"), "critical: idle"));
+  BOOST_TEST(lacks(out("analyzer compacted"), "idle"));
+}
+
+BOOST_AUTO_TEST_CASE(a_shifted_line_or_one_more_like_stage_does_not_mislead) {
+  const auto at = [](int id, int line, int ms) {
+    return one_stage(id, fmt::format("count at A.java:{}", line), "Scan", ms);
+  };
+  BOOST_TEST(changes(at(0, 10, 5000) + at(1, 12, 500), at(0, 12, 5000) + at(1, 14, 500)) ==
+             "stage 0.0 same stage 0.0;stage 1.0 same stage 1.0;");
+  BOOST_TEST(changes(at(0, 10, 5000) + at(1, 10, 900),
+                     at(0, 10, 100) + at(1, 10, 5000) + at(2, 10, 900)) ==
+             "stage 0.0 added ;stage 1.0 same stage 0.0;stage 2.0 same stage 1.0;");
+}
+
 BOOST_AUTO_TEST_CASE(idle_executors_get_advice_that_fits_their_allocation) {
   const auto advice = [&](const std::string& settings) {
     write("log",

@@ -36,8 +36,8 @@ BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
       job_start(1, {0, 1}, 0) + stage_submitted(1, 0, 2500) + ended({.id = 1, .stage = 1}) +
       stage_submitted(1, 1, 2600) + ended({.id = 2, .stage = 1, .stage_attempt = 1, .ms = 50}));
   BOOST_TEST(rows("groups", "1-3") ==
-             "stage 0.0 q1 @811c9dc5 map;stage 1.0 q0 @b7cbc712 map;"
-             "stage 1.1 retry 1 of q0 @b7cbc712 map;");
+             "stage 0.0 q1 @811c9dc5 @0 map;stage 1.0 q0 @b7cbc712 @0 map;"
+             "stage 1.1 retry 1 of q0 @b7cbc712 @0 map;");
   BOOST_TEST(rows("breakdown", "2-5,7") ==
              "job 0 map query 1 1 300000000;job 1 map query 0 2 150000000;"
              "query 1 q1 query 0 1 300000000;query 0 q0  2 150000000;");

@@ -59,8 +59,8 @@ typedef struct analyzer_totals {
   analyzer_optional max_ns;
 } analyzer_totals;
 
-/* A comparison pairs groups by their keys, and those that are left over by what precedes the last
- * " @" in them. So what an edit may shift, such as a line number, belongs after that. */
+/* A comparison pairs groups by their keys. A key may end in details, each after " @" and the least
+ * stable last, and then in "#2", "#3"... where it recurs. Those may differ within a pair. */
 typedef struct analyzer_group {
   size_t size;
   analyzer_name name;  /* required */
