@@ -13,7 +13,8 @@ pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 l
                   libxxhash libzstd snappy)
 
 add_core_library(base
-  SOURCES figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp words.cpp
+  SOURCES figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp
+          words.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::utf8proc)
 
@@ -31,18 +32,19 @@ add_core_library(input
 add_core_library(analysis
   SOURCES breakdown.cpp common_reports.cpp compare.cpp critical_path.cpp event_reports.cpp
           failures.cpp groups.cpp matching.cpp metrics.cpp overview.cpp reasons.cpp resources.cpp
-          run_analysis.cpp scaling.cpp statistics.cpp timeline.cpp
-          findings/cohort.cpp findings/diagnosis.cpp findings/failed_work.cpp findings/gc.cpp
-          findings/idle.cpp findings/late_arrival.cpp findings/overprovisioned.cpp
-          findings/skew.cpp findings/slow_link.cpp findings/slow_resource.cpp findings/spill.cpp
-          findings/subject.cpp findings/tiny_tasks.cpp
+          run_analysis.cpp scaling.cpp statistics.cpp timeline.cpp findings/cohort.cpp
+          findings/diagnosis.cpp findings/failed_work.cpp findings/gc.cpp findings/idle.cpp
+          findings/late_arrival.cpp findings/overprovisioned.cpp findings/skew.cpp
+          findings/slow_link.cpp findings/slow_resource.cpp findings/spill.cpp findings/subject.cpp
+          findings/tiny_tasks.cpp
   PUBLIC analyzer_model
   PRIVATE Boost::headers)
 
 add_core_library(host
   SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp
-          library.cpp saved_result.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp run_result.cpp
-          search_path.cpp service.cpp warnings.cpp watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
+          library.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp
+          run_result.cpp saved_result.cpp search_path.cpp service.cpp warnings.cpp watchdog.cpp
+          wire.cpp worker.cpp worker_pool.cpp
   PUBLIC analyzer_analysis analyzer_input Boost::headers
   PRIVATE Analyzer::abi Analyzer::json ${CMAKE_DL_LIBS})
 target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
@@ -62,10 +64,9 @@ add_core_library(render
   PRIVATE Analyzer::json)
 
 add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
-               cli/compare_command.cpp cli/completion.cpp cli/context.cpp cli/delivery.cpp cli/gate.cpp
-               cli/help.cpp cli/inputs.cpp
-               cli/list_commands.cpp cli/main.cpp cli/new_command.cpp cli/quantities.cpp
-               cli/terminal.cpp)
+               cli/compare_command.cpp cli/completion.cpp cli/context.cpp cli/delivery.cpp
+               cli/gate.cpp cli/help.cpp cli/inputs.cpp cli/list_commands.cpp cli/main.cpp
+               cli/new_command.cpp cli/quantities.cpp cli/terminal.cpp)
 target_link_libraries(analyzer PRIVATE analyzer_check analyzer_render Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
 set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

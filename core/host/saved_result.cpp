@@ -49,12 +49,13 @@ struct SavedTable {
   }
 };
 
-// The enumerator with that name, or else the first.
 template <class Enum>
 Enum enumerator_named(std::string_view name, Enum last) {
-  while (last != Enum() && name_of(last) != name)
-    last = static_cast<Enum>(static_cast<int>(last) - 1);
-  return last;
+  Words names;
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (names.emplace_back(name_of(static_cast<Enum>(i))) == name) return static_cast<Enum>(i);
+  }
+  throw std::invalid_argument(fmt::format("'{}' is none of {}", name, join(names)));
 }
 
 template <class Target>

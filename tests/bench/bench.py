@@ -85,7 +85,9 @@ def parse_arguments() -> tuple[list[str], Settings]:
             "so that ./dev bench installs it"
         )
     if "scaling" in sections and not shutil.which("spark-submit"):
-        parser.error("scaling needs spark-submit on PATH, or micromamba for ./dev bench to install it")
+        parser.error(
+            "scaling needs spark-submit on PATH, or micromamba for ./dev bench to install it"
+        )
     return sections, Settings(
         analyzer=options.analyzer,
         duckdb=options.duckdb,

@@ -136,6 +136,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_compared_is_refused_with_the_cause) {
   quiet(
       "analyzer $TOIL -o whole.json; analyzer $TOIL $TOIL -o two.json; analyzer $TOIL --limit=2 -o "
       "short.json;"
+      "sed s/succeeded/fine/ whole.json > word.json;"
       "analyzer $TOIL -o table.csv; head -c 3000 whole.json > cut.json;"
       "sed 's/\"schema_version\": 1/\"schema_version\": 9/' whole.json > later.json;"
       "sed 's/\\[\"Align\", /[/' whole.json > row.json");
@@ -146,6 +147,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_compared_is_refused_with_the_cause) {
         {"cut.json", "byte 3000: the saved result is damaged"},
         {"later.json", "a later analyzer saved it"},
         {"row.json", "row.json: the saved result is damaged: a row has"},
+        {"word.json", "'fine' is none of unknown, succeeded, failed"},
         {"absent", "absent: No such file"}}) {
     BOOST_TEST(has(err(1, fmt::format("analyzer compare {} whole.json", base)), cause));
   }
