@@ -1,8 +1,5 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
 
-# The files of one suite have different fixtures, which one unit cannot hold.
-set(CMAKE_UNITY_BUILD OFF)
-
 # Plugins for testing the host. Each has a folder of its own, so a test chooses which are found.
 function(add_test_plugin name source)
   analyzer_add_plugin(${name} test_plugins/${source})
@@ -35,54 +32,31 @@ analyzer_add_plugin(example_template ../sdk/template/plugin.cpp)
 
 add_subdirectory(compatibility)
 
-add_executable(analyzer_tests
-  analysis/common_reports_test.cpp
-  analysis/findings_test.cpp
-  analysis/simulation_test.cpp
-  analysis/timeline_test.cpp
-  base/base_test.cpp
-  check/check_test.cpp
-  cli/command_line_test.cpp
-  cli/compare_test.cpp
-  cli/diagnosis_test.cpp
-  cli/jobs_test.cpp
-  cli/output_test.cpp
-  cli/plugin_tools_test.cpp
-  compatibility/compatibility_test.cpp
-  host/detection_test.cpp
-  host/faults_test.cpp
-  host/interface_test.cpp
-  input/archive_test.cpp
-  input/content_test.cpp
-  input/jvm_codecs_test.cpp
-  install/install_test.cpp
-  install/vendor_test.cpp
-  model/model_test.cpp
-  plugins/bigslice_test.cpp
-  plugins/chrome_test.cpp
-  plugins/ducc/files_test.cpp
-  plugins/ducc/history_test.cpp
-  plugins/ducc/reports_test.cpp
-  plugins/hccl/files_test.cpp
-  plugins/hccl/model_test.cpp
-  plugins/hccl/tables_test.cpp
-  plugins/spark/advice_test.cpp
-  plugins/spark/classic_test.cpp
-  plugins/spark/files_test.cpp
-  plugins/spark/graph_test.cpp
-  plugins/spark/history_test.cpp
-  plugins/spark/model_test.cpp
-  plugins/spark/plans_test.cpp
-  plugins/spark/views_test.cpp
-  plugins/toil_store_test.cpp
-  plugins/toil_test.cpp
-  render/render_test.cpp
-  sdk/json_speed_test.cpp
-  sdk/json_test.cpp
-  sdk/scan_test.cpp
-  sdk/text_test.cpp
-  support/main.cpp
-  support/scratch.cpp)
+add_executable(analyzer_tests support/main.cpp support/scratch.cpp)
+set_target_properties(analyzer_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+
+# Files that a preset compiles as one unit, since the headers take longer than they do. They can have
+# no private name in common, nor two fixtures for one suite.
+function(add_tests unit)
+  list(TRANSFORM ARGN APPEND _test.cpp)
+  target_sources(analyzer_tests PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${unit})
+endfunction()
+
+add_tests(a cli/command_line cli/output cli/compare cli/diagnosis cli/jobs host/detection
+          compatibility/compatibility install/install)
+add_tests(b plugins/spark/history plugins/spark/model plugins/spark/plans plugins/spark/views)
+add_tests(c plugins/spark/classic plugins/toil cli/plugin_tools)
+add_tests(d plugins/spark/files plugins/bigslice host/interface)
+add_tests(e plugins/spark/advice plugins/chrome check/check host/faults install/vendor)
+add_tests(f plugins/ducc/files plugins/ducc/history plugins/ducc/reports plugins/toil_store)
+add_tests(g plugins/hccl/model plugins/hccl/tables sdk/json)
+add_tests(h analysis/common_reports base/base model/model render/render input/archive)
+add_tests(i analysis/findings analysis/simulation input/content plugins/hccl/files)
+add_tests(j analysis/timeline input/jvm_codecs plugins/spark/graph)
+add_tests(k sdk/scan sdk/text)
+add_tests(l sdk/json_speed)
+
 target_include_directories(analyzer_tests PRIVATE support ../sdk/json)
 target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render
                       Analyzer::json Analyzer::unicode Boost::unit_test_framework)
@@ -90,6 +64,8 @@ target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_D
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests would only slow their build.
 target_compile_options(analyzer_tests PRIVATE -O0)
+# GCC takes a joined file for a header, in which no fixture may be private.
+target_compile_options(analyzer_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_precompile_headers(analyzer_tests PRIVATE support/scratch.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 

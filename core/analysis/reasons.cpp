@@ -57,6 +57,16 @@ bool is_number(std::string_view word, std::string_view before, std::string_view 
          (word.size() == 2 && before.ends_with('/') && after.starts_with('/'));
 }
 
+// Of the address or number at the start of `rest`, or 0.
+std::size_t masked_length(std::string_view before, std::string_view rest) {
+  const std::string_view start = rest.substr(0, longest_address);
+  if (const std::size_t address = ipv6_length(start); address > 0) return address;
+  const std::size_t word = length_of(rest, is_in_word);
+  if (word == 0) return 0;
+  if (const std::size_t host = host_length(before, start); host > 0) return host;
+  return is_number(rest.substr(0, word), before, rest.substr(word)) ? word : 0;
+}
+
 // The parts of one address, date or decimal make one mark, as does a minus with its number.
 void append_mark(std::string& reason) {
   const std::size_t size = reason.size();
@@ -81,27 +91,18 @@ std::string reason_of_message(std::string_view message) {
     const auto first = static_cast<unsigned char>(rest.front());
     const bool within_character = first >> 6U == 0b10U;
     if (reason.size() >= most_reason_bytes && !within_character) return reason + "...";
-    std::size_t length = length_of(rest, is_in_word);
-    if (const std::size_t address = ipv6_length(rest.substr(0, longest_address)); address > 0) {
-      length = address;
+    std::size_t length = masked_length(reason, rest);
+    if (length > 0) {
       append_mark(reason);
-    } else if (length == 0) {
-      length = 1;
-      if (first > ' ') {
-        reason += rest.front();
-      } else if (!reason.empty() && !reason.ends_with(' ')) {
-        reason += ' ';
-      }
-    } else if (const std::size_t host = host_length(reason, rest.substr(0, longest_address));
-               host > 0) {
-      length = host;
-      append_mark(reason);
-    } else if (is_number(rest.substr(0, length), reason, rest.substr(length))) {
-      append_mark(reason);
-    } else {
+    } else if (is_in_word(first)) {
+      length = length_of(rest, is_in_word);
       append_word(reason, rest.substr(0, std::min(length, most_reason_bytes)));
+    } else if (first > ' ') {
+      reason += rest.front();
+    } else if (!reason.empty() && !reason.ends_with(' ')) {
+      reason += ' ';
     }
-    rest.remove_prefix(length);
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
   }
   if (reason.ends_with(' ')) reason.pop_back();
   return reason;

@@ -127,10 +127,16 @@ void RunAnalysis::group_tasks() {
 
 Extent RunAnalysis::extent() const {
   const RunInfo& info = run.info;
-  Tally events = info.clock == Clock::per_resource ? Tally() : all_events_;
-  if (info.start_ns) events.start_ns = info.start_ns;
-  if (info.end_ns) events.end_ns = info.end_ns;
-  return {events.start_ns, info.wall_ns ? Figure(info.wall_ns) : events.span_ns()};
+  const bool has_one_clock = info.clock != Clock::per_resource;
+  Extent found{info.start_ns, info.wall_ns};
+  if (!found.start_ns && has_one_clock) found.start_ns = all_events_.start_ns;
+  if (found.wall_ns || !found.start_ns) return found;
+  if (info.end_ns) {
+    found.wall_ns = *info.end_ns - *found.start_ns;
+  } else if (has_one_clock && all_events_.end_ns) {
+    found.wall_ns = *all_events_.end_ns - *found.start_ns;
+  }
+  return found;
 }
 
 Value RunAnalysis::cell(Figure figure) {

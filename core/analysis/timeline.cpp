@@ -47,7 +47,7 @@ std::int64_t covered_ns(const std::vector<Period>& coverage, Period period) {
   return saturated(covered);
 }
 
-Level::Level(std::vector<Load> loads) {
+Level::Level(const std::vector<Load>& loads) {
   std::vector<std::pair<std::int64_t, double>> changes;
   for (const auto& [period, amount] : loads) {
     if (period.length_ns() == 0 || amount <= 0) continue;
@@ -112,7 +112,7 @@ Level held_slots(const Run& run, std::int64_t assumed) {
     loads.push_back({{*resource.start_ns, *resource.end_ns},
                      static_cast<double>(resource.slots.value_or(assumed))});
   }
-  return Level(std::move(loads));
+  return Level(loads);
 }
 
 std::string why_no_timeline(const Run& run) {

@@ -79,7 +79,7 @@ class Level {
 
   Level() = default;
   // At each moment, the sum of the loads that last.
-  explicit Level(std::vector<Load> loads);
+  explicit Level(const std::vector<Load>& loads);
 
   double peak() const { return peak_; }
   // The level multiplied by time, over the period.

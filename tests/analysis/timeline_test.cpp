@@ -75,7 +75,8 @@ BOOST_AUTO_TEST_CASE(a_coverage_is_the_union_of_periods_in_any_order) {
     coverage.add({start, start + length});
     std::fill_n(covered.begin() + start, length, true);
   }
-  BOOST_TEST(covered_ns(std::move(coverage).finish(), {500, 19'000}) ==
+  const std::vector<Period> periods = std::move(coverage).finish();
+  BOOST_TEST(covered_ns(periods, {500, 19'000}) ==
              std::count(covered.begin() + 500, covered.begin() + 19'000, true));
 }
 

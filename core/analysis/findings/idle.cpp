@@ -156,7 +156,7 @@ Findings find_idle(Subject& subject) {
       open_groups.push_back({*span, real_of(group.tally.count)});
     }
   }
-  const Capacity capacity{held, busy, Level(std::move(open_groups))};
+  const Capacity capacity{held, busy, Level(open_groups)};
   for (const Cohort& cohort : subject.cohorts.all()) {
     // Slots also stand empty behind a straggler or a retry, and beside tasks that never ended.
     const Name name = cohort.group->name;

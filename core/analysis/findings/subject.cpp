@@ -34,7 +34,7 @@ Subject::Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
       loads.push_back({*span, tasks_at_once(group, *span)});
     }
   }
-  running_ = Level(std::move(loads));
+  running_ = Level(loads);
   per_running_task_ = running_.inverse();
 }
 

@@ -107,7 +107,7 @@ class Adviser {
       return "Tasks may be waiting for a slot near their data: lower " +
              now("spark.locality.wait", "3s") + ".";
     }
-    const std::string driver =
+    std::string driver =
         found_.run_attributes.text("interactive")
             ? "The shell held its executors between commands: leave it when you are done."
             : "The driver was working or waiting alone; --report=critical_path shows before which "
