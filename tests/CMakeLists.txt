@@ -69,10 +69,10 @@ target_compile_options(analyzer_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subo
 target_precompile_headers(analyzer_tests PRIVATE support/scratch.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-# The slow ones compile, package, wait, or read a sample hundreds of times.
-set(slow_suites check default_limits install install_from_git vendor)
+# The slow ones compile, package, wait, or analyse hundreds of runs.
+set(slow_suites check default_limits install install_from_git simulation vendor)
 foreach(suite analysis base bigslice chrome cli compare compatibility diagnosis ducc faults hccl
-              host input jobs model render sdk simulation spark toil ${slow_suites})
+              host input jobs model render sdk spark toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)
