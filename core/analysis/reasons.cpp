@@ -70,12 +70,9 @@ std::size_t masked_length(std::string_view before, std::string_view rest) {
 // The parts of one address, date or decimal make one mark, as does a minus with its number.
 void append_mark(std::string& reason) {
   const std::size_t size = reason.size();
-  if (size >= 2 && reason[size - 2] == '#' &&
-      std::string_view(".:-,").find(reason.back()) != std::string_view::npos) {
-    reason.pop_back();
-  } else if (reason.ends_with(" -") || reason.ends_with("=-")) {
-    reason.pop_back();
-  }
+  const bool goes_on = size >= 2 && reason[size - 2] == '#' &&
+                       std::string_view(".:-,").find(reason.back()) != std::string_view::npos;
+  if (goes_on || reason.ends_with(" -") || reason.ends_with("=-")) reason.pop_back();
   if (!reason.ends_with('#')) reason += '#';
 }
 
