@@ -11,9 +11,12 @@ endfunction()
 find_package(BZip2 REQUIRED)
 pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzf liblzma
                   libxxhash libzstd snappy)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+# Its file asks for an older standard of C++ than ours.
+set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 
 add_core_library(base
-  SOURCES figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp
+  SOURCES amounts.cpp figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp
           words.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::utf8proc)
@@ -31,14 +34,17 @@ add_core_library(input
 
 add_core_library(analysis
   SOURCES breakdown.cpp common_reports.cpp compare.cpp critical_path.cpp event_reports.cpp
-          failures.cpp groups.cpp matching.cpp metrics.cpp overview.cpp reasons.cpp resources.cpp
-          run_analysis.cpp scaling.cpp statistics.cpp timeline.cpp findings/cohort.cpp
-          findings/diagnosis.cpp findings/failed_work.cpp findings/gc.cpp findings/idle.cpp
-          findings/late_arrival.cpp findings/overprovisioned.cpp findings/skew.cpp
-          findings/slow_link.cpp findings/slow_resource.cpp findings/spill.cpp findings/subject.cpp
-          findings/tiny_tasks.cpp
+          failures.cpp groups.cpp matching.cpp metrics.cpp operators.cpp overview.cpp parts.cpp
+          price.cpp reasons.cpp resources.cpp run_analysis.cpp scaling.cpp statistics.cpp
+          timeline.cpp findings/cohort.cpp findings/diagnosis.cpp findings/failed_work.cpp
+          findings/gc.cpp findings/idle.cpp findings/imbalance.cpp findings/late_arrival.cpp
+          findings/overprovisioned.cpp findings/repeated_work.cpp findings/row_explosion.cpp
+          findings/skew.cpp findings/slow_link.cpp findings/slow_resource.cpp
+          findings/small_files.cpp findings/spill.cpp findings/subject.cpp findings/tiny_tasks.cpp
+          slice/condition.cpp slice/field.cpp slice/filter.cpp slice/regroup.cpp slice/slice.cpp
+          slice/syntax.cpp
   PUBLIC analyzer_model
-  PRIVATE Boost::headers)
+  PRIVATE Boost::headers PkgConfig::re2)
 
 add_core_library(host
   SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp
@@ -59,7 +65,8 @@ target_compile_definitions(analyzer_check PRIVATE BOOST_DLL_USE_STD_FS)
 
 add_core_library(render
   SOURCES classic.cpp comparison.cpp delimited.cpp findings_text.cpp formats.cpp human.cpp
-          json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp text.cpp text_table.cpp
+          json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp summary.cpp text.cpp
+          text_table.cpp
   PUBLIC analyzer_model
   PRIVATE Analyzer::json)
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "run_analysis.hpp"
+#include "price.hpp"
 
 namespace analyzer {
 namespace {
@@ -36,11 +36,16 @@ Lines other_groups(const RunAnalysis& analysis) {
     if (analysis.is_task(row)) continue;
     const Event event = run.events[row];
     if (event.group == no_name || holds_tasks[event.group]) continue;
+    if (run.info.slice.group_by && run.group(event.group).is_dissolved) continue;
     lines.try_emplace(event.group, Line{event.group, event.kind}).first->second.events.add(event);
   }
   for (auto& [name, line] : lines) line.own = line.events.tally();
+  // Operators' times overlap, so they have a report of their own, with no shares.
+  const Name of_operators = run.names.find("operator");
   for (const auto& [name, group] : run.groups) {
-    if (holds_tasks[name]) continue;
+    if (holds_tasks[name] || group.is_dissolved ||
+        (group.kind == of_operators && of_operators != no_name))
+      continue;
     Line& line = lines.try_emplace(name, Line{name}).first->second;
     if (group.kind != no_name) line.kind = group.kind;
     if (group.totals && !line.own.count) line.own = tally_of(*group.totals);
@@ -55,15 +60,13 @@ std::set<Name> roll_up_tasks(const RunAnalysis& analysis, Lines& lines) {
   std::set<Name> kinds_with_tasks;
   for (const TaskGroup& group : analysis.task_groups()) {
     std::set<Name> served;
-    Name above = run.group(group.name).parent;
-    // The bound ends a circle of parents.
-    for (std::size_t steps = 0; above != no_name && steps < run.groups.size(); ++steps) {
+    run.nearest_group(run.group(group.name).parent, [&](Name above) {
       const auto line = lines.find(above);
       if (line != lines.end() && served.insert(line->second.kind).second) {
         line->second.tasks_below.add(group.tally);
       }
-      above = run.group(above).parent;
-    }
+      return false;
+    });
     kinds_with_tasks.merge(served);
   }
   return kinds_with_tasks;
@@ -78,6 +81,13 @@ TableBuilder breakdown_report(RunAnalysis& analysis) {
   const auto shown = [&](const Line& line) -> const Tally& {
     return kinds_with_tasks.contains(line.kind) ? line.tasks_below : line.own;
   };
+  const auto core_ns = [&](const Line& line) {
+    const bool is_known = kinds_with_tasks.contains(line.kind) && analysis.all_tasks().core_ns;
+    return is_known ? line.tasks_below.core_ns : std::nullopt;
+  };
+  const auto weight = [&](const Line& line) {
+    return core_ns(line) ? core_ns(line) : shown(line).total_ns;
+  };
 
   std::map<Name, Tally> wholes;
   std::vector<const Line*> order;
@@ -88,20 +98,23 @@ TableBuilder breakdown_report(RunAnalysis& analysis) {
   for (const Name kind : kinds_with_tasks) wholes[kind] = analysis.all_tasks();
   std::ranges::sort(order, [&](const Line* a, const Line* b) {
     if (a->kind != b->kind) return run.names.value(a->kind) < run.names.value(b->kind);
-    return costlier(run.names, shown(*a).total_ns, a->name, shown(*b).total_ns, b->name);
+    return costlier(run.names, weight(*a), a->name, weight(*b), b->name);
   });
 
-  TableBuilder table({text_column("kind"), text_column("group"), text_column("label"),
-                      text_column("parent"), count_column("count"), time_column("span_ns"),
-                      time_column("total_ns"), ratio_column("share")});
+  PricedTable table(analysis.options,
+                    {text_column("kind"), text_column("group"), text_column("label"),
+                     text_column("parent"), count_column("count"), time_column("span_ns"),
+                     time_column("total_ns"), ratio_column("share"), time_column("core_ns")});
   for (const Line* line : order) {
     const Tally& tally = shown(*line);
-    table.add({run.names.value(line->kind), run.names.value(line->name),
-               run.group_label(line->name), run.names.value(run.group(line->name).parent),
-               analysis.cell(tally.count), analysis.cell(tally.span_ns()),
-               analysis.cell(tally.total_ns), ratio(tally.total_ns, wholes[line->kind].total_ns)});
+    table.add(
+        {run.names.value(line->kind), run.names.value(line->name), run.group_label(line->name),
+         run.names.value(run.group(line->name).parent), analysis.cell(tally.count),
+         analysis.cell(tally.span_ns()), analysis.cell(tally.total_ns),
+         ratio(tally.total_ns, wholes[line->kind].total_ns), analysis.cell(core_ns(*line))},
+        price_of(analysis.options, core_ns(*line)));
   }
-  return table;
+  return std::move(table).rows();
 }
 
 }  // namespace analyzer

@@ -3,18 +3,25 @@
 #include <array>
 
 #include "findings/diagnosis.hpp"
+#include "operators.hpp"
 #include "parallel.hpp"
-#include "run_analysis.hpp"
+#include "price.hpp"
 #include "timeline.hpp"
 
 namespace analyzer {
 namespace {
+
+bool has_parts(const Run& run) { return std::ranges::any_of(run.metrics, &Metric::part_of_time); }
 
 constexpr std::array reports{
     CommonReport{"overview", "The run as a whole", overview_report},
     CommonReport{"findings", "What cost time, how much, and what to change", nullptr},
     CommonReport{"groups", "Task time and its spread, by group", groups_report},
     CommonReport{"breakdown", "Time by the groups that hold no tasks themselves", breakdown_report},
+    CommonReport{"operators", "The steps of each query's plan, with their rows and time",
+                 operators_report, nullptr, has_operators},
+    CommonReport{"parts", "How the time of the run, each group and each resource divides",
+                 parts_report, nullptr, has_parts},
     CommonReport{"resources", "Task time by machine or worker", resources_report},
     CommonReport{"slowest", "The longest tasks", slowest_report},
     CommonReport{"events", "Every event, with its metrics", events_report},
@@ -31,8 +38,10 @@ constexpr std::array reports{
 std::span<const CommonReport> common_reports() { return reports; }
 
 bool is_reserved_report(std::string_view name) {
-  return find_named(reports, name) != nullptr ||
-         contains({"operators", "all", "runs", "changes"}, name);
+  return contains(
+      {"overview", "groups", "breakdown", "resources", "slowest", "events", "metrics", "findings",
+       "failures", "operators", "critical_path", "scaling", "all", "runs", "changes"},
+      name);
 }
 
 CommonTables build_common_reports(const Run& run, const Words& names, const ReportOptions& options,
@@ -60,9 +69,10 @@ CommonTables build_common_reports(const Run& run, const Words& names, const Repo
   });
   if (advise) std::ranges::for_each(built.findings, advise);
   if (diagnosed) add_own_findings(analysis, built.findings);
+  price_findings(analysis, built.findings);
   if (contains(names, "findings")) {
     built.tables.push_back(
-        finish(findings_report(run, built.findings), *find_named(reports, "findings")));
+        finish(findings_report(analysis, built.findings), *find_named(reports, "findings")));
   }
   if (analysis.overflowed()) {
     built.warnings.push_back("a sum does not fit in 64 bits (292 years), and is shown as null");

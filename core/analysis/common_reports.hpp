@@ -20,11 +20,14 @@ struct CommonReport {
   TableBuilder (*build)(RunAnalysis&);  // null for `findings`, which must wait for the advice
   // Why a run cannot give it, or empty if it can.
   std::string (*obstacle)(const Run&) = nullptr;
+  // For one that is empty in most formats: whether it is worth pointing to.
+  bool (*applies)(const Run&) = nullptr;
 };
 
 std::span<const CommonReport> common_reports();
 
-// Whether the host has this report name, or keeps it for itself.
+// Whether no plugin may have a report of this name. This list never grows: a plugin's report wins
+// over one that the host adds later.
 bool is_reserved_report(std::string_view name);
 
 struct CommonTables {

@@ -1,4 +1,4 @@
-#include "run_analysis.hpp"
+#include "price.hpp"
 
 namespace analyzer {
 namespace {
@@ -49,23 +49,24 @@ TableBuilder overview_report(RunAnalysis& analysis) {
   const Tally& tasks = analysis.all_tasks();
   const Extent extent = analysis.extent();
   const Workplaces workplaces = workplaces_of(analysis);
-  TableBuilder table({text_column("plugin"),
-                      text_column("name"),
-                      {"complete", Type::boolean},
-                      text_column("outcome"),
-                      text_column("cause"),
-                      time_column("start_ns"),
-                      time_column("wall_ns"),
-                      count_column("tasks"),
-                      count_column("failed"),
-                      count_column("groups"),
-                      count_column("resources"),
-                      text_column("resource_kind"),
-                      count_column("events"),
-                      time_column("total_ns"),
-                      time_column("core_ns"),
-                      time_column("cpu_ns"),
-                      {"parallelism", Type::real}});
+  PricedTable table(analysis.options, {text_column("plugin"),
+                                       text_column("name"),
+                                       {"complete", Type::boolean},
+                                       text_column("outcome"),
+                                       text_column("cause"),
+                                       time_column("start_ns"),
+                                       time_column("wall_ns"),
+                                       count_column("tasks"),
+                                       count_column("failed"),
+                                       count_column("groups"),
+                                       count_column("resources"),
+                                       text_column("resource_kind"),
+                                       count_column("events"),
+                                       time_column("total_ns"),
+                                       time_column("core_ns"),
+                                       time_column("cpu_ns"),
+                                       {"parallelism", Type::real},
+                                       time_column("held_core_ns")});
   table.add({info.plugin, info.name, info.complete, name_of(info.outcome),
              info.cause.empty() ? Value() : Value(info.cause), analysis.cell(extent.start_ns),
              analysis.cell(extent.wall_ns), analysis.cell(tasks.count), analysis.cell(tasks.failed),
@@ -73,8 +74,10 @@ TableBuilder overview_report(RunAnalysis& analysis) {
              analysis.run.names.value(workplaces.kind), analysis.cell(analysis.run.events.size()),
              analysis.cell(tasks.total_ns), analysis.cell(tasks.core_ns),
              analysis.cell(task_cpu_ns(analysis)),
-             info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns)});
-  return table;
+             info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns),
+             analysis.cell(held_core_ns(analysis))},
+            price_of_run(analysis));
+  return std::move(table).rows();
 }
 
 }  // namespace analyzer

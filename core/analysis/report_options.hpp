@@ -2,7 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
+
+#include "run_info.hpp"
 
 namespace analyzer {
 
@@ -13,6 +16,9 @@ struct ReportOptions {
   std::size_t slowest_rows = default_slowest_rows;
   std::vector<std::int64_t> slots;  // for `scaling`; if none, multiples of the run's own
   bool findings = false;            // they are wanted, whether or not their report is
+  bool parts_of_run_only = false;   // the screen shows no more of `parts`
+  Slice slice;
+  std::optional<double> price;  // of a core-hour
 };
 
 }  // namespace analyzer

@@ -87,9 +87,6 @@ Tally tally_of(const Totals& totals) {
 RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads)
     : run(analysed), options(chosen), threads(allowed_threads), task_kind_(run.names.find("task")) {
   group_tasks();
-  std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
-    return costlier(run.names, a.tally.total_ns, a.name, b.tally.total_ns, b.name);
-  });
   for (const TaskGroup& group : task_groups_) all_tasks_.add(group.tally);
   // A sum that lacks some groups would pass for the whole.
   const auto lacks_cores = [](const TaskGroup& group) {
@@ -97,6 +94,9 @@ RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsig
   };
   if (std::ranges::any_of(task_groups_, lacks_cores)) all_tasks_.core_ns.reset();
   if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
+  std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
+    return costlier(run.names, weight_of(a.tally), a.name, weight_of(b.tally), b.name);
+  });
 }
 
 void RunAnalysis::group_tasks() {

@@ -40,6 +40,10 @@ class RunAnalysis {
   // Costliest first, then by name.
   const std::vector<TaskGroup>& task_groups() const { return task_groups_; }
   const Tally& all_tasks() const { return all_tasks_; }
+  // What some tasks are ranked by: their reserved core time, if that is known of all the run's.
+  Figure weight_of(const Tally& tasks) const {
+    return all_tasks_.core_ns ? tasks.core_ns : tasks.total_ns;
+  }
   Extent extent() const;
 
   // Null for a figure beyond 64 bits, which overflowed() then tells.
@@ -66,6 +70,8 @@ inline bool costlier(const Names& names, Figure a_ns, Name a, Figure b_ns, Name 
 TableBuilder overview_report(RunAnalysis& analysis);
 TableBuilder groups_report(RunAnalysis& analysis);
 TableBuilder breakdown_report(RunAnalysis& analysis);
+TableBuilder operators_report(RunAnalysis& analysis);
+TableBuilder parts_report(RunAnalysis& analysis);
 TableBuilder resources_report(RunAnalysis& analysis);
 TableBuilder slowest_report(RunAnalysis& analysis);
 TableBuilder events_report(RunAnalysis& analysis);

@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "price.hpp"
 #include "timeline.hpp"
 
 namespace analyzer {
@@ -242,25 +243,25 @@ std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorde
 }  // namespace
 
 TableBuilder scaling_report(RunAnalysis& analysis) {
-  constexpr double ns_per_hour = 3600e9;
   const Extent extent = analysis.extent();
   const Schedule schedule(
       analysis, {saturated(*extent.start_ns), saturated(*extent.start_ns + *extent.wall_ns)});
   const double recorded = held_slots(analysis.run).peak();
 
-  TableBuilder table({count_column("slots"),
-                      time_column("wall_ns"),
-                      {"slot_hours", Type::real},
-                      ratio_column("utilization"),
-                      ratio_column("of_recorded_wall"),
-                      {"as_run", Type::boolean}});
+  PricedTable table(analysis.options, {count_column("slots"),
+                                       time_column("wall_ns"),
+                                       {"slot_hours", Type::real},
+                                       ratio_column("utilization"),
+                                       ratio_column("of_recorded_wall"),
+                                       {"as_run", Type::boolean}});
   for (const std::int64_t slots : slots_to_try(analysis.options, recorded)) {
     const auto [wall_ns, work_ns] = Replay(schedule, slots).run();
     const double held_ns = wall_ns * static_cast<double>(slots);
     table.add({slots, whole(wall_ns), held_ns / ns_per_hour, work_ns / held_ns,
-               ratio(whole(wall_ns), extent.wall_ns), slots == whole(recorded)});
+               ratio(whole(wall_ns), extent.wall_ns), slots == whole(recorded)},
+              price_of(analysis.options, whole(held_ns * cores_per_task(analysis.all_tasks()))));
   }
-  return table;
+  return std::move(table).rows();
 }
 
 }  // namespace analyzer

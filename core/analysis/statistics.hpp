@@ -17,6 +17,8 @@ namespace analyzer {
 __extension__ using Wide = __int128;
 using Figure = std::optional<Wide>;
 
+inline double real_of(Figure figure) { return static_cast<double>(figure.value_or(0)); }
+
 // The sums over some events. A figure is null until one of them has it.
 struct Tally {
   Figure count, failed, total_ns, core_ns, start_ns, end_ns;

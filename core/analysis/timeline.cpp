@@ -100,7 +100,7 @@ Level Level::inverse() const {
   return inverted;
 }
 
-Level held_slots(const Run& run, std::int64_t assumed) {
+std::vector<Level::Load> slot_loads(const Run& run, std::int64_t assumed) {
   const auto has_lifetime = [](const Resource& each) { return each.start_ns && each.end_ns; };
   std::set<Name> parents;
   for (const auto& [name, resource] : run.resources) {
@@ -112,7 +112,11 @@ Level held_slots(const Run& run, std::int64_t assumed) {
     loads.push_back({{*resource.start_ns, *resource.end_ns},
                      static_cast<double>(resource.slots.value_or(assumed))});
   }
-  return Level(loads);
+  // A sum of reals depends on their order, and that of the resources on threads.
+  std::ranges::sort(loads, {}, [](const Level::Load& each) {
+    return std::tuple(each.period.start_ns, each.period.end_ns, each.amount);
+  });
+  return loads;
 }
 
 std::string why_no_timeline(const Run& run) {

@@ -14,6 +14,8 @@ inline std::int64_t saturated(Wide figure) {
 }
 std::int64_t whole(double figure);
 
+constexpr double ns_per_hour = 3600e9;
+
 // The most that loading code and filling caches is taken to add to a first task.
 constexpr double longest_warm_up_ns = 10e9;
 
@@ -104,7 +106,10 @@ class Level {
 
 // Of the resources that state a lifetime. One that states no slots has `assumed` of them. A parent,
 // such as a host, gives way to its children.
-Level held_slots(const Run& run, std::int64_t assumed = 0);
+std::vector<Level::Load> slot_loads(const Run& run, std::int64_t assumed = 0);
+inline Level held_slots(const Run& run, std::int64_t assumed = 0) {
+  return Level(slot_loads(run, assumed));
+}
 
 // Why the tasks cannot be laid out on one timeline, or empty if they can.
 std::string why_no_timeline(const Run& run);

@@ -53,6 +53,16 @@ std::string human_percent(double ratio) {
 
 std::string human_count(std::int64_t count) { return with_commas(std::to_string(count)); }
 
+std::string human_price(double price) {
+  if (price > 0 && price < 0.1) {
+    return fmt::format("{:.{}f}", price,
+                       std::min(9, 1 - static_cast<int>(std::floor(std::log10(price)))));
+  }
+  if (!(price >= 0 && price < 1e15)) return fmt::format("{:.3g}", price);
+  const std::int64_t cents = std::llround(price * 100);
+  return fmt::format("{}.{:02}", human_count(cents / 100), cents % 100);
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   const std::string_view plural = noun.ends_with('s') ? "es" : "s";
   return fmt::format("{} {}{}", human_count(count), noun, count == 1 ? "" : plural);

@@ -11,6 +11,8 @@ std::string human_duration(double ns);  // "1.62 s", "12m 05s", "1,204 h"
 std::string human_bytes(double bytes);  // "182 MiB"
 std::string human_percent(double ratio);
 std::string human_count(std::int64_t count);  // "1,204"
+// Without a currency: "1,204.50", "0.0031".
+std::string human_price(double price);
 // "1 task", "1,204 tasks".
 std::string counted(std::int64_t count, std::string_view noun);
 

@@ -46,6 +46,16 @@ std::string join(const Words& words, std::string_view separator) {
   return fmt::to_string(fmt::join(words, separator));
 }
 
+std::string listed(Words words) {
+  constexpr std::size_t most_named = 4;
+  if (words.size() < 2) return join(words);
+  const bool is_cut = words.size() > most_named;
+  const std::string last =
+      is_cut ? fmt::format("{} more", words.size() - most_named) : words.back();
+  words.resize(is_cut ? most_named : words.size() - 1);
+  return join(words) + " and " + last;
+}
+
 std::string nearest(std::string_view typed, const Words& known) {
   constexpr std::size_t shortest_abbreviation = 3;
   std::size_t least = std::max<std::size_t>(1, typed.size() / 3) + 1;

@@ -12,6 +12,8 @@ using Words = std::vector<std::string>;
 // Leaves out empty parts.
 Words split(std::string_view text, char separator);
 std::string join(const Words& words, std::string_view separator = ", ");
+// "a", "a and b", or "a, b, c, d and 7 more".
+std::string listed(Words words);
 
 inline bool contains(const Words& words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) != words.end();
@@ -31,6 +33,11 @@ auto* find_named(Items&& items, std::string_view name) {
   const auto found =
       std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
   return found == items.end() ? nullptr : &*found;
+}
+
+// An order for names that differ in a number: "rank 9" comes before "rank 10".
+inline bool numbered_before(std::string_view a, std::string_view b) {
+  return a.size() != b.size() ? a.size() < b.size() : a < b;
 }
 
 // The known word that `typed` is probably a slip for, or empty.

@@ -30,6 +30,17 @@ void check_classic(const Wanted& wanted, const PluginInfo& plugin) {
   }
 }
 
+// A whole table must not pass for the slice that was asked for.
+void check_slice_applies(const Wanted& wanted, const PluginInfo& plugin) {
+  if (wanted.options.slice.is_whole()) return;
+  for (const std::string& name : wanted.named) {
+    if (!find_named(plugin.reports, name)) continue;
+    throw UsageError(fmt::format(
+        "--where and --group-by apply to the reports of every plugin, and '{}' is {}'s own", name,
+        plugin.name));
+  }
+}
+
 // `plugins` are those that will read the inputs.
 void check_reports(const Wanted& wanted, const std::vector<PluginInfo>& plugins, Catalog& catalog) {
   Words known = names_of(common_reports());
@@ -49,15 +60,17 @@ void check_reports(const Wanted& wanted, const std::vector<PluginInfo>& plugins,
     }
     throw UsageError(unknown_word("report", name, known));
   }
+  for (const PluginInfo& plugin : plugins) check_slice_applies(wanted, plugin);
   if (!wanted.classic) return;
   for (const PluginInfo& plugin : plugins) check_classic(wanted, plugin);
 }
 
 void note_idle_options(const PluginInfo& plugin, const OptionValues& given, const Wanted& wanted,
                        Result& result) {
-  if (wanted.classic || wanted.all || !std::ranges::all_of(wanted.named, is_reserved_report)) {
-    return;
-  }
+  const auto is_own = [&](const std::string& name) {
+    return find_named(plugin.reports, name) != nullptr;
+  };
+  if (wanted.classic || wanted.all || std::ranges::any_of(wanted.named, is_own)) return;
   for (const OptionInfo& option : plugin.options) {
     if (!option.own_output_only || !given.contains(option.name)) continue;
     result.notes.push_back(
@@ -98,6 +111,9 @@ ExitCode analyse_command(const Context& context) {
   context.progress.clear();
 
   delivery.arrange(result);
+  if (delivery.wanted().all && !line.slice.is_whole()) {
+    result.notes.emplace_back("--where and --group-by leave a plugin's own reports whole");
+  }
   if (context.plugin) {
     note_idle_options(*context.plugin, line.plugin_options, delivery.wanted(), result);
   }

@@ -12,6 +12,7 @@
 #include "errors.hpp"
 #include "formats.hpp"
 #include "quantities.hpp"
+#include "slice/slice.hpp"
 
 namespace analyzer {
 namespace {
@@ -180,6 +181,9 @@ CommandLine interpret(Given given, Words operands, const std::optional<PluginInf
   for (const std::string& slots : list("slots")) {
     line.slots.push_back(*whole_number<std::int64_t>("--slots", slots, 1));
   }
+  line.slice = {given["where"], last("group-by")};
+  check_slice(line.slice);
+  if (const auto price = last("price")) line.price = price_of(*price);
   return line;
 }
 
@@ -201,6 +205,23 @@ const std::vector<OptionInfo>& host_options() {
        "PATH",
        {},
        "Write to this file, in the format of its extension. DIR/ gets one file for each report."},
+      {"where",
+       {},
+       "CONDITION",
+       {},
+       "Keep the events that match, such as 'group~^Align', status=failed, 'duration>5s' or "
+       "time=1m..5m. May be repeated."},
+      {"group-by",
+       {},
+       "KEY|REGEX",
+       {},
+       "Group the tasks by label, resource, an attribute, or what a regular expression captures of "
+       "the group's name."},
+      {"price",
+       {},
+       "N",
+       {},
+       "What a core-hour costs. It prices the run, its groups and its findings."},
       {"order-by", {}, "COLUMN[:desc],...", {}, "Sort each table that has the column."},
       {"limit", {}, "N", {}, "Keep the first N rows of each table."},
       {"slots", {}, "N,...", {}, "The numbers of slots that --report=scaling tries."},

@@ -7,6 +7,7 @@
 
 #include "gate.hpp"
 #include "plugin_info.hpp"
+#include "run_info.hpp"
 #include "table_order.hpp"
 #include "watchdog.hpp"
 
@@ -37,6 +38,8 @@ struct CommandLine {
   bool version = false;
   Gate gate;
   std::vector<std::int64_t> slots;
+  Slice slice;
+  std::optional<double> price;
   OptionValues plugin_options;
 };
 

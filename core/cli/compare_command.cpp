@@ -30,7 +30,14 @@ EntryPtr saved_result_at(const Context& context, const std::string& input) {
   return nullptr;
 }
 
-std::vector<RunResult> saved_runs(const Entry& file) {
+std::string options_text(const Slice& slice) {
+  Words options;
+  for (const std::string& condition : slice.where) options.push_back("--where '" + condition + "'");
+  if (slice.group_by) options.push_back("--group-by '" + *slice.group_by + "'");
+  return options.empty() ? "no --where or --group-by" : join(options, " ");
+}
+
+std::vector<RunResult> saved_runs(const Entry& file, const Slice& slice) {
   std::vector<RunResult> runs = read_saved_result(file, reports_of_a_side);
   const std::string path = shown_path(file.path());
   for (RunResult& run : runs) {
@@ -38,6 +45,11 @@ std::vector<RunResult> saved_runs(const Entry& file) {
     const Table* groups = find_named(run.reports, "groups");
     if (!groups || !groups->find_column("key") || !groups->find_column("total_ns")) {
       throw std::runtime_error(path + ": the saved result lacks the report 'groups'");
+    }
+    if (run.info.slice != slice) {
+      throw std::runtime_error(
+          fmt::format("{}: it was saved with {}; give the same, or save it again", path,
+                      options_text(run.info.slice)));
     }
     if (groups->rows_left_out > 0) {
       throw std::runtime_error(path + ": --limit cut its groups short; save it again without that");
@@ -52,11 +64,13 @@ std::optional<RunResult> read_side(const Context& context, const std::string& in
   files.push_back(input);
   Result side;
   if (const EntryPtr saved = saved_result_at(context, input)) {
-    side.runs = saved_runs(*saved);
+    side.runs = saved_runs(*saved, context.line.slice);
   } else {
     Pipeline pipeline(
         context.pool, context.catalog, context.plugin, context.line.plugin_options,
-        {.implied = reports_of_a_side, .options = {.findings = true}, .files_read = list_files});
+        {.implied = reports_of_a_side,
+         .options = {.findings = true, .slice = context.line.slice, .price = context.line.price},
+         .files_read = list_files});
     const std::vector<Unit> units = pipeline.locate({input});
     files = files_of(std::move(files), units);
     side = std::move(pipeline).analyse(units);

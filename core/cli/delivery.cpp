@@ -91,7 +91,10 @@ Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plu
               .classic = format_.name == "classic",
               .options = {.slowest_rows = line.limit.value_or(default_slowest_rows),
                           .slots = line.slots,
-                          .findings = line.gate.severity || (format_.name == "json")},
+                          .findings = line.gate.severity || (format_.name == "json"),
+                          .parts_of_run_only = is_screen(),
+                          .slice = line.slice,
+                          .price = line.price},
               .files_read =
                   path_ || option_given(plugin, line.plugin_options, &OptionInfo::output_path)} {
   wanted_.all = std::erase(wanted_.named, "all") > 0 || (to_folder_ && line.reports.empty());
@@ -101,6 +104,9 @@ Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plu
   }
   if (wanted_.classic && to_folder_) {
     throw UsageError("the classic layout is one stream: give -o a file, not a folder");
+  }
+  if (wanted_.classic && (line.price || !line.slice.is_whole())) {
+    throw UsageError("--where, --group-by and --price do not apply to the classic layout");
   }
   if (wanted_.classic && (line.limit || !line.order.empty())) {
     throw UsageError("--order-by and --limit do not apply to the classic layout");

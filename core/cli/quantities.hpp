@@ -11,6 +11,8 @@ namespace analyzer {
 double timeout_of(const std::string& text);
 // In bytes, from "500M", "500MB", "1.5GiB" or a plain number. For 0 it is the greatest.
 std::uint64_t memory_of(const std::string& text);
+// From "0.04".
+double price_of(const std::string& text);
 
 // 0.1 from "10%". It does not throw, but gives none.
 std::optional<double> percentage_of(const std::string& text);

@@ -127,6 +127,9 @@ analyzer_status describe_group(analyzer_sink* sink, const analyzer_group* descri
     for (const analyzer_name input : span_of(given.inputs, given.input_count)) {
       group.inputs.push_back(check.required(input));
     }
+    for (const analyzer_name stage : span_of(given.runs_in, given.runs_in_count)) {
+      group.runs_in.push_back(check.required(stage));
+    }
     for (const analyzer_attribute& each : span_of(given.attributes, given.attribute_count)) {
       group.attributes.emplace_back(check.required(each.key), check.name(each.value));
     }

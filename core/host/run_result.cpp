@@ -3,12 +3,18 @@
 #include <fmt/format.h>
 
 #include "common_reports.hpp"
+#include "slice/slice.hpp"
 
 namespace analyzer {
 namespace {
 
+bool is_common(const PluginInfo& plugin, std::string_view name) {
+  return find_named(common_reports(), name) && !find_named(plugin.reports, name);
+}
+
 Words all_reports(const PluginInfo& plugin) {
   Words names = names_of(common_reports());
+  std::erase_if(names, [&](const std::string& name) { return !is_common(plugin, name); });
   for (const ReportInfo& report : plugin.reports) names.push_back(report.name);
   return names;
 }
@@ -17,8 +23,10 @@ void take_tables(const analyzer_plugin& plugin, analyzer_run& run, const Words& 
                  RunResult& result) {
   ReportOptions options = run.call.wanted->options;
   options.findings = options.findings && !run.unavailable.contains("findings");
+  Words common = wanted;
+  std::erase_if(common, [&](const std::string& name) { return !is_common(run.call.plugin, name); });
   CommonTables built =
-      build_common_reports(run.model, wanted, options, run.call.threads,
+      build_common_reports(run.model, common, options, run.call.threads,
                            [&](Finding& each) { ask_for_advice(plugin, run, each); });
   result.findings = std::move(built.findings);
   for (const std::string& warning : built.warnings) {
@@ -54,7 +62,7 @@ void explain_unavailable(const analyzer_run& run, Result& result) {
 void mark_missing_reports(analyzer_call& call) {
   const Words known = all_reports(call.plugin);
   for (const std::string& name : wanted_reports(call)) {
-    const bool given = call.wanted->classic || is_reserved_report(name) ||
+    const bool given = call.wanted->classic || is_common(call.plugin, name) ||
                        std::ranges::any_of(call.runs, [&](const analyzer_run& run) {
                          return find_named(run.tables, name) != nullptr;
                        });
@@ -70,6 +78,20 @@ void mark_obstacles(analyzer_run& run) {
     std::string obstacle = report.obstacle ? report.obstacle(run.model) : "";
     if (!obstacle.empty())
       run.unavailable.try_emplace(std::string(report.name), std::move(obstacle));
+  }
+}
+
+void slice_run(analyzer_run& run, Result& result) {
+  const Slice& slice = run.call.wanted->options.slice;
+  if (slice.is_whole()) return;
+  const std::string path = shown_path(run.input->path());
+  try {
+    take_slice(run.model, slice);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{}: {}", path, error.what()));
+  }
+  if (run.model.events.size() == 0 && run.model.groups.empty() && !slice.where.empty()) {
+    result.notes.push_back(path + ": no event matches --where");
   }
 }
 
@@ -89,6 +111,11 @@ RunResult finish_run(const analyzer_plugin& plugin, analyzer_run& run) {
                    .available_reports = available(all_reports(call.plugin)),
                    .classic = std::move(run.classic).finish(),
                    .warnings = run.sink.warnings.lines()};
+  std::erase_if(result.available_reports, [&](const std::string& name) {
+    const CommonReport* report =
+        is_common(call.plugin, name) ? find_named(common_reports(), name) : nullptr;
+    return report && report->applies && !report->applies(run.model);
+  });
   for (auto& [path, file] : run.classic_files) {
     result.classic_files.push_back({path, file.in_output_folder, std::move(file.bytes).finish()});
   }
@@ -105,6 +132,8 @@ Words wanted_reports(const analyzer_call& call) {
   Words names = wanted.named;
   for (const std::string& name : wanted.all ? all_reports(call.plugin) : wanted.implied) {
     const ReportInfo* own = find_named(call.plugin.reports, name);
+    // A format that implies a report means the host's.
+    if (own && !wanted.all) continue;
     if (!contains(names, name) && (!wanted.classic || (own && own->has_classic))) {
       names.push_back(name);
     }
@@ -113,13 +142,14 @@ Words wanted_reports(const analyzer_call& call) {
 }
 
 bool needs_model(const analyzer_call& call) {
-  return needs_details(call) || std::ranges::any_of(wanted_reports(call), is_reserved_report);
+  return needs_details(call) || contains(wanted_reports(call), "groups");
 }
 
 bool needs_details(const analyzer_call& call) {
   if (call.wanted && call.wanted->options.findings) return true;
-  return std::ranges::any_of(wanted_reports(call), [](const std::string& name) {
-    return is_reserved_report(name) && name != "groups";
+  return std::ranges::any_of(wanted_reports(call), [&](const std::string& name) {
+    return is_common(call.plugin, name) &&
+           (name != "groups" || !call.wanted->options.slice.is_whole());
   });
 }
 
@@ -139,6 +169,7 @@ Result result_of(const analyzer_plugin& plugin, analyzer_call& call, const Entry
   for (analyzer_run& run : call.runs) {
     if (!run.input) run.input = first;
     static_cast<Records&>(run.model) = std::move(run.sink.records);
+    slice_run(run, result);
     mark_obstacles(run);
     explain_unavailable(run, result);
     result.runs.push_back(finish_run(plugin, run));

@@ -107,6 +107,9 @@ class SavedReader {
         [&info](const json::Value& value) { info.complete = value.text != "false"; });
     bind_texts(run["attributes"], info.attributes);
     bind_texts(run["settings"], info.settings);
+    bind_text(run["group_by"], info.slice.group_by);
+    run["where"].elements().on_value(
+        [&info](const json::Value& value) { info.slice.where.emplace_back(value.text); });
   }
 
   json::Node& members_of(json::Node& object) {
@@ -128,6 +131,7 @@ class SavedReader {
     node["cost_ns"].on_value(
         [this](const json::Value& value) { finding_.cost_ns = value.integer(); });
     node["share"].on_value([this](const json::Value& value) { finding_.share = value.real(); });
+    node["price"].on_value([this](const json::Value& value) { finding_.price = value.real(); });
     members_of(node["evidence"]).on_value([this](const json::Value& value) {
       if (value.kind == json::Kind::string) {
         finding_.evidence.push_back({key_, std::string(value.text)});

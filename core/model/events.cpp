@@ -16,6 +16,22 @@ void Events::add_attribute(Name key) {
   attribute_numbers_[key] = static_cast<std::uint32_t>(attributes_.size());
 }
 
+Events Events::selected(std::span<const std::size_t> rows) const {
+  Events kept;
+  for (const Name key : attribute_keys_) kept.add_attribute(key);
+  for (const std::size_t row : rows) {
+    kept.add((*this)[row]);
+    for (const Name key : attribute_keys_) kept.set_attribute(key, attribute(row, key));
+    for (MetricId id = 0; id < measures_.size(); ++id) kept.set_measure(id, measures_[id][row]);
+  }
+  return kept;
+}
+
+void Events::set_groups(std::span<const Name> groups) {
+  groups_ = {};
+  for (std::size_t row = 0; row < groups.size(); ++row) groups_.set(row, groups[row]);
+}
+
 void Events::append(const Events& other) {
   const std::size_t row = size();
   kinds_.append(other.kinds_.all());

@@ -89,6 +89,10 @@ class Events {
   }
   void set_attribute(Name key, Name value) { attribute_column(key).set(size() - 1, value); }
   void append(const Events& other);
+  // Those of these rows, which ascend.
+  Events selected(std::span<const std::size_t> rows) const;
+  // With one for each row.
+  void set_groups(std::span<const Name> groups);
 
   bool has_syncs() const { return !syncs_.is_empty(); }
   Name kind(std::size_t row) const { return kinds_[row]; }

@@ -30,6 +30,7 @@ struct Finding {
   std::string message;
   std::vector<Fact> evidence;
   std::string advice;
+  std::optional<double> price;  // under --price
 };
 
 // The evidence as a JSON object on one line.

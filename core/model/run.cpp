@@ -17,6 +17,11 @@ const T& described(const std::unordered_map<Name, T>& all, Name name) {
 
 }  // namespace
 
+Name Group::attribute(Name wanted) const {
+  const auto found = std::ranges::find(attributes, wanted, &std::pair<Name, Name>::first);
+  return found == attributes.end() ? no_name : found->second;
+}
+
 void Records::append(Records later) {
   events.append(later.events);
   for (auto& [name, group] : later.groups) groups[name] = std::move(group);

@@ -46,6 +46,16 @@ struct Group {
   std::vector<std::pair<Name, Name>> attributes;
   std::vector<Measure> measures;
   std::optional<Totals> totals;
+  std::vector<Name> runs_in;
+  bool is_dissolved = false;  // --group-by has taken its tasks away, or those below it
+
+  Name attribute(Name wanted) const;
+};
+
+// The tasks that a group had before --group-by took them away. Operators still run in it.
+struct FormerGroup {
+  std::int64_t total_ns = 0;
+  std::optional<std::int64_t> start_ns, end_ns;
 };
 
 struct Resource {
@@ -76,6 +86,7 @@ struct Run : Records {
   std::vector<Metric> metrics;
   std::vector<std::string> waived_rules;  // the kinds of finding that make no sense for the format
   std::vector<Finding> own_findings;      // the plugin's
+  std::unordered_map<Name, FormerGroup> former_groups;
 
   std::optional<MetricId> find_metric(std::string_view name) const;
   // One that the host understands. In another unit it is just a figure of that name.
@@ -88,6 +99,16 @@ struct Run : Records {
   // One that was never described has only defaults.
   const Group& group(Name name) const;
   const Resource& resource(Name name) const;
+  // The first of the group and its ancestors that passes the test, or no_name.
+  template <class Test>
+  Name nearest_group(Name name, Test passes) const {
+    // The bound ends a circle of parents.
+    for (std::size_t steps = 0; name != no_name && steps <= groups.size(); ++steps) {
+      if (passes(name)) return name;
+      name = group(name).parent;
+    }
+    return no_name;
+  }
   Value group_label(Name name) const;
   Value group_key(Name name) const;
 };

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace analyzer {
 
@@ -23,6 +24,15 @@ inline std::string_view name_of(Clock clock) {
 
 using TextMap = std::map<std::string, std::string>;
 
+// The user's --where and --group-by.
+struct Slice {
+  std::vector<std::string> where;
+  std::optional<std::string> group_by;
+
+  bool operator==(const Slice&) const = default;
+  bool is_whole() const { return where.empty() && !group_by; }
+};
+
 // What is known of a run as a whole.
 struct RunInfo {
   std::string plugin;
@@ -38,6 +48,7 @@ struct RunInfo {
   bool tasks_nest = false;
   TextMap attributes;
   TextMap settings;
+  Slice slice;  // that was taken of it
 };
 
 }  // namespace analyzer

@@ -25,6 +25,8 @@ inline Column text_column(std::string name) { return {std::move(name), Type::tex
 inline Column count_column(std::string name) { return {std::move(name), Type::integer, "count"}; }
 inline Column time_column(std::string name) { return {std::move(name), Type::integer, "ns"}; }
 inline Column ratio_column(std::string name) { return {std::move(name), Type::real, "ratio"}; }
+// In the currency of --price.
+inline Column price_column() { return {"price", Type::real, "money"}; }
 
 using Row = std::span<const Value>;
 

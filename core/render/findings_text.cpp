@@ -40,7 +40,10 @@ std::string stake_of(const Fields& finding) {
   if (is_null(finding["cost_ns"]))
     return finding.number("share") > 0 ? share + " at stake" : "cost unknown";
   const std::string cost = "costs " + human_duration(finding.number("cost_ns"));
-  return finding.number("share") > 0 ? fmt::format("{}, {} of the run", cost, share) : cost;
+  const std::string price =
+      is_null(finding["price"]) ? "" : ", worth " + human_price(finding.number("price"));
+  return finding.number("share") > 0 ? fmt::format("{}, {} of the run{}", cost, share, price)
+                                     : cost;
 }
 
 void write_finding(const Fields& finding, const Style& style, Output& out) {

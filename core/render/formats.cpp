@@ -6,7 +6,7 @@ namespace analyzer {
 
 std::span<const Format> formats() {
   static constexpr std::array all{
-      Format{"text", ".txt", "overview,findings,groups,breakdown,slowest", "", render_text,
+      Format{"text", ".txt", "overview,findings,groups,breakdown,parts,slowest", "", render_text,
              render_text_list},
       Format{"classic", "", "", "", render_classic, nullptr},
       // `groups` is what a later comparison of two runs needs.

@@ -37,6 +37,7 @@ std::string human_cell(const Value& cell, std::string_view unit) {
   if (unit == "ns") return human_duration(*number);
   if (unit == "bytes") return human_bytes(*number);
   if (unit == "ratio") return human_percent(*number);
+  if (unit == "money") return human_price(*number);
   if (unit == "times") return fmt::format("{:.1f}×", *number);
   const auto* integer = std::get_if<std::int64_t>(&cell);
   if (integer && unit == "count") return human_count(*integer);

@@ -119,6 +119,7 @@ void write_finding(Container& findings, const Finding& finding) {
   object.member("resource", cell(or_null(finding.resource)));
   object.member("cost_ns", cell(or_null(finding.cost_ns)));
   object.member("share", cell(or_null(finding.share)));
+  if (finding.price) object.member("price", cell(*finding.price));
   object.member("message", quote(finding.message));
   object.member("evidence", evidence_text(finding));
   object.member("advice", quote(finding.advice));
@@ -133,6 +134,12 @@ void write_info(Container& object, const RunInfo& info) {
   object.member("outcome", quote(name_of(info.outcome)));
   object.member("cause", quote_or_null(info.cause));
   object.member("clock", quote(name_of(info.clock)));
+  if (!info.slice.where.empty()) {
+    Container where = object.array("where");
+    for (const std::string& condition : info.slice.where) where.element(quote(condition));
+    where.close();
+  }
+  if (info.slice.group_by) object.member("group_by", quote(*info.slice.group_by));
   write_map(object, "attributes", info.attributes);
   write_map(object, "settings", info.settings);
 }

@@ -9,6 +9,7 @@
 
 #include "findings_text.hpp"
 #include "human.hpp"
+#include "summary.hpp"
 #include "text_table.hpp"
 #include "unicode.hpp"
 
@@ -42,12 +43,12 @@ Value label_of(const Fields& group) {
 
 // Leaves out the columns that say nothing here.
 Table table_of(const std::vector<Column>& columns, const std::vector<std::vector<Value>>& rows,
-               bool with_bars) {
+               const Words& left_out) {
   std::vector<std::size_t> kept;
   std::vector<Column> kept_columns;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (std::ranges::all_of(rows, [&](const auto& row) { return is_null(row[i]); })) continue;
-    if (columns[i].unit == bar_unit && !with_bars) continue;
+    if (contains(left_out, columns[i].name)) continue;
     kept.push_back(i);
     kept_columns.push_back(columns[i]);
   }
@@ -72,6 +73,26 @@ bool lies_in_another_kind(const Fields& costliest, const LinesByKind& by_kind) {
   });
 }
 
+// Whether some groups' tasks asked for more cores than others', so that time alone would mislead.
+bool cores_differ(const Table* groups) {
+  constexpr double least_ratio = 1.01;
+  // A shorter time is distorted by its rounding.
+  constexpr double least_ns = 1000;
+  if (!groups) return false;
+  const std::size_t total_at = *groups->find_column("total_ns"),
+                    core_at = *groups->find_column("core_ns");
+  double fewest = HUGE_VAL, most = 0;
+  bool all_known = true;
+  groups->for_each_row([&](Row row) {
+    const auto total_ns = number_of(row[total_at]), core_ns = number_of(row[core_at]);
+    all_known = all_known && (core_ns || !total_ns);
+    if (total_ns < least_ns || !core_ns) return;
+    fewest = std::min(fewest, *core_ns / *total_ns);
+    most = std::max(most, *core_ns / *total_ns);
+  });
+  return all_known && most > fewest * least_ratio;
+}
+
 // As many of the names as fit in a few lines.
 std::string more_reports(Words names, std::size_t width) {
   constexpr std::ptrdiff_t most_lines = 3;
@@ -82,41 +103,6 @@ std::string more_reports(Words names, std::size_t width) {
   }
 }
 
-std::string outcome_sentence(const RunInfo& info, const Fields& overview) {
-  const bool timed = !is_null(overview["wall_ns"]);
-  const std::string wall = human_duration(overview.number("wall_ns"));
-  if (info.outcome == Outcome::succeeded) {
-    return timed ? "Succeeded in " + wall + "." : "Succeeded.";
-  }
-  return info.outcome == Outcome::unknown && timed ? "Ran for " + wall + "." : "";
-}
-
-std::string task_sentence(const Fields& overview) {
-  if (overview.integer("tasks") == 0) return "No tasks were recorded.";
-  std::string sentence = counted(overview.integer("tasks"), "task");
-  if (const std::int64_t failed = overview.integer("failed"); failed > 0) {
-    sentence += " (" + human_count(failed) + " failed)";
-  }
-  if (const std::int64_t resources = overview.integer("resources"); resources > 0) {
-    const std::string kind = printable(overview.text("resource_kind"));
-    sentence += " on " + counted(resources, kind.empty() ? "resource" : kind);
-  }
-  if (!is_null(overview["total_ns"])) {
-    sentence += " took " + human_duration(overview.number("total_ns")) + " in all";
-  }
-  if (const double at_once = overview.number("parallelism"); at_once >= 0.05) {
-    sentence += fmt::format(", about {:.{}f} at once", at_once, at_once < 9.95 ? 1 : 0);
-  }
-  return sentence + ".";
-}
-
-std::string cpu_sentence(const Fields& overview) {
-  const double core_ns = overview.number("core_ns");
-  if (is_null(overview["cpu_ns"]) || core_ns == 0) return "";
-  return fmt::format("They reserved {} of core time and used {} of it.", human_duration(core_ns),
-                     human_percent(overview.number("cpu_ns") / core_ns));
-}
-
 class Screen {
  public:
   Screen(const RunResult& run, std::optional<std::size_t> rows, const Style& style, Output& out)
@@ -125,18 +111,32 @@ class Screen {
         style_(style),
         width_(style.width.value_or(default_width)),
         out_(out),
-        findings_(find_named(run.reports, "findings")) {
+        findings_(find_named(run.reports, "findings")),
+        by_cores_(cores_differ(find_named(run.reports, "groups"))) {
     if (findings_) warnings_ = rows_of(*findings_);
     std::erase_if(warnings_, [](const Fields& each) { return each.text("severity") == "info"; });
   }
 
   void draw() {
+    LinesByKind by_kind;
+    for_each_row("breakdown", [&](const Fields& line) {
+      const bool took_no_time = number_of(line["total_ns"]) == 0.0;
+      if (!took_no_time) by_kind[line.text("kind")].push_back(line);
+    });
     for_each_row("overview", [&](const Fields& overview) {
       draw_overview(overview);
+      if (const auto queries = by_kind.find("query"); queries != by_kind.end()) {
+        draw_kind("query", queries->second, overview);
+      }
       draw_findings();
       draw_groups(overview);
+      for (const auto& [kind, lines] : by_kind) {
+        // That one group holds all is no news.
+        if (kind == "query" || lines.size() < 2 || lies_in_another_kind(lines.front(), by_kind))
+          continue;
+        draw_kind(kind, lines, overview);
+      }
     });
-    draw_breakdown();
     if (warnings_.empty()) draw_slowest();
     out_.write_trusted("\n");
     paragraph(more_reports(run_.available_reports, std::max(width_, default_width)), Ink::dim);
@@ -154,12 +154,18 @@ class Screen {
     write_paragraph(text, style_, out_, ink, indent);
   }
 
-  // Bars give way to text that would be cut too short.
+  // The bars, and then the figures that matter least, give way to text that would be cut too short.
   void section(std::string_view title, const std::vector<Column>& columns,
                const std::vector<std::vector<Value>>& rows) {
     if (rows.empty()) return;
-    Table table = table_of(columns, rows, true);
-    if (!fits_legibly(table, run_.info.clock, width_)) table = table_of(columns, rows, false);
+    constexpr std::pair<const char*, std::size_t> yields_below[] = {{"", 24}, {"median", 16}, {"longest", 16}};
+    Words left_out;
+    Table table = table_of(columns, rows, left_out);
+    for (const auto& [column, least_text] : yields_below) {
+      if (fits_legibly(table, run_.info.clock, width_, least_text)) break;
+      left_out.emplace_back(column);
+      table = table_of(columns, rows, left_out);
+    }
     out_.write_trusted("\n");
     paragraph(title, Ink::bold);
     write_text_table(table, run_.info.clock, Overflow::shorten_text, style_, out_);
@@ -174,24 +180,31 @@ class Screen {
     const std::string title =
         printable(run_.label.find(info.name) != std::string::npos ? run_.label
                                                                   : info.name + ": " + run_.label);
-    paragraph(failure_sentence(info, overview["wall_ns"]), Ink::red);
+    paragraph(failure_sentence(info, info.slice.where.empty() ? overview["wall_ns"] : Value()),
+              Ink::red);
     out_.write_trusted(
         inked(elide(title, width_ - std::min(width_, plugin.size())), Ink::bold, style_) + plugin +
         "\n");
+    paragraph(slice_sentence(info.slice), Ink::yellow);
     paragraph(outcome_sentence(info, overview) + health_sentence(overview),
               info.outcome == Outcome::succeeded ? Ink::green : Ink::plain);
     if (!info.complete) {
       paragraph("The input is incomplete, so the figures are partial.", Ink::yellow);
     }
-    paragraph(task_sentence(overview));
+    paragraph(task_sentence(info, overview));
     if (info.tasks_nest) paragraph("Tasks nest, and each counts in full.");
     paragraph(cpu_sentence(overview));
+    if (const Table* parts = find_named(run_.reports, "parts")) {
+      for (const std::string& sentence : parts_sentences(*parts)) paragraph(sentence);
+    }
+    paragraph(price_sentence(overview));
   }
 
   std::string health_sentence(const Fields& overview) const {
     if (!findings_ || !warnings_.empty() || overview.integer("tasks") == 0) return "";
     const auto notes = static_cast<std::int64_t>(findings_->row_count);
-    return fmt::format(" {} looks healthy{}.", run_.info.complete ? "The run" : "What was read",
+    const char* whole = run_.info.complete ? "The run" : "What was read";
+    return fmt::format(" {} looks healthy{}.", run_.info.slice.where.empty() ? whole : "This part",
                        notes > 0 ? "; --report=findings has " + counted(notes, "note") : "");
   }
 
@@ -207,7 +220,8 @@ class Screen {
   }
 
   void draw_groups(const Fields& overview) {
-    const double whole_ns = overview.number("total_ns");
+    const char* weight = by_cores_ ? "core_ns" : "total_ns";
+    const double whole_ns = overview.number(weight);
     std::vector<std::vector<Value>> rows;
     std::int64_t others = 0;
     double others_ns = 0;
@@ -215,61 +229,59 @@ class Screen {
       if (rows.size() ==
           rows_.value_or(warnings_.empty() ? default_groups : groups_below_findings)) {
         ++others;
-        others_ns += group.number("total_ns");
+        others_ns += group.number(weight);
         return;
       }
-      const double share = whole_ns > 0 ? group.number("total_ns") / whole_ns : 0;
+      const double share = whole_ns > 0 ? group.number(weight) / whole_ns : 0;
       rows.push_back({name_of(group), label_of(group), group["count"],
                       overview.integer("failed") > 0 ? group["failed"] : Value(), group["total_ns"],
-                      whole_ns > 0 ? Value(share) : Value(), keep(bar(share)), group["median_ns"],
-                      group["max_ns"]});
+                      by_cores_ ? group["core_ns"] : Value(), whole_ns > 0 ? Value(share) : Value(),
+                      keep(bar(share)), group["price"], group["median_ns"], group["max_ns"]});
     });
-    section("Where the time went",
+    section(by_cores_ ? "Where the core time went" : "Where the time went",
             {{"group"},
              {"label"},
              {"tasks", Type::integer, "count"},
              {"failed", Type::integer, "count"},
              {"time", Type::integer, "ns"},
+             {"core time", Type::integer, "ns"},
              {"share", Type::real, "ratio"},
              {"", Type::text, bar_unit},
+             price_column(),
              {"median", Type::integer, "ns"},
              {"longest", Type::integer, "ns"}},
             rows);
     if (others > 0) {
-      paragraph(
-          fmt::format("and {} with {}", counted(others, "more group"), human_duration(others_ns)),
-          Ink::dim, 2);
+      paragraph(fmt::format("and {} with {}{}", counted(others, "more group"),
+                            human_duration(others_ns), by_cores_ ? " of core time" : ""),
+                Ink::dim, 2);
     }
   }
 
-  void draw_breakdown() {
-    LinesByKind by_kind;
-    for_each_row("breakdown", [&](const Fields& line) {
-      const bool took_no_time = number_of(line["total_ns"]) == 0.0;
-      if (!took_no_time) by_kind[line.text("kind")].push_back(line);
-    });
-    // That one group holds all is no news.
-    std::erase_if(by_kind, [](const auto& kind) { return kind.second.size() < 2; });
-    for (const auto& [kind, lines] : by_kind) {
-      if (lies_in_another_kind(lines.front(), by_kind)) continue;
-      std::vector<std::vector<Value>> rows;
-      for (const Fields& line : lines) {
-        if (rows.size() == rows_.value_or(default_others)) break;
-        rows.push_back({name_of(line), label_of(line), line["span_ns"], line["total_ns"],
-                        line["share"], keep(bar(line.number("share")))});
-      }
-      const std::string name = kind.empty() ? "group" : printable(kind);
-      const std::string of =
-          rows.size() < lines.size() ? fmt::format(" ({} of {})", rows.size(), lines.size()) : "";
-      section("By " + name + of,
-              {{name},
-               {"label"},
-               {"elapsed", Type::integer, "ns"},
-               {"time", Type::integer, "ns"},
-               {"share", Type::real, "ratio"},
-               {"", Type::text, bar_unit}},
-              rows);
+  void draw_kind(std::string_view kind, const std::vector<Fields>& lines, const Fields& overview) {
+    std::vector<std::vector<Value>> rows;
+    for (const Fields& line : lines) {
+      if (rows.size() == rows_.value_or(default_others)) break;
+      const Value core_ns = by_cores_ ? line["core_ns"] : Value();
+      const Value share = is_null(core_ns)
+                              ? line["share"]
+                              : Value(line.number("core_ns") / overview.number("core_ns"));
+      rows.push_back({name_of(line), label_of(line), line["span_ns"], line["total_ns"], core_ns,
+                      share, keep(bar(number_of(share).value_or(0))), line["price"]});
     }
+    const std::string name = kind.empty() ? "group" : printable(kind);
+    const std::string of =
+        rows.size() < lines.size() ? fmt::format(" ({} of {})", rows.size(), lines.size()) : "";
+    section((kind == "query" ? "Costliest queries" : "By " + name) + of,
+            {{name},
+             {"label"},
+             {"elapsed", Type::integer, "ns"},
+             {"time", Type::integer, "ns"},
+             {"core time", Type::integer, "ns"},
+             {"share", Type::real, "ratio"},
+             {"", Type::text, bar_unit},
+             price_column()},
+            rows);
   }
 
   void draw_slowest() {
@@ -296,6 +308,7 @@ class Screen {
   Output& out_;
   std::deque<std::string> texts_;
   const Table* findings_;
+  bool by_cores_;
   std::vector<Fields> warnings_;  // those findings that are more than `info`
 };
 

@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t gap = 2;
 constexpr std::size_t narrowest_text = 10;
-constexpr std::size_t legible_text = 16;
 // A longer cell, such as a stack trace, pushes its own row along and leaves the others alone.
 constexpr std::size_t widest_column = 120;
 
@@ -83,13 +82,24 @@ std::vector<Panel> panels_of(const Widths& widths, std::size_t key,
   return panels;
 }
 
+// A list, such as the steps of a stage, loses its last items before any is cut in two.
+std::string shortened(std::string text, std::size_t width) {
+  const std::string more = "…";
+  for (std::size_t end = text.size(); display_width(text) > width;) {
+    end = text.rfind(", ", end - 1);
+    if (end == std::string::npos || end < width / 2) break;
+    text = text.substr(0, end + 1) + more;
+  }
+  return elide(text, width);
+}
+
 std::string line_of(const Table& table, const Words& cells, const Panel& panel,
                     const Widths& widths, Overflow overflow, const Style& style) {
   std::string line;
   for (const std::size_t i : panel) {
     const Column& column = table.columns[i];
     const std::string cell =
-        overflow == Overflow::shorten_text ? elide(cells[i], widths[i]) : cells[i];
+        overflow == Overflow::shorten_text ? shortened(cells[i], widths[i]) : cells[i];
     const std::size_t padding = widths[i] - std::min(widths[i], display_width(cell));
     const bool left = column.type == Type::text;
     line.append(gap + (left ? 0 : padding), ' ');
@@ -107,9 +117,9 @@ std::string inked(std::string_view text, Ink ink, const Style& style) {
   return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
 }
 
-bool fits_legibly(const Table& table, Clock clock, std::size_t room) {
+bool fits_legibly(const Table& table, Clock clock, std::size_t room, std::size_t least_text) {
   Widths widths = measure(table, clock);
-  return shorten(table, room, legible_text, widths);
+  return shorten(table, room, least_text, widths);
 }
 
 void write_text_table(const Table& table, Clock clock, Overflow overflow, const Style& style,

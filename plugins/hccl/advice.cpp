@@ -4,14 +4,34 @@
 
 namespace hccl {
 
+namespace {
+
+std::string on_imbalance(const analyzer::sdk::Case& found) {
+  const auto heavy = found.evidence.text("heavy").value_or("");
+  if (found.evidence.number("heavy_resources") == 1) {
+    return fmt::format(
+        "Give {} less work: fewer layers if it is a pipeline stage, or else batches of the same "
+        "length as its peers'. If its work is the same, check its NPU's frequency with npu-smi.",
+        heavy);
+  }
+  return fmt::format(
+      "If {} are a pipeline stage, move layers from it to a lighter one (--num-layer-list in "
+      "MindSpeed-LLM, offset in MindFormers); the last stage also computes the loss. Otherwise even "
+      "out their sequence lengths or experts' tokens.",
+      heavy);
+}
+
+}  // namespace
+
 std::string advise(const analyzer::sdk::Case& found) {
   if (found.kind == "slow_resource") {
     return fmt::format(
-        "Compare {} with its peers in step_trace_time.csv. If it computes longer, check its NPU's "
+        "Compare {} with its peers in --report=parts. If it computes longer, check its NPU's "
         "frequency and temperature with npu-smi, and its share of the data. If it is free longer, "
         "check its host's data loading and CPU binding.",
         found.resource);
   }
+  if (found.kind == "imbalance") return on_imbalance(found);
   if (found.kind != "slow_link") return "";
   const std::string ends = fmt::format("{} and {}", found.evidence.text("from").value_or(""),
                                        found.evidence.text("to").value_or(""));

@@ -53,6 +53,10 @@ sdk::Figure bytes_of(const Record& record) {
   return millionfold(size_mb);
 }
 
+sdk::Metric part_of_time(const sdk::Run& run, std::string_view name, std::string_view description) {
+  return run.metric({.name = name, .unit = "ns", .description = description, .part_of_time = true});
+}
+
 }  // namespace
 
 Model::Model(const sdk::Entry& input, sdk::Run& run)
@@ -62,19 +66,20 @@ Model::Model(const sdk::Entry& input, sdk::Run& run)
       transfer_(run.name("transfer")),
       step_key_(run.name("step")),
       communicator_key_(run.name("communicator")),
-      transport_key_(run.name("transport")) {
-  const auto time = [&](std::string_view name, std::string_view description, bool part_of_time) {
-    return run.metric(
-        {.name = name, .unit = "ns", .description = description, .part_of_time = part_of_time});
-  };
-  wait_time_ = time("wait_time", "Waiting for other ranks", true);
-  synchronization_time_ =
-      time("synchronization_time", "The part of the waiting before the first transfer", false);
-  transit_time_ = time("transit_time", "Moving data", true);
-  idle_time_ = time("idle_time", "What the profiler booked neither as waiting nor as moving", true);
-  bytes_moved_ =
-      run.metric({.name = "bytes_moved", .unit = "bytes", .description = "Moved between ranks"});
-}
+      transport_key_(run.name("transport")),
+      wait_time_(part_of_time(run, "wait_time", "Waiting for other ranks")),
+      synchronization_time_(run.metric(
+          {"synchronization_time", "ns", "The part of the waiting before the first transfer"})),
+      transit_time_(part_of_time(run, "transit_time", "Moving data")),
+      idle_time_(part_of_time(run, "idle_time",
+                              "What the profiler booked neither as waiting nor as moving")),
+      bytes_moved_(run.metric({"bytes_moved", "bytes", "Moved between ranks"})) {}
+
+Model::StepMetrics::StepMetrics(const sdk::Run& run)
+    : compute(part_of_time(run, "compute_time", "Computing")),
+      communication(part_of_time(run, "communication_time", "Communicating, and not computing")),
+      free(part_of_time(run, "free_time", "Neither computing nor communicating")),
+      overlapped(run.metric({"overlapped_time", "ns", "Communicating while computing"})) {}
 
 void Model::name_operator(const Operator& op) {
   if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
@@ -165,6 +170,28 @@ void Model::add(const Operator& op, const Link& link) {
             .measures = {bytes_moved_(millionfold(link.size_mb))}});
 }
 
+void Model::add(const StepTime& time) {
+  // The bound lets three be added.
+  const auto ns = [](std::optional<double> us) {
+    return us >= 0 && us < 1e15 ? millionfold(*us / 1e3) : std::nullopt;
+  };
+  const sdk::Figure computing_ns = ns(time.computing_us),
+                    communication_ns = ns(time.communication_us), free_ns = ns(time.free_us);
+  if (!computing_ns || !communication_ns || !free_ns) return;
+  if (!step_metrics_) step_metrics_.emplace(run_);
+  const std::string name = fmt::format("step{}", time.step);
+  run_.add(
+      {.kind = step_key_,
+       .name = name,
+       .resource = state_of(time.rank).name,
+       .duration_ns = *computing_ns + *communication_ns + *free_ns,
+       .sync = run_.name(name),
+       .attributes = {{step_key_, run_.name(std::to_string(time.step))}},
+       .measures = {step_metrics_->compute(computing_ns),
+                    step_metrics_->communication(communication_ns), step_metrics_->free(free_ns),
+                    step_metrics_->overlapped(ns(time.overlapped_us))}});
+}
+
 sdk::RunInfo Model::finish() {
   if (untimed_ > 0) {
     run_.warn({.file = input_,
@@ -175,6 +202,11 @@ sdk::RunInfo Model::finish() {
   sdk::RunInfo info;
   for (const auto& [rank, state] : ranks_) {
     if (!state.first_start_ns) continue;
+    run_.describe_resource({.name = state.name,
+                            .kind = run_.name("rank"),
+                            .slots = 1,
+                            .start_ns = state.first_start_ns,
+                            .end_ns = state.last_end_ns});
     info.start_ns = std::min(info.start_ns.value_or(INT64_MAX), *state.first_start_ns);
     info.wall_ns = std::max(info.wall_ns.value_or(0), *state.last_end_ns - *state.first_start_ns);
   }

@@ -1,12 +1,14 @@
 // A task is one operator on one rank, never a total. Its group is the operator's type, and the
 // tasks of one collective share a sync id. A transfer is what one operator, or all of one type in a
-// step, moved over the link between two ranks; it has no start. Each server has its own clock.
+// step, moved over the link between two ranks; it has no start. Nor has a step, which is
+// one rank's row of the step times. Each server has its own clock.
 #pragma once
 
 #include <map>
 #include <unordered_map>
 
 #include "records.hpp"
+#include "step_times.hpp"
 
 namespace hccl {
 
@@ -16,6 +18,7 @@ class Model {
 
   void add(const Operator& op, Rank rank, const Record& record);
   void add(const Operator& op, const Link& link);
+  void add(const StepTime& time);
   // Gives the run's times.
   sdk::RunInfo finish();
 
@@ -30,6 +33,11 @@ class Model {
     sdk::Name transport, group;
   };
 
+  struct StepMetrics {
+    explicit StepMetrics(const sdk::Run& run);
+    sdk::Metric compute, communication, free, overlapped;
+  };
+
   void name_operator(const Operator& op);
   const TransferNames& transfer_names(std::string_view type, const std::string& transport);
   RankState& state_of(Rank rank);
@@ -39,6 +47,7 @@ class Model {
   sdk::Run& run_;
   sdk::Name task_, transfer_, step_key_, communicator_key_, transport_key_;
   sdk::Metric wait_time_, synchronization_time_, transit_time_, idle_time_, bytes_moved_;
+  std::optional<StepMetrics> step_metrics_;  // from the first step on
 
   // The records of one operator often come together, so its names are kept.
   std::optional<Operator> op_;

@@ -3,7 +3,7 @@
 namespace hccl {
 
 Output::Output(const sdk::Call& call, const sdk::Entry& input, sdk::Run& run)
-    : warnings(run), tables(call, run) {
+    : warnings(run), has_details(call.wants_details()), tables(call, run) {
   if (call.wants_events()) model.emplace(input, run);
 }
 
@@ -16,6 +16,11 @@ void Output::add(const Operator& op, Rank rank, const Record& record) {
 void Output::add(const Operator& op, const Link& link) {
   if (model) model->add(op, link);
   tables.add(op, link);
+}
+
+void Output::add(const StepTime& time) {
+  if (has_details) model->add(time);
+  tables.add(time);
 }
 
 }  // namespace hccl

@@ -11,12 +11,15 @@ struct Output {
 
   bool wants_records() const { return model || tables.wants_records(); }
   bool wants_links() const { return model || tables.wants_links(); }
+  bool wants_steps() const { return has_details || tables.wants_steps(); }
 
   // The tables need the operator's rank set; the model does not.
   void add(const Operator& op, Rank rank, const Record& record);
   void add(const Operator& op, const Link& link);
+  void add(const StepTime& time);
 
   sdk::Sink& warnings;
+  bool has_details;  // of the model
   Tables tables;
   std::optional<Model> model;
 };

@@ -33,6 +33,16 @@ void read_small_files(const Profile& profile, Tables& tables, sdk::Run& run) {
   if (tables.wants_roles()) tables.write_groups(roles);
 }
 
+void read_steps(const Profile& profile, Output& output, sdk::Run& run) {
+  for (const StepFile& file : profile.step_files) {
+    read_step_times(file, run, [&](const StepTime& time) { output.add(time); });
+  }
+  if (!profile.step_files.empty()) return;
+  run.mark_unavailable("step_time", profile.input.is_folder()
+                                        ? "it holds no step_trace_time.csv"
+                                        : "a file is read alone; name its folder");
+}
+
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
   // One type of operator mixes messages of bytes and of gigabytes, and includes waiting for others.
@@ -45,6 +55,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   }
   merge_ranks(profile, output);
   if (profile.merged_matrix && output.wants_links()) read_merged(*profile.merged_matrix, output);
+  if (output.wants_steps()) read_steps(profile, output, run);
   read_small_files(profile, output.tables, run);
   warn_of_absent_files(profile, output);
 

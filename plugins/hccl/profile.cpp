@@ -43,6 +43,7 @@ class Finder {
     const std::map<Rank, RankFolder> folders = latest_folders(parts);
     if (needs_ranks()) recognise_files_in(folders);
     for (const auto& [rank, folder] : folders) take_rank(rank, folder);
+    take_step_files(parts, folders);
     if (!holds_records_) throw why_nothing(parts, folders);
   }
 
@@ -155,6 +156,17 @@ class Finder {
                         fmt::format("{}/{}", rank_output_folder, name),
                         true});
       }
+    }
+  }
+
+  void take_step_files(const Entries& parts, const std::map<Rank, RankFolder>& folders) {
+    if (const auto merged = file_named(parts, merged_steps_file)) {
+      profile_.step_files.push_back({*merged});
+      return;
+    }
+    for (const auto& [rank, folder] : folders) {
+      if (const auto own = file_named(folder.outputs, rank_steps_file))
+        profile_.step_files.push_back({*own, rank});
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "communication_file.hpp"
+#include "step_times.hpp"
 
 namespace hccl {
 
@@ -18,6 +19,7 @@ struct Profile {
   std::vector<CommunicationFile> rank_files;
   std::optional<sdk::Entry> groups;
   std::vector<sdk::Entry> metadata;
+  std::vector<StepFile> step_files;  // the merged one, or else the ranks'
 };
 
 }  // namespace hccl

@@ -17,7 +17,7 @@ bool should_hold_records(const sdk::Entry& entry) {
 
 // The database is kept to say that a text export is needed.
 bool is_merged_file(const sdk::Entry& entry) {
-  constexpr std::array<std::string_view, 3> names{group_file, "cluster_step_trace_time.csv",
+  constexpr std::array<std::string_view, 3> names{group_file, merged_steps_file,
                                                   "cluster_analysis.db"};
   return should_hold_records(entry) ||
          (!entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names));

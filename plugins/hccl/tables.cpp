@@ -13,7 +13,9 @@ constexpr std::string_view bandwidth_report = "communication_bandwidth_info";
 constexpr std::string_view size_report = "size_distribution";
 constexpr std::string_view matrix_report = "communication_matrix";
 constexpr std::string_view group_report = "communication_groups";
+constexpr std::string_view step_report = "step_time";
 
+sdk::Column microseconds(std::string_view name) { return {name, Type::real, "us"}; }
 sdk::Column milliseconds(std::string_view name) { return {name, Type::real, "ms"}; }
 sdk::Column megabytes(std::string_view name) { return {name, Type::real, "MB"}; }
 sdk::Column bandwidth(std::string_view name) { return {name, Type::real, "GB/s"}; }
@@ -41,7 +43,8 @@ std::vector<sdk::Report> declared_reports() {
           {bandwidth_report, "What each operator moved over each transport"},
           {size_report, "The packets of each operator and transport, by size"},
           {matrix_report, "What moved from rank to rank"},
-          {group_report, "Each communicator's ranks and role"}};
+          {group_report, "Each communicator's ranks and role"},
+          {step_report, "How long each rank computed, communicated and was free in each step"}};
 }
 
 Tables::Tables(const sdk::Call& call, sdk::Run& run) : run_(run) {
@@ -77,6 +80,12 @@ Tables::Tables(const sdk::Call& call, sdk::Run& run) : run_(run) {
                                  milliseconds("transit_time"),
                                  bandwidth("bandwidth")});
   groups_ = open(group_report, {{"rank_set"}, {"op_suffix"}, {"pg_name"}});
+  steps_ = open(step_report, {{"iteration_id", Type::integer},
+                              {"rank_id", Type::integer},
+                              microseconds("computing"),
+                              microseconds("communication_not_overlapped"),
+                              microseconds("overlapped"),
+                              microseconds("free")});
 }
 
 void Tables::add(const Operator& op, Rank rank, const Timing& timing) {
@@ -109,6 +118,12 @@ void Tables::add(const Operator& op, const Link& link) {
   run_.add_row(*matrix_,
                {op.step, *op.rank_set, link.op_name, op.name, op.suffix, link.source,
                 link.destination, link.transport, link.size_mb, link.time_ms, link.gb_per_s});
+}
+
+void Tables::add(const StepTime& time) {
+  if (!steps_) return;
+  run_.add_row(*steps_, {time.step, time.rank, time.computing_us, time.communication_us,
+                         time.overlapped_us, time.free_us});
 }
 
 void Tables::write_groups(const Roles& roles) {

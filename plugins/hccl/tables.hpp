@@ -5,6 +5,7 @@
 
 #include "records.hpp"
 #include "roles.hpp"
+#include "step_times.hpp"
 
 namespace hccl {
 
@@ -18,17 +19,19 @@ class Tables {
   bool wants_records() const { return times_ || groups_ || wants_transports(); }
   bool wants_transports() const { return bandwidths_ || sizes_; }
   bool wants_links() const { return matrix_.has_value(); }
+  bool wants_steps() const { return steps_.has_value(); }
   bool wants_roles() const { return groups_.has_value(); }
 
   void add(const Operator& op, Rank rank, const Timing& timing);
   void add(const Operator& op, Rank rank, const Transport& transport);
   void add(const Operator& op, const Link& link);
+  void add(const StepTime& time);
   // After all timings.
   void write_groups(const Roles& roles);
 
  private:
   sdk::Run& run_;
-  std::optional<sdk::Table> times_, bandwidths_, sizes_, matrix_, groups_;
+  std::optional<sdk::Table> times_, bandwidths_, sizes_, matrix_, groups_, steps_;
   // Rank set and suffix. The rows of one operator come together, so the last pair is kept at hand.
   std::set<std::pair<std::string, std::string>> communicators_;
   std::pair<RankSet, std::string> last_communicator_;

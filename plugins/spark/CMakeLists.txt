@@ -6,7 +6,8 @@ analyzer_add_plugin(spark
   log/fields.cpp log/layout.cpp log/recognition.cpp log/scheduler_bindings.cpp log/secrets.cpp
   log/sql_bindings.cpp
   model/advice.cpp model/groups.cpp model/keys.cpp model/measures.cpp model/model.cpp
-  model/run_info.cpp
+  model/node_kinds.cpp model/node_sources.cpp model/operators.cpp model/plan_figures.cpp
+  model/query_advice.cpp model/run_info.cpp
   output/classic.cpp output/sheets.cpp
   views/data_sources.cpp views/delta.cpp views/environment.cpp views/failures.cpp views/history.cpp
   views/information.cpp views/plans.cpp views/shuffle_skew.cpp views/sql_problems.cpp

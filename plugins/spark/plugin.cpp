@@ -17,36 +17,58 @@ int probe(const sdk::Entry& entry) { return recognise(entry).confidence; }
 // What the user wants of each application.
 struct Request {
   explicit Request(const sdk::Call& call)
-      : options(read_options(call)), classic(call.wants_classic()), model(call.wants_events()) {
+      : options(read_options(call)),
+        classic(call.wants_classic()),
+        model(call.wants_events()),
+        details(call.wants_details()) {
     for (const View& view : all_views()) {
       if (!call.wants_report(view.name)) continue;
       (view.place == Place::nowhere ? history_views : views).push_back(&view);
       needs |= view.needs;
     }
     if (classic) needs |= classic_needs(options, views);
-    if (needs != 0 || call.wants_details()) needs |= need::task_metrics;
-    if (model) needs |= need::plan_marks;
+    if (needs != 0 || details) needs |= need::task_metrics;
+    if (model) needs |= need::plan_marks | need::operators;
   }
 
   Options options;
   bool classic;
   bool model;
+  bool details;
   std::vector<const View*> views;          // the profiler's, which --combined joins
   std::vector<const View*> history_views;  // these have no appIndex, so each run keeps its own
   Needs needs = 0;
 };
 
-void read_application(EventStream& stream, const Request& request, Application& app,
+// Tasks' accumulators are most of a log's bytes, and a stage's end repeats their totals. So they
+// are read only for the stages that a dead or running driver has left open, in a second pass.
+void read_open_stages(const Log& log, int application, Model& model) {
+  const std::set<StageAttemptId> stages = model.stages_without_totals();
+  if (stages.empty()) return;
+  EventStream stream(log, {.accumulables = true, .task_values = true});
+  while (stream.application_number() < application && stream.has_application()) {
+    stream.start_application([](const sdk::Warning& /*given in the first pass*/) {});
+    while (const Event* event = stream.next()) {
+      const auto* task = std::get_if<TaskEnd>(event);
+      if (stream.application_number() == application && task && stages.contains(task->info.stage))
+        model.add_totals(*task);
+    }
+  }
+}
+
+void read_application(const Log& log, EventStream& stream, const Request& request, Application& app,
                       sdk::Run& run) {
   std::optional<Model> model;
-  if (request.model) model.emplace(app, run);
+  if (request.model) model.emplace(app, run, request.details);
   stream.start_application([&](const sdk::Warning& warning) { run.warn(warning); });
   while (Event* event = stream.next()) {
     if (model) model->add(*event);
     app.add(std::move(*event));
   }
   app.finish();
-  if (model) model->finish();
+  if (!model) return;
+  read_open_stages(log, stream.application_number(), *model);
+  model->finish();
 }
 
 void write_views(const Request& request, Applications apps, sdk::Run& run) {
@@ -68,7 +90,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
     for (EventStream stream(log, parts_for(request.needs)); stream.has_application();) {
       std::unique_ptr<sdk::Run> run(new sdk::Run(call.open_run()));
       Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
-      read_application(stream, request, app, *run);
+      read_application(log, stream, request, app, *run);
       describe_run(app, log.input, *run);
       // Where parts are gone, a gap may be only in the log.
       if (std::ranges::any_of(log.remarks, &Log::Remark::incomplete)) run->waive_rule("idle");

@@ -33,6 +33,9 @@ inline bool is_local_master(std::string_view master) {
 // What follows the first `part`, if there is one.
 std::optional<std::string_view> text_after(std::string_view text, std::string_view part);
 
+// "price > 0" of "price#12L > 0".
+std::string without_expression_ids(std::string_view text);
+
 // The start of a description or message, on one line.
 std::string label_of(std::string_view text);
 

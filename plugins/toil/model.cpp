@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "labels.hpp"
+
 namespace toil {
 namespace {
 
@@ -79,7 +81,9 @@ void write_events(const Store& store, sdk::Run& run) {
       sdk::Name& group = groups[job.type];
       if (group == 0) {
         group = run.name(job.type);
-        run.describe_group({.name = group, .kind = run.name("job type")});
+        run.describe_group({.name = group,
+                            .kind = run.name("job type"),
+                            .label = run.name(folded_label(job.type))});
       }
       const sdk::Figure duration_ns = rounded(job.usage.time_s.value_or(0), ns_per_s);
       if (!duration_ns) {
@@ -165,6 +169,7 @@ void write_model(const Summary& saved, sdk::Run& run) {
     run.describe_group(
         {.name = run.name(type.name),
          .kind = run.name("job type"),
+         .label = run.name(folded_label(type.name)),
          .measures = {metrics.cpu_time(rounded(figures[clock][total], ns_per_s)),
                       metrics.peak_memory(rounded(figures[memory][max], bytes_per_kib)),
                       metrics.disk_bytes(rounded(figures[disk][max])),

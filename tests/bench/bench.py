@@ -8,6 +8,7 @@ dimensions  ten times the groups, resources, SQL queries or ranks
 compressed  a Spark log in gzip, zstd and Spark's lz4
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
+advice      real Spark jobs before and after the advice on their queries; only when named
 
 Times are medians of whole processes that take turns, with the input in the page cache. The
 generated inputs are synthetic.
@@ -20,6 +21,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import advice
 import compressed
 import dimensions
 import growth
@@ -39,8 +41,10 @@ SECTIONS = {
     "compressed": compressed.run,
     "large": large.run,
     "scaling": scaling.run,
+    "advice": advice.run,
 }
-ONLY_WHEN_NAMED = ["large", "scaling"]
+ON_REAL_SPARK = ["scaling", "advice"]
+ONLY_WHEN_NAMED = ["large", *ON_REAL_SPARK]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -52,7 +56,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last two")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last three")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add("--rounds", type=int, default=3, help="how often each command runs (3)")
@@ -84,9 +88,10 @@ def parse_arguments() -> tuple[list[str], Settings]:
             "race needs DuckDB: put duckdb on PATH, pass --duckdb, or put micromamba on PATH "
             "so that ./dev bench installs it"
         )
-    if "scaling" in sections and not shutil.which("spark-submit"):
+    if set(ON_REAL_SPARK) & set(sections) and not shutil.which("spark-submit"):
         parser.error(
-            "scaling needs spark-submit on PATH, or micromamba for ./dev bench to install it"
+            "scaling and advice need spark-submit on PATH, or micromamba for ./dev bench to "
+            "install it"
         )
     return sections, Settings(
         analyzer=options.analyzer,

@@ -6,7 +6,7 @@ BOOST_FIXTURE_TEST_SUITE(cli, Scratch)
 
 BOOST_AUTO_TEST_CASE(the_readme_shows_the_real_screen) {
   const std::string screen = quiet("cd \"$SOURCE\"; analyzer plugins/toil/sample/jobstore");
-  BOOST_TEST(has(screen, "Align             6       0  22.2 s    61%"));
+  BOOST_TEST(has(screen, "Align             6       0  22.2 s     44.5 s    79%"));
   BOOST_TEST(has(file_bytes(SOURCE_DIR "/README.md"), screen));
 }
 
@@ -30,11 +30,11 @@ BOOST_AUTO_TEST_CASE(without_findings_the_screen_has_at_most_24_lines) {
 }
 
 BOOST_AUTO_TEST_CASE(the_screen_sums_up_the_groups_that_it_leaves_out) {
-  BOOST_TEST(has(quiet("analyzer --limit=3 $TOIL"), "\n  and 2 more groups with 1.97 s\n"));
+  BOOST_TEST(has(quiet("analyzer --limit=3 $TOIL"), "\n  and 2 more groups with 1.97 s of core time\n"));
 }
 
 BOOST_AUTO_TEST_CASE(colour_is_only_for_terminals_that_want_it) {
-  BOOST_TEST(has(on_terminal("analyzer $TOIL"), "\x1b[1mWhere the time went\x1b[0m"));
+  BOOST_TEST(has(on_terminal("analyzer $TOIL"), "\x1b[1mWhere the core time went\x1b[0m"));
   BOOST_TEST(lacks(on_terminal("NO_COLOR=1 analyzer $TOIL 2>/dev/null"), "\x1b"));
   BOOST_TEST(lacks(quiet("analyzer $TOIL"), "\x1b"));
 }
@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(the_extension_chooses_the_format) {
 BOOST_AUTO_TEST_CASE(a_folder_gets_a_file_for_each_report) {
   BOOST_TEST(out("analyzer $BIGSLICE -o all/; ls -A all | xargs") ==
              "breakdown.csv critical_path.csv events.csv failures.csv findings.csv groups.csv "
-             "invocations.csv metrics.csv ops.csv overview.csv "
+             "invocations.csv metrics.csv operators.csv ops.csv overview.csv parts.csv "
              "resources.csv slowest.csv\n");
   BOOST_TEST(read("all/ops.csv") == run("analyzer $BIGSLICE --report=ops --format=csv").out);
   BOOST_TEST(quiet("analyzer $BIGSLICE --report=ops --format=json -o one/; ls one") ==

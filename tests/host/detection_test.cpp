@@ -4,7 +4,7 @@ namespace {
 
 // Prints the plugin and the input of each run.
 std::string runs_of(const std::string& arguments) {
-  return "analyzer --report=overview --format=csv " + arguments + " | tail -n +2 | cut -d, -f1,18";
+  return "analyzer --report=overview --format=csv " + arguments + " | tail -n +2 | cut -d, -f1,19";
 }
 
 }  // namespace

@@ -32,8 +32,8 @@ BOOST_AUTO_TEST_CASE(a_plugin_exports_one_symbol_and_the_host_names_no_format) {
 BOOST_AUTO_TEST_CASE(all_of_the_model_crosses_the_boundary) {
   const std::string tables =
       quiet(command("model", "--report=overview,breakdown,resources,events,metrics --format=csv"));
-  BOOST_TEST(has(tables, "\nscripted,named,true,failed,why,0,100,2,0,1,1,host,2,100,100,,1.0,s\n"));
-  BOOST_TEST(has(tables, "\nannotator,parser,parser,,3,,30,1.0,s\n"));
+  BOOST_TEST(has(tables, "\nscripted,named,true,failed,why,0,100,2,0,1,1,host,2,100,100,,1.0,200,s\n"));
+  BOOST_TEST(has(tables, "\nannotator,parser,parser,,3,,30,1.0,,s\n"));
   BOOST_TEST(has(tables, "\nnode,host,,2,2,0,10,50,100,50,0.25,50,50,The node,s\n"));
   BOOST_TEST(has(tables, "\ntask,first,,node,10,50,killed,twin won,s1,false,,s\n"));
   BOOST_TEST(has(tables, "\nbytes_read,resource,host,bytes,1,5,"));
@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(locate_merges_and_adds_units) {
 }
 
 BOOST_AUTO_TEST_CASE(one_unit_may_hold_several_runs) {
-  BOOST_TEST(quiet(command("two runs", "--report=overview --format=csv | cut -d, -f2,18")) ==
+  BOOST_TEST(quiet(command("two runs", "--report=overview --format=csv | cut -d, -f2,19")) ==
              "name,run\ns,s\nsecond,s#2\n");
 }
 

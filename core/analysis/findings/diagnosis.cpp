@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "../price.hpp"
 #include "parallel.hpp"
 #include "subject.hpp"
 #include "words.hpp"
@@ -33,6 +34,10 @@ constexpr Rule rules[] = {
     {"slow_resource", find_slow_resources, Pooling::none, 0.02, 0.3, 0},
     {"slow_resource", find_late_arrivals, Pooling::none, 0.04, 0.3, 0},
     {"slow_link", find_slow_links, Pooling::none, 0.02, 0.3, 0},
+    {"imbalance", find_imbalance, Pooling::none, 0.05, 0.3, 0},
+    {"row_explosion", find_row_explosions, Pooling::minor, 0.1, 0.5, 2e9},
+    {"repeated_work", find_repeated_work, Pooling::minor, 0.1, 0.5, 2e9},
+    {"small_files", find_small_files, Pooling::minor, 0.1, 0.5, 2e9},
     {"tiny_tasks", find_tiny_tasks, Pooling::minor, 0.1, 0.3, 2e9},
     {"skew", find_skew, Pooling::minor, 0.1, 0.3, 2e9},
     {"spill", find_spill, Pooling::minor, 0.05, 0.3, 1e9},
@@ -139,19 +144,22 @@ void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& finding
   rank(findings, real_of(wall_ns ? wall_ns : analysis.all_tasks().total_ns));
 }
 
-TableBuilder findings_report(const Run& run, const std::vector<Finding>& findings) {
-  TableBuilder table({text_column("kind"), text_column("severity"), text_column("group"),
-                      text_column("label"), text_column("resource"), time_column("cost_ns"),
-                      ratio_column("share"), text_column("message"), text_column("advice"),
-                      text_column("evidence")});
+TableBuilder findings_report(const RunAnalysis& analysis, const std::vector<Finding>& findings) {
+  const Run& run = analysis.run;
+  PricedTable table(
+      analysis.options,
+      {text_column("kind"), text_column("severity"), text_column("group"), text_column("label"),
+       text_column("resource"), time_column("cost_ns"), ratio_column("share"),
+       text_column("message"), text_column("advice"), text_column("evidence")});
   for (const Finding& each : findings) {
     const Name group = each.group ? run.names.find(*each.group) : no_name;
     table.add({each.kind, name_of(each.severity), or_null(each.group),
                group == no_name ? or_null(each.group) : run.group_label(group),
                or_null(each.resource), or_null(each.cost_ns), or_null(each.share), each.message,
-               each.advice, evidence_text(each)});
+               each.advice, evidence_text(each)},
+              each.price);
   }
-  return table;
+  return std::move(table).rows();
 }
 
 }  // namespace analyzer

@@ -11,6 +11,6 @@ std::vector<Finding> diagnose(const RunAnalysis& analysis);
 // Ranks the plugin's among them.
 void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
 
-TableBuilder findings_report(const Run& run, const std::vector<Finding>& findings);
+TableBuilder findings_report(const RunAnalysis& analysis, const std::vector<Finding>& findings);
 
 }  // namespace analyzer

@@ -149,6 +149,7 @@ Findings find_late_arrivals(Subject& subject) {
     if (own.collectives >= least_collectives && own.share() >= least_late_share &&
         own.share() >= least_times_median_lateness * usual_share) {
       findings.push_back(of_late_resource(subject, name, own, usual_share));
+      subject.explained_resources.insert(name);
     }
   }
   return findings;

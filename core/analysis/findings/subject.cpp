@@ -26,6 +26,7 @@ Subject::Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
       task_ns(real_of(analysed.all_tasks().total_ns)),
       wall_ns(analysed.extent().wall_ns > 0 ? real_of(analysed.extent().wall_ns) : task_ns),
       slots(held_slots(run).peak()),
+      plans(analysed),
       explained_tasks(run.events.size()) {
   if (!has_timeline) return;
   std::vector<Level::Load> loads;
@@ -54,6 +55,12 @@ double Subject::cost_ns(const TaskGroup& group, double lost_ns) const {
   const double total_ns = real_of(group.tally.total_ns);
   if (total_ns <= 0) return 0;
   return std::min(lost_ns, total_ns) * std::min(1.0, wall_part_ns(group) / total_ns);
+}
+
+double Subject::cost_ns(const LostTime& lost) const {
+  double cost = 0;
+  for (const auto& [group, lost_ns] : lost) cost += cost_ns(*group, lost_ns);
+  return cost;
 }
 
 double Subject::excess_ns(const std::vector<Overrun>& overruns) const {

@@ -1,12 +1,14 @@
 // The run under diagnosis: what the rules share, and how they turn lost time into a cost.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "../operators.hpp"
 #include "cohort.hpp"
 #include "figures.hpp"
 
@@ -30,6 +32,9 @@ struct Bearers {
   std::vector<std::uint32_t> rows;
 };
 
+// Task time, by the group that operators run in.
+using LostTime = std::map<const TaskGroup*, double>;
+
 class Subject {
  public:
   Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
@@ -43,10 +48,13 @@ class Subject {
   const double task_ns;
   const double wall_ns;  // the task time, if it is unknown
   const double slots;    // the most that were held at once; 0 if it is unknown
+  const Plans plans;
 
   // One cause gives one finding: a rule leaves alone what an earlier one has explained.
   std::vector<bool> explained_tasks;  // by row
   std::set<Name> explained_groups;
+  std::set<Name> explained_resources;
+  std::set<Name> groups_of_small_files;
 
   // Groups that run at the same time share the wall time, in proportion to their task time.
   double wall_part_ns(const TaskGroup& group) const;
@@ -54,6 +62,9 @@ class Subject {
   double wall_part_ns(const TaskGroup& group, Period period) const;
   // The wall time that goes with so much of the group's task time, and no more than that.
   double cost_ns(const TaskGroup& group, double lost_ns) const;
+  // The same for so much task time of the groups that these operators run in. No group loses more
+  // than it has, however often it is named.
+  double cost_ns(const LostTime& lost) const;
   // The task time beyond the usual.
   double excess_ns(const std::vector<Overrun>& overruns) const;
   // How much longer the run went on because these tasks, by ascending row, kept their group open.
@@ -72,7 +83,6 @@ class Subject {
   Level per_running_task_;
 };
 
-inline double real_of(Figure figure) { return static_cast<double>(figure.value_or(0)); }
 // For evidence, to three decimals.
 double rounded(double figure);
 
@@ -84,6 +94,10 @@ Findings find_failed_work(Subject& subject);
 Findings find_slow_resources(Subject& subject);
 Findings find_late_arrivals(Subject& subject);
 Findings find_slow_links(Subject& subject);
+Findings find_imbalance(Subject& subject);
+Findings find_row_explosions(Subject& subject);
+Findings find_repeated_work(Subject& subject);
+Findings find_small_files(Subject& subject);
 Findings find_tiny_tasks(Subject& subject);
 Findings find_skew(Subject& subject);
 Findings find_spill(Subject& subject);

@@ -100,6 +100,7 @@ Findings find_tiny_tasks(Subject& subject) {
   if (subject.run.info.tasks_nest) return {};
   Findings findings;
   for (const Cohort& cohort : subject.cohorts.all()) {
+    if (subject.groups_of_small_files.contains(cohort.group->name)) continue;
     if (auto finding = of_tiny_tasks(subject, cohort)) {
       findings.push_back(std::move(*finding));
       subject.explained_groups.insert(cohort.group->name);

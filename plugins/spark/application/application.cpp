@@ -31,10 +31,11 @@ void override_with(Properties& later, Properties& known) {
 Parts parts_for(Needs needs) {
   return {.task_metrics = (needs & need::task_metrics) != 0,
           .accumulables = (needs & need::accumulators) != 0,
-          .plans = (needs & need::plans) != 0,
+          .plans = (needs & (need::plans | need::operators)) != 0,
           .plan_texts = (needs & need::plan_texts) != 0,
           .descriptions = (needs & need::descriptions) != 0,
-          .plan_marks = (needs & need::plan_marks) != 0};
+          .plan_marks = (needs & need::plan_marks) != 0,
+          .operator_totals = (needs & need::operators) != 0};
 }
 
 void Application::add(Event&& event) {
@@ -136,7 +137,7 @@ void Application::take(StageSubmitted& event) {
 
 void Application::take(StageCompleted& event) {
   note_time(event.info.completed_ms);
-  accumulators.add(event);
+  if (needs_ & need::accumulators) accumulators.add(event);
   const StageAttemptId id = event.info.id;
   stages[id] = {std::move(event.info), true};
 }
@@ -187,6 +188,11 @@ void Application::take(const SqlExecutionEnd& event) {
   if (known == executions.end() || !known->second.started) return;
   known->second.end_ms = event.time_ms;
   known->second.failed = event.failed;
+  if (!(needs_ & need::plans)) known->second.plan = {};
+}
+
+void Application::take(const DriverAccumUpdates& event) {
+  if (needs_ & need::accumulators) accumulators.add(event);
 }
 
 }  // namespace spark

@@ -135,7 +135,7 @@ class Application {
   void take(SqlExecutionStart& event);
   void take(SqlAdaptiveExecutionUpdate& event);
   void take(const SqlExecutionEnd& event);
-  void take(const DriverAccumUpdates& event) { accumulators.add(event); }
+  void take(const DriverAccumUpdates& event);
 
   Executor& executor(const std::string& id);
   void note_time(Figure time_ms) { latest_ms = std::max(latest_ms, time_ms); }

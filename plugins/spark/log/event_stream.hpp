@@ -25,6 +25,8 @@ class EventStream {
   EventStream(const Log& log, const Parts& parts) : log_(log), decoder_(parts) {}
 
   bool has_application() const { return applications_ == 0 || holds_next_start_; }
+  // Of the one that was started last, from 1.
+  int application_number() const { return applications_; }
   // `warn` is called until next() has given null.
   void start_application(Warn warn);
   // Valid until the next call, and the caller may move from it. Null at the application's end.

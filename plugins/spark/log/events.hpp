@@ -39,6 +39,8 @@ struct Parts {
   bool plan_texts = false;
   bool descriptions = false;  // of queries, which can be megabytes of SQL
   bool plan_marks = false;
+  bool operator_totals = false;  // what stages and the driver say of accumulators
+  bool task_values = false;      // of a task's accumulables, their totals too
 };
 
 // Databricks writes it as DBCEventLoggingListenerMetadata, at the top of each file.
@@ -129,6 +131,7 @@ struct Accumulable {
   Id id = 0;
   Text name;
   std::int64_t update = 0;
+  std::int64_t value = 0;  // all that it has been given so far
 };
 
 struct StageInfo {

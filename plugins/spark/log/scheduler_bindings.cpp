@@ -49,6 +49,11 @@ void bind_accumulable(const Fields& json, Accumulable& each) {
       .value("Update", [&each](const json::Value& given) { each.update = update_of(given); });
 }
 
+void bind_accumulable_with_value(const Fields& json, Accumulable& each) {
+  bind_accumulable(json, each);
+  json.value("Value", [&each](const json::Value& given) { each.value = update_of(given); });
+}
+
 void bind_task_info(const Fields& json, TaskInfo& info) {
   bind_stage_attempt(json, info.stage);
   json["Task Info"]
@@ -162,7 +167,9 @@ void bind(const Fields& json, StageSubmitted& event, const Parts& /*parts*/) {
 void bind(const Fields& json, StageCompleted& event, const Parts& parts) {
   const Fields info = json["Stage Info"];
   bind_stage_info(info, event.info);
-  if (parts.accumulables) info.list("Accumulables", event.accumulables, bind_accumulable);
+  if (parts.accumulables || parts.operator_totals) {
+    info.list("Accumulables", event.accumulables, bind_accumulable_with_value);
+  }
 }
 
 void bind(const Fields& json, StageExecutorMetrics& event, const Parts& /*parts*/) {
@@ -182,7 +189,8 @@ void bind(const Fields& json, TaskEnd& event, const Parts& parts) {
     json["Task Executor Metrics"].integer("TotalGCTime", event.executor_total_gc_ms);
   }
   if (parts.accumulables) {
-    json["Task Info"].list("Accumulables", event.accumulables, bind_accumulable);
+    json["Task Info"].list("Accumulables", event.accumulables,
+                           parts.task_values ? bind_accumulable_with_value : bind_accumulable);
   }
 }
 

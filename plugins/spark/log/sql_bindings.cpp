@@ -84,7 +84,7 @@ void bind(const Fields& json, SqlExecutionEnd& event, const Parts& /*parts*/) {
 }
 
 void bind(const Fields& json, DriverAccumUpdates& event, const Parts& parts) {
-  if (!parts.accumulables) return;
+  if (!parts.accumulables && !parts.operator_totals) return;
   json.integer("executionId", event.execution)
       .list("accumUpdates", event.updates, [](const Fields& pair, std::vector<std::int64_t>& both) {
         pair.node().elements().on_value(

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "model/query_advice.hpp"
 #include "text.hpp"
 
 namespace spark {
@@ -231,6 +232,9 @@ class Adviser {
 }  // namespace
 
 std::string advise(const analyzer::sdk::Case& found) {
+  if (found.kind == "row_explosion") return on_row_explosion(found);
+  if (found.kind == "repeated_work") return on_repeated_work(found);
+  if (found.kind == "small_files") return on_small_files(found);
   const Adviser adviser(found);
   if (found.kind == "skew") return adviser.skew();
   if (found.kind == "spill") return adviser.spill();

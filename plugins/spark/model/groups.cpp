@@ -10,7 +10,6 @@ namespace spark {
 namespace {
 
 std::string job_name(Id id) { return fmt::format("job {}", id); }
-std::string query_name(Id id) { return fmt::format("query {}", id); }
 
 sdk::Status status_of(bool ended, bool failed) {
   if (failed) return sdk::Status::failed;
@@ -18,6 +17,8 @@ sdk::Status status_of(bool ended, bool failed) {
 }
 
 }  // namespace
+
+std::string query_name(Id id) { return fmt::format("query {}", id); }
 
 void Groups::add(const JobStart& job) {
   for (const StageInfo& info : job.stages) listed_[info.id.stage].info = info;
@@ -28,6 +29,11 @@ sdk::Name Groups::name_of(StageAttemptId id) {
   sdk::Name& name = names_[id];
   if (name == 0) name = run_.name(fmt::format("stage {}.{}", id.stage, id.attempt));
   return name;
+}
+
+void Groups::add_activity(Id stage, const std::string& activity) {
+  std::vector<std::string>& known = activities_[stage];
+  if (!is_one_of(activity, known)) known.push_back(activity);
 }
 
 const StageInfo* Groups::info_of(StageAttemptId id) const {
@@ -87,16 +93,34 @@ std::string Groups::key_of(const StageInfo& stage, Keys& keys) const {
                    in_query ? query->second.plan_mark : 0);
 }
 
+// Without a plan, the call in the program is all that says what it does.
+std::string Groups::label_of_stage(const StageInfo& stage) const {
+  const auto known = activities_.find(stage.id.stage);
+  if (known == activities_.end()) return label_of(stage.name);
+  std::vector<std::string> activities = known->second;
+  // Nearly every stage shuffles and filters, and a sort mostly serves the step after it.
+  for (const std::string_view minor : {"shuffle", "filter", "limit"}) {
+    if (activities.size() > 1) std::erase(activities, minor);
+  }
+  const auto needs_order = [](std::string_view each) {
+    return each == "join" || each == "window" || each.starts_with("write");
+  };
+  if (std::ranges::any_of(activities, needs_order)) std::erase(activities, "sort");
+  return label_of(fmt::format("{}", fmt::join(activities, ", ")));
+}
+
 void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string& key) {
   StageInfo info = info_of(id) ? *info_of(id) : StageInfo{};
   info.id = id;
   const auto own = app_.stages.find(id);
   const auto job = job_of(info);
   const char* reads = info.parents.empty() ? "input" : "shuffle";
-  if (job && app_.jobs.at(*job).label.starts_with("Listing leaf files")) reads = "listing";
+  const bool lists_files = job && app_.jobs.at(*job).label.starts_with("Listing leaf files");
+  if (lists_files) reads = "listing";
   std::vector<sdk::Attribute> attributes{
       {run_.name("api"), run_.name(job && app_.jobs.at(*job).execution ? "sql" : "rdd")},
-      {run_.name("reads"), run_.name(reads)}};
+      {run_.name("reads"), run_.name(reads)},
+      {run_.name("call_site"), name_or_none(run_, label_of(info.name))}};
   if (job) {
     for (const auto& [setting, value] : app_.jobs.at(*job).tuning) {
       attributes.push_back({run_.name(setting), run_.name(value)});
@@ -108,7 +132,7 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   run_.describe_group(
       {.name = name,
        .kind = run_.name("stage"),
-       .label = name_or_none(run_, label_of(info.name)),
+       .label = name_or_none(run_, lists_files ? "list files" : label_of_stage(info)),
        .key = run_.name(id.attempt == 0 ? key : fmt::format("retry {} of {}", id.attempt, key)),
        .parent = job ? run_.name(job_name(*job)) : 0,
        .status =

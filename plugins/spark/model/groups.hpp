@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include <analyzer/sdk.hpp>
@@ -15,6 +16,8 @@ inline sdk::Name name_or_none(const sdk::Run& run, const std::string& text) {
   return text.empty() ? 0 : run.name(text);
 }
 
+std::string query_name(Id id);
+
 // The stage attempts, jobs and queries of an application, and how they hang together.
 class Groups {
  public:
@@ -24,6 +27,8 @@ class Groups {
   void add(const JobStart& job);
   // From then on the attempt is a group, whether or not the log has its submission.
   sdk::Name name_of(StageAttemptId id);
+  // What the stage does, in the order of the data's flow: "scan sales", "join"...
+  void add_activity(Id stage, const std::string& activity);
   // After the last event.
   void describe();
 
@@ -35,6 +40,7 @@ class Groups {
   };
 
   std::string key_of(const StageInfo& stage, Keys& keys) const;
+  std::string label_of_stage(const StageInfo& stage) const;
   void describe_stage(StageAttemptId id, sdk::Name name, const std::string& key);
   void describe_jobs();
   void describe_queries();
@@ -47,7 +53,8 @@ class Groups {
   sdk::Run& run_;
   std::map<StageAttemptId, sdk::Name> names_;
   std::map<Id, Listed> listed_;
-  std::map<Id, std::vector<Id>> stages_by_rdd_;  // those that ran, in order
+  std::unordered_map<Id, std::vector<std::string>> activities_;  // by stage
+  std::map<Id, std::vector<Id>> stages_by_rdd_;                  // those that ran, in order
 };
 
 }  // namespace spark

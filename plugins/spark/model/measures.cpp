@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "application/arithmetic.hpp"
+
 namespace spark {
 namespace {
 
@@ -23,6 +25,14 @@ Figure both(const M& metrics) {
   return *as_is<First>(metrics) + *as_is<Second>(metrics);
 }
 
+// GC pauses can fall within the other two, so this errs on the low side.
+Figure computing_ns(const M& metrics) {
+  const Wide others_ns =
+      (Wide{metrics.gc_ms} + metrics.fetch_wait_ms) * 1'000'000 + metrics.shuffle_write_ns;
+  const std::int64_t run_ns = std::max<std::int64_t>(0, *to_ns(metrics.run_ms));
+  return static_cast<std::int64_t>(std::clamp<Wide>(run_ns - others_ns, 0, run_ns));
+}
+
 enum class Nature { amount, part_of_time, peak };
 
 struct Recorded {
@@ -35,7 +45,11 @@ struct Recorded {
 
 constexpr Recorded recorded[] = {
     {"cpu_time", "ns", as_is<&M::cpu_ns>, "In the JVM; Python workers are left out"},
-    {"gc_time", "ns", from_ms<&M::gc_ms>, "The JVM's pauses, which each running task counts"},
+    {"gc_time", "ns", from_ms<&M::gc_ms>, "The JVM's pauses, which each running task counts",
+     Nature::part_of_time},
+    {"compute_time", "ns", computing_ns,
+     "Running, less gc_time, wait_time and write_time; it includes reading the input",
+     Nature::part_of_time},
     {"setup_time", "ns", from_ms<&M::deserialize_ms>, "Deserialising the task",
      Nature::part_of_time},
     {"wait_time", "ns", from_ms<&M::fetch_wait_ms>, "Waiting for shuffle blocks",

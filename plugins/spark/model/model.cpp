@@ -18,10 +18,11 @@ sdk::Status status_of(const EndReason& reason) {
 
 }  // namespace
 
-Model::Model(const Application& app, sdk::Run& run)
+Model::Model(const Application& app, sdk::Run& run, bool with_details)
     : app_(app),
       run_(run),
       groups_(app, run),
+      operators_(app, groups_, run, with_details),
       measures_(run),
       task_(run.name("task")),
       speculative_(run.name("speculative")),
@@ -33,6 +34,9 @@ void Model::add(const Event& event) {
   if (const auto* task = std::get_if<TaskEnd>(&event)) return add_task(*task);
   if (!std::holds_alternative<TaskStart>(event)) stages_.clear();
   if (const auto* job = std::get_if<JobStart>(&event)) groups_.add(*job);
+  if (const auto* stage = std::get_if<StageCompleted>(&event)) operators_.add(*stage);
+  if (const auto* driver = std::get_if<DriverAccumUpdates>(&event)) operators_.add(*driver);
+  if (const auto* end = std::get_if<SqlExecutionEnd>(&event)) operators_.describe(end->execution);
 }
 
 double Model::cores_per_task(Id profile) const {
@@ -46,6 +50,7 @@ const Model::StageFacts& Model::facts_of(StageAttemptId stage) {
   if (const auto known = stages_.find(stage); known != stages_.end()) return known->second;
   const auto own = app_.stages.find(stage);
   const Id profile = own == app_.stages.end() ? 0 : own->second.info.profile;
+  stages_with_tasks_.insert(stage);
   return stages_[stage] = {groups_.name_of(stage), cores_per_task(profile)};
 }
 
@@ -109,12 +114,27 @@ void Model::describe_executors() {
   }
 }
 
+std::set<StageAttemptId> Model::stages_without_totals() const {
+  std::set<StageAttemptId> found;
+  for (const auto& [id, job] : app_.jobs) {
+    const auto query = job.execution ? app_.executions.find(*job.execution) : app_.executions.end();
+    if (query == app_.executions.end() || query->second.end_ms) continue;
+    for (const Id stage : job.stages) {
+      for (const auto& [attempt, own] : attempts_of(app_.stages, stage)) {
+        if (!own.completed && stages_with_tasks_.contains(attempt)) found.insert(attempt);
+      }
+    }
+  }
+  return found;
+}
+
 void Model::finish() {
   for (const auto& [id, task] : app_.running_tasks) {
     add_event(task, {.kind = run_.name("running_task"),
                      .status = sdk::Status::unfinished,
                      .measures = measures_.of(task, {}, std::nullopt)});
   }
+  for (const auto& [id, query] : app_.executions) operators_.describe(id);
   groups_.describe();
   describe_executors();
 }

@@ -2,10 +2,12 @@
 //
 // Each TaskEnd is a task, whatever its reason and whether or not its start or its stage was seen. A
 // task that has only started is an event of kind `running_task`. The groups are the stage attempts,
-// within jobs, within SQL executions (queries). The resources are the executors.
+// within jobs, within SQL executions (queries). Each node of a query's last plan is an operator.
+// The resources are the executors.
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 
@@ -14,16 +16,21 @@
 #include "application/application.hpp"
 #include "model/groups.hpp"
 #include "model/measures.hpp"
+#include "model/operators.hpp"
 
 namespace spark {
 
 class Model {
  public:
   // Both must outlive the model.
-  Model(const Application& app, sdk::Run& run);
+  Model(const Application& app, sdk::Run& run, bool with_details);
 
   // Each event before the application takes it, and then finish().
   void add(const Event& event);
+  // The stages of open queries that the log has tasks of, but no end. Only those tasks have the
+  // totals of their operators, which add_totals() then takes.
+  std::set<StageAttemptId> stages_without_totals() const;
+  void add_totals(const TaskEnd& task) { operators_.add(task); }
   void finish();
 
  private:
@@ -47,10 +54,12 @@ class Model {
   const Application& app_;
   sdk::Run& run_;
   Groups groups_;
+  Operators operators_;
   Measures measures_;
   sdk::Name task_, speculative_, locality_, true_, false_;
   std::unordered_map<std::string, Workplace> workplaces_;  // by executor
   std::map<StageAttemptId, StageFacts> stages_;            // until an event may have changed them
+  std::set<StageAttemptId> stages_with_tasks_;
   std::map<std::string, sdk::Name> localities_;
 };
 

@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_CASE(each_kind_of_attempt_is_told_apart) {
 BOOST_AUTO_TEST_CASE(a_metric_that_the_log_lacks_is_null) {
   log(ended({.id = 1}) + ended({.id = 2, .metrics = "'Executor Run Time':1"}));
   // bytes_read and cpu_time
-  BOOST_TEST(rows("events", "13,15") == " ;0 ;");
+  BOOST_TEST(rows("events", "13,16") == " ;0 ;");
 }
 
 BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
@@ -42,7 +42,7 @@ BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
              "job 0 map query 1 1 300000000;job 1 map query 0 2 150000000;"
              "query 1 q1 query 0 1 300000000;query 0 q0  2 150000000;");
   const std::string screen = quiet("analyzer log");
-  BOOST_TEST(has(screen, "By query"));
+  BOOST_TEST(has(screen, "Costliest queries"));
   BOOST_TEST(lacks(screen, "By job"));
 }
 

@@ -102,6 +102,7 @@ struct Group {
   List<Attribute> attributes{};
   List<Measure> measures{};
   std::optional<Totals> totals{};
+  List<Name> runs_in{};
 };
 
 struct Resource {

@@ -123,7 +123,9 @@ class Sink {
                                    group.attributes.size(),
                                    group.measures.data(),
                                    group.measures.size(),
-                                   group.totals ? &totals : nullptr};
+                                   group.totals ? &totals : nullptr,
+                                   group.runs_in.data(),
+                                   group.runs_in.size()};
     link_.check(link_.host->event->describe_group(handle_, &described));
   }
 

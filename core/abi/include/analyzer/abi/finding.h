@@ -20,8 +20,9 @@ typedef struct analyzer_facts {
 
 typedef struct analyzer_finding {
   size_t size;
-  /* Required. The host's are failures, slow_resource, slow_link, tiny_tasks, skew, spill, gc, idle
-   * and overprovisioned. Later hosts have more. */
+  /* Required. The host's are failures, slow_resource, slow_link, imbalance, row_explosion,
+   * repeated_work, small_files, tiny_tasks, skew, spill, gc, idle and overprovisioned. Later hosts
+   * have more. */
   analyzer_text kind;
   uint32_t severity;
   analyzer_text group;       /* empty for none */

@@ -1,0 +1,13 @@
+// --where and --group-by change the model itself, so that all analysis sees only the slice.
+#pragma once
+
+#include "run.hpp"
+
+namespace analyzer {
+
+// Throws UsageError for one that no run could answer.
+void check_slice(const Slice& slice);
+// Throws std::runtime_error for one that this run cannot answer.
+void take_slice(Run& run, const Slice& slice);
+
+}  // namespace analyzer

@@ -1,0 +1,118 @@
+#include "step_times.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include <boost/tokenizer.hpp>
+#include <fmt/format.h>
+
+namespace hccl {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+// No cell holds a quote or a line end, and a backslash is no escape.
+Cells cells_of(std::string_view line) {
+  using Separator = boost::escaped_list_separator<char>;
+  const boost::tokenizer<Separator, std::string_view::const_iterator> cells(
+      line, Separator("", ",", "\""));
+  return {cells.begin(), cells.end()};
+}
+
+class StepRow {
+ public:
+  StepRow(const StepFile& file, const Cells& header, Cells cells, sdk::Place place)
+      : file_(file), header_(header), cells_(std::move(cells)), place_(place) {}
+
+  // None for a row of the merged file that sums up a pipeline stage. It throws for a damaged one.
+  std::optional<StepTime> read(bool was_whole) const {
+    // The columns that are read never come last, so a row that has all is whole enough.
+    if (cells_.size() != header_.size()) {
+      throw file_.entry.error(
+          was_whole ? fmt::format("it has {} cells for {} columns", cells_.size(), header_.size())
+                    : "it is cut off",
+          place_);
+    }
+    if (!file_.rank && cell("Type") != "rank") return std::nullopt;
+    // A profile without a schedule has no step numbers.
+    return StepTime{cell("Step").empty() ? 0 : number("Step"),
+                    file_.rank ? *file_.rank : number("Index"),
+                    time_us("Computing"),
+                    time_us("Communication(Not Overlapped)"),
+                    time_us("Free"),
+                    time_us("Overlapped")};
+  }
+
+ private:
+  std::string_view cell(std::string_view column) const {
+    const auto found = std::ranges::find(header_, column);
+    return found == header_.end() ? std::string_view() : cells_[found - header_.begin()];
+  }
+
+  sdk::Error wrong(std::string_view column) const {
+    return file_.entry.error(fmt::format("its {} is '{}'", column, cell(column)), place_);
+  }
+
+  std::optional<double> time_us(std::string_view column) const {
+    const std::string_view text = cell(column);
+    if (text.empty()) return std::nullopt;
+    double figure = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), figure);
+    if (error != std::errc() || end != text.end()) throw wrong(column);
+    return std::isfinite(figure) ? std::optional(figure) : std::nullopt;
+  }
+
+  // A table tool may have saved 13 as 13.0.
+  std::int64_t number(std::string_view column) const {
+    std::string_view text = cell(column);
+    if (text.ends_with(".0")) text.remove_suffix(2);
+    const auto found = sdk::whole_number(text);
+    if (found < 0) throw wrong(column);
+    return *found;
+  }
+
+  const StepFile& file_;
+  const Cells& header_;
+  Cells cells_;
+  sdk::Place place_;
+};
+
+Cells header_of(const StepFile& file, sdk::Lines& lines) {
+  auto line = lines.next();
+  while (line && line->empty()) line = lines.next();
+  if (!line) throw file.entry.error("it is empty");
+  Cells header = cells_of(*line);
+  Cells needed{"Computing", "Communication(Not Overlapped)", "Free"};
+  if (!file.rank) needed.insert(needed.end(), {"Type", "Index"});
+  for (const std::string& column : needed) {
+    if (sdk::is_one_of(column, header)) continue;
+    throw file.entry.error(fmt::format("it has no column '{}' between commas", column),
+                           lines.place());
+  }
+  return header;
+}
+
+}  // namespace
+
+void read_step_times(const StepFile& file, sdk::Sink& warnings,
+                     const std::function<void(const StepTime&)>& take) {
+  try {
+    sdk::Lines lines(file.entry.open_text());
+    const Cells header = header_of(file, lines);
+    while (const auto line = lines.next()) {
+      if (line->empty()) continue;
+      std::optional<StepTime> time;
+      try {
+        time = StepRow(file, header, cells_of(*line), lines.place()).read(lines.was_whole());
+      } catch (const sdk::Error& error) {
+        warnings.warn(
+            {file.entry, error.place(), "skipped a row of step times", error.what(), true});
+      }
+      if (time) take(*time);
+    }
+  } catch (const sdk::Error& error) {
+    warnings.warn(sdk::loss_of(file.entry, error));
+  }
+}
+
+}  // namespace hccl

@@ -1,0 +1,83 @@
+#include "model/node_kinds.hpp"
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+struct NamePart {
+  std::string_view part;
+  NodeKind kind;
+};
+
+// The first whose part is in the name holds. Vendors put their own words before and after Spark's.
+constexpr NamePart name_parts[] = {
+    {"Subquery", {"subquery"}},
+    {"InMemoryTableScan", {"cache", "read cache"}},
+    {"Scan", {"scan", "scan"}},
+    {"Range", {"", "range"}},
+    {"InsertInto", {"write", "write"}},
+    {"AsSelect", {"write", "write"}},
+    {"SaveInto", {"write", "write"}},
+    {"AppendData", {"write", "write"}},
+    {"Overwrite", {"write", "write"}},
+    {"WriteTo", {"write", "write"}},
+    {"WriteInto", {"write", "write"}},
+    {"WriteFiles", {"", "", true}},
+    {"Join", {"join", "join"}},
+    {"CartesianProduct", {"join", "join"}},
+    {"Generate", {"expand", "explode"}},
+    {"Agg", {"aggregate", "aggregate"}},
+    {"Filter", {"filter", "filter"}},
+    {"Sample", {"filter", "sample"}},
+    {"Limit", {"filter", "limit"}},
+    {"TakeOrdered", {"filter", "top rows"}},
+    {"TopN", {"filter", "top rows"}},
+    {"TopK", {"filter", "top rows"}},
+    {"Window", {"", "window", true}},
+    {"Sort", {"", "sort", true}},
+    {"EvalPython", {"", "Python UDF", true}},
+    {"InPandas", {"", "Python UDF"}},
+    {"InArrow", {"", "Python UDF"}},
+    {"BroadcastExchange", {"exchange", "", true}},
+    {"Exchange", {"exchange", "shuffle", true}},
+    {"ShuffleRead", {"exchange", "", true}},
+    {"ShuffleCoalesce", {"exchange", "", true}},
+    {"MapPartitions", {"", "map"}},
+    {"MapGroups", {"", "map"}},
+    {"MapElements", {"", "map", true}},
+    {"Project", {"", "", true}},
+    {"Union", {"", "", true}},
+    {"Coalesce", {"", "", true}},
+    {"Columnar", {"", "", true}},
+    {"Object", {"", "", true}},
+    {"Stage", {"", "", true}},
+    {"AdaptiveSparkPlan", {"", "", true}},
+    {"PhotonAdapter", {"", "", true}},
+};
+
+}  // namespace
+
+NodeKind kind_of(const PlanElement& node) {
+  // What follows the first word is a format or a table, but a command's name follows "Execute".
+  std::string_view name = node.name;
+  if (name.starts_with("Execute ")) name = *text_after(name, " ");
+  name = name.substr(0, name.find(' '));
+  for (const auto& [part, kind] : name_parts) {
+    if (!contains(name, part)) continue;
+    // An aggregate that computes nothing only removes duplicates.
+    const bool is_distinct = kind.role == "aggregate" && contains(node.description, "functions=[]");
+    return is_distinct ? NodeKind{"filter", "distinct"} : kind;
+  }
+  return {};
+}
+
+std::string detail_of(const PlanElement& node) {
+  // label_of() keeps less, but schemas run to megabytes.
+  constexpr std::size_t most_bytes = 1024;
+  std::string_view text = std::string_view(node.description).substr(0, most_bytes);
+  if (text.starts_with(node.name)) text.remove_prefix(node.name.size());
+  return label_of(without_expression_ids(text));
+}
+
+}  // namespace spark

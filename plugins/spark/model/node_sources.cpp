@@ -1,0 +1,78 @@
+#include "model/node_sources.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+std::string_view up_to(std::string_view text, std::string_view ends) {
+  return text.substr(0, text.find_first_of(ends));
+}
+
+// The words of "Scan parquet shop.sales" or "BatchScan shop.sales".
+std::string_view word_of(std::string_view name, std::size_t place) {
+  const auto words = sdk::split(name, ' ');
+  return place < words.size() ? words[place] : "";
+}
+
+std::string_view table_in_name(std::string_view name) {
+  if (const auto relation = text_after(name, "JDBCRelation("))
+    return relation->substr(0, relation->rfind(')'));
+  if (contains(name, "ExistingRDD")) return "";
+  const std::string_view table = up_to(word_of(name, contains(name, "BatchScan") ? 1 : 2), "[");
+  // Without a table, a scan of the second API is named after its format and path.
+  return contains(name, "BatchScan") && !word_of(name, 2).empty() ? "" : table;
+}
+
+// The first of "InMemoryFileIndex(2 paths)[s3://a, s3://b]".
+std::string_view path_in(std::string_view location) {
+  return up_to(text_after(location, "[").value_or(""), ",]");
+}
+
+}  // namespace
+
+std::string source_of_scan(const PlanElement& scan) {
+  if (const std::string_view table = table_in_name(scan.name); !table.empty())
+    return label_of(table);
+  return label_of(path_in(scan.location ? *scan.location
+                                        : text_after(scan.description, "Location: ").value_or("")));
+}
+
+std::string source_of_write(const PlanElement& write) {
+  // Only the commands of the first API start with their target.
+  const auto arguments = text_after(write.description, write.name + " ");
+  if (!arguments || !write.name.starts_with("Execute ")) return "";
+  std::string target(up_to(*arguments, ", "));
+  if (contains(target, "@") && !contains(target, "/")) return "";
+  std::erase(target, '`');
+  return label_of(target);
+}
+
+std::string_view short_name_of(std::string_view source) {
+  if (contains(source, " "))
+    return contains(source, "/") ? source.substr(source.rfind('/') + 1) : "query";
+  if (!contains(source, "/")) return source.substr(source.rfind('.') + 1);
+  std::vector<std::string_view> folders = sdk::split(source, '/');
+  const auto is_within_table = [](std::string_view part) {
+    return part.empty() || contains(part, "=") || part.starts_with("part-");
+  };
+  while (folders.size() > 1 && is_within_table(folders.back())) folders.pop_back();
+  return folders.back();
+}
+
+std::string selection_of(const PlanElement& scan, Figure bytes, Figure rows) {
+  // Nothing but its conditions tells what a database gave.
+  if (!bytes)
+    return fmt::format("{} rows, {:x}", rows.value_or(0),
+                       std::hash<std::string>()(without_expression_ids(scan.description)));
+  // Text is parsed whole whatever the filter. Of other files, a filter may skip a part.
+  constexpr std::array text_formats{" csv", " json", " text", " xml"};
+  if (contains_any(lower_case(scan.name), text_formats)) return fmt::format("{} bytes", *bytes);
+  return fmt::format("{} bytes, {} rows", *bytes, rows.value_or(0));
+}
+
+}  // namespace spark

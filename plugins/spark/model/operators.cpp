@@ -1,0 +1,118 @@
+#include "model/operators.hpp"
+
+#include <fmt/format.h>
+
+#include "model/node_sources.hpp"
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+std::string source_of(const PlanElement& element, const NodeKind& kind) {
+  if (kind.role == "scan") return source_of_scan(element);
+  return kind.role == "write" ? source_of_write(element) : "";
+}
+
+// "SortMergeJoin, Project, Filter": each type once, in the order of the data's flow.
+std::string members_of(const Plan& plan, NodeId cluster) {
+  std::vector<std::string_view> types;
+  const std::vector<NodeId>& members = plan.nodes()[cluster].members;
+  for (auto each = members.rbegin(); each != members.rend(); ++each) {
+    if (!is_one_of(plan[*each].name, types)) types.emplace_back(plan[*each].name);
+  }
+  return label_of(fmt::format("{}", fmt::join(types, ", ")));
+}
+
+// No total of these means anything: rows and bytes pass through many nodes, and timers overlap.
+sdk::Metric of_node(const sdk::Run& run, std::string_view name, std::string_view unit,
+                    std::string_view description) {
+  return run.metric({.name = name, .unit = unit, .description = description, .additive = false});
+}
+
+}  // namespace
+
+Operators::Vocabulary::Vocabulary(const sdk::Run& run)
+    : rows_in(of_node(run, "rows_in", "count", "From all of an operator's inputs")),
+      rows_out(of_node(run, "rows_out", "count", "That an operator gives")),
+      time(of_node(run, "operator_time", "ns",
+                   "By an operator's own timers, which overlap others'")),
+      bytes(of_node(run, "data_bytes", "bytes", "Of an operator's files, or of what it sends")),
+      files(of_node(run, "files", "count", "That an operator reads or writes")),
+      kind(run.name("operator")),
+      role(run.name("role")),
+      source(run.name("source")),
+      selection(run.name("selection")),
+      detail(run.name("detail")) {}
+
+void Operators::describe(Id execution) {
+  const auto query = app_.executions.find(execution);
+  if (query == app_.executions.end() || query->second.end_ms || query->second.plan.nodes().empty())
+    return;
+  const Plan& plan = query->second.plan;
+  const std::vector<ElementFigures> figures = totals_.take(plan);
+  label_stages(plan, figures);
+  if (with_details_) describe_nodes(execution, plan, figures);
+}
+
+// The tree has children first, which is the order of the data's flow.
+void Operators::label_stages(const Plan& plan, const std::vector<ElementFigures>& figures) {
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    const ElementFigures& own = figures[i];
+    if (own.kind.activity.empty() || own.stages.empty()) continue;
+    std::string activity(own.kind.activity);
+    const std::string source = source_of(plan.tree()[i], own.kind);
+    if (!source.empty()) activity.append(" ").append(short_name_of(source));
+    for (const StageAttemptId stage : own.stages) groups_.add_activity(stage.stage, activity);
+  }
+}
+
+std::vector<sdk::Attribute> Operators::attributes_of(const Plan& plan, NodeId node,
+                                                     const ElementFigures& own) const {
+  std::vector<sdk::Attribute> attributes;
+  const auto add = [&](sdk::Name key, std::string_view value) {
+    if (!value.empty()) attributes.push_back({key, run_.name(value)});
+  };
+  const PlanElement& element = plan[node];
+  const std::string source = source_of(element, own.kind);
+  add(words_->role, own.kind.role);
+  add(words_->source, source);
+  add(words_->detail, plan.nodes()[node].is_cluster ? members_of(plan, node) : detail_of(element));
+  if (own.kind.role == "scan" && !source.empty()) {
+    add(words_->selection,
+        selection_of(element, own.bytes, own.rows_in ? own.rows_in : own.rows_out));
+  }
+  return attributes;
+}
+
+void Operators::describe_nodes(Id execution, const Plan& plan,
+                               const std::vector<ElementFigures>& figures) {
+  if (!words_) words_.emplace(run_);
+  const std::vector<PlanNode>& nodes = plan.nodes();
+  std::vector<sdk::Name> names, parents(nodes.size(), run_.name(query_name(execution)));
+  for (NodeId node = 0; node < nodes.size(); ++node) {
+    names.push_back(run_.name(fmt::format("node {} of query {}", node, execution)));
+    for (const NodeId member : nodes[node].members) parents[member] = names.back();
+  }
+  for (NodeId node = 0; node < nodes.size(); ++node) {
+    const ElementFigures& own = figures[nodes[node].element];
+    // A cluster only holds nodes, and the rows flow between those.
+    const bool has_rows = !nodes[node].is_cluster;
+    std::vector<sdk::Name> inputs, stages;
+    for (const std::size_t input : own.inputs) {
+      if (has_rows) inputs.push_back(names[*plan.node_of(input)]);
+    }
+    for (const StageAttemptId stage : own.stages) stages.push_back(groups_.name_of(stage));
+    run_.describe_group({.name = names[node],
+                         .kind = words_->kind,
+                         .label = name_or_none(run_, label_of(plan[node].name)),
+                         .parent = parents[node],
+                         .inputs = inputs,
+                         .attributes = attributes_of(plan, node, own),
+                         .measures = {words_->rows_in(has_rows ? own.rows_in : std::nullopt),
+                                      words_->rows_out(own.rows_out), words_->time(own.time_ns),
+                                      words_->bytes(own.bytes), words_->files(own.files)},
+                         .runs_in = stages});
+  }
+}
+
+}  // namespace spark

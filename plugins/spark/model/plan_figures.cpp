@@ -1,0 +1,180 @@
+#include "model/plan_figures.hpp"
+
+#include <array>
+#include <unordered_set>
+
+#include "application/arithmetic.hpp"
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+// Each covers all of a node's work, and the first that it has holds. A cluster has `duration`.
+constexpr std::array<std::string_view, 4> whole_timers{"exclusive time", "op time", "duration",
+                                                       "scan time"};
+// Otherwise these are added up. Any other repeats one of them, or is a wait for the node's input.
+constexpr std::array<std::string_view, 16> part_timers{"sort time",
+                                                       "time in aggregation build",
+                                                       "aggregation time",
+                                                       "join time",
+                                                       "time to build hash map",
+                                                       "shuffle write time",
+                                                       "fetch wait time",
+                                                       "time to build",
+                                                       "time to broadcast",
+                                                       "concat batch time",
+                                                       "task commit time",
+                                                       "job commit time",
+                                                       "write time",
+                                                       "GPU time",
+                                                       "time to run Python workers",
+                                                       "time to execute Python workers"};
+
+Figure sum_of(Figure a, Figure b) {
+  return static_cast<std::int64_t>(std::min<Wide>(Wide{a.value_or(0)} + b.value_or(0), INT64_MAX));
+}
+
+bool is_operator(const Plan& plan, std::size_t element) {
+  const auto node = plan.node_of(element);
+  return node && !plan.nodes()[*node].is_cluster;
+}
+
+std::vector<std::size_t> inputs_of(const Plan& plan, std::size_t element,
+                                   const std::vector<ElementFigures>& all) {
+  std::vector<std::size_t> inputs;
+  for (const std::size_t child : plan.tree()[element].children) {
+    if (is_operator(plan, child)) {
+      inputs.push_back(child);
+    } else {
+      inputs.insert(inputs.end(), all[child].inputs.begin(), all[child].inputs.end());
+    }
+  }
+  return inputs;
+}
+
+// Null unless all inputs are known.
+Figure rows_from(const std::vector<std::size_t>& inputs, const std::vector<ElementFigures>& all) {
+  Figure rows;
+  for (const std::size_t input : inputs) {
+    if (all[input].kind.role == "subquery") continue;
+    if (!all[input].rows_out) return std::nullopt;
+    rows = sum_of(rows, all[input].rows_out);
+  }
+  return rows;
+}
+
+}  // namespace
+
+// An accumulator only grows, so its greatest value is its last. Old releases start from -1.
+void PlanTotals::add(StageAttemptId stage, const std::vector<Accumulable>& accumulables) {
+  for (const Accumulable& entry : accumulables) {
+    if (entry.name && entry.name->starts_with("internal.metrics.")) continue;
+    Total& total = totals_[entry.id];
+    total.value = std::max(total.value, entry.value);
+    if (std::ranges::count(total.stages, stage) == 0) total.stages.push_back(stage);
+  }
+}
+
+void PlanTotals::add(const DriverAccumUpdates& driver) {
+  for (const std::vector<std::int64_t>& pair : driver.updates) {
+    if (pair.size() == 2) totals_[pair[0]].value = std::max(totals_[pair[0]].value, pair[1]);
+  }
+}
+
+const PlanTotals::Total* PlanTotals::total_of(const PlanMetric& metric) const {
+  const auto found = totals_.find(metric.accumulator);
+  return found == totals_.end() ? nullptr : &found->second;
+}
+
+Figure PlanTotals::first_of(const PlanElement& element,
+                            std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    for (const PlanMetric& metric : element.metrics) {
+      if (const Total* total = metric.name == name ? total_of(metric) : nullptr)
+        return total->value;
+    }
+  }
+  return std::nullopt;
+}
+
+Figure PlanTotals::time_ns(const PlanElement& element) const {
+  const auto sum_named = [&](std::span<const std::string_view> names) {
+    Figure sum_ns;
+    for (const PlanMetric& metric : element.metrics) {
+      const Total* total = is_one_of(metric.name, names) ? total_of(metric) : nullptr;
+      if (!total) continue;
+      sum_ns = sum_of(sum_ns, metric.type == "nsTiming"
+                                  ? total->value
+                                  : to_ns(std::min(total->value, INT64_MAX / 1'000'000)));
+    }
+    return sum_ns;
+  };
+  for (const std::string_view& name : whole_timers) {
+    if (const Figure own_ns = sum_named({&name, 1})) return own_ns;
+  }
+  const Figure parts_ns = sum_named(part_timers);
+  // The first GPU releases had nothing else, though it can include the node's input.
+  return parts_ns ? parts_ns : sum_named(std::array<std::string_view, 1>{"total time"});
+}
+
+void PlanTotals::measure(const PlanElement& element, const std::vector<ElementFigures>& all,
+                         ElementFigures& own) const {
+  bool is_reported = false;
+  for (const PlanMetric& metric : element.metrics) {
+    const Total* total = total_of(metric);
+    if (total) own.stages.insert(own.stages.end(), total->stages.begin(), total->stages.end());
+    is_reported = is_reported || total;
+  }
+  std::ranges::sort(own.stages);
+  own.stages.erase(std::unique(own.stages.begin(), own.stages.end()), own.stages.end());
+  const bool reads_source = own.kind.role == "scan" || own.kind.role == "cache";
+  // A node whose tasks report nothing runs where its input ends. A subquery runs by itself.
+  const bool has_run = is_reported || element.metrics.empty();
+  if (own.stages.empty() && has_run && !reads_source && own.kind.role != "subquery" &&
+      !own.inputs.empty()) {
+    const std::vector<StageAttemptId>& before = all[own.inputs.front()].stages;
+    if (!before.empty()) own.stages = {before.back()};
+  }
+
+  own.rows_in = reads_source ? first_of(element, {"rows scanned"}) : rows_from(own.inputs, all);
+  own.rows_out = first_of(element, {"number of output rows", "output rows"});
+  // The records of a GPU's shuffle are batches. Any other's are truer than its input's count, which
+  // doubles when Spark samples that for a sort.
+  if (!own.rows_out && element.name == "Exchange")
+    own.rows_out = first_of(element, {"shuffle records written"});
+  if (!own.rows_out && own.kind.keeps_rows) own.rows_out = own.rows_in;
+  // Tasks leave out a count of 0.
+  const bool counts_rows =
+      std::ranges::count(element.metrics, "number of output rows", &PlanMetric::name) > 0;
+  if (!own.rows_out && counts_rows && is_reported && !own.stages.empty()) own.rows_out = 0;
+  own.time_ns = time_ns(element);
+  own.bytes = first_of(element, {"size of files read", "written output", "shuffle bytes written",
+                                 "num bytes written", "data size", "data size (bytes)"});
+  own.files = first_of(element, {"number of files read", "files read", "number of written files"});
+}
+
+std::vector<ElementFigures> PlanTotals::take(const Plan& plan) {
+  const PlanTree& tree = plan.tree();
+  std::vector<ElementFigures> all(tree.size());
+  for (std::size_t i = 0; i < tree.size(); ++i) {
+    all[i].kind = is_operator(plan, i) ? kind_of(tree[i]) : NodeKind();
+    all[i].inputs = inputs_of(plan, i, all);
+    if (plan.node_of(i)) measure(tree[i], all, all[i]);
+  }
+  // Photon's plans show a reused subtree as further nodes. Its rows flow there too, but its work
+  // was done once.
+  std::unordered_set<Id> claimed;
+  for (const PlanNode& node : plan.nodes()) {
+    const std::vector<PlanMetric>& metrics = tree[node.element].metrics;
+    if (metrics.empty() || claimed.insert(metrics.front().accumulator).second) continue;
+    ElementFigures& copy = all[node.element];
+    copy.stages.clear();
+    copy.time_ns = copy.bytes = copy.files = std::nullopt;
+  }
+  for (const PlanElement& element : tree) {
+    for (const PlanMetric& metric : element.metrics) totals_.erase(metric.accumulator);
+  }
+  return all;
+}
+
+}  // namespace spark

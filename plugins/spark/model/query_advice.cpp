@@ -1,0 +1,75 @@
+#include "model/query_advice.hpp"
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+using analyzer::sdk::Case;
+
+// "[day, week]" of "[day, week], [day, week], Inner". A join without keys has none.
+std::string keys_in(std::string_view detail) {
+  const std::size_t end = detail.find("], [");
+  return detail.starts_with('[') && end != std::string_view::npos
+             ? std::string(detail.substr(0, end + 1))
+             : "";
+}
+
+}  // namespace
+
+std::string on_row_explosion(const Case& found) {
+  const std::string_view later = found.evidence.text("reducer_detail").value_or("");
+  if (found.group_attributes.text("role") == "expand") {
+    return "Drop the unwanted elements before explode(), with filter() or array_distinct() on the "
+           "array, or test them with exists() and do not explode.";
+  }
+  const std::string keys = keys_in(found.group_attributes.text("detail").value_or(""));
+  const std::string too_coarse = keys.empty()
+                                     ? "This join has no keys, so it pairs all rows."
+                                     : "The join on " + keys + " matches many rows to many.";
+  if (found.cause == "aggregated") {
+    return too_coarse +
+           " Add any key that is missing, or aggregate each side by the keys before the join.";
+  }
+  if (found.evidence.text("reducer_role") == "join") {
+    const std::string later_keys = keys_in(later);
+    return fmt::format(
+        "{} Do the later join{} first, with one side of this one, and add its other keys or "
+        "conditions here.",
+        too_coarse, later_keys.empty() ? "" : " on " + later_keys);
+  }
+  if (contains(later, "functions=[]")) {
+    return too_coarse + " Call distinct() on each side before the join, or use a left_semi join.";
+  }
+  return too_coarse +
+         " Add any key that is missing, or apply the later filter to a side before the join.";
+}
+
+std::string on_repeated_work(const Case& found) {
+  if (found.cause == "in_one_query") {
+    return "Read it once, and compute each result in that pass with an aggregate such as sum(x) "
+           "FILTER (WHERE ...). Spark runs a view or WITH clause anew for each use; where one pass "
+           "will not do, persist() it.";
+  }
+  return "Merge these queries into one pass. Or select the columns and rows that they need, "
+         "persist() that before the first, and unpersist() it after the last.";
+}
+
+std::string on_small_files(const Case& found) {
+  const double files = found.evidence.number("suggested_files").value_or(1);
+  if (found.cause == "write") {
+    return fmt::format(
+        "Each task writes a file for each partition that it has rows of. Call repartition() with "
+        "the partitionBy() columns before the write, or partition by fewer values. Without "
+        "partitionBy(), call repartition({:.0f}).",
+        files);
+  }
+  return fmt::format(
+      "Compact it: rewrite it after repartition() by its partition columns, or repartition({:.0f}) "
+      "if it has none. Delta Lake has OPTIMIZE for that, and Iceberg rewrite_data_files.",
+      files);
+}
+
+}  // namespace spark
