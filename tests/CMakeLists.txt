@@ -13,6 +13,7 @@ add_test_plugin(plain plain.c)
 add_test_plugin(twin plain.c)
 add_test_plugin(newer plain.c NEEDED_VERSION=99)
 add_test_plugin(clashing plain.c OPTION_NAME="format")
+add_test_plugin(earlier plain.c OPTION_NAME="where" REPORT_NAME="parts")
 add_test_plugin(faulty faulty.cpp)
 
 # No plugin; a plugin that cannot find it; and one that exports too much.
@@ -43,17 +44,19 @@ function(add_tests unit)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${unit})
 endfunction()
 
-add_tests(a cli/command_line cli/output cli/compare cli/diagnosis cli/jobs host/detection
+add_tests(a cli/command_line cli/output cli/compare cli/diagnosis cli/jobs cli/slice host/detection
           compatibility/compatibility install/install)
-add_tests(b plugins/spark/history plugins/spark/model plugins/spark/plans plugins/spark/views)
+add_tests(b plugins/spark/history plugins/spark/model plugins/spark/plans plugins/spark/views
+          plugins/spark/operators)
 add_tests(c plugins/spark/classic plugins/toil cli/plugin_tools)
 add_tests(d plugins/spark/files plugins/bigslice host/interface)
 add_tests(e plugins/spark/advice plugins/chrome check/check host/faults install/vendor)
 add_tests(f plugins/ducc/files plugins/ducc/history plugins/ducc/reports plugins/toil_store)
-add_tests(g plugins/hccl/model plugins/hccl/tables sdk/json)
+add_tests(g plugins/hccl/model plugins/hccl/tables plugins/hccl/steps sdk/json)
 add_tests(h analysis/common_reports base/base model/model render/render input/archive)
 add_tests(i analysis/findings analysis/simulation input/content plugins/hccl/files)
-add_tests(j analysis/timeline input/jvm_codecs plugins/spark/graph)
+add_tests(j analysis/timeline analysis/plan_findings analysis/money input/jvm_codecs
+          plugins/spark/graph)
 add_tests(k sdk/scan sdk/text)
 add_tests(l sdk/json_speed)
 
@@ -72,7 +75,8 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 # The slow ones compile, package, wait, or analyse hundreds of runs.
 set(slow_suites check default_limits install install_from_git simulation vendor)
 foreach(suite analysis base bigslice chrome cli compare compatibility diagnosis ducc faults hccl
-              host input jobs model render sdk spark toil ${slow_suites})
+              hccl_steps host input jobs model money plans render sdk slice spark spark_operators
+              toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)

@@ -109,9 +109,9 @@ TableBuilder group_changes(std::vector<Match> matches, double least_change) {
 }
 
 // Null where the result was saved without its overview.
-Value wall_of(const RunResult& run) {
+Value of_overview(const RunResult& run, std::string_view column) {
   const Table* overview = find_named(run.reports, "overview");
-  return overview && overview->row_count > 0 ? rows_of(*overview).front()["wall_ns"] : Value();
+  return overview && overview->row_count > 0 ? rows_of(*overview).front()[column] : Value();
 }
 
 Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
@@ -124,16 +124,21 @@ TableBuilder run_changes(const RunResult& base, const RunResult& now,
                          const std::vector<Fields>& before, const std::vector<Fields>& after) {
   TableBuilder table({text_column("figure"),
                       text_column("unit"),
-                      {"base", Type::integer, unit_of_row},
-                      {"new", Type::integer, unit_of_row},
+                      {"base", Type::real, unit_of_row},
+                      {"new", Type::real, unit_of_row},
                       times_column("ratio")});
   const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present) {
     table.add({figure, unit, old, present, ratio_of(old, present)});
   };
-  add("wall_ns", "ns", wall_of(base), wall_of(now));
+  add("wall_ns", "ns", of_overview(base, "wall_ns"), of_overview(now, "wall_ns"));
   add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"));
   add("tasks", "count", sum_of(before, "count"), sum_of(after, "count"));
   add("failed", "count", sum_of(before, "failed"), sum_of(after, "failed"));
+  const auto old_price = number_of(of_overview(base, "price")),
+             price = number_of(of_overview(now, "price"));
+  if (old_price && price)
+    table.add({std::string_view("price"), std::string_view("money"), *old_price, *price,
+               *price / *old_price});
   return table;
 }
 
@@ -142,9 +147,10 @@ TableBuilder run_changes(const RunResult& base, const RunResult& now,
 // left over pair up whatever their resource, and whatever their group if either is pooled.
 const Finding* take_like(const Finding& finding, std::vector<const Finding*>& waiting,
                          const std::map<std::string_view, std::string_view>& base_names) {
-  const auto cause_in = [](const Finding& each) {
-    const Fact* cause = find_named(each.evidence, "cause");
-    return cause ? std::optional(cause->value) : std::nullopt;
+  const auto differ_in = [&](const Finding* old, std::string_view fact) {
+    const Fact *before = find_named(old->evidence, fact),
+               *after = find_named(finding.evidence, fact);
+    return before && after ? before->value != after->value : before != after;
   };
   const auto is_pooled = [](const Finding& each) {
     return each.kind == "failures" || find_named(each.evidence, "more_groups");
@@ -154,9 +160,12 @@ const Finding* take_like(const Finding& finding, std::vector<const Finding*>& wa
     if (old->kind != finding.kind) return 0;
     const bool same_group =
         named == base_names.end() ? !old->group && !finding.group : old->group == named->second;
-    if (old->kind != "failures" && old->kind != "skew" && cause_in(*old) != cause_in(finding))
-      return 0;
-    if (same_group) return old->resource == finding.resource ? 3 : 2;
+    if (old->kind != "failures" && old->kind != "skew" && differ_in(old, "cause")) return 0;
+    // The numbers of queries and operators shift, so a finding on one goes by the data it is of.
+    if (find_named(finding.evidence, "query")) {
+      if (!differ_in(old, "source")) return old->group == finding.group ? 3 : 2;
+    } else if (same_group)
+      return old->resource == finding.resource ? 3 : 2;
     return is_pooled(*old) || is_pooled(finding) ? 1 : 0;
   };
   const auto best = std::ranges::max_element(waiting, {}, likeness);

@@ -23,11 +23,13 @@ std::string figure_sentence(const Fields& figure) {
   const std::map<std::string_view, std::string_view> names{{"wall_ns", "Wall time"},
                                                            {"total_ns", "Task time"},
                                                            {"tasks", "Tasks"},
-                                                           {"failed", "Failed tasks"}};
+                                                           {"failed", "Failed tasks"},
+                                                           {"price", "Price"}};
   const bool is_time = figure.text("unit") == "ns";
   if (is_null(figure["base"]) || is_null(figure["new"])) return "";
   if (!is_time && figure["base"] == figure["new"]) return "";
   const auto shown = [&](std::string_view side) {
+    if (figure.text("unit") == "money") return human_price(figure.number(side));
     return is_time ? human_duration(figure.number(side)) : human_count(figure.integer(side));
   };
   return fmt::format(

@@ -158,7 +158,8 @@ class Screen {
   void section(std::string_view title, const std::vector<Column>& columns,
                const std::vector<std::vector<Value>>& rows) {
     if (rows.empty()) return;
-    constexpr std::pair<const char*, std::size_t> yields_below[] = {{"", 24}, {"median", 16}, {"longest", 16}};
+    constexpr std::pair<const char*, std::size_t> yields_below[] = {
+        {"", 24}, {"median", 16}, {"longest", 16}};
     Words left_out;
     Table table = table_of(columns, rows, left_out);
     for (const auto& [column, least_text] : yields_below) {

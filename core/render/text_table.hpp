@@ -21,7 +21,8 @@ enum class Overflow {
   shorten_text,
 };
 
-// Whether Overflow::shorten_text can fit it into so many columns and cut no text below `least_text`.
+// Whether Overflow::shorten_text can fit it into so many columns and cut no text below
+// `least_text`.
 bool fits_legibly(const Table& table, Clock clock, std::size_t room, std::size_t least_text);
 
 // Aligned columns in human units, indented by two.

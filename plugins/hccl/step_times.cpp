@@ -100,7 +100,7 @@ void read_step_times(const StepFile& file, sdk::Sink& warnings,
     sdk::Lines lines(file.entry.open_text());
     const Cells header = header_of(file, lines);
     while (const auto line = lines.next()) {
-      if (line->empty()) continue;
+      if (line->find_first_not_of(", ") == std::string_view::npos) continue;
       std::optional<StepTime> time;
       try {
         time = StepRow(file, header, cells_of(*line), lines.place()).read(lines.was_whole());

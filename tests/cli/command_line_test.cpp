@@ -58,7 +58,8 @@ BOOST_AUTO_TEST_CASE(help_and_lists_show_what_is_on_offer) {
   BOOST_TEST(quiet("analyzer plugins list --format=csv | cut -d, -f1") ==
              "name\nbigslice\nchrome\nducc\nhccl\nspark\ntoil\n");
   BOOST_TEST(quiet("analyzer --list-reports --format=csv $BIGSLICE | cut -d, -f1 | xargs") ==
-             "report overview findings groups breakdown operators parts resources slowest events metrics failures "
+             "report overview findings groups breakdown operators parts resources slowest events "
+             "metrics failures "
              "critical_path scaling invocations ops\n");
   BOOST_TEST(has(quiet("analyzer --plugin=toil --list-reports"), "efficiency"));
 }

@@ -30,7 +30,8 @@ BOOST_AUTO_TEST_CASE(without_findings_the_screen_has_at_most_24_lines) {
 }
 
 BOOST_AUTO_TEST_CASE(the_screen_sums_up_the_groups_that_it_leaves_out) {
-  BOOST_TEST(has(quiet("analyzer --limit=3 $TOIL"), "\n  and 2 more groups with 1.97 s of core time\n"));
+  BOOST_TEST(
+      has(quiet("analyzer --limit=3 $TOIL"), "\n  and 2 more groups with 1.97 s of core time\n"));
 }
 
 BOOST_AUTO_TEST_CASE(colour_is_only_for_terminals_that_want_it) {

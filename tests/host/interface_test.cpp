@@ -23,6 +23,13 @@ BOOST_AUTO_TEST_CASE(a_c_plugin_with_structs_of_other_sizes_gets_the_common_repo
   BOOST_TEST(quiet(analyzer + "--report=lines") == "lines,file,run\n3,p,p\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_plugins_report_and_option_win_over_the_hosts_later_ones) {
+  write("p", "earlier\n30\n");
+  const std::string analyzer = "analyzer --plugin=$PLUGINS/earlier/earlier.so p ";
+  BOOST_TEST(quiet(analyzer + "--where --report=parts --format=csv") == "lines,file,run\n1,p,p\n");
+  BOOST_TEST(has(quiet(analyzer), "1 task took 30 ns"));
+}
+
 BOOST_AUTO_TEST_CASE(a_plugin_exports_one_symbol_and_the_host_names_no_format) {
   BOOST_TEST(out("nm -D --defined-only $PLUGINS/scripted/scripted.so | cut -d' ' -f3") ==
              "analyzer_plugin_descriptor\n");
@@ -32,7 +39,8 @@ BOOST_AUTO_TEST_CASE(a_plugin_exports_one_symbol_and_the_host_names_no_format) {
 BOOST_AUTO_TEST_CASE(all_of_the_model_crosses_the_boundary) {
   const std::string tables =
       quiet(command("model", "--report=overview,breakdown,resources,events,metrics --format=csv"));
-  BOOST_TEST(has(tables, "\nscripted,named,true,failed,why,0,100,2,0,1,1,host,2,100,100,,1.0,200,s\n"));
+  BOOST_TEST(
+      has(tables, "\nscripted,named,true,failed,why,0,100,2,0,1,1,host,2,100,100,,1.0,200,s\n"));
   BOOST_TEST(has(tables, "\nannotator,parser,parser,,3,,30,1.0,,s\n"));
   BOOST_TEST(has(tables, "\nnode,host,,2,2,0,10,50,100,50,0.25,50,50,The node,s\n"));
   BOOST_TEST(has(tables, "\ntask,first,,node,10,50,killed,twin won,s1,false,,s\n"));

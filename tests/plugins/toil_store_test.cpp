@@ -30,6 +30,20 @@ struct Store : Scratch {
 
 BOOST_FIXTURE_TEST_SUITE(toil, Store)
 
+BOOST_AUTO_TEST_CASE(the_jobs_of_a_scatter_share_a_label) {
+  int number = 0;
+  for (const char* type :
+       {"CWLJob w.cwl.0._:8522f5e1-6dff", "CWLJob w.cwl.17._:8522f5e1-6dff",
+        "CWLJob w.cwl.0._:a9114114-1951", "CWLJob w.cwl.s.1.2.bwa.cwl",
+        "CWLJob w.cwl.s.0.3.bwa.cwl", "w.4.align.command", "w.5.align.command", "step.1"}) {
+    write(fmt::format("s/stats/stats{}", ++number),
+          fmt::format(R"({{"jobs": [{{"class_name": "{}", "time": 1}}]}})", type));
+  }
+  BOOST_TEST(cells("s --group-by=label", "groups", "1,4") ==
+             "CWLJob w.cwl._:8522f5e1 2;CWLJob w.cwl.s.bwa.cwl 2;w.align.command 2;CWLJob "
+             "w.cwl._:a9114114 1;step.1 1;");
+}
+
 BOOST_AUTO_TEST_CASE(new_means_read_in_a_flat_store_and_unfinished_in_a_box) {
   for (const char* counted :
        {"stats1.new", "a/9/stats2", "inbox/stats3", "archive/stats3", "archive/b/stats4"}) {

@@ -8,6 +8,9 @@
 #ifndef NEEDED_VERSION
 #define NEEDED_VERSION ANALYZER_INTERFACE_VERSION
 #endif
+#ifndef REPORT_NAME
+#define REPORT_NAME "lines"
+#endif
 #ifndef OPTION_NAME
 #define OPTION_NAME "unused"
 #endif
@@ -68,14 +71,14 @@ static analyzer_status parse(const analyzer_host* host, analyzer_call* call,
       {{sizeof columns[0], ANALYZER_TEXT("file"), ANALYZER_TEXT(""), ANALYZER_TYPE_TEXT}, -1}};
   const analyzer_value cells[] = {{ANALYZER_TYPE_INTEGER, {.integer = (int64_t)found}},
                                   {ANALYZER_TYPE_TEXT, {.text = host->input->name(entries[0])}}};
-  const analyzer_table_id table =
-      host->report->open_table(run, (analyzer_text)ANALYZER_TEXT("lines"), &columns[0].known, 2);
+  const analyzer_table_id table = host->report->open_table(
+      run, (analyzer_text)ANALYZER_TEXT(REPORT_NAME), &columns[0].known, 2);
   return host->report->add_rows(sink, table, cells, 2);
 }
 
 const analyzer_plugin* analyzer_plugin_descriptor(void) {
   static const analyzer_option option = {.size = sizeof option, .name = ANALYZER_TEXT(OPTION_NAME)};
-  static const analyzer_report report = {.size = sizeof report, .name = ANALYZER_TEXT("lines")};
+  static const analyzer_report report = {.size = sizeof report, .name = ANALYZER_TEXT(REPORT_NAME)};
   static const analyzer_plugin plugin = {.size = sizeof plugin,
                                          .interface_version = NEEDED_VERSION,
                                          .name = ANALYZER_TEXT(PLUGIN_NAME),

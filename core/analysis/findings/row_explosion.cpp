@@ -121,6 +121,7 @@ Finding of_explosion(const Subject& subject, const Flow& flow, const Explosion& 
   finding.evidence = {{"cause", explosion.is_aggregated() ? "aggregated" : "discarded"},
                       {"query", subject.text(source.query)},
                       {"operator", std::string(source.type)},
+                      {"source", listed(tables)},
                       {"rows_in", *source.rows_in},
                       {"rows_out", *source.rows_out},
                       {"rows_kept", explosion.kept_rows},

@@ -40,7 +40,8 @@ BOOST_AUTO_TEST_CASE(each_metric_has_its_column) {
   BOOST_TEST(rows("executors", "12-15") == "4 9 113 16;");
   BOOST_TEST(
       rows("metrics", "1,6") ==
-      "bytes_read 122;bytes_written 27;compute_time 0;cpu_time 3;executor_run_time 2000000;gc_time 4000000;"
+      "bytes_read 122;bytes_written 27;compute_time 0;cpu_time 3;executor_run_time 2000000;gc_time "
+      "4000000;"
       "input_bytes 9;input_records 10;memory_bytes_spilled 7;output_bytes 11;"
       "output_records 12;overhead_time 98000000;peak_memory ;records_read 24;records_written "
       "29;requested_cores ;"

@@ -1,0 +1,212 @@
+// Plans as operators, the labels that they give to stages, and the findings on real logs.
+#include "log.hpp"
+
+namespace {
+
+struct Meter {
+  std::string name;
+  int id;
+  std::string type = "sum";
+};
+
+std::string metered(const std::string& name, const std::vector<Meter>& meters,
+                    const std::string& children = "", const std::string& description = "",
+                    const std::string& more = "") {
+  std::vector<std::string> listed;
+  for (const auto& [meter, id, type] : meters) {
+    listed.push_back(
+        fmt::format("{{'name':'{}','accumulatorId':{},'metricType':'{}'}}", meter, id, type));
+  }
+  return node(name, children, description,
+              fmt::format(",'metrics':[{}]{}", fmt::join(listed, ","), more));
+}
+
+Meter rows_as(int id) { return {"number of output rows", id}; }
+
+using Totals = std::vector<std::pair<int, std::int64_t>>;
+
+std::string totals_text(const Totals& totals) {
+  std::vector<std::string> listed;
+  for (const auto& [id, value] : totals)
+    listed.push_back(fmt::format("{{'ID':{},'Name':'m','Value':'{}'}}", id, value));
+  return fmt::format("{}", fmt::join(listed, ","));
+}
+
+// A job of one stage with one task of 6 s.
+std::string ran(int stage, int execution, const Totals& totals) {
+  return job_start(stage, {stage}, execution) + ended({.id = stage, .stage = stage, .ms = 6000}) +
+         stage_completed(stage, 0, 2000, 8000, ",'Accumulables':[" + totals_text(totals) + "]") +
+         job_end(stage, 8000);
+}
+
+std::string scan_of(const std::string& format, int id) {
+  return metered("Scan " + format + " ", {rows_as(id), {"size of files read", id + 1, "size"}}, "",
+                 "",
+                 ",'metadata':{'Location':'InMemoryFileIndex(2 paths)[s3://b/sales/day=1, "
+                 "s3://b/sales/day=2]'}");
+}
+
+std::string fixture(const std::string& name) {
+  return "$SOURCE/tests/plugins/spark/fixtures/" + name + ".zstd";
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(spark_operators, SparkLog)
+
+BOOST_AUTO_TEST_CASE(each_node_has_its_rows_time_stages_and_inputs) {
+  const std::string exchange = metered("Exchange",
+                                       {{"shuffle records written", 3},
+                                        {"shuffle write time", 4, "nsTiming"},
+                                        {"fetch wait time", 5, "timing"}},
+                                       scan_of("parquet", 1));
+  const std::string join =
+      metered("SortMergeJoin", {rows_as(6)},
+              node("InputAdapter", exchange) + "," + node("ReusedExchange", exchange),
+              "SortMergeJoin [a#1L], [b#22], Inner");
+  log(query(0,
+            metered("WholeStageCodegen (1)", {{"duration", 7, "timing"}}, node("Project", join))) +
+      event("DriverAccumUpdates", "'executionId':0,'accumUpdates':[[2,4096]]") +
+      ran(0, 0, {{1, 10}, {3, 10}, {4, 7}}) + ran(1, 0, {{5, 2}, {6, 35}, {7, 9}}) +
+      query_end(0, 8000));
+  BOOST_TEST(
+      rows("operators", "2,3,5-8,11,12") ==
+      "node 0 of query 0 WholeStageCodegen (1)   9000000  stage 1.0 ;"
+      "node 3 of query 0 Exchange 10 10 2000007  stage 0.0, stage 1.0 node 4 of query 0;"
+      "node 1 of query 0 Project 35 35   stage 1.0 node 2 of query 0;"
+      "node 2 of query 0 SortMergeJoin 20 35   stage 1.0 node 3 of query 0, node 3 of query 0;"
+      "node 4 of query 0 Scan parquet  10  4096 stage 0.0 ;");
+  BOOST_TEST(has(rows("operators", "13,14"), "node 0 of query 0 [a], [b], Inner;"));
+  BOOST_TEST(rows("groups", "1,3") == "stage 0.0 scan sales;stage 1.0 join;");
+}
+
+BOOST_AUTO_TEST_CASE(gpu_and_photon_nodes_have_other_metrics) {
+  const std::string gpu = metered(
+      "GpuColumnarExchange", {{"shuffle records written", 3}},
+      metered(
+          "GpuScan parquet ", {{"output rows", 1}, {"op time", 2, "nsTiming"}}, "",
+          "GpuFileGpuScan parquet [a#1] Location: InMemoryFileIndex[hdfs://h/t], ReadSchema: x"));
+  const std::string photon =
+      metered("PhotonScan parquet shop.sales", {rows_as(4),
+                                                {"rows scanned", 5},
+                                                {"cumulative time", 6, "nsTiming"},
+                                                {"exclusive time", 7, "nsTiming"}});
+  log(query(0, gpu) + ran(0, 0, {{1, 500}, {2, 70}, {3, 2}}) + query(1, photon) +
+      ran(1, 1, {{4, 8}, {5, 9}, {6, 99}, {7, 11}}));
+  BOOST_TEST(rows("operators", "3-7") ==
+             "GpuScan parquet hdfs://h/t  500 70;PhotonScan parquet shop.sales shop.sales 9 8 "
+             "11;GpuColumnarExchange  500 500 ;");
+}
+
+BOOST_AUTO_TEST_CASE(sources_are_tables_or_paths) {
+  const auto source = [&](const std::string& name, const std::string& description) {
+    log(query(0, node(name, "", description)));
+    return rows("operators", "4");
+  };
+  BOOST_TEST(source("Scan hive db.t", "") == "db.t;");
+  BOOST_TEST(source("BatchScan ice.db.t", "") == "ice.db.t;");
+  BOOST_TEST(
+      source("BatchScan csv file:/d",
+             "BatchScan csv file:/d[a#1] CSVScan Location: InMemoryFileIndex(1 paths)[file:/d]") ==
+      "file:/d;");
+  BOOST_TEST(source("Scan JDBCRelation((select 1) x) [numPartitions=1] ", "") == "(select 1) x;");
+  BOOST_TEST(source("Scan ExistingRDD Delta Table State #9", "") == ";");
+  BOOST_TEST(source("Execute InsertIntoHiveTable", "Execute InsertIntoHiveTable `db`.`t`, serde") ==
+             "db.t;");
+}
+
+BOOST_AUTO_TEST_CASE(a_nested_query_and_a_cached_plan_count_once) {
+  const std::string scan = scan_of("csv", 1);
+  log(query(0, node("Command", scan)) + query(1, scan, "", ",'rootExecutionId':0") +
+      ran(0, 1, {{1, 10}}) + query_end(1, 8000) + query_end(0, 8000) +
+      query(2, node("InMemoryTableScan", scan)) + query_end(2, 8000));
+  BOOST_TEST(out("analyzer log --report=operators --format=tsv | grep 'Scan csv' | cut -f1,6") ==
+             "query 1\t10\nquery 0\t\nquery 2\t\n");
+  BOOST_TEST(has(rows("breakdown", "2,8"), "query 1 1.0;query 0 0.0;"));
+}
+
+BOOST_AUTO_TEST_CASE(a_subtree_that_photon_shows_twice_ran_once) {
+  const std::string scan =
+      metered("PhotonScan parquet t", {rows_as(1), {"exclusive time", 2, "nsTiming"}});
+  log(query(0, node("PhotonUnion", scan + "," + scan)) + ran(0, 0, {{1, 10}, {2, 5}}));
+  BOOST_TEST(rows("operators", "6,7,11") == "10 5 stage 0.0;20  stage 0.0;10  ;");
+}
+
+BOOST_AUTO_TEST_CASE(text_is_read_again_whatever_the_filter_but_parquet_may_be_read_in_parts) {
+  const auto findings_of = [&](const std::string& format) {
+    std::string events;
+    for (int i = 0; i < 3; ++i) {
+      events += query(i, scan_of(format, 2 * i)) +
+                ran(i, i, {{2 * i, 100 + i}, {2 * i + 1, 1 << 30}}) + query_end(i, 8000);
+    }
+    log(events);
+    return rows("findings", "1,9");
+  };
+  BOOST_TEST(has(findings_of("json"), "repeated_work Merge these queries"));
+  BOOST_TEST(lacks(findings_of("parquet"), "repeated_work"));
+}
+
+BOOST_AUTO_TEST_CASE(a_stage_that_never_ended_has_the_totals_of_its_last_task) {
+  const std::string dying = query(0, scan_of("csv", 1)) + job_start(0, {0}, 0) +
+                            stage_submitted(0) + ended({.accumulables = totals_text({{1, 10}})}) +
+                            ended({.id = 1, .accumulables = totals_text({{1, 25}})});
+  write("log", app_start("first") + query(0, scan_of("csv", 1)) + ran(0, 0, {{1, 99}}) + app_end() +
+                   app_start() + dying);
+  const Ran both = run("analyzer log --report=operators --format=tsv | cut -f6");
+  BOOST_TEST(both.out == "rows_out\n99\n25\n");
+  BOOST_TEST(std::ranges::count(both.err, '\n') == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_stage_without_a_plan_keeps_its_call_site) {
+  log(ran(0, -1, {}));
+  BOOST_TEST(rows("groups", "3") == "map;");
+  BOOST_TEST(rows("operators", "1") == "");
+}
+
+BOOST_AUTO_TEST_CASE(the_screen_leads_with_the_queries) {
+  const std::string screen = quiet("analyzer $SPARK");
+  BOOST_TEST(screen.find("Costliest queries") < screen.find("Findings"));
+  BOOST_TEST(has(screen, "scan sales, join"));
+}
+
+BOOST_AUTO_TEST_CASE(following_the_advice_removed_each_finding_on_real_spark) {
+  for (const auto& [kind, advice] :
+       {std::pair<std::string, const char*>("row_explosion", "Do the later join"),
+        {"repeated_work", "FILTER (WHERE"},
+        {"small_files", "repartition() with the partitionBy() columns"}}) {
+    const std::string before = fixture(kind + "-before"), after = fixture(kind + "-after");
+    const std::string first =
+        out("analyzer --report=findings --format=tsv " + before + " | sed -n 2p");
+    BOOST_TEST((first.starts_with(kind + "\twarning") || first.starts_with(kind + "\tcritical")),
+               first);
+    BOOST_TEST(has(first, advice));
+    BOOST_TEST(lacks(cells(after, "findings", "1"), kind));
+    BOOST_TEST(std::stod(cells(after, "overview", "7")) <
+               0.7 * std::stod(cells(before, "overview", "7")));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_comparison_follows_a_finding_on_an_operator) {
+  const std::string before = fixture("repeated_work-before"),
+                    after = fixture("repeated_work-after");
+  const auto changes = [&](const std::string& base, const std::string& now) {
+    return cells("compare " + base + " " + now, "finding_changes", "1,2");
+  };
+  out("zstd -dc " + before +
+      R"( | sed -E 's/("executionId":|execution.id":")1/\17/g' > renumbered)");
+  BOOST_TEST(has(cells("renumbered", "findings", "3"), "of query 7"));
+  BOOST_TEST(changes(before, "renumbered") == "");
+  BOOST_TEST(has(changes(before, after), "vanished repeated_work;"));
+  BOOST_TEST(has(quiet("analyzer compare --price=3600 " + before + " " + after), "\nPrice: "));
+}
+
+BOOST_AUTO_TEST_CASE(the_manual_shows_the_real_before_and_after) {
+  const std::string manual = file_bytes(SOURCE_DIR "/docs/queries.md");
+  const std::string in_folder = "cd $SOURCE/tests/plugins/spark/fixtures; analyzer ";
+  BOOST_TEST(has(
+      manual, quiet(in_folder + "row_explosion-before.zstd | sed '/^Where the/,$d'  | sed '$d'")));
+  BOOST_TEST(has(
+      manual, quiet(in_folder + "row_explosion-after.zstd | sed '/^Where the/,$d'  | sed '$d'")));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
