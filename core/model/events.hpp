@@ -96,7 +96,8 @@ class Events {
 
   bool has_syncs() const { return !syncs_.is_empty(); }
   Name kind(std::size_t row) const { return kinds_[row]; }
-  Event operator[](std::size_t row) const {
+  // Inlined, it fetches only the columns that the caller uses.
+  [[gnu::always_inline]] Event operator[](std::size_t row) const {
     const std::size_t name_start = row == 0 ? 0 : name_ends_[row - 1];
     return {kinds_[row],         {name_bytes_.data() + name_start, name_ends_[row] - name_start},
             groups_[row],        resources_[row],

@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(figures_take_units) {
 
 BOOST_AUTO_TEST_CASE(an_event_lies_in_its_groups_parents_and_on_its_resources_host) {
   for (const std::string condition :
-       {"group='query 0'", "query=0", "'query<1'", "'label~^parquet at'"}) {
+       {"group='query 0'", "query=0", "'query<1'", "'label~Jobs.java:65'"}) {
     BOOST_TEST(groups("$SPARK --where " + condition) == "stage 0.0 6;");
   }
   const std::string host =
@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(every_report_of_every_sample_can_be_sliced_on_any_threads) 
 BOOST_AUTO_TEST_CASE(the_price_is_on_the_screen_and_in_json) {
   // A core-second then costs 1.
   const std::string screen = quiet("COLUMNS=120 analyzer $TOIL --price=3600");
-  BOOST_TEST(has(screen, "The price is 55.96, for 56.0 s of core time."));
+  BOOST_TEST(has(screen, "The price is 55.97, for 56.0 s of core time."));
   BOOST_TEST(has(screen, "40% of the run, worth 22.2"));
   BOOST_TEST(has(quiet("analyzer $TOIL --price=3600 --format=json"), "\"price\": 22.2"));
 }

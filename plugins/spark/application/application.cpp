@@ -173,6 +173,7 @@ void Application::take(SqlExecutionStart& event) {
                                  .description = std::move(event.description),
                                  .label = std::move(event.label),
                                  .plan_mark = event.plan_mark,
+                                 .scan_paths = std::move(event.scan_paths),
                                  .start_ms = event.time_ms};
   take(static_cast<SqlAdaptiveExecutionUpdate&>(event));
 }

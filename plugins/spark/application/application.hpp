@@ -53,7 +53,8 @@ struct Execution {
   std::optional<Id> root;
   Text description;
   std::string label;
-  std::uint32_t plan_mark = 0;  // of its first version
+  std::uint32_t plan_mark = 0;       // of its first version
+  std::vector<ScanPath> scan_paths;  // likewise
   Figure start_ms, end_ms;
   std::optional<bool> failed;
   Plan plan;

@@ -15,6 +15,8 @@
 
 #include <analyzer/sdk/model.hpp>
 
+#include "log/scan_paths.hpp"
+
 namespace spark {
 
 namespace sdk = analyzer::sdk;
@@ -272,6 +274,7 @@ struct SqlExecutionStart : SqlAdaptiveExecutionUpdate {
   Text description;
   std::string label;  // its start
   std::uint32_t plan_mark = 0;
+  std::vector<ScanPath> scan_paths;
   Figure time_ms;
 };
 

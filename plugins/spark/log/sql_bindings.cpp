@@ -72,6 +72,7 @@ void bind(const Fields& json, SqlExecutionStart& event, const Parts& parts) {
   if (!parts.plan_marks) return;
   json.value("physicalPlanDescription", [&event, parts](const json::Value& given) {
     event.plan_mark = mark_of_plan(given.text);
+    if (parts.operator_totals) event.scan_paths = scan_paths_in(given.text);
     if (parts.plan_texts) event.plan_text = given.text;
   });
 }

@@ -31,11 +31,6 @@ sdk::Name Groups::name_of(StageAttemptId id) {
   return name;
 }
 
-void Groups::add_activity(Id stage, const std::string& activity) {
-  std::vector<std::string>& known = activities_[stage];
-  if (!is_one_of(activity, known)) known.push_back(activity);
-}
-
 const StageInfo* Groups::info_of(StageAttemptId id) const {
   if (const auto own = app_.stages.find(id); own != app_.stages.end()) return &own->second.info;
   const auto listed = listed_.find(id.stage);
@@ -93,22 +88,6 @@ std::string Groups::key_of(const StageInfo& stage, Keys& keys) const {
                    in_query ? query->second.plan_mark : 0);
 }
 
-// Without a plan, the call in the program is all that says what it does.
-std::string Groups::label_of_stage(const StageInfo& stage) const {
-  const auto known = activities_.find(stage.id.stage);
-  if (known == activities_.end()) return label_of(stage.name);
-  std::vector<std::string> activities = known->second;
-  // Nearly every stage shuffles and filters, and a sort mostly serves the step after it.
-  for (const std::string_view minor : {"shuffle", "filter", "limit"}) {
-    if (activities.size() > 1) std::erase(activities, minor);
-  }
-  const auto needs_order = [](std::string_view each) {
-    return each == "join" || each == "window" || each.starts_with("write");
-  };
-  if (std::ranges::any_of(activities, needs_order)) std::erase(activities, "sort");
-  return label_of(fmt::format("{}", fmt::join(activities, ", ")));
-}
-
 void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string& key) {
   StageInfo info = info_of(id) ? *info_of(id) : StageInfo{};
   info.id = id;
@@ -117,8 +96,9 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   const char* reads = info.parents.empty() ? "input" : "shuffle";
   const bool lists_files = job && app_.jobs.at(*job).label.starts_with("Listing leaf files");
   if (lists_files) reads = "listing";
+  const bool is_sql = job && app_.jobs.at(*job).execution;
   std::vector<sdk::Attribute> attributes{
-      {run_.name("api"), run_.name(job && app_.jobs.at(*job).execution ? "sql" : "rdd")},
+      {run_.name("api"), run_.name(is_sql ? "sql" : "rdd")},
       {run_.name("reads"), run_.name(reads)},
       {run_.name("call_site"), name_or_none(run_, label_of(info.name))}};
   if (job) {
@@ -132,7 +112,7 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   run_.describe_group(
       {.name = name,
        .kind = run_.name("stage"),
-       .label = name_or_none(run_, lists_files ? "list files" : label_of_stage(info)),
+       .label = name_or_none(run_, lists_files ? "list files" : labels.of(info, is_sql)),
        .key = run_.name(id.attempt == 0 ? key : fmt::format("retry {} of {}", id.attempt, key)),
        .parent = job ? run_.name(job_name(*job)) : 0,
        .status =

@@ -2,13 +2,13 @@
 
 #include <map>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include <analyzer/sdk.hpp>
 
 #include "application/application.hpp"
 #include "model/keys.hpp"
+#include "model/stage_labels.hpp"
 
 namespace spark {
 
@@ -27,10 +27,10 @@ class Groups {
   void add(const JobStart& job);
   // From then on the attempt is a group, whether or not the log has its submission.
   sdk::Name name_of(StageAttemptId id);
-  // What the stage does, in the order of the data's flow: "scan sales", "join"...
-  void add_activity(Id stage, const std::string& activity);
   // After the last event.
   void describe();
+
+  StageLabels labels;
 
  private:
   // A stage as jobs list it, before they run or skip it.
@@ -40,7 +40,6 @@ class Groups {
   };
 
   std::string key_of(const StageInfo& stage, Keys& keys) const;
-  std::string label_of_stage(const StageInfo& stage) const;
   void describe_stage(StageAttemptId id, sdk::Name name, const std::string& key);
   void describe_jobs();
   void describe_queries();
@@ -53,8 +52,7 @@ class Groups {
   sdk::Run& run_;
   std::map<StageAttemptId, sdk::Name> names_;
   std::map<Id, Listed> listed_;
-  std::unordered_map<Id, std::vector<std::string>> activities_;  // by stage
-  std::map<Id, std::vector<Id>> stages_by_rdd_;                  // those that ran, in order
+  std::map<Id, std::vector<Id>> stages_by_rdd_;  // those that ran, in order
 };
 
 }  // namespace spark

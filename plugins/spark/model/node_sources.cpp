@@ -28,18 +28,27 @@ std::string_view table_in_name(std::string_view name) {
   return contains(name, "BatchScan") && !word_of(name, 2).empty() ? "" : table;
 }
 
-// The first of "InMemoryFileIndex(2 paths)[s3://a, s3://b]".
-std::string_view path_in(std::string_view location) {
-  return up_to(text_after(location, "[").value_or(""), ",]");
+std::string_view completed(std::string_view path, const PlanElement& scan,
+                           const std::vector<ScanPath>& whole_paths) {
+  if (!path.ends_with("...")) return path;
+  const std::string_view start = path.substr(0, path.size() - 3);
+  const std::string_view column = first_in_brackets(scan.description);
+  std::set<std::string_view> fitting;
+  for (const ScanPath& each : whole_paths) {
+    if (each.column == column && each.path.starts_with(start)) fitting.insert(each.path);
+  }
+  return fitting.size() == 1 ? *fitting.begin() : path;
 }
 
 }  // namespace
 
-std::string source_of_scan(const PlanElement& scan) {
+std::string source_of_scan(const PlanElement& scan, const std::vector<ScanPath>& whole_paths) {
   if (const std::string_view table = table_in_name(scan.name); !table.empty())
     return label_of(table);
-  return label_of(path_in(scan.location ? *scan.location
-                                        : text_after(scan.description, "Location: ").value_or("")));
+  const std::string_view location = scan.location
+                                        ? std::string_view(*scan.location)
+                                        : text_after(scan.description, "Location: ").value_or("");
+  return label_of(completed(first_in_brackets(location), scan, whole_paths));
 }
 
 std::string source_of_write(const PlanElement& write) {

@@ -8,7 +8,7 @@
 namespace spark {
 
 // The table, or else the path. Empty if the node names neither, as for an RDD or local rows.
-std::string source_of_scan(const PlanElement& scan);
+std::string source_of_scan(const PlanElement& scan, const std::vector<ScanPath>& whole_paths);
 std::string source_of_write(const PlanElement& write);
 
 // "sales" of "s3://bucket/sales/day=7" and of "catalog.shop.sales".

@@ -8,8 +8,8 @@
 namespace spark {
 namespace {
 
-std::string source_of(const PlanElement& element, const NodeKind& kind) {
-  if (kind.role == "scan") return source_of_scan(element);
+std::string source_of(const Execution& query, const PlanElement& element, const NodeKind& kind) {
+  if (kind.role == "scan") return source_of_scan(element, query.scan_paths);
   return kind.role == "write" ? source_of_write(element) : "";
 }
 
@@ -48,32 +48,30 @@ void Operators::describe(Id execution) {
   const auto query = app_.executions.find(execution);
   if (query == app_.executions.end() || query->second.end_ms || query->second.plan.nodes().empty())
     return;
-  const Plan& plan = query->second.plan;
-  const std::vector<ElementFigures> figures = totals_.take(plan);
-  label_stages(plan, figures);
-  if (with_details_) describe_nodes(execution, plan, figures);
+  const std::vector<ElementFigures> figures = totals_.take(query->second.plan);
+  label_stages(query->second, figures);
+  if (with_details_) describe_nodes(execution, query->second, figures);
 }
 
 // The tree has children first, which is the order of the data's flow.
-void Operators::label_stages(const Plan& plan, const std::vector<ElementFigures>& figures) {
+void Operators::label_stages(const Execution& query, const std::vector<ElementFigures>& figures) {
   for (std::size_t i = 0; i < figures.size(); ++i) {
     const ElementFigures& own = figures[i];
     if (own.kind.activity.empty() || own.stages.empty()) continue;
-    std::string activity(own.kind.activity);
-    const std::string source = source_of(plan.tree()[i], own.kind);
-    if (!source.empty()) activity.append(" ").append(short_name_of(source));
-    for (const StageAttemptId stage : own.stages) groups_.add_activity(stage.stage, activity);
+    const std::string source = source_of(query, query.plan.tree()[i], own.kind);
+    for (const StageAttemptId stage : own.stages) groups_.labels.add(stage.stage, own.kind, source);
   }
 }
 
-std::vector<sdk::Attribute> Operators::attributes_of(const Plan& plan, NodeId node,
+std::vector<sdk::Attribute> Operators::attributes_of(const Execution& query, NodeId node,
                                                      const ElementFigures& own) const {
   std::vector<sdk::Attribute> attributes;
   const auto add = [&](sdk::Name key, std::string_view value) {
     if (!value.empty()) attributes.push_back({key, run_.name(value)});
   };
+  const Plan& plan = query.plan;
   const PlanElement& element = plan[node];
-  const std::string source = source_of(element, own.kind);
+  const std::string source = source_of(query, element, own.kind);
   add(words_->role, own.kind.role);
   add(words_->source, source);
   add(words_->detail, plan.nodes()[node].is_cluster ? members_of(plan, node) : detail_of(element));
@@ -84,9 +82,10 @@ std::vector<sdk::Attribute> Operators::attributes_of(const Plan& plan, NodeId no
   return attributes;
 }
 
-void Operators::describe_nodes(Id execution, const Plan& plan,
+void Operators::describe_nodes(Id execution, const Execution& query,
                                const std::vector<ElementFigures>& figures) {
   if (!words_) words_.emplace(run_);
+  const Plan& plan = query.plan;
   const std::vector<PlanNode>& nodes = plan.nodes();
   std::vector<sdk::Name> names, parents(nodes.size(), run_.name(query_name(execution)));
   for (NodeId node = 0; node < nodes.size(); ++node) {
@@ -107,7 +106,7 @@ void Operators::describe_nodes(Id execution, const Plan& plan,
                          .label = name_or_none(run_, label_of(plan[node].name)),
                          .parent = parents[node],
                          .inputs = inputs,
-                         .attributes = attributes_of(plan, node, own),
+                         .attributes = attributes_of(query, node, own),
                          .measures = {words_->rows_in(has_rows ? own.rows_in : std::nullopt),
                                       words_->rows_out(own.rows_out), words_->time(own.time_ns),
                                       words_->bytes(own.bytes), words_->files(own.files)},

@@ -27,9 +27,10 @@ class Operators {
     sdk::Name kind, role, source, selection, detail;
   };
 
-  void label_stages(const Plan& plan, const std::vector<ElementFigures>& figures);
-  void describe_nodes(Id execution, const Plan& plan, const std::vector<ElementFigures>& figures);
-  std::vector<sdk::Attribute> attributes_of(const Plan& plan, NodeId node,
+  void label_stages(const Execution& query, const std::vector<ElementFigures>& figures);
+  void describe_nodes(Id execution, const Execution& query,
+                      const std::vector<ElementFigures>& figures);
+  std::vector<sdk::Attribute> attributes_of(const Execution& query, NodeId node,
                                             const ElementFigures& own) const;
 
   const Application& app_;

@@ -115,6 +115,28 @@ BOOST_AUTO_TEST_CASE(sources_are_tables_or_paths) {
              "db.t;");
 }
 
+BOOST_AUTO_TEST_CASE(a_path_that_is_cut_short_is_taken_from_the_plans_text) {
+  const auto scan = [](const std::string& column) {
+    return node("GpuScan parquet ", "",
+                "GpuFileGpuScan parquet [" + column +
+                    ",x#9] Location: InMemoryFileIndex[s3://lo..., ReadSchema: x");
+  };
+  log(query(
+      0, node("Union", scan("a#1") + "," + scan("a#2") + "," + scan("a#3")),
+      R"(\n(1) Scan\nOutput [2]: [a#1, x#9]\nLocation: InMemoryFileIndex [s3://long/one]\n)"
+      R"(\n(2) Scan\nOutput [2]: [a#2, x#9]\nLocation: InMemoryFileIndex [s3://long/two]\n)"));
+  BOOST_TEST(rows("operators", "4") == ";s3://long/one;s3://long/two;s3://lo...;");
+}
+
+BOOST_AUTO_TEST_CASE(a_stage_that_the_plan_does_not_know_goes_by_its_rdds) {
+  const std::string rdds =
+      R"(,'RDD Info':[{'Scope':'{\'name\':\'Exchange\'}'},{'Scope':'{\'name\':\'GpuHashAggregate\'}'},)"
+      R"({'Scope':'{\'name\':\'GpuScan parquet db.sales\'}'}])";
+  log(query(0, node("Project")) + job_start(0, {0}, 0) + ended({}) +
+      stage_completed(0, 0, 2000, 3000, rdds));
+  BOOST_TEST(rows("groups", "3") == "scan sales, aggregate;");
+}
+
 BOOST_AUTO_TEST_CASE(a_nested_query_and_a_cached_plan_count_once) {
   const std::string scan = scan_of("csv", 1);
   log(query(0, node("Command", scan)) + query(1, scan, "", ",'rootExecutionId':0") +

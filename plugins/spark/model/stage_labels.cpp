@@ -1,0 +1,64 @@
+#include "model/stage_labels.hpp"
+
+#include <fmt/format.h>
+
+#include "model/node_sources.hpp"
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+using Activities = std::vector<std::string>;
+
+void add_once(Activities& known, const NodeKind& kind, std::string_view source) {
+  std::string activity(kind.activity);
+  if (!source.empty()) activity.append(" ").append(short_name_of(source));
+  if (!activity.empty() && !is_one_of(activity, known)) known.push_back(std::move(activity));
+}
+
+// The plan knows nothing of a stage that failed at once, or that a later version of it replaced.
+// Its RDDs still name the nodes that are not fused.
+Activities activities_of_rdds(const StageInfo& stage) {
+  Activities activities;
+  for (const bool scans : {true, false}) {
+    for (const std::string& name : stage.operators) {
+      const PlanElement node{.name = name};
+      const NodeKind kind = kind_of(node);
+      if ((kind.role == "scan") == scans)
+        add_once(activities, kind, scans ? source_of_scan(node, {}) : "");
+    }
+  }
+  return activities;
+}
+
+// Nearly every stage shuffles and filters, and a sort mostly serves the step after it.
+void drop_minor(Activities& activities) {
+  for (const std::string_view minor : {"shuffle", "filter", "limit"}) {
+    if (activities.size() > 1) std::erase(activities, minor);
+  }
+  const auto needs_order = [](std::string_view each) {
+    return each == "join" || each == "window" || each.starts_with("write");
+  };
+  if (std::ranges::any_of(activities, needs_order)) std::erase(activities, "sort");
+}
+
+}  // namespace
+
+void StageLabels::add(Id stage, const NodeKind& kind, std::string_view source) {
+  add_once(activities_[stage], kind, source);
+}
+
+std::string StageLabels::of(const StageInfo& stage, bool is_of_query) const {
+  const auto known = activities_.find(stage.id.stage);
+  Activities activities;
+  if (known != activities_.end()) {
+    activities = known->second;
+  } else if (is_of_query) {
+    activities = activities_of_rdds(stage);
+  }
+  drop_minor(activities);
+  // Without a plan, the call in the program is all that says what it does.
+  return label_of(activities.empty() ? stage.name : fmt::format("{}", fmt::join(activities, ", ")));
+}
+
+}  // namespace spark
