@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 
@@ -16,7 +17,9 @@ Cells cells_of(std::string_view line) {
   using Separator = boost::escaped_list_separator<char>;
   const boost::tokenizer<Separator, std::string_view::const_iterator> cells(
       line, Separator("", ",", "\""));
-  return {cells.begin(), cells.end()};
+  Cells trimmed(cells.begin(), cells.end());
+  for (std::string& cell : trimmed) boost::trim_if(cell, [](char each) { return each == ' '; });
+  return trimmed;
 }
 
 class StepRow {
@@ -33,7 +36,8 @@ class StepRow {
                     : "it is cut off",
           place_);
     }
-    if (!file_.rank && cell("Type") != "rank") return std::nullopt;
+    if (!file_.rank && cell("Type") == "stage") return std::nullopt;
+    if (!file_.rank && cell("Type") != "rank") throw wrong("Type");
     // A profile without a schedule has no step numbers.
     return StepTime{cell("Step").empty() ? 0 : number("Step"),
                     file_.rank ? *file_.rank : number("Index"),
@@ -81,6 +85,8 @@ Cells header_of(const StepFile& file, sdk::Lines& lines) {
   auto line = lines.next();
   while (line && line->empty()) line = lines.next();
   if (!line) throw file.entry.error("it is empty");
+  if (sdk::contains(*line, "\r"))
+    throw file.entry.error("its lines end in a carriage return alone");
   Cells header = cells_of(*line);
   Cells needed{"Computing", "Communication(Not Overlapped)", "Free"};
   if (!file.rank) needed.insert(needed.end(), {"Type", "Index"});
@@ -99,8 +105,10 @@ void read_step_times(const StepFile& file, sdk::Sink& warnings,
   try {
     sdk::Lines lines(file.entry.open_text());
     const Cells header = header_of(file, lines);
+    bool has_rows = false;
     while (const auto line = lines.next()) {
       if (line->find_first_not_of(", ") == std::string_view::npos) continue;
+      has_rows = true;
       std::optional<StepTime> time;
       try {
         time = StepRow(file, header, cells_of(*line), lines.place()).read(lines.was_whole());
@@ -110,6 +118,7 @@ void read_step_times(const StepFile& file, sdk::Sink& warnings,
       }
       if (time) take(*time);
     }
+    if (!has_rows) warnings.warn({.file = file.entry, .cause = "it holds no step times"});
   } catch (const sdk::Error& error) {
     warnings.warn(sdk::loss_of(file.entry, error));
   }
