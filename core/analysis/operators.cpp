@@ -53,9 +53,11 @@ class OperatorReader {
 std::vector<TaskGroup> former_stages_of(const Run& run) {
   std::vector<TaskGroup> stages;
   for (const auto& [name, former] : run.former_groups) {
-    stages.push_back(
-        {name,
-         {.total_ns = former.total_ns, .start_ns = former.start_ns, .end_ns = former.end_ns}});
+    stages.push_back({name,
+                      {.total_ns = former.total_ns,
+                       .core_ns = former.core_ns,
+                       .start_ns = former.start_ns,
+                       .end_ns = former.end_ns}});
   }
   std::ranges::sort(stages, {}, [&](const TaskGroup& each) { return run.names.text(each.name); });
   return stages;

@@ -64,7 +64,11 @@ void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings)
   if (!of_run) return;
   const bool holds_slots = held_core_ns(analysis).has_value();
   for (Finding& finding : findings) {
-    if (finding.share) finding.price = *of_run * share_of_price(analysis, finding, holds_slots);
+    if (finding.core_ns) {
+      finding.price = price_of(analysis.options, finding.core_ns);
+    } else if (finding.share) {
+      finding.price = *of_run * share_of_price(analysis, finding, holds_slots);
+    }
   }
 }
 

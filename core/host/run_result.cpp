@@ -86,12 +86,10 @@ void slice_run(analyzer_run& run, Result& result) {
   if (slice.is_whole()) return;
   const std::string path = shown_path(run.input->path());
   try {
-    take_slice(run.model, slice);
+    for (const std::string& note : take_slice(run.model, slice))
+      result.notes.push_back(fmt::format("{}: {}", path, note));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("{}: {}", path, error.what()));
-  }
-  if (run.model.events.size() == 0 && run.model.groups.empty() && !slice.where.empty()) {
-    result.notes.push_back(path + ": no event matches --where");
   }
 }
 

@@ -95,6 +95,9 @@ class Events {
   void set_groups(std::span<const Name> groups);
 
   bool has_syncs() const { return !syncs_.is_empty(); }
+  bool has_measures(MetricId metric) const {
+    return metric < measures_.size() && !measures_[metric].is_empty();
+  }
   Name kind(std::size_t row) const { return kinds_[row]; }
   // Inlined, it fetches only the columns that the caller uses.
   [[gnu::always_inline]] Event operator[](std::size_t row) const {

@@ -30,7 +30,8 @@ struct Finding {
   std::string message;
   std::vector<Fact> evidence;
   std::string advice;
-  std::optional<double> price;  // under --price
+  std::optional<std::int64_t> core_ns;  // that it wastes, where the rule can tell
+  std::optional<double> price;          // under --price
 };
 
 // The evidence as a JSON object on one line.

@@ -54,8 +54,9 @@ struct Group {
 
 // The tasks that a group had before --group-by took them away. Operators still run in it.
 struct FormerGroup {
-  std::int64_t total_ns = 0;
+  std::int64_t total_ns = 0, core_ns = 0;
   std::optional<std::int64_t> start_ns, end_ns;
+  std::vector<Name> new_groups;
 };
 
 struct Resource {

@@ -133,6 +133,39 @@ BOOST_AUTO_TEST_CASE(all_reads_but_one_are_repeated_work) {
   BOOST_TEST(report("findings", "message") == "t is read 3 times in q, each time 5,000,000 rows.;");
 }
 
+BOOST_AUTO_TEST_CASE(a_glance_is_no_read_and_the_costliest_read_is_needed) {
+  const auto read_for = [&](double time_s) {
+    scans(1, {.role = "scan", .rows_out = 5e6, .source = "t", .time_s = time_s});
+  };
+  for (const double time_s : {1, 2, 200}) read_for(time_s);
+  BOOST_TEST(found() == "");
+  for (const double time_s : {60, 60}) read_for(time_s);
+  BOOST_TEST(report("findings", "cost_ns") == "60000000000;");
+}
+
+BOOST_AUTO_TEST_CASE(a_finding_on_an_operator_is_priced_by_its_own_tasks) {
+  stage();
+  explosion("join", "filter", 1e6);
+  run.resources[name("r")].slots = 3;
+  options.price = 3600;
+  BOOST_TEST(report("findings", "kind price") == "row_explosion 158.0;");
+}
+
+BOOST_AUTO_TEST_CASE(tasks_of_small_files_are_not_also_tiny_in_any_grouping) {
+  for (int i = 0; i < 2000; ++i) timed("s", i * 0.02, 0.02);
+  add({.name = "op", .role = "write", .bytes = 2000, .files = 2000});
+  BOOST_TEST(report("findings", "kind") == "small_files;");
+  take_slice(run, {.group_by = "resource"});
+  BOOST_TEST(report("findings", "kind") == "small_files;");
+}
+
+BOOST_AUTO_TEST_CASE(tasks_that_lack_the_key_are_not_compared) {
+  for (int i = 0; i < 2000; ++i) timed(std::to_string(i % 20), i * 0.02, 0.02);
+  take_slice(run, {.group_by = "reason"});
+  BOOST_TEST(report("groups", "group count") == "- 2000;");
+  BOOST_TEST(found() == "");
+}
+
 BOOST_AUTO_TEST_CASE(other_parts_of_a_source_and_small_sources_are_no_repeat) {
   for (const double bytes : {1e9, 2e9, 3e9})
     scans(1, {.role = "scan", .rows_out = 5e6, .source = "t", .bytes = bytes});
@@ -179,6 +212,11 @@ BOOST_AUTO_TEST_CASE(imbalance_costs_what_even_work_would_save) {
   BOOST_TEST(found() == "imbalance warning - rank 9 20000000000;");
   BOOST_TEST(has(report("findings", "message"),
                  "rank 9 and rank 10 compute for 6.00 s, and rank 8 and rank 11 for 2.00 s"));
+}
+
+BOOST_AUTO_TEST_CASE(the_heaviest_of_several_levels_sets_the_pace) {
+  steps({{1}, {4}, {5}, {6}, {9}});
+  BOOST_TEST(found() == "imbalance critical - rank 12 40000000000;");
 }
 
 BOOST_AUTO_TEST_CASE(jitter_and_one_stall_are_no_imbalance) {

@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(figures_take_units) {
 
 BOOST_AUTO_TEST_CASE(an_event_lies_in_its_groups_parents_and_on_its_resources_host) {
   for (const std::string condition :
-       {"group='query 0'", "query=0", "'query<1'", "'label~Jobs.java:65'"}) {
+       {"group='query 0'", "query=0", "stage=0", "'query<1'", "'label~Jobs.java:65'"}) {
     BOOST_TEST(groups("$SPARK --where " + condition) == "stage 0.0 6;");
   }
   const std::string host =
@@ -97,6 +97,8 @@ BOOST_AUTO_TEST_CASE(a_wrong_slice_says_what_is_wrong) {
     BOOST_TEST(has(err(2, std::string("analyzer $TOIL ") + arguments), cause));
   }
   BOOST_TEST(has(err(1, "analyzer $SPARK --where locallity=x"), "did you mean 'locality'"));
+  BOOST_TEST(has(err(1, "analyzer $SPARK --where 'rows_out>1'"), "unknown key 'rows_out'"));
+  BOOST_TEST(has(err(0, "analyzer $HCCL --where time=0.."), "events without a start time"));
   BOOST_TEST(has(err(0, "analyzer $TOIL --where group=none"), "no event matches --where"));
 }
 

@@ -61,6 +61,8 @@ Cohorts::Cohorts(const RunAnalysis& analysis)
 
   for (const TaskGroup& group : analysis.task_groups()) {
     const auto [first, next, total_ns] = places[group.name];
+    // The tasks that lack the key of --group-by have nothing else in common.
+    if (group.name == no_name && run_.info.slice.group_by) continue;
     if (next > first) cohorts_.push_back({&group, samples.subspan(first, next - first), total_ns});
   }
   // More would take more memory, where there are many names, than they save time.

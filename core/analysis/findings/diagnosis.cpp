@@ -74,6 +74,7 @@ Finding pool(Findings ranked) {
   Wide more_ns = 0;
   for (const Finding& other : std::span(ranked).subspan(1)) {
     more_ns += *other.cost_ns;
+    if (pooled.core_ns) pooled.core_ns = saturated(Wide{*pooled.core_ns} + *other.core_ns);
     pooled.share = std::min(1.0, *pooled.share + *other.share);
   }
   const auto more = std::ssize(ranked) - 1;

@@ -57,18 +57,19 @@ Findings find_imbalance(Subject& subject) {
   if (!compute_time || !subject.run.events.has_syncs()) return {};
   const std::vector<Worker> all = workers_of(subject, *compute_time);
   if (all.size() < 2) return {};
-  // The heavy ones are those above the widest gap.
-  const auto gap_before = [&](std::size_t i) { return all[i].compute_ns - all[i - 1].compute_ns; };
-  std::size_t first_heavy = 1;
-  for (std::size_t i = 2; i < all.size(); ++i) {
-    if (gap_before(i) > gap_before(first_heavy)) first_heavy = i;
-  }
-  const auto light = std::span(all).first(first_heavy), heavy = std::span(all).subspan(first_heavy);
+  // The heaviest set the pace. Those in between are neither heavy nor light.
+  const double even_ns = mean_of(all, &Worker::compute_ns);
+  const auto first_above = [&](double compute_ns) {
+    return static_cast<std::size_t>(
+        std::ranges::upper_bound(all, compute_ns, {}, &Worker::compute_ns) - all.begin());
+  };
+  const auto light = std::span(all).first(first_above(even_ns));
+  const auto heavy = std::span(all).subspan(first_above((even_ns + all.back().compute_ns) / 2));
+  if (light.empty() || heavy.empty()) return {};
   const double light_ns = mean_of(light, &Worker::compute_ns);
   const double heavy_ns = mean_of(heavy, &Worker::compute_ns);
   if (heavy_ns <= light_ns * least_times_lighter) return {};
 
-  const double even_ns = mean_of(all, &Worker::compute_ns);
   const double step_ns = mean_of(all, &Worker::step_ns);
   const Words heavy_names = names_in_order(heavy), light_names = names_in_order(light);
   Finding finding = subject.finding(no_name, subject.wall_ns * (heavy_ns - even_ns) / step_ns);

@@ -10,6 +10,8 @@ constexpr std::size_t least_reads = 3;
 // Either makes a source large.
 constexpr std::int64_t least_reread_rows = 1'000'000;
 constexpr std::int64_t least_reread_bytes = 64 << 20;
+// A far quicker one only looked at a header, the first rows or a narrow column.
+constexpr double least_share_of_costliest_read = 0.1;
 // Parsing text is about the slowest that reading gets.
 constexpr double least_read_bytes_per_ns = 20e6 / 1e9;
 
@@ -23,20 +25,26 @@ double reading_ns(const Operator& scan) {
   return std::min(most_ns, scan.stages_ns());
 }
 
+const Operator* costliest_of(const Reads& reads) {
+  return *std::ranges::max_element(reads, {},
+                                   [](const Operator* each) { return reading_ns(*each); });
+}
+
 Finding of_reads(const Subject& subject, const Reads& reads) {
   const auto count = std::ssize(reads);
   LostTime lost;
   Words queries;
+  const Operator* needed = costliest_of(reads);
   for (const Operator* scan : reads) {
     for (const TaskGroup* stage : scan->stages) {
+      if (scan == needed) break;
       lost[stage] += reading_ns(*scan) * real_of(stage->tally.total_ns) / scan->stages_ns();
     }
     const std::string query = subject.text(scan->query);
     if (queries.empty() || queries.back() != query) queries.push_back(query);
   }
   const Operator& first = *reads.front();
-  Finding finding = subject.finding(first.group->name,
-                                    subject.cost_ns(lost) * real_of(count - 1) / real_of(count));
+  Finding finding = subject.finding(first, lost);
   const bool same_rows = first.rows_out && std::ranges::all_of(reads, [&](const Operator* each) {
                            return each->rows_out == first.rows_out;
                          });
@@ -73,7 +81,9 @@ Findings find_repeated_work(Subject& subject) {
         .push_back(&each);
   }
   Findings findings;
-  for (const auto& [data, reads] : by_data) {
+  for (auto& [data, reads] : by_data) {
+    const double least_ns = reading_ns(*costliest_of(reads)) * least_share_of_costliest_read;
+    std::erase_if(reads, [&](const Operator* each) { return reading_ns(*each) < least_ns; });
     if (reads.size() >= least_reads) findings.push_back(of_reads(subject, reads));
   }
   return findings;

@@ -112,7 +112,7 @@ bool is_waste(const Explosion& explosion) {
 Finding of_explosion(const Subject& subject, const Flow& flow, const Explosion& explosion) {
   const Operator &source = explosion.source(), &reducer = *explosion.reducer;
   const Words tables = flow.sources_of(source);
-  Finding finding = subject.finding(source.group->name, subject.cost_ns(flow.lost_in(explosion)));
+  Finding finding = subject.finding(source, flow.lost_in(explosion));
   finding.message = fmt::format(
       "In {}, {} turns {}{} into {}. A later {} ({}) {} {}.", query_text(subject.run, source.query),
       source.type, counted(*source.rows_in, "row"), tables.empty() ? "" : " from " + listed(tables),

@@ -32,6 +32,17 @@ double file_overhead_ns(const Operator& each) {
                   files * (is_timed ? longest_timed_file_ns : longest_untimed_file_ns));
 }
 
+// Its tasks are short because its files are small.
+void explain(Subject& subject, Name stage) {
+  const auto former = subject.run.former_groups.find(stage);
+  if (former == subject.run.former_groups.end()) {
+    subject.groups_of_small_files.insert(stage);
+  } else {
+    subject.groups_of_small_files.insert(former->second.new_groups.begin(),
+                                         former->second.new_groups.end());
+  }
+}
+
 // `alike` are the operators with one role on one source.
 Finding of_small_files(Subject& subject, const std::vector<const Operator*>& alike) {
   LostTime lost;
@@ -39,7 +50,7 @@ Finding of_small_files(Subject& subject, const std::vector<const Operator*>& ali
     const double share = file_overhead_ns(*each) / each->stages_ns();
     for (const TaskGroup* stage : each->stages) {
       lost[stage] += share * real_of(stage->tally.total_ns);
-      if (share > 0.5) subject.groups_of_small_files.insert(stage->name);
+      if (share > 0.5) explain(subject, stage->name);
     }
   }
   const Operator& worst = **std::ranges::max_element(alike, {}, &Operator::files);
@@ -47,7 +58,7 @@ Finding of_small_files(Subject& subject, const std::vector<const Operator*>& ali
   const double mean_bytes = real_of(worst.bytes) / real_of(worst.files);
   const std::int64_t suggested =
       std::max<std::int64_t>(1, whole(std::ceil(real_of(worst.bytes) / good_file_bytes)));
-  Finding finding = subject.finding(worst.group->name, subject.cost_ns(lost));
+  Finding finding = subject.finding(worst, lost);
   finding.message = fmt::format(
       "In {}, {} of {} on average are {}{}{}, {} in all.{}", query_text(subject.run, worst.query),
       counted(*worst.files, "file"), human_bytes(mean_bytes), writes ? "written" : "read",

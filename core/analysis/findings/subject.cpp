@@ -3,6 +3,8 @@
 #include <cmath>
 #include <map>
 
+#include "../price.hpp"
+
 namespace analyzer {
 namespace {
 
@@ -55,12 +57,6 @@ double Subject::cost_ns(const TaskGroup& group, double lost_ns) const {
   const double total_ns = real_of(group.tally.total_ns);
   if (total_ns <= 0) return 0;
   return std::min(lost_ns, total_ns) * std::min(1.0, wall_part_ns(group) / total_ns);
-}
-
-double Subject::cost_ns(const LostTime& lost) const {
-  double cost = 0;
-  for (const auto& [group, lost_ns] : lost) cost += cost_ns(*group, lost_ns);
-  return cost;
 }
 
 double Subject::excess_ns(const std::vector<Overrun>& overruns) const {
@@ -124,6 +120,17 @@ Finding Subject::finding(Name group, double cost) const {
   return {.group = group == no_name ? std::nullopt : std::optional(text(group)),
           .cost_ns = whole(cost),
           .share = wall_ns > 0 ? cost / wall_ns : 0};
+}
+
+Finding Subject::finding(const Operator& culprit, const LostTime& lost) const {
+  double cost = 0, core_ns = 0;
+  for (const auto& [group, lost_ns] : lost) {
+    cost += cost_ns(*group, lost_ns);
+    core_ns += std::min(lost_ns, real_of(group->tally.total_ns)) * cores_per_task(group->tally);
+  }
+  Finding found = finding(culprit.group->name, cost);
+  found.core_ns = whole(core_ns);
+  return found;
 }
 
 }  // namespace analyzer

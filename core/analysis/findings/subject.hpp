@@ -62,9 +62,6 @@ class Subject {
   double wall_part_ns(const TaskGroup& group, Period period) const;
   // The wall time that goes with so much of the group's task time, and no more than that.
   double cost_ns(const TaskGroup& group, double lost_ns) const;
-  // The same for so much task time of the groups that these operators run in. No group loses more
-  // than it has, however often it is named.
-  double cost_ns(const LostTime& lost) const;
   // The task time beyond the usual.
   double excess_ns(const std::vector<Overrun>& overruns) const;
   // How much longer the run went on because these tasks, by ascending row, kept their group open.
@@ -76,6 +73,8 @@ class Subject {
 
   // With its cost and share; the rule adds the rest.
   Finding finding(Name group, double cost_ns) const;
+  // Of an operator. No group loses more than it has.
+  Finding finding(const Operator& culprit, const LostTime& lost) const;
   std::string text(Name name) const { return std::string(run.names.text(name)); }
 
  private:

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "amounts.hpp"
-#include "words.hpp"
 
 namespace analyzer {
 namespace {
@@ -29,10 +28,8 @@ std::optional<long double> figure_in(const Value& value) {
 }  // namespace
 
 EventTest::EventTest(const Run& run, const Condition& condition)
-    : run_(run),
-      condition_(condition),
-      is_of_time_(contains({"time", "start", "end"}, condition.key)) {
-  if (is_of_time_) {
+    : run_(run), condition_(condition) {
+  if (condition_.is_of_time()) {
     find_origins();
     return;
   }
@@ -113,20 +110,22 @@ bool EventTest::holds_for(const Value& value) const {
   if (is_null(value)) return false;
   if (condition_.pattern) return condition_.pattern->find_in(text_of_value(value)).has_value();
   const auto* text = std::get_if<std::string_view>(&value);
-  // "query=24" is short for "query=query 24".
+  // "query=24" is short for "query=query 24", and "stage=5" for all attempts, such as "stage 5.0".
   const std::string& key = condition_.key;
   const bool repeats_key =
       text && text->starts_with(key) && text->substr(key.size()).starts_with(' ');
   const Value bare = repeats_key ? Value(text->substr(key.size() + 1)) : value;
   if (text && condition_.relation == Relation::equal) {
-    return *text == condition_.value || std::get<std::string_view>(bare) == condition_.value;
+    const auto number = std::get<std::string_view>(bare);
+    return *text == condition_.value || number == condition_.value ||
+           (repeats_key && number.starts_with(condition_.value + '.'));
   }
   const auto figure = figure_in(bare);
   return figure && bound_ && relates(*figure, *bound_);
 }
 
 bool EventTest::holds(Event event, std::size_t row) const {
-  if (is_of_time_) return holds_in_time(event);
+  if (condition_.is_of_time()) return holds_in_time(event);
   if (holds_for(field_.of(event, row))) return true;
   if (field_.owner == Field::Owner::resource) {
     event.resource = run_.resource(event.resource).parent;

@@ -29,7 +29,6 @@ class EventTest {
 
   const Run& run_;
   const Condition& condition_;
-  bool is_of_time_;
   Field field_;
   std::optional<long double> bound_;  // a double would not hold the nanoseconds since 1970
   // When the run started: by resource where each has its own clock, and otherwise under no_name.

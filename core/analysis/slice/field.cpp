@@ -11,7 +11,6 @@ namespace analyzer {
 namespace {
 
 using FieldMap = std::map<std::string, Field>;
-using Owner = Field::Owner;
 
 void add_fixed_fields(const Run& run, FieldMap& fields) {
   const auto named = [&run](Name Event::*member) {
@@ -20,14 +19,14 @@ void add_fixed_fields(const Run& run, FieldMap& fields) {
   };
   const auto timed = [](std::optional<std::int64_t> Event::*member) {
     return Field{[member](const Event& event, std::size_t) { return or_null(event.*member); },
-                 Owner::event, "ns"};
+                 Field::Owner::event, "ns"};
   };
   fields = {
-      {"group", {named(&Event::group), Owner::group}},
+      {"group", {named(&Event::group), Field::Owner::group}},
       {"label",
        {[&run](const Event& event, std::size_t) { return run.group_label(event.group); },
-        Owner::group}},
-      {"resource", {named(&Event::resource), Owner::resource}},
+        Field::Owner::group}},
+      {"resource", {named(&Event::resource), Field::Owner::resource}},
       {"kind", {named(&Event::kind)}},
       {"reason", {named(&Event::reason)}},
       {"sync_id", {named(&Event::sync)}},
@@ -45,8 +44,9 @@ void add_event_fields(const Run& run, FieldMap& fields) {
                    }});
   }
   for (MetricId id = 0; id < run.metrics.size(); ++id) {
+    if (!run.events.has_measures(id) && run.events.size() > 0) continue;
     const auto of = [&run, id](const Event&, std::size_t row) { return run.measure(row, id); };
-    fields.emplace(run.metrics[id].name, Field{of, Owner::event, run.metrics[id].unit});
+    fields.emplace(run.metrics[id].name, Field{of, Field::Owner::event, run.metrics[id].unit});
   }
 }
 
@@ -65,7 +65,7 @@ void add_group_fields(const Run& run, FieldMap& fields) {
       const auto has_it = [&](Name each) { return run.group(each).attribute(key) != no_name; };
       return run.names.value(run.group(run.nearest_group(event.group, has_it)).attribute(key));
     };
-    fields.emplace(run.names.text(key), Field{of, Owner::group});
+    fields.emplace(run.names.text(key), Field{of, Field::Owner::group});
   }
   for (Name kind = 1; kind < is_kind.size(); ++kind) {
     if (!is_kind[kind]) continue;
@@ -73,7 +73,7 @@ void add_group_fields(const Run& run, FieldMap& fields) {
       return run.names.value(
           run.nearest_group(event.group, [&](Name each) { return run.group(each).kind == kind; }));
     };
-    fields.emplace(run.names.text(kind), Field{of, Owner::group});
+    fields.emplace(run.names.text(kind), Field{of, Field::Owner::group});
   }
 }
 
@@ -88,13 +88,14 @@ void add_resource_fields(const Run& run, FieldMap& fields) {
       if (own.kind == kind) return run.names.value(own.name);
       return run.resource(own.parent).kind == kind ? run.names.value(own.parent) : Value();
     };
-    fields.try_emplace(std::string(run.names.text(resource.kind)), Field{of, Owner::resource});
+    fields.try_emplace(std::string(run.names.text(resource.kind)),
+                       Field{of, Field::Owner::resource});
   }
   if (!has_hosts) return;
   fields.emplace("host", Field{[&run](const Event& event, std::size_t) {
                                  return run.names.value(run.resource(event.resource).parent);
                                },
-                               Owner::resource});
+                               Field::Owner::resource});
 }
 
 }  // namespace

@@ -53,21 +53,25 @@ class Regrouping {
 
   void move_tasks() {
     const Name task = run_.names.find("task");
+    const auto cores = run_.known_metric("requested_cores", "cores");
     std::vector<Name> groups(run_.events.size());
     std::unordered_map<Name, Counter> former;
     for (std::size_t row = 0; row < groups.size(); ++row) {
       const Event event = run_.events[row];
       groups[row] = event.kind == task ? new_group(event, row) : event.group;
       if (event.kind != task) continue;
-      former[event.group].add(event);
+      former[event.group].add(event, cores ? number_of(run_.measure(row, *cores)).value_or(1) : 1);
       sources_[groups[row]].insert(event.group);
     }
     run_.events.set_groups(groups);
     for (const auto& [name, tasks] : former) {
       const auto span = period_of(tasks.tally());
-      FormerGroup& kept =
-          run_.former_groups[name] = {saturated(tasks.tally().total_ns.value_or(0))};
+      FormerGroup& kept = run_.former_groups[name] = {saturated(tasks.tally().total_ns.value_or(0)),
+                                                      saturated(tasks.tally().core_ns.value_or(0))};
       if (span) std::tie(kept.start_ns, kept.end_ns) = std::pair(span->start_ns, span->end_ns);
+    }
+    for (const auto& [name, sources] : sources_) {
+      for (const Name source : sources) run_.former_groups[source].new_groups.push_back(name);
     }
   }
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "run.hpp"
+#include "words.hpp"
 
 namespace analyzer {
 
 // Throws UsageError for one that no run could answer.
 void check_slice(const Slice& slice);
-// Throws std::runtime_error for one that this run cannot answer.
-void take_slice(Run& run, const Slice& slice);
+// Gives notes for the user. Throws std::runtime_error for one that this run cannot answer.
+Words take_slice(Run& run, const Slice& slice);
 
 }  // namespace analyzer

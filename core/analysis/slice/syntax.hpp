@@ -44,6 +44,8 @@ struct Condition {
   std::optional<Pattern> pattern;
   // For `time`, the ends of the window; for `start` and `end`, the first alone.
   std::optional<Moment> from, to;
+
+  bool is_of_time() const { return key == "time" || key == "start" || key == "end"; }
 };
 
 // KEY, KEY~REGEX, or a REGEX on the group's name.

@@ -189,7 +189,7 @@ void Application::take(const SqlExecutionEnd& event) {
   if (known == executions.end() || !known->second.started) return;
   known->second.end_ms = event.time_ms;
   known->second.failed = event.failed;
-  if (!(needs_ & need::plans)) known->second.plan = {};
+  if (event.time_ms && !(needs_ & need::plans)) known->second.plan = {};
 }
 
 void Application::take(const DriverAccumUpdates& event) {

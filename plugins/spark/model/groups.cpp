@@ -85,7 +85,7 @@ std::string Groups::key_of(const StageInfo& stage, Keys& keys) const {
   const std::string label =
       in_query && !query->second.label.empty() ? query->second.label : label_of(stage.name);
   return keys.next(label.empty() ? "stage" : label, stage.operators,
-                   in_query ? query->second.plan_mark : 0);
+                   in_query ? query->second.plan_mark : 0, labels.scans_of(stage.id.stage));
 }
 
 void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string& key) {

@@ -57,12 +57,13 @@ std::string operator_of_scope(std::string_view scope) {
 }
 
 std::string Keys::next(std::string_view label, const std::set<std::string>& operators,
-                       std::uint32_t plan_mark) {
+                       std::uint32_t plan_mark, std::string_view scans) {
   std::string details;
   const std::size_t colon = label.rfind(':');
   const bool has_line = contains(label, " at ") && colon != std::string_view::npos &&
                         whole_number(label.substr(colon + 1));
   std::string key = without_ids(has_line ? label.substr(0, colon) : label, details);
+  if (!scans.empty()) key += " @" + without_ids(scans, details);
   if (!operators.empty())
     key += without_ids(fmt::format(" @[{}]", fmt::join(operators, ", ")), details);
   if (plan_mark != 0) key += fmt::format(" @{:08x}", plan_mark);

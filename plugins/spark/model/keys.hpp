@@ -19,9 +19,10 @@ std::string operator_of_scope(std::string_view scope);
 
 class Keys {
  public:
-  // "count at Jobs.java @[map, union] @<the plan's mark> @<the line, or 0> <any dates and ids>"
+  // "count at Jobs.java @scan sales @[map, union] @<the plan's mark> @<the line, or 0> <any dates
+  // and ids>"
   std::string next(std::string_view label, const std::set<std::string>& operators = {},
-                   std::uint32_t plan_mark = 0);
+                   std::uint32_t plan_mark = 0, std::string_view scans = "");
 
  private:
   analyzer::sdk::GroupKeys recurring_;

@@ -33,10 +33,13 @@ Model::Model(const Application& app, sdk::Run& run, bool with_details)
 void Model::add(const Event& event) {
   if (const auto* task = std::get_if<TaskEnd>(&event)) return add_task(*task);
   if (!std::holds_alternative<TaskStart>(event)) stages_.clear();
-  if (const auto* job = std::get_if<JobStart>(&event)) groups_.add(*job);
+  if (const auto* job = std::get_if<JobStart>(&event)) {
+    groups_.add(*job);
+    operators_.add(*job);
+  }
   if (const auto* stage = std::get_if<StageCompleted>(&event)) operators_.add(*stage);
   if (const auto* driver = std::get_if<DriverAccumUpdates>(&event)) operators_.add(*driver);
-  if (const auto* end = std::get_if<SqlExecutionEnd>(&event)) operators_.describe(end->execution);
+  if (const auto* end = std::get_if<SqlExecutionEnd>(&event)) operators_.add(*end);
 }
 
 double Model::cores_per_task(Id profile) const {
@@ -117,8 +120,7 @@ void Model::describe_executors() {
 std::set<StageAttemptId> Model::stages_without_totals() const {
   std::set<StageAttemptId> found;
   for (const auto& [id, job] : app_.jobs) {
-    const auto query = job.execution ? app_.executions.find(*job.execution) : app_.executions.end();
-    if (query == app_.executions.end() || query->second.end_ms) continue;
+    if (!job.execution || !app_.executions.contains(*job.execution)) continue;
     for (const Id stage : job.stages) {
       for (const auto& [attempt, own] : attempts_of(app_.stages, stage)) {
         if (!own.completed && stages_with_tasks_.contains(attempt)) found.insert(attempt);
@@ -134,7 +136,7 @@ void Model::finish() {
                      .status = sdk::Status::unfinished,
                      .measures = measures_.of(task, {}, std::nullopt)});
   }
-  for (const auto& [id, query] : app_.executions) operators_.describe(id);
+  operators_.finish();
   groups_.describe();
   describe_executors();
 }

@@ -27,7 +27,7 @@ class Model {
 
   // Each event before the application takes it, and then finish().
   void add(const Event& event);
-  // The stages of open queries that the log has tasks of, but no end. Only those tasks have the
+  // The stages of queries that the log has tasks of, but no end. Only those tasks have the
   // totals of their operators, which add_totals() then takes.
   std::set<StageAttemptId> stages_without_totals() const;
   void add_totals(const TaskEnd& task) { operators_.add(task); }

@@ -10,10 +10,12 @@ struct NamePart {
   NodeKind kind;
 };
 
+constexpr NodeKind cache_read{"cache", "read cache"};
+
 // The first whose part is in the name holds. Vendors put their own words before and after Spark's.
 constexpr NamePart name_parts[] = {
     {"Subquery", {"subquery"}},
-    {"InMemoryTableScan", {"cache", "read cache"}},
+    {"InMemoryTableScan", cache_read},
     {"Scan", {"scan", "scan"}},
     {"Range", {"", "range"}},
     {"InsertInto", {"write", "write"}},
@@ -59,6 +61,8 @@ constexpr NamePart name_parts[] = {
 }  // namespace
 
 NodeKind kind_of(const PlanElement& node) {
+  // A cached table has its name here, as in "Scan In-memory table orders".
+  if (contains(node.name, "In-memory table")) return cache_read;
   // What follows the first word is a format or a table, but a command's name follows "Execute".
   std::string_view name = node.name;
   if (name.starts_with("Execute ")) name = *text_after(name, " ");

@@ -53,8 +53,11 @@ std::string source_of_scan(const PlanElement& scan, const std::vector<ScanPath>&
 
 std::string source_of_write(const PlanElement& write) {
   // Only the commands of the first API start with their target.
-  const auto arguments = text_after(write.description, write.name + " ");
+  auto arguments = text_after(write.description, write.name + " ");
   if (!arguments || !write.name.starts_with("Execute ")) return "";
+  // Spark 2.4 names the command twice.
+  const std::string command(word_of(write.name, 1));
+  if (arguments->starts_with(command + " ")) arguments->remove_prefix(command.size() + 1);
   std::string target(up_to(*arguments, ", "));
   if (contains(target, "@") && !contains(target, "/")) return "";
   std::erase(target, '`');

@@ -44,13 +44,46 @@ Operators::Vocabulary::Vocabulary(const sdk::Run& run)
       selection(run.name("selection")),
       detail(run.name("detail")) {}
 
-void Operators::describe(Id execution) {
-  const auto query = app_.executions.find(execution);
-  if (query == app_.executions.end() || query->second.end_ms || query->second.plan.nodes().empty())
+void Operators::add(const JobStart& job) {
+  if (!job.execution) return;
+  std::vector<Id>& stages = stages_[*job.execution];
+  stages.insert(stages.end(), job.stage_ids.begin(), job.stage_ids.end());
+}
+
+void Operators::add(const SqlExecutionEnd& end) {
+  const auto query = app_.executions.find(end.execution);
+  if (query == app_.executions.end() || !query->second.started || query->second.end_ms ||
+      !end.time_ms)
     return;
-  const std::vector<ElementFigures> figures = totals_.take(query->second.plan);
-  label_stages(query->second, figures);
-  if (with_details_) describe_nodes(execution, query->second, figures);
+  const bool has_open_stage = std::ranges::any_of(stages_[end.execution], [&](Id stage) {
+    const auto attempts = attempts_of(app_.stages, stage);
+    return std::any_of(attempts.begin(), attempts.end(),
+                       [](const auto& each) { return !each.second.completed; });
+  });
+  stages_.erase(end.execution);
+  if (has_open_stage) {
+    ended_early_.insert(*query);
+  } else {
+    describe(end.execution, query->second);
+  }
+}
+
+// A nested query has a greater id than its root, and comes first.
+void Operators::finish() {
+  for (auto each = app_.executions.rbegin(); each != app_.executions.rend(); ++each) {
+    if (const auto early = ended_early_.find(each->first); early != ended_early_.end()) {
+      describe(each->first, early->second);
+    } else if (!each->second.end_ms) {
+      describe(each->first, each->second);
+    }
+  }
+}
+
+void Operators::describe(Id execution, const Execution& query) {
+  if (query.plan.nodes().empty()) return;
+  const std::vector<ElementFigures> figures = totals_.take(query.plan);
+  label_stages(query, figures);
+  if (with_details_) describe_nodes(execution, query, figures);
 }
 
 // The tree has children first, which is the order of the data's flow.

@@ -15,8 +15,10 @@ class Operators {
   void add(const StageCompleted& stage) { totals_.add(stage.info.id, stage.accumulables); }
   void add(const TaskEnd& task) { totals_.add(task.info.stage, task.accumulables); }
   void add(const DriverAccumUpdates& driver) { totals_.add(driver); }
-  // When the query has ends, before the application takes that; or at the log's end, if it has not.
-  void describe(Id execution);
+  void add(const JobStart& job);
+  // Before the application takes it, and drops the plan.
+  void add(const SqlExecutionEnd& end);
+  void finish();
 
  private:
   // The metrics and names, which a run without plans does not have.
@@ -27,6 +29,7 @@ class Operators {
     sdk::Name kind, role, source, selection, detail;
   };
 
+  void describe(Id execution, const Execution& query);
   void label_stages(const Execution& query, const std::vector<ElementFigures>& figures);
   void describe_nodes(Id execution, const Execution& query,
                       const std::vector<ElementFigures>& figures);
@@ -38,6 +41,8 @@ class Operators {
   sdk::Run& run_;
   bool with_details_;
   PlanTotals totals_;
+  std::map<Id, std::vector<Id>> stages_;  // of the queries that have not ended
+  std::map<Id, Execution> ended_early_;   // before one of their stages, as a failed query does
   std::optional<Vocabulary> words_;
 };
 

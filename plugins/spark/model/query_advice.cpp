@@ -9,12 +9,20 @@ namespace {
 
 using analyzer::sdk::Case;
 
-// "[day, week]" of "[day, week], [day, week], Inner". A join without keys has none.
+// "[day, week]" of "[day, week], [day, week], Inner", where the type may also come first.
 std::string keys_in(std::string_view detail) {
-  const std::size_t end = detail.find("], [");
-  return detail.starts_with('[') && end != std::string_view::npos
-             ? std::string(detail.substr(0, end + 1))
-             : "";
+  const std::size_t start = detail.find('['), end = detail.find("], [");
+  return end == std::string_view::npos || start > end
+             ? ""
+             : std::string(detail.substr(start, end + 1 - start));
+}
+
+std::string fault_of_join(const Case& found) {
+  const std::string_view type = found.evidence.text("operator").value_or("");
+  if (contains(type, "NestedLoop") || contains(type, "Cartesian"))
+    return "This join has no keys, so it pairs all rows.";
+  const std::string keys = keys_in(found.group_attributes.text("detail").value_or(""));
+  return fmt::format("The join{} matches many rows to many.", keys.empty() ? "" : " on " + keys);
 }
 
 }  // namespace
@@ -25,10 +33,7 @@ std::string on_row_explosion(const Case& found) {
     return "Drop the unwanted elements before explode(), with filter() or array_distinct() on the "
            "array, or test them with exists() and do not explode.";
   }
-  const std::string keys = keys_in(found.group_attributes.text("detail").value_or(""));
-  const std::string too_coarse = keys.empty()
-                                     ? "This join has no keys, so it pairs all rows."
-                                     : "The join on " + keys + " matches many rows to many.";
+  const std::string too_coarse = fault_of_join(found);
   if (found.cause == "aggregated") {
     return too_coarse +
            " Add any key that is missing, or aggregate each side by the keys before the join.";

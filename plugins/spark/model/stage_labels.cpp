@@ -48,6 +48,15 @@ void StageLabels::add(Id stage, const NodeKind& kind, std::string_view source) {
   add_once(activities_[stage], kind, source);
 }
 
+std::string StageLabels::scans_of(Id stage) const {
+  const auto known = activities_.find(stage);
+  if (known == activities_.end()) return "";
+  Activities scans = known->second;
+  std::erase_if(scans, [](const std::string& each) { return !each.starts_with("scan "); });
+  std::ranges::sort(scans);
+  return label_of(fmt::format("{}", fmt::join(scans, ", ")));
+}
+
 std::string StageLabels::of(const StageInfo& stage, bool is_of_query) const {
   const auto known = activities_.find(stage.id.stage);
   Activities activities;

@@ -103,6 +103,9 @@ BOOST_AUTO_TEST_CASE(sources_are_tables_or_paths) {
     log(query(0, node(name, "", description)));
     return rows("operators", "4");
   };
+  BOOST_TEST(source("Scan In-memory table orders", "") == ";");
+  BOOST_TEST(source("Execute InsertIntoX", "Execute InsertIntoX InsertIntoX file:/out, false") ==
+             "file:/out;");
   BOOST_TEST(source("Scan hive db.t", "") == "db.t;");
   BOOST_TEST(source("BatchScan ice.db.t", "") == "ice.db.t;");
   BOOST_TEST(
@@ -177,6 +180,35 @@ BOOST_AUTO_TEST_CASE(a_stage_that_never_ended_has_the_totals_of_its_last_task) {
   const Ran both = run("analyzer log --report=operators --format=tsv | cut -f6");
   BOOST_TEST(both.out == "rows_out\n99\n25\n");
   BOOST_TEST(std::ranges::count(both.err, '\n') == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_stage_may_end_after_its_failed_query) {
+  log(query(0, scan_of("csv", 1)) + job_start(0, {0}, 0) + stage_submitted(0) + ended({}) +
+      query_end(0, 7000) +
+      stage_completed(0, 0, 2000, 8000, ",'Accumulables':[" + totals_text({{1, 12}}) + "]"));
+  BOOST_TEST(rows("operators", "6") == "12;");
+  BOOST_TEST(rows("groups", "3") == "scan sales;");
+}
+
+BOOST_AUTO_TEST_CASE(advice_names_a_joins_keys_or_says_that_it_has_none) {
+  const auto advice_on = [&](const std::string& type, const std::string& arguments) {
+    const std::string join =
+        metered(type, {rows_as(2)}, metered("Range", {rows_as(1)}), type + " " + arguments);
+    log(query(0, metered("Filter", {rows_as(3)}, join)) +
+        ran(0, 0, {{1, 10}, {2, 9'000'000}, {3, 10}}));
+    return rows("findings", "9");
+  };
+  BOOST_TEST(has(advice_on("GpuShuffledSymmetricHashJoin", "Inner, [a#1L], [b#2L]"),
+                 "The join on [a] matches"));
+  BOOST_TEST(has(advice_on("CartesianProduct", ""), "This join has no keys"));
+}
+
+BOOST_AUTO_TEST_CASE(a_comparison_pairs_the_scans_of_one_table) {
+  const std::string pairs =
+      cells("compare " + fixture("row_explosion-before") + " " + fixture("row_explosion-after"),
+            "changes", "6,7");
+  BOOST_TEST(has(pairs, "scan calendar stage 4.0;"));
+  BOOST_TEST(has(pairs, "scan sales stage 5.0;"));
 }
 
 BOOST_AUTO_TEST_CASE(a_stage_without_a_plan_keeps_its_call_site) {
