@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "log/event_stream.hpp"
+#include "log/last_plans.hpp"
 #include "model/advice.hpp"
 #include "model/model.hpp"
 #include "model/run_info.hpp"
@@ -60,11 +61,19 @@ void read_application(const Log& log, EventStream& stream, const Request& reques
                       sdk::Run& run) {
   std::optional<Model> model;
   if (request.model) model.emplace(app, run, request.details);
-  stream.start_application([&](const sdk::Warning& warning) { run.warn(warning); });
+  const auto warn = [&](const sdk::Warning& warning) { run.warn(warning); };
+  const auto take = [&](Event&& event) {
+    if (model) model->add(event);
+    app.add(std::move(event));
+  };
+  const Parts parts = parts_for(request.needs);
+  const bool defers_updates = parts.plans && !parts.plan_updates;
+  LastPlans last_plans(take, warn);
+  stream.start_application(warn);
   while (Event* event = stream.next()) {
-    if (model) model->add(*event);
-    app.add(std::move(*event));
+    defers_updates ? last_plans.add(std::move(*event), stream) : take(std::move(*event));
   }
+  last_plans.finish();
   app.finish();
   if (!model) return;
   read_open_stages(log, stream.application_number(), *model);

@@ -32,6 +32,8 @@ Parts parts_for(Needs needs) {
   return {.task_metrics = (needs & need::task_metrics) != 0,
           .accumulables = (needs & need::accumulators) != 0,
           .plans = (needs & (need::plans | need::operators)) != 0,
+          .plan_updates = (needs & need::plans) != 0 ||
+                          ((needs & need::operators) != 0 && (needs & need::plan_texts) != 0),
           .plan_texts = (needs & need::plan_texts) != 0,
           .descriptions = (needs & need::descriptions) != 0,
           .plan_marks = (needs & need::plan_marks) != 0,

@@ -6,6 +6,14 @@
 
 namespace spark {
 
+sdk::Warning damaged_line(const sdk::Entry& file, sdk::Place start, const BadLine& bad) {
+  return {.file = file,
+          .place = {start.line, start.offset.value_or(0) + bad.offset},
+          .cause = "skipped a damaged line",
+          .detail = bad.cause,
+          .incomplete = true};
+}
+
 void EventStream::start_application(Warn warn) {
   warn_ = std::move(warn);
   start_.reset();
@@ -40,7 +48,10 @@ bool EventStream::next_line() {
         lines_.emplace(log_.files[files_opened_++].open_text(),
                        std::bind_front(&Decoder::root_of, &decoder_));
       }
-      if (lines_->next()) return true;
+      if (const auto line = lines_->next()) {
+        line_ = *line;
+        return true;
+      }
       // Only the part that was being written may be empty.
       if (lines_->place().line == 0 && files_opened_ < log_.files.size()) {
         warn_({.file = file(),
@@ -65,13 +76,12 @@ bool EventStream::decode() {
     event_ = std::get<Event*>(decoded);
     return true;
   }
-  const sdk::Place start = lines_->place();
-  warn_({.file = file(),
-         .place = {start.line, start.offset.value_or(0) + bad->offset},
-         .cause =
-             lines_->was_whole() ? "skipped a damaged line" : "skipped a last line that is cut off",
-         .detail = lines_->was_whole() ? bad->cause : "",
-         .incomplete = true});
+  sdk::Warning warning = damaged_line(file(), place(), *bad);
+  if (!lines_->was_whole()) {
+    warning.cause = "skipped a last line that is cut off";
+    warning.detail = "";
+  }
+  warn_(warning);
   return false;
 }
 

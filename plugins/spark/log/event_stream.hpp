@@ -11,6 +11,9 @@ namespace spark {
 
 // The events of a log's files, in order. What is damaged is skipped with a warning.
 //
+// It refers to `bad`. `start` is the line's.
+sdk::Warning damaged_line(const sdk::Entry& file, sdk::Place start, const BadLine& bad);
+
 // `cat` can put several applications into one file. Each is read by itself:
 //
 //   while (stream.has_application()) {
@@ -31,6 +34,10 @@ class EventStream {
   void start_application(Warn warn);
   // Valid until the next call, and the caller may move from it. Null at the application's end.
   Event* next();
+  // The text of that event, as long as it is valid, and where it lies.
+  std::string_view line() const { return line_; }
+  sdk::Place place() const { return lines_->place(); }
+  const sdk::Entry& file() const { return log_.files[files_opened_ - 1]; }
 
  private:
   bool read_event();
@@ -38,13 +45,13 @@ class EventStream {
   bool decode();
   bool starts_another_application() const;
   void check_rollover();
-  const sdk::Entry& file() const { return log_.files[files_opened_ - 1]; }
 
   const Log& log_;
   Decoder decoder_;
   Warn warn_;
   std::size_t files_opened_ = 0;
   std::optional<analyzer::json::Lines> lines_;
+  std::string_view line_;
   Event* event_ = nullptr;
   int applications_ = 0;
   bool holds_next_start_ = false;

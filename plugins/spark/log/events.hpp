@@ -38,6 +38,7 @@ struct Parts {
   bool task_metrics = false;
   bool accumulables = false;
   bool plans = false;
+  bool plan_updates = false;  // with `plans`: their later versions too
   bool plan_texts = false;
   bool descriptions = false;  // of queries, which can be megabytes of SQL
   bool plan_marks = false;

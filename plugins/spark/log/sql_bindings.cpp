@@ -53,16 +53,21 @@ void bind_plan(json::Node& root, PlanTree& tree) {
   });
 }
 
-}  // namespace
-
-void bind(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& parts) {
+void bind_version(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& parts,
+                  bool with_plan) {
   json.integer("executionId", event.execution);
-  if (parts.plans) bind_plan(json.node()["sparkPlanInfo"], event.plan);
+  if (with_plan) bind_plan(json.node()["sparkPlanInfo"], event.plan);
   if (parts.plan_texts) json.text("physicalPlanDescription", event.plan_text);
 }
 
+}  // namespace
+
+void bind(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& parts) {
+  bind_version(json, event, parts, parts.plan_updates);
+}
+
 void bind(const Fields& json, SqlExecutionStart& event, const Parts& parts) {
-  bind(json, static_cast<SqlAdaptiveExecutionUpdate&>(event), parts);
+  bind_version(json, event, parts, parts.plans);
   json.integer("rootExecutionId", event.root_execution)
       .time("time", event.time_ms)
       .value("description", [&event, parts](const json::Value& given) {

@@ -80,6 +80,24 @@ BOOST_AUTO_TEST_CASE(each_node_has_its_rows_time_stages_and_inputs) {
   BOOST_TEST(rows("groups", "1,3") == "stage 0.0 scan sales;stage 1.0 join;");
 }
 
+BOOST_AUTO_TEST_CASE(the_last_version_of_a_plan_holds_whatever_else_is_wanted) {
+  const auto update = [](int id, const std::string& plan) {
+    return event("SQLAdaptiveExecutionUpdate",
+                 fmt::format("'executionId':{},'physicalPlanDescription':'text','sparkPlanInfo':{}",
+                             id, plan));
+  };
+  log(query(0, node("First")) + update(0, node("Second")) + update(0, node("Last")) +
+      query_end(0, 8000) + query(1, node("First")) + update(1, node("Open")));
+  for (const std::string more : {"", ",plan_descriptions", ",data_source_information"}) {
+    BOOST_TEST(quiet("analyzer log --format=tsv --report=operators" + more +
+                     " | grep ^query.[01] | cut -f3") == "Last\nOpen\n");
+  }
+  log(query(0, node("First")) + update(0, node("Bad", "7")) + query_end(0, 8000));
+  const Ran damaged = run("analyzer log --report=operators --format=tsv | cut -f3");
+  BOOST_TEST(damaged.out == "name\nFirst\n");
+  BOOST_TEST(has(damaged.err, "log: line 4, byte "));
+}
+
 BOOST_AUTO_TEST_CASE(gpu_and_photon_nodes_have_other_metrics) {
   const std::string gpu = metered(
       "GpuColumnarExchange", {{"shuffle records written", 3}},
