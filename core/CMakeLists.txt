@@ -16,8 +16,8 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 
 add_core_library(base
-  SOURCES amounts.cpp figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp unicode.cpp
-          words.cpp
+  SOURCES amounts.cpp figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp
+          unicode.cpp words.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::utf8proc)
 

@@ -40,12 +40,9 @@ Lines other_groups(const RunAnalysis& analysis) {
     lines.try_emplace(event.group, Line{event.group, event.kind}).first->second.events.add(event);
   }
   for (auto& [name, line] : lines) line.own = line.events.tally();
-  // Operators' times overlap, so they have a report of their own, with no shares.
-  const Name of_operators = run.names.find("operator");
   for (const auto& [name, group] : run.groups) {
-    if (holds_tasks[name] || group.is_dissolved ||
-        (group.kind == of_operators && of_operators != no_name))
-      continue;
+    // Operators' times overlap, so they have a report of their own, with no shares.
+    if (holds_tasks[name] || group.is_dissolved || run.is_operator(group)) continue;
     Line& line = lines.try_emplace(name, Line{name}).first->second;
     if (group.kind != no_name) line.kind = group.kind;
     if (group.totals && !line.own.count) line.own = tally_of(*group.totals);

@@ -152,9 +152,6 @@ const Finding* take_like(const Finding& finding, std::vector<const Finding*>& wa
                *after = find_named(finding.evidence, fact);
     return before && after ? before->value != after->value : before != after;
   };
-  const auto is_pooled = [](const Finding& each) {
-    return each.kind == "failures" || find_named(each.evidence, "more_groups");
-  };
   const auto named = finding.group ? base_names.find(*finding.group) : base_names.end();
   const auto likeness = [&](const Finding* old) {
     if (old->kind != finding.kind) return 0;

@@ -23,8 +23,7 @@ class OperatorReader {
       return std::nullopt;
     };
     return {&group,
-            run_.nearest_group(group.parent,
-                               [&](Name each) { return run_.group(each).kind != group.kind; }),
+            run_.query_of(group),
             run_.names.text(group.name),
             std::get<std::string_view>(run_.group_label(group.name)),
             text(role_),
@@ -63,8 +62,6 @@ std::vector<TaskGroup> former_stages_of(const Run& run) {
   return stages;
 }
 
-Value text_or_null(std::string_view text) { return text.empty() ? Value() : Value(text); }
-
 std::string joined(const Run& run, const std::vector<Name>& names) {
   Words texts;
   for (const Name name : names) texts.emplace_back(run.names.text(name));
@@ -88,10 +85,9 @@ Plans::Plans(const RunAnalysis& analysis) {
     if (stage.tally.total_ns > 0) stages[stage.name] = &stage;
   }
   const OperatorReader reader(run);
-  const Name kind = run.names.find("operator");
   operators_.reserve(run.groups.size());
   for (const auto& [name, group] : run.groups) {
-    if (group.kind != kind) continue;
+    if (!run.is_operator(group)) continue;
     Operator& added = operators_.emplace_back(reader.read(group));
     for (const Name stage : group.runs_in) {
       if (stages[stage]) added.stages.push_back(stages[stage]);
@@ -106,10 +102,8 @@ Plans::Plans(const RunAnalysis& analysis) {
 }
 
 bool has_operators(const Run& run) {
-  const Name kind = run.names.find("operator");
-  return kind != no_name && std::ranges::any_of(run.groups, [&](const auto& each) {
-           return each.second.kind == kind;
-         });
+  return std::ranges::any_of(run.groups,
+                             [&](const auto& each) { return run.is_operator(each.second); });
 }
 
 std::string query_text(const Run& run, Name query) {

@@ -36,7 +36,7 @@ Figure task_cpu_ns(const RunAnalysis& analysis) {
   }
   for (const auto& [name, group] : run.groups) {
     for (const Measure& measure : group.measures) {
-      if (measure.metric == *metric && group.totals && group.totals->of_tasks) add(measure.value);
+      if (measure.metric == *metric && group.has_task_totals()) add(measure.value);
     }
   }
   return sum;
@@ -67,16 +67,16 @@ TableBuilder overview_report(RunAnalysis& analysis) {
                                        time_column("cpu_ns"),
                                        {"parallelism", Type::real},
                                        time_column("held_core_ns")});
-  table.add({info.plugin, info.name, info.complete, name_of(info.outcome),
-             info.cause.empty() ? Value() : Value(info.cause), analysis.cell(extent.start_ns),
-             analysis.cell(extent.wall_ns), analysis.cell(tasks.count), analysis.cell(tasks.failed),
-             analysis.cell(analysis.task_groups().size()), workplaces.count,
-             analysis.run.names.value(workplaces.kind), analysis.cell(analysis.run.events.size()),
-             analysis.cell(tasks.total_ns), analysis.cell(tasks.core_ns),
-             analysis.cell(task_cpu_ns(analysis)),
-             info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns),
-             analysis.cell(held_core_ns(analysis))},
-            price_of_run(analysis));
+  table.add(
+      {info.plugin, info.name, info.complete, name_of(info.outcome), text_or_null(info.cause),
+       analysis.cell(extent.start_ns), analysis.cell(extent.wall_ns), analysis.cell(tasks.count),
+       analysis.cell(tasks.failed), analysis.cell(analysis.task_groups().size()), workplaces.count,
+       analysis.run.names.value(workplaces.kind), analysis.cell(analysis.run.events.size()),
+       analysis.cell(tasks.total_ns), analysis.cell(tasks.core_ns),
+       analysis.cell(task_cpu_ns(analysis)),
+       info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns),
+       analysis.cell(held_core_ns(analysis))},
+      price_of_run(analysis));
   return std::move(table).rows();
 }
 

@@ -141,7 +141,7 @@ class Parts {
     // Clocks are never so exact that the parts cannot pass the whole.
     const Wide whole_ns = std::max(sum_ns, division.whole_ns);
     for (const auto& [part, time_ns] : parts) {
-      table_.add({scope, kind.empty() ? Value() : Value(kind), name, part, analysis_.cell(time_ns),
+      table_.add({scope, text_or_null(kind), name, part, analysis_.cell(time_ns),
                   ratio(time_ns, whole_ns)});
     }
   }

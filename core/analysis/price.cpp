@@ -1,7 +1,6 @@
 #include "price.hpp"
 
 #include "timeline.hpp"
-#include "words.hpp"
 
 namespace analyzer {
 namespace {
@@ -21,14 +20,9 @@ double share_of_price(const RunAnalysis& analysis, const Finding& finding, bool 
   const auto& groups = analysis.task_groups();
   const auto own =
       std::ranges::find(groups, analysis.run.names.find(*finding.group), &TaskGroup::name);
-  const Fact* cause = find_named(finding.evidence, "cause");
-  const auto* cause_text = cause ? std::get_if<std::string>(&cause->value) : nullptr;
-  if (own == groups.end() || all.core_ns <= 0 || (cause_text && *cause_text == "job_failed"))
-    return share;
-  const bool stands_for_others =
-      finding.kind == "failures" || find_named(finding.evidence, "more_groups");
+  if (own == groups.end() || all.core_ns <= 0 || cause_of(finding) == "job_failed") return share;
   return std::min(share * cores_per_task(own->tally) / cores_per_task(all),
-                  stands_for_others ? 1 : real_of(own->tally.core_ns) / real_of(all.core_ns));
+                  is_pooled(finding) ? 1 : real_of(own->tally.core_ns) / real_of(all.core_ns));
 }
 
 }  // namespace
@@ -53,6 +47,7 @@ std::optional<double> price_of(const ReportOptions& options, Figure core_ns) {
 }
 
 std::optional<double> price_of_run(const RunAnalysis& analysis) {
+  if (!analysis.options.price) return std::nullopt;
   const Figure reserved_ns =
       analysis.run.info.tasks_nest ? std::nullopt : analysis.all_tasks().core_ns;
   // An input may not tell of every slot.
@@ -60,7 +55,7 @@ std::optional<double> price_of_run(const RunAnalysis& analysis) {
 }
 
 void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings) {
-  const auto of_run = analysis.options.price ? price_of_run(analysis) : std::nullopt;
+  const auto of_run = price_of_run(analysis);
   if (!of_run) return;
   const bool holds_slots = held_core_ns(analysis).has_value();
   for (Finding& finding : findings) {

@@ -92,7 +92,7 @@ TableBuilder resources_report(RunAnalysis& analysis) {
                analysis.cell(load.tasks.start_ns), analysis.cell(load.tasks.span_ns()),
                analysis.cell(load.tasks.total_ns), analysis.cell(busy_ns(load)),
                ratio(load.occupied_ns, slot_ns(resource)), median, max,
-               resource.label.empty() ? Value() : Value(resource.label)});
+               text_or_null(resource.label)});
   }
   return table;
 }

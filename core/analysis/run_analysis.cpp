@@ -119,7 +119,7 @@ void RunAnalysis::group_tasks() {
   for (const Grouping& each : groupings) all_events_.add(each.others.tally());
   for (const TaskGroup& group : task_groups_) all_events_.add(group.tally);
   for (const auto& [name, group] : run.groups) {
-    if (group.totals && group.totals->of_tasks && !has_tasks(name)) {
+    if (group.has_task_totals() && !has_tasks(name)) {
       task_groups_.push_back(from_totals(name, *group.totals));
     }
   }

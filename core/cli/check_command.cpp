@@ -74,8 +74,7 @@ ExitCode check_plugin_command(const Context& context, const std::string& name, W
   std::array<int, std::size(status_names)> counts{};
   examine(examination, [&](std::string_view check, const Verdict& verdict) {
     ++counts.at(verdict.status);
-    table.add({check, status_names[verdict.status], verdict.detail,
-               verdict.advice.empty() ? Value() : Value(verdict.advice)});
+    table.add({check, status_names[verdict.status], verdict.detail, text_or_null(verdict.advice)});
     if (delivery.is_default()) show_verdict(check, verdict);
   });
   if (delivery.is_default()) {

@@ -12,8 +12,6 @@
 namespace analyzer {
 namespace {
 
-Value text_or_null(const std::string& text) { return text.empty() ? Value() : Value(text); }
-
 ExitCode list_plugins(const Context& context) {
   TableBuilder table({{"name"}, {"version"}, {"summary"}, {"vendor"}, {"status"}, {"path"}});
   const std::vector<PluginInfo> plugins = context.catalog.all();

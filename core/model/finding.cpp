@@ -1,6 +1,7 @@
 #include "finding.hpp"
 
 #include "exact.hpp"
+#include "words.hpp"
 
 namespace analyzer {
 
@@ -14,6 +15,16 @@ std::optional<Severity> severity_named(std::string_view name) {
     if (name_of(each) == name) return each;
   }
   return std::nullopt;
+}
+
+std::string cause_of(const Finding& finding) {
+  const Fact* cause = find_named(finding.evidence, "cause");
+  const auto* text = cause ? std::get_if<std::string>(&cause->value) : nullptr;
+  return text ? *text : "";
+}
+
+bool is_pooled(const Finding& finding) {
+  return finding.kind == "failures" || find_named(finding.evidence, "more_groups");
 }
 
 std::string evidence_text(const Finding& finding) {

@@ -34,6 +34,12 @@ struct Finding {
   std::optional<double> price;          // under --price
 };
 
+// Which of its kind's causes it is. Empty if the evidence has no such text.
+std::string cause_of(const Finding& finding);
+
+// Whether its cost may lie in other groups besides the one that it names.
+bool is_pooled(const Finding& finding);
+
 // The evidence as a JSON object on one line.
 std::string evidence_text(const Finding& finding);
 

@@ -50,6 +50,8 @@ struct Group {
   bool is_dissolved = false;  // --group-by has taken its tasks away, or those below it
 
   Name attribute(Name wanted) const;
+  // Whether the input has only the totals of its tasks, and no single events.
+  bool has_task_totals() const { return totals && totals->of_tasks; }
 };
 
 // The tasks that a group had before --group-by took them away. Operators still run in it.
@@ -109,6 +111,11 @@ struct Run : Records {
       name = group(name).parent;
     }
     return no_name;
+  }
+  bool is_operator(const Group& group) const { return names.text(group.kind) == "operator"; }
+  // The nearest group above the operator that is none itself, or no_name.
+  Name query_of(const Group& node) const {
+    return nearest_group(node.parent, [&](Name each) { return group(each).kind != node.kind; });
   }
   Value group_label(Name name) const;
   Value group_key(Name name) const;

@@ -32,6 +32,8 @@ Value or_null(const std::optional<T>& value) {
   return value ? Value(*value) : Value();
 }
 
+inline Value text_or_null(std::string_view text) { return text.empty() ? Value() : Value(text); }
+
 template <class T>
 std::optional<T> optional_of(const Value& value) {
   const T* held = std::get_if<T>(&value);

@@ -17,8 +17,7 @@ std::string on_imbalance(const analyzer::sdk::Case& found) {
   return fmt::format(
       "If {} are a pipeline stage, move layers from it to a lighter one (--num-layer-list in "
       "MindSpeed-LLM, offset in MindFormers); the last stage also computes the loss. Otherwise "
-      "even "
-      "out their sequence lengths or experts' tokens.",
+      "even out their sequence lengths or experts' tokens.",
       heavy);
 }
 

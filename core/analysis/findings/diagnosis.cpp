@@ -62,11 +62,6 @@ void rank(Findings& findings, double wall_ns) {
   });
 }
 
-std::string cause_of(const Finding& finding) {
-  const Fact* cause = find_named(finding.evidence, "cause");
-  return cause ? std::get<std::string>(cause->value) : "";
-}
-
 // The first of them speaks for all.
 Finding pool(Findings ranked) {
   Finding pooled = std::move(ranked.front());

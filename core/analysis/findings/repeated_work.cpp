@@ -36,12 +36,13 @@ Finding of_reads(const Subject& subject, const Reads& reads) {
   Words queries;
   const Operator* needed = costliest_of(reads);
   for (const Operator* scan : reads) {
-    for (const TaskGroup* stage : scan->stages) {
-      if (scan == needed) break;
-      lost[stage] += reading_ns(*scan) * real_of(stage->tally.total_ns) / scan->stages_ns();
-    }
     const std::string query = subject.text(scan->query);
     if (queries.empty() || queries.back() != query) queries.push_back(query);
+    if (scan == needed) continue;
+    const double read_ns = reading_ns(*scan), stages_ns = scan->stages_ns();
+    for (const TaskGroup* stage : scan->stages) {
+      lost[stage] += read_ns * real_of(stage->tally.total_ns) / stages_ns;
+    }
   }
   const Operator& first = *reads.front();
   Finding finding = subject.finding(first, lost);

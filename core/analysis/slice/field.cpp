@@ -53,9 +53,8 @@ void add_event_fields(const Run& run, FieldMap& fields) {
 // The attributes of groups, and then their kinds: `query` is the query that an event lies in.
 void add_group_fields(const Run& run, FieldMap& fields) {
   std::vector<bool> is_key(run.names.size()), is_kind(run.names.size());
-  const Name of_operators = run.names.find("operator");
   for (const auto& [name, group] : run.groups) {
-    if (group.kind != no_name && group.kind == of_operators) continue;
+    if (run.is_operator(group)) continue;
     is_kind[group.kind] = true;
     for (const auto& [key, value] : group.attributes) is_key[key] = true;
   }

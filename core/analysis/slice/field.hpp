@@ -25,7 +25,4 @@ Field field_named(const Run& run, const std::string& key, std::string_view optio
 // Empty for null.
 std::string text_of_value(const Value& value);
 
-// Whether the input has only the totals of some tasks, and no single events.
-inline bool is_task_total(const Group& group) { return group.totals && group.totals->of_tasks; }
-
 }  // namespace analyzer

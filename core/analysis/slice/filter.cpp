@@ -25,7 +25,7 @@ bool keep_totals(const Run& run, const std::vector<EventTest>& tests, Kept& kept
   bool all_stay = true;
   for (const auto& [name, group] : run.groups) {
     if (!group.totals) continue;
-    if (!by_group && is_task_total(group)) {
+    if (!by_group && group.has_task_totals()) {
       throw std::runtime_error(
           "--where: the input has only each group's totals, so test `group` or `label`");
     }
@@ -41,12 +41,9 @@ bool keep_totals(const Run& run, const std::vector<EventTest>& tests, Kept& kept
 
 // A plan is of no use in part, so it stays whole with its query.
 void keep_operators(const Run& run, Kept& kept) {
-  const Name kind = run.names.find("operator");
-  if (kind == no_name) return;
   for (const auto& [name, group] : run.groups) {
-    if (group.kind != kind) continue;
-    const Name query =
-        run.nearest_group(name, [&](Name each) { return run.group(each).kind != kind; });
+    if (!run.is_operator(group)) continue;
+    const Name query = run.query_of(group);
     if (query == no_name || kept.groups[query]) kept.groups[name] = true;
   }
 }

@@ -35,7 +35,7 @@ class Regrouping {
     move_totals();
     std::vector<Group> made;
     for (const auto& [name, sources] : sources_) {
-      if (name != no_name || is_task_total(run_.group(*sources.begin())))
+      if (name != no_name || run_.group(*sources.begin()).has_task_totals())
         made.push_back(made_of(name, sources));
     }
     dissolve_old_groups();
@@ -77,7 +77,7 @@ class Regrouping {
 
   void move_totals() {
     for (const auto& [name, group] : run_.groups) {
-      if (!is_task_total(group) || run_.former_groups.contains(name)) continue;
+      if (!group.has_task_totals() || run_.former_groups.contains(name)) continue;
       if (field_.owner != Field::Owner::group) {
         throw std::runtime_error(
             "--group-by: the input has only each group's totals, so use `group` or `label`");
@@ -99,7 +99,7 @@ class Regrouping {
       const Group& source = run_.group(each);
       std::erase_if(group.attributes,
                     [&](const auto& own) { return source.attribute(own.first) != own.second; });
-      if (!is_task_total(source)) continue;
+      if (!source.has_task_totals()) continue;
       group.totals = group.totals ? merged(*group.totals, *source.totals) : source.totals;
       group.measures.insert(group.measures.end(), source.measures.begin(), source.measures.end());
     }

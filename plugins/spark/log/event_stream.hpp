@@ -9,11 +9,11 @@
 
 namespace spark {
 
-// The events of a log's files, in order. What is damaged is skipped with a warning.
-//
 // It refers to `bad`. `start` is the line's.
 sdk::Warning damaged_line(const sdk::Entry& file, sdk::Place start, const BadLine& bad);
 
+// The events of a log's files, in order. What is damaged is skipped with a warning.
+//
 // `cat` can put several applications into one file. Each is read by itself:
 //
 //   while (stream.has_application()) {
