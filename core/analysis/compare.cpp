@@ -80,7 +80,8 @@ std::string_view verdict_on(const Match& match, double least_change, double all_
 Column times_column(std::string name) { return {std::move(name), Type::real, "times"}; }
 
 Value ratio_of(const Value& base, const Value& now) {
-  return ratio(optional_of<std::int64_t>(now), optional_of<std::int64_t>(base));
+  const auto before = number_of(base), after = number_of(now);
+  return before && after && *before != 0 ? Value(*after / *before) : Value();
 }
 
 TableBuilder group_changes(std::vector<Match> matches, double least_change) {
@@ -134,11 +135,8 @@ TableBuilder run_changes(const RunResult& base, const RunResult& now,
   add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"));
   add("tasks", "count", sum_of(before, "count"), sum_of(after, "count"));
   add("failed", "count", sum_of(before, "failed"), sum_of(after, "failed"));
-  const auto old_price = number_of(of_overview(base, "price")),
-             price = number_of(of_overview(now, "price"));
-  if (old_price && price)
-    table.add({std::string_view("price"), std::string_view("money"), *old_price, *price,
-               *price / *old_price});
+  const Value old_price = of_overview(base, "price"), price = of_overview(now, "price");
+  if (!is_null(old_price) && !is_null(price)) add("price", "money", old_price, price);
   return table;
 }
 

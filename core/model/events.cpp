@@ -4,10 +4,7 @@
 
 namespace analyzer {
 
-std::string_view name_of(Status status) {
-  constexpr std::string_view names[] = {"ok", "failed", "killed", "unfinished"};
-  return names[static_cast<int>(status)];
-}
+std::string_view name_of(Status status) { return event_status_names[static_cast<int>(status)]; }
 
 void Events::add_attribute(Name key) {
   attribute_keys_.push_back(key);

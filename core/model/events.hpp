@@ -15,6 +15,7 @@
 namespace analyzer {
 
 enum class Status : std::uint8_t { ok, failed, killed, unfinished };
+constexpr std::string_view event_status_names[] = {"ok", "failed", "killed", "unfinished"};
 std::string_view name_of(Status status);
 
 // An index into Run::metrics.

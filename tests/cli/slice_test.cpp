@@ -130,4 +130,11 @@ BOOST_AUTO_TEST_CASE(the_price_is_on_the_screen_and_in_json) {
   BOOST_TEST(has(quiet("analyzer $TOIL --price=3600 --format=json"), "\"price\": 22.2"));
 }
 
+BOOST_AUTO_TEST_CASE(a_comparison_has_the_ratio_of_prices_unless_the_base_is_free) {
+  const std::string command = "analyzer compare $TOIL $TOIL --report=run_changes --format=tsv";
+  BOOST_TEST(quiet(command + " --price=2 | grep ^price | cut -f2,5") == "money\t1.0\n");
+  BOOST_TEST(quiet(command + " --price=0 | grep ^price | cut -f2,5") == "money\t\n");
+  BOOST_TEST(lacks(quiet(command), "money"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -9,6 +9,7 @@
 #include "../timeline.hpp"
 #include "amounts.hpp"
 #include "errors.hpp"
+#include "events.hpp"
 #include "words.hpp"
 
 namespace analyzer {
@@ -76,7 +77,7 @@ void parse_value(Condition& condition) {
       throw wrong(condition, "a duration is no date");
   } else if (is_time) {
     condition.from = moment_of(condition, condition.value);
-  } else if (const Words known{"ok", "failed", "killed", "unfinished"};
+  } else if (const Words known(std::begin(event_status_names), std::end(event_status_names));
              key == "status" && !contains(known, condition.value)) {
     throw wrong(condition, unknown_word("status", condition.value, known));
   }
