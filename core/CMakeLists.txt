@@ -9,6 +9,7 @@ function(add_core_library folder)
 endfunction()
 
 find_package(BZip2 REQUIRED)
+find_package(SQLite3 3.38 REQUIRED)
 pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzf liblzma
                   libxxhash libzstd snappy)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
@@ -25,6 +26,12 @@ add_core_library(model
   SOURCES events.cpp exact.cpp finding.cpp names.cpp run.cpp table.cpp table_order.cpp
   PUBLIC analyzer_base
   PRIVATE Analyzer::json Boost::headers)
+
+add_core_library(sql
+  SOURCES database.cpp load_database.cpp percentiles.cpp query.cpp query_names.cpp save_database.cpp
+          schema.cpp
+  PUBLIC analyzer_model
+  PRIVATE PkgConfig::re2 SQLite::SQLite3)
 
 add_core_library(input
   SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp jvm_codecs.cpp
@@ -49,10 +56,10 @@ add_core_library(analysis
 add_core_library(host
   SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp
           library.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp
-          run_result.cpp saved_result.cpp search_path.cpp service.cpp warnings.cpp watchdog.cpp
-          wire.cpp worker.cpp worker_pool.cpp
+          run_result.cpp saved_json.cpp saved_result.cpp search_path.cpp service.cpp warnings.cpp
+          watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
   PUBLIC analyzer_analysis analyzer_input Boost::headers
-  PRIVATE Analyzer::abi Analyzer::json ${CMAKE_DL_LIBS})
+  PRIVATE analyzer_sql Analyzer::abi Analyzer::json ${CMAKE_DL_LIBS})
 target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
                            ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}"
                            ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}")
@@ -65,16 +72,31 @@ target_compile_definitions(analyzer_check PRIVATE BOOST_DLL_USE_STD_FS)
 
 add_core_library(render
   SOURCES classic.cpp comparison.cpp delimited.cpp findings_text.cpp formats.cpp human.cpp
-          json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp summary.cpp text.cpp
-          text_table.cpp
+          json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp sqlite_format.cpp
+          summary.cpp text.cpp text_table.cpp trace.cpp tracks.cpp html/aggregates.cpp html/assets.cpp
+          html/marks.cpp html/page.cpp html/page_json.cpp html/ranking.cpp html/selections.cpp
   PUBLIC analyzer_model
-  PRIVATE Analyzer::json)
+  PRIVATE analyzer_sql Analyzer::json)
+
+# The page's script and style become one small file each, which assets.cpp takes in.
+find_program(ESBUILD esbuild REQUIRED)
+file(GLOB page_sources CONFIGURE_DEPENDS render/page/*.ts render/page/*.css)
+set(page_folder ${CMAKE_CURRENT_BINARY_DIR}/page)
+add_custom_command(OUTPUT ${page_folder}/main.js ${page_folder}/style.css
+                   COMMAND ${ESBUILD} main.ts style.css --bundle --minify --target=es2022
+                           --log-level=warning --outdir=${page_folder}
+                   DEPENDS ${page_sources}
+                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/render/page VERBATIM)
+set_source_files_properties(render/html/assets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            OBJECT_DEPENDS "${page_folder}/main.js;${page_folder}/style.css"
+                            COMPILE_DEFINITIONS PAGE_FOLDER="${page_folder}")
 
 add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
                cli/compare_command.cpp cli/completion.cpp cli/context.cpp cli/delivery.cpp
                cli/gate.cpp cli/help.cpp cli/inputs.cpp cli/list_commands.cpp cli/main.cpp
-               cli/new_command.cpp cli/quantities.cpp cli/terminal.cpp)
-target_link_libraries(analyzer PRIVATE analyzer_check analyzer_render Boost::program_options)
+               cli/new_command.cpp cli/quantities.cpp cli/query_command.cpp cli/terminal.cpp)
+target_link_libraries(analyzer PRIVATE analyzer_check analyzer_render analyzer_sql
+                      Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
 set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(product analyzer)

@@ -71,8 +71,12 @@ CommonTables build_common_reports(const Run& run, const Words& names, const Repo
   if (diagnosed) add_own_findings(analysis, built.findings);
   price_findings(analysis, built.findings);
   if (contains(names, "findings")) {
-    built.tables.push_back(
-        finish(findings_report(analysis, built.findings), *find_named(reports, "findings")));
+    const auto label_of = [&](const std::string& group) {
+      const Name name = run.names.find(group);
+      return name == no_name ? Value(group) : run.group_label(name);
+    };
+    built.tables.push_back(finish(findings_report(options, built.findings, label_of),
+                                  *find_named(reports, "findings")));
   }
   if (analysis.overflowed()) {
     built.warnings.push_back("a sum does not fit in 64 bits (292 years), and is shown as null");

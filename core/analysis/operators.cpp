@@ -101,6 +101,11 @@ Plans::Plans(const RunAnalysis& analysis) {
   for (std::uint32_t i = 0; i < operators_.size(); ++i) numbers_[operators_[i].group->name] = i + 1;
 }
 
+const Plans& RunAnalysis::plans() const {
+  std::call_once(plans_read_, [this] { plans_ = std::make_shared<const Plans>(*this); });
+  return *plans_;
+}
+
 bool has_operators(const Run& run) {
   return std::ranges::any_of(run.groups,
                              [&](const auto& each) { return run.is_operator(each.second); });
@@ -117,7 +122,7 @@ std::string query_text(const Run& run, Name query) {
 
 TableBuilder operators_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  const Plans plans(analysis);
+  const Plans& plans = analysis.plans();
   std::vector<const Operator*> order;
   for (const Operator& each : plans.operators()) order.push_back(&each);
   // Those without a timer follow, by what is known of them.

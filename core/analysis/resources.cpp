@@ -63,9 +63,14 @@ Figure busy_ns(Load& load) {
   return busy;
 }
 
+Figure lifetime_ns(const Resource& resource) {
+  if (!resource.start_ns || !resource.end_ns) return std::nullopt;
+  return Wide{*resource.end_ns} - *resource.start_ns;
+}
+
 Figure slot_ns(const Resource& resource) {
-  if (!resource.slots || !resource.start_ns || !resource.end_ns) return std::nullopt;
-  return (Wide{*resource.end_ns} - *resource.start_ns) * *resource.slots;
+  const Figure length_ns = lifetime_ns(resource);
+  return resource.slots && length_ns ? Figure(*length_ns * *resource.slots) : std::nullopt;
 }
 
 }  // namespace
@@ -76,7 +81,9 @@ TableBuilder resources_report(RunAnalysis& analysis) {
                       count_column("slots"), count_column("count"), count_column("failed"),
                       time_column("start_ns"), time_column("span_ns"), time_column("total_ns"),
                       time_column("busy_ns"), ratio_column("utilization"), time_column("median_ns"),
-                      time_column("max_ns"), text_column("label")});
+                      time_column("max_ns"), text_column("label"), time_column("lifetime_start_ns"),
+                      time_column("lifetime_ns"), text_column("link_from"),
+                      text_column("link_to")});
   for (Load& load : loads_of(analysis)) {
     const Resource& resource = run.resource(load.name);
     Value median;
@@ -92,7 +99,9 @@ TableBuilder resources_report(RunAnalysis& analysis) {
                analysis.cell(load.tasks.start_ns), analysis.cell(load.tasks.span_ns()),
                analysis.cell(load.tasks.total_ns), analysis.cell(busy_ns(load)),
                ratio(load.occupied_ns, slot_ns(resource)), median, max,
-               text_or_null(resource.label)});
+               text_or_null(resource.label), or_null(resource.start_ns),
+               analysis.cell(lifetime_ns(resource)), run.names.value(resource.from),
+               run.names.value(resource.to)});
   }
   return table;
 }

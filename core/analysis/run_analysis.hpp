@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +28,8 @@ struct Extent {
   Figure wall_ns;
 };
 
+class Plans;
+
 // What the common reports of one run share. Threads may share it too.
 class RunAnalysis {
  public:
@@ -45,6 +49,8 @@ class RunAnalysis {
     return all_tasks_.core_ns ? tasks.core_ns : tasks.total_ns;
   }
   Extent extent() const;
+  // Read when they are first asked for.
+  const Plans& plans() const;
 
   // Null for a figure beyond 64 bits, which overflowed() then tells.
   Value cell(Figure figure);
@@ -58,6 +64,8 @@ class RunAnalysis {
   Tally all_tasks_;
   Tally all_events_;
   std::atomic<bool> overflowed_ = false;
+  mutable std::once_flag plans_read_;
+  mutable std::shared_ptr<const Plans> plans_;
 };
 
 Tally tally_of(const Totals& totals);

@@ -13,16 +13,21 @@ namespace analyzer {
 namespace {
 
 FileDescriptor unlinked_file() {
-  const std::string chosen = environment("TMPDIR");
-  const std::string folder = chosen.empty() ? "/tmp" : chosen;
-  std::string path = folder + "/analyzer-XXXXXX";
-  std::string name = "a temporary file in " + folder + " (TMPDIR chooses the folder)";
-  FileDescriptor file(::mkstemp(path.data()), std::move(name));
+  std::string path;
+  FileDescriptor file = temporary_file(path);
   ::unlink(path.c_str());
   return file;
 }
 
 }  // namespace
+
+FileDescriptor temporary_file(std::string& path) {
+  const std::string chosen = environment("TMPDIR");
+  const std::string folder = chosen.empty() ? "/tmp" : chosen;
+  path = folder + "/analyzer-XXXXXX";
+  std::string name = "a temporary file in " + folder + " (TMPDIR chooses the folder)";
+  return {::mkstemp(path.data()), std::move(name)};
+}
 
 Blob::Blob(std::string bytes) {
   auto owned = std::make_shared<const std::string>(std::move(bytes));

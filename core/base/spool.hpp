@@ -10,6 +10,9 @@
 
 namespace analyzer {
 
+// A new one under $TMPDIR, whose `path` the caller is to unlink at once.
+FileDescriptor temporary_file(std::string& path);
+
 // Shared, read-only bytes, in memory or mapped from a file.
 class Blob {
  public:

@@ -101,10 +101,11 @@ ExitCode analyse_command(const Context& context) {
 
   Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options,
                     delivery.wanted());
-  const std::optional<Words> inputs = gather_inputs(context, pipeline);
+  const std::optional<Words> inputs = gather_inputs(context, pipeline, line.operands);
   if (!inputs) return ask_for_input(context);
   const std::vector<Unit> units = pipeline.locate(*inputs);
-  if (!context.plugin && !units.empty()) {
+  // Only a saved result itself knows what reports it has.
+  if (!context.plugin && !units.empty() && std::ranges::none_of(units, &Unit::is_saved)) {
     check_reports(delivery.wanted(), pipeline.plugins_of(units), context.catalog);
   }
   Result result = std::move(pipeline).analyse(units);
@@ -112,7 +113,7 @@ ExitCode analyse_command(const Context& context) {
 
   delivery.arrange(result);
   if (delivery.wanted().all && !line.slice.is_whole()) {
-    result.notes.emplace_back("--where and --group-by leave a plugin's own reports whole");
+    result.notes.emplace_back(own_reports_stay_whole);
   }
   if (context.plugin) {
     note_idle_options(*context.plugin, line.plugin_options, delivery.wanted(), result);

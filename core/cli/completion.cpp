@@ -105,6 +105,7 @@ class Completer {
       if (before[1] == "info" || before[1] == "check") offer_plugins(0);
     } else {
       if (before.empty()) offer(0, "compare", "Show what changed between two runs");
+      if (before.empty()) offer(0, "query", "Ask about runs in SQL");
       if (before.empty()) offer(0, "plugins", "List, write and check plugins");
       files_ = true;
     }

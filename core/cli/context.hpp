@@ -33,6 +33,8 @@ ExitCode conclude(const Result& result, bool strict, const Words& objections);
 ExitCode analyse_command(const Context& context);
 // analyzer compare BASE NEW
 ExitCode compare_command(const Context& context);
+// analyzer query SQL INPUT...
+ExitCode query_command(const Context& context);
 // analyzer plugins ...
 ExitCode plugins_command(const Context& context);
 // analyzer plugins new NAME

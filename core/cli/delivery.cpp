@@ -26,8 +26,11 @@ bool is_folder(const std::optional<std::string>& path) {
 const Format& format_of_extension(const std::string& path) {
   const std::string extension = fs::path(path).extension();
   if (extension.empty()) return *find_named(formats(), "text");
-  for (const Format& format : formats()) {
-    if (format.extension == extension) return format;
+  // From the last, so that .trace.json is not taken for .json.
+  for (auto format = formats().rbegin(); format != formats().rend(); ++format) {
+    for (const std::string& each : split(format->extensions, ',')) {
+      if (path.ends_with(each)) return *format;
+    }
   }
   throw UsageError(fmt::format("-o {}: no format has the extension {}; add --format with one of {}",
                                path, extension, join(names_of(formats()))));
@@ -78,7 +81,29 @@ Result only_report(Result result, const std::string& report) {
   return result;
 }
 
+void check_order(const std::vector<SortKey>& order, const Words& columns) {
+  for (const SortKey& key : order) {
+    if (!contains(columns, key.column)) {
+      throw UsageError("--order-by: " + unknown_word("column", key.column, columns));
+    }
+  }
+}
+
 }  // namespace
+
+void note_missing_events(Result& result) {
+  for (const RunResult& run : result.runs) {
+    const Table* overview = run.report("overview");
+    const Table* events = run.report("events");
+    if (!overview || overview->row_count != 1) continue;
+    const auto tasks = rows_of(*overview).front().integer("tasks");
+    if (!events) {
+      result.notes.push_back(run.label + ": it was saved without its events");
+    } else if (std::cmp_greater(tasks, events->row_count + events->rows_left_out)) {
+      result.notes.push_back(run.label + ": it has totals of tasks, which are no single events");
+    }
+  }
+}
 
 Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin,
                    Subject subject)
@@ -91,7 +116,8 @@ Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plu
               .classic = format_.name == "classic",
               .options = {.slowest_rows = line.limit.value_or(default_slowest_rows),
                           .slots = line.slots,
-                          .findings = line.gate.severity || (format_.name == "json"),
+                          .findings = line.gate.severity ||
+                                      (format_.name == "json" && subject != Subject::list),
                           .parts_of_run_only = is_screen(),
                           .slice = line.slice,
                           .price = line.price},
@@ -102,14 +128,36 @@ Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plu
     wanted_.implied =
         line.reports.empty() ? default_reports() : split(format_.always_included, ',');
   }
-  if (wanted_.classic && to_folder_) {
-    throw UsageError("the classic layout is one stream: give -o a file, not a folder");
+  if (std::erase(wanted_.implied, "all") > 0) {
+    wanted_.all = true;
+    wanted_.notes_on_gaps = false;
   }
-  if (wanted_.classic && (line.price || !line.slice.is_whole())) {
+  check_options();
+}
+
+void Delivery::check_options() const {
+  const std::string what =
+      wanted_.classic ? "the classic layout" : fmt::format("the format {}", format_.name);
+  const bool is_one_piece = wanted_.classic || format_.is_one_piece;
+  if (subject_ == Subject::list && !format_.render_list) {
+    throw UsageError(fmt::format("a list has no {} format", format_.name));
+  }
+  if (to_folder_ && (is_one_piece || subject_ == Subject::list)) {
+    throw UsageError(fmt::format("{} is one stream: give -o a file, not a folder",
+                                 is_one_piece ? what : "a list"));
+  }
+  if (format_.name == "sqlite" && !path_ && Output().is_terminal()) {
+    throw UsageError("a database is not for a terminal: add -o NAME.db");
+  }
+  if (subject_ == Subject::list) return;
+  if (wanted_.classic && (line_.price || !line_.slice.is_whole())) {
     throw UsageError("--where, --group-by and --price do not apply to the classic layout");
   }
-  if (wanted_.classic && (line.limit || !line.order.empty())) {
-    throw UsageError("--order-by and --limit do not apply to the classic layout");
+  if (is_one_piece && (line_.limit || !line_.order.empty())) {
+    throw UsageError("--order-by and --limit do not apply to " + what);
+  }
+  if (format_.name == "trace" && (subject_ == Subject::comparison || !line_.reports.empty())) {
+    throw UsageError("a trace holds the events of runs, and no reports or comparison");
   }
 }
 
@@ -135,9 +183,9 @@ bool Delivery::is_screen() const {
 
 Words Delivery::default_reports() const {
   Words reports = split(format_.default_reports, ',');
-  if (subject_ == Subject::runs) return reports;
+  if (subject_ != Subject::comparison) return reports;
   // A format of one table gets the main one.
-  if (reports.size() == 1) return {"changes"};
+  if (reports == Words{"groups"}) return {"changes"};
   for (const ComparisonReport& each : comparison_reports) reports.emplace_back(each.name);
   return reports;
 }
@@ -155,11 +203,8 @@ void Delivery::arrange(Result& result) const {
       table = ordered(table, line_.order, is_screen() ? std::nullopt : line_.limit);
     }
   }
-  for (const SortKey& key : line_.order) {
-    if (!columns.empty() && !contains(columns, key.column)) {
-      throw UsageError("--order-by: " + unknown_word("column", key.column, columns));
-    }
-  }
+  if (!columns.empty()) check_order(line_.order, columns);
+  if (format_.name == "trace") note_missing_events(result);
 }
 
 void Delivery::render(const Result& result, const std::optional<std::string>& path) const {
@@ -196,16 +241,15 @@ void Delivery::write(const Result& result, const Words& inputs) const {
   }
   make_folder(*path_);
   for (const std::string& report : report_names(result)) {
-    const std::string file = path_below(*path_, report + std::string(format_.extension));
+    const std::string file = path_below(*path_, report + std::string(format_.extensions));
     refuse_to_replace_input(file, inputs, result);
     render(only_report(result, report), file);
   }
 }
 
-void Delivery::deliver_list(const Table& table) const {
-  if (!format_.render_list) {
-    throw UsageError(fmt::format("a list has no {} format", format_.name));
-  }
+void Delivery::deliver_list(const Table& table, const Words& inputs, const Result& read) const {
+  check_order(line_.order, names_of(table.columns));
+  if (path_) refuse_to_replace_input(*path_, inputs, read);
   Output out = path_ ? Output(*path_) : Output();
   format_.render_list(ordered(table, line_.order, line_.limit), style_for(out), out);
   out.commit();

@@ -11,10 +11,16 @@
 
 namespace analyzer {
 
+constexpr std::string_view own_reports_stay_whole =
+    "--where and --group-by leave a plugin's own reports whole";
+
+// For output that is made of events, where a run has tasks that are none.
+void note_missing_events(Result& result);
+
 // Decides the format, the reports and the destination from the command line, before any work.
 class Delivery {
  public:
-  enum class Subject { runs, comparison };
+  enum class Subject { runs, comparison, list };
 
   // Throws UsageError where the options contradict each other.
   Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin,
@@ -26,12 +32,15 @@ class Delivery {
   void arrange(Result& result) const;
   // It refuses to replace any of the `inputs`. A failure to write joins the result's errors.
   void deliver(Result& result, const Words& inputs) const;
-  void deliver_list(const Table& table) const;
+  void deliver_list(const Table& table, const Words& inputs = {}, const Result& read = {}) const;
+  // Whether a comparison comes with all the reports of its runs.
+  bool holds_whole_runs() const { return format_.is_one_piece; }
   // Whether the user left the form of the output to the command.
   bool is_default() const { return !line_.format && !path_; }
 
  private:
   const Format& choose_format(const std::optional<PluginInfo>& plugin) const;
+  void check_options() const;
   // Whether it is a summary for people, which sums up the rows that it leaves out.
   bool is_screen() const;
   Words default_reports() const;

@@ -32,10 +32,10 @@ void object_to_slowdowns(const Result& result, double slowdown, Words& objection
   const RunResult& run = result.runs.front();
   const std::string flag = fmt::format("--fail-on={:g}%", slowdown * 100);
   // A run that died early takes less time, and must not pass for that.
-  if (run.info.outcome == Outcome::failed && result.base->outcome != Outcome::failed) {
+  if (run.info.outcome == Outcome::failed && result.base->info.outcome != Outcome::failed) {
     objections.push_back(flag + ": the new run failed");
   }
-  if (!run.info.complete && result.base->complete)
+  if (!run.info.complete && result.base->info.complete)
     objections.push_back(flag + ": the new input is incomplete");
   Words slower;
   for (const Fields& each : rows_of(*find_named(run.reports, "changes"))) {

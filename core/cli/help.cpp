@@ -65,14 +65,14 @@ std::string host_sections() {
 
 std::string help(const std::vector<PluginInfo>& plugins) {
   std::string text =
-      "Usage: analyzer [OPTION...] INPUT...\n"
-      "       " +
-      std::string(compare_usage) + "\n       " + std::string(plugins_usage) + "\n\n" +
+      fmt::format("Usage: analyzer [OPTION...] INPUT...\n       {}\n       {}\n       {}\n\n",
+                  compare_usage, query_usage, plugins_usage) +
       wrap(
           "Shows where the time of a distributed job went, and what to change. INPUT is a file, a "
-          "folder, a "
-          "compressed file, a tar or zip archive, or - for standard input. BASE and NEW are each "
-          "one run, or a result that was saved with -o NAME.json.",
+          "folder, a compressed file, a tar or zip archive, - for standard input, or a result that "
+          "was saved with -o NAME.db or -o NAME.json. BASE and NEW are each one run. SQL reads the "
+          "tables runs, groups, resources, events, metrics, findings and PLUGIN_REPORT, and "
+          "`reports` lists them all. -o NAME.html draws it all on a page.",
           width) +
       host_sections() + reports_section("Reports of compare", comparison_reports) +
       "\nPlugins (--plugin=NAME --help shows their options and reports):\n";

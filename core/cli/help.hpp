@@ -8,6 +8,7 @@
 namespace analyzer {
 
 constexpr std::string_view compare_usage = "analyzer compare [OPTION...] BASE NEW";
+constexpr std::string_view query_usage = "analyzer query [OPTION...] SQL INPUT...";
 constexpr std::string_view plugins_usage =
     "analyzer plugins list | info NAME | new NAME | check NAME [SAMPLE...]";
 inline const Words plugins_commands{"list", "info", "new", "check"};

@@ -48,8 +48,8 @@ Words files_of(Words inputs, const std::vector<Unit>& units) {
   return inputs;
 }
 
-std::optional<Words> gather_inputs(const Context& context, Pipeline& pipeline) {
-  const Words& inputs = context.line.operands;
+std::optional<Words> gather_inputs(const Context& context, Pipeline& pipeline,
+                                   const Words& inputs) {
   if (inputs.empty()) return default_inputs(context, pipeline);
   for (const std::string& input : inputs) {
     if (!is_pipe(input)) continue;

@@ -22,7 +22,8 @@ ExitCode list_plugins(const Context& context) {
                plugin.path});
   }
   if (plugins.empty()) say("note", "no plugin was found in " + join(context.catalog.folders()));
-  Delivery(context.line, std::nullopt).deliver_list(std::move(table).finish("plugins"));
+  Delivery(context.line, std::nullopt, Delivery::Subject::list)
+      .deliver_list(std::move(table).finish("plugins"));
   return exit_done;
 }
 
@@ -38,7 +39,7 @@ std::vector<PluginInfo> plugins_in_question(const Context& context) {
   if (context.line.operands.empty()) return context.catalog.usable(ignored);
   Pipeline pipeline(context.pool, context.catalog, std::nullopt);
   const std::vector<Unit> units =
-      pipeline.locate(gather_inputs(context, pipeline).value_or(Words{}));
+      pipeline.locate(gather_inputs(context, pipeline, context.line.operands).value_or(Words{}));
   context.progress.clear();
   if (units.empty()) throw std::runtime_error(std::move(pipeline).analyse({}).errors.at(0).message);
   return pipeline.plugins_of(units);
@@ -74,7 +75,8 @@ ExitCode list_reports_command(const Context& context) {
     }
   }
   context.progress.clear();
-  Delivery(context.line, std::nullopt).deliver_list(std::move(table).finish("reports"));
+  Delivery(context.line, std::nullopt, Delivery::Subject::list)
+      .deliver_list(std::move(table).finish("reports"));
   return exit_done;
 }
 

@@ -39,6 +39,7 @@ ExitCode run(const Words& arguments) {
   if (line.list_reports) return list_reports_command(context);
   if (!line.operands.empty() && line.operands[0] == "plugins") return plugins_command(context);
   if (!line.operands.empty() && line.operands[0] == "compare") return compare_command(context);
+  if (!line.operands.empty() && line.operands[0] == "query") return query_command(context);
   return analyse_command(context);
 }
 

@@ -5,6 +5,7 @@
 #include "abi_convert.hpp"
 #include "call.hpp"
 #include "content.hpp"
+#include "saved_result.hpp"
 
 namespace analyzer {
 namespace {
@@ -26,6 +27,9 @@ class Walk {
 
   Claims run() && {
     const EntryPtr top = tree_.unpacked(open_input());
+    // Not within a folder, where its run would count twice beside its log.
+    if (is_saved_result(*top))
+      return {.claims = {{"", top->address(), top->path(), request_.input}}};
     visit(top, 0);
     if (found_.claims.empty() && found_.errors.empty()) {
       check_archive(*top);

@@ -19,7 +19,7 @@ struct DescribeRequest {
 };
 
 struct Claim {
-  std::string library;
+  std::string library;  // empty for a saved result
   Address address;
   std::string path;
   std::string input;    // the INPUT in which it was found
@@ -45,15 +45,19 @@ struct ClaimRequest {
 
 // The entries that one `parse` gets.
 struct Unit {
-  std::string library;
+  std::string library;  // empty for a saved result
   std::vector<Address> entries;
   std::string path;  // of the first entry
+
+  bool is_saved() const { return library.empty(); }
 };
 
 struct Wanted {
   Words named;    // by the user, so that one that is unavailable is an error
   Words implied;  // by the output format
+  Words tables;   // by a query, under their names in SQL
   bool all = false;
+  bool notes_on_gaps = true;  // under `all`, for each report that is unavailable
   bool classic = false;
   ReportOptions options;
   bool files_read = false;  // the list of them, for whoever is about to write a file

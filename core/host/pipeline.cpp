@@ -7,6 +7,7 @@
 
 #include "culprit.hpp"
 #include "errors.hpp"
+#include "unicode.hpp"
 
 namespace analyzer {
 namespace {
@@ -40,9 +41,11 @@ std::optional<std::size_t> take_place(Places& places, const std::string& path) {
 void label_runs(std::vector<RunResult>& runs) {
   std::map<std::string, int> counts;
   for (RunResult& run : runs) {
-    const int number = ++counts[run.info.input];
-    run.label = shown_path(run.info.input);
-    if (number > 1) run.label += fmt::format("#{}", number);
+    const std::string input = to_valid_utf8(shown_path(run.info.input));
+    run.label = input;
+    // Another input may be named like such a label.
+    while (counts.contains(run.label)) run.label = fmt::format("{}#{}", input, ++counts[input]);
+    counts[run.label] = 1;
   }
 }
 
@@ -225,6 +228,10 @@ std::vector<Unit> Pipeline::locate(const Words& inputs) {
       ordered.emplace(place, std::move(unit));
     }
   }
+  for (std::size_t place = 0; place < claims.size(); ++place) {
+    const Claim& each = claims[place];
+    if (each.library.empty()) ordered.emplace(place, Unit{"", {each.address}, each.path});
+  }
   std::vector<Unit> units;
   for (auto& [place, unit] : ordered) units.push_back(std::move(unit));
   return units;
@@ -234,7 +241,7 @@ std::string Pipeline::better_plugin(const std::string& input) {
   Pipeline detection(pool_, catalog_, std::nullopt);
   std::set<std::string> flags;
   for (const Claim& each : detection.claim({input})) {
-    if (each.library == plugins_.front().path) continue;
+    if (each.library.empty() || each.library == plugins_.front().path) continue;
     flags.insert("--plugin=" + detection.plugin_of(each.library).name);
   }
   return flags.empty() ? "" : fmt::format(". It fits {}", fmt::join(flags, " and "));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common_reports.hpp"
+#include "schema.hpp"
 #include "slice/slice.hpp"
 
 namespace analyzer {
@@ -35,6 +36,7 @@ void take_tables(const analyzer_plugin& plugin, analyzer_run& run, const Words& 
   for (analyzer_table_id id = 1; id <= run.tables.size(); ++id) {
     const ReportInfo& report = *find_named(run.call.plugin.reports, run.tables[id - 1].name);
     built.tables.push_back(std::move(run.sink.rows_of(id)).finish(report.name, report.title));
+    built.tables.back().of_plugin = true;
   }
   for (const std::string& name : wanted) {
     if (Table* table = find_named(built.tables, name)) result.reports.push_back(std::move(*table));
@@ -52,7 +54,7 @@ void explain_unavailable(const analyzer_run& run, Result& result) {
         fmt::format("{}: no report '{}': {}", shown_path(input), name, marked->second);
     if (contains(wanted.named, name)) {
       result.errors.push_back({input, std::move(message)});
-    } else if (wanted.all) {
+    } else if (wanted.all ? wanted.notes_on_gaps : !wanted.tables.empty()) {
       result.notes.push_back(std::move(message));
     }
   }
@@ -133,6 +135,13 @@ Words wanted_reports(const analyzer_call& call) {
     // A format that implies a report means the host's.
     if (own && !wanted.all) continue;
     if (!contains(names, name) && (!wanted.classic || (own && own->has_classic))) {
+      names.push_back(name);
+    }
+  }
+  if (wanted.tables.empty()) return names;
+  for (const std::string& name : all_reports(call.plugin)) {
+    const std::string owner = is_common(call.plugin, name) ? "" : call.plugin.name;
+    if (contains(wanted.tables, sql_table_name(owner, name)) && !contains(names, name)) {
       names.push_back(name);
     }
   }

@@ -1,16 +1,16 @@
-// A result that --format=json wrote earlier.
+// A result that was saved as JSON or SQLite, as an INPUT.
 #pragma once
 
-#include "entry.hpp"
-#include "result.hpp"
+#include "messages.hpp"
 
 namespace analyzer {
 
-// By its first key, which none of the formats that plugins read is known to have.
 bool is_saved_result(const Entry& file);
 
-// Its runs, with their settings, findings, warnings and these reports. It throws if the file is
-// damaged, as a part of a result must not pass for the whole.
-std::vector<RunResult> read_saved_result(const Entry& file, const Words& reports);
+// Its runs, with those of the wanted reports that it has.
+Result load_saved_result(const Entry& file, const Wanted& wanted);
+
+// For a run that was saved with this slice, when another one is asked for.
+std::string saved_with_other_slice(const Slice& slice);
 
 }  // namespace analyzer

@@ -6,6 +6,7 @@
 #include "errors.hpp"
 #include "library.hpp"
 #include "run_result.hpp"
+#include "saved_result.hpp"
 
 namespace analyzer {
 
@@ -65,6 +66,9 @@ Located Service::handle(const LocateRequest& request) {
 }
 
 Result Service::handle(const AnalyseRequest& request) {
+  if (request.unit.is_saved()) {
+    return load_saved_result(*tree_.at(request.unit.entries.front()), request.wanted);
+  }
   const Library& library = load(request.unit.library);
   last_parse_.reset(new analyzer_call{library.info(), request.options, tree_, activity_,
                                       &request.wanted, request.threads});

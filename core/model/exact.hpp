@@ -37,4 +37,14 @@ inline void append_exact(std::string& text, const Value& value) {
 // As a JSON string.
 std::string quote(std::string_view text);
 
+inline void append_json(std::string& json, const Value& value) {
+  if (const auto* text = std::get_if<std::string_view>(&value)) {
+    json += quote(*text);
+  } else if (is_null(value)) {
+    json += "null";
+  } else {
+    append_exact(json, value);
+  }
+}
+
 }  // namespace analyzer

@@ -15,6 +15,7 @@ class Fields {
     const auto at = table_->find_column(column);
     return at ? cells_[*at] : Value();
   }
+  Row row() const { return cells_; }
   std::int64_t integer(std::string_view column) const {
     return optional_of<std::int64_t>((*this)[column]).value_or(0);
   }

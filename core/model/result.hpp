@@ -1,4 +1,4 @@
-// What analysis yields and renderers read: typed tables and classic bytes, and no events.
+// What analysis yields and renderers read: typed tables and classic bytes.
 #pragma once
 
 #include <string>
@@ -29,6 +29,12 @@ struct RunResult {
   Blob classic;
   std::vector<ClassicFile> classic_files;
   Words warnings;
+
+  // One of the host's, and never a plugin's of the same name. Null if it is not here.
+  const Table* report(std::string_view name) const {
+    const Table* table = find_named(reports, name);
+    return table && !table->of_plugin ? table : nullptr;
+  }
 };
 
 // How far a plugin is to blame for an error.
@@ -47,9 +53,9 @@ struct InputError {
 struct Result {
   std::vector<RunResult> runs;
   std::vector<InputError> errors;
-  Words notes;                  // worth saying, though nothing is wrong with the runs
-  Words files_read;             // if they were asked for
-  std::optional<RunInfo> base;  // in a comparison, what the one run is held against
+  Words notes;                    // worth saying, though nothing is wrong with the runs
+  Words files_read;               // if they were asked for
+  std::optional<RunResult> base;  // in a comparison, what the one run is held against
 };
 
 }  // namespace analyzer

@@ -3,9 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "words.hpp"
 
 namespace analyzer {
 
@@ -20,6 +23,16 @@ inline std::string_view name_of(Outcome outcome) {
 inline std::string_view name_of(Clock clock) {
   constexpr std::string_view names[] = {"relative", "epoch", "per_resource"};
   return names[static_cast<int>(clock)];
+}
+
+// Of an enumeration that has a name_of() and ends in `last`.
+template <class Enum>
+Enum enumerator_named(std::string_view name, Enum last) {
+  Words names;
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (names.emplace_back(name_of(static_cast<Enum>(i))) == name) return static_cast<Enum>(i);
+  }
+  throw std::invalid_argument("'" + std::string(name) + "' is none of " + join(names));
 }
 
 using TextMap = std::map<std::string, std::string>;

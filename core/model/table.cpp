@@ -103,6 +103,11 @@ std::optional<std::size_t> Table::find_column(std::string_view column) const {
   return static_cast<std::size_t>(found - columns.data());
 }
 
+std::size_t Table::column_at(std::string_view column) const {
+  if (const auto found = find_column(column)) return *found;
+  throw std::runtime_error(fmt::format("the report '{}' lacks the column '{}'", name, column));
+}
+
 void Table::for_each_row(const std::function<void(Row)>& visit) const {
   std::vector<Value> row(columns.size());
   for (std::string_view packed = packed_rows.bytes(); !packed.empty();) {

@@ -39,8 +39,11 @@ struct Table {
   std::size_t row_count = 0;
   Blob packed_rows;
   std::size_t rows_left_out = 0;  // by --limit
+  bool of_plugin = false;         // and not one of the host's reports
 
   std::optional<std::size_t> find_column(std::string_view column) const;
+  // For one that it must have. It throws, as a saved result may have been edited.
+  std::size_t column_at(std::string_view column) const;
   // The text of the cells lives as long as the table.
   void for_each_row(const std::function<void(Row)>& visit) const;
   // Unpacks the row at the start of `rest`, which lies in packed_rows, and steps over it.

@@ -48,6 +48,7 @@ Table ordered(const Table& table, const std::vector<SortKey>& keys,
   }
   Table sorted = std::move(rows).finish(table.name, table.title);
   sorted.packed_rows = sorted.packed_rows.without_file();
+  sorted.of_plugin = table.of_plugin;
   sorted.rows_left_out = table.rows_left_out + table.row_count - sorted.row_count;
   return sorted;
 }

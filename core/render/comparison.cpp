@@ -87,7 +87,7 @@ std::string left_out(const Table& table, std::string_view report) {
 }  // namespace
 
 Digest digest_of(const Result& result, std::optional<std::size_t> rows) {
-  const RunInfo& base = *result.base;
+  const RunInfo& base = result.base->info;
   const RunResult& now = result.runs.front();
   const auto report = [&](std::string_view name) -> const Table& {
     return *find_named(now.reports, name);

@@ -15,6 +15,15 @@ std::span<const Format> formats() {
       Format{"tsv", ".tsv", "groups", "", render_tsv, render_tsv_list},
       Format{"markdown", ".md", "overview,findings,groups,breakdown", "", render_markdown,
              render_markdown_list},
+      // The pictures are drawn from these.
+      Format{"html", ".html,.htm", "all",
+             "overview,findings,groups,breakdown,operators,parts,resources,events,critical_path,"
+             "scaling",
+             render_html, render_html_list, true},
+      Format{"trace", ".trace,.trace.json", "overview,resources,events", "", render_trace, nullptr,
+             true},
+      Format{"sqlite", ".db,.sqlite,.sqlite3", "all", "overview,findings,groups", render_sqlite,
+             render_sqlite_list, true},
   };
   return all;
 }

@@ -17,12 +17,15 @@ struct Style {
 
 struct Format {
   std::string_view name;
-  std::string_view extension;        // empty where `-o` cannot tell it
-  std::string_view default_reports;  // joined by commas
-  std::string_view always_included;  // likewise
+  // These three are joined by commas.
+  std::string_view extensions;  // empty where `-o` cannot tell it
+  std::string_view default_reports;
+  std::string_view always_included;
   void (*render)(const Result& result, const Style& style, Output& out);
   // A table that belongs to no run, such as the list of plugins. Null if the format cannot.
   void (*render_list)(const Table& table, const Style& style, Output& out);
+  // It is one file, made from whole tables in their own order.
+  bool is_one_piece = false;
 };
 
 std::span<const Format> formats();
@@ -41,5 +44,10 @@ void render_tsv(const Result& result, const Style& style, Output& out);
 void render_tsv_list(const Table& table, const Style& style, Output& out);
 void render_markdown(const Result& result, const Style& style, Output& out);
 void render_markdown_list(const Table& table, const Style& style, Output& out);
+void render_html(const Result& result, const Style& style, Output& out);
+void render_html_list(const Table& table, const Style& style, Output& out);
+void render_trace(const Result& result, const Style& style, Output& out);
+void render_sqlite(const Result& result, const Style& style, Output& out);
+void render_sqlite_list(const Table& table, const Style& style, Output& out);
 
 }  // namespace analyzer

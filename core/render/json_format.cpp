@@ -10,21 +10,11 @@ namespace {
 
 std::string quote_or_null(std::string_view text) { return text.empty() ? "null" : quote(text); }
 
-void append_value(std::string& line, const Value& value) {
-  if (const auto* text = std::get_if<std::string_view>(&value)) {
-    line += quote(*text);
-  } else if (is_null(value)) {
-    line += "null";
-  } else {
-    append_exact(line, value);
-  }
-}
-
 void append_row(std::string& line, Row row) {
   line += '[';
   for (const Value& cell : row) {
     if (&cell != row.data()) line += ", ";
-    append_value(line, cell);
+    append_json(line, cell);
   }
   line += ']';
 }
@@ -109,7 +99,7 @@ void write_map(Container& parent, std::string_view key, const TextMap& map) {
 void write_finding(Container& findings, const Finding& finding) {
   const auto cell = [](const Value& value) {
     std::string text;
-    append_value(text, value);
+    append_json(text, value);
     return text;
   };
   Container object = findings.object();
@@ -134,6 +124,7 @@ void write_info(Container& object, const RunInfo& info) {
   object.member("outcome", quote(name_of(info.outcome)));
   object.member("cause", quote_or_null(info.cause));
   object.member("clock", quote(name_of(info.clock)));
+  if (info.tasks_nest) object.member("tasks_nest", "true");
   if (!info.slice.where.empty()) {
     Container where = object.array("where");
     for (const std::string& condition : info.slice.where) where.element(quote(condition));
@@ -171,7 +162,7 @@ void render_json(const Result& result, const Style& style, Output& out) {
   Container top = document(out);
   if (result.base) {
     Container base = top.object("base");
-    write_info(base, *result.base);
+    write_info(base, result.base->info);
     base.close();
   }
   Container runs = top.array("runs");

@@ -79,8 +79,8 @@ bool cores_differ(const Table* groups) {
   // A shorter time is distorted by its rounding.
   constexpr double least_ns = 1000;
   if (!groups) return false;
-  const std::size_t total_at = *groups->find_column("total_ns"),
-                    core_at = *groups->find_column("core_ns");
+  const std::size_t total_at = groups->column_at("total_ns"),
+                    core_at = groups->column_at("core_ns");
   double fewest = HUGE_VAL, most = 0;
   bool all_known = true;
   groups->for_each_row([&](Row row) {
@@ -202,10 +202,10 @@ class Screen {
   }
 
   std::string health_sentence(const Fields& overview) const {
-    if (!findings_ || !warnings_.empty() || overview.integer("tasks") == 0) return "";
+    const std::string health = healthy_sentence(run_, overview);
+    if (health.empty()) return "";
     const auto notes = static_cast<std::int64_t>(findings_->row_count);
-    const char* whole = run_.info.complete ? "The run" : "What was read";
-    return fmt::format(" {} looks healthy{}.", run_.info.slice.where.empty() ? whole : "This part",
+    return fmt::format(" {}{}.", health,
                        notes > 0 ? "; --report=findings has " + counted(notes, "note") : "");
   }
 

@@ -68,6 +68,16 @@ std::string price_sentence(const Fields& overview) {
                      human_duration(held_ns));
 }
 
+std::string healthy_sentence(const RunResult& run, const Fields& overview) {
+  const auto is_note = [](const Finding& each) { return each.severity == Severity::info; };
+  if (!run.report("findings") || overview.integer("tasks") == 0 ||
+      !std::ranges::all_of(run.findings, is_note)) {
+    return "";
+  }
+  const char* whole = run.info.complete ? "The run" : "What was read";
+  return fmt::format("{} looks healthy", run.info.slice.where.empty() ? whole : "This part");
+}
+
 std::vector<std::string> parts_sentences(const Table& parts) {
   constexpr double least_share = 0.005;
   std::map<std::string_view, Words> by_kind;

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "fields.hpp"
-#include "run_info.hpp"
+#include "result.hpp"
 
 namespace analyzer {
 
@@ -14,6 +14,8 @@ std::string outcome_sentence(const RunInfo& info, const Fields& overview);
 std::string task_sentence(const RunInfo& info, const Fields& overview);
 std::string cpu_sentence(const Fields& overview);
 std::string price_sentence(const Fields& overview);
+// With no full stop. Empty unless the run was diagnosed, and nothing is worse than `info`.
+std::string healthy_sentence(const RunResult& run, const Fields& overview);
 // One for each kind of event or owner in the report `parts`.
 std::vector<std::string> parts_sentences(const Table& parts);
 

@@ -140,19 +140,17 @@ void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& finding
   rank(findings, real_of(wall_ns ? wall_ns : analysis.all_tasks().total_ns));
 }
 
-TableBuilder findings_report(const RunAnalysis& analysis, const std::vector<Finding>& findings) {
-  const Run& run = analysis.run;
-  PricedTable table(
-      analysis.options,
-      {text_column("kind"), text_column("severity"), text_column("group"), text_column("label"),
-       text_column("resource"), time_column("cost_ns"), ratio_column("share"),
-       text_column("message"), text_column("advice"), text_column("evidence")});
+TableBuilder findings_report(const ReportOptions& options, const std::vector<Finding>& findings,
+                             const std::function<Value(const std::string&)>& label_of) {
+  PricedTable table(options, {text_column("kind"), text_column("severity"), text_column("group"),
+                              text_column("label"), text_column("resource"), time_column("cost_ns"),
+                              ratio_column("share"), text_column("message"), text_column("advice"),
+                              text_column("evidence")});
   for (const Finding& each : findings) {
-    const Name group = each.group ? run.names.find(*each.group) : no_name;
     table.add({each.kind, name_of(each.severity), or_null(each.group),
-               group == no_name ? or_null(each.group) : run.group_label(group),
-               or_null(each.resource), or_null(each.cost_ns), or_null(each.share), each.message,
-               each.advice, evidence_text(each)},
+               each.group ? label_of(*each.group) : Value(), or_null(each.resource),
+               or_null(each.cost_ns), or_null(each.share), each.message, each.advice,
+               evidence_text(each)},
               each.price);
   }
   return std::move(table).rows();

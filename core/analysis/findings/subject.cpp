@@ -28,7 +28,7 @@ Subject::Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
       task_ns(real_of(analysed.all_tasks().total_ns)),
       wall_ns(analysed.extent().wall_ns > 0 ? real_of(analysed.extent().wall_ns) : task_ns),
       slots(held_slots(run).peak()),
-      plans(analysed),
+      plans(analysed.plans()),
       explained_tasks(run.events.size()) {
   if (!has_timeline) return;
   std::vector<Level::Load> loads;

@@ -48,7 +48,7 @@ class Subject {
   const double task_ns;
   const double wall_ns;  // the task time, if it is unknown
   const double slots;    // the most that were held at once; 0 if it is unknown
-  const Plans plans;
+  const Plans& plans;
 
   // One cause gives one finding: a rule leaves alone what an earlier one has explained.
   std::vector<bool> explained_tasks;  // by row

@@ -17,6 +17,16 @@ bool is_summary(const TraceEvent& event) {
   return of_clang || (event.process == "Spans" && event.thread == "PyTorch Profiler");
 }
 
+// analyzer's own traces give a task's status, and whether its length is known, as arguments.
+bool is_exported_task(const TraceEvent& event) { return event.category == "task"; }
+
+sdk::Status status_of(const TraceEvent& event) {
+  if (!is_exported_task(event)) return sdk::Status::ok;
+  if (event.status == "failed") return sdk::Status::failed;
+  if (event.status == "killed") return sdk::Status::killed;
+  return event.status == "unfinished" ? sdk::Status::unfinished : sdk::Status::ok;
+}
+
 }  // namespace
 
 Model::Thread& Model::thread_of(const TraceEvent& event) {
@@ -41,7 +51,9 @@ std::vector<sdk::Measure> Model::measures_of(const TraceEvent& event) {
       dropped_metrics_ = metrics_.size() == most_metrics;
       if (dropped_metrics_) continue;
       // The next event may have a fraction where this one has none.
-      metric = metrics_.emplace(name, run_.metric({.name = name, .type = sdk::Type::real})).first;
+      const sdk::MetricInfo info{
+          .name = name, .unit = name == "requested_cores" ? "cores" : "", .type = sdk::Type::real};
+      metric = metrics_.emplace(name, run_.metric(info)).first;
     }
     measures.push_back(metric->second(number));
   }
@@ -54,7 +66,8 @@ Model::Edge Model::edge_of(const TraceEvent& event) {
           .begins = event.phase != "E",
           .name = event.name.empty() ? nullptr : &interned(event.name),
           .category = event.category.empty() ? 0 : interned(event.category).second,
-          .measures = measures_of(event)};
+          .measures = measures_of(event),
+          .status = status_of(event)};
 }
 
 void Model::lose(std::int64_t event_number, std::string_view cause) {
@@ -67,8 +80,9 @@ void Model::add(const TraceEvent& event) {
       return lose(event.number, "skipped an event whose dur is negative or no number");
     }
     if (!event.time_ns) lose(event.number, "an event has no start, as its ts is no number");
-    add_task(is_summary(event) ? nullptr : &thread_of(event), edge_of(event), event.time_ns,
-             *event.duration_ns);
+    add_task(
+        is_summary(event) ? nullptr : &thread_of(event), edge_of(event), event.time_ns,
+        is_exported_task(event) && event.is_duration_unknown ? sdk::Figure() : event.duration_ns);
   } else if (event.phase == "B" || event.phase == "E") {
     if (!event.time_ns) return lose(event.number, "skipped an event whose ts is no number");
     thread_of(event).edges.push_back(edge_of(event));
@@ -80,7 +94,7 @@ void Model::add(const TraceEvent& event) {
 }
 
 void Model::add_task(Thread* thread, const Edge& start, sdk::Figure start_ns,
-                     std::int64_t duration_ns) {
+                     sdk::Figure duration_ns) {
   if (thread) thread->has_tasks = true;
   std::vector<sdk::Attribute> attributes;
   if (start.category != 0) attributes.push_back({category_key_, start.category});
@@ -90,6 +104,7 @@ void Model::add_task(Thread* thread, const Edge& start, sdk::Figure start_ns,
             .resource = thread ? thread->name : 0,
             .start_ns = start_ns,
             .duration_ns = duration_ns,
+            .status = start.status,
             .repeat = !thread,
             .attributes = attributes,
             .measures = start.measures});

@@ -28,6 +28,7 @@ class Model {
     const Interned* name;  // null for none
     sdk::Name category;
     std::vector<sdk::Measure> measures;
+    sdk::Status status;
   };
 
   struct Thread {
@@ -43,7 +44,7 @@ class Model {
   std::vector<sdk::Measure> measures_of(const TraceEvent& event);
   Edge edge_of(const TraceEvent& event);
   // A summary has no thread.
-  void add_task(Thread* thread, const Edge& start, sdk::Figure start_ns, std::int64_t duration_ns);
+  void add_task(Thread* thread, const Edge& start, sdk::Figure start_ns, sdk::Figure duration_ns);
   void add_pairs(Thread& thread);
   void describe(const Thread& thread);
   void lose(std::int64_t event_number, std::string_view cause);

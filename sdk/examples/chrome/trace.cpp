@@ -65,6 +65,8 @@ class EventReader {
     event_.duration_ns = 0;
     event_.numbers.clear();
     event_.label.clear();
+    event_.status.clear();
+    event_.is_duration_unknown = false;
   }
 
   static void bind_text(json::Node& node, std::string& text) {
@@ -77,6 +79,10 @@ class EventReader {
     arguments.on_key([this](std::string_view key) { key_ = key; });
     arguments.other_members().on_value([this](const json::Value& value) {
       if (value.kind == json::Kind::string && key_ == "name") event_.label = value.text;
+      if (value.kind == json::Kind::string && key_ == "status") event_.status = value.text;
+      if (value.kind == json::Kind::boolean && key_ == "duration_unknown") {
+        event_.is_duration_unknown = value.text == "true";
+      }
       if (value.kind != json::Kind::number) return;
       if (const auto number = value.real()) event_.numbers.emplace_back(key_, *number);
     });

@@ -24,6 +24,8 @@ struct TraceEvent {
   sdk::Figure duration_ns = 0;                          // none if it is no number
   std::vector<std::pair<std::string, double>> numbers;  // at the top of `args`
   std::string label;                                    // args.name
+  std::string status;                                   // args.status
+  bool is_duration_unknown = false;                     // args.duration_unknown
 };
 
 // An ANALYZER_CONFIDENCE, below that of any plugin which knows the program that wrote the file.

@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "common_reports.hpp"
+#include "context.hpp"
+#include "delivery.hpp"
+#include "errors.hpp"
+#include "help.hpp"
+#include "inputs.hpp"
+#include "pipeline.hpp"
+#include "query.hpp"
+#include "schema.hpp"
+
+namespace analyzer {
+namespace {
+
+Words known_tables(Catalog& catalog) {
+  Words tables, ignored;
+  for (const CommonReport& report : common_reports())
+    tables.push_back(sql_table_name("", report.name));
+  for (const PluginInfo& plugin : catalog.usable(ignored)) {
+    for (const ReportInfo& report : plugin.reports) {
+      tables.push_back(sql_table_name(plugin.name, report.name));
+    }
+  }
+  return tables;
+}
+
+Wanted wanted_by(const QueryNames& names, const Delivery& delivery) {
+  Wanted wanted = delivery.wanted();
+  wanted.tables = names.tables;
+  wanted.all = names.asks_for_schema;
+  wanted.notes_on_gaps = false;
+  // It tells whether a run has tasks that are no events.
+  wanted.implied = contains(names.tables, "events") ? Words{"overview"} : Words{};
+  wanted.options.parts_of_run_only = false;
+  // --limit is for the answer.
+  wanted.options.slowest_rows = default_slowest_rows;
+  return wanted;
+}
+
+bool has_whole_tables_in_slice(const Result& result) {
+  return std::ranges::any_of(result.runs, [](const RunResult& run) {
+    return !run.info.slice.is_whole() && std::ranges::any_of(run.reports, &Table::of_plugin);
+  });
+}
+
+}  // namespace
+
+ExitCode query_command(const Context& context) {
+  const CommandLine& line = context.line;
+  if (line.operands.size() < 2) throw UsageError(fmt::format("usage: {}", query_usage));
+  if (!line.reports.empty()) throw UsageError("a query names its own tables, so drop --report");
+  if (line.gate.slowdown) throw UsageError("--fail-on with a percentage is for compare");
+  const Delivery delivery(line, context.plugin, Delivery::Subject::list);
+  const Query query(line.operands[1]);
+
+  Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options,
+                    wanted_by(query.names(), delivery));
+  const auto inputs =
+      gather_inputs(context, pipeline, {line.operands.begin() + 2, line.operands.end()});
+  if (!inputs) throw UsageError(fmt::format("no INPUT; usage: {}", query_usage));
+  const std::vector<Unit> units = pipeline.locate(*inputs);
+  Result result = std::move(pipeline).analyse(units);
+  const Words tables = known_tables(context.catalog);
+  context.progress.clear();
+  if (result.runs.empty()) return conclude(result, line.strict, {});
+
+  if (contains(query.names().tables, "events")) note_missing_events(result);
+  if (has_whole_tables_in_slice(result)) result.notes.emplace_back(own_reports_stay_whole);
+  try {
+    delivery.deliver_list(query.answer(result, tables), files_of(*inputs, units), result);
+  } catch (const std::exception&) {
+    // They may say why a table is missing.
+    conclude(result, false, {});
+    throw;
+  }
+  return conclude(result, line.strict, line.gate.objections(result));
+}
+
+}  // namespace analyzer

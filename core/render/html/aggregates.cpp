@@ -1,0 +1,218 @@
+// The pictures that add up all of a run's events: distributions and heat maps.
+#include <cmath>
+#include <set>
+
+#include "pictures.hpp"
+
+namespace analyzer::page {
+namespace {
+
+// Its first rows, and those that a finding names.
+std::vector<Fields> leading_groups(const Scene& scene, const Table& groups, std::size_t first) {
+  std::set<std::string_view> named;
+  for (const Finding& each : scene.run.findings) {
+    if (each.group) named.insert(*each.group);
+  }
+  std::vector<Fields> rows;
+  const std::size_t name_at = groups.column_at("group");
+  groups.for_each_row([&](Row row) {
+    const auto name = optional_of<std::string_view>(row[name_at]);
+    if (rows.size() < first || (name && named.contains(*name))) rows.emplace_back(groups, row);
+  });
+  return rows;
+}
+
+// For each name, which of these groups it is, or -1.
+std::vector<int> group_numbers(const Tracks& tracks, const std::vector<Fields>& groups) {
+  std::vector<int> numbers(tracks.names.size(), -1);
+  for (int i = 0; i < std::ssize(groups); ++i) {
+    const bool has_name = !is_null(groups[i]["group"]);
+    const Name name = has_name ? tracks.names.find(groups[i].text("group")) : no_name;
+    if (name != no_name || !has_name) numbers[name] = i;
+  }
+  return numbers;
+}
+
+bool is_blamed(const RunResult& run, std::string_view resource) {
+  return std::ranges::any_of(run.findings,
+                             [&](const Finding& each) { return each.resource == resource; });
+}
+
+// Those that a finding names, and then those that took longest beyond their groups' medians.
+std::vector<Name> notable_resources(const Scene& scene, const std::vector<Fields>& groups,
+                                    const std::vector<int>& numbers) {
+  const Tracks& tracks = scene.tracks;
+  std::vector<double> medians_ns;
+  for (const Fields& group : groups) medians_ns.push_back(group.number("median_ns"));
+  std::map<Name, double> excess_ns;
+  for (const Span& span : tracks.spans) {
+    if (span.kind != tracks.task_kind || span.resource == no_name || numbers[span.group] < 0)
+      continue;
+    excess_ns[span.resource] +=
+        static_cast<double>(span.length_ns()) - medians_ns[numbers[span.group]];
+  }
+  std::vector<std::tuple<bool, double, Name>> order;
+  for (const auto& [name, ns] : excess_ns) {
+    order.emplace_back(is_blamed(scene.run, tracks.names.text(name)), ns, name);
+  }
+  std::ranges::sort(order, std::greater());
+  std::vector<Name> names;
+  for (const auto& each : order) names.push_back(std::get<Name>(each));
+  return names;
+}
+
+struct HeatCell {
+  std::int64_t tasks = 0, failed = 0;
+  double total_ns = 0;
+  std::vector<std::int64_t> durations_ns;
+
+  Value median_ns() {
+    if (durations_ns.empty()) return {};
+    const auto middle = durations_ns.begin() + (std::ssize(durations_ns) - 1) / 2;
+    std::ranges::nth_element(durations_ns, middle);
+    return static_cast<double>(*middle);
+  }
+};
+
+struct LinkLoad {
+  std::int64_t transfers = 0;
+  double time_ns = 0, bytes = 0;
+  double time_of_bytes_ns = 0;  // of the transfers whose size is known
+};
+
+std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
+  std::vector<bool> is_link(tracks.names.size());
+  for (Name name = 1; name < is_link.size(); ++name) {
+    const Fields* row = tracks.resource(name);
+    is_link[name] = row && !is_null((*row)["link_from"]) && !is_null((*row)["link_to"]);
+  }
+  const auto bytes_at = tracks.events().find_column("bytes_moved");
+  std::map<Name, LinkLoad> loads;
+  std::vector<Value> row;
+  for (const Span& span : tracks.spans) {
+    if (!is_link[span.resource]) continue;
+    LinkLoad& load = loads[span.resource];
+    ++load.transfers;
+    load.time_ns += static_cast<double>(span.length_ns());
+    tracks.read(span, row);
+    if (const auto bytes = bytes_at ? number_of(row[*bytes_at]) : std::nullopt) {
+      load.bytes += *bytes;
+      load.time_of_bytes_ns += static_cast<double>(span.length_ns());
+    }
+  }
+  return loads;
+}
+
+}  // namespace
+
+Json distributions_of(const Scene& scene) {
+  constexpr int bins = 120;
+  // One instant among long tasks must not squeeze them into a corner.
+  constexpr double widest_ratio = 1e6;
+  const Table* table = scene.run.report("groups");
+  if (!table) return "null";
+  const std::vector<Fields> groups = leading_groups(scene, *table, scene.room(1000, 20));
+  double low_ns = HUGE_VAL, high_ns = 0;
+  for (const Fields& group : groups) {
+    for (const char* figure : {"min_ns", "q1_ns", "median_ns", "mean_ns", "max_ns"}) {
+      if (group.number(figure) > 0) low_ns = std::min(low_ns, group.number(figure));
+      high_ns = std::max(high_ns, group.number(figure));
+    }
+  }
+  if (high_ns == 0) return "null";
+  low_ns = std::max(low_ns, high_ns / widest_ratio) / 1.25;
+  high_ns *= 1.25;
+
+  const std::vector<int> numbers = group_numbers(scene.tracks, groups);
+  std::vector<std::map<int, std::int64_t>> counts(groups.size());
+  for (const Span& span : scene.tracks.spans) {
+    if (span.kind != scene.tracks.task_kind || !span.has_duration() || numbers[span.group] < 0)
+      continue;
+    const double ns = std::clamp(static_cast<double>(span.duration_ns), low_ns, high_ns);
+    const auto bin = static_cast<int>(std::log(ns / low_ns) / std::log(high_ns / low_ns) * bins);
+    ++counts[numbers[span.group]][std::min(bin, bins - 1)];
+  }
+  std::vector<Json> rows, histograms;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    rows.push_back(cells(groups[i].row()));
+    std::vector<Json> filled;
+    for (const auto& [bin, tasks] : counts[i]) filled.push_back(cells({std::int64_t{bin}, tasks}));
+    histograms.push_back(list(filled));
+  }
+  return object({{"low", json(low_ns)},
+                 {"high", json(high_ns)},
+                 {"bins", count(bins)},
+                 {"groups", table_with(*table, rows)},
+                 {"histograms", list(histograms)}});
+}
+
+Json heat_map_of(const Scene& scene) {
+  const Tracks& tracks = scene.tracks;
+  const Table* table = scene.run.report("groups");
+  if (!table) return "null";
+  const std::vector<Fields> groups = leading_groups(scene, *table, scene.room(20, 10));
+  const std::vector<int> numbers = group_numbers(tracks, groups);
+  std::vector<Name> resources = notable_resources(scene, groups, numbers);
+  const std::size_t all_resources = resources.size();
+  if (resources.empty()) return "null";
+  resources.resize(std::min(all_resources, scene.room(128, 16)));
+  std::ranges::sort(resources, naturally_before,
+                    [&](Name name) { return tracks.names.text(name); });
+
+  std::vector<int> columns(tracks.names.size(), -1);
+  std::vector<Json> resource_rows, group_rows, cell_rows;
+  for (const Name name : resources) {
+    columns[name] = static_cast<int>(resource_rows.size());
+    const Fields* row = tracks.resource(name);
+    resource_rows.push_back(cells({tracks.names.text(name), row ? (*row)["label"] : Value(),
+                                   row ? (*row)["parent"] : Value()}));
+  }
+  std::map<std::pair<std::int64_t, std::int64_t>, HeatCell> grid;
+  for (const Span& span : tracks.spans) {
+    if (span.kind != tracks.task_kind || numbers[span.group] < 0 || columns[span.resource] < 0)
+      continue;
+    HeatCell& cell = grid[{numbers[span.group], columns[span.resource]}];
+    ++cell.tasks;
+    cell.failed += span.status == Status::failed ? 1 : 0;
+    cell.total_ns += static_cast<double>(span.length_ns());
+    if (span.has_duration()) cell.durations_ns.push_back(span.duration_ns);
+  }
+  for (auto& [at, cell] : grid) {
+    cell_rows.push_back(
+        cells({at.first, at.second, cell.tasks, cell.failed, cell.total_ns, cell.median_ns()}));
+  }
+  for (const Fields& group : groups) group_rows.push_back(cells(group.row()));
+  return object({{"groups", table_with(*table, group_rows)},
+                 {"resources", list(resource_rows)},
+                 {"allResources", count(all_resources)},
+                 {"cells", list(cell_rows)}});
+}
+
+Json links_of(const Scene& scene) {
+  const Tracks& tracks = scene.tracks;
+  if (tracks.spans.empty()) return "null";
+  const std::map<Name, LinkLoad> loads = link_loads(tracks);
+  if (loads.empty()) return "null";
+  // The ends of the links that a finding names come first, and then those of the longest used.
+  std::vector<std::tuple<bool, double, Name>> order;
+  for (const auto& [name, load] : loads) {
+    order.emplace_back(is_blamed(scene.run, tracks.names.text(name)), load.time_ns, name);
+  }
+  std::ranges::sort(order, std::greater());
+  std::set<std::string_view> ends;
+  std::vector<Json> rows;
+  for (const auto& [blamed, time_ns, name] : order) {
+    const Fields& link = *tracks.resource(name);
+    const std::string_view from = link.text("link_from"), to = link.text("link_to");
+    if (ends.size() + 2 - ends.count(from) - ends.count(to) > scene.room(96, 16)) continue;
+    ends.insert({from, to});
+    const LinkLoad& load = loads.at(name);
+    rows.push_back(cells({tracks.names.text(name), from, to, load.transfers, load.time_ns,
+                          load.bytes, load.bytes / load.time_of_bytes_ns * 1e9}));
+  }
+  Words names(ends.begin(), ends.end());
+  std::ranges::sort(names, naturally_before);
+  return object({{"ends", texts(names)}, {"rows", list(rows)}, {"total", count(loads.size())}});
+}
+
+}  // namespace analyzer::page

@@ -1,0 +1,281 @@
+// The timeline: a mark for each event that has a start, in about ten bytes.
+#include <cmath>
+#include <set>
+
+#include "pictures.hpp"
+
+namespace analyzer::page {
+namespace {
+
+// Five bits a character, the lowest first. Its alphabet tells whether more follow.
+void append_packed(std::string& text, std::uint64_t number) {
+  constexpr std::string_view last = "0123456789ABCDEFGHIJKLMNOPQRSTUV";
+  constexpr std::string_view more = "abcdefghijklmnopqrstuvwxyzWXYZ-_";
+  for (; number >= 32; number /= 32) text += more[number % 32];
+  text += last[number];
+}
+
+// The events of one kind on one resource.
+struct Track {
+  Name resource = no_name;
+  Name kind = no_name;
+  bool is_pool = false;  // of all the resources that have no room for a track of their own
+  std::vector<std::uint32_t> spans;
+};
+
+class MarkWriter {
+ public:
+  MarkWriter(const Scene& scene, const GroupList& groups)
+      : scene_(scene), tracks_(scene.tracks), groups_(groups) {}
+
+  Timeline write(const Ranking& ranking) && {
+    std::vector<std::uint32_t> drawn;
+    for (std::uint32_t i = 0; i < tracks_.spans.size(); ++i) {
+      if (tracks_.spans[i].has_start()) drawn.push_back(i);
+    }
+    const auto is_task = [&](std::uint32_t i) {
+      return tracks_.spans[i].kind == tracks_.task_kind;
+    };
+    const auto placed_tasks = static_cast<std::size_t>(std::ranges::count_if(drawn, is_task));
+    const std::size_t all_tasks = std::ranges::count(tracks_.spans, tracks_.task_kind, &Span::kind);
+    if (drawn.empty() || (placed_tasks == 0 && all_tasks > 0)) return {};
+
+    const std::size_t placed = drawn.size();
+    const Json busy_of_rest = leave_out_shortest(drawn, ranking);
+    choose_tick(drawn);
+    timeline_.marks.assign(tracks_.spans.size(), -1);
+    std::vector<Json> described;
+    for (Track& track : tracks_of(drawn)) described.push_back(write_track(std::move(track)));
+    timeline_.json = object({{"origin", json(tracks_.origin_ns)},
+                             {"end", json(static_cast<double>(tracks_.end_ns))},
+                             {"tick", json(static_cast<double>(tick_ns_))},
+                             {"aligned", json(tracks_.is_aligned)},
+                             {"drawn", count(drawn.size())},
+                             {"placed", count(placed)},
+                             {"unplaced", unplaced()},
+                             {"tracks", list(described)},
+                             {"marks", '"' + packed_ + '"'},
+                             {"busyOfRest", busy_of_rest},
+                             {"held", held_slots()},
+                             {"path", critical_path()}});
+    return std::move(timeline_);
+  }
+
+ private:
+  // One that had not ended lasts as long as the run.
+  std::int64_t end_of(const Span& span) const {
+    if (span.kind == tracks_.marker_kind) return span.start_ns;
+    return !span.has_duration() && span.status == Status::unfinished ? tracks_.end_ns
+                                                                     : span.end_ns();
+  }
+
+  Json unplaced() const {
+    std::map<std::string_view, std::pair<std::int64_t, std::int64_t>> by_kind;
+    for (const Span& span : tracks_.spans) {
+      if (span.has_start()) continue;
+      auto& [events, failed] = by_kind[tracks_.names.text(span.kind)];
+      ++events;
+      failed += span.status == Status::failed ? 1 : 0;
+    }
+    std::vector<Json> kinds;
+    for (const auto& [kind, each] : by_kind)
+      kinds.push_back(cells({kind, each.first, each.second}));
+    return list(kinds);
+  }
+
+  // Gives how many of them ran at once, on average, in equal stretches of the run.
+  Json leave_out_shortest(std::vector<std::uint32_t>& drawn, const Ranking& ranking) const {
+    constexpr std::size_t stretches = 2000;
+    const auto most = std::max<std::ptrdiff_t>(
+        static_cast<std::ptrdiff_t>(scene_.room(1.1e6, 1000)),
+        std::ranges::count_if(drawn, [&](std::uint32_t i) { return ranking.must_be_kept(i); }));
+    if (std::ssize(drawn) <= most) return "[]";
+    std::ranges::nth_element(drawn, drawn.begin() + most, [&](std::uint32_t a, std::uint32_t b) {
+      return ranking.is_before(a, b);
+    });
+    // How the level changes from each stretch to the next.
+    std::vector<double> changes(stretches + 2);
+    const auto change = [&](std::int64_t time_ns, double by) {
+      const double at =
+          static_cast<double>(time_ns) / static_cast<double>(tracks_.end_ns + 1) * stretches;
+      const auto stretch = static_cast<std::size_t>(at);
+      changes[stretch] += by * (1 - (at - std::floor(at)));
+      changes[stretch + 1] += by * (at - std::floor(at));
+    };
+    std::sort(drawn.begin() + most, drawn.end());
+    for (const std::uint32_t i : std::span(drawn).subspan(most)) {
+      const Span& span = tracks_.spans[i];
+      if (span.kind != tracks_.task_kind || span.repeat || scene_.run.info.tasks_nest) continue;
+      change(span.start_ns, 1);
+      change(end_of(span), -1);
+    }
+    drawn.resize(most);
+    std::vector<Json> levels;
+    for (double level = 0; levels.size() < stretches;) {
+      level += changes[levels.size()];
+      levels.push_back(json(std::round(std::max(level, 0.0) * 100) / 100));
+    }
+    return list(levels);
+  }
+
+  // With many marks, a power of ten that leaves the usual one three or four digits.
+  void choose_tick(const std::vector<std::uint32_t>& drawn) {
+    if (drawn.size() <= scene_.room(100'000, 1000)) return;
+    std::vector<std::int64_t> lengths;
+    for (const std::uint32_t i : drawn) lengths.push_back(tracks_.spans[i].length_ns());
+    const auto middle = lengths.begin() + std::ssize(lengths) / 2;
+    std::ranges::nth_element(lengths, middle);
+    while (tick_ns_ * 10 <= *middle / 1000) tick_ns_ *= 10;
+  }
+
+  // Those with the most time or with failures, as far as there is room for their names.
+  std::vector<bool> resources_with_tracks(const std::vector<std::uint32_t>& drawn) const {
+    std::map<Name, std::pair<bool, double>> weights;
+    for (const std::uint32_t i : drawn) {
+      auto& [has_failed, time_ns] = weights[tracks_.spans[i].resource];
+      has_failed = has_failed || tracks_.spans[i].status == Status::failed;
+      time_ns += static_cast<double>(tracks_.spans[i].length_ns());
+    }
+    std::vector<std::pair<std::pair<bool, double>, Name>> order;
+    for (const auto& [name, weight] : weights) order.emplace_back(weight, name);
+    std::ranges::sort(order, std::greater());
+    std::vector<bool> kept(tracks_.names.size());
+    std::size_t bytes = 0;
+    for (const auto& [weight, name] : order) {
+      bytes += tracks_.resource_title(name).size() + sizeof R"(["",null,null,"task",10])";
+      kept[name] = bytes <= scene_.room(1.5e6, 5e3);
+    }
+    return kept;
+  }
+
+  std::vector<Track> tracks_of(const std::vector<std::uint32_t>& drawn) const {
+    const std::vector<bool> has_track = resources_with_tracks(drawn);
+    std::map<std::tuple<bool, Name, Name>, Track> by_key;
+    for (const std::uint32_t i : drawn) {
+      const Span& span = tracks_.spans[i];
+      const bool is_marker = span.kind == tracks_.marker_kind;
+      const bool is_pool = !is_marker && !has_track[span.resource];
+      const Name resource = is_marker || is_pool ? no_name : span.resource;
+      by_key.try_emplace({is_pool, resource, span.kind}, Track{resource, span.kind, is_pool})
+          .first->second.spans.push_back(i);
+    }
+    std::vector<Track> all;
+    for (auto& [key, track] : by_key) all.push_back(std::move(track));
+    order_tracks(all);
+    return all;
+  }
+
+  // By name or, where resources come and go after a few tasks, by when they came.
+  void order_tracks(std::vector<Track>& all) const {
+    constexpr std::size_t few_tasks = 4;
+    std::map<Name, std::int64_t> arrivals;
+    std::size_t spans = 0;
+    for (const Track& track : all) {
+      spans += track.spans.size();
+      std::int64_t& first_ns = arrivals.try_emplace(track.resource, INT64_MAX).first->second;
+      for (const std::uint32_t i : track.spans)
+        first_ns = std::min(first_ns, tracks_.spans[i].start_ns);
+    }
+    const bool by_arrival = spans < few_tasks * arrivals.size();
+    const Names& names = tracks_.names;
+    std::ranges::sort(all, [&](const Track& a, const Track& b) {
+      if ((a.resource == no_name) != (b.resource == no_name)) return b.resource == no_name;
+      if (by_arrival && arrivals[a.resource] != arrivals[b.resource]) {
+        return arrivals[a.resource] < arrivals[b.resource];
+      }
+      if (a.resource != b.resource)
+        return naturally_before(names.text(a.resource), names.text(b.resource));
+      return std::tuple(a.is_pool, a.kind != tracks_.task_kind, names.text(a.kind)) <
+             std::tuple(b.is_pool, b.kind != tracks_.task_kind, names.text(b.kind));
+    });
+  }
+
+  // A lane is its number of marks, and then each one's gap, length and style.
+  Json write_track(Track track) {
+    const auto lanes =
+        tracks_.lanes(std::move(track.spans), [&](const Span& span) { return end_of(span); });
+    for (const Lane& lane : lanes) {
+      append_packed(packed_, lane.size());
+      std::int64_t last_end = 0;
+      for (const std::uint32_t i : lane) {
+        const Span& span = tracks_.spans[i];
+        const std::int64_t start = span.start_ns / tick_ns_, end = end_of(span) / tick_ns_;
+        append_packed(packed_, start - std::exchange(last_end, end));
+        append_packed(packed_, end - start);
+        append_packed(packed_, std::uint64_t{groups_.numbers[span.group]} * 8 +
+                                   (span.repeat ? 4 : 0) + static_cast<int>(span.status));
+        timeline_.marks[i] = next_mark_++;
+      }
+    }
+    const Fields* row = track.resource == no_name ? nullptr : tracks_.resource(track.resource);
+    const Value no_label = track.is_pool ? Value(std::string_view("(other resources)")) : Value();
+    return cells({tracks_.names.value(track.resource), row ? (*row)["label"] : no_label,
+                  row ? (*row)["parent"] : Value(), tracks_.names.value(track.kind),
+                  std::ssize(lanes)});
+  }
+
+  double from_origin(const Value& time_ns) const {
+    return static_cast<double>(
+        static_cast<long double>(optional_of<std::int64_t>(time_ns).value_or(0)) -
+        static_cast<long double>(tracks_.origin_ns));
+  }
+
+  // As steps of a time and a level. A parent, such as a host, gives way to its children.
+  Json held_slots() const {
+    const Table* resources = scene_.run.report("resources");
+    if (!resources || scene_.run.info.clock == Clock::per_resource) return "[]";
+    std::vector<Fields> rows = rows_of(*resources);
+    std::erase_if(rows, [](const Fields& each) { return is_null(each["lifetime_ns"]); });
+    std::set<std::string_view> parents;
+    for (const Fields& each : rows) parents.insert(each.text("parent"));
+    std::map<double, double> changes;
+    for (const Fields& each : rows) {
+      if (parents.contains(each.text("resource")) || each.number("slots") <= 0) continue;
+      const double start_ns = from_origin(each["lifetime_start_ns"]);
+      changes[start_ns] += each.number("slots");
+      changes[start_ns + std::max(each.number("lifetime_ns"), 0.0)] -= each.number("slots");
+    }
+    if (changes.size() > scene_.room(20'000, 200)) return "[]";
+    std::vector<Json> steps;
+    double level = 0;
+    for (const auto& [time_ns, change] : changes)
+      steps.push_back(cells({time_ns, level += change}));
+    return list(steps);
+  }
+
+  // Its longest steps, if there is no room for all.
+  Json critical_path() const {
+    const Table* path = scene_.run.report("critical_path");
+    if (!path) return "null";
+    std::vector<Fields> steps = rows_of(*path);
+    std::erase_if(steps, [](const Fields& each) { return is_null(each["start_ns"]); });
+    const std::size_t total = steps.size();
+    std::ranges::stable_sort(steps, std::greater(),
+                             [](const Fields& each) { return each.integer("duration_ns"); });
+    if (const std::size_t most = scene_.room(5000, 100); total > most) {
+      steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(most), steps.end());
+    }
+    std::vector<Json> rows;
+    for (const Fields& each : steps) {
+      rows.push_back(cells({from_origin(each["start_ns"]), each.number("duration_ns"),
+                            each.number("wait_ns"), each["group"], each["kind"]}));
+    }
+    return object({{"steps", list(rows)}, {"total", count(total)}});
+  }
+
+  const Scene& scene_;
+  const Tracks& tracks_;
+  const GroupList& groups_;
+  Timeline timeline_;
+  std::int64_t tick_ns_ = 1;
+  std::string packed_;
+  std::int32_t next_mark_ = 0;
+};
+
+}  // namespace
+
+Timeline timeline_of(const Scene& scene, const GroupList& groups, const Ranking& ranking) {
+  return MarkWriter(scene, groups).write(ranking);
+}
+
+}  // namespace analyzer::page

@@ -1,0 +1,95 @@
+#include "page_json.hpp"
+
+#include <fmt/format.h>
+
+#include "exact.hpp"
+#include "figures.hpp"
+#include "unicode.hpp"
+
+namespace analyzer::page {
+namespace {
+
+constexpr std::size_t longest_text = 2000;
+constexpr std::size_t fewest_rows = 20;
+
+Json text_json(std::string_view text) {
+  if (text.size() > longest_text) {
+    // Names differ at either end. The halves end between characters.
+    std::size_t head = longest_text / 2 - 50, tail = text.size() - head;
+    while (head > 0 && (text[head] & 0xc0) == 0x80) --head;
+    while (tail < text.size() && (text[tail] & 0xc0) == 0x80) ++tail;
+    return text_json(fmt::format("{} [… {} left out …] {}", text.substr(0, head),
+                                 counted(static_cast<std::int64_t>(tail - head), "byte"),
+                                 text.substr(tail)));
+  }
+  Json escaped;
+  for (const char each : quote(printable_lines(text))) {
+    each == '<' ? escaped += "\\u003c" : escaped += each;
+  }
+  return escaped;
+}
+
+}  // namespace
+
+Json json(const Value& value) {
+  if (const auto* text = std::get_if<std::string_view>(&value)) return text_json(*text);
+  if (const auto* real = std::get_if<double>(&value); real && !std::isfinite(*real)) return "null";
+  Json digits;
+  append_json(digits, value);
+  // A script would round it.
+  constexpr std::int64_t most_exact = std::int64_t{1} << 53;
+  const std::int64_t integer = optional_of<std::int64_t>(value).value_or(0);
+  return integer > most_exact || integer < -most_exact ? '"' + digits + '"' : digits;
+}
+
+Json list(const std::vector<Json>& elements) { return "[" + join(elements, ",") + "]"; }
+
+Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
+  Json all = "{";
+  for (const auto& [key, value] : members) {
+    all.append(all.size() > 1 ? ",\"" : "\"").append(key).append("\":").append(value);
+  }
+  return all += '}';
+}
+
+Json cells(Row row) {
+  std::vector<Json> all;
+  for (const Value& cell : row) all.push_back(json(cell));
+  return list(all);
+}
+
+Json texts(const Words& words) {
+  std::vector<Json> all;
+  for (const std::string& each : words) {
+    if (!each.empty()) all.push_back(json(each));
+  }
+  return list(all);
+}
+
+Json table_with(const Table& table, const std::vector<Json>& rows) {
+  std::vector<Json> columns;
+  for (const Column& each : table.columns) {
+    columns.push_back(cells({each.name, name_of(each.type), each.unit}));
+  }
+  return object({{"name", json(table.name)},
+                 {"title", json(table.title)},
+                 {"ofPlugin", json(table.of_plugin)},
+                 {"columns", list(columns)},
+                 {"rows", list(rows)},
+                 {"total", count(table.row_count + table.rows_left_out)}});
+}
+
+Json table_within(const Table& table, std::size_t most_rows, std::size_t most_bytes) {
+  std::vector<Json> rows;
+  std::vector<Value> row(table.columns.size());
+  std::size_t bytes = 0;
+  for (std::string_view rest = table.packed_rows.bytes();
+       !rest.empty() &&
+       (rows.size() < fewest_rows || (rows.size() < most_rows && bytes < most_bytes));) {
+    table.take_row(rest, row);
+    bytes += rows.emplace_back(cells(row)).size();
+  }
+  return table_with(table, rows);
+}
+
+}  // namespace analyzer::page

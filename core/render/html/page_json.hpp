@@ -1,0 +1,28 @@
+// The page's data as JSON, which ../page/data.ts describes. Each function gives a whole value, in
+// which no text can end the script element around it.
+#pragma once
+
+#include <string>
+
+#include "table.hpp"
+#include "words.hpp"
+
+namespace analyzer::page {
+
+using Json = std::string;
+
+// A text is made printable, and a very long one is shortened.
+Json json(const Value& value);
+Json list(const std::vector<Json>& elements);
+Json object(std::initializer_list<std::pair<std::string_view, Json>> members);
+Json cells(Row row);
+inline Json cells(std::initializer_list<Value> row) { return cells(Row(row.begin(), row.size())); }
+Json texts(const Words& words);
+inline Json count(std::size_t number) { return std::to_string(number); }
+
+// With these of its rows.
+Json table_with(const Table& table, const std::vector<Json>& rows);
+// With its first rows: as many as fit, but never under a screenful.
+Json table_within(const Table& table, std::size_t most_rows, std::size_t most_bytes);
+
+}  // namespace analyzer::page

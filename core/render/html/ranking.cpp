@@ -1,0 +1,106 @@
+// What gives way when a run has more than a page can hold.
+#include <numeric>
+
+#include "pictures.hpp"
+
+namespace analyzer::page {
+
+GroupList::GroupList(const Scene& scene) : numbers(scene.tracks.names.size()) {
+  const Tracks& tracks = scene.tracks;
+  const std::size_t most_bytes = scene.room(1e6, 2e3);
+  std::vector<Json> entries;
+  std::size_t bytes = 0;
+  const auto add = [&](std::string_view name, const Value& label) {
+    bytes += entries.emplace_back(cells({name, label == Value(name) ? Value() : label})).size();
+    const Name known = tracks.names.find(name);
+    if (known != no_name) numbers[known] = static_cast<std::uint32_t>(entries.size());
+  };
+  if (const Table* groups = scene.run.report("groups")) {
+    const std::size_t name_at = groups->column_at("group"), label_at = groups->column_at("label");
+    groups->for_each_row([&](Row row) {
+      const auto name = optional_of<std::string_view>(row[name_at]);
+      if (name && bytes < most_bytes) add(*name, row[label_at]);
+    });
+  }
+  for (const Span& span : tracks.spans) {
+    if (bytes >= most_bytes) break;
+    if (span.has_start() && span.group != no_name && numbers[span.group] == 0) {
+      add(tracks.names.text(span.group), {});
+    }
+  }
+  names = list(entries);
+}
+
+Ranking::Ranking(const Tracks& tracks)
+    : spans_(tracks.spans), classes_(spans_.size(), Class::ordinary) {
+  constexpr std::ptrdiff_t slowest_tasks = 100;
+  constexpr std::ptrdiff_t most_groups = 1000;
+  const auto is_longer = [&](std::uint32_t a, std::uint32_t b) {
+    return std::pair(spans_[b].duration_ns, a) < std::pair(spans_[a].duration_ns, b);
+  };
+  std::vector<std::uint32_t> tasks;
+  std::vector<std::optional<std::uint32_t>> longest(tracks.names.size());  // by group
+  for (std::uint32_t i = 0; i < spans_.size(); ++i) {
+    const Span& span = spans_[i];
+    if (span.status != Status::ok || span.kind == tracks.marker_kind) {
+      classes_[i] = span.status == Status::failed ? Class::failed : Class::unusual;
+    }
+    if (span.kind != tracks.task_kind) continue;
+    tasks.push_back(i);
+    if (is_longer(i, longest[span.group].value_or(i)) || !longest[span.group])
+      longest[span.group] = i;
+  }
+  const auto promote = [&](std::vector<std::uint32_t>& candidates, std::ptrdiff_t most, Class to) {
+    const auto end = candidates.begin() + std::min(most, std::ssize(candidates));
+    std::ranges::partial_sort(candidates, end, is_longer);
+    std::for_each(candidates.begin(), end, [&](std::uint32_t i) { classes_[i] = to; });
+  };
+  std::vector<std::uint32_t> of_groups;
+  for (const auto& each : longest) {
+    if (each) of_groups.push_back(*each);
+  }
+  promote(of_groups, most_groups, Class::slowest_of_group);
+  promote(tasks, slowest_tasks, Class::slowest);
+}
+
+bool Ranking::is_before(std::uint32_t a, std::uint32_t b) const {
+  return std::tuple(classes_[a], spans_[b].duration_ns, a) <
+         std::tuple(classes_[b], spans_[a].duration_ns, b);
+}
+
+Json listed_events(const Scene& scene, const Ranking& ranking, const Timeline& timeline,
+                   std::size_t most_bytes) {
+  constexpr std::size_t fewest_rows = 20;
+  constexpr std::size_t least_row_bytes = 50;
+  const Table* events = scene.run.report("events");
+  if (!events) return "null";
+  // The ordinary ones get less, so that the page of a usual run stays small enough to mail.
+  const std::size_t ordinary_bytes = std::min(most_bytes, scene.room(2.5e6, 0));
+  std::vector<std::uint32_t> order(scene.tracks.spans.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto is_before = [&](std::uint32_t a, std::uint32_t b) { return ranking.is_before(a, b); };
+  const auto candidates = std::min(order.size(), fewest_rows + most_bytes / least_row_bytes);
+  std::ranges::nth_element(order, order.begin() + static_cast<std::ptrdiff_t>(candidates),
+                           is_before);
+  order.resize(candidates);
+  std::ranges::sort(order, is_before);
+
+  std::vector<std::pair<std::uint32_t, Json>> chosen;
+  std::vector<Value> row;
+  std::size_t bytes = 0;
+  for (const std::uint32_t span : order) {
+    const bool is_full = bytes >= (ranking.must_be_kept(span) ? most_bytes : ordinary_bytes);
+    if (is_full && chosen.size() >= fewest_rows) break;
+    scene.tracks.read(scene.tracks.spans[span], row);
+    bytes += chosen.emplace_back(span, cells(row)).second.size() + sizeof "1000000,";
+  }
+  if (chosen.size() == events->row_count) std::ranges::sort(chosen);
+  std::vector<Json> rows, marks;
+  for (auto& [span, text] : chosen) {
+    rows.push_back(std::move(text));
+    marks.push_back(std::to_string(timeline.marks.empty() ? -1 : timeline.marks[span]));
+  }
+  return object({{"table", table_with(*events, rows)}, {"marks", list(marks)}});
+}
+
+}  // namespace analyzer::page

@@ -1,0 +1,82 @@
+// The pictures that show some rows of a report as they are.
+#include <set>
+
+#include "pictures.hpp"
+
+namespace analyzer::page {
+
+Json parts_of(const Scene& scene) {
+  const Table* parts = scene.run.report("parts");
+  if (!parts || parts->row_count == 0) return "null";
+  // Each scope and kind of owner has its names, costliest first.
+  std::map<std::pair<std::string_view, std::string_view>, std::set<std::string_view>> kept, all;
+  std::vector<Json> rows;
+  parts->for_each_row([&](Row cells_of_row) {
+    const Fields row(*parts, cells_of_row);
+    const std::pair owner(row.text("scope"), row.text("kind"));
+    const std::string_view name = row.text("name");
+    all[owner].insert(name);
+    const auto names_it = [&](const Finding& each) { return each.resource == name; };
+    if (kept[owner].size() < scene.room(200, 10) ||
+        std::ranges::any_of(scene.run.findings, names_it)) {
+      kept[owner].insert(name);
+    }
+    if (kept[owner].contains(name)) rows.push_back(cells(cells_of_row));
+  });
+  std::vector<Json> totals;
+  for (const auto& [owner, names] : all) {
+    totals.push_back(cells({owner.first, owner.second, std::ssize(names)}));
+  }
+  return object({{"table", table_with(*parts, rows)}, {"totals", list(totals)}});
+}
+
+Json plans_of(const Scene& scene) {
+  const Table* operators = scene.run.report("operators");
+  const Table* breakdown = scene.run.report("breakdown");
+  if (!operators || !breakdown || operators->row_count == 0) return "null";
+  const std::size_t query_at = operators->column_at("query"),
+                    name_at = operators->column_at("operator");
+  std::set<Value> blamed;
+  for (const Finding& each : scene.run.findings) blamed.insert(or_null(each.group));
+
+  struct Plan {
+    bool has_finding = false;
+    double time_ns = 0;
+    std::size_t nodes = 0;
+    Value label;
+  };
+  std::map<Value, Plan> plans;  // by query
+  operators->for_each_row([&](Row row) {
+    Plan& plan = plans[row[query_at]];
+    plan.has_finding = plan.has_finding || blamed.contains(row[name_at]);
+    ++plan.nodes;
+  });
+  for (const Fields& row : rows_of(*breakdown)) {
+    if (const auto plan = plans.find(row["group"]); plan != plans.end()) {
+      plan->second.time_ns = row.number("total_ns");
+      plan->second.label = row["label"];
+    }
+  }
+  std::vector<std::pair<Value, Plan>> order(plans.begin(), plans.end());
+  std::ranges::stable_sort(order, std::greater(), [](const auto& each) {
+    return std::pair(each.second.has_finding, each.second.time_ns);
+  });
+
+  std::set<Value> chosen;
+  std::vector<Json> queries, rows;
+  std::size_t nodes = 0;
+  for (const auto& [query, plan] : order) {
+    if (chosen.size() == scene.room(20, 2) || nodes + plan.nodes > scene.room(4000, 200)) continue;
+    nodes += plan.nodes;
+    chosen.insert(query);
+    queries.push_back(cells({query, plan.label, plan.time_ns}));
+  }
+  operators->for_each_row([&](Row row) {
+    if (chosen.contains(row[query_at])) rows.push_back(cells(row));
+  });
+  return object({{"queries", list(queries)},
+                 {"total", count(plans.size())},
+                 {"operators", table_with(*operators, rows)}});
+}
+
+}  // namespace analyzer::page

@@ -1,0 +1,202 @@
+// What the program puts into the page. Times are nanoseconds.
+
+/** An integer beyond 2^53 comes as its digits. */
+export type Cell = string | number | boolean | null;
+export type Column = [name: string, type: string, unit: string];
+
+export interface Table {
+  name: string;
+  title: string;
+  ofPlugin: boolean;
+  columns: Column[];
+  rows: Cell[][];
+  /** With the rows that the page has no room for. */
+  total: number;
+}
+
+export interface Verdict {
+  headline: string;
+  tone: "good" | "info" | "warning" | "critical";
+  sentences: string[];
+  cautions: string[];
+}
+
+export interface Finding {
+  kind: string;
+  severity: string;
+  /** Only in a comparison. */
+  change: string | null;
+  subject: string;
+  stake: string;
+  group: string | null;
+  resource: string | null;
+  message: string;
+  advice: string | null;
+}
+
+export type Fact = [name: string, value: Cell];
+export type Resource = [name: string | null, label: string | null, parent: string | null];
+export type Track = [...Resource, kind: string, lanes: number];
+export type Step = [
+  start: number,
+  length: number,
+  wait: number,
+  group: string | null,
+  kind: string,
+];
+
+export interface Timeline {
+  /** On the run's clock. All other times count from it. */
+  origin: number | string;
+  end: number;
+  /** The unit of the times in `marks`. */
+  tick: number;
+  aligned: boolean;
+  drawn: number;
+  placed: number;
+  /** Those with no start. */
+  unplaced: [kind: string, events: number, failed: number][];
+  tracks: Track[];
+  marks: string;
+  /** How many of the tasks that are not drawn ran at once, in equal stretches of the run. */
+  busyOfRest: number[];
+  held: [time: number, slots: number][];
+  path: { steps: Step[]; total: number } | null;
+}
+
+export interface Distributions {
+  low: number;
+  high: number;
+  /** Of equal ratio, from `low` to `high`. */
+  bins: number;
+  groups: Table;
+  histograms: [bin: number, tasks: number][][];
+}
+
+export type HeatCell = [
+  group: number,
+  resource: number,
+  tasks: number,
+  failed: number,
+  total: number,
+  median: number | null,
+];
+
+export interface HeatMap {
+  groups: Table;
+  resources: Resource[];
+  allResources: number;
+  cells: HeatCell[];
+}
+
+export type Link = [
+  name: string,
+  from: string,
+  to: string,
+  transfers: number,
+  time: number,
+  bytes: number,
+  bytesPerSecond: number | null,
+];
+
+export interface Links {
+  ends: string[];
+  rows: Link[];
+  total: number;
+}
+
+export interface Parts {
+  table: Table;
+  totals: [scope: string, kind: string, names: number][];
+}
+
+export interface Plans {
+  queries: [name: string | null, label: string | null, time: number][];
+  total: number;
+  operators: Table;
+}
+
+export interface Run {
+  label: string;
+  name: string;
+  plugin: string;
+  clock: "epoch" | "relative" | "per_resource";
+  tasksNest: boolean;
+  isSliced: boolean;
+  verdict: Verdict;
+  findings: Finding[];
+  /** Of each of those. */
+  evidence: Fact[][];
+  /** Costliest first. */
+  groups: [name: string, label: string | null][];
+  timeline: Timeline | null;
+  distributions: Distributions | null;
+  heatMap: HeatMap | null;
+  links: Links | null;
+  parts: Parts | null;
+  plans: Plans | null;
+  /** Null stands for `events`. */
+  tables: (Table | null)[];
+  /** `marks` has the number of each row's mark, or -1. */
+  events: { table: Table; marks: number[] } | null;
+}
+
+export interface Comparison {
+  verdict: Verdict;
+  findings: Finding[];
+}
+
+export interface Page {
+  /** In a comparison, the base and then the new run. */
+  runs: Run[];
+  errors: string[];
+  comparison: Comparison | null;
+  /** A table that belongs to no run. */
+  list: Table | null;
+}
+
+/** One row, with its cells by name. A column that the table lacks is null. */
+export class Fields {
+  constructor(
+    private readonly table: Table,
+    private readonly cells: Cell[],
+  ) {}
+
+  cell(column: string): Cell {
+    return this.cells[this.table.columns.findIndex(([name]) => name === column)] ?? null;
+  }
+
+  number(column: string): number | null {
+    const cell = this.cell(column);
+    return cell === null ? null : Number(cell);
+  }
+
+  text(column: string): string | null {
+    const cell = this.cell(column);
+    return cell === null ? null : String(cell);
+  }
+}
+
+export function rowsOf(table: Table | undefined): Fields[] {
+  return table ? table.rows.map((cells) => new Fields(table, cells)) : [];
+}
+
+export function reportOf(run: Run, name: string): Table | undefined {
+  return run.tables.find((table) => table?.name === name && !table.ofPlugin) ?? undefined;
+}
+
+/** Names that are joined by commas may hold commas themselves. */
+export function namesIn(joined: string | null, isKnown: (name: string) => boolean): string[] {
+  const parts = joined?.split(", ") ?? [];
+  const names = [];
+  for (let start = 0; start < parts.length; ++start) {
+    for (let end = start; end < parts.length; ++end) {
+      const name = parts.slice(start, end + 1).join(", ");
+      if (!isKnown(name)) continue;
+      names.push(name);
+      start = end;
+      break;
+    }
+  }
+  return names;
+}

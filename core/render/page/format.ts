@@ -1,0 +1,114 @@
+// Figures for people, as the terminal shows them.
+import type { Cell, Resource } from "./data";
+
+function threeDigits(value: number): string {
+  return value.toFixed(value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
+}
+
+function twoDigits(value: number): string {
+  return String(value).padStart(2, "0");
+}
+
+export function count(value: number): string {
+  return value.toLocaleString("en-US");
+}
+
+export function counted(value: number, noun: string, plural = `${noun}s`): string {
+  return `${count(value)} ${value === 1 ? noun : plural}`;
+}
+
+export function duration(ns: number): string {
+  if (ns < 0) return `-${duration(-ns)}`;
+  if (ns === 0) return "0 s";
+  if (ns < 999.5) return `${ns.toFixed(0)} ns`;
+  if (ns < 999.5e3) return `${threeDigits(ns / 1e3)} µs`;
+  if (ns < 999.5e6) return `${threeDigits(ns / 1e6)} ms`;
+  if (ns < 59.95e9) return `${threeDigits(ns / 1e9)} s`;
+  const seconds = Math.round(ns / 1e9);
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${twoDigits(seconds % 60)}s`;
+  const minutes = Math.round(ns / 60e9);
+  if (minutes < 6000) return `${Math.floor(minutes / 60)}h ${twoDigits(minutes % 60)}m`;
+  return `${count(Math.round(ns / 3600e9))} h`;
+}
+
+/** A time on an axis, with as many digits as tell it from one that is `step` later. */
+export function moment(ns: number, step: number): string {
+  const decimal = (value: number, unit: number): string =>
+    (value / unit).toFixed(Math.max(0, Math.ceil(Math.log10(unit / step) - 1e-9)));
+  if (ns <= 0) return "0";
+  if (ns < 1e3) return `${decimal(ns, 1)} ns`;
+  if (ns < 1e6) return `${decimal(ns, 1e3)} µs`;
+  if (ns < 1e9) return `${decimal(ns, 1e6)} ms`;
+  if (ns < 60e9) return `${decimal(ns, 1e9)} s`;
+  const hours = ns >= 3600e9 ? `${Math.floor(ns / 3600e9)}h` : "";
+  const minutes = step < 3600e9 ? `${Math.floor((ns % 3600e9) / 60e9)}m` : "";
+  const seconds = step < 60e9 ? `${decimal(ns % 60e9, 1e9)}s` : "";
+  return `${hours} ${minutes} ${seconds}`.trim();
+}
+
+export function bytes(value: number): string {
+  if (value < 0) return `-${bytes(-value)}`;
+  if (value < 1023.5) return `${value.toFixed(0)} B`;
+  const units = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+  let unit = 0;
+  for (value /= 1024; value >= 1023.5 && unit + 1 < units.length; value /= 1024) ++unit;
+  return `${threeDigits(value)} ${units[unit]}`;
+}
+
+export function percent(ratio: number): string {
+  const value = ratio * 100;
+  if (value > 0 && value < 0.05) return "<0.1%";
+  return `${value.toFixed(value > 0 && value < 0.95 ? 1 : 0)}%`;
+}
+
+export function date(ns: number): string {
+  return new Date(ns / 1e6).toISOString().replace("T", " ").replace(/\.\d+/, "");
+}
+
+export function real(value: number): string {
+  return String(Math.abs(value) < 0.1 ? Number(value.toPrecision(3)) : Number(value.toFixed(3)));
+}
+
+/** A number, or the digits of one, in its unit. */
+export function figure(cell: Cell, unit: string): string {
+  if (cell === null) return "–";
+  if (typeof cell === "boolean") return String(cell);
+  const value = Number(cell);
+  if (unit === "ns") return duration(value);
+  if (unit === "bytes") return bytes(value);
+  if (unit === "ratio") return percent(value);
+  if (unit === "times") return `${value.toFixed(1)}×`;
+  if (unit === "money" && value >= 0.1) {
+    return value.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+  }
+  if (unit === "count" && typeof cell === "number") return count(value);
+  const digits = typeof cell === "string" ? cell : real(value);
+  const isBare = ["", "count", "cores", "money"].includes(unit) || unit.startsWith("epoch");
+  return isBare ? digits : `${digits} ${unit}`;
+}
+
+/** It cuts the middle, as names differ at either end. */
+export function shortened(text: string, length: number): string {
+  const letters = Array.from(text);
+  if (letters.length <= length) return text;
+  const head = Math.max(1, Math.ceil((length - 1) / 2));
+  const tail = Math.max(0, length - 1 - head);
+  return `${letters.slice(0, head).join("")}…${letters.slice(letters.length - tail).join("")}`;
+}
+
+export function resourceTitle([name, label]: Resource | [...Resource, ...unknown[]]): string {
+  return label ?? name ?? "(no resource)";
+}
+
+/** The least of 1, 2, 5, 10, 20... that is no less. */
+export function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+}
+
+/** The same in the steps of a clock. */
+export function timeStep(least: number): number {
+  const seconds = [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
+  if (least <= 10e9) return roundStep(Math.max(least, 1));
+  return 1e9 * (seconds.find((each) => each * 1e9 >= least) ?? roundStep(least / 86400e9) * 86400);
+}

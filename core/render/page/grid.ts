@@ -1,0 +1,84 @@
+// A heat map's frame, and the ways to colour it.
+import { shade } from "./colours";
+import { fill, html } from "./dom";
+import { shortened } from "./format";
+import { withTip, type Tip } from "./tooltip";
+
+export interface Square {
+  row: number;
+  column: number;
+  /** Null where it is unknown. */
+  value: number | null;
+  isBlamed: boolean;
+  hasFailed?: boolean;
+  tip: () => Tip;
+}
+
+export interface Scale {
+  /** From -1 to 1. Only a scale with a middle goes below 0. */
+  strength: (value: number) => number;
+  text: (value: number) => string;
+  /** The values that the legend shows. */
+  samples: number[];
+}
+
+export function risingScale(squares: Square[], text: Scale["text"]): Scale {
+  const most = squares.reduce((high, { value }) => Math.max(high, value ?? 0), 0) || 1;
+  return { strength: (value) => value / most, text, samples: [0, most / 4, most / 2, most] };
+}
+
+/** Around 1. A third or three times of it has the whole colour. */
+export const ratioScale: Scale = {
+  strength: (value) => Math.max(-1, Math.min(1, Math.log(value) / Math.log(3))),
+  text: (value) => `${value.toFixed(value < 9.95 ? 1 : 0)}×`,
+  samples: [1 / 3, 2 / 3, 1, 1.5, 2, 3],
+};
+
+function squareStyle(scale: Scale, value: number | null): string {
+  if (value === null) return "background:var(--neutral)";
+  const strength = scale.strength(value);
+  const variable = scale === ratioScale && strength > 0 ? "--heat-high" : "--heat-low";
+  const ink = Math.abs(strength) > 0.68 ? ";color:var(--panel)" : "";
+  return `background:${shade(variable, Math.abs(strength))}${ink}`;
+}
+
+export function drawGrid(
+  into: HTMLElement,
+  rows: string[],
+  columns: string[],
+  squares: Square[],
+  scale: Scale,
+): void {
+  const hasFigures = columns.length <= 20;
+  const isUpright =
+    columns.length <= 8 || (hasFigures && columns.every((name) => name.length <= 7));
+  const place = (row: number, column: number): string => `grid-area:${row + 2}/${column + 2}`;
+  const size = hasFigures ? `minmax(44px,${isUpright ? 120 : 64}px)` : "minmax(12px,30px)";
+  const style = `grid-template-columns:max-content repeat(${columns.length},${size})`;
+  const cells = squares.map(({ row, column, value, isBlamed, hasFailed, tip }) => {
+    const figure = hasFigures && value !== null ? scale.text(value) : "";
+    const attributes = {
+      class: isBlamed ? "square blamed" : "square",
+      style: `${place(row, column)};${squareStyle(scale, value)}`,
+    };
+    return withTip(html("div", attributes, [hasFailed ? `${figure} ✕` : figure]), tip);
+  });
+  const heading = (name: string, className: string, at: string): HTMLElement =>
+    html("div", { class: className, style: at, title: name }, [
+      shortened(name, className === "side" ? 24 : 16),
+    ]);
+  fill(into, [
+    html("div", { class: hasFigures ? "heat" : "heat dense", style }, [
+      ...columns.map((name, i) => heading(name, isUpright ? "top" : "top turned", place(-1, i))),
+      ...rows.map((name, i) => heading(name, "side", place(i, -1))),
+      ...cells,
+    ]),
+    html(
+      "div",
+      { class: "key" },
+      scale.samples.map((value) =>
+        html("span", { style: squareStyle(scale, value) }, [scale.text(value)]),
+      ),
+    ),
+  ]);
+}

@@ -1,0 +1,122 @@
+// The heat maps of resources by group, and of links.
+import { rowsOf, type HeatCell, type HeatMap, type Link, type Links, type Run } from "./data";
+import { choice, note, section } from "./dom";
+import { bytes, count, duration, figure, resourceTitle } from "./format";
+import { drawGrid, ratioScale, risingScale, type Square } from "./grid";
+import { chart } from "./tooltip";
+
+interface Measure<T> {
+  name: string;
+  value: (of: T) => number | null;
+  /** None for a ratio. */
+  text?: (value: number) => string;
+}
+
+export function blamedResources(run: Run): Set<string | null> {
+  return new Set(run.findings.map(({ resource }) => resource).filter((name) => name !== null));
+}
+
+function heatParts<T>(
+  label: string,
+  [rows, columns]: string[][],
+  items: T[],
+  measures: Measure<T>[],
+  place: (item: T) => Omit<Square, "value">,
+): (HTMLElement | null)[] {
+  const picture = chart("wide", label);
+  const chooser = choice(measures, ({ value, text }) => {
+    const squares = items.map((item) => ({ ...place(item), value: value(item) }));
+    drawGrid(picture, rows, columns, squares, text ? risingScale(squares, text) : ratioScale);
+  });
+  return [chooser, picture];
+}
+
+export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
+  const groups = rowsOf(data.groups);
+  const names = groups.map((group) => group.text("group") ?? "(no group)");
+  const blamed = blamedResources(run);
+  const slowness = ([group, , , , , median]: HeatCell): number | null => {
+    const usual = groups[group].number("median_ns");
+    return median === null || !usual ? null : median / usual;
+  };
+  const measures: Measure<HeatCell>[] = [
+    { name: "Against the group's median", value: slowness },
+    { name: "Task time", value: (cell) => cell[4], text: duration },
+    { name: "Tasks", value: (cell) => cell[2], text: (tasks) => count(Math.round(tasks)) },
+  ];
+  const place = (cell: HeatCell): Omit<Square, "value"> => {
+    const [row, column, tasks, failed, total, median] = cell;
+    const resource = data.resources[column];
+    return {
+      row,
+      column,
+      isBlamed: blamed.has(resource[0]) || blamed.has(resource[2]),
+      hasFailed: failed > 0,
+      tip: () => ({
+        title: `${names[row]} on ${resourceTitle(resource)}`,
+        lines: [
+          ["tasks", count(tasks)],
+          ["failed", failed > 0 ? count(failed) : null],
+          ["time", duration(total)],
+          ["median", figure(median, "ns")],
+          ["against the group's", figure(slowness(cell), "times")],
+        ],
+      }),
+    };
+  };
+  const title = "Resources by group";
+  const headings = [names, data.resources.map(resourceTitle)];
+  // One resource is its own median.
+  const useful = measures.slice(data.allResources > 1 ? 0 : 1);
+  return section("resources", title, [
+    ...heatParts(title, headings, data.cells, useful, place),
+    note([
+      data.cells.some((cell) => place(cell).isBlamed) && "A finding names the framed ones.",
+      data.cells.some((cell) => cell[3] > 0) && "✕ marks failed tasks.",
+      groups.length < data.groups.total &&
+        `These are the ${count(groups.length)} costliest of ${count(data.groups.total)} groups.`,
+      data.resources.length < data.allResources &&
+        `Of ${count(data.allResources)} resources, these ${count(data.resources.length)} took longest beyond their groups' medians.`,
+    ]),
+  ]);
+}
+
+export function linksSection(run: Run, data: Links): HTMLElement {
+  const blamed = blamedResources(run);
+  const speed = (value: number): string => `${bytes(value)}/s`;
+  const measures: Measure<Link>[] = [
+    { name: "Speed", value: (link) => link[6], text: speed },
+    { name: "Bytes", value: (link) => link[5], text: bytes },
+    { name: "Time", value: (link) => link[4], text: duration },
+  ];
+  // Within a device data moves far faster, and would leave the other squares no colour.
+  const between = data.rows.filter(([, from, to]) => from !== to);
+  const links = between.length > 0 ? between : data.rows;
+  const place = ([name, from, to, transfers, time, moved, perSecond]: Link): Omit<
+    Square,
+    "value"
+  > => ({
+    row: data.ends.indexOf(from),
+    column: data.ends.indexOf(to),
+    isBlamed: blamed.has(name),
+    tip: () => ({
+      title: name,
+      lines: [
+        ["speed", perSecond === null ? null : speed(perSecond)],
+        ["moved", bytes(moved)],
+        ["time", duration(time)],
+        ["transfers", count(transfers)],
+      ],
+    }),
+  });
+  return section("links", "Links", [
+    ...heatParts("Links", [data.ends, data.ends], links, measures, place),
+    note([
+      "From the row to the column.",
+      links.length < data.rows.length && "Copies within one end are left out.",
+      links.some(([name]) => blamed.has(name)) && "A finding names the framed ones.",
+      data.rows.length < data.total &&
+        `Of ${count(data.total)} links, these are between the ends that were in use longest.`,
+    ]),
+  ]);
+}

@@ -1,0 +1,272 @@
+// Draws the timeline: the critical path and the markers above, and below them the lanes.
+import { axisHeight, TimeCanvas } from "./canvas";
+import { colourNumber, groupRanks, type Theme } from "./colours";
+import type { Run, Step, Track } from "./data";
+import { resourceTitle } from "./format";
+import { failed, firstThat, type Lane, type Marks } from "./marks";
+import { Raster } from "./raster";
+import type { Spotlight } from "./spotlight";
+import type { Viewport } from "./viewport";
+
+const stripHeight = 20;
+export const tallestLane = 20;
+const tallestPlot = 480;
+
+export function plotHeight(marks: Marks): number {
+  return Math.round(Math.min(marks.height * tallestLane, tallestPlot));
+}
+
+export class LanesPicture extends TimeCanvas {
+  private raster?: Raster;
+  private spotlight?: Spotlight;
+  private lit?: Uint8Array;
+  private litTracks?: Set<Track>;
+  private readonly ranks: Map<string | null, number>;
+  private readonly markers: Lane | undefined;
+  /** With the marks of each that failed. */
+  private readonly failures = new Map<Lane, number[]>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly marks: Marks,
+    private readonly steps: Step[],
+    private readonly view: Viewport,
+  ) {
+    super("Timeline. Plus and minus zoom, the arrow keys move, and 0 shows all.", view.time, true);
+    this.ranks = groupRanks(run);
+    this.markers = marks.lanes.find((lane) => lane.height === 0);
+    for (const mark of marks.where((each) => marks.status[each] === failed)) {
+      const lane = marks.laneOf(mark);
+      if (!this.failures.get(lane)?.push(mark)) this.failures.set(lane, [mark]);
+    }
+  }
+
+  private get markerTop(): number {
+    return axisHeight + (this.steps.length > 0 ? stripHeight + 4 : 0);
+  }
+
+  layOut(width: number, left: number): void {
+    const top = this.markerTop + (this.markers ? stripHeight : 0);
+    this.resize(width, { left, top, width: width - left, height: plotHeight(this.marks) });
+    const [across, down] = [this.plot.width, this.plot.height].map((size) =>
+      Math.round(size * devicePixelRatio),
+    );
+    this.raster = new Raster(this.marks, this.view, across, down);
+  }
+
+  shine(spotlight: Spotlight | undefined): void {
+    this.spotlight = spotlight;
+    this.lit = this.litTracks = undefined;
+    if (!spotlight?.marks.length) return;
+    const lit = (this.lit = new Uint8Array(this.marks.start.length));
+    for (const mark of spotlight.marks) lit[mark] = 1;
+    const lanes = this.marks.lanes.filter(({ first, end }) => lit.subarray(first, end).includes(1));
+    this.litTracks = new Set(lanes.map(({ track }) => track));
+  }
+
+  /** `row` counts as a lane's `top` does. */
+  y(row: number): number {
+    return this.plot.top + ((row - this.view.rows.from) / this.view.rows.size) * this.plot.height;
+  }
+
+  middleOf(lane: Lane): number {
+    return lane.height === 0 ? this.markerTop + 10 : this.y(lane.top + lane.height / 2);
+  }
+
+  private isInSight(lane: Lane): boolean {
+    const middle = lane.top + lane.height / 2;
+    return lane.height > 0 && middle >= this.view.rows.from && middle <= this.view.rows.to;
+  }
+
+  draw(theme: Theme): void {
+    if (!this.raster) return;
+    const { pen, plot } = this;
+    this.clear();
+    this.raster.paint(theme, this.lit);
+    pen.putImageData(this.raster.image, plot.left * devicePixelRatio, plot.top * devicePixelRatio);
+    pen.globalCompositeOperation = "destination-over";
+    this.drawAxis(theme);
+    pen.globalCompositeOperation = "source-over";
+    this.drawResources(theme);
+    if (this.steps.length > 0) this.label("critical path", axisHeight + stripHeight / 2, theme);
+    if (this.markers) this.label("markers", this.middleOf(this.markers), theme);
+    this.clipped(() => {
+      this.drawNames(theme);
+      this.drawPath(theme);
+      this.drawMarkers(theme);
+      this.drawFailures(theme);
+      this.drawSpotlight(theme);
+    });
+  }
+
+  /** As many as have room. Each stands in the middle of what is in sight of its tasks. */
+  private drawResources(theme: Theme): void {
+    const { top, height } = this.plot;
+    let free = top - 4;
+    let above: Lane | undefined;
+    for (const lane of this.marks.lanes) {
+      if (!lane.isFirstOfTrack || lane.height === 0) continue;
+      const isSameResource = above?.track[0] === lane.track[0] && above.track[1] === lane.track[1];
+      above = lane;
+      const from = Math.max(top, this.y(lane.top));
+      const to = Math.min(top + height, this.y(lane.top + lane.height * lane.track[4]));
+      const middle = (from + to) / 2;
+      if (to <= from || middle - 6 < free || middle + 4 > top + height) continue;
+      if (isSameResource && to - from < 10) continue;
+      if (to - from < 12 && this.litTracks?.has(lane.track) === false) continue;
+      this.label(isSameResource ? lane.track[3] : resourceTitle(lane.track), middle, theme);
+      free = middle + 6;
+      if (to - from > 24) this.pen.fillRect(this.plot.left - 3, from, 1, to - from - 1);
+    }
+  }
+
+  /** In the middle of its height, if it has room. */
+  private writeIn([left, top, width, height]: number[], text: string, ink: string): void {
+    const from = Math.max(left, this.plot.left);
+    const room = Math.min(left + width, this.plot.left + this.plot.width) - from - 8;
+    if (room < 40) return;
+    this.pen.fillStyle = ink;
+    this.pen.fillText(this.fitted(text, room), from + 4, top + height / 2);
+  }
+
+  private drawNames(theme: Theme): void {
+    const { marks, time } = this;
+    const height = this.y(1) - this.y(0);
+    if (height < 13) return;
+    const shortest = (48 / this.plot.width) * time.size;
+    for (const lane of marks.lanes) {
+      if (lane.height < 1 || !this.isInSight(lane)) continue;
+      const [first, end] = marks.within(lane, time.from, time.to);
+      for (let mark = first; mark < end; ++mark) {
+        const group = marks.group[mark];
+        if (marks.length(mark) < shortest || group < 0 || this.lit?.[mark] === 0) continue;
+        const status = marks.status[mark];
+        const variable = status === failed ? "--failed" : `--colour-${colourNumber(group)}`;
+        const ink = status > failed ? theme.text("--ink") : theme.inkOn(variable);
+        const box = this.box(marks.start[mark], marks.end[mark], this.y(lane.top), height);
+        this.writeIn(box, this.run.groups[group][0], ink);
+      }
+    }
+  }
+
+  private drawPath(theme: Theme): void {
+    const { pen, time } = this;
+    const colours = new Map<string, string>();
+    for (const [start, length, , group, kind] of this.steps) {
+      if (start > time.to || start + length < time.from) continue;
+      const box = this.box(start, start + length, axisHeight, stripHeight - 2);
+      const variable =
+        kind === "gap" ? "--muted" : `--colour-${colourNumber(this.ranks.get(group) ?? -1)}`;
+      pen.fillStyle = colours.get(variable) ?? theme.text(variable);
+      colours.set(variable, pen.fillStyle);
+      if (kind === "gap") {
+        pen.fillRect(box[0], axisHeight + stripHeight / 2 - 1, box[2], 1);
+        continue;
+      }
+      pen.fillRect(box[0], box[1], box[2] >= 4 ? box[2] - 1 : box[2], box[3]);
+      if (box[2] > 48) this.writeIn(box, group ?? "", theme.inkOn(variable));
+    }
+  }
+
+  private drawMarkers(theme: Theme): void {
+    if (!this.markers) return;
+    const { pen, plot, marks } = this;
+    const [first, end] = marks.within(this.markers, this.time.from, this.time.to);
+    const [ink, failure] = [theme.text("--ink"), theme.text("--failed")];
+    const y = this.middleOf(this.markers);
+    let last = "";
+    for (let mark = first; mark < end; ++mark) {
+      const x = Math.round(this.x(marks.start[mark]));
+      const colour = marks.status[mark] === failed ? failure : ink;
+      if (last === (last = `${colour}${x}`)) continue;
+      pen.fillStyle = colour;
+      pen.fill(new Path2D(`M${x - 5} ${y - 5}h11l-5.5 10z`));
+      pen.globalAlpha = 0.35;
+      if (end - first < 100) pen.fillRect(x, y, 1, plot.top + plot.height - y);
+      pen.globalAlpha = 1;
+    }
+  }
+
+  /** A cross, so that neither a small size nor the reader's eyes hide one. */
+  private drawFailures(theme: Theme): void {
+    const { pen, marks, time } = this;
+    const taken = new Set<number>();
+    const crosses = new Path2D();
+    for (const [lane, failures] of this.failures) {
+      if (!this.isInSight(lane)) continue;
+      const y = this.middleOf(lane);
+      for (const mark of failures) {
+        if (marks.end[mark] < time.from || marks.start[mark] > time.to) continue;
+        const x = this.x(Math.min(marks.end[mark], time.to));
+        const place = Math.floor(y / 10) * 1e4 + Math.floor(x / 10);
+        if (taken.has(place)) continue;
+        taken.add(place);
+        crosses.moveTo(x - 3.5, y - 3.5);
+        crosses.lineTo(x + 3.5, y + 3.5);
+        crosses.moveTo(x + 3.5, y - 3.5);
+        crosses.lineTo(x - 3.5, y + 3.5);
+      }
+    }
+    for (const [variable, width] of [["--panel", 4] as const, ["--failed-cross", 2] as const]) {
+      pen.strokeStyle = theme.text(variable);
+      pen.lineWidth = width;
+      pen.stroke(crosses);
+    }
+  }
+
+  private drawSpotlight(theme: Theme): void {
+    const { pen, plot, marks } = this;
+    pen.strokeStyle = pen.fillStyle = theme.text("--ink");
+    pen.lineWidth = 1.5;
+    for (const mark of this.spotlight?.outlined ?? []) {
+      const lane = marks.laneOf(mark);
+      if (!this.isInSight(lane)) continue;
+      const height = Math.max(4, this.y(lane.height) - this.y(0) - 1);
+      const top = this.middleOf(lane) - height / 2 - 0.5;
+      pen.strokeRect(...this.box(marks.start[mark], marks.end[mark], top, height));
+    }
+    if (!this.spotlight?.gap) return;
+    const box = this.box(...this.spotlight.gap, plot.top, plot.height - 1);
+    pen.setLineDash([4, 3]);
+    pen.strokeRect(...box);
+    this.writeIn(box, "nothing ran", theme.text("--ink"));
+    pen.globalAlpha = 0.08;
+    pen.fillRect(...box);
+  }
+
+  stepAt(x: number, y: number): Step | undefined {
+    if (y < axisHeight || y >= axisHeight + stripHeight || x < this.plot.left) return undefined;
+    const ns = this.timeAt(x);
+    return this.steps.find(([start, length]) => start <= ns && ns < start + length);
+  }
+
+  /** The nearest within a few pixels. Of equally near ones, one that failed or else the longest. */
+  markAt(x: number, y: number): number | undefined {
+    const reach = 4;
+    const { marks } = this;
+    if (x < this.plot.left) return undefined;
+    const below = firstThat(0, marks.lanes.length, (at) => this.y(marks.lanes[at].top) > y + reach);
+    const lanes =
+      this.markers && Math.abs(y - this.middleOf(this.markers)) < 8 ? [this.markers] : [];
+    for (let at = below - 1; at >= 0 && y >= this.plot.top; --at) {
+      const lane = marks.lanes[at];
+      if (lane.height > 0) lanes.push(lane);
+      if (this.y(lane.top) < y - reach) break;
+    }
+    let best: number | undefined;
+    let least = Infinity;
+    for (const lane of lanes) {
+      const halfHeight = lane.height === 0 ? 8 : (this.y(lane.height) - this.y(0)) / 2;
+      const down = Math.max(0, Math.abs(y - this.middleOf(lane)) - halfHeight);
+      const [first, end] = marks.within(lane, this.timeAt(x - reach), this.timeAt(x + reach));
+      for (let mark = first; mark < end; ++mark) {
+        const across = Math.max(0, this.x(marks.start[mark]) - x, x - this.x(marks.end[mark]));
+        const bonus =
+          (marks.status[mark] === failed ? 2 : 0) + marks.length(mark) / this.time.whole;
+        const distance = Math.floor(across) + Math.floor(down) - bonus;
+        if (distance < least) [best, least] = [mark, distance];
+      }
+    }
+    return best;
+  }
+}

@@ -1,0 +1,124 @@
+// The timeline's events, by column, and the lanes that they lie in.
+import type { Timeline, Track } from "./data";
+
+export const statuses = ["ok", "failed", "killed", "unfinished"];
+export const failed = statuses.indexOf("failed");
+
+/** Marks that follow each other. `top` and `height` count in lanes of tasks. */
+export interface Lane {
+  track: Track;
+  isFirstOfTrack: boolean;
+  first: number;
+  end: number;
+  top: number;
+  height: number;
+}
+
+/** The reverse of append_packed() in ../html/marks.cpp. */
+function unpacker(text: string): () => number {
+  const digits = new Uint8Array(128);
+  Array.from("0123456789ABCDEFGHIJKLMNOPQRSTUVabcdefghijklmnopqrstuvwxyzWXYZ-_").forEach(
+    (letter, value) => (digits[letter.charCodeAt(0)] = value),
+  );
+  let at = 0;
+  return () => {
+    let number = 0;
+    for (let weight = 1; ; weight *= 32) {
+      const digit = digits[text.charCodeAt(at++)];
+      number += (digit & 31) * weight;
+      if (digit < 32) return number;
+    }
+  };
+}
+
+/** The first of the numbers from `low` up to `high` that passes a test which all later ones pass. */
+export function firstThat(low: number, high: number, passes: (at: number) => boolean): number {
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export class Marks {
+  readonly start: Float64Array;
+  readonly end: Float64Array;
+  /** In the run's list of groups, or -1. */
+  readonly group: Int32Array;
+  readonly status: Uint8Array;
+  readonly repeats: Uint8Array;
+  /** From the top. Markers have no height, as they are drawn above the rest. */
+  readonly lanes: Lane[] = [];
+  readonly height: number;
+
+  constructor(timeline: Timeline) {
+    this.start = new Float64Array(timeline.drawn);
+    this.end = new Float64Array(timeline.drawn);
+    this.group = new Int32Array(timeline.drawn);
+    this.status = new Uint8Array(timeline.drawn);
+    this.repeats = new Uint8Array(timeline.drawn);
+    const next = unpacker(timeline.marks);
+    let first = 0;
+    let top = 0;
+    let above: Track | undefined;
+    for (const track of timeline.tracks) {
+      const [resource, , , kind, lanes] = track;
+      const height = kind === "task" ? 1 : kind === "marker" ? 0 : 0.4;
+      if (height > 0 && above && above[0] !== resource && (lanes > 1 || above[3] !== "task"))
+        top += 0.4;
+      for (let lane = 0; lane < lanes; ++lane) {
+        const end = first + next();
+        this.readLane(first, end, next, timeline.tick);
+        this.lanes.push({ track, isFirstOfTrack: lane === 0, first, end, top, height });
+        first = end;
+        top += height;
+      }
+      above = track;
+    }
+    this.height = Math.max(top, 1);
+  }
+
+  private readLane(first: number, end: number, next: () => number, tick: number): void {
+    let ticks = 0;
+    for (let mark = first; mark < end; ++mark) {
+      this.start[mark] = (ticks += next()) * tick;
+      this.end[mark] = (ticks += next()) * tick;
+      const style = next();
+      this.group[mark] = (style >> 3) - 1;
+      this.repeats[mark] = style & 4;
+      this.status[mark] = style & 3;
+    }
+  }
+
+  laneOf(mark: number): Lane {
+    return this.lanes[firstThat(0, this.lanes.length, (at) => this.lanes[at].end > mark)];
+  }
+
+  /** The lane's marks that touch the period, as the first and the one after the last. */
+  within(lane: Lane, from: number, to: number): [number, number] {
+    const first = firstThat(lane.first, lane.end, (mark) => this.end[mark] >= from);
+    return [first, firstThat(first, lane.end, (mark) => this.start[mark] > to)];
+  }
+
+  length(mark: number): number {
+    return this.end[mark] - this.start[mark];
+  }
+
+  /** Those that pass, in the order of the lanes. */
+  where(passes: (mark: number, lane: Lane) => boolean): number[] {
+    const found = [];
+    for (const lane of this.lanes) {
+      for (let mark = lane.first; mark < lane.end; ++mark) if (passes(mark, lane)) found.push(mark);
+    }
+    return found;
+  }
+
+  /** The longest of these, the longest first. */
+  longest(marks: number[], most: number): number[] {
+    const lengths = Float64Array.from(marks, (mark) => this.length(mark)).sort();
+    const least = lengths[Math.max(0, lengths.length - most)];
+    const long = marks.filter((mark) => this.length(mark) >= least);
+    return long.sort((a, b) => this.length(b) - this.length(a)).slice(0, most);
+  }
+}

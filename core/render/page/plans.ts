@@ -1,0 +1,159 @@
+// The plans of the costliest queries, as graphs.
+import { rowsOf, type Finding, type Plans, type Run } from "./data";
+import { fill, html, note, reveal, section, svg } from "./dom";
+import { count, duration, figure, shortened } from "./format";
+import { layOutPlan, type Node } from "./plan_layout";
+import { chart, withTip, type Tip } from "./tooltip";
+
+const box = { width: 196, height: 40 };
+const pitch = { x: 222, y: 68 };
+const margin = 12;
+
+function corner(node: Node): [number, number] {
+  return [margin + node.x * pitch.x, margin + node.y * pitch.y];
+}
+
+function tipOf({ name, row, fusedInto }: Node, finding: Finding | undefined): Tip {
+  const line = (label: string, column: string, unit: string): Tip["lines"][0] => [
+    label,
+    row.cell(column) === null ? null : figure(row.cell(column), unit),
+  ];
+  const fusedTime = fusedInto?.row.number("time_ns") ?? null;
+  return {
+    title: `${row.text("name") ?? ""} (${name})`,
+    lines: [
+      ["finding", finding ? `${finding.kind}, ${finding.stake}` : null],
+      ["source", row.text("source")],
+      line("rows in", "rows_in", "count"),
+      line("rows out", "rows_out", "count"),
+      line("time", "time_ns", "ns"),
+      line("data", "bytes", "bytes"),
+      line("files", "files", "count"),
+      ["runs in", row.text("stages")],
+      [
+        "fused into",
+        fusedInto
+          ? (fusedInto.row.text("name") ?? "") +
+            (fusedTime === null ? "" : `, ${duration(fusedTime)}`)
+          : null,
+      ],
+      ["detail", shortened(row.text("detail") ?? "", 300) || null],
+    ],
+  };
+}
+
+function drawNode(node: Node, finding: Finding | undefined): SVGElement {
+  const { row } = node;
+  const time = row.number("time_ns");
+  const details = [time === null ? null : duration(time), row.text("source") ?? row.text("detail")];
+  const second = finding ? `⚠ ${finding.kind}` : details.filter(Boolean).join(" · ");
+  const attributes = {
+    class: finding ? "node guilty" : "node",
+    transform: `translate(${corner(node).join(",")})`,
+    "data-operator": node.name,
+  };
+  const element = svg("g", attributes, [
+    svg("rect", { ...box, rx: 6 }),
+    svg("text", { x: 9, y: second ? 17 : 24, class: "type" }, [
+      shortened(row.text("name") ?? "", 24),
+    ]),
+    svg("text", { x: 9, y: 32 }, [shortened(second, 29)]),
+  ]);
+  return withTip(element, () => tipOf(node, finding));
+}
+
+function drawEdge(from: Node, to: Node): SVGElement {
+  const [fromX, fromY] = corner(from);
+  const [toX, toY] = corner(to);
+  const rows = from.row.number("rows_out");
+  const startX = fromX + box.width / 2;
+  const middleY = toY + box.height / 2;
+  const isFromRight = from.x > to.x;
+  // From another column it comes in at the side.
+  const way =
+    from.x === to.x
+      ? `V${toY + box.height}`
+      : `V${middleY + 12}q0 -12 ${isFromRight ? -12 : 12} -12H${toX + (isFromRight ? box.width : 0)}`;
+  return svg("g", { class: "edge" }, [
+    svg("path", {
+      d: `M${startX} ${fromY}${way}`,
+      "stroke-width": 1 + Math.max(0, Math.log10(rows ?? 1) - 2),
+    }),
+    rows !== null &&
+      svg("text", { x: startX + 9, y: fromY - 9 }, [
+        `${count(rows)} ${rows === 1 ? "row" : "rows"}`,
+      ]),
+  ]);
+}
+
+export class PlansView {
+  readonly section: HTMLElement;
+  private readonly picture = chart("scrolls plan", "The plan");
+  private readonly chooser: HTMLSelectElement;
+
+  constructor(
+    private readonly run: Run,
+    private readonly data: Plans,
+  ) {
+    const options = data.queries.map(([name, label, time]) =>
+      html("option", {}, [
+        [name ?? "the plan", duration(time), label && shortened(label, 70)]
+          .filter(Boolean)
+          .join(" · "),
+      ]),
+    );
+    this.chooser = html("select", { "aria-label": "Query" }, options);
+    this.chooser.addEventListener("change", () => {
+      this.draw();
+    });
+    this.section = section("plans", "Query plans", [
+      options.length > 0 && html("div", { class: "tools" }, [this.chooser]),
+      options.length > 0 && this.picture,
+      note([
+        "Rows flow upwards. Timers overlap, so the times do not add up.",
+        options.length < data.total &&
+          `Of ${count(data.total)} queries, these ${count(options.length)} have a finding or cost most, and are small enough to draw.`,
+      ]),
+    ]);
+    if (options.length > 0) this.draw();
+  }
+
+  private queryOf(operator: string | null): number {
+    const row = rowsOf(this.data.operators).find((each) => each.text("operator") === operator);
+    return row ? this.data.queries.findIndex(([name]) => name === row.text("query")) : -1;
+  }
+
+  has(operator: string | null): boolean {
+    return this.queryOf(operator) >= 0;
+  }
+
+  show(operator: string | null): void {
+    this.chooser.selectedIndex = this.queryOf(operator);
+    this.draw(operator);
+    reveal("plans");
+  }
+
+  /** It scrolls to the operator, or else to one that a finding names. */
+  private draw(operator: string | null = null): void {
+    const [query] = this.data.queries[this.chooser.selectedIndex];
+    const nodes = layOutPlan(
+      rowsOf(this.data.operators).filter((row) => row.text("query") === query),
+    );
+    const findingOn = ({ name, fusedInto }: Node): Finding | undefined =>
+      this.run.findings.find(({ group }) => group === name || group === fusedInto?.name);
+    const width = Math.max(...nodes.map((node) => corner(node)[0])) + box.width + margin + 30;
+    const height = Math.max(...nodes.map((node) => corner(node)[1])) + box.height + margin;
+    fill(this.picture, [
+      svg("svg", { width, height }, [
+        ...nodes.flatMap((node) => node.inputs.map((input) => drawEdge(input, node))),
+        ...nodes.map((node) => drawNode(node, findingOn(node))),
+      ]),
+    ]);
+    const wanted = nodes.find(({ name }) => name === operator) ?? nodes.find(findingOn);
+    const [x, y] = wanted ? corner(wanted) : [0, 0];
+    requestAnimationFrame(() => {
+      const { clientWidth, clientHeight } = this.picture;
+      this.picture.scrollTo(x + (box.width - clientWidth) / 2, y + (box.height - clientHeight) / 2);
+    });
+  }
+}

@@ -1,0 +1,118 @@
+// The sections of one run, in their order.
+import { reportOf, type Run, type Table } from "./data";
+import { distributionsSection } from "./distributions";
+import { button, html, note, reveal, section, type Child } from "./dom";
+import { findingsSection, verdictSection } from "./findings";
+import { heatMapSection, linksSection } from "./heat_maps";
+import { partsSection } from "./parts";
+import { PlansView } from "./plans";
+import { scalingSection } from "./scaling";
+import { foldedTable, type TableOptions } from "./tables";
+import { TimelineView } from "./timeline";
+
+export function runSubject(run: Run): Child[] {
+  return [
+    html("span", { class: "badge" }, [run.plugin]),
+    !run.label.includes(run.name) && html("strong", {}, [run.name]),
+    html("span", {}, [run.label]),
+  ];
+}
+
+/** For a run with no timeline. */
+function showDurationsOf(group: string | null): void {
+  for (const row of document.querySelectorAll<HTMLElement>("#durations [data-group]")) {
+    row.classList.toggle("current", row.dataset.group === group);
+  }
+  reveal("durations");
+}
+
+function waysToEvidence(
+  run: Run,
+  number: number,
+  timeline: TimelineView | null,
+  plans: PlansView | null,
+): HTMLElement[] {
+  const { group, resource } = run.findings[number];
+  const ways: [label: string, isOpen: boolean, go: () => void][] = [
+    ["Show on the timeline", timeline !== null, () => timeline?.showFinding(number)],
+    ["Show in the plan", plans?.has(group) ?? false, () => plans?.show(group)],
+    [
+      "Show the link",
+      run.links?.rows.some(([name]) => name === resource) ?? false,
+      () => {
+        reveal("links");
+      },
+    ],
+    [
+      "Show the resource",
+      !timeline && (run.heatMap?.resources.some(([name]) => name === resource) ?? false),
+      () => {
+        reveal("resources");
+      },
+    ],
+    [
+      "Show its durations",
+      !timeline && run.distributions !== null && group !== null,
+      () => {
+        showDurationsOf(group);
+      },
+    ],
+  ];
+  return ways.filter(([, isOpen]) => isOpen).map(([label, , go]) => button([label], go));
+}
+
+function reportsSection(
+  run: Run,
+  tables: (Table | null)[],
+  timeline: TimelineView | null,
+): HTMLElement {
+  const { clock, events } = run;
+  const ofEvents: TableOptions = {
+    clock,
+    selection: "the slowest, the failed and then the longest",
+  };
+  if (timeline && events) {
+    ofEvents.action = (row) =>
+      events.marks[row] >= 0 &&
+      button(["Show"], () => {
+        timeline.showEvent(events.marks[row]);
+      });
+  }
+  const folded = tables.map((table) =>
+    table
+      ? foldedTable(table, { clock }, table.name === "groups")
+      : events && foldedTable(events.table, ofEvents, false),
+  );
+  const hasOwn = tables.some((table) => table?.ofPlugin);
+  return section("reports", "Reports", [
+    note([
+      run.isSliced && hasOwn && `The ${run.plugin} plugin's own reports are of the whole run.`,
+    ]),
+    ...folded,
+  ]);
+}
+
+export function runSections(run: Run, tables: (Table | null)[] = run.tables): Child[] {
+  const timeline = run.timeline && new TimelineView(run, run.timeline);
+  const plans = run.plans && new PlansView(run, run.plans);
+  const scaling = reportOf(run, "scaling");
+  const lacksStarts = !timeline && run.events !== null && run.distributions !== null;
+  const cautions = [...run.verdict.cautions];
+  if (lacksStarts)
+    cautions.push("The input records no start times of tasks, so there is no timeline.");
+  return [
+    verdictSection(runSubject(run), { ...run.verdict, cautions }),
+    findingsSection(run.findings, (number) => ({
+      evidence: run.evidence[number],
+      buttons: waysToEvidence(run, number, timeline, plans),
+    })),
+    ...(timeline?.sections ?? []),
+    run.distributions && distributionsSection(run, run.distributions),
+    run.heatMap && heatMapSection(run, run.heatMap),
+    run.links && linksSection(run, run.links),
+    run.parts && partsSection(run, run.parts),
+    plans?.section,
+    scaling && scaling.rows.length > 0 && scalingSection(scaling),
+    reportsSection(run, tables, timeline),
+  ];
+}

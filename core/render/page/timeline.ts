@@ -1,0 +1,284 @@
+// The timeline and the chart of busy slots, with their controls.
+import { BusyPicture } from "./busy_picture";
+import { colourOf, namedColours, onThemeChange, Theme } from "./colours";
+import type { Run, Step, Timeline } from "./data";
+import { button, fill, html, note, onWidth, reveal, section, swatch, type Child } from "./dom";
+import { EventTips } from "./event_tips";
+import { count, counted, duration, resourceTitle, shortened } from "./format";
+import { showAll, steer, zoomStep } from "./gestures";
+import { LanesPicture, plotHeight, tallestLane } from "./lanes_picture";
+import { failed, Marks } from "./marks";
+import { ofCriticalPath, ofFinding, ofGroup, type Spotlight } from "./spotlight";
+import { hideTip, showTip, type Tip } from "./tooltip";
+import { Extent, type Viewport } from "./viewport";
+
+export class TimelineView {
+  readonly sections: HTMLElement[];
+  private readonly marks: Marks;
+  private readonly steps: Step[];
+  private readonly view: Viewport;
+  private readonly lanes: LanesPicture;
+  private readonly busy: BusyPicture;
+  private readonly tips: EventTips;
+  private readonly inSight = html("span", { class: "in-sight" });
+  private readonly banner = html("div", { class: "banner", role: "status" });
+  private isDue = false;
+
+  constructor(
+    private readonly run: Run,
+    private readonly timeline: Timeline,
+  ) {
+    const marks = (this.marks = new Marks(timeline));
+    this.steps = (timeline.path?.steps ?? []).sort((a, b) => a[0] - b[0]);
+    const whole = Math.max(timeline.end, 1);
+    this.view = {
+      time: new Extent(whole, Math.max(timeline.tick * 20, whole / 1e12)),
+      rows: new Extent(marks.height, plotHeight(marks) / tallestLane),
+    };
+    this.tips = new EventTips(run, timeline, marks);
+    this.lanes = new LanesPicture(run, marks, this.steps, this.view);
+    this.busy = new BusyPicture(run, timeline, marks, this.view.time);
+    const frame = html("div", {}, [this.lanes.canvas]);
+    this.sections = [
+      section("timeline", "Timeline", [
+        this.tools(),
+        this.banner,
+        frame,
+        this.legend(),
+        ...this.notes(),
+      ]),
+      section("busy", "Busy slots", [
+        this.busy.canvas,
+        note([
+          `How many ${run.tasksNest ? "resources were busy" : "tasks ran"} at once.`,
+          timeline.held.length > 0 && "The line is the slots that the run held.",
+          timeline.busyOfRest.length > 0 &&
+            "The tasks that the timeline leaves out count, in grey.",
+        ]),
+      ]),
+    ];
+    this.listen(frame);
+  }
+
+  showFinding(number: number): void {
+    this.shine(ofFinding(this.run, this.marks, number), true);
+    reveal("timeline");
+  }
+
+  showEvent(mark: number): void {
+    reveal("timeline");
+    this.pointAt(mark, "one event");
+  }
+
+  private listen(frame: HTMLElement): void {
+    const { lanes, busy, tips, view } = this;
+    const redraw = (): void => {
+      hideTip();
+      this.redraw();
+    };
+    const show = (tip: Tip | undefined, event: PointerEvent): void => {
+      if (tip) showTip(tip, event.clientX, event.clientY);
+      else hideTip();
+    };
+    steer(lanes, view, redraw, (event) => {
+      const step = lanes.stepAt(event.offsetX, event.offsetY);
+      const mark = lanes.markAt(event.offsetX, event.offsetY);
+      show(step ? tips.ofStep(step) : mark === undefined ? undefined : tips.ofMark(mark), event);
+    });
+    steer(busy, view, redraw, (event) => {
+      show(busy.tipAt(event.offsetX, tips.when(busy.timeAt(event.offsetX))), event);
+    });
+    for (const { canvas } of [lanes, busy]) canvas.addEventListener("pointerleave", hideTip);
+    const letters = this.timeline.tracks.reduce(
+      (most, each) => Math.max(most, resourceTitle(each).length),
+      12,
+    );
+    onWidth(frame, (width) => {
+      const left = Math.round(Math.min(letters * 6.4 + 12, 190, width * 0.27));
+      lanes.layOut(width, left);
+      busy.layOut(width, left);
+      this.draw();
+    });
+    onThemeChange(redraw);
+  }
+
+  private redraw(): void {
+    if (this.isDue) return;
+    this.isDue = true;
+    requestAnimationFrame(() => {
+      this.isDue = false;
+      this.draw();
+    });
+  }
+
+  private draw(): void {
+    const theme = new Theme();
+    this.lanes.draw(theme);
+    this.busy.draw(theme);
+    const { time } = this.view;
+    this.inSight.textContent = time.isWhole
+      ? `All ${duration(time.whole)}`
+      : `${duration(time.size)} from ${duration(time.from)}`;
+  }
+
+  private shine(spotlight: Spotlight | undefined, zooms = false): void {
+    this.lanes.shine(spotlight);
+    hideTip();
+    if (spotlight && zooms) this.bringIntoSight(spotlight);
+    const events = spotlight?.marks.length ?? 0;
+    const outlined = spotlight?.outlined?.length ?? 0;
+    const details = spotlight?.gap
+      ? `the longest gap, of ${duration(spotlight.gap[1] - spotlight.gap[0])}`
+      : events === 0
+        ? "none of its events has a start time"
+        : counted(events, "event") +
+          (outlined > 0 && outlined < events ? `, the ${count(outlined)} slowest outlined` : "");
+    const clear = button(["Clear"], () => {
+      showAll(this.view);
+      this.shine(undefined);
+      this.lanes.canvas.focus({ preventScroll: true });
+    });
+    fill(
+      this.banner,
+      spotlight ? [html("span", {}, [`Showing ${spotlight.title}: ${details}.`]), clear] : [],
+    );
+    this.redraw();
+  }
+
+  private bringIntoSight({ marks: lit, gap }: Spotlight): void {
+    const { marks, view } = this;
+    showAll(view);
+    if (!gap && lit.length === 0) return;
+    let [from, to] = gap ?? [Infinity, -Infinity];
+    for (const mark of lit)
+      [from, to] = [Math.min(from, marks.start[mark]), Math.max(to, marks.end[mark])];
+    const margin =
+      to > from ? (to - from) * (gap || lit.length === 1 ? 0.5 : 0.06) : view.time.whole / 20;
+    view.time.show(from - margin, to + margin);
+    // Lanes that are too thin to see.
+    if (lit.length === 0 || plotHeight(marks) / marks.height >= 4) return;
+    const [first, last] = [marks.laneOf(lit[0]), marks.laneOf(lit[lit.length - 1])];
+    const rows = Math.max(10, (last.top - first.top) / 2);
+    view.rows.show(first.top - rows, last.top + last.height + rows);
+  }
+
+  private pointAt(mark: number, title: string): void {
+    const { marks, lanes } = this;
+    this.shine({ title, marks: [mark], outlined: [mark] }, true);
+    const box = lanes.canvas.getBoundingClientRect();
+    const y = box.y + lanes.middleOf(marks.laneOf(mark));
+    showTip(this.tips.ofMark(mark), box.x + lanes.x(marks.end[mark]), y);
+  }
+
+  /** A button that goes to the next of some events each time. */
+  private tour(label: string, noun: string, find: () => number[]): HTMLElement {
+    let marks: number[] | undefined;
+    let next = 0;
+    const element = button([label], () => {
+      marks ??= find();
+      const at = next++ % marks.length;
+      this.pointAt(marks[at], `${noun} ${count(at + 1)} of ${count(marks.length)}`);
+    });
+    element.addEventListener("blur", hideTip);
+    return element;
+  }
+
+  private tools(): HTMLElement {
+    const { marks, view } = this;
+    const tool = (label: string, change: () => void): HTMLElement =>
+      button([label], () => {
+        change();
+        hideTip();
+        this.redraw();
+      });
+    const zoom = (label: string, extent: Extent, factor: number): HTMLElement =>
+      tool(label, () => {
+        extent.zoom(factor);
+      });
+    const hasThinLanes = plotHeight(marks) < Math.floor(marks.height * tallestLane);
+    const hasKind = (kind: string): boolean =>
+      this.timeline.tracks.some((track) => track[3] === kind);
+    const ofKind = (kind: string): number[] => marks.where((_, lane) => lane.track[3] === kind);
+    const byStart = (a: number, b: number): number => marks.start[a] - marks.start[b];
+    return html("div", { class: "tools" }, [
+      zoom("Zoom in", view.time, zoomStep),
+      zoom("Zoom out", view.time, 1 / zoomStep),
+      hasThinLanes && zoom("Taller", view.rows, 2),
+      hasThinLanes && zoom("Flatter", view.rows, 1 / 2),
+      tool("Reset", () => {
+        showAll(view);
+        this.shine(undefined);
+      }),
+      this.steps.length > 0 &&
+        tool("Critical path", () => {
+          this.shine(ofCriticalPath(this.run, marks, this.steps), true);
+        }),
+      hasKind("task") &&
+        this.tour("Next slowest", "slowest task", () => marks.longest(ofKind("task"), 100)),
+      marks.status.includes(failed) &&
+        this.tour("Next failed", "failure", () =>
+          marks.where((mark) => marks.status[mark] === failed).sort(byStart),
+        ),
+      hasKind("marker") && this.tour("Next marker", "marker", () => ofKind("marker")),
+      this.inSight,
+    ]);
+  }
+
+  private legend(): HTMLElement {
+    const { run, marks } = this;
+    const drawn = new Set<number>();
+    for (const lane of marks.lanes) {
+      if (lane.track[3] !== "task") continue;
+      for (let mark = lane.first; mark < lane.end; ++mark) drawn.add(marks.group[mark]);
+    }
+    const entries: Child[] = run.groups.slice(0, namedColours).map(([name, label], rank) => {
+      const onClick = (): void => {
+        this.shine(ofGroup(run, marks, rank));
+      };
+      const content = [swatch(colourOf(rank)), shortened(name, 40)];
+      return drawn.delete(rank) && button(content, onClick, { title: label ?? name });
+    });
+    const entry = (colour: string, text: string): HTMLElement =>
+      html("span", {}, [swatch(colour), text]);
+    const kinds = new Set(this.timeline.tracks.map((track) => track[3]));
+    const others = [...kinds].filter((kind) => kind !== "task" && kind !== "marker");
+    return html("div", { class: "legend" }, [
+      ...entries,
+      drawn.size > 0 && entry(colourOf(namedColours), counted(drawn.size, "other group")),
+      others.length > 0 && entry("var(--other-kind)", others.join(", ")),
+      marks.status.includes(failed) && entry("var(--failed)", "✕ failed"),
+      marks.status.some((status) => status > failed) &&
+        html("span", {}, ["pale: killed or unfinished"]),
+    ]);
+  }
+
+  private notes(): Child[] {
+    const { drawn, placed, unplaced, aligned, path, tracks, tick } = this.timeline;
+    const table = this.run.events?.table;
+    const lacking = unplaced.map(
+      ([kind, events, failures]) =>
+        counted(events, `${kind} event`) + (failures > 0 ? ` (${count(failures)} failed)` : ""),
+    );
+    return [
+      note([
+        drawn < placed &&
+          `${count(placed - drawn)} of ${count(placed)} events are left out: the shortest, and none that failed.`,
+        table !== undefined &&
+          table.rows.length < table.total &&
+          `Names and metrics are here for ${count(table.rows.length)} events: the slowest, the failed and then the longest.`,
+        tick > 1 && `Times are rounded to ${duration(tick)}.`,
+        unplaced.length > 0 && `Not drawn, as they have no start time: ${lacking.join(", ")}.`,
+        tracks.some(([name, label]) => name === null && label !== null) &&
+          "The least busy resources share the last lanes.",
+        path !== null &&
+          path.steps.length < path.total &&
+          `The critical path shows the ${count(path.steps.length)} longest of its ${count(path.total)} steps.`,
+        this.run.clock === "per_resource" &&
+          `Each resource has its own clock${aligned ? ". They are shifted so that collectives end together." : ", so their starts may not line up."}`,
+      ]),
+      note([
+        "Drag or use the arrow keys to move. The wheel, or + and −, zooms; with Shift it makes rows taller.",
+      ]),
+    ];
+  }
+}

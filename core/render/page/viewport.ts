@@ -1,0 +1,53 @@
+// The part of the timeline that is in sight.
+
+/** A window onto 0 to `whole`, which it never leaves. */
+export class Extent {
+  from = 0;
+  to: number;
+
+  constructor(
+    readonly whole: number,
+    private readonly narrowest: number,
+  ) {
+    this.to = whole;
+  }
+
+  get size(): number {
+    return this.to - this.from;
+  }
+
+  get isWhole(): boolean {
+    return this.size >= this.whole * (1 - 1e-9);
+  }
+
+  show(from: number, to: number): void {
+    const size = Math.min(this.whole, Math.max(to - from, this.narrowest));
+    this.from = Math.max(0, Math.min((from + to - size) / 2, this.whole - size));
+    this.to = this.from + size;
+  }
+
+  /** `fixed` is the place that stays, from 0 to 1. A factor above 1 shows less. */
+  zoom(factor: number, fixed = 0.5): void {
+    const size = Math.max(this.size / factor, this.narrowest);
+    const from = this.from + (this.size - size) * fixed;
+    this.show(from, from + size);
+  }
+
+  /** By so many times its size. */
+  move(by: number): void {
+    this.show(this.from + by * this.size, this.to + by * this.size);
+  }
+}
+
+export interface Viewport {
+  time: Extent;
+  rows: Extent;
+}
+
+/** Where a canvas has its plot, in CSS pixels. */
+export interface Plot {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
