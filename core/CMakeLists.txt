@@ -27,12 +27,6 @@ add_core_library(model
   PUBLIC analyzer_base
   PRIVATE Analyzer::json Boost::headers)
 
-add_core_library(sql
-  SOURCES database.cpp load_database.cpp percentiles.cpp query.cpp query_names.cpp save_database.cpp
-          schema.cpp
-  PUBLIC analyzer_model
-  PRIVATE PkgConfig::re2 SQLite::SQLite3)
-
 add_core_library(input
   SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp jvm_codecs.cpp
           pipe_entry.cpp source.cpp tree.cpp
@@ -52,6 +46,12 @@ add_core_library(analysis
           slice/syntax.cpp
   PUBLIC analyzer_model
   PRIVATE Boost::headers PkgConfig::re2)
+
+add_core_library(sql
+  SOURCES database.cpp load_database.cpp percentiles.cpp query.cpp query_names.cpp save_database.cpp
+          schema.cpp
+  PUBLIC analyzer_model
+  PRIVATE analyzer_analysis PkgConfig::re2 SQLite::SQLite3)
 
 add_core_library(host
   SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp

@@ -95,12 +95,10 @@ void note_missing_events(Result& result) {
   for (const RunResult& run : result.runs) {
     const Table* overview = run.report("overview");
     const Table* events = run.report("events");
-    if (!overview || overview->row_count != 1) continue;
-    const auto tasks = rows_of(*overview).front().integer("tasks");
-    if (!events) {
-      result.notes.push_back(run.label + ": it was saved without its events");
-    } else if (std::cmp_greater(tasks, events->row_count + events->rows_left_out)) {
-      result.notes.push_back(run.label + ": it has totals of tasks, which are no single events");
+    const bool is_counted = overview && overview->row_count == 1;
+    const auto tasks = is_counted ? rows_of(*overview).front().integer("tasks") : 0;
+    if (!events || std::cmp_greater(tasks, events->row_count)) {
+      result.notes.push_back(run.label + ": it has totals, and not an event for each task");
     }
   }
 }

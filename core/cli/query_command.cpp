@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "common_reports.hpp"
 #include "context.hpp"
 #include "delivery.hpp"
 #include "errors.hpp"
@@ -13,10 +12,8 @@
 namespace analyzer {
 namespace {
 
-Words known_tables(Catalog& catalog) {
+Words plugin_tables(Catalog& catalog) {
   Words tables, ignored;
-  for (const CommonReport& report : common_reports())
-    tables.push_back(sql_table_name("", report.name));
   for (const PluginInfo& plugin : catalog.usable(ignored)) {
     for (const ReportInfo& report : plugin.reports) {
       tables.push_back(sql_table_name(plugin.name, report.name));
@@ -61,7 +58,7 @@ ExitCode query_command(const Context& context) {
   if (!inputs) throw UsageError(fmt::format("no INPUT; usage: {}", query_usage));
   const std::vector<Unit> units = pipeline.locate(*inputs);
   Result result = std::move(pipeline).analyse(units);
-  const Words tables = known_tables(context.catalog);
+  const Words tables = plugin_tables(context.catalog);
   context.progress.clear();
   if (result.runs.empty()) return conclude(result, line.strict, {});
 

@@ -42,7 +42,7 @@ class TraceWriter {
     std::vector<Name> order;
     for (const auto& [name, process] : processes) order.push_back(name);
     std::ranges::sort(order, naturally_before, [&](Name name) { return tracks.names.text(name); });
-    if (!order.empty()) choose_arguments(tracks.events());
+    order.empty() ? write_process(tracks, run.label, {}) : choose_arguments(tracks.events());
     for (const Name name : order) {
       write_process(tracks, (is_one_run_ ? "" : run.label + ": ") + tracks.resource_title(name),
                     std::move(processes[name]));

@@ -93,10 +93,10 @@ class DatabaseLoader {
                    [&](std::size_t run, Row row) {
                      Table report{.name = text_of(row[0]),
                                   .title = text_of(row[2]),
+                                  .row_count = count_of(row[4]),
+                                  .rows_left_out = count_of(row[5]),
                                   .of_plugin = count_of(row[3]) != 0};
                      result_.runs[run].reports.push_back(report);
-                     report.row_count = count_of(row[4]);
-                     report.rows_left_out = count_of(row[5]);
                      by_table_[text_of(row[1])][run] = {run, std::move(report)};
                    });
     select_of_runs(

@@ -12,7 +12,7 @@ class Query {
   explicit Query(std::string sql);
 
   const QueryNames& names() const { return names_; }
-  // `known_tables` are those that the inputs could give, for the message about any other.
+  // `known_tables` are those of all plugins, for the message about any other.
   Table answer(Result& result, const Words& known_tables) const;
 
  private:

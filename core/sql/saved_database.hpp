@@ -14,7 +14,7 @@ void save_database(const Table& list, const ByteSink& write);
 // By the file's first bytes.
 bool is_saved_database(std::string_view head);
 
-// Whether the rows of a run's report are needed. The others are loaded with none.
+// Whether the rows of a run's report are needed. The others get only their names and counts.
 using ReportChoice = std::function<bool(const RunInfo& run, const Table& report)>;
 
 // Its runs, with no list of findings, and its errors. A table that is damaged or was changed gives

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "common_reports.hpp"
 #include "fields.hpp"
 #include "unicode.hpp"
 
@@ -57,12 +58,12 @@ Table run_row(const RunResult& run) {
       info.input,          info.plugin,           info.name,
       info.complete,       name_of(info.outcome), text_or_null(info.cause),
       name_of(info.clock), info.tasks_nest,       or_null(info.slice.group_by)};
-  if (const Table* overview = run.report("overview"); overview && overview->row_count == 1) {
-    const Fields figures = rows_of(*overview).front();
+  if (const Table* overview = run.report("overview"); overview) {
+    const std::vector<Fields> figures = rows_of(*overview);
     for (const Column& column : overview->columns) {
       if (find_named(columns, column.name)) continue;
       columns.push_back(column);
-      cells.push_back(figures[column.name]);
+      cells.push_back(figures.empty() ? Value() : figures.front()[column.name]);
     }
   }
   TableBuilder row(std::move(columns));
@@ -70,8 +71,31 @@ Table run_row(const RunResult& run) {
   return std::move(row).finish();
 }
 
+// The host's reports, with no rows. They come from the least run that can give them all.
+std::vector<Table> blank_reports() {
+  Run run;
+  const Name slot = run.names.intern("slot");
+  run.resources[slot] = {.name = slot, .slots = 1, .start_ns = 0, .end_ns = 1};
+  run.events.add(
+      {.kind = run.names.intern("task"), .resource = slot, .start_ns = 0, .duration_ns = 1});
+  std::vector<Table> tables = build_common_reports(run, names_of(common_reports())).tables;
+  for (Table& table : tables) table = {table.name, table.title, table.columns};
+  return tables;
+}
+
 class Schema {
  public:
+  // A query may count on the host's tables, whatever the formats record.
+  Schema() {
+    RunResult blank{.reports = blank_reports()};
+    add_part(runs_, run_row(blank), "");
+    runs_.parts.clear();
+    for (const Table& report : blank.reports) {
+      if (report.name == "overview") continue;
+      add_part(of_reports_.emplace_back(SqlTable{report.name}), report, "");
+    }
+  }
+
   void add(const RunResult& run) {
     const std::string label = to_valid_utf8(run.label);
     add_part(runs_, run_row(run), label);
@@ -101,6 +125,12 @@ class Schema {
                                  sql_table(std::move(unread).finish("errors")),
                                  sql_table(std::move(attributes_).finish("attributes")),
                                  sql_table(std::move(settings_).finish("settings"))};
+    // The largest go last.
+    std::ranges::stable_partition(of_reports_, [](const SqlTable& table) {
+      return std::ranges::none_of(table.parts, [](const SqlPart& part) {
+        return part.rows.of_plugin || part.rows.name == "events";
+      });
+    });
     std::ranges::move(of_reports_, std::back_inserter(tables));
     return tables;
   }
@@ -117,7 +147,7 @@ class Schema {
     }
   }
 
-  SqlTable runs_{"runs", {text_column("run")}};
+  SqlTable runs_{"runs"};
   std::vector<SqlTable> of_reports_;
   TableBuilder reports_{{{"run"},
                          {"report"},

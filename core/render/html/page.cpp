@@ -75,10 +75,11 @@ Json verdict_json(const RunResult& run) {
     std::ranges::move(parts_sentences(*parts), std::back_inserter(sentences));
   }
   sentences.push_back(price_sentence(overview));
-  Words cautions{
-      slice_sentence(info.slice),
-      info.complete ? "" : "The input is incomplete, so the figures are partial.",
-      run.report("events") ? "" : "It was saved without its events, so pictures are missing."};
+  Words cautions{slice_sentence(info.slice),
+                 info.complete ? "" : "The input is incomplete, so the figures are partial.",
+                 run.report("events")
+                     ? ""
+                     : "It has totals and no single events, so some pictures are missing."};
   cautions.insert(cautions.end(), run.warnings.begin(), run.warnings.end());
   const std::string_view tone = warnings > 0 ? "warning" : (healthy.empty() ? "info" : "good");
   return object({{"headline", json(join(headline, " "))},

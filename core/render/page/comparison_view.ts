@@ -15,7 +15,7 @@ export function isOfComparison(table: Table | null): table is Table {
 
 function newColour(verdict: string | null): string {
   if (verdict === "slower" || verdict === "added") return "var(--heat-high)";
-  return verdict === "same" ? "var(--colour-8)" : "var(--heat-low)";
+  return verdict === "same" ? "var(--other-kind)" : "var(--heat-low)";
 }
 
 function changeRow(row: Fields, longest: number): HTMLElement {

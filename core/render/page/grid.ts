@@ -58,10 +58,10 @@ export function drawGrid(
   const cells = squares.map(({ row, column, value, isBlamed, hasFailed, tip }) => {
     const figure = hasFigures && value !== null ? scale.text(value) : "";
     const attributes = {
-      class: isBlamed ? "square blamed" : "square",
+      class: `square${isBlamed ? " blamed" : ""}${hasFailed ? " has-failed" : ""}`,
       style: `${place(row, column)};${squareStyle(scale, value)}`,
     };
-    return withTip(html("div", attributes, [hasFailed ? `${figure} ✕` : figure]), tip);
+    return withTip(html("div", attributes, [figure]), tip);
   });
   const heading = (name: string, className: string, at: string): HTMLElement =>
     html("div", { class: className, style: at, title: name }, [

@@ -72,7 +72,7 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
     ...heatParts(title, headings, data.cells, useful, place),
     note([
       data.cells.some((cell) => place(cell).isBlamed) && "A finding names the framed ones.",
-      data.cells.some((cell) => cell[3] > 0) && "✕ marks failed tasks.",
+      data.cells.some((cell) => cell[3] > 0) && "A filled corner marks failed tasks.",
       groups.length < data.groups.total &&
         `These are the ${count(groups.length)} costliest of ${count(data.groups.total)} groups.`,
       data.resources.length < data.allResources &&

@@ -7,6 +7,8 @@ export interface Node {
   inputs: Node[];
   /** The operator that it was compiled into with others. */
   fusedInto?: Node;
+  /** Of those that it feeds, the one that it is placed under. */
+  owner?: Node;
   /** In columns and levels. */
   x: number;
   y: number;
@@ -36,7 +38,7 @@ export function layOutPlan(rows: Fields[]): Node[] {
   const order = [...roots];
   for (const node of order) {
     for (const input of node.inputs) {
-      input.y = Math.max(input.y, node.y + 1);
+      if (node.y + 1 > input.y) [input.y, input.owner] = [node.y + 1, node];
       consumers.set(input, (consumers.get(input) ?? 0) - 1);
       if (consumers.get(input) === 0) order.push(input);
     }
@@ -48,30 +50,21 @@ export function layOutPlan(rows: Fields[]): Node[] {
 /** A chain keeps its column, and a further input takes the first that is free all the way down. */
 function placeInColumns(starts: Node[]): void {
   const taken = new Set<string>();
-  const waiting = starts.map((node): [Node, number, number] => [node, 0, node.y]).reverse();
+  const ownInputs = (node: Node): Node[] => node.inputs.filter(({ owner }) => owner === node);
+  const waiting = starts.map((node): [Node, number] => [node, 0]).reverse();
   for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const [first, leftmost, top] = next;
-    const chain = new Set<Node>();
-    for (
-      let node: Node | undefined = first;
-      node && isNaN(node.x) && !chain.has(node);
-      node = node.inputs.at(0)
-    ) {
-      chain.add(node);
-    }
-    if (chain.size === 0) continue;
-    const bottom = Math.max(...[...chain].map(({ y }) => y));
-    const places = (x: number): string[] =>
-      Array.from({ length: bottom - top + 1 }, (_, i) => `${x} ${top + i}`);
+    const [first, leftmost] = next;
+    if (!isNaN(first.x)) continue;
+    const chain = [first];
+    for (const node of chain) chain.push(...ownInputs(node).slice(0, 1));
     let x = leftmost;
-    while (places(x).some((place) => taken.has(place))) ++x;
-    for (const place of places(x)) taken.add(place);
+    while (chain.some(({ y }) => taken.has(`${x} ${y}`))) ++x;
     // Its edge goes sideways to what it feeds, and no later node may cover that.
-    for (let column = leftmost; column <= x; ++column) taken.add(`${column} ${top - 1}`);
+    for (let column = leftmost; column <= x; ++column) taken.add(`${column} ${first.y - 1}`);
     // The lowest branches are placed first, so that the higher ones go round them.
     for (const node of chain) {
-      node.x = x;
-      for (const input of node.inputs.slice(1).reverse()) waiting.push([input, x + 1, node.y + 1]);
+      taken.add(`${(node.x = x)} ${node.y}`);
+      for (const input of ownInputs(node).slice(1).reverse()) waiting.push([input, x + 1]);
     }
   }
 }

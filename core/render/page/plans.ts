@@ -68,12 +68,14 @@ function drawEdge(from: Node, to: Node): SVGElement {
   const rows = from.row.number("rows_out");
   const startX = fromX + box.width / 2;
   const middleY = toY + box.height / 2;
-  const isFromRight = from.x > to.x;
+  if (from.owner !== to) {
+    // A second use of one result runs between the columns, and then between the levels.
+    const way = `M${fromX} ${fromY + 10}h-8V${toY + box.height + 6}H${toX + 16}v-6`;
+    return svg("g", { class: "edge" }, [svg("path", { d: way, "stroke-dasharray": "4 3" })]);
+  }
   // From another column it comes in at the side.
   const way =
-    from.x === to.x
-      ? `V${toY + box.height}`
-      : `V${middleY + 12}q0 -12 ${isFromRight ? -12 : 12} -12H${toX + (isFromRight ? box.width : 0)}`;
+    from.x === to.x ? `V${toY + box.height}` : `V${middleY + 12}q0 -12 -12 -12H${toX + box.width}`;
   return svg("g", { class: "edge" }, [
     svg("path", {
       d: `M${startX} ${fromY}${way}`,
@@ -110,7 +112,7 @@ export class PlansView {
       options.length > 0 && html("div", { class: "tools" }, [this.chooser]),
       options.length > 0 && this.picture,
       note([
-        "Rows flow upwards. Timers overlap, so the times do not add up.",
+        "Rows flow upwards, and a dashed line is a second use of them. Timers overlap, so the times do not add up.",
         options.length < data.total &&
           `Of ${count(data.total)} queries, these ${count(options.length)} have a finding or cost most, and are small enough to draw.`,
       ]),

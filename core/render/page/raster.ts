@@ -34,7 +34,9 @@ export class Raster {
     // Where marks share a pixel, those that matter come last.
     if (lit) this.pass((mark, isTask) => (lit[mark] ? 0 : dim[colour(mark, isTask)]));
     this.pass((mark, isTask) =>
-      lit?.[mark] === 0 ? 0 : (status[mark] > failed ? pale : whole)[colour(mark, isTask)],
+      lit?.[mark] === 0
+        ? 0
+        : (isTask && status[mark] > failed ? pale : whole)[colour(mark, isTask)],
     );
   }
 

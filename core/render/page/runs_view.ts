@@ -26,6 +26,7 @@ function worstFinding(run: Run): string | null {
 }
 
 function runsTable(runs: Run[]): Table {
+  const known = figures.filter(([name]) => runs.some((run) => overviewCell(run, name) !== null));
   return {
     name: "runs",
     title: "",
@@ -33,13 +34,13 @@ function runsTable(runs: Run[]): Table {
     columns: [
       ["run", "text", ""],
       ["plugin", "text", ""],
-      ...figures,
+      ...known,
       ["costliest finding", "text", ""],
     ],
     rows: runs.map((run) => [
       run.label,
       run.plugin,
-      ...figures.map(([name]) => overviewCell(run, name)),
+      ...known.map(([name]) => overviewCell(run, name)),
       worstFinding(run),
     ]),
     total: runs.length,
@@ -56,7 +57,7 @@ function wallTimes(runs: Run[]): Child[] {
   const more = paged(rows, order, 20, ({ run, number }) => {
     const hasFailed = run.verdict.tone === "critical";
     const style = `width:${(100 * wallOf(run)) / longest}%;background:var(${hasFailed ? "--failed" : "--colour-0"})`;
-    const name = nameCell(shortened(run.label, 32), run.plugin + (hasFailed ? " · ✕ failed" : ""));
+    const name = nameCell(shortened(run.label, 27), run.plugin + (hasFailed ? " · ✕ failed" : ""));
     name.title = run.label;
     return html("a", { class: "row", href: `#run-${number + 1}` }, [
       name,

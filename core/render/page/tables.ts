@@ -126,7 +126,7 @@ export class TableView {
     const row = this.table.rows[number];
     const cells = this.columns.map((at) => {
       const text = this.shown(row, at);
-      const cell = html("td", { class: text.length > 60 ? "text long" : this.classOf(at) }, [text]);
+      const cell = html("td", { class: text.length > 48 ? "text long" : this.classOf(at) }, [text]);
       if (row[at] !== null && text !== row[at]) cell.title = String(row[at]);
       return cell;
     });

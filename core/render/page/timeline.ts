@@ -227,9 +227,13 @@ export class TimelineView {
   private legend(): HTMLElement {
     const { run, marks } = this;
     const drawn = new Set<number>();
+    let hasPale = false;
     for (const lane of marks.lanes) {
       if (lane.track[3] !== "task") continue;
-      for (let mark = lane.first; mark < lane.end; ++mark) drawn.add(marks.group[mark]);
+      for (let mark = lane.first; mark < lane.end; ++mark) {
+        drawn.add(marks.group[mark]);
+        hasPale ||= marks.status[mark] > failed;
+      }
     }
     const entries: Child[] = run.groups.slice(0, namedColours).map(([name, label], rank) => {
       const onClick = (): void => {
@@ -247,8 +251,7 @@ export class TimelineView {
       drawn.size > 0 && entry(colourOf(namedColours), counted(drawn.size, "other group")),
       others.length > 0 && entry("var(--other-kind)", others.join(", ")),
       marks.status.includes(failed) && entry("var(--failed)", "✕ failed"),
-      marks.status.some((status) => status > failed) &&
-        html("span", {}, ["pale: killed or unfinished"]),
+      hasPale && html("span", {}, ["pale: killed or unfinished"]),
     ]);
   }
 

@@ -114,6 +114,13 @@ void Model::describe_executors() {
          .slots = slots,
          .start_ns = to_ns(executor.added_ms),
          .end_ns = to_ns(executor.removal ? executor.removal->time_ms : app_.end_ms())});
+    if (!executor.removal) continue;
+    run_.add({.kind = run_.name("marker"),
+              .name = "executor removed",
+              .resource = run_.name("executor " + id),
+              .start_ns = to_ns(executor.removal->time_ms),
+              .status = sdk::Status::killed,
+              .reason = name_or_none(run_, executor.removal->reason.value_or(""))});
   }
 }
 
