@@ -15,6 +15,7 @@ add_test_plugin(newer plain.c NEEDED_VERSION=99)
 add_test_plugin(clashing plain.c OPTION_NAME="format")
 add_test_plugin(earlier plain.c OPTION_NAME="where" REPORT_NAME="parts")
 add_test_plugin(faulty faulty.cpp)
+add_test_plugin(drawn drawn.cpp)
 
 # No plugin; a plugin that cannot find it; and one that exports too much.
 add_library(helper SHARED test_plugins/helper.c)
@@ -57,11 +58,11 @@ add_tests(h analysis/common_reports base/base model/model render/render input/ar
 add_tests(i analysis/findings analysis/simulation input/content plugins/hccl/files)
 add_tests(j analysis/timeline analysis/plan_findings analysis/money input/jvm_codecs
           plugins/spark/graph)
-add_tests(k sdk/scan sdk/text)
+add_tests(k sdk/scan sdk/text sql/query sql/saved render/exports)
 add_tests(l sdk/json_speed)
 
 target_include_directories(analyzer_tests PRIVATE support ../sdk/json)
-target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render
+target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render analyzer_sql
                       Analyzer::json Analyzer::unicode Boost::unit_test_framework)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
@@ -74,12 +75,19 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 
 # The slow ones compile, package, wait, or analyse hundreds of runs.
 set(slow_suites check default_limits install install_from_git simulation vendor)
-foreach(suite analysis base bigslice chrome cli compare compatibility diagnosis ducc faults hccl
-              hccl_steps host input jobs model money plans render sdk slice spark spark_operators
-              toil ${slow_suites})
+foreach(suite analysis base bigslice chrome cli compare compatibility diagnosis ducc exports faults
+              hccl hccl_steps host input jobs model money plans query render saved sdk slice spark
+              spark_operators toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)
+
+# The page, in a browser.
+foreach(suite interaction pictures)
+  add_test(NAME page_${suite} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/${suite}.test.js)
+  set_tests_properties(page_${suite} PROPERTIES LABELS slow
+                       ENVIRONMENT ANALYZER_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
 
 set(shipped_plugins bigslice chrome ducc hccl spark toil)
 foreach(plugin ${shipped_plugins})

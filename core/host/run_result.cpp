@@ -47,6 +47,10 @@ void explain_unavailable(const analyzer_run& run, Result& result) {
   const analyzer_call& call = run.call;
   const Wanted& wanted = *call.wanted;
   const std::string& input = run.input->path();
+  // A query has a note of its own on events that are missing.
+  const auto is_queried = [&](const std::string& name) {
+    return !wanted.tables.empty() && name != "events";
+  };
   for (const std::string& name : wanted_reports(call)) {
     const auto marked = run.unavailable.find(name);
     if (marked == run.unavailable.end()) continue;
@@ -54,7 +58,7 @@ void explain_unavailable(const analyzer_run& run, Result& result) {
         fmt::format("{}: no report '{}': {}", shown_path(input), name, marked->second);
     if (contains(wanted.named, name)) {
       result.errors.push_back({input, std::move(message)});
-    } else if (wanted.all ? wanted.notes_on_gaps : !wanted.tables.empty()) {
+    } else if (wanted.all ? wanted.notes_on_gaps : is_queried(name)) {
       result.notes.push_back(std::move(message));
     }
   }

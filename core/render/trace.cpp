@@ -66,9 +66,9 @@ class TraceWriter {
   }
 
   void write_process(const Tracks& tracks, const std::string& title, Process process) {
-    ++process_;
-    write_metadata("process_name", 0, "name", quote(title));
-    write_metadata("process_sort_index", 0, "sort_index", std::to_string(process_));
+    process_ = ++thread_;
+    write_metadata("process_name", process_, "name", quote(title));
+    write_metadata("process_sort_index", process_, "sort_index", std::to_string(process_));
     int slot = 0;
     for (const Lane& lane : tracks.lanes(std::move(process.tasks), &Span::end_ns)) {
       open_thread(fmt::format("slot {}", ++slot));
@@ -79,12 +79,15 @@ class TraceWriter {
     std::int64_t next_ns = 0;
     for (const std::uint32_t i : process.unplaced_tasks) {
       write_task(tracks, tracks.spans[i], next_ns);
-      next_ns = std::min(next_ns + tracks.spans[i].length_ns(), Tracks::longest_ns);
+      // At the next whole microsecond, so that no viewer's rounding makes them overlap.
+      next_ns =
+          std::min(next_ns + tracks.spans[i].length_ns() / 1000 * 1000 + 1000, Tracks::longest_ns);
     }
     for (const std::uint32_t i : process.others) write_other(tracks, tracks.spans[i]);
   }
 
-  // Numbers go on from process to process, as Perfetto takes equal ones for one thread.
+  // As in Linux, no two threads have one number, and the first has that of its process. Perfetto
+  // counts on it.
   void open_thread(const std::string& title) {
     write_metadata("thread_name", ++thread_, "name", quote(title));
     write_metadata("thread_sort_index", thread_, "sort_index", std::to_string(thread_));
@@ -112,15 +115,15 @@ class TraceWriter {
       arguments_first_ = R"("group":)" + quote(tracks.names.text(span.group));
     if (span.length_ns() == 0) {
       const auto name = optional_of<std::string_view>(row_[name_at_]).value_or("");
-      begin_event('i', kind, name.empty() ? kind : name, 0, span.start_ns);
+      begin_event('i', kind, name.empty() ? kind : name, process_, span.start_ns);
       line_ += R"(,"s":"p")";
       return end_event(true);
     }
     const std::string id = fmt::format(R"(,"id2":{{"local":"{:#x}"}})", ++pair_);
-    begin_event('b', kind, kind, 0, span.start_ns);
+    begin_event('b', kind, kind, process_, span.start_ns);
     line_ += id;
     end_event(true);
-    begin_event('e', kind, kind, 0, span.end_ns());
+    begin_event('e', kind, kind, process_, span.end_ns());
     line_ += id;
     end_event(false);
   }
@@ -167,8 +170,7 @@ void render_trace(const Result& result, const Style& /*style*/, Output& out) {
   TraceWriter writer(result, out);
   Words runs;
   for (const RunResult& run : result.runs) runs.push_back(writer.write_run(run));
-  out.write(fmt::format("\n],\n\"displayTimeUnit\":\"ms\",\n\"otherData\":{{\"runs\":[{}]}}}}\n",
-                        join(runs, ",\n")));
+  out.write(fmt::format("\n],\n\"otherData\":{{\"runs\":[{}]}}}}\n", join(runs, ",\n")));
 }
 
 }  // namespace analyzer

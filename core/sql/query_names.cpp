@@ -38,8 +38,8 @@ std::vector<Token> tokens_of(std::string_view sql) {
 }  // namespace
 
 QueryNames names_in(std::string_view sql) {
-  const Words other_clauses{"select", "values", "with",   "where",
-                            "group",  "order",  "window", "limit"};
+  // WINDOW may be an alias. A window that passes for a table costs nothing.
+  const Words other_clauses{"select", "values", "with", "where", "group", "order", "limit"};
   QueryNames names;
   std::vector<bool> in_from{false};  // for each open bracket
   bool table_follows = false;

@@ -42,7 +42,7 @@ BOOST_AUTO_TEST_CASE(all_of_the_model_crosses_the_boundary) {
   BOOST_TEST(
       has(tables, "\nscripted,named,true,failed,why,0,100,2,0,1,1,host,2,100,100,,1.0,200,s\n"));
   BOOST_TEST(has(tables, "\nannotator,parser,parser,,3,,30,1.0,,s\n"));
-  BOOST_TEST(has(tables, "\nnode,host,,2,2,0,10,50,100,50,0.25,50,50,The node,s\n"));
+  BOOST_TEST(has(tables, "\nnode,host,,2,2,0,10,50,100,50,0.25,50,50,The node,0,100,,,s\n"));
   BOOST_TEST(has(tables, "\ntask,first,,node,10,50,killed,twin won,s1,false,,s\n"));
   BOOST_TEST(has(tables, "\nbytes_read,resource,host,bytes,1,5,"));
   BOOST_TEST(has(tables, "\nbytes_read,run,,bytes,1,7,"));

@@ -1,6 +1,6 @@
 // How many tasks ran at once, by group, against the slots that were held.
 import { axisHeight, TimeCanvas } from "./canvas";
-import { colourCount, colourNumber, namedColours, type Theme } from "./colours";
+import { colourCount, colourNumber, cssOf, namedColours, type Theme } from "./colours";
 import type { Run, Timeline } from "./data";
 import { count, real, roundStep } from "./format";
 import type { Marks } from "./marks";
@@ -10,6 +10,8 @@ import type { Extent } from "./viewport";
 export class BusyPicture extends TimeCanvas {
   /** For each colour, the mean number of its tasks in each column of pixels. */
   private levels: Float64Array[] = [];
+  /** The period that they cover. */
+  private measured = [0, 1];
 
   constructor(
     private readonly run: Run,
@@ -28,6 +30,7 @@ export class BusyPicture extends TimeCanvas {
     const { marks, time } = this;
     const { width } = this.plot;
     const scale = width / time.size;
+    this.measured = [time.from, time.to];
     // At first, how the level changes from each column to the next.
     this.levels = Array.from({ length: colourCount }, () => new Float64Array(width + 2));
     for (const lane of marks.lanes) {
@@ -36,7 +39,7 @@ export class BusyPicture extends TimeCanvas {
       const [first, end] = marks.within(lane, time.from, time.to);
       for (let mark = first; mark < end; ++mark) {
         if (marks.repeats[mark]) continue;
-        const changes = this.levels[Math.min(colourNumber(marks.group[mark]), namedColours)];
+        const changes = this.levels[colourNumber(marks.group[mark])];
         const left = Math.max(0, (marks.start[mark] - time.from) * scale);
         const right = Math.min(width, (marks.end[mark] - time.from) * scale);
         const [from, to] = [left | 0, right | 0];
@@ -62,9 +65,10 @@ export class BusyPicture extends TimeCanvas {
     return this.timeline.held.findLast(([time]) => time <= ns)?.[1];
   }
 
-  draw(theme: Theme): void {
+  /** A sketch only stretches the levels that were measured last. */
+  draw(theme: Theme, isSketch: boolean): void {
     const { pen, plot, time } = this;
-    this.measure();
+    if (!isSketch) this.measure();
     let peak = Math.max(1, this.heldAt(time.from) ?? 0);
     for (let x = 0; x < plot.width; ++x) peak = Math.max(peak, this.busyAt(x) - 1e-6);
     for (const [at, slots] of this.timeline.held) {
@@ -80,18 +84,26 @@ export class BusyPicture extends TimeCanvas {
       pen.fillRect(plot.left, Math.round(y(level)), plot.width, 1);
       pen.globalAlpha = 1;
     }
+    this.clipped(() => {
+      this.drawLevels(theme, y);
+      this.drawHeld(theme, y);
+    });
+  }
+
+  private drawLevels(theme: Theme, y: (level: number) => number): void {
+    const { pen, plot } = this;
+    const [left, right] = this.measured.map((ns) => this.x(ns));
+    const width = (right - left) / plot.width;
     const below = new Float64Array(plot.width);
-    this.levels.forEach((level, colour) => {
-      pen.fillStyle = theme.text(`--colour-${colour}`);
+    theme.groupColours().forEach((colour, number) => {
+      const level = this.levels[number];
+      pen.fillStyle = cssOf(colour);
       for (let x = 0; x < plot.width; ++x) {
         if (level[x] < 1e-6) continue;
         const bottom = y(below[x]);
         const top = y((below[x] += level[x]));
-        pen.fillRect(plot.left + x, top, 1, bottom - top);
+        pen.fillRect(Math.round(left + x * width), top, Math.ceil(width - 1e-6), bottom - top);
       }
-    });
-    this.clipped(() => {
-      this.drawHeld(theme, y);
     });
   }
 

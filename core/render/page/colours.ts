@@ -2,16 +2,22 @@
 import type { Run } from "./data";
 
 export const namedColours = 7;
-/** The rest take turns in two greys, so that neighbours differ. */
-export const colourCount = namedColours + 2;
+/** Further groups take the same colours again, but lighter. The last number is for no group. */
+export const colourCount = 2 * namedColours + 1;
+const lighter = 0.5;
 
 /** `rank` counts from 0, and is negative for no group. */
 export function colourNumber(rank: number): number {
-  return rank >= 0 && rank < namedColours ? rank : namedColours + (rank & 1);
+  if (rank < 0) return colourCount - 1;
+  return rank < namedColours ? rank : namedColours + (rank % namedColours);
 }
 
 export function colourOf(rank: number): string {
-  return `var(--colour-${colourNumber(rank)})`;
+  if (rank < 0) return "var(--grey)";
+  const whole = `var(--colour-${rank % namedColours})`;
+  return rank < namedColours
+    ? whole
+    : `color-mix(in srgb, ${whole} ${100 * lighter}%, var(--panel))`;
 }
 
 export function groupRanks(run: Run): Map<string | null, number> {
@@ -41,17 +47,25 @@ export class Theme {
     return [value >> 16, (value >> 8) & 255, value & 255];
   }
 
-  /** A pixel of an image, with so much of the colour over the panel's. */
-  pixel(variable: string, strength: number): number {
+  /** So much of the colour over the panel's. */
+  faded(colour: Rgb, strength: number): Rgb {
     const behind = this.rgb("--panel");
-    const mixed = this.rgb(variable).map((part, i) => part * strength + behind[i] * (1 - strength));
-    return new Uint32Array(Uint8ClampedArray.from([...mixed, 255]).buffer)[0];
+    return colour.map((part, i) => part * strength + behind[i] * (1 - strength)) as Rgb;
   }
 
-  inkOn(variable: string): string {
-    const [red, green, blue] = this.rgb(variable);
-    return 0.3 * red + 0.59 * green + 0.11 * blue > 128 ? "#000" : "#fff";
+  /** By colourNumber(). */
+  groupColours(): Rgb[] {
+    const named = Array.from({ length: namedColours }, (_, i) => this.rgb(`--colour-${i}`));
+    return [...named, ...named.map((each) => this.faded(each, lighter)), this.rgb("--grey")];
   }
+}
+
+export function cssOf(colour: Rgb): string {
+  return `rgb(${colour.join(" ")})`;
+}
+
+export function inkOn([red, green, blue]: Rgb): string {
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 128 ? "#000" : "#fff";
 }
 
 const systemTheme = matchMedia("(prefers-color-scheme: dark)");

@@ -31,10 +31,7 @@ function changeRow(row: Fields, longest: number): HTMLElement {
     `${figure(row.cell(`base_${column}`), unit)} to ${figure(row.cell(`new_${column}`), unit)}`;
   const element = html("div", { class: "row" }, [
     nameCell(row.text("group"), labelOf(row)),
-    html("div", {}, [
-      bar("base_total_ns", "var(--colour-7)"),
-      bar("new_total_ns", newColour(verdict)),
-    ]),
+    html("div", {}, [bar("base_total_ns", "var(--grey)"), bar("new_total_ns", newColour(verdict))]),
     html("div", { class: "figure" }, [
       ratio !== null && `${ratio < 1 ? "−" : "+"}${percent(Math.abs(ratio - 1))}`,
       html("small", {}, [verdict]),
@@ -59,7 +56,7 @@ function changesSection(table: Table): HTMLElement {
   const longest = Math.max(1, ...times);
   const picture = chart("rows", "Task time by group");
   const legend = [
-    ["var(--colour-7)", "base, above"],
+    ["var(--grey)", "base, above"],
     [newColour("slower"), "new: slower or added"],
     [newColour("faster"), "new: faster"],
     [newColour("same"), "new: within the noise"],

@@ -96,6 +96,25 @@ export function shortened(text: string, length: number): string {
   return `${letters.slice(0, head).join("")}…${letters.slice(letters.length - tail).join("")}`;
 }
 
+/** For long names: a function that drops the whole words with which all of them begin or end. */
+export function distinctive(names: string[]): (name: string) => string {
+  const [first = ""] = names;
+  if (names.every((name) => name === first) || names.every((name) => name.length <= 20))
+    return (name) => name;
+  let [head, tail] = [first, first];
+  for (const name of names) {
+    while (!name.startsWith(head)) head = head.slice(0, -1);
+    while (!name.endsWith(tail)) tail = tail.slice(1);
+  }
+  // The word before a number stays with it.
+  head = /^.*[/.:]/s.exec(head)?.[0] ?? "";
+  tail = /[/.:].*$/s.exec(tail)?.[0] ?? "";
+  return (name) =>
+    name.startsWith(head) && name.endsWith(tail) && name.length > head.length + tail.length
+      ? `${head && "…"}${name.slice(head.length, name.length - tail.length)}${tail && "…"}`
+      : name;
+}
+
 export function resourceTitle([name, label]: Resource | [...Resource, ...unknown[]]): string {
   return label ?? name ?? "(no resource)";
 }

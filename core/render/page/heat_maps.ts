@@ -1,7 +1,7 @@
 // The heat maps of resources by group, and of links.
 import { rowsOf, type HeatCell, type HeatMap, type Link, type Links, type Run } from "./data";
 import { choice, note, section } from "./dom";
-import { bytes, count, duration, figure, resourceTitle } from "./format";
+import { bytes, count, distinctive, duration, figure, resourceTitle } from "./format";
 import { drawGrid, ratioScale, risingScale, type Square } from "./grid";
 import { chart } from "./tooltip";
 
@@ -65,7 +65,8 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
     };
   };
   const title = "Resources by group";
-  const headings = [names, data.resources.map(resourceTitle)];
+  const titles = data.resources.map(resourceTitle);
+  const headings = [names, titles.map(distinctive(titles))];
   // One resource is its own median.
   const useful = measures.slice(data.allResources > 1 ? 0 : 1);
   return section("resources", title, [

@@ -1,10 +1,10 @@
 // Draws the timeline: the critical path and the markers above, and below them the lanes.
 import { axisHeight, TimeCanvas } from "./canvas";
-import { colourNumber, groupRanks, type Theme } from "./colours";
+import { colourNumber, cssOf, groupRanks, inkOn, type Theme } from "./colours";
 import type { Run, Step, Track } from "./data";
-import { resourceTitle } from "./format";
+import { distinctive, resourceTitle } from "./format";
 import { failed, firstThat, type Lane, type Marks } from "./marks";
-import { Raster } from "./raster";
+import { colourOfMark, markColours, Raster } from "./raster";
 import type { Spotlight } from "./spotlight";
 import type { Viewport } from "./viewport";
 
@@ -22,6 +22,9 @@ export class LanesPicture extends TimeCanvas {
   private lit?: Uint8Array;
   private litTracks?: Set<Track>;
   private readonly ranks: Map<string | null, number>;
+  private readonly shorten: (title: string) => string;
+  /** Of the longest name beside the plot. */
+  readonly letters: number;
   private readonly markers: Lane | undefined;
   /** With the marks of each that failed. */
   private readonly failures = new Map<Lane, number[]>();
@@ -34,6 +37,11 @@ export class LanesPicture extends TimeCanvas {
   ) {
     super("Timeline. Plus and minus zoom, the arrow keys move, and 0 shows all.", view.time, true);
     this.ranks = groupRanks(run);
+    const titles = (run.timeline?.tracks ?? [])
+      .filter(([name]) => name !== null)
+      .map(resourceTitle);
+    this.shorten = distinctive(titles);
+    this.letters = titles.reduce((most, each) => Math.max(most, this.shorten(each).length), 12);
     this.markers = marks.lanes.find((lane) => lane.height === 0);
     for (const mark of marks.where((each) => marks.status[each] === failed)) {
       const lane = marks.laneOf(mark);
@@ -48,10 +56,7 @@ export class LanesPicture extends TimeCanvas {
   layOut(width: number, left: number): void {
     const top = this.markerTop + (this.markers ? stripHeight : 0);
     this.resize(width, { left, top, width: width - left, height: plotHeight(this.marks) });
-    const [across, down] = [this.plot.width, this.plot.height].map((size) =>
-      Math.round(size * devicePixelRatio),
-    );
-    this.raster = new Raster(this.marks, this.view, across, down);
+    this.raster = new Raster(this.marks, this.view, this.plot);
   }
 
   shine(spotlight: Spotlight | undefined): void {
@@ -78,15 +83,13 @@ export class LanesPicture extends TimeCanvas {
     return lane.height > 0 && middle >= this.view.rows.from && middle <= this.view.rows.to;
   }
 
-  draw(theme: Theme): void {
+  /** A sketch only stretches the marks that were painted last. */
+  draw(theme: Theme, isSketch: boolean): void {
     if (!this.raster) return;
-    const { pen, plot } = this;
+    if (!isSketch) this.raster.paint(theme, this.lit);
     this.clear();
-    this.raster.paint(theme, this.lit);
-    pen.putImageData(this.raster.image, plot.left * devicePixelRatio, plot.top * devicePixelRatio);
-    pen.globalCompositeOperation = "destination-over";
     this.drawAxis(theme);
-    pen.globalCompositeOperation = "source-over";
+    this.raster.show(this.pen);
     this.drawResources(theme);
     if (this.steps.length > 0) this.label("critical path", axisHeight + stripHeight / 2, theme);
     if (this.markers) this.label("markers", this.middleOf(this.markers), theme);
@@ -114,7 +117,11 @@ export class LanesPicture extends TimeCanvas {
       if (to <= from || middle - 6 < free || middle + 4 > top + height) continue;
       if (isSameResource && to - from < 10) continue;
       if (to - from < 12 && this.litTracks?.has(lane.track) === false) continue;
-      this.label(isSameResource ? lane.track[3] : resourceTitle(lane.track), middle, theme);
+      this.label(
+        isSameResource ? lane.track[3] : this.shorten(resourceTitle(lane.track)),
+        middle,
+        theme,
+      );
       free = middle + 6;
       if (to - from > 24) this.pen.fillRect(this.plot.left - 3, from, 1, to - from - 1);
     }
@@ -133,6 +140,7 @@ export class LanesPicture extends TimeCanvas {
     const { marks, time } = this;
     const height = this.y(1) - this.y(0);
     if (height < 13) return;
+    const inks = markColours(theme).map(inkOn);
     const shortest = (48 / this.plot.width) * time.size;
     for (const lane of marks.lanes) {
       if (lane.height < 1 || !this.isInSight(lane)) continue;
@@ -140,9 +148,7 @@ export class LanesPicture extends TimeCanvas {
       for (let mark = first; mark < end; ++mark) {
         const group = marks.group[mark];
         if (marks.length(mark) < shortest || group < 0 || this.lit?.[mark] === 0) continue;
-        const status = marks.status[mark];
-        const variable = status === failed ? "--failed" : `--colour-${colourNumber(group)}`;
-        const ink = status > failed ? theme.text("--ink") : theme.inkOn(variable);
+        const ink = inks[colourOfMark(marks, mark, true)];
         const box = this.box(marks.start[mark], marks.end[mark], this.y(lane.top), height);
         this.writeIn(box, this.run.groups[group][0], ink);
       }
@@ -151,20 +157,19 @@ export class LanesPicture extends TimeCanvas {
 
   private drawPath(theme: Theme): void {
     const { pen, time } = this;
-    const colours = new Map<string, string>();
+    const colours = theme.groupColours();
+    const muted = theme.text("--muted");
     for (const [start, length, , group, kind] of this.steps) {
       if (start > time.to || start + length < time.from) continue;
       const box = this.box(start, start + length, axisHeight, stripHeight - 2);
-      const variable =
-        kind === "gap" ? "--muted" : `--colour-${colourNumber(this.ranks.get(group) ?? -1)}`;
-      pen.fillStyle = colours.get(variable) ?? theme.text(variable);
-      colours.set(variable, pen.fillStyle);
+      const colour = colours[colourNumber(this.ranks.get(group) ?? -1)];
+      pen.fillStyle = kind === "gap" ? muted : cssOf(colour);
       if (kind === "gap") {
         pen.fillRect(box[0], axisHeight + stripHeight / 2 - 1, box[2], 1);
         continue;
       }
       pen.fillRect(box[0], box[1], box[2] >= 4 ? box[2] - 1 : box[2], box[3]);
-      if (box[2] > 48) this.writeIn(box, group ?? "", theme.inkOn(variable));
+      if (box[2] > 48) this.writeIn(box, group ?? "", inkOn(colour));
     }
   }
 
@@ -190,27 +195,32 @@ export class LanesPicture extends TimeCanvas {
   /** A cross, so that neither a small size nor the reader's eyes hide one. */
   private drawFailures(theme: Theme): void {
     const { pen, marks, time } = this;
-    const taken = new Set<number>();
-    const crosses = new Path2D();
+    const places = new Map<number, number[]>();
     for (const [lane, failures] of this.failures) {
       if (!this.isInSight(lane)) continue;
       const y = this.middleOf(lane);
       for (const mark of failures) {
         if (marks.end[mark] < time.from || marks.start[mark] > time.to) continue;
         const x = this.x(Math.min(marks.end[mark], time.to));
-        const place = Math.floor(y / 10) * 1e4 + Math.floor(x / 10);
-        if (taken.has(place)) continue;
-        taken.add(place);
-        crosses.moveTo(x - 3.5, y - 3.5);
-        crosses.lineTo(x + 3.5, y + 3.5);
-        crosses.moveTo(x + 3.5, y - 3.5);
-        crosses.lineTo(x - 3.5, y + 3.5);
+        places.set(Math.floor(y / 10) * 1e4 + Math.floor(x / 10), [x, y]);
       }
     }
-    for (const [variable, width] of [["--panel", 4] as const, ["--failed-cross", 2] as const]) {
+    // Very many must not hide the tasks.
+    const arm = places.size > 300 ? 2 : 3.5;
+    pen.beginPath();
+    for (const [x, y] of places.values()) {
+      pen.moveTo(x - arm, y - arm);
+      pen.lineTo(x + arm, y + arm);
+      pen.moveTo(x + arm, y - arm);
+      pen.lineTo(x - arm, y + arm);
+    }
+    for (const [variable, width] of [
+      ["--panel", arm + 0.5] as const,
+      ["--failed-cross", arm / 2 + 0.25] as const,
+    ]) {
       pen.strokeStyle = theme.text(variable);
       pen.lineWidth = width;
-      pen.stroke(crosses);
+      pen.stroke();
     }
   }
 

@@ -1,5 +1,5 @@
 // How each resource's time divides, as stacked bars.
-import { colourOf, namedColours } from "./colours";
+import { colourOf } from "./colours";
 import { rowsOf, type Fields, type Parts, type Run } from "./data";
 import { nameCell } from "./distributions";
 import { choice, fill, html, note, paged, section, swatch } from "./dom";
@@ -37,8 +37,7 @@ function drawBars(
   const parts = grouped(rows, "part")
     .sort((a, b) => Number(a[0] === "other") - Number(b[0] === "other") || b[2] - a[2])
     .map(([name]) => name);
-  const colour = (part: string): string =>
-    colourOf(part === "other" ? namedColours : parts.indexOf(part));
+  const colour = (part: string): string => colourOf(part === "other" ? -1 : parts.indexOf(part));
   const owners = grouped(rows, "name").sort(
     ([a], [b]) => Number(blamed.has(b)) - Number(blamed.has(a)),
   );

@@ -1,46 +1,79 @@
 // Paints the marks pixel by pixel, since a canvas takes a second for a million rectangles.
-import { colourCount, colourNumber, type Theme } from "./colours";
+import { colourCount, colourNumber, type Rgb, type Theme } from "./colours";
 import { failed, type Lane, type Marks } from "./marks";
-import type { Viewport } from "./viewport";
+import type { Plot, Viewport } from "./viewport";
 
-const paleStrength = 0.5;
 const dimStrength = 0.16;
 
+function pixelOf(colour: Rgb): number {
+  return new Uint32Array(Uint8ClampedArray.from([...colour, 255]).buffer)[0];
+}
+
+export function markColours(theme: Theme): Rgb[] {
+  return [...theme.groupColours(), theme.rgb("--other-kind"), theme.rgb("--failed")];
+}
+
+/** In markColours(). A task that was killed or never ended is grey. */
+export function colourOfMark(marks: Marks, mark: number, isTask: boolean): number {
+  const status = marks.status[mark];
+  if (status === failed) return colourCount + 1;
+  return isTask ? colourNumber(status > failed ? -1 : marks.group[mark]) : colourCount;
+}
+
 export class Raster {
-  readonly image: ImageData;
+  private readonly image: ImageData;
   private readonly pixels: Uint32Array;
+  private readonly painted: OffscreenCanvas;
+  /** What was in sight then. */
+  private corners = { from: 0, to: 1, top: 0, bottom: 1 };
 
   constructor(
     private readonly marks: Marks,
     private readonly view: Viewport,
-    width: number,
-    height: number,
+    private readonly plot: Plot,
   ) {
-    this.image = new ImageData(Math.max(1, width), Math.max(1, height));
+    const pixels = (size: number): number => Math.max(1, Math.round(size * devicePixelRatio));
+    this.image = new ImageData(pixels(plot.width), pixels(plot.height));
     this.pixels = new Uint32Array(this.image.data.buffer);
+    this.painted = new OffscreenCanvas(this.image.width, this.image.height);
   }
 
   /** If there is `lit`, the marks that it leaves at 0 are dim. */
   paint(theme: Theme, lit: Uint8Array | undefined): void {
-    const variables = Array.from({ length: colourCount }, (_, i) => `--colour-${i}`);
-    variables.push("--other-kind", "--failed");
-    const [whole, pale, dim] = [1, paleStrength, dimStrength].map((strength) =>
-      variables.map((each) => theme.pixel(each, strength)),
-    );
-    const { group, status } = this.marks;
-    const colour = (mark: number, isTask: boolean): number =>
-      status[mark] === failed ? colourCount + 1 : isTask ? colourNumber(group[mark]) : colourCount;
+    const colours = markColours(theme);
     this.pixels.fill(0);
     // Where marks share a pixel, those that matter come last.
-    if (lit) this.pass((mark, isTask) => (lit[mark] ? 0 : dim[colour(mark, isTask)]));
-    this.pass((mark, isTask) =>
-      lit?.[mark] === 0
-        ? 0
-        : (isTask && status[mark] > failed ? pale : whole)[colour(mark, isTask)],
-    );
+    if (lit)
+      this.pass(
+        colours.map((each) => pixelOf(theme.faded(each, dimStrength))),
+        lit,
+        0,
+      );
+    this.pass(colours.map(pixelOf), lit, 1);
+    this.painted.getContext("2d")?.putImageData(this.image, 0, 0);
+    const { time, rows } = this.view;
+    this.corners = { from: time.from, to: time.to, top: rows.from, bottom: rows.to };
   }
 
-  private pass(pixelOf: (mark: number, isTask: boolean) => number): void {
+  /** The last painting, stretched to what is in sight now. */
+  show(pen: CanvasRenderingContext2D): void {
+    const { plot, view } = this;
+    const { from, to, top, bottom } = this.corners;
+    const [across, down] = [plot.width / view.time.size, plot.height / view.rows.size];
+    pen.save();
+    pen.beginPath();
+    pen.rect(plot.left, plot.top, plot.width, plot.height);
+    pen.clip();
+    pen.imageSmoothingEnabled = false;
+    pen.translate(
+      plot.left + (from - view.time.from) * across,
+      plot.top + (top - view.rows.from) * down,
+    );
+    pen.drawImage(this.painted, 0, 0, (to - from) * across, (bottom - top) * down);
+    pen.restore();
+  }
+
+  private pass(colours: number[], lit: Uint8Array | undefined, wanted: number): void {
     const { rows } = this.view;
     const { width, height } = this.image;
     const scale = height / rows.size;
@@ -52,7 +85,7 @@ export class Raster {
         height,
         Math.round((lane.top + lane.height - rows.from) * scale) - gap,
       );
-      this.paintLine(lane, top * width, pixelOf);
+      this.paintLine(lane, top * width, colours, lit, wanted);
       for (let y = top + 1; y < bottom; ++y) {
         this.pixels.copyWithin(y * width, top * width, (top + 1) * width);
       }
@@ -62,7 +95,9 @@ export class Raster {
   private paintLine(
     lane: Lane,
     offset: number,
-    pixelOf: (mark: number, isTask: boolean) => number,
+    colours: number[],
+    lit: Uint8Array | undefined,
+    wanted: number,
   ): void {
     const { pixels, marks } = this;
     const { from, to, size } = this.view.time;
@@ -71,14 +106,13 @@ export class Raster {
     const isTask = lane.track[3] === "task";
     const [first, end] = marks.within(lane, from, to);
     for (let mark = first; mark < end; ++mark) {
-      const pixel = pixelOf(mark, isTask);
-      if (pixel === 0) continue;
+      if (lit && lit[mark] !== wanted) continue;
+      const pixel = colours[colourOfMark(marks, mark, isTask)];
       const left = Math.min(width - 1, Math.max(0, (marks.start[mark] - from) * scale)) | 0;
       const right = Math.min(width + 1, (marks.end[mark] - from) * scale) | 0;
-      pixels[offset + left] = pixel;
       // One that is wide enough leaves a gap before the next.
-      const last = Math.min(width, right - left >= 4 ? right - 1 : right);
-      if (last > left + 1) pixels.fill(pixel, offset + left, offset + last);
+      const last = Math.max(left + 1, Math.min(width, right - left >= 4 ? right - 1 : right));
+      for (let x = left; x < last; ++x) pixels[offset + x] = pixel;
     }
   }
 }

@@ -4,13 +4,16 @@ import { colourOf, namedColours, onThemeChange, Theme } from "./colours";
 import type { Run, Step, Timeline } from "./data";
 import { button, fill, html, note, onWidth, reveal, section, swatch, type Child } from "./dom";
 import { EventTips } from "./event_tips";
-import { count, counted, duration, resourceTitle, shortened } from "./format";
+import { count, counted, duration, shortened } from "./format";
 import { showAll, steer, zoomStep } from "./gestures";
 import { LanesPicture, plotHeight, tallestLane } from "./lanes_picture";
 import { failed, Marks } from "./marks";
 import { ofCriticalPath, ofFinding, ofGroup, type Spotlight } from "./spotlight";
 import { hideTip, showTip, type Tip } from "./tooltip";
 import { Extent, type Viewport } from "./viewport";
+
+const frameMs = 16;
+const pauseMs = 100;
 
 export class TimelineView {
   readonly sections: HTMLElement[];
@@ -22,7 +25,9 @@ export class TimelineView {
   private readonly tips: EventTips;
   private readonly inSight = html("span", { class: "in-sight" });
   private readonly banner = html("div", { class: "banner", role: "status" });
-  private isDue = false;
+  private frame = 0;
+  private pause = 0;
+  private paintingMs = 0;
 
   constructor(
     private readonly run: Run,
@@ -74,7 +79,7 @@ export class TimelineView {
     const { lanes, busy, tips, view } = this;
     const redraw = (): void => {
       hideTip();
-      this.redraw();
+      this.redraw(true);
     };
     const show = (tip: Tip | undefined, event: PointerEvent): void => {
       if (tip) showTip(tip, event.clientX, event.clientY);
@@ -89,32 +94,37 @@ export class TimelineView {
       show(busy.tipAt(event.offsetX, tips.when(busy.timeAt(event.offsetX))), event);
     });
     for (const { canvas } of [lanes, busy]) canvas.addEventListener("pointerleave", hideTip);
-    const letters = this.timeline.tracks.reduce(
-      (most, each) => Math.max(most, resourceTitle(each).length),
-      12,
-    );
     onWidth(frame, (width) => {
-      const left = Math.round(Math.min(letters * 6.4 + 12, 190, width * 0.27));
+      const left = Math.round(Math.min(lanes.letters * 7.2 + 12, 190, width * 0.27));
       lanes.layOut(width, left);
       busy.layOut(width, left);
       this.draw();
     });
-    onThemeChange(redraw);
-  }
-
-  private redraw(): void {
-    if (this.isDue) return;
-    this.isDue = true;
-    requestAnimationFrame(() => {
-      this.isDue = false;
-      this.draw();
+    onThemeChange(() => {
+      this.redraw();
     });
   }
 
-  private draw(): void {
+  /** Where painting would hold a gesture up, it is put off until that pauses. */
+  private redraw(isGesture = false): void {
+    cancelAnimationFrame(this.frame);
+    clearTimeout(this.pause);
+    const isSketch = isGesture && this.paintingMs > frameMs;
+    this.frame = requestAnimationFrame(() => {
+      this.draw(isSketch);
+      if (isSketch)
+        this.pause = setTimeout(() => {
+          this.redraw();
+        }, pauseMs);
+    });
+  }
+
+  private draw(isSketch = false): void {
     const theme = new Theme();
-    this.lanes.draw(theme);
-    this.busy.draw(theme);
+    const began = performance.now();
+    this.lanes.draw(theme, isSketch);
+    this.busy.draw(theme, isSketch);
+    if (!isSketch) this.paintingMs = performance.now() - began;
     const { time } = this.view;
     this.inSight.textContent = time.isWhole
       ? `All ${duration(time.whole)}`
@@ -132,7 +142,9 @@ export class TimelineView {
       : events === 0
         ? "none of its events has a start time"
         : counted(events, "event") +
-          (outlined > 0 && outlined < events ? `, the ${count(outlined)} slowest outlined` : "");
+          (outlined > 0 && outlined < events
+            ? `, the ${outlined > 1 ? `${count(outlined)} ` : ""}slowest outlined`
+            : "");
     const clear = button(["Clear"], () => {
       showAll(this.view);
       this.shine(undefined);
@@ -227,12 +239,12 @@ export class TimelineView {
   private legend(): HTMLElement {
     const { run, marks } = this;
     const drawn = new Set<number>();
-    let hasPale = false;
+    let hasGrey = false;
     for (const lane of marks.lanes) {
       if (lane.track[3] !== "task") continue;
       for (let mark = lane.first; mark < lane.end; ++mark) {
         drawn.add(marks.group[mark]);
-        hasPale ||= marks.status[mark] > failed;
+        hasGrey ||= marks.status[mark] > failed;
       }
     }
     const entries: Child[] = run.groups.slice(0, namedColours).map(([name, label], rank) => {
@@ -248,10 +260,12 @@ export class TimelineView {
     const others = [...kinds].filter((kind) => kind !== "task" && kind !== "marker");
     return html("div", { class: "legend" }, [
       ...entries,
-      drawn.size > 0 && entry(colourOf(namedColours), counted(drawn.size, "other group")),
+      drawn.delete(-1) && entry(colourOf(-1), "no group, or one of the least"),
+      drawn.size > 0 &&
+        entry(colourOf(namedColours), `${counted(drawn.size, "other group")}, in lighter colours`),
       others.length > 0 && entry("var(--other-kind)", others.join(", ")),
       marks.status.includes(failed) && entry("var(--failed)", "✕ failed"),
-      hasPale && html("span", {}, ["pale: killed or unfinished"]),
+      hasGrey && entry(colourOf(-1), "killed or unfinished"),
     ]);
   }
 
