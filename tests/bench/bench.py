@@ -6,6 +6,7 @@ small       the shipped samples
 growth      ten times the events
 dimensions  ten times the groups, resources, SQL queries or ranks
 compressed  a Spark log in gzip, zstd and Spark's lz4
+page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
 advice      real Spark jobs before and after the advice on their queries; only when named
@@ -26,6 +27,7 @@ import compressed
 import dimensions
 import growth
 import large
+import page
 import race
 import scaling
 import small
@@ -39,12 +41,13 @@ SECTIONS = {
     "growth": growth.run,
     "dimensions": dimensions.run,
     "compressed": compressed.run,
+    "page": page.run,
     "large": large.run,
     "scaling": scaling.run,
     "advice": advice.run,
 }
 ON_REAL_SPARK = ["scaling", "advice"]
-ONLY_WHEN_NAMED = ["large", *ON_REAL_SPARK]
+ONLY_WHEN_NAMED = ["page", "large", *ON_REAL_SPARK]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -56,7 +59,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last three")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last four")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add("--rounds", type=int, default=3, help="how often each command runs (3)")

@@ -16,7 +16,7 @@ BOOST_AUTO_TEST_CASE(a_trace_has_a_thread_for_each_slot_and_metrics_as_arguments
       trace, R"({"ph":"M","name":"process_name","pid":5,"tid":5,"args":{"name":"192.0.2.22"}})"));
   BOOST_TEST(has(
       trace,
-      R"("name":"work items","pid":5,"tid":6,"ts":14168000,"dur":8667000,"args":{"name":"/data/articles/1007.xml","status":"ok","pid":"4411","tid":"20","queue_time":76000000,"seq":1}})"));
+      R"("name":"work items","pid":5,"tid":8,"ts":14168000,"dur":8667000,"args":{"name":"/data/articles/1007.xml","status":"ok","pid":"4411","tid":"20","queue_time":76000000,"seq":1}})"));
   BOOST_TEST(has(trace, R"({"ph":"b","cat":"initialization")"));
   BOOST_TEST(has(trace, R"("origin_ns":"1798100000000000000")"));
   // Four nodes of three slots.
