@@ -69,11 +69,9 @@ class Checker:
     def groups_with_events(self, reports: dict[str, Any]) -> dict[tuple[str, str], list[Any]]:
         groups = {}
         for label, tables in reports.items():
-            events = tables["events"]["rows"] if "events" in tables else []
-            with_tasks = {row[2] for row in events if row[0] == "task"}
             columns = [column["name"] for column in tables["groups"]["columns"]]
             for row in tables["groups"]["rows"]:
-                if row[0] in with_tasks:
+                if "events" in tables:
                     groups[label, row[0]] = [row[columns.index(name)] for name in FIGURES]
                 else:
                     self.groups_of_totals += 1

@@ -58,8 +58,9 @@ std::optional<RunResult> read_side(const Context& context, const std::string& in
           ? why_no_side(side.runs.front(), line.slice)
           : fmt::format("it holds {} runs, and compare takes one on each side", side.runs.size());
   if (obstacle.empty()) {
-    if (units.front().is_saved()) side.runs.front().label = shown_path(input);
-    return std::move(side.runs.front());
+    RunResult& run = side.runs.front();
+    if (!run.saved_in.empty()) run.label = run.saved_in;
+    return std::move(run);
   }
   result.errors.push_back({input, shown_path(input) + ": " + obstacle});
   return std::nullopt;

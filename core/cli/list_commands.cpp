@@ -1,4 +1,6 @@
 // The commands that show what is on offer.
+#include <set>
+
 #include <fmt/format.h>
 
 #include "common_reports.hpp"
@@ -32,17 +34,27 @@ ExitCode show_plugin(const PluginInfo& plugin) {
                            plugin.version, plugin.vendor, plugin.path, plugin_help(plugin)));
 }
 
+struct Offer {
+  std::vector<PluginInfo> plugins;
+  std::vector<RunResult> saved;
+};
+
 // The named plugin, or else those that read the INPUTs, or else all.
-std::vector<PluginInfo> plugins_in_question(const Context& context) {
-  if (context.plugin) return {*context.plugin};
+Offer offer_in_question(const Context& context) {
+  if (context.plugin) return {{*context.plugin}};
   Words ignored;
-  if (context.line.operands.empty()) return context.catalog.usable(ignored);
-  Pipeline pipeline(context.pool, context.catalog, std::nullopt);
-  const std::vector<Unit> units =
+  if (context.line.operands.empty()) return {context.catalog.usable(ignored)};
+  Pipeline pipeline(context.pool, context.catalog, std::nullopt, {}, {.all = true});
+  std::vector<Unit> units =
       pipeline.locate(gather_inputs(context, pipeline, context.line.operands).value_or(Words{}));
+  Offer offer{pipeline.plugins_of(units)};
+  std::erase_if(units, std::not_fn(&Unit::is_saved));
+  Result result = std::move(pipeline).analyse(units);
   context.progress.clear();
-  if (units.empty()) throw std::runtime_error(std::move(pipeline).analyse({}).errors.at(0).message);
-  return pipeline.plugins_of(units);
+  offer.saved = std::move(result.runs);
+  if (offer.plugins.empty() && offer.saved.empty())
+    throw std::runtime_error(result.errors.at(0).message);
+  return offer;
 }
 
 }  // namespace
@@ -66,12 +78,20 @@ ExitCode plugins_command(const Context& context) {
 
 ExitCode list_reports_command(const Context& context) {
   TableBuilder table({{"report"}, {"plugin"}, {"title"}});
-  for (const CommonReport& report : common_reports()) {
-    table.add({report.name, Value(), report.title});
+  std::set<std::pair<std::string_view, std::string_view>> listed;
+  const auto add = [&](std::string_view name, std::string_view plugin, std::string_view title) {
+    if (listed.emplace(name, plugin).second) table.add({name, text_or_null(plugin), title});
+  };
+  const Offer offer = offer_in_question(context);
+  if (offer.saved.empty() || !offer.plugins.empty()) {
+    for (const CommonReport& report : common_reports()) add(report.name, "", report.title);
   }
-  for (const PluginInfo& plugin : plugins_in_question(context)) {
-    for (const ReportInfo& report : plugin.reports) {
-      table.add({report.name, plugin.name, report.title});
+  for (const PluginInfo& plugin : offer.plugins) {
+    for (const ReportInfo& report : plugin.reports) add(report.name, plugin.name, report.title);
+  }
+  for (const RunResult& run : offer.saved) {
+    for (const Table& each : run.reports) {
+      add(each.name, each.of_plugin ? std::string_view(run.info.plugin) : "", each.title);
     }
   }
   context.progress.clear();

@@ -25,10 +25,14 @@ Words plugin_tables(Catalog& catalog) {
 Wanted wanted_by(const QueryNames& names, const Delivery& delivery) {
   Wanted wanted = delivery.wanted();
   wanted.tables = names.tables;
-  wanted.all = names.asks_for_schema;
+  // A plugin warns only of what it reads.
+  wanted.all = names.asks_for_schema || contains(names.tables, "warnings");
   wanted.notes_on_gaps = false;
-  // It tells whether a run has tasks that are no events.
-  wanted.implied = contains(names.tables, "events") ? Words{"overview"} : Words{};
+  // It tells whether a run has tasks that are no events. Without it, a plugin may skip the model.
+  const bool needs_overview = std::ranges::any_of(names.tables, [](const std::string& table) {
+    return contains({"events", "attributes", "settings"}, table);
+  });
+  wanted.implied = needs_overview ? Words{"overview"} : Words{};
   wanted.options.parts_of_run_only = false;
   // --limit is for the answer.
   wanted.options.slowest_rows = default_slowest_rows;

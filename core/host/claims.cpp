@@ -19,6 +19,18 @@ void check_archive(const Entry& entry) {
   }
 }
 
+void refuse_folder_of_results(const Entry& top) {
+  constexpr std::size_t most_tried = 100;
+  if (!top.is_folder()) return;
+  const std::vector<EntryPtr> children = top.children();
+  for (const EntryPtr& child : std::span(children).first(std::min(children.size(), most_tried))) {
+    if (!is_saved_result(*child)) continue;
+    throw std::runtime_error(
+        fmt::format("{}: it holds no log. A saved result, such as {}, must be named itself",
+                    shown_path(top.path()), child->name()));
+  }
+}
+
 class Walk {
  public:
   Walk(const ClaimRequest& request, const std::vector<const Library*>& libraries, InputTree& tree,
@@ -33,6 +45,7 @@ class Walk {
     visit(top, 0);
     if (found_.claims.empty() && found_.errors.empty()) {
       check_archive(*top);
+      refuse_folder_of_results(*top);
       found_.unclaimed = Claim{"", top->address(), top->path(), request_.input, true};
       found_.seen = describe_content(*top);
     }

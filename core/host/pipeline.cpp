@@ -37,11 +37,15 @@ std::optional<std::size_t> take_place(Places& places, const std::string& path) {
   return places.extract(claim).mapped();
 }
 
-// Runs of one input, and an input that is named twice, get "#2" and so on.
+// Runs of one input, and an input that is named twice, get "#2" and so on. Runs that were saved
+// from one path, as every night, go by their files.
 void label_runs(std::vector<RunResult>& runs) {
+  std::map<std::string, std::set<std::string>> sources;
+  for (const RunResult& run : runs) sources[run.info.input].insert(run.saved_in);
   std::map<std::string, int> counts;
   for (RunResult& run : runs) {
-    const std::string input = to_valid_utf8(shown_path(run.info.input));
+    const bool by_file = !run.saved_in.empty() && sources[run.info.input].size() > 1;
+    const std::string input = to_valid_utf8(by_file ? run.saved_in : shown_path(run.info.input));
     run.label = input;
     // Another input may be named like such a label.
     while (counts.contains(run.label)) run.label = fmt::format("{}#{}", input, ++counts[input]);

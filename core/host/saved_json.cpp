@@ -170,13 +170,25 @@ class SavedReader {
 }  // namespace
 
 bool is_saved_json(Source& source) {
-  constexpr std::uint64_t most_bytes_to_a_key = 4096;
-  std::optional<std::string> first_key;
+  constexpr std::uint64_t most_bytes_to_a_run = 1 << 20;
+  std::optional<bool> verdict;
   json::Node root;
-  root.on_key([&](std::string_view key) { first_key = first_key.value_or(std::string(key)); });
-  json::Reader(root).limit(most_bytes_to_a_key).read(json_source(source));
-  // Others than the usual one come first once a tool has sorted the keys.
-  return contains({"schema_version", "base", "errors", "runs"}, first_key.value_or(""));
+  json::Reader reader(root);
+  const auto decide = [&](bool is_ours) {
+    verdict = verdict.value_or(is_ours);
+    reader.stop();
+  };
+  root.on_key([&](std::string_view key) {
+    if (!contains({"schema_version", "base", "errors", "runs"}, key)) decide(false);
+  });
+  // It is among a run's first keys, sorted or not.
+  const auto on_clock = [&](const json::Value& value) {
+    decide(contains({"relative", "epoch", "per_resource"}, value.text));
+  };
+  root["base"]["clock"].on_value(on_clock);
+  root["runs"].elements()["clock"].on_value(on_clock);
+  reader.limit(most_bytes_to_a_run).read(json_source(source));
+  return verdict.value_or(false);
 }
 
 Result load_json(Source& source, const std::string& path) {

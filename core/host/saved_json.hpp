@@ -6,7 +6,7 @@
 
 namespace analyzer {
 
-// By its first key, which none of the formats that plugins read is known to have.
+// By its first keys. Another tool's JSON may have a schema_version and runs too.
 bool is_saved_json(Source& source);
 
 // Its runs and errors. The reports have no titles. It throws if the file is damaged, as a part of a

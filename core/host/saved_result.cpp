@@ -116,6 +116,30 @@ void choose_reports(RunResult& run, const Wanted& wanted, const std::string& pat
   });
 }
 
+// A table that was not saved, or was cut, must not pass for one with few rows.
+void warn_of_gaps(RunResult& run, const Wanted& wanted, const std::string& path, Result& result) {
+  for (const std::string& name : wanted.tables) {
+    const auto table = std::ranges::find(run.reports, name, [&](const Table& each) {
+      return sql_table_name(each.of_plugin ? run.info.plugin : "", each.name);
+    });
+    const CommonReport* common = find_named(common_reports(), name == "runs" ? "overview" : name);
+    if (table != run.reports.end()) {
+      if (table->rows_left_out == 0) continue;
+      run.warnings.push_back(fmt::format("{}: --limit cut {} short when it was saved", path, name));
+    } else if (name != "events" &&
+               (common || name.starts_with(sql_table_name(run.info.plugin, "")))) {
+      // Many formats cannot give some reports.
+      (common && !common->obstacle ? run.warnings : result.notes)
+          .push_back(fmt::format("{}: no table {} was saved of {}", path, name, run.info.input));
+    }
+  }
+  const Table* slowest = run.report("slowest");
+  if (slowest && contains(wanted.named, "slowest") && slowest->row_count == default_slowest_rows &&
+      wanted.options.slowest_rows > default_slowest_rows) {
+    result.notes.push_back(path + ": no more of `slowest` was saved; `events` has all tasks");
+  }
+}
+
 // A saved result has no model from which to compute anything anew.
 void check_options(const RunResult& run, const Wanted& wanted) {
   const ReportOptions& options = wanted.options;
@@ -162,6 +186,8 @@ Result load_saved_result(const Entry& file, const Wanted& wanted) {
   }
   for (RunResult& run : result.runs) {
     check_options(run, wanted);
+    run.saved_in = path;
+    warn_of_gaps(run, wanted, path, result);
     choose_reports(run, wanted, path, result);
   }
   return result;

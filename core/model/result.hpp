@@ -29,6 +29,7 @@ struct RunResult {
   Blob classic;
   std::vector<ClassicFile> classic_files;
   Words warnings;
+  std::string saved_in;  // the file that it was loaded from, if it is a saved result
 
   // One of the host's, and never a plugin's of the same name. Null if it is not here.
   const Table* report(std::string_view name) const {

@@ -17,6 +17,7 @@ void append_microseconds(std::string& text, std::int64_t ns) {
 
 // The spans of one resource.
 struct Process {
+  std::size_t slots = 0;
   std::vector<std::uint32_t> tasks, unplaced_tasks, others;
 };
 
@@ -44,6 +45,7 @@ class TraceWriter {
     std::ranges::sort(order, naturally_before, [&](Name name) { return tracks.names.text(name); });
     order.empty() ? write_process(tracks, run.label, {}) : choose_arguments(tracks.events());
     for (const Name name : order) {
+      processes[name].slots = tracks.slots_of(name);
       write_process(tracks, (is_one_run_ ? "" : run.label + ": ") + tracks.resource_title(name),
                     std::move(processes[name]));
     }
@@ -69,9 +71,11 @@ class TraceWriter {
     process_ = ++thread_;
     write_metadata("process_name", process_, "name", quote(title));
     write_metadata("process_sort_index", process_, "sort_index", std::to_string(process_));
-    int slot = 0;
+    std::size_t slot = 0;
     for (const Lane& lane : tracks.lanes(std::move(process.tasks), &Span::end_ns)) {
-      open_thread(fmt::format("slot {}", ++slot));
+      ++slot;
+      open_thread(slot <= process.slots ? fmt::format("slot {}", slot)
+                                        : fmt::format("overlap {}", slot - process.slots));
       for (const std::uint32_t i : lane)
         write_task(tracks, tracks.spans[i], tracks.spans[i].start_ns);
     }

@@ -152,6 +152,11 @@ const Fields* Tracks::resource(Name name) const {
   return found == resources_.end() ? nullptr : &found->second;
 }
 
+std::size_t Tracks::slots_of(Name name) const {
+  const Fields* row = resource(name);
+  return row && row->integer("slots") > 0 ? row->integer("slots") : SIZE_MAX;
+}
+
 std::string Tracks::resource_title(Name name) const {
   if (name == no_name) return "(no resource)";
   const std::string_view label = resource(name) ? resource(name)->text("label") : "";

@@ -49,6 +49,8 @@ class Tracks {
   void read(const Span& span, std::vector<Value>& row) const;
   // Of the report `resources`. Null for a name that it lacks.
   const Fields* resource(Name name) const;
+  // Without bound where it states none.
+  std::size_t slots_of(Name name) const;
   // The name, and its label if it has one.
   std::string resource_title(Name name) const;
   // In as few lanes as there were at once. Each has a start, and `end_of` tells its end.

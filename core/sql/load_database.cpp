@@ -40,6 +40,10 @@ class DatabaseLoader {
   Result load(const ReportChoice& wanted) && {
     read_runs();
     read_catalogue();
+    for (const auto& [label, run] : numbers_) {
+      if (result_.runs[run].reports.empty())
+        throw std::invalid_argument("the table reports lacks the run " + label);
+    }
     read_texts();
     for (auto& [table, reports] : by_table_) {
       std::erase_if(reports, [&](const auto& entry) {

@@ -13,9 +13,11 @@ const shownMs = performance.now() - began;
 const framesMs = await page.locator("#timeline canvas").evaluate(async (canvas) => {
   canvas.scrollIntoView();
   const frames = [];
-  for (let last = await new Promise(requestAnimationFrame); frames.length < 60; ) {
+  for (let last = await new Promise(requestAnimationFrame); frames.length < 60;) {
     const deltaY = frames.length < 30 ? -40 : 40;
-    canvas.dispatchEvent(new WheelEvent("wheel", { deltaY, ctrlKey: true, clientX: 700, cancelable: true }));
+    canvas.dispatchEvent(
+      new WheelEvent("wheel", { deltaY, ctrlKey: true, clientX: 700, cancelable: true }),
+    );
     const now = await new Promise(requestAnimationFrame);
     frames.push(now - last);
     last = now;

@@ -23,6 +23,22 @@ BOOST_AUTO_TEST_CASE(a_trace_has_a_thread_for_each_slot_and_metrics_as_arguments
   BOOST_TEST(cells("run.trace.json", "overview", "1,8,9,11") == "chrome 240 2 12;");
 }
 
+BOOST_AUTO_TEST_CASE(a_thread_beyond_the_slots_is_not_called_one) {
+  const std::string trace = quiet(
+      "analyzer \"$SOURCE\"/tests/plugins/spark/fixtures/small_files-before.zstd --format=trace");
+  BOOST_TEST(has(trace, R"("slot 2")"));
+  BOOST_TEST(lacks(trace, R"("slot 3")"));
+  BOOST_TEST(has(trace, R"("overlap 1")"));
+}
+
+BOOST_AUTO_TEST_CASE(a_task_of_no_length_does_not_hide_the_short_ones) {
+  write("u.json",
+        R"([{"ph":"X","ts":0,"dur":0},{"ph":"X","ts":0,"dur":5},{"ph":"X","ts":0,"dur":900},
+                      {"ph":"X","ts":0,"dur":900},{"ph":"X","ts":0,"dur":900},{"ph":"X","ts":0,"dur":900},
+                      {"ph":"X","ts":0,"dur":900},{"ph":"X","ts":0,"dur":900},{"ph":"X","ts":0,"dur":900}])");
+  BOOST_TEST(has(quiet("analyzer u.json --format=html"), R"("low":4000.0,)"));
+}
+
 BOOST_AUTO_TEST_CASE(a_trace_keeps_the_cores_that_tasks_asked_for) {
   quiet("analyzer $TOIL -o run.trace");
   BOOST_TEST(cells("run.trace", "groups", "1,4,5,7-18") == cells("$TOIL", "groups", "1,4,5,7-18"));

@@ -24,6 +24,20 @@ BOOST_AUTO_TEST_CASE(the_hosts_tables_are_there_whatever_the_format_records) {
       has(err(0, "analyzer query 'SELECT * FROM events' raw.json"), "raw.json: it has totals"));
 }
 
+BOOST_AUTO_TEST_CASE(a_table_is_whole_even_if_it_is_the_only_one_named) {
+  quiet(
+      "cp -r $DUCC job; for f in $(find job -name 'work-item-status*'); do truncate -s 2000 $f; "
+      "done");
+  for (const std::string input : {"$TOIL", "job"}) {
+    out("analyzer " + input + " -o run.db");
+    for (const std::string& table :
+         analyzer::split(edit("run.db", "SELECT name FROM sqlite_schema"), '\n')) {
+      const std::string sql = "SELECT * FROM " + table;
+      BOOST_TEST((query(sql, input) == query(sql, "run.db")), input << ": " << sql);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(only_the_tables_that_are_named_are_built) {
   BOOST_TEST(query("SELECT 'drawn_my_notes', events FROM runs -- drawn_my_notes", "lazy") ==
              "drawn_my_notes 0;");

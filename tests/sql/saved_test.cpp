@@ -22,6 +22,30 @@ BOOST_AUTO_TEST_CASE(json_has_its_findings_without_their_report) {
   BOOST_TEST(has(quiet("analyzer run.json --format=html"), "no single events"));
 }
 
+BOOST_AUTO_TEST_CASE(a_query_says_what_was_not_saved) {
+  quiet("analyzer $TOIL --limit=1 -o run.json");
+  const std::string said =
+      err(2, "analyzer query 'SELECT 1 FROM groups, failures, toil_jobs' run.json");
+  BOOST_TEST(has(said, "warning: run.json: --limit cut groups short"));
+  BOOST_TEST(has(said, "warning: run.json: no table failures was saved"));
+  BOOST_TEST(has(said, "note: run.json: no table toil_jobs was saved"));
+}
+
+BOOST_AUTO_TEST_CASE(runs_that_were_saved_from_one_path_go_by_their_files) {
+  quiet("analyzer untimed -o mon.db; analyzer untimed -o tue.db");
+  BOOST_TEST(query("SELECT run, input FROM runs", "tue.db mon.db untimed") ==
+             "tue.db untimed;mon.db untimed;untimed untimed;");
+  BOOST_TEST(has(quiet("analyzer --list-reports mon.db --format=csv"), "\nmy-notes,drawn,"));
+  BOOST_TEST(
+      has(err(1, "mkdir kept; mv *.db kept; analyzer kept"), "such as mon.db, must be named"));
+}
+
+BOOST_AUTO_TEST_CASE(another_tools_json_with_the_same_first_keys_goes_to_the_plugins) {
+  write("other.json", R"({"schema_version": 1, "runs": [{"id": 1}],
+                          "traceEvents": [{"ph": "X", "name": "a", "ts": 0, "dur": 5}]})");
+  BOOST_TEST(cells("other.json", "overview", "1,8") == "chrome 1;");
+}
+
 BOOST_AUTO_TEST_CASE(the_database_is_plain_sqlite_with_a_version) {
   quiet("analyzer $TOIL -o run.db");
   BOOST_TEST(edit("run.db",
@@ -73,6 +97,7 @@ BOOST_AUTO_TEST_CASE(an_edited_database_does_not_pass_for_the_run) {
            {"UPDATE runs SET clock = 'sun'", "'sun' is none of"},
            {"DELETE FROM report_columns WHERE report_column = 'core_ns'",
             "lacks the column 'core_ns'"},
+           {"UPDATE runs SET run = 'monday'", "lacks the run monday"},
            {"DELETE FROM runs", "holds no run"},
            {"PRAGMA journal_mode = WAL", "WAL mode"},
        }) {

@@ -38,22 +38,28 @@ bool is_blamed(const RunResult& run, std::string_view resource) {
                              [&](const Finding& each) { return each.resource == resource; });
 }
 
-// Those that a finding names, and then those that took longest beyond their groups' medians.
+// The slowest and those that a finding names, then those with failures, and then by their time
+// beyond their groups' medians.
 std::vector<Name> notable_resources(const Scene& scene, const std::vector<Fields>& groups,
                                     const std::vector<int>& numbers) {
   const Tracks& tracks = scene.tracks;
   std::vector<double> medians_ns;
   for (const Fields& group : groups) medians_ns.push_back(group.number("median_ns"));
   std::map<Name, double> excess_ns;
+  std::vector<bool> has_failed(tracks.names.size());
   for (const Span& span : tracks.spans) {
     if (span.kind != tracks.task_kind || span.resource == no_name || numbers[span.group] < 0)
       continue;
+    if (span.status == Status::failed) has_failed[span.resource] = true;
     excess_ns[span.resource] +=
         static_cast<double>(span.length_ns()) - medians_ns[numbers[span.group]];
   }
-  std::vector<std::tuple<bool, double, Name>> order;
+  const auto slowest =
+      std::ranges::max_element(excess_ns, {}, [](const auto& each) { return each.second; });
+  std::vector<std::tuple<bool, bool, double, Name>> order;
   for (const auto& [name, ns] : excess_ns) {
-    order.emplace_back(is_blamed(scene.run, tracks.names.text(name)), ns, name);
+    order.emplace_back(name == slowest->first || is_blamed(scene.run, tracks.names.text(name)),
+                       has_failed[name], ns, name);
   }
   std::ranges::sort(order, std::greater());
   std::vector<Name> names;
@@ -120,14 +126,21 @@ Json distributions_of(const Scene& scene) {
     }
   }
   if (high_ns == 0) return "null";
+  const std::vector<int> numbers = group_numbers(scene.tracks, groups);
+  const auto counts_here = [&](const Span& span) {
+    return span.kind == scene.tracks.task_kind && span.has_duration() && numbers[span.group] >= 0;
+  };
+  // A minimum of 0 says nothing of the next shortest.
+  for (const Span& span : scene.tracks.spans) {
+    if (counts_here(span) && span.duration_ns > 0)
+      low_ns = std::min(low_ns, static_cast<double>(span.duration_ns));
+  }
   low_ns = std::max(low_ns, high_ns / widest_ratio) / 1.25;
   high_ns *= 1.25;
 
-  const std::vector<int> numbers = group_numbers(scene.tracks, groups);
   std::vector<std::map<int, std::int64_t>> counts(groups.size());
   for (const Span& span : scene.tracks.spans) {
-    if (span.kind != scene.tracks.task_kind || !span.has_duration() || numbers[span.group] < 0)
-      continue;
+    if (!counts_here(span)) continue;
     const double ns = std::clamp(static_cast<double>(span.duration_ns), low_ns, high_ns);
     const auto bin = static_cast<int>(std::log(ns / low_ns) / std::log(high_ns / low_ns) * bins);
     ++counts[numbers[span.group]][std::min(bin, bins - 1)];

@@ -50,6 +50,7 @@ class MarkWriter {
                              {"end", json(static_cast<double>(tracks_.end_ns))},
                              {"tick", json(static_cast<double>(tick_ns_))},
                              {"aligned", json(tracks_.is_aligned)},
+                             {"overlaps", json(overlaps_)},
                              {"drawn", count(drawn.size())},
                              {"placed", count(placed)},
                              {"unplaced", unplaced()},
@@ -208,6 +209,8 @@ class MarkWriter {
       }
     }
     const Fields* row = track.resource == no_name ? nullptr : tracks_.resource(track.resource);
+    overlaps_ = overlaps_ || (track.kind == tracks_.task_kind &&
+                              lanes.size() > tracks_.slots_of(track.resource));
     const Value no_label = track.is_pool ? Value(std::string_view("(other resources)")) : Value();
     return cells({tracks_.names.value(track.resource), row ? (*row)["label"] : no_label,
                   row ? (*row)["parent"] : Value(), tracks_.names.value(track.kind),
@@ -268,6 +271,7 @@ class MarkWriter {
   const GroupList& groups_;
   Timeline timeline_;
   std::int64_t tick_ns_ = 1;
+  bool overlaps_ = false;
   std::string packed_;
   std::int32_t next_mark_ = 0;
 };

@@ -52,6 +52,8 @@ export interface Timeline {
   /** The unit of the times in `marks`. */
   tick: number;
   aligned: boolean;
+  /** A resource has more lanes of tasks than slots. */
+  overlaps: boolean;
   drawn: number;
   placed: number;
   /** Those with no start. */

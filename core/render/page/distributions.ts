@@ -1,7 +1,7 @@
 // Each group's durations: a histogram, and below it the quartiles and the extremes.
 import { colourOf, groupRanks } from "./colours";
 import { rowsOf, type Distributions, type Fields, type Run } from "./data";
-import { html, note, paged, section, svg } from "./dom";
+import { fill, html, note, onWidth, paged, section, svg } from "./dom";
 import { count, counted, duration, figure, moment } from "./format";
 import { chart, withTip, type Tip } from "./tooltip";
 
@@ -33,7 +33,7 @@ function tipOf(group: Fields): Tip {
   };
 }
 
-/** Round times, of which as many are taken as have room. */
+/** Round times: about one for each power of ten, or finer ones in a narrow range. */
 function ticksOf(low: number, high: number): number[] {
   const powers = Array.from({ length: 11 }, (_, i) => 10 ** i);
   const coarse = [...powers, 60e9, 600e9, 3600e9, 36000e9, 360000e9];
@@ -51,7 +51,7 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
   const share = (ns: number): number =>
     Math.log(Math.max(ns, data.low) / data.low) / Math.log(data.high / data.low);
   const at = (part: number): string => `${(100 * part).toFixed(2)}%`;
-  const ticks = ticksOf(data.low, data.high);
+  const ticks = ticksOf(data.low, data.high).sort((a, b) => a - b);
   const range = (
     group: Fields,
     from: string,
@@ -105,13 +105,23 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
     return withTip(row, () => tipOf(group));
   };
   const picture = chart("rows", "Durations by group");
-  const labels = ticks.map((ns) =>
-    svg("text", { x: at(share(ns)), y: 12, "text-anchor": "middle" }, [moment(ns, ns)]),
-  );
+  const axis = svg("svg", { height: 18 });
+  onWidth(picture, () => {
+    const least = 52 / axis.getBoundingClientRect().width;
+    const apart: number[] = [];
+    for (const ns of ticks)
+      if (apart.every((each) => share(ns) - share(each) >= least)) apart.push(ns);
+    fill(
+      axis,
+      apart.map((ns) =>
+        svg("text", { x: at(share(ns)), y: 12, "text-anchor": "middle" }, [moment(ns, ns)]),
+      ),
+    );
+  });
   picture.append(
     html("div", { class: "row head" }, [
       html("div"),
-      svg("svg", { height: 18 }, labels),
+      axis,
       html("div", { class: "figure" }, ["median"]),
     ]),
   );
@@ -123,6 +133,8 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
       "The scale is logarithmic. The line goes from the shortest task to the longest, its thick part holds the middle half, and the dot is the median.",
       data.histograms.some((each) => each.length === 0) &&
         "A group with no bars has only totals; without a median, its dot is the mean.",
+      rowsOf(data.groups).some((group) => (group.number("min_ns") ?? Infinity) < data.low) &&
+        `Tasks under ${duration(data.low)} stand at the left end.`,
       rows.length < total &&
         `These are the ${count(rows.length)} costliest of ${count(total)} groups.`,
     ]),

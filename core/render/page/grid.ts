@@ -53,7 +53,13 @@ export function drawGrid(
   const isUpright =
     columns.length <= 8 || (hasFigures && columns.every((name) => name.length <= 7));
   const place = (row: number, column: number): string => `grid-area:${row + 2}/${column + 2}`;
-  const size = hasFigures ? `minmax(44px,${isUpright ? 120 : 64}px)` : "minmax(12px,30px)";
+  const widest = squares.reduce(
+    (most, { value }) => Math.max(most, scale.text(value ?? 0).length),
+    0,
+  );
+  const size = hasFigures
+    ? `minmax(${Math.max(44, widest * 7 + 6)}px,${isUpright ? 120 : 84}px)`
+    : "minmax(12px,30px)";
   const style = `grid-template-columns:max-content repeat(${columns.length},${size})`;
   const cells = squares.map(({ row, column, value, isBlamed, hasFailed, tip }) => {
     const figure = hasFigures && value !== null ? scale.text(value) : "";

@@ -77,7 +77,7 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
       groups.length < data.groups.total &&
         `These are the ${count(groups.length)} costliest of ${count(data.groups.total)} groups.`,
       data.resources.length < data.allResources &&
-        `Of ${count(data.allResources)} resources, these ${count(data.resources.length)} took longest beyond their groups' medians.`,
+        `Of ${count(data.allResources)} resources that ran them, these ${count(data.resources.length)} had failures or took longest beyond their groups' medians.`,
     ]),
   ]);
 }

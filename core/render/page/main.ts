@@ -11,7 +11,7 @@ import { hideTip, tooltip } from "./tooltip";
 
 const page = JSON.parse(document.getElementById("data")?.textContent ?? "") as Page;
 const overviewName = page.comparison ? "Comparison" : "All runs";
-const main = html("main");
+const main = html("main", { tabindex: -1 });
 const contents = html("nav", { "aria-label": "Sections" });
 const chooser = html("select", { "aria-label": "Run" }, [
   html("option", {}, [overviewName]),
@@ -54,7 +54,11 @@ followSystemTheme();
 chooser.addEventListener("change", () => {
   location.hash = chooser.selectedIndex > 0 ? `run-${chooser.selectedIndex}` : "";
 });
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => {
+  show();
+  // A link that had the keyboard is gone.
+  if (document.activeElement === document.body) main.focus({ preventScroll: true });
+});
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape") hideTip();
 });

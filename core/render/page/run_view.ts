@@ -20,10 +20,28 @@ export function runSubject(run: Run): Child[] {
 
 /** For a run with no timeline. */
 function showDurationsOf(group: string | null): void {
-  for (const row of document.querySelectorAll<HTMLElement>("#durations [data-group]")) {
-    row.classList.toggle("current", row.dataset.group === group);
-  }
-  reveal("durations");
+  const rows = (): HTMLElement[] => [
+    ...document.querySelectorAll<HTMLElement>("#durations [data-group]"),
+  ];
+  const more = document.querySelector<HTMLElement>("#durations .more");
+  while (more && !more.hidden && !rows().some((row) => row.dataset.group === group)) more.click();
+  for (const row of rows()) row.classList.toggle("current", row.dataset.group === group);
+  showPart("durations", ".current");
+}
+
+function showPart(id: string, selector: string): void {
+  reveal(id);
+  document
+    .querySelector(`#${id} ${selector}`)
+    ?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
+function showReport(name: string): void {
+  const details = document.querySelector<HTMLDetailsElement>(`[data-report=${name}]`);
+  if (!details) return;
+  details.open = true;
+  details.scrollIntoView({ block: "center" });
+  details.querySelector("summary")?.focus();
 }
 
 function waysToEvidence(
@@ -32,22 +50,29 @@ function waysToEvidence(
   timeline: TimelineView | null,
   plans: PlansView | null,
 ): HTMLElement[] {
-  const { group, resource } = run.findings[number];
+  const { kind, group, resource } = run.findings[number];
   const ways: [label: string, isOpen: boolean, go: () => void][] = [
     ["Show on the timeline", timeline !== null, () => timeline?.showFinding(number)],
+    [
+      "Show the reasons",
+      kind === "failures" && reportOf(run, "failures") !== undefined,
+      () => {
+        showReport("failures");
+      },
+    ],
     ["Show in the plan", plans?.has(group) ?? false, () => plans?.show(group)],
     [
       "Show the link",
       run.links?.rows.some(([name]) => name === resource) ?? false,
       () => {
-        reveal("links");
+        showPart("links", ".blamed");
       },
     ],
     [
       "Show the resource",
       !timeline && (run.heatMap?.resources.some(([name]) => name === resource) ?? false),
       () => {
-        reveal("resources");
+        showPart("resources", ".blamed");
       },
     ],
     [

@@ -3,7 +3,7 @@ import { reportOf, rowsOf, type Cell, type Column, type Page, type Run, type Tab
 import { nameCell } from "./distributions";
 import { html, paged, section, type Child } from "./dom";
 import { verdictSection } from "./findings";
-import { count, counted, duration, figure, shortened } from "./format";
+import { count, counted, distinctive, duration, figure, shortened } from "./format";
 import { TableView } from "./tables";
 
 const figures: Column[] = [
@@ -53,11 +53,15 @@ function wallTimes(runs: Run[]): Child[] {
     .map((run, number) => ({ run, number }))
     .sort((a, b) => wallOf(b.run) - wallOf(a.run));
   const longest = wallOf(order[0].run) || 1;
+  const shorten = distinctive(runs.map(({ label }) => label));
   const rows = html("div", { class: "rows" });
   const more = paged(rows, order, 20, ({ run, number }) => {
     const hasFailed = run.verdict.tone === "critical";
     const style = `width:${(100 * wallOf(run)) / longest}%;background:var(${hasFailed ? "--failed" : "--colour-0"})`;
-    const name = nameCell(shortened(run.label, 27), run.plugin + (hasFailed ? " · ✕ failed" : ""));
+    const name = nameCell(
+      shortened(shorten(run.label), 27),
+      run.plugin + (hasFailed ? " · ✕ failed" : ""),
+    );
     name.title = run.label;
     return html("a", { class: "row", href: `#run-${number + 1}` }, [
       name,

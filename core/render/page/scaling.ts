@@ -1,7 +1,7 @@
 // The wall time, and what it costs, on other numbers of slots.
 import { rowsOf, type Fields, type Table } from "./data";
 import { fill, html, note, onWidth, section, svg } from "./dom";
-import { count, duration, figure, moment, real, roundStep, timeStep } from "./format";
+import { count, duration, figure, moment, percent, real, roundStep, timeStep } from "./format";
 import { chart, withTip, type Tip } from "./tooltip";
 
 const height = 220;
@@ -9,7 +9,7 @@ const inset = { left: 62, right: 30, top: 24, bottom: 24 };
 
 function tipOf(row: Fields): Tip {
   return {
-    title: `${figure(row.cell("slots"), "count")} slots${row.cell("as_run") ? ", as it ran" : ""}`,
+    title: `${figure(row.cell("slots"), "count")} slots${row.cell("as_run") ? ", as many as it had" : ""}`,
     lines: [
       ["wall time", figure(row.cell("wall_ns"), "ns")],
       ["slot-hours", figure(row.cell("slot_hours"), "")],
@@ -58,7 +58,7 @@ function drawCurve(rows: Fields[], column: string, width: number): SVGElement {
       svg("text", { x: x(i), y: height - 6, "text-anchor": "middle" }, [count(slots[i])]),
       asRun &&
         svg("text", { x: x(i), y: y(values[i]) - 12, "text-anchor": "middle", class: "type" }, [
-          `as run: ${isTime ? duration(values[i]) : real(values[i])}`,
+          `its own slots: ${isTime ? duration(values[i]) : real(values[i])}`,
         ]),
     ];
   });
@@ -82,10 +82,13 @@ export function scalingSection(table: Table): HTMLElement {
     });
     return html("div", {}, [html("h3", {}, [title]), picture]);
   });
+  const truth = rows.find((row) => row.cell("as_run"))?.number("of_recorded_wall") ?? null;
   return section("scaling", "Scaling", [
     html("div", { class: "pair" }, panels),
     note([
       "The run is replayed with each task as long as it was, so this is too hopeful where tasks compete for a disk or a network.",
+      truth !== null &&
+        `On its own slots, the replay takes ${percent(truth)} of the time that it really took.`,
     ]),
   ]);
 }

@@ -283,6 +283,8 @@ export class TimelineView {
         table !== undefined &&
           table.rows.length < table.total &&
           `Names and metrics are here for ${count(table.rows.length)} events: the slowest, the failed and then the longest.`,
+        this.timeline.overlaps &&
+          "The recorded times of tasks overlap, so some resources have more lanes than slots.",
         tick > 1 && `Times are rounded to ${duration(tick)}.`,
         unplaced.length > 0 && `Not drawn, as they have no start time: ${lacking.join(", ")}.`,
         tracks.some(([name, label]) => name === null && label !== null) &&

@@ -17,7 +17,8 @@ bool is_summary(const TraceEvent& event) {
   return of_clang || (event.process == "Spans" && event.thread == "PyTorch Profiler");
 }
 
-// analyzer's own traces give a task's status, and whether its length is known, as arguments.
+// analyzer's own traces give a task's status, its cores and whether its length is known as
+// arguments.
 bool is_exported_task(const TraceEvent& event) { return event.category == "task"; }
 
 sdk::Status status_of(const TraceEvent& event) {
@@ -52,7 +53,9 @@ std::vector<sdk::Measure> Model::measures_of(const TraceEvent& event) {
       if (dropped_metrics_) continue;
       // The next event may have a fraction where this one has none.
       const sdk::MetricInfo info{
-          .name = name, .unit = name == "requested_cores" ? "cores" : "", .type = sdk::Type::real};
+          .name = name,
+          .unit = name == "requested_cores" && is_exported_task(event) ? "cores" : "",
+          .type = sdk::Type::real};
       metric = metrics_.emplace(name, run_.metric(info)).first;
     }
     measures.push_back(metric->second(number));

@@ -24,6 +24,12 @@ BOOST_AUTO_TEST_CASE(each_kind_of_attempt_is_told_apart) {
   BOOST_TEST(rows("groups", "1,4,5") == "stage 0.0 3 1;stage 0.1 1 1;");
 }
 
+BOOST_AUTO_TEST_CASE(the_removal_of_an_executor_is_a_marker) {
+  log(executor_added("7", 1) + executor_removed("7", 1500));
+  BOOST_TEST(rows("events", "1,2,4-8") ==
+             "marker executor removed executor 7 1500000000  killed lost;");
+}
+
 BOOST_AUTO_TEST_CASE(a_metric_that_the_log_lacks_is_null) {
   log(ended({.id = 1}) + ended({.id = 2, .metrics = "'Executor Run Time':1"}));
   // bytes_read and cpu_time
