@@ -83,10 +83,11 @@ struct HeatCell {
 struct LinkLoad {
   std::int64_t transfers = 0;
   double time_ns = 0, bytes = 0;
-  double time_of_bytes_ns = 0;  // of the transfers whose size is known
+  double large_time_ns = 0, large_bytes = 0;  // of the transfers that measure speed, not latency
 };
 
 std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
+  constexpr double least_large_bytes = 1e6;
   std::vector<bool> is_link(tracks.names.size());
   for (Name name = 1; name < is_link.size(); ++name) {
     const Fields* row = tracks.resource(name);
@@ -101,10 +102,11 @@ std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
     ++load.transfers;
     load.time_ns += static_cast<double>(span.length_ns());
     tracks.read(span, row);
-    if (const auto bytes = bytes_at ? number_of(row[*bytes_at]) : std::nullopt) {
-      load.bytes += *bytes;
-      load.time_of_bytes_ns += static_cast<double>(span.length_ns());
-    }
+    const double bytes = bytes_at ? number_of(row[*bytes_at]).value_or(0) : 0;
+    load.bytes += bytes;
+    if (bytes < least_large_bytes || !span.has_duration()) continue;
+    load.large_bytes += bytes;
+    load.large_time_ns += static_cast<double>(span.length_ns());
   }
   return loads;
 }
@@ -220,8 +222,9 @@ Json links_of(const Scene& scene) {
     if (ends.size() + 2 - ends.count(from) - ends.count(to) > scene.room(96, 16)) continue;
     ends.insert({from, to});
     const LinkLoad& load = loads.at(name);
-    rows.push_back(cells({tracks.names.text(name), from, to, load.transfers, load.time_ns,
-                          load.bytes, load.bytes / load.time_of_bytes_ns * 1e9}));
+    rows.push_back(cells(
+        {tracks.names.text(name), from, to, load.transfers, load.time_ns, load.bytes,
+         load.large_time_ns > 0 ? Value(load.large_bytes / load.large_time_ns * 1e9) : Value()}));
   }
   Words names(ends.begin(), ends.end());
   std::ranges::sort(names, naturally_before);

@@ -2,7 +2,7 @@
 import { colourOf, groupRanks } from "./colours";
 import { rowsOf, type Distributions, type Fields, type Run } from "./data";
 import { fill, html, note, onWidth, paged, section, svg } from "./dom";
-import { count, counted, duration, figure, moment } from "./format";
+import { count, counted, duration, figure, moment, shortened } from "./format";
 import { chart, withTip, type Tip } from "./tooltip";
 
 /** The label of a row of `groups`, unless it only repeats the name. */
@@ -12,7 +12,7 @@ export function labelOf(group: Fields): string | null {
 
 export function nameCell(name: string | null, label: string | null): HTMLElement {
   return html("div", { class: "name", title: [name, label].filter(Boolean).join("\n") }, [
-    name ?? "(no group)",
+    shortened(name ?? "(no group)", 27),
     label !== null && html("small", {}, [label]),
   ]);
 }

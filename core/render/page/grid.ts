@@ -30,7 +30,7 @@ export function risingScale(squares: Square[], text: Scale["text"]): Scale {
 /** Around 1. A third or three times of it has the whole colour. */
 export const ratioScale: Scale = {
   strength: (value) => Math.max(-1, Math.min(1, Math.log(value) / Math.log(3))),
-  text: (value) => `${value.toFixed(value < 9.95 ? 1 : 0)}×`,
+  text: (value) => `${value.toFixed(value < 0.095 ? 2 : value < 9.95 ? 1 : 0)}×`,
   samples: [1 / 3, 2 / 3, 1, 1.5, 2, 3],
 };
 

@@ -86,10 +86,11 @@ export function linksSection(run: Run, data: Links): HTMLElement {
   const blamed = blamedResources(run);
   const speed = (value: number): string => `${bytes(value)}/s`;
   const measures: Measure<Link>[] = [
-    { name: "Speed", value: (link) => link[6], text: speed },
     { name: "Bytes", value: (link) => link[5], text: bytes },
     { name: "Time", value: (link) => link[4], text: duration },
   ];
+  if (data.rows.some((link) => link[6] !== null))
+    measures.unshift({ name: "Speed", value: (link) => link[6], text: speed });
   // Within a device data moves far faster, and would leave the other squares no colour.
   const between = data.rows.filter(([, from, to]) => from !== to);
   const links = between.length > 0 ? between : data.rows;
@@ -113,7 +114,7 @@ export function linksSection(run: Run, data: Links): HTMLElement {
   return section("links", "Links", [
     ...heatParts("Links", [data.ends, data.ends], links, measures, place),
     note([
-      "From the row to the column.",
+      "From the row to the column. Speed is that of transfers of 1 MB or more, as smaller ones measure latency.",
       links.length < data.rows.length && "Copies within one end are left out.",
       links.some(([name]) => blamed.has(name)) && "A finding names the framed ones.",
       data.rows.length < data.total &&

@@ -131,7 +131,8 @@ export class LanesPicture extends TimeCanvas {
   private writeIn([left, top, width, height]: number[], text: string, ink: string): void {
     const from = Math.max(left, this.plot.left);
     const room = Math.min(left + width, this.plot.left + this.plot.width) - from - 8;
-    if (room < 40) return;
+    // A stump of a name is only noise.
+    if (room < Math.min(this.pen.measureText(text).width, 140)) return;
     this.pen.fillStyle = ink;
     this.pen.fillText(this.fitted(text, room), from + 4, top + height / 2);
   }
@@ -139,7 +140,7 @@ export class LanesPicture extends TimeCanvas {
   private drawNames(theme: Theme): void {
     const { marks, time } = this;
     const height = this.y(1) - this.y(0);
-    if (height < 13) return;
+    if (height < 13 || this.run.groups.length < 2) return;
     const inks = markColours(theme).map(inkOn);
     const shortest = (48 / this.plot.width) * time.size;
     for (const lane of marks.lanes) {

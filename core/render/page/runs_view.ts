@@ -3,7 +3,7 @@ import { reportOf, rowsOf, type Cell, type Column, type Page, type Run, type Tab
 import { nameCell } from "./distributions";
 import { html, paged, section, type Child } from "./dom";
 import { verdictSection } from "./findings";
-import { count, counted, distinctive, duration, figure, shortened } from "./format";
+import { count, counted, distinctive, duration, figure } from "./format";
 import { TableView } from "./tables";
 
 const figures: Column[] = [
@@ -58,10 +58,7 @@ function wallTimes(runs: Run[]): Child[] {
   const more = paged(rows, order, 20, ({ run, number }) => {
     const hasFailed = run.verdict.tone === "critical";
     const style = `width:${(100 * wallOf(run)) / longest}%;background:var(${hasFailed ? "--failed" : "--colour-0"})`;
-    const name = nameCell(
-      shortened(shorten(run.label), 27),
-      run.plugin + (hasFailed ? " · ✕ failed" : ""),
-    );
+    const name = nameCell(shorten(run.label), run.plugin + (hasFailed ? " · ✕ failed" : ""));
     name.title = run.label;
     return html("a", { class: "row", href: `#run-${number + 1}` }, [
       name,

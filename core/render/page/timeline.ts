@@ -15,6 +15,15 @@ import { Extent, type Viewport } from "./viewport";
 const frameMs = 16;
 const pauseMs = 100;
 
+function described({ title, marks, outlined = [], gap }: Spotlight): string {
+  if (gap) return `${title}: the longest gap, of ${duration(gap[1] - gap[0])}`;
+  if (marks.length === 0)
+    return outlined.length > 0 ? title : `${title}: none of its events has a start time`;
+  const events = `${title}: ${counted(marks.length, "event")}`;
+  if (outlined.length === 0) return events;
+  return `${events}, the ${outlined.length > 1 ? `${count(outlined.length)} ` : ""}slowest outlined`;
+}
+
 export class TimelineView {
   readonly sections: HTMLElement[];
   private readonly marks: Marks;
@@ -135,16 +144,6 @@ export class TimelineView {
     this.lanes.shine(spotlight);
     hideTip();
     if (spotlight && zooms) this.bringIntoSight(spotlight);
-    const events = spotlight?.marks.length ?? 0;
-    const outlined = spotlight?.outlined?.length ?? 0;
-    const details = spotlight?.gap
-      ? `the longest gap, of ${duration(spotlight.gap[1] - spotlight.gap[0])}`
-      : events === 0
-        ? "none of its events has a start time"
-        : counted(events, "event") +
-          (outlined > 0 && outlined < events
-            ? `, the ${outlined > 1 ? `${count(outlined)} ` : ""}slowest outlined`
-            : "");
     const clear = button(["Clear"], () => {
       showAll(this.view);
       this.shine(undefined);
@@ -152,12 +151,13 @@ export class TimelineView {
     });
     fill(
       this.banner,
-      spotlight ? [html("span", {}, [`Showing ${spotlight.title}: ${details}.`]), clear] : [],
+      spotlight ? [html("span", {}, [`Showing ${described(spotlight)}.`]), clear] : [],
     );
     this.redraw();
   }
 
-  private bringIntoSight({ marks: lit, gap }: Spotlight): void {
+  private bringIntoSight({ marks: all, outlined = [], gap }: Spotlight): void {
+    const lit = all.length > 0 ? all : outlined;
     const { marks, view } = this;
     showAll(view);
     if (!gap && lit.length === 0) return;
@@ -176,7 +176,7 @@ export class TimelineView {
 
   private pointAt(mark: number, title: string): void {
     const { marks, lanes } = this;
-    this.shine({ title, marks: [mark], outlined: [mark] }, true);
+    this.shine({ title, marks: [], outlined: [mark] }, true);
     const box = lanes.canvas.getBoundingClientRect();
     const y = box.y + lanes.middleOf(marks.laneOf(mark));
     showTip(this.tips.ofMark(mark), box.x + lanes.x(marks.end[mark]), y);
