@@ -91,7 +91,7 @@ class Checker:
             if event["ph"] == "X":
                 track = event["pid"], event["tid"]
                 self.expect(event["ts"] >= ends[track], f"slices overlap at {event['ts']}")
-                ends[track] = event["ts"] + event["dur"]
+                ends[track] = event["ts"] + max(event["dur"], Decimal("0.001"))
         (run,) = json.loads(self.output(trace, "--format=json"))["runs"]
         self.expect(run["plugin"] == "chrome" and not run["warnings"], "the trace is misread")
         columns = [column["name"] for column in run["reports"]["groups"]["columns"]]

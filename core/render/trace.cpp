@@ -72,7 +72,9 @@ class TraceWriter {
     write_metadata("process_name", process_, "name", quote(title));
     write_metadata("process_sort_index", process_, "sort_index", std::to_string(process_));
     std::size_t slot = 0;
-    for (const Lane& lane : tracks.lanes(std::move(process.tasks), &Span::end_ns)) {
+    // Perfetto would nest one of no length into the next, if they began together.
+    const auto end_of = [](const Span& span) { return std::max(span.end_ns(), span.start_ns + 1); };
+    for (const Lane& lane : tracks.lanes(std::move(process.tasks), end_of)) {
       ++slot;
       open_thread(slot <= process.slots ? fmt::format("slot {}", slot)
                                         : fmt::format("overlap {}", slot - process.slots));

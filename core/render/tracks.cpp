@@ -166,11 +166,11 @@ std::string Tracks::resource_title(Name name) const {
 
 std::vector<Lane> Tracks::lanes(std::vector<std::uint32_t> members,
                                 const std::function<std::int64_t(const Span&)>& end_of) const {
-  // Of two that start together, an instant goes first, and otherwise the longer, as it may hold the
-  // other.
+  // Of two that start together, one that takes no room goes first, and otherwise the longer, as it
+  // may hold the other.
   std::ranges::sort(members, {}, [&](std::uint32_t i) {
     const Span& span = spans[i];
-    return std::tuple(span.start_ns, span.length_ns() > 0, -span.length_ns(), i);
+    return std::tuple(span.start_ns, end_of(span) > span.start_ns, -span.length_ns(), i);
   });
   std::vector<Lane> all;
   LeastFirst<std::pair<std::int64_t, std::size_t>> busy_until;

@@ -31,6 +31,11 @@ BOOST_AUTO_TEST_CASE(a_thread_beyond_the_slots_is_not_called_one) {
   BOOST_TEST(has(trace, R"("overlap 1")"));
 }
 
+BOOST_AUTO_TEST_CASE(a_task_of_no_length_shares_no_start_on_its_thread) {
+  write("t.json", R"([{"ph":"X","ts":0,"dur":0},{"ph":"X","ts":0,"dur":5}])");
+  BOOST_TEST(has(quiet("analyzer t.json --format=trace"), R"("tid":3,"ts":0,"dur":0,)"));
+}
+
 BOOST_AUTO_TEST_CASE(a_task_of_no_length_does_not_hide_the_short_ones) {
   write("u.json",
         R"([{"ph":"X","ts":0,"dur":0},{"ph":"X","ts":0,"dur":5},{"ph":"X","ts":0,"dur":900},
