@@ -95,7 +95,7 @@ class Checker:
         (run,) = json.loads(self.output(trace, "--format=json"))["runs"]
         self.expect(run["plugin"] == "chrome" and not run["warnings"], "the trace is misread")
         columns = [column["name"] for column in run["reports"]["groups"]["columns"]]
-        # A trace of several runs joins their groups of one name, so only counts and sums carry over.
+        # A trace joins the groups of one name in several runs, so only their sums carry over.
         figures = FIGURES if self.runs == 1 else FIGURES[:3]
         expected: dict[str, list[int]] = {}
         for (_, name), own in groups.items():

@@ -95,7 +95,7 @@ Table rows_from(Statement& statement, const std::vector<SqlTable>& tables) {
 }
 
 std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
-                      Words known_tables) {
+                      const Words& known_tables) {
   if (const auto table = after("no such table: ", error)) {
     if (contains(known_tables, folded(*table))) return "no input gives the table " + *table;
     return unknown_word("table", *table, known_tables);
@@ -151,7 +151,7 @@ Table Query::answer(Result& result, const Words& known_tables) const {
     if (saw_fraction) result.notes.emplace_back("percentile's P goes from 0 to 100, not to 1");
     return rows;
   } catch (const SqlError& error) {
-    refuse(sql_, error, explained(error, tables, std::move(known)));
+    refuse(sql_, error, explained(error, tables, known));
   }
 }
 

@@ -126,7 +126,7 @@ class Schema {
                                  sql_table(std::move(attributes_).finish("attributes")),
                                  sql_table(std::move(settings_).finish("settings"))};
     // The largest go last.
-    std::ranges::stable_partition(of_reports_, [](const SqlTable& table) {
+    std::stable_partition(of_reports_.begin(), of_reports_.end(), [](const SqlTable& table) {
       return std::ranges::none_of(table.parts, [](const SqlPart& part) {
         return part.rows.of_plugin || part.rows.name == "events";
       });
