@@ -51,7 +51,7 @@ add_core_library(sql
   SOURCES database.cpp load_database.cpp percentiles.cpp query.cpp query_names.cpp save_database.cpp
           schema.cpp
   PUBLIC analyzer_model
-  PRIVATE analyzer_analysis PkgConfig::re2 SQLite::SQLite3)
+  PRIVATE analyzer_analysis Analyzer::sdk PkgConfig::re2 SQLite::SQLite3)
 
 add_core_library(host
   SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp
@@ -73,8 +73,9 @@ target_compile_definitions(analyzer_check PRIVATE BOOST_DLL_USE_STD_FS)
 add_core_library(render
   SOURCES classic.cpp comparison.cpp delimited.cpp findings_text.cpp formats.cpp human.cpp
           json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp sqlite_format.cpp
-          summary.cpp text.cpp text_table.cpp trace.cpp tracks.cpp html/aggregates.cpp html/assets.cpp
-          html/marks.cpp html/page.cpp html/page_json.cpp html/ranking.cpp html/selections.cpp
+          summary.cpp text.cpp text_table.cpp trace.cpp tracks.cpp html/aggregates.cpp
+          html/assets.cpp html/marks.cpp html/page.cpp html/page_json.cpp html/ranking.cpp
+          html/selections.cpp
   PUBLIC analyzer_model
   PRIVATE analyzer_sql Analyzer::json)
 

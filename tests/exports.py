@@ -112,16 +112,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("inputs", nargs="+", metavar="INPUT")
-    parser.add_argument("--keep", type=Path, help="a folder for the pages")
     options = parser.parse_args()
     checkers = []
-    for number, source in enumerate(options.inputs):
+    for source in options.inputs:
         with tempfile.TemporaryDirectory() as folder:
             checker = Checker(options.program, source, Path(folder))
             checker.check()
-            if options.keep and checker.runs:
-                page = Path(folder, "page.html").read_bytes()
-                (options.keep / f"{number}.html").write_bytes(page)
         checkers.append(checker)
         for problem in checker.problems[:5]:
             print(problem, flush=True)

@@ -109,12 +109,6 @@ TableBuilder group_changes(std::vector<Match> matches, double least_change) {
   return table;
 }
 
-// Null where the result was saved without its overview.
-Value of_overview(const RunResult& run, std::string_view column) {
-  const Table* overview = find_named(run.reports, "overview");
-  return overview && overview->row_count > 0 ? rows_of(*overview).front()[column] : Value();
-}
-
 Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
   Wide sum = 0;
   for (const Fields& group : groups) sum += group.integer(column);
@@ -131,11 +125,11 @@ TableBuilder run_changes(const RunResult& base, const RunResult& now,
   const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present) {
     table.add({figure, unit, old, present, ratio_of(old, present)});
   };
-  add("wall_ns", "ns", of_overview(base, "wall_ns"), of_overview(now, "wall_ns"));
+  add("wall_ns", "ns", base.overview()["wall_ns"], now.overview()["wall_ns"]);
   add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"));
   add("tasks", "count", sum_of(before, "count"), sum_of(after, "count"));
   add("failed", "count", sum_of(before, "failed"), sum_of(after, "failed"));
-  const Value old_price = of_overview(base, "price"), price = of_overview(now, "price");
+  const Value old_price = base.overview()["price"], price = now.overview()["price"];
   if (!is_null(old_price) && !is_null(price)) add("price", "money", old_price, price);
   return table;
 }

@@ -93,11 +93,8 @@ void check_order(const std::vector<SortKey>& order, const Words& columns) {
 
 void note_missing_events(Result& result) {
   for (const RunResult& run : result.runs) {
-    const Table* overview = run.report("overview");
     const Table* events = run.report("events");
-    const bool is_counted = overview && overview->row_count == 1;
-    const auto tasks = is_counted ? rows_of(*overview).front().integer("tasks") : 0;
-    if (!events || std::cmp_greater(tasks, events->row_count)) {
+    if (!events || std::cmp_greater(run.overview().integer("tasks"), events->row_count)) {
       result.notes.push_back(run.label + ": it has totals, and not an event for each task");
     }
   }

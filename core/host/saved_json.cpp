@@ -214,11 +214,7 @@ std::vector<Fact> evidence_in(std::string_view json_text) {
   std::string key;
   json::Node root;
   bind_evidence(root, key, evidence);
-  json::Reader(root).read([&](std::span<char> buffer) {
-    const std::size_t count = json_text.copy(buffer.data(), buffer.size());
-    json_text.remove_prefix(count);
-    return count;
-  });
+  json::Reader(root).read_text(json_text);
   return evidence;
 }
 

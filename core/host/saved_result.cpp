@@ -75,7 +75,7 @@ void complete_reports(RunResult& run) {
 bool is_wanted(const Wanted& wanted, const RunInfo& run, const Table& report) {
   return wanted.all || contains(wanted.named, report.name) ||
          (!report.of_plugin && contains(wanted.implied, report.name)) ||
-         contains(wanted.tables, sql_table_name(report.of_plugin ? run.plugin : "", report.name));
+         contains(wanted.tables, sql_table_name(run, report));
 }
 
 Result load_any(const Entry& file, const std::string& path, const Wanted& wanted) {
@@ -119,9 +119,8 @@ void choose_reports(RunResult& run, const Wanted& wanted, const std::string& pat
 // A table that was not saved, or was cut, must not pass for one with few rows.
 void warn_of_gaps(RunResult& run, const Wanted& wanted, const std::string& path, Result& result) {
   for (const std::string& name : wanted.tables) {
-    const auto table = std::ranges::find(run.reports, name, [&](const Table& each) {
-      return sql_table_name(each.of_plugin ? run.info.plugin : "", each.name);
-    });
+    const auto table = std::ranges::find(
+        run.reports, name, [&](const Table& each) { return sql_table_name(run.info, each); });
     const CommonReport* common = find_named(common_reports(), name == "runs" ? "overview" : name);
     if (table != run.reports.end()) {
       if (table->rows_left_out == 0) continue;

@@ -9,10 +9,11 @@ namespace analyzer {
 // One row, with its cells by name. A column that the table lacks is null. It refers to the table.
 class Fields {
  public:
+  Fields() = default;  // with no columns
   Fields(const Table& table, Row row) : table_(&table), cells_(row.begin(), row.end()) {}
 
   Value operator[](std::string_view column) const {
-    const auto at = table_->find_column(column);
+    const auto at = table_ ? table_->find_column(column) : std::nullopt;
     return at ? cells_[*at] : Value();
   }
   Row row() const { return cells_; }
@@ -25,7 +26,7 @@ class Fields {
   }
 
  private:
-  const Table* table_;
+  const Table* table_ = nullptr;
   std::vector<Value> cells_;
 };
 

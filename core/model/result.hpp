@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "fields.hpp"
 #include "finding.hpp"
 #include "run_info.hpp"
 #include "table.hpp"
@@ -35,6 +36,11 @@ struct RunResult {
   const Table* report(std::string_view name) const {
     const Table* table = find_named(reports, name);
     return table && !table->of_plugin ? table : nullptr;
+  }
+  // Its one row. All figures are null if it is not here.
+  Fields overview() const {
+    const Table* table = report("overview");
+    return table && table->row_count > 0 ? rows_of(*table).front() : Fields();
   }
 };
 

@@ -127,13 +127,10 @@ void Tracks::align_clocks() {
 void Tracks::count_from_origin(const RunResult& run) {
   std::int64_t first_ns = longest_ns;
   std::optional<std::int64_t> run_end_ns;
-  const Table* overview = run.report("overview");
-  if (overview && overview->row_count == 1 && run.info.clock != Clock::per_resource) {
-    const Fields whole = rows_of(*overview).front();
-    if (!is_null(whole["start_ns"])) {
-      first_ns = bounded_difference(whole.integer("start_ns"), origin_ns);
-      run_end_ns = first_ns + bounded_difference(whole.integer("wall_ns"), 0);
-    }
+  const Fields whole = run.overview();
+  if (run.info.clock != Clock::per_resource && !is_null(whole["start_ns"])) {
+    first_ns = bounded_difference(whole.integer("start_ns"), origin_ns);
+    run_end_ns = first_ns + bounded_difference(whole.integer("wall_ns"), 0);
   }
   for (const Span& span : spans) {
     if (span.has_start()) first_ns = std::min(first_ns, span.start_ns);

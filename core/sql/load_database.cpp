@@ -11,7 +11,6 @@ namespace {
 
 // One report of one run, on its way back from its table.
 struct SavedReport {
-  std::size_t run;
   Table report;  // with the number of rows that were saved, and as yet none of them
   Words sql_columns;
 };
@@ -101,7 +100,7 @@ class DatabaseLoader {
                                   .rows_left_out = count_of(row[5]),
                                   .of_plugin = count_of(row[3]) != 0};
                      result_.runs[run].reports.push_back(report);
-                     by_table_[text_of(row[1])][run] = {run, std::move(report)};
+                     by_table_[text_of(row[1])][run] = {std::move(report)};
                    });
     select_of_runs(
         "table_name, column_name, report_column, type, unit", "report_columns",
@@ -163,13 +162,12 @@ class DatabaseLoader {
       damage = error.what();
     }
     for (auto& [run, builder] : builders) {
-      finish_report(table, reports.at(run), std::move(builder.second), damage);
+      finish_report(result_.runs[run], table, reports.at(run), std::move(builder.second), damage);
     }
   }
 
-  void finish_report(const std::string& table, const SavedReport& saved, TableBuilder rows,
-                     const std::string& damage) {
-    RunResult& run = result_.runs[saved.run];
+  void finish_report(RunResult& run, const std::string& table, const SavedReport& saved,
+                     TableBuilder rows, const std::string& damage) {
     Table& report = *find_named(run.reports, saved.report.name);
     report = std::move(rows).finish(saved.report.name, saved.report.title);
     report.of_plugin = saved.report.of_plugin;

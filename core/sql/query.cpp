@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
 #include "errors.hpp"
@@ -21,7 +22,7 @@ std::optional<std::string> after(std::string_view start, const SqlError& error) 
 
 [[noreturn]] void refuse(std::string_view sql, const SqlError& error, std::string message) {
   if (!error.is_of_statement) throw std::runtime_error("the query failed: " + message);
-  if (message.starts_with("near \"") && folded(message).starts_with("near \"group\"")) {
+  if (message.starts_with("near \"") && sdk::lower_case(message).starts_with("near \"group\"")) {
     message += "; the column `group` is group_name in SQL";
   }
   if (message == "integer overflow") message += "; total() adds as reals, and does not overflow";
@@ -97,7 +98,8 @@ Table rows_from(Statement& statement, const std::vector<SqlTable>& tables) {
 std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
                       const Words& known_tables) {
   if (const auto table = after("no such table: ", error)) {
-    if (contains(known_tables, folded(*table))) return "no input gives the table " + *table;
+    if (contains(known_tables, sdk::lower_case(*table)))
+      return "no input gives the table " + *table;
     return unknown_word("table", *table, known_tables);
   }
   const auto column = after("no such column: ", error);
@@ -144,7 +146,7 @@ Table Query::answer(Result& result, const Words& known_tables) const {
     for (const SqlTable& table : tables) {
       if (!is_named(table)) continue;
       fill_table(database, table, [&](const std::string& column) {
-        return names_.takes_all_columns || contains(names_.words, folded(column));
+        return names_.takes_all_columns || contains(names_.words, sdk::lower_case(column));
       });
     }
     Table rows = rows_from(statement, tables);

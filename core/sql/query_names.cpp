@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "schema.hpp"
+#include <analyzer/sdk/text.hpp>
 
 namespace analyzer {
 namespace {
@@ -29,8 +29,9 @@ std::vector<Token> tokens_of(std::string_view sql) {
   std::vector<Token> tokens;
   re2::StringPiece rest(sql.data(), sql.size());
   for (std::string bare, quoted, other; RE2::Consume(&rest, pattern, &bare, &quoted, &other);) {
-    const std::string text = folded(bare + quoted + other);
-    if (!text.empty()) tokens.push_back({text, quoted.empty() ? folded(bare) : unquoted(text)});
+    const std::string text = sdk::lower_case(bare + quoted + other);
+    if (!text.empty())
+      tokens.push_back({text, quoted.empty() ? sdk::lower_case(bare) : unquoted(text)});
   }
   return tokens;
 }

@@ -1,8 +1,8 @@
 #include "schema.hpp"
 
-#include <cctype>
 #include <set>
 
+#include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
 #include "common_reports.hpp"
@@ -12,9 +12,9 @@
 namespace analyzer {
 namespace {
 
-// With as many underscores as tell it from those that are taken.
+// With as many underscores as tell it from those that are taken. SQL ignores case.
 std::string free_name(std::string name, std::set<std::string>& taken) {
-  while (!taken.insert(folded(name)).second) name += '_';
+  while (!taken.insert(sdk::lower_case(name)).second) name += '_';
   return name;
 }
 
@@ -35,8 +35,9 @@ void add_part(SqlTable& table, const Table& rows, std::optional<std::string> run
   if (run && table.columns.empty()) table.columns.push_back(text_column("run"));
   Words names = sql_column_names(rows, run.has_value());
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const auto known = std::ranges::find(table.columns, folded(names[i]),
-                                         [](const Column& each) { return folded(each.name); });
+    const auto known =
+        std::ranges::find(table.columns, sdk::lower_case(names[i]),
+                          [](const Column& each) { return sdk::lower_case(each.name); });
     if (known == table.columns.end()) {
       table.columns.push_back({names[i], rows.columns[i].type, rows.columns[i].unit});
       continue;
@@ -58,12 +59,12 @@ Table run_row(const RunResult& run) {
       info.input,          info.plugin,           info.name,
       info.complete,       name_of(info.outcome), text_or_null(info.cause),
       name_of(info.clock), info.tasks_nest,       or_null(info.slice.group_by)};
-  if (const Table* overview = run.report("overview"); overview) {
-    const std::vector<Fields> figures = rows_of(*overview);
+  if (const Table* overview = run.report("overview")) {
+    const Fields figures = run.overview();
     for (const Column& column : overview->columns) {
       if (find_named(columns, column.name)) continue;
       columns.push_back(column);
-      cells.push_back(figures.empty() ? Value() : figures.front()[column.name]);
+      cells.push_back(figures[column.name]);
     }
   }
   TableBuilder row(std::move(columns));
@@ -105,8 +106,7 @@ class Schema {
     for (const std::string& each : run.warnings) warnings_.add({label, each});
     std::set<std::string> taken{"report_columns"};
     for (const Table& report : run.reports) {
-      const std::string name =
-          free_name(sql_table_name(report.of_plugin ? run.info.plugin : "", report.name), taken);
+      const std::string name = free_name(sql_table_name(run.info, report), taken);
       describe(label, report, name);
       if (name == runs_.name) continue;
       if (!find_named(of_reports_, name)) of_reports_.push_back({name});
@@ -185,15 +185,9 @@ std::set<std::string> columns_with_integers(const SqlTable& table) {
 
 }  // namespace
 
-std::string folded(std::string_view name) {
-  std::string lower;
-  for (const unsigned char each : name) lower += static_cast<char>(std::tolower(each));
-  return lower;
-}
-
 std::string sql_table_name(std::string_view plugin, std::string_view report) {
-  if (plugin.empty()) return report == "overview" ? "runs" : folded(report);
-  std::string name = folded(fmt::format("{}_{}", plugin, report));
+  if (plugin.empty()) return report == "overview" ? "runs" : sdk::lower_case(report);
+  std::string name = sdk::lower_case(fmt::format("{}_{}", plugin, report));
   std::ranges::replace(name, '-', '_');
   // SQLite keeps those names for itself.
   return name.starts_with("sqlite_") ? "_" + name : name;

@@ -27,8 +27,9 @@ struct SqlTable {
 
 // In lower case. `plugin` is empty for one of the host's reports.
 std::string sql_table_name(std::string_view plugin, std::string_view report);
-// SQL does not tell upper from lower case.
-std::string folded(std::string_view name);
+inline std::string sql_table_name(const RunInfo& run, const Table& report) {
+  return sql_table_name(report.of_plugin ? run.plugin : "", report.name);
+}
 
 // Those that describe the others come first, so that they survive in a file that is cut off.
 std::vector<SqlTable> sql_tables(const Result& result);

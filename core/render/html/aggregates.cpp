@@ -33,11 +33,6 @@ std::vector<int> group_numbers(const Tracks& tracks, const std::vector<Fields>& 
   return numbers;
 }
 
-bool is_blamed(const RunResult& run, std::string_view resource) {
-  return std::ranges::any_of(run.findings,
-                             [&](const Finding& each) { return each.resource == resource; });
-}
-
 // The slowest and those that a finding names, then those with failures, and then by their time
 // beyond their groups' medians.
 std::vector<Name> notable_resources(const Scene& scene, const std::vector<Fields>& groups,
@@ -58,7 +53,7 @@ std::vector<Name> notable_resources(const Scene& scene, const std::vector<Fields
       std::ranges::max_element(excess_ns, {}, [](const auto& each) { return each.second; });
   std::vector<std::tuple<bool, bool, double, Name>> order;
   for (const auto& [name, ns] : excess_ns) {
-    order.emplace_back(name == slowest->first || is_blamed(scene.run, tracks.names.text(name)),
+    order.emplace_back(name == slowest->first || scene.is_blamed(tracks.names.text(name)),
                        has_failed[name], ns, name);
   }
   std::ranges::sort(order, std::greater());
@@ -211,7 +206,7 @@ Json links_of(const Scene& scene) {
   // The ends of the links that a finding names come first, and then those of the longest used.
   std::vector<std::tuple<bool, double, Name>> order;
   for (const auto& [name, load] : loads) {
-    order.emplace_back(is_blamed(scene.run, tracks.names.text(name)), load.time_ns, name);
+    order.emplace_back(scene.is_blamed(tracks.names.text(name)), load.time_ns, name);
   }
   std::ranges::sort(order, std::greater());
   std::set<std::string_view> ends;

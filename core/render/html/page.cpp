@@ -51,10 +51,7 @@ Json evidence_json(const RunResult& run) {
 }
 
 Json verdict_json(const RunResult& run) {
-  const Table* table = run.report("overview");
-  const Table no_columns;
-  const Fields overview =
-      table && table->row_count > 0 ? rows_of(*table).front() : Fields(no_columns, {});
+  const Fields overview = run.overview();
   const RunInfo& info = run.info;
   const std::string failure =
       failure_sentence(info, info.slice.where.empty() ? overview["wall_ns"] : Value());
@@ -68,7 +65,7 @@ Json verdict_json(const RunResult& run) {
                        " a look.");
   }
   std::erase(headline, "");
-  Words sentences{table ? task_sentence(info, overview) : "",
+  Words sentences{run.report("overview") ? task_sentence(info, overview) : "",
                   info.tasks_nest ? "Tasks nest, and each counts in full." : "",
                   cpu_sentence(overview)};
   if (const Table* parts = run.report("parts")) {

@@ -10,7 +10,6 @@ namespace analyzer::page {
 namespace {
 
 constexpr std::size_t longest_text = 2000;
-constexpr std::size_t fewest_rows = 20;
 
 Json text_json(std::string_view text) {
   if (text.size() > longest_text) {

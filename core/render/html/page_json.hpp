@@ -11,6 +11,9 @@ namespace analyzer::page {
 
 using Json = std::string;
 
+// No table is cut to less than a screenful.
+constexpr std::size_t fewest_rows = 20;
+
 // A text is made printable, and a very long one is shortened.
 Json json(const Value& value);
 Json list(const std::vector<Json>& elements);
@@ -22,7 +25,7 @@ inline Json count(std::size_t number) { return std::to_string(number); }
 
 // With these of its rows.
 Json table_with(const Table& table, const std::vector<Json>& rows);
-// With its first rows: as many as fit, but never under a screenful.
+// With its first rows: as many as fit.
 Json table_within(const Table& table, std::size_t most_rows, std::size_t most_bytes);
 
 }  // namespace analyzer::page

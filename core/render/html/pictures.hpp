@@ -16,6 +16,10 @@ struct Scene {
   std::size_t room(double whole, double least) const {
     return static_cast<std::size_t>(std::max(whole * share, least));
   }
+  bool is_blamed(std::string_view resource) const {
+    return std::ranges::any_of(run.findings,
+                               [&](const Finding& each) { return each.resource == resource; });
+  }
 };
 
 // The groups that the page knows by name and number, costliest first.

@@ -70,7 +70,6 @@ bool Ranking::is_before(std::uint32_t a, std::uint32_t b) const {
 
 Json listed_events(const Scene& scene, const Ranking& ranking, const Timeline& timeline,
                    std::size_t most_bytes) {
-  constexpr std::size_t fewest_rows = 20;
   constexpr std::size_t least_row_bytes = 50;
   const Table* events = scene.run.report("events");
   if (!events) return "null";

@@ -16,9 +16,7 @@ Json parts_of(const Scene& scene) {
     const std::pair owner(row.text("scope"), row.text("kind"));
     const std::string_view name = row.text("name");
     all[owner].insert(name);
-    const auto names_it = [&](const Finding& each) { return each.resource == name; };
-    if (kept[owner].size() < scene.room(200, 10) ||
-        std::ranges::any_of(scene.run.findings, names_it)) {
+    if (kept[owner].size() < scene.room(200, 10) || scene.is_blamed(name)) {
       kept[owner].insert(name);
     }
     if (kept[owner].contains(name)) rows.push_back(cells(cells_of_row));

@@ -2,8 +2,8 @@
 import { colourOf, groupRanks } from "./colours";
 import { rowsOf, type Distributions, type Fields, type Run } from "./data";
 import { fill, html, note, onWidth, paged, section, svg } from "./dom";
-import { count, counted, duration, figure, moment, shortened } from "./format";
-import { chart, withTip, type Tip } from "./tooltip";
+import { count, counted, duration, moment, shortened } from "./format";
+import { chart, tipLine, withTip, type Tip } from "./tooltip";
 
 /** The label of a row of `groups`, unless it only repeats the name. */
 export function labelOf(group: Fields): string | null {
@@ -19,16 +19,12 @@ export function nameCell(name: string | null, label: string | null): HTMLElement
 
 function tipOf(group: Fields): Tip {
   const times = ["min", "q1", "median", "q3", "p95", "p99", "max", "mean", "total"];
-  const line = (name: string, column: string, unit: string): Tip["lines"][0] => [
-    name,
-    group.cell(column) === null ? null : figure(group.cell(column), unit),
-  ];
   return {
     title: group.text("group") ?? "(no group)",
     lines: [
-      line("tasks", "count", "count"),
-      line("failed", "failed", "count"),
-      ...times.map((name) => line(name, `${name}_ns`, "ns")),
+      tipLine("tasks", group, "count", "count"),
+      tipLine("failed", group, "failed", "count"),
+      ...times.map((name) => tipLine(name, group, `${name}_ns`, "ns")),
     ],
   };
 }

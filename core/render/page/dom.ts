@@ -1,4 +1,5 @@
 // Builds elements. A string only ever becomes a text node or an attribute's value.
+import { count } from "./format";
 
 export type Child = Node | string | null | false | undefined;
 type Attributes = Record<string, string | number>;
@@ -80,11 +81,11 @@ export function paged<T>(
   draw: (item: T, index: number) => Element,
 ): HTMLElement {
   let shown = 0;
-  const show = (count: number): void => {
-    for (const end = Math.min(shown + count, items.length); shown < end; ++shown) {
+  const show = (added: number): void => {
+    for (const end = Math.min(shown + added, items.length); shown < end; ++shown) {
       into.append(draw(items[shown], shown));
     }
-    more.textContent = `Show more (${(items.length - shown).toLocaleString("en-US")} left)`;
+    more.textContent = `Show more (${count(items.length - shown)} left)`;
     more.hidden = shown === items.length;
   };
   const more = button(

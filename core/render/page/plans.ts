@@ -1,9 +1,9 @@
 // The plans of the costliest queries, as graphs.
 import { rowsOf, type Finding, type Plans, type Run } from "./data";
 import { fill, html, note, reveal, section, svg } from "./dom";
-import { count, duration, figure, shortened } from "./format";
+import { count, counted, duration, shortened } from "./format";
 import { layOutPlan, type Node } from "./plan_layout";
-import { chart, withTip, type Tip } from "./tooltip";
+import { chart, tipLine, withTip, type Tip } from "./tooltip";
 
 const box = { width: 196, height: 40 };
 const pitch = { x: 222, y: 68 };
@@ -14,21 +14,17 @@ function corner(node: Node): [number, number] {
 }
 
 function tipOf({ name, row, fusedInto }: Node, finding: Finding | undefined): Tip {
-  const line = (label: string, column: string, unit: string): Tip["lines"][0] => [
-    label,
-    row.cell(column) === null ? null : figure(row.cell(column), unit),
-  ];
   const fusedTime = fusedInto?.row.number("time_ns") ?? null;
   return {
     title: `${row.text("name") ?? ""} (${name})`,
     lines: [
       ["finding", finding ? `${finding.kind}, ${finding.stake}` : null],
       ["source", row.text("source")],
-      line("rows in", "rows_in", "count"),
-      line("rows out", "rows_out", "count"),
-      line("time", "time_ns", "ns"),
-      line("data", "bytes", "bytes"),
-      line("files", "files", "count"),
+      tipLine("rows in", row, "rows_in", "count"),
+      tipLine("rows out", row, "rows_out", "count"),
+      tipLine("time", row, "time_ns", "ns"),
+      tipLine("data", row, "bytes", "bytes"),
+      tipLine("files", row, "files", "count"),
       ["runs in", row.text("stages")],
       [
         "fused into",
@@ -81,10 +77,7 @@ function drawEdge(from: Node, to: Node): SVGElement {
       d: `M${startX} ${fromY}${way}`,
       "stroke-width": 1 + Math.max(0, Math.log10(rows ?? 1) - 2),
     }),
-    rows !== null &&
-      svg("text", { x: startX + 9, y: fromY - 9 }, [
-        `${count(rows)} ${rows === 1 ? "row" : "rows"}`,
-      ]),
+    rows !== null && svg("text", { x: startX + 9, y: fromY - 9 }, [counted(rows, "row")]),
   ]);
 }
 

@@ -10,7 +10,7 @@ import { scalingSection } from "./scaling";
 import { foldedTable, type TableOptions } from "./tables";
 import { TimelineView } from "./timeline";
 
-export function runSubject(run: Run): Child[] {
+function runSubject(run: Run): Child[] {
   return [
     html("span", { class: "badge" }, [run.plugin]),
     !run.label.includes(run.name) && html("strong", {}, [run.name]),

@@ -2,7 +2,7 @@
 import { rowsOf, type Fields, type Table } from "./data";
 import { fill, html, note, onWidth, section, svg } from "./dom";
 import { count, duration, figure, moment, percent, real, roundStep, timeStep } from "./format";
-import { chart, withTip, type Tip } from "./tooltip";
+import { chart, tipLine, withTip, type Tip } from "./tooltip";
 
 const height = 220;
 const inset = { left: 62, right: 30, top: 24, bottom: 24 };
@@ -14,7 +14,7 @@ function tipOf(row: Fields): Tip {
       ["wall time", figure(row.cell("wall_ns"), "ns")],
       ["slot-hours", figure(row.cell("slot_hours"), "")],
       ["in use", figure(row.cell("utilization"), "ratio")],
-      ["price", row.cell("price") === null ? null : figure(row.cell("price"), "money")],
+      tipLine("price", row, "price", "money"),
     ],
   };
 }

@@ -13,7 +13,7 @@ export interface Spotlight {
 }
 
 /** The group itself or, for an operator, those whose tasks did its work. */
-export function groupsBehind(run: Run, group: string): string[] {
+function groupsBehind(run: Run, group: string): string[] {
   const ranks = groupRanks(run);
   const operator = rowsOf(run.plans?.operators).find((row) => row.text("operator") === group);
   return operator ? namesIn(operator.text("stages"), (name) => ranks.has(name)) : [group];

@@ -1,10 +1,16 @@
 // The details of what the pointer, or the keyboard, is on.
+import type { Fields } from "./data";
 import { fill, html } from "./dom";
+import { figure } from "./format";
 
 export interface Tip {
   title: string;
   /** One whose value is null is left out. */
   lines: [name: string, value: string | null][];
+}
+
+export function tipLine(name: string, row: Fields, column: string, unit: string): Tip["lines"][0] {
+  return [name, row.cell(column) === null ? null : figure(row.cell(column), unit)];
 }
 
 export const tooltip = html("div", { id: "tooltip", role: "status", hidden: "" });

@@ -30,8 +30,8 @@ enum {
 /* Groups and resources are known by name, and exist once an event names them. */
 typedef struct analyzer_event {
   size_t size;
-  analyzer_name
-      kind; /* required: "task" is what statistics cover, "marker" an instant, or any other */
+  /* Required: "task" is what statistics cover, "marker" an instant, or any other. */
+  analyzer_name kind;
   analyzer_name group;
   analyzer_name resource;
   analyzer_name sync; /* shared by the members of one collective operation */
