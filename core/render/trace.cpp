@@ -109,29 +109,31 @@ class TraceWriter {
     tracks.read(span, row_);
     begin_event('X', "task", tracks.names.text(span.group), thread_, start_ns);
     append_microseconds(line_ += R"(,"dur":)", span.length_ns());
-    if (!span.has_duration()) arguments_first_ = R"("duration_unknown":true)";
-    end_event(true);
+    append_arguments(span.has_duration() ? "" : R"("duration_unknown":true)");
+    end_event();
   }
 
   // Not as X events, which would pass for tasks. A viewer lays these out by itself.
   void write_other(const Tracks& tracks, const Span& span) {
     tracks.read(span, row_);
     const std::string_view kind = tracks.names.text(span.kind);
-    if (span.group != no_name)
-      arguments_first_ = R"("group":)" + quote(tracks.names.text(span.group));
+    const std::string group =
+        span.group == no_name ? "" : R"("group":)" + quote(tracks.names.text(span.group));
     if (span.length_ns() == 0) {
       const auto name = optional_of<std::string_view>(row_[name_at_]).value_or("");
       begin_event('i', kind, name.empty() ? kind : name, process_, span.start_ns);
       line_ += R"(,"s":"p")";
-      return end_event(true);
+      append_arguments(group);
+      return end_event();
     }
     const std::string id = fmt::format(R"(,"id2":{{"local":"{:#x}"}})", ++pair_);
     begin_event('b', kind, kind, process_, span.start_ns);
     line_ += id;
-    end_event(true);
+    append_arguments(group);
+    end_event();
     begin_event('e', kind, kind, process_, span.end_ns());
     line_ += id;
-    end_event(false);
+    end_event();
   }
 
   void begin_event(char phase, std::string_view category, std::string_view name,
@@ -144,18 +146,18 @@ class TraceWriter {
     append_microseconds(line_, time_ns);
   }
 
-  void end_event(bool with_arguments) {
-    if (with_arguments) {
-      line_.append(R"(,"args":{)").append(std::exchange(arguments_first_, ""));
-      for (const auto& [at, key] : arguments_) {
-        if (is_null(row_[at]) || row_[at] == Value(false)) continue;
-        if (line_.back() != '{') line_ += ',';
-        append_json(line_ += key, row_[at]);
-      }
-      line_ += '}';
+  // `first` is a member that is no cell of the row, or empty.
+  void append_arguments(std::string_view first) {
+    line_.append(R"(,"args":{)").append(first);
+    for (const auto& [at, key] : arguments_) {
+      if (is_null(row_[at]) || row_[at] == Value(false)) continue;
+      if (line_.back() != '{') line_ += ',';
+      append_json(line_ += key, row_[at]);
     }
-    out_.write(line_ += '}');
+    line_ += '}';
   }
+
+  void end_event() { out_.write(line_ += '}'); }
 
   bool is_one_run_;
   Output& out_;
@@ -163,7 +165,6 @@ class TraceWriter {
   std::int64_t process_ = 0, thread_ = 0, pair_ = 0;
   std::vector<std::pair<std::size_t, std::string>> arguments_;  // columns, with their keys
   std::size_t name_at_ = 0;
-  std::string arguments_first_;  // of the next event
   std::vector<Value> row_;
   std::string line_;
 };

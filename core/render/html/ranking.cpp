@@ -47,8 +47,8 @@ Ranking::Ranking(const Tracks& tracks)
     }
     if (span.kind != tracks.task_kind) continue;
     tasks.push_back(i);
-    if (is_longer(i, longest[span.group].value_or(i)) || !longest[span.group])
-      longest[span.group] = i;
+    std::optional<std::uint32_t>& so_far = longest[span.group];
+    if (!so_far || is_longer(i, *so_far)) so_far = i;
   }
   const auto promote = [&](std::vector<std::uint32_t>& candidates, std::ptrdiff_t most, Class to) {
     const auto end = candidates.begin() + std::min(most, std::ssize(candidates));
