@@ -11,7 +11,8 @@ endfunction()
 find_package(BZip2 REQUIRED)
 find_package(SQLite3 3.38 REQUIRED)
 pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzf liblzma
-                  libxxhash libzstd snappy)
+                  libzstd snappy)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 # Its file asks for an older standard of C++ than ours.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
@@ -29,9 +30,9 @@ add_core_library(model
 
 add_core_library(input
   SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp jvm_codecs.cpp
-          pipe_entry.cpp source.cpp tree.cpp
+          pipe_entry.cpp served_entry.cpp source.cpp tree.cpp
   PUBLIC analyzer_base
-  PRIVATE Analyzer::sdk BZip2::BZip2 PkgConfig::unpackers)
+  PRIVATE Analyzer::sdk BZip2::BZip2 PkgConfig::unpackers PkgConfig::xxhash)
 
 add_core_library(analysis
   SOURCES breakdown.cpp common_reports.cpp compare.cpp critical_path.cpp event_reports.cpp
@@ -43,9 +44,10 @@ add_core_library(analysis
           findings/skew.cpp findings/slow_link.cpp findings/slow_resource.cpp
           findings/small_files.cpp findings/spill.cpp findings/subject.cpp findings/tiny_tasks.cpp
           slice/condition.cpp slice/field.cpp slice/filter.cpp slice/regroup.cpp slice/slice.cpp
-          slice/syntax.cpp
+          slice/syntax.cpp fleet/hosts.cpp fleet/jobs.cpp fleet/merge.cpp fleet/slowdown.cpp
+          fleet/summary.cpp fleet/trends.cpp fleet/waste.cpp
   PUBLIC analyzer_model
-  PRIVATE Boost::headers PkgConfig::re2)
+  PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
 
 add_core_library(sql
   SOURCES database.cpp load_database.cpp percentiles.cpp query.cpp query_names.cpp save_database.cpp
@@ -55,14 +57,19 @@ add_core_library(sql
 
 add_core_library(host
   SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp
-          library.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp report_api.cpp run_builder.cpp
-          run_result.cpp saved_json.cpp saved_result.cpp search_path.cpp service.cpp warnings.cpp
-          watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
+          library.cpp look.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp prober.cpp report_api.cpp
+          run_builder.cpp run_result.cpp saved_json.cpp saved_result.cpp search_path.cpp service.cpp
+          summaries.cpp warnings.cpp watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
   PUBLIC analyzer_analysis analyzer_input Boost::headers
   PRIVATE analyzer_sql Analyzer::abi Analyzer::json ${CMAKE_DL_LIBS})
 target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
                            ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}"
                            ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}")
+
+add_core_library(fleet
+  SOURCES cache.cpp crew.cpp find.cpp lines.cpp looker.cpp map.cpp stamps.cpp
+  PUBLIC analyzer_host
+  PRIVATE Analyzer::abi Analyzer::json PkgConfig::xxhash)
 
 add_core_library(check
   SOURCES conformance.cpp damage_checks.cpp library_checks.cpp output_checks.cpp probe_checks.cpp
@@ -71,11 +78,11 @@ add_core_library(check
 target_compile_definitions(analyzer_check PRIVATE BOOST_DLL_USE_STD_FS)
 
 add_core_library(render
-  SOURCES classic.cpp comparison.cpp delimited.cpp findings_text.cpp formats.cpp human.cpp
-          json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp sqlite_format.cpp
+  SOURCES classic.cpp comparison.cpp delimited.cpp findings_text.cpp fleet_text.cpp formats.cpp
+          human.cpp json_format.cpp markdown.cpp output.cpp rows.cpp screen.cpp sqlite_format.cpp
           summary.cpp text.cpp text_table.cpp trace.cpp tracks.cpp html/aggregates.cpp
-          html/assets.cpp html/marks.cpp html/page.cpp html/page_json.cpp html/ranking.cpp
-          html/selections.cpp
+          html/assets.cpp html/fleet.cpp html/marks.cpp html/page.cpp html/page_json.cpp
+          html/ranking.cpp html/selections.cpp
   PUBLIC analyzer_model
   PRIVATE analyzer_sql Analyzer::json)
 
@@ -94,9 +101,10 @@ set_source_files_properties(render/html/assets.cpp PROPERTIES SKIP_UNITY_BUILD_I
 
 add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
                cli/compare_command.cpp cli/completion.cpp cli/context.cpp cli/delivery.cpp
-               cli/gate.cpp cli/help.cpp cli/inputs.cpp cli/list_commands.cpp cli/main.cpp
-               cli/new_command.cpp cli/quantities.cpp cli/query_command.cpp cli/terminal.cpp)
-target_link_libraries(analyzer PRIVATE analyzer_check analyzer_render analyzer_sql
+               cli/fleet_command.cpp cli/gate.cpp cli/help.cpp cli/inputs.cpp cli/list_commands.cpp
+               cli/main.cpp cli/new_command.cpp cli/quantities.cpp cli/query_command.cpp
+               cli/terminal.cpp)
+target_link_libraries(analyzer PRIVATE analyzer_check analyzer_fleet analyzer_render analyzer_sql
                       Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
 set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -46,24 +46,28 @@ std::optional<double> price_of(const ReportOptions& options, Figure core_ns) {
   return real_of(core_ns) / ns_per_hour * *options.price;
 }
 
+Figure paid_core_ns(const RunInfo& run, Figure held_ns, Figure reserved_ns) {
+  // An input may not tell of every slot.
+  return std::max(held_ns, run.tasks_nest ? std::nullopt : reserved_ns);
+}
+
 std::optional<double> price_of_run(const RunAnalysis& analysis) {
   if (!analysis.options.price) return std::nullopt;
-  const Figure reserved_ns =
-      analysis.run.info.tasks_nest ? std::nullopt : analysis.all_tasks().core_ns;
-  // An input may not tell of every slot.
-  return price_of(analysis.options, std::max(held_core_ns(analysis), reserved_ns));
+  return price_of(analysis.options, paid_core_ns(analysis.run.info, held_core_ns(analysis),
+                                                 analysis.all_tasks().core_ns));
 }
 
 void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings) {
-  const auto of_run = price_of_run(analysis);
-  if (!of_run) return;
-  const bool holds_slots = held_core_ns(analysis).has_value();
+  if (findings.empty()) return;
+  const Figure held_ns = held_core_ns(analysis);
+  const Figure paid_ns = paid_core_ns(analysis.run.info, held_ns, analysis.all_tasks().core_ns);
+  if (!paid_ns) return;
   for (Finding& finding : findings) {
-    if (finding.core_ns) {
-      finding.price = price_of(analysis.options, finding.core_ns);
-    } else if (finding.share) {
-      finding.price = *of_run * share_of_price(analysis, finding, holds_slots);
+    if (!finding.core_ns && finding.share) {
+      finding.core_ns =
+          whole(real_of(paid_ns) * share_of_price(analysis, finding, held_ns.has_value()));
     }
+    finding.price = price_of(analysis.options, finding.core_ns);
   }
 }
 

@@ -11,10 +11,13 @@ Figure held_core_ns(const RunAnalysis& analysis);
 // What a task asked for, on average over the task time.
 double cores_per_task(const Tally& tasks);
 
-// These are null without --price.
+// What a run held if that is known, and otherwise what its tasks reserved.
+Figure paid_core_ns(const RunInfo& run, Figure held_ns, Figure reserved_ns);
+
+// These two are null without --price.
 std::optional<double> price_of(const ReportOptions& options, Figure core_ns);
-// Of what it held if that is known, and otherwise of what its tasks reserved.
 std::optional<double> price_of_run(const RunAnalysis& analysis);
+// Gives each its core time, and under --price its price.
 void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
 
 // A report that ends in the column `price` under --price.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cerrno>
 #include <stdexcept>
 #include <string>
@@ -12,8 +13,13 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// How often a disk, a network or the memory has failed this process. What was read meanwhile may
+// read better another time, though no file has changed.
+inline std::atomic<unsigned> system_failures = 0;
+
 // Reads as "<subject>: No such file or directory".
 inline std::system_error errno_error(const std::string& subject) {
+  if (errno != ENOENT && errno != ENOTDIR && errno != ENOTSUP) ++system_failures;
   return {errno, std::generic_category(), subject};
 }
 

@@ -184,6 +184,7 @@ CommandLine interpret(Given given, Words operands, const std::optional<PluginInf
   line.slice = {given["where"], last("group-by")};
   check_slice(line.slice);
   if (const auto price = last("price")) line.price = price_of(*price);
+  line.cache = last("cache");
   return line;
 }
 
@@ -230,7 +231,12 @@ const std::vector<OptionInfo>& host_options() {
        "warning|critical|N%",
        {},
        "Exit 3 on a finding of this severity. In compare, on a new one, or on a group that is N% "
-       "slower."},
+       "slower; in fleet, also on a job that is."},
+      {"cache",
+       {},
+       "FILE",
+       {},
+       "For fleet: keep what was read here, and read only what is new or changed."},
       {"strict", {}, "", {}, "Exit 1 on any warning about an input."},
       {"jobs", {"j"}, "N", {}, "Use this many cores; by default, all."},
       {"plugin-dir", {}, "DIR", {}, "Look for plugins here first. May be repeated."},

@@ -40,6 +40,7 @@ struct CommandLine {
   std::vector<std::int64_t> slots;
   Slice slice;
   std::optional<double> price;
+  std::optional<std::string> cache;
   OptionValues plugin_options;
 };
 

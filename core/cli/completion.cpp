@@ -7,6 +7,7 @@
 #include "common_reports.hpp"
 #include "compare.hpp"
 #include "environment.hpp"
+#include "fleet_report.hpp"
 #include "help.hpp"
 #include "search_path.hpp"
 #include "unicode.hpp"
@@ -31,6 +32,7 @@ class Completer {
       if (!awaiting_value && !word.starts_with('-')) operands.push_back(word);
       awaiting_value = awaiting_value ? nullptr : option_with_value(word);
     }
+    is_of_fleet_ = !operands.empty() && operands[0] == "fleet";
     const std::size_t equals = typed_.find('=');
     if (awaiting_value) {
       offer_values(*awaiting_value, 0);
@@ -81,6 +83,10 @@ class Completer {
   void offer_reports(std::size_t start) {
     start = std::max(start, typed_.rfind(',') + 1);
     offer(start, "all");
+    if (is_of_fleet_) {
+      for (const FleetTable& table : fleet_tables) offer(start, table.name, table.title);
+      return;
+    }
     for (const CommonReport& report : common_reports()) offer(start, report.name, report.title);
     for (const ComparisonReport& report : comparison_reports)
       offer(start, report.name, report.title);
@@ -106,6 +112,10 @@ class Completer {
     } else {
       if (before.empty()) offer(0, "compare", "Show what changed between two runs");
       if (before.empty()) offer(0, "query", "Ask about runs in SQL");
+      if (before.empty()) offer(0, "fleet", "Rank all the runs under some folders");
+      if (before == Words{"fleet"}) {
+        for (const std::string& step : fleet_steps) offer(0, step);
+      }
       if (before.empty()) offer(0, "plugins", "List, write and check plugins");
       files_ = true;
     }
@@ -117,6 +127,7 @@ class Completer {
   Words offered_;
   std::string lines_;
   bool files_ = false;
+  bool is_of_fleet_ = false;
 };
 
 }  // namespace

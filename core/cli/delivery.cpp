@@ -9,6 +9,7 @@
 #include "compare.hpp"
 #include "comparison.hpp"
 #include "errors.hpp"
+#include "fleet_text.hpp"
 #include "parallel.hpp"
 #include "screen.hpp"
 #include "terminal.hpp"
@@ -137,6 +138,9 @@ void Delivery::check_options() const {
   if (subject_ == Subject::list && !format_.render_list) {
     throw UsageError(fmt::format("a list has no {} format", format_.name));
   }
+  if (subject_ == Subject::fleet && !format_.render_fleet) {
+    throw UsageError(fmt::format("a fleet has no {} format", format_.name));
+  }
   if (to_folder_ && (is_one_piece || subject_ == Subject::list)) {
     throw UsageError(fmt::format("{} is one stream: give -o a file, not a folder",
                                  is_one_piece ? what : "a list"));
@@ -144,7 +148,7 @@ void Delivery::check_options() const {
   if (format_.name == "sqlite" && !path_ && Output().is_terminal()) {
     throw UsageError("a database is not for a terminal: add -o NAME.db");
   }
-  if (subject_ == Subject::list) return;
+  if (subject_ == Subject::list || subject_ == Subject::fleet) return;
   if (wanted_.classic && (line_.price || !line_.slice.is_whole())) {
     throw UsageError("--where, --group-by and --price do not apply to the classic layout");
   }
@@ -248,6 +252,64 @@ void Delivery::deliver_list(const Table& table, const Words& inputs, const Resul
   Output out = path_ ? Output(*path_) : Output();
   format_.render_list(ordered(table, line_.order, line_.limit), style_for(out), out);
   out.commit();
+}
+
+Words Delivery::fleet_reports() const {
+  Words all = names_of(fleet_tables);
+  for (const std::string& name : wanted_.named) {
+    if (!contains(all, name)) throw UsageError(unknown_word("report of a fleet", name, all));
+  }
+  if (to_folder_ ? wanted_.all : contains(line_.reports, "all")) return all;
+  if (!line_.reports.empty()) return line_.reports;
+  // A format of one table gets the main one, and a document for people all but the longest.
+  if (format_.default_reports == "groups") return {"runs"};
+  if (format_.name == "markdown") std::erase(all, "runs");
+  return all;
+}
+
+void Delivery::check_order_of(const FleetReport& report) const {
+  Words columns;
+  for (const std::string& name : fleet_reports()) {
+    for (const Column& column : find_named(report.tables, name)->columns) {
+      if (!contains(columns, column.name)) columns.push_back(column.name);
+    }
+  }
+  check_order(line_.order, columns);
+}
+
+void Delivery::render_fleet(const FleetReport& report,
+                            const std::optional<std::string>& path) const {
+  Output out = path ? Output(*path) : Output();
+  if (is_screen()) {
+    render_fleet_screen(report, line_.limit, style_for(out), out);
+  } else {
+    format_.render_fleet(report, style_for(out), out);
+  }
+  out.commit();
+}
+
+void Delivery::deliver_fleet(FleetReport report, const Words& inputs, Result& said) const {
+  // A failed call must not wipe out an earlier result.
+  if (path_ && report.totals.runs == 0 && !contains(line_.reports, "errors")) return;
+  std::vector<Table> tables;
+  for (const std::string& name : fleet_reports()) {
+    tables.push_back(ordered(*find_named(report.tables, name), line_.order,
+                             is_screen() ? std::nullopt : line_.limit));
+  }
+  const auto write_to = [&](const std::optional<std::string>& path, std::vector<Table> some) {
+    if (path) refuse_to_replace_input(*path, inputs, said);
+    report.tables = std::move(some);
+    render_fleet(report, path);
+  };
+  try {
+    if (!to_folder_) return write_to(path_, tables);
+    make_folder(*path_);
+    for (const Table& table : tables) {
+      write_to(path_below(*path_, table.name + std::string(format_.extensions)), {table});
+    }
+  } catch (const std::system_error& error) {
+    said.errors.push_back({"", error.what()});
+  }
 }
 
 }  // namespace analyzer

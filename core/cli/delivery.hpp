@@ -20,7 +20,7 @@ void note_missing_events(Result& result);
 // Decides the format, the reports and the destination from the command line, before any work.
 class Delivery {
  public:
-  enum class Subject { runs, comparison, list };
+  enum class Subject { runs, comparison, list, fleet };
 
   // Throws UsageError where the options contradict each other.
   Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin,
@@ -33,6 +33,10 @@ class Delivery {
   // It refuses to replace any of the `inputs`. A failure to write joins the result's errors.
   void deliver(Result& result, const Words& inputs) const;
   void deliver_list(const Table& table, const Words& inputs = {}, const Result& read = {}) const;
+  // Throws UsageError for a column of --order-by that none of the wanted tables has.
+  void check_order_of(const FleetReport& report) const;
+  // A failure to write joins the errors of `said`.
+  void deliver_fleet(FleetReport report, const Words& inputs, Result& said) const;
   // Whether a comparison comes with all the reports of its runs.
   bool holds_whole_runs() const { return format_.is_one_piece; }
   // Whether the user left the form of the output to the command.
@@ -44,6 +48,8 @@ class Delivery {
   // Whether it is a summary for people, which sums up the rows that it leaves out.
   bool is_screen() const;
   Words default_reports() const;
+  Words fleet_reports() const;
+  void render_fleet(const FleetReport& report, const std::optional<std::string>& path) const;
   void write(const Result& result, const Words& inputs) const;
   void render(const Result& result, const std::optional<std::string>& path) const;
 

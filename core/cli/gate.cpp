@@ -78,4 +78,24 @@ Words Gate::objections(const Result& result) const {
   return found;
 }
 
+Words Gate::objections(const FleetReport& report) const {
+  const auto count_in = [&](std::string_view name, auto test) {
+    return std::ranges::count_if(rows_of(*find_named(report.tables, name)), test);
+  };
+  const auto is_severe = [&](const Fields& run) {
+    return severity_named(run.text("severity")) >= severity;
+  };
+  const auto is_slower = [&](const Fields& job) { return job.number("change") >= slowdown; };
+  Words found;
+  if (const auto runs = severity ? count_in("runs", is_severe) : 0) {
+    found.push_back(fmt::format("--fail-on={}: {} had a finding of that severity or worse",
+                                name_of(*severity), counted(runs, "run")));
+  }
+  if (const auto jobs = slowdown ? count_in("trends", is_slower) : 0) {
+    found.push_back(fmt::format("--fail-on={:g}%: {} got that much slower", *slowdown * 100,
+                                counted(jobs, "job")));
+  }
+  return found;
+}
+
 }  // namespace analyzer

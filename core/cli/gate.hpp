@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "fleet_report.hpp"
 #include "result.hpp"
 
 namespace analyzer {
@@ -17,6 +18,7 @@ struct Gate {
 
   // Why the result does not pass, or nothing. Its tables must still be whole.
   Words objections(const Result& result) const;
+  Words objections(const FleetReport& report) const;
 };
 
 }  // namespace analyzer

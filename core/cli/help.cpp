@@ -5,6 +5,7 @@
 #include "command_line.hpp"
 #include "common_reports.hpp"
 #include "compare.hpp"
+#include "fleet_report.hpp"
 
 namespace analyzer {
 namespace {
@@ -65,16 +66,21 @@ std::string host_sections() {
 
 std::string help(const std::vector<PluginInfo>& plugins) {
   std::string text =
-      fmt::format("Usage: analyzer [OPTION...] INPUT...\n       {}\n       {}\n       {}\n\n",
-                  compare_usage, query_usage, plugins_usage) +
+      fmt::format(
+          "Usage: analyzer [OPTION...] INPUT...\n       {}\n\n",
+          fmt::join(std::array{compare_usage, query_usage, fleet_usage, fleet_steps_usage, plugins_usage},
+                    "\n       ")) +
       wrap(
           "Shows where the time of a distributed job went, and what to change. INPUT is a file, a "
           "folder, a compressed file, a tar or zip archive, - for standard input, or a result that "
           "was saved with -o NAME.db or -o NAME.json. BASE and NEW are each one run. SQL reads the "
           "tables runs, groups, resources, events, metrics, findings and PLUGIN_REPORT, and "
-          "`reports` lists them all. -o NAME.html draws it all on a page.",
+          "`reports` lists them all. -o NAME.html draws it all on a page. fleet ranks all the runs "
+          "under some folders; its steps find, map and merge pass on JSON Lines, so that a "
+          "scheduler can spread them.",
           width) +
       host_sections() + reports_section("Reports of compare", comparison_reports) +
+      reports_section("Reports of fleet", fleet_tables) +
       "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
   for (const PluginInfo& plugin : plugins) {
     if (plugin.problem.empty()) text += item(plugin.name, plugin.summary);

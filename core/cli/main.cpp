@@ -3,6 +3,8 @@
 
 #include <csignal>
 
+#include <fmt/format.h>
+
 #include "completion.hpp"
 #include "context.hpp"
 #include "errors.hpp"
@@ -36,6 +38,8 @@ ExitCode run(const Words& arguments) {
     return print(text);
   }
   const Context context{line, plugin, choice, catalog, pool, progress};
+  if (!line.operands.empty() && line.operands[0] == "fleet") return fleet_command(context);
+  if (line.cache) throw UsageError(fmt::format("--cache is for {}", fleet_usage));
   if (line.list_reports) return list_reports_command(context);
   if (!line.operands.empty() && line.operands[0] == "plugins") return plugins_command(context);
   if (!line.operands.empty() && line.operands[0] == "compare") return compare_command(context);

@@ -28,7 +28,7 @@ struct Activity {
   std::atomic<int> input_calls = 0;  // of the plugin, that the host is still serving
   std::atomic<std::uint64_t> input_calls_begun = 0;
 
-  // These two are of a ClaimRequest, and are read only once that has failed.
+  // These two are of a request with several libraries, and are read only once that has failed.
   std::atomic<int> library = -1;   // the index of the one whose code runs
   std::array<char, 1024> entry{};  // the start of the path that it looks at, ending in 0
 };

@@ -35,6 +35,7 @@ analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
     failure = std::make_exception_ptr(Misconduct(Fault::mistake, kept));
     spoiled = call_under_way;
   } catch (const std::bad_alloc&) {
+    ++system_failures;
     kept = "out of memory";
     failure = std::make_exception_ptr(std::runtime_error(kept));
   } catch (const std::system_error& error) {

@@ -50,6 +50,8 @@ const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
   const Serving serving(*call);
   return guarded_value(nullptr, [&] {
     std::unique_lock lock(call->mutex);
+    // Even if it is missing, since a cached summary must not outlast that.
+    if (call->wanted && call->wanted->files_read) call->files_read.push_back(string_of(path));
     EntryPtr entry = call->tree.unpacked(call->tree.at({string_of(path)}));
     lock.unlock();
     return call->hold(std::move(entry));

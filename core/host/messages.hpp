@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "entry.hpp"
+#include "fleet/summary.hpp"
 #include "plugin_info.hpp"
 #include "report_options.hpp"
 #include "result.hpp"
@@ -74,6 +75,7 @@ struct LocateRequest {
   OptionValues options;
   Wanted wanted;
   std::vector<Claim> claims;
+  bool in_fleet = false;
 };
 
 struct AnalyseRequest {
@@ -84,7 +86,44 @@ struct AnalyseRequest {
   unsigned threads = 1;
 };
 
-using Request = std::variant<DescribeRequest, ClaimRequest, LocateRequest, AnalyseRequest>;
+// What a fleet's walk makes of one file or folder. Within an archive it goes to the end.
+struct Sight {
+  Words children;  // the names to look at next
+  TextMap links;   // where those of them lead that are symbolic links
+  std::vector<Claim> claims;
+  std::vector<Unit> units;  // that are whole already
+  std::vector<fleet::Record> errors;
+};
+
+struct Sights {
+  std::vector<Sight> of_paths;
+  bool lasting = true;  // the same files would give the same again
+};
+
+struct LookRequest {
+  using Reply = Sights;
+  Words libraries;
+  OptionValues options;
+  Words paths;
+  bool are_named = false;  // by the user
+};
+
+struct Summaries {
+  std::vector<fleet::Record> records;
+  Words paths_outside;  // of the unit, on which these depend too
+  bool lasting = true;
+};
+
+struct SummariseRequest {
+  using Reply = Summaries;
+  Unit unit;
+  std::string plugin;
+  OptionValues options;
+  unsigned threads = 1;
+};
+
+using Request = std::variant<DescribeRequest, ClaimRequest, LocateRequest, AnalyseRequest,
+                             LookRequest, SummariseRequest>;
 
 struct Failure {
   std::string message;  // with a `library`, it reads on from "the plugin NAME"
@@ -97,7 +136,7 @@ struct Failure {
 template <class Reply>
 using Answer = std::variant<Failure, Reply>;
 
-using AnyAnswer = std::variant<Failure, PluginInfo, Claims, Located, Result>;
+using AnyAnswer = std::variant<Failure, PluginInfo, Claims, Located, Result, Sights, Summaries>;
 
 // For an Answer or an AnyAnswer.
 template <class... Replies>

@@ -10,7 +10,9 @@
 namespace analyzer {
 namespace fs = std::filesystem;
 
-fs::path install_prefix() { return boost::dll::program_location().parent_path().parent_path(); }
+fs::path program_file() { return boost::dll::program_location(); }
+
+fs::path install_prefix() { return program_file().parent_path().parent_path(); }
 
 fs::path data_folder() { return install_prefix() / ANALYZER_DATA_SUBDIR; }
 

@@ -6,6 +6,7 @@
 
 namespace analyzer {
 
+std::filesystem::path program_file();
 // The folder above the program's own, which holds all that is installed with it.
 std::filesystem::path install_prefix();
 // Holds the plugin template, and a sample for each plugin.

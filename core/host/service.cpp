@@ -1,12 +1,13 @@
 #include "service.hpp"
 
-#include "abi_convert.hpp"
 #include "call.hpp"
 #include "claims.hpp"
 #include "errors.hpp"
 #include "library.hpp"
+#include "look.hpp"
 #include "run_result.hpp"
 #include "saved_result.hpp"
+#include "summaries.hpp"
 
 namespace analyzer {
 
@@ -40,29 +41,48 @@ const Library& Service::load(const std::string& path) {
 
 PluginInfo Service::handle(const DescribeRequest& request) { return load(request.library).info(); }
 
-Claims Service::handle(const ClaimRequest& request) {
+std::vector<const Library*> Service::load_all(const Words& paths) {
   std::vector<const Library*> libraries;
-  for (const std::string& path : request.libraries) {
+  for (const std::string& path : paths) {
     activity_.library = static_cast<int>(libraries.size());
     libraries.push_back(&load(path));
   }
   activity_.library = -1;
-  return find_claims(request, libraries, tree_, activity_);
+  return libraries;
+}
+
+Claims Service::handle(const ClaimRequest& request) {
+  return find_claims(request, load_all(request.libraries), tree_, activity_);
+}
+
+Sights Service::handle(const LookRequest& request) {
+  const std::vector<const Library*> libraries = load_all(request.libraries);
+  Prober prober(libraries, request.options, tree_, activity_);
+  return look_at(request, prober, tree_);
 }
 
 Located Service::handle(const LocateRequest& request) {
   const Library& library = load(request.library);
   analyzer_call call{library.info(), request.options, tree_, activity_, &request.wanted};
-  std::vector<analyzer_claim> claims;
-  for (const Claim& claim : request.claims) {
-    claims.push_back({sizeof(analyzer_claim), call.hold(tree_.at(claim.address)),
-                      to_abi(claim.input),
-                      claim.forced ? std::uint64_t{ANALYZER_CLAIM_FORCED} : 0});
+  return locate_units(library.descriptor(), call, request.claims, request.in_fleet);
+}
+
+Summaries Service::handle(const SummariseRequest& request) {
+  const unsigned failures = system_failures;
+  const AnalyseRequest analysis{request.unit, request.options, wanted_for_summary(),
+                                request.threads};
+  Result result;
+  try {
+    result = handle(analysis);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    result.errors.push_back({request.unit.path, error.what()});
+    if (last_parse_) result.files_read = std::move(last_parse_->files_read);
   }
-  call.invoke(Step::work, [&] {
-    return library.descriptor().locate(&host_interface(), &call, claims.data(), claims.size());
-  });
-  return {std::move(call.units), std::move(call.rejected)};
+  Summaries summaries = summaries_of(request, result);
+  summaries.lasting = system_failures == failures;
+  return summaries;
 }
 
 Result Service::handle(const AnalyseRequest& request) {

@@ -28,10 +28,13 @@ class Service {
  private:
   PluginInfo handle(const DescribeRequest& request);
   Claims handle(const ClaimRequest& request);
+  Sights handle(const LookRequest& request);
+  Summaries handle(const SummariseRequest& request);
   Located handle(const LocateRequest& request);
   Result handle(const AnalyseRequest& request);
 
   const Library& load(const std::string& path);
+  std::vector<const Library*> load_all(const Words& paths);
 
   InputTree tree_;
   Activity& activity_;

@@ -66,6 +66,7 @@ class Packer {
 
 class Unpacker {
  public:
+  explicit Unpacker(Blob message) : message_(std::move(message)), rest_(message_.bytes()) {}
   // Waits for one message. None if the other side has gone.
   static std::optional<Unpacker> receive(const FileDescriptor& channel);
 
@@ -105,7 +106,6 @@ class Unpacker {
   }
 
  private:
-  explicit Unpacker(Blob message) : message_(std::move(message)), rest_(message_.bytes()) {}
   std::string_view take(std::size_t count);
 
   Blob message_;

@@ -16,6 +16,8 @@ Words libraries_in_play(const Request& request) {
     Words operator()(const ClaimRequest& each) const { return each.libraries; }
     Words operator()(const LocateRequest& each) const { return {each.library}; }
     Words operator()(const AnalyseRequest& each) const { return {each.unit.library}; }
+    Words operator()(const LookRequest& each) const { return each.libraries; }
+    Words operator()(const SummariseRequest& each) const { return {each.unit.library}; }
   } const named_by;
   return std::visit(named_by, request);
 }
@@ -23,8 +25,9 @@ Words libraries_in_play(const Request& request) {
 // Empty if it is the host's own code that runs.
 std::string running_library(const Request& request, const Activity& activity) {
   const Words libraries = libraries_in_play(request);
-  const std::size_t at =
-      std::holds_alternative<ClaimRequest>(request) ? activity.library.load() : 0;
+  const bool has_several =
+      std::holds_alternative<ClaimRequest>(request) || std::holds_alternative<LookRequest>(request);
+  const std::size_t at = has_several ? activity.library.load() : 0;
   return at < libraries.size() ? libraries[at] : "";
 }
 
@@ -72,45 +75,48 @@ void WorkerPool::start_anew() {
   own_service_.reset();
 }
 
-std::vector<AnyAnswer> WorkerPool::run(const std::vector<Request>& requests, Until until) {
-  std::vector<AnyAnswer> answers(requests.size());
+void WorkerPool::run(std::size_t count, const RequestAt& request_at, const Taker& take) {
   if (in_process_) {
     if (!own_service_) own_service_ = std::make_unique<Service>(pipes_, own_activity_);
-    std::ranges::transform(requests, answers.begin(), [&](const Request& each) {
-      return with_blame(own_service_->answer(each), each, own_activity_);
-    });
-    return answers;
+    for (std::size_t index = 0; index < count; ++index) {
+      const Request request = request_at(index);
+      if (!take(index, with_blame(own_service_->answer(request), request, own_activity_))) break;
+    }
+    return;
   }
-  slots_.resize(std::max(slots_.size(), std::min<std::size_t>(cores_, requests.size())));
+  slots_.resize(std::max(slots_.size(), std::min<std::size_t>(cores_, count)));
   std::size_t started = 0;
-  for (std::size_t done = 0; done < answers.size(); report_progress(done, answers.size())) {
+  for (std::size_t done = 0; done < count; report_progress(done, count)) {
     for (Slot& slot : slots_) {
-      if (slot.request || started == answers.size()) continue;
-      start(slot, requests[started]);
-      slot.request = started++;
+      if (slot.request || started == count) continue;
+      slot.index = started++;
+      slot.request = request_at(slot.index);
+      start(slot);
     }
     wait_for_answers();
     for (Slot& slot : slots_) {
-      if (!slot.request) continue;
-      const std::size_t index = *slot.request;
-      std::optional<AnyAnswer> answer = outcome(slot, requests[index]);
+      std::optional<AnyAnswer> answer = slot.request ? outcome(slot) : std::nullopt;
       if (!answer) continue;
-      slot.request.reset();
       ++done;
-      // A worker that is still running would go on changing its activity.
-      const bool is_fit = is_fit_for_more(*slot.worker, requests[index], *answer);
-      if (!is_fit) slot.worker->stop();
-      answers[index] = with_blame(std::move(*answer), requests[index], slot.worker->activity());
-      if (!is_fit) slot = {};
-      if (until == Until::first_fault && is_fault(answers[index])) answers.resize(started);
+      const std::size_t index = slot.index;
+      if (!take(index, settle(slot, std::move(*answer)))) count = started;
     }
   }
-  return answers;
 }
 
-void WorkerPool::start(Slot& slot, const Request& request) {
+AnyAnswer WorkerPool::settle(Slot& slot, AnyAnswer answer) {
+  const Request request = *std::exchange(slot.request, std::nullopt);
+  // A worker that is still running would go on changing its activity.
+  const bool is_fit = is_fit_for_more(*slot.worker, request, answer);
+  if (!is_fit) slot.worker->stop();
+  answer = with_blame(std::move(answer), request, slot.worker->activity());
+  if (!is_fit) slot = {};
+  return answer;
+}
+
+void WorkerPool::start(Slot& slot) {
   if (!slot.worker) slot.worker = std::make_unique<Worker>(pipes_);
-  slot.worker->start(request);
+  slot.worker->start(*slot.request);
 }
 
 void WorkerPool::wait_for_answers() {
@@ -122,7 +128,8 @@ void WorkerPool::wait_for_answers() {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].ready = channels[i].revents != 0;
 }
 
-std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot, const Request& request) {
+std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot) {
+  const Request& request = *slot.request;
   Worker& worker = *slot.worker;
   std::optional<AnyAnswer> answer;
   if (slot.ready) {
@@ -142,11 +149,12 @@ std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot, const Request& request)
   const auto* failure = std::get_if<Failure>(&*answer);
   if (has_past && failure && failure->fault == Fault::breakdown &&
       failure->message != Worker::killed) {
-    slot = {.request = slot.request};
-    start(slot, request);
+    slot = {.request = std::move(slot.request), .index = slot.index};
+    start(slot);
     return std::nullopt;
   }
-  slot.has_parsed = slot.has_parsed || std::holds_alternative<AnalyseRequest>(request);
+  slot.has_parsed = slot.has_parsed || std::holds_alternative<AnalyseRequest>(request) ||
+                    std::holds_alternative<SummariseRequest>(request);
   slot.libraries.insert(libraries.begin(), libraries.end());
   return answer;
 }

@@ -5,6 +5,7 @@
 
 #include "archive_entry.hpp"
 #include "disk_entry.hpp"
+#include "served_entry.hpp"
 #include "words.hpp"
 
 namespace analyzer {
@@ -14,7 +15,8 @@ constexpr std::size_t most_nested_archives = 4;
 
 EntryPtr InputTree::at(const Address& address) {
   const auto pipe = std::ranges::find(pipes_, address.path, &Entry::path);
-  EntryPtr entry = pipe == pipes_.end() ? disk_entry(address.path) : *pipe;
+  EntryPtr entry =
+      pipe != pipes_.end() ? *pipe : (files_are_served() ? served_entry : disk_entry)(address.path);
   for (const std::string& member : address.members) {
     entry = find_below(unpacked(entry), split(member, '/'));
     if (!entry) throw std::runtime_error(shown_path(address.path) + " no longer holds " + member);

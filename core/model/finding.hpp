@@ -30,7 +30,7 @@ struct Finding {
   std::string message;
   std::vector<Fact> evidence;
   std::string advice;
-  std::optional<std::int64_t> core_ns;  // that it wastes, where the rule can tell
+  std::optional<std::int64_t> core_ns;  // that it wastes: by the rule, or else from its share
   std::optional<double> price;          // under --price
 };
 

@@ -164,6 +164,13 @@ void render_list(const Table& table, const Dialect& dialect, Output& out) {
   table.for_each_row([&](Row row) { write_line(dialect, row, out); });
 }
 
+void render_lists(const std::vector<Table>& tables, const Dialect& dialect, Output& out) {
+  for (const Table& table : tables) {
+    if (&table != tables.data()) out.write(dialect.line_end);
+    render_list(table, dialect, out);
+  }
+}
+
 }  // namespace
 
 void render_csv(const Result& result, const Style& style, Output& out) {
@@ -180,6 +187,14 @@ void render_tsv(const Result& result, const Style& style, Output& out) {
 
 void render_tsv_list(const Table& table, const Style& /*style*/, Output& out) {
   render_list(table, tsv, out);
+}
+
+void render_csv_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
+  render_lists(report.tables, csv, out);
+}
+
+void render_tsv_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
+  render_lists(report.tables, tsv, out);
 }
 
 }  // namespace analyzer

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "fleet_report.hpp"
 #include "output.hpp"
 #include "result.hpp"
 
@@ -24,6 +25,8 @@ struct Format {
   void (*render)(const Result& result, const Style& style, Output& out);
   // A table that belongs to no run, such as the list of plugins. Null if the format cannot.
   void (*render_list)(const Table& table, const Style& style, Output& out);
+  // Null if the format cannot.
+  void (*render_fleet)(const FleetReport& report, const Style& style, Output& out);
   // It is one file, made from whole tables in their own order.
   bool is_one_piece = false;
 };
@@ -35,19 +38,26 @@ Words report_names(const Result& result);
 
 void render_text(const Result& result, const Style& style, Output& out);
 void render_text_list(const Table& table, const Style& style, Output& out);
+void render_text_fleet(const FleetReport& report, const Style& style, Output& out);
 void render_classic(const Result& result, const Style& style, Output& out);
 void render_json(const Result& result, const Style& style, Output& out);
 void render_json_list(const Table& table, const Style& style, Output& out);
+void render_json_fleet(const FleetReport& report, const Style& style, Output& out);
 void render_csv(const Result& result, const Style& style, Output& out);
 void render_csv_list(const Table& table, const Style& style, Output& out);
+void render_csv_fleet(const FleetReport& report, const Style& style, Output& out);
 void render_tsv(const Result& result, const Style& style, Output& out);
 void render_tsv_list(const Table& table, const Style& style, Output& out);
+void render_tsv_fleet(const FleetReport& report, const Style& style, Output& out);
 void render_markdown(const Result& result, const Style& style, Output& out);
 void render_markdown_list(const Table& table, const Style& style, Output& out);
+void render_markdown_fleet(const FleetReport& report, const Style& style, Output& out);
 void render_html(const Result& result, const Style& style, Output& out);
 void render_html_list(const Table& table, const Style& style, Output& out);
+void render_html_fleet(const FleetReport& report, const Style& style, Output& out);
 void render_trace(const Result& result, const Style& style, Output& out);
 void render_sqlite(const Result& result, const Style& style, Output& out);
 void render_sqlite_list(const Table& table, const Style& style, Output& out);
+void render_sqlite_fleet(const FleetReport& report, const Style& style, Output& out);
 
 }  // namespace analyzer

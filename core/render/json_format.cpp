@@ -183,4 +183,12 @@ void render_json_list(const Table& table, const Style& style, Output& out) {
   top.close();
 }
 
+void render_json_fleet(const FleetReport& report, const Style& style, Output& out) {
+  Container top = document(out);
+  Container reports = top.object("reports");
+  for (const Table& table : report.tables) write_table(reports, table, style.threads);
+  reports.close();
+  top.close();
+}
+
 }  // namespace analyzer

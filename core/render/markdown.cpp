@@ -5,6 +5,7 @@
 
 #include "comparison.hpp"
 #include "findings_text.hpp"
+#include "fleet_text.hpp"
 #include "formats.hpp"
 #include "human.hpp"
 #include "unicode.hpp"
@@ -104,6 +105,18 @@ void render_markdown(const Result& result, const Style& /*style*/, Output& out) 
 
 void render_markdown_list(const Table& table, const Style& /*style*/, Output& out) {
   write_table(table, Clock::relative, out);
+}
+
+void render_markdown_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
+  out.write("# Fleet\n\n" + literal(join(fleet_sentences(report.totals), " ")) + "\n");
+  for (const Table& table : report.tables) {
+    out.write(fmt::format("\n## {}\n\n", table.name));
+    if (table.row_count == 0) {
+      out.write(why_empty(table, report.totals) + "\n");
+    } else {
+      write_table(table, Clock::epoch, out);
+    }
+  }
 }
 
 }  // namespace analyzer

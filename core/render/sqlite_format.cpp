@@ -9,7 +9,11 @@ void render_sqlite(const Result& result, const Style& /*style*/, Output& out) {
 }
 
 void render_sqlite_list(const Table& table, const Style& /*style*/, Output& out) {
-  save_database(table, [&](std::string_view bytes) { out.write(bytes); });
+  save_database(std::span(&table, 1), [&](std::string_view bytes) { out.write(bytes); });
+}
+
+void render_sqlite_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
+  save_database(report.tables, [&](std::string_view bytes) { out.write(bytes); });
 }
 
 }  // namespace analyzer

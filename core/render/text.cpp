@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "findings_text.hpp"
+#include "fleet_text.hpp"
 #include "formats.hpp"
 #include "human.hpp"
 #include "text_table.hpp"
@@ -30,6 +31,18 @@ void render_text(const Result& result, const Style& style, Output& out) {
 
 void render_text_list(const Table& table, const Style& style, Output& out) {
   write_text_table(table, Clock::relative, Overflow::continue_below, style, out);
+}
+
+void render_text_fleet(const FleetReport& report, const Style& style, Output& out) {
+  for (std::string_view separator; const Table& table : report.tables) {
+    out.write_trusted(fmt::format("{}{}: {}\n", std::exchange(separator, "\n"),
+                                  inked(table.name, Ink::bold, style), table.title));
+    if (table.row_count == 0) {
+      out.write_trusted("  " + why_empty(table, report.totals) + "\n");
+    } else {
+      write_text_table(table, Clock::epoch, Overflow::continue_below, style, out);
+    }
+  }
 }
 
 }  // namespace analyzer

@@ -37,8 +37,10 @@ void save_database(const Result& result, const ByteSink& write) {
               write);
 }
 
-void save_database(const Table& list, const ByteSink& write) {
-  save_tables({sql_table(list)}, "", write);
+void save_database(std::span<const Table> lists, const ByteSink& write) {
+  std::vector<SqlTable> tables;
+  for (const Table& list : lists) tables.push_back(sql_table(list));
+  save_tables(tables, "", write);
 }
 
 }  // namespace analyzer

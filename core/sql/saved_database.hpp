@@ -9,7 +9,7 @@ using ByteSink = std::function<void(std::string_view)>;
 
 // Both give the bytes of the file. Only the first can be loaded again.
 void save_database(const Result& result, const ByteSink& write);
-void save_database(const Table& list, const ByteSink& write);
+void save_database(std::span<const Table> lists, const ByteSink& write);
 
 // By the file's first bytes.
 bool is_saved_database(std::string_view head);

@@ -47,22 +47,41 @@ void keep_job(std::vector<sdk::Claim>& claims, std::string_view id) {
   if (claims.empty()) throw sdk::Error(fmt::format("the INPUT holds no job {}", id));
 }
 
+// The claims of one INPUT that have one job id, by their paths.
+using Namesakes = std::multimap<std::string_view, sdk::Entry>;
+
+// Ids recur between installations and copies, so only the nearest namesake can be the same job.
+std::optional<sdk::Entry> other_half(const sdk::Entry& half, const Namesakes& namesakes) {
+  for (std::string_view folder = half.path(); !folder.empty();) {
+    folder = folder.substr(0, folder.substr(0, folder.size() - 1).rfind('/') + 1);
+    std::vector<sdk::Entry> near;
+    for (auto each = namesakes.lower_bound(folder);
+         each != namesakes.end() && each->first.starts_with(folder) && near.size() < 3; ++each) {
+      near.push_back(each->second);
+    }
+    if (near.size() < 2) continue;
+    const bool is_pair = near.size() == 2 && std::ranges::any_of(near, is_named_like_history) &&
+                         std::ranges::any_of(near, &sdk::Entry::is_folder);
+    if (!is_pair) break;
+    return near[near[0].path() == half.path() ? 1 : 0];
+  }
+  return std::nullopt;
+}
+
 // A copy of both the logs and the history holds each job twice.
 std::vector<sdk::Unit> with_their_histories(const std::vector<sdk::Claim>& claims) {
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<sdk::Entry>> by_job;
+  std::map<std::pair<std::string_view, std::string_view>, Namesakes> by_job;
   for (const sdk::Claim& claim : claims) {
-    by_job[{claim.input, job_id_in(claim.entry.name())}].push_back(claim.entry);
+    by_job[{claim.input, job_id_in(claim.entry.name())}].emplace(claim.entry.path(), claim.entry);
   }
   std::vector<sdk::Unit> units;
   for (const sdk::Claim& claim : claims) {
-    const auto& namesakes = by_job[{claim.input, job_id_in(claim.entry.name())}];
-    const auto history = std::ranges::find_if(namesakes, is_named_like_history);
-    const bool is_pair = namesakes.size() == 2 && history != namesakes.end() &&
-                         std::ranges::any_of(namesakes, &sdk::Entry::is_folder);
-    if (!is_pair) {
+    const auto other =
+        other_half(claim.entry, by_job[{claim.input, job_id_in(claim.entry.name())}]);
+    if (!other) {
       units.push_back({claim.entry});
     } else if (claim.entry.is_folder()) {
-      units.push_back({claim.entry, *history});
+      units.push_back({claim.entry, *other});
     }
   }
   return units;

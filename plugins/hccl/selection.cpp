@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "fleet.hpp"
 #include "layout.hpp"
 
 namespace hccl {
@@ -132,6 +133,11 @@ std::vector<sdk::Unit> select_profiles(const sdk::Call& call,
     } while (++end != claims.end() && end->input == first->input &&
              end->entry.path() != first->entry.path());  // or else the INPUT is named again
 
+    if (first->in_fleet) {
+      std::ranges::move(units_in_fleet(found.parts), std::back_inserter(units));
+      for (const sdk::Entry& file : found.loose_files) units.push_back({file});
+      continue;
+    }
     const auto input = is_input ? first->entry : call.at_path(first->input);
     if (input && input->is_folder() && !found.parts.empty()) {
       add_units(*input, found.parts, units);

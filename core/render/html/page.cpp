@@ -7,6 +7,7 @@
 #include "assets.hpp"
 #include "exact.hpp"
 #include "figures.hpp"
+#include "fleet.hpp"
 #include "pictures.hpp"
 #include "unicode.hpp"
 
@@ -200,7 +201,8 @@ void render_html(const Result& result, const Style& /*style*/, Output& out) {
       page::object({{"runs", page::list(all)},
                     {"errors", page::texts(errors)},
                     {"comparison", result.base ? page::comparison_json(result) : "null"},
-                    {"list", "null"}}),
+                    {"list", "null"},
+                    {"fleet", "null"}}),
       out);
 }
 
@@ -209,8 +211,20 @@ void render_html_list(const Table& table, const Style& /*style*/, Output& out) {
   page::write_page(page::object({{"runs", "[]"},
                                  {"errors", "[]"},
                                  {"comparison", "null"},
-                                 {"list", page::table_within(table, SIZE_MAX, most_bytes)}}),
+                                 {"list", page::table_within(table, SIZE_MAX, most_bytes)},
+                                 {"fleet", "null"}}),
                    out);
+}
+
+void render_html_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
+  page::write_page(
+      page::object(
+          {{"runs", "[]"},
+           {"errors", "[]"},
+           {"comparison", "null"},
+           {"list", "null"},
+           {"fleet", page::fleet_json(report, static_cast<std::size_t>(page::page_bytes))}}),
+      out);
 }
 
 }  // namespace analyzer

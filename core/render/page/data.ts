@@ -148,6 +148,22 @@ export interface Comparison {
   findings: Finding[];
 }
 
+/** Of a job that got slower, oldest first. Of very many runs, it has evenly spaced ones. */
+export interface WallTimes {
+  plugin: string;
+  job: string;
+  ns: number[];
+  firstSlow: number;
+}
+
+export interface Fleet {
+  verdict: Verdict;
+  tables: Table[];
+  /** For each table, what to say if it has no rows. */
+  ifEmpty: string[];
+  wallTimes: WallTimes[];
+}
+
 export interface Page {
   /** In a comparison, the base and then the new run. */
   runs: Run[];
@@ -155,6 +171,7 @@ export interface Page {
   comparison: Comparison | null;
   /** A table that belongs to no run. */
   list: Table | null;
+  fleet: Fleet | null;
 }
 
 /** One row, with its cells by name. A column that the table lacks is null. */

@@ -3,6 +3,7 @@ import { followSystemTheme, toggleTheme } from "./colours";
 import { comparisonSections, isOfComparison } from "./comparison_view";
 import type { Page, Run } from "./data";
 import { button, fill, html, reveal, section, type Child } from "./dom";
+import { fleetSections } from "./fleet_view";
 import { shortened } from "./format";
 import { runSections } from "./run_view";
 import { runsSections } from "./runs_view";
@@ -10,7 +11,7 @@ import { TableView } from "./tables";
 import { hideTip, tooltip } from "./tooltip";
 
 const page = JSON.parse(document.getElementById("data")?.textContent ?? "") as Page;
-const overviewName = page.comparison ? "Comparison" : "All runs";
+const overviewName = page.fleet ? "Fleet" : page.comparison ? "Comparison" : "All runs";
 const main = html("main", { tabindex: -1 });
 const contents = html("nav", { "aria-label": "Sections" });
 const chooser = html("select", { "aria-label": "Run" }, [
@@ -22,6 +23,7 @@ const chooser = html("select", { "aria-label": "Run" }, [
 
 function sectionsOf(run: Run | undefined): Child[] {
   if (page.list) return [section("list", page.list.name, [new TableView(page.list).element])];
+  if (page.fleet) return fleetSections(page.fleet);
   if (!run)
     return page.comparison ? comparisonSections(page.comparison, page.runs) : runsSections(page);
   if (page.comparison)

@@ -85,7 +85,7 @@ export class TableView {
     if (cell === null) return "–";
     if (type === "text") return String(cell);
     const hasDates = this.options.clock !== undefined && this.options.clock !== "relative";
-    if (hasDates && (name === "start_ns" || name === "lifetime_start_ns"))
+    if (hasDates && ["start_ns", "lifetime_start_ns", "since_ns"].includes(name))
       return date(Number(cell));
     if (unit !== "varies") return figure(cell, unit);
     return figure(

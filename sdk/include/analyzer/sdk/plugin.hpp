@@ -56,6 +56,7 @@ struct Claim {
   Entry entry;
   std::string_view input;  // the INPUT in which it was found
   bool forced;             // `probe` claimed nothing there, but the user named the plugin
+  bool in_fleet = false;   // the INPUT holds many runs, so sharing it is no reason to join claims
 };
 
 // <analyzer/abi/plugin.h> says what the members of these three mean. Their texts must live as long
@@ -166,7 +167,8 @@ class Exported {
         const auto& claim = *reinterpret_cast<const analyzer_claim*>(
             reinterpret_cast<const char*>(first) + i * first->size);
         claims.push_back({Entry(link, claim.entry), from_abi(claim.input),
-                          (claim.flags & ANALYZER_CLAIM_FORCED) != 0});
+                          (claim.flags & ANALYZER_CLAIM_FORCED) != 0,
+                          (claim.flags & ANALYZER_CLAIM_IN_FLEET) != 0});
       }
       for (const Unit& unit : self().plugin_.locate(Call(link), claims)) {
         std::vector<const analyzer_entry*> handles;

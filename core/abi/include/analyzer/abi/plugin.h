@@ -121,7 +121,9 @@ enum {
 
 enum {
   /* `probe` claimed nothing in this INPUT, but the user named the plugin. */
-  ANALYZER_CLAIM_FORCED = 1 << 0
+  ANALYZER_CLAIM_FORCED = 1 << 0,
+  /* The INPUT is a collection of many runs, so sharing it is no reason to join two claims. */
+  ANALYZER_CLAIM_IN_FLEET = 1 << 1
 };
 
 typedef struct analyzer_claim {

@@ -1,0 +1,35 @@
+// Which runs are of one job.
+#pragma once
+
+#include "../timeline.hpp"
+#include "summary.hpp"
+
+namespace analyzer::fleet {
+
+struct FleetRun {
+  std::string label;  // the column `run`
+  std::string plugin;
+  RunSummary summary;
+};
+
+struct Job {
+  std::string name;
+  std::string plugin;
+  std::vector<const FleetRun*> runs;  // oldest first
+};
+
+// The name with '#' for what differs from run to run: dates and ids, and in a path every number.
+std::string job_name(std::string name, bool is_of_path);
+
+// Runs of one plugin and one job name. Those that are named by their paths must also have a costly
+// group in common, as many a workflow is kept under the same name. `runs` are in order of their
+// paths, which stands in where some start is unknown.
+std::vector<Job> jobs_of(const std::vector<FleetRun>& runs);
+
+// By their text, but numbers by their size: "run-9/a" comes before "run-10/a".
+bool naturally_before(std::string_view a, std::string_view b);
+
+inline double hours_of(Figure ns) { return real_of(ns) / ns_per_hour; }
+inline Column hours_column(std::string name) { return {std::move(name), Type::real}; }
+
+}  // namespace analyzer::fleet

@@ -1,0 +1,146 @@
+#include "merge.hpp"
+
+#include <fmt/format.h>
+
+#include "../price.hpp"
+#include "trends.hpp"
+#include "waste.hpp"
+
+namespace analyzer::fleet {
+namespace {
+
+std::vector<Record*> in_order(std::deque<Record>& records) {
+  std::vector<Record*> ordered;
+  ordered.reserve(records.size());
+  for (Record& record : records) ordered.push_back(&record);
+  std::ranges::sort(ordered, [](const Record* a, const Record* b) {
+    if (a->input != b->input) return naturally_before(a->input, b->input);
+    return std::tie(a->number, a->id) < std::tie(b->number, b->id);
+  });
+  return ordered;
+}
+
+// Runs of one input get "#2" and so on.
+std::vector<FleetRun> take_runs(const std::vector<Record*>& records) {
+  std::vector<FleetRun> runs;
+  runs.reserve(records.size());
+  std::unordered_set<std::string_view> labels;
+  for (int count = 1; Record * record : records) {
+    auto* summary = std::get_if<RunSummary>(&record->content);
+    if (!summary) continue;
+    std::string label = record->input;
+    if (!labels.contains(label)) count = 1;
+    while (labels.contains(label)) label = fmt::format("{}#{}", record->input, ++count);
+    runs.push_back({std::move(label), record->plugin, std::move(*summary)});
+    labels.insert(runs.back().label);
+  }
+  return runs;
+}
+
+Value hours_or_null(Amount ns) { return ns ? Value(hours_of(ns)) : Value(); }
+
+TableBuilder runs_report(const std::vector<FleetRun>& runs, const std::vector<Job>& jobs,
+                         const ReportOptions& options) {
+  std::vector<std::string_view> job_names(runs.size());
+  for (const Job& job : jobs) {
+    for (const FleetRun* run : job.runs) job_names[run - runs.data()] = job.name;
+  }
+  PricedTable table(options, {text_column("run"),
+                              text_column("plugin"),
+                              text_column("name"),
+                              text_column("job"),
+                              text_column("outcome"),
+                              {"complete", Type::boolean},
+                              time_column("start_ns"),
+                              time_column("wall_ns"),
+                              count_column("tasks"),
+                              count_column("failed"),
+                              hours_column("slot_hours"),
+                              hours_column("lost_slot_hours"),
+                              text_column("finding"),
+                              text_column("severity"),
+                              text_column("cause"),
+                              count_column("warnings"),
+                              text_column("warning")});
+  for (const FleetRun& each : runs) {
+    const RunSummary& run = each.summary;
+    const auto worst = std::ranges::max_element(run.losses, {}, &Loss::severity);
+    table.add(
+        {each.label, each.plugin, run.name, job_names[&each - runs.data()], name_of(run.outcome),
+         run.complete, or_null(run.start_ns), or_null(run.wall_ns), or_null(run.tasks),
+         or_null(run.failed), hours_or_null(run.slot_ns), hours_or_null(lost_slot_ns(run)),
+         run.losses.empty() ? Value() : run.losses.front().kind,
+         run.losses.empty() ? Value() : name_of(worst->severity), text_or_null(run.cause),
+         run.warnings, text_or_null(run.warning)},
+        price_of(options, run.slot_ns));
+  }
+  return std::move(table).rows();
+}
+
+// What could not be read comes first, as the stray files may be many.
+TableBuilder errors_report(const std::vector<Record*>& records, FleetTotals& totals) {
+  TableBuilder table(
+      {text_column("input"), text_column("kind"), text_column("plugin"), text_column("reason")});
+  for (const bool unclaimed : {false, true}) {
+    for (const Record* record : records) {
+      const auto* error = std::get_if<Error>(&record->content);
+      if (!error || (error->kind == ErrorKind::unclaimed) != unclaimed) continue;
+      table.add({record->input, name_of(error->kind), text_or_null(record->plugin), error->reason});
+      ++(unclaimed ? totals.unclaimed : totals.unreadable);
+    }
+  }
+  return table;
+}
+
+FleetTotals totals_of(const std::vector<FleetRun>& runs) {
+  FleetTotals totals{.runs = std::ssize(runs)};
+  std::map<std::string, std::int64_t> by_plugin;
+  Wide slot_ns = 0, lost_ns = 0;
+  for (const auto& [label, plugin, run] : runs) {
+    ++by_plugin[plugin];
+    totals.failed_runs += run.outcome == Outcome::failed ? 1 : 0;
+    totals.warned_runs += run.warnings > 0 ? 1 : 0;
+    slot_ns += run.slot_ns.value_or(0);
+    lost_ns += lost_slot_ns(run).value_or(0);
+  }
+  totals.slot_hours = hours_of(slot_ns);
+  totals.lost_slot_hours = hours_of(lost_ns);
+  totals.runs_by_plugin.assign(by_plugin.begin(), by_plugin.end());
+  return totals;
+}
+
+}  // namespace
+
+void Merge::add(Record record) {
+  if (!ids_.insert(record.id).second) return;
+  if (auto* run = std::get_if<RunSummary>(&record.content)) {
+    hosts_.add(record.input, *run);
+    run->hosts = std::vector<HostShare>();  // most of a large run's summary
+  }
+  records_.push_back(std::move(record));
+}
+
+FleetReport Merge::finish(std::optional<double> price, double least_change) && {
+  const std::vector<Record*> records = in_order(records_);
+  const std::vector<FleetRun> runs = take_runs(records);
+  const std::vector<Job> jobs = jobs_of(runs);
+  Trends trends = trends_of(jobs, least_change);
+
+  FleetReport report{.totals = totals_of(runs), .wall_times = std::move(trends.wall_times)};
+  report.totals.jobs = std::ssize(jobs);
+  report.totals.recurring_jobs = trends.recurring_jobs;
+  report.totals.hosts = static_cast<std::int64_t>(hosts_.count());
+  report.totals.price = price;
+  const auto add = [&](std::string_view name, TableBuilder rows) {
+    const std::string title(find_named(fleet_tables, name)->title);
+    report.tables.push_back(std::move(rows).finish(std::string(name), title));
+  };
+  add("runs", runs_report(runs, jobs, {.price = price}));
+  add("waste", waste_report(jobs, {.price = price}));
+  add("trends", std::move(trends.table));
+  add("hosts", hosts_.report());
+  add("errors", errors_report(records, report.totals));
+  return report;
+}
+
+}  // namespace analyzer::fleet

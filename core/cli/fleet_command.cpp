@@ -1,0 +1,260 @@
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "context.hpp"
+#include "delivery.hpp"
+#include "disk_entry.hpp"
+#include "errors.hpp"
+#include "fields.hpp"
+#include "figures.hpp"
+#include "find.hpp"
+#include "fleet/merge.hpp"
+#include "fleet/trends.hpp"
+#include "help.hpp"
+#include "inputs.hpp"
+#include "lines.hpp"
+#include "map.hpp"
+#include "pipe_entry.hpp"
+#include "search_path.hpp"
+
+namespace analyzer {
+namespace {
+
+using fleet::ErrorKind;
+using fleet::Record;
+
+// What the records add to standard error and the exit code. The reports have them all.
+class Complaints {
+ public:
+  void add(const Record& record) {
+    if (const auto* run = std::get_if<fleet::RunSummary>(&record.content)) {
+      if (run->warnings > 0) warnings_.add(run->warning);
+    } else if (const auto& error = std::get<fleet::Error>(record.content);
+               error.kind != ErrorKind::unclaimed) {
+      errors_.add(error.reason);
+    }
+  }
+
+  ExitCode conclude(Result result, bool strict, const Words& objections) const {
+    result.runs.push_back({.warnings = warnings_.lines("run", "warnings; see --report=runs")});
+    for (std::string& line : errors_.lines("input", "errors; see --report=errors")) {
+      result.errors.push_back({"", std::move(line)});
+    }
+    return analyzer::conclude(result, strict, objections);
+  }
+
+ private:
+  struct FirstFew {
+    void add(const std::string& line) {
+      constexpr std::size_t most_said = 5;
+      first.size() < most_said ? first.push_back(line) : void(++more);
+    }
+    Words lines(const std::string& noun, std::string_view rest) const {
+      Words all = first;
+      if (more > 0)
+        all.push_back(fmt::format("and {} with {}", counted(more, "more " + noun), rest));
+      return all;
+    }
+
+    Words first;
+    std::int64_t more = 0;
+  };
+
+  FirstFew warnings_, errors_;
+};
+
+class FleetCommand {
+ public:
+  explicit FleetCommand(const Context& context) : context_(context), line_(context.line) {
+    const Words& words = line_.operands;
+    if (words.size() > 1 && contains(fleet_steps, words[1])) step_ = words[1];
+    inputs_.assign(words.begin() + (step_.empty() ? 1 : 2), words.end());
+    check_options();
+  }
+
+  ExitCode run() && { return step_ == "find" || step_ == "map" ? write_lines() : report(); }
+
+ private:
+  void check_options() const {
+    if (inputs_.empty())
+      throw UsageError(fmt::format("usage: {}, or {}", fleet_usage, fleet_steps_usage));
+    if (!line_.slice.is_whole() || !line_.slots.empty()) {
+      throw UsageError("--where, --group-by and --slots do not apply to a fleet");
+    }
+    if (step_ == "merge" && line_.cache)
+      throw UsageError("fleet merge reads no logs, so drop --cache");
+    const bool shapes_reports = line_.format || !line_.reports.empty() || line_.limit ||
+                                !line_.order.empty() || line_.price || line_.gate.severity ||
+                                line_.gate.slowdown;
+    if (shapes_reports && (step_ == "find" || step_ == "map")) {
+      throw UsageError("fleet " + step_ +
+                       " writes JSON Lines; the options for reports go to fleet merge");
+    }
+    if (step_ != "merge" && std::ranges::any_of(inputs_, is_pipe) && !reads_list()) {
+      throw UsageError(
+          "a fleet is read from folders; only `fleet map -` and `fleet merge -` take a pipe");
+    }
+  }
+
+  bool reads_list() const { return step_ == "map" && inputs_ == Words{"-"}; }
+
+  void read_lines(const std::string& path, const std::function<void(fleet::Line)>& take) {
+    try {
+      const EntryPtr file = is_pipe(path) ? read_pipe(context_, path) : disk_entry(path);
+      if (file->is_folder())
+        throw std::runtime_error("it is a folder; name the files that `fleet map` wrote");
+      fleet::read_lines(*file, take);
+    } catch (const std::runtime_error& error) {
+      take(fleet::error_record(shown_path(path), ErrorKind::unreadable, error.what()));
+    }
+  }
+
+  fleet::Found read_list(const std::vector<PluginInfo>& plugins) {
+    fleet::Found found;
+    read_lines("-", [&](fleet::Line line) {
+      if (auto* record = std::get_if<Record>(&line))
+        return found.errors.push_back(std::move(*record));
+      auto& [name, path, entries] = std::get<fleet::ListedUnit>(line);
+      const PluginInfo* plugin = find_named(plugins, name);
+      if (plugin || name.empty())
+        return found.units.push_back({plugin ? plugin->path : "", entries, path});
+      found.errors.push_back(fleet::error_record(
+          path, ErrorKind::unreadable, "the plugin " + name + " is not installed here", name));
+    });
+    return found;
+  }
+
+  std::unique_ptr<fleet::Cache> open_cache(const std::vector<PluginInfo>& plugins) {
+    if (!line_.cache) return std::make_unique<fleet::Cache>();
+    Words programs{program_file()}, settings;
+    for (const PluginInfo& plugin : plugins) programs.push_back(plugin.path);
+    for (const auto& [name, value] : line_.plugin_options)
+      settings.insert(settings.end(), {name, value});
+    auto cache =
+        std::make_unique<fleet::Cache>(*line_.cache, programs, settings, context_.pool.cores());
+    std::ranges::copy(cache->notes(), std::back_inserter(said_.notes));
+    return cache;
+  }
+
+  bool is_the_cache(const std::string& path) const {
+    std::error_code ignored;
+    return line_.cache && path.ends_with(std::filesystem::path(*line_.cache).filename().string()) &&
+           std::filesystem::equivalent(path, *line_.cache, ignored);
+  }
+
+  // Gives the records or, if `take_unit` is set, leaves the units to that.
+  void read_logs(const fleet::RecordSink& take,
+                 const std::function<void(fleet::ListedUnit)>& take_unit = {}) {
+    const auto plugins =
+        context_.plugin ? std::vector{*context_.plugin} : context_.catalog.usable(said_.notes);
+    const auto cache = open_cache(plugins);
+    const fleet::Crew crew{context_.pool, plugins, line_.plugin_options, *cache};
+    fleet::Found found = reads_list() ? read_list(plugins) : find_units(crew, inputs_);
+    std::ranges::move(found.notes, std::back_inserter(said_.notes));
+    refuse_to_write_into(found.units);
+    for (Record& error : found.errors) {
+      if (!is_the_cache(error.input)) take(std::move(error));
+    }
+    if (take_unit) {
+      for (const Unit& unit : found.units)
+        take_unit({crew.plugin_name(unit.library), unit.path, unit.entries});
+    } else {
+      map_units(crew, found.units, take);
+    }
+    cache->tidy();
+  }
+
+  // Before the work, which may take hours.
+  void refuse_to_write_into(const std::vector<Unit>& units) const {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    if (!line_.output || !fs::is_regular_file(*line_.output, ignored)) return;
+    std::set<fs::path> way;  // to the output, which no unit may be on
+    for (fs::path each = fs::canonical(*line_.output); each.has_relative_path();
+         each = each.parent_path())
+      way.insert(each);
+    for (const Unit& unit : units) {
+      for (const Address& entry : unit.entries) {
+        // A first of several only names the run.
+        if (unit.entries.size() > 1 &&
+            unit.entries.back().path.starts_with(path_below(entry.path, "")))
+          continue;
+        if (!way.contains(fs::canonical(entry.path, ignored))) continue;
+        throw UsageError(
+            fmt::format("will not write {}: it is part of the input {}", *line_.output, unit.path));
+      }
+    }
+    if (is_the_cache(*line_.output)) throw UsageError("-o and --cache name the same file");
+  }
+
+  ExitCode write_lines() {
+    Output out = line_.output.value_or("-") == "-" ? Output() : Output(*line_.output);
+    std::function<void(fleet::ListedUnit)> take_unit;
+    if (step_ == "find")
+      take_unit = [&](const fleet::ListedUnit& unit) { out.write(text_of(unit)); };
+    read_logs(
+        [&](const Record& record) {
+          complaints_.add(record);
+          out.write(text_of(record));
+        },
+        take_unit);
+    context_.progress.clear();
+    out.commit();
+    return complaints_.conclude(said_, line_.strict, {});
+  }
+
+  void read_summaries(fleet::Merge& merge) {
+    std::int64_t repeats = 0;
+    for (const std::string& path : inputs_) {
+      read_lines(path, [&](fleet::Line line) {
+        auto* record = std::get_if<Record>(&line);
+        if (!record)
+          throw std::invalid_argument("this unit was found, but `fleet map -` has not read it");
+        merge.has(record->id) ? void(++repeats) : add(merge, std::move(*record));
+      });
+    }
+    if (repeats == 0) return;
+    said_.notes.push_back(counted(repeats, "line") +
+                          " repeated an earlier one's input, and the first was kept");
+  }
+
+  void add(fleet::Merge& merge, Record record) {
+    complaints_.add(record);
+    merge.add(std::move(record));
+  }
+
+  ExitCode report() {
+    const Delivery delivery(line_, context_.plugin, Delivery::Subject::fleet);
+    const double least_change =
+        std::min(line_.gate.slowdown.value_or(1), fleet::default_least_slowdown);
+    // The columns are known before the work.
+    delivery.check_order_of(fleet::Merge().finish(line_.price, least_change));
+    fleet::Merge merge;
+    if (step_ == "merge") {
+      read_summaries(merge);
+    } else {
+      read_logs([&](Record record) { add(merge, std::move(record)); });
+    }
+    FleetReport report = std::move(merge).finish(line_.price, least_change);
+    context_.progress.clear();
+    if (report.totals.runs == 0)
+      said_.errors.push_back({"", "no run was found in " + listed(inputs_)});
+    const Words objections = line_.gate.objections(report);
+    delivery.deliver_fleet(std::move(report), inputs_, said_);
+    return complaints_.conclude(said_, line_.strict, objections);
+  }
+
+  const Context& context_;
+  const CommandLine& line_;
+  std::string step_;  // empty for all of them
+  Words inputs_;
+  Result said_;  // notes, and errors that are of no input
+  Complaints complaints_;
+};
+
+}  // namespace
+
+ExitCode fleet_command(const Context& context) { return FleetCommand(context).run(); }
+
+}  // namespace analyzer

@@ -1,0 +1,211 @@
+#include "served_entry.hpp"
+
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <mutex>
+
+#include <analyzer/sdk/text.hpp>
+#include <fmt/format.h>
+
+#include "environment.hpp"
+#include "errors.hpp"
+#include "words.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr const char* server_variable = "ANALYZER_FILE_SERVER";
+// A probe needs little, and a parse few round trips.
+constexpr std::size_t first_block_bytes = 128 << 10;
+constexpr std::size_t largest_block_bytes = 4 << 20;
+
+using Reply = std::shared_ptr<const std::string>;
+
+class Connection {
+ public:
+  // Only workers read files, so no fork shares it.
+  static Connection& get() {
+    static Connection connection;
+    return connection;
+  }
+
+  // Null if there is no such file.
+  Reply ask(std::string_view verb, const std::string& path, std::uint64_t offset = 0,
+            std::size_t length = 0) {
+    const std::string request =
+        fmt::format("{} {} {} {}\n{}", verb, offset, length, path.size(), path);
+    const std::lock_guard lock(mutex_);
+    const auto known = std::ranges::find(recent_, request, &Exchange::first);
+    if (known != recent_.end()) return known->second;
+    socket_.write(request);
+    Reply reply = receive(path);
+    // Each plugin lists the same folder, and reads the start of the same file.
+    if (offset == 0) recent_.emplace_front(request, reply);
+    if (recent_.size() > most_recent) recent_.pop_back();
+    return reply;
+  }
+
+ private:
+  using Exchange = std::pair<std::string, Reply>;
+  static constexpr std::size_t most_recent = 64;
+
+  Connection() : socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "the file server") {
+    sockaddr_un address{.sun_family = AF_UNIX};
+    const std::string path = environment(server_variable);
+    path.copy(address.sun_path, sizeof address.sun_path - 1);
+    if (::connect(socket_.number(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+      const int cause = errno;
+      throw std::runtime_error(
+          fmt::format("${}: {}: {}", server_variable, path, std::strerror(cause)));
+    }
+  }
+
+  std::string take(std::size_t count) {
+    std::string bytes(count, 0);
+    for (std::span<char> rest = bytes; !rest.empty();) {
+      const std::size_t taken = socket_.read_some(rest);
+      if (taken == 0) throw std::runtime_error("the file server has gone");
+      rest = rest.subspan(taken);
+    }
+    return bytes;
+  }
+
+  Reply receive(const std::string& path) {
+    constexpr std::size_t length_digits = 15;
+    const std::string head = take(1 + length_digits);
+    std::string body = take(std::stoull(head.substr(1)));
+    if (head[0] == '!') throw std::runtime_error(path + ": " + body);
+    return head[0] == '+' ? std::make_shared<const std::string>(std::move(body)) : nullptr;
+  }
+
+  FileDescriptor socket_;
+  std::mutex mutex_;
+  std::deque<Exchange> recent_;
+};
+
+Reply existing(Reply reply, const std::string& path) {
+  if (!reply) throw std::system_error(ENOENT, std::generic_category(), path);
+  return reply;
+}
+
+class ServedSource : public Source {
+ public:
+  ServedSource(std::string path, std::uint64_t size) : path_(std::move(path)), size_(size) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    if (rest_.empty() && fetched_ < size_) {
+      block_ = fetch(fetched_, std::clamp(4 * fetched_, first_block_bytes, largest_block_bytes));
+      rest_ = *block_;
+      fetched_ += rest_.size();
+    }
+    const std::size_t count = rest_.copy(buffer.data(), buffer.size());
+    rest_.remove_prefix(count);
+    return count;
+  }
+
+  std::optional<std::uint64_t> seekable_bytes() const override { return size_; }
+
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const override {
+    return offset < size_ ? fetch(offset, buffer.size())->copy(buffer.data(), buffer.size()) : 0;
+  }
+
+ private:
+  Reply fetch(std::uint64_t offset, std::size_t length) const {
+    return existing(Connection::get().ask("read", path_, offset, std::min(length, size_ - offset)),
+                    path_);
+  }
+
+  std::string path_;
+  std::uint64_t size_;
+  std::uint64_t fetched_ = 0;
+  Reply block_;
+  std::string_view rest_;  // of the block
+};
+
+EntryPtr served_if_exists(const std::string& path);
+
+class ServedEntry : public Entry {
+ public:
+  // "BYTES/MILLISECONDS/NAME", where a folder has -1 bytes.
+  struct Status {
+    explicit Status(const std::string& text) {
+      Words fields = split(text, '/');
+      fields.resize(3);
+      bytes = sdk::whole_number(fields[0]).value_or(0);
+      modified_ms = sdk::whole_number(fields[1]).value_or(0);
+      name = fields[2];
+    }
+
+    std::int64_t bytes, modified_ms;
+    std::string name;
+  };
+
+  ServedEntry(std::string path, const Status& status)
+      : Entry(status.name, std::move(path), status.bytes < 0),
+        bytes_(status.bytes),
+        modified_ms_(status.modified_ms) {}
+
+  std::optional<std::int64_t> stored_bytes() const override {
+    return is_folder() ? std::nullopt : std::optional(bytes_);
+  }
+
+  std::optional<std::int64_t> modified_ns() const override {
+    return nanoseconds_since_1970(modified_ms_ / 1000, modified_ms_ % 1000 * 1'000'000);
+  }
+
+  EntryPtr parent() const override {
+    if (name().empty()) return nullptr;
+    const std::string above = path().substr(0, path().rfind('/') + 1);
+    // A root keeps its slash.
+    const bool is_root = above == "/" || above.ends_with("//") || above.ends_with(":/");
+    return served_if_exists(is_root ? above : above.substr(0, above.size() - 1));
+  }
+
+  EntryPtr child(const std::string& name) const override {
+    return is_folder() ? served_if_exists(path_below(path(), name)) : nullptr;
+  }
+
+  std::vector<EntryPtr> children() const override {
+    std::vector<EntryPtr> found;
+    if (!is_folder()) return found;
+    const Reply listing = existing(Connection::get().ask("list", path()), path());
+    for (const std::string& text : split(*listing, '\0')) {
+      const Status status(text);
+      found.push_back(std::make_shared<ServedEntry>(path_below(path(), status.name), status));
+    }
+    std::ranges::sort(found, {}, &Entry::name);
+    return found;
+  }
+
+  SourcePtr open() const override {
+    if (is_folder()) throw std::system_error(EISDIR, std::generic_category(), path());
+    return std::make_unique<ServedSource>(path(), bytes_);
+  }
+
+ private:
+  std::int64_t bytes_, modified_ms_;
+};
+
+EntryPtr served_if_exists(const std::string& path) {
+  const Reply status = Connection::get().ask("stat", path);
+  return status ? std::make_shared<ServedEntry>(path, ServedEntry::Status(*status)) : nullptr;
+}
+
+}  // namespace
+
+bool files_are_served() {
+  static const bool served = !environment(server_variable).empty();
+  return served;
+}
+
+EntryPtr served_entry(const std::string& path) {
+  EntryPtr entry = served_if_exists(path);
+  if (!entry) throw std::system_error(ENOENT, std::generic_category(), path);
+  return entry;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fleet_report.hpp"
+#include "page_json.hpp"
+
+namespace analyzer::page {
+
+// Where the tables would pass `most_bytes`, it has their first rows.
+Json fleet_json(const FleetReport& report, std::size_t most_bytes);
+
+}  // namespace analyzer::page
