@@ -71,6 +71,13 @@ add_core_library(fleet
   PUBLIC analyzer_host
   PRIVATE Analyzer::abi Analyzer::json PkgConfig::xxhash)
 
+# The job for spark-submit finds the program from its own place, so a link would not do.
+set(cluster_subdir ${ANALYZER_DATA_SUBDIR}/cluster)
+foreach(module executor_jvm file_server fleet_job hadoop_files program_bundle)
+  configure_file(fleet/cluster/${module}.py ${PROJECT_BINARY_DIR}/${cluster_subdir}/${module}.py COPYONLY)
+  install(FILES fleet/cluster/${module}.py DESTINATION ${cluster_subdir})
+endforeach()
+
 add_core_library(check
   SOURCES conformance.cpp damage_checks.cpp library_checks.cpp output_checks.cpp probe_checks.cpp
           work_folder.cpp

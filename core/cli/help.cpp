@@ -66,10 +66,10 @@ std::string host_sections() {
 
 std::string help(const std::vector<PluginInfo>& plugins) {
   std::string text =
-      fmt::format(
-          "Usage: analyzer [OPTION...] INPUT...\n       {}\n\n",
-          fmt::join(std::array{compare_usage, query_usage, fleet_usage, fleet_steps_usage, plugins_usage},
-                    "\n       ")) +
+      fmt::format("Usage: analyzer [OPTION...] INPUT...\n       {}\n\n",
+                  fmt::join(std::array{compare_usage, query_usage, fleet_usage, fleet_steps_usage,
+                                       plugins_usage},
+                            "\n       ")) +
       wrap(
           "Shows where the time of a distributed job went, and what to change. INPUT is a file, a "
           "folder, a compressed file, a tar or zip archive, - for standard input, or a result that "

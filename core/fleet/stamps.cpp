@@ -1,9 +1,14 @@
+// It asks the system itself: a pass that finds nothing new does little else, and the input tree
+// would have each path resolved from its start.
 #include "stamps.hpp"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <xxhash.h>
 
 #include <array>
+#include <atomic>
 
 #include "disk_entry.hpp"
 #include "parallel.hpp"
@@ -12,15 +17,12 @@
 namespace analyzer::fleet {
 namespace {
 
-std::uint64_t hash_of_text(const std::string& text, std::uint64_t seed = 0) {
+std::uint64_t hash_of_text(std::string_view text, std::uint64_t seed = 0) {
   return XXH3_64bits_withSeed(text.data(), text.size(), seed);
 }
 
 // The change time also tells of a copy that kept the size and the date, and of new permissions.
-std::uint64_t own_stamp(const std::string& path, bool* is_folder = nullptr) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) return errno;
-  if (is_folder) *is_folder = S_ISDIR(status.st_mode);
+std::uint64_t stamp_of_file(const struct stat& status) {
   const std::array<std::int64_t, 6> facts{static_cast<std::int64_t>(status.st_ino),
                                           status.st_size,
                                           status.st_mtim.tv_sec,
@@ -35,37 +37,41 @@ std::uint64_t own_stamp(const std::string& path, bool* is_folder = nullptr) {
 std::uint64_t Stamps::of(const std::string& path) {
   const std::uint64_t key = hash_of_text(path);
   if (const auto known = known_.find(key); known != known_.end()) return known->second;
-  bool is_folder = false;
-  std::uint64_t stamp = own_stamp(path, &is_folder);
-  try {
-    if (is_folder) stamp = of_entry(*disk_entry(path), threads_);
-  } catch (const std::runtime_error&) {
-    // It has just vanished, which reading it will tell.
+  struct stat status {};
+  if (::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode)) {
+    return of_folder(AT_FDCWD, path, path, threads_);
   }
-  return known_[key] = stamp;
+  return known_[key] = stamp_of_file(status);
 }
 
-std::uint64_t Stamps::of_entry(const Entry& entry, unsigned threads) {
-  std::uint64_t stamp = own_stamp(entry.path());
-  if (!entry.is_folder()) return stamp;
-  std::vector<EntryPtr> children;
-  try {
-    children = entry.children();
-  } catch (const std::system_error&) {
-    // Reading it will tell why.
-    ++stamp;
+std::uint64_t Stamps::of_folder(int above, const std::string& name, const std::string& path,
+                                unsigned threads) {
+  const int number = ::openat(above, name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(::fdopendir(number), ::closedir);
+  // Reading it will tell why.
+  if (!folder) return 0;
+  std::vector<std::pair<std::string, unsigned char>> children;
+  while (const dirent* each = ::readdir(folder.get())) {
+    // A hidden folder may hold a file system's snapshots.
+    if (each->d_type == DT_REG || !is_hidden(each->d_name))
+      children.emplace_back(each->d_name, each->d_type);
   }
-  // A hidden folder may hold a file system's snapshots.
-  std::erase_if(children,
-                [](const EntryPtr& each) { return each->is_folder() && is_hidden(each->name()); });
-  std::vector<std::uint64_t> below(children.size());
+  // A sum, as the order of a listing may change.
+  std::atomic<std::uint64_t> sum = 1;
   const bool are_many = children.size() >= std::size_t{4} * threads;
   parallel_for(children.size(), are_many ? threads : 1, [&](std::size_t i) {
-    below[i] = hash_of_text(children[i]->name(), of_entry(*children[i], are_many ? 1 : threads));
+    const auto& [child, type] = children[i];
+    struct stat status {};
+    if (type != DT_DIR) ::fstatat(number, child.c_str(), &status, 0);
+    const bool is_entered =
+        type == DT_DIR || (S_ISDIR(status.st_mode) && !leads_back(path, path_below(path, child)));
+    const std::uint64_t stamp =
+        is_entered ? of_folder(number, child, path_below(path, child), are_many ? 1 : threads)
+                   : stamp_of_file(status);
+    sum += hash_of_text(child, stamp + type);
   });
-  stamp = XXH3_64bits_withSeed(below.data(), below.size() * sizeof stamp, stamp);
   const std::lock_guard lock(mutex_);
-  return known_.try_emplace(hash_of_text(entry.path()), stamp).first->second;
+  return known_.try_emplace(hash_of_text(path), sum).first->second;
 }
 
 }  // namespace analyzer::fleet

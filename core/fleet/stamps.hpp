@@ -2,9 +2,8 @@
 
 #include <cstdint>
 #include <mutex>
+#include <string>
 #include <unordered_map>
-
-#include "entry.hpp"
 
 namespace analyzer::fleet {
 
@@ -18,7 +17,9 @@ class Stamps {
   std::uint64_t of(const std::string& path);
 
  private:
-  std::uint64_t of_entry(const Entry& entry, unsigned threads);
+  // `above` is the open folder in which it has this name.
+  std::uint64_t of_folder(int above, const std::string& name, const std::string& path,
+                          unsigned threads);
 
   unsigned threads_;
   std::mutex mutex_;

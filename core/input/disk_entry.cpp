@@ -90,7 +90,8 @@ class DiskEntry : public Entry {
       if (each->d_type == DT_REG || each->d_type == DT_DIR) {
         found.push_back(
             std::make_shared<DiskEntry>(name, std::move(below), each->d_type == DT_DIR));
-      } else if (EntryPtr other = entry_if_exists(below); other && !leads_back(*other)) {
+      } else if (EntryPtr other = entry_if_exists(below);
+                 other && !(other->is_folder() && leads_back(path(), below))) {
         found.push_back(std::move(other));
       }
     }
@@ -100,16 +101,6 @@ class DiskEntry : public Entry {
   }
 
   SourcePtr open() const override { return std::make_unique<FileSource>(path()); }
-
- private:
-  bool leads_back(const Entry& child) const {
-    std::error_code ignored;
-    if (!child.is_folder() || !fs::is_symlink(child.path(), ignored)) return false;
-    for (fs::path above = fs::absolute(path());; above = above.parent_path()) {
-      if (fs::equivalent(above, child.path(), ignored)) return true;
-      if (!above.has_relative_path()) return false;
-    }
-  }
 };
 
 // Leaves the cause in errno.
@@ -124,6 +115,15 @@ EntryPtr entry_if_exists(const std::string& path) {
 }
 
 }  // namespace
+
+bool leads_back(const std::string& folder, const std::string& child) {
+  std::error_code ignored;
+  if (!fs::is_symlink(child, ignored)) return false;
+  for (fs::path above = fs::absolute(folder);; above = above.parent_path()) {
+    if (fs::equivalent(above, child, ignored)) return true;
+    if (!above.has_relative_path()) return false;
+  }
+}
 
 EntryPtr disk_entry(const std::string& path) {
   EntryPtr entry = entry_if_exists(path);

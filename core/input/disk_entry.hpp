@@ -10,4 +10,7 @@ namespace analyzer {
 // without FIFOs, devices, and links that lead back to a folder on the way to them.
 EntryPtr disk_entry(const std::string& path);
 
+// Whether the path `child` in this folder is such a link.
+bool leads_back(const std::string& folder, const std::string& child);
+
 }  // namespace analyzer
