@@ -71,13 +71,6 @@ add_core_library(fleet
   PUBLIC analyzer_host
   PRIVATE Analyzer::abi Analyzer::json PkgConfig::xxhash)
 
-# The job for spark-submit finds the program from its own place, so a link would not do.
-set(cluster_subdir ${ANALYZER_DATA_SUBDIR}/cluster)
-foreach(module executor_jvm file_server fleet_job hadoop_files program_bundle)
-  configure_file(fleet/cluster/${module}.py ${PROJECT_BINARY_DIR}/${cluster_subdir}/${module}.py COPYONLY)
-  install(FILES fleet/cluster/${module}.py DESTINATION ${cluster_subdir})
-endforeach()
-
 add_core_library(check
   SOURCES conformance.cpp damage_checks.cpp library_checks.cpp output_checks.cpp probe_checks.cpp
           work_folder.cpp
@@ -107,10 +100,10 @@ set_source_files_properties(render/html/assets.cpp PROPERTIES SKIP_UNITY_BUILD_I
                             COMPILE_DEFINITIONS PAGE_FOLDER="${page_folder}")
 
 add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
-               cli/compare_command.cpp cli/completion.cpp cli/context.cpp cli/delivery.cpp
-               cli/fleet_command.cpp cli/gate.cpp cli/help.cpp cli/inputs.cpp cli/list_commands.cpp
-               cli/main.cpp cli/new_command.cpp cli/quantities.cpp cli/query_command.cpp
-               cli/terminal.cpp)
+               cli/compare_command.cpp cli/complaints.cpp cli/completion.cpp cli/context.cpp
+               cli/delivery.cpp cli/fleet_command.cpp cli/gate.cpp cli/help.cpp cli/inputs.cpp
+               cli/list_commands.cpp cli/main.cpp cli/new_command.cpp cli/quantities.cpp
+               cli/query_command.cpp cli/terminal.cpp)
 target_link_libraries(analyzer PRIVATE analyzer_check analyzer_fleet analyzer_render analyzer_sql
                       Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")

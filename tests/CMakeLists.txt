@@ -60,6 +60,7 @@ add_tests(j analysis/timeline analysis/plan_findings analysis/money input/jvm_co
           plugins/spark/graph)
 add_tests(k sdk/scan sdk/text sql/query sql/saved render/exports)
 add_tests(l sdk/json_speed)
+add_tests(m fleet/fleet fleet/steps fleet/cache fleet/merge)
 
 target_include_directories(analyzer_tests PRIVATE support ../sdk/json)
 target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render analyzer_sql
@@ -76,8 +77,8 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 # The slow ones compile, package, wait, or analyse hundreds of runs.
 set(slow_suites check default_limits install install_from_git simulation vendor)
 foreach(suite analysis base bigslice chrome cli compare compatibility diagnosis ducc exports faults
-              hccl hccl_steps host input jobs model money plans query render saved sdk slice spark
-              spark_operators toil ${slow_suites})
+              fleet_cache fleet_command fleet_merge fleet_steps hccl hccl_steps host input jobs
+              model money plans query render saved sdk slice spark spark_operators toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)

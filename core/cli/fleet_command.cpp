@@ -1,12 +1,13 @@
 #include <filesystem>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "complaints.hpp"
 #include "context.hpp"
 #include "delivery.hpp"
 #include "disk_entry.hpp"
 #include "errors.hpp"
-#include "fields.hpp"
 #include "figures.hpp"
 #include "find.hpp"
 #include "fleet/merge.hpp"
@@ -21,48 +22,26 @@
 namespace analyzer {
 namespace {
 
+namespace fs = std::filesystem;
+
 using fleet::ErrorKind;
 using fleet::Record;
 
-// What the records add to standard error and the exit code. The reports have them all.
-class Complaints {
- public:
-  void add(const Record& record) {
-    if (const auto* run = std::get_if<fleet::RunSummary>(&record.content)) {
-      if (run->warnings > 0) warnings_.add(run->warning);
-    } else if (const auto& error = std::get<fleet::Error>(record.content);
-               error.kind != ErrorKind::unclaimed) {
-      errors_.add(error.reason);
-    }
+// The files that are there and that -o may replace, and the folders above them.
+std::set<fs::path> paths_replaced_by(const std::string& output) {
+  std::error_code ignored;
+  std::vector<fs::path> files{output};
+  for (const fs::path& each : fs::directory_iterator(output, ignored)) {
+    if (find_named(fleet_tables, each.stem().string())) files.push_back(each);
   }
-
-  ExitCode conclude(Result result, bool strict, const Words& objections) const {
-    result.runs.push_back({.warnings = warnings_.lines("run", "warnings; see --report=runs")});
-    for (std::string& line : errors_.lines("input", "errors; see --report=errors")) {
-      result.errors.push_back({"", std::move(line)});
-    }
-    return analyzer::conclude(result, strict, objections);
+  std::set<fs::path> paths;
+  for (const fs::path& file : files) {
+    if (!fs::is_regular_file(file, ignored)) continue;
+    for (fs::path each = fs::canonical(file); each.has_relative_path(); each = each.parent_path())
+      paths.insert(each);
   }
-
- private:
-  struct FirstFew {
-    void add(const std::string& line) {
-      constexpr std::size_t most_said = 5;
-      first.size() < most_said ? first.push_back(line) : void(++more);
-    }
-    Words lines(const std::string& noun, std::string_view rest) const {
-      Words all = first;
-      if (more > 0)
-        all.push_back(fmt::format("and {} with {}", counted(more, "more " + noun), rest));
-      return all;
-    }
-
-    Words first;
-    std::int64_t more = 0;
-  };
-
-  FirstFew warnings_, errors_;
-};
+  return paths;
+}
 
 class FleetCommand {
  public:
@@ -139,8 +118,8 @@ class FleetCommand {
 
   bool is_the_cache(const std::string& path) const {
     std::error_code ignored;
-    return line_.cache && path.ends_with(std::filesystem::path(*line_.cache).filename().string()) &&
-           std::filesystem::equivalent(path, *line_.cache, ignored);
+    return line_.cache && path.ends_with(fs::path(*line_.cache).filename().string()) &&
+           fs::equivalent(path, *line_.cache, ignored);
   }
 
   // Gives the records or, if `take_unit` is set, leaves the units to that.
@@ -152,7 +131,7 @@ class FleetCommand {
     const fleet::Crew crew{context_.pool, plugins, line_.plugin_options, *cache};
     fleet::Found found = reads_list() ? read_list(plugins) : find_units(crew, inputs_);
     std::ranges::move(found.notes, std::back_inserter(said_.notes));
-    refuse_to_write_into(found.units);
+    protect_inputs(found);
     for (Record& error : found.errors) {
       if (!is_the_cache(error.input)) take(std::move(error));
     }
@@ -166,26 +145,26 @@ class FleetCommand {
   }
 
   // Before the work, which may take hours.
-  void refuse_to_write_into(const std::vector<Unit>& units) const {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    if (!line_.output || !fs::is_regular_file(*line_.output, ignored)) return;
-    std::set<fs::path> way;  // to the output, which no unit may be on
-    for (fs::path each = fs::canonical(*line_.output); each.has_relative_path();
-         each = each.parent_path())
-      way.insert(each);
-    for (const Unit& unit : units) {
+  void protect_inputs(const fleet::Found& found) const {
+    if (!line_.output) return;
+    if (is_the_cache(*line_.output)) throw UsageError("-o and --cache name the same file");
+    const std::set<fs::path> replaced = paths_replaced_by(*line_.output);
+    const auto check = [&](const std::string& input) {
+      std::error_code ignored;
+      if (replaced.empty() || !replaced.contains(fs::canonical(input, ignored))) return;
+      throw UsageError(
+          fmt::format("will not write {}: it is part of the input {}", *line_.output, input));
+    };
+    for (const Unit& unit : found.units) {
       for (const Address& entry : unit.entries) {
-        // A first of several only names the run.
-        if (unit.entries.size() > 1 &&
-            unit.entries.back().path.starts_with(path_below(entry.path, "")))
-          continue;
-        if (!way.contains(fs::canonical(entry.path, ignored))) continue;
-        throw UsageError(
-            fmt::format("will not write {}: it is part of the input {}", *line_.output, unit.path));
+        // A folder around other entries only names the run.
+        if (!unit.entries.back().path.starts_with(path_below(entry.path, ""))) check(entry.path);
       }
     }
-    if (is_the_cache(*line_.output)) throw UsageError("-o and --cache name the same file");
+    for (const Record& record : found.errors) {
+      const auto* error = std::get_if<fleet::Error>(&record.content);
+      if (error && error->kind != ErrorKind::unclaimed) check(record.input);
+    }
   }
 
   ExitCode write_lines() {
@@ -255,6 +234,9 @@ class FleetCommand {
 
 }  // namespace
 
-ExitCode fleet_command(const Context& context) { return FleetCommand(context).run(); }
+ExitCode fleet_command(const Context& context) {
+  return context.line.list_reports ? print(fleet_reports_help().substr(1))
+                                   : FleetCommand(context).run();
+}
 
 }  // namespace analyzer

@@ -80,13 +80,14 @@ std::string help(const std::vector<PluginInfo>& plugins) {
           "scheduler can spread them.",
           width) +
       host_sections() + reports_section("Reports of compare", comparison_reports) +
-      reports_section("Reports of fleet", fleet_tables) +
-      "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
+      fleet_reports_help() + "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
   for (const PluginInfo& plugin : plugins) {
     if (plugin.problem.empty()) text += item(plugin.name, plugin.summary);
   }
   return text + "\nExit codes: 0 done, 1 an input was unusable, 2 wrong usage, 3 --fail-on.\n";
 }
+
+std::string fleet_reports_help() { return reports_section("Reports of fleet", fleet_tables); }
 
 std::string help_with(const PluginInfo& plugin) { return plugin_help(plugin) + host_sections(); }
 

@@ -1,5 +1,7 @@
 #include "summaries.hpp"
 
+#include <set>
+
 #include "unicode.hpp"
 
 namespace analyzer {
@@ -30,14 +32,15 @@ Summaries summaries_of(const SummariseRequest& request, const Result& result) {
         fleet::error_record(error.input.empty() ? request.unit.path : error.input,
                             fleet::ErrorKind::unreadable, error.message, request.plugin));
   }
+  std::set<std::string> outside;
   for (const std::string& path : result.files_read) {
     const bool is_within = std::ranges::any_of(request.unit.entries, [&](const Address& entry) {
       return path.starts_with(entry.path) &&
              (path.size() == entry.path.size() || path[entry.path.size()] == '/');
     });
-    if (!is_within && !contains(summaries.paths_outside, path))
-      summaries.paths_outside.push_back(path);
+    if (!is_within) outside.insert(path);
   }
+  summaries.paths_outside.assign(outside.begin(), outside.end());
   return summaries;
 }
 

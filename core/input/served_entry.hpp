@@ -1,5 +1,5 @@
 // Files that another process serves, as the cluster job does those of Hadoop's file systems.
-// core/fleet/cluster/file_server.py is the other side, and describes the messages.
+// sdk/cluster/file_server.py is the other side, and describes the messages.
 #pragma once
 
 #include <string>

@@ -24,7 +24,7 @@ inline constexpr std::array fleet_tables{
 
 // These stay whole when tables are left out or cut.
 struct FleetTotals {
-  std::int64_t runs = 0, failed_runs = 0, warned_runs = 0, jobs = 0;
+  std::int64_t runs = 0, failed_runs = 0, incomplete_runs = 0, jobs = 0;
   std::int64_t recurring_jobs = 0;  // with enough runs to show a trend
   std::int64_t hosts = 0;
   std::int64_t unreadable = 0, unclaimed = 0;

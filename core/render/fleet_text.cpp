@@ -29,8 +29,9 @@ class FleetScreen {
     section("trends", "What got slower", &FleetScreen::write_trends);
     section("hosts", "Machines to check", &FleetScreen::write_hosts);
     out_.write_trusted("\n");
-    write_paragraph("More with --report=NAME: " + join(names_of(fleet_tables)), style_, out_,
-                    Ink::dim);
+    write_paragraph("More with --report=NAME: " + join(names_of(fleet_tables)) +
+                        ". `analyzer RUN` shows one run, with the reports that a fix names.",
+                    style_, out_, Ink::dim);
   }
 
  private:
@@ -70,8 +71,12 @@ class FleetScreen {
     write_text_table(std::move(list).finish(), Clock::relative, Overflow::shorten_text, style_,
                      out_);
     for (const Fields& row : std::span(rows).first(std::min(rows.size(), most_explained_jobs))) {
-      item(fmt::format("{}: {} in {} of {}, worst in {}", row.text("job"), row.text("cause"),
-                       human_count(row.integer("cause_runs")), counted(row.integer("runs"), "run"),
+      const std::string how_often =
+          row.integer("runs") == 1
+              ? ""
+              : fmt::format(" in {} of {}, worst", human_count(row.integer("cause_runs")),
+                            counted(row.integer("runs"), "run"));
+      item(fmt::format("{}: {}{} in {}", row.text("job"), row.text("cause"), how_often,
                        row.text("worst_run")),
            std::string(row.text("message")));
       if (is_null(row["advice"])) continue;
@@ -144,6 +149,8 @@ Words fleet_sentences(const FleetTotals& totals) {
                     human_hours(totals.slot_hours), human_hours(totals.lost_slot_hours),
                     human_percent(totals.lost_slot_hours / totals.slot_hours), worth));
   }
+  if (totals.incomplete_runs > 0)
+    sentences.push_back(counted(totals.incomplete_runs, "run") + " could be read only in part.");
   if (totals.unreadable > 0)
     sentences.push_back(counted(totals.unreadable, "input") + " could not be read.");
   if (totals.unclaimed > 0)

@@ -13,7 +13,7 @@ SLOTS = 2
 def check(settings: Settings, card: Scorecard, folder: str, kind: str) -> None:
     before, after = logs = [settings.cache / f"{kind}-{each}" for each in ("before", "after")]
     results = [
-        submit("query_jobs.py", [folder, kind, version], SLOTS, log).splitlines()[-1]
+        submit("query_jobs.py", [folder, kind, version], f"local[{SLOTS}]", log).splitlines()[-1]
         for version, log in (("before", before), ("after", after))
     ]
     found, left = (
@@ -31,6 +31,6 @@ def check(settings: Settings, card: Scorecard, folder: str, kind: str) -> None:
 
 def run(settings: Settings, card: Scorecard) -> None:
     with tempfile.TemporaryDirectory(dir=settings.cache) as folder:
-        submit("query_jobs.py", [folder, "tables"], SLOTS, settings.cache / "tables")
+        submit("query_jobs.py", [folder, "tables"], f"local[{SLOTS}]", settings.cache / "tables")
         for kind in KINDS:
             check(settings, card, folder, kind)

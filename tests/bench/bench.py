@@ -6,10 +6,12 @@ small       the shipped samples
 growth      ten times the events
 dimensions  ten times the groups, resources, SQL queries or ranks
 compressed  a Spark log in gzip, zstd and Spark's lz4
+fleet       10,000 small runs, on one core and two and with a cache
 page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
 advice      real Spark jobs before and after the advice on their queries; only when named
+cluster     the fleet's job on real Spark with two executors; only when named
 
 Times are medians of whole processes that take turns, with the input in the page cache. The
 generated inputs are synthetic.
@@ -25,6 +27,7 @@ from pathlib import Path
 import advice
 import compressed
 import dimensions
+import fleet
 import growth
 import large
 import page
@@ -41,12 +44,14 @@ SECTIONS = {
     "growth": growth.run,
     "dimensions": dimensions.run,
     "compressed": compressed.run,
+    "fleet": fleet.run,
     "page": page.run,
     "large": large.run,
     "scaling": scaling.run,
     "advice": advice.run,
+    "cluster": fleet.run_on_spark,
 }
-ON_REAL_SPARK = ["scaling", "advice"]
+ON_REAL_SPARK = ["scaling", "advice", "cluster"]
 ONLY_WHEN_NAMED = ["page", "large", *ON_REAL_SPARK]
 
 
@@ -59,7 +64,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last four")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last five")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add("--rounds", type=int, default=3, help="how often each command runs (3)")
@@ -93,7 +98,7 @@ def parse_arguments() -> tuple[list[str], Settings]:
         )
     if set(ON_REAL_SPARK) & set(sections) and not shutil.which("spark-submit"):
         parser.error(
-            "scaling and advice need spark-submit on PATH, or micromamba for ./dev bench to "
+            "scaling, advice and cluster need spark-submit on PATH, or micromamba for ./dev bench to "
             "install it"
         )
     return sections, Settings(

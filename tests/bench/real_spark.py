@@ -9,7 +9,7 @@ from pathlib import Path
 from settings import Settings
 
 
-def submit(script: str, arguments: list[str], slots: int, log: Path) -> str:
+def submit(script: str, arguments: list[str], master: str, log: Path) -> str:
     """Leave the job's uncompressed event log at `log`, and return what it printed."""
     with tempfile.TemporaryDirectory(dir=log.parent) as folder:
         properties = {
@@ -18,18 +18,21 @@ def submit(script: str, arguments: list[str], slots: int, log: Path) -> str:
             "spark.eventLog.compress": "false",
             "spark.eventLog.rolling.enabled": "false",
             "spark.ui.enabled": "false",
+            "spark.master.rest.enabled": "false",
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.log.level": "ERROR",
         }
-        command = ["spark-submit", f"--master=local[{slots}]"]
+        command = ["spark-submit", f"--master={master}"]
         command += [f"--conf={name}={value}" for name, value in properties.items()]
-        command += [str(Path(__file__).with_name(script)), *arguments]
+        command += [str(Path(__file__).parent / script), *arguments]
         environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1"}
         done = subprocess.run(
             command, env=environment, cwd=folder, check=True, capture_output=True, text=True
         )
-        next(Path(folder).glob("local-*")).rename(log)
+        next(
+            each for each in Path(folder).iterdir() if each.name.startswith(("local-", "app-"))
+        ).rename(log)
     return done.stdout
 
 

@@ -15,7 +15,7 @@ def log_of(settings: Settings, job: str, slots: int) -> Path:
     """Run the job on loopback, unless the cache has its log."""
     log = settings.cache / f"sleep-{job}-{slots}"
     if not log.exists():
-        submit("sleep_jobs.py", [job], slots, log)
+        submit("sleep_jobs.py", [job], f"local[{slots}]", log)
     return log
 
 

@@ -160,3 +160,22 @@ test("a group and a resource for each task, and all failed, still fit", () => {
     assert.match(await text(page, ".banner"), /failure 1 of 200,000/);
   });
 });
+
+test("a fleet shows its waste, its trends and its tables", () => {
+  for (let day = 1; day <= 8; ++day) pages.drawn(`crowd ${day < 6 ? 6400 : 12800}`, `day-${day}`);
+  const days = Array.from({ length: 8 }, (_, i) => `${pages.folder}/day-${i + 1}`);
+  const inputs = [...days, pages.drawn("hostile"), "plugins/spark/sample"];
+  return pages.visit(pages.make("fleet", ...inputs), async (page) => {
+    assert.equal(await sectionsOf(page), "verdict waste trends hosts errors runs");
+    assert.match(await text(page, "#verdict"), /10 runs of 3 jobs; 1 failed/);
+    assert.match(await text(page, "#waste details[open]"), /Fix: /);
+    assert.match(await text(page, "#trends .row"), /since .*day-6/);
+    assert.equal(await page.locator("#trends rect").count(), 8);
+    assert.equal(await page.locator("#runs tbody tr").count(), 10);
+    assert.match(await text(page, "#runs"), /<img src=x onerror/);
+    assert.equal(await page.evaluate(() => globalThis.taken), undefined);
+    await page.setViewportSize({ width: 360, height: 700 });
+    await settled(page);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  });
+});

@@ -72,9 +72,25 @@ std::string content_of(const analyzer_host* host, analyzer_call* call, const ana
   return content.substr(0, count);
 }
 
+bool is_named(const analyzer_host* host, const analyzer_entry* entry, std::string_view wanted) {
+  const analyzer_text name = host->input->name(entry);
+  return std::string_view(name.data, name.size) == wanted;
+}
+
+// It leaves out a file named "dropped".
+analyzer_status locate(const analyzer_host* host, analyzer_call* call, const analyzer_claim* claims,
+                       std::size_t count) {
+  for (const analyzer_claim* claim = claims; claim != claims + count; ++claim) {
+    if (is_named(host, claim->entry, "bad")) misbehave_at("locate");
+    if (!is_named(host, claim->entry, "dropped")) host->add_unit(call, &claim->entry, 1);
+  }
+  return ANALYZER_OK;
+}
+
 std::int32_t probe(const analyzer_host* host, analyzer_call* call, const analyzer_entry* entry) {
   if (host->input->is_folder(entry) || defect() == "shy") return 0;
   misbehave_at("probe");
+  if (is_named(host, entry, "bad")) misbehave_at("glance");
   while (defect() == "rereads") content_of(host, call, entry);
   // The next plugin dies of it, when it opens the file.
   if (defect() == "sets trap") {
@@ -161,8 +177,7 @@ analyzer_status parse(const analyzer_host* host, analyzer_call* call,
   if (spoiled) std::abort();
   spoiled = defect() == "spoils";
 
-  const analyzer_text name = host->input->name(entries[0]);
-  if (std::string_view(name.data, name.size) != "good") misbehave_at("parse");
+  if (!is_named(host, entries[0], "good")) misbehave_at("parse");
   const std::string content = content_of(host, call, entries[0]);
   if (content != sound) {
     misbehave_at(content.empty() ? "empty" : sound.starts_with(content) ? "cut" : "corrupt");
@@ -189,6 +204,7 @@ const analyzer_plugin* analyzer_plugin_descriptor() {
       .reports = &report,
       .report_count = 1,
       .probe = probe,
-      .parse = parse};
+      .parse = parse,
+      .locate = defect().starts_with("locate") ? locate : nullptr};
   return &plugin;
 }

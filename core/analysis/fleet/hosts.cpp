@@ -54,7 +54,10 @@ void Hosts::add(const std::string& input, const RunSummary& run) {
       host.percents_of_peers.push_back(static_cast<double>(*share.percent_of_peers));
     }
     if (fails || share.percent_of_peers) {
-      host.last_bad_run = std::max(host.last_bad_run, {run.start_ns, input});
+      auto& [start_ns, path] = host.last_bad_run;
+      if (start_ns == run.start_ns ? naturally_before(path, input) : start_ns < run.start_ns) {
+        host.last_bad_run = {run.start_ns, input};
+      }
     }
   }
 }

@@ -46,6 +46,18 @@ void put_in_order(std::vector<const FleetRun*>& runs) {
   }
 }
 
+// A date or a number alone tells nothing, so it takes in the folders above it up to one with a
+// name.
+std::string job_name_of(const FleetRun& run) {
+  std::string name = job_name(run.summary.name, run.summary.named_by_path);
+  if (!run.summary.named_by_path) return name;
+  Words above = split(run.label, '/');
+  for (; above.size() > 1 && name.find_first_not_of("#/") == std::string::npos; above.pop_back()) {
+    name = fmt::format("{}/{}", job_name(above[above.size() - 2], true), name);
+  }
+  return name;
+}
+
 bool is_decimal_digit(char each) { return each >= '0' && each <= '9'; }
 
 // Takes the number off the front, and gives it without leading zeros.
@@ -73,7 +85,7 @@ std::string job_name(std::string name, bool is_of_path) {
 std::vector<Job> jobs_of(const std::vector<FleetRun>& runs) {
   std::map<std::pair<std::string, std::string>, Namesakes> by_name;
   for (const FleetRun& run : runs) {
-    by_name[{job_name(run.summary.name, run.summary.named_by_path), run.plugin}].add(run);
+    by_name[{job_name_of(run), run.plugin}].add(run);
   }
   std::vector<Job> jobs;
   for (auto& [key, namesakes] : by_name) {

@@ -25,12 +25,13 @@ std::vector<FleetRun> take_runs(const std::vector<Record*>& records) {
   std::vector<FleetRun> runs;
   runs.reserve(records.size());
   std::unordered_set<std::string_view> labels;
-  for (int count = 1; Record * record : records) {
+  std::map<std::string_view, int> repeats;
+  for (Record* record : records) {
     auto* summary = std::get_if<RunSummary>(&record->content);
     if (!summary) continue;
     std::string label = record->input;
-    if (!labels.contains(label)) count = 1;
-    while (labels.contains(label)) label = fmt::format("{}#{}", record->input, ++count);
+    while (labels.contains(label))
+      label = fmt::format("{}#{}", record->input, 1 + ++repeats[record->input]);
     runs.push_back({std::move(label), record->plugin, std::move(*summary)});
     labels.insert(runs.back().label);
   }
@@ -99,7 +100,7 @@ FleetTotals totals_of(const std::vector<FleetRun>& runs) {
   for (const auto& [label, plugin, run] : runs) {
     ++by_plugin[plugin];
     totals.failed_runs += run.outcome == Outcome::failed ? 1 : 0;
-    totals.warned_runs += run.warnings > 0 ? 1 : 0;
+    totals.incomplete_runs += run.complete ? 0 : 1;
     slot_ns += run.slot_ns.value_or(0);
     lost_ns += lost_slot_ns(run).value_or(0);
   }

@@ -12,10 +12,9 @@ namespace {
 // Times differ by factors, so all of this works on their logarithms.
 using Series = std::span<const double>;
 
-// Standard errors by which a step must stand out. It is the best of many places, and few runs tell
-// little of their scatter, so it takes more than a single test would.
-constexpr double least_standing_out = 5;
-constexpr double more_for_few_runs = 12;
+// Standard errors by which a step must stand out. It is the best of many places, so it takes more
+// than a single test would.
+constexpr double least_standing_out = 4;
 
 // Of an even number, between the middle two, so that it leans neither way.
 double middle_of(Series values) {
@@ -49,7 +48,10 @@ std::size_t best_split(Series logs) {
     best = split;
     best_gain = gain;
   }
-  return best;
+  // Smoothing may have lifted a quick run that stands between slow ones.
+  const double halfway = (middle_of(logs.first(best)) + middle_of(logs.subspan(best))) / 2;
+  const bool is_lifted = logs[best] < halfway && smooth[best] > halfway;
+  return is_lifted && best + least_runs_since < logs.size() ? best + 1 : best;
 }
 
 // As a standard deviation, from the mean distance to each side's level. The farthest tenth is left
@@ -67,11 +69,40 @@ double scatter_of(Series before, Series since) {
          static_cast<double>(distances.size() - 2) / of_normal_values;
 }
 
+// The same from each run to the next, which a steady drift hardly adds to.
+double jitter_of(Series before, Series since) {
+  constexpr double of_normal_values = 1.128;
+  double sum = 0;
+  for (const Series side : {before, since}) {
+    for (std::size_t i = 1; i < side.size(); ++i) sum += std::abs(side[i] - side[i - 1]);
+  }
+  return sum / static_cast<double>(before.size() + since.size() - 2) / of_normal_values;
+}
+
+// Where a job has two usual times, a median jumps from one to the other by chance. Ranks do not.
+bool ranks_differ(Series before, Series since) {
+  constexpr double most_pairs = 0.8;
+  constexpr double least_errors = 3;
+  std::vector<double> sorted(before.begin(), before.end());
+  std::ranges::sort(sorted);
+  double rising = 0;
+  for (const double each : since) {
+    const auto [low, high] = std::equal_range(sorted.begin(), sorted.end(), each);
+    rising += static_cast<double>((low - sorted.begin()) + (high - sorted.begin())) / 2;
+  }
+  // Mann and Whitney's test, which few runs could never pass.
+  const auto pairs = static_cast<double>(before.size() * since.size());
+  const double error =
+      std::sqrt(pairs * static_cast<double>(before.size() + since.size() + 1) / 12);
+  return std::abs(rising - pairs / 2) >= std::min(least_errors * error, (most_pairs - 0.5) * pairs);
+}
+
 bool stands_out(Series before, Series since) {
   const auto count = [](Series side) { return static_cast<double>(side.size()); };
-  const double error = scatter_of(before, since) * std::sqrt(1 / count(before) + 1 / count(since));
-  const double needed = least_standing_out + more_for_few_runs / (count(before) + count(since));
-  return std::abs(middle_of(since) - middle_of(before)) > needed * error;
+  const double deviation = std::min(scatter_of(before, since), jitter_of(before, since));
+  const double error = deviation * std::sqrt(1 / count(before) + 1 / count(since));
+  return std::abs(middle_of(since) - middle_of(before)) > least_standing_out * error &&
+         ranks_differ(before, since);
 }
 
 // Two of the last three runs are nearer to the new level than to the old.
@@ -92,13 +123,13 @@ std::optional<Slowdown> find_slowdown(std::span<const double> wall_ns, double le
     const Series logs = Series(all).subspan(first);
     const std::size_t split = best_split(logs);
     const Series before = logs.first(split), since = logs.subspan(split);
+    if (!stands_out(before, since)) break;
     const Slowdown step{first, first + split, median_ns(wall_ns.subspan(first, split)),
                         median_ns(wall_ns.subspan(first + split))};
-    if (stands_out(before, since) && step.since_ns >= step.before_ns * (1 + least_change) &&
+    if (step.since_ns >= step.before_ns * (1 + least_change) &&
         still_lasts(logs, (middle_of(before) + middle_of(since)) / 2)) {
       return step;
     }
-    if (!stands_out(before, since)) break;
     first += split;
   }
   return std::nullopt;

@@ -1,0 +1,129 @@
+"""Time `analyzer fleet` on many small runs: on one core and two, with a cache, and on Spark."""
+
+import csv
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import real_spark
+from inputs import made, megabytes, script
+from scorecard import Scorecard
+from settings import Settings
+
+RUNS = 10_000
+MOST_SECONDS = 30
+MOST_MB = 500
+GAIN_FROM_TWO_CORES = 1.7
+MOST_OF_FIRST_PASS = 0.1
+RUNS_ON_SPARK = [200, 4000]
+
+
+def fleet_of(runs: int, settings: Settings) -> Path:
+    command = script("grow_fleet", "--runs", runs, "--seed", settings.seed)
+    return made(settings.cache / f"fleet-{runs}-{settings.seed}", command)
+
+
+def output_of(command: list[str]) -> str:
+    done = subprocess.run(command, capture_output=True, text=True)
+    # Some of the damaged runs are unusable.
+    if done.returncode > 1:
+        sys.exit(f"bench: exit {done.returncode} from {' '.join(command)}: {done.stderr}")
+    return done.stdout
+
+
+def seconds_of(*commands: list[str]) -> float:
+    """Run them all at once."""
+    start = time.monotonic()
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(output_of, commands))
+    return time.monotonic() - start
+
+
+def peak_mb(command: list[str]) -> float:
+    """Give that of the largest process."""
+    with tempfile.NamedTemporaryFile("r") as kibibytes:
+        output_of(["time", "-q", "-f", "%M", "-o", kibibytes.name, *command])
+        return int(kibibytes.read()) / 1000
+
+
+def time_passes(fleet: list[str], cache: Path) -> dict[str, float]:
+    cores = [str(each) for each in sorted(os.sched_getaffinity(0))[:2]]
+    alone = [["taskset", "-c", each, *fleet] for each in cores]
+    both = ["taskset", "-c", ",".join(cores), *fleet]
+    cache.unlink(missing_ok=True)
+    return {
+        "one core": seconds_of(alone[0]),
+        "two cores": seconds_of(both),
+        "two passes at once": seconds_of(*alone),
+        "first with --cache": seconds_of([*both, f"--cache={cache}"]),
+        "second": seconds_of([*both, f"--cache={cache}"]),
+    }
+
+
+def show_steps(folder: Path, scratch: Path, settings: Settings, card: Scorecard) -> None:
+    step = [settings.analyzer, "fleet"]
+    summaries = scratch / "summaries"
+    output_of([*step, "map", str(folder), "-o", str(summaries)])
+    merge = [*step, "merge", str(summaries)]
+    card.show("find", f"{seconds_of([*step, 'find', str(folder)]):7.3f} s")
+    card.show("merge", f"{seconds_of(merge):7.3f} s{peak_mb(merge):7.0f} MB")
+    card.show("summaries", f"{megabytes(summaries):7.1f} MB")
+
+
+def run(settings: Settings, card: Scorecard) -> None:
+    runs = settings.scaled(RUNS)
+    folder = fleet_of(runs, settings)
+    fleet = [settings.analyzer, "fleet", str(folder)]
+    card.begin("fleet", f"{runs:,} runs, {megabytes(folder):,.0f} MB")
+    # It also fills the page cache.
+    tables = [
+        output_of([*fleet, "--format=csv", f"--report={each}"]) for each in ["runs", "errors"]
+    ]
+    rows = sum(len(list(csv.DictReader(each.splitlines()))) for each in tables)
+    card.exactly("runs and errors", rows, runs)
+    with tempfile.TemporaryDirectory() as scratch:
+        cache = Path(scratch, "cache")
+        rounds = [time_passes(fleet, cache) for _ in range(settings.rounds)]
+        seconds = {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+        for name, value in seconds.items():
+            card.show(name, f"{value:7.3f} s")
+        show_steps(folder, Path(scratch), settings, card)
+        largest = max(peak_mb([*fleet, "--jobs=2", *more]) for more in [[], [f"--cache={cache}"]])
+
+    def ratio(above: str, below: str) -> float:
+        return statistics.median(each[above] / each[below] for each in rounds)
+
+    card.at_most("seconds", seconds["two cores"], MOST_SECONDS)
+    card.at_most("MB, 3 × largest", 3 * largest, MOST_MB)
+    card.at_least("gain from cores", ratio("one core", "two cores"), GAIN_FROM_TWO_CORES)
+    card.show("machine's own gain", f"{2 * ratio('one core', 'two passes at once'):7.2f}")
+    card.at_most("second/first", ratio("second", "first with --cache"), MOST_OF_FIRST_PASS)
+
+
+def time_on_spark(folder: Path, settings: Settings, card: Scorecard) -> tuple[float, float]:
+    """Give the seconds until the first task, and those of all tasks."""
+    job = Path(settings.analyzer).resolve().parents[1] / "share/analyzer/cluster/fleet_job.py"
+    with tempfile.TemporaryDirectory() as scratch:
+        log, result = Path(scratch, "log"), Path(scratch, "runs.csv")
+        arguments = [str(folder), "-o", str(result)]
+        real_spark.submit(str(job), arguments, "local-cluster[2,1,1024]", log)
+        alone = output_of([settings.analyzer, "fleet", str(folder), "--format=csv"])
+        card.require("the same result", result.read_text() == alone)
+        started_ns = int(real_spark.report(settings, log, "--report=overview")[0]["start_ns"])
+        stage = real_spark.report(settings, log, "--report=groups")[0]
+    return (int(stage["start_ns"]) - started_ns) / 1e9, int(stage["total_ns"]) / 1e9
+
+
+def run_on_spark(settings: Settings, card: Scorecard) -> None:
+    """Take the difference of two sizes, which leaves out the start of Spark."""
+    few, many = (settings.scaled(each) for each in RUNS_ON_SPARK)
+    card.begin("cluster", f"{few:,} and {many:,} runs on two executors")
+    small, large = (time_on_spark(fleet_of(runs, settings), settings, card) for runs in (few, many))
+    for label, less, more in zip(["driver", "executors"], small, large):
+        rate = f"{(more - less) / (many - few) * 1000:7.1f} ms for each further run"
+        card.show(label, f"{less:7.1f} s and {more:.1f} s,{rate}")
