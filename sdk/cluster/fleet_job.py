@@ -1,18 +1,18 @@
 """Analyse a fleet on a Spark cluster, as `analyzer fleet` does on one machine.
 
-Each DIR is a path of one of Hadoop's file systems, such as hdfs:///logs or s3a://bucket/logs. The
-driver finds the runs, the executors read them, and the driver merges their summaries. The options
-that are not listed here go to `analyzer fleet merge`: -o, --report, --format and the like.
+Each DIR is a path of one of Hadoop's file systems, such as hdfs:///logs, or a pattern, such as
+'s3a://bucket/logs/*'. The executors find the runs, each DIR in one task, and then read them. The
+driver merges their summaries. The options that are not listed here go to `analyzer fleet merge`:
+-o, --report, --format and the like.
 """
 
 from __future__ import annotations
 
 import argparse
-import functools
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,7 +37,7 @@ MERGE_OPTIONS = [
     "--fail-on",
 ]
 READING_OPTIONS = ["--plugin-timeout", "--max-memory"]
-UNITS_IN_A_TASK = 500
+MOST_IN_A_TASK = 500
 TASKS_FOR_A_CORE = 4
 
 
@@ -45,8 +45,8 @@ class Options(NamedTuple):
     folders: list[str]
     program: Path
     plugins: dict[str, Path]
-    finding: list[str]
-    mapping: list[str]
+    reading: list[str]
+    jobs: int | None
     merging: list[str]
     summaries: Path | None
 
@@ -65,7 +65,7 @@ def command_line() -> argparse.ArgumentParser:
     add("--plugin-dir", action="append", default=[], metavar="DIR", help="ship these plugins too")
     for name in READING_OPTIONS:
         add(name, dest=name, metavar="LIMIT", help="as for the analyzer")
-    add("-j", "--jobs", type=int, metavar="N", help="files that the driver looks at at once")
+    add("-j", "--jobs", type=int, metavar="N", help="files that a task reads at once")
     installed = HERE.parents[2] / "bin/analyzer"
     add("--analyzer", type=Path, default=installed, metavar="FILE", help="the program to ship")
     for name in MERGE_OPTIONS:
@@ -78,77 +78,80 @@ def parse_options() -> Options:
     given, merging = parser.parse_known_intermixed_args()
     values = vars(given)
     merging += [f"{name}={value}" for name in MERGE_OPTIONS for value in values[name]]
-    mapping = [f"{name}={values[name]}" for name in READING_OPTIONS if values[name]]
+    reading = [f"{name}={values[name]}" for name in READING_OPTIONS if values[name]]
     if given.summaries and given.summaries.exists():
         parser.error(f"{given.summaries} exists already")
     if any("://" in each for each in [*values["-o"], *values["--output"]]):
         parser.error("-o takes a path on the driver's own disk")
     if not given.analyzer.is_file():
         parser.error(f"there is no program at {given.analyzer}; name it with --analyzer")
-    search = [f"--plugin-dir={each}" for each in given.plugin_dir]
-    chosen = [f"--plugin={given.plugin}"] if given.plugin else []
-    finding = [*mapping, *search, *chosen, *([f"--jobs={given.jobs}"] if given.jobs else [])]
 
     # A slip in an option must not show only after hours.
-    trial = [str(given.analyzer), "fleet", "merge", *finding, *merging, "--output=-", "-"]
-    done = subprocess.run(
-        trial, input="", capture_output=True, text=True, errors="replace", check=False
-    )
+    search = [f"--plugin-dir={each}" for each in given.plugin_dir]
+    trial = [str(given.analyzer), "fleet", "merge", *search, *reading, *merging, "--output=-", "-"]
+    done = subprocess.run(trial, input="", capture_output=True, errors="replace")
     if done.returncode == 2:
-        print(done.stderr, end="", file=sys.stderr)
-        sys.exit(2)
+        parser.exit(2, done.stderr)
     plugins = program_bundle.usable_plugins(given.analyzer, search)
-    if given.plugin and given.plugin not in plugins:
-        parser.error(f"--plugin takes one of {', '.join(plugins)}")
+    if given.plugin:
+        if given.plugin not in plugins:
+            parser.error(f"--plugin takes one of {', '.join(plugins)}")
+        reading.append(f"--plugin={given.plugin}")
     return Options(
-        given.folders, given.analyzer, plugins, finding, mapping, merging, given.summaries
+        given.folders, given.analyzer, plugins, reading, given.jobs, merging, given.summaries
     )
 
 
-def lines_from(command: list[str], environment: dict[str, str], given: bytes = b"") -> list[bytes]:
-    done = subprocess.run(command, env=environment, input=given, capture_output=True, check=False)
-    # With 1 it has read all that it could, and its lines tell of the rest.
-    if done.returncode not in (0, 1) or (done.returncode == 1 and not done.stdout):
-        raise RuntimeError(
-            f"analyzer: exit {done.returncode}: {done.stderr.decode(errors='replace')}"
-        )
-    sys.stderr.writelines(
-        line
-        for line in done.stderr.decode(errors="replace").splitlines(keepends=True)
-        if line.startswith("analyzer: note:")
-    )
-    return done.stdout.splitlines(keepends=True)
+class Steps(NamedTuple):
+    """The analyzer's steps, each as one task on an executor."""
+
+    access: HadoopAccess
+    options: list[str]
+    jobs: int | None
+    attempts: int
+
+    def find(self, folders: Iterable[str]) -> list[bytes]:
+        return self.run(["find", "--", *folders], b"")
+
+    def map(self, units: Iterable[bytes]) -> list[bytes]:
+        return self.run(["map", "-"], b"".join(units))
+
+    def run(self, words: list[str], given: bytes) -> list[bytes]:
+        task = pyspark.TaskContext.get()
+        command = program_bundle.command_in(Path(pyspark.SparkFiles.get(BUNDLE)).resolve())
+        command += [f"--jobs={self.jobs or task.cpus()}", *self.options, "fleet", *words]
+        gateway, configuration = hadoop_here(self.access)
+        with serving(lambda: HadoopFiles(gateway, configuration)) as server:
+            done = subprocess.run(command, env=server.environment, input=given, capture_output=True)
+        said = done.stderr.decode(errors="replace")
+        if not has_finished(done.returncode, done.stdout):
+            raise RuntimeError(f"analyzer: exit {done.returncode}: {said}")
+        # Spark tries again. In the end the file is reported, and does not stop the others.
+        if server.outages and task.attemptNumber() + 1 < self.attempts:
+            raise server.outages[0]
+        sys.stderr.write(said)
+        return done.stdout.splitlines(keepends=True)
 
 
-def find_units(spark: Any, options: Options) -> list[bytes]:
+def has_finished(code: int, lines: bytes) -> bool:
+    """With 1 it has read all that it could, and its lines tell of the rest."""
+    return code == 0 or (code == 1 and b'"type":"error"' in lines)
+
+
+def folders_of(spark: Any, typed: list[str]) -> list[str]:
     configuration = spark._jsc.hadoopConfiguration()
-
-    def in_full(folder: str) -> str:
-        """Executors have working folders of their own."""
-        path = spark._jvm.org.apache.hadoop.fs.Path(folder)
-        if path.isAbsolute():
-            return folder
-        return str(path.getFileSystem(configuration).makeQualified(path).toString())
-
-    command = [str(options.program), "fleet", "find", *options.finding, "--"]
-    with serving(lambda: HadoopFiles(spark._gateway, configuration)) as server:
-        return lines_from([*command, *map(in_full, options.folders)], server.environment)
-
-
-def map_units(
-    access: HadoopAccess, options: list[str], attempts: int, units: Iterable[bytes]
-) -> list[bytes]:
-    """One task, on an executor."""
-    task = pyspark.TaskContext.get()
-    command = program_bundle.command_in(Path(pyspark.SparkFiles.get(BUNDLE)).resolve())
-    command += ["fleet", "map", f"--jobs={task.cpus()}", *options, "-"]
-    gateway, configuration = hadoop_here(access)
-    with serving(lambda: HadoopFiles(gateway, configuration)) as server:
-        lines = lines_from(command, server.environment, b"".join(units))
-    # Spark tries again. In the end the file is reported, and does not stop the others.
-    if server.outages and task.attemptNumber() + 1 < attempts:
-        raise server.outages[0]
-    return lines
+    folders = set()
+    for text in typed:
+        path = spark._jvm.org.apache.hadoop.fs.Path(text)
+        system = path.getFileSystem(configuration)
+        is_pattern = any(mark in text for mark in "*?[{") and not system.exists(path)
+        if is_pattern and (matches := system.globStatus(path)):
+            paths = [each.getPath() for each in matches]
+            folders |= {each.toString() for each in paths if not each.getName().startswith(".")}
+        else:
+            # Executors have working folders of their own.
+            folders.add(text if path.isAbsolute() else system.makeQualified(path).toString())
+    return sorted(folders)
 
 
 def ship(spark: Any, options: Options, scratch: Path) -> None:
@@ -160,15 +163,22 @@ def ship(spark: Any, options: Options, scratch: Path) -> None:
             spark.addPyFile(str(module))
 
 
-def summaries_of(spark: Any, units: list[bytes], options: Options) -> Iterator[bytes]:
-    if not units:
-        return iter([])
-    tasks = max(len(units) // UNITS_IN_A_TASK, TASKS_FOR_A_CORE * spark.defaultParallelism)
+def spread(spark: Any, items: list[Any]) -> Any:
+    tasks = max(len(items) // MOST_IN_A_TASK, TASKS_FOR_A_CORE * spark.defaultParallelism)
+    return spark.parallelize(items, min(tasks, len(items)))
+
+
+def summaries_of(spark: Any, options: Options) -> Iterable[bytes]:
     # A local master tries once, whatever the setting.
     is_local = spark._jsc.sc().isLocal()
     attempts = 1 if is_local else int(spark.getConf().get("spark.task.maxFailures", "4"))
-    work = functools.partial(map_units, access_of(spark), options.mapping, attempts)
-    summaries = spark.parallelize(units, min(tasks, len(units))).mapPartitions(work)
+    steps = Steps(access_of(spark), options.reading, options.jobs, attempts)
+    folders = folders_of(spark, options.folders)
+    # Once and for all: a second search of a live folder might differ from the first.
+    units = spread(spark, folders).mapPartitions(steps.find).collect() if folders else []
+    if not units:
+        return []
+    summaries = spread(spark, units).mapPartitions(steps.map)
     # All at once, and then to the driver one task's at a time.
     summaries.persist(pyspark.StorageLevel.DISK_ONLY).count()
     return iter(summaries.toLocalIterator(prefetchPartitions=True))
@@ -181,9 +191,9 @@ def main() -> int:
         settings = pyspark.SparkConf().setAppName("analyzer fleet")
         with lines.open("xb") as out, pyspark.SparkContext(conf=settings) as spark:
             ship(spark, options, Path(scratch))
-            out.writelines(summaries_of(spark, find_units(spark, options), options))
+            out.writelines(summaries_of(spark, options))
         merge = [str(options.program), "fleet", "merge", *options.merging, "--", str(lines)]
-        return subprocess.run(merge, check=False).returncode
+        return subprocess.run(merge).returncode
 
 
 if __name__ == "__main__":

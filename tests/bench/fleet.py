@@ -106,17 +106,16 @@ def run(settings: Settings, card: Scorecard) -> None:
 
 
 def time_on_spark(folder: Path, settings: Settings, card: Scorecard) -> tuple[float, float]:
-    """Give the seconds until the first task, and those of all tasks."""
+    """Give the task time of the two steps, in seconds."""
     job = Path(settings.analyzer).resolve().parents[1] / "share/analyzer/cluster/fleet_job.py"
     with tempfile.TemporaryDirectory() as scratch:
         log, result = Path(scratch, "log"), Path(scratch, "runs.csv")
-        arguments = [str(folder), "-o", str(result)]
+        arguments = [f"{folder}/*", "-o", str(result)]
         real_spark.submit(str(job), arguments, "local-cluster[2,1,1024]", log)
         alone = output_of([settings.analyzer, "fleet", str(folder), "--format=csv"])
-        card.require("the same result", result.read_text() == alone)
-        started_ns = int(real_spark.report(settings, log, "--report=overview")[0]["start_ns"])
-        stage = real_spark.report(settings, log, "--report=groups")[0]
-    return (int(stage["start_ns"]) - started_ns) / 1e9, int(stage["total_ns"]) / 1e9
+        card.require("the same result", result.read_text().replace("file:/", "/") == alone)
+        stages = real_spark.report(settings, log, "--report=groups", "--order-by=start_ns")
+    return int(stages[0]["total_ns"]) / 1e9, int(stages[1]["total_ns"]) / 1e9
 
 
 def run_on_spark(settings: Settings, card: Scorecard) -> None:
@@ -124,6 +123,6 @@ def run_on_spark(settings: Settings, card: Scorecard) -> None:
     few, many = (settings.scaled(each) for each in RUNS_ON_SPARK)
     card.begin("cluster", f"{few:,} and {many:,} runs on two executors")
     small, large = (time_on_spark(fleet_of(runs, settings), settings, card) for runs in (few, many))
-    for label, less, more in zip(["driver", "executors"], small, large):
+    for label, less, more in zip(["find", "map"], small, large):
         rate = f"{(more - less) / (many - few) * 1000:7.1f} ms for each further run"
         card.show(label, f"{less:7.1f} s and {more:.1f} s,{rate}")

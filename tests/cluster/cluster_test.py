@@ -138,7 +138,7 @@ class Cluster(unittest.TestCase):
         self.assertEqual(merged, alone)
 
     def test_a_killed_executor_and_a_failing_file_system_change_nothing(self) -> None:
-        alone = json.loads(self.run_(self.analyzer, "fleet", self.logs, "--format=json"))
+        alone = json.loads(self.run_(self.analyzer, "fleet", *self.logs.iterdir(), "--format=json"))
         for name in ["denied.json", "lost.json"]:
             shutil.copy(self.logs / "bigslice/trace.json", self.logs / name)
         (self.folder / "events").mkdir()
@@ -150,7 +150,7 @@ class Cluster(unittest.TestCase):
                 "spark.eventLog.enabled": "true",
                 "spark.eventLog.dir": str(self.folder / "events"),
             }
-            self.submit(settings, "viewfs://test/logs", "--output=cluster.json", code=1)
+            self.submit(settings, "viewfs://test/logs/*", "--output=cluster.json", code=1)
 
         failures = self.run_(self.analyzer, "events", "--report=failures", "--format=csv")
         self.assertIn("ExecutorLostFailure", failures)
