@@ -44,8 +44,8 @@ add_core_library(analysis
           findings/skew.cpp findings/slow_link.cpp findings/slow_resource.cpp
           findings/small_files.cpp findings/spill.cpp findings/subject.cpp findings/tiny_tasks.cpp
           slice/condition.cpp slice/field.cpp slice/filter.cpp slice/regroup.cpp slice/slice.cpp
-          slice/syntax.cpp fleet/hosts.cpp fleet/jobs.cpp fleet/merge.cpp fleet/slowdown.cpp
-          fleet/summary.cpp fleet/trends.cpp fleet/waste.cpp
+          slice/syntax.cpp fleet/hosts.cpp fleet/jobs.cpp fleet/levels.cpp fleet/merge.cpp
+          fleet/slowdown.cpp fleet/summary.cpp fleet/trends.cpp fleet/waste.cpp
   PUBLIC analyzer_model
   PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
 

@@ -94,12 +94,12 @@ class Finder {
 
   void take(const std::string& path, const std::string* folder, Sight& sight, Level& below) {
     for (const std::string& name : sight.children) {
-      const auto link = sight.links.find(name);
-      if (link != sight.links.end() &&
-          (folders_.contains(link->second) || is_reached(link->second))) {
+      const bool is_link = std::ranges::binary_search(sight.links, name);
+      const std::string target = is_link ? real_path(path_below(path, name)) : "";
+      if (is_link && (folders_.contains(target) || is_reached(target))) {
         found_.errors.push_back(
             error_record(path_below(path, name), ErrorKind::unclaimed,
-                         "it is a link to " + link->second + ", which is counted there"));
+                         "it is a link to " + target + ", which is counted there"));
         continue;
       }
       below.paths.push_back(path_below(path, name));

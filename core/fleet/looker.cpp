@@ -1,5 +1,7 @@
 #include "looker.hpp"
 
+#include <filesystem>
+
 #include <fmt/format.h>
 
 namespace analyzer::fleet {
@@ -8,9 +10,17 @@ namespace {
 constexpr std::size_t most_in_a_request = 32;
 // Each takes a new worker, or the whole time limit.
 constexpr std::int64_t most_faults_without_a_claim = 10;
+// Each has its archive unpacked again.
+constexpr std::size_t most_spared_members = 20;
 
 std::string key_of_sight(const std::string& path, bool is_named) {
   return (is_named ? "named " : "found ") + path;
+}
+
+Words paths_behind(const std::string& path, const Sight& sight) {
+  if (!sight.needs_neighbours) return {path};
+  const std::string folder = std::filesystem::path(path).parent_path();
+  return {path, folder.empty() ? "." : folder};
 }
 
 }  // namespace
@@ -57,7 +67,7 @@ void Looker::look_at_next(std::span<const std::string> paths, bool are_named,
       sight = seen ? std::move(seen->of_paths[at]) : look_with_care(path, are_named);
       note_claims(sight);
       if (seen && seen->lasting && libraries_.size() == crew_.plugins.size()) {
-        crew_.cache.keep(key_of_sight(path, are_named), {path}, sight);
+        crew_.cache.keep(key_of_sight(path, are_named), paths_behind(path, sight), sight);
       }
     }
   }
@@ -74,13 +84,24 @@ Sight Looker::look_with_care(const std::string& path, bool is_named) {
       break;
     }
     const Failure& failure = std::get<Failure>(answer);
-    if (std::erase(request.libraries, failure.library) == 0) {
+    if (failure.library.empty()) {
       sight.errors.push_back(crew_.record_of(path, failure, ""));
       break;
     }
     faults.push_back(failure);
+    // In an archive, it goes on with the other members.
+    const Spared spared{failure.library, failure.entry};
+    if (failure.entry.size() > path.size() && request.spared.size() < most_spared_members &&
+        std::ranges::count(request.spared, spared) == 0) {
+      request.spared.push_back(spared);
+    } else {
+      std::erase(request.libraries, failure.library);
+    }
   }
-  for (const Failure& failure : faults) count_fault(path, failure, sight);
+  note_claims(sight);
+  for (const Failure& failure : faults) {
+    count_fault(failure.entry.size() > path.size() ? failure.entry : path, failure, sight);
+  }
   return sight;
 }
 
@@ -99,7 +120,7 @@ void Looker::count_fault(const std::string& path, const Failure& failure, Sight&
   }
   if (++faults.count < most_faults_without_a_claim || have_claimed_.contains(failure.library))
     return;
-  std::erase(libraries_, failure.library);
+  if (std::erase(libraries_, failure.library) == 0) return;
   sight.errors.push_back(error_record(
       path, ErrorKind::plugin_fault,
       fmt::format("the plugin {} is left out from here on: it {}, for the {}th time, and has "

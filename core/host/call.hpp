@@ -37,6 +37,7 @@ struct analyzer_call {
   std::vector<analyzer::InputError> rejected;
   std::deque<analyzer_run> runs;
   analyzer::Words files_read;
+  std::atomic<bool> went_up = false;  // to the parent of an entry
   // What the host found wrong with the streams, for the run that was open or came next.
   std::map<std::string, std::size_t> damage;
   std::exception_ptr spoiled;  // the first failure that holds whatever the plugin returns

@@ -74,7 +74,7 @@ class Walk {
   }
 
   void visit(const EntryPtr& entry, int depth) {
-    auto [best, is_claim] = prober_.surest_of(entry);
+    auto [best, is_claim, went_up] = prober_.surest_of(entry);
     if (!is_claim && depth > 0) best.clear();
     if (best.size() == 1) {
       found_.claims.push_back({best[0]->path, entry->address(), entry->path(), request_.input});

@@ -38,6 +38,7 @@ analyzer_optional modified_ns(const analyzer_entry* each) {
 }
 
 const analyzer_entry* parent(analyzer_call* call, const analyzer_entry* entry) {
+  call->went_up = true;
   return guarded_value(nullptr, [&] { return call->hold(entry->entry->parent()); });
 }
 

@@ -17,12 +17,13 @@ using fleet::ErrorKind;
 
 class Look {
  public:
-  Look(Prober& prober, InputTree& tree) : prober_(prober), tree_(tree) {}
+  Look(const LookRequest& request, Prober& prober, InputTree& tree)
+      : request_(request), prober_(prober), tree_(tree) {}
 
-  Sight at(const std::string& path, bool is_named) && {
+  Sight at(const std::string& path) && {
     attempt(path, [&] {
       const EntryPtr entry = tree_.at({path});
-      if (is_named && is_saved_result(*entry)) {
+      if (request_.are_named && is_saved_result(*entry)) {
         return sight_.units.push_back({"", {entry->address()}, path});
       }
       const bool was_archive = visit(entry, 0);
@@ -51,7 +52,8 @@ class Look {
   // Tells whether it is an archive.
   bool visit(const EntryPtr& stored, int depth) {
     const EntryPtr entry = tree_.unpacked(stored);
-    const auto [plugins, is_claim] = prober_.surest_of(entry);
+    const auto [plugins, is_claim, went_up] = prober_.surest_of(entry, request_.spared);
+    if (depth == 0) sight_.needs_neighbours = went_up && !entry->is_folder();
     if (is_claim && plugins.size() == 1) {
       sight_.claims.push_back({plugins[0]->path, entry->address(), entry->path()});
       return entry != stored;
@@ -86,8 +88,7 @@ class Look {
                          near[0]->name);
     }
     if (is_saved_result(file)) {
-      return "it is a saved result, which counts only if it is named itself, as its log may be "
-             "here too";
+      return "it is a saved result, whose log may be here too; name it in place of its folder";
     }
     return "no plugin recognises it; it is " + content;
   }
@@ -101,11 +102,12 @@ class Look {
       const std::string name = each.path().filename();
       std::error_code error;
       if (std::ranges::binary_search(sight_.children, name)) {
-        if (each.is_symlink(error)) sight_.links[name] = canonical(each.path(), error);
+        if (each.is_symlink(error)) sight_.links.push_back(name);
       } else if (!is_hidden(name)) {
         add_left_out(path_below(folder.path(), name));
       }
     }
+    std::ranges::sort(sight_.links);
   }
 
   // One that Entry::children() does not give.
@@ -143,6 +145,7 @@ class Look {
     });
   }
 
+  const LookRequest& request_;
   Prober& prober_;
   InputTree& tree_;
   Sight sight_;
@@ -167,7 +170,7 @@ Sights look_at(const LookRequest& request, Prober& prober, InputTree& tree) {
   const unsigned failures = system_failures;
   Sights sights;
   for (const std::string& path : request.paths) {
-    sights.of_paths.push_back(Look(prober, tree).at(path, request.are_named));
+    sights.of_paths.push_back(Look(request, prober, tree).at(path));
   }
   sights.lasting = system_failures == failures;
   return sights;

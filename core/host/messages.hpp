@@ -89,15 +89,24 @@ struct AnalyseRequest {
 // What a fleet's walk makes of one file or folder. Within an archive it goes to the end.
 struct Sight {
   Words children;  // the names to look at next
-  TextMap links;   // where those of them lead that are symbolic links
+  Words links;     // those of them that are symbolic links
   std::vector<Claim> claims;
   std::vector<Unit> units;  // that are whole already
   std::vector<fleet::Record> errors;
+  bool needs_neighbours = false;  // a plugin looked beside the file
 };
 
 struct Sights {
   std::vector<Sight> of_paths;
   bool lasting = true;  // the same files would give the same again
+};
+
+// An entry that a plugin is not asked about, since it fails on it.
+struct Spared {
+  std::string library;
+  std::string path;
+
+  bool operator==(const Spared&) const = default;
 };
 
 struct LookRequest {
@@ -106,6 +115,7 @@ struct LookRequest {
   OptionValues options;
   Words paths;
   bool are_named = false;  // by the user
+  std::vector<Spared> spared;
 };
 
 struct Summaries {
@@ -131,6 +141,7 @@ struct Failure {
   Fault fault = Fault::none;
   bool timed_out = false;
   std::string library;  // of the plugin that is at fault, if any
+  std::string entry;    // that it was looking at, if any
 };
 
 template <class Reply>

@@ -7,21 +7,25 @@
 
 namespace analyzer {
 
-Prober::Surest Prober::surest_of(const EntryPtr& entry) {
+Prober::Surest Prober::surest_of(const EntryPtr& entry, const std::vector<Spared>& spared) {
+  bool went_up = false;
   std::vector<const PluginInfo*> best;
   std::int32_t greatest = ANALYZER_CONFIDENCE_NONE + 1;
   for_each_plugin(entry->path(), [&](const analyzer_plugin& plugin, analyzer_call& call) {
+    if (!spared.empty() && std::ranges::count(spared, Spared{call.plugin.path, entry->path()}) > 0)
+      return;
     std::int32_t confidence = 0;
     call.invoke(Step::glance, [&] {
       confidence = plugin.probe(&host_interface(), &call, call.hold(entry));
       return confidence < 0 ? ANALYZER_DEFECT : ANALYZER_OK;
     });
     confidence = std::min<std::int32_t>(confidence, ANALYZER_CONFIDENCE_CERTAIN);
+    went_up = went_up || call.went_up;
     if (confidence > greatest) best.clear();
     if (confidence >= greatest) best.push_back(&call.plugin);
     greatest = std::max(greatest, confidence);
   });
-  return {best, greatest > ANALYZER_CONFIDENCE_RELATED};
+  return {best, greatest > ANALYZER_CONFIDENCE_RELATED, went_up};
 }
 
 std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*>& tied) {

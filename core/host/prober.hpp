@@ -32,8 +32,9 @@ class Prober {
   struct Surest {
     std::vector<const PluginInfo*> plugins;  // none if no plugin knows the entry at all
     bool is_claim = false;  // they are sure enough of it also where it lies in a folder
+    bool went_up = false;   // some plugin looked at the folder above
   };
-  Surest surest_of(const EntryPtr& entry);
+  Surest surest_of(const EntryPtr& entry, const std::vector<Spared>& spared = {});
 
  private:
   const std::vector<const Library*>& libraries_;

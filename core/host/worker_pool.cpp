@@ -36,11 +36,11 @@ AnyAnswer with_blame(AnyAnswer answer, const Request& request, const Activity& a
   if (!is_fault(answer)) return answer;
   auto& failure = std::get<Failure>(answer);
   failure.library = running_library(request, activity);
-  const std::string entry(activity.entry.begin(), std::ranges::find(activity.entry, '\0'));
+  failure.entry.assign(activity.entry.begin(), std::ranges::find(activity.entry, '\0'));
   if (failure.library.empty()) {
     failure.message = "the worker that read it " + failure.message;
-  } else if (!entry.empty()) {
-    failure.message += " while looking at " + shown_path(entry);
+  } else if (!failure.entry.empty()) {
+    failure.message += " while looking at " + shown_path(failure.entry);
   }
   return answer;
 }

@@ -193,7 +193,10 @@ def main() -> int:
             ship(spark, options, Path(scratch))
             out.writelines(summaries_of(spark, options))
         merge = [str(options.program), "fleet", "merge", *options.merging, "--", str(lines)]
-        return subprocess.run(merge).returncode
+        done = subprocess.run(merge, stderr=subprocess.PIPE)
+    # spark-submit would mix this script's standard error into the report.
+    pyspark.SparkContext._jvm.System.err.print(done.stderr.decode(errors="replace"))
+    return done.returncode
 
 
 if __name__ == "__main__":

@@ -98,8 +98,8 @@ def parse_arguments() -> tuple[list[str], Settings]:
         )
     if set(ON_REAL_SPARK) & set(sections) and not shutil.which("spark-submit"):
         parser.error(
-            "scaling, advice and cluster need spark-submit on PATH, or micromamba for ./dev bench to "
-            "install it"
+            "scaling, advice and cluster need spark-submit on PATH, or micromamba for "
+            "./dev bench to install it"
         )
     return sections, Settings(
         analyzer=options.analyzer,

@@ -108,10 +108,10 @@ class Cluster(unittest.TestCase):
         self.assertEqual(done.returncode, code, done.stderr[-6000:])
         return done.stdout
 
-    def submit(self, settings: dict[str, str], *arguments: object, code: int) -> None:
+    def submit(self, settings: dict[str, str], *arguments: object, code: int) -> str:
         options = [f"--conf={name}={value}" for name, value in (ON_LOOPBACK | settings).items()]
         job = "prefix/share/analyzer/cluster/fleet_job.py"
-        self.run_(
+        return self.run_(
             "spark-submit", "--master=local-cluster[2,1,1024]", *options, job, *arguments, code=code
         )
 
@@ -126,10 +126,10 @@ class Cluster(unittest.TestCase):
             self.logs / "large",
         )
         options = ["--plugin-dir", BUILD / "tests/plugins/faulty", self.logs, "--price", 2]
-        self.submit({}, *options, "-o", "cluster.json", "--summaries=kept.jsonl", code=1)
+        result = self.submit({}, *options, "--format=json", "--summaries=kept.jsonl", code=1)
 
         alone = self.run_(self.analyzer, "fleet", *options, "--format=json", code=1)
-        self.assertEqual((self.folder / "cluster.json").read_text(), alone)
+        self.assertEqual(result, alone)
         self.assertEqual(len(json.loads(alone)["reports"]["runs"]["rows"]), RUNS + 7)
         self.assertIn("bad: the plugin faulty crashed", alone)
         merged = self.run_(

@@ -49,6 +49,21 @@ BOOST_AUTO_TEST_CASE(every_change_shows) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_file_that_is_known_by_its_neighbours_is_looked_at_again) {
+  out("python3 $SOURCE/tests/bench/grow_hccl.py --events 1 --ranks 8 --layers 1 made; echo x > "
+      "logs/notes;"
+      "cp $(find made -name communication_group.json) logs");
+  check_pass();
+  out("cp $(find made -name 'cluster_comm*') logs");
+  check_pass();
+}
+
+BOOST_AUTO_TEST_CASE(a_link_is_still_known_after_the_folder_has_moved) {
+  trace("first", 1);
+  quiet("cd logs; ln -s first latest; analyzer fleet . --cache=../cache; mv ../logs ../moved");
+  BOOST_TEST(has(quiet("cd moved; analyzer fleet . --cache=../cache"), "1 run of"));
+}
+
 BOOST_AUTO_TEST_CASE(a_file_that_a_plugin_looks_for_elsewhere_counts_too) {
   out("cp -r $DUCC/logs/4021 logs; mkdir home");
   const std::string command = "DUCC_HOME=home analyzer fleet logs --cache=cache";

@@ -84,6 +84,10 @@ BOOST_AUTO_TEST_CASE(a_plugins_fault_costs_one_input_at_any_step) {
                  "faulty;logs/trace.json bigslice;");
     }
   }
+  BOOST_TEST(
+      rows("errors,runs", "1,2", 1,
+           "tar cf all.tar -C logs a b c;" + Faulty::with("glance crash") + "fleet all.tar") ==
+      "all.tar/b/bad plugin_fault;;run plugin;all.tar/a/good faulty;all.tar/c/good faulty;");
   out("mv logs/b/bad logs/b/dropped");
   BOOST_TEST(rows("errors", "4", 0, Faulty::with("locate soundly") + "fleet logs") ==
              "logs/b/dropped: faulty recognised it, but selected no run in it;");
@@ -109,6 +113,19 @@ BOOST_AUTO_TEST_CASE(the_halves_of_a_ducc_job_find_each_other_among_its_namesake
   out("for d in a b c; do cp -r $DUCC logs/$d; done; rm -r logs/c/ducc_home");
   BOOST_TEST(rows("runs", "1,5") ==
              "logs/a/logs/4021 failed;logs/b/logs/4021 failed;logs/c/logs/4021 unknown;");
+}
+
+BOOST_AUTO_TEST_CASE(a_stray_file_does_not_hide_the_runs_below_it_in_silence) {
+  out("mkdir logs/spark; cp $SPARK logs/spark; cp $DUCC/logs/4021/work-item-state* logs");
+  BOOST_TEST(
+      has(err(0, "analyzer fleet logs"), "no runs are looked for within it: if spark holds some"));
+}
+
+BOOST_AUTO_TEST_CASE(unnamed_ducc_jobs_are_told_apart_by_their_annotators) {
+  out("cp -r $DUCC/logs/4021 logs; cp -r logs/4021 logs/4022;"
+      "python3 $SOURCE/tests/bench/grow_ducc.py --events 50 logs/4023");
+  BOOST_TEST(out("analyzer fleet logs --format=tsv | tail -n +2 | cut -f4 | uniq -c | awk '{print "
+                 "$1}' | xargs") == "2 1\n");
 }
 
 BOOST_AUTO_TEST_CASE(hccl_profiles_are_told_apart_by_their_ranks) {

@@ -60,7 +60,12 @@ BOOST_AUTO_TEST_CASE(a_name_loses_only_what_varies_from_run_to_run) {
                                   {"q88 stage 2", "q88 stage 2"},
                                   {"s3-1700000000", "s3-#"},
                                   {"load 0b9f8e3a-1c2d-4e5f-8a9b-0c1d2e3f4a5b", "load #"},
-                                  {"top 2000", "top 2000"}}) {
+                                  {"top 2000", "top 2000"},
+                                  {"hourly-2016-10-05:21", "hourly-#"},
+                                  {"application_1724877841851_0016", "application_#"},
+                                  {"sales 03/01/2026", "sales #"},
+                                  {"sales 1.3.2026", "sales #"},
+                                  {"load 0B9F8E3A1C2D", "load #"}}) {
     BOOST_TEST(fleet::job_name(name, false) == job);
   }
   BOOST_TEST(fleet::job_name("nightly-7.json.gz", true) == "nightly-#.json");
@@ -68,9 +73,9 @@ BOOST_AUTO_TEST_CASE(a_name_loses_only_what_varies_from_run_to_run) {
 }
 
 BOOST_AUTO_TEST_CASE(workflows_that_are_kept_under_one_name_stay_apart) {
-  add({.name = "store", .named_by_path = true, .groups = {{"Align"}, {"Call"}}});
-  add({.name = "store", .named_by_path = true, .groups = {{"Train"}}});
-  add({.name = "store", .named_by_path = true, .groups = {{"Trim"}, {"Call"}}});
+  add({.name = "store", .named_by_path = true, .groups = {{"Align"}, {"Call"}, {"Read"}}});
+  add({.name = "store", .named_by_path = true, .groups = {{"Read"}, {"Train"}}});
+  add({.name = "store", .named_by_path = true, .groups = {{"Trim"}, {"Call"}, {"Read"}}});
   add({.name = "app", .groups = {{"old plan"}}});
   add({.name = "app", .groups = {{"new plan"}}});
   BOOST_TEST(report("runs", {"job"}) == "store (Align);store (Train);store (Align);app;app;");
@@ -79,7 +84,9 @@ BOOST_AUTO_TEST_CASE(workflows_that_are_kept_under_one_name_stay_apart) {
 BOOST_AUTO_TEST_CASE(a_run_that_is_named_by_a_number_alone_goes_by_its_folders) {
   add({.name = "01", .named_by_path = true}, "logs/align/2026/01");
   add({.name = "2026-03-01", .named_by_path = true}, "logs/train/2026-03-01");
-  BOOST_TEST(report("runs", {"job"}) == "align/#/#;train/#;");
+  for (const char* folder : {"logs/x/2026-03-01", "logs/y-20260301", "logs/z1"})
+    add({.name = "trace", .named_by_path = true}, folder + std::string("/trace"));
+  BOOST_TEST(report("runs", {"job"}) == "align/#/#;train/#;x/#/trace;y-#/trace;trace;");
 }
 
 BOOST_AUTO_TEST_CASE(waste_adds_up_a_jobs_runs_and_no_run_loses_more_than_it_had) {
@@ -119,6 +126,26 @@ BOOST_AUTO_TEST_CASE(only_a_step_that_lasts_is_a_slowdown) {
   BOOST_TEST(first_slow_of({100, 100, 100, 100, 105, 105, 105}) == 0U);
   BOOST_TEST(first_slow_of({200, 200, 200, 100, 100, 100}) == 0U);
   BOOST_TEST(first_slow_of({100, 100, 200, 200}) == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(among_several_steps_it_is_the_latest_level_that_counts) {
+  // Each pair is so many runs of such a time.
+  const auto slowdown = [](std::initializer_list<std::pair<int, double>> levels) {
+    std::vector<double> wall_ns;
+    for (const auto& [runs, time] : levels) {
+      for (int i = 0; i < runs; ++i) wall_ns.push_back(time * (1 + 0.02 * (i % 3 - 1)));
+    }
+    const auto step = fleet::find_slowdown(wall_ns, 0.1);
+    return step ? fmt::format("{:.0f} to {:.0f} at {}", step->before_ns, step->since_ns,
+                              step->first_slow)
+                : "";
+  };
+  BOOST_TEST(slowdown({{20, 100}, {20, 400}, {10, 180}}) == "100 to 180 at 20");
+  BOOST_TEST(slowdown({{30, 100}, {10, 300}, {30, 100}, {10, 150}}) == "100 to 150 at 70");
+  BOOST_TEST(slowdown({{100, 100}, {100, 125}, {3, 250}}) == "125 to 250 at 200");
+  BOOST_TEST(slowdown({{10, 100}, {10, 120}, {10, 140}, {10, 160}}) == "100 to 160 at 10");
+  BOOST_TEST(slowdown({{30, 100}, {10, 300}, {30, 100}}) == "");
+  BOOST_TEST(slowdown({{30, 100}, {5, 50}, {30, 100}}) == "");
 }
 
 BOOST_AUTO_TEST_CASE(a_job_with_two_usual_times_has_no_trend) {

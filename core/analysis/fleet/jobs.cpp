@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -15,12 +16,10 @@ class Namesakes {
   void add(const FleetRun& run) {
     const std::vector<GroupTime>& groups = run.summary.groups;
     if (!run.summary.named_by_path || groups.empty()) return undecided_.push_back(&run);
-    const auto known = std::ranges::find_if(
-        groups, [&](const GroupTime& each) { return job_of_group_.contains(each.key); });
-    const std::size_t job = known == groups.end() ? jobs_.size() : job_of_group_[known->key];
-    if (job == jobs_.size()) jobs_.push_back({.name = groups.front().key});
+    const std::size_t job = job_with_most_of(groups);
+    if (job == jobs_.size()) jobs_.push_back({.name = own_key(groups)});
     jobs_[job].runs.push_back(&run);
-    for (const GroupTime& each : groups) job_of_group_.try_emplace(each.key, job);
+    for (const GroupTime& each : groups) jobs_of_group_[each.key].insert(job);
   }
 
   std::vector<Job> finish(const std::string& name) && {
@@ -33,8 +32,25 @@ class Namesakes {
   }
 
  private:
-  std::vector<Job> jobs_;  // each named by its first run's costliest group
-  std::map<std::string_view, std::size_t> job_of_group_;
+  // The first that has had over half of them, or else the next new one.
+  std::size_t job_with_most_of(const std::vector<GroupTime>& groups) {
+    std::map<std::size_t, std::size_t> shared;
+    for (const GroupTime& each : groups) {
+      for (const std::size_t job : jobs_of_group_[each.key]) ++shared[job];
+    }
+    const auto most = std::ranges::max_element(shared, {}, [](auto each) { return each.second; });
+    return most != shared.end() && 2 * most->second > groups.size() ? most->first : jobs_.size();
+  }
+
+  // The costliest that no other job has, or else a number.
+  std::string own_key(const std::vector<GroupTime>& groups) {
+    const auto own = std::ranges::find_if(
+        groups, [&](const GroupTime& each) { return jobs_of_group_[each.key].empty(); });
+    return own == groups.end() ? std::to_string(jobs_.size() + 1) : own->key;
+  }
+
+  std::vector<Job> jobs_;
+  std::map<std::string_view, std::set<std::size_t>> jobs_of_group_;
   std::vector<const FleetRun*> undecided_;
 };
 
@@ -46,14 +62,27 @@ void put_in_order(std::vector<const FleetRun*>& runs) {
   }
 }
 
-// A date or a number alone tells nothing, so it takes in the folders above it up to one with a
-// name.
+bool is_only_numbers(const std::string& name) {
+  return name.find_first_not_of("#/") == std::string::npos;
+}
+
+// Where a run's path has no more than a number, or its date is in the folder above, the job is
+// named further up: "align/#", "align/#/trace.json".
 std::string job_name_of(const FleetRun& run) {
   std::string name = job_name(run.summary.name, run.summary.named_by_path);
   if (!run.summary.named_by_path) return name;
   Words above = split(run.label, '/');
-  for (; above.size() > 1 && name.find_first_not_of("#/") == std::string::npos; above.pop_back()) {
-    name = fmt::format("{}/{}", job_name(above[above.size() - 2], true), name);
+  std::erase_if(above, [](const std::string& each) { return each == "." || each == ".."; });
+  if (above.size() < 2) return name;
+  above.pop_back();
+  const bool is_dated_above =
+      name.find('#') == std::string::npos && (is_only_numbers(job_name(above.back(), true)) ||
+                                              job_name(above.back(), false) != above.back());
+  for (bool goes_up = is_dated_above || is_only_numbers(name); goes_up && !above.empty();
+       above.pop_back()) {
+    const std::string folder = job_name(above.back(), true);
+    name = fmt::format("{}/{}", folder, name);
+    goes_up = is_only_numbers(folder);
   }
   return name;
 }
@@ -72,9 +101,12 @@ std::string_view take_number(std::string_view& text) {
 
 std::string job_name(std::string name, bool is_of_path) {
   static const RE2 packing(R"((\.(gz|zstd?|bz2|xz|lz4|tar|tgz|zip))+$)");
-  static const RE2 id(R"([[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[0-9a-f]{12,})");
-  static const RE2 date(R"((\d{6,}|(19|20)\d\d[-_/.][01]\d([-_/.][0-3]\d)?))"
-                        R"(([T_ -]\d\d([-_:.]?\d\d){0,2}(\.\d+)?(Z|\+\d\d:?\d\d)?)?)");
+  static const RE2 id(
+      R"([[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[0-9a-f]{12,}|[0-9A-F]{12,})");
+  // With the time, or the further parts of an id, behind it.
+  static const RE2 date(
+      R"((#|\d{6,}|(19|20)\d\d[-_/.][01]?\d([-_/.][0-3]?\d)?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d))"
+      R"(([-T_ :.]\d\d+)*(Z|\+\d\d:?\d\d)?)");
   static const RE2 number(R"([\d#]+([-_:.T][\d#]+)*)");
   if (is_of_path) RE2::Replace(&name, packing, "");
   RE2::GlobalReplace(&name, id, "#");

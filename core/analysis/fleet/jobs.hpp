@@ -21,9 +21,9 @@ struct Job {
 // The name with '#' for what differs from run to run: dates and ids, and in a path every number.
 std::string job_name(std::string name, bool is_of_path);
 
-// Runs of one plugin and one job name. Those that are named by their paths must also have a costly
-// group in common, as many a workflow is kept under the same name. `runs` are in order of their
-// paths, which stands in where some start is unknown.
+// Runs of one plugin and one job name. Those that are named by their paths must also have most of
+// their costly groups in common, as many a workflow is kept under the same name. `runs` are in
+// order of their paths, which stands in where some start is unknown.
 std::vector<Job> jobs_of(const std::vector<FleetRun>& runs);
 
 // By their text, but numbers by their size: "run-9/a" comes before "run-10/a".

@@ -56,15 +56,28 @@ std::vector<Loss> losses_of(const RunResult& run, Amount of_run) {
   return losses;
 }
 
+bool is_named_by_path(const RunInfo& info) {
+  const std::filesystem::path path(info.input);
+  const std::string last = (path.has_filename() ? path : path.parent_path()).filename();
+  return last == "." || last == ".." || to_valid_utf8(info.name) == to_valid_utf8(last);
+}
+
 std::vector<GroupTime> costliest_groups(const RunResult& run) {
   std::vector<GroupTime> groups;
-  const Table* table = run.report("groups");
-  if (!table) return groups;
-  table->for_each_row([&](Row row) {
-    if (groups.size() == most_groups) return;
-    const Fields group(*table, row);
-    groups.push_back({brief(group.text("key")), group.integer("total_ns")});
-  });
+  const auto add_from = [&](std::string_view report, std::string_view column) {
+    const Table* table = run.report(report);
+    if (!table) return;
+    table->for_each_row([&](Row row) {
+      if (groups.size() == most_groups) return;
+      const Fields group(*table, row);
+      // One that holds them all is no part.
+      if (report == "breakdown" && group.integer("total_ns") >= groups[0].total_ns) return;
+      groups.push_back({brief(group.text(column)), group.integer("total_ns")});
+    });
+  };
+  add_from("groups", "key");
+  // Where a format has one group for all tasks, only its parts tell one job from another.
+  if (groups.size() == 1 && is_named_by_path(run.info)) add_from("breakdown", "group");
   return groups;
 }
 
@@ -131,13 +144,10 @@ std::vector<HostShare> hosts_of(const RunResult& run, Amount of_run) {
 }
 
 void name_run(const RunInfo& info, RunSummary& summary) {
-  const std::filesystem::path path(info.input);
-  const auto last = (path.has_filename() ? path : path.parent_path()).filename();
-  const bool is_of_path = to_valid_utf8(info.name) == to_valid_utf8(last.string());
   const auto description = info.attributes.find("description");
   const bool is_described = description != info.attributes.end() && !description->second.empty();
-  summary.name = brief(is_of_path && is_described ? description->second : info.name);
-  summary.named_by_path = is_of_path && !is_described;
+  summary.name = brief(is_named_by_path(info) && is_described ? description->second : info.name);
+  summary.named_by_path = is_named_by_path(info) && !is_described;
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ struct Record {
 };
 
 // The reports that summary_of() reads, beside the findings.
-inline const Words summarised_reports{"overview", "groups", "resources"};
+inline const Words summarised_reports{"overview", "groups", "breakdown", "resources"};
 
 RunSummary summary_of(const RunResult& run);
 
