@@ -232,11 +232,7 @@ const std::vector<OptionInfo>& host_options() {
        {},
        "Exit 3 on a finding of this severity. In compare, on a new one, or on a group that is N% "
        "slower; in fleet, also on a job that is."},
-      {"cache",
-       {},
-       "FILE",
-       {},
-       "For fleet: keep what was read here, and read only what is new or changed."},
+      {"cache", {}, "FILE", {}, "For fleet: keep what was read, so as to read only what changes."},
       {"strict", {}, "", {}, "Exit 1 on any warning about an input."},
       {"jobs", {"j"}, "N", {}, "Use this many cores; by default, all."},
       {"plugin-dir", {}, "DIR", {}, "Look for plugins here first. May be repeated."},

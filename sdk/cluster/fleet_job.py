@@ -177,11 +177,11 @@ def summaries_of(spark: Any, options: Options) -> Iterable[bytes]:
     # Once and for all: a second search of a live folder might differ from the first.
     units = spread(spark, folders).mapPartitions(steps.find).collect() if folders else []
     if not units:
-        return []
+        return
     summaries = spread(spark, units).mapPartitions(steps.map)
     # All at once, and then to the driver one task's at a time.
     summaries.persist(pyspark.StorageLevel.DISK_ONLY).count()
-    return iter(summaries.toLocalIterator(prefetchPartitions=True))
+    yield from summaries.toLocalIterator(prefetchPartitions=True)
 
 
 def main() -> int:

@@ -93,7 +93,8 @@ def run(settings: Settings, card: Scorecard) -> None:
         for name, value in seconds.items():
             card.show(name, f"{value:7.3f} s")
         show_steps(folder, Path(scratch), settings, card)
-        largest = max(peak_mb([*fleet, "--jobs=2", *more]) for more in [[], [f"--cache={cache}"]])
+        on_two = [*fleet, "--jobs=2"]
+        largest = max(peak_mb(on_two), peak_mb([*on_two, f"--cache={cache}"]))
 
     def ratio(above: str, below: str) -> float:
         return statistics.median(each[above] / each[below] for each in rounds)
