@@ -119,23 +119,24 @@ class Steps(NamedTuple):
     def run(self, words: list[str], given: bytes) -> list[bytes]:
         task = pyspark.TaskContext.get()
         command = program_bundle.command_in(Path(pyspark.SparkFiles.get(BUNDLE)).resolve())
-        command += [f"--jobs={self.jobs or task.cpus()}", *self.options, "fleet", *words]
+        command += [f"--jobs={self.jobs or task.cpus()}", *self.options]
         gateway, configuration = hadoop_here(self.access)
-        with serving(lambda: HadoopFiles(gateway, configuration)) as server:
-            done = subprocess.run(command, env=server.environment, input=given, capture_output=True)
-        said = done.stderr.decode(errors="replace")
-        if not has_finished(done.returncode, done.stdout):
-            raise RuntimeError(f"analyzer: exit {done.returncode}: {said}")
-        # Spark tries again. In the end the file is reported, and does not stop the others.
-        if server.outages and task.attemptNumber() + 1 < self.attempts:
-            raise server.outages[0]
-        sys.stderr.write(said)
-        return done.stdout.splitlines(keepends=True)
-
-
-def has_finished(code: int, lines: bytes) -> bool:
-    """With 1 it has read all that it could, and its lines tell of the rest."""
-    return code == 0 or (code == 1 and b'"type":"error"' in lines)
+        with tempfile.TemporaryDirectory() as scratch:
+            # It appears whole or not at all, while the exit code is 1 for any unreadable input.
+            lines = Path(scratch, "lines")
+            with serving(lambda: HadoopFiles(gateway, configuration)) as server:
+                command += [f"--output={lines}", "fleet", *words]
+                done = subprocess.run(
+                    command, env=server.environment, input=given, capture_output=True
+                )
+            said = done.stderr.decode(errors="replace")
+            if not lines.exists():
+                raise RuntimeError(f"analyzer: exit {done.returncode}: {said}")
+            # Spark tries again. In the end the file is reported, and does not stop the others.
+            if server.outages and task.attemptNumber() + 1 < self.attempts:
+                raise server.outages[0]
+            sys.stderr.write(said)
+            return lines.read_bytes().splitlines(keepends=True)
 
 
 def folders_of(spark: Any, typed: list[str]) -> list[str]:
