@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "figures.hpp"
 #include "run_analysis.hpp"
 
 namespace analyzer {
@@ -13,8 +14,6 @@ inline std::int64_t saturated(Wide figure) {
   return static_cast<std::int64_t>(std::clamp<Wide>(figure, INT64_MIN + 1, INT64_MAX));
 }
 std::int64_t whole(double figure);
-
-constexpr double ns_per_hour = 3600e9;
 
 // The most that loading code and filling caches is taken to add to a first task.
 constexpr double longest_warm_up_ns = 10e9;

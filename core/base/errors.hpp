@@ -13,6 +13,13 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The message with the path in front, unless it starts with that or with one below it.
+inline std::string with_place(const std::string& path, const std::string& message) {
+  const bool is_placed = message.starts_with(path + ":") ||
+                         message.starts_with(path.ends_with('/') ? path : path + '/');
+  return is_placed || path.empty() ? message : path + ": " + message;
+}
+
 // How often a disk, a network or the memory has failed this process. What was read meanwhile may
 // read better another time, though no file has changed.
 inline std::atomic<unsigned> system_failures = 0;

@@ -33,7 +33,7 @@ std::string human_duration(double ns) {
   if (const double minutes = std::round(ns / 60e9); minutes < 100 * 60) {
     return fmt::format("{:.0f}h {:02.0f}m", std::floor(minutes / 60), std::fmod(minutes, 60));
   }
-  return with_commas(fmt::format("{:.0f}", ns / 3600e9)) + " h";
+  return with_commas(fmt::format("{:.0f}", ns / ns_per_hour)) + " h";
 }
 
 std::string human_bytes(double bytes) {

@@ -7,6 +7,8 @@
 
 namespace analyzer {
 
+constexpr double ns_per_hour = 3600e9;
+
 std::string human_duration(double ns);  // "1.62 s", "12m 05s", "1,204 h"
 std::string human_bytes(double bytes);  // "182 MiB"
 std::string human_percent(double ratio);

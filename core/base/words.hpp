@@ -19,6 +19,12 @@ inline bool contains(const Words& words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
+// Moves the items of `more` to the end of `all`.
+template <class T, class Items>
+void append_all(std::vector<T>& all, Items&& more) {
+  std::ranges::move(more, std::back_inserter(all));
+}
+
 // The `name` of each item.
 template <class Items>
 Words names_of(const Items& items) {

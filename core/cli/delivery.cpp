@@ -82,6 +82,12 @@ Result only_report(Result result, const std::string& report) {
   return result;
 }
 
+void add_columns(const Table& table, Words& columns) {
+  for (const Column& column : table.columns) {
+    if (!contains(columns, column.name)) columns.push_back(column.name);
+  }
+}
+
 void check_order(const std::vector<SortKey>& order, const Words& columns) {
   for (const SortKey& key : order) {
     if (!contains(columns, key.column)) {
@@ -196,9 +202,7 @@ void Delivery::arrange(Result& result) const {
       const bool asked_for =
           line_.reports.empty() || wanted_.all || contains(wanted_.named, table.name);
       if (!asked_for) continue;
-      for (const Column& column : table.columns) {
-        if (!contains(columns, column.name)) columns.push_back(column.name);
-      }
+      add_columns(table, columns);
       table = ordered(table, line_.order, is_screen() ? std::nullopt : line_.limit);
     }
   }
@@ -270,9 +274,7 @@ Words Delivery::fleet_reports() const {
 void Delivery::check_order_of(const FleetReport& report) const {
   Words columns;
   for (const std::string& name : fleet_reports()) {
-    for (const Column& column : find_named(report.tables, name)->columns) {
-      if (!contains(columns, column.name)) columns.push_back(column.name);
-    }
+    add_columns(*find_named(report.tables, name), columns);
   }
   check_order(line_.order, columns);
 }

@@ -130,7 +130,7 @@ class FleetCommand {
     const auto cache = open_cache(plugins);
     const fleet::Crew crew{context_.pool, plugins, line_.plugin_options, *cache};
     fleet::Found found = reads_list() ? read_list(plugins) : find_units(crew, inputs_);
-    std::ranges::move(found.notes, std::back_inserter(said_.notes));
+    append_all(said_.notes, found.notes);
     protect_inputs(found);
     for (Record& error : found.errors) {
       if (!is_the_cache(error.input)) take(std::move(error));

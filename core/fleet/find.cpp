@@ -2,9 +2,10 @@
 
 #include <filesystem>
 
-#include "look.hpp"
 #include "looker.hpp"
+#include "prober.hpp"
 #include "served_entry.hpp"
+#include "summaries.hpp"
 
 namespace analyzer::fleet {
 namespace {
@@ -13,11 +14,6 @@ namespace fs = std::filesystem;
 
 // Their sights are held until all have come.
 constexpr std::size_t most_paths_at_once = 4096;
-
-template <class T>
-void take_all(std::vector<T>& all, std::vector<T>& more) {
-  std::ranges::move(more, std::back_inserter(all));
-}
 
 // A path's id must not depend on how it was typed.
 std::string without_last_slashes(std::string path) {
@@ -42,8 +38,7 @@ class Finder {
     for (int depth = 0; !level.paths.empty(); ++depth) level = descend(level, depth);
     locate();
     std::ranges::stable_sort(found_.units, {}, &Unit::path);
-    Words notes = looker_.notes();
-    take_all(found_.notes, notes);
+    found_.notes = looker_.notes();
     return std::move(found_);
   }
 
@@ -109,8 +104,8 @@ class Finder {
       claim.input = *folder;
       claims_[claim.library].push_back(std::move(claim));
     }
-    take_all(found_.units, sight.units);
-    take_all(found_.errors, sight.errors);
+    append_all(found_.units, sight.units);
+    append_all(found_.errors, sight.errors);
   }
 
   LocateRequest request_for(std::span<const Claim> claims) const {
@@ -122,26 +117,21 @@ class Finder {
   }
 
   void locate() {
-    std::vector<std::vector<Claim>*> to_join;
+    std::vector<LocateRequest> requests;
     for (const PluginInfo& plugin : crew_.plugins) {
-      std::vector<Claim>& claims = claims_[plugin.path];
+      std::vector<Claim> claims = std::move(claims_[plugin.path]);
       std::ranges::sort(claims, {},
                         [](const Claim& each) { return std::tie(each.input, each.path); });
-      if (plugin.has_locate) {
-        if (!claims.empty()) to_join.push_back(&claims);
-        continue;
+      if (!plugin.has_locate) {
+        std::ranges::transform(claims, std::back_inserter(found_.units), unit_of);
+      } else if (!claims.empty()) {
+        requests.push_back(request_for(claims));
       }
-      for (const Claim& each : claims)
-        found_.units.push_back({each.library, {each.address}, each.path});
     }
-    std::vector<Answer<Located>> answers(to_join.size());
-    crew_.pool.ask_each<LocateRequest>(
-        to_join.size(), [&](std::size_t i) { return request_for(*to_join[i]); },
-        [&](std::size_t i, Answer<Located> answer) {
-          answers[i] = std::move(answer);
-          return true;
-        });
-    for (std::size_t i = 0; i < answers.size(); ++i) take_units(*to_join[i], std::move(answers[i]));
+    auto answers = crew_.pool.ask_all(requests);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      take_units(std::move(requests[i].claims), std::move(answers[i]));
+    }
   }
 
   void take_units(std::vector<Claim> claims, Answer<Located> answer) {
@@ -156,9 +146,8 @@ class Finder {
       return;
     }
     auto& located = std::get<Located>(answer);
-    auto errors = errors_of(located, claims, crew_.plugin_name(claims[0].library));
-    take_all(found_.errors, errors);
-    take_all(found_.units, located.units);
+    append_all(found_.errors, errors_of(located, claims, crew_.plugin_name(claims[0].library)));
+    append_all(found_.units, located.units);
   }
 
   // Halves the claims until those are found that `locate` fails on, which become errors.
@@ -171,8 +160,8 @@ class Finder {
     for (const auto half : {claims.first(claims.size() / 2), claims.subspan(claims.size() / 2)}) {
       const auto answer = crew_.pool.ask(request_for(half));
       const auto* again = std::get_if<Failure>(&answer);
-      auto more = again ? without_culprits(half, *again) : std::vector(half.begin(), half.end());
-      take_all(sound, more);
+      append_all(sound,
+                 again ? without_culprits(half, *again) : std::vector(half.begin(), half.end()));
     }
     return sound;
   }

@@ -1,7 +1,6 @@
 #include "look.hpp"
 
 #include <filesystem>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -9,6 +8,7 @@
 #include "errors.hpp"
 #include "saved_result.hpp"
 #include "served_entry.hpp"
+#include "summaries.hpp"
 
 namespace analyzer {
 namespace {
@@ -82,6 +82,7 @@ class Look {
   }
 
   static std::string why_unclaimed(const Entry& file, const std::vector<const PluginInfo*>& near) {
+    // First, as it throws for a file that cannot be read.
     const std::string content = describe_content(file);
     if (!near.empty()) {
       return fmt::format("{} knows its kind, but it is no run; `analyzer FILE` says why",
@@ -131,16 +132,15 @@ class Look {
         if (plugin.locate) {
           own.push_back({each.library, each.address, each.path, archive});
         } else {
-          sight_.units.push_back({each.library, {each.address}, each.path});
+          sight_.units.push_back(unit_of(each));
         }
       }
       if (own.empty()) return;
       call.wanted = &wanted;
       attempt(archive, [&] {
-        const Located located = locate_units(plugin, call, own, true);
-        std::ranges::copy(located.units, std::back_inserter(sight_.units));
-        std::ranges::copy(errors_of(located, own, call.plugin.name),
-                          std::back_inserter(sight_.errors));
+        Located located = locate_units(plugin, call, own, true);
+        append_all(sight_.errors, errors_of(located, own, call.plugin.name));
+        append_all(sight_.units, located.units);
       });
     });
   }
@@ -151,20 +151,7 @@ class Look {
   Sight sight_;
 };
 
-// An archive's members follow its path.
-std::string flat_path(const Address& address) {
-  std::string path = address.path;
-  for (const std::string& member : address.members) {
-    if (!member.empty()) path = path_below(path, member);
-  }
-  return path;
-}
-
 }  // namespace
-
-Wanted wanted_for_summary() {
-  return {.implied = fleet::summarised_reports, .options = {.findings = true}, .files_read = true};
-}
 
 Sights look_at(const LookRequest& request, Prober& prober, InputTree& tree) {
   const unsigned failures = system_failures;
@@ -174,37 +161,6 @@ Sights look_at(const LookRequest& request, Prober& prober, InputTree& tree) {
   }
   sights.lasting = system_failures == failures;
   return sights;
-}
-
-std::vector<fleet::Record> errors_of(const Located& located, const std::vector<Claim>& claims,
-                                     const std::string& plugin) {
-  std::vector<fleet::Record> errors;
-  std::set<std::string> taken, whole_folders;
-  for (const InputError& error : located.errors) {
-    errors.push_back(
-        fleet::error_record(error.input, ErrorKind::unreadable, error.message, plugin));
-    taken.insert(error.input);
-  }
-  for (const Unit& unit : located.units) {
-    for (const Address& entry : unit.entries) taken.insert(flat_path(entry));
-    if (unit.entries.size() == 1) whole_folders.insert(flat_path(unit.entries[0]));
-  }
-  const auto is_taken = [&](std::string path) {
-    const auto within = taken.lower_bound(path + '/');
-    if (taken.contains(path) || (within != taken.end() && within->starts_with(path + '/')))
-      return true;
-    while (!whole_folders.contains(path) && path.find('/') != std::string::npos) {
-      path.resize(path.rfind('/'));
-    }
-    return whole_folders.contains(path);
-  };
-  for (const Claim& claim : claims) {
-    if (is_taken(flat_path(claim.address))) continue;
-    errors.push_back(fleet::error_record(claim.path, ErrorKind::unclaimed,
-                                         plugin + " recognised it, but selected no run in it",
-                                         plugin));
-  }
-  return errors;
 }
 
 }  // namespace analyzer

@@ -53,6 +53,9 @@ struct Unit {
   bool is_saved() const { return library.empty(); }
 };
 
+// For a plugin that has no `locate`.
+inline Unit unit_of(const Claim& claim) { return {claim.library, {claim.address}, claim.path}; }
+
 struct Wanted {
   Words named;    // by the user, so that one that is unavailable is an error
   Words implied;  // by the output format

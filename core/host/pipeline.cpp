@@ -18,11 +18,6 @@ Words libraries_of(const std::vector<PluginInfo>& plugins) {
   return libraries;
 }
 
-template <class T>
-void append(std::vector<T>& all, std::vector<T>& more) {
-  std::ranges::move(more, std::back_inserter(all));
-}
-
 // The number of each claim, by its path.
 using Places = std::multimap<std::string, std::size_t>;
 
@@ -101,11 +96,7 @@ void Pipeline::add_error(const std::string& input, const Failure& failure) {
   if (!failure.library.empty()) {
     message = fmt::format("the plugin {} {}", plugin_of(failure.library).name, message);
   }
-  const std::string place = shown_path(input);
-  const bool placed =
-      message.starts_with(place + ":") || message.starts_with(path_below(place, ""));
-  if (!placed && !place.empty()) message = place + ": " + message;
-  result_.errors.push_back({input, std::move(message), failure.fault});
+  result_.errors.push_back({input, with_place(shown_path(input), message), failure.fault});
 }
 
 Words Pipeline::inputs_in_current_folder() {
@@ -168,9 +159,9 @@ std::vector<Claim> Pipeline::claim(const Words& inputs) {
       continue;
     }
     auto& found = std::get<Claims>(answer);
-    append(claims, found.claims);
-    append(result_.errors, found.errors);
-    append(result_.notes, found.notes);
+    append_all(claims, found.claims);
+    append_all(result_.errors, found.errors);
+    append_all(result_.notes, found.notes);
     if (found.unclaimed && chosen_) {
       found.unclaimed->library = plugins_.front().path;
       forced_[found.unclaimed->path] = inputs[i];
@@ -196,7 +187,7 @@ std::string Pipeline::not_recognised(const std::string& path, const std::string&
 std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim> claims) {
   if (!plugin.has_locate) {
     std::vector<Unit> units;
-    for (const Claim& each : claims) units.push_back({plugin.path, {each.address}, each.path});
+    for (const Claim& each : claims) units.push_back(unit_of(each));
     return units;
   }
   const std::string subject = claims.size() == 1 ? claims.front().input : "";
@@ -209,7 +200,7 @@ std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim
   if (located.units.empty() && located.errors.empty()) {
     add_error(subject, {"the plugin " + plugin.name + " selected no run"});
   }
-  append(result_.errors, located.errors);
+  append_all(result_.errors, located.errors);
   return std::move(located.units);
 }
 
@@ -234,7 +225,7 @@ std::vector<Unit> Pipeline::locate(const Words& inputs) {
   }
   for (std::size_t place = 0; place < claims.size(); ++place) {
     const Claim& each = claims[place];
-    if (each.library.empty()) ordered.emplace(place, Unit{"", {each.address}, each.path});
+    if (each.library.empty()) ordered.emplace(place, unit_of(each));
   }
   std::vector<Unit> units;
   for (auto& [place, unit] : ordered) units.push_back(std::move(unit));
@@ -267,10 +258,10 @@ Result Pipeline::analyse(const std::vector<Unit>& units) && {
       continue;
     }
     auto& part = std::get<Result>(answers[i]);
-    append(result_.runs, part.runs);
-    append(result_.errors, part.errors);
-    append(result_.notes, part.notes);
-    append(result_.files_read, part.files_read);
+    append_all(result_.runs, part.runs);
+    append_all(result_.errors, part.errors);
+    append_all(result_.notes, part.notes);
+    append_all(result_.files_read, part.files_read);
   }
   label_runs(result_.runs);
   keep_folders_apart(result_);

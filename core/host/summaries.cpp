@@ -5,6 +5,22 @@
 #include "unicode.hpp"
 
 namespace analyzer {
+namespace {
+
+// An archive's members follow its path.
+std::string flat_path(const Address& address) {
+  std::string path = address.path;
+  for (const std::string& member : address.members) {
+    if (!member.empty()) path = path_below(path, member);
+  }
+  return path;
+}
+
+}  // namespace
+
+Wanted wanted_for_summary() {
+  return {.implied = fleet::summarised_reports, .options = {.findings = true}, .files_read = true};
+}
 
 std::string unit_id(const Unit& unit, const std::string& plugin) {
   Words parts{plugin};
@@ -42,6 +58,37 @@ Summaries summaries_of(const SummariseRequest& request, const Result& result) {
   }
   summaries.paths_outside.assign(outside.begin(), outside.end());
   return summaries;
+}
+
+std::vector<fleet::Record> errors_of(const Located& located, const std::vector<Claim>& claims,
+                                     const std::string& plugin) {
+  std::vector<fleet::Record> errors;
+  std::set<std::string> taken, whole_folders;
+  for (const InputError& error : located.errors) {
+    errors.push_back(
+        fleet::error_record(error.input, fleet::ErrorKind::unreadable, error.message, plugin));
+    taken.insert(error.input);
+  }
+  for (const Unit& unit : located.units) {
+    for (const Address& entry : unit.entries) taken.insert(flat_path(entry));
+    if (unit.entries.size() == 1) whole_folders.insert(flat_path(unit.entries[0]));
+  }
+  const auto is_taken = [&](std::string path) {
+    const auto within = taken.lower_bound(path + '/');
+    if (taken.contains(path) || (within != taken.end() && within->starts_with(path + '/')))
+      return true;
+    while (!whole_folders.contains(path) && path.find('/') != std::string::npos) {
+      path.resize(path.rfind('/'));
+    }
+    return whole_folders.contains(path);
+  };
+  for (const Claim& claim : claims) {
+    if (is_taken(flat_path(claim.address))) continue;
+    errors.push_back(fleet::error_record(claim.path, fleet::ErrorKind::unclaimed,
+                                         plugin + " recognised it, but selected no run in it",
+                                         plugin));
+  }
+  return errors;
 }
 
 }  // namespace analyzer

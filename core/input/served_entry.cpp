@@ -87,9 +87,10 @@ class Connection {
   std::deque<Exchange> recent_;
 };
 
-Reply existing(Reply reply, const std::string& path) {
-  if (!reply) throw std::system_error(ENOENT, std::generic_category(), path);
-  return reply;
+template <class Pointer>
+Pointer existing(Pointer found, const std::string& path) {
+  if (!found) throw std::system_error(ENOENT, std::generic_category(), path);
+  return found;
 }
 
 class ServedSource : public Source {
@@ -202,10 +203,6 @@ bool files_are_served() {
   return served;
 }
 
-EntryPtr served_entry(const std::string& path) {
-  EntryPtr entry = served_if_exists(path);
-  if (!entry) throw std::system_error(ENOENT, std::generic_category(), path);
-  return entry;
-}
+EntryPtr served_entry(const std::string& path) { return existing(served_if_exists(path), path); }
 
 }  // namespace analyzer

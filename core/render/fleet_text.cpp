@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t default_list_rows = 5;
 constexpr std::size_t most_explained_jobs = 3;
 
-std::string human_hours(double hours) { return human_duration(hours * 3600e9); }
+std::string human_hours(double hours) { return human_duration(hours * ns_per_hour); }
 
 class FleetScreen {
  public:
@@ -62,7 +62,7 @@ class FleetScreen {
                        ratio_column("share"),
                        {"cause"}});
     const auto ns_of = [](double hours) {
-      return static_cast<std::int64_t>(std::min(hours * 3600e9, 9e18));
+      return static_cast<std::int64_t>(std::min(hours * ns_per_hour, 9e18));
     };
     for (const Fields& row : rows) {
       list.add({row["job"], row["plugin"], row["runs"], ns_of(row.number("slot_hours")),

@@ -23,10 +23,6 @@ std::string key_of(const sdk::Entry& folder) {
   return key.ends_with('/') ? key : key + '/';
 }
 
-sdk::Entry rank_folder_of(const sdk::Entry& part) {
-  return part.name() == rank_output_folder ? part.parent().value_or(part) : part;
-}
-
 sdk::Entry home_of(const sdk::Entry& part) {
   if (!part.is_folder()) return owner_of(part);
   const sdk::Entry folder = rank_folder_of(part);

@@ -22,10 +22,12 @@ std::optional<Rank> rank_of(const Entries& listing) {
   return std::nullopt;
 }
 
+sdk::Entry rank_folder_of(const sdk::Entry& part) {
+  return part.name() == rank_output_folder ? part.parent().value_or(part) : part;
+}
+
 RankFolder::RankFolder(const sdk::Entry& part)
-    : folder(part.name() == rank_output_folder ? part.parent().value_or(part) : part),
-      listing(folder.list()),
-      rank(rank_of(listing)) {
+    : folder(rank_folder_of(part)), listing(folder.list()), rank(rank_of(listing)) {
   const auto output = part.name() == rank_output_folder ? part : part.find(rank_output_folder);
   has_output_folder = output && output->is_folder();
   outputs = has_output_folder ? output->list() : listing;

@@ -12,6 +12,9 @@ std::optional<sdk::Entry> file_named(const Entries& entries, std::string_view na
 // From the name of profiler_info_<rank>.json.
 std::optional<Rank> rank_of(const Entries& listing);
 
+// The rank's folder, given that or the output folder within it.
+sdk::Entry rank_folder_of(const sdk::Entry& part);
+
 // What the profiler leaves for one rank: <host>_<pid>_<timestamp>_ascend_pt.
 struct RankFolder {
   // Of that folder, or of the output folder within it.

@@ -14,6 +14,7 @@ import real_spark
 from inputs import made, megabytes, script
 from scorecard import Scorecard
 from settings import Settings
+from timing import peak_bytes
 
 RUNS = 10_000
 MOST_SECONDS = 30
@@ -46,9 +47,7 @@ def seconds_of(*commands: list[str]) -> float:
 
 def peak_mb(command: list[str]) -> float:
     """Give that of the largest process."""
-    with tempfile.NamedTemporaryFile("r") as kibibytes:
-        output_of(["time", "-q", "-f", "%M", "-o", kibibytes.name, *command])
-        return int(kibibytes.read()) / 1000
+    return peak_bytes(command, worst_exit=1) / 1e6
 
 
 def time_passes(fleet: list[str], cache: Path) -> dict[str, float]:

@@ -1,14 +1,10 @@
 """Compare the default screen on the race's inputs with that on a tenth of their events."""
 
-import subprocess
-import tempfile
-from pathlib import Path
-
 from answers import overview
 from inputs import STANDARD_EVENTS, grown, standard_input
 from scorecard import Scorecard
 from settings import Settings
-from timing import time_in_turn
+from timing import peak_bytes, time_in_turn
 
 MOST_GROWTH = 12
 
@@ -18,21 +14,13 @@ def allowed_growth(tenth: int, whole: int) -> float:
     return MOST_GROWTH * min(1, whole / tenth / 10)
 
 
-def peak_bytes(source: Path, settings: Settings) -> int:
-    """Ask GNU time: a child of this script starts with the script's peak, which hides a low one."""
-    with tempfile.NamedTemporaryFile("r") as kibibytes:
-        command = ["time", "-f", "%M", "-o", kibibytes.name, settings.analyzer, str(source)]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        return int(kibibytes.read()) * 1024
-
-
 def compare(name: str, settings: Settings, card: Scorecard) -> None:
     sources = {
         "tenth": grown(name, settings.scaled(STANDARD_EVENTS[name] // 10), settings),
         "whole": standard_input(name, settings),
     }
     tenth, whole = (int(overview(source, settings)["tasks"]) for source in sources.values())
-    peaks = {size: peak_bytes(source, settings) for size, source in sources.items()}
+    peaks = {size: peak_bytes([settings.analyzer, str(source)]) for size, source in sources.items()}
     commands = {size: [settings.analyzer, str(source)] for size, source in sources.items()}
     timings = time_in_turn(commands, settings.rounds)
     for size, timing in timings.items():

@@ -30,6 +30,16 @@ def time_once(command: list[str]) -> Timing:
         return Timing(seconds, usage.ru_maxrss / 1000, stdout)
 
 
+def peak_bytes(command: list[str], worst_exit: int = 0) -> int:
+    """Ask GNU time: a child of this script starts with the script's peak, which hides a low one."""
+    with tempfile.NamedTemporaryFile("r") as kibibytes:
+        timed = ["time", "-q", "-f", "%M", "-o", kibibytes.name, *command]
+        done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        if not 0 <= done.returncode <= worst_exit:
+            sys.exit(f"bench: exit {done.returncode} from {' '.join(command)}: {done.stderr}")
+        return int(kibibytes.read()) * 1024
+
+
 def time_in_turn(commands: dict[str, list[str]], rounds: int) -> dict[str, Timing]:
     """Give medians. The commands take turns, so that a machine that drifts treats them alike."""
     runs = [{name: time_once(command) for name, command in commands.items()} for _ in range(rounds)]

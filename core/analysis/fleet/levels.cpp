@@ -12,6 +12,10 @@ namespace {
 // than a single test would.
 constexpr double least_standing_out = 4;
 
+double mean_of(Series values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
 // The median of each three in a row removes a single odd run, and leaves a step where it is.
 std::vector<double> without_spikes(Series logs) {
   std::vector<double> smooth;
@@ -26,7 +30,7 @@ std::vector<double> without_spikes(Series logs) {
 std::size_t best_split(Series logs) {
   const std::vector<double> smooth = without_spikes(logs);
   const auto all = static_cast<double>(smooth.size());
-  const double mean = std::accumulate(smooth.begin(), smooth.end(), 0.0) / all;
+  const double mean = mean_of(smooth);
   std::size_t best = least_runs_before;
   double best_gain = 0, surplus = 0;
   for (std::size_t split = 1; split + least_runs_since <= smooth.size(); ++split) {
@@ -86,23 +90,25 @@ bool ranks_differ(Series before, Series since) {
   return std::abs(rising - pairs / 2) >= std::min(least_errors * error, (most_pairs - 0.5) * pairs);
 }
 
+// The least difference between two sides that chance does not explain, if runs deviate so much.
+double least_difference(Series before, Series since, double deviation) {
+  const double error = deviation * std::sqrt(1 / static_cast<double>(before.size()) +
+                                             1 / static_cast<double>(since.size()));
+  return least_standing_out * error;
+}
+
 bool stands_out(Series before, Series since) {
-  const auto count = [](Series side) { return static_cast<double>(side.size()); };
   const double deviation = std::min(scatter_of(before, since), jitter_of(before, since));
-  const double error = deviation * std::sqrt(1 / count(before) + 1 / count(since));
-  return std::abs(middle_of(since) - middle_of(before)) > least_standing_out * error &&
+  return std::abs(middle_of(since) - middle_of(before)) >
+             least_difference(before, since, deviation) &&
          ranks_differ(before, since);
 }
 
 // Among several steps, or where the job went up and down again, no single split parts two levels.
 // It is worth trying if it moves the mean by much more than the jitter does.
 bool is_promising(Series before, Series since) {
-  const auto count = [](Series side) { return static_cast<double>(side.size()); };
-  const auto mean = [&](Series side) {
-    return std::accumulate(side.begin(), side.end(), 0.0) / count(side);
-  };
-  const double error = jitter_of(before, since) * std::sqrt(1 / count(before) + 1 / count(since));
-  return std::abs(mean(since) - mean(before)) > least_standing_out * error;
+  return std::abs(mean_of(since) - mean_of(before)) >
+         least_difference(before, since, jitter_of(before, since));
 }
 
 // Appends its stretches, and joins each with those before it from which it does not stand out.

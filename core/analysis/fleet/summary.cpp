@@ -9,6 +9,7 @@
 
 #include "../price.hpp"
 #include "../timeline.hpp"
+#include "errors.hpp"
 #include "unicode.hpp"
 
 namespace analyzer::fleet {
@@ -178,8 +179,7 @@ RunSummary summary_of(const RunResult& run) {
 
 Record error_record(const std::string& input, ErrorKind kind, std::string reason,
                     const std::string& plugin) {
-  const bool is_placed = reason.starts_with(input + ":") || reason.starts_with(input + "/");
-  if (!is_placed) reason = input + ": " + reason;
+  reason = with_place(input, reason);
   return {.id = id_of({input, plugin, std::string(name_of(kind)), reason}),
           .input = to_valid_utf8(input),
           .plugin = plugin,

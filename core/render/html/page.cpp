@@ -151,8 +151,13 @@ Json comparison_json(const Result& result) {
                  {"findings", findings_json(digest.findings)}});
 }
 
+// `Page` in ../page/data.ts.
+struct Contents {
+  Json runs = "[]", errors = "[]", comparison = "null", list = "null", fleet = "null";
+};
+
 // No text of an input stands outside the data. The policy forbids every request.
-void write_page(const Json& data, Output& out) {
+void write_page(const Contents& contents, Output& out) {
   out.write(R"(<!doctype html>
 <html lang="en">
 <head>
@@ -168,7 +173,11 @@ void write_page(const Json& data, Output& out) {
 <body>
 <noscript>This report is drawn by the script within it. Open the file in a browser that runs scripts.</noscript>
 <script id="data" type="application/json">)");
-  out.write(data);
+  out.write(object({{"runs", contents.runs},
+                    {"errors", contents.errors},
+                    {"comparison", contents.comparison},
+                    {"list", contents.list},
+                    {"fleet", contents.fleet}}));
   out.write("</script>\n<script>");
   out.write(analyzer_page_script);
   out.write("</script>\n</body>\n</html>\n");
@@ -197,34 +206,20 @@ void render_html(const Result& result, const Style& /*style*/, Output& out) {
   }
   Words errors;
   for (const InputError& error : result.errors) errors.push_back(error.message);
-  page::write_page(
-      page::object({{"runs", page::list(all)},
-                    {"errors", page::texts(errors)},
-                    {"comparison", result.base ? page::comparison_json(result) : "null"},
-                    {"list", "null"},
-                    {"fleet", "null"}}),
-      out);
+  page::write_page({.runs = page::list(all),
+                    .errors = page::texts(errors),
+                    .comparison = result.base ? page::comparison_json(result) : "null"},
+                   out);
 }
 
 void render_html_list(const Table& table, const Style& /*style*/, Output& out) {
   const auto most_bytes = static_cast<std::size_t>(page::page_bytes);
-  page::write_page(page::object({{"runs", "[]"},
-                                 {"errors", "[]"},
-                                 {"comparison", "null"},
-                                 {"list", page::table_within(table, SIZE_MAX, most_bytes)},
-                                 {"fleet", "null"}}),
-                   out);
+  page::write_page({.list = page::table_within(table, SIZE_MAX, most_bytes)}, out);
 }
 
 void render_html_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
-  page::write_page(
-      page::object(
-          {{"runs", "[]"},
-           {"errors", "[]"},
-           {"comparison", "null"},
-           {"list", "null"},
-           {"fleet", page::fleet_json(report, static_cast<std::size_t>(page::page_bytes))}}),
-      out);
+  const auto most_bytes = static_cast<std::size_t>(page::page_bytes);
+  page::write_page({.fleet = page::fleet_json(report, most_bytes)}, out);
 }
 
 }  // namespace analyzer
