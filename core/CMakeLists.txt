@@ -18,8 +18,8 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 
 add_core_library(base
-  SOURCES amounts.cpp figures.cpp file_descriptor.cpp parallel.cpp plain_vector.cpp spool.cpp
-          unicode.cpp words.cpp
+  SOURCES amounts.cpp figures.cpp file_descriptor.cpp input_limits.cpp interrupt.cpp parallel.cpp
+          plain_vector.cpp spool.cpp unicode.cpp words.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE PkgConfig::utf8proc)
 
@@ -29,8 +29,8 @@ add_core_library(model
   PRIVATE Analyzer::json Boost::headers)
 
 add_core_library(input
-  SOURCES archive_entry.cpp archive_reader.cpp codecs.cpp content.cpp disk_entry.cpp jvm_codecs.cpp
-          pipe_entry.cpp served_entry.cpp source.cpp tree.cpp
+  SOURCES archive_entry.cpp archive_reader.cpp bounds.cpp codecs.cpp content.cpp disk_entry.cpp
+          jvm_codecs.cpp pipe_entry.cpp served_entry.cpp source.cpp tree.cpp
   PUBLIC analyzer_base
   PRIVATE Analyzer::sdk BZip2::BZip2 PkgConfig::unpackers PkgConfig::xxhash)
 
@@ -100,12 +100,12 @@ set_source_files_properties(render/html/assets.cpp PROPERTIES SKIP_UNITY_BUILD_I
                             COMPILE_DEFINITIONS PAGE_FOLDER="${page_folder}")
 
 add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
-               cli/compare_command.cpp cli/complaints.cpp cli/completion.cpp cli/context.cpp
-               cli/delivery.cpp cli/fleet_command.cpp cli/gate.cpp cli/help.cpp cli/inputs.cpp
-               cli/list_commands.cpp cli/main.cpp cli/new_command.cpp cli/quantities.cpp
-               cli/query_command.cpp cli/terminal.cpp)
+               cli/commands.cpp cli/compare_command.cpp cli/complaints.cpp cli/completion.cpp
+               cli/context.cpp cli/delivery.cpp cli/fleet_command.cpp cli/gate.cpp cli/help.cpp cli/inputs.cpp
+               cli/list_commands.cpp cli/main.cpp cli/new_command.cpp cli/options.cpp
+               cli/overwriting.cpp cli/quantities.cpp cli/query_command.cpp cli/terminal.cpp)
 target_link_libraries(analyzer PRIVATE analyzer_check analyzer_fleet analyzer_render analyzer_sql
-                      Boost::program_options)
+                      Analyzer::sdk Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
 set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(product analyzer)

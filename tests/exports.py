@@ -79,7 +79,9 @@ class Checker:
         return groups
 
     def check_sums(self, groups: dict[tuple[str, str], list[Any]]) -> None:
-        rows = json.loads(self.output("query", SUMS, self.source, "--format=json"))["query"]["rows"]
+        rows = json.loads(self.output("query", SUMS, self.source, "--format=json"))["reports"][
+            "query"
+        ]["rows"]
         sums = {(row[0], row[1]): row[2:] for row in rows}
         self.expect(sums == groups, "sums over `events` differ from `groups`")
 

@@ -15,7 +15,7 @@ struct ComparisonReport {
   std::string_view title;
 };
 
-constexpr std::array comparison_reports{
+inline constexpr std::array comparison_reports{
     ComparisonReport{"run_changes", "The two runs as wholes"},
     ComparisonReport{"changes", "Task time by group, largest change first"},
     ComparisonReport{"finding_changes", "Findings that are new, worse, better or gone"},

@@ -163,7 +163,7 @@ TableBuilder critical_path_report(RunAnalysis& analysis) {
   if (unplaced_ns < 0 && run.info.wall_ns) leave_out_pauses(steps, -unplaced_ns);
 
   TableBuilder table({text_column("kind"), text_column("group"), text_column("label"),
-                      time_column("start_ns"), time_column("duration_ns"), time_column("wait_ns"),
+                      time_column("start_ns"), time_column("duration_ns"), time_column("queue_ns"),
                       time_column("work_ns"), ratio_column("share"), text_column("basis")});
   using namespace std::string_view_literals;
   const auto add_gap = [&](Value start_ns, std::int64_t length_ns) {

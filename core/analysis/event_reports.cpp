@@ -60,7 +60,12 @@ TableBuilder slowest_report(RunAnalysis& analysis) {
 TableBuilder events_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   const Names& names = run.names;
-  const std::vector<MetricId> metrics = run.sorted_metrics();
+  std::vector<MetricId> metrics = run.sorted_metrics();
+  // Any other stays even if it is all null, so that the runs of one format have the same columns.
+  const Words of_operators{"data_bytes", "files", "operator_time", "rows_in", "rows_out"};
+  std::erase_if(metrics, [&](MetricId id) {
+    return contains(of_operators, run.metrics[id].name) && !run.events.has_measures(id);
+  });
   std::vector<Name> keys = run.events.attribute_keys();
   std::ranges::sort(keys, {}, [&](Name key) { return names.text(key); });
 

@@ -137,7 +137,7 @@ TableBuilder operators_report(RunAnalysis& analysis) {
                       count_column("rows_in"),
                       count_column("rows_out"),
                       time_column("time_ns"),
-                      {"bytes", Type::integer, "bytes"},
+                      {"data_bytes", Type::integer, "bytes"},
                       count_column("files"),
                       text_column("role"),
                       text_column("stages"),

@@ -250,7 +250,7 @@ TableBuilder scaling_report(RunAnalysis& analysis) {
 
   PricedTable table(analysis.options, {count_column("slots"),
                                        time_column("wall_ns"),
-                                       {"slot_hours", Type::real},
+                                       {"slot_hours", Type::real, "h"},
                                        ratio_column("utilization"),
                                        ratio_column("of_recorded_wall"),
                                        {"as_run", Type::boolean}});

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <new>
 #include <stdexcept>
 #include <string>
 #include <system_error>
@@ -23,6 +24,11 @@ inline std::string with_place(const std::string& path, const std::string& messag
 // How often a disk, a network or the memory has failed this process. What was read meanwhile may
 // read better another time, though no file has changed.
 inline std::atomic<unsigned> system_failures = 0;
+
+// Its what(), but in plain words for a lack of memory.
+inline std::string message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) ? "out of memory" : error.what();
+}
 
 // Reads as "<subject>: No such file or directory".
 inline std::system_error errno_error(const std::string& subject) {

@@ -1,6 +1,5 @@
 #include "command_line.hpp"
 
-#include <charconv>
 #include <map>
 
 #include <boost/program_options/errors.hpp>
@@ -10,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "errors.hpp"
-#include "formats.hpp"
 #include "quantities.hpp"
 #include "slice/slice.hpp"
 
@@ -127,22 +125,11 @@ std::string unknown_option(const std::string& typed, const Words& known,
                        join(needed_flags[typed], " or "));
   }
   const std::string near = nearest(typed, candidates);
-  if (near.empty()) return fmt::format("unknown option '--{}'; see `analyzer --help`", typed);
-  return fmt::format("unknown option '--{}'; did you mean '--{}'{}?", typed, near,
+  const std::string unknown =
+      fmt::format("unknown option '{}{}'", typed.size() == 1 ? "-" : "--", typed);
+  if (near.empty()) return unknown + "; see `analyzer --help`";
+  return fmt::format("{}; did you mean '--{}'{}?", unknown, near,
                      contains(known, near) ? "" : ", with " + join(needed_flags[near], " or "));
-}
-
-template <class Number>
-std::optional<Number> whole_number(std::string_view option, const std::optional<std::string>& text,
-                                   Number least) {
-  if (!text) return std::nullopt;
-  Number number = 0;
-  const char* end = text->data() + text->size();
-  const auto parsed = std::from_chars(text->data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end || number < least) {
-    throw UsageError(fmt::format("{}: '{}' is no whole number from {} up", option, *text, least));
-  }
-  return number;
 }
 
 // "total_ns", "total_ns:desc" or "-total_ns".
@@ -152,17 +139,37 @@ SortKey sort_key(const std::string& text) {
   return text.starts_with('-') ? SortKey{text.substr(1), true} : SortKey{text, false};
 }
 
+InputLimits limits_in(const OptionValues& given) {
+  InputLimits limits;
+  for (const auto& [name, value] : given) {
+    if (name == "max-nesting")
+      limits.nesting = count_of(name, value, 1, InputLimits::greatest_nesting);
+    if (name == "max-layers")
+      limits.layers = count_of(name, value, 1, InputLimits::greatest_layers);
+    if (name == "max-members") limits.members = count_of(name, value, 1);
+    if (name == "max-record")
+      limits.record_bytes = std::min(size_of(name, value), InputLimits::longest_record);
+    if (name == "max-unpacked") limits.unpacked_bytes = size_of(name, value);
+    if (name == "max-spool") limits.spool_bytes = size_of(name, value);
+  }
+  return limits;
+}
+
 CommandLine interpret(Given given, Words operands, const std::optional<PluginInfo>& plugin) {
   const auto last = [&](const std::string& name) {
     return given.contains(name) ? std::optional(given[name].back()) : std::nullopt;
   };
   const auto list = [&](const std::string& name) { return split(join(given[name], ","), ','); };
+  const auto count = [&](const std::string& name, auto... range) {
+    return last(name) ? std::optional(count_of(name, *last(name), range...)) : std::nullopt;
+  };
+  constexpr std::int64_t most_jobs = 1 << 16;
 
   CommandLine line{.operands = std::move(operands),
                    .format = last("format"),
                    .output = last("output"),
-                   .limit = whole_number<std::size_t>("--limit", last("limit"), 0),
-                   .jobs = whole_number<unsigned>("--jobs", last("jobs"), 1),
+                   .limit = count("limit", 0),
+                   .jobs = count("jobs", 1, most_jobs),
                    .strict = given.contains("strict"),
                    .list_reports = given.contains("list-reports"),
                    .help = given.contains("help"),
@@ -179,86 +186,20 @@ CommandLine interpret(Given given, Words operands, const std::optional<PluginInf
   }
   line.gate = Gate::of(list("fail-on"));
   for (const std::string& slots : list("slots")) {
-    line.slots.push_back(*whole_number<std::int64_t>("--slots", slots, 1));
+    line.slots.push_back(count_of("slots", slots, 1));
   }
   line.slice = {given["where"], last("group-by")};
   check_slice(line.slice);
   if (const auto price = last("price")) line.price = price_of(*price);
   line.cache = last("cache");
+  for (const auto& [name, values] : given) {
+    if (!values.empty()) line.host_options[name] = values.back();
+  }
+  line.limits = limits_in(line.host_options);
   return line;
 }
 
 }  // namespace
-
-const std::vector<OptionInfo>& host_options() {
-  static const std::vector<OptionInfo> options{
-      {"plugin",
-       {},
-       "NAME",
-       {},
-       "Read with this plugin, or with the library at this path. Without it, the format is "
-       "detected."},
-      {"report", {}, "A,B|all", {}, "The reports to give."},
-      {"list-reports", {}, "", {}, "Show the reports on offer."},
-      {"format", {}, "FORMAT", names_of(formats()), "classic is the original tool's layout."},
-      {"output",
-       {"o"},
-       "PATH",
-       {},
-       "Write to this file, in the format of its extension. DIR/ gets one file for each report."},
-      {"where",
-       {},
-       "CONDITION",
-       {},
-       "Keep the events that match, such as 'group~^Align', status=failed, 'duration>5s' or "
-       "time=1m..5m. May be repeated."},
-      {"group-by",
-       {},
-       "KEY|REGEX",
-       {},
-       "Group the tasks by label, resource, an attribute, or what a regular expression captures of "
-       "the group's name."},
-      {"price",
-       {},
-       "N",
-       {},
-       "What a core-hour costs. It prices the run, its groups and its findings."},
-      {"order-by", {}, "COLUMN[:desc],...", {}, "Sort each table that has the column."},
-      {"limit", {}, "N", {}, "Keep the first N rows of each table."},
-      {"slots", {}, "N,...", {}, "The numbers of slots that --report=scaling tries."},
-      {"fail-on",
-       {},
-       "warning|critical|N%",
-       {},
-       "Exit 3 on a finding of this severity. In compare, on a new one, or on a group that is N% "
-       "slower; in fleet, also on a job that is."},
-      {"cache", {}, "FILE", {}, "For fleet: keep what was read, so as to read only what changes."},
-      {"strict", {}, "", {}, "Exit 1 on any warning about an input."},
-      {"jobs", {"j"}, "N", {}, "Use this many cores; by default, all."},
-      {"plugin-dir", {}, "DIR", {}, "Look for plugins here first. May be repeated."},
-      {"plugin-timeout", {}, "TIME", {}, "Stop a plugin after this long on an input, such as 5m."},
-      {"max-memory",
-       {},
-       "SIZE",
-       {},
-       "Stop a plugin that takes more for one input, such as 500M or 4G."},
-      {"in-process", {}, "", {}, "Run plugins without worker processes, for debuggers."},
-      {"help", {"h"}, "", {}, "Show this help; with --plugin, that plugin's too."},
-      {"version", {}, "", {}, "Show the version."},
-  };
-  return options;
-}
-
-std::vector<OptionInfo> options_with(const std::optional<PluginInfo>& plugin) {
-  std::vector<OptionInfo> options = host_options();
-  if (!plugin) return options;
-  for (const OptionInfo& own : plugin->options) {
-    std::erase_if(options,
-                  [&](const OptionInfo& each) { return contains(spellings_of(own), each.name); });
-    options.push_back(own);
-  }
-  return options;
-}
 
 PluginChoice scan_plugin_choice(const Words& arguments) {
   PluginChoice choice;
@@ -277,7 +218,8 @@ PluginChoice scan_plugin_choice(const Words& arguments) {
     if (name == "--plugin-dir" && !value.empty()) choice.folders.push_back(value);
     if (name == "--in-process") choice.in_process = true;
     if (name == "--plugin-timeout" && !value.empty()) choice.limits.seconds = timeout_of(value);
-    if (name == "--max-memory" && !value.empty()) choice.limits.memory_bytes = memory_of(value);
+    if (name == "--max-memory" && !value.empty())
+      choice.limits.memory_bytes = size_of("max-memory", value);
   }
   if (choice.in_process && (choice.limits.seconds || choice.limits.memory_bytes)) {
     throw UsageError("--plugin-timeout and --max-memory need workers, so drop --in-process");

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "gate.hpp"
-#include "plugin_info.hpp"
+#include "input_limits.hpp"
+#include "options.hpp"
 #include "run_info.hpp"
 #include "table_order.hpp"
 #include "watchdog.hpp"
@@ -41,12 +42,11 @@ struct CommandLine {
   Slice slice;
   std::optional<double> price;
   std::optional<std::string> cache;
+  InputLimits limits;
+  // The last value of each that was given.
+  OptionValues host_options;
   OptionValues plugin_options;
 };
-
-const std::vector<OptionInfo>& host_options();
-// The plugin's, and those of the host that it has not taken for its own.
-std::vector<OptionInfo> options_with(const std::optional<PluginInfo>& plugin);
 
 // Throws UsageError. `all_plugins` is asked only to explain an unknown option.
 CommandLine parse_command_line(const Words& arguments, const std::optional<PluginInfo>& plugin,

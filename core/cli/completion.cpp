@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "catalog.hpp"
-#include "command_line.hpp"
+#include "commands.hpp"
 #include "common_reports.hpp"
 #include "compare.hpp"
 #include "environment.hpp"
@@ -110,13 +110,12 @@ class Completer {
     } else if (of_plugins && before.size() == 2) {
       if (before[1] == "info" || before[1] == "check") offer_plugins(0);
     } else {
-      if (before.empty()) offer(0, "compare", "Show what changed between two runs");
-      if (before.empty()) offer(0, "query", "Ask about runs in SQL");
-      if (before.empty()) offer(0, "fleet", "Rank all the runs under some folders");
+      for (const Command& command : commands()) {
+        if (before.empty()) offer(0, std::string(command.name), std::string(command.summary));
+      }
       if (before == Words{"fleet"}) {
         for (const std::string& step : fleet_steps) offer(0, step);
       }
-      if (before.empty()) offer(0, "plugins", "List, write and check plugins");
       files_ = true;
     }
   }

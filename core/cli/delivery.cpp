@@ -10,6 +10,7 @@
 #include "comparison.hpp"
 #include "errors.hpp"
 #include "fleet_text.hpp"
+#include "overwriting.hpp"
 #include "parallel.hpp"
 #include "screen.hpp"
 #include "terminal.hpp"
@@ -37,20 +38,6 @@ const Format& format_of_extension(const std::string& path) {
                                path, extension, join(names_of(formats()))));
 }
 
-void refuse_to_replace_input(const std::string& path, Words inputs, const Result& result) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(path, ignored)) return;
-  // A folder can hold too many files to ask the disk about each.
-  const std::string name = fs::canonical(path, ignored).filename();
-  std::ranges::copy_if(result.files_read, std::back_inserter(inputs),
-                       [&](const std::string& file) { return file.ends_with(name); });
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(input, path, ignored)) {
-      throw UsageError(fmt::format("will not write {}: it is an input", path));
-    }
-  }
-}
-
 void make_folder(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
@@ -58,7 +45,7 @@ void make_folder(const fs::path& folder) {
 }
 
 // Runs that name the same file follow each other in it.
-void write_classic_files(const Result& result, const Words& inputs) {
+void write_classic_files(const Result& result, const Words& inputs, Outputs& outputs) {
   std::map<std::string, std::vector<const ClassicFile*>> by_path;
   for (const RunResult& run : result.runs) {
     for (const ClassicFile& file : run.classic_files) by_path[file.path].push_back(&file);
@@ -66,12 +53,11 @@ void write_classic_files(const Result& result, const Words& inputs) {
   for (const auto& [path, parts] : by_path) {
     refuse_to_replace_input(path, inputs, result);
     if (parts.front()->in_output_folder) make_folder(fs::path(path).parent_path());
-    Output out(path);
+    Output& out = outputs.next(path);
     for (const ClassicFile* part : parts) {
       out.write(part->bytes.bytes());
       if (part != parts.back() && !part->bytes.bytes().ends_with('\n')) out.write("\n");
     }
-    out.commit();
   }
 }
 
@@ -210,8 +196,7 @@ void Delivery::arrange(Result& result) const {
   if (format_.name == "trace") note_missing_events(result);
 }
 
-void Delivery::render(const Result& result, const std::optional<std::string>& path) const {
-  Output out = path ? Output(*path) : Output();
+void Delivery::render(const Result& result, Output& out) const {
   Style style = style_for(out);
   style.threads = line_.jobs.value_or(available_cores());
   if (is_screen() && result.base) {
@@ -222,38 +207,39 @@ void Delivery::render(const Result& result, const std::optional<std::string>& pa
   } else {
     format_.render(result, style, out);
   }
-  out.commit();
 }
 
 void Delivery::deliver(Result& result, const Words& inputs) const {
   try {
-    write(result, inputs);
+    Outputs outputs;
+    write(result, inputs, outputs);
+    outputs.commit();
   } catch (const std::system_error& error) {
     result.errors.push_back({"", error.what()});
   }
 }
 
-void Delivery::write(const Result& result, const Words& inputs) const {
-  write_classic_files(result, inputs);
-  if (!path_) return render(result, std::nullopt);
+void Delivery::write(const Result& result, const Words& inputs, Outputs& outputs) const {
+  write_classic_files(result, inputs, outputs);
+  if (!path_) return render(result, outputs.next(std::nullopt));
   // A failed call must not wipe out an earlier result.
   if (result.runs.empty() || (!wanted_.classic && report_names(result).empty())) return;
   if (!to_folder_) {
     refuse_to_replace_input(*path_, inputs, result);
-    return render(result, path_);
+    return render(result, outputs.next(path_));
   }
   make_folder(*path_);
   for (const std::string& report : report_names(result)) {
     const std::string file = path_below(*path_, report + std::string(format_.extensions));
     refuse_to_replace_input(file, inputs, result);
-    render(only_report(result, report), file);
+    render(only_report(result, report), outputs.next(file));
   }
 }
 
 void Delivery::deliver_list(const Table& table, const Words& inputs, const Result& read) const {
   check_order(line_.order, names_of(table.columns));
   if (path_) refuse_to_replace_input(*path_, inputs, read);
-  Output out = path_ ? Output(*path_) : Output();
+  Output out(path_);
   format_.render_list(ordered(table, line_.order, line_.limit), style_for(out), out);
   out.commit();
 }
@@ -279,15 +265,12 @@ void Delivery::check_order_of(const FleetReport& report) const {
   check_order(line_.order, columns);
 }
 
-void Delivery::render_fleet(const FleetReport& report,
-                            const std::optional<std::string>& path) const {
-  Output out = path ? Output(*path) : Output();
+void Delivery::render_fleet(const FleetReport& report, Output& out) const {
   if (is_screen()) {
     render_fleet_screen(report, line_.limit, style_for(out), out);
   } else {
     format_.render_fleet(report, style_for(out), out);
   }
-  out.commit();
 }
 
 void Delivery::deliver_fleet(FleetReport report, const Words& inputs, Result& said) const {
@@ -298,17 +281,22 @@ void Delivery::deliver_fleet(FleetReport report, const Words& inputs, Result& sa
     tables.push_back(ordered(*find_named(report.tables, name), line_.order,
                              is_screen() ? std::nullopt : line_.limit));
   }
+  Outputs outputs;
   const auto write_to = [&](const std::optional<std::string>& path, std::vector<Table> some) {
     if (path) refuse_to_replace_input(*path, inputs, said);
     report.tables = std::move(some);
-    render_fleet(report, path);
+    render_fleet(report, outputs.next(path));
   };
   try {
-    if (!to_folder_) return write_to(path_, tables);
-    make_folder(*path_);
-    for (const Table& table : tables) {
-      write_to(path_below(*path_, table.name + std::string(format_.extensions)), {table});
+    if (to_folder_) {
+      make_folder(*path_);
+      for (const Table& table : tables) {
+        write_to(path_below(*path_, table.name + std::string(format_.extensions)), {table});
+      }
+    } else {
+      write_to(path_, tables);
     }
+    outputs.commit();
   } catch (const std::system_error& error) {
     said.errors.push_back({"", error.what()});
   }

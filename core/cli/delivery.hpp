@@ -49,9 +49,9 @@ class Delivery {
   bool is_screen() const;
   Words default_reports() const;
   Words fleet_reports() const;
-  void render_fleet(const FleetReport& report, const std::optional<std::string>& path) const;
-  void write(const Result& result, const Words& inputs) const;
-  void render(const Result& result, const std::optional<std::string>& path) const;
+  void render_fleet(const FleetReport& report, Output& out) const;
+  void write(const Result& result, const Words& inputs, Outputs& outputs) const;
+  void render(const Result& result, Output& out) const;
 
   const CommandLine& line_;
   Subject subject_;

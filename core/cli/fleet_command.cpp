@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -16,6 +15,7 @@
 #include "inputs.hpp"
 #include "lines.hpp"
 #include "map.hpp"
+#include "overwriting.hpp"
 #include "pipe_entry.hpp"
 #include "search_path.hpp"
 
@@ -26,22 +26,6 @@ namespace fs = std::filesystem;
 
 using fleet::ErrorKind;
 using fleet::Record;
-
-// The files that are there and that -o may replace, and the folders above them.
-std::set<fs::path> paths_replaced_by(const std::string& output) {
-  std::error_code ignored;
-  std::vector<fs::path> files{output};
-  for (const fs::path& each : fs::directory_iterator(output, ignored)) {
-    if (find_named(fleet_tables, each.stem().string())) files.push_back(each);
-  }
-  std::set<fs::path> paths;
-  for (const fs::path& file : files) {
-    if (!fs::is_regular_file(file, ignored)) continue;
-    for (fs::path each = fs::canonical(file); each.has_relative_path(); each = each.parent_path())
-      paths.insert(each);
-  }
-  return paths;
-}
 
 class FleetCommand {
  public:
@@ -58,9 +42,6 @@ class FleetCommand {
   void check_options() const {
     if (inputs_.empty())
       throw UsageError(fmt::format("usage: {}, or {}", fleet_usage, fleet_steps_usage));
-    if (!line_.slice.is_whole() || !line_.slots.empty()) {
-      throw UsageError("--where, --group-by and --slots do not apply to a fleet");
-    }
     if (step_ == "merge" && line_.cache)
       throw UsageError("fleet merge reads no logs, so drop --cache");
     const bool shapes_reports = line_.format || !line_.reports.empty() || line_.limit ||
@@ -107,6 +88,10 @@ class FleetCommand {
   std::unique_ptr<fleet::Cache> open_cache(const std::vector<PluginInfo>& plugins) {
     if (!line_.cache) return std::make_unique<fleet::Cache>();
     Words programs{program_file()}, settings;
+    for (const auto& [name, value] : line_.host_options) {
+      if (name.starts_with("max-") && name != "max-memory")
+        settings.insert(settings.end(), {name, value});
+    }
     for (const PluginInfo& plugin : plugins) programs.push_back(plugin.path);
     for (const auto& [name, value] : line_.plugin_options)
       settings.insert(settings.end(), {name, value});
@@ -148,27 +133,12 @@ class FleetCommand {
   void protect_inputs(const fleet::Found& found) const {
     if (!line_.output) return;
     if (is_the_cache(*line_.output)) throw UsageError("-o and --cache name the same file");
-    const std::set<fs::path> replaced = paths_replaced_by(*line_.output);
-    const auto check = [&](const std::string& input) {
-      std::error_code ignored;
-      if (replaced.empty() || !replaced.contains(fs::canonical(input, ignored))) return;
-      throw UsageError(
-          fmt::format("will not write {}: it is part of the input {}", *line_.output, input));
-    };
-    for (const Unit& unit : found.units) {
-      for (const Address& entry : unit.entries) {
-        // A folder around other entries only names the run.
-        if (!unit.entries.back().path.starts_with(path_below(entry.path, ""))) check(entry.path);
-      }
-    }
-    for (const Record& record : found.errors) {
-      const auto* error = std::get_if<fleet::Error>(&record.content);
-      if (error && error->kind != ErrorKind::unclaimed) check(record.input);
-    }
+    refuse_to_replace_input(*line_.output, inputs_, {});
+    refuse_to_replace_part_of(found, *line_.output);
   }
 
   ExitCode write_lines() {
-    Output out = line_.output.value_or("-") == "-" ? Output() : Output(*line_.output);
+    Output out(line_.output == "-" ? std::nullopt : line_.output);
     std::function<void(fleet::ListedUnit)> take_unit;
     if (step_ == "find")
       take_unit = [&](const fleet::ListedUnit& unit) { out.write(text_of(unit)); };

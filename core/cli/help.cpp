@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "command_line.hpp"
 #include "common_reports.hpp"
 #include "compare.hpp"
 #include "fleet_report.hpp"
+#include "options.hpp"
 
 namespace analyzer {
 namespace {
@@ -58,7 +58,8 @@ std::string reports_section(std::string_view title, const Reports& reports) {
 }
 
 std::string host_sections() {
-  return options_section("Options", host_options()) +
+  return options_section("Options", general_options()) +
+         options_section("Limits", limit_options()) +
          reports_section("Reports of every plugin", common_reports());
 }
 
@@ -79,12 +80,16 @@ std::string help(const std::vector<PluginInfo>& plugins) {
           "under some folders; its steps find, map and merge pass on JSON Lines, so that a "
           "scheduler can spread them.",
           width) +
-      host_sections() + reports_section("Reports of compare", comparison_reports) +
-      fleet_reports_help() + "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
+      host_sections() + comparison_reports_help() + fleet_reports_help() +
+      "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
   for (const PluginInfo& plugin : plugins) {
     if (plugin.problem.empty()) text += item(plugin.name, plugin.summary);
   }
   return text + "\nExit codes: 0 done, 1 an input was unusable, 2 wrong usage, 3 --fail-on.\n";
+}
+
+std::string comparison_reports_help() {
+  return reports_section("Reports of compare", comparison_reports);
 }
 
 std::string fleet_reports_help() { return reports_section("Reports of fleet", fleet_tables); }

@@ -22,7 +22,8 @@ std::string help(const std::vector<PluginInfo>& plugins);
 // For `analyzer --plugin=NAME --help`: the plugin's part, then the host's options.
 std::string help_with(const PluginInfo& plugin);
 
-// It starts with an empty line.
+// Each starts with an empty line.
+std::string comparison_reports_help();
 std::string fleet_reports_help();
 
 // How to call the plugin, without its options and reports.

@@ -42,7 +42,7 @@ EntryPtr read_pipe(const Context& context, const std::string& path) {
 Words files_of(Words inputs, const std::vector<Unit>& units) {
   for (const Unit& unit : units) {
     for (const Address& entry : unit.entries) {
-      inputs.push_back(entry.path == "-" ? "/dev/stdin" : entry.path);
+      inputs.push_back(entry.path);
     }
   }
   return inputs;

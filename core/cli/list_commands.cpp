@@ -63,6 +63,9 @@ ExitCode plugins_command(const Context& context) {
   const Words& words = context.line.operands;
   const std::string action = words.size() > 1 ? words[1] : "list";
   if (action == "list" && words.size() <= 2) return list_plugins(context);
+  if ((action == "info" || action == "new") && (context.line.format || context.line.output)) {
+    throw UsageError("--format and -o do not apply to analyzer plugins " + action);
+  }
   if (action == "info" && words.size() == 3) {
     return show_plugin(plugin_named(context.catalog, words[2]));
   }
@@ -96,7 +99,7 @@ ExitCode list_reports_command(const Context& context) {
   }
   context.progress.clear();
   Delivery(context.line, std::nullopt, Delivery::Subject::list)
-      .deliver_list(std::move(table).finish("reports"));
+      .deliver_list(std::move(table).finish("reports"), context.line.operands);
   return exit_done;
 }
 

@@ -3,12 +3,13 @@
 
 #include <csignal>
 
-#include <fmt/format.h>
+#include <analyzer/sdk/limits.hpp>
 
+#include "commands.hpp"
 #include "completion.hpp"
-#include "context.hpp"
 #include "errors.hpp"
 #include "help.hpp"
+#include "interrupt.hpp"
 #include "parallel.hpp"
 #include "plain_vector.hpp"
 #include "search_path.hpp"
@@ -30,6 +31,11 @@ ExitCode run(const Words& arguments) {
   progress.clear();
   const CommandLine line = parse_command_line(arguments, plugin, [&] { return catalog.all(); });
   pool.set_cores(line.jobs.value_or(available_cores()));
+  if (line.limits != input_limits) {
+    input_limits = line.limits;
+    sdk::detail::limits = {input_limits.nesting, input_limits.record_bytes};
+    pool.start_anew();
+  }
 
   if (line.version) return print("analyzer " ANALYZER_VERSION "\n");
   if (line.help) {
@@ -37,14 +43,7 @@ ExitCode run(const Words& arguments) {
     progress.clear();
     return print(text);
   }
-  const Context context{line, plugin, choice, catalog, pool, progress};
-  if (!line.operands.empty() && line.operands[0] == "fleet") return fleet_command(context);
-  if (line.cache) throw UsageError(fmt::format("--cache is for {}", fleet_usage));
-  if (line.list_reports) return list_reports_command(context);
-  if (!line.operands.empty() && line.operands[0] == "plugins") return plugins_command(context);
-  if (!line.operands.empty() && line.operands[0] == "compare") return compare_command(context);
-  if (!line.operands.empty() && line.operands[0] == "query") return query_command(context);
-  return analyse_command(context);
+  return run_command({line, plugin, choice, catalog, pool, progress});
 }
 
 // Were a standard stream closed, the next file opened would take its place. Its stand-in is
@@ -62,6 +61,7 @@ int main(int count, char** arguments) {
   using namespace analyzer;
   occupy_standard_streams();
   tune_allocator();
+  handle_interrupts();
   // A closed pipe and a file size limit then show as errors of write().
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
@@ -71,7 +71,7 @@ int main(int count, char** arguments) {
     say("error", error.what());
     return exit_usage;
   } catch (const std::exception& error) {
-    say("error", error.what());
+    say("error", message_of(error));
     return exit_unusable;
   }
 }

@@ -2,6 +2,9 @@
 
 #include <limits>
 
+#include <analyzer/sdk/text.hpp>
+#include <fmt/format.h>
+
 #include "amounts.hpp"
 #include "errors.hpp"
 
@@ -24,12 +27,20 @@ double price_of(const std::string& text) {
   return *price;
 }
 
-std::uint64_t memory_of(const std::string& text) {
+std::int64_t count_of(const std::string& option, const std::string& text, std::int64_t least,
+                      std::int64_t most) {
+  const auto count = sdk::whole_number(text);
+  if (count && *count >= least && *count <= most) return *count;
+  throw UsageError(fmt::format("--{}: '{}' is no whole number from {} {}", option, text, least,
+                               count > most ? fmt::format("to {}", most) : "up"));
+}
+
+std::uint64_t size_of(const std::string& option, const std::string& text) {
   const auto bytes = bytes_of(text);
   if (bytes == 0 || bytes > 0x1p63) return std::numeric_limits<std::uint64_t>::max();
   // A smaller number has surely lost its unit.
   if (!bytes || *bytes < 1 << 20) {
-    throw UsageError("--max-memory: '" + text + "' is no size from 1M up, such as 500M or 4G");
+    throw UsageError("--" + option + ": '" + text + "' is no size from 1M up, such as 500M or 4G");
   }
   return static_cast<std::uint64_t>(*bytes);
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "bounds.hpp"
 #include "looker.hpp"
 #include "prober.hpp"
 #include "served_entry.hpp"
@@ -76,9 +77,10 @@ class Finder {
           std::span(level.paths)
               .subspan(first, std::min(most_paths_at_once, level.paths.size() - first));
       for (std::size_t i = first; Sight & sight : looker_.look_at(paths, depth == 0)) {
-        if (depth >= Prober::deepest_folder && !sight.children.empty()) {
-          sight = {.errors = {error_record(level.paths[i], ErrorKind::unreadable,
-                                           "it lies too deep in folders")}};
+        try {
+          if (!sight.children.empty()) check_depth(level.paths[i], depth + 1);
+        } catch (const std::runtime_error& error) {
+          sight = {.errors = {error_record(level.paths[i], ErrorKind::unreadable, error.what())}};
         }
         take(level.paths[i], level.folders[i], sight, below);
         ++i;

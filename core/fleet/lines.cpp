@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include <analyzer/sdk/limits.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <fmt/format.h>
@@ -16,7 +17,6 @@ namespace {
 namespace bj = boost::json;
 
 constexpr std::string_view version_key = "fleet_version";
-constexpr std::size_t longest_line = 64 << 20;
 
 // Each type's members under their keys, for reading and writing alike.
 template <class T, class Visit>
@@ -41,20 +41,21 @@ void members_of(T& each, Visit& visit) {
     visit("name", each.name)("tasks", each.tasks)("failed", each.failed);
     visit("percent_of_peers", each.percent_of_peers)("lost_slot_ns", each.lost_slot_ns);
   } else if constexpr (std::is_same_v<Plain, ListedUnit>) {
-    visit("plugin", each.plugin)("path", each.path)("entries", each.entries);
+    visit("plugin", each.plugin)("input", each.path)("entries", each.entries);
   } else {
     static_assert(std::is_same_v<Plain, Address>);
     visit("path", each.path)("members", each.members);
   }
 }
 
-// A null is left out.
+// A null or an empty text is left out.
 struct Writer {
   bj::object object;
 
   template <class T>
   Writer& operator()(std::string_view key, const T& member) {
-    if (bj::value value = value_of(member); !value.is_null()) object[key] = std::move(value);
+    bj::value value = value_of(member);
+    if (!value.is_null() && value != "") object[key] = std::move(value);
     return *this;
   }
 
@@ -182,6 +183,10 @@ ListedUnit with_paths(ListedUnit unit, std::string (*convert)(const std::string&
 Line line_in(std::string_view text) {
   bj::error_code error;
   const bj::value value = bj::parse(text, error);
+  if (error && !is_valid_utf8(text)) throw std::invalid_argument("its text is not UTF-8");
+  if (error && text.find("}\r{") != std::string_view::npos) {
+    throw std::invalid_argument("its lines end in a carriage return alone");
+  }
   if (error) {
     throw std::invalid_argument(error == bj::error::incomplete
                                     ? "it is cut off, or a record was spread over several lines"
@@ -225,8 +230,10 @@ std::string for_each_line(const Entry& file, const std::function<void(std::strin
       line.clear();
       rest.remove_prefix(end + 1);
     }
-    // What is left of a longer one fails as JSON.
-    if (line.size() < longest_line) line += rest;
+    if (line.size() + rest.size() > sdk::limits().record_bytes) {
+      throw std::runtime_error(sdk::limits().too_long("a line"));
+    }
+    line += rest;
   }
   take(line);
   return source->damage();

@@ -34,9 +34,9 @@ analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
     kept = fmt::format("broke a rule of the interface: {}", error.what());
     failure = std::make_exception_ptr(Misconduct(Fault::mistake, kept));
     spoiled = call_under_way;
-  } catch (const std::bad_alloc&) {
+  } catch (const std::bad_alloc& error) {
     ++system_failures;
-    kept = "out of memory";
+    kept = message_of(error);
     failure = std::make_exception_ptr(std::runtime_error(kept));
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::no_such_file_or_directory) status = ANALYZER_MISSING;

@@ -1,8 +1,12 @@
 #include "claims.hpp"
 
+#include <filesystem>
+#include <set>
+
 #include <fmt/format.h>
 
 #include "abi_convert.hpp"
+#include "bounds.hpp"
 #include "content.hpp"
 #include "prober.hpp"
 #include "saved_result.hpp"
@@ -63,14 +67,23 @@ class Walk {
             });
             path = call.resolved_path;
           });
+      if (!path && request_.input.find("://") != std::string::npos) {
+        throw std::runtime_error(request_.input + ": only local files are read, so fetch it first");
+      }
       if (!path) throw;
       return tree_.at({*path});
     }
   }
 
   bool may_enter(const Entry& folder, int depth) const {
-    if (depth >= Prober::deepest_folder) return false;
     return !request_.one_level || depth == 0 || !folder.address().members.empty();
+  }
+
+  // Links may lead to one folder in many ways, and its runs count once.
+  bool is_new(const Entry& folder) {
+    std::error_code error;
+    const std::string real = std::filesystem::canonical(folder.path(), error);
+    return error || !folder.address().members.empty() || entered_.insert(real).second;
   }
 
   void visit(const EntryPtr& entry, int depth) {
@@ -80,12 +93,13 @@ class Walk {
       found_.claims.push_back({best[0]->path, entry->address(), entry->path(), request_.input});
     } else if (best.size() > 1) {
       found_.errors.push_back({entry->path(), describe_tie(*entry, best)});
-    } else if (entry->is_folder() && may_enter(*entry, depth)) {
+    } else if (entry->is_folder() && may_enter(*entry, depth) && is_new(*entry)) {
       visit_children(*entry, depth + 1);
     }
   }
 
   void visit_children(const Entry& folder, int depth) {
+    check_depth(folder.path(), depth);
     for (const EntryPtr& child : folder.children()) {
       if (is_hidden(child->name())) continue;
       try {
@@ -106,6 +120,7 @@ class Walk {
   InputTree& tree_;
   Prober prober_;
   Claims found_;
+  std::set<std::string> entered_;
 };
 
 }  // namespace

@@ -196,7 +196,12 @@ analyzer_name intern(analyzer_run* run, analyzer_text text) {
     const std::lock_guard lock(run->mutex);
     Names& names = run->model.names;
     const Name known = names.find(view_of(text));
-    return known != no_name ? known : names.intern(utf8_of(text));
+    if (known != no_name) return known;
+    const std::string valid = utf8_of(text);
+    // The least, since threads may intern in any order.
+    if (valid != view_of(text))
+      run->garbled_name = std::min(valid, run->garbled_name.value_or(valid));
+    return names.intern(valid);
   });
 }
 

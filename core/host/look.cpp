@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "bounds.hpp"
 #include "content.hpp"
 #include "errors.hpp"
 #include "saved_result.hpp"
@@ -75,7 +76,7 @@ class Look {
   }
 
   void visit_members(const Entry& folder, int depth) {
-    if (depth > Prober::deepest_folder) throw std::runtime_error("it lies too deep in folders");
+    check_depth(folder.path(), depth);
     for (const EntryPtr& child : folder.children()) {
       if (!is_hidden(child->name())) attempt(child->path(), [&] { visit(child, depth); });
     }

@@ -3,6 +3,7 @@
 
 #include "abi_convert.hpp"
 #include "call.hpp"
+#include "input_limits.hpp"
 #include "parallel.hpp"
 #include "run_result.hpp"
 #include "unicode.hpp"
@@ -145,7 +146,10 @@ const void* ability(analyzer_text name) {
                                                 with_handles<allowed_threads>};
   static constexpr analyzer_details_api details{sizeof(analyzer_details_api),
                                                 with_handles<wants_details>};
+  static const analyzer_limits limits{sizeof(analyzer_limits), input_limits.nesting,
+                                      input_limits.record_bytes};
   return guarded_value(nullptr, [&]() -> const void* {
+    if (view_of(name) == ANALYZER_ABILITY_LIMITS) return &limits;
     if (view_of(name) == ANALYZER_ABILITY_DETAILS) return &details;
     if (view_of(name) == ANALYZER_ABILITY_DIAGNOSIS) return &diagnosis_api;
     if (view_of(name) == ANALYZER_ABILITY_THREADS) return &threads;

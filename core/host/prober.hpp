@@ -10,9 +10,6 @@ namespace analyzer {
 // Asks several plugins about the same entries, in a worker.
 class Prober {
  public:
-  // Deeper than any real folder of logs; the bound keeps an odd archive from using up the stack.
-  static constexpr int deepest_folder = 200;
-
   Prober(const std::vector<const Library*>& libraries, const OptionValues& options, InputTree& tree,
          Activity& activity)
       : libraries_(libraries), options_(options), tree_(tree), activity_(activity) {}

@@ -40,9 +40,10 @@ struct analyzer_run {
   const bool keeps_details;  // of events
   analyzer_sink sink{*this};
 
-  std::shared_mutex mutex;   // guards all below while the plugin runs
-  analyzer::Run model;       // its records stay in the sink until then
-  analyzer::EntryPtr input;  // if the plugin named one
+  std::shared_mutex mutex;                  // guards all below while the plugin runs
+  analyzer::Run model;                      // its records stay in the sink until then
+  analyzer::EntryPtr input;                 // if the plugin named one
+  std::optional<std::string> garbled_name;  // one that was not UTF-8
   std::vector<OpenTable> tables;
   analyzer::TextMap unavailable;  // each report's reason
   analyzer::Spool classic;

@@ -5,6 +5,7 @@
 #include "common_reports.hpp"
 #include "schema.hpp"
 #include "slice/slice.hpp"
+#include "unicode.hpp"
 
 namespace analyzer {
 namespace {
@@ -99,6 +100,17 @@ void slice_run(analyzer_run& run, Result& result) {
   }
 }
 
+void warn_of_encoding(analyzer_run& run) {
+  constexpr std::size_t widest_example = 60;
+  if (!run.garbled_name) return;
+  run.sink.warnings.add(
+      "some text is not UTF-8",
+      fmt::format("{}: some text is not UTF-8, as in '{}'; if it is Latin-1, convert it "
+                  "with `iconv -f LATIN1 -t UTF-8`",
+                  shown_path(run.input->path()), elide(*run.garbled_name, widest_example)),
+      false);
+}
+
 RunResult finish_run(const analyzer_plugin& plugin, analyzer_run& run) {
   const analyzer_call& call = run.call;
   RunInfo& info = run.model.info;
@@ -171,7 +183,7 @@ Result result_of(const analyzer_plugin& plugin, analyzer_call& call, const Entry
   }
   for (const auto& [message, run] : call.damage) {
     if (run < call.runs.size()) {
-      call.runs[run].sink.warnings.add("a compressed file is damaged", message, true);
+      call.runs[run].sink.warnings.add("a file is damaged, or changed", message, true);
     }
   }
   mark_missing_reports(call);
@@ -179,6 +191,7 @@ Result result_of(const analyzer_plugin& plugin, analyzer_call& call, const Entry
   Result result{.errors = std::move(call.rejected), .files_read = std::move(call.files_read)};
   for (analyzer_run& run : call.runs) {
     if (!run.input) run.input = first;
+    warn_of_encoding(run);
     static_cast<Records&>(run.model) = std::move(run.sink.records);
     slice_run(run, result);
     mark_obstacles(run);

@@ -34,8 +34,11 @@ struct SavedTable {
   std::vector<Column> columns;
   std::vector<std::vector<SavedCell>> rows;
   std::size_t rows_left_out = 0;
+  bool of_plugin = false;
+  std::string title;
 
   Table finish() const {
+    if (columns.empty()) throw std::invalid_argument("the report '" + name + "' has no columns");
     TableBuilder builder(columns);
     for (const std::vector<SavedCell>& saved : rows) {
       std::vector<Value> row;
@@ -44,7 +47,8 @@ struct SavedTable {
       }
       builder.add(row);
     }
-    Table table = std::move(builder).finish(name);
+    Table table = std::move(builder).finish(name, title);
+    table.of_plugin = of_plugin;
     table.rows_left_out = rows_left_out;
     return table;
   }
@@ -155,6 +159,9 @@ class SavedReader {
     row.elements().on_value([&table](const json::Value& value) {
       table.rows.back().push_back({value.kind, std::string(value.text)});
     });
+    bind_text(node["title"], table.title);
+    node["of_plugin"].on_value(
+        [&table](const json::Value& value) { table.of_plugin = value.text == "true"; });
     node["rows_left_out"].on_value(
         [&table](const json::Value& value) { table.rows_left_out = value.integer().value_or(0); });
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bounds.hpp"
 #include "common_reports.hpp"
 #include "compare.hpp"
 #include "content.hpp"
@@ -13,10 +14,13 @@
 namespace analyzer {
 namespace {
 
-Blob whole_content(Source& source) {
+Blob whole_content(Source& source, const std::string& path) {
   Spool spool;
   std::string buffer(1 << 20, 0);
-  while (const std::size_t count = source.read(buffer)) spool.append({buffer.data(), count});
+  while (const std::size_t count = source.read(buffer)) {
+    check_spooled(path, spool.size() + count);
+    spool.append({buffer.data(), count});
+  }
   return std::move(spool).finish();
 }
 
@@ -61,13 +65,11 @@ void complete_reports(RunResult& run) {
     run.reports.insert(run.reports.begin() + (run.report("overview") ? 1 : 0), findings_table(run));
   }
   for (Table& table : run.reports) {
+    if (table.of_plugin) continue;
     if (const CommonReport* common = find_named(common_reports(), table.name)) {
       table.title = common->title;
     } else if (const ComparisonReport* compared = find_named(comparison_reports, table.name)) {
       table.title = compared->title;
-    } else {
-      table.of_plugin = true;
-      table.title = "A report of " + run.info.plugin;
     }
   }
 }
@@ -76,6 +78,26 @@ bool is_wanted(const Wanted& wanted, const RunInfo& run, const Table& report) {
   return wanted.all || contains(wanted.named, report.name) ||
          (!report.of_plugin && contains(wanted.implied, report.name)) ||
          contains(wanted.tables, sql_table_name(run, report));
+}
+
+// The renderers count on the host's columns, and someone may have edited the file. Of a report that
+// some runs cannot give, they only show what is there.
+void check_columns(const RunResult& run, const Wanted& wanted) {
+  Words names;
+  for (const CommonReport& report : common_reports()) {
+    if (!report.obstacle) names.emplace_back(report.name);
+  }
+  static const std::vector<Table> blanks = build_common_reports({}, names, {}, 1, {}).tables;
+  for (const Table& blank : blanks) {
+    const Table* saved = run.report(blank.name);
+    if (!saved || !is_wanted(wanted, run.info, *saved)) continue;
+    for (const Column& column : blank.columns) {
+      const Column* found = find_named(saved->columns, column.name);
+      if (found && found->type == column.type) continue;
+      throw std::invalid_argument(fmt::format("the report '{}' lacks the {} column '{}'",
+                                              blank.name, name_of(column.type), column.name));
+    }
+  }
 }
 
 Result load_any(const Entry& file, const std::string& path, const Wanted& wanted) {
@@ -88,7 +110,7 @@ Result load_any(const Entry& file, const std::string& path, const Wanted& wanted
   const auto is_needed = [&](const RunInfo& run, const Table& report) {
     return is_wanted(wanted, run, report) || (!report.of_plugin && report.name == "findings");
   };
-  Result result = load_database(whole_content(source).bytes(), path, is_needed);
+  Result result = load_database(whole_content(source, path).bytes(), path, is_needed);
   for (RunResult& run : result.runs) {
     if (const Table* findings = run.report("findings")) run.findings = findings_in(*findings);
   }
@@ -171,6 +193,7 @@ Result load_saved_result(const Entry& file, const Wanted& wanted) {
   Result result;
   try {
     result = load_any(file, path, wanted);
+    for (const RunResult& run : result.runs) check_columns(run, wanted);
   } catch (const std::invalid_argument& error) {
     throw damaged(error);
   } catch (const SqlError& error) {

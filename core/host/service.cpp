@@ -27,7 +27,7 @@ AnyAnswer Service::answer(const Request& request) {
   } catch (const UsageError& error) {
     return Failure{.message = error.what(), .usage = true};
   } catch (const std::exception& error) {
-    return Failure{error.what()};
+    return Failure{message_of(error)};
   }
 }
 

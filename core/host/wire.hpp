@@ -32,7 +32,7 @@ class Packer {
     if constexpr (std::is_scalar_v<T>) {
       pending_.append(reinterpret_cast<const char*>(&value), sizeof value);
     } else {
-      boost::pfr::for_each_field(value, [this](const auto& field) { put(field); });
+      boost::pfr::for_each_field(value, [this](const auto& field) { this->put(field); });
     }
   }
   void put(const std::string& text);
@@ -52,7 +52,7 @@ class Packer {
   template <class... T>
   void put(const std::variant<T...>& value) {
     put(value.index());
-    std::visit([this](const auto& held) { put(held); }, value);
+    std::visit([this](const auto& held) { this->put(held); }, value);
   }
 
   void send(const FileDescriptor& channel);
@@ -75,7 +75,7 @@ class Unpacker {
     if constexpr (std::is_scalar_v<T>) {
       std::memcpy(&value, take(sizeof value).data(), sizeof value);
     } else {
-      boost::pfr::for_each_field(value, [this](auto& field) { get(field); });
+      boost::pfr::for_each_field(value, [this](auto& field) { this->get(field); });
     }
   }
   void get(std::string& text) { text = take(next<std::size_t>()); }

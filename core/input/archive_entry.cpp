@@ -38,6 +38,8 @@ struct Kept {
 
 class Keeper {
  public:
+  explicit Keeper(const Entry& archive) : archive_(archive) {}
+
   std::uint64_t size() const { return spool_->size(); }
 
   // A damaged member never counts as whole, so whoever reads it meets the damage.
@@ -50,6 +52,7 @@ class Keeper {
         kept.whole = member.damage().empty();
         break;
       }
+      check_spooled(archive_.path(), size() + count);
       spool_->append({buffer_.data(), count});
       kept.size += count;
     }
@@ -57,6 +60,7 @@ class Keeper {
   }
 
  private:
+  const Entry& archive_;
   std::shared_ptr<Spool> spool_ = std::make_shared<Spool>();
   std::vector<char> buffer_ = std::vector<char>(64 << 10);
 };
@@ -91,13 +95,16 @@ std::string common_folder(const Words& paths) {
 
 class Archive {
  public:
-  Archive(EntryPtr file, SourcePtr content)
+  Archive(EntryPtr file, SourcePtr content, std::uint64_t& members_listed)
       : file_(std::move(file)), seekable_(content->seekable_bytes().has_value()) {
     members_[""];
-    ArchiveReader reader(std::move(content));
-    Keeper keeper;
+    ArchiveReader reader(*file_, std::move(content));
+    Keeper keeper(*file_);
+    Unpacked declared(*file_);
     while (const auto header = reader.next()) {
-      add(*header, kept_.size());
+      declared.add(std::max<std::int64_t>(0, header->bytes.value_or(0)));
+      count(header->path, members_listed);
+      add(*header, kept_.size(), members_listed);
       paths_.push_back(join(parts_of(header->path), "/"));
       const bool small = header->bytes.value_or(0) <= small_member_bytes;
       const bool room = keeper.size() < (small ? budget_for_small_members : budget_for_starts);
@@ -121,18 +128,28 @@ class Archive {
 
   SourcePtr open_whole(std::size_t place) {
     if (const Kept spooled = spool_if_due(place); spooled.whole) return spooled.open();
-    auto reader = std::make_unique<ArchiveReader>(decompressed(file_->open()));
+    auto reader = std::make_unique<ArchiveReader>(*file_, decompressed(*file_));
     for (std::size_t passed = 0; passed <= place && reader->next(); ++passed) continue;
     return reader;
   }
 
  private:
-  void add(const ArchiveReader::Header& header, std::size_t place) {
+  // A long name takes as much memory as many members do.
+  void count(const std::string& path, std::uint64_t& members_listed) const {
+    constexpr std::size_t usual_name_bytes = 256;
+    members_listed += 1 + path.size() / usual_name_bytes;
+    check_members(*file_, members_listed);
+  }
+
+  void add(const ArchiveReader::Header& header, std::size_t place, std::uint64_t& members_listed) {
     const Member* linked =
         header.same_as.empty() ? nullptr : find(join(parts_of(header.same_as), "/"));
     if (!header.is_file && !header.is_folder && !linked) return;
+    const Words parts = parts_of(header.path);
+    check_depth(file_->path(), parts.size());
     std::string path;
-    for (const std::string& part : parts_of(header.path)) {
+    for (const std::string& part : parts) {
+      if (!members_.contains(path)) count(path, members_listed);
       members_[path].children.insert(part);
       path = joined(path, part);
     }
@@ -157,8 +174,8 @@ class Archive {
         common_folder({missed_.end() - passes_before_spooling, missed_.end()});
     missed_.clear();
     std::vector<Kept> kept = kept_;  // no reader may see a spool that still grows
-    Keeper keeper;
-    ArchiveReader reader(decompressed(file_->open()));
+    Keeper keeper(*file_);
+    ArchiveReader reader(*file_, decompressed(*file_));
     for (std::size_t at = 0; at < kept.size() && reader.next(); ++at) {
       if (kept[at].whole || !paths_[at].starts_with(folder)) continue;
       kept[at] = keeper.keep(reader, std::numeric_limits<std::uint64_t>::max());
@@ -273,10 +290,11 @@ class MemberEntry : public Entry {
 
 }  // namespace
 
-EntryPtr archive_entry(const EntryPtr& file) {
-  auto content = decompressed(file->open());
+EntryPtr archive_entry(const EntryPtr& file, std::uint64_t& members_listed) {
+  auto content = decompressed(*file);
   if (!looks_like_archive(content->head())) return nullptr;
-  return MemberEntry::at(std::make_shared<Archive>(file, std::move(content)), "");
+  check_layers(*file, file->address().members.size() + 1);
+  return MemberEntry::at(std::make_shared<Archive>(file, std::move(content), members_listed), "");
 }
 
 }  // namespace analyzer

@@ -4,7 +4,6 @@
 #include <archive_entry.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <clocale>
 #include <cstdio>
 #include <new>
@@ -41,8 +40,9 @@ bool looks_like_archive(std::string_view head) {
           head.find('\0') != std::string_view::npos);
 }
 
-ArchiveReader::ArchiveReader(SourcePtr source)
+ArchiveReader::ArchiveReader(const Entry& file, SourcePtr source)
     : source_(std::move(source)),
+      unpacked_(file),
       seekable_bytes_(source_->seekable_bytes()),
       block_(block_bytes),
       archive_(archive_read_new(), archive_read_free) {
@@ -57,13 +57,13 @@ ArchiveReader::ArchiveReader(SourcePtr source)
 void ArchiveReader::connect() {
   archive_read_set_callback_data(archive_.get(), this);
   archive_read_set_read_callback(archive_.get(),
-                                 [](archive* handle, void* data, const void** block) -> la_ssize_t {
+                                 [](archive*, void* data, const void** block) -> la_ssize_t {
                                    auto& self = *static_cast<ArchiveReader*>(data);
                                    *block = self.block_.data();
                                    try {
                                      return static_cast<la_ssize_t>(self.read_block());
-                                   } catch (const std::exception& error) {
-                                     archive_set_error(handle, EIO, "%s", error.what());
+                                   } catch (...) {
+                                     self.source_failure_ = std::current_exception();
                                      return -1;
                                    }
                                  });
@@ -99,6 +99,7 @@ void ArchiveReader::note_damage(const std::string& cause) {
 }
 
 void ArchiveReader::note_failure() {
+  if (source_failure_) std::rethrow_exception(source_failure_);
   if (!source_->damage().empty()) return note_damage(source_->damage());
   const std::string cause = text_or_empty(archive_error_string(archive_.get()));
   const std::string detail = cause.empty() ? "" : " (" + cause.substr(0, cause.find('\n')) + ")";
@@ -160,6 +161,7 @@ std::size_t ArchiveReader::read(std::span<char> buffer) {
   }
   const std::size_t count = pending_.copy(buffer.data(), buffer.size());
   pending_.remove_prefix(count);
+  unpacked_.add(count);
   return count;
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "source.hpp"
+#include "bounds.hpp"
 
 struct archive;
 
@@ -26,7 +27,8 @@ class ArchiveReader : public Source {
     std::optional<std::int64_t> modified_ns;
   };
 
-  explicit ArchiveReader(SourcePtr source);
+  // `source` is the content of `file`.
+  ArchiveReader(const Entry& file, SourcePtr source);
   ArchiveReader(const ArchiveReader&) = delete;
 
   // Goes to the next member. None at the end, or where damage() says why it cannot.
@@ -44,6 +46,8 @@ class ArchiveReader : public Source {
   std::size_t read_block();
 
   SourcePtr source_;
+  Unpacked unpacked_;
+  std::exception_ptr source_failure_;  // which may not pass through libarchive
   std::optional<std::uint64_t> seekable_bytes_;
   std::uint64_t position_ = 0;
   std::vector<char> block_;

@@ -5,6 +5,7 @@
 #include <lz4frame.h>
 #include <lzma.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
@@ -13,6 +14,7 @@
 #include <fmt/format.h>
 #include <isa-l/igzip_lib.h>
 
+#include "bounds.hpp"
 #include "jvm_codecs.hpp"
 
 namespace analyzer {
@@ -20,8 +22,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-// Real files have two at most. The bound stops a file that unpacks to itself.
-constexpr int most_layers = 8;
 constexpr std::size_t input_bytes = 128 << 10;
 // Several of the libraries count in 32 bits.
 constexpr std::size_t most_output_bytes = 1 << 30;
@@ -106,6 +106,7 @@ class Xz : public Decoder {
   Step step(std::span<char> in, std::span<char> out) override {
     aim(state_, in, out);
     const lzma_ret code = lzma_code(&state_, LZMA_RUN);
+    if (code == LZMA_MEM_ERROR) throw std::bad_alloc();
     const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
                     code == LZMA_STREAM_END,
                     code != LZMA_OK && code != LZMA_STREAM_END && code != LZMA_BUF_ERROR};
@@ -136,6 +137,7 @@ class Zstd : public Decoder {
     ZSTD_inBuffer from{in.data(), std::min(in.size(), wanted_), 0};
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const std::size_t code = ZSTD_decompressStream(state_, &to, &from);
+    if (ZSTD_getErrorCode(code) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     wanted_ = std::max<std::size_t>(code, 1);
     return {from.pos, to.pos, code == 0, ZSTD_isError(code) != 0};
   }
@@ -253,15 +255,16 @@ constexpr std::array codecs{
 
 }  // namespace
 
-std::unique_ptr<PeekedSource> decompressed(SourcePtr source, unsigned threads) {
-  auto peeked = std::make_unique<PeekedSource>(std::move(source));
-  for (int layer = 0; layer < most_layers; ++layer) {
+std::unique_ptr<PeekedSource> decompressed(const Entry& file, SourcePtr stored, unsigned threads) {
+  auto peeked = std::make_unique<PeekedSource>(std::move(stored));
+  for (std::size_t layers = 1;; ++layers) {
     const auto* codec = std::ranges::find_if(
         codecs, [&](const Codec& each) { return peeked->head().starts_with(each.signature); });
-    if (codec == codecs.end()) break;
-    peeked = std::make_unique<PeekedSource>(codec->open(std::move(peeked), codec->name, threads));
+    if (codec == codecs.end()) return peeked;
+    check_layers(file, layers);
+    peeked = std::make_unique<PeekedSource>(
+        bounded(file, codec->open(std::move(peeked), codec->name, threads)));
   }
-  return peeked;
 }
 
 }  // namespace analyzer

@@ -54,7 +54,7 @@ std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, cons
 }
 
 std::string readable_head(const Entry& file) {
-  const auto source = as_text(decompressed(file.open()), file);
+  const auto source = as_text(decompressed(file), file);
   if (const std::string damage = source->damage(); !damage.empty()) {
     throw std::runtime_error(shown_path(file.path()) + ": " + damage);
   }
@@ -82,7 +82,7 @@ SourcePtr open_content(const Entry& file, Content content, unsigned threads,
                        std::atomic<std::uint64_t>* progress) {
   SourcePtr stored = file.open();
   if (progress) stored = std::make_unique<CountedSource>(std::move(stored), *progress);
-  auto source = decompressed(std::move(stored), threads);
+  auto source = decompressed(file, std::move(stored), threads);
   return content == Content::text ? as_text(std::move(source), file) : std::move(source);
 }
 
@@ -94,8 +94,13 @@ std::string describe_content(const Entry& entry) {
   if (entry.is_folder()) return describe_folder(entry);
   const std::string head = readable_head(entry);
   if (head.empty()) return "an empty file";
+  if (head.starts_with(R"({"fleet_version")"))
+    return "the lines of a fleet, for `analyzer fleet merge`";
   if (head.find('\0') == std::string_view::npos) {
-    return fmt::format("text that begins with '{}'", printable(head.substr(0, shown_text_bytes)));
+    const bool has_old_line_ends =
+        head.find('\r') < head.size() - 1 && head.find('\n') == std::string::npos;
+    return fmt::format("text that begins with '{}'{}", printable(head.substr(0, shown_text_bytes)),
+                       has_old_line_ends ? ", and whose lines end in a carriage return alone" : "");
   }
   const std::string start = head.substr(0, shown_binary_bytes);
   const std::vector<unsigned char> bytes(start.begin(), start.end());

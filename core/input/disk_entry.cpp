@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <fmt/format.h>
+
 #include "errors.hpp"
 #include "file_descriptor.hpp"
 
@@ -15,18 +17,36 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The file as long as it was when it was opened, so that reading ends even if the writer does not.
 class FileSource : public Source {
  public:
+  // It does not block, in case a FIFO has taken the file's place.
   explicit FileSource(const std::string& path)
-      : file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path) {}
-
-  std::size_t read(std::span<char> buffer) override { return file_.read_some(buffer); }
-
-  std::optional<std::uint64_t> seekable_bytes() const override {
+      : file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path) {
     struct stat status {};
-    if (::fstat(file_.number(), &status) != 0) return std::nullopt;
-    return status.st_size;
+    if (::fstat(file_.number(), &status) != 0) throw errno_error(path);
+    bytes_ = left_ = status.st_size;
   }
+
+  std::size_t read(std::span<char> buffer) override {
+    if (ended_) return 0;
+    // One byte more shows in the same call whether it has grown.
+    const std::size_t wanted = std::min<std::uint64_t>(buffer.size(), left_ + 1);
+    const std::size_t count = file_.read_some(buffer.first(wanted));
+    const std::size_t taken = std::min<std::uint64_t>(count, left_);
+    left_ -= taken;
+    has_grown_ = count > taken;
+    ended_ = count == 0 || (left_ == 0 && wanted > taken);
+    return taken;
+  }
+
+  std::string damage() const override {
+    if (!ended_ || (!has_grown_ && left_ == 0)) return {};
+    return fmt::format("the file {} while it was read; its first {} bytes count",
+                       has_grown_ ? "grew" : "shrank", bytes_ - left_);
+  }
+
+  std::optional<std::uint64_t> seekable_bytes() const override { return bytes_; }
 
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const override {
     return file_.read_at(offset, buffer);
@@ -34,6 +54,10 @@ class FileSource : public Source {
 
  private:
   FileDescriptor file_;
+  std::uint64_t bytes_ = 0;
+  std::uint64_t left_ = 0;
+  bool has_grown_ = false;
+  bool ended_ = false;
 };
 
 fs::path without_last_slash(const fs::path& path) {
@@ -49,11 +73,16 @@ std::string own_name(const fs::path& path) {
   return is_dots(name) ? fs::canonical(path, ignored).filename() : name;
 }
 
-EntryPtr entry_if_exists(const std::string& path);
+// Folders that link to each other can be reached in more ways than any walk has time for.
+constexpr int most_links_in_a_row = 2;
+
+// `links` are those to folders that a walk has followed on its way here.
+EntryPtr entry_if_exists(const std::string& path, int links = 0);
 
 class DiskEntry : public Entry {
  public:
-  using Entry::Entry;
+  DiskEntry(std::string name, std::string path, bool is_folder, int links)
+      : Entry(std::move(name), std::move(path), is_folder), links_(links) {}
 
   std::optional<std::int64_t> stored_bytes() const override {
     struct stat status {};
@@ -89,9 +118,8 @@ class DiskEntry : public Entry {
       std::string below = path_below(path(), name);
       if (each->d_type == DT_REG || each->d_type == DT_DIR) {
         found.push_back(
-            std::make_shared<DiskEntry>(name, std::move(below), each->d_type == DT_DIR));
-      } else if (EntryPtr other = entry_if_exists(below);
-                 other && !(other->is_folder() && leads_back(path(), below))) {
+            std::make_shared<DiskEntry>(name, std::move(below), each->d_type == DT_DIR, links_));
+      } else if (EntryPtr other = other_entry(below)) {
         found.push_back(std::move(other));
       }
     }
@@ -101,17 +129,29 @@ class DiskEntry : public Entry {
   }
 
   SourcePtr open() const override { return std::make_unique<FileSource>(path()); }
+
+ private:
+  // One that the listing calls neither file nor folder: a link, or on some file systems any.
+  EntryPtr other_entry(const std::string& below) const {
+    std::error_code ignored;
+    const bool is_link = fs::is_symlink(below, ignored);
+    EntryPtr entry = entry_if_exists(below, links_ + (is_link ? 1 : 0));
+    if (!entry || !entry->is_folder() || !is_link) return entry;
+    return links_ < most_links_in_a_row && !leads_back(path(), below) ? entry : nullptr;
+  }
+
+  int links_;
 };
 
 // Leaves the cause in errno.
-EntryPtr entry_if_exists(const std::string& path) {
+EntryPtr entry_if_exists(const std::string& path, int links) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return nullptr;
   if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
     errno = ENOTSUP;
     return nullptr;
   }
-  return std::make_shared<DiskEntry>(own_name(path), path, S_ISDIR(status.st_mode));
+  return std::make_shared<DiskEntry>(own_name(path), path, S_ISDIR(status.st_mode), links);
 }
 
 }  // namespace

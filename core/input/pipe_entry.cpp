@@ -7,6 +7,8 @@
 
 #include <vector>
 
+#include "bounds.hpp"
+
 namespace analyzer {
 namespace {
 
@@ -49,6 +51,7 @@ EntryPtr pipe_entry(const std::string& path,
     if (::poll(&waiting, 1, tick_ms) == 0) continue;
     const std::size_t count = pipe.read_some(buffer);
     if (count == 0) break;
+    check_spooled(path, spool->size() + count);
     spool->append({buffer.data(), count});
   }
   return std::make_shared<PipeEntry>(path, std::move(spool));

@@ -10,10 +10,8 @@
 
 namespace analyzer {
 
-// Stops an archive that holds itself.
-constexpr std::size_t most_nested_archives = 4;
-
 EntryPtr InputTree::at(const Address& address) {
+  members_listed_ = 0;
   const auto pipe = std::ranges::find(pipes_, address.path, &Entry::path);
   EntryPtr entry =
       pipe != pipes_.end() ? *pipe : (files_are_served() ? served_entry : disk_entry)(address.path);
@@ -28,13 +26,13 @@ EntryPtr InputTree::unpacked(const EntryPtr& entry) {
   if (entry->is_folder()) return entry;
   Address top = entry->address();
   const std::size_t depth = top.members.size();
-  if (depth >= most_nested_archives) return entry;
+  if (depth == 0) members_listed_ = 0;
   top.members.emplace_back();
 
-  recent_archives_.resize(most_nested_archives);
+  recent_archives_.resize(std::max(recent_archives_.size(), depth + 1));
   EntryPtr& recent = recent_archives_[depth];
   if (recent && recent->address() == top) return recent;
-  EntryPtr archive = archive_entry(entry);
+  EntryPtr archive = archive_entry(entry, members_listed_);
   if (!archive) return entry;
   return recent = archive;
 }

@@ -22,6 +22,7 @@ class InputTree {
   std::vector<EntryPtr> pipes_;
   // The last archive at each depth of nesting, since the next request is mostly for it again.
   std::vector<EntryPtr> recent_archives_;
+  std::uint64_t members_listed_ = 0;  // of the current archive, with those of the archives in it
 };
 
 }  // namespace analyzer

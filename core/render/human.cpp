@@ -54,9 +54,7 @@ std::vector<std::string> human_row(const Table& table, Row row, Clock clock) {
   for (std::size_t i = 0; i < row.size(); ++i) {
     const Column& column = table.columns[i];
     const auto* integer = std::get_if<std::int64_t>(&row[i]);
-    if (integer && clock != Clock::relative &&
-        (column.name == "start_ns" || column.name == "lifetime_start_ns" ||
-         column.name == "since_ns")) {
+    if (integer && clock != Clock::relative && column.name.ends_with("start_ns")) {
       cells.push_back(human_date(*integer));
       continue;
     }

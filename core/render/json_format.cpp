@@ -76,6 +76,11 @@ class Container {
 
 void write_table(Container& parent, const Table& table, unsigned threads) {
   Container object = parent.object(table.name);
+  if (table.of_plugin) {
+    // A later host may have a report of this name.
+    object.member("of_plugin", "true");
+    object.member("title", quote(table.title));
+  }
   Container columns = object.array("columns");
   for (const Column& column : table.columns) {
     columns.element(fmt::format(R"({{"name": {}, "type": "{}", "unit": {}}})", quote(column.name),
@@ -179,7 +184,9 @@ void render_json(const Result& result, const Style& style, Output& out) {
 
 void render_json_list(const Table& table, const Style& style, Output& out) {
   Container top = document(out);
-  write_table(top, table, style.threads);
+  Container reports = top.object("reports");
+  write_table(reports, table, style.threads);
+  reports.close();
   top.close();
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "file_descriptor.hpp"
+#include "interrupt.hpp"
 
 namespace analyzer {
 
@@ -11,12 +14,9 @@ namespace analyzer {
 // that has gone, as `head` does, is no failure: the rest is dropped.
 class Output {
  public:
-  // Standard output.
-  Output();
-  // A regular file appears whole at commit(), or not at all. A device or FIFO is written directly.
-  explicit Output(const std::string& path);
-  Output(const Output&) = delete;
-  ~Output();
+  // Without a path, standard output. A regular file appears whole at commit(), or not at all. A
+  // device or FIFO is written directly.
+  explicit Output(const std::optional<std::string>& path = std::nullopt);
 
   bool is_terminal() const { return is_terminal_; }
 
@@ -24,17 +24,30 @@ class Output {
   void write(std::string_view bytes);
   // For text that is printable already, and may hold our own colours.
   void write_trusted(std::string_view bytes);
+  // Writes all that is left, but lets no file appear yet.
+  void close();
   void commit();
 
  private:
+  void open(const std::string& path);
   void flush(std::string_view more = {});
 
   FileDescriptor file_;
   bool is_terminal_ = false;
   bool reader_gone_ = false;
   std::string buffer_;
-  std::string temporary_path_;
+  std::optional<UnfinishedFile> unfinished_;
   std::string final_path_;
+};
+
+// Files that are written one after another, and appear together or not at all.
+class Outputs {
+ public:
+  Output& next(const std::optional<std::string>& path);
+  void commit();
+
+ private:
+  std::deque<Output> all_;
 };
 
 }  // namespace analyzer

@@ -40,7 +40,7 @@ void save_database(const Result& result, const ByteSink& write) {
 void save_database(std::span<const Table> lists, const ByteSink& write) {
   std::vector<SqlTable> tables;
   for (const Table& list : lists) tables.push_back(sql_table(list));
-  save_tables(tables, "", write);
+  save_tables(tables, fmt::format("PRAGMA user_version = {}", sql_schema_version), write);
 }
 
 }  // namespace analyzer

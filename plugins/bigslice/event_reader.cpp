@@ -116,7 +116,9 @@ void EventReader::time_into(json::Node& parent, std::string_view key, Time Span:
   const bool may_be_negative = key == "ts";
   parent[key].on_value([this, key, may_be_negative, time_ns](const json::Value& microseconds) {
     const auto ns = microseconds.scaled(3);
-    if (ns && (*ns >= 0 || may_be_negative)) {
+    // 146 years, so that a start and a duration can be added.
+    constexpr std::int64_t bound_ns = std::int64_t{1} << 62;
+    if (ns && *ns < bound_ns && (may_be_negative ? *ns > -bound_ns : *ns >= 0)) {
       event_->span.*time_ns = *ns;
     } else if (microseconds.kind != json::Kind::null) {
       event_->bad_figure = key;

@@ -24,6 +24,21 @@ bool is_of_another_job(const History& history, const WorkItems& items) {
          (history.completed_ms > 0 && *first_ms > *history.completed_ms + clock_slack_ms);
 }
 
+// A list that is cut at a line end shows no damage, but the other files count the items too. Empty
+// unless one of them counts more.
+std::string greater_count(const Job& job, const sdk::Entry& input) {
+  if (!input.is_folder()) return "";
+  const std::int64_t finished = job.items.finished();
+  if (job.summary.timed_items > finished) {
+    return fmt::format("the summary counts {}", *job.summary.timed_items);
+  }
+  const bool ran_to_end = job.history && job.history->completion == "EndOfJob";
+  if (ran_to_end && finished > 0 && job.history->work_items_total > std::ssize(job.items.all)) {
+    return fmt::format("the history counts {}", *job.history->work_items_total);
+  }
+  return "";
+}
+
 // A statistics file that has strayed into a folder of other logs makes that pass for a job's.
 void warn_of_folders_within(const sdk::Entry& input, sdk::Sink& warnings) {
   if (!input.is_folder() || sdk::whole_number(job_id_in(input.name()))) return;
@@ -43,12 +58,12 @@ void warn_of_gaps(const Job& job, const sdk::Entry& input, const Options& option
   warn_of_folders_within(input, warnings);
   const std::vector<WorkItem>& items = job.items.all;
   const std::int64_t finished = job.items.finished();
-  if (finished == 0 && job.summary.timed_items > 0 && input.is_folder()) {
+  if (const std::string count = greater_count(job, input); !count.empty()) {
     warnings.warn({input,
                    {},
-                   "the finished work items are missing",
-                   fmt::format("the summary counts {}, but there are none in {}",
-                               *job.summary.timed_items, item_files),
+                   finished == 0 ? "the finished work items are missing" : "work items are missing",
+                   fmt::format("{}, but there are {} in {}", count,
+                               finished == 0 ? "none" : std::to_string(finished), item_files),
                    true});
   } else if (job.lacks_items && options.shows_items) {
     warnings.warn({input, {}, "no work items", lack_of(input, item_files)});

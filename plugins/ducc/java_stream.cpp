@@ -5,12 +5,6 @@
 namespace ducc::java {
 namespace {
 
-// A history file nests about a dozen deep, and takes a few kB for each process.
-constexpr int deepest_nesting = 100;
-constexpr std::size_t most_stream_mib = 256;
-// A few bytes can declare an object, so what is built from them has a bound of its own.
-constexpr std::size_t most_memory_mib = 512;
-
 // 0x79, a reset, can stand only between whole objects, and a file has just one.
 enum Tag : std::uint8_t {
   null_tag = 0x70,
@@ -63,9 +57,9 @@ class Document::Parser {
 
   std::string_view take(std::uint64_t count) {
     if (count > rest_.size()) {
-      fail(document_.bytes_.size() < most_stream_mib << 20U
+      fail(document_.bytes_.size() < sdk::limits().record_bytes
                ? "the Java stream is truncated"
-               : fmt::format("only {} MiB of a Java stream are read", most_stream_mib));
+               : sdk::limits().too_long("the Java stream"));
     }
     const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(count);
@@ -86,11 +80,16 @@ class Document::Parser {
     return is_next;
   }
 
+  // A few bytes can declare an object, so what is built from them is bounded too.
   void spend(std::size_t bytes) {
     spent_bytes_ += bytes;
-    if (spent_bytes_ > most_memory_mib << 20U) {
-      fail(fmt::format("the Java stream's objects would take over {} MiB", most_memory_mib));
+    if (spent_bytes_ > sdk::limits().record_bytes) {
+      fail(sdk::limits().too_long("what the Java stream declares"));
     }
+  }
+
+  void check_nesting(std::size_t depth) const {
+    if (depth > sdk::limits().nesting) fail(sdk::limits().too_deep("the Java stream"));
   }
 
   Value& give_handle(Value value) {
@@ -99,9 +98,7 @@ class Document::Parser {
   }
 
   void read_item(Value& slot, int depth) {
-    if (++depth > deepest_nesting) {
-      fail(fmt::format("the Java stream nests more than {} deep", deepest_nesting));
-    }
+    check_nesting(++depth);
     switch (const std::uint64_t tag = take_number(1)) {
       case null_tag:
         return;
@@ -173,7 +170,7 @@ class Document::Parser {
     read_item(superclass, depth);
     if (!superclass.is_null()) type.lineage = class_of(superclass).lineage;
     type.lineage.push_back(&type);
-    if (type.lineage.size() > deepest_nesting) fail("a Java class has too many superclasses");
+    check_nesting(type.lineage.size());
     spend(type.lineage.size() * sizeof(void*));
   }
 
@@ -192,7 +189,7 @@ class Document::Parser {
     }
     std::size_t field_count = 0;
     for (const Class* type : object.type->lineage) field_count += type->fields.size();
-    spend(field_count * sizeof(Value));
+    spend((object.type->lineage.size() + field_count) * sizeof(Value));
     object.fields.reserve(field_count);
     for (const Class* type : object.type->lineage) {
       for (const Field& field : type->fields) {
@@ -257,7 +254,7 @@ class Document::Parser {
 };
 
 Document::Document(const sdk::Entry& file)
-    : bytes_(file.open_binary().read_up_to(most_stream_mib << 20U)) {
+    : bytes_(file.open_binary().read_up_to(sdk::limits().record_bytes)) {
   try {
     Parser(*this, file).read();
   } catch (const sdk::Error& error) {

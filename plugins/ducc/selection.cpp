@@ -71,13 +71,18 @@ std::optional<sdk::Entry> other_half(const sdk::Entry& half, const Namesakes& na
 // A copy of both the logs and the history holds each job twice.
 std::vector<sdk::Unit> with_their_histories(const std::vector<sdk::Claim>& claims) {
   std::map<std::pair<std::string_view, std::string_view>, Namesakes> by_job;
+  // A backup such as 7.dwj.bak is no half.
+  const auto is_half = [](const sdk::Entry& each) {
+    return each.is_folder() || is_named_like_history(each);
+  };
   for (const sdk::Claim& claim : claims) {
+    if (!is_half(claim.entry)) continue;
     by_job[{claim.input, job_id_in(claim.entry.name())}].emplace(claim.entry.path(), claim.entry);
   }
   std::vector<sdk::Unit> units;
   for (const sdk::Claim& claim : claims) {
-    const auto other =
-        other_half(claim.entry, by_job[{claim.input, job_id_in(claim.entry.name())}]);
+    const Namesakes& namesakes = by_job[{claim.input, job_id_in(claim.entry.name())}];
+    const auto other = is_half(claim.entry) ? other_half(claim.entry, namesakes) : std::nullopt;
     if (!other) {
       units.push_back({claim.entry});
     } else if (claim.entry.is_folder()) {

@@ -166,6 +166,9 @@ void read_lines(const File& file, RecordBuilder& record) {
     if (first == std::string_view::npos) continue;
     if ((*line)[first] == '{') parse_pending();
     if (pending.empty()) record.place = lines.place();
+    if (pending.size() + line->size() > sdk::limits().record_bytes) {
+      throw file.entry.error(sdk::limits().too_long("the record"), record.place);
+    }
     pending += *line;
   }
   parse_pending();

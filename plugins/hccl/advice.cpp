@@ -33,8 +33,8 @@ std::string advise(const analyzer::sdk::Case& found) {
   }
   if (found.kind == "imbalance") return on_imbalance(found);
   if (found.kind != "slow_link") return "";
-  const std::string ends = fmt::format("{} and {}", found.evidence.text("from").value_or(""),
-                                       found.evidence.text("to").value_or(""));
+  const std::string ends = fmt::format("{} and {}", found.evidence.text("link_from").value_or(""),
+                                       found.evidence.text("link_to").value_or(""));
   if (found.evidence.text("transport") == "RDMA") {
     return fmt::format(
         "Check the NICs of {} with hccn_tool for link flaps, retransmissions and PFC "

@@ -34,9 +34,7 @@ void read_small_files(const Profile& profile, Tables& tables, sdk::Run& run) {
 }
 
 void read_steps(const Profile& profile, Output& output, sdk::Run& run) {
-  for (const StepFile& file : profile.step_files) {
-    read_step_times(file, run, [&](const StepTime& time) { output.add(time); });
-  }
+  read_step_times(profile.step_files, run, [&](const StepTime& time) { output.add(time); });
   if (!profile.step_files.empty()) return;
   run.mark_unavailable("step_time", profile.input.is_folder()
                                         ? "it holds no step_trace_time.csv"

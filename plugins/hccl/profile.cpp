@@ -54,6 +54,14 @@ class Finder {
                     .detail = "it is taken as rank 0"});
   }
 
+  void warn_of_missing(const sdk::Entry& folder, std::string_view name) {
+    warnings_.warn({folder,
+                    {},
+                    "a rank's file is missing",
+                    fmt::format("{}/{}", rank_output_folder, name),
+                    true});
+  }
+
   bool needs_ranks() const { return !profile_.merged_records || !profile_.merged_matrix; }
 
   // Several at once: this is the first read of thousands of files, often on a network disk.
@@ -129,7 +137,9 @@ class Finder {
       if (each.rank || !any_rank) {
         const auto [kept, added] = latest.try_emplace(each.rank.value_or(0), each);
         if (added) continue;
-        skipped = fmt::format("rank {} is read from {}", kept->first, kept->second.folder.path());
+        skipped =
+            fmt::format("rank {} is read from {}; if this is another job's, name the two apart",
+                        kept->first, kept->second.folder.path());
       }
       if (!needs_ranks()) continue;
       warnings_.warn({each.folder, {}, "skipped a rank's folder", skipped, !each.rank});
@@ -150,11 +160,7 @@ class Finder {
                                   rank_files_.at(entry->handle()));
         if (file) profile_.rank_files.push_back(*file);
       } else if (!(is_matrix ? profile_.merged_matrix : profile_.merged_records)) {
-        warnings_.warn({folder.folder,
-                        {},
-                        "a rank's file is missing",
-                        fmt::format("{}/{}", rank_output_folder, name),
-                        true});
+        warn_of_missing(folder.folder, name);
       }
     }
   }
@@ -164,10 +170,14 @@ class Finder {
       profile_.step_files.push_back({*merged});
       return;
     }
+    Entries lacking;
     for (const auto& [rank, folder] : folders) {
-      if (const auto own = file_named(folder.outputs, rank_steps_file))
-        profile_.step_files.push_back({*own, rank});
+      const auto own = file_named(folder.outputs, rank_steps_file);
+      own ? profile_.step_files.push_back({*own, rank}) : lacking.push_back(folder.folder);
     }
+    if (profile_.step_files.empty()) return;
+    // The others would be judged without it.
+    for (const sdk::Entry& folder : lacking) warn_of_missing(folder, rank_steps_file);
   }
 
   sdk::Error why_nothing(const Entries& parts, const std::map<Rank, RankFolder>& folders) const {

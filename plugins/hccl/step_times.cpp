@@ -83,7 +83,7 @@ class StepRow {
 
 Cells header_of(const StepFile& file, sdk::Lines& lines) {
   auto line = lines.next();
-  while (line && line->empty()) line = lines.next();
+  while (line && line->find_first_not_of(" \t") == std::string_view::npos) line = lines.next();
   if (!line) throw file.entry.error("it is empty");
   if (sdk::contains(*line, "\r"))
     throw file.entry.error("its lines end in a carriage return alone");
@@ -98,29 +98,51 @@ Cells header_of(const StepFile& file, sdk::Lines& lines) {
   return header;
 }
 
-}  // namespace
-
-void read_step_times(const StepFile& file, sdk::Sink& warnings,
-                     const std::function<void(const StepTime&)>& take) {
+// How many rows it has. None if it has warned of the file.
+std::optional<std::int64_t> read_step_file(const StepFile& file, sdk::Sink& warnings,
+                                           const std::function<void(const StepTime&)>& take) {
   try {
     sdk::Lines lines(file.entry.open_text());
     const Cells header = header_of(file, lines);
-    bool has_rows = false;
+    std::int64_t rows = 0;
+    bool is_sound = true;
     while (const auto line = lines.next()) {
-      if (line->find_first_not_of(", ") == std::string_view::npos) continue;
-      has_rows = true;
+      if (line->find_first_not_of(", \t") == std::string_view::npos) continue;
+      ++rows;
       std::optional<StepTime> time;
       try {
         time = StepRow(file, header, cells_of(*line), lines.place()).read(lines.was_whole());
       } catch (const sdk::Error& error) {
+        is_sound = false;
         warnings.warn(
             {file.entry, error.place(), "skipped a row of step times", error.what(), true});
       }
       if (time) take(*time);
     }
-    if (!has_rows) warnings.warn({.file = file.entry, .cause = "it holds no step times"});
+    if (rows == 0) warnings.warn({.file = file.entry, .cause = "it holds no step times"});
+    if (rows > 0 && is_sound) return rows;
   } catch (const sdk::Error& error) {
     warnings.warn(sdk::loss_of(file.entry, error));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void read_step_times(const std::vector<StepFile>& files, sdk::Sink& warnings,
+                     const std::function<void(const StepTime&)>& take) {
+  std::vector<std::optional<std::int64_t>> rows;
+  for (const StepFile& file : files) rows.push_back(read_step_file(file, warnings, take));
+  if (files.empty()) return;
+  // A file that is cut after a row shows it only beside the other ranks'.
+  const auto most = std::ranges::max(rows);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (!rows[i] || rows[i] == most) continue;
+    warnings.warn({files[i].entry,
+                   {},
+                   "it has fewer steps than another rank's",
+                   fmt::format("{} of {}", *rows[i], *most),
+                   true});
   }
 }
 

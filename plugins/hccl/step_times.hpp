@@ -21,7 +21,7 @@ struct StepTime {
 };
 
 // It warns of what it cannot read, and goes on.
-void read_step_times(const StepFile& file, sdk::Sink& warnings,
+void read_step_times(const std::vector<StepFile>& files, sdk::Sink& warnings,
                      const std::function<void(const StepTime&)>& take);
 
 }  // namespace hccl

@@ -18,7 +18,7 @@ struct Refused {
 };
 
 constexpr std::string_view for_pictures =
-    "Pictures are planned as --format=html; --report=events and --print-plans have their data.";
+    "-o NAME.html draws the timeline and the plans on one page.";
 constexpr std::string_view for_tuning =
     "The findings, on the default screen and in --report=findings, name the settings to change.";
 constexpr std::array refused{

@@ -25,7 +25,7 @@ void write_summary(const sdk::Call& call, const Summary& summary, const Options&
                    sdk::Run& run) {
   if (!call.wants_classic()) return write_summary_reports(call, summary, options, run);
   const std::string layout = options.raw ? raw_layout(summary) : text_layout(summary, options);
-  if (call.option("outputFile")) run.write_classic_file("outputFile", layout);
+  if (call.option("outputFile")) run.write_classic_file("outputFile", "", layout);
   run.write_classic(layout + "\n");
 }
 

@@ -107,8 +107,23 @@ void warn_unreadable(const sdk::Error& error, sdk::Sink& sink) {
   sink.warn({.cause = "skipped a stats file", .detail = error.what(), .incomplete = true});
 }
 
+// What an editor or a file manager leaves beside "statsID": "statsID~", "statsID (1)"...
+void drop_copies(Listing& listing, sdk::Sink& sink) {
+  Listing kept;
+  kept.reserve(listing.size());
+  for (const Listed& each : listing) {
+    const bool is_copy = !kept.empty() && kept.back().lead == each.lead &&
+                         has_stats_name(kept.back().entry) &&
+                         each.name.starts_with(kept.back().name);
+    if (is_copy) sink.warn({.file = each.entry, .cause = "skipped a copy of a stats file"});
+    if (!is_copy) kept.push_back(each);
+  }
+  listing = std::move(kept);
+}
+
 std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, sdk::Sink& sink) {
   Listing listing = list_stats(stats, false, &sink);
+  drop_copies(listing, sink);
   std::vector<StatsFile> files(listing.size());
   const auto read_item = [&](StatsFileReader& reader, std::size_t i, sdk::Sink& own) {
     try {
@@ -144,15 +159,18 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
 
 std::map<std::string, std::string> read_config(const std::optional<sdk::Entry>& config,
                                                const sdk::Entry& input, sdk::Sink& sink) {
-  // A real one has a few kilobytes.
-  constexpr std::size_t most_bytes = 32 << 20;
+  // Each byte can become an item this large. A real file has a few kilobytes.
+  constexpr std::size_t item_bytes = 64;
+  const std::size_t most_bytes = sdk::limits().record_bytes / item_bytes;
   constexpr std::string_view effect = "the settings are unknown, and default cores are taken as 1";
   if (!config) {
     sink.warn({.file = input, .cause = "files/shared/config.pickle is missing", .detail = effect});
     return {};
   }
   try {
-    auto attributes = pickled_attributes(config->open_binary().read_up_to(most_bytes));
+    const std::string pickle = config->open_binary().read_up_to(most_bytes + 1);
+    if (pickle.size() > most_bytes) throw sdk::Error(sdk::limits().too_long("what it may hold"));
+    auto attributes = pickled_attributes(pickle);
     if (!attributes.contains("defaultCores")) throw sdk::Error("it has no defaultCores");
     return attributes;
   } catch (const sdk::Error& error) {

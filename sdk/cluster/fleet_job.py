@@ -36,7 +36,8 @@ MERGE_OPTIONS = [
     "--price",
     "--fail-on",
 ]
-READING_OPTIONS = ["--plugin-timeout", "--max-memory"]
+LIMITS = ["memory", "nesting", "record", "layers", "members", "unpacked", "spool"]
+READING_OPTIONS = ["--plugin-timeout", *(f"--max-{each}" for each in LIMITS)]
 MOST_IN_A_TASK = 500
 TASKS_FOR_A_CORE = 4
 

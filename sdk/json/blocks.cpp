@@ -4,6 +4,15 @@
 
 namespace analyzer::json {
 
+// realloc() moves large blocks without a copy, so a long line never needs its room twice.
+void Buffer::grow(std::size_t capacity) {
+  void* larger = std::realloc(room_.get(), capacity);
+  if (!larger) throw std::bad_alloc();
+  static_cast<void>(room_.release());
+  room_.reset(static_cast<char*>(larger));
+  capacity_ = capacity;
+}
+
 void Blocks::append_to(Buffer& buffer) {
   if (failure_) std::rethrow_exception(failure_);
   std::size_t filled = buffer.text().size();

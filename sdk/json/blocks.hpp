@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdlib>
 #include <exception>
 #include <limits>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -12,20 +14,23 @@ namespace analyzer::json {
 // Text that keeps its room, and does not clear it before each use.
 class Buffer {
  public:
-  std::string_view text() const { return {room_.data(), size_}; }
-  std::span<char> bytes() { return {room_.data(), size_}; }
+  std::string_view text() const { return {room_.get(), size_}; }
+  std::span<char> bytes() { return {room_.get(), size_}; }
 
   void resize(std::size_t size) {
-    if (size > room_.size()) room_.resize(size);
+    if (size > capacity_) grow(size + size / 4);
     size_ = size;
   }
   void assign(std::string_view text) {
     resize(text.size());
-    text.copy(room_.data(), text.size());
+    text.copy(room_.get(), text.size());
   }
 
  private:
-  std::string room_;
+  void grow(std::size_t capacity);
+
+  std::unique_ptr<char, void (*)(void*)> room_{nullptr, std::free};
+  std::size_t capacity_ = 0;
   std::size_t size_ = 0;
 };
 

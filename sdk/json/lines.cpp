@@ -28,8 +28,10 @@ class Lines::State {
     Parser parser{Dialect()};
   };
 
-  State(Reader::Source source, RootOf root_of, unsigned threads)
+  // The stream, if there is one, lives as long as the source.
+  State(Reader::Source source, RootOf root_of, unsigned threads, const sdk::Stream* stream)
       : source_(std::move(source)),
+        stream_(stream),
         root_of_(std::move(root_of)),
         ahead_(
             threads, [this](LinesPiece& each) { return take(each); },
@@ -65,6 +67,10 @@ class Lines::State {
       // std::string_view::rfind() takes longer over a long line than decompressing it does.
       const std::string_view added = buffer.text().substr(searched);
       const auto* last = static_cast<const char*>(::memrchr(added.data(), '\n', added.size()));
+      if (buffer.text().size() > sdk::limits().record_bytes &&
+          searched + std::min(added.find('\n'), added.size()) > sdk::limits().record_bytes) {
+        refuse_long_line();
+      }
       if (!last) continue;
       const auto size = static_cast<std::size_t>(last + 1 - buffer.text().data());
       carried_ = buffer.text().substr(size);
@@ -74,6 +80,12 @@ class Lines::State {
     taken.offset = taken_bytes_;
     taken_bytes_ += std::ssize(buffer.text());
     return !buffer.text().empty();
+  }
+
+  [[noreturn]] void refuse_long_line() const {
+    const std::string cause = sdk::limits().too_long("the line");
+    const sdk::Place start{.offset = taken_bytes_};
+    throw stream_ ? stream_->error(cause, start) : sdk::Error(cause, nullptr, start);
   }
 
   void parse(LinesPiece& taken) const {
@@ -102,6 +114,7 @@ class Lines::State {
 
   // A cache line of their own keeps the reading thread's writes from slowing the others.
   alignas(64) const Reader::Source source_;
+  const sdk::Stream* const stream_;
   const RootOf root_of_;
   Blocks blocks_{source_};
   std::string carried_;
@@ -115,11 +128,11 @@ Lines::Lines(sdk::Stream stream, const Node& root)
 Lines::Lines(sdk::Stream stream, RootOf root_of) {
   const auto kept = std::make_shared<sdk::Stream>(std::move(stream));
   state_ = std::make_unique<State>([kept](std::span<char> buffer) { return kept->read(buffer); },
-                                   std::move(root_of), kept->threads());
+                                   std::move(root_of), kept->threads(), kept.get());
 }
 
 Lines::Lines(Reader::Source source, RootOf root_of, unsigned threads)
-    : state_(std::make_unique<State>(std::move(source), std::move(root_of), threads)) {}
+    : state_(std::make_unique<State>(std::move(source), std::move(root_of), threads, nullptr)) {}
 
 Lines::~Lines() = default;
 

@@ -9,17 +9,21 @@
 namespace analyzer::json {
 namespace {
 
-// A query plan nests two levels for each of its nodes.
-constexpr std::size_t deepest_nesting = 4096;
 constexpr std::string_view white_space = " \t\r\n";
 constexpr std::size_t npos = std::string_view::npos;
 
 boost::json::parse_options options(const Dialect& dialect) {
   boost::json::parse_options chosen;
-  chosen.max_depth = deepest_nesting;
+  chosen.max_depth = sdk::limits().nesting;
   chosen.allow_invalid_utf8 = true;  // the host repairs it
   chosen.allow_trailing_commas = dialect.allows_trailing_commas;
   return chosen;
+}
+
+std::string cause_of(const boost::json::error_code& error) {
+  if (error == boost::json::error::too_deep) return sdk::limits().too_deep("the JSON");
+  if (error == boost::json::error::string_too_large) return sdk::limits().too_long("a JSON value");
+  return "invalid JSON (" + error.message() + ")";
 }
 
 }  // namespace
@@ -85,7 +89,7 @@ Ending Parser::finish() {
     return {Ending::empty, {}, "the file is empty"};
   }
   if (phase_ == Phase::seeking) {
-    if (damage_.state == Ending::invalid) damage_.cause += ", or truncated";
+    if (damage_.cause.starts_with("invalid")) damage_.cause += ", or truncated";
     // After a recovery the parser knows only of the list, not of the object around it.
     return recovered_ && damage_.state == Ending::trailing_text ? Ending{} : damage_;
   }
@@ -189,7 +193,7 @@ void Parser::parse() {
     advance(write(true, text_.substr(0, count), error));
   }
   if (error) {
-    fail(here(Ending::invalid, "invalid JSON (" + error.message() + ")"));
+    fail(here(Ending::invalid, cause_of(error)));
   } else if (boost_.done()) {
     phase_ = Phase::after;
   }

@@ -106,10 +106,9 @@ class Recorder {
   bool on_object_end(std::size_t, Error& error) { return end(error); }
   bool on_array_end(std::size_t, Error& error) { return end(error); }
 
-  bool on_key_part(Text part, std::size_t, Error&) {
+  bool on_key_part(Text part, std::size_t, Error& error) {
     within_string = true;
-    parts_.append(part.data(), part.size());
-    return true;
+    return keep(part, error);
   }
 
   bool on_key(Text last, std::size_t, Error& error) {
@@ -131,9 +130,9 @@ class Recorder {
     return false;
   }
 
-  bool on_string_part(Text part, std::size_t, Error&) {
+  bool on_string_part(Text part, std::size_t, Error& error) {
     within_string = true;
-    return keep(part);
+    return !wanted() || keep(part, error);
   }
   bool on_string(Text last, std::size_t, Error&) {
     if (reopening_) return true;
@@ -141,9 +140,9 @@ class Recorder {
     if (std::exchange(within_string, false) && wanted()) has_shape_ = false;
     return scalar({Kind::string, last});
   }
-  bool on_number_part(Text part, Error&) {
+  bool on_number_part(Text part, Error& error) {
     has_shape_ = false;
-    return keep(part);
+    return !wanted() || keep(part, error);
   }
   bool on_int64(std::int64_t integer, Text last, Error&) {
     // As a real, -0 is not 0.
@@ -180,8 +179,12 @@ class Recorder {
 
   bool wanted() const { return next_ && next_->on_value_; }
 
-  bool keep(Text part) {
-    if (wanted()) parts_.append(part.data(), part.size());
+  bool keep(Text part, Error& error) {
+    if (parts_.size() + part.size() > sdk::limits().record_bytes) {
+      error = boost::json::error::string_too_large;
+      return false;
+    }
+    parts_.append(part.data(), part.size());
     return true;
   }
 

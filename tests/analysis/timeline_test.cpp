@@ -90,7 +90,7 @@ BOOST_AUTO_TEST_CASE(the_critical_path_follows_dependencies_and_tells_wait_from_
   timed("long", 8, 14);
   timed("join", 23, 15);
   BOOST_TEST(
-      in_seconds("critical_path", "kind group duration_ns wait_ns work_ns basis") ==
+      in_seconds("critical_path", "kind group duration_ns queue_ns work_ns basis") ==
       "gap - 2 - - -;group long 20 6 14 dependency;group join 16 1 15 timing;gap - 3 - - -;");
 }
 

@@ -175,7 +175,7 @@ BOOST_AUTO_TEST_CASE(wrong_usage_is_told) {
            {"logs --report=wast", "did you mean 'waste'"},
            {"logs --order-by=walls", "unknown column"},
            {"logs --format=trace", "a fleet has no trace format"},
-           {"logs --where=status=failed", "do not apply to a fleet"},
+           {"logs --where=status=failed", "--where does not apply to analyzer fleet"},
            {"map logs --format=csv", "go to fleet merge"},
            {"-", "read from folders"},
            {"logs -o logs/trace.json", "part of the input logs/trace.json"},

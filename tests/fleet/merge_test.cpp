@@ -112,8 +112,8 @@ BOOST_AUTO_TEST_CASE(a_trend_goes_by_start_and_leaves_out_runs_that_were_cut_sho
          .start_ns = day,
          .wall_ns = day == 6 || day == 7 ? 5 : (day < 5 ? 100 : 150)});
   }
-  BOOST_TEST(report("trends", {"change", "since_run", "since_ns", "runs_before", "runs_after"}) ==
-             "0.5 run5 5 5 3;");
+  BOOST_TEST(report("trends", {"change", "since_run", "since_start_ns", "runs_before",
+                               "runs_after"}) == "0.5 run5 5 5 3;");
 }
 
 BOOST_AUTO_TEST_CASE(only_a_step_that_lasts_is_a_slowdown) {
@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(among_several_steps_it_is_the_latest_level_that_counts) {
       for (int i = 0; i < runs; ++i) wall_ns.push_back(time * (1 + 0.02 * (i % 3 - 1)));
     }
     const auto step = fleet::find_slowdown(wall_ns, 0.1);
-    return step ? fmt::format("{:.0f} to {:.0f} at {}", step->before_ns, step->since_ns,
+    return step ? fmt::format("{:.0f} to {:.0f} at {}", step->before_ns, step->after_ns,
                               step->first_slow)
                 : "";
   };

@@ -131,4 +131,16 @@ BOOST_AUTO_TEST_CASE(the_one_child_may_be_an_archive) {
              "toil,a.tgz/jobstore\n");
 }
 
+BOOST_AUTO_TEST_CASE(what_people_try_gets_its_cause) {
+  BOOST_TEST(has(err(1, "analyzer s3://logs/a"), "only local files are read"));
+  BOOST_TEST(has(err(1, "analyzer fleet map $TOIL | analyzer"), "`analyzer fleet merge`"));
+  BOOST_TEST(has(err(1, "printf 'a\\rb\\r' | analyzer"), "a carriage return alone"));
+  BOOST_TEST(
+      has(err(0, "sed 's/reader/l\\xe9ser/g' $BIGSLICE | analyzer"), "not UTF-8, as in 'inv"));
+  BOOST_TEST(has(err(2, "analyzer compare --slots=3 a b"), "--slots does not apply"));
+  BOOST_TEST(has(err(2, "analyzer plugins info toil --format=json"), "do not apply"));
+  BOOST_TEST(has(quiet("analyzer compare --list-reports"), "setting_changes"));
+  BOOST_TEST(has(quiet("analyzer --group-by=host $DUCC"), "tasks"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -196,4 +196,10 @@ BOOST_AUTO_TEST_CASE(without_settings_they_are_unknown_and_a_job_has_one_core) {
   BOOST_TEST(has(out("analyzer --plugin=toil --raw s"), R"("max_cores": null,)"));
 }
 
+BOOST_AUTO_TEST_CASE(copies_of_stats_files_do_not_count) {
+  out(R"sh(cp -r $TOIL c; for f in c/stats/*/*; do cp $f $f~; cp $f $f.bak; cp $f "$f (1)"; done)sh");
+  BOOST_TEST(cells("c", "overview", "7-9") == cells("$TOIL", "overview", "7-9"));
+  BOOST_TEST(has(err(0, "analyzer c"), "~: skipped a copy of a stats file"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

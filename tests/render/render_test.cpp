@@ -139,6 +139,7 @@ BOOST_AUTO_TEST_CASE(output_that_is_not_committed_leaves_the_old_file_alone) {
 BOOST_AUTO_TEST_CASE(an_interrupt_leaves_no_unfinished_file) {
   const pid_t child = ::fork();
   if (child == 0) {
+    handle_interrupts();
     const Output output(path("new"));
     ::_exit(std::raise(SIGTERM));
   }

@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(an_ending_has_its_kind_and_place) {
 BOOST_AUTO_TEST_CASE(nesting_may_be_deep_but_not_endless) {
   BOOST_TEST(read(reader, std::string(1000, '[') + std::string(1000, ']')).state ==
              json::Ending::complete);
-  BOOST_TEST(has(read(reader, std::string(100'000, '[')).cause, "too deep"));
+  BOOST_TEST(has(read(reader, std::string(100'000, '[')).cause, "nests more than 4096 deep"));
 }
 
 BOOST_AUTO_TEST_CASE(log_lines_are_passed_over) {

@@ -96,7 +96,7 @@ BOOST_AUTO_TEST_CASE(an_edited_database_does_not_pass_for_the_run) {
            {"ALTER TABLE groups RENAME TO g; CREATE VIEW groups AS SELECT * FROM g", "prohibited"},
            {"UPDATE runs SET clock = 'sun'", "'sun' is none of"},
            {"DELETE FROM report_columns WHERE report_column = 'core_ns'",
-            "lacks the column 'core_ns'"},
+            "lacks the integer column 'core_ns'"},
            {"UPDATE runs SET run = 'monday'", "lacks the run monday"},
            {"DELETE FROM runs", "holds no run"},
            {"PRAGMA journal_mode = WAL", "WAL mode"},
@@ -126,6 +126,19 @@ BOOST_AUTO_TEST_CASE(a_format_of_one_piece_refuses_what_would_cut_it) {
   BOOST_TEST(has(err(1, "TMPDIR=absent analyzer $TOIL -o a.db"), "TMPDIR chooses the folder"));
   BOOST_TEST(quiet("mkdir tmp; TMPDIR=tmp analyzer $TOIL -o b.db; ls -A tmp; echo *.db") ==
              "b.db\n");
+}
+
+BOOST_AUTO_TEST_CASE(a_column_that_was_edited_away_is_named) {
+  out("analyzer $TOIL --report=all --format=json | sed 's/\"duration_ns\"/\"d\"/' > run.json");
+  BOOST_TEST(has(err(1, "analyzer run.json -o a.html"),
+                 "run.json: the saved result is damaged: the report 'slowest' lacks"));
+}
+
+BOOST_AUTO_TEST_CASE(a_plugins_report_stays_its_own_under_a_name_of_the_hosts) {
+  out("analyzer $TOIL --report=summary --format=json | sed 's/\"summary\":/\"parts\":/' > "
+      "run.json");
+  BOOST_TEST(query("SELECT count(*) FROM toil_parts", "run.json") ==
+             query("SELECT count(*) FROM toil_summary", "$TOIL"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

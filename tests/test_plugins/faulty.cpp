@@ -55,6 +55,7 @@ void misbehave_at(const std::string& moment) {
     while (::kill(program, 0) == 0) ::usleep(10'000);
     ::_exit(0);
   }
+  if (deed == "tidy") ::unlink("logs/a");
   if (deed == "eat") eat_memory();
   while (deed == "hang") ::pause();
 }

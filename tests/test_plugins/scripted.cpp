@@ -140,8 +140,8 @@ void act(const sdk::Call& call, const sdk::Unit& unit, sdk::Run& run) {
   if (action == "bad metric") run.add({.kind = run.name("task"), .measures = {sdk::Metric{9}(1)}});
   if (action == "bad duration") run.add({.kind = run.name("task"), .duration_ns = -1});
   if (action == "bad cell") run.add_row(notes(run), {1});
-  if (action == "files") run.write_classic_file("into", "text", "sub/file.txt");
-  if (action == "escape") run.write_classic_file("into", "text", "../outside.txt");
+  if (action == "files") run.write_classic_file("into", "sub/file.txt", "text");
+  if (action == "escape") run.write_classic_file("into", "../outside.txt", "text");
   if (action == "two runs") call.open_run().describe({.name = "second"});
   if (action == "own input") run.describe({.input = unit.back()});
   if (action == "many rows") {

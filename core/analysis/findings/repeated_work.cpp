@@ -61,8 +61,8 @@ Finding of_reads(const Subject& subject, const Reads& reads) {
                       {"query", queries.front()},
                       {"queries", std::ssize(queries)},
                       {"reads", count}};
-  if (same_rows) finding.evidence.push_back({"rows", *first.rows_out});
-  if (first.bytes) finding.evidence.push_back({"bytes", *first.bytes});
+  if (same_rows) finding.evidence.push_back({"rows_out", *first.rows_out});
+  if (first.bytes) finding.evidence.push_back({"data_bytes", *first.bytes});
   finding.advice =
       "Compute all results in one pass over it, or read it once and keep what is needed.";
   return finding;

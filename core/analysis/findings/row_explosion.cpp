@@ -120,7 +120,7 @@ Finding of_explosion(const Subject& subject, const Flow& flow, const Explosion& 
       explosion.is_aggregated() ? "sums them up in" : "keeps", human_count(explosion.kept_rows));
   finding.evidence = {{"cause", explosion.is_aggregated() ? "aggregated" : "discarded"},
                       {"query", subject.text(source.query)},
-                      {"operator", std::string(source.type)},
+                      {"operator_name", std::string(source.type)},
                       {"source", listed(tables)},
                       {"rows_in", *source.rows_in},
                       {"rows_out", *source.rows_out},

@@ -87,11 +87,11 @@ Finding of_slow_link(const Subject& subject, Name link, Name transport, const Li
       human_bytes(bytes), human_bytes(speed), human_percent(speed / usual_speed),
       human_bytes(usual_speed), transport == no_name ? "" : subject.text(transport) + " ");
   finding.evidence = {{"transfers", std::ssize(record.slowdowns)},
-                      {"moved_bytes", whole(bytes)},
+                      {"bytes_moved", whole(bytes)},
                       {"bytes_per_s", whole(speed)},
                       {"peers_bytes_per_s", whole(usual_speed)},
-                      {"from", subject.text(subject.run.resource(link).from)},
-                      {"to", subject.text(subject.run.resource(link).to)}};
+                      {"link_from", subject.text(subject.run.resource(link).from)},
+                      {"link_to", subject.text(subject.run.resource(link).to)}};
   if (transport != no_name) finding.evidence.push_back({"transport", subject.text(transport)});
   finding.advice = "Check its cable, ports and error counters, and what else shares it.";
   return finding;

@@ -69,14 +69,10 @@ Finding of_small_files(Subject& subject, const std::vector<const Operator*>& ali
       alike.size() > 1 ? fmt::format(" The cost is that of {} such {}s.",
                                      human_count(std::ssize(alike)), worst.role)
                        : "");
-  finding.evidence = {{"cause", std::string(worst.role)},
-                      {"source", std::string(worst.source)},
-                      {"query", subject.text(worst.query)},
-                      {"files", *worst.files},
-                      {"bytes", *worst.bytes},
-                      {"mean_file_bytes", whole(mean_bytes)},
-                      {"suggested_files", suggested},
-                      {"operators", std::ssize(alike)}};
+  finding.evidence = {{"cause", std::string(worst.role)},   {"source", std::string(worst.source)},
+                      {"query", subject.text(worst.query)}, {"files", *worst.files},
+                      {"data_bytes", *worst.bytes},         {"mean_file_bytes", whole(mean_bytes)},
+                      {"suggested_files", suggested},       {"operators", std::ssize(alike)}};
   finding.advice =
       fmt::format("{} about {}.", writes ? "Gather the rows, to write" : "Compact it into",
                   counted(suggested, "file"));

@@ -56,7 +56,7 @@ Findings find_spill(Subject& subject) {
     finding.evidence = {{"tasks", std::ssize(bearers.rows)},
                         {"spilling_tasks", tasks},
                         {"spilled_bytes", whole(spilled_bytes)},
-                        {"read_bytes", whole(read_bytes)},
+                        {"bytes_read", whole(read_bytes)},
                         {"lost_ns", whole(lost_ns)}};
     if (explains_gc && gc_ns > 0) finding.evidence.push_back({"gc_ns", whole(gc_ns)});
     finding.advice = "Split the work into more, smaller tasks, or give each more memory.";

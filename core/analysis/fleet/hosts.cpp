@@ -79,7 +79,7 @@ TableBuilder Hosts::report() const {
                       count_column("failing_runs"),
                       count_column("tasks"),
                       count_column("failed"),
-                      {"expected_failed", Type::real},
+                      {"expected_failed", Type::real, "count"},
                       text_column("last_bad_run")});
   for (const auto* each : bad) {
     const auto& [name, host] = *each;

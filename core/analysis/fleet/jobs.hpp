@@ -30,6 +30,6 @@ std::vector<Job> jobs_of(const std::vector<FleetRun>& runs);
 bool naturally_before(std::string_view a, std::string_view b);
 
 inline double hours_of(Figure ns) { return real_of(ns) / ns_per_hour; }
-inline Column hours_column(std::string name) { return {std::move(name), Type::real}; }
+inline Column hours_column(std::string name) { return {std::move(name), Type::real, "h"}; }
 
 }  // namespace analyzer::fleet

@@ -11,7 +11,7 @@ struct Slowdown {
   std::size_t first = 0;       // of the runs that it is held against
   std::size_t first_slow = 0;  // all from here on count as slow
   double before_ns = 0;        // the median of those
-  double since_ns = 0;         // and of the latest level
+  double after_ns = 0;         // and of the latest level
 };
 
 // The wall times are positive, and oldest first. None unless the latest level is at least

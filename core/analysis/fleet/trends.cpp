@@ -13,7 +13,7 @@ struct Trend {
   std::vector<double> wall_ns;
   Slowdown step;
 
-  double change() const { return step.since_ns / step.before_ns - 1; }
+  double change() const { return step.after_ns / step.before_ns - 1; }
 };
 
 // A run that failed, or of which a part is missing, only seems quick.
@@ -32,7 +32,7 @@ Trend comparable_runs(const Job& job) {
 // its second argument each name and figure of a run.
 template <class Figures>
 Value grown_most(const Trend& trend, double least, Figures figures_of) {
-  const auto [first, first_slow, before_ns, since_ns] = trend.step;
+  const auto [first, first_slow, before_ns, after_ns] = trend.step;
   std::map<std::string_view, double> growth;
   for (std::size_t i = first; i < trend.runs.size(); ++i) {
     const double weight = i < first_slow ? -1 / static_cast<double>(first_slow - first)
@@ -47,7 +47,7 @@ Value grown_most(const Trend& trend, double least, Figures figures_of) {
 
 // Task time that grew by much less than the wall time does not explain it.
 Value grown_group(const Trend& trend) {
-  const double least_ns = (trend.step.since_ns - trend.step.before_ns) / 10;
+  const double least_ns = (trend.step.after_ns - trend.step.before_ns) / 10;
   return grown_most(trend, least_ns, [](const RunSummary& run, auto tell) {
     for (const GroupTime& each : run.groups) tell(each.key, static_cast<double>(each.total_ns));
   });
@@ -64,7 +64,7 @@ Value new_finding(const Trend& trend) {
 Trends trends_of(const std::vector<Job>& jobs, double least_change) {
   Trends trends{TableBuilder(
       {text_column("job"), text_column("plugin"), ratio_column("change"), time_column("before_ns"),
-       time_column("after_ns"), text_column("since_run"), time_column("since_ns"),
+       time_column("after_ns"), text_column("since_run"), time_column("since_start_ns"),
        count_column("runs_before"), count_column("runs_after"), text_column("last_good_run"),
        text_column("grown_group"), text_column("new_finding")})};
   std::vector<Trend> found;
@@ -78,10 +78,10 @@ Trends trends_of(const std::vector<Job>& jobs, double least_change) {
   }
   std::ranges::stable_sort(found, std::greater(), &Trend::change);
   for (const Trend& trend : found) {
-    const auto [first, first_slow, before_ns, since_ns] = trend.step;
+    const auto [first, first_slow, before_ns, after_ns] = trend.step;
     const FleetRun& since = *trend.runs[first_slow];
     trends.table.add({trend.job->name, trend.job->plugin, trend.change(), whole(before_ns),
-                      whole(since_ns), since.label, or_null(since.summary.start_ns),
+                      whole(after_ns), since.label, or_null(since.summary.start_ns),
                       static_cast<std::int64_t>(first_slow - first),
                       static_cast<std::int64_t>(trend.runs.size() - first_slow),
                       trend.runs[first_slow - 1]->label, grown_group(trend), new_finding(trend)});

@@ -90,6 +90,11 @@ void add_resource_fields(const Run& run, FieldMap& fields) {
     fields.try_emplace(std::string(run.names.text(resource.kind)),
                        Field{of, Field::Owner::resource});
   }
+  // As in a fleet, a host may go by these names.
+  for (const char* kind : {"machine", "node"}) {
+    if (const auto same = fields.find(kind); same != fields.end())
+      fields.emplace("host", same->second);
+  }
   if (!has_hosts) return;
   fields.emplace("host", Field{[&run](const Event& event, std::size_t) {
                                  return run.names.value(run.resource(event.resource).parent);

@@ -261,7 +261,7 @@ class MarkWriter {
     std::vector<Json> rows;
     for (const Fields& each : steps) {
       rows.push_back(cells({from_origin(each["start_ns"]), each.number("duration_ns"),
-                            each.number("wait_ns"), each["group"], each["kind"]}));
+                            each.number("queue_ns"), each["group"], each["kind"]}));
     }
     return object({{"steps", list(rows)}, {"total", count(total)}});
   }

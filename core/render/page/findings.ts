@@ -22,7 +22,7 @@ function factText([name, value]: Fact): string {
   const words = name.replace(/_ns$/, "").replaceAll("_", " ");
   if (typeof value !== "number") return `${words}: ${String(value)}`;
   if (name.endsWith("bytes_per_s")) return `${words}: ${bytes(value)}`;
-  const unit = name.endsWith("_ns") ? "ns" : name.endsWith("bytes") ? "bytes" : "count";
+  const unit = name.endsWith("_ns") ? "ns" : name.includes("bytes") ? "bytes" : "count";
   return `${words}: ${figure(value, unit)}`;
 }
 

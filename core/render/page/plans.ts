@@ -23,7 +23,7 @@ function tipOf({ name, row, fusedInto }: Node, finding: Finding | undefined): Ti
       tipLine("rows in", row, "rows_in", "count"),
       tipLine("rows out", row, "rows_out", "count"),
       tipLine("time", row, "time_ns", "ns"),
-      tipLine("data", row, "bytes", "bytes"),
+      tipLine("data", row, "data_bytes", "bytes"),
       tipLine("files", row, "files", "count"),
       ["runs in", row.text("stages")],
       [

@@ -85,8 +85,7 @@ export class TableView {
     if (cell === null) return "–";
     if (type === "text") return String(cell);
     const hasDates = this.options.clock !== undefined && this.options.clock !== "relative";
-    if (hasDates && ["start_ns", "lifetime_start_ns", "since_ns"].includes(name))
-      return date(Number(cell));
+    if (hasDates && name.endsWith("start_ns")) return date(Number(cell));
     if (unit !== "varies") return figure(cell, unit);
     return figure(
       cell,

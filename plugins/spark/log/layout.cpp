@@ -1,5 +1,6 @@
 #include "log/layout.hpp"
 
+#include <array>
 #include <map>
 #include <set>
 #include <tuple>
@@ -87,9 +88,18 @@ int confidence_in(const Part& part) {
   }
 }
 
+// Such as NAME.zstd.bak or NAME.zstd~: neither Spark nor a compressor gives that ending.
+bool is_backup(std::string_view name) {
+  constexpr std::array endings{"zstd", "lzf", "snappy", "compact", "inprogress"};
+  const std::vector<std::string_view> parts = sdk::split(sdk::uncompressed_name(name), '.');
+  return parts.size() > 1 && !is_one_of(parts.back(), endings);
+}
+
 // Of two files for one part, the packed original is read, unless it is empty.
 auto rank_of(const Part& part) {
-  return std::tuple(part.position, part.file.stored_bytes() == 0, -std::ssize(part.file.name()));
+  const std::string_view name = part.file.name();
+  return std::tuple(part.position, part.file.stored_bytes() == 0, is_backup(name),
+                    -std::ssize(name));
 }
 
 // A compacted part stands for itself and all before it, once it has been written in full.

@@ -18,7 +18,7 @@ std::string keys_in(std::string_view detail) {
 }
 
 std::string fault_of_join(const Case& found) {
-  const std::string_view type = found.evidence.text("operator").value_or("");
+  const std::string_view type = found.evidence.text("operator_name").value_or("");
   if (contains(type, "NestedLoop") || contains(type, "Cartesian"))
     return "This join has no keys, so it pairs all rows.";
   const std::string keys = keys_in(found.group_attributes.text("detail").value_or(""));

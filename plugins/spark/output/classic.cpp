@@ -89,7 +89,7 @@ void write_folder(const Options& options, Applications apps, sdk::Run& run) {
   const std::string folder = options.combined ? "combined" : folder_name(apps.front());
   const auto to_file = [&](std::string_view name) -> Write {
     return [&run, path = fmt::format("rapids_4_spark_profile/{}/{}", folder, name)](
-               std::string_view bytes) { run.write_classic_file("output-directory", bytes, path); };
+               std::string_view bytes) { run.write_classic_file("output-directory", path, bytes); };
   };
   write_log(options, apps, run,
             to_file(options.combined ? "rapids_4_spark_tools_combined.log" : "profile.log"));

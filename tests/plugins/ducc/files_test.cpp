@@ -19,12 +19,24 @@ BOOST_AUTO_TEST_CASE(every_layout_gives_the_same_items_under_any_name) {
 // A JVM wrote these two from DUCC's classes.
 BOOST_AUTO_TEST_CASE(serialised_work_items_and_summary) {
   const std::string folder = "\"$SOURCE/tests/plugins/ducc/fixtures\"";
-  BOOST_TEST(quiet("analyzer --plugin=ducc -csv -report workitems " + folder + " | tr '\\0' 0") ==
+  BOOST_TEST(out("analyzer --plugin=ducc -csv -report workitems " + folder + " | tr '\\0' 0") ==
              "1\tcafé 🧬\tended\t10\t490\t192.0.2.1\t70\n2\ta0b\terror\t20\t80\t192.0.2.1\t70\n"
              "3\t<n/a>\tqueued\t300\t0\t<unassigned>\t<n/a>\n");
   const std::string from_json = quiet("analyzer --format=classic $DUCC");
   BOOST_TEST(has(from_json, "Size: 6 CASCount: 238"));
-  BOOST_TEST(quiet("analyzer --format=classic " + folder) == from_json);
+  BOOST_TEST(out("analyzer --format=classic " + folder) == from_json);
+}
+
+BOOST_AUTO_TEST_CASE(a_list_that_is_cut_at_a_line_end_is_known_by_the_summarys_count) {
+  items({item(1)});
+  summary({annotator("/a", "a", 5)});
+  BOOST_TEST(has(err(0, "analyzer 7"), "the summary counts 2, but there are 1 in work-item-state"));
+  BOOST_TEST(cells("7", "overview", "3") == "false;");
+}
+
+BOOST_AUTO_TEST_CASE(a_backup_of_the_history_does_not_part_it_from_its_job) {
+  out("cp -r $DUCC s; cp s/ducc_home/history/jobs/4021.dwj{,.bak}");
+  BOOST_TEST(has(cells("s", "overview", "4,8"), cells("$DUCC", "overview", "4,8")));
 }
 
 BOOST_AUTO_TEST_CASE(counters_may_be_bare) {

@@ -163,12 +163,12 @@ BOOST_AUTO_TEST_CASE(a_cut_history_keeps_its_whole_processes) {
 
 BOOST_AUTO_TEST_CASE(a_stream_is_bounded_and_checked) {
   std::string deep = "p";
-  for (int level = 0; level < 120; ++level) deep = object({{"a", deep}});
+  for (int level = 0; level < 4100; ++level) deep = object({{"a", deep}});
   const std::string first_class = "q" + number(0x7e0000, 4);
   const std::string own_superclass =
       "sr" + utf("C") + number(1, 8) + "\2\0\0x"s + "q" + number(0x7e0002, 4);
   for (const auto& [value, cause] : std::vector<std::pair<std::string, std::string>>{
-           {deep, "nests more than 100 deep"},
+           {deep, "nests more than 4096 deep"},
            {"u" + class_item("[J", {}) + number(0xffffffff, 4), "truncated"},
            {"u" + class_item("[La;", {}) + number(0x7fffffff, 4), "truncated"},
            {"u" + class_item("x", {}) + number(1, 4), "an array has no type"},
@@ -195,7 +195,7 @@ BOOST_AUTO_TEST_CASE(a_stream_is_bounded_and_checked) {
 BOOST_AUTO_TEST_CASE(a_small_file_cannot_ask_for_any_amount_of_memory) {
   write("start", job({{"a", "u" + class_item("[La;", {}) + number(0x7fffffff, 4)}}));
   out("(cat start; head -c 12000000 /dev/zero | tr '\\0' p) | zstd > 7.dwj");
-  BOOST_TEST(has(err(1, "analyzer 7.dwj"), "objects would take over 512 MiB"));
+  BOOST_TEST(has(err(1, "analyzer 7.dwj"), "takes more than 256 MiB; --max-record"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

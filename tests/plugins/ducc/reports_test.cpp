@@ -9,7 +9,7 @@ BOOST_AUTO_TEST_CASE(the_screen_of_the_sample_is_the_one_in_the_manual) {
 }
 
 BOOST_AUTO_TEST_CASE(the_classic_summary_pads_names_in_utf16_units) {
-  items({item(1)});
+  items({item(1), item(2)});
   summary({annotator("/é", "x", 5), annotator("/🧬🧬", "y", 70)});
   BOOST_TEST(quiet("analyzer --format=classic 7") ==
              "Size: 2 CASCount: 2\n"

@@ -72,4 +72,15 @@ BOOST_AUTO_TEST_CASE(other_separators_and_a_missing_file_are_named) {
   BOOST_TEST(has(err(0, "analyzer p"), "its Type is 'Rank'"));
 }
 
+BOOST_AUTO_TEST_CASE(a_rank_that_lacks_steps_is_named) {
+  out("tar xf $HCCL; sed -i '$d' profile/*_41001_*/*/*.csv; rm profile/*_41002_*/*/*.csv;"
+      "printf ' \\t\\n' | tee -a profile/*_41003_*/*/*.csv");
+  const std::string said = err(0, "analyzer profile");
+  BOOST_TEST(
+      has(said, "002_ascend_pt: a rank's file is missing: ASCEND_PROFILER_OUTPUT/step_trace"));
+  BOOST_TEST(
+      has(said, "001_ascend_pt/ASCEND_PROFILER_OUTPUT/step_trace_time.csv: it has fewer steps"));
+  BOOST_TEST(lacks(said, "41003"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -181,8 +181,8 @@ BOOST_AUTO_TEST_CASE(other_flags_are_ignored_or_refused_with_what_to_use) {
   BOOST_TEST(profile("--num-threads 4 --timeout 60 --platform emr --format=classic log") ==
              profile("--format=classic log"));
   for (const auto& [flag, hint] : {std::pair("--compare", "analyzer compare"),
-                                   {"--generate-timeline", "--format=html"},
-                                   {"--generate-dot", "--format=html"},
+                                   {"--generate-timeline", "-o NAME.html"},
+                                   {"--generate-dot", "-o NAME.html"},
                                    {"--auto-tuner", "findings"},
                                    {"--worker-info w.yaml", "findings"},
                                    {"--driverlog d", "findings"},

@@ -200,4 +200,13 @@ BOOST_AUTO_TEST_CASE(a_line_may_be_of_100_megabytes) {
   BOOST_TEST(tasks_of("log") == "1 ");
 }
 
+BOOST_AUTO_TEST_CASE(a_backup_of_a_part_does_not_take_its_place) {
+  for (const std::string ending : {".bak", "~"}) {
+    out("rm -rf r; mkdir r; cp $SPARK r/events_1_a.zstd; zstd -dc $SPARK | sed -n 1,9p | zstd > "
+        "r/events_1_a.zstd" +
+        ending);
+    BOOST_TEST(cells("r", "groups", "1,4") == cells("$SPARK", "groups", "1,4"));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

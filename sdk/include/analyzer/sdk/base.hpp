@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -165,6 +166,8 @@ analyzer_status at_boundary(const analyzer_host& host, Body body) noexcept {
     return ANALYZER_OK;
   } catch (const Error& error) {
     return fail(host, error);
+  } catch (const std::bad_alloc&) {
+    return fail(host, Error("out of memory"));
   } catch (const std::exception& error) {
     return fail(host, Error(std::string("it threw an exception: ") + error.what(), nullptr, {},
                             ANALYZER_DEFECT));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base.hpp"
+#include "limits.hpp"
 
 namespace analyzer::sdk {
 
@@ -14,8 +15,8 @@ namespace analyzer::sdk {
 // A failure to read throws Error.
 class Stream {
  public:
-  Stream(detail::Link link, analyzer_stream* handle)
-      : link_(link), handle_(handle, link.host->input->close) {}
+  Stream(detail::Link link, const analyzer_entry* file, analyzer_stream* handle)
+      : link_(link), file_(file), handle_(handle, link.host->input->close) {}
 
   // Gives at least one byte, or 0 at the end.
   std::size_t read(std::span<char> buffer) {
@@ -53,8 +54,14 @@ class Stream {
     return count;
   }
 
+  // To throw: it names the file.
+  Error error(const std::string& cause, Place place = {}) const {
+    return Error(cause, file_, place);
+  }
+
  private:
   detail::Link link_;
+  const analyzer_entry* file_;
   std::unique_ptr<analyzer_stream, void (*)(analyzer_stream*)> handle_;
 };
 
@@ -114,7 +121,7 @@ class Entry {
   Stream open(std::uint32_t mode) const {
     analyzer_stream* stream = nullptr;
     link_.check(input().open(link_.call, handle_, mode, &stream));
-    return {link_, stream};
+    return {link_, handle_, stream};
   }
 
   detail::Link link_;

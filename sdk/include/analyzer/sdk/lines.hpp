@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <optional>
@@ -10,7 +11,8 @@
 
 namespace analyzer::sdk {
 
-// A stream's lines, of any length. It holds the longest so far in memory.
+// A stream's lines. It holds the longest so far in memory, and throws Error for one beyond
+// limits().
 class Lines {
  public:
   explicit Lines(Stream stream) : stream_(std::move(stream)) {}
@@ -24,6 +26,9 @@ class Lines {
       const std::size_t searched = unread().size();
       if (!fill()) break;
       length = unread().find('\n', searched);
+      if (std::min(length, unread().size()) > limits().record_bytes) {
+        throw stream_.error(limits().too_long("the line"), {number_ + 1, offset_});
+      }
     }
     was_whole_ = length != std::string_view::npos;
     std::string_view line = unread().substr(0, length);
@@ -52,7 +57,8 @@ class Lines {
   void make_room() {
     const std::string_view kept = unread();
     if (kept.size() > capacity_ / 2) {
-      capacity_ *= 2;
+      const bool is_last_step = 2 * capacity_ >= limits().record_bytes;
+      capacity_ = is_last_step ? limits().record_bytes + first_capacity : 2 * capacity_;
       std::unique_ptr<char[]> larger(new char[capacity_]);
       kept.copy(larger.get(), kept.size());
       buffer_ = std::move(larger);
@@ -63,8 +69,10 @@ class Lines {
     end_ = kept.size();
   }
 
+  static constexpr std::size_t first_capacity = 256 << 10;
+
   Stream stream_;
-  std::size_t capacity_ = 256 << 10;
+  std::size_t capacity_ = first_capacity;
   std::unique_ptr<char[]> buffer_{new char[capacity_]};
   std::size_t start_ = 0;  // of the line that was given last
   std::size_t taken_ = 0;  // by that line, with its end

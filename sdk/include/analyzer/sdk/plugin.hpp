@@ -138,19 +138,26 @@ class Exported {
     return exported;
   }
 
+  static Link enter(const analyzer_host* host, analyzer_call* call) {
+    const Link link{host, call};
+    if (const auto* given = link.ability<analyzer_limits>(ANALYZER_ABILITY_LIMITS)) {
+      detail::limits = {given->nesting, given->record_bytes};
+    }
+    return link;
+  }
+
   static std::int32_t probe(const analyzer_host* host, analyzer_call* call,
                             const analyzer_entry* entry) {
     int confidence = ANALYZER_CONFIDENCE_NONE;
-    const analyzer_status status = at_boundary(*host, [&] {
-      confidence = self().plugin_.probe(Entry({host, call}, entry));
-    });
+    const analyzer_status status = at_boundary(
+        *host, [&] { confidence = self().plugin_.probe(Entry(enter(host, call), entry)); });
     return status == ANALYZER_DEFECT ? ANALYZER_CONFIDENCE_DEFECT : confidence;
   }
 
   static analyzer_status parse(const analyzer_host* host, analyzer_call* call,
                                const analyzer_entry* const* entries, std::size_t count) {
     return at_boundary(*host, [&] {
-      const Link link{host, call};
+      const Link link = enter(host, call);
       Unit unit;
       for (std::size_t i = 0; i < count; ++i) unit.emplace_back(link, entries[i]);
       self().plugin_.parse(Call(link), unit);
@@ -160,7 +167,7 @@ class Exported {
   static analyzer_status locate(const analyzer_host* host, analyzer_call* call,
                                 const analyzer_claim* first, std::size_t count) {
     return at_boundary(*host, [&] {
-      const Link link{host, call};
+      const Link link = enter(host, call);
       std::vector<Claim> claims;
       for (std::size_t i = 0; i < count; ++i) {
         // A later host's claims may be longer than this plugin knows.

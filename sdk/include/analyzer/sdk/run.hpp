@@ -103,9 +103,9 @@ class Run : public Sink {
     link().check(host().report->write_classic(run_, detail::to_abi(bytes)));
   }
 
-  // To the path that the user gave with `option`, or to `name` within it.
-  void write_classic_file(std::string_view option, std::string_view bytes,
-                          std::string_view name = {}) const {
+  // To the path that the user gave with `option`, or to `name` within it unless that is empty.
+  void write_classic_file(std::string_view option, std::string_view name,
+                          std::string_view bytes) const {
     using detail::to_abi;
     link().check(
         host().report->write_classic_file(run_, to_abi(option), to_abi(name), to_abi(bytes)));

@@ -131,7 +131,8 @@ class Node {
   std::function<void()> on_end_;
 };
 
-// How reading ended. The handlers have seen all that came before.
+// How reading ended. The handlers have seen all that came before. What nests deeper than
+// sdk::limits() allow, and a wanted value that is longer, count as invalid.
 struct Ending {
   enum State { complete, stopped, empty, truncated, invalid, trailing_text };
 
@@ -223,7 +224,8 @@ class Lines {
   Lines(Reader::Source source, RootOf root_of, unsigned threads);
   ~Lines();
 
-  // Without its LF or CRLF, and valid until the next call. The last line needs neither.
+  // Without its LF or CRLF, and valid until the next call. The last line needs neither. It throws
+  // sdk::Error for one beyond sdk::limits().
   std::optional<std::string_view> next();
 
   // The rest is of the line that next() gave last. Where it starts, and if it had a line end:

@@ -95,7 +95,7 @@ typedef struct analyzer_group {
 typedef struct analyzer_resource {
   size_t size;
   analyzer_name name; /* required */
-  analyzer_name kind; /* "host", "executor", "rank", "link"... */
+  analyzer_name kind; /* "executor", "rank", "link"...; a machine is "host", "machine" or "node" */
   analyzer_name parent;
   analyzer_name from; /* the two ends of a link */
   analyzer_name to;

@@ -14,7 +14,7 @@ enum {
   ANALYZER_METRIC_NOT_ADDITIVE = 1 << 1
 };
 
-/* The host understands these names, but only with the unit given. Use them where they fit:
+/* These names mean the same in every format, but only with the unit given. Use them where they fit:
  *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time (before its start),
  *          setup_time, overhead_time (all of its duration that is not its own work), read_time,
  *          write_time, compute_time (in events with a sync id: its share of a step in lockstep)

@@ -56,6 +56,15 @@ typedef struct analyzer_details_api {
   int32_t (*wanted)(analyzer_call* call);
 } analyzer_details_api;
 
+/* The user's bounds on an input, for a plugin that parses by itself. It refuses what goes beyond
+ * one, with a message that names the flag. They never change within a process. */
+#define ANALYZER_ABILITY_LIMITS "limits"
+typedef struct analyzer_limits {
+  size_t size;
+  uint64_t nesting;      /* --max-nesting: levels of values within each other */
+  uint64_t record_bytes; /* --max-record: a line, a string, or whatever else is held whole */
+} analyzer_limits;
+
 typedef struct analyzer_host {
   size_t size;
   uint32_t interface_version;

@@ -1,0 +1,67 @@
+#include "overwriting.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "errors.hpp"
+#include "fleet_report.hpp"
+
+namespace analyzer {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The files that are there and that -o may replace, and the folders above them.
+std::set<fs::path> paths_replaced_by(const std::string& output) {
+  std::error_code ignored;
+  std::vector<fs::path> files{output};
+  for (const fs::path& each : fs::directory_iterator(output, ignored)) {
+    if (find_named(fleet_tables, each.stem().string())) files.push_back(each);
+  }
+  std::set<fs::path> paths;
+  for (const fs::path& file : files) {
+    if (!fs::is_regular_file(file, ignored)) continue;
+    for (fs::path each = fs::canonical(file); each.has_relative_path(); each = each.parent_path())
+      paths.insert(each);
+  }
+  return paths;
+}
+
+}  // namespace
+
+void refuse_to_replace_input(const std::string& path, Words inputs, const Result& result) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return;
+  // A folder can hold too many files to ask the disk about each.
+  const std::string name = fs::canonical(path, ignored).filename();
+  std::ranges::copy_if(result.files_read, std::back_inserter(inputs),
+                       [&](const std::string& file) { return file.ends_with(name); });
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, path, ignored)) {
+      throw UsageError(fmt::format("will not write {}: it is an input", path));
+    }
+  }
+}
+
+void refuse_to_replace_part_of(const fleet::Found& found, const std::string& output) {
+  const std::set<fs::path> replaced = paths_replaced_by(output);
+  const auto check = [&](const std::string& input) {
+    std::error_code ignored;
+    if (replaced.empty() || !replaced.contains(fs::canonical(input, ignored))) return;
+    throw UsageError(fmt::format("will not write {}: it is part of the input {}", output, input));
+  };
+  for (const Unit& unit : found.units) {
+    for (const Address& entry : unit.entries) {
+      // A folder around other entries only names the run.
+      if (!unit.entries.back().path.starts_with(path_below(entry.path, ""))) check(entry.path);
+    }
+  }
+  for (const fleet::Record& record : found.errors) {
+    const auto* error = std::get_if<fleet::Error>(&record.content);
+    if (error && error->kind != fleet::ErrorKind::unclaimed) check(record.input);
+  }
+}
+
+}  // namespace analyzer

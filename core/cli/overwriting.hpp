@@ -1,0 +1,14 @@
+// -o never replaces an input. These throw UsageError where it would.
+#pragma once
+
+#include "find.hpp"
+#include "result.hpp"
+
+namespace analyzer {
+
+// One of the `inputs`, or of the files that were read for the result.
+void refuse_to_replace_input(const std::string& path, Words inputs, const Result& result);
+// A fleet keeps no list of the files that it reads, so there any file within a run counts.
+void refuse_to_replace_part_of(const fleet::Found& found, const std::string& output);
+
+}  // namespace analyzer

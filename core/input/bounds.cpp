@@ -1,0 +1,76 @@
+#include "bounds.hpp"
+
+#include <fmt/format.h>
+
+#include "figures.hpp"
+#include "input_limits.hpp"
+#include "unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+class BoundedSource : public Source {
+ public:
+  BoundedSource(const Entry& file, SourcePtr inner) : inner_(std::move(inner)), unpacked_(file) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t count = inner_->read(buffer);
+    unpacked_.add(count);
+    return count;
+  }
+  std::string damage() const override { return inner_->damage(); }
+
+ private:
+  SourcePtr inner_;
+  Unpacked unpacked_;
+};
+
+}  // namespace
+
+void check_layers(const Entry& file, std::size_t layers) {
+  if (layers <= input_limits.layers) return;
+  throw beyond_limit(shown_path(file.path()),
+                     fmt::format("it is packed more than {} times over", input_limits.layers),
+                     "--max-layers");
+}
+
+void check_depth(const std::string& path, std::size_t depth) {
+  constexpr std::size_t widest_path = 200;
+  if (depth <= input_limits.nesting) return;
+  throw beyond_limit(elide(shown_path(path), widest_path),
+                     fmt::format("its folders nest more than {} deep", input_limits.nesting),
+                     "--max-nesting");
+}
+
+void check_members(const Entry& archive, std::uint64_t members) {
+  if (members <= input_limits.members) return;
+  const std::string most = human_count(static_cast<std::int64_t>(input_limits.members));
+  throw beyond_limit(shown_path(archive.address().path),
+                     fmt::format("it has more than {} members, or their names are as long", most),
+                     "--max-members");
+}
+
+void check_spooled(const std::string& path, std::uint64_t bytes) {
+  if (bytes <= input_limits.spool_bytes) return;
+  const std::string most = human_bytes(static_cast<double>(input_limits.spool_bytes));
+  throw beyond_limit(shown_path(path), "it needs a temporary copy of more than " + most,
+                     "--max-spool");
+}
+
+Unpacked::Unpacked(const Entry& file)
+    : path_(file.path()), room_(input_limits.room_to_unpack(file.stored_bytes())) {}
+
+void Unpacked::add(std::uint64_t bytes) {
+  if (bytes > room_ - bytes_) {
+    throw beyond_limit(shown_path(path_),
+                       "it unpacks to more than " + human_bytes(static_cast<double>(room_)),
+                       "--max-unpacked");
+  }
+  bytes_ += bytes;
+}
+
+SourcePtr bounded(const Entry& file, SourcePtr unpacked) {
+  return std::make_unique<BoundedSource>(file, std::move(unpacked));
+}
+
+}  // namespace analyzer
