@@ -11,6 +11,8 @@ endif()
 
 option(ANALYZER_WERROR "Treat compiler warnings as errors" $ENV{ANALYZER_WERROR})
 option(ANALYZER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ANALYZER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+option(ANALYZER_FUZZ "With Clang and ANALYZER_SANITIZE: build for libFuzzer" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -41,6 +43,18 @@ if(ANALYZER_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
   # Checking every pointer takes a third of the build, and a null one faults anyway.
   add_compile_options(-fno-sanitize=null,alignment,vptr)
+endif()
+if(ANALYZER_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
+if(ANALYZER_FUZZ)
+  # Following each comparison slows every run; the mutator knows the words instead.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+  # UBSAN_OPTIONS=halt_on_error=0 then lists all faults in one run.
+  add_compile_options(-fsanitize-recover=undefined,float-cast-overflow)
+  # Clang puts the sanitizers into the program alone, where a plugin then finds them.
+  link_libraries(-Wl,-z,undefs)
 endif()
 
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS program_options)

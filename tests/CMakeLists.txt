@@ -33,6 +33,7 @@ analyzer_add_plugin(example_c ../sdk/examples/c/joblog.c)
 analyzer_add_plugin(example_template ../sdk/template/plugin.cpp)
 
 add_subdirectory(compatibility)
+add_subdirectory(fuzz)
 
 add_executable(analyzer_tests support/main.cpp support/scratch.cpp)
 set_target_properties(analyzer_tests PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -59,11 +60,12 @@ add_tests(i analysis/findings analysis/simulation input/content plugins/hccl/fil
 add_tests(j analysis/timeline analysis/plan_findings analysis/money input/jvm_codecs
           plugins/spark/graph)
 add_tests(k sdk/scan sdk/text sql/query sql/saved render/exports)
-add_tests(l sdk/json_speed)
+add_tests(l sdk/json_speed install/readme)
 add_tests(m fleet/fleet fleet/steps fleet/cache fleet/merge)
+add_tests(n properties/damage properties/round_trip properties/sameness host/limits host/mishaps)
 
 target_include_directories(analyzer_tests PRIVATE support ../sdk/json)
-target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render analyzer_sql
+target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render analyzer_sql fuzz_targets
                       Analyzer::json Analyzer::unicode Boost::unit_test_framework)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
@@ -75,10 +77,11 @@ target_precompile_headers(analyzer_tests PRIVATE support/scratch.hpp)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # The slow ones compile, package, wait, or analyse hundreds of runs.
-set(slow_suites check default_limits install install_from_git simulation vendor)
-foreach(suite analysis base bigslice chrome cli compare compatibility diagnosis ducc exports faults
-              fleet_cache fleet_command fleet_merge fleet_steps hccl hccl_steps host input jobs
-              model money plans query render saved sdk slice spark spark_operators toil ${slow_suites})
+set(slow_suites check default_limits install install_from_git readme_builds simulation vendor)
+foreach(suite analysis base bigslice chrome cli compare compatibility damage diagnosis ducc exports
+              faults fleet_cache fleet_command fleet_merge fleet_steps hccl hccl_steps host input
+              jobs limits mishaps model money plans query readme render round_trip sameness saved
+              sdk slice spark spark_operators toil ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)

@@ -1,31 +1,8 @@
 // The ways in which vendors build plugins, each against an installation.
-#include <sstream>
-
 #include "installed.hpp"
+#include "pages.hpp"
 
 namespace {
-
-// A fenced block of a page.
-struct Block {
-  std::string lead;  // the last line of text before it
-  std::string language;
-  std::string text;
-};
-
-std::vector<Block> blocks_of(const std::string& page) {
-  std::vector<Block> blocks;
-  std::istringstream lines(page);
-  std::string lead;
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with("```")) {
-      if (!line.empty()) lead = line;
-      continue;
-    }
-    Block& block = blocks.emplace_back(Block{lead, line.substr(3)});
-    while (std::getline(lines, line) && line != "```") block.text += line + "\n";
-  }
-  return blocks;
-}
 
 struct Vendor : Installed {
   void passes_the_check(const std::string& library, const std::string& samples) const {

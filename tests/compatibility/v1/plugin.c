@@ -40,7 +40,7 @@ static analyzer_status locate(const analyzer_host* host, analyzer_call* call,
     const analyzer_entry* again = host->input->at_path(call, host->input->path(claim->entry));
     const analyzer_problem problem = {SIZED(analyzer_problem), .file = claim->entry,
                                       .cause = TEXT("rejected"), .detail = claim->input};
-    if (claim->flags & ANALYZER_CLAIM_FORCED) {
+    if (claim->flags & (ANALYZER_CLAIM_FORCED | ANALYZER_CLAIM_IN_FLEET)) {
       host->reject(call, &problem);
     } else {
       host->add_unit(call, &again, 1);
@@ -112,6 +112,46 @@ static void add_model(const analyzer_host* host, analyzer_run* run, const analyz
   host->event->set_attribute(run, TEXT("user"), TEXT("etl"));
 }
 
+static void add_diagnosis(const analyzer_host* host, analyzer_call* call, analyzer_run* run) {
+  const analyzer_name stage = NAME("map");
+  const analyzer_attribute attribute = {NAME("phase"), NAME("early")};
+  const analyzer_group groups[] = {
+      {SIZED(analyzer_group), .name = stage, .attributes = &attribute, .attribute_count = 1},
+      {SIZED(analyzer_group), .name = NAME("scan"), .kind = NAME("operator"), .runs_in = &stage,
+       .runs_in_count = 1}};
+  for (int i = 0; i < 2; ++i) host->event->describe_group(host->event->sink(run), &groups[i]);
+
+  const analyzer_threads_api* threads = host->ability(TEXT(ANALYZER_ABILITY_THREADS));
+  const analyzer_details_api* details = host->ability(TEXT(ANALYZER_ABILITY_DETAILS));
+  const analyzer_limits* limits = host->ability(TEXT(ANALYZER_ABILITY_LIMITS));
+  const analyzer_fact facts[] = {{TEXT("threads"), INTEGER(threads->allowed(call))},
+                                 {TEXT("details"), INTEGER(details->wanted(call))},
+                                 {TEXT("nesting"), INTEGER(limits->nesting)},
+                                 {TEXT("record_bytes"), INTEGER(limits->record_bytes)}};
+  const analyzer_finding finding = {
+      SIZED(analyzer_finding),  .kind = TEXT("its_own"),    .severity = ANALYZER_SEVERITY_WARNING,
+      .group = TEXT("map"),     .resource = TEXT("n1"),     .cost_ns = KNOWN(9),
+      .message = TEXT("Seen."), .advice = TEXT("Mend it."), .evidence = {facts, 4}};
+  const analyzer_diagnosis_api* diagnosis = host->ability(TEXT(ANALYZER_ABILITY_DIAGNOSIS));
+  diagnosis->waive_rule(run, TEXT("idle"));
+  diagnosis->add_finding(run, &finding);
+}
+
+/* The advice repeats what it was told. */
+static analyzer_status advise(const analyzer_host* host, analyzer_call* call,
+                              const analyzer_case* found) {
+  const analyzer_finding* finding = found->finding;
+  const analyzer_text setting = found->settings.items[0].value.as.text;
+  const analyzer_text attribute = found->run_attributes.items[0].name;
+  char advice[100];
+  const int size =
+      snprintf(advice, sizeof advice, "%.*s %d %.*s %.*s %zu", (int)finding->kind.size,
+               finding->kind.data, (int)finding->severity, (int)setting.size, setting.data,
+               (int)attribute.size, attribute.data, found->group_attributes.count);
+  const analyzer_diagnosis_api* diagnosis = host->ability(TEXT(ANALYZER_ABILITY_DIAGNOSIS));
+  return diagnosis->give_advice(call, (analyzer_text){advice, (size_t)size});
+}
+
 static analyzer_status add_piece(void* opaque, size_t piece, analyzer_sink* sink) {
   const struct piece_state* state = opaque;
   const analyzer_value cells[] = {{ANALYZER_TYPE_BOOLEAN, {.integer = 1}},
@@ -178,7 +218,10 @@ static analyzer_status parse(const analyzer_host* host, analyzer_call* call,
   host->warn(host->event->sink(run), &problem);
   host->event->set_setting(run, TEXT("mode"), mode);
   host->report->mark_unavailable(run, TEXT("never"), TEXT("not here"));
-  if (host->event->wants_events(call)) add_model(host, run, file);
+  if (host->event->wants_events(call)) {
+    add_model(host, run, file);
+    add_diagnosis(host, call, run);
+  }
   if (host->report->wants_classic(call)) {
     host->report->write_classic(run, TEXT("classic\n"));
     return host->report->write_classic_file(run, TEXT("into"), TEXT("a"), TEXT("file\n"));
@@ -213,6 +256,7 @@ const analyzer_plugin* analyzer_plugin_descriptor(void) {
                                          .probe = probe,
                                          .parse = parse,
                                          .locate = locate,
-                                         .resolve = resolve};
+                                         .resolve = resolve,
+                                         .advise = advise};
   return &plugin;
 }

@@ -30,7 +30,8 @@ enum {
 /* Groups and resources are known by name, and exist once an event names them. */
 typedef struct analyzer_event {
   size_t size;
-  analyzer_name kind; /* required: "task" is the work that statistics cover; any other is kept */
+  /* Required: "task" is what statistics cover, "marker" an instant, or any other. */
+  analyzer_name kind;
   analyzer_name group;
   analyzer_name resource;
   analyzer_name sync; /* shared by the members of one collective operation */
@@ -59,6 +60,18 @@ typedef struct analyzer_totals {
   analyzer_optional max_ns;
 } analyzer_totals;
 
+/* A comparison pairs groups by their keys. A key may end in details, each after " @" and the least
+ * stable last, and then in "#2", "#3"... where it recurs. Those may differ within a pair.
+ *
+ * The host understands two kinds. A "query" holds groups of tasks, at any depth. An "operator" is a
+ * step of a plan: its parent is its query, or an operator that it is fused into; its label is its
+ * type; its `inputs` are operators. It may have the metrics of metric.h and these attributes:
+ *   role       scan, write, join, expand (makes several rows of one), filter (drops rows),
+ *              aggregate, or subquery (feeds a value, and not rows). Any other is only shown.
+ *   source     the table or path of a scan or write
+ *   selection  equal for two scans of a source only if they read the same data; by default, their
+ *              data_bytes and rows_out
+ *   detail     its keys or condition, for people */
 typedef struct analyzer_group {
   size_t size;
   analyzer_name name;  /* required */
@@ -75,12 +88,14 @@ typedef struct analyzer_group {
   const analyzer_measure* measures;
   size_t measure_count;
   const analyzer_totals* totals;
+  const analyzer_name* runs_in; /* of an operator: the groups whose tasks do its work */
+  size_t runs_in_count;
 } analyzer_group;
 
 typedef struct analyzer_resource {
   size_t size;
   analyzer_name name; /* required */
-  analyzer_name kind; /* "host", "executor", "rank", "link"... */
+  analyzer_name kind; /* "executor", "rank", "link"...; a machine is "host", "machine" or "node" */
   analyzer_name parent;
   analyzer_name from; /* the two ends of a link */
   analyzer_name to;

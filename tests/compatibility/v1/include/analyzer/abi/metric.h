@@ -14,13 +14,18 @@ enum {
   ANALYZER_METRIC_NOT_ADDITIVE = 1 << 1
 };
 
-/* The host understands these names, but only with the unit given. Use them where they fit:
- *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time, setup_time,
- *          read_time, write_time
+/* These names mean the same in every format, but only with the unit given. Use them where they fit:
+ *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time (before its start),
+ *          setup_time, overhead_time (all of its duration that is not its own work), read_time,
+ *          write_time, compute_time (in events with a sync id: its share of a step in lockstep)
  *   bytes  bytes_read, bytes_written, bytes_moved (between resources), spilled_bytes (on disk),
  *          peak_memory, requested_memory
  *   count  records_read, records_written
  *   cores  requested_cores
+ * and of an operator:
+ *   ns     operator_time (by its own timer, which may overlap others)
+ *   bytes  data_bytes (of its files, or of what it sends)
+ *   count  rows_in, rows_out, files
  */
 typedef struct analyzer_metric {
   size_t size;

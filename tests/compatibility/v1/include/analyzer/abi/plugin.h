@@ -4,6 +4,7 @@
 
 #include "base.h"
 #include "event.h"
+#include "finding.h"
 #include "input.h"
 #include "metric.h"
 #include "report.h"
@@ -37,6 +38,32 @@ typedef struct analyzer_parallel_api {
                                                           analyzer_sink* piece_sink),
                                   void* state);
 } analyzer_parallel_api;
+
+/* The ability to tell a plugin that starts threads of its own how many the user allows. */
+#define ANALYZER_ABILITY_THREADS "threads"
+typedef struct analyzer_threads_api {
+  size_t size;
+  /* With the calling one, so at least 1. It is 1 outside `parse` and within a piece. */
+  uint32_t (*allowed)(analyzer_call* call);
+} analyzer_threads_api;
+
+/* The ability to tell a plugin that it need not read the details of events. */
+#define ANALYZER_ABILITY_DETAILS "details"
+typedef struct analyzer_details_api {
+  size_t size;
+  /* 0 when no output needs an event's name, resource or attributes, nor any of its measures but
+   * `requested_cores`. The host then keeps none of these. */
+  int32_t (*wanted)(analyzer_call* call);
+} analyzer_details_api;
+
+/* The user's bounds on an input, for a plugin that parses by itself. It refuses what goes beyond
+ * one, with a message that names the flag. They never change within a process. */
+#define ANALYZER_ABILITY_LIMITS "limits"
+typedef struct analyzer_limits {
+  size_t size;
+  uint64_t nesting;      /* --max-nesting: levels of values within each other */
+  uint64_t record_bytes; /* --max-record: a line, a string, or whatever else is held whole */
+} analyzer_limits;
 
 typedef struct analyzer_host {
   size_t size;
@@ -103,7 +130,9 @@ enum {
 
 enum {
   /* `probe` claimed nothing in this INPUT, but the user named the plugin. */
-  ANALYZER_CLAIM_FORCED = 1 << 0
+  ANALYZER_CLAIM_FORCED = 1 << 0,
+  /* The INPUT is a collection of many runs, so sharing it is no reason to join two claims. */
+  ANALYZER_CLAIM_IN_FLEET = 1 << 1
 };
 
 typedef struct analyzer_claim {
@@ -144,6 +173,9 @@ typedef struct analyzer_plugin {
   /* Optional. Gets an INPUT that is no path, such as "file:jobstore". It calls `resolve_to`, or
    * fails with advice, or does neither if the text means nothing to it. */
   analyzer_status (*resolve)(const analyzer_host* host, analyzer_call* call, analyzer_text locator);
+  /* Optional. Gets each of the host's findings after `parse`, and may call `give_advice`. */
+  analyzer_status (*advise)(const analyzer_host* host, analyzer_call* call,
+                            const analyzer_case* found);
 } analyzer_plugin;
 
 /* The one symbol that a plugin exports. */

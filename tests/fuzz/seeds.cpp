@@ -1,0 +1,134 @@
+#include "seeds.hpp"
+
+#include <filesystem>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "words.hpp"
+
+namespace fuzz {
+namespace {
+
+namespace bj = boost::json;
+
+// The text without its figures, which tells what kind of record it is.
+std::string kind_of(std::string_view text) {
+  std::string kind(text.substr(0, 90));
+  std::erase_if(kind, [](char each) { return each >= '0' && each <= '9'; });
+  return kind.substr(0, std::min<std::size_t>(kind.find(','), 64));
+}
+
+// Takes the first of each kind, and further ones until they fill their room.
+class Ration {
+ public:
+  explicit Ration(std::size_t bytes) : room_(bytes) {}
+
+  bool takes(std::string_view text) {
+    std::size_t& used = used_[kind_of(text)];
+    return std::exchange(used, used + text.size()) < room_;
+  }
+
+ private:
+  std::size_t room_;
+  std::map<std::string, std::size_t> used_;
+};
+
+void thin(bj::value& value) {
+  constexpr std::size_t longest_text = 300;
+  constexpr std::size_t most_members = 32;
+  Ration ration(1500);
+  if (bj::string* text = value.if_string(); text && text->size() > longest_text) {
+    text->resize(std::string_view(*text).rfind(' ', longest_text) + 1);
+  } else if (bj::array* items = value.if_array()) {
+    bj::array kept;
+    for (bj::value& item : *items) {
+      thin(item);
+      if (ration.takes(bj::serialize(item))) kept.push_back(item);
+    }
+    *items = kept;
+  } else if (bj::object* members = value.if_object()) {
+    bj::object kept;
+    for (auto& member : *members) {
+      thin(member.value());
+      const std::string key(member.key());
+      const bool is_among_first = kept.size() < most_members || key.starts_with("Total");
+      if (is_among_first && ration.takes(key + "," + bj::serialize(member.value()))) {
+        kept[key] = member.value();
+      }
+    }
+    *members = kept;
+  }
+}
+
+std::optional<std::string> thinned_document(std::string_view text) {
+  bj::error_code error;
+  bj::value value = bj::parse(text, error, {}, {.max_depth = 200});
+  if (error) return std::nullopt;
+  thin(value);
+  return bj::serialize(value);
+}
+
+std::string thinned_file(const std::string& bytes) {
+  if (!bytes.starts_with('{') && !bytes.starts_with('[')) return bytes;
+  if (const auto document = thinned_document(bytes)) return *document;
+  std::string kept;
+  Ration ration(6000);
+  for (const std::string& line : analyzer::split(bytes, '\n')) {
+    const std::string thinner = thinned_document(line).value_or(line);
+    if (ration.takes(thinner)) kept += thinner + "\n";
+  }
+  return kept;
+}
+
+std::vector<Files> ducc_seeds() {
+  const std::string summary_path = "in/logs/4021/job-performance-summary.json.gz";
+  Files sample = thinned("plugins/ducc/sample");
+  std::string array, map;
+  int number = 0;
+  for (const std::string& line :
+       analyzer::split(sample.at("in/logs/4021/work-item-state.json"), '\n')) {
+    array += (array.empty() ? "[" : ",") + line;
+    map += (map.empty() ? "{\"" : ",\"") + std::to_string(++number) + "\":" + line;
+  }
+  bj::value summary = bj::parse(sample.at(summary_path));
+  summary.at("casCount") = number;
+  sample[summary_path] = bj::serialize(summary);
+  return {sample,
+          {{"in/work-item-state.json.gz", array + "]"}},
+          {{"in/work-item-status.json.gz", map + "}"}},
+          thinned("tests/plugins/ducc/fixtures/work-item-status.ser"),
+          thinned("tests/plugins/ducc/fixtures/job-performance-summary.ser")};
+}
+
+std::vector<Files> spark_seeds() {
+  std::vector<Files> seeds{thinned("plugins/spark/sample/local-1798192760220.zstd"),
+                           thinned("tests/plugins/spark/fixtures/row_explosion-before.zstd")};
+  const std::string log = seeds.front().at("in");
+  const std::size_t half = log.find('\n', log.size() / 2) + 1;
+  seeds.push_back({{"in/eventlog_v2_a/appstatus_a", ""},
+                   {"in/eventlog_v2_a/events_1_a", log.substr(0, half)},
+                   {"in/eventlog_v2_a/events_2_a", log.substr(half)}});
+  return seeds;
+}
+
+}  // namespace
+
+Files thinned(const std::string& path) {
+  Files files = files_at(std::filesystem::path(SOURCE_DIR) / path);
+  for (auto& [name, bytes] : files) bytes = thinned_file(bytes);
+  return files;
+}
+
+std::vector<Files> seeds_of(const std::string& plugin) {
+  if (plugin == "bigslice") return {files_at(SOURCE_DIR "/plugins/bigslice/sample/trace.json")};
+  if (plugin == "chrome") return {thinned("sdk/examples/chrome/sample/primes.json")};
+  if (plugin == "ducc") return ducc_seeds();
+  if (plugin == "hccl") {
+    return {thinned("tests/fixtures/hccl/ranks"), thinned("tests/fixtures/hccl/merged")};
+  }
+  if (plugin == "spark") return spark_seeds();
+  return {thinned("plugins/toil/sample/jobstore"), thinned("tests/fixtures/toil/sample-raw.json")};
+}
+
+}  // namespace fuzz

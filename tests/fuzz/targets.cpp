@@ -1,0 +1,253 @@
+#include "targets.hpp"
+
+#include <boost/json/parse.hpp>
+
+#include "codecs.hpp"
+#include "compare.hpp"
+#include "comparison.hpp"
+#include "content.hpp"
+#include "errors.hpp"
+#include "files.hpp"
+#include "fleet/merge.hpp"
+#include "fleet_text.hpp"
+#include "in_process.hpp"
+#include "lines.hpp"
+#include "screen.hpp"
+#include "seeds.hpp"
+#include "slice/slice.hpp"
+#include "streams.hpp"
+#include "summaries.hpp"
+#include "table_order.hpp"
+#include "tree.hpp"
+#include "unicode.hpp"
+
+namespace fuzz {
+namespace {
+
+using namespace analyzer;
+
+void require(bool holds, const std::string& otherwise) {
+  if (!holds) throw std::logic_error(otherwise);
+}
+
+// What is done with an input follows from its bytes, so that a kept one does the same again.
+std::size_t choice_by(std::string_view bytes, std::size_t choices) {
+  return bytes.size() % choices;
+}
+
+void check_json(const std::string& text) {
+  boost::json::error_code error;
+  static_cast<void>(boost::json::parse(text, error));
+  require(!error, "the output is no JSON: " + error.message());
+}
+
+void check_printable(const std::string& text) {
+  require(printable_lines(text) == text, "the output is not printable");
+}
+
+void render_comparison(Result result) {
+  RunResult& run = result.runs.front();
+  const Table* groups = run.report("groups");
+  if (!groups || !groups->find_column("key") || !groups->find_column("total_ns")) return;
+  result.base = result.runs.back();
+  const std::vector<Table> tables = compare_runs(*result.base, run, default_least_change);
+  run.reports.insert(run.reports.begin(), tables.begin(), tables.end());
+  check_printable(
+      written_by([&](Output& out) { render_digest_text(digest_of(result, {}), {}, out); }));
+}
+
+void render_in_one_way(const Result& result, std::size_t way) {
+  require(!result.runs.empty() || !result.errors.empty(), "neither a run nor an error");
+  if (result.runs.empty()) return;
+  // clang-format off
+  switch (way % 9) {
+    case 0:  return check_json(rendered(result, "json"));
+    case 1:  return check_json(rendered(result, "trace"));
+    case 2:  return check_printable(rendered(result, "text"));
+    case 3:  return check_printable(rendered(result, "markdown"));
+    case 4:  return require(is_valid_utf8(rendered(result, "csv")), "the CSV is no UTF-8");
+    case 5:  return require(is_valid_utf8(rendered(result, "html")), "the page is no UTF-8");
+    case 6:  return require(!rendered(result, "sqlite").empty(), "the database is empty");
+    case 7:  return render_comparison(result);
+    default: return check_printable(written_by([&](Output& out) { render_screen(result, {}, {}, out); }));
+  }
+  // clang-format on
+}
+
+std::string summary_lines(const std::string& plugin, const Files& files) {
+  const Result result = analysed(plugin, files, {wanted_for_summary()});
+  std::string lines;
+  const SummariseRequest request{{plugin, {{"in"}}, "in"}, plugin};
+  for (const fleet::Record& record : summaries_of(request, result).records)
+    lines += text_of(record);
+  return lines;
+}
+
+void merge_lines(std::string_view bytes) {
+  fleet::Merge merge;
+  try {
+    fleet::read_lines(*entries_of({{"in", std::string(bytes)}}).front(), [&](fleet::Line line) {
+      if (auto* record = std::get_if<fleet::Record>(&line)) merge.add(std::move(*record));
+    });
+  } catch (const std::runtime_error&) {
+    return;  // it is UTF-16, or beyond a limit
+  }
+  const FleetReport report = std::move(merge).finish(0.04, 0.25);
+  check_json(written_by([&](Output& out) { render_json_fleet(report, {}, out); }));
+  check_printable(written_by([&](Output& out) { render_fleet_screen(report, {}, {}, out); }));
+}
+
+void read_with(const std::string& plugin, const Files& files, std::size_t way) {
+  if (way == 9) return merge_lines(summary_lines(plugin, files));
+  if (way == 10 && plugin != "chrome" && plugin != "hccl") {
+    const Result result = analysed(plugin, files, {{.classic = true}});
+    return require(!result.runs.empty() || !result.errors.empty(), "neither a run nor an error");
+  }
+  render_in_one_way(analysed(plugin, files), way);
+}
+
+Target of_plugin(const std::string& plugin, const std::string& sources) {
+  const auto seeds = [=] {
+    Words all;
+    for (const Files& files : seeds_of(plugin)) all.push_back(bundled(files));
+    return all;
+  };
+  return {plugin, sources, seeds, [=](std::string_view bytes) {
+            read_with(plugin, unbundled(bytes), choice_by(bytes, 11));
+          }};
+}
+
+std::function<Words()> stored_files(const Words& paths) {
+  return [=] {
+    Words all;
+    for (const std::string& path : paths) all.push_back(read_file(SOURCE_DIR "/" + path));
+    return all;
+  };
+}
+
+void read_pickle(std::string_view bytes) {
+  const Files store{{"in/files/shared/config.pickle", std::string(bytes)},
+                    {"in/stats/stats1", R"({"total_time": "1", "total_clock": "1"})"}};
+  require(analysed("toil", store, {{.named = {"overview"}}}).runs.size() == 1,
+          "the settings cost the run");
+}
+
+void read_java(std::string_view bytes) {
+  render_in_one_way(analysed("ducc", {{"in", std::string(bytes)}}), 0);
+}
+
+void decode(std::string_view bytes) {
+  const auto decoded = [&](unsigned chunk_seed) {
+    const auto source = decompressed(*entries_of({{"in", std::string(bytes)}}, chunk_seed)[0]);
+    std::string text = drain(*source);
+    return std::pair(std::move(text), source->damage().empty());
+  };
+  try {
+    const auto [text, is_sound] = decoded(0);
+    const auto [chunked_text, chunked_is_sound] = decoded(1);
+    require(is_sound == chunked_is_sound && (!is_sound || text == chunked_text),
+            "the chunks change the result");
+  } catch (const std::runtime_error&) {
+    return;  // it is beyond a limit
+  }
+}
+
+void read_members(InputTree& tree, const EntryPtr& entry) {
+  const EntryPtr opened = tree.unpacked(entry);
+  if (!opened->is_folder()) drain(*open_content(*opened, Content::binary));
+  for (const EntryPtr& child : opened->children()) read_members(tree, child);
+}
+
+void read_archive(std::string_view bytes) {
+  InputTree tree(entries_of({{"in", std::string(bytes)}}));
+  try {
+    read_members(tree, tree.at({"in"}));
+  } catch (const std::runtime_error&) {
+    return;  // it is beyond a limit
+  }
+}
+
+Target of_saved(const std::string& format) {
+  const auto seeds = [=] {
+    Words all;
+    for (const char* plugin : {"bigslice", "toil"}) {
+      Result result = analysed(plugin, seeds_of(plugin).front());
+      for (Table& table : result.runs.at(0).reports) table = ordered(table, {}, 4);
+      for (Table& table : result.runs.at(0).reports) table.rows_left_out = 0;
+      all.push_back(rendered(result, format));
+    }
+    return all;
+  };
+  return {"saved_" + format, "core/host", seeds, [](std::string_view bytes) {
+            const auto way = static_cast<std::size_t>(std::ranges::count(bytes, '1'));
+            render_in_one_way(analysed("", {{"in", std::string(bytes)}}), way);
+          }};
+}
+
+Words fleet_seeds() {
+  std::string lines = text_of(fleet::ListedUnit{"toil", "a", {{"a", {"b"}}}});
+  for (const char* plugin : {"bigslice", "ducc", "spark", "toil"}) {
+    const std::string line = summary_lines(plugin, seeds_of(plugin).front());
+    const std::size_t id = line.find("\"id\":\"") + 6;
+    for (const char* day : {"1", "2", "3", "4", "5", "6"})
+      lines += std::string(line).insert(id, day);
+  }
+  return {lines + text_of(fleet::error_record("b", fleet::ErrorKind::unreadable, "gone"))};
+}
+
+// A condition, and after a line feed a key.
+void slice(std::string_view bytes) {
+  static const Files trace = seeds_of("bigslice").front();
+  const Words lines = split(bytes, '\n');
+  if (lines.empty()) return;
+  Slice wanted{{lines.front()}, lines.size() > 1 ? std::optional(lines.back()) : std::nullopt};
+  try {
+    check_slice(wanted);
+  } catch (const UsageError&) {
+    return;
+  }
+  const Reading how{{.named = {"groups"}, .options = {.slice = std::move(wanted)}}};
+  render_in_one_way(analysed("bigslice", trace, how), 0);
+}
+
+Words slice_seeds() {
+  return {"group~^inv\nresource", "time=1ms..5m\n(.*)_", "duration>=0.5s", "status!=failed\nlabel"};
+}
+
+}  // namespace
+
+std::span<const Target> targets() {
+  static const std::vector<Target> all{
+      of_plugin("bigslice", "plugins/bigslice"),
+      of_plugin("chrome", "sdk/examples/chrome"),
+      of_plugin("ducc", "plugins/ducc"),
+      of_plugin("hccl", "plugins/hccl"),
+      of_plugin("spark", "plugins/spark"),
+      of_plugin("toil", "plugins/toil"),
+      {"pickle", "plugins/toil",
+       stored_files({"tests/fixtures/toil/config-protocol0.pickle",
+                     "tests/fixtures/toil/config-protocol2.pickle",
+                     "tests/fixtures/toil/config-protocol5.pickle"}),
+       read_pickle},
+      {"java", "plugins/ducc",
+       stored_files({"plugins/ducc/sample/ducc_home/history/jobs/4021.dwj",
+                     "tests/plugins/ducc/fixtures/job-performance-summary.ser",
+                     "tests/plugins/ducc/fixtures/work-item-status.ser"}),
+       read_java},
+      {"codecs", "core/input",
+       stored_files({"tests/fixtures/codecs/lines.lz4", "tests/fixtures/codecs/lines.lzf",
+                     "tests/fixtures/codecs/lines.snappy",
+                     "plugins/ducc/sample/logs/4021/job-performance-summary.json.gz"}),
+       decode},
+      {"archives", "core/input",
+       stored_files({"tests/fixtures/archives/small.tar", "tests/fixtures/archives/small.zip"}),
+       read_archive},
+      of_saved("json"),
+      of_saved("sqlite"),
+      {"fleet_lines", "core/fleet", fleet_seeds, merge_lines},
+      {"slices", "core/analysis/slice", slice_seeds, slice},
+  };
+  return all;
+}
+
+}  // namespace fuzz

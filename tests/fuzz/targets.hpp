@@ -1,0 +1,21 @@
+// Each parser as a function of bytes, for libFuzzer and for the tests.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "words.hpp"
+
+namespace fuzz {
+
+struct Target {
+  std::string name;
+  std::string sources;  // the folder of its parser
+  std::function<analyzer::Words()> seeds;
+  // Whatever the bytes are, it returns. An exception is a fault that it has found.
+  std::function<void(std::string_view)> run;
+};
+
+std::span<const Target> targets();
+
+}  // namespace fuzz
