@@ -17,6 +17,11 @@ void widen(Tally& tally, Wide start_ns, Wide end_ns) {
 
 }  // namespace
 
+std::int64_t whole(double figure) {
+  constexpr double greatest = 9.2e18;
+  return std::isnan(figure) ? 0 : std::llround(std::clamp(figure, -greatest, greatest));
+}
+
 Wide Counter::weighed(std::int64_t duration_ns, double cores) {
   // Beyond any real task; the bound keeps the product in range.
   constexpr double most_cores = 1e9;

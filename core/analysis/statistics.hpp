@@ -19,6 +19,12 @@ using Figure = std::optional<Wide>;
 
 inline double real_of(Figure figure) { return static_cast<double>(figure.value_or(0)); }
 
+// The nearest figure that fits in 64 bits.
+inline std::int64_t saturated(Wide figure) {
+  return static_cast<std::int64_t>(std::clamp<Wide>(figure, INT64_MIN + 1, INT64_MAX));
+}
+std::int64_t whole(double figure);
+
 // The sums over some events. A figure is null until one of them has it.
 struct Tally {
   Figure count, failed, total_ns, core_ns, start_ns, end_ns;

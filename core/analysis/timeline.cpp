@@ -1,14 +1,8 @@
 #include "timeline.hpp"
 
-#include <cmath>
 #include <set>
 
 namespace analyzer {
-
-std::int64_t whole(double figure) {
-  constexpr double greatest = 9.2e18;
-  return std::isnan(figure) ? 0 : std::llround(std::clamp(figure, -greatest, greatest));
-}
 
 std::optional<Period> period_of(const Tally& tally) {
   if (!tally.start_ns || !tally.end_ns) return std::nullopt;

@@ -9,12 +9,6 @@
 
 namespace analyzer {
 
-// The nearest figure that fits in 64 bits.
-inline std::int64_t saturated(Wide figure) {
-  return static_cast<std::int64_t>(std::clamp<Wide>(figure, INT64_MIN + 1, INT64_MAX));
-}
-std::int64_t whole(double figure);
-
 // The most that loading code and filling caches is taken to add to a first task.
 constexpr double longest_warm_up_ns = 10e9;
 

@@ -22,8 +22,8 @@ struct InputLimits {
   std::optional<std::uint64_t> unpacked_bytes;  // by default it follows from the file's size
   std::uint64_t spool_bytes = std::uint64_t{16} << 30;
 
-  // What a file of this size may unpack to.
-  std::uint64_t room_to_unpack(std::optional<std::int64_t> stored_bytes) const;
+  // What a file of this size may unpack to. The members of an archive share what any file may.
+  std::uint64_t room_to_unpack(std::optional<std::int64_t> stored_bytes, double share) const;
 
   bool operator==(const InputLimits&) const = default;
 };

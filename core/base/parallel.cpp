@@ -7,6 +7,7 @@
 #include <exception>
 #include <map>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -37,8 +38,12 @@ void parallel_for(std::size_t count, unsigned threads,
   };
   {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(threads, count)) {
-      helpers.emplace_back(take_work);
+    try {
+      while (helpers.size() + 1 < std::min<std::size_t>(threads, count)) {
+        helpers.emplace_back(take_work);
+      }
+    } catch (const std::system_error&) {
+      // The system allows no more, so those that started do all the work.
     }
     take_work();
   }

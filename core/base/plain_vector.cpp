@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdint>
@@ -20,6 +21,10 @@ void tune_allocator() {
   ::mallopt(M_MMAP_THRESHOLD, large_bytes);
   ::mallopt(M_TRIM_THRESHOLD, 16 << 20);
   ::mallopt(M_TOP_PAD, 1 << 20);
+  // Each thread's own arena takes 64 MiB of address space, which is too dear under `ulimit -v`.
+  rlimit space{};
+  if (::getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+    ::mallopt(M_ARENA_MAX, 1);
 }
 
 std::size_t Room::grow(std::size_t bytes) {

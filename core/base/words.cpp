@@ -30,6 +30,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return edits[a.size()][b.size()];
 }
 
+bool is_decimal_digit(char each) { return each >= '0' && each <= '9'; }
+
+// Takes the number off the front, and gives it without leading zeros.
+std::string_view take_number(std::string_view& text) {
+  const auto length = std::ranges::find_if_not(text, is_decimal_digit) - text.begin();
+  const std::string_view digits = text.substr(0, length);
+  text.remove_prefix(length);
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
+}
+
 }  // namespace
 
 Words split(std::string_view text, char separator) {
@@ -54,6 +64,23 @@ std::string listed(Words words) {
       is_cut ? fmt::format("{} more", words.size() - most_named) : words.back();
   words.resize(is_cut ? most_named : words.size() - 1);
   return join(words) + " and " + last;
+}
+
+bool naturally_before(std::string_view a, std::string_view b) {
+  // Where only leading zeros differ.
+  const bool tie = a < b;
+  while (!a.empty() && !b.empty()) {
+    if (is_decimal_digit(a[0]) && is_decimal_digit(b[0])) {
+      const std::string_view of_a = take_number(a), of_b = take_number(b);
+      if (of_a != of_b) return std::pair(of_a.size(), of_a) < std::pair(of_b.size(), of_b);
+    } else if (a[0] != b[0]) {
+      return a < b;
+    } else {
+      a.remove_prefix(1);
+      b.remove_prefix(1);
+    }
+  }
+  return a.empty() && b.empty() ? tie : a.empty();
 }
 
 std::string nearest(std::string_view typed, const Words& known) {

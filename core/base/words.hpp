@@ -41,10 +41,8 @@ auto* find_named(Items&& items, std::string_view name) {
   return found == items.end() ? nullptr : &*found;
 }
 
-// An order for names that differ in a number: "rank 9" comes before "rank 10".
-inline bool numbered_before(std::string_view a, std::string_view b) {
-  return a.size() != b.size() ? a.size() < b.size() : a < b;
-}
+// By their text, but numbers by their size: "run-9/a" comes before "run-10/a".
+bool naturally_before(std::string_view a, std::string_view b);
 
 // The known word that `typed` is probably a slip for, or empty.
 std::string nearest(std::string_view typed, const Words& known);

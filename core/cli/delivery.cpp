@@ -226,6 +226,8 @@ void Delivery::write(const Result& result, const Words& inputs, Outputs& outputs
   if (result.runs.empty() || (!wanted_.classic && report_names(result).empty())) return;
   if (!to_folder_) {
     refuse_to_replace_input(*path_, inputs, result);
+    if (format_.name == "json" || format_.name == "csv")
+      refuse_to_replace_others_data(*path_, inputs);
     return render(result, outputs.next(path_));
   }
   make_folder(*path_);

@@ -59,7 +59,7 @@ std::vector<OptionInfo> limit_options() {
       option("max-layers", "N", "Archives, or codecs, within each other; by default 8."),
       option("max-members", "N", "The members of an archive; by default 1000000."),
       option("max-unpacked", "SIZE",
-             "What a file unpacks to; by default 500 times its size, and at least 1G."),
+             "What a file unpacks to; by default 500 times its size, or 1G."),
       option("max-spool", "SIZE", "A temporary copy of an input; by default 16G."),
   };
 }

@@ -1,12 +1,15 @@
 #include "overwriting.hpp"
 
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "disk_entry.hpp"
 #include "errors.hpp"
 #include "fleet_report.hpp"
+#include "saved_result.hpp"
 
 namespace analyzer {
 namespace {
@@ -29,6 +32,13 @@ std::set<fs::path> paths_replaced_by(const std::string& output) {
   return paths;
 }
 
+// A table of ours has the last column `run`.
+bool is_own_result(const std::string& path) {
+  std::string header;
+  std::getline(std::ifstream(path), header);
+  return header.ends_with(",run\r") || is_saved_result(*disk_entry(path));
+}
+
 }  // namespace
 
 void refuse_to_replace_input(const std::string& path, Words inputs, const Result& result) {
@@ -42,6 +52,18 @@ void refuse_to_replace_input(const std::string& path, Words inputs, const Result
     if (fs::equivalent(input == "-" ? "/dev/stdin" : input, path, ignored)) {
       throw UsageError(fmt::format("will not write {}: it is an input", path));
     }
+  }
+}
+
+void refuse_to_replace_others_data(const std::string& path, const Words& inputs) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored)) return;
+  const std::string file = fs::canonical(path, ignored);
+  for (const std::string& input : inputs) {
+    const std::string folder = fs::canonical(input, ignored);
+    if (folder.empty() || !file.starts_with(path_below(folder, "")) || is_own_result(path))
+      continue;
+    throw UsageError(fmt::format("will not write {}: it is part of the input {}", path, input));
   }
 }
 

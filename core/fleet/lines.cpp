@@ -182,7 +182,8 @@ ListedUnit with_paths(ListedUnit unit, std::string (*convert)(const std::string&
 
 Line line_in(std::string_view text) {
   bj::error_code error;
-  const bj::value value = bj::parse(text, error);
+  const bj::value value = bj::parse(text, error, {}, {.max_depth = sdk::limits().nesting});
+  if (error == bj::error::too_deep) throw std::invalid_argument(sdk::limits().too_deep("it"));
   if (error && !is_valid_utf8(text)) throw std::invalid_argument("its text is not UTF-8");
   if (error && text.find("}\r{") != std::string_view::npos) {
     throw std::invalid_argument("its lines end in a carriage return alone");

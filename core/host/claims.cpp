@@ -79,6 +79,19 @@ class Walk {
     return !request_.one_level || depth == 0 || !folder.address().members.empty();
   }
 
+  static std::optional<std::filesystem::path> target_of(const Entry& link) {
+    std::error_code error;
+    if (!link.address().members.empty() || !std::filesystem::is_symlink(link.path(), error))
+      return std::nullopt;
+    return std::filesystem::canonical(link.path(), error);
+  }
+
+  // As is the run that `latest` beside it leads to.
+  bool is_reached_anyway(const std::filesystem::path& target) const {
+    return !request_.one_level && !is_hidden(target.filename()) &&
+           entered_.contains(target.parent_path());
+  }
+
   // Links may lead to one folder in many ways, and its runs count once.
   bool is_new(const Entry& folder) {
     std::error_code error;
@@ -102,9 +115,13 @@ class Walk {
     check_depth(folder.path(), depth);
     for (const EntryPtr& child : folder.children()) {
       if (is_hidden(child->name())) continue;
+      const auto target = target_of(*child);
+      if (target && is_reached_anyway(*target)) continue;
       try {
         const std::size_t before = found_.claims.size();
-        const EntryPtr entry = tree_.unpacked(child);
+        // A listing stops at the third link in a row. This walk needs no such bound, so it starts
+        // anew.
+        const EntryPtr entry = tree_.unpacked(target ? tree_.at(child->address()) : child);
         visit(entry, depth);
         if (found_.claims.size() > before) continue;
         // A stray file is passed over in silence, but one that cannot be read may be a run.

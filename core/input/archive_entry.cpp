@@ -100,9 +100,7 @@ class Archive {
     members_[""];
     ArchiveReader reader(*file_, std::move(content));
     Keeper keeper(*file_);
-    Unpacked declared(*file_);
     while (const auto header = reader.next()) {
-      declared.add(std::max<std::int64_t>(0, header->bytes.value_or(0)));
       count(header->path, members_listed);
       add(*header, kept_.size(), members_listed);
       paths_.push_back(join(parts_of(header->path), "/"));
@@ -115,6 +113,8 @@ class Archive {
 
   const Entry& file() const { return *file_; }
   const std::string& damage() const { return damage_; }
+
+  double share_of_each() const { return file_->share() / static_cast<double>(paths_.size()); }
 
   const Member* find(const std::string& path) const {
     const auto found = members_.find(path);
@@ -276,6 +276,8 @@ class MemberEntry : public Entry {
     if (kept.whole) return kept.open();
     return std::make_unique<PartlyKeptSource>(archive_, member_.place, kept);
   }
+
+  double share() const override { return archive_->share_of_each(); }
 
   std::string archive_damage() const override {
     if (archive_->damage().empty()) return archive_->file().archive_damage();

@@ -58,7 +58,7 @@ void check_spooled(const std::string& path, std::uint64_t bytes) {
 }
 
 Unpacked::Unpacked(const Entry& file)
-    : path_(file.path()), room_(input_limits.room_to_unpack(file.stored_bytes())) {}
+    : path_(file.path()), room_(input_limits.room_to_unpack(file.stored_bytes(), file.share())) {}
 
 void Unpacked::add(std::uint64_t bytes) {
   if (bytes > room_ - bytes_) {

@@ -45,6 +45,8 @@ class Entry {
 
   // A file's bytes as stored.
   virtual SourcePtr open() const = 0;
+  // A member is one of so many in the file on disk: 0.25 for one of four.
+  virtual double share() const { return 1; }
   // Names the archive around it and its damage, or is empty. Entries may be missing from that one.
   virtual std::string archive_damage() const { return {}; }
 

@@ -242,15 +242,15 @@ class Screen {
     section(by_cores_ ? "Where the core time went" : "Where the time went",
             {{"group"},
              {"label"},
-             {"tasks", Type::integer, "count"},
-             {"failed", Type::integer, "count"},
-             {"time", Type::integer, "ns"},
-             {"core time", Type::integer, "ns"},
-             {"share", Type::real, "ratio"},
+             count_column("tasks"),
+             count_column("failed"),
+             time_column("time"),
+             time_column("core time"),
+             ratio_column("share"),
              {"", Type::text, bar_unit},
              price_column(),
-             {"median", Type::integer, "ns"},
-             {"longest", Type::integer, "ns"}},
+             time_column("median"),
+             time_column("longest")},
             rows);
     if (others > 0) {
       paragraph(fmt::format("and {} with {}{}", counted(others, "more group"),
@@ -276,10 +276,10 @@ class Screen {
     section((kind == "query" ? "Costliest queries" : "By " + name) + of,
             {{name},
              {"label"},
-             {"elapsed", Type::integer, "ns"},
-             {"time", Type::integer, "ns"},
-             {"core time", Type::integer, "ns"},
-             {"share", Type::real, "ratio"},
+             time_column("elapsed"),
+             time_column("time"),
+             time_column("core time"),
+             ratio_column("share"),
              {"", Type::text, bar_unit},
              price_column()},
             rows);
@@ -293,13 +293,10 @@ class Screen {
                       task["times_median"], task.text("status") == "ok" ? Value() : task["status"],
                       task["resource"]});
     });
-    section("Longest tasks",
-            {{"task"},
-             {"time", Type::integer, "ns"},
-             {"vs median", Type::real, "times"},
-             {"status"},
-             {"ran on"}},
-            rows);
+    section(
+        "Longest tasks",
+        {{"task"}, time_column("time"), {"vs median", Type::real, "times"}, {"status"}, {"ran on"}},
+        rows);
   }
 
   const RunResult& run_;

@@ -1,6 +1,5 @@
 #include "tracks.hpp"
 
-#include <cstring>
 #include <queue>
 #include <unordered_map>
 
@@ -186,11 +185,6 @@ std::vector<Lane> Tracks::lanes(std::vector<std::uint32_t> members,
     free.pop();
   }
   return all;
-}
-
-bool naturally_before(std::string_view a, std::string_view b) {
-  const int order = ::strverscmp(std::string(a).c_str(), std::string(b).c_str());
-  return order != 0 ? order < 0 : a < b;
 }
 
 }  // namespace analyzer

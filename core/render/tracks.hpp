@@ -67,7 +67,4 @@ class Tracks {
   std::map<Name, Fields> resources_;
 };
 
-// An order in which "rank 9" comes before "rank 10".
-bool naturally_before(std::string_view a, std::string_view b);
-
 }  // namespace analyzer

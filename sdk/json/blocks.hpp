@@ -21,9 +21,13 @@ class Buffer {
     if (size > capacity_) grow(size + size / 4);
     size_ = size;
   }
+  void append(std::string_view text) {
+    resize(size_ + text.size());
+    text.copy(room_.get() + size_ - text.size(), text.size());
+  }
   void assign(std::string_view text) {
-    resize(text.size());
-    text.copy(room_.get(), text.size());
+    size_ = 0;
+    append(text);
   }
 
  private:

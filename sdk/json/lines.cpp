@@ -13,7 +13,7 @@ class Lines::State {
  public:
   struct ParsedLine {
     std::string_view text;
-    const Node* root = nullptr;
+    const Node* root = nullptr;  // null for a blank line
     std::size_t first_step = 0;
     std::size_t end_step = 0;
     std::unique_ptr<Ending> ending;  // unless it is complete
@@ -42,6 +42,9 @@ class Lines::State {
   const ParsedLine* line = nullptr;
   sdk::Place place{0, 0};
   const Ending complete{};
+  const Ending blank{Ending::empty, {}, "the line is blank"};
+
+  const Node& root() const { return line->root ? *line->root : root_of_(line->text); }
 
   bool advance() {
     if (piece && line != &piece->lines.back()) {
@@ -97,10 +100,16 @@ class Lines::State {
       const std::size_t end = std::min(all.find('\n', start), all.size());
       const std::size_t size = end - start - (end > start && all[end - 1] == '\r' ? 1 : 0);
       const auto bytes = taken.buffer.bytes().subspan(start, size);
-      const Node& root = root_of_({bytes.data(), size});
+      const std::string_view text(bytes.data(), size);
+      if (text.find_first_not_of(" \t\r") == std::string_view::npos) {
+        taken.lines.push_back({.text = text, .is_whole = end < all.size()});
+        start = end + 1;
+        continue;
+      }
+      const Node& root = root_of_(text);
       // It is only written here: to read it back would wait for the cache of the reading thread.
       ParsedLine& parsed = taken.lines.emplace_back();
-      parsed.text = {bytes.data(), size};
+      parsed.text = text;
       parsed.root = &root;
       parsed.first_step = tape.size();
       if (auto ending = taken.parser.parse_line(root, bytes)) {
@@ -144,9 +153,10 @@ sdk::Place Lines::place() const { return state_->place; }
 
 bool Lines::was_whole() const { return state_->line->is_whole; }
 
-const Node& Lines::root() const { return *state_->line->root; }
+const Node& Lines::root() const { return state_->root(); }
 
 const Ending& Lines::ending() const {
+  if (!state_->line->root) return state_->blank;
   return state_->line->ending ? *state_->line->ending : state_->complete;
 }
 

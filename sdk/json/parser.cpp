@@ -220,8 +220,10 @@ void Parser::find_next_object() {
   const bool in_array = boost_.handler().watched_is_array;
   const bool may_start = in_array ? previous_ == ',' || previous_ == '[' : previous_ == ':';
   if (next != '{' || !may_start) {
-    if (white_space.find(next) == npos) previous_ = next;
-    return advance(1);
+    const std::string_view passed = text_.substr(0, text_.find('{', 1));
+    if (const std::size_t last = passed.find_last_not_of(white_space); last != npos)
+      previous_ = passed[last];
+    return advance(passed.size());
   }
   on_damage_(damage_);
   boost::json::error_code ignored;

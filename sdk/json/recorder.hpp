@@ -10,6 +10,7 @@
 #include <boost/json/error.hpp>
 #include <boost/json/string_view.hpp>
 
+#include "blocks.hpp"
 #include "scan.hpp"
 #include "shapes.hpp"
 #include "tape.hpp"
@@ -43,7 +44,7 @@ class Recorder {
   void restart(const Node& node) {
     next_ = &node;
     open_.clear();
-    parts_.clear();
+    parts_.resize(0);
     within_string = false;
     record_start_ = nullptr;
   }
@@ -146,7 +147,7 @@ class Recorder {
   }
   bool on_int64(std::int64_t integer, Text last, Error&) {
     // As a real, -0 is not 0.
-    const bool is_exact = integer != 0 || (last.size() == 1 && parts_.empty());
+    const bool is_exact = integer != 0 || (last.size() == 1 && parts_.text().empty());
     return number({Kind::number, last, is_exact ? 0 : Value::unread, integer});
   }
   bool on_uint64(std::uint64_t, Text last, Error&) { return number({Kind::number, last}); }
@@ -180,23 +181,24 @@ class Recorder {
   bool wanted() const { return next_ && next_->on_value_; }
 
   bool keep(Text part, Error& error) {
-    if (parts_.size() + part.size() > sdk::limits().record_bytes) {
+    if (parts_.text().size() + part.size() > sdk::limits().record_bytes) {
       error = boost::json::error::string_too_large;
       return false;
     }
-    parts_.append(part.data(), part.size());
+    parts_.append(part);
     return true;
   }
 
   // If not, it came in parts, or the parser has unescaped it into a buffer of its own.
   bool stands_in_text(Text last) const {
-    return parts_.empty() && std::less_equal()(start_, last.data()) &&
+    return parts_.text().empty() && std::less_equal()(start_, last.data()) &&
            std::less()(last.data(), end_);
   }
 
   [[gnu::noinline]] std::string_view joined(Text last) {
-    const std::string_view whole = tape.keep(parts_.append(last.data(), last.size()));
-    parts_.clear();
+    parts_.append(last);
+    const std::string_view whole = tape.keep(parts_.text());
+    parts_.resize(0);
     has_shape_ = false;
     return whole;
   }
@@ -269,7 +271,7 @@ class Recorder {
   const Error halt_ = boost::json::error::exception;  // any error would do
   const Node* next_ = nullptr;                        // of the next value; null if nothing wants it
   std::vector<Open> open_;
-  std::string parts_;  // of a key, string or number that comes in several
+  Buffer parts_;  // of a key, string or number that comes in several
   const char* start_ = nullptr;
   const char* end_ = nullptr;
   const char* unscanned_ = nullptr;

@@ -8,7 +8,7 @@ struct Bombs : Scratch {
 #ifdef __SANITIZE_ADDRESS__
     const Ran ran = run(command);
 #else
-    const Ran ran = run("ulimit -v 1000000; " + command);
+    const Ran ran = run("ulimit -v 500000; " + command);
 #endif
     BOOST_TEST((ran.code == 0 || ran.code == 1), command << " exited with " << ran.code);
     return ran.err;
@@ -71,6 +71,7 @@ BOOST_AUTO_TEST_CASE(a_line_or_a_string_that_never_ends) {
       ") > log;"
       R"((printf '[{"ph":"X","name":"a","ts":0,"dur":1},{"name":"' | zstd; )" +
       letters(600, "a") + ") > trace");
+  BOOST_TEST(has(confined("analyzer log"), "log: byte "));
   BOOST_TEST(
       has(confined("analyzer log"), "the line takes more than 256 MiB; --max-record raises"));
   BOOST_TEST(has(confined("analyzer trace"), "value takes more than 256 MiB; --max-record raises"));
@@ -129,6 +130,11 @@ BOOST_AUTO_TEST_CASE(a_lack_of_memory_is_no_damage_and_no_fault) {
   BOOST_TEST(has(confined("analyzer wide"), "error: wide: out of memory"));
   BOOST_TEST(has(confined("analyzer --max-record=0 log"), "error: log: out of memory"));
 }
+
+BOOST_AUTO_TEST_CASE(threads_that_cannot_start_are_done_without) {
+  BOOST_TEST(quiet("ulimit -s 400000 -v 500000; analyzer -j16 $HCCL $SPARK") ==
+             quiet("analyzer $HCCL $SPARK"));
+}
 #endif
 
 BOOST_AUTO_TEST_CASE(links_and_fifos_in_a_folder_do_not_hang) {
@@ -143,6 +149,24 @@ BOOST_AUTO_TEST_CASE(links_and_fifos_in_a_folder_do_not_hang) {
       " --format=csv --report=overview 2>/dev/null | cut -d, -f1 | sort | xargs";
   BOOST_TEST(out("timeout 60 analyzer all" + tasks) == "ducc hccl plugin spark toil\n");
   BOOST_TEST(has(out("timeout 60 analyzer fleet all; true"), "4 runs"));
+}
+
+BOOST_AUTO_TEST_CASE(a_run_counts_once_behind_any_links) {
+  out("mkdir top a b c; cp -r $TOIL top; ln -s jobstore top/a_latest; cp $BIGSLICE c;"
+      "ln -s ../a top/a; ln -s ../b a/b; ln -s ../c b/c; ln -s ../c b/again");
+  BOOST_TEST(cells("top", "overview", "2") == "trace.json;jobstore;");
+  BOOST_TEST(has(out("analyzer fleet top"), "2 runs"));
+}
+
+BOOST_AUTO_TEST_CASE(the_members_of_an_archive_share_its_room) {
+  out("(zstd -c $BIGSLICE; " + letters(200, " ") +
+      ") > 1; for i in {2..8}; do cp 1 $i; done; tar czf a.tgz ?");
+  BOOST_TEST(has(confined("analyzer a.tgz"), "a.tgz/8: it unpacks to more than 128 MiB"));
+}
+
+BOOST_AUTO_TEST_CASE(the_size_that_a_cut_member_should_have_is_no_bomb) {
+  out("cp $BIGSLICE a; truncate -s 3G b; tar c a b | head -c 50000 > cut.tar; true");
+  BOOST_TEST(has(out("analyzer cut.tar"), "cut.tar/a (bigslice)"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

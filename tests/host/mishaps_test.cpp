@@ -98,4 +98,12 @@ BOOST_AUTO_TEST_CASE(no_command_writes_over_an_input) {
              "t.json\n{\"fleet_version\"\n");
 }
 
+BOOST_AUTO_TEST_CASE(nor_over_a_file_that_counts_by_its_name_but_over_its_own_result) {
+  out("tar xf $HCCL; for e in csv csv json json; do analyzer profile -o profile/a.$e || exit; "
+      "done");
+  for (const std::string file : {"profiler_info_0.json", "*/step_trace_time.csv"}) {
+    BOOST_TEST(has(err(2, "analyzer profile -o profile/*_41000_*/" + file), "will not write"));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -179,7 +179,7 @@ BOOST_AUTO_TEST_CASE(a_line_knows_its_place_and_its_end) {
                         lines.was_whole(), lines.ending().cause);
   }
   BOOST_TEST(seen ==
-             "1 0 2 true ;2 4 0 true the file is empty;3 5 300002 true ;"
+             "1 0 2 true ;2 4 0 true the line is blank;3 5 300002 true ;"
              "4 300008 4 false the JSON is truncated;");
 }
 

@@ -46,7 +46,7 @@ double mean_of(std::span<const Worker> workers, double Worker::*figure) {
 
 Words names_in_order(std::span<const Worker> workers) {
   Words names = names_of(workers);
-  std::ranges::sort(names, numbered_before);
+  std::ranges::sort(names, naturally_before);
   return names;
 }
 

@@ -87,16 +87,6 @@ std::string job_name_of(const FleetRun& run) {
   return name;
 }
 
-bool is_decimal_digit(char each) { return each >= '0' && each <= '9'; }
-
-// Takes the number off the front, and gives it without leading zeros.
-std::string_view take_number(std::string_view& text) {
-  const auto length = std::ranges::find_if_not(text, is_decimal_digit) - text.begin();
-  const std::string_view digits = text.substr(0, length);
-  text.remove_prefix(length);
-  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
-}
-
 }  // namespace
 
 std::string job_name(std::string name, bool is_of_path) {
@@ -128,23 +118,6 @@ std::vector<Job> jobs_of(const std::vector<FleetRun>& runs) {
     }
   }
   return jobs;
-}
-
-bool naturally_before(std::string_view a, std::string_view b) {
-  // Where only leading zeros differ.
-  const bool tie = a < b;
-  while (!a.empty() && !b.empty()) {
-    if (is_decimal_digit(a[0]) && is_decimal_digit(b[0])) {
-      const std::string_view of_a = take_number(a), of_b = take_number(b);
-      if (of_a != of_b) return numbered_before(of_a, of_b);
-    } else if (a[0] != b[0]) {
-      return a < b;
-    } else {
-      a.remove_prefix(1);
-      b.remove_prefix(1);
-    }
-  }
-  return a.empty() && b.empty() ? tie : a.empty();
 }
 
 }  // namespace analyzer::fleet

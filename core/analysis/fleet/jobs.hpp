@@ -26,9 +26,6 @@ std::string job_name(std::string name, bool is_of_path);
 // order of their paths, which stands in where some start is unknown.
 std::vector<Job> jobs_of(const std::vector<FleetRun>& runs);
 
-// By their text, but numbers by their size: "run-9/a" comes before "run-10/a".
-bool naturally_before(std::string_view a, std::string_view b);
-
 inline double hours_of(Figure ns) { return real_of(ns) / ns_per_hour; }
 inline Column hours_column(std::string name) { return {std::move(name), Type::real, "h"}; }
 

@@ -48,6 +48,7 @@ struct Decoder::FormOf : Form {
 
 std::string event_name(std::string_view line) {
   if (const auto leading = leading_event_name(line)) return std::string(*leading);
+  if (line.find('{') == std::string_view::npos) return {};
   std::string name;
   json::Node root;
   json::Reader reader(root);

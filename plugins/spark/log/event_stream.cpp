@@ -60,7 +60,10 @@ bool EventStream::next_line() {
                .incomplete = true});
       }
     } catch (const sdk::Error& error) {
-      warn_({.cause = "a file of the log cannot be read",
+      // The host's own errors name the file in their text.
+      warn_({.file = error.file() ? std::optional(file()) : std::nullopt,
+             .place = error.place(),
+             .cause = "a file of the log cannot be read",
              .detail = error.what(),
              .incomplete = true});
     }

@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -22,7 +23,7 @@ class Ahead {
   // `take` sets up one piece after another, and gives false once there is none. `prepare` then runs
   // for several pieces at once. Either may run on any thread. `threads` counts the caller's.
   Ahead(unsigned threads, std::function<bool(Piece&)> take, std::function<void(Piece&)> prepare)
-      : threads_(threads), take_(std::move(take)), prepare_(std::move(prepare)) {}
+      : take_(std::move(take)), prepare_(std::move(prepare)), threads_(threads) {}
   Ahead(const Ahead&) = delete;
 
   ~Ahead() {
@@ -41,9 +42,7 @@ class Ahead {
     while (queue_.empty() || !queue_.front()->ready) {
       if (queue_.empty() && ended_) return nullptr;
       // A short sequence is not worth a thread.
-      while (given_count_ >= 4 && !ended_ && helpers_.size() + 1 < threads_) {
-        helpers_.emplace_back([this, is_first = helpers_.empty()] { help(is_first); });
-      }
+      while (given_count_ >= 4 && !ended_ && helpers_.size() + 1 < threads_) add_helper();
       work_or_wait(lock, false);
     }
     given_ = std::move(queue_.front());
@@ -64,6 +63,14 @@ class Ahead {
     bool ready = false;
     std::exception_ptr failure;
   };
+
+  void add_helper() {
+    try {
+      helpers_.emplace_back([this, is_first = helpers_.empty()] { help(is_first); });
+    } catch (const std::system_error&) {
+      threads_ = static_cast<unsigned>(helpers_.size()) + 1;  // the system allows no more
+    }
+  }
 
   void help(bool is_first) {
     std::unique_lock lock(mutex_);
@@ -137,13 +144,13 @@ class Ahead {
     return time;
   }
 
-  const unsigned threads_;
   const std::function<bool(Piece&)> take_;
   const std::function<void(Piece&)> prepare_;
   std::unique_ptr<Slot> given_;
   std::size_t given_count_ = 0;
 
   std::mutex mutex_;  // guards all below, and each slot's `ready`
+  unsigned threads_;
   std::condition_variable changed_;
   std::atomic<std::size_t> changes_ = 0;
   std::deque<std::unique_ptr<Slot>> queue_;
