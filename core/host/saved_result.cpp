@@ -80,6 +80,16 @@ bool is_wanted(const Wanted& wanted, const RunInfo& run, const Table& report) {
          contains(wanted.tables, sql_table_name(run, report));
 }
 
+// These become the names of files and tables, and are shown as they are.
+void check_names(const RunResult& run) {
+  Words names = names_of(run.reports);
+  names.push_back(run.info.plugin);
+  for (const std::string& name : names) {
+    if (!is_plain_name(name))
+      throw std::invalid_argument("'" + name + "' is no name of a plugin or report");
+  }
+}
+
 // The renderers count on the host's columns, and someone may have edited the file. Of a report that
 // some runs cannot give, they only show what is there.
 void check_columns(const RunResult& run, const Wanted& wanted) {
@@ -193,7 +203,10 @@ Result load_saved_result(const Entry& file, const Wanted& wanted) {
   Result result;
   try {
     result = load_any(file, path, wanted);
-    for (const RunResult& run : result.runs) check_columns(run, wanted);
+    for (const RunResult& run : result.runs) {
+      check_names(run);
+      check_columns(run, wanted);
+    }
   } catch (const std::invalid_argument& error) {
     throw damaged(error);
   } catch (const SqlError& error) {

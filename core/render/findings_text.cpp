@@ -23,7 +23,7 @@ std::string_view without_package(std::string_view cause) {
 void write_paragraph(std::string_view text, const Style& style, Output& out, Ink ink,
                      std::size_t indent) {
   for (const std::string& line :
-       split(wrap(text, style.width.value_or(default_width), indent), '\n')) {
+       split(wrap(printable(text), style.width.value_or(default_width), indent), '\n')) {
     out.write_trusted(inked(line, ink, style) + "\n");
   }
 }
@@ -59,9 +59,9 @@ void write_finding(const Fields& finding, const Style& style, Output& out) {
               : inks[static_cast<int>(severity_named(severity).value_or(Severity::info))],
       2);
   if (is_gone) return;
-  write_paragraph(printable(finding.text("message")), style, out, Ink::plain, 4);
+  write_paragraph(finding.text("message"), style, out, Ink::plain, 4);
   if (!finding.text("advice").empty()) {
-    write_paragraph("Fix: " + printable(finding.text("advice")), style, out, Ink::cyan, 4);
+    write_paragraph(fmt::format("Fix: {}", finding.text("advice")), style, out, Ink::cyan, 4);
   }
 }
 

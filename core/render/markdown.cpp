@@ -13,8 +13,9 @@
 namespace analyzer {
 namespace {
 
-// Printable text that shows as itself: no markup, link, mention or end of a cell.
-std::string literal(std::string_view text) {
+// Text that shows as itself: no markup, link, mention or end of a cell.
+std::string literal(std::string_view given) {
+  const std::string text = printable(given);
   constexpr std::string_view special = "\\`*_[]<>|~&#@!$";
   const auto in_word = [&](std::size_t at) {
     return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at]));
@@ -38,7 +39,7 @@ void write_table(const Table& table, Clock clock, Output& out) {
   Words header;
   std::string rule = "|";
   for (const Column& column : table.columns) {
-    header.push_back(printable(column.name));
+    header.push_back(column.name);
     rule += column.type == Type::text ? " --- |" : " ---: |";
   }
   write_line(header, out);
@@ -51,12 +52,11 @@ void write_findings(const std::vector<Fields>& findings, Output& out) {
   for (const Fields& each : findings) {
     const std::string change =
         is_null(each["change"]) ? "" : fmt::format("{}, ", each.text("change"));
-    out.write(fmt::format("- **{}{}**: {} ({}).", change, each.text("severity"),
+    out.write(fmt::format("- **{}{}**: {} ({}).", literal(change), literal(each.text("severity")),
                           literal(subject_of(each)), literal(stake_of(each))));
     if (each.text("change") != "vanished") {
-      out.write(" " + literal(printable(each.text("message"))));
-      if (!each.text("advice").empty())
-        out.write("\n  - Fix: " + literal(printable(each.text("advice"))));
+      out.write(" " + literal(each.text("message")));
+      if (!each.text("advice").empty()) out.write("\n  - Fix: " + literal(each.text("advice")));
     }
     out.write("\n");
   }
@@ -87,9 +87,9 @@ void render_markdown(const Result& result, const Style& /*style*/, Output& out) 
     if (const std::string failure = failure_sentence(run.info, {}); !failure.empty()) {
       out.write("**" + literal(failure) + "**\n\n");
     }
-    out.write(fmt::format("# {} ({})\n", literal(printable(run.label)), literal(run.info.plugin)));
+    out.write(fmt::format("# {} ({})\n", literal(run.label), literal(run.info.plugin)));
     for (const std::string& warning : run.warnings) {
-      out.write(fmt::format("\n> Warning: {}\n", literal(printable(warning))));
+      out.write(fmt::format("\n> Warning: {}\n", literal(warning)));
     }
     for (const Table& table : run.reports) {
       out.write(fmt::format("\n## {}\n\n", literal(table.name)));

@@ -120,4 +120,12 @@ BOOST_AUTO_TEST_CASE(the_readme_shows_the_samples_screen) {
                  quiet("cd \"$SOURCE/sdk/examples/chrome\"; analyzer sample")));
 }
 
+BOOST_AUTO_TEST_CASE(an_escape_may_lie_across_the_end_of_a_block) {
+  const std::string start = R"([{"ph":"X","ts":0,"dur":1,"name":")";
+  for (std::size_t place = 8184; place < 8194; ++place) {
+    write("t", "[" + std::string(place - start.size(), ' ') + start.substr(1) + R"(\u00e9\n."}])");
+    BOOST_TEST(cells("--strict t", "groups", "1") == "é\\n.;", place);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

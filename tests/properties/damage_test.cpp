@@ -35,6 +35,13 @@ bool cannot_show(const std::string& path, const std::string& bytes, std::size_t 
   return is_list && cut > 0 && (bytes[cut - 1] == '\n' || bytes[cut] == '\n');
 }
 
+std::string fault_in(const fuzz::Target& target, const std::string& bytes) try {
+  target.run(bytes);
+  return "";
+} catch (const std::exception& error) {
+  return error.what();
+}
+
 struct Cuts : Seeded {
   // Half of them where a line or a value ends, as there a cut is the hardest to see.
   std::size_t place_in(const std::string& bytes) {
@@ -62,7 +69,9 @@ struct Cuts : Seeded {
     }
   }
 
-  ~Cuts() { BOOST_TEST_MESSAGE(tried << " damaged inputs"); }
+  ~Cuts() {
+    if (tried > 0) BOOST_TEST_MESSAGE(tried << " damaged inputs");
+  }
 
   std::size_t tried = 0;
 };
@@ -102,7 +111,7 @@ BOOST_AUTO_TEST_CASE(no_mishap_is_a_fault_of_any_parser) {
     const analyzer::Words seeds = target.seeds(), words = fuzz::literals_in(target.sources);
     for (unsigned round = 0; round < rounds(60); ++round, ++tried) {
       BOOST_TEST_INFO_SCOPE(target.name << ", round " << round);
-      BOOST_CHECK_NO_THROW(target.run(fuzz::damaged(seeds[round % seeds.size()], round, words)));
+      BOOST_TEST(fault_in(target, fuzz::damaged(seeds[round % seeds.size()], round, words)) == "");
     }
   }
 }
@@ -115,7 +124,7 @@ BOOST_AUTO_TEST_CASE(what_the_fuzzers_found_stays_mended) {
     const fuzz::Target* target =
         analyzer::find_named(fuzz::targets(), name.substr(0, name.find('-')));
     BOOST_TEST_REQUIRE(target != nullptr);
-    BOOST_CHECK_NO_THROW(target->run(analyzer::read_file(file.path())));
+    BOOST_TEST(fault_in(*target, analyzer::read_file(file.path())) == "");
   }
 }
 
@@ -123,6 +132,8 @@ BOOST_AUTO_TEST_CASE(and_each_of_those_gets_its_cause) {
   const std::string found = "analyzer $SOURCE/tests/fuzz/found/";
   BOOST_TEST(has(err(0, found + "bigslice-end_beyond_64_bits"), "9223372036854775"));
   BOOST_TEST(has(err(1, found + "saved_json-report_without_columns"), "'own' has no columns"));
+  BOOST_TEST(
+      has(err(1, found + "saved_json-report_named_like_a_path -o d/"), "'../\\x1b[2J' is no name"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -41,10 +41,11 @@ inline std::string all_of(const std::string& plugin, const fuzz::Files& files,
   return fuzz::rendered(fuzz::analysed(plugin, files, how), "json");
 }
 
-// It shows the first line in which the texts differ, and not all of them.
+// It shows the first place where the texts differ, and not all of them.
 inline boost::test_tools::predicate_result same(const std::string& a, const std::string& b) {
   boost::test_tools::predicate_result result(a == b);
-  const std::size_t line = a.rfind('\n', std::ranges::mismatch(a, b).in1 - a.begin() - 1) + 1;
-  result.message() << "\n" << a.substr(line, 400) << "\nagainst\n" << b.substr(line, 400);
+  const auto place = std::ranges::mismatch(a, b).in1 - a.begin();
+  const auto start = static_cast<std::size_t>(std::max<std::ptrdiff_t>(place - 100, 0));
+  result.message() << "\n" << a.substr(start, 300) << "\nagainst\n" << b.substr(start, 300);
   return result;
 }

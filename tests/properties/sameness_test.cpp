@@ -141,9 +141,16 @@ BOOST_AUTO_TEST_CASE(nor_do_they_in_any_codec) {
         const analyzer::EntryPtr file = fuzz::entries_of({{"in", bytes}}, chunk_seed).front();
         const auto source = decompressed(*file, file->open(), threads);
         const std::string text = drain(*source, step);
-        return text + "\n" + source->damage();
+        return std::pair(text, source->damage());
       };
-      BOOST_TEST(same(decoded(round + 1, 3, 1 + below(5000)), decoded(0, 1, 1 << 16)));
+      auto [text, damage] = decoded(0, 1, 1 << 16);
+      auto [chunked_text, chunked_damage] = decoded(round + 1, 3, 1 + below(5000));
+      BOOST_TEST(chunked_damage == damage);
+      // ISA-L decodes up to three letters at once, and at a cut gives them all or none.
+      const std::size_t shorter = std::min(text.size(), chunked_text.size());
+      const std::size_t slack = damage.starts_with("the gzip") ? 2 : 0;
+      BOOST_TEST(std::max(text.size(), chunked_text.size()) <= shorter + slack);
+      BOOST_TEST(same(chunked_text.substr(0, shorter), text.substr(0, shorter)));
     }
   }
 }

@@ -14,8 +14,28 @@ class MendedEscapes {
  public:
   explicit MendedEscapes(analyzer::sdk::Stream stream) : stream_(std::move(stream)) {}
 
-  // As Stream::read(), for a buffer that holds more than an escape.
+  // As Stream::read().
   std::size_t read(std::span<char> buffer) {
+    if (spare_.empty() && buffer.size() > longest_escape) return read_mended(buffer);
+    if (spare_.empty()) {
+      spare_.resize(2 * longest_escape);
+      spare_.resize(read_mended(spare_));
+    }
+    const std::size_t count = spare_.copy(buffer.data(), buffer.size());
+    spare_.erase(0, count);
+    return count;
+  }
+
+  unsigned threads() const { return stream_.threads(); }
+
+  // Where the first one was, if there was any.
+  std::optional<std::int64_t> first_offset() const { return first_offset_; }
+
+ private:
+  static constexpr std::size_t longest_escape = 6;
+
+  // The buffer holds more than an escape.
+  std::size_t read_mended(std::span<char> buffer) {
     for (bool last = false; !last;) {
       const std::size_t held = held_.copy(buffer.data(), buffer.size());
       const std::size_t count = stream_.read(buffer.subspan(held));
@@ -27,14 +47,6 @@ class MendedEscapes {
     }
     return 0;
   }
-
-  unsigned threads() const { return stream_.threads(); }
-
-  // Where the first one was, if there was any.
-  std::optional<std::int64_t> first_offset() const { return first_offset_; }
-
- private:
-  static constexpr std::size_t longest_escape = 6;
 
   // Returns how much is settled: an escape at the end may have to wait for more.
   std::size_t mend(std::span<char> bytes) {
@@ -54,7 +66,8 @@ class MendedEscapes {
   }
 
   analyzer::sdk::Stream stream_;
-  std::string held_;
+  std::string held_;   // the start of an escape
+  std::string spare_;  // mended, for a buffer that is too small for one
   std::int64_t offset_ = 0;
   std::optional<std::int64_t> first_offset_;
 };
