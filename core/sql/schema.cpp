@@ -104,7 +104,8 @@ class Schema {
     for (const auto& [name, value] : run.info.settings) settings_.add({label, name, value});
     for (const std::string& each : run.info.slice.where) conditions_.add({label, each});
     for (const std::string& each : run.warnings) warnings_.add({label, each});
-    std::set<std::string> taken{"report_columns"};
+    std::set<std::string> taken{"attributes", "conditions", "errors",  "report_columns",
+                                "reports",    "settings",   "warnings"};
     for (const Table& report : run.reports) {
       const std::string name = free_name(sql_table_name(run.info, report), taken);
       describe(label, report, name);
@@ -186,8 +187,9 @@ std::set<std::string> columns_with_integers(const SqlTable& table) {
 }  // namespace
 
 std::string sql_table_name(std::string_view plugin, std::string_view report) {
-  if (plugin.empty()) return report == "overview" ? "runs" : sdk::lower_case(report);
-  std::string name = sdk::lower_case(fmt::format("{}_{}", plugin, report));
+  if (plugin.empty() && report == "overview") return "runs";
+  std::string name =
+      sdk::lower_case(fmt::format("{}{}{}", plugin, plugin.empty() ? "" : "_", report));
   std::ranges::replace(name, '-', '_');
   // SQLite keeps those names for itself.
   return name.starts_with("sqlite_") ? "_" + name : name;

@@ -116,7 +116,7 @@ BOOST_AUTO_TEST_CASE(no_mishap_is_a_fault_of_any_parser) {
   }
 }
 
-// Each is named TARGET-WHAT. Most were faults only to a sanitizer.
+// Each is named TARGET-WHAT.
 BOOST_AUTO_TEST_CASE(what_the_fuzzers_found_stays_mended) {
   for (const auto& file : std::filesystem::directory_iterator(SOURCE_DIR "/tests/fuzz/found")) {
     const std::string name = file.path().filename();
@@ -128,10 +128,12 @@ BOOST_AUTO_TEST_CASE(what_the_fuzzers_found_stays_mended) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(and_each_of_those_gets_its_cause) {
+BOOST_AUTO_TEST_CASE(and_each_of_those_gets_the_right_answer) {
   const std::string found = "analyzer $SOURCE/tests/fuzz/found/";
   BOOST_TEST(has(err(0, found + "bigslice-end_beyond_64_bits"), "9223372036854775"));
   BOOST_TEST(has(err(1, found + "saved_json-report_without_columns"), "'own' has no columns"));
+  BOOST_TEST(quiet(found + "saved_json-report_named_like_the_catalogue -o a.db; sqlite3 a.db "
+                           "'SELECT a FROM reports_'") == "b\n");
   BOOST_TEST(
       has(err(1, found + "saved_json-report_named_like_a_path -o d/"), "'../\\x1b[2J' is no name"));
 }
