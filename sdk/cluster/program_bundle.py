@@ -16,7 +16,7 @@ LIBRARIES = "libraries"
 
 def usable_plugins(program: Path, options: list[str]) -> dict[str, Path]:
     listing = subprocess.check_output([str(program), "plugins", "list", "--format=json", *options])
-    table = json.loads(listing)["plugins"]
+    table = json.loads(listing)["reports"]["plugins"]
     rows = [dict(zip((each["name"] for each in table["columns"]), row)) for row in table["rows"]]
     return {row["name"]: Path(row["path"]) for row in rows if row["status"] == "ok"}
 
