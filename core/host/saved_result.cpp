@@ -93,12 +93,9 @@ void check_names(const RunResult& run) {
 // The renderers count on the host's columns, and someone may have edited the file. Of a report that
 // some runs cannot give, they only show what is there.
 void check_columns(const RunResult& run, const Wanted& wanted) {
-  Words names;
-  for (const CommonReport& report : common_reports()) {
-    if (!report.obstacle) names.emplace_back(report.name);
-  }
-  static const std::vector<Table> blanks = build_common_reports({}, names, {}, 1, {}).tables;
+  static const std::vector<Table> blanks = blank_reports();
   for (const Table& blank : blanks) {
+    if (find_named(common_reports(), blank.name)->obstacle) continue;
     const Table* saved = run.report(blank.name);
     if (!saved || !is_wanted(wanted, run.info, *saved)) continue;
     for (const Column& column : blank.columns) {

@@ -161,6 +161,14 @@ Container document(Output& out) {
   return top;
 }
 
+void write_tables_of_no_run(std::span<const Table> tables, const Style& style, Output& out) {
+  Container top = document(out);
+  Container reports = top.object("reports");
+  for (const Table& table : tables) write_table(reports, table, style.threads);
+  reports.close();
+  top.close();
+}
+
 }  // namespace
 
 void render_json(const Result& result, const Style& style, Output& out) {
@@ -183,19 +191,11 @@ void render_json(const Result& result, const Style& style, Output& out) {
 }
 
 void render_json_list(const Table& table, const Style& style, Output& out) {
-  Container top = document(out);
-  Container reports = top.object("reports");
-  write_table(reports, table, style.threads);
-  reports.close();
-  top.close();
+  write_tables_of_no_run(std::span(&table, 1), style, out);
 }
 
 void render_json_fleet(const FleetReport& report, const Style& style, Output& out) {
-  Container top = document(out);
-  Container reports = top.object("reports");
-  for (const Table& table : report.tables) write_table(reports, table, style.threads);
-  reports.close();
-  top.close();
+  write_tables_of_no_run(report.tables, style, out);
 }
 
 }  // namespace analyzer

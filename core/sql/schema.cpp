@@ -72,18 +72,6 @@ Table run_row(const RunResult& run) {
   return std::move(row).finish();
 }
 
-// The host's reports, with no rows. They come from the least run that can give them all.
-std::vector<Table> blank_reports() {
-  Run run;
-  const Name slot = run.names.intern("slot");
-  run.resources[slot] = {.name = slot, .slots = 1, .start_ns = 0, .end_ns = 1};
-  run.events.add(
-      {.kind = run.names.intern("task"), .resource = slot, .start_ns = 0, .duration_ns = 1});
-  std::vector<Table> tables = build_common_reports(run, names_of(common_reports())).tables;
-  for (Table& table : tables) table = {table.name, table.title, table.columns};
-  return tables;
-}
-
 class Schema {
  public:
   // A query may count on the host's tables, whatever the formats record.
@@ -193,6 +181,18 @@ std::string sql_table_name(std::string_view plugin, std::string_view report) {
   std::ranges::replace(name, '-', '_');
   // SQLite keeps those names for itself.
   return name.starts_with("sqlite_") ? "_" + name : name;
+}
+
+// They come from the least run that can give them all.
+std::vector<Table> blank_reports() {
+  Run run;
+  const Name slot = run.names.intern("slot");
+  run.resources[slot] = {.name = slot, .slots = 1, .start_ns = 0, .end_ns = 1};
+  run.events.add(
+      {.kind = run.names.intern("task"), .resource = slot, .start_ns = 0, .duration_ns = 1});
+  std::vector<Table> tables = build_common_reports(run, names_of(common_reports())).tables;
+  for (Table& table : tables) table = {table.name, table.title, table.columns};
+  return tables;
 }
 
 std::vector<SqlTable> sql_tables(const Result& result) {

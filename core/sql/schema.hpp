@@ -41,4 +41,7 @@ void create_table(const Database& database, const SqlTable& table);
 void fill_table(const Database& database, const SqlTable& table,
                 const std::function<bool(const std::string& column)>& is_needed = {});
 
+// The host's reports, with their columns and no rows.
+std::vector<Table> blank_reports();
+
 }  // namespace analyzer

@@ -26,9 +26,8 @@ bool is_of_another_job(const History& history, const WorkItems& items) {
 
 // A list that is cut at a line end shows no damage, but the other files count the items too. Empty
 // unless one of them counts more.
-std::string greater_count(const Job& job, const sdk::Entry& input) {
+std::string greater_count(const Job& job, const sdk::Entry& input, std::int64_t finished) {
   if (!input.is_folder()) return "";
-  const std::int64_t finished = job.items.finished();
   if (job.summary.timed_items > finished) {
     return fmt::format("the summary counts {}", *job.summary.timed_items);
   }
@@ -58,7 +57,7 @@ void warn_of_gaps(const Job& job, const sdk::Entry& input, const Options& option
   warn_of_folders_within(input, warnings);
   const std::vector<WorkItem>& items = job.items.all;
   const std::int64_t finished = job.items.finished();
-  if (const std::string count = greater_count(job, input); !count.empty()) {
+  if (const std::string count = greater_count(job, input, finished); !count.empty()) {
     warnings.warn({input,
                    {},
                    finished == 0 ? "the finished work items are missing" : "work items are missing",
