@@ -19,12 +19,13 @@ set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 
 add_core_library(base
   SOURCES amounts.cpp figures.cpp file_descriptor.cpp input_limits.cpp interrupt.cpp parallel.cpp
-          plain_vector.cpp spool.cpp unicode.cpp words.cpp
+          plain_vector.cpp secret_names.cpp secret_values.cpp secrets.cpp spool.cpp unicode.cpp
+          words.cpp
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE PkgConfig::utf8proc)
+  PRIVATE PkgConfig::re2 PkgConfig::utf8proc)
 
 add_core_library(model
-  SOURCES events.cpp exact.cpp finding.cpp names.cpp run.cpp table.cpp table_order.cpp
+  SOURCES events.cpp exact.cpp finding.cpp masking.cpp names.cpp run.cpp table.cpp table_order.cpp
   PUBLIC analyzer_base
   PRIVATE Analyzer::json Boost::headers)
 
@@ -36,9 +37,10 @@ add_core_library(input
 
 add_core_library(analysis
   SOURCES breakdown.cpp common_reports.cpp compare.cpp critical_path.cpp event_reports.cpp
-          failures.cpp groups.cpp matching.cpp metrics.cpp operators.cpp overview.cpp parts.cpp
-          price.cpp reasons.cpp resources.cpp run_analysis.cpp scaling.cpp statistics.cpp
-          timeline.cpp findings/cohort.cpp findings/diagnosis.cpp findings/failed_work.cpp
+          failures.cpp groups.cpp impossible_times.cpp
+          matching.cpp metrics.cpp operators.cpp overview.cpp parts.cpp
+          price.cpp reasons.cpp resources.cpp run_analysis.cpp scaling.cpp stable_keys.cpp
+          statistics.cpp timeline.cpp findings/cohort.cpp findings/diagnosis.cpp findings/failed_work.cpp
           findings/gc.cpp findings/idle.cpp findings/imbalance.cpp findings/late_arrival.cpp
           findings/overprovisioned.cpp findings/repeated_work.cpp findings/row_explosion.cpp
           findings/skew.cpp findings/slow_link.cpp findings/slow_resource.cpp
@@ -56,10 +58,11 @@ add_core_library(sql
   PRIVATE analyzer_analysis Analyzer::sdk PkgConfig::re2 SQLite::SQLite3)
 
 add_core_library(host
-  SOURCES call.cpp catalog.cpp claims.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp
-          library.cpp look.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp prober.cpp report_api.cpp
-          run_builder.cpp run_result.cpp saved_json.cpp saved_result.cpp search_path.cpp service.cpp
-          summaries.cpp warnings.cpp watchdog.cpp wire.cpp worker.cpp worker_pool.cpp
+  SOURCES call.cpp catalog.cpp culprit.cpp event_api.cpp finding_api.cpp input_api.cpp json_files.cpp
+          library.cpp look.cpp looker.cpp pipeline.cpp plugin_api.cpp plugin_code.cpp prober.cpp
+          report_api.cpp run_builder.cpp run_result.cpp saved_json.cpp saved_result.cpp scanner.cpp
+          search_path.cpp service.cpp summaries.cpp warnings.cpp watchdog.cpp wire.cpp worker.cpp
+          worker_pool.cpp
   PUBLIC analyzer_analysis analyzer_input Boost::headers
   PRIVATE analyzer_sql Analyzer::abi Analyzer::json ${CMAKE_DL_LIBS})
 target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
@@ -67,7 +70,7 @@ target_compile_definitions(analyzer_host PRIVATE BOOST_DLL_USE_STD_FS
                            ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}")
 
 add_core_library(fleet
-  SOURCES cache.cpp crew.cpp find.cpp lines.cpp looker.cpp map.cpp stamps.cpp
+  SOURCES cache.cpp crew.cpp find.cpp lines.cpp map.cpp stamps.cpp
   PUBLIC analyzer_host
   PRIVATE Analyzer::abi Analyzer::json PkgConfig::xxhash)
 

@@ -9,6 +9,12 @@
 namespace analyzer {
 namespace {
 
+// The least changes that are no noise, unless the user names a smaller one.
+constexpr double least_group_change = 0.2;
+constexpr double least_run_change = 0.1;
+// Starting a process or a JVM varies by this much, which on a run of a few seconds is a large
+// share.
+constexpr double run_noise_ns = 2e9;
 // In standard errors.
 constexpr double least_deviations = 3;
 // No spread excuses this much.
@@ -62,7 +68,19 @@ bool median_is_beyond_spread(const Match& match) {
          least_deviations * error_per_quartile_range * range * standard_error(match);
 }
 
-std::string_view verdict_on(const Match& match, double least_change, double all_ns) {
+// What the verdicts on groups and on the whole run go by.
+struct Yardstick {
+  double least_change;
+  bool is_new_partial;  // tasks or times are missing from it, so it can seem faster than it was
+};
+
+// Whether the tasks that a partial run does have took less time each.
+bool has_shorter_tasks(const Match& match, double least_change) {
+  return match.now->number("mean_ns") < match.base->number("mean_ns") * (1 - least_change);
+}
+
+std::string_view verdict_on(const Match& match, const Yardstick& yardstick, double all_ns) {
+  const auto [least_change, is_new_partial] = yardstick;
   if (!match.base) return "added";
   if (!match.now) return "removed";
   if (is_null((*match.base)["total_ns"]) || is_null((*match.now)["total_ns"])) return "same";
@@ -74,17 +92,32 @@ std::string_view verdict_on(const Match& match, double least_change, double all_
       !(total_is_beyond_spread(match) || median_is_beyond_spread(match))) {
     return "same";
   }
-  return match.change_ns() > 0 ? "slower" : "faster";
+  if (match.change_ns() > 0) return "slower";
+  return !is_new_partial || has_shorter_tasks(match, least_change) ? "faster" : "same";
 }
 
 Column times_column(std::string name) { return {std::move(name), Type::real, "times"}; }
 
-Value ratio_of(const Value& base, const Value& now) {
+// Null where the new figure may be lower only because a part of it is missing.
+Value ratio_of(const Value& base, const Value& now, const Yardstick& yardstick) {
   const auto before = number_of(base), after = number_of(now);
-  return before && after && *before != 0 ? Value(*after / *before) : Value();
+  if (!before || !after || *before == 0 || (yardstick.is_new_partial && *after < *before))
+    return {};
+  return *after / *before;
 }
 
-TableBuilder group_changes(std::vector<Match> matches, double least_change) {
+// `noise_ns` is the change that is too small to count, unless the time at least tripled.
+Value verdict_on_run(const Value& base, const Value& now, const Yardstick& yardstick,
+                     double noise_ns) {
+  const auto before = number_of(base), after = number_of(now);
+  if (!before || !after || (yardstick.is_new_partial && *after < *before)) return {};
+  const auto [less, more] = std::minmax(*before, *after);
+  const bool is_noise = more - less < (more >= surest_ratio * less ? noise_ns / 4 : noise_ns);
+  if (is_noise || more - less < yardstick.least_change * *before) return std::string_view("same");
+  return std::string_view(*after > *before ? "slower" : "faster");
+}
+
+TableBuilder group_changes(std::vector<Match> matches, const Yardstick& yardstick) {
   double all_ns = 0;
   for (const Match& match : matches) all_ns += Match::total_of(match.base);
   std::ranges::stable_sort(matches, std::greater(),
@@ -102,8 +135,8 @@ TableBuilder group_changes(std::vector<Match> matches, double least_change) {
       return match.now ? (*match.now)[column] : Value();
     };
     table.add({match.shown()["group"], before("total_ns"), after("total_ns"),
-               ratio_of(before("total_ns"), after("total_ns")),
-               verdict_on(match, least_change, all_ns), match.shown()["label"], before("group"),
+               ratio_of(before("total_ns"), after("total_ns"), yardstick),
+               verdict_on(match, yardstick, all_ns), match.shown()["label"], before("group"),
                before("count"), after("count"), before("median_ns"), after("median_ns")});
   }
   return table;
@@ -116,17 +149,24 @@ Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
 }
 
 TableBuilder run_changes(const RunResult& base, const RunResult& now,
-                         const std::vector<Fields>& before, const std::vector<Fields>& after) {
+                         const std::vector<Fields>& before, const std::vector<Fields>& after,
+                         const Yardstick& yardstick) {
   TableBuilder table({text_column("figure"),
                       text_column("unit"),
                       {"base", Type::real, unit_of_row},
                       {"new", Type::real, unit_of_row},
-                      times_column("ratio")});
-  const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present) {
-    table.add({figure, unit, old, present, ratio_of(old, present)});
+                      times_column("ratio"),
+                      text_column("verdict")});
+  const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present,
+                       std::optional<double> noise_ns = std::nullopt) {
+    table.add({figure, unit, old, present, ratio_of(old, present, yardstick),
+               noise_ns ? verdict_on_run(old, present, yardstick, *noise_ns) : Value()});
   };
-  add("wall_ns", "ns", base.overview()["wall_ns"], now.overview()["wall_ns"]);
-  add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"));
+  // Each task that ran at once is delayed by the same noise.
+  const double at_once = std::max(1.0, base.overview().number("parallelism"));
+  add("wall_ns", "ns", base.overview()["wall_ns"], now.overview()["wall_ns"], run_noise_ns);
+  add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"),
+      run_noise_ns * at_once);
   add("tasks", "count", sum_of(before, "count"), sum_of(after, "count"));
   add("failed", "count", sum_of(before, "failed"), sum_of(after, "failed"));
   const Value old_price = base.overview()["price"], price = now.overview()["price"];
@@ -209,7 +249,8 @@ TableBuilder setting_changes(const TextMap& base, const TextMap& now) {
 
 }  // namespace
 
-std::vector<Table> compare_runs(const RunResult& base, const RunResult& now, double least_change) {
+std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
+                                std::optional<double> tolerated) {
   const std::vector<Fields> before = groups_of(base);
   const std::vector<Fields> after = groups_of(now);
   const std::vector<Match> matches = matches_of(before, after);
@@ -218,8 +259,11 @@ std::vector<Table> compare_runs(const RunResult& base, const RunResult& now, dou
     const ComparisonReport& report = comparison_reports[tables.size()];
     tables.push_back(std::move(rows).finish(std::string(report.name), std::string(report.title)));
   };
-  add(run_changes(base, now, before, after));
-  add(group_changes(matches, least_change));
+  const auto yardstick = [&](double least_change) {
+    return Yardstick{std::min(least_change, tolerated.value_or(1)), !now.info.complete};
+  };
+  add(run_changes(base, now, before, after, yardstick(least_run_change)));
+  add(group_changes(matches, yardstick(least_group_change)));
   add(finding_changes(base, now, matches));
   add(setting_changes(base.info.settings, now.info.settings));
   return tables;

@@ -7,9 +7,6 @@
 
 namespace analyzer {
 
-// The least change of a group's time that is no noise, unless the user names a smaller one.
-constexpr double default_least_change = 0.2;
-
 struct ComparisonReport {
   std::string_view name;
   std::string_view title;
@@ -22,7 +19,9 @@ inline constexpr std::array comparison_reports{
     ComparisonReport{"setting_changes", "Settings that differ"},
 };
 
-// The tables of comparison_reports. Both runs have the report `groups`.
-std::vector<Table> compare_runs(const RunResult& base, const RunResult& now, double least_change);
+// The tables of comparison_reports. Both runs have the report `groups`. `tolerated` is the user's
+// --fail-on as a share, if given; where it is below a default, smaller changes count too.
+std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
+                                std::optional<double> tolerated);
 
 }  // namespace analyzer

@@ -1,9 +1,12 @@
 // Groups whose keys differ only in their last detail are candidates for each other. What is left
 // over is tried again with one detail less. So a shifted line or one more step of the same name
-// does not mislead, and a step whose plan has changed is still found.
+// does not mislead, and a step whose plan has changed is still found. Then the same is done without
+// random ids, and once more without the names of source files.
 #include "matching.hpp"
 
 #include <map>
+
+#include "stable_keys.hpp"
 
 namespace analyzer {
 namespace {
@@ -99,6 +102,24 @@ void pair_candidates(const Candidates& base, const Candidates& now, Partners& pa
     pair_up(base[i], now[i], partners);
 }
 
+// `rewrite` gives the form in which two keys are compared.
+void pair_leftovers(const std::vector<Fields>& base, const std::vector<Fields>& now,
+                    std::string (*rewrite)(std::string), Partners& partners) {
+  for (std::size_t dropped = 1; dropped <= most_details; ++dropped) {
+    std::map<std::string, std::pair<Candidates, Candidates>> by_stem;
+    const auto stem_of = [&](const Fields& group) {
+      return rewrite(std::string(without_details(key_of(&group), dropped)));
+    };
+    for (const Fields& each : base) {
+      if (!partners.contains(&each)) by_stem[stem_of(each)].first.push_back(&each);
+    }
+    for (const Fields& each : now) {
+      if (!partners.contains(&each)) by_stem[stem_of(each)].second.push_back(&each);
+    }
+    for (const auto& [stem, sides] : by_stem) pair_candidates(sides.first, sides.second, partners);
+  }
+}
+
 }  // namespace
 
 std::vector<Fields> groups_of(const RunResult& run) {
@@ -114,18 +135,10 @@ std::vector<Fields> groups_of(const RunResult& run) {
 
 std::vector<Match> matches_of(const std::vector<Fields>& base, const std::vector<Fields>& now) {
   Partners partners;
-  for (std::size_t dropped = 1; dropped <= most_details; ++dropped) {
-    std::map<std::string_view, std::pair<Candidates, Candidates>> by_stem;
-    for (const Fields& each : base) {
-      if (!partners.contains(&each))
-        by_stem[without_details(key_of(&each), dropped)].first.push_back(&each);
-    }
-    for (const Fields& each : now) {
-      if (!partners.contains(&each))
-        by_stem[without_details(key_of(&each), dropped)].second.push_back(&each);
-    }
-    for (const auto& [stem, sides] : by_stem) pair_candidates(sides.first, sides.second, partners);
-  }
+  pair_leftovers(
+      base, now, [](std::string key) { return key; }, partners);
+  pair_leftovers(base, now, without_random_ids, partners);
+  pair_leftovers(base, now, without_source_names, partners);
   std::vector<Match> matches;
   for (const Fields& each : now)
     matches.push_back({partners.contains(&each) ? partners[&each] : nullptr, &each});

@@ -25,6 +25,24 @@ double share_of_price(const RunAnalysis& analysis, const Finding& finding, bool 
                   is_pooled(finding) ? 1 : real_of(own->tally.core_ns) / real_of(all.core_ns));
 }
 
+// The cores of each resource multiplied by its lifetime. A resource can hold more cores than its
+// slots use, as where GPUs set the slots.
+double held_area(const Run& run, double cores_per_slot) {
+  const auto cores_metric = run.known_metric("requested_cores", "cores");
+  const auto cores_of = [&](const Resource& resource) {
+    for (const Measure& measure : resource.measures) {
+      if (measure.metric == cores_metric)
+        return std::max(0.0, number_of(measure.value).value_or(0));
+    }
+    return static_cast<double>(resource.slots.value_or(0)) * cores_per_slot;
+  };
+  double core_ns = 0;
+  for (const auto& [period, cores] : resource_loads(run, cores_of)) {
+    core_ns += static_cast<double>(period.length_ns()) * cores;
+  }
+  return core_ns;
+}
+
 }  // namespace
 
 double cores_per_task(const Tally& tasks) {
@@ -33,12 +51,8 @@ double cores_per_task(const Tally& tasks) {
 
 Figure held_core_ns(const RunAnalysis& analysis) {
   if (!analysis.run.info.slice.where.empty()) return std::nullopt;
-  double slot_ns = 0;
-  for (const auto& [period, slots] : slot_loads(analysis.run)) {
-    slot_ns += static_cast<double>(period.length_ns()) * slots;
-  }
-  if (slot_ns <= 0) return std::nullopt;
-  return whole(slot_ns * cores_per_task(analysis.all_tasks()));
+  const double core_ns = held_area(analysis.run, cores_per_task(analysis.all_tasks()));
+  return core_ns > 0 ? Figure(whole(core_ns)) : std::nullopt;
 }
 
 std::optional<double> price_of(const ReportOptions& options, Figure core_ns) {

@@ -136,6 +136,8 @@ Extent RunAnalysis::extent() const {
   } else if (has_one_clock && all_events_.end_ns) {
     found.wall_ns = *all_events_.end_ns - *found.start_ns;
   }
+  // Its stated start may lie a little after its last event.
+  if (found.wall_ns.value_or(0) < 0) return {all_events_.start_ns, all_events_.span_ns()};
   return found;
 }
 

@@ -94,7 +94,8 @@ Level Level::inverse() const {
   return inverted;
 }
 
-std::vector<Level::Load> slot_loads(const Run& run, std::int64_t assumed) {
+std::vector<Level::Load> resource_loads(const Run& run,
+                                        const std::function<double(const Resource&)>& amount_of) {
   const auto has_lifetime = [](const Resource& each) { return each.start_ns && each.end_ns; };
   std::set<Name> parents;
   for (const auto& [name, resource] : run.resources) {
@@ -103,14 +104,19 @@ std::vector<Level::Load> slot_loads(const Run& run, std::int64_t assumed) {
   std::vector<Level::Load> loads;
   for (const auto& [name, resource] : run.resources) {
     if (!has_lifetime(resource) || parents.contains(name)) continue;
-    loads.push_back({{*resource.start_ns, *resource.end_ns},
-                     static_cast<double>(resource.slots.value_or(assumed))});
+    loads.push_back({{*resource.start_ns, *resource.end_ns}, amount_of(resource)});
   }
   // A sum of reals depends on their order, and that of the resources on threads.
   std::ranges::sort(loads, {}, [](const Level::Load& each) {
     return std::tuple(each.period.start_ns, each.period.end_ns, each.amount);
   });
   return loads;
+}
+
+Level held_slots(const Run& run, std::int64_t assumed) {
+  return Level(resource_loads(run, [&](const Resource& each) {
+    return static_cast<double>(each.slots.value_or(assumed));
+  }));
 }
 
 std::string why_no_timeline(const Run& run) {

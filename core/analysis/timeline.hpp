@@ -1,6 +1,7 @@
 // A run on one clock: when tasks ran, and how many slots were held.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -97,12 +98,12 @@ class Level {
   double peak_ = 0;
 };
 
-// Of the resources that state a lifetime. One that states no slots has `assumed` of them. A parent,
-// such as a host, gives way to its children.
-std::vector<Level::Load> slot_loads(const Run& run, std::int64_t assumed = 0);
-inline Level held_slots(const Run& run, std::int64_t assumed = 0) {
-  return Level(slot_loads(run, assumed));
-}
+// An amount for each resource that states a lifetime. A parent, such as a host, gives way to its
+// children.
+std::vector<Level::Load> resource_loads(const Run& run,
+                                        const std::function<double(const Resource&)>& amount_of);
+// A resource that states no slots has `assumed` of them.
+Level held_slots(const Run& run, std::int64_t assumed = 0);
 
 // Why the tasks cannot be laid out on one timeline, or empty if they can.
 std::string why_no_timeline(const Run& run);

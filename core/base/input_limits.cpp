@@ -15,6 +15,12 @@ std::uint64_t InputLimits::room_to_unpack(std::optional<std::int64_t> stored_byt
   return unpacked_bytes.value_or(std::max(least_bytes, greatest_ratio * stored));
 }
 
+bool names_a_limit(std::string_view message) {
+  const std::size_t flag = message.find("; --max-");
+  return flag != std::string_view::npos &&
+         message.find(" raises the limit", flag) != std::string_view::npos;
+}
+
 std::runtime_error beyond_limit(std::string_view path, std::string_view excess,
                                 std::string_view flag) {
   return std::runtime_error(fmt::format("{}: {}; {} raises the limit", path, excess, flag));

@@ -31,6 +31,9 @@ struct InputLimits {
 // They are set once, before any input is read.
 inline InputLimits input_limits;
 
+// Whether a message says that one of the limits was passed. A plugin has no other way to say so.
+bool names_a_limit(std::string_view message);
+
 // Reads as "<path>: it has more than 5 members; --max-members raises the limit".
 std::runtime_error beyond_limit(std::string_view path, std::string_view excess,
                                 std::string_view flag);

@@ -3,6 +3,7 @@
 
 #include "conformance.hpp"
 #include "messages.hpp"
+#include "scanner.hpp"
 #include "worker_pool.hpp"
 
 namespace analyzer {
@@ -27,7 +28,7 @@ class Trial {
   explicit Trial(const Examination& examination, unsigned cores = 1);
 
   // What the plugin claims in `input`, alone or against a `rival`.
-  Answer<Claims> probe(const std::string& input, const PluginInfo* rival = nullptr);
+  Scan probe(const std::string& input, const PluginInfo* rival = nullptr);
   // With all reports, and then in the classic layout if there is one.
   Result analyse(const std::string& input);
 

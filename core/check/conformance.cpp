@@ -58,10 +58,10 @@ Trial::Trial(const Examination& examination, unsigned cores)
   pool_.set_cores(cores);
 }
 
-Answer<Claims> Trial::probe(const std::string& input, const PluginInfo* rival) {
-  ClaimRequest request{.libraries = {plugin_.path}, .input = input};
-  if (rival) request.libraries.push_back(rival->path);
-  return pool_.ask(request);
+Scan Trial::probe(const std::string& input, const PluginInfo* rival) {
+  std::vector plugins{plugin_};
+  if (rival) plugins.push_back(*rival);
+  return scan(pool_, plugins, {input});
 }
 
 Result Trial::analyse(const std::string& input) {

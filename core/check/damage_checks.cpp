@@ -99,11 +99,10 @@ std::vector<Target> targets_in(const Examination& examination, const WorkFolder&
                                const std::string& copy) {
   Trial trial(examination);
   const Words read = trial.analyse(copy).files_read;
-  const auto answer = trial.probe(copy);
-  const auto* found = std::get_if<Claims>(&answer);
+  const std::vector<Claim> claims = trial.probe(copy).inputs.front().claims;
   std::vector<Target> targets;
   for (const std::string& file : folder.files()) {
-    const bool is_run = found && std::ranges::count(found->claims, file, &Claim::path) > 0;
+    const bool is_run = std::ranges::count(claims, file, &Claim::path) > 0;
     if (std::filesystem::file_size(file) > 0 && (is_run || contains(read, file))) {
       targets.push_back({file, is_run ? file : copy});
     }

@@ -27,27 +27,29 @@ constexpr std::pair<std::string_view, std::string_view> stray_files[] = {
     {"picture.png", "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\x02\0\0\0"sv},
 };
 
-Verdict failed_probe(const Examination& examination, const Failure& failure,
-                     const std::string& input) {
-  return {Verdict::failed, (failure.library.empty() ? "" : "it ") + failure.message,
-          "probe sees every file and folder of every user, so it may assume nothing of one. To see "
-          "where it fails: " +
-              debugger_command(examination.plugin, input)};
+std::optional<Verdict> failed_probe(const Examination& examination, const Scan& scanned) {
+  const auto own =
+      std::ranges::find(scanned.faulty_plugins, examination.plugin.path, &FaultyPlugin::library);
+  if (own == scanned.faulty_plugins.end()) return std::nullopt;
+  return Verdict{
+      Verdict::failed, "it " + own->first_deed,
+      "probe sees every file and folder of every user, so it may assume nothing of one. To see "
+      "where it fails: " +
+          debugger_command(examination.plugin, scanned.inputs.front().input)};
 }
 
 std::optional<Verdict> trespass(const Examination& examination, const std::string& input,
                                 const PluginInfo* owner) {
-  const auto answer = Trial(examination).probe(input, owner);
-  if (const auto* failure = std::get_if<Failure>(&answer)) {
-    if (owner && failure->library == owner->path) return std::nullopt;
-    return failed_probe(examination, *failure, input);
-  }
-  const auto& found = std::get<Claims>(answer);
+  const Scan scanned = Trial(examination).probe(input, owner);
+  if (auto failure = failed_probe(examination, scanned)) return failure;
   Words taken;
-  for (const Claim& claim : found.claims) {
+  for (const Claim& claim : scanned.inputs.front().claims) {
     if (claim.library == examination.plugin.path) taken.push_back(claim.path);
   }
-  for (const InputError& tie : found.errors) taken.push_back(tie.input);
+  // Nothing but a tie makes an error of these files.
+  for (const Skipped& each : scanned.inputs.front().skipped) {
+    if (each.kind == Skipped::error) taken.push_back(each.path);
+  }
   if (taken.empty()) return std::nullopt;
   return Verdict{
       Verdict::failed,
@@ -60,14 +62,14 @@ std::optional<Verdict> trespass(const Examination& examination, const std::strin
 
 Verdict check_accepts(const Examination& examination) {
   for (const std::string& sample : examination.samples) {
-    const auto answer = Trial(examination).probe(sample);
-    if (const auto* failure = std::get_if<Failure>(&answer)) {
-      return failed_probe(examination, *failure, sample);
-    }
-    const auto& found = std::get<Claims>(answer);
+    const Scan scanned = Trial(examination).probe(sample);
+    if (const auto failure = failed_probe(examination, scanned)) return *failure;
+    const InputScan& found = scanned.inputs.front();
     if (!found.claims.empty()) continue;
     return {Verdict::failed,
-            fmt::format("it claims nothing in {}, which is {}", sample, found.seen),
+            found.unclaimed ? fmt::format("it claims nothing in {}, which is {}", sample,
+                                          found.unclaimed->content)
+                            : found.skipped.at(0).reason,
             "Return ANALYZER_CONFIDENCE_LIKELY or more from probe for the file or folder that "
             "makes a run, or users will always need --plugin."};
   }

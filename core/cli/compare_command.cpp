@@ -50,6 +50,7 @@ std::optional<RunResult> read_side(const Context& context, const std::string& in
     }
     result.errors.push_back(std::move(error));
   }
+  append_all(result.warnings, side.warnings);
   result.notes.insert(result.notes.end(), side.notes.begin(), side.notes.end());
   result.files_read.insert(result.files_read.end(), side.files_read.begin(), side.files_read.end());
   if (!side.errors.empty()) return std::nullopt;
@@ -97,8 +98,7 @@ ExitCode compare_command(const Context& context) {
     result.notes.push_back(
         fmt::format("the runs are of two formats, {} and {}", base->info.plugin, now->info.plugin));
   }
-  const double least_change = std::min(line.gate.slowdown.value_or(1), default_least_change);
-  std::vector<Table> tables = compare_runs(*base, *now, least_change);
+  std::vector<Table> tables = compare_runs(*base, *now, line.gate.slowdown);
   // A saved comparison has those of its own base.
   std::erase_if(now->reports, [&](const Table& table) {
     return !table.of_plugin && find_named(tables, table.name);

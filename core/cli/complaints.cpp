@@ -26,7 +26,7 @@ void Complaints::add(const fleet::Record& record) {
 }
 
 ExitCode Complaints::conclude(Result said, bool strict, const Words& objections) const {
-  said.runs.push_back({.warnings = warnings_.lines("run", "warnings; see --report=runs")});
+  append_all(said.warnings, warnings_.lines("run", "warnings; see --report=runs"));
   for (std::string& line : errors_.lines("input", "errors; see --report=errors")) {
     said.errors.push_back({"", std::move(line)});
   }

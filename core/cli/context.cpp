@@ -10,8 +10,9 @@ ExitCode print(std::string_view text) {
 }
 
 ExitCode conclude(const Result& result, bool strict, const Words& objections) {
-  bool warned = false;
+  bool warned = !result.warnings.empty();
   for (const std::string& note : result.notes) say("note", note);
+  for (const std::string& warning : result.warnings) say("warning", warning);
   for (const RunResult& run : result.runs) {
     for (const std::string& warning : run.warnings) say("warning", warning);
     warned = warned || !run.warnings.empty();

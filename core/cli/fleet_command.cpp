@@ -95,10 +95,7 @@ class FleetCommand {
     for (const PluginInfo& plugin : plugins) programs.push_back(plugin.path);
     for (const auto& [name, value] : line_.plugin_options)
       settings.insert(settings.end(), {name, value});
-    auto cache =
-        std::make_unique<fleet::Cache>(*line_.cache, programs, settings, context_.pool.cores());
-    std::ranges::copy(cache->notes(), std::back_inserter(said_.notes));
-    return cache;
+    return std::make_unique<fleet::Cache>(*line_.cache, programs, settings, context_.pool.cores());
   }
 
   bool is_the_cache(const std::string& path) const {
@@ -127,6 +124,7 @@ class FleetCommand {
       map_units(crew, found.units, take);
     }
     cache->tidy();
+    std::ranges::copy(cache->notes(), std::back_inserter(said_.notes));
   }
 
   // Before the work, which may take hours.
@@ -160,17 +158,12 @@ class FleetCommand {
         auto* record = std::get_if<Record>(&line);
         if (!record)
           throw std::invalid_argument("this unit was found, but `fleet map -` has not read it");
-        merge.has(record->id) ? void(++repeats) : add(merge, std::move(*record));
+        merge.has(record->id) ? void(++repeats) : merge.add(std::move(*record));
       });
     }
     if (repeats == 0) return;
     said_.notes.push_back(counted(repeats, "line") +
                           " repeated an earlier one's input, and the first was kept");
-  }
-
-  void add(fleet::Merge& merge, Record record) {
-    complaints_.add(record);
-    merge.add(std::move(record));
   }
 
   ExitCode report() {
@@ -183,9 +176,10 @@ class FleetCommand {
     if (step_ == "merge") {
       read_summaries(merge);
     } else {
-      read_logs([&](Record record) { add(merge, std::move(record)); });
+      read_logs([&](Record record) { merge.add(std::move(record)); });
     }
-    FleetReport report = std::move(merge).finish(line_.price, least_change);
+    FleetReport report = std::move(merge).finish(
+        line_.price, least_change, [&](const Record& kept) { complaints_.add(kept); });
     context_.progress.clear();
     if (report.totals.runs == 0)
       said_.errors.push_back({"", "no run was found in " + listed(inputs_)});

@@ -37,6 +37,13 @@ void object_to_slowdowns(const Result& result, double slowdown, Words& objection
   }
   if (!run.info.complete && result.base->info.complete)
     objections.push_back(flag + ": the new input is incomplete");
+  for (const Fields& each : rows_of(*find_named(run.reports, "run_changes"))) {
+    const double base_ns = each.number("base"), new_ns = each.number("new");
+    if (each.text("verdict") != "slower" || new_ns - base_ns < base_ns * slowdown) continue;
+    objections.push_back(fmt::format("{}: the {} time grew from {} to {}", flag,
+                                     each.text("figure") == "wall_ns" ? "wall" : "task",
+                                     human_duration(base_ns), human_duration(new_ns)));
+  }
   Words slower;
   for (const Fields& each : rows_of(*find_named(run.reports, "changes"))) {
     const double base_ns = each.number("base_total_ns");

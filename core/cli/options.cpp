@@ -36,9 +36,8 @@ std::vector<OptionInfo> general_options() {
       option("limit", "N", "Keep the first N rows of each table."),
       option("slots", "N,...", "The numbers of slots that --report=scaling tries."),
       option("fail-on", "warning|critical|N%",
-             "Exit 3 on a finding of this severity. In compare, on a new one, or on a group that "
-             "is N% "
-             "slower; in fleet, also on a job that is."),
+             "Exit 3 on a finding of this severity. In compare, on a new one, or if the run or a "
+             "group is N% slower; in fleet, also if a job is."),
       option("cache", "FILE", "For fleet: keep what was read, so as to read only what changes."),
       option("strict", "", "Exit 1 on any warning about an input."),
       option("jobs", "N", "Use this many cores; by default, all.", {"j"}),

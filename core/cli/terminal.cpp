@@ -10,6 +10,7 @@
 
 #include "environment.hpp"
 #include "human.hpp"
+#include "secrets.hpp"
 #include "unicode.hpp"
 
 namespace analyzer {
@@ -35,7 +36,8 @@ void write_to_stderr(std::string_view text) {
 }  // namespace
 
 void say(std::string_view level, std::string_view message) {
-  write_to_stderr(fmt::format("analyzer: {}: {}\n", level, printable(message)));
+  write_to_stderr(
+      fmt::format("analyzer: {}: {}\n", level, printable(masked(std::string(message)))));
 }
 
 Style style_for(const Output& out) {

@@ -10,6 +10,7 @@
 
 #include "errors.hpp"
 #include "fleet/summary.hpp"
+#include "interrupt.hpp"
 
 namespace analyzer::fleet {
 namespace {
@@ -51,8 +52,21 @@ Cache::Cache(const std::string& path, const Words& programs, const Words& settin
     all.push_back(fmt::format("{} {}", each, stamps_->of(each)));
   }
   header_ = fmt::format("{}{}\n", cache_mark, id_of(all));
-  open_alone();
-  load();
+  attempt([&] {
+    open_alone();
+    load();
+  });
+}
+
+void Cache::attempt(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    notes_.push_back(fmt::format("{}; the pass goes on without the cache", error.what()));
+    file_ = {};
+  }
 }
 
 void Cache::open_alone() {
@@ -127,7 +141,9 @@ void Cache::keep_bytes(const std::string& key, const Words& paths, Blob answer) 
   packer.put(Item{key, paths, stamp_of(paths), std::move(answer)});
   const std::string body = packer.bytes();
   const Frame frame{body.size(), XXH3_64bits(body.data(), body.size())};
-  file_.write(std::string(reinterpret_cast<const char*>(&frame), sizeof frame) + body);
+  attempt([&] {
+    file_.write(std::string(reinterpret_cast<const char*>(&frame), sizeof frame) + body);
+  });
 }
 
 void Cache::tidy() {
@@ -141,10 +157,13 @@ void Cache::tidy() {
     alive.push_back(kept.bytes);
     alive_bytes += kept.bytes.size();
   }
-  if (alive_bytes > old_.bytes().size() / 4 * 3) return;
+  if (alive_bytes <= old_.bytes().size() / 4 * 3) attempt([&] { rewrite(alive); });
+}
 
+void Cache::rewrite(const std::vector<std::string_view>& alive) {
   const fs::path target = fs::canonical(path_);
   const std::string fresh = target.parent_path() / ("." + target.filename().string() + ".new");
+  const UnfinishedFile unless_renamed(fresh);
   FileDescriptor out(
       ::open(fresh.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600), fresh);
   fs::permissions(fresh, fs::status(target).permissions());

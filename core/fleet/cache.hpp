@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <unordered_map>
 
+#include "looker.hpp"
 #include "stamps.hpp"
 #include "wire.hpp"
 #include "words.hpp"
@@ -14,14 +16,15 @@ namespace analyzer::fleet {
 // An answer is appended as soon as it has come, with a checksum, so a pass that is killed loses
 // only those under way. They are in the form of the workers' messages, which is why the file is
 // emptied when the program has changed.
-class Cache {
+class Cache : public SightCache {
  public:
   // One that holds nothing.
   Cache() = default;
   // `programs` are the files, and `settings` whatever else, that all answers depend on. It throws
-  // if the file is no cache, or another pass has it.
+  // UsageError if the file is no cache.
   Cache(const std::string& path, const Words& programs, const Words& settings, unsigned threads);
 
+  // A cache that cannot be opened or written only says so here, and keeps nothing more.
   const Words& notes() const { return notes_; }
 
   // `paths` are those that the answer is about. They must be asked for here before they are read.
@@ -40,6 +43,13 @@ class Cache {
     keep_bytes(key, paths, Blob(packer.bytes()));
   }
 
+  std::optional<Sight> find_sight(const std::string& key, const Words& paths) override {
+    return find<Sight>(key, paths);
+  }
+  void keep_sight(const std::string& key, const Words& paths, const Sight& sight) override {
+    keep(key, paths, sight);
+  }
+
   // Ends a pass: drops what is outdated or whose files are gone, if that is much.
   void tidy();
 
@@ -55,7 +65,9 @@ class Cache {
     bool is_used = false;
   };
 
+  void attempt(const std::function<void()>& work);
   void open_alone();
+  void rewrite(const std::vector<std::string_view>& alive);
   void load();
   Item item_in(const Kept& kept) const;
   std::uint64_t stamp_of(const Words& paths);

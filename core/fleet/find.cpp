@@ -1,20 +1,12 @@
 #include "find.hpp"
 
-#include <filesystem>
+#include <map>
 
-#include "bounds.hpp"
-#include "looker.hpp"
-#include "prober.hpp"
-#include "served_entry.hpp"
+#include "scanner.hpp"
 #include "summaries.hpp"
 
 namespace analyzer::fleet {
 namespace {
-
-namespace fs = std::filesystem;
-
-// Their sights are held until all have come.
-constexpr std::size_t most_paths_at_once = 4096;
 
 // A path's id must not depend on how it was typed.
 std::string without_last_slashes(std::string path) {
@@ -23,91 +15,40 @@ std::string without_last_slashes(std::string path) {
   return path;
 }
 
-std::string real_path(const std::string& path) {
-  std::error_code error;
-  const std::string real = files_are_served() ? path : fs::canonical(path, error).string();
-  return error ? path : real;
+Record error_of(const Skipped& skipped) {
+  ErrorKind kind = ErrorKind::unclaimed;
+  if (skipped.kind == Skipped::plugin_fault) kind = ErrorKind::plugin_fault;
+  if (skipped.kind == Skipped::unreadable || skipped.kind == Skipped::damaged_archive ||
+      skipped.kind == Skipped::error) {
+    kind = ErrorKind::unreadable;
+  }
+  return error_record(skipped.path, kind, skipped.reason, skipped.plugin);
 }
 
 class Finder {
  public:
-  explicit Finder(const Crew& crew) : crew_(crew), looker_(crew) {}
+  explicit Finder(const Crew& crew) : crew_(crew) {}
 
-  Found find(const Words& typed) && {
-    Level level;
-    choose_folders(typed, level);
-    for (int depth = 0; !level.paths.empty(); ++depth) level = descend(level, depth);
+  Found find(Words folders) && {
+    std::ranges::transform(folders, folders.begin(), without_last_slashes);
+    Scan scanned = scan(crew_.pool, crew_.plugins, folders,
+                        {.plugin_options = crew_.options, .in_fleet = true, .cache = &crew_.cache});
+    for (InputScan& input : scanned.inputs) {
+      add_errors(input.skipped);
+      append_all(found_.units, input.units);
+      for (Claim& claim : input.claims) claims_[claim.library].push_back(std::move(claim));
+    }
+    // Saved results have no plugin.
+    std::ranges::transform(claims_[""], std::back_inserter(found_.units), unit_of);
     locate();
     std::ranges::stable_sort(found_.units, {}, &Unit::path);
-    found_.notes = looker_.notes();
+    found_.notes = harmless_faults(scanned, crew_.plugins);
     return std::move(found_);
   }
 
  private:
-  struct Level {
-    Words paths;
-    std::vector<const std::string*> folders;  // the one of the user's that each lies in
-  };
-
-  // Whether the walk comes to this real path from one of the user's folders above it.
-  bool is_reached(fs::path path) const {
-    while (path.has_relative_path() && !is_hidden(path.filename())) {
-      path = path.parent_path();
-      if (folders_.contains(path)) return true;
-    }
-    return false;
-  }
-
-  void choose_folders(const Words& typed, Level& level) {
-    for (const std::string& each : typed) {
-      const std::string path = without_last_slashes(each);
-      folders_.try_emplace(real_path(path), path);
-    }
-    for (const auto& [real, path] : folders_) {
-      if (is_reached(real)) continue;
-      level.paths.push_back(path);
-      level.folders.push_back(&path);
-    }
-  }
-
-  Level descend(const Level& level, int depth) {
-    Level below;
-    for (std::size_t first = 0; first < level.paths.size(); first += most_paths_at_once) {
-      const auto paths =
-          std::span(level.paths)
-              .subspan(first, std::min(most_paths_at_once, level.paths.size() - first));
-      for (std::size_t i = first; Sight & sight : looker_.look_at(paths, depth == 0)) {
-        try {
-          if (!sight.children.empty()) check_depth(level.paths[i], depth + 1);
-        } catch (const std::runtime_error& error) {
-          sight = {.errors = {error_record(level.paths[i], ErrorKind::unreadable, error.what())}};
-        }
-        take(level.paths[i], level.folders[i], sight, below);
-        ++i;
-      }
-    }
-    return below;
-  }
-
-  void take(const std::string& path, const std::string* folder, Sight& sight, Level& below) {
-    for (const std::string& name : sight.children) {
-      const bool is_link = std::ranges::binary_search(sight.links, name);
-      const std::string target = is_link ? real_path(path_below(path, name)) : "";
-      if (is_link && (folders_.contains(target) || is_reached(target))) {
-        found_.errors.push_back(
-            error_record(path_below(path, name), ErrorKind::unclaimed,
-                         "it is a link to " + target + ", which is counted there"));
-        continue;
-      }
-      below.paths.push_back(path_below(path, name));
-      below.folders.push_back(folder);
-    }
-    for (Claim& claim : sight.claims) {
-      claim.input = *folder;
-      claims_[claim.library].push_back(std::move(claim));
-    }
-    append_all(found_.units, sight.units);
-    append_all(found_.errors, sight.errors);
+  void add_errors(const std::vector<Skipped>& skipped) {
+    std::ranges::transform(skipped, std::back_inserter(found_.errors), error_of);
   }
 
   LocateRequest request_for(std::span<const Claim> claims) const {
@@ -148,7 +89,7 @@ class Finder {
       return;
     }
     auto& located = std::get<Located>(answer);
-    append_all(found_.errors, errors_of(located, claims, crew_.plugin_name(claims[0].library)));
+    add_errors(skipped_by(located, claims, crew_.plugin_name(claims[0].library)));
     append_all(found_.units, located.units);
   }
 
@@ -169,8 +110,6 @@ class Finder {
   }
 
   const Crew& crew_;
-  Looker looker_;
-  TextMap folders_;                                   // as they were typed, by their real paths
   std::map<std::string, std::vector<Claim>> claims_;  // by library
   Found found_;
 };

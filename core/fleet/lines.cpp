@@ -9,6 +9,7 @@
 
 #include "content.hpp"
 #include "figures.hpp"
+#include "secrets.hpp"
 #include "unicode.hpp"
 
 namespace analyzer::fleet {
@@ -28,6 +29,7 @@ void members_of(T& each, Visit& visit) {
     visit("kind", each.kind)("reason", each.reason);
   } else if constexpr (std::is_same_v<Plain, RunSummary>) {
     visit("name", each.name)("named_by_path", each.named_by_path)("complete", each.complete);
+    visit("job_key", each.job_key)("identity", each.identity)("restarted", each.restarted);
     visit("outcome", each.outcome)("cause", each.cause)("start_ns", each.start_ns);
     visit("wall_ns", each.wall_ns)("tasks", each.tasks)("failed", each.failed);
     visit("slot_ns", each.slot_ns)("warnings", each.warnings)("warning", each.warning);
@@ -107,7 +109,20 @@ struct LineReader {
   static std::string_view text_in(const bj::value& value) {
     return expect(value.if_string(), "text");
   }
-  static void read(const bj::value& value, std::string& text) { text = text_in(value); }
+  // The lines of an earlier version may hold secrets.
+  static void read(const bj::value& value, std::string& text) {
+    text = masked(std::string(text_in(value)));
+  }
+  // A path must stay as it is, so that its file can be opened.
+  static void read(const bj::value& value, Address& address) {
+    const bj::object& object = expect(value.if_object(), "object");
+    if (const bj::value* path = object.if_contains("path")) address.path = text_in(*path);
+    const bj::value* members = object.if_contains("members");
+    if (!members || members->is_null()) return;
+    for (const bj::value& member : expect(members->if_array(), "list")) {
+      address.members.emplace_back(text_in(member));
+    }
+  }
   static void read(const bj::value& value, bool& flag) {
     flag = expect(value.if_bool(), "boolean");
   }

@@ -8,7 +8,6 @@
 namespace analyzer {
 namespace {
 
-// For a host function that was given no way to its call. Null between callbacks.
 std::atomic<analyzer_call*> call_under_way = nullptr;
 
 struct RunningCall {
@@ -18,6 +17,8 @@ struct RunningCall {
 };
 
 }  // namespace
+
+analyzer_call* running_call() { return call_under_way; }
 
 std::string& thread_error() {
   thread_local std::string error;

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <string>
 
 #include <analyzer/abi/plugin.h>
@@ -14,6 +15,7 @@
 #include "messages.hpp"
 #include "plugin_code.hpp"
 #include "run_builder.hpp"
+#include "secrets.hpp"
 #include "tree.hpp"
 
 struct analyzer_entry {
@@ -27,6 +29,9 @@ struct analyzer_call {
   analyzer::Activity& activity;
   const analyzer::Wanted* wanted = nullptr;  // only in `locate` and `parse`
   unsigned threads = 0;                      // only in `parse`
+
+  std::shared_mutex secrets_mutex;
+  analyzer::Secrets secrets;  // with what the settings so far have taught it
 
   std::mutex mutex;  // guards the tree and all below
   std::deque<analyzer_entry> entries;
@@ -63,6 +68,9 @@ void ask_for_advice(const analyzer_plugin& plugin, const analyzer_run& run, Find
 
 // How many threads the caller may use, with its own.
 std::uint32_t allowed_threads(analyzer_call* call);
+
+// The callback that is running, or null. It is for host functions that get no handle.
+analyzer_call* running_call();
 
 // The text behind `last_error` and `fail`.
 std::string& thread_error();

@@ -2,23 +2,29 @@
 
 namespace analyzer {
 
-std::string culprit_of(WorkerPool& pool, const ClaimRequest& request, const Failure& failure) {
-  // These are seldom another's doing, and a timeout is slow to repeat.
-  if (failure.fault == Fault::mistake || failure.timed_out) return failure.library;
-
+Failure with_culprit(WorkerPool& pool, LookRequest request, Failure failure) {
+  // The others are seldom another's doing, and a timeout is slow to repeat.
+  if (failure.fault != Fault::breakdown || failure.timed_out || request.libraries.size() < 2) {
+    return failure;
+  }
+  const Words all = request.libraries;
   const auto fails_with = [&](Words libraries) {
     pool.start_anew();
-    return is_fault(pool.ask(ClaimRequest{std::move(libraries), request.options, request.input}));
+    request.libraries = std::move(libraries);
+    return is_fault(pool.ask(request));
   };
-  if (!failure.library.empty() && fails_with({failure.library})) return failure.library;
+  if (!failure.library.empty() && fails_with({failure.library})) return failure;
   // In search order, which puts what the user has added first.
-  for (const std::string& suspect : request.libraries) {
+  for (const std::string& suspect : all) {
     if (suspect == failure.library) continue;  // the victim's absence would help too
-    Words others = request.libraries;
+    Words others = all;
     std::erase(others, suspect);
-    if (!fails_with(others)) return suspect;
+    if (fails_with(others)) continue;
+    failure.library = suspect;
+    failure.message = "made a worker fail while looking at " + shown_path(request.paths.front());
+    break;
   }
-  return failure.library;
+  return failure;
 }
 
 }  // namespace analyzer

@@ -2,13 +2,12 @@
 // victim of another's stray write, thread or leak.
 #pragma once
 
-#include <string>
-
+#include "messages.hpp"
 #include "worker_pool.hpp"
 
 namespace analyzer {
 
-// Its library, or empty if no plugin is to blame.
-std::string culprit_of(WorkerPool& pool, const ClaimRequest& request, const Failure& failure);
+// The same failure, or one that names the plugin that is really to blame. The request has one path.
+Failure with_culprit(WorkerPool& pool, LookRequest request, Failure failure);
 
 }  // namespace analyzer

@@ -65,7 +65,7 @@ Enum enum_from_abi(std::uint32_t given, Enum last) {
 }
 
 std::optional<std::int64_t> not_negative(analyzer_optional figure) {
-  if (figure.known && figure.value < 0) throw PluginFault("a negative duration or count");
+  if (figure.known && figure.value < 0) throw PluginFault("a negative count");
   return from_abi(figure);
 }
 
@@ -79,7 +79,7 @@ std::optional<std::int64_t> not_negative(analyzer_optional figure) {
               .group = check.name(event.group),
               .resource = details ? resource : no_name,
               .start_ns = from_abi(event.start_ns),
-              .duration_ns = not_negative(event.duration_ns),
+              .duration_ns = from_abi(event.duration_ns),
               .status = enum_from_abi(event.status, Status::unfinished),
               .reason = check.name(event.reason),
               .sync = check.name(event.sync),
@@ -107,9 +107,9 @@ analyzer_status add_events(analyzer_sink* sink, const analyzer_event* events, st
 }
 
 Totals totals_from_abi(const analyzer_totals& totals) {
-  return {totals.of_tasks != 0,           not_negative(totals.count),   not_negative(totals.failed),
-          not_negative(totals.total_ns),  not_negative(totals.core_ns), not_negative(totals.min_ns),
-          not_negative(totals.median_ns), not_negative(totals.max_ns)};
+  return {totals.of_tasks != 0,       not_negative(totals.count), not_negative(totals.failed),
+          from_abi(totals.total_ns),  from_abi(totals.core_ns),   from_abi(totals.min_ns),
+          from_abi(totals.median_ns), from_abi(totals.max_ns)};
 }
 
 analyzer_status describe_group(analyzer_sink* sink, const analyzer_group* described) {
@@ -178,7 +178,7 @@ analyzer_status describe_run(analyzer_run* run, const analyzer_run_info* describ
     info.cause = utf8_of(given.cause);
     info.start_ns = from_abi(given.start_ns);
     info.end_ns = from_abi(given.end_ns);
-    info.wall_ns = not_negative(given.wall_ns);
+    info.wall_ns = from_abi(given.wall_ns);
     info.tasks_nest = (given.flags & ANALYZER_RUN_TASKS_NEST) != 0;
   });
 }
@@ -191,15 +191,24 @@ analyzer_status set_text(analyzer_run* run, analyzer_text key, analyzer_text val
   });
 }
 
+analyzer_status set_setting(analyzer_run* run, analyzer_text key, analyzer_text value) {
+  guarded(&run->call, [&] {
+    const std::lock_guard lock(run->call.secrets_mutex);
+    run->call.secrets.learn(view_of(key), view_of(value));
+  });
+  return set_text<&RunInfo::settings>(run, key, value);
+}
+
 analyzer_name intern(analyzer_run* run, analyzer_text text) {
   return guarded_value(&run->call, [&] {
     const std::lock_guard lock(run->mutex);
     Names& names = run->model.names;
     const Name known = names.find(view_of(text));
     if (known != no_name) return known;
-    const std::string valid = utf8_of(text);
+    // Analysis shortens and rewrites names, after which a secret in one could not be recognised.
+    const std::string valid = masked(utf8_of(text));
     // The least, since threads may intern in any order.
-    if (valid != view_of(text))
+    if (!is_valid_utf8(view_of(text)))
       run->garbled_name = std::min(valid, run->garbled_name.value_or(valid));
     return names.intern(valid);
   });
@@ -249,7 +258,7 @@ const analyzer_event_api event_api{
     .wants_events = with_handles<wants_events>,
     .describe_run = with_handles<describe_run>,
     .set_attribute = with_handles<set_text<&RunInfo::attributes>>,
-    .set_setting = with_handles<set_text<&RunInfo::settings>>,
+    .set_setting = with_handles<set_setting>,
     .intern = with_handles<intern>,
     .add_events = with_handles<add_events>,
     .describe_group = with_handles<describe_group>,

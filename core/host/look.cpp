@@ -6,7 +6,10 @@
 
 #include "bounds.hpp"
 #include "content.hpp"
+#include "disk_entry.hpp"
 #include "errors.hpp"
+#include "input_limits.hpp"
+#include "json_files.hpp"
 #include "saved_result.hpp"
 #include "served_entry.hpp"
 #include "summaries.hpp"
@@ -14,117 +17,151 @@
 namespace analyzer {
 namespace {
 
-using fleet::ErrorKind;
-
 class Look {
  public:
   Look(const LookRequest& request, Prober& prober, InputTree& tree)
       : request_(request), prober_(prober), tree_(tree) {}
 
   Sight at(const std::string& path) && {
-    attempt(path, [&] {
-      const EntryPtr entry = tree_.at({path});
-      if (request_.are_named && is_saved_result(*entry)) {
-        return sight_.units.push_back({"", {entry->address()}, path});
+    attempt(path, request_.are_named, [&] {
+      const EntryPtr stored = request_.are_named ? open_input(path) : tree_.at({path});
+      // Not within a folder, where its run would count twice beside its log.
+      if (request_.are_named && is_saved_result(*stored)) {
+        return sight_.claims.push_back({"", stored->address(), stored->path()});
       }
-      const bool was_archive = visit(entry, 0);
+      const bool was_archive = visit(stored, 0);
       // Here, while it is unpacked.
-      if (was_archive && !sight_.claims.empty()) locate(path);
+      if (was_archive && request_.in_fleet) locate(path);
     });
     return std::move(sight_);
   }
 
  private:
-  void add(const std::string& path, ErrorKind kind, std::string reason) {
-    sight_.errors.push_back(fleet::error_record(path, kind, std::move(reason)));
+  void skip(const std::string& path, Skipped::Kind kind, std::string reason) {
+    // Whatever lies beyond a limit is lost, so that is never just a warning.
+    if (names_a_limit(reason)) kind = Skipped::error;
+    sight_.skipped.push_back({path, kind, std::move(reason)});
   }
 
   template <class Work>
-  void attempt(const std::string& path, Work work) {
+  void attempt(const std::string& path, bool is_named, Work work) {
     try {
       work();
     } catch (const UsageError&) {
       throw;
     } catch (const std::runtime_error& error) {
-      add(path, ErrorKind::unreadable, error.what());
+      skip(path, is_named ? Skipped::error : Skipped::unreadable, error.what());
+    }
+  }
+
+  // An INPUT that is no path may be a plugin's locator, such as file:jobstore.
+  EntryPtr open_input(const std::string& input) {
+    try {
+      return tree_.at({input});
+    } catch (const std::system_error&) {
+      sight_.resolved_path = prober_.resolve(input);
+      if (!sight_.resolved_path.empty()) return tree_.at({sight_.resolved_path});
+      if (files_are_served() || input.find("://") == std::string::npos) throw;
+      throw std::runtime_error(input + ": only local files are read, so fetch it first");
     }
   }
 
   // Tells whether it is an archive.
   bool visit(const EntryPtr& stored, int depth) {
     const EntryPtr entry = tree_.unpacked(stored);
-    const auto [plugins, is_claim, went_up] = prober_.surest_of(entry, request_.spared);
-    if (depth == 0) sight_.needs_neighbours = went_up && !entry->is_folder();
-    if (is_claim && plugins.size() == 1) {
-      sight_.claims.push_back({plugins[0]->path, entry->address(), entry->path()});
-      return entry != stored;
-    }
-    if (is_claim) {
-      add(entry->path(), ErrorKind::unreadable, describe_tie(*entry, plugins));
-    } else if (!entry->is_folder()) {
-      add(entry->path(), ErrorKind::unclaimed, why_unclaimed(*entry, plugins));
-    } else if (entry->address().members.empty()) {
-      list(*entry);
+    const bool is_input = request_.are_named && depth == 0;
+    const Prober::Surest surest = prober_.surest_of(entry, request_.spared);
+    if (depth == 0) sight_.needs_neighbours = surest.went_up && !entry->is_folder();
+
+    const bool is_claim =
+        surest.confidence > (is_input ? ANALYZER_CONFIDENCE_NONE : ANALYZER_CONFIDENCE_RELATED);
+    if (is_claim && surest.plugins.size() == 1) {
+      claim(entry, surest, depth);
+    } else if (is_claim) {
+      skip(entry->path(), Skipped::error, describe_tie(*entry, surest.plugins));
     } else {
-      visit_members(*entry, depth + 1);
+      const std::string content = is_input || !entry->is_folder() ? describe_content(*entry) : "";
+      if (is_input) sight_.unclaimed = {entry->address(), entry->path(), content};
+      entry->is_folder() ? enter(*entry, entry->children(), depth)
+                         : explain(*entry, surest, content);
     }
     // Whole runs may be missing from it.
     if (const std::string damage = entry->archive_damage(); entry != stored && !damage.empty()) {
-      add(entry->path(), ErrorKind::unreadable, damage);
+      skip(entry->path(), Skipped::damaged_archive, damage);
     }
     return entry != stored;
   }
 
-  void visit_members(const Entry& folder, int depth) {
-    check_depth(folder.path(), depth);
-    for (const EntryPtr& child : folder.children()) {
-      if (!is_hidden(child->name())) attempt(child->path(), [&] { visit(child, depth); });
+  void claim(const EntryPtr& entry, const Prober::Surest& surest, int depth) {
+    const PluginInfo& plugin = *surest.plugins.front();
+    Claim& claim = sight_.claims.emplace_back(Claim{plugin.path, entry->address(), entry->path()});
+    if (!entry->is_folder()) {
+      claim.exported_from = plugins_of_exported_trace(*entry);
+    } else if (const auto others = prober_.entries_not_owned(plugin, entry); !others.empty()) {
+      enter(*entry, others, depth);
     }
   }
 
-  static std::string why_unclaimed(const Entry& file, const std::vector<const PluginInfo*>& near) {
-    // First, as it throws for a file that cannot be read.
-    const std::string content = describe_content(file);
-    if (!near.empty()) {
-      return fmt::format("{} knows its kind, but it is no run; `analyzer FILE` says why",
-                         near[0]->name);
+  void enter(const Entry& folder, std::vector<EntryPtr> children, int depth) {
+    std::erase_if(children, [](const EntryPtr& child) { return is_hidden(child->name()); });
+    if (folder.address().members.empty()) return list(folder, children);
+    check_depth(folder.path(), depth + 1);
+    for (const EntryPtr& child : children) {
+      attempt(child->path(), false, [&] { visit(child, depth + 1); });
     }
+  }
+
+  // Of a file that no plugin claims: whether it is a stray, or may be a run that is lost.
+  void explain(const Entry& file, const Prober::Surest& surest, const std::string& content) {
+    if (!surest.passed_limit.empty()) return skip(file.path(), Skipped::error, surest.passed_limit);
     if (is_saved_result(file)) {
-      return "it is a saved result, whose log may be here too; name it in place of its folder";
+      return skip(
+          file.path(), Skipped::saved_result,
+          "it is a saved result, whose log may be here too; name it in place of its folder");
     }
-    return "no plugin recognises it; it is " + content;
+    if (surest.confidence == ANALYZER_CONFIDENCE_RELATED) {
+      return skip(file.path(), Skipped::unreadable,
+                  fmt::format("{} knows its kind but cannot read it; name it alone to see why",
+                              surest.plugins[0]->name));
+    }
+    const std::string problem = problem_in_first_json_record(file);
+    if (!problem.empty()) return skip(file.path(), Skipped::unreadable, problem);
+    skip(file.path(), Skipped::stray, "no plugin recognises it; it is " + content);
   }
 
-  void list(const Entry& folder) {
-    for (const EntryPtr& child : folder.children()) {
-      if (!is_hidden(child->name())) sight_.children.push_back(child->name());
-    }
+  void list(const Entry& folder, const std::vector<EntryPtr>& children) {
+    for (const EntryPtr& child : children) sight_.children.push_back(child->name());
     if (files_are_served()) return;
-    for (const auto& each : std::filesystem::directory_iterator(folder.path())) {
+    std::error_code error;
+    for (const auto& each : std::filesystem::directory_iterator(folder.path(), error)) {
       const std::string name = each.path().filename();
-      std::error_code error;
+      const bool is_link = each.is_symlink(error);
       if (std::ranges::binary_search(sight_.children, name)) {
-        if (each.is_symlink(error)) sight_.links.push_back(name);
-      } else if (!is_hidden(name)) {
-        add_left_out(path_below(folder.path(), name));
+        if (is_link) sight_.links.push_back(name);
+      } else if (!is_hidden(name) && (is_link || each.is_other(error))) {
+        explain_unlisted(path_below(folder.path(), name), folder);
       }
     }
     std::ranges::sort(sight_.links);
   }
 
-  // One that Entry::children() does not give.
-  void add_left_out(const std::string& path) {
+  // A link or special file that Entry::children() does not give, or that is part of a run.
+  void explain_unlisted(const std::string& path, const Entry& folder) {
     std::error_code error;
     const auto status = std::filesystem::status(path, error);
-    if (error) return add(path, ErrorKind::unreadable, "it leads nowhere: " + error.message());
-    if (is_regular_file(status))
-      return add(path, ErrorKind::unclaimed, "it has only just appeared");
-    add(path, ErrorKind::unclaimed,
-        is_directory(status) ? "it leads back to a folder above it" : "it is no file or folder");
+    if (error) return skip(path, Skipped::unreadable, "it leads nowhere: " + error.message());
+    if (is_other(status)) return skip(path, Skipped::stray, "it is no file or folder");
+    if (leads_back(folder.path(), path))
+      skip(path, Skipped::stray, "it leads back to a folder above it");
   }
 
   void locate(const std::string& archive) {
-    const std::vector<Claim> claims = std::exchange(sight_.claims, {});
+    std::vector<Claim> claims = std::exchange(sight_.claims, {});
+    // The scanner decides about these once it has seen the whole fleet.
+    const auto is_exported = [](const Claim& each) { return !each.exported_from.empty(); };
+    std::ranges::copy_if(claims, std::back_inserter(sight_.claims), is_exported);
+    std::erase_if(claims, is_exported);
+
     const Wanted wanted = wanted_for_summary();
     prober_.for_each_plugin(archive, [&](const analyzer_plugin& plugin, analyzer_call& call) {
       std::vector<Claim> own;
@@ -138,9 +175,9 @@ class Look {
       }
       if (own.empty()) return;
       call.wanted = &wanted;
-      attempt(archive, [&] {
+      attempt(archive, true, [&] {
         Located located = locate_units(plugin, call, own, true);
-        append_all(sight_.errors, errors_of(located, own, call.plugin.name));
+        append_all(sight_.skipped, skipped_by(located, own, call.plugin.name));
         append_all(sight_.units, located.units);
       });
     });

@@ -1,11 +1,12 @@
-// A worker's step in the walk of a fleet.
+// A worker's step in the scanner's walk: what some files and folders are.
 #pragma once
 
+#include "messages.hpp"
 #include "prober.hpp"
 
 namespace analyzer {
 
-// Unlike find_claims(), it enters no folder but an archive's, and accounts for every file.
+// It enters an archive, but leaves a folder on disk to the parent.
 Sights look_at(const LookRequest& request, Prober& prober, InputTree& tree);
 
 }  // namespace analyzer

@@ -25,23 +25,7 @@ struct Claim {
   std::string path;
   std::string input;    // the INPUT in which it was found
   bool forced = false;  // the chosen plugin gets it without having claimed it
-};
-
-struct Claims {
-  std::vector<Claim> claims;
-  std::vector<InputError> errors;
-  Words notes;
-  std::optional<Claim> unclaimed;  // the INPUT itself, with no library, if nothing else was found
-  std::string seen;                // what that looks like
-};
-
-// Finds what the plugins recognise in one INPUT.
-struct ClaimRequest {
-  using Reply = Claims;
-  Words libraries;
-  OptionValues options;
-  std::string input;
-  bool one_level = false;  // enter no folder below the INPUT, only archives
+  Words exported_from;  // of a trace that analyzer wrote: the plugins that read its runs
 };
 
 // The entries that one `parse` gets.
@@ -89,13 +73,42 @@ struct AnalyseRequest {
   unsigned threads = 1;
 };
 
-// What a fleet's walk makes of one file or folder. Within an archive it goes to the end.
+// A file or folder that gives no run.
+struct Skipped {
+  enum Kind : std::uint8_t {
+    stray,
+    counted_elsewhere,  // a link to something that the walk reaches, or another INPUT
+    saved_result,
+    exported_trace,
+    unreadable,  // it may be a run
+    damaged_archive,
+    error,  // it was named and cannot be read, or it passes a limit, or plugins tie on it
+    plugin_fault,
+  };
+
+  std::string path;
+  Kind kind = stray;
+  std::string reason;  // it may start with the path
+  std::string plugin;  // the one that is concerned, if any
+  Fault fault = Fault::none;
+};
+
+// An INPUT that no plugin claims as a whole.
+struct UnclaimedInput {
+  Address address;
+  std::string path;
+  std::string content;  // what it looks like, for a message
+};
+
+// What a worker makes of one file or folder. Within an archive it goes to the end.
 struct Sight {
-  Words children;  // the names to look at next
-  Words links;     // those of them that are symbolic links
+  std::string resolved_path;  // where the path was a plugin's locator
+  Words children;             // the names to look at next
+  Words links;                // those of them that are symbolic links
   std::vector<Claim> claims;
   std::vector<Unit> units;  // that are whole already
-  std::vector<fleet::Record> errors;
+  std::vector<Skipped> skipped;
+  std::optional<UnclaimedInput> unclaimed;
   bool needs_neighbours = false;  // a plugin looked beside the file
 };
 
@@ -118,6 +131,7 @@ struct LookRequest {
   OptionValues options;
   Words paths;
   bool are_named = false;  // by the user
+  bool in_fleet = false;
   std::vector<Spared> spared;
 };
 
@@ -135,8 +149,8 @@ struct SummariseRequest {
   unsigned threads = 1;
 };
 
-using Request = std::variant<DescribeRequest, ClaimRequest, LocateRequest, AnalyseRequest,
-                             LookRequest, SummariseRequest>;
+using Request =
+    std::variant<DescribeRequest, LocateRequest, AnalyseRequest, LookRequest, SummariseRequest>;
 
 struct Failure {
   std::string message;  // with a `library`, it reads on from "the plugin NAME"
@@ -150,7 +164,7 @@ struct Failure {
 template <class Reply>
 using Answer = std::variant<Failure, Reply>;
 
-using AnyAnswer = std::variant<Failure, PluginInfo, Claims, Located, Result, Sights, Summaries>;
+using AnyAnswer = std::variant<Failure, PluginInfo, Located, Result, Sights, Summaries>;
 
 // For an Answer or an AnyAnswer.
 template <class... Replies>

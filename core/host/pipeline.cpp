@@ -1,22 +1,17 @@
 #include "pipeline.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "culprit.hpp"
 #include "errors.hpp"
+#include "secrets.hpp"
 #include "unicode.hpp"
 
 namespace analyzer {
 namespace {
-
-Words libraries_of(const std::vector<PluginInfo>& plugins) {
-  Words libraries;
-  for (const PluginInfo& plugin : plugins) libraries.push_back(plugin.path);
-  return libraries;
-}
 
 // The number of each claim, by its path.
 using Places = std::multimap<std::string, std::size_t>;
@@ -100,17 +95,17 @@ void Pipeline::add_error(const std::string& input, const Failure& failure) {
 }
 
 Words Pipeline::inputs_in_current_folder() {
-  const auto answer = pool_.ask(ClaimRequest{libraries_of(plugins_), options_, ".", true});
-  const auto* found = std::get_if<Claims>(&answer);
-  // As an INPUT, the folder gets the error that names the fault.
-  if (!found) return is_fault(answer) ? Words{"."} : Words{};
+  const Scan here = scan(pool_, plugins_, {"."}, {.plugin_options = options_, .one_level = true});
+  const std::vector<Claim>& claims = here.inputs.front().claims;
+  // As an INPUT, the folder gets the error that names a fault.
+  if (!here.faulty_plugins.empty() || (!claims.empty() && claims.front().path == ".")) return {"."};
   Words inputs;
-  for (const Claim& each : found->claims) {
+  for (const Claim& each : claims) {
     const std::string& path = each.address.path;
     inputs.push_back(path.starts_with("./") && path != "./-" ? path.substr(2) : path);
   }
   inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
-  return inputs.size() > 1 && make_one_unit(found->claims) ? Words{"."} : inputs;
+  return inputs.size() > 1 && make_one_unit(claims) ? Words{"."} : inputs;
 }
 
 bool Pipeline::make_one_unit(const std::vector<Claim>& claims) {
@@ -121,53 +116,78 @@ bool Pipeline::make_one_unit(const std::vector<Claim>& claims) {
   return located && located->units.size() == 1;
 }
 
-std::vector<Answer<Claims>> Pipeline::probe(const Words& inputs) {
+Scan Pipeline::scan_inputs(const Words& inputs) {
   while (true) {
-    std::vector<ClaimRequest> requests;
-    for (const std::string& input : inputs) {
-      requests.push_back({libraries_of(plugins_), options_, input});
-    }
-    if (chosen_) return pool_.ask_all(requests);
-    auto answers = pool_.ask_all(requests, WorkerPool::Until::first_fault);
-    const auto faulty = std::ranges::find_if(answers, is_fault<Claims>);
-    if (faulty == answers.end()) return answers;
-
-    const Failure& failure = std::get<Failure>(*faulty);
-    const ClaimRequest& request = requests[faulty - answers.begin()];
-    const std::string culprit = culprit_of(pool_, request, failure);
-    if (culprit.empty()) return pool_.ask_all(requests);
-    const std::string deed = culprit == failure.library ? failure.message
-                                                        : "made a worker fail while looking at " +
-                                                              shown_path(request.input);
-    result_.notes.push_back(
-        fmt::format("skipped the plugin {}, which {}", plugin_of(culprit).name, deed));
-    catalog_.disqualify(culprit, "it " + deed);
+    Scan found = scan(pool_, plugins_, inputs, {.plugin_options = options_});
+    const auto useless = std::ranges::find(found.faulty_plugins, false, &FaultyPlugin::has_claimed);
+    if (chosen_ || useless == found.faulty_plugins.end()) return found;
+    result_.notes.push_back(fmt::format("skipped the plugin {}, which {}",
+                                        plugin_of(useless->library).name, useless->first_deed));
+    catalog_.disqualify(useless->library, "it " + useless->first_deed);
     Words noted_already;
     plugins_ = catalog_.usable(noted_already);
     pool_.start_anew();
   }
 }
 
-std::vector<Claim> Pipeline::claim(const Words& inputs) {
-  auto answers = probe(inputs);
-  std::vector<Claim> claims;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    Answer<Claims>& answer = answers[i];
-    if (auto* failure = std::get_if<Failure>(&answer)) {
-      if (chosen_) failure->message += better_plugin(inputs[i]);
-      add_error(inputs[i], *failure);
-      continue;
+bool Pipeline::explain_skipped(const InputScan& found) {
+  bool has_error = false;
+  for (const Skipped& each : found.skipped) {
+    const std::string message = with_place(shown_path(each.path), each.reason);
+    const bool is_input = found.unclaimed && found.unclaimed->path == each.path;
+    const bool is_damaged = each.kind == Skipped::damaged_archive;
+    const auto lies_within = [&](const Claim& claim) {
+      return claim.address.path == each.path || claim.path.starts_with(each.path + '/');
+    };
+    // Each run in a damaged archive has a warning of its own.
+    if (is_damaged && std::ranges::any_of(found.claims, lies_within)) continue;
+
+    if (each.kind == Skipped::error || each.kind == Skipped::plugin_fault ||
+        (is_damaged && is_input)) {
+      const bool may_fit_another =
+          chosen_ && (each.path == found.input || each.fault != Fault::none);
+      result_.errors.push_back(
+          {each.path, message + (may_fit_another ? better_plugin(each.path) : ""), each.fault});
+      has_error = true;
+    } else if ((each.kind == Skipped::unreadable || is_damaged) && !is_input) {
+      result_.warnings.push_back("skipped " + message);
+    } else if (each.kind == Skipped::exported_trace) {
+      result_.notes.push_back("skipped " + message);
     }
-    auto& found = std::get<Claims>(answer);
+  }
+  return has_error;
+}
+
+std::vector<Claim> Pipeline::claim(const Words& inputs) {
+  Scan scanned = scan_inputs(inputs);
+  append_all(result_.notes, harmless_faults(scanned, plugins_));
+  std::vector<Claim> claims;
+  for (InputScan& found : scanned.inputs) {
+    if (!found.counted_as.empty()) {
+      result_.notes.push_back(
+          fmt::format("{}: it is read once, as {}", found.input, found.counted_as));
+    }
+    const bool has_error = explain_skipped(found);
+    const auto is_counted_elsewhere = [](const Skipped& each) {
+      return each.kind == Skipped::counted_elsewhere;
+    };
     append_all(claims, found.claims);
-    append_all(result_.errors, found.errors);
-    append_all(result_.notes, found.notes);
-    if (found.unclaimed && chosen_) {
-      found.unclaimed->library = plugins_.front().path;
-      forced_[found.unclaimed->path] = inputs[i];
-      claims.push_back(*found.unclaimed);
-    } else if (found.unclaimed) {
-      add_error(inputs[i], {not_recognised(found.unclaimed->path, found.seen)});
+    if (!found.claims.empty() || has_error || !found.unclaimed ||
+        std::ranges::any_of(found.skipped, is_counted_elsewhere))
+      continue;
+
+    const auto& [address, path, content] = *found.unclaimed;
+    const auto saved = std::ranges::find(found.skipped, Skipped::saved_result, &Skipped::kind);
+    if (saved != found.skipped.end()) {
+      add_error(
+          found.input,
+          {fmt::format("{}: it holds no log. A saved result, such as {}, must be named itself",
+                       shown_path(path), std::filesystem::path(saved->path).filename().string())});
+    } else if (chosen_) {
+      forced_[path] = found.input;
+      claims.push_back({plugins_.front().path, address, path, found.input, true});
+    } else {
+      add_error(found.input, {not_recognised(path, content)});
     }
   }
   return claims;
@@ -263,6 +283,9 @@ Result Pipeline::analyse(const std::vector<Unit>& units) && {
     append_all(result_.notes, part.notes);
     append_all(result_.files_read, part.files_read);
   }
+  // The workers have masked the rest.
+  for (InputError& error : result_.errors)
+    error = {masked(error.input), masked(error.message), error.fault};
   label_runs(result_.runs);
   keep_folders_apart(result_);
   return std::move(result_);

@@ -6,6 +6,7 @@
 
 #include "catalog.hpp"
 #include "messages.hpp"
+#include "scanner.hpp"
 #include "worker_pool.hpp"
 
 namespace analyzer {
@@ -31,8 +32,11 @@ class Pipeline {
  private:
   const PluginInfo& plugin_of(const std::string& library) const;
   std::vector<Claim> claim(const Words& inputs);
-  // Unless it was chosen, a plugin that is at fault here is dropped, as if it had not been found.
-  std::vector<Answer<Claims>> probe(const Words& inputs);
+  // Unless it was chosen, a plugin that fails and claims nothing is dropped, as if it had not been
+  // found.
+  Scan scan_inputs(const Words& inputs);
+  // Turns what gave no run into errors, warnings and notes. Tells whether there was an error.
+  bool explain_skipped(const InputScan& found);
   std::vector<Unit> units_of(const PluginInfo& plugin, std::vector<Claim> claims);
   bool make_one_unit(const std::vector<Claim>& claims);
   std::string not_recognised(const std::string& path, const std::string& seen) const;

@@ -19,7 +19,7 @@ std::string message_of(const analyzer_problem& problem) {
   if (problem.line.known) place.push_back(fmt::format("line {}", problem.line.value));
   if (problem.offset.known) place.push_back(fmt::format("byte {}", problem.offset.value));
   Words parts{problem.file ? shown_path(problem.file->entry->path()) : "", join(place),
-              utf8_of(problem.cause), elide(utf8_of(problem.detail), widest_detail)};
+              utf8_of(problem.cause), elide(masked(utf8_of(problem.detail)), widest_detail)};
   std::erase(parts, "");
   return join(parts, ": ");
 }
@@ -106,6 +106,18 @@ std::int32_t wants_details(analyzer_call* call) {
   return guarded_value(call, [&] { return needs_details(*call); });
 }
 
+analyzer_text mask(analyzer_text setting, analyzer_text text) {
+  thread_local std::string kept;
+  analyzer_call* call = running_call();
+  return guarded_value(call, [&] {
+    if (!call) throw PluginFault("mask outside a callback");
+    const std::shared_lock lock(call->secrets_mutex);
+    auto changed = setting.size == 0 ? call->secrets.in_text(view_of(text))
+                                     : call->secrets.in_setting(view_of(setting), view_of(text));
+    return changed ? to_abi(kept = std::move(*changed)) : text;
+  });
+}
+
 struct PieceFailure {
   analyzer_status status;
   std::string error;
@@ -146,10 +158,12 @@ const void* ability(analyzer_text name) {
                                                 with_handles<allowed_threads>};
   static constexpr analyzer_details_api details{sizeof(analyzer_details_api),
                                                 with_handles<wants_details>};
+  static constexpr analyzer_secrets_api secrets{sizeof(analyzer_secrets_api), mask};
   static const analyzer_limits limits{sizeof(analyzer_limits), input_limits.nesting,
                                       input_limits.record_bytes};
   return guarded_value(nullptr, [&]() -> const void* {
     if (view_of(name) == ANALYZER_ABILITY_LIMITS) return &limits;
+    if (view_of(name) == ANALYZER_ABILITY_SECRETS) return &secrets;
     if (view_of(name) == ANALYZER_ABILITY_DETAILS) return &details;
     if (view_of(name) == ANALYZER_ABILITY_DIAGNOSIS) return &diagnosis_api;
     if (view_of(name) == ANALYZER_ABILITY_THREADS) return &threads;

@@ -4,28 +4,66 @@
 
 #include "abi_convert.hpp"
 #include "content.hpp"
+#include "input_limits.hpp"
 
 namespace analyzer {
 
-Prober::Surest Prober::surest_of(const EntryPtr& entry, const std::vector<Spared>& spared) {
-  bool went_up = false;
-  std::vector<const PluginInfo*> best;
-  std::int32_t greatest = ANALYZER_CONFIDENCE_NONE + 1;
+void Prober::ask(Probe probe, const EntryPtr& entry, const std::vector<Spared>& spared,
+                 Surest& surest) {
   for_each_plugin(entry->path(), [&](const analyzer_plugin& plugin, analyzer_call& call) {
-    if (!spared.empty() && std::ranges::count(spared, Spared{call.plugin.path, entry->path()}) > 0)
-      return;
+    const bool is_spared =
+        !spared.empty() && std::ranges::count(spared, Spared{call.plugin.path, entry->path()}) > 0;
+    if (!(plugin.*probe) || is_spared) return;
     std::int32_t confidence = 0;
-    call.invoke(Step::glance, [&] {
-      confidence = plugin.probe(&host_interface(), &call, call.hold(entry));
+    call.invoke(probe == &analyzer_plugin::probe ? Step::glance : Step::work, [&] {
+      confidence = (plugin.*probe)(&host_interface(), &call, call.hold(entry));
       return confidence < 0 ? ANALYZER_DEFECT : ANALYZER_OK;
     });
     confidence = std::min<std::int32_t>(confidence, ANALYZER_CONFIDENCE_CERTAIN);
-    went_up = went_up || call.went_up;
-    if (confidence > greatest) best.clear();
-    if (confidence >= greatest) best.push_back(&call.plugin);
-    greatest = std::max(greatest, confidence);
+    surest.went_up = surest.went_up || call.went_up;
+    if (names_a_limit(thread_error())) surest.passed_limit = thread_error();
+    if (confidence == ANALYZER_CONFIDENCE_NONE || confidence < surest.confidence) return;
+    if (confidence > surest.confidence) surest.plugins.clear();
+    if (std::ranges::count(surest.plugins, &call.plugin) == 0)
+      surest.plugins.push_back(&call.plugin);
+    surest.confidence = confidence;
   });
-  return {best, greatest > ANALYZER_CONFIDENCE_RELATED, went_up};
+}
+
+Prober::Surest Prober::surest_of(const EntryPtr& entry, const std::vector<Spared>& spared) {
+  Surest surest;
+  ask(&analyzer_plugin::probe, entry, spared, surest);
+  if (!entry->is_folder() && surest.confidence <= ANALYZER_CONFIDENCE_RELATED) {
+    ask(&analyzer_plugin::probe_further, entry, spared, surest);
+  }
+  return surest;
+}
+
+std::vector<EntryPtr> Prober::entries_not_owned(const PluginInfo& owner, const EntryPtr& folder) {
+  std::vector<EntryPtr> entries;
+  for_each_plugin(folder->path(), [&](const analyzer_plugin& plugin, analyzer_call& call) {
+    if (&call.plugin != &owner || !plugin.owns) return;
+    entries = folder->children();
+    const analyzer_entry* claimed = call.hold(folder);
+    call.invoke(Step::work, [&] {
+      std::erase_if(entries, [&](const EntryPtr& each) {
+        return plugin.owns(&host_interface(), &call, claimed, call.hold(each)) != 0;
+      });
+      return ANALYZER_OK;
+    });
+  });
+  return entries;
+}
+
+std::string Prober::resolve(const std::string& locator) {
+  std::optional<std::string> path;
+  for_each_plugin(locator, [&](const analyzer_plugin& plugin, analyzer_call& call) {
+    if (path || !plugin.resolve) return;
+    call.invoke(Step::glance,
+                [&] { return plugin.resolve(&host_interface(), &call, to_abi(locator)); });
+    path = call.resolved_path;
+  });
+  return path.value_or("");
 }
 
 std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*>& tied) {

@@ -28,12 +28,21 @@ class Prober {
 
   struct Surest {
     std::vector<const PluginInfo*> plugins;  // none if no plugin knows the entry at all
-    bool is_claim = false;  // they are sure enough of it also where it lies in a folder
-    bool went_up = false;   // some plugin looked at the folder above
+    std::int32_t confidence = ANALYZER_CONFIDENCE_NONE;
+    bool went_up = false;      // some plugin looked at the folder above
+    std::string passed_limit;  // the message, if one kept a plugin from reading
   };
-  Surest surest_of(const EntryPtr& entry, const std::vector<Spared>& spared = {});
+  Surest surest_of(const EntryPtr& entry, const std::vector<Spared>& spared);
+
+  // Of a folder that the plugin has claimed.
+  std::vector<EntryPtr> entries_not_owned(const PluginInfo& owner, const EntryPtr& folder);
+  // The path that an INPUT such as "file:jobstore" stands for, or empty.
+  std::string resolve(const std::string& locator);
 
  private:
+  using Probe = decltype(&analyzer_plugin::probe);
+  void ask(Probe probe, const EntryPtr& entry, const std::vector<Spared>& spared, Surest& surest);
+
   const std::vector<const Library*>& libraries_;
   const OptionValues& options_;
   InputTree& tree_;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "common_reports.hpp"
+#include "impossible_times.hpp"
+#include "input_limits.hpp"
 #include "schema.hpp"
 #include "slice/slice.hpp"
 #include "unicode.hpp"
@@ -111,6 +113,24 @@ void warn_of_encoding(analyzer_run& run) {
       false);
 }
 
+void check_times(analyzer_run& run) {
+  constexpr const char* cause = "impossible times are left out";
+  for (const auto& [description, loses_task_time] : remove_impossible_times(run.model)) {
+    run.sink.warnings.add(
+        cause, fmt::format("{}: {}: {}", shown_path(run.input->path()), cause, description),
+        loses_task_time);
+  }
+}
+
+// A sound input was not read to its end, which the user can change. So that is an error, though
+// what came before is reported.
+void raise_passed_limits(RunResult& run, Result& result) {
+  for (const std::string& warning : run.warnings) {
+    if (names_a_limit(warning)) result.errors.push_back({run.info.input, warning});
+  }
+  std::erase_if(run.warnings, names_a_limit);
+}
+
 RunResult finish_run(const analyzer_plugin& plugin, analyzer_run& run) {
   const analyzer_call& call = run.call;
   RunInfo& info = run.model.info;
@@ -193,10 +213,11 @@ Result result_of(const analyzer_plugin& plugin, analyzer_call& call, const Entry
     if (!run.input) run.input = first;
     warn_of_encoding(run);
     static_cast<Records&>(run.model) = std::move(run.sink.records);
+    check_times(run);
     slice_run(run, result);
     mark_obstacles(run);
     explain_unavailable(run, result);
-    result.runs.push_back(finish_run(plugin, run));
+    raise_passed_limits(result.runs.emplace_back(finish_run(plugin, run)), result);
   }
   return result;
 }

@@ -1,10 +1,10 @@
 #include "service.hpp"
 
 #include "call.hpp"
-#include "claims.hpp"
 #include "errors.hpp"
 #include "library.hpp"
 #include "look.hpp"
+#include "masking.hpp"
 #include "run_result.hpp"
 #include "saved_result.hpp"
 #include "summaries.hpp"
@@ -51,10 +51,6 @@ std::vector<const Library*> Service::load_all(const Words& paths) {
   return libraries;
 }
 
-Claims Service::handle(const ClaimRequest& request) {
-  return find_claims(request, load_all(request.libraries), tree_, activity_);
-}
-
 Sights Service::handle(const LookRequest& request) {
   const std::vector<const Library*> libraries = load_all(request.libraries);
   Prober prober(libraries, request.options, tree_, activity_);
@@ -87,7 +83,9 @@ Summaries Service::handle(const SummariseRequest& request) {
 
 Result Service::handle(const AnalyseRequest& request) {
   if (request.unit.is_saved()) {
-    return load_saved_result(*tree_.at(request.unit.entries.front()), request.wanted);
+    Result saved = load_saved_result(*tree_.at(request.unit.entries.front()), request.wanted);
+    mask_result(saved);
+    return saved;
   }
   const Library& library = load(request.unit.library);
   last_parse_.reset(new analyzer_call{library.info(), request.options, tree_, activity_,
@@ -105,7 +103,9 @@ Result Service::handle(const AnalyseRequest& request) {
   call.invoke(Step::work, [&] {
     return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
   });
-  return result_of(library.descriptor(), call, entries.front());
+  Result result = result_of(library.descriptor(), call, entries.front());
+  mask_result(result, call.secrets);
+  return result;
 }
 
 }  // namespace analyzer

@@ -27,7 +27,6 @@ class Service {
 
  private:
   PluginInfo handle(const DescribeRequest& request);
-  Claims handle(const ClaimRequest& request);
   Sights handle(const LookRequest& request);
   Summaries handle(const SummariseRequest& request);
   Located handle(const LocateRequest& request);

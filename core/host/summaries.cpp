@@ -60,13 +60,12 @@ Summaries summaries_of(const SummariseRequest& request, const Result& result) {
   return summaries;
 }
 
-std::vector<fleet::Record> errors_of(const Located& located, const std::vector<Claim>& claims,
-                                     const std::string& plugin) {
-  std::vector<fleet::Record> errors;
+std::vector<Skipped> skipped_by(const Located& located, const std::vector<Claim>& claims,
+                                const std::string& plugin) {
+  std::vector<Skipped> errors;
   std::set<std::string> taken, whole_folders;
   for (const InputError& error : located.errors) {
-    errors.push_back(
-        fleet::error_record(error.input, fleet::ErrorKind::unreadable, error.message, plugin));
+    errors.push_back({error.input, Skipped::error, error.message, plugin});
     taken.insert(error.input);
   }
   for (const Unit& unit : located.units) {
@@ -84,9 +83,8 @@ std::vector<fleet::Record> errors_of(const Located& located, const std::vector<C
   };
   for (const Claim& claim : claims) {
     if (is_taken(flat_path(claim.address))) continue;
-    errors.push_back(fleet::error_record(claim.path, fleet::ErrorKind::unclaimed,
-                                         plugin + " recognised it, but selected no run in it",
-                                         plugin));
+    errors.push_back(
+        {claim.path, Skipped::stray, plugin + " recognised it, but selected no run in it", plugin});
   }
   return errors;
 }

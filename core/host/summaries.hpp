@@ -14,7 +14,7 @@ std::string unit_id(const Unit& unit, const std::string& plugin);
 Summaries summaries_of(const SummariseRequest& request, const Result& result);
 
 // Its errors, and one for each of the plugin's claims that is in no unit and has none.
-std::vector<fleet::Record> errors_of(const Located& located, const std::vector<Claim>& claims,
-                                     const std::string& plugin);
+std::vector<Skipped> skipped_by(const Located& located, const std::vector<Claim>& claims,
+                                const std::string& plugin);
 
 }  // namespace analyzer

@@ -13,7 +13,6 @@ namespace {
 Words libraries_in_play(const Request& request) {
   struct {
     Words operator()(const DescribeRequest& each) const { return {each.library}; }
-    Words operator()(const ClaimRequest& each) const { return each.libraries; }
     Words operator()(const LocateRequest& each) const { return {each.library}; }
     Words operator()(const AnalyseRequest& each) const { return {each.unit.library}; }
     Words operator()(const LookRequest& each) const { return each.libraries; }
@@ -25,8 +24,7 @@ Words libraries_in_play(const Request& request) {
 // Empty if it is the host's own code that runs.
 std::string running_library(const Request& request, const Activity& activity) {
   const Words libraries = libraries_in_play(request);
-  const bool has_several =
-      std::holds_alternative<ClaimRequest>(request) || std::holds_alternative<LookRequest>(request);
+  const bool has_several = std::holds_alternative<LookRequest>(request);
   const std::size_t at = has_several ? activity.library.load() : 0;
   return at < libraries.size() ? libraries[at] : "";
 }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "codecs.hpp"
+#include "secrets.hpp"
 #include "unicode.hpp"
 #include "words.hpp"
 
@@ -99,7 +100,8 @@ std::string describe_content(const Entry& entry) {
   if (head.find('\0') == std::string_view::npos) {
     const bool has_old_line_ends =
         head.find('\r') < head.size() - 1 && head.find('\n') == std::string::npos;
-    return fmt::format("text that begins with '{}'{}", printable(head.substr(0, shown_text_bytes)),
+    return fmt::format("text that begins with '{}'{}",
+                       printable(masked(head).substr(0, shown_text_bytes)),
                        has_old_line_ends ? ", and whose lines end in a carriage return alone" : "");
   }
   const std::string start = head.substr(0, shown_binary_bytes);

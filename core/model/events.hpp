@@ -48,6 +48,10 @@ class SparseColumn {
     cells_.push_back(value);
   }
 
+  void remove(std::size_t row) {
+    if (row < cells_.size()) cells_.all()[row] = Absent;
+  }
+
   void append(std::size_t first_row, const SparseColumn& other) {
     if (other.cells_.size() == 0) return;
     cells_.resize(first_row, Absent);
@@ -89,6 +93,13 @@ class Events {
     set_measure(metric, std::bit_cast<std::int64_t>(value + 0.0));
   }
   void set_attribute(Name key, Name value) { attribute_column(key).set(size() - 1, value); }
+  // These three make a figure of any event null.
+  void remove_start(std::size_t row) { starts_.remove(row); }
+  void remove_duration(std::size_t row) { durations_.remove(row); }
+  void remove_measure(std::size_t row, MetricId metric) {
+    if (metric < measures_.size()) measures_[metric].remove(row);
+  }
+
   void append(const Events& other);
   // Those of these rows, which ascend.
   Events selected(std::span<const std::size_t> rows) const;

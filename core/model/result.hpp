@@ -60,6 +60,7 @@ struct InputError {
 struct Result {
   std::vector<RunResult> runs;
   std::vector<InputError> errors;
+  Words warnings;                 // about files that gave no run
   Words notes;                    // worth saying, though nothing is wrong with the runs
   Words files_read;               // if they were asked for
   std::optional<RunResult> base;  // in a comparison, what the one run is held against

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "secrets.hpp"
 #include "unicode.hpp"
 #include "words.hpp"
 
@@ -108,6 +109,13 @@ std::size_t Table::column_at(std::string_view column) const {
   throw std::runtime_error(fmt::format("the report '{}' lacks the column '{}'", name, column));
 }
 
+Table Table::with_rows(TableBuilder rows) const {
+  Table table = std::move(rows).finish(name, title);
+  table.of_plugin = of_plugin;
+  table.rows_left_out = rows_left_out + row_count - table.row_count;
+  return table;
+}
+
 void Table::for_each_row(const std::function<void(Row)>& visit) const {
   std::vector<Value> row(columns.size());
   for (std::string_view packed = packed_rows.bytes(); !packed.empty();) {
@@ -137,6 +145,7 @@ void TableBuilder::pack_text(std::string_view text, LastText& last) {
     }
   }
   if (!is_valid_utf8(text)) return pack_text(to_valid_utf8(text), last);
+  may_hold_secrets_ = may_hold_secrets_ || may_hold_secret(text);
   std::in_range<std::uint8_t>(text.size())
       ? pack(Mark::short_text, static_cast<std::uint8_t>(text.size()))
       : pack(Mark::text, text.size());
@@ -180,12 +189,17 @@ void TableBuilder::add(Row row) {
 
 void TableBuilder::append(TableBuilder later) {
   row_count_ += later.row_count_;
+  may_hold_secrets_ = may_hold_secrets_ || later.may_hold_secrets_;
   rows_.append(std::move(later.rows_).finish().bytes());
 }
 
 Table TableBuilder::finish(std::string name, std::string title) && {
-  return {std::move(name), std::move(title), std::move(columns_), row_count_,
-          std::move(rows_).finish()};
+  return {.name = std::move(name),
+          .title = std::move(title),
+          .columns = std::move(columns_),
+          .row_count = row_count_,
+          .packed_rows = std::move(rows_).finish(),
+          .may_hold_secrets = may_hold_secrets_};
 }
 
 }  // namespace analyzer

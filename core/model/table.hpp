@@ -30,6 +30,8 @@ inline Column price_column() { return {"price", Type::real, "money"}; }
 
 using Row = std::span<const Value>;
 
+class TableBuilder;
+
 // A finished report. Its rows are packed bytes, so that a large one can live in a spool file and
 // cross between processes as it is.
 struct Table {
@@ -40,10 +42,14 @@ struct Table {
   Blob packed_rows;
   std::size_t rows_left_out = 0;  // by --limit
   bool of_plugin = false;         // and not one of the host's reports
+  bool may_hold_secrets = false;  // noted while packing, so that masking can pass most tables by
 
   std::optional<std::size_t> find_column(std::string_view column) const;
   // For one that it must have. It throws, as a saved result may have been edited.
   std::size_t column_at(std::string_view column) const;
+  // The same report with other rows.
+  Table with_rows(TableBuilder rows) const;
+
   // The text of the cells lives as long as the table.
   void for_each_row(const std::function<void(Row)>& visit) const;
   // Unpacks the row at the start of `rest`, which lies in packed_rows, and steps over it.
@@ -78,6 +84,7 @@ class TableBuilder {
   std::vector<Column> columns_;
   std::vector<LastText> last_texts_;  // of each column, the last long one
   std::size_t row_count_ = 0;
+  bool may_hold_secrets_ = false;
   Spool rows_;
   std::string packed_row_;
   std::size_t packed_bytes_ = 0;  // of that

@@ -46,10 +46,8 @@ Table ordered(const Table& table, const std::vector<SortKey>& keys,
     table.take_row(packed_rows[index], row);
     rows.add(row);
   }
-  Table sorted = std::move(rows).finish(table.name, table.title);
+  Table sorted = table.with_rows(std::move(rows));
   sorted.packed_rows = sorted.packed_rows.without_file();
-  sorted.of_plugin = table.of_plugin;
-  sorted.rows_left_out = table.rows_left_out + table.row_count - sorted.row_count;
   return sorted;
 }
 

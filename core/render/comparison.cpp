@@ -52,6 +52,47 @@ std::string verdict_of(const std::vector<Fields>& changes) {
   return join(parts) + ".";
 }
 
+// "Slower: wall time +809%, task time +1000%." Empty if the run as a whole did not change.
+std::string verdict_on_whole(const std::vector<Fields>& figures) {
+  for (const std::string_view verdict : {"slower", "faster"}) {
+    Words parts;
+    for (const Fields& each : figures) {
+      if (each.text("verdict") != verdict) continue;
+      parts.push_back((each.text("figure") == "wall_ns" ? "wall time" : "task time") +
+                      (is_null(each["ratio"]) ? "" : " " + signed_percent(each.number("ratio"))));
+    }
+    if (!parts.empty()) return (verdict == "slower" ? "Slower: " : "Faster: ") + join(parts) + ".";
+  }
+  return "";
+}
+
+// It is red whenever some --fail-on could object, so that no gate fails under a green headline.
+void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<Fields>& figures,
+                    const std::vector<Fields>& changes, Digest& digest) {
+  const auto is_slower = [](const Fields& each) { return each.text("verdict") == "slower"; };
+  const auto worse_findings = std::ranges::count_if(digest.findings, [](const Fields& each) {
+    return each.text("change") == "new" || each.text("change") == "worse";
+  });
+  const bool has_failed = now.outcome == Outcome::failed;
+  const bool is_slow =
+      std::ranges::any_of(figures, is_slower) || std::ranges::any_of(changes, is_slower);
+  digest.is_worse = has_failed || is_slow || worse_findings > 0 || (!now.complete && base.complete);
+
+  Words parts{now.complete ? "" : "The new input is incomplete.", verdict_on_whole(figures),
+              verdict_of(changes)};
+  if (worse_findings > 0 && !is_slow) {
+    parts.push_back(counted(worse_findings, "finding") + (worse_findings == 1 ? " is" : " are") +
+                    " new or worse.");
+  }
+  if (has_failed) {
+    // It may only have been quick because it stopped early.
+    digest.sentences.insert(digest.sentences.begin(), {parts[0], verdict_of(changes)});
+    parts = {failure_sentence(now, {})};
+  }
+  std::erase(parts, "");
+  digest.verdict = join(parts, " ");
+}
+
 Table changed_groups(const std::vector<Fields>& changes) {
   const auto is_changed = [](const Fields& each) { return each.text("verdict") != "same"; };
   const bool has_labels = std::ranges::any_of(changes, [&](const Fields& each) {
@@ -94,24 +135,16 @@ Digest digest_of(const Result& result, std::optional<std::size_t> rows) {
   };
   const std::vector<Fields> changes = rows_of(report("changes"));
   Digest digest{.title = printable(fmt::format("{} against {}", now.label, base.input)),
-                .verdict = verdict_of(changes),
-                .is_worse = std::ranges::any_of(
-                    changes, [](const Fields& each) { return each.text("verdict") == "slower"; }),
                 .groups = ordered(changed_groups(changes), {}, rows.value_or(default_changes)),
                 .findings = rows_of(report("finding_changes")),
                 .settings = ordered(report("setting_changes"), {}, rows.value_or(default_changes))};
   digest.groups_left_out = left_out(digest.groups, "changes");
   digest.settings_left_out = left_out(digest.settings, "setting_changes");
-  if (now.info.outcome == Outcome::failed) {
-    digest.sentences.push_back(std::exchange(digest.verdict, failure_sentence(now.info, {})));
-    digest.is_worse = true;
-  }
-  for (const Fields& figure : rows_of(report("run_changes"))) {
-    digest.sentences.push_back(figure_sentence(figure));
-  }
+  const std::vector<Fields> figures = rows_of(report("run_changes"));
+  write_headline(base, now.info, figures, changes, digest);
+  for (const Fields& figure : figures) digest.sentences.push_back(figure_sentence(figure));
   if (base.outcome == Outcome::failed) digest.sentences.emplace_back("The base run failed.");
   if (!base.complete) digest.sentences.emplace_back("The base input is incomplete.");
-  if (!now.info.complete) digest.sentences.emplace_back("The new input is incomplete.");
   std::erase(digest.sentences, "");
   return digest;
 }

@@ -1,6 +1,7 @@
 // CSV and TSV. The runs share one table for each report, and an empty line parts two reports.
 #include <algorithm>
-#include <charconv>
+
+#include <analyzer/sdk/text.hpp>
 
 #include "exact.hpp"
 #include "formats.hpp"
@@ -54,21 +55,9 @@ void append_tsv(std::string& line, std::string_view text) {
 constexpr Dialect csv{',', "\r\n", append_csv};
 constexpr Dialect tsv{'\t', "\n", append_tsv};
 
-bool is_signed_number(std::string_view text) {
-  if (text.size() < 2 || (text[0] != '-' && text[0] != '+')) return false;
-  if (text[1] != '.' && (text[1] < '0' || text[1] > '9')) return false;
-  double ignored = 0;
-  return std::from_chars(text.begin() + 1, text.end(), ignored).ptr == text.end();
-}
-
-// A spreadsheet would run it as a formula.
-bool needs_apostrophe(std::string_view text) {
-  return holds_any<'=', '+', '-', '@', '\t', '\r'>(text.substr(0, 1)) && !is_signed_number(text);
-}
-
 void append_cell(const Dialect& dialect, const Value& cell, std::string& line) {
   if (const auto* text = std::get_if<std::string_view>(&cell)) {
-    if (needs_apostrophe(*text)) return dialect.append_text(line, "'" + std::string(*text));
+    if (sdk::is_formula(*text)) return dialect.append_text(line, "'" + std::string(*text));
     dialect.append_text(line, *text);
   } else if (!is_null(cell)) {
     append_exact(line, cell);

@@ -21,8 +21,12 @@ std::string slice_sentence(const Slice& slice) {
 
 std::string outcome_sentence(const RunInfo& info, const Fields& overview) {
   const bool timed = !is_null(overview["wall_ns"]);
-  const std::string wall = human_duration(overview.number("wall_ns"));
+  std::string wall = human_duration(overview.number("wall_ns"));
   if (!info.slice.where.empty()) return timed ? "They span " + wall + "." : "";
+  if (const auto restarts = info.attributes.find("restarts"); restarts != info.attributes.end()) {
+    wall += restarts->second == "1" ? ", restarted once"
+                                    : ", restarted " + printable(restarts->second) + " times";
+  }
   if (info.outcome == Outcome::succeeded) {
     return timed ? "Succeeded in " + wall + "." : "Succeeded.";
   }

@@ -35,6 +35,20 @@ Overhead overhead_of(const Subject& subject, const Cohort& cohort) {
   return overhead;
 }
 
+// A task that got no record spends all its time on starting and ending, whatever its timers say.
+// Where no task of the group got one, the group makes its own data.
+double time_in_empty_tasks(const Subject& subject, const Cohort& cohort) {
+  const auto records = subject.run.known_metric("records_read", "count");
+  double empty_ns = 0;
+  bool any_has_records = false;
+  for (const Sample& task : cohort.tasks) {
+    const auto count = records ? number_of(subject.run.measure(task.row, *records)) : std::nullopt;
+    any_has_records = any_has_records || count > 0;
+    if (count == 0) empty_ns += task.duration_ns;
+  }
+  return any_has_records ? empty_ns : 0;
+}
+
 double time_in_short_tasks(const Cohort& cohort) {
   double total_ns = 0;
   for (const Sample& task : cohort.tasks) {
@@ -50,18 +64,43 @@ bool is_tiny(const Subject& subject, const Sample& task) {
   return overhead && subject.cohorts.figure(task.row, *overhead) > task.duration_ns / 2;
 }
 
+// The time that a group lost to the number of its tasks, and how that shows.
+struct Waste {
+  std::string cause;
+  double lost_ns;
+  double work_ns;
+  std::string explanation;
+};
+
+// None unless it is most of `all_ns`.
+std::optional<Waste> waste_of(const Subject& subject, const Cohort& cohort, double overhead_ns,
+                              double all_ns) {
+  const auto share = [&](double part_ns) { return ", and " + human_percent(part_ns / all_ns); };
+  if (overhead_ns > all_ns / 2) {
+    return Waste{"measured_overhead", overhead_ns, all_ns - overhead_ns,
+                 share(overhead_ns) + " of their time was overhead."};
+  }
+  if (cohort.tasks.size() >= least_unmeasured_tasks &&
+      cohort.median_ns <= longest_unmeasured_task_ns) {
+    if (const double short_ns = time_in_short_tasks(cohort); short_ns > all_ns / 2) {
+      return Waste{"short_tasks", short_ns, cohort.total_ns,
+                   ", which is about what it costs to hand one out."};
+    }
+  }
+  const double empty_ns = time_in_empty_tasks(subject, cohort);
+  if (empty_ns <= all_ns / 2) return std::nullopt;
+  return Waste{"empty_tasks", empty_ns, all_ns - empty_ns,
+               share(empty_ns) + " of their time went to tasks that read no record."};
+}
+
 std::optional<Finding> of_tiny_tasks(const Subject& subject, const Cohort& cohort) {
-  const std::size_t count = cohort.tasks.size();
-  if (count < least_measured_tasks || cohort.median_ns > longest_measured_task_ns) return {};
+  if (cohort.tasks.size() < least_measured_tasks || cohort.median_ns > longest_measured_task_ns)
+    return {};
   const auto [within_ns, before_ns] = overhead_of(subject, cohort);
   const double all_ns = cohort.total_ns + before_ns;
-  const bool measured = within_ns + before_ns > all_ns / 2;
-  if (!measured &&
-      (count < least_unmeasured_tasks || cohort.median_ns > longest_unmeasured_task_ns)) {
-    return {};
-  }
-  const double lost_ns = measured ? within_ns + before_ns : time_in_short_tasks(cohort);
-  if (lost_ns <= all_ns / 2) return {};
+  const auto waste = waste_of(subject, cohort, within_ns + before_ns, all_ns);
+  if (!waste) return {};
+  const auto& [cause, lost_ns, work_ns, explanation] = *waste;
 
   // Overhead that lies between the tasks leaves no trace in them, so it is of the time that they
   // span.
@@ -78,14 +117,11 @@ std::optional<Finding> of_tiny_tasks(const Subject& subject, const Cohort& cohor
   // Tasks of a second, but no fewer than ran at once.
   const auto span = period_of(cohort.group->tally);
   const double at_once = span && subject.has_timeline ? subject.running().mean(*span) : 1;
-  const double work_ns = measured ? all_ns - lost_ns : cohort.total_ns;
   const std::int64_t suggested = whole(std::max({work_ns / 1e9, 2 * at_once, 1.0}));
-  finding.message = fmt::format(
-      "Its {} took {} each at the median{}", counted(std::ssize(cohort.tasks), "task"),
-      human_duration(cohort.median_ns),
-      measured ? ", and " + human_percent(lost_ns / all_ns) + " of their time was overhead."
-               : ", which is about what it costs to hand one out.");
-  finding.evidence = {{"cause", measured ? "measured_overhead" : "short_tasks"},
+  finding.message =
+      fmt::format("Its {} took {} each at the median{}", counted(std::ssize(cohort.tasks), "task"),
+                  human_duration(cohort.median_ns), explanation);
+  finding.evidence = {{"cause", cause},
                       {"tasks", std::ssize(cohort.tasks)},
                       {"median_ns", whole(cohort.median_ns)},
                       {"lost_ns", whole(lost_ns)},

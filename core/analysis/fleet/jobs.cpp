@@ -69,6 +69,7 @@ bool is_only_numbers(const std::string& name) {
 // Where a run's path has no more than a number, or its date is in the folder above, the job is
 // named further up: "align/#", "align/#/trace.json".
 std::string job_name_of(const FleetRun& run) {
+  if (!run.summary.job_key.empty()) return run.summary.job_key;
   std::string name = job_name(run.summary.name, run.summary.named_by_path);
   if (!run.summary.named_by_path) return name;
   Words above = split(run.label, '/');
@@ -114,6 +115,10 @@ std::vector<Job> jobs_of(const std::vector<FleetRun>& runs) {
     for (Job& job : std::move(namesakes).finish(key.first)) {
       job.plugin = key.second;
       put_in_order(job.runs);
+      const RunSummary& latest = job.runs.back()->summary;
+      if (!latest.job_key.empty() && latest.name != latest.job_key) {
+        job.name = fmt::format("{} ({})", job_name(latest.name, false), latest.job_key);
+      }
       jobs.push_back(std::move(job));
     }
   }

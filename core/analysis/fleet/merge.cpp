@@ -1,8 +1,11 @@
 #include "merge.hpp"
 
+#include <unordered_map>
+
 #include <fmt/format.h>
 
 #include "../price.hpp"
+#include "../stable_keys.hpp"
 #include "trends.hpp"
 #include "waste.hpp"
 
@@ -18,6 +21,29 @@ std::vector<Record*> in_order(std::deque<Record>& records) {
     return std::tie(a->number, a->id) < std::tie(b->number, b->id);
   });
   return ordered;
+}
+
+// Of equally full ones the first is kept.
+void set_copies_aside(const std::vector<Record*>& records) {
+  const auto fullness = [](const Record* record) {
+    const auto& run = std::get<RunSummary>(record->content);
+    return std::tuple(run.tasks, run.complete, run.outcome != Outcome::unknown, run.wall_ns);
+  };
+  std::unordered_map<std::string, const Record*> fullest;
+  std::vector<std::pair<Record*, const Record* const*>> identified;
+  for (Record* record : records) {
+    const auto* run = std::get_if<RunSummary>(&record->content);
+    if (!run || run->identity.empty()) continue;
+    const Record*& kept = fullest.try_emplace(run->identity, record).first->second;
+    if (fullness(record) > fullness(kept)) kept = record;
+    identified.emplace_back(record, &kept);
+  }
+  for (const auto& [record, kept] : identified) {
+    if (record == *kept) continue;
+    record->content = Error{ErrorKind::unclaimed,
+                            fmt::format("{}: it is a copy of the run in {}, which is counted there",
+                                        record->input, (*kept)->input)};
+  }
 }
 
 // Runs of one input get "#2" and so on.
@@ -112,17 +138,31 @@ FleetTotals totals_of(const std::vector<FleetRun>& runs) {
 
 }  // namespace
 
+void Merge::add_hosts(Record& record) {
+  auto* run = std::get_if<RunSummary>(&record.content);
+  if (!run) return;
+  hosts_.add(record.input, *run);
+  run->hosts = std::vector<HostShare>();  // most of a large run's summary
+}
+
 void Merge::add(Record record) {
   if (!ids_.insert(record.id).second) return;
   if (auto* run = std::get_if<RunSummary>(&record.content)) {
-    hosts_.add(record.input, *run);
-    run->hosts = std::vector<HostShare>();  // most of a large run's summary
+    for (GroupTime& group : run->groups) group.key = without_random_ids(std::move(group.key));
+    // A run that may turn out to be a copy must wait.
+    if (run->identity.empty()) add_hosts(record);
   }
   records_.push_back(std::move(record));
 }
 
-FleetReport Merge::finish(std::optional<double> price, double least_change) && {
+FleetReport Merge::finish(std::optional<double> price, double least_change,
+                          const std::function<void(const Record&)>& on_record) && {
   const std::vector<Record*> records = in_order(records_);
+  set_copies_aside(records);
+  for (Record* record : records) {
+    add_hosts(*record);
+    if (on_record) on_record(*record);
+  }
   const std::vector<FleetRun> runs = take_runs(records);
   const std::vector<Job> jobs = jobs_of(runs);
   Trends trends = trends_of(jobs, least_change);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <unordered_set>
 
 #include "fleet_report.hpp"
@@ -14,10 +15,14 @@ class Merge {
   bool has(const std::string& id) const { return ids_.contains(id); }
   // One whose id it has is left out.
   void add(Record record);
-  // With all of fleet_tables. `least_change` is that of `trends`.
-  FleetReport finish(std::optional<double> price, double least_change) &&;
+  // With all of fleet_tables. `least_change` is that of `trends`. Of the copies of a run only the
+  // fullest counts, and the others become errors. `on_record` then gets each record, in order.
+  FleetReport finish(std::optional<double> price, double least_change,
+                     const std::function<void(const Record&)>& on_record = {}) &&;
 
  private:
+  void add_hosts(Record& record);
+
   std::unordered_set<std::string> ids_;
   std::deque<Record> records_;
   Hosts hosts_;

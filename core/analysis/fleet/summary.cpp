@@ -10,6 +10,7 @@
 #include "../price.hpp"
 #include "../timeline.hpp"
 #include "errors.hpp"
+#include "secrets.hpp"
 #include "unicode.hpp"
 
 namespace analyzer::fleet {
@@ -144,11 +145,20 @@ std::vector<HostShare> hosts_of(const RunResult& run, Amount of_run) {
   return hosts;
 }
 
+std::string attribute_of(const RunInfo& info, const std::string& name) {
+  const auto found = info.attributes.find(name);
+  return found == info.attributes.end() ? "" : found->second;
+}
+
 void name_run(const RunInfo& info, RunSummary& summary) {
-  const auto description = info.attributes.find("description");
-  const bool is_described = description != info.attributes.end() && !description->second.empty();
-  summary.name = brief(is_named_by_path(info) && is_described ? description->second : info.name);
-  summary.named_by_path = is_named_by_path(info) && !is_described;
+  const std::string description = attribute_of(info, "description");
+  summary.name = brief(is_named_by_path(info) && !description.empty() ? description : info.name);
+  summary.job_key = brief(attribute_of(info, "job_key"));
+  summary.named_by_path = is_named_by_path(info) && description.empty() && summary.job_key.empty();
+  // Ids recur between clusters, but not with the same start.
+  if (const std::string id = attribute_of(info, "run_id"); !id.empty()) {
+    summary.identity = id_of({info.plugin, id, std::to_string(summary.start_ns.value_or(0))});
+  }
 }
 
 }  // namespace
@@ -158,7 +168,8 @@ RunSummary summary_of(const RunResult& run) {
   const Figure paid_ns =
       paid_core_ns(run.info, amount_in(overview, "held_core_ns"), amount_in(overview, "core_ns"));
   const Amount slot_ns = paid_ns ? Amount(saturated(*paid_ns)) : std::nullopt;
-  RunSummary summary{.complete = run.info.complete,
+  RunSummary summary{.restarted = run.info.attributes.contains("restarts"),
+                     .complete = run.info.complete,
                      .outcome = run.info.outcome,
                      .cause = brief(run.info.cause),
                      .start_ns = run.info.clock == Clock::relative
@@ -179,9 +190,9 @@ RunSummary summary_of(const RunResult& run) {
 
 Record error_record(const std::string& input, ErrorKind kind, std::string reason,
                     const std::string& plugin) {
-  reason = with_place(input, reason);
+  reason = masked(with_place(input, reason));
   return {.id = id_of({input, plugin, std::string(name_of(kind)), reason}),
-          .input = to_valid_utf8(input),
+          .input = to_valid_utf8(masked(input)),
           .plugin = plugin,
           .content = Error{kind, to_valid_utf8(reason)}};
 }

@@ -36,6 +36,9 @@ struct HostShare {
 struct RunSummary {
   std::string name;
   bool named_by_path = false;  // the input records no name of the job
+  std::string job_key;         // where the input says which job it is a run of
+  std::string identity;        // where it says which run it is: the same for all its copies
+  bool restarted = false;
   bool complete = true;
   Outcome outcome = Outcome::unknown;
   std::string cause;

@@ -16,12 +16,15 @@ struct Trend {
   double change() const { return step.after_ns / step.before_ns - 1; }
 };
 
-// A run that failed, or of which a part is missing, only seems quick.
+// A run that failed, or of which a part is missing, only seems quick. One that was restarted
+// has the pause in its wall time.
 Trend comparable_runs(const Job& job) {
   Trend trend{&job};
   for (const FleetRun* run : job.runs) {
     const RunSummary& summary = run->summary;
-    if (summary.outcome == Outcome::failed || !summary.complete || summary.wall_ns <= 0) continue;
+    if (summary.outcome == Outcome::failed || !summary.complete || summary.restarted ||
+        summary.wall_ns <= 0)
+      continue;
     trend.runs.push_back(run);
     trend.wall_ns.push_back(static_cast<double>(*summary.wall_ns));
   }

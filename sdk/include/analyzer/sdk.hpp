@@ -10,5 +10,6 @@
 #include "sdk/model.hpp"
 #include "sdk/plugin.hpp"
 #include "sdk/run.hpp"
+#include "sdk/secrets.hpp"
 #include "sdk/sink.hpp"
 #include "sdk/text.hpp"

@@ -6,6 +6,7 @@
 
 #include "input.hpp"
 #include "run.hpp"
+#include "secrets.hpp"
 
 namespace analyzer::sdk {
 
@@ -93,6 +94,10 @@ struct Plugin {
   std::optional<std::string> (*resolve)(std::string_view locator) = nullptr;
   // What to change, in the terms of the format's users. Empty keeps the host's own advice.
   std::string (*advise)(const Case& found) = nullptr;
+  // Whether an entry of a claimed folder is part of its run. An Error counts as false.
+  bool (*owns)(const Entry& folder, const Entry& entry) = nullptr;
+  // As `probe`, for a file that no plugin has claimed. It may read all of it.
+  int (*probe_further)(const Entry& file) = nullptr;
 };
 
 namespace detail {
@@ -126,11 +131,13 @@ class Exported {
                    options_.size(),
                    reports_.data(),
                    reports_.size(),
-                   plugin_.probe ? probe : nullptr,
+                   plugin_.probe ? probe<&Plugin::probe> : nullptr,
                    plugin_.parse ? parse : nullptr,
                    plugin_.locate ? locate : nullptr,
                    plugin_.resolve ? resolve : nullptr,
-                   plugin_.advise ? advise : nullptr};
+                   plugin_.advise ? advise : nullptr,
+                   plugin_.owns ? owns : nullptr,
+                   plugin_.probe_further ? probe<&Plugin::probe_further> : nullptr};
   }
 
   static const Exported& self() {
@@ -143,15 +150,27 @@ class Exported {
     if (const auto* given = link.ability<analyzer_limits>(ANALYZER_ABILITY_LIMITS)) {
       detail::limits = {given->nesting, given->record_bytes};
     }
+    secrets = link.ability<analyzer_secrets_api>(ANALYZER_ABILITY_SECRETS);
     return link;
   }
 
+  template <auto Member>
   static std::int32_t probe(const analyzer_host* host, analyzer_call* call,
                             const analyzer_entry* entry) {
     int confidence = ANALYZER_CONFIDENCE_NONE;
     const analyzer_status status = at_boundary(
-        *host, [&] { confidence = self().plugin_.probe(Entry(enter(host, call), entry)); });
+        *host, [&] { confidence = (self().plugin_.*Member)(Entry(enter(host, call), entry)); });
     return status == ANALYZER_DEFECT ? ANALYZER_CONFIDENCE_DEFECT : confidence;
+  }
+
+  static std::int32_t owns(const analyzer_host* host, analyzer_call* call,
+                           const analyzer_entry* folder, const analyzer_entry* entry) {
+    bool is_owned = false;
+    at_boundary(*host, [&] {
+      const Link link = enter(host, call);
+      is_owned = self().plugin_.owns(Entry(link, folder), Entry(link, entry));
+    });
+    return is_owned ? 1 : 0;
   }
 
   static analyzer_status parse(const analyzer_host* host, analyzer_call* call,

@@ -37,6 +37,18 @@ inline std::optional<std::int64_t> whole_number(std::string_view text) {
   return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
 }
 
+// Whether a spreadsheet would run a cell with this text. An apostrophe in front prevents that.
+inline bool is_formula(std::string_view text) {
+  if (text.empty()) return false;
+  if (text[0] != '-' && text[0] != '+') {
+    return text[0] == '=' || text[0] == '@' || text[0] == '\t' || text[0] == '\r';
+  }
+  const char* last = text.data() + text.size();
+  const bool has_digit = text.size() > 1 && (text[1] == '.' || (text[1] >= '0' && text[1] <= '9'));
+  double ignored = 0;
+  return !has_digit || std::from_chars(text.data() + 1, last, ignored).ptr != last;
+}
+
 // A file's name before someone compressed it: "a.json" of "a.json.gz".
 inline std::string_view uncompressed_name(std::string_view name) {
   for (const std::string_view extension : {".gz", ".zst", ".bz2", ".xz", ".lz4"}) {

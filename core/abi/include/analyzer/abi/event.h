@@ -1,5 +1,6 @@
 /* The common model: a run, its events, and the groups and resources that they belong to.
- * All times are nanoseconds, and no duration is negative. */
+ * All times are nanoseconds. Pass them on as the input has them: the host warns of those that are
+ * impossible, such as a negative duration, and takes them as null. */
 #ifndef ANALYZER_ABI_EVENT_H
 #define ANALYZER_ABI_EVENT_H
 
@@ -146,7 +147,9 @@ typedef struct analyzer_event_api {
   analyzer_status (*describe_run)(analyzer_run* run, const analyzer_run_info* info);
   /* A fact about the run, such as its user or its id. */
   analyzer_status (*set_attribute)(analyzer_run* run, analyzer_text key, analyzer_text value);
-  /* A choice that the job was started with. Leave secrets out. */
+  /* A choice that the job was started with. The host masks secrets, and applies a regular
+   * expression in a setting whose name ends in "redaction.regex" to names, and one in
+   * "redaction.string.regex" to all text. */
   analyzer_status (*set_setting)(analyzer_run* run, analyzer_text key, analyzer_text value);
 
   /* Equal texts give equal names. It takes a lock: keep the names that are used often. */

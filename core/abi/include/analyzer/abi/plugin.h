@@ -65,6 +65,16 @@ typedef struct analyzer_limits {
   uint64_t record_bytes; /* --max-record: a line, a string, or whatever else is held whole */
 } analyzer_limits;
 
+/* The host masks credentials in all that a plugin gives it. This ability is for a plugin that cuts,
+ * splits or pads a text, after which the host could not recognise them. */
+#define ANALYZER_ABILITY_SECRETS "secrets"
+typedef struct analyzer_secrets_api {
+  size_t size;
+  /* The text with each credential replaced. `setting` names the setting whose value it is, or is
+   * empty. The result is valid while `text` is, and until this thread calls again. */
+  analyzer_text (*mask)(analyzer_text setting, analyzer_text text);
+} analyzer_secrets_api;
+
 typedef struct analyzer_host {
   size_t size;
   uint32_t interface_version;
@@ -121,7 +131,8 @@ enum {
   ANALYZER_CONFIDENCE_DEFECT = -1,
   ANALYZER_CONFIDENCE_NONE = 0,
   /* Up to here it counts only for an INPUT itself, not for what lies in a folder. It suits a file
-   * that the plugin knows but cannot use, where `parse` can say what to do instead. */
+   * that the plugin knows but cannot use, where `parse` can say what to do instead. In a
+   * folder, a file with exactly this confidence gets a warning. */
   ANALYZER_CONFIDENCE_RELATED = 10,
   ANALYZER_CONFIDENCE_WEAK = 25,
   ANALYZER_CONFIDENCE_LIKELY = 60,
@@ -160,7 +171,7 @@ typedef struct analyzer_plugin {
   size_t report_count;
 
   /* Required. How sure the plugin is that a file or folder is its own. It must have no effects, and
-   * should read 1 MiB at most. The host does not look inside a folder that is claimed. */
+   * should read 1 MiB at most. See `owns` for what lies in a folder that it claims. */
   int32_t (*probe)(const analyzer_host* host, analyzer_call* call, const analyzer_entry* entry);
   /* Required. Reads one unit. Under `--plugin` it also gets an INPUT in which `probe` claimed
    * nothing, so that it can say exactly what is wrong with it. */
@@ -176,6 +187,16 @@ typedef struct analyzer_plugin {
   /* Optional. Gets each of the host's findings after `parse`, and may call `give_advice`. */
   analyzer_status (*advise)(const analyzer_host* host, analyzer_call* call,
                             const analyzer_case* found);
+
+  /* Optional. Gets each entry of a folder that `probe` has claimed, and gives 0 for one that is no
+   * part of that run. The host looks for further runs in those. Without it, it looks in none. */
+  int32_t (*owns)(const analyzer_host* host, analyzer_call* call, const analyzer_entry* folder,
+                  const analyzer_entry* entry);
+
+  /* Optional. As `probe`, but only for a file that no plugin has claimed, and it may read all of
+   * it. It is for a format whose mark can lie beyond the first MiB. */
+  int32_t (*probe_further)(const analyzer_host* host, analyzer_call* call,
+                           const analyzer_entry* file);
 } analyzer_plugin;
 
 /* The one symbol that a plugin exports. */

@@ -1,0 +1,157 @@
+#include "masking.hpp"
+
+#include <algorithm>
+
+#include <analyzer/sdk/text.hpp>
+#include <fmt/format.h>
+
+namespace analyzer {
+namespace {
+
+// In a table of settings, the column whose cells name the values to their right.
+std::optional<std::size_t> column_of_names(const Table& table) {
+  const auto is_text = [](const Column& column) { return column.type == Type::text; };
+  const auto holds_names = [&](const Column& column) {
+    const std::string name = sdk::lower_case(column.name);
+    return is_text(column) &&
+           std::ranges::any_of(
+               std::array{"name", "key", "setting", "prop", "option", "param", "var"},
+               [&](const char* word) { return sdk::contains(name, word); });
+  };
+  const auto value = table.find_column("value");
+  if (value > 0 && is_text(table.columns[*value - 1])) return *value - 1;
+  const bool is_list = std::ranges::all_of(table.columns, is_text) && !table.columns.empty();
+  return is_list && holds_names(table.columns.front()) ? std::optional<std::size_t>(0)
+                                                       : std::nullopt;
+}
+
+class TableMasker {
+ public:
+  TableMasker(const Table& table, const Secrets& secrets)
+      : table_(table), secrets_(secrets), names_at_(column_of_names(table)) {}
+
+  // None if it holds no secret.
+  std::optional<Table> masked() {
+    const auto has_secret_name = [](const Column& each) {
+      return each.type == Type::text && each.name != "key" && may_hold_secret(each.name);
+    };
+    if (!table_.may_hold_secrets && !secrets_.has_learnt() &&
+        std::ranges::none_of(table_.columns, has_secret_name)) {
+      return std::nullopt;
+    }
+    bool has_secret = false;
+    table_.for_each_row([&](Row row) { has_secret = has_secret || mask_cells(row); });
+    if (!has_secret) return std::nullopt;
+
+    TableBuilder rows(table_.columns);
+    table_.for_each_row([&](Row row) {
+      mask_cells(row);
+      std::vector<Value> cells(row.begin(), row.end());
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (const auto& text = last_[i].masked; text && !is_null(cells[i])) cells[i] = *text;
+      }
+      rows.add(cells);
+    });
+    return table_.with_rows(std::move(rows));
+  }
+
+ private:
+  // A cell often equals the one above it, and then needs no second look.
+  struct Cell {
+    std::string_view name, text;
+    std::optional<std::string> masked;
+  };
+
+  std::optional<std::string> in_column(std::size_t column, std::string_view text) const {
+    const std::string& name = table_.columns[column].name;
+    // The host's column `key` holds the keys of groups.
+    return name == "key" ? secrets_.in_text(text) : secrets_.in_value(name, text);
+  }
+
+  // Fills `last_`, and tells whether any cell of the row holds a secret.
+  bool mask_cells(Row row) {
+    bool has_secret = false;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const auto* text = std::get_if<std::string_view>(&row[i]);
+      if (!text) continue;
+      const bool is_setting = names_at_ && i > *names_at_;
+      const auto name =
+          is_setting ? optional_of<std::string_view>(row[*names_at_]).value_or("") : "";
+      Cell& cell = last_[i];
+      if (cell.text != *text || cell.name != name) {
+        cell = {name, *text, is_setting ? secrets_.in_setting(name, *text) : in_column(i, *text)};
+      }
+      has_secret = has_secret || cell.masked;
+    }
+    return has_secret;
+  }
+
+  const Table& table_;
+  const Secrets& secrets_;
+  std::optional<std::size_t> names_at_;
+  std::vector<Cell> last_ = std::vector<Cell>(table_.columns.size());
+};
+
+void mask_layout(Blob& layout, const Secrets& secrets) {
+  if (auto masked = secrets.in_layout(layout.bytes())) layout = Blob(std::move(*masked));
+}
+
+void mask_settings(TextMap& settings, const Secrets& secrets) {
+  TextMap masked;
+  for (const auto& [name, value] : settings) {
+    masked[secrets.in_text(name).value_or(name)] = secrets.in_setting(name, value).value_or(value);
+  }
+  settings = std::move(masked);
+}
+
+void mask_finding(Finding& finding, const Secrets& secrets) {
+  secrets.mask(finding.message);
+  secrets.mask(finding.advice);
+  if (finding.group) secrets.mask(*finding.group);
+  if (finding.resource) secrets.mask(*finding.resource);
+  for (Fact& fact : finding.evidence) {
+    if (auto* text = std::get_if<std::string>(&fact.value)) {
+      *text = secrets.in_value(fact.name, *text).value_or(*text);
+    }
+  }
+}
+
+void mask_run(RunResult& run, const Secrets& secrets) {
+  RunInfo& info = run.info;
+  for (std::string* text : {&info.input, &info.name, &info.cause}) secrets.mask(*text);
+  mask_settings(info.settings, secrets);
+  mask_settings(info.attributes, secrets);
+  for (Finding& finding : run.findings) mask_finding(finding, secrets);
+  for (std::string& warning : run.warnings) secrets.mask(warning);
+  for (Table& table : run.reports) {
+    if (auto masked = TableMasker(table, secrets).masked()) table = std::move(*masked);
+  }
+  mask_layout(run.classic, secrets);
+  for (ClassicFile& file : run.classic_files) mask_layout(file.bytes, secrets);
+}
+
+}  // namespace
+
+void mask_result(Result& result, Secrets secrets) {
+  for (const RunResult& run : result.runs) {
+    for (const auto& [name, value] : run.info.settings) secrets.learn(name, value);
+  }
+  for (RunResult& run : result.runs) {
+    for (const std::string& setting : secrets.unusable_patterns()) {
+      const std::string warning =
+          fmt::format("{}: its pattern {} is not applied, as RE2 does not understand it",
+                      run.info.input, setting);
+      if (run.info.settings.contains(setting) && !contains(run.warnings, warning)) {
+        run.warnings.push_back(warning);
+      }
+    }
+    mask_run(run, secrets);
+  }
+  for (InputError& error : result.errors) {
+    secrets.mask(error.input);
+    secrets.mask(error.message);
+  }
+  for (std::string& note : result.notes) secrets.mask(note);
+}
+
+}  // namespace analyzer
