@@ -1,5 +1,7 @@
 #include <memory>
 
+#include <fmt/format.h>
+
 #include "log/event_stream.hpp"
 #include "log/last_plans.hpp"
 #include "model/advice.hpp"
@@ -63,6 +65,8 @@ void read_application(const Log& log, EventStream& stream, const Request& reques
   if (request.model) model.emplace(app, run, request.details);
   const auto warn = [&](const sdk::Warning& warning) { run.warn(warning); };
   const auto take = [&](Event&& event) {
+    if (const auto* update = std::get_if<EnvironmentUpdate>(&event))
+      describe_settings(*update, run);
     if (model) model->add(event);
     app.add(std::move(event));
   };
@@ -75,7 +79,15 @@ void read_application(const Log& log, EventStream& stream, const Request& reques
   }
   last_plans.finish();
   app.finish();
-  if (!model) return;
+  if (!model) {
+    // With a model, the host warns of these.
+    if (app.tasks_without_duration == 0) return;
+    return run.warn(
+        {.file = log.input,
+         .cause = "impossible times are left out",
+         .detail = fmt::format("{} of its tasks have no duration", app.tasks_without_duration),
+         .incomplete = true});
+  }
   read_open_stages(log, stream.application_number(), *model);
   model->finish();
 }

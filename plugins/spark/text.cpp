@@ -1,6 +1,28 @@
 #include "text.hpp"
 
+#include <analyzer/sdk/secrets.hpp>
+
 namespace spark {
+namespace {
+
+// On one line, with single spaces.
+std::string start_of(std::string_view text, std::size_t most_bytes) {
+  std::string start;
+  for (const char each : text) {
+    const auto byte = static_cast<unsigned char>(each);
+    const bool within_character = byte >> 6U == 0b10U;
+    if (start.size() >= most_bytes + (within_character ? 3 : 0)) return start + "...";
+    if (byte > ' ') {
+      start += each;
+    } else if (!start.empty() && start.back() != ' ') {
+      start += ' ';
+    }
+  }
+  if (start.ends_with(' ')) start.pop_back();
+  return start;
+}
+
+}  // namespace
 
 std::optional<std::string_view> text_after(std::string_view text, std::string_view part) {
   const std::size_t at = text.find(part);
@@ -22,19 +44,9 @@ std::string without_expression_ids(std::string_view text) {
 
 std::string label_of(std::string_view text) {
   constexpr std::size_t most_bytes = 300;
-  std::string label;
-  for (const char each : text) {
-    const auto byte = static_cast<unsigned char>(each);
-    const bool within_character = byte >> 6U == 0b10U;
-    if (label.size() >= most_bytes + (within_character ? 3 : 0)) return label + "...";
-    if (byte > ' ') {
-      label += each;
-    } else if (!label.empty() && label.back() != ' ') {
-      label += ' ';
-    }
-  }
-  if (label.ends_with(' ')) label.pop_back();
-  return label;
+  // A secret shows by what follows it too, so more is masked than is kept.
+  constexpr std::size_t masked_bytes = 4096;
+  return start_of(analyzer::sdk::masked(start_of(text, masked_bytes)), most_bytes);
 }
 
 }  // namespace spark

@@ -36,7 +36,7 @@ std::optional<std::string_view> text_after(std::string_view text, std::string_vi
 // "price > 0" of "price#12L > 0".
 std::string without_expression_ids(std::string_view text);
 
-// The start of a description or message, on one line.
+// The start of a description or message, on one line and with its secrets masked.
 std::string label_of(std::string_view text);
 
 }  // namespace spark

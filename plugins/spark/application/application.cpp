@@ -41,6 +41,7 @@ Parts parts_for(Needs needs) {
 }
 
 void Application::add(Event&& event) {
+  ++events_;
   std::visit(
       [this](auto& each) {
         if constexpr (requires { each.time_ms; }) note_time(each.time_ms);
@@ -66,6 +67,13 @@ std::string_view Application::property(std::string_view name) const {
   return found == spark_properties.end() ? std::string_view() : found->second;
 }
 
+bool Application::is_of_databricks() const {
+  constexpr std::string_view tags = "spark.databricks.clusterUsageTags.";
+  const auto next = spark_properties.lower_bound(tags);
+  return has_databricks_heading_ ||
+         (next != spark_properties.end() && next->first.starts_with(tags));
+}
+
 Text Application::spark_version() const {
   const auto tag = [&](const std::string& name) {
     return property("spark.databricks.clusterUsageTags." + name);
@@ -76,7 +84,10 @@ Text Application::spark_version() const {
   return std::string(tag("sparkVersion"));
 }
 
-void Application::take(LogStart& event) { logged_spark_version = std::move(event.spark_version); }
+void Application::take(LogStart& event) {
+  logged_spark_version = std::move(event.spark_version);
+  has_databricks_heading_ = event.rollover_number.has_value();
+}
 
 void Application::take(ApplicationStart& event) { start = std::move(event); }
 
@@ -125,11 +136,19 @@ void Application::take(JobStart& event) {
   if (event.label.empty() && last != event.stages.end()) event.label = label_of(last->name);
   std::erase_if(event.tuning,
                 [&](const auto& each) { return property(each.first) == each.second; });
-  jobs[event.id] = {event.time_ms, std::move(event.stage_ids), event.execution,
-                    std::move(event.label), std::move(event.tuning)};
+  jobs[event.id] = {true,
+                    event.time_ms,
+                    std::move(event.stage_ids),
+                    event.execution,
+                    std::move(event.label),
+                    std::move(event.tuning)};
 }
 
-void Application::take(const JobEnd& event) { jobs[event.id].end = event; }
+void Application::take(const JobEnd& event) {
+  Job& job = jobs[event.id];
+  job.end = event;
+  job.end_place = events_;
+}
 
 void Application::take(StageSubmitted& event) {
   note_time(event.info.submitted_ms);
@@ -146,6 +165,7 @@ void Application::take(StageCompleted& event) {
 
 void Application::take(const TaskStart& event) {
   note_time(event.info.launch_ms);
+  has_task_starts = true;
   if (!spare_tasks_.empty()) {
     spare_tasks_.back().key() = event.info.id;
     running_tasks.insert(running_tasks.end(), std::move(spare_tasks_.back()));
@@ -156,7 +176,13 @@ void Application::take(const TaskStart& event) {
 
 void Application::take(const TaskEnd& event) {
   note_time(event.info.finish_ms);
-  if (auto ended = running_tasks.extract(event.info.id)) spare_tasks_.push_back(std::move(ended));
+  if (auto ended = running_tasks.extract(event.info.id)) {
+    spare_tasks_.push_back(std::move(ended));
+  } else if (event.reason.kind == "Success") {
+    ++ends_without_start;
+  }
+  if (event.reason.kind == "Success") ++succeeded_tasks[event.info.stage.stage];
+  if (!elapsed(event.info.launch_ms, event.info.finish_ms)) ++tasks_without_duration;
   accumulators.add(event);
   if (needs_ & need::task_totals) {
     task_totals[event.info.stage].add(event);
@@ -190,7 +216,9 @@ void Application::take(const SqlExecutionEnd& event) {
   const auto known = executions.find(event.execution);
   if (known == executions.end() || !known->second.started) return;
   known->second.end_ms = event.time_ms;
-  known->second.failed = event.failed;
+  known->second.end_place = events_;
+  known->second.has_succeeded = event.error == "";
+  if (event.error != "") known->second.error = event.error;
   if (event.time_ms && !(needs_ & need::plans)) known->second.plan = {};
 }
 

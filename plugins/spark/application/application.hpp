@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "application/accumulators.hpp"
@@ -28,12 +29,14 @@ struct Executor {
 };
 
 struct Job {
+  bool started = false;  // if not, the log has only its end
   Figure start_ms;
   std::vector<Id> stages;  // skipped ones too
   std::optional<Id> execution;
   std::string label;
   Properties tuning;  // where its session differed from the application
   std::optional<JobEnd> end;
+  std::int64_t end_place = 0;  // among the log's events, as many ends share a millisecond
 
   Figure end_ms() const { return end ? end->time_ms : std::nullopt; }
   Figure duration_ms() const { return elapsed(start_ms, end_ms()); }
@@ -56,11 +59,20 @@ struct Execution {
   std::uint32_t plan_mark = 0;       // of its first version
   std::vector<ScanPath> scan_paths;  // likewise
   Figure start_ms, end_ms;
-  std::optional<bool> failed;
+  std::int64_t end_place = 0;
+  // Before Spark 3.4 the log tells neither.
+  bool has_succeeded = false;
+  Text error;
   Plan plan;
   std::string plan_text;
 
   Figure duration_ms() const { return elapsed(start_ms, end_ms); }
+};
+
+// How one run of a streaming query ended.
+struct StreamEnd {
+  Text error;
+  std::int64_t end_place = 0;
 };
 
 // A task that some view lists by itself.
@@ -98,7 +110,12 @@ class Application {
   std::map<Id, Job> jobs;
   std::map<StageAttemptId, Stage> stages;
   std::map<Id, Execution> executions;
+  std::map<std::string, StreamEnd, std::less<>> streams;  // by their runId
   std::map<Id, TaskInfo> running_tasks;
+  std::unordered_map<Id, std::int64_t> succeeded_tasks;  // by stage, over all its attempts
+  bool has_task_starts = false;
+  std::int64_t ends_without_start = 0;
+  std::int64_t tasks_without_duration = 0;  // their times are impossible
 
   // These are filled only as the needs say.
   std::map<StageAttemptId, TaskTotals> task_totals;
@@ -109,6 +126,7 @@ class Application {
 
   // Empty if it is not set.
   std::string_view property(std::string_view name) const;
+  bool is_of_databricks() const;
   // Databricks' runtime, where there is one.
   Text spark_version() const;
   // For a log without an end, the time of its latest event.
@@ -136,12 +154,15 @@ class Application {
   void take(SqlExecutionStart& event);
   void take(SqlAdaptiveExecutionUpdate& event);
   void take(const SqlExecutionEnd& event);
+  void take(StreamTerminated& event) { streams[event.run_id] = {std::move(event.error), events_}; }
   void take(const DriverAccumUpdates& event);
 
   Executor& executor(const std::string& id);
   void note_time(Figure time_ms) { latest_ms = std::max(latest_ms, time_ms); }
 
   Needs needs_;
+  std::int64_t events_ = 0;
+  bool has_databricks_heading_ = false;
   std::vector<std::map<Id, TaskInfo>::node_type> spare_tasks_;  // so that a start allocates nothing
 };
 

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "log/bindings.hpp"
 #include "log/secrets.hpp"
 
@@ -32,13 +34,19 @@ void bind(const Fields& json, EnvironmentUpdate& event, const Parts& /*parts*/) 
 
 void bind(const Fields& json, ResourceProfileAdded& event, const Parts& /*parts*/) {
   json.integer("Resource Profile Id", event.id);
-  const Fields executor = json["Executor Resource Requests"];
-  executor["memory"].integer("Amount", event.executor_memory_mib);
-  executor["offHeap"].integer("Amount", event.executor_off_heap_mib);
-  executor["gpu"].integer("Amount", event.executor_gpus);
-  const Fields task = json["Task Resource Requests"];
-  task["cpus"].real("Amount", event.task_cpus);
-  task["gpu"].real("Amount", event.task_gpus);
+  const auto bind_amounts = [&](std::string_view requests, Amounts& amounts) {
+    const auto resource = std::make_shared<std::string>();
+    json::Node& all = json.node()[requests];
+    all.on_key([resource](std::string_view name) { *resource = name; });
+    Fields(all.other_members()).value("Amount", [resource, &amounts](const json::Value& given) {
+      const auto amount = given.real();
+      if (!amount || std::abs(*amount) > static_cast<double>(most_count))
+        throw_out_of_range("Amount");
+      amounts[*resource] = *amount;
+    });
+  };
+  bind_amounts("Executor Resource Requests", event.of_executor);
+  bind_amounts("Task Resource Requests", event.of_task);
 }
 
 void bind(const Fields& json, RapidsBuildInfo& event, const Parts& /*parts*/) {

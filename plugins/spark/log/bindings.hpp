@@ -31,6 +31,7 @@ void bind(const Fields& json, TaskEnd& event, const Parts& parts);
 void bind(const Fields& json, SqlExecutionStart& event, const Parts& parts);
 void bind(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& parts);
 void bind(const Fields& json, SqlExecutionEnd& event, const Parts& parts);
+void bind(const Fields& json, StreamTerminated& event, const Parts& parts);
 void bind(const Fields& json, DriverAccumUpdates& event, const Parts& parts);
 
 }  // namespace spark

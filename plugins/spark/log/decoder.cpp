@@ -89,6 +89,8 @@ Decoder::Decoder(const Parts& parts) : unknown_(std::make_unique<Form>("event"))
   add<SqlExecutionStart>(sql + "SparkListenerSQLExecutionStart", parts);
   add<SqlAdaptiveExecutionUpdate>(sql + "SparkListenerSQLAdaptiveExecutionUpdate", parts);
   add<SqlExecutionEnd>(sql + "SparkListenerSQLExecutionEnd", parts);
+  add<StreamTerminated>(
+      "org.apache.spark.sql.streaming.StreamingQueryListener$QueryTerminatedEvent", parts);
   add<DriverAccumUpdates>(sql + "SparkListenerDriverAccumUpdates", parts);
 }
 

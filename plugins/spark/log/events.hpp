@@ -26,9 +26,10 @@ using Figure = sdk::Figure;
 using Text = std::optional<std::string>;
 using Properties = std::map<std::string, std::string, std::less<>>;
 
-// Null until both ends are known.
+// Null until both ends are known, and where they are impossible. Spark writes 0 for a time that it
+// never set.
 inline Figure elapsed(Figure start, Figure end) {
-  return start && end ? Figure(*end - *start) : std::nullopt;
+  return start > 0 && end >= start ? Figure(*end - *start) : std::nullopt;
 }
 
 inline Figure to_ns(Figure ms) { return ms ? Figure(*ms * 1'000'000) : std::nullopt; }
@@ -62,15 +63,22 @@ struct ApplicationEnd {
   Figure exit_code;  // from Spark 4.0
 };
 
-// Secrets are redacted as it is read, so that no output can show one.
+// The properties that the profiler hides are redacted as it is read.
 struct EnvironmentUpdate {
   Properties spark_properties, system_properties, classpath;
 };
 
+// By the resource's name, such as "gpu".
+using Amounts = std::map<std::string, double, std::less<>>;
+
+inline double amount_of(const Amounts& amounts, std::string_view resource) {
+  const auto found = amounts.find(resource);
+  return found == amounts.end() ? 0 : found->second;
+}
+
 struct ResourceProfileAdded {
   Id id = 0;
-  std::int64_t executor_memory_mib = 0, executor_off_heap_mib = 0, executor_gpus = 0;
-  double task_cpus = 0, task_gpus = 0;
+  Amounts of_executor, of_task;
 };
 
 struct RapidsBuildInfo {
@@ -282,7 +290,13 @@ struct SqlExecutionStart : SqlAdaptiveExecutionUpdate {
 struct SqlExecutionEnd {
   Id execution = 0;
   Figure time_ms;
-  std::optional<bool> failed;  // from Spark 3.4
+  Text error;  // from Spark 3.4: its first line, or empty after a success
+};
+
+// StreamingQueryListener$QueryTerminatedEvent
+struct StreamTerminated {
+  std::string run_id;
+  Text error;  // its first line; none if the program stopped the stream
 };
 
 struct DriverAccumUpdates {
@@ -297,6 +311,6 @@ using Event =
                  ResourceProfileAdded, RapidsBuildInfo, ExecutorAdded, ExecutorRemoved,
                  BlockManagerAdded, BlockManagerRemoved, StageSubmitted, StageCompleted,
                  StageExecutorMetrics, JobStart, JobEnd, TaskStart, TaskEnd, SqlExecutionStart,
-                 SqlAdaptiveExecutionUpdate, SqlExecutionEnd, DriverAccumUpdates>;
+                 SqlAdaptiveExecutionUpdate, SqlExecutionEnd, StreamTerminated, DriverAccumUpdates>;
 
 }  // namespace spark

@@ -10,14 +10,6 @@ const Fields& Fields::time(std::string_view key, Figure& target) const {
   });
 }
 
-const Fields& Fields::real(std::string_view key, double& target) const {
-  return value(key, [&target, key](const json::Value& given) {
-    const auto number = given.real();
-    if (!number) throw BadField(key, "a number");
-    target = *number;
-  });
-}
-
 const Fields& Fields::flag(std::string_view key, bool& target) const {
   return value(key, [&target, key](const json::Value& given) {
     if (given.text != "true" && given.text != "false") throw BadField(key, "true or false");

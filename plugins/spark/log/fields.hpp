@@ -69,7 +69,6 @@ class Fields {
   }
   // Old releases write -1 for a time that they do not know.
   const Fields& time(std::string_view key, Figure& target) const;
-  const Fields& real(std::string_view key, double& target) const;
   const Fields& flag(std::string_view key, bool& target) const;
   const Fields& integers(std::string_view key, std::vector<Id>& target) const;
   // An object of any keys and scalar values.

@@ -148,7 +148,8 @@ void put_in_order(std::vector<Part> parts, Log& log) {
 
 Recognition recognise(const sdk::Entry& entry) {
   if (is_status_file(entry)) {
-    return {ANALYZER_CONFIDENCE_RELATED, "it only marks a rolling event log; name its folder"};
+    // Less than RELATED, as no run is lost by passing it over.
+    return {ANALYZER_CONFIDENCE_RELATED - 1, "it only marks a rolling event log; name its folder"};
   }
   if (!entry.is_folder()) return recognise_file(entry);
   const Folder folder = look_into(entry);

@@ -43,6 +43,13 @@ std::optional<int> first_event_line(std::string_view head, bool more_follows) {
   return std::nullopt;
 }
 
+// By the id of an application on YARN, a standalone cluster, a local master or Kubernetes.
+bool is_named_like_log(std::string_view name) {
+  constexpr std::array prefixes{"application_", "app-", "local-", "spark-"};
+  return starts_with_any(name, prefixes) &&
+         std::ranges::count_if(name, [](char each) { return each >= '0' && each <= '9'; }) >= 10;
+}
+
 Recognition explain(std::string_view head) {
   const std::size_t start = head.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos) return {ANALYZER_CONFIDENCE_NONE, "the file is empty"};
@@ -53,7 +60,7 @@ Recognition explain(std::string_view head) {
         ANALYZER_CONFIDENCE_NONE,
         "it is no Spark event log, whose lines begin like {\"Event\":\"SparkListener; it "
         "begins with '" +
-            std::string(head.substr(0, std::min<std::size_t>(head.find('\n'), 40))) +
+            sdk::masked(head.substr(0, head.find('\n'))).substr(0, 40) +
             "'. Spark writes event logs to spark.eventLog.dir, if spark.eventLog.enabled is true"};
   }
   if (head.starts_with('[')) {
@@ -84,6 +91,8 @@ Recognition recognise_file(const sdk::Entry& file) {
   }
   if (contains(head, "\":")) head += stream.read_up_to(second_look_bytes - head.size());
   const auto line = first_event_line(head, head.size() == second_look_bytes);
+  if (head.empty() && is_named_like_log(file.name()))
+    return {ANALYZER_CONFIDENCE_RELATED, "the file is empty"};
   if (!line || head.starts_with('[')) return explain(head);
   return {line == 0 ? ANALYZER_CONFIDENCE_CERTAIN : ANALYZER_CONFIDENCE_LIKELY};
 }

@@ -14,6 +14,11 @@ struct OpenElements {
   std::vector<PlanElement> ancestors;
 };
 
+std::string first_line_of(std::string_view message) {
+  message.remove_prefix(std::min(message.find_first_not_of(" \r\n"), message.size()));
+  return label_of(message.substr(0, message.find('\n')));
+}
+
 void bind_plan_metric(const Fields& json, PlanMetric& metric) {
   json.value("name",
              [&metric](const json::Value& name) { metric.name = current_metric_name(name.text); })
@@ -86,7 +91,13 @@ void bind(const Fields& json, SqlExecutionEnd& event, const Parts& /*parts*/) {
   json.integer("executionId", event.execution)
       .time("time", event.time_ms)
       .value("errorMessage",
-             [&event](const json::Value& given) { event.failed = !given.text.empty(); });
+             [&event](const json::Value& given) { event.error = first_line_of(given.text); });
+}
+
+void bind(const Fields& json, StreamTerminated& event, const Parts& /*parts*/) {
+  json.text("runId", event.run_id).value("exception", [&event](const json::Value& given) {
+    event.error = first_line_of(given.text);
+  });
 }
 
 void bind(const Fields& json, DriverAccumUpdates& event, const Parts& parts) {

@@ -74,6 +74,12 @@ class Adviser {
           "catalog, or lower {} to about {}.",
           now("spark.sql.sources.parallelPartitionDiscovery.parallelism", "10000"), count);
     }
+    if (reads_shuffle_ && found_.group_attributes.text("streaming")) {
+      return fmt::format(
+          "Lower {} to about {}. A stream with state keeps the partitions of its checkpoint, so "
+          "start it from a new one.",
+          now("spark.sql.shuffle.partitions", "200"), count);
+    }
     if (!is_sql_)
       return "Use fewer partitions: coalesce(" + count + "), or lower " +
              now("spark.default.parallelism", "unset") + " or the count given at the source.";

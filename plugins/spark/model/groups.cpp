@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "model/outcome.hpp"
 #include "text.hpp"
 
 namespace spark {
@@ -106,6 +107,9 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
       attributes.push_back({run_.name(setting), run_.name(value)});
     }
   }
+  if (job && contains(app_.jobs.at(*job).label, "runId = ")) {
+    attributes.push_back({run_.name("streaming"), run_.name("true")});
+  }
   if (info.failure) {
     attributes.push_back({run_.name("failure"), run_.name(label_of(*info.failure))});
   }
@@ -122,6 +126,13 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
        .attributes = attributes});
 }
 
+Figure Groups::end_ms_of(StageAttemptId id) const {
+  const StageInfo* info = info_of(id);
+  if (info && info->completed_ms) return info->completed_ms;
+  const auto job = info ? job_of(*info) : std::nullopt;
+  return job ? app_.jobs.at(*job).end_ms() : std::nullopt;
+}
+
 void Groups::describe_jobs() {
   Keys keys;
   for (const auto& [id, job] : app_.jobs) {
@@ -130,7 +141,9 @@ void Groups::describe_jobs() {
                          .label = name_or_none(run_, job.label),
                          .key = run_.name(keys.next(job.label.empty() ? "job" : job.label)),
                          .parent = job.execution ? run_.name(query_name(*job.execution)) : 0,
-                         .status = status_of(job.end.has_value(), job.end && job.end->failed),
+                         .status = was_stopped(app_, job)
+                                       ? sdk::Status::killed
+                                       : status_of(job.end.has_value(), job.end && job.end->failed),
                          .submitted_ns = to_ns(job.start_ms)});
   }
 }
@@ -151,7 +164,7 @@ void Groups::describe_queries() {
                          .key = run_.name(keys.next(query.label.empty() ? "query" : query.label, {},
                                                     query.plan_mark)),
                          .parent = nested ? run_.name(query_name(*query.root)) : 0,
-                         .status = status_of(query.end_ms.has_value(), query.failed == true),
+                         .status = status_of(query.end_ms.has_value(), query.error.has_value()),
                          .submitted_ns = to_ns(query.start_ms)});
   }
 }

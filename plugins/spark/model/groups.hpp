@@ -27,6 +27,8 @@ class Groups {
   void add(const JobStart& job);
   // From then on the attempt is a group, whether or not the log has its submission.
   sdk::Name name_of(StageAttemptId id);
+  // When the attempt ended or, if the log lacks that, its job.
+  Figure end_ms_of(StageAttemptId id) const;
   // After the last event.
   void describe();
 

@@ -92,11 +92,12 @@ Measures::Measures(const sdk::Run& run)
     : task_id_(number(run, "task_id", "The TID of the driver's log")),
       index_(number(run, "task_index", "Which of its stage attempt's tasks it is")),
       attempt_(number(run, "task_attempt", "0, or more for a retry or a speculative copy")),
-      requested_cores_(run.metric({.name = "requested_cores",
-                                   .unit = "cores",
-                                   .description = "spark.task.cpus, or its resource profile's",
-                                   .type = sdk::Type::real,
-                                   .additive = false})),
+      requested_cores_(
+          run.metric({.name = "requested_cores",
+                      .unit = "cores",
+                      .description = "A task's spark.task.cpus, or an executor's cores",
+                      .type = sdk::Type::real,
+                      .additive = false})),
       overhead_time_(run.metric(
           {"overhead_time", "ns", "All but executor_run_time: scheduling, set-up and the result"})),
       measures_(5 + std::size(recorded)) {

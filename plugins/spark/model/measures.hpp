@@ -17,6 +17,9 @@ class Measures {
   std::span<const sdk::Measure> of(const TaskInfo& task, const TaskMetrics& metrics,
                                    std::optional<double> cores);
 
+  // For an executor.
+  sdk::Measure requested_cores(Figure cores) const { return requested_cores_(cores); }
+
  private:
   sdk::Metric task_id_, index_, attempt_, requested_cores_, overhead_time_;
   std::vector<sdk::Metric> recorded_;

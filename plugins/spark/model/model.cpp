@@ -1,7 +1,9 @@
 #include "model/model.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include <analyzer/json.hpp>
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
@@ -13,7 +15,35 @@ namespace {
 
 sdk::Status status_of(const EndReason& reason) {
   if (reason.kind == "Success") return sdk::Status::ok;
-  return reason.kind == "TaskKilled" ? sdk::Status::killed : sdk::Status::failed;
+  // A commit is denied to the copy of a task that lost to another.
+  const bool was_not_needed = reason.kind == "TaskKilled" || reason.kind == "TaskCommitDenied";
+  return was_not_needed ? sdk::Status::killed : sdk::Status::failed;
+}
+
+// From properties such as spark.task.resource.gpu.amount, where `owner` is "task" or "executor".
+Amounts amounts_in_properties(const Application& app, std::string_view owner) {
+  const std::string prefix = fmt::format("spark.{}.resource.", owner);
+  Amounts amounts;
+  for (auto each = app.spark_properties.lower_bound(prefix);
+       each != app.spark_properties.end() && each->first.starts_with(prefix); ++each) {
+    if (!each->first.ends_with(".amount")) continue;
+    const std::string resource = each->first.substr(prefix.size());
+    amounts[resource.substr(0, resource.rfind('.'))] =
+        analyzer::json::Value{analyzer::json::Kind::string, each->second}.real().value_or(0);
+  }
+  return amounts;
+}
+
+// How many tasks the GPUs and other such resources of an executor allow at once, at most.
+double most_tasks_by_resources(const Amounts& of_executor, const Amounts& of_task) {
+  double most = std::numeric_limits<double>::infinity();
+  for (const auto& [resource, needed] : of_task) {
+    const double held = amount_of(of_executor, resource);
+    if (held <= 0 || needed <= 0) continue;
+    // Tasks that take a fraction share one device, and never span two.
+    most = std::min(most, needed < 1 ? held * std::floor(1 / needed) : std::floor(held / needed));
+  }
+  return most;
 }
 
 }  // namespace
@@ -44,9 +74,23 @@ void Model::add(const Event& event) {
 
 double Model::cores_per_task(Id profile) const {
   const auto known = app_.profiles.find(profile);
-  if (known != app_.profiles.end() && known->second.task_cpus >= 1) return known->second.task_cpus;
+  const double own = known == app_.profiles.end() ? 0 : amount_of(known->second.of_task, "cpus");
+  if (own >= 1) return own;
   const std::int64_t cpus = whole_number(app_.property("spark.task.cpus")).value_or(1);
   return static_cast<double>(std::max<std::int64_t>(cpus, 1));
+}
+
+// The scarcest resource sets them.
+Figure Model::slots_of(const Executor& executor) const {
+  if (executor.cores.value_or(-1) < 0) return std::nullopt;
+  const auto profile = app_.profiles.find(executor.profile);
+  const bool has_profile = profile != app_.profiles.end() && !profile->second.of_task.empty();
+  const double by_others =
+      has_profile ? most_tasks_by_resources(profile->second.of_executor, profile->second.of_task)
+                  : most_tasks_by_resources(amounts_in_properties(app_, "executor"),
+                                            amounts_in_properties(app_, "task"));
+  const double by_cores = static_cast<double>(*executor.cores) / cores_per_task(executor.profile);
+  return static_cast<Id>(std::min(by_cores, by_others));
 }
 
 const Model::StageFacts& Model::facts_of(StageAttemptId stage) {
@@ -65,11 +109,13 @@ sdk::Name Model::locality_named(const std::string& text) {
 
 void Model::add_task(const TaskEnd& task) {
   const TaskInfo& info = task.info;
-  const Figure duration_ms = elapsed(info.launch_ms, info.finish_ms);
+  // The host checks whether it is possible.
+  const Figure duration_ms =
+      info.launch_ms && info.finish_ms ? Figure(*info.finish_ms - *info.launch_ms) : std::nullopt;
   const sdk::Status status = status_of(task.reason);
   add_event(info,
             {.kind = task_,
-             .duration_ns = to_ns(duration_ms && *duration_ms < 0 ? 0 : duration_ms),
+             .duration_ns = to_ns(duration_ms),
              .status = status,
              .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
              .repeat = task.is_resubmission(),
@@ -102,18 +148,14 @@ void Model::describe_executors() {
   }
   for (const auto& [id, executor] : app_.executors) {
     if (!executor.added_ms) continue;
-    Figure slots;
-    if (executor.cores >= 0) {
-      slots =
-          static_cast<Id>(static_cast<double>(*executor.cores) / cores_per_task(executor.profile));
-    }
     run_.describe_resource(
         {.name = run_.name("executor " + id),
          .kind = kind,
          .parent = name_or_none(run_, executor.host.value_or("")),
-         .slots = slots,
+         .slots = slots_of(executor),
          .start_ns = to_ns(executor.added_ms),
-         .end_ns = to_ns(executor.removal ? executor.removal->time_ms : app_.end_ms())});
+         .end_ns = to_ns(executor.removal ? executor.removal->time_ms : app_.end_ms()),
+         .measures = {measures_.requested_cores(executor.cores)}});
     if (!executor.removal) continue;
     run_.add({.kind = run_.name("marker"),
               .name = "executor removed",
@@ -140,6 +182,7 @@ std::set<StageAttemptId> Model::stages_without_totals() const {
 void Model::finish() {
   for (const auto& [id, task] : app_.running_tasks) {
     add_event(task, {.kind = run_.name("running_task"),
+                     .duration_ns = to_ns(elapsed(task.launch_ms, groups_.end_ms_of(task.stage))),
                      .status = sdk::Status::unfinished,
                      .measures = measures_.of(task, {}, std::nullopt)});
   }

@@ -1,9 +1,9 @@
 // One application attempt in the common model.
 //
 // Each TaskEnd is a task, whatever its reason and whether or not its start or its stage was seen. A
-// task that has only started is an event of kind `running_task`. The groups are the stage attempts,
-// within jobs, within SQL executions (queries). Each node of a query's last plan is an operator.
-// The resources are the executors.
+// task that has only started is an event of kind `running_task`, which stops with its stage. The
+// groups are the stage attempts, within jobs, within SQL executions (queries). Each node of a
+// query's last plan is an operator. The resources are the executors.
 #pragma once
 
 #include <map>
@@ -50,6 +50,7 @@ class Model {
   void add_event(const TaskInfo& task, sdk::Event event);
   void describe_executors();
   double cores_per_task(Id profile) const;
+  Figure slots_of(const Executor& executor) const;
 
   const Application& app_;
   sdk::Run& run_;

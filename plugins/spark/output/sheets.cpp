@@ -23,7 +23,8 @@ Text text_of(const sdk::Value& cell, const Column& column) {
       return column.places ? java::fixed_text(value.as.real, *column.places)
                            : java::double_text(value.as.real);
     case ANALYZER_TYPE_TEXT:
-      return std::string(value.as.text.data, value.as.text.size);
+      // Before the layout cuts and pads it.
+      return sdk::masked({value.as.text.data, value.as.text.size});
     default:
       return std::nullopt;
   }
@@ -133,7 +134,7 @@ class CsvSheet : public Sheet {
   }
 
   static std::string quoted(std::string_view text) {
-    std::string cell = "\"";
+    std::string cell = sdk::is_formula(text) ? "\"'" : "\"";
     for (const char each : text) cell.append(each == '"' ? 2 : 1, each);
     return cell + '"';
   }

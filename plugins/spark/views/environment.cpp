@@ -2,6 +2,7 @@
 #include <array>
 #include <set>
 
+#include <analyzer/sdk/secrets.hpp>
 #include <analyzer/sdk/text.hpp>
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
@@ -36,10 +37,12 @@ void side_by_side(Applications apps, Sheet& sheet, Properties Application::*prop
   sheet.start(std::move(columns));
   for (const std::string_view name : names) {
     std::vector<sdk::Value> row{name};
+    std::vector<Text> values;
     for (const Properties* each : shown) {
       const auto found = each->find(name);
-      row.push_back(found == each->end() ? sdk::Value() : sdk::Value(found->second));
+      values.push_back(found == each->end() ? Text() : sdk::masked(found->second, name));
     }
+    row.insert(row.end(), values.begin(), values.end());
     sheet.add(row);
   }
 }

@@ -1,4 +1,6 @@
 // The application, its executors and its jobs.
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "application/profile.hpp"
@@ -63,15 +65,18 @@ void executor_information(Applications apps, Sheet& sheet) {
     for (const auto& [id, executors] : by_profile) {
       const Executor& first = *executors.first;
       const auto profile = app.profiles.find(id);
-      const auto amount = [&](auto member) {
-        return profile == app.profiles.end() ? sdk::Value() : sdk::Value(profile->second.*member);
+      const bool is_known = profile != app.profiles.end();
+      const auto of_executor = [&](std::string_view resource) {
+        return is_known ? sdk::Value(std::llround(amount_of(profile->second.of_executor, resource)))
+                        : sdk::Value();
       };
-      using Profile = ResourceProfileAdded;
+      const auto of_task = [&](std::string_view resource) {
+        return is_known ? sdk::Value(amount_of(profile->second.of_task, resource)) : sdk::Value();
+      };
       sheet.add({app.index, id, executors.count, first.cores.value_or(0), first.max_memory,
                  first.max_on_heap.value_or(-1), first.max_off_heap.value_or(0),
-                 amount(&Profile::executor_memory_mib), amount(&Profile::executor_gpus),
-                 amount(&Profile::executor_off_heap_mib), amount(&Profile::task_cpus),
-                 amount(&Profile::task_gpus)});
+                 of_executor("memory"), of_executor("gpu"), of_executor("offHeap"), of_task("cpus"),
+                 of_task("gpu")});
     }
   }
 }

@@ -1,0 +1,59 @@
+#include "application/lost_events.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace spark {
+namespace {
+
+using Signs = std::vector<std::string>;
+
+// A late task of one attempt can finish a partition for the next, so all attempts count together.
+void check_stages(const Application& app, Signs& signs) {
+  for (const auto& [id, stage] : app.stages) {
+    if (!stage.completed || stage.info.failure || !stage.info.submitted_ms) continue;
+    const auto found = app.succeeded_tasks.find(id.stage);
+    const std::int64_t succeeded = found == app.succeeded_tasks.end() ? 0 : found->second;
+    if (succeeded >= stage.info.task_count) continue;
+    signs.push_back(fmt::format("stage {}.{} ran {} tasks, and the log has the ends of {}",
+                                id.stage, id.attempt, stage.info.task_count, succeeded));
+  }
+}
+
+void check_jobs(const Application& app, Signs& signs) {
+  for (const auto& [id, job] : app.jobs) {
+    if (!job.started) signs.push_back(fmt::format("job {} has an end and no start", id));
+    const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
+    if (job.stages.empty()) continue;
+
+    // A job ends with its last stage.
+    const Id last = std::ranges::max(job.stages);
+    const auto attempts = attempts_of(app.stages, last);
+    const Stage* stage = attempts.empty() ? nullptr : &std::prev(attempts.end())->second;
+    if (job.end && !job.end->failed && stage && !stage->completed) {
+      signs.push_back(fmt::format("job {} succeeded, and its stage {} has no end", id, last));
+    }
+    // A log that is cut off may stop between the two ends.
+    const bool goes_on = app.end || (query != app.executions.end() && query->second.end_ms);
+    if (!job.end && goes_on && stage && stage->completed && !stage->info.failure) {
+      signs.push_back(fmt::format("job {} has no end, though its last stage has", id));
+    }
+  }
+}
+
+}  // namespace
+
+Signs signs_of_lost_events(const Application& app) {
+  Signs signs;
+  check_stages(app, signs);
+  check_jobs(app, signs);
+  // A log with no TaskStart at all was filtered on purpose, and lacks no figure.
+  if (app.has_task_starts && app.ends_without_start > 0) {
+    signs.push_back(
+        fmt::format("{} of its tasks have an end and no start", app.ends_without_start));
+  }
+  return signs;
+}
+
+}  // namespace spark

@@ -1,0 +1,44 @@
+#include "model/databricks.hpp"
+
+#include <analyzer/json.hpp>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+// From [{"key": "JobId", "value": "11"}, ...]. Spark may have redacted the whole list.
+Properties tags_in(std::string_view list) {
+  namespace json = analyzer::json;
+  Properties tags;
+  std::string key, value;
+  json::Node root;
+  json::Node& tag = root.elements();
+  tag["key"].on_value([&](const json::Value& given) { key = given.text; });
+  tag["value"].on_value([&](const json::Value& given) { value = given.text; });
+  tag.on_end([&] { tags[std::exchange(key, {})] = std::exchange(value, {}); });
+  json::Reader(root).read_text(list);
+  return tags;
+}
+
+}  // namespace
+
+DatabricksJob databricks_job_of(const Application& app) {
+  Properties tags = tags_in(app.property("spark.databricks.clusterUsageTags.clusterAllTags"));
+  std::string cluster(app.property("spark.databricks.clusterUsageTags.clusterName"));
+  if (cluster.empty()) cluster = tags["ClusterName"];
+
+  // A job's cluster is named job-ID-run-NUMBER, and then by its key if the job has several.
+  const std::vector<std::string_view> parts = sdk::split(cluster, '-');
+  const bool is_of_job = parts.size() >= 4 && parts[0] == "job" && parts[2] == "run";
+  std::string id = tags["JobId"];
+  if (id.empty() && is_of_job) id = parts[1];
+  if (id.empty()) return {.name = cluster};
+
+  id.insert(0, "job ");
+  for (std::size_t i = 4; is_of_job && i < parts.size(); ++i)
+    id.append(i == 4 ? " " : "-").append(parts[i]);
+  return {tags["RunName"].empty() ? id : tags["RunName"], id};
+}
+
+}  // namespace spark

@@ -1,0 +1,140 @@
+#include "model/outcome.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "text.hpp"
+
+namespace spark {
+namespace {
+
+// Spark 4 puts "[SPARK_JOB_CANCELLED] " in front.
+bool was_cancelled(const JobEnd& job) {
+  const std::string message = label_of(job.message.value_or(""));
+  const std::string_view words =
+      message.starts_with('[') ? text_after(message, "] ").value_or("") : message;
+  return job.failed && words.starts_with(fmt::format("Job {} cancelled", job.id));
+}
+
+// A stream names its run in the description of each batch, and when it cancels one.
+const StreamEnd* stream_named_in(const Application& app, std::string_view text) {
+  for (const std::string_view lead : {"runId = ", "job group "}) {
+    const std::string_view rest = text_after(text, lead).value_or("");
+    const auto stream = app.streams.find(rest.substr(0, rest.find_first_of(" ]\n")));
+    if (stream != app.streams.end()) return &stream->second;
+  }
+  return nullptr;
+}
+
+// Whether this error only says that the program stopped a stream while a batch was running.
+bool is_clean_stop(const Application& app, std::string_view error, std::string_view description) {
+  const StreamEnd* stream = stream_named_in(app, error);
+  if (!stream) stream = stream_named_in(app, description);
+  if (stream) return !stream->error;
+  return contains(error, " cancelled Query ") && contains(error, "] was stopped");
+}
+
+// A program may go on after a failed job, so only those that ended after the last success count.
+// One failure gets the other jobs cancelled, so it is the first that was not.
+const JobEnd* fatal_job(const Application& app) {
+  std::vector<const JobEnd*> ends;
+  for (const auto& [id, job] : app.jobs) {
+    if (job.end && !was_stopped(app, job)) ends.push_back(&*job.end);
+  }
+  std::ranges::stable_sort(ends, {}, &JobEnd::time_ms);
+  auto failures = ends.end();
+  while (failures != ends.begin() && failures[-1]->failed) --failures;
+  if (failures == ends.end()) return nullptr;
+  const auto own =
+      std::find_if(failures, ends.end(), [](const JobEnd* job) { return !was_cancelled(*job); });
+  return own == ends.end() ? *failures : *own;
+}
+
+// Spark puts the error behind a long preamble: "Job aborted due to stage failure: Task 5 in stage
+// 3.0 failed 4 times, most recent failure: Lost task 5.3 in stage 3.0 (TID 9) (host executor 0): ".
+std::string cause_of(const JobEnd& job) {
+  const std::string message = job.message.value_or("failed");
+  const auto task = text_after(message, "stage failure: ");
+  const auto attempt = text_after(message, ", most recent failure: ");
+  const auto error = attempt ? text_after(*attempt, "): ") : std::nullopt;
+  if (!task || !error) return fmt::format("job {}: {}", job.id, label_of(message));
+  return fmt::format("{} (job {}: {})", label_of(error->substr(0, error->find('\n'))), job.id,
+                     label_of(task->substr(0, task->find(", most"))));
+}
+
+// The queries, by their outermost executions, that a stopped stream interrupted.
+std::set<Id> stopped_queries(const Application& app) {
+  std::set<Id> stopped;
+  for (const auto& [id, query] : app.executions) {
+    if (query.error && is_clean_stop(app, *query.error, query.label)) {
+      stopped.insert(query.root.value_or(id));
+    }
+  }
+  for (const auto& [id, job] : app.jobs) {
+    const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
+    if (query != app.executions.end() && job.end && was_cancelled(*job.end) &&
+        is_clean_stop(app, *job.end->message, job.label)) {
+      stopped.insert(query->second.root.value_or(query->first));
+    }
+  }
+  return stopped;
+}
+
+// The error of a query or stream after which nothing succeeded. It may lie outside any job, as when
+// the driver finds that the output exists already.
+Text last_error(const Application& app) {
+  std::int64_t last_success = -1, last_failure = -1;  // as places in the log
+  Text error;
+  for (const auto& [id, job] : app.jobs) {
+    if (job.end && !job.end->failed) last_success = std::max(last_success, job.end_place);
+  }
+  const std::set<Id> stopped = stopped_queries(app);
+  for (const auto& [id, query] : app.executions) {
+    if (!query.end_ms || stopped.contains(query.root.value_or(id))) continue;
+    if (!query.error) {
+      last_success = std::max(last_success, query.end_place);
+    } else if (query.end_place > last_failure) {
+      last_failure = query.end_place;
+      error = fmt::format("{} (query {})", *query.error, id);
+    }
+  }
+  for (const auto& [id, stream] : app.streams) {
+    if (!stream.error || stream.end_place < last_failure) continue;
+    last_failure = stream.end_place;
+    error = *stream.error + " (a streaming query)";
+  }
+  return last_failure > last_success ? error : std::nullopt;
+}
+
+}  // namespace
+
+bool has_ended(const Application& app) {
+  const auto is_open = [](const auto& job) { return !job.second.end; };
+  return app.end || (app.is_of_databricks() && std::ranges::none_of(app.jobs, is_open));
+}
+
+bool was_stopped(const Application& app, const Job& job) {
+  if (!job.end || !was_cancelled(*job.end)) return false;
+  const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
+  const bool was_not_needed = query != app.executions.end() && query->second.has_succeeded;
+  return was_not_needed || is_clean_stop(app, *job.end->message, job.label);
+}
+
+Verdict verdict_on(const Application& app) {
+  if (!has_ended(app)) return {};
+  const JobEnd* job = fatal_job(app);
+  // A query that fails cancels its jobs, and its own error then says why.
+  const Text error = job && !was_cancelled(*job) ? std::nullopt : last_error(app);
+  if (error) return {sdk::Outcome::failed, *error};
+  if (job) return {sdk::Outcome::failed, cause_of(*job)};
+  // Spark 4 gives an exit code, but that is 0 after many a failure.
+  if (const std::int64_t code = app.end ? app.end->exit_code.value_or(0) : 0; code != 0) {
+    return {sdk::Outcome::failed, fmt::format("the driver ended with exit code {}", code)};
+  }
+  const bool is_undecided = app.jobs.empty() ? !app.end : !app.jobs.rbegin()->second.end;
+  return {is_undecided ? sdk::Outcome::unknown : sdk::Outcome::succeeded};
+}
+
+}  // namespace spark
