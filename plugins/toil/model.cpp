@@ -85,9 +85,10 @@ void write_events(const Store& store, sdk::Run& run) {
                             .kind = run.name("job type"),
                             .label = run.name(folded_label(job.type))});
       }
-      const sdk::Figure duration_ns = rounded(job.usage.time_s.value_or(0), ns_per_s);
+      const sdk::Figure duration_ns = rounded(job.usage.time_s, ns_per_s);
       if (!duration_ns) {
-        run.warn({.cause = "left out a job's time of over 292 years",
+        run.warn({.cause = job.usage.time_s ? "left out a job's time of over 292 years"
+                                            : "a job has no time",
                   .detail = file.name,
                   .incomplete = true});
       }
@@ -147,11 +148,17 @@ sdk::Totals totals_of(const Aggregate& type) {
 }  // namespace
 
 void write_model(const Store& store, sdk::Run& run) {
+  // The leaders' times leave out the pause before a restart, and all the time of one that was
+  // killed.
+  std::optional<double> wall_s = leader_total(store, &StatsFile::total_time_s);
+  if (const double jobs_s = span_of_jobs_s(store); wall_s && *wall_s < jobs_s) wall_s = jobs_s;
   run.describe({.name = store.name,
                 .clock = sdk::Clock::epoch,
                 .outcome = store.outcome,
                 .cause = store.outcome == sdk::Outcome::failed ? cause_of_failure(store) : "",
-                .wall_ns = rounded(leader_total(store, &StatsFile::total_time_s), ns_per_s)});
+                .wall_ns = rounded(wall_s, ns_per_s)});
+  if (!store.workflow_id.empty()) run.set_attribute("run_id", store.workflow_id);
+  if (store.restarts > 0) run.set_attribute("restarts", std::to_string(store.restarts));
   write_settings(store.settings, run);
   for (const auto& [key, value] : store.other_settings) run.set_setting(key, value);
   write_events(store, run);
@@ -160,7 +167,8 @@ void write_model(const Store& store, sdk::Run& run) {
 void write_model(const Summary& saved, sdk::Run& run) {
   // It is 0 where no leader had ended.
   if (saved.total_run_time_s > 0) {
-    run.describe({.wall_ns = rounded(saved.total_run_time_s, ns_per_s)});
+    const double longest_job_s = saved.jobs.figures[time][max].value_or(0);
+    run.describe({.wall_ns = rounded(std::max(saved.total_run_time_s, longest_job_s), ns_per_s)});
   }
   write_settings(saved.settings, run);
   const Metrics metrics(run);

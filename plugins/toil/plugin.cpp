@@ -76,6 +76,7 @@ sdk::Plugin describe() {
       .parse = parse,
       .resolve = resolve,
       .advise = advise,
+      .owns = belongs_to_store,
   };
 }
 

@@ -88,6 +88,8 @@ struct Store {
   Settings settings;
   std::map<std::string, std::string> other_settings;  // those that bear on speed
   sdk::Outcome outcome = sdk::Outcome::unknown;
+  std::string workflow_id;
+  std::int64_t restarts = 0;     // as many as the store shows
   std::vector<StatsFile> files;  // by name
   double default_cores = 1;
 

@@ -96,8 +96,8 @@ void write_jobs(const Store& store, sdk::Run& run) {
   for (const StatsFile& file : store.files) {
     for (const Job& job : file.jobs) {
       const Usage& usage = job.usage;
-      run.add_row(table, {job.type, file.name, job.start_s, usage.time_s.value_or(0),
-                          usage.clock_s.value_or(0), store.wait_s(usage),
+      run.add_row(table, {job.type, file.name, job.start_s, usage.time_s, usage.clock_s,
+                          usage.time_s ? sdk::Value(store.wait_s(usage)) : sdk::Value(),
                           size_cell(usage.memory_kib.value_or(0)), size_cell(usage.disk_bytes),
                           store.cores(usage), job.succeeded});
     }

@@ -117,7 +117,9 @@ int recognise_saved(const sdk::Entry& file) {
   });
   reader.skip_log_lines().limit(probed_bytes).read(file.open_text());
   if (seen >= 2) return ANALYZER_CONFIDENCE_CERTAIN;
-  return seen > 0 || has_stats_name(file) || is_text_report(file) ? ANALYZER_CONFIDENCE_RELATED
+  // Less than RELATED, as these mostly lie beside their store, and no run is lost by passing them
+  // over.
+  return seen > 0 || has_stats_name(file) || is_text_report(file) ? ANALYZER_CONFIDENCE_RELATED - 1
                                                                   : ANALYZER_CONFIDENCE_NONE;
 }
 

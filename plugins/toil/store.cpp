@@ -7,6 +7,7 @@
 
 #include "pickle.hpp"
 #include "stats_file.hpp"
+#include "summary.hpp"
 
 namespace toil {
 namespace {
@@ -187,6 +188,9 @@ void take_settings(const std::map<std::string, std::string>& config, Store& stor
   store.settings = {get("batchSystem"), get("defaultMemory"), get("defaultCores"),
                     core_limit(get("maxCores"))};
   store.default_cores = std::max(0.0, number_in(store.settings.default_cores).value_or(1));
+  store.workflow_id = get("workflowID").value_or("");
+  store.restarts = std::max<std::int64_t>(
+      0, sdk::whole_number(get("workflowAttemptNumber").value_or("")).value_or(0));
   // Only these: others may hold credentials.
   for (const char* key : {"defaultDisk", "maxMemory", "maxDisk", "max_jobs", "maxLocalJobs",
                           "max_local_jobs", "retryCount", "disableChaining", "caching", "scale"}) {
@@ -198,6 +202,25 @@ void take_settings(const std::map<std::string, std::string>& config, Store& stor
 sdk::Outcome outcome_of(const sdk::Entry& top) {
   if (top.find("files/shared/succeeded.log")) return sdk::Outcome::succeeded;
   return top.find("files/shared/failed.log") ? sdk::Outcome::failed : sdk::Outcome::unknown;
+}
+
+// Where config.pickle does not count them, the leaders' records do. A leader that was killed leaves
+// none, but then the jobs took far longer than the leaders that did.
+void count_restarts(Store& store) {
+  constexpr double clock_difference_s = 300;
+  const auto leaders = std::ranges::count_if(
+      store.files, [](const StatsFile& file) { return file.total_time_s.has_value(); });
+  const auto led_s = leader_total(store, &StatsFile::total_time_s);
+  const bool lacks_leader = led_s && span_of_jobs_s(store) > *led_s + clock_difference_s;
+  store.restarts = std::max<std::int64_t>({store.restarts, leaders - 1, lacks_leader ? 1 : 0});
+}
+
+void warn_of_restarts(const sdk::Entry& input, const Store& store, sdk::Sink& sink) {
+  if (store.restarts == 0) return;
+  sink.warn({.file = input,
+             .cause = "the workflow was restarted",
+             .detail = "its wall time covers all its jobs and the pause, while Toil's total run "
+                       "time counts only the leaders that ended in order"});
 }
 
 }  // namespace
@@ -225,9 +248,23 @@ bool has_stats_name(const sdk::Entry& file) {
          name.find_first_not_of("0123456789abcdef", stats_prefix.size()) == std::string_view::npos;
 }
 
+bool belongs_to_store(const sdk::Entry& folder, const sdk::Entry& entry) {
+  const std::string_view name = entry.name();
+  if (name.starts_with(stats_prefix) || name.starts_with('.') || is_box(name)) return true;
+  if (!entry.is_folder()) return false;
+  if (name == "files" || name == "jobs" || name == "tmp") return folder.name() != "stats";
+  const auto is_own = [](const sdk::Entry& each) {
+    return each.name().starts_with(stats_prefix) || (each.is_folder() && is_overflow(each.name()));
+  };
+  return is_overflow(name) && std::ranges::all_of(entry.list(), is_own);
+}
+
 std::optional<StoreLayout> find_store(const sdk::Entry& folder) {
   const auto stats = folder.find("stats");
-  if (folder.find(config_path) || holds_stats_files(stats)) {
+  // Without its configuration, a store shows only by a stats folder that holds nothing else.
+  const auto is_own = [&](const sdk::Entry& each) { return belongs_to_store(*stats, each); };
+  if (folder.find(config_path) ||
+      (holds_stats_files(stats) && std::ranges::all_of(stats->list(), is_own))) {
     return StoreLayout{folder, stats && stats->is_folder() ? stats : std::nullopt};
   }
   const auto parent = folder.parent();
@@ -254,6 +291,8 @@ Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_m
     found.failed_workers = found.failed_workers || file.worker_failed();
   }
   warn_of_gaps(input, found, sink);
+  count_restarts(store);
+  warn_of_restarts(input, store, sink);
   return store;
 }
 

@@ -16,6 +16,9 @@ struct StoreLayout {
 // None unless the folder is a job store or the stats folder of one.
 std::optional<StoreLayout> find_store(const sdk::Entry& folder);
 
+// Whether an entry of a store, or of its stats folder, is Toil's own.
+bool belongs_to_store(const sdk::Entry& folder, const sdk::Entry& entry);
+
 // Whether it is named as Toil names a stats file.
 bool has_stats_name(const sdk::Entry& file);
 

@@ -68,6 +68,23 @@ Summary summarise(const Store& store) {
   return summary;
 }
 
+double span_of_jobs_s(const Store& store) {
+  // The host warns of times beyond these.
+  constexpr double year_1990_s = 631'152'000, year_2100_s = 4'102'444'800;
+  double first_s = year_2100_s, last_s = 0, longest_s = 0;
+  for (const StatsFile& file : store.files) {
+    for (const Job& job : file.jobs) {
+      const double time_s = job.usage.time_s.value_or(0);
+      if (time_s > year_1990_s) continue;
+      longest_s = std::max(longest_s, time_s);
+      if (job.start_s < year_1990_s || job.start_s > year_2100_s) continue;
+      first_s = std::min(first_s, *job.start_s);
+      last_s = std::max(last_s, *job.start_s + time_s);
+    }
+  }
+  return std::max(longest_s, last_s - first_s);
+}
+
 std::optional<double> leader_total(const Store& store, std::optional<double> StatsFile::*figure) {
   std::vector<double> values;
   for (const StatsFile& file : store.files) {

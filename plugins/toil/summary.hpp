@@ -53,6 +53,9 @@ Summary summarise(const Store& store);
 // The sum over the leader's records, one for each start or restart. None if there are none.
 std::optional<double> leader_total(const Store& store, std::optional<double> StatsFile::*figure);
 
+// From the first job's start to the last one's end or, without start times, the longest job.
+double span_of_jobs_s(const Store& store);
+
 // The usage of each job type's jobs.
 std::map<std::string_view, std::vector<const Usage*>> usage_by_type(const Store& store);
 
