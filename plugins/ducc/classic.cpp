@@ -22,6 +22,7 @@ class Printer {
   Printer& right(std::string_view text, std::size_t width) {
     separate();
     pad(utf16_length(text), width);
+    if (tabs_ && sdk::is_formula(text)) text_ += '\'';
     text_ += text;
     return *this;
   }
@@ -32,6 +33,10 @@ class Printer {
     pad(digits.size(), width);
     text_.append(digits.data(), digits.size());
     return *this;
+  }
+
+  Printer& figure(std::optional<std::int64_t> number, std::size_t width) {
+    return number ? right(*number, width) : right("null", width);
   }
 
   Printer& left(std::string_view text, std::size_t width = 0) {
@@ -115,7 +120,7 @@ void print_item(const WorkItems& items, const WorkItem& item, const ItemWidths& 
                 Printer& out) {
   out.right(item.seq, widths[0]).right(shown_id(items, item), widths[1]);
   out.right(name_of(item.state), widths[2]);
-  out.right(items.queue_ms(item), widths[3]).right(items.processing_ms(item), widths[4]);
+  out.figure(items.queue_ms(item), widths[3]).figure(items.processing_ms(item), widths[4]);
   out.right(shown_node(items, item.node), widths[5]);
   out.right(items.text_of(item.pid).value_or(not_available), widths[6]).end_line();
 }

@@ -159,6 +159,15 @@ std::vector<sdk::Entry> JobFolder::histories() const {
   return found;
 }
 
+bool belongs_to_job(const sdk::Entry& folder, const sdk::Entry& entry) {
+  const std::string_view name = entry.name(), id = job_id_in(folder.name());
+  if (entry.is_folder()) return false;
+  if (name.starts_with("work-item-") || name.starts_with("job-performance-")) return true;
+  if (!sdk::contains(name, ".dwj")) return false;
+  // A renamed folder takes the one history file that it holds.
+  return sdk::whole_number(id) ? job_id_in(name) == id : JobFolder(folder).histories().size() <= 1;
+}
+
 bool is_named_like_statistics(const sdk::Entry& entry) {
   constexpr std::array names{active_list, finished_list, old_json,
                              old_objects, summary_json,  summary_objects};

@@ -53,6 +53,9 @@ class JobFolder {
   std::vector<sdk::Entry> listing_;
 };
 
+// Whether an entry of a job's folder is one of that job's files, or a backup of one.
+bool belongs_to_job(const sdk::Entry& folder, const sdk::Entry& entry);
+
 bool is_named_like_statistics(const sdk::Entry& entry);
 bool is_named_like_history(const sdk::Entry& entry);
 // One of the two files that a driver keeps while it runs. Either may be empty.

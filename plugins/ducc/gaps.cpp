@@ -38,23 +38,10 @@ std::string greater_count(const Job& job, const sdk::Entry& input, std::int64_t 
   return "";
 }
 
-// A statistics file that has strayed into a folder of other logs makes that pass for a job's.
-void warn_of_folders_within(const sdk::Entry& input, sdk::Sink& warnings) {
-  if (!input.is_folder() || sdk::whole_number(job_id_in(input.name()))) return;
-  for (const sdk::Entry& each : input.list()) {
-    if (!each.is_folder() || each.name().starts_with('.') || each.name() == "__MACOSX") continue;
-    return warnings.warn({input,
-                          {},
-                          "it is taken for one job's folder, so no runs are looked for within it",
-                          fmt::format("if {} holds some, move the job's files out", each.name())});
-  }
-}
-
 }  // namespace
 
 void warn_of_gaps(const Job& job, const sdk::Entry& input, const Options& options,
                   sdk::Sink& warnings) {
-  warn_of_folders_within(input, warnings);
   const std::vector<WorkItem>& items = job.items.all;
   const std::int64_t finished = job.items.finished();
   if (const std::string count = greater_count(job, input, finished); !count.empty()) {

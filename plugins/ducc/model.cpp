@@ -15,6 +15,9 @@ sdk::Figure ns_of(sdk::Figure ms) {
   return ms && *ms >= 0 && *ms <= most_ms ? sdk::Figure(*ms * ns_per_ms) : std::nullopt;
 }
 
+// The host checks whether it is possible.
+sdk::Figure duration_ns(sdk::Figure ms) { return ms ? sdk::Figure(*ms * ns_per_ms) : std::nullopt; }
+
 sdk::Figure instant_ns(sdk::Figure ms) { return ms > 0 ? ns_of(ms) : std::nullopt; }
 
 sdk::Status status_of(State state) {
@@ -70,18 +73,18 @@ class ItemEvents {
     }
   }
 
-  // False if a time of the item is negative.
+  // False if the item has no duration.
   bool add(const WorkItem& item, sdk::Sink& sink) const {
-    const std::int64_t processing_ms = items_.processing_ms(item);
+    const sdk::Figure processing_ms = items_.processing_ms(item);
     sdk::Event event{
         .kind = task_,
         .group = group_,
         .start_ns = instant_ns(item.at_ms.operating),
-        .duration_ns = ns_of(processing_ms).value_or(0),
+        .duration_ns = duration_ns(processing_ms),
         .status = status_of(item.state),
         .reason = item.state == State::ended ? 0 : reasons_[static_cast<int>(item.state)]};
     items_.keeps_texts ? add_with_details(event, item, sink) : sink.add(event);
-    return items_.queue_ms(item) >= 0 && processing_ms >= 0;
+    return processing_ms.has_value();
   }
 
  private:
@@ -90,8 +93,7 @@ class ItemEvents {
     const std::string stand_in = id.empty() ? fmt::format("work item {}", item.seq) : std::string();
     const std::array<sdk::Attribute, 2> attributes{
         {{pid_, names_[item.pid]}, {tid_, names_[item.tid]}}};
-    const std::array measures{seq_(item.seq),
-                              queue_time_(ns_of(items_.queue_ms(item)).value_or(0))};
+    const std::array measures{seq_(item.seq), queue_time_(duration_ns(items_.queue_ms(item)))};
     event.name = id.empty() ? stand_in : id;
     event.resource = names_[item.node];
     event.attributes = std::span<const sdk::Attribute>(attributes);
@@ -109,15 +111,15 @@ class ItemEvents {
 void add_work_items(const WorkItems& items, const sdk::Entry& input, sdk::Run& run) {
   if (items.all.empty()) return;
   const ItemEvents events(items, run);
-  std::atomic<std::int64_t> backwards = 0;
+  std::atomic<std::int64_t> untimed = 0;
   run.parallel_for_each(items.all, [&](const WorkItem& item, sdk::Sink& sink) {
-    if (!events.add(item, sink)) ++backwards;
+    if (!events.add(item, sink)) ++untimed;
   });
-  if (backwards == 0) return;
+  if (untimed == 0) return;
   run.warn({.file = input,
-            .cause = "the driver's clock went back",
-            .detail = fmt::format("a negative time counts as 0 in {} of {} work items",
-                                  backwards.load(), items.all.size())});
+            .cause = "some finished work items lack a time",
+            .detail = fmt::format("{} of {} have no duration", untimed.load(), items.all.size()),
+            .incomplete = true});
 }
 
 void add_annotators(const Summary& summary, sdk::Run& run) {
@@ -229,6 +231,7 @@ void describe_run(const Job& job, sdk::Run& run) {
   run.describe(info);
 
   if (history.job_id) run.set_attribute("job_id", std::to_string(*history.job_id));
+  if (history.job_id) run.set_attribute("run_id", std::to_string(*history.job_id));
   if (history.user) run.set_attribute("user", *history.user);
   if (history.description) run.set_attribute("description", *history.description);
   for (const auto& [key, value] : history.settings) run.set_setting(key, value);

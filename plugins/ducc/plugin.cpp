@@ -25,6 +25,9 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
   Job job = read_job(call, unit, options, run);
   warn_of_gaps(job, unit.front(), options, run);
+  // The history file, if there is one, states the id.
+  const std::string_view id = job_id_in(unit.front().name());
+  if (unit.front().is_folder() && sdk::whole_number(id)) run.set_attribute("run_id", id);
   describe_run(job, run);
   if (call.wants_events()) add_to_model(job, unit.front(), run);
 
@@ -50,6 +53,7 @@ sdk::Plugin describe() {
       .parse = parse,
       .locate = select_jobs,
       .advise = advise,
+      .owns = belongs_to_job,
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,12 +34,14 @@ inline bool is_finished(State state) {
   return state == State::ended || state == State::error || state == State::lost;
 }
 
-// Milliseconds since 1970; -1 for a point that was not reached.
+// Milliseconds since 1970. DUCC writes -1 for a point that was not reached.
 struct Times {
-  std::int64_t start = -1;
-  std::int64_t queued = -1;
-  std::int64_t operating = -1;
-  std::int64_t finish = -1;
+  static constexpr std::int64_t unrecorded = std::numeric_limits<std::int64_t>::min();
+
+  std::int64_t start = unrecorded;
+  std::int64_t queued = unrecorded;
+  std::int64_t operating = unrecorded;
+  std::int64_t finish = unrecorded;
 };
 
 // A text that many items share. 0 is none.
@@ -89,9 +92,10 @@ class WorkItems {
   // When the first item was handed out.
   std::optional<std::int64_t> first_start_ms() const { return sums_.first_start_ms; }
   std::int64_t finished() const { return sums_.finished; }
-  // From being handed out to being taken up, and from there to the end.
-  std::int64_t queue_ms(const WorkItem& item) const;
-  std::int64_t processing_ms(const WorkItem& item) const;
+  // From being handed out to being taken up, and from there to the end. Null if the item got that
+  // far and its record lacks one of the two times.
+  std::optional<std::int64_t> queue_ms(const WorkItem& item) const;
+  std::optional<std::int64_t> processing_ms(const WorkItem& item) const;
 
   std::vector<WorkItem> all;
   bool keeps_texts = true;  // the id, node, pid and tid, which only some reports show
@@ -110,7 +114,7 @@ class WorkItems {
     using is_transparent = void;
   };
 
-  std::int64_t between(std::int64_t from_ms, std::int64_t to_ms) const;
+  std::optional<std::int64_t> between(std::int64_t from_ms, std::int64_t to_ms, State state) const;
 
   std::string ids_;
   std::vector<std::string> texts_;
