@@ -168,7 +168,10 @@ class FileReader {
   }
 
   void bind_timing(json::Node& node) {
-    node.on_value([this](const json::Value&) { timing_ = {}; });
+    node.on_value([this](const json::Value&) {
+      // A total has no start, for which Insight shows 0.
+      timing_ = {.start_ns = op_.is_total() ? sdk::Figure(0) : std::nullopt};
+    });
     node.on_end([this] { record_.timing = timing_; });
     // From the digits: a double would be up to 256 ns off.
     constexpr std::string_view start_key = "Start Timestamp(us)";

@@ -39,7 +39,6 @@ class Finder {
     profile_.groups = file_named(parts, group_file);
     profile_.merged_records = merged_file(parts, false);
     profile_.merged_matrix = merged_file(parts, true);
-    warn_of_distant_ranks(parts);
     const std::map<Rank, RankFolder> folders = latest_folders(parts);
     if (needs_ranks()) recognise_files_in(folders);
     for (const auto& [rank, folder] : folders) take_rank(rank, folder);
@@ -111,18 +110,6 @@ class Finder {
     return found;
   }
 
-  void warn_of_distant_ranks(const Entries& parts) {
-    if (!profile_.merged_records) return;
-    const sdk::Entry owner = owner_of(profile_.merged_records->entry);
-    const auto distant = std::ranges::find_if(
-        parts, [&](const sdk::Entry& part) { return part.is_folder() && !lies_in(part, owner); });
-    if (distant == parts.end()) return;
-    warnings_.warn({*distant,
-                    {},
-                    "this rank is taken for one of a merged output elsewhere",
-                    fmt::format("if {} is another job's, name the two apart", owner.path())});
-  }
-
   std::map<Rank, RankFolder> latest_folders(const Entries& parts) {
     std::vector<RankFolder> folders;
     for (const sdk::Entry& part : parts) {
@@ -137,9 +124,7 @@ class Finder {
       if (each.rank || !any_rank) {
         const auto [kept, added] = latest.try_emplace(each.rank.value_or(0), each);
         if (added) continue;
-        skipped =
-            fmt::format("rank {} is read from {}; if this is another job's, name the two apart",
-                        kept->first, kept->second.folder.path());
+        skipped = fmt::format("rank {} is read from {}", kept->first, kept->second.folder.path());
       }
       if (!needs_ranks()) continue;
       warnings_.warn({each.folder, {}, "skipped a rank's folder", skipped, !each.rank});

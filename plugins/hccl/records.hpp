@@ -1,7 +1,8 @@
-// What the profiler's files hold. Times are milliseconds and sizes MB (10^6 bytes), as there. A
-// missing number is 0, and any may be NaN or infinite.
+// What the profiler's files hold. Times are milliseconds and sizes MB (10^6 bytes), as there. Any
+// number may be NaN or infinite. A missing time is NaN, and any other missing number 0.
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,12 +34,12 @@ struct Operator {
 };
 
 struct Timing {
-  sdk::Figure start_ns = 0;
-  double elapse_ms = 0;
-  double transit_ms = 0;
-  double wait_ms = 0;
-  double synchronization_ms = 0;
-  double idle_ms = 0;
+  sdk::Figure start_ns;
+  double elapse_ms = NAN;
+  double transit_ms = NAN;
+  double wait_ms = NAN;
+  double synchronization_ms = NAN;
+  double idle_ms = NAN;
   double wait_ratio = 0;
   double synchronization_ratio = 0;
 };

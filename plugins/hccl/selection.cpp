@@ -1,9 +1,8 @@
 #include "selection.hpp"
 
 #include <array>
-#include <map>
 
-#include "fleet.hpp"
+#include "captures.hpp"
 #include "layout.hpp"
 
 namespace hccl {
@@ -73,39 +72,11 @@ struct Found {
   std::vector<sdk::Entry> loose_files;  // known by their content alone
 };
 
-// An INPUT is one run. But two merged outputs are of two runs: each then takes what lies beside it.
-void add_units(const sdk::Entry& input, const std::vector<sdk::Entry>& parts,
-               std::vector<sdk::Unit>& units) {
-  std::map<std::string, sdk::Unit> by_owner;
-  for (const sdk::Entry& part : parts) {
-    if (sdk::uncompressed_name(part.name()) != merged_records_file) continue;
-    const sdk::Entry owner = owner_of(part);
-    by_owner.try_emplace(std::string(owner.path()), sdk::Unit{owner});
-  }
-  if (by_owner.size() < 2) by_owner.clear();
-  sdk::Unit rest{input};
-  for (const sdk::Entry& part : parts) {
-    sdk::Unit* unit = &rest;
-    for (auto& [path, candidate] : by_owner) {
-      // The deepest comes last.
-      if (lies_in(part, candidate.front())) unit = &candidate;
-    }
-    unit->push_back(part);
-  }
-  for (auto& [path, unit] : by_owner) units.push_back(std::move(unit));
-  if (rest.size() > 1) units.push_back(std::move(rest));
-}
-
 }  // namespace
 
 sdk::Entry owner_of(const sdk::Entry& merged_file) {
   const sdk::Entry folder = *merged_file.parent();
   return folder.name() == merged_folder ? folder.parent().value_or(folder) : folder;
-}
-
-bool lies_in(const sdk::Entry& entry, const sdk::Entry& folder) {
-  const std::string path(folder.path());
-  return entry.path().starts_with(path.ends_with('/') ? path : path + '/');
 }
 
 int probe(const sdk::Entry& entry) {
@@ -133,19 +104,19 @@ std::vector<sdk::Unit> select_profiles(const sdk::Call& call,
     } while (++end != claims.end() && end->input == first->input &&
              end->entry.path() != first->entry.path());  // or else the INPUT is named again
 
-    if (first->in_fleet) {
-      std::ranges::move(units_in_fleet(found.parts), std::back_inserter(units));
-      for (const sdk::Entry& file : found.loose_files) units.push_back({file});
-      continue;
+    std::vector<sdk::Unit> runs = runs_among(found.parts);
+    // A single run is named after the INPUT, however deep it lies in that.
+    if (runs.size() == 1 && !first->in_fleet) {
+      const auto input = is_input ? first->entry : call.at_path(first->input);
+      if (input && input->is_folder()) {
+        runs.front().front() = *input;
+      } else {
+        runs.front() = {first->entry};
+      }
     }
-    const auto input = is_input ? first->entry : call.at_path(first->input);
-    if (input && input->is_folder() && !found.parts.empty()) {
-      add_units(*input, found.parts, units);
-    } else if (found.loose_files.empty()) {
-      units.push_back({first->entry});
-    } else {
-      for (const sdk::Entry& file : found.loose_files) units.push_back({file});
-    }
+    for (const sdk::Entry& file : found.loose_files) runs.push_back({file});
+    if (runs.empty()) runs.push_back({first->entry});
+    std::ranges::move(runs, std::back_inserter(units));
   }
   return units;
 }

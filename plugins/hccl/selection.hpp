@@ -1,4 +1,4 @@
-// Finds the parts of profiles, and joins those of one INPUT into a run.
+// Finds the parts of profiles, and makes units of those under each INPUT.
 #pragma once
 
 #include <vector>
@@ -21,7 +21,6 @@ constexpr std::string_view group_file = "communication_group.json";
 
 // The folder that msprof-analyze was run on, or the one that its files were copied to.
 sdk::Entry owner_of(const sdk::Entry& merged_file);
-bool lies_in(const sdk::Entry& entry, const sdk::Entry& folder);
 
 int probe(const sdk::Entry& entry);
 
