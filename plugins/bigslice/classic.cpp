@@ -80,7 +80,7 @@ std::string classic_layout(const Session& session) {
     std::string io;
     std::string quartile;
     add_row(summary, "location", invocation.location);
-    add_row(summary, "args", shortened(invocation.arguments));
+    add_row(summary, "args", shortened(sdk::masked(invocation.arguments)));
     add_row(slice, "op", "shards", "start", "duration");
     add_row(io, "op", "total", "read", "write");
     add_row(quartile, "op", "min", "q1", "q2", "q3", "max");

@@ -5,9 +5,13 @@
 namespace bigslice {
 namespace {
 
+// A MiB holds the names of some 8,000 machines, which come before the first task.
 int probe(const sdk::Entry& entry) {
-  return entry.is_folder() ? ANALYZER_CONFIDENCE_NONE : recognise(entry);
+  return entry.is_folder() ? ANALYZER_CONFIDENCE_NONE : recognise(entry, 1 << 20);
 }
+
+// Any amount of other data can come before traceEvents.
+int probe_further(const sdk::Entry& file) { return recognise(file, UINT64_MAX); }
 
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const sdk::Entry& file = unit.front();
@@ -56,6 +60,7 @@ sdk::Plugin describe() {
       .probe = probe,
       .parse = parse,
       .advise = advise,
+      .probe_further = probe_further,
   };
 }
 

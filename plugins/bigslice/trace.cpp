@@ -66,9 +66,7 @@ class Interpreter {
 
 }  // namespace
 
-int recognise(const sdk::Entry& file) {
-  // The names of some 8,000 machines, which come before the first task.
-  constexpr std::uint64_t window_bytes = 1 << 20;
+int recognise(const sdk::Entry& file, std::uint64_t window_bytes) {
   // Another tool may have put a few events of its own first.
   constexpr int most_foreign_events = 100;
   int foreign_events = 0;

@@ -47,7 +47,7 @@ struct TraceHandlers {
 };
 
 // An ANALYZER_CONFIDENCE.
-int recognise(const sdk::Entry& file);
+int recognise(const sdk::Entry& file, std::uint64_t window_bytes);
 
 // Warns of damage, and throws if the file is no bigslice trace.
 void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink);

@@ -4,8 +4,11 @@ namespace chrome {
 namespace {
 
 int probe(const sdk::Entry& entry) {
-  return entry.is_folder() ? ANALYZER_CONFIDENCE_NONE : recognise(entry);
+  return entry.is_folder() ? ANALYZER_CONFIDENCE_NONE : recognise(entry, 1 << 20);
 }
+
+// Any amount of other data can come before traceEvents.
+int probe_further(const sdk::Entry& file) { return recognise(file, UINT64_MAX); }
 
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const sdk::Entry& file = unit.front();
@@ -30,6 +33,7 @@ sdk::Plugin describe() {
           "time.",
       .probe = probe,
       .parse = parse,
+      .probe_further = probe_further,
   };
 }
 

@@ -100,8 +100,7 @@ bool is_array_form(const sdk::Entry& file) {
 
 }  // namespace
 
-int recognise(const sdk::Entry& file) {
-  constexpr std::uint64_t window_bytes = 1 << 20;
+int recognise(const sdk::Entry& file, std::uint64_t window_bytes) {
   const bool array_form = is_array_form(file);
   EventReader events(array_form, [&](const TraceEvent&) { events.reader.stop(); });
   events.reader.recover_in(events.list, [](const json::Ending&) {});

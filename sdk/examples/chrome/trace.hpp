@@ -29,7 +29,7 @@ struct TraceEvent {
 };
 
 // An ANALYZER_CONFIDENCE, below that of any plugin which knows the program that wrote the file.
-int recognise(const sdk::Entry& file);
+int recognise(const sdk::Entry& file, std::uint64_t window_bytes);
 
 // Gives each whole event, and warns of what is lost. Throws if the file is no trace.
 void read_trace(const sdk::Entry& file, sdk::Sink& sink,
