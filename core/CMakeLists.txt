@@ -31,7 +31,7 @@ add_core_library(model
 
 add_core_library(input
   SOURCES archive_entry.cpp archive_reader.cpp bounds.cpp codecs.cpp content.cpp disk_entry.cpp
-          jvm_codecs.cpp pipe_entry.cpp served_entry.cpp source.cpp tree.cpp
+          jvm_codecs.cpp member_store.cpp pipe_entry.cpp served_entry.cpp source.cpp tree.cpp
   PUBLIC analyzer_base
   PRIVATE Analyzer::sdk BZip2::BZip2 PkgConfig::unpackers PkgConfig::xxhash)
 
@@ -104,7 +104,8 @@ set_source_files_properties(render/html/assets.cpp PROPERTIES SKIP_UNITY_BUILD_I
 
 add_executable(analyzer cli/analyse_command.cpp cli/check_command.cpp cli/command_line.cpp
                cli/commands.cpp cli/compare_command.cpp cli/complaints.cpp cli/completion.cpp
-               cli/context.cpp cli/delivery.cpp cli/fleet_command.cpp cli/gate.cpp cli/help.cpp cli/inputs.cpp
+               cli/context.cpp cli/delivery.cpp cli/earlier_tables.cpp cli/fleet_command.cpp
+               cli/gate.cpp cli/help.cpp cli/inputs.cpp
                cli/list_commands.cpp cli/main.cpp cli/new_command.cpp cli/options.cpp
                cli/overwriting.cpp cli/quantities.cpp cli/query_command.cpp cli/terminal.cpp)
 target_link_libraries(analyzer PRIVATE analyzer_check analyzer_fleet analyzer_render analyzer_sql

@@ -15,7 +15,7 @@ pid_t main_process = 0;
 std::string_view last_words;
 
 void end_on(int signal) {
-  // A terminal interrupts the workers too.
+  // Workers inherit this handler.
   if (::getpid() == main_process) {
     for (const std::string& path : unfinished_paths) ::unlink(path.c_str());
     static_cast<void>(!::write(STDERR_FILENO, last_words.data(), last_words.size()));

@@ -96,7 +96,7 @@ ExitCode analyse_command(const Context& context) {
   if (line.gate.slowdown) {
     throw UsageError(fmt::format("--fail-on with a percentage needs two runs: {}", compare_usage));
   }
-  const Delivery delivery(line, context.plugin);
+  const Delivery delivery(context, context.plugin);
   if (context.plugin) check_reports(delivery.wanted(), {*context.plugin}, context.catalog);
 
   Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options,

@@ -66,7 +66,7 @@ void show_verdict(std::string_view check, const Verdict& verdict) {
 }  // namespace
 
 ExitCode check_plugin_command(const Context& context, const std::string& name, Words samples) {
-  const Delivery delivery(context.line, std::nullopt);
+  const Delivery delivery(context, std::nullopt);
   const Examination examination = examination_of(context, name, std::move(samples));
   if (delivery.is_default()) print(printable(examination.plugin.path) + "\n");
 

@@ -85,7 +85,7 @@ void check_comparison(const CommandLine& line, const Delivery& delivery) {
 ExitCode compare_command(const Context& context) {
   const CommandLine& line = context.line;
   if (line.list_reports) return print(comparison_reports_help().substr(1));
-  const Delivery delivery(line, context.plugin, Delivery::Subject::comparison);
+  const Delivery delivery(context, context.plugin, Delivery::Subject::comparison);
   check_comparison(line, delivery);
   Result result;
   Words files;

@@ -8,6 +8,7 @@
 #include "common_reports.hpp"
 #include "compare.hpp"
 #include "comparison.hpp"
+#include "earlier_tables.hpp"
 #include "errors.hpp"
 #include "fleet_text.hpp"
 #include "overwriting.hpp"
@@ -93,28 +94,28 @@ void note_missing_events(Result& result) {
   }
 }
 
-Delivery::Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin,
-                   Subject subject)
-    : line_(line),
+Delivery::Delivery(const Context& context, const std::optional<PluginInfo>& plugin, Subject subject)
+    : line_(context.line),
+      catalog_(context.catalog),
       subject_(subject),
-      path_(line.output == "-" ? std::nullopt : line.output),
+      path_(line_.output == "-" ? std::nullopt : line_.output),
       to_folder_(is_folder(path_)),
       format_(choose_format(plugin)),
-      wanted_{.named = line.reports,
+      wanted_{.named = line_.reports,
               .classic = format_.name == "classic",
-              .options = {.slowest_rows = line.limit.value_or(default_slowest_rows),
-                          .slots = line.slots,
-                          .findings = line.gate.severity ||
+              .options = {.slowest_rows = line_.limit.value_or(default_slowest_rows),
+                          .slots = line_.slots,
+                          .findings = line_.gate.severity ||
                                       (format_.name == "json" && subject != Subject::list),
                           .parts_of_run_only = is_screen(),
-                          .slice = line.slice,
-                          .price = line.price},
+                          .slice = line_.slice,
+                          .price = line_.price},
               .files_read =
-                  path_ || option_given(plugin, line.plugin_options, &OptionInfo::output_path)} {
-  wanted_.all = std::erase(wanted_.named, "all") > 0 || (to_folder_ && line.reports.empty());
+                  path_ || option_given(plugin, line_.plugin_options, &OptionInfo::output_path)} {
+  wanted_.all = std::erase(wanted_.named, "all") > 0 || (to_folder_ && line_.reports.empty());
   if (!to_folder_) {
     wanted_.implied =
-        line.reports.empty() ? default_reports() : split(format_.always_included, ',');
+        line_.reports.empty() ? default_reports() : split(format_.always_included, ',');
   }
   if (std::erase(wanted_.implied, "all") > 0) {
     wanted_.all = true;
@@ -212,29 +213,42 @@ void Delivery::render(const Result& result, Output& out) const {
 void Delivery::deliver(Result& result, const Words& inputs) const {
   try {
     Outputs outputs;
-    write(result, inputs, outputs);
+    const Words written = write(result, inputs, outputs);
     outputs.commit();
+    remove_earlier_tables(written, inputs, result);
   } catch (const std::system_error& error) {
     result.errors.push_back({"", error.what()});
   }
 }
 
-void Delivery::write(const Result& result, const Words& inputs, Outputs& outputs) const {
+Words Delivery::write(const Result& result, const Words& inputs, Outputs& outputs) const {
   write_classic_files(result, inputs, outputs);
-  if (!path_) return render(result, outputs.next(std::nullopt));
   // A failed call must not wipe out an earlier result.
-  if (result.runs.empty() || (!wanted_.classic && report_names(result).empty())) return;
+  if (path_ && (result.runs.empty() || (!wanted_.classic && report_names(result).empty())))
+    return {};
   if (!to_folder_) {
-    refuse_to_replace_input(*path_, inputs, result);
-    if (format_.name == "json" || format_.name == "csv")
+    if (path_) refuse_to_replace_input(*path_, inputs, result);
+    if (path_ && (format_.name == "json" || format_.name == "csv"))
       refuse_to_replace_others_data(*path_, inputs);
-    return render(result, outputs.next(path_));
+    render(result, outputs.next(path_));
+    return {};
   }
   make_folder(*path_);
+  Words files;
   for (const std::string& report : report_names(result)) {
-    const std::string file = path_below(*path_, report + std::string(format_.extensions));
+    const std::string& file =
+        files.emplace_back(path_below(*path_, report + std::string(format_.extensions)));
     refuse_to_replace_input(file, inputs, result);
     render(only_report(result, report), outputs.next(file));
+  }
+  return files;
+}
+
+void Delivery::remove_earlier_tables(const Words& written, const Words& inputs,
+                                     const Result& read) const {
+  if (written.empty()) return;
+  for (const std::string& file : earlier_tables(*path_, written, catalog_)) {
+    if (!is_input(file, inputs, read)) fs::remove(file);
   }
 }
 
@@ -290,15 +304,18 @@ void Delivery::deliver_fleet(FleetReport report, const Words& inputs, Result& sa
     render_fleet(report, outputs.next(path));
   };
   try {
+    Words written;
     if (to_folder_) {
       make_folder(*path_);
       for (const Table& table : tables) {
-        write_to(path_below(*path_, table.name + std::string(format_.extensions)), {table});
+        written.push_back(path_below(*path_, table.name + std::string(format_.extensions)));
+        write_to(written.back(), {table});
       }
     } else {
       write_to(path_, tables);
     }
     outputs.commit();
+    remove_earlier_tables(written, inputs, said);
   } catch (const std::system_error& error) {
     said.errors.push_back({"", error.what()});
   }

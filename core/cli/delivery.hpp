@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "command_line.hpp"
+#include "context.hpp"
 #include "formats.hpp"
 #include "messages.hpp"
 
@@ -23,7 +23,7 @@ class Delivery {
   enum class Subject { runs, comparison, list, fleet };
 
   // Throws UsageError where the options contradict each other.
-  Delivery(const CommandLine& line, const std::optional<PluginInfo>& plugin,
+  Delivery(const Context& context, const std::optional<PluginInfo>& plugin,
            Subject subject = Subject::runs);
 
   const Wanted& wanted() const { return wanted_; }
@@ -50,10 +50,13 @@ class Delivery {
   Words default_reports() const;
   Words fleet_reports() const;
   void render_fleet(const FleetReport& report, Output& out) const;
-  void write(const Result& result, const Words& inputs, Outputs& outputs) const;
+  // Gives the files that it wrote into the folder of -o.
+  Words write(const Result& result, const Words& inputs, Outputs& outputs) const;
+  void remove_earlier_tables(const Words& written, const Words& inputs, const Result& read) const;
   void render(const Result& result, Output& out) const;
 
   const CommandLine& line_;
+  Catalog& catalog_;
   Subject subject_;
   std::optional<std::string> path_;
   bool to_folder_;

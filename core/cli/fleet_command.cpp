@@ -167,7 +167,7 @@ class FleetCommand {
   }
 
   ExitCode report() {
-    const Delivery delivery(line_, context_.plugin, Delivery::Subject::fleet);
+    const Delivery delivery(context_, context_.plugin, Delivery::Subject::fleet);
     const double least_change =
         std::min(line_.gate.slowdown.value_or(1), fleet::default_least_slowdown);
     // The columns are known before the work.

@@ -24,7 +24,7 @@ ExitCode list_plugins(const Context& context) {
                plugin.path});
   }
   if (plugins.empty()) say("note", "no plugin was found in " + join(context.catalog.folders()));
-  Delivery(context.line, std::nullopt, Delivery::Subject::list)
+  Delivery(context, std::nullopt, Delivery::Subject::list)
       .deliver_list(std::move(table).finish("plugins"));
   return exit_done;
 }
@@ -98,7 +98,7 @@ ExitCode list_reports_command(const Context& context) {
     }
   }
   context.progress.clear();
-  Delivery(context.line, std::nullopt, Delivery::Subject::list)
+  Delivery(context, std::nullopt, Delivery::Subject::list)
       .deliver_list(std::move(table).finish("reports"), context.line.operands);
   return exit_done;
 }

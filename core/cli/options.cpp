@@ -50,7 +50,9 @@ std::vector<OptionInfo> general_options() {
 
 std::vector<OptionInfo> limit_options() {
   return {
-      option("plugin-timeout", "TIME", "Stop a plugin after this long on an input, such as 5m."),
+      option("plugin-timeout", "TIME",
+             "Stop a plugin after this long on an input, such as 5m; by default, once it has made "
+             "no progress for a minute or more."),
       option("max-memory", "SIZE",
              "Stop a plugin that takes more for one input, such as 500M or 4G."),
       option("max-nesting", "N", "Levels of JSON, Java objects or folders; by default 4096."),

@@ -41,17 +41,21 @@ bool is_own_result(const std::string& path) {
 
 }  // namespace
 
-void refuse_to_replace_input(const std::string& path, Words inputs, const Result& result) {
+bool is_input(const std::string& path, Words inputs, const Result& result) {
   std::error_code ignored;
-  if (!fs::is_regular_file(path, ignored)) return;
+  if (!fs::is_regular_file(path, ignored)) return false;
   // A folder can hold too many files to ask the disk about each.
   const std::string name = fs::canonical(path, ignored).filename();
   std::ranges::copy_if(result.files_read, std::back_inserter(inputs),
                        [&](const std::string& file) { return file.ends_with(name); });
-  for (const std::string& input : inputs) {
-    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, path, ignored)) {
-      throw UsageError(fmt::format("will not write {}: it is an input", path));
-    }
+  return std::ranges::any_of(inputs, [&](const std::string& input) {
+    return fs::equivalent(input == "-" ? "/dev/stdin" : input, path, ignored);
+  });
+}
+
+void refuse_to_replace_input(const std::string& path, const Words& inputs, const Result& result) {
+  if (is_input(path, inputs, result)) {
+    throw UsageError(fmt::format("will not write {}: it is an input", path));
   }
 }
 

@@ -1,4 +1,4 @@
-// -o never replaces an input. These throw UsageError where it would.
+// -o never replaces an input. The refusals throw UsageError where it would.
 #pragma once
 
 #include "find.hpp"
@@ -7,7 +7,8 @@
 namespace analyzer {
 
 // One of the `inputs`, or of the files that were read for the result.
-void refuse_to_replace_input(const std::string& path, Words inputs, const Result& result);
+bool is_input(const std::string& path, Words inputs, const Result& result);
+void refuse_to_replace_input(const std::string& path, const Words& inputs, const Result& result);
 // JSON or CSV within an INPUT that is no result of ours. A plugin may have used only its name, or
 // need it only for another report.
 void refuse_to_replace_others_data(const std::string& path, const Words& inputs);

@@ -52,7 +52,7 @@ ExitCode query_command(const Context& context) {
   if (line.operands.size() < 2) throw UsageError(fmt::format("usage: {}", query_usage));
   if (!line.reports.empty()) throw UsageError("a query names its own tables, so drop --report");
   if (line.gate.slowdown) throw UsageError("--fail-on with a percentage is for compare");
-  const Delivery delivery(line, context.plugin, Delivery::Subject::list);
+  const Delivery delivery(context, context.plugin, Delivery::Subject::list);
   const Query query(line.operands[1]);
 
   Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options,

@@ -22,6 +22,7 @@ struct Activity {
   std::atomic<std::uint64_t> bytes_expected = 0;
   std::atomic<std::uint64_t> pieces_done = 0;
   std::atomic<std::uint64_t> pieces = 0;
+  std::atomic<std::uint64_t> batches_added = 0;  // of events or rows
 
   std::atomic<Step> step = Step::host;
   std::atomic<Time::time_point> step_start{};

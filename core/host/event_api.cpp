@@ -97,6 +97,7 @@ std::optional<std::int64_t> not_negative(analyzer_optional figure) {
 }
 
 analyzer_status add_events(analyzer_sink* sink, const analyzer_event* events, std::size_t count) {
+  if (count > 0) ++sink->run.call.activity.batches_added;
   return guarded(&sink->run.call, [&] {
     const Checker check(sink->run);
     const auto cores = sink->run.model.find_metric("requested_cores");

@@ -43,6 +43,7 @@ const analyzer_entry* parent(analyzer_call* call, const analyzer_entry* entry) {
 }
 
 const analyzer_entry* find(analyzer_call* call, const analyzer_entry* folder, analyzer_text path) {
+  const Serving serving(*call);
   return guarded_value(
       nullptr, [&] { return call->hold(find_below(folder->entry, split(view_of(path), '/'))); });
 }

@@ -37,6 +37,7 @@ analyzer_table_id open_table(analyzer_run* run, analyzer_text report,
 
 analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const analyzer_value* cells,
                          std::size_t cell_count) {
+  ++sink->run.call.activity.batches_added;
   return guarded(&sink->run.call, [&] {
     TableBuilder& rows = sink->rows_of(table);
     std::vector<Value> row(rows.columns().size());

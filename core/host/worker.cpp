@@ -42,9 +42,18 @@ std::uint64_t anonymous_bytes(pid_t process) {
   return kibibytes << 10;
 }
 
+// The processes that a plugin starts are in its worker's group, and end with that.
+void lead_a_process_group() {
+  ::setpgid(0, 0);
+  // A terminal may stop a group that writes to it from the background.
+  static_cast<void>(std::signal(SIGTTOU, SIG_IGN));
+  static_cast<void>(std::signal(SIGRTMIN, [](int) { ::kill(-::getpid(), SIGKILL); }));
+  ::prctl(PR_SET_PDEATHSIG, SIGRTMIN);
+}
+
 [[noreturn]] void serve(const FileDescriptor& channel, const std::vector<EntryPtr>& pipes,
                         Activity& activity) noexcept {
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  lead_a_process_group();
   // When the machine runs out of memory, the kernel is to end this process before any other.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   // A plugin that reads must not take the user's keys.
@@ -114,7 +123,8 @@ std::uint64_t Worker::memory_bytes() const {
 
 std::string Worker::cause_of_death() {
   int status = 0;
-  ::kill(child_, SIGKILL);
+  ::kill(child_, SIGKILL);  // which may not have made its group yet
+  ::kill(-child_, SIGKILL);
   ::waitpid(std::exchange(child_, 0), &status, 0);
   if (WIFEXITED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGKILL) return std::string(killed);

@@ -4,9 +4,14 @@
 #include <archive_entry.h>
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <cstdio>
 #include <new>
+#include <utility>
+
+#include <boost/endian/conversion.hpp>
+#include <fmt/format.h>
 
 #include "entry.hpp"
 
@@ -45,11 +50,16 @@ ArchiveReader::ArchiveReader(const Entry& file, SourcePtr source)
       unpacked_(file),
       seekable_bytes_(source_->seekable_bytes()),
       block_(block_bytes),
-      archive_(archive_read_new(), archive_read_free) {
+      archive_(nullptr, archive_read_free) {
+  open_part();
+}
+
+void ArchiveReader::open_part() {
+  archive_.reset(archive_read_new());
   if (!archive_) throw std::bad_alloc();
   // Only these two: with all formats enabled, libarchive takes plain text for an mtree file.
   archive_read_support_format_tar(archive_.get());
-  archive_read_support_format_zip(archive_.get());
+  if (part_ == 1) archive_read_support_format_zip(archive_.get());
   connect();
   if (archive_read_open1(archive_.get()) != ARCHIVE_OK) note_failure();
 }
@@ -59,9 +69,10 @@ void ArchiveReader::connect() {
   archive_read_set_read_callback(archive_.get(),
                                  [](archive*, void* data, const void** block) -> la_ssize_t {
                                    auto& self = *static_cast<ArchiveReader*>(data);
-                                   *block = self.block_.data();
                                    try {
-                                     return static_cast<la_ssize_t>(self.read_block());
+                                     const std::string_view bytes = self.read_block();
+                                     *block = bytes.data();
+                                     return static_cast<la_ssize_t>(bytes.size());
                                    } catch (...) {
                                      self.source_failure_ = std::current_exception();
                                      return -1;
@@ -86,11 +97,17 @@ void ArchiveReader::connect() {
       });
 }
 
-std::size_t ArchiveReader::read_block() {
-  const std::size_t count =
-      seekable_bytes_ ? source_->read_at(position_, block_) : source_->read(block_);
+// Blocks are full, so that what libarchive has not used at a part's end lies within the last one.
+std::string_view ArchiveReader::read_block() {
+  std::size_t count = unread_.size();
+  if (count > 0) {
+    last_block_ = std::exchange(unread_, {});
+  } else {
+    count = seekable_bytes_ ? source_->read_at(position_, block_) : fill(*source_, block_);
+    last_block_ = {block_.data(), count};
+  }
   position_ += count;
-  return count;
+  return last_block_;
 }
 
 void ArchiveReader::note_damage(const std::string& cause) {
@@ -113,16 +130,21 @@ std::optional<ArchiveReader::Header> ArchiveReader::next() {
   while (code == ARCHIVE_RETRY) {
     code = archive_read_next_header(archive_.get(), &entry);
     if (code < 0 && code != ARCHIVE_WARN) note_failure();
+    if (code == ARCHIVE_EOF && go_to_next_part()) code = ARCHIVE_RETRY;
   }
   if (code == ARCHIVE_EOF) check_end();
   if (code != ARCHIVE_OK && code != ARCHIVE_WARN) return std::nullopt;
 
+  // The target of a link is read with its header.
+  if (!std::exchange(has_member_, true) && archive_entry_filetype(entry) != AE_IFLNK)
+    check_start_of_zip();
   member_ended_ = false;
   pending_ = {};
   damage_.clear();
   Header header{
       text_or_empty(archive_entry_pathname(entry)), archive_entry_filetype(entry) == AE_IFREG,
       archive_entry_filetype(entry) == AE_IFDIR, text_or_empty(archive_entry_hardlink(entry))};
+  header.part = part_;
   if (archive_entry_size_is_set(entry)) header.bytes = archive_entry_size(entry);
   if (archive_entry_mtime_is_set(entry)) {
     header.modified_ns =
@@ -135,14 +157,50 @@ std::optional<ArchiveReader::Header> ArchiveReader::next() {
   return header;
 }
 
+bool ArchiveReader::is_tar() const {
+  return (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+}
+
+// A zip file is read from the directory at its end. Of several that were joined, that is the last.
+void ArchiveReader::check_start_of_zip() {
+  std::array<char, 30> header{};
+  if (is_tar() || !seekable_bytes_ || source_->read_at(0, header) < header.size()) return;
+  const auto length_at = [&](std::size_t offset) {
+    return boost::endian::load_little_u16(reinterpret_cast<unsigned char*>(&header.at(offset)));
+  };
+  const std::int64_t data_start = std::ssize(header) + length_at(26) + length_at(28);
+  if (archive_filter_bytes(archive_.get(), 0) <= data_start) return;
+  note_damage("it is several zip files in one, and only the last is read");
+}
+
+// libarchive can read on by itself, but then it does not tell where a part ends.
+bool ArchiveReader::go_to_next_part() {
+  if (!is_tar()) return false;
+  const std::uint64_t end = part_start_ + archive_filter_bytes(archive_.get(), 0);
+  std::string_view rest = last_block_.substr(
+      last_block_.size() - std::min<std::uint64_t>(position_ - end, last_block_.size()));
+  while (rest.find_first_not_of('\0') == std::string_view::npos) {
+    rest = read_block();
+    if (rest.empty()) return false;
+  }
+  unread_ = rest.substr(rest.find_first_not_of('\0'));
+  part_start_ = position_ -= unread_.size();
+  if (!looks_like_archive(unread_) || unread_.starts_with("PK\3\4")) {
+    note_damage(
+        fmt::format("the archive ends at byte {}, and what follows is not read", position_));
+    return false;
+  }
+  ++part_;
+  open_part();
+  return true;
+}
+
 void ArchiveReader::check_end() {
   // A checksum of the compressed stream comes after the archive's end.
-  while (!seekable_bytes_ && read_block() > 0) continue;
+  while (!seekable_bytes_ && !read_block().empty()) continue;
   note_damage(source_->damage());
   // libarchive accepts a tar file that stops between two members, without its closing blocks.
-  const bool is_tar =
-      (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
-  if (is_tar &&
+  if (is_tar() &&
       archive_read_header_position(archive_.get()) == archive_filter_bytes(archive_.get(), 0)) {
     note_failure();
   }

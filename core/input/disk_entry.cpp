@@ -6,6 +6,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <mutex>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -73,16 +76,31 @@ std::string own_name(const fs::path& path) {
   return is_dots(name) ? fs::canonical(path, ignored).filename() : name;
 }
 
-// Folders that link to each other can be reached in more ways than any walk has time for.
-constexpr int most_links_in_a_row = 2;
+// The links to folders that one walk has followed. Folders that link to each other can be reached
+// in more ways than any walk has time for. So where one link lies behind another, each folder is
+// entered by one way only.
+class FollowedLinks {
+ public:
+  bool is_first_way_to_its_folder(const std::string& link) {
+    std::error_code ignored;
+    const std::string folder = fs::canonical(link, ignored);
+    const std::lock_guard lock(mutex_);
+    return first_ways_.try_emplace(folder, link).first->second == link;
+  }
 
-// `links` are those to folders that a walk has followed on its way here.
-EntryPtr entry_if_exists(const std::string& path, int links = 0);
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::string> first_ways_;
+};
+
+// `followed` is null until a walk has followed a link.
+EntryPtr entry_if_exists(const std::string& path, std::shared_ptr<FollowedLinks> followed = {});
 
 class DiskEntry : public Entry {
  public:
-  DiskEntry(std::string name, std::string path, bool is_folder, int links)
-      : Entry(std::move(name), std::move(path), is_folder), links_(links) {}
+  DiskEntry(std::string name, std::string path, bool is_folder,
+            std::shared_ptr<FollowedLinks> followed)
+      : Entry(std::move(name), std::move(path), is_folder), followed_(std::move(followed)) {}
 
   std::optional<std::int64_t> stored_bytes() const override {
     struct stat status {};
@@ -112,18 +130,22 @@ class DiskEntry : public Entry {
     const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path().c_str()), ::closedir);
     if (!folder) throw errno_error(path());
     std::vector<EntryPtr> found;
+    std::set<std::string> others;  // by name, since the first link to a folder wins
     for (errno = 0; const dirent* each = ::readdir(folder.get()); errno = 0) {
       const std::string name = each->d_name;
       if (name == "." || name == "..") continue;
       std::string below = path_below(path(), name);
       if (each->d_type == DT_REG || each->d_type == DT_DIR) {
         found.push_back(
-            std::make_shared<DiskEntry>(name, std::move(below), each->d_type == DT_DIR, links_));
-      } else if (EntryPtr other = other_entry(below)) {
-        found.push_back(std::move(other));
+            std::make_shared<DiskEntry>(name, std::move(below), each->d_type == DT_DIR, followed_));
+      } else {
+        others.insert(std::move(below));
       }
     }
     if (errno != 0) throw errno_error(path());
+    for (const std::string& below : others) {
+      if (EntryPtr other = other_entry(below)) found.push_back(std::move(other));
+    }
     std::ranges::sort(found, {}, &Entry::name);
     return found;
   }
@@ -134,24 +156,28 @@ class DiskEntry : public Entry {
   // One that the listing calls neither file nor folder: a link, or on some file systems any.
   EntryPtr other_entry(const std::string& below) const {
     std::error_code ignored;
-    const bool is_link = fs::is_symlink(below, ignored);
-    EntryPtr entry = entry_if_exists(below, links_ + (is_link ? 1 : 0));
-    if (!entry || !entry->is_folder() || !is_link) return entry;
-    return links_ < most_links_in_a_row && !leads_back(path(), below) ? entry : nullptr;
+    if (!fs::is_symlink(below, ignored) || !fs::is_directory(below, ignored)) {
+      return entry_if_exists(below, followed_);
+    }
+    if (leads_back(path(), below)) return nullptr;
+    if (!followed_) return entry_if_exists(below, std::make_shared<FollowedLinks>());
+    return followed_->is_first_way_to_its_folder(below) ? entry_if_exists(below, followed_)
+                                                        : nullptr;
   }
 
-  int links_;
+  std::shared_ptr<FollowedLinks> followed_;
 };
 
 // Leaves the cause in errno.
-EntryPtr entry_if_exists(const std::string& path, int links) {
+EntryPtr entry_if_exists(const std::string& path, std::shared_ptr<FollowedLinks> followed) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return nullptr;
   if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
     errno = ENOTSUP;
     return nullptr;
   }
-  return std::make_shared<DiskEntry>(own_name(path), path, S_ISDIR(status.st_mode), links);
+  return std::make_shared<DiskEntry>(own_name(path), path, S_ISDIR(status.st_mode),
+                                     std::move(followed));
 }
 
 }  // namespace

@@ -9,6 +9,16 @@ std::size_t Source::read_at(std::uint64_t /*offset*/, std::span<char> /*buffer*/
   throw std::logic_error("this stream can only be read from start to end");
 }
 
+std::size_t fill(Source& source, std::span<char> buffer) {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const std::size_t count = source.read(buffer.subspan(filled));
+    if (count == 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
 std::size_t SpoolSource::read(std::span<char> buffer) {
   const std::size_t count = read_at(position_, buffer);
   position_ += count;
@@ -22,13 +32,8 @@ std::size_t SpoolSource::read_at(std::uint64_t offset, std::span<char> buffer) c
 }
 
 PeekedSource::PeekedSource(SourcePtr inner) : inner_(std::move(inner)), head_(head_bytes, '\0') {
-  std::size_t filled = 0;
-  while (filled < head_.size() && !ended_) {
-    const std::size_t count = inner_->read(std::span(head_).subspan(filled));
-    filled += count;
-    ended_ = count == 0;
-  }
-  head_.resize(filled);
+  head_.resize(fill(*inner_, head_));
+  ended_ = head_.size() < head_bytes;
 }
 
 std::size_t PeekedSource::read(std::span<char> buffer) {

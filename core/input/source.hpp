@@ -29,6 +29,9 @@ class Source {
 
 using SourcePtr = std::unique_ptr<Source>;
 
+// Reads until the buffer is full or the stream ends, and gives the count.
+std::size_t fill(Source& source, std::span<char> buffer);
+
 // A part of a spool that no longer grows.
 class SpoolSource : public Source {
  public:

@@ -1,0 +1,14 @@
+// A folder that -o fills holds the tables of one result. Those of an earlier one would pass for
+// part of it.
+#pragma once
+
+#include "catalog.hpp"
+#include "words.hpp"
+
+namespace analyzer {
+
+// The files in the folder, other than `written`, that have a report's name and begin as a table of
+// ours does. Every other file is the user's.
+Words earlier_tables(const std::string& folder, const Words& written, Catalog& catalog);
+
+}  // namespace analyzer
