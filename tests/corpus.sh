@@ -1,12 +1,21 @@
 #!/usr/bin/env bash
 # Compares the program with the original tools' answers and the planted causes,
-# if a corpus lies beside the checkout.
+# if a corpus lies beside the checkout. corpus-disputes.txt lists the checks that demand a wrong
+# answer, each with the evidence.
 # Usage: corpus.sh PROGRAM PLUGIN
 set -euo pipefail
 
-conform=$(dirname "$0")/../../shared/tools/conform
-if [[ ! -e $conform ]]; then
+tests=$(dirname "$0")
+corpora=$tests/../../shared
+if [[ ! -e $corpora/tools/conform ]]; then
   echo "skipped: there is no conformance corpus beside this checkout"
   exit 77
 fi
-exec python3 "$conform" --analyzer "$1" "$2/"
+conform=(python3 "$corpora/tools/conform" --analyzer "$1" --disputed "$tests/corpus-disputes.txt")
+"${conform[@]}" "$2/"
+
+# A case moves to the first corpus some time after the program has learnt to pass it.
+if [[ $2 == spark && -d $corpora/corpus-next/spark/real-query-error ]]; then
+  "${conform[@]}" --corpus "$corpora/corpus-next" \
+    real-query-error real-stream-stopped real-compare-renamed
+fi

@@ -85,7 +85,8 @@ void Totals::add(const Operator& op, const Link& link) {
 
 Timing Totals::total_of(const Sum<Timing>& sum) const {
   Timing total = sum.figures;
-  total.start_ns = 0;
+  // Insight's mark for a total. Where the operators have no start, it would pass for one.
+  if (total.start_ns) total.start_ns = 0;
   if (keeps_ratios(sum.rows)) return total;
   total.wait_ratio = ratio(total.wait_ms, total.wait_ms + total.transit_ms);
   total.synchronization_ratio =

@@ -10,7 +10,6 @@
 namespace toil {
 namespace {
 
-constexpr double ns_per_s = 1e9;
 constexpr double bytes_per_kib = 1024;
 
 struct Metrics {
@@ -150,13 +149,13 @@ sdk::Totals totals_of(const Aggregate& type) {
 void write_model(const Store& store, sdk::Run& run) {
   // The leaders' times leave out the pause before a restart, and all the time of one that was
   // killed.
-  std::optional<double> wall_s = leader_total(store, &StatsFile::total_time_s);
-  if (const double jobs_s = span_of_jobs_s(store); wall_s && *wall_s < jobs_s) wall_s = jobs_s;
+  sdk::Figure wall_ns = rounded(leader_total(store, &StatsFile::total_time_s), ns_per_s);
+  if (wall_ns) wall_ns = std::max(*wall_ns, span_of_jobs_ns(store));
   run.describe({.name = store.name,
                 .clock = sdk::Clock::epoch,
                 .outcome = store.outcome,
                 .cause = store.outcome == sdk::Outcome::failed ? cause_of_failure(store) : "",
-                .wall_ns = rounded(wall_s, ns_per_s)});
+                .wall_ns = wall_ns});
   if (!store.workflow_id.empty()) run.set_attribute("run_id", store.workflow_id);
   if (store.restarts > 0) run.set_attribute("restarts", std::to_string(store.restarts));
   write_settings(store.settings, run);

@@ -76,6 +76,8 @@ inline std::optional<double> number_in(const std::optional<std::string>& setting
   return setting ? json::Value{json::Kind::string, *setting}.real() : std::nullopt;
 }
 
+constexpr double ns_per_s = 1e9;
+
 // A figure times `factor`, to the nearest integer. None if it does not fit.
 inline sdk::Figure rounded(std::optional<double> figure, double factor = 1) {
   constexpr double greatest = 9.2e18;

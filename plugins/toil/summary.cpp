@@ -68,21 +68,23 @@ Summary summarise(const Store& store) {
   return summary;
 }
 
-double span_of_jobs_s(const Store& store) {
+std::int64_t span_of_jobs_ns(const Store& store) {
   // The host warns of times beyond these.
-  constexpr double year_1990_s = 631'152'000, year_2100_s = 4'102'444'800;
-  double first_s = year_2100_s, last_s = 0, longest_s = 0;
+  constexpr std::int64_t year_1990_ns = 631'152'000'000'000'000;
+  constexpr std::int64_t year_2100_ns = 4'102'444'800'000'000'000;
+  std::int64_t first_ns = year_2100_ns, last_ns = 0, longest_ns = 0;
   for (const StatsFile& file : store.files) {
     for (const Job& job : file.jobs) {
-      const double time_s = job.usage.time_s.value_or(0);
-      if (time_s > year_1990_s) continue;
-      longest_s = std::max(longest_s, time_s);
-      if (job.start_s < year_1990_s || job.start_s > year_2100_s) continue;
-      first_s = std::min(first_s, *job.start_s);
-      last_s = std::max(last_s, *job.start_s + time_s);
+      const std::int64_t time_ns = rounded(job.usage.time_s, ns_per_s).value_or(0);
+      if (time_ns < 0 || time_ns > year_1990_ns) continue;
+      longest_ns = std::max(longest_ns, time_ns);
+      const std::int64_t start_ns = job.start_ns.value_or(0);
+      if (start_ns < year_1990_ns || start_ns > year_2100_ns) continue;
+      first_ns = std::min(first_ns, start_ns);
+      last_ns = std::max(last_ns, start_ns + time_ns);
     }
   }
-  return std::max(longest_s, last_s - first_s);
+  return std::max(longest_ns, last_ns - first_ns);
 }
 
 std::optional<double> leader_total(const Store& store, std::optional<double> StatsFile::*figure) {

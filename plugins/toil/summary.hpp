@@ -54,7 +54,7 @@ Summary summarise(const Store& store);
 std::optional<double> leader_total(const Store& store, std::optional<double> StatsFile::*figure);
 
 // From the first job's start to the last one's end or, without start times, the longest job.
-double span_of_jobs_s(const Store& store);
+std::int64_t span_of_jobs_ns(const Store& store);
 
 // The usage of each job type's jobs.
 std::map<std::string_view, std::vector<const Usage*>> usage_by_type(const Store& store);

@@ -1,6 +1,7 @@
 #include "application/lost_events.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -11,13 +12,20 @@ using Signs = std::vector<std::string>;
 
 // A late task of one attempt can finish a partition for the next, so all attempts count together.
 void check_stages(const Application& app, Signs& signs) {
+  // A job that fails or is cancelled leaves tasks of its stages undone.
+  std::set<Id> given_up;
+  for (const auto& [id, job] : app.jobs) {
+    if (job.end && job.end->failed) given_up.insert(job.stages.begin(), job.stages.end());
+  }
   for (const auto& [id, stage] : app.stages) {
     if (!stage.completed || stage.info.failure || !stage.info.submitted_ms) continue;
+    if (given_up.contains(id.stage)) continue;
     const auto found = app.succeeded_tasks.find(id.stage);
     const std::int64_t succeeded = found == app.succeeded_tasks.end() ? 0 : found->second;
     if (succeeded >= stage.info.task_count) continue;
-    signs.push_back(fmt::format("stage {}.{} ran {} tasks, and the log has the ends of {}",
-                                id.stage, id.attempt, stage.info.task_count, succeeded));
+    signs.push_back(fmt::format("stage {}.{} ran {} task{}, and the log has the ends of {}",
+                                id.stage, id.attempt, stage.info.task_count,
+                                stage.info.task_count == 1 ? "" : "s", succeeded));
   }
 }
 
