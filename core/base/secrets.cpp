@@ -304,7 +304,8 @@ std::optional<std::string> Secrets::in_value(std::string_view name, std::string_
 
 std::optional<std::string> Secrets::in_setting(std::string_view name,
                                                std::string_view value) const {
-  // As in Spark, a pattern for names also hides a whole value that it matches.
+  // A pattern for names also hides a whole value that it matches, as it does in the log's own
+  // system.
   const auto matches = [&](const Pattern& pattern) { return RE2::PartialMatch(value, *pattern); };
   const bool is_secret = !value.empty() && std::ranges::any_of(name_patterns_, matches);
   return is_secret ? with_masks(value, {value}) : in_value(name, value);

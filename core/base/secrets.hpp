@@ -17,7 +17,7 @@ class RE2;
 
 namespace analyzer {
 
-// As Spark writes it.
+// The text that users know from logs that mask their own settings.
 constexpr std::string_view secret_mask = "*********(redacted)";
 
 // A quick test. If it is false, the built-in rules find no secret and no secret's name in the text.

@@ -48,6 +48,7 @@ void Totals::add(const Operator& op, Rank rank, const Record& record) {
   RankSums& sums = scope_of(op).ranks[rank];
   if (record.timing && !starts(sums.timing, op, *record.timing)) {
     for (const auto time : summed_times) sums.timing.figures.*time += *record.timing.*time;
+    if (record.timing->start_ns) sums.timing.figures.start_ns = record.timing->start_ns;
   }
   for (const Transport& transport : record.transports) {
     TransportSum& sum = sums.transports[transport.type];

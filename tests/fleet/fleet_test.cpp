@@ -40,7 +40,8 @@ BOOST_AUTO_TEST_CASE(stray_files_are_listed_and_leave_the_exit_code_alone) {
       "void/top;"
       "analyzer jobstore -o saved.json; tar cf pack.tar notes.txt trace.json");
   BOOST_TEST(rows("errors", "1") ==
-             "logs/empty;logs/latest;logs/notes.txt;logs/pack.tar/notes.txt;logs/pipe;logs/"
+             "logs/empty;logs/jobstore/inside;logs/latest;logs/notes.txt;logs/pack.tar/"
+             "notes.txt;logs/pipe;logs/"
              "saved.json;logs/void/top;logs/void/up;");
   const std::string reasons = rows("errors", "2,4");
   for (const char* reason : {"unclaimed logs/empty: no plugin recognises it; it is an empty file",
@@ -111,14 +112,14 @@ BOOST_AUTO_TEST_CASE(nothing_is_counted_twice) {
 
 BOOST_AUTO_TEST_CASE(the_halves_of_a_ducc_job_find_each_other_among_its_namesakes) {
   out("for d in a b c; do cp -r $DUCC logs/$d; done; rm -r logs/c/ducc_home");
-  BOOST_TEST(rows("runs", "1,5") ==
-             "logs/a/logs/4021 failed;logs/b/logs/4021 failed;logs/c/logs/4021 unknown;");
+  BOOST_TEST(rows("runs", "1,5") == "logs/a/logs/4021 failed;logs/c/logs/4021 unknown;");
+  // Only its history file tells that the second is the same job.
+  BOOST_TEST(has(rows("errors", "4"), "logs/b/logs/4021: it is a copy"));
 }
 
-BOOST_AUTO_TEST_CASE(a_stray_file_does_not_hide_the_runs_below_it_in_silence) {
+BOOST_AUTO_TEST_CASE(a_stray_file_does_not_hide_the_runs_below_it) {
   out("mkdir logs/spark; cp $SPARK logs/spark; cp $DUCC/logs/4021/work-item-state* logs");
-  BOOST_TEST(
-      has(err(0, "analyzer fleet logs"), "no runs are looked for within it: if spark holds some"));
+  BOOST_TEST(rows("runs", "2") == "ducc;spark;");
 }
 
 BOOST_AUTO_TEST_CASE(unnamed_ducc_jobs_are_told_apart_by_their_annotators) {

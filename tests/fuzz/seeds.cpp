@@ -1,6 +1,7 @@
 #include "seeds.hpp"
 
 #include <filesystem>
+#include <regex>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -101,9 +102,28 @@ std::vector<Files> ducc_seeds() {
           thinned("tests/plugins/ducc/fixtures/job-performance-summary.ser")};
 }
 
+// With one task in each stage. A log from which just any lines are missing shows their loss.
+Files thinned_spark_log(const std::string& path) {
+  const std::regex task_count(R"("Number of Tasks":\d+)");
+  const Files whole = files_at(std::filesystem::path(SOURCE_DIR) / path);
+  std::string kept;
+  Ration ration(6000);
+  for (const std::string& line : analyzer::split(whole.at("in"), '\n')) {
+    const auto is = [&](const std::string& kind) {
+      return line.starts_with(R"({"Event":"SparkListener)" + kind);
+    };
+    if (is("Task") && line.find(R"("Index":0,)") == std::string::npos) continue;
+    const std::string thinner = thinned_document(line).value_or(line);
+    if (!is("Task") && !is("Stage") && !is("Job") && !ration.takes(thinner)) continue;
+    kept += std::regex_replace(thinner, task_count, R"("Number of Tasks":1)") + "\n";
+  }
+  return {{"in", kept}};
+}
+
 std::vector<Files> spark_seeds() {
-  std::vector<Files> seeds{thinned("plugins/spark/sample/local-1798192760220.zstd"),
-                           thinned("tests/plugins/spark/fixtures/row_explosion-before.zstd")};
+  std::vector<Files> seeds{
+      thinned_spark_log("plugins/spark/sample/local-1798192760220.zstd"),
+      thinned_spark_log("tests/plugins/spark/fixtures/row_explosion-before.zstd")};
   const std::string log = seeds.front().at("in");
   const std::size_t half = log.find('\n', log.size() / 2) + 1;
   seeds.push_back({{"in/eventlog_v2_a/appstatus_a", ""},

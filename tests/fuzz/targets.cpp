@@ -50,7 +50,7 @@ void render_comparison(Result result) {
   const Table* groups = run.report("groups");
   if (!groups || !groups->find_column("key") || !groups->find_column("total_ns")) return;
   result.base = result.runs.back();
-  const std::vector<Table> tables = compare_runs(*result.base, run, default_least_change);
+  const std::vector<Table> tables = compare_runs(*result.base, run, std::nullopt);
   run.reports.insert(run.reports.begin(), tables.begin(), tables.end());
   check_printable(
       written_by([&](Output& out) { render_digest_text(digest_of(result, {}), {}, out); }));

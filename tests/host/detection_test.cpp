@@ -118,12 +118,12 @@ BOOST_AUTO_TEST_CASE(a_plugin_that_crashes_while_probing_is_skipped) {
       has(ran.err, "skipped the plugin scripted, which crashed (Aborted) while looking at poison"));
 }
 
-BOOST_AUTO_TEST_CASE(a_file_in_a_folder_that_cannot_be_read_gets_a_note) {
+BOOST_AUTO_TEST_CASE(a_file_in_a_folder_that_cannot_be_read_gets_a_warning) {
   const std::string notes = err(0,
                                 "cp $BIGSLICE good; iconv -t UTF-16 good > wide; bzip2 < good > "
                                 "whole; head -c 200 whole > cut; analyzer .");
-  BOOST_TEST(has(notes, "note: skipped ./cut: the bzip2 stream is truncated"));
-  BOOST_TEST(has(notes, "note: skipped ./wide: the text is UTF-16"));
+  BOOST_TEST(has(notes, "warning: skipped ./cut: the bzip2 stream is truncated"));
+  BOOST_TEST(has(notes, "warning: skipped ./wide: the text is UTF-16"));
 }
 
 BOOST_AUTO_TEST_CASE(the_one_child_may_be_an_archive) {

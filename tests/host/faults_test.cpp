@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(a_fault_in_loading_or_probing_changes_nothing_but_for_one_n
 
 BOOST_AUTO_TEST_CASE(a_named_plugin_that_fails_in_probing_fails_the_input_and_names_the_file) {
   BOOST_TEST(has(err(1, with("probe abort") + "--plugin=faulty ."),
-                 ".: the plugin faulty crashed (Aborted) while looking at ./bad"));
+                 "./bad: the plugin faulty crashed (Aborted) while looking at ./bad"));
   BOOST_TEST(has(err(1, with("probe abort") + "--plugin=faulty"), "crashed (Aborted)"));
   BOOST_TEST(has(err(1, with("load abort") + "--plugin=faulty good"),
                  "faulty.so: it crashed (Aborted) while loading"));

@@ -90,11 +90,15 @@ BOOST_AUTO_TEST_CASE(one_worker_is_reused_and_in_process_has_none) {
   BOOST_TEST(quiet(pids + " --in-process" + distinct) == "1\n");
 }
 
+BOOST_AUTO_TEST_CASE(the_host_checks_the_times_of_any_plugin) {
+  BOOST_TEST(has(err(0, command("bad duration")),
+                 "impossible times are left out: 1 task with an end before its start"));
+}
+
 BOOST_AUTO_TEST_CASE(what_breaks_the_rules_is_refused) {
   for (const auto& [action, message] :
        {std::pair("bad name", "a name that was never interned"),
         std::pair("bad metric", "a metric that was never declared"),
-        std::pair("bad duration", "a negative duration"),
         std::pair("bad cell", "the text column 'note' got a cell of type integer")}) {
     BOOST_TEST(
         has(err(1, command(action)),

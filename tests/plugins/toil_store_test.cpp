@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(pretty_units_change_at_their_edges) {
         std::pair(R"("disk": 1099511627776)", " 1.0Ti"),
         std::pair(R"("requested_cores": 0.00001)", "Total Cores: 1e-05\n")}) {
     write("s/stats/stats1", worker(figures));
-    BOOST_TEST(has(quiet("analyzer --plugin=toil --pretty s"), cell));
+    BOOST_TEST(has(out("analyzer --plugin=toil --pretty s"), cell));
   }
 }
 
@@ -126,14 +126,14 @@ BOOST_AUTO_TEST_CASE(damaged_files_are_named_and_the_rest_is_reported) {
   write("s/stats/stats5", "\xff\xfe{");
   const std::string warnings = err(0, "analyzer s");
   BOOST_TEST(
-      has(warnings, "stats1: a figure is negative or no number: time is -2, and counts as 0"));
+      has(warnings, "stats1: a figure is negative or no number: time is -2, and stays unknown"));
   BOOST_TEST(has(warnings, "disk is None"));
   BOOST_TEST(has(warnings, "stats2: line 1, byte 45: skipped a stats file: the JSON is truncated"));
   BOOST_TEST(has(warnings, "stats3: skipped a stats file: the file is empty"));
   BOOST_TEST(has(warnings, "stats4: skipped a stats file: it is no worker's or leader's record"));
   BOOST_TEST(has(warnings, "stats5: the text is UTF-16"));
   BOOST_TEST(has(warnings, "start is -5, and stays unknown"));
-  BOOST_TEST(rows("jobs", "3,4,5,8") == " 0.0 1.0 0;");
+  BOOST_TEST(rows("jobs", "3,4,5,8") == "  1.0 0;");
   BOOST_TEST(rows("overview", "3") == "false;");
 }
 

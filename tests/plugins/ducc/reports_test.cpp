@@ -22,7 +22,9 @@ BOOST_AUTO_TEST_CASE(the_classic_summary_pads_names_in_utf16_units) {
 }
 
 BOOST_AUTO_TEST_CASE(classic_work_items_have_texts_for_what_is_absent) {
-  items({item(123456, ",'wiId':'🧬'"), R"({"seqNo":"2","state":"lost","millisAtStart":1040})"});
+  items(
+      {item(123456, ",'wiId':'🧬'"),
+       R"({"seqNo":"2","state":"lost","millisAtStart":1040,"millisAtOperating":-1,"millisAtFinish":-1})"});
   BOOST_TEST(quiet("analyzer --format=classic --report=workitems 7") ==
              "  Seq    Id      State            QTime         ProcTime         Node   PID\n"
              "----- ----- ---------- ---------------- ---------------- ------------ -----\n"
@@ -100,8 +102,8 @@ BOOST_AUTO_TEST_CASE(the_pipelines_total_is_a_row_but_no_annotator) {
 BOOST_AUTO_TEST_CASE(a_clock_that_went_back_is_shown_but_not_modelled) {
   items({item(1, "", 1050, 1020)});
   BOOST_TEST(cells("7", "workitems", "5") == "-30;");
-  BOOST_TEST(cells("7", "groups", "8") == "0;");
-  BOOST_TEST(has(err(0, "analyzer 7"), "clock went back"));
+  BOOST_TEST(cells("7", "groups", "8") == ";");
+  BOOST_TEST(has(err(0, "analyzer 7"), "1 task with an end before its start"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -44,12 +44,13 @@ BOOST_AUTO_TEST_CASE(ranks_are_found_as_users_repack_them) {
   }
   BOOST_TEST(tasks("flat/*_1_*/communication.json") == "rank 1 2000000;");
   out("cp -r " + outputs[0] + " p");
-  BOOST_TEST(tasks("p") == both);
+  BOOST_TEST(cells("p", "overview", "8") == "1;2;");
 }
 
-BOOST_AUTO_TEST_CASE(parts_that_may_be_of_two_jobs_are_told) {
+BOOST_AUTO_TEST_CASE(a_merged_output_elsewhere_is_a_run_of_its_own) {
   merge_into("all/a");
-  BOOST_TEST(has(err(0, "cp -r p all/b; analyzer all"), "if all/a is another job's"));
+  out("cp -r p all/b");
+  BOOST_TEST(cells("all", "overview", "19") == "all/a;all/b;");
   BOOST_TEST(has(err(0, "gzip -k all/a/*; analyzer all/a"), "skipped a second merged file"));
   write("all/a/cluster_communication.json", "");
   BOOST_TEST(tasks("all/a") == "rank 0 8000000;");

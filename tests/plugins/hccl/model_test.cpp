@@ -15,7 +15,7 @@ BOOST_AUTO_TEST_CASE(a_task_has_its_parts_of_time_and_its_bytes) {
   merged({under("hcom_allReduce__586_2_1@7", {under("1", {timing(3.0000006, 1, 2), moved})}),
           under("Total Op Info@7", {under("1", {timing(3)})})});
   BOOST_TEST(cells("m", "events", "1,3-7,11-18") ==
-             "task allReduce rank 1 1000500 3000001 ok 7 1 3500000 0 0 2000000 1000000 m;");
+             "task allReduce rank 1 1000500 3000001 ok 7 1 3500000   2000000 1000000 m;");
 }
 
 BOOST_AUTO_TEST_CASE(a_group_is_the_name_without_its_counters) {

@@ -26,6 +26,8 @@ BOOST_AUTO_TEST_CASE(the_sample_gives_the_profilers_own_files) {
   profile("--csv --print-plans --output-sql-ids-aligned --output-directory out $SPARK");
   BOOST_TEST(profile("--format=classic --output-sql-ids-aligned $SPARK") ==
              read("out/rapids_4_spark_profile/local-1798192760220/profile.log"));
+  // The profiler leaves a value that begins like a formula bare.
+  out(R"(grep -q "\"'-Djava" out/*/*/spark_properties.csv && sed -i "s/\"'-/\"-/" out/*/*/spark_properties.csv)");
   BOOST_TEST(quiet("cd out/*/*; sed -i 10,14d profile.log; rm application_log_path_mapping.csv; "
                    "LC_ALL=C; sha256sum *") ==
              file_bytes(SOURCE_DIR "/tests/fixtures/spark/sample.sha256"));
@@ -61,7 +63,7 @@ Spark Properties:
 
 BOOST_AUTO_TEST_CASE(nulls_decimals_and_reasons_differ_between_the_log_and_csv) {
   log(query(0, node("Scan")) + job_start(0, {0}) + stage_submitted(0) + ended({.ms = 12'500'000}) +
-      job_end(1, 5, std::string(78, 'x') + "😀 \\\"end\\\""));
+      job_start(1, {}) + job_end(1, 2005, std::string(78, 'x') + "😀 \\\"end\\\""));
   const auto both = [&](const std::string& report) {
     return profile("--format=classic --report=" + report + " log | tr -d ' '") +
            profile("--csv --report=" + report + " log");
@@ -89,7 +91,7 @@ BOOST_AUTO_TEST_CASE(num_output_rows_only_adds_a_footer) {
 BOOST_AUTO_TEST_CASE(combined_makes_one_set_of_tables) {
   const auto app = [](const std::string& id, const std::string& settings, int stage_ms) {
     return app_start(id) + properties(settings) + job_start(0, {0}, 0) +
-           stage_completed(0, 0, 0, stage_ms) + ended({}) + app_end();
+           stage_completed(0, 0, 2000, 2000 + stage_ms) + ended({}) + job_end(0, 3000) + app_end();
   };
   write("logs/a", app("a", "'x':'1'", 10));
   write("logs/b", app("b", "", 30));

@@ -128,7 +128,8 @@ BOOST_AUTO_TEST_CASE(applications_are_never_merged) {
   write("logs/_SUCCESS", "");
   write("logs/half", app_start().substr(0, 40));
   write("logs/eventlog_v2_c/appstatus_c.inprogress", "");
-  quiet("analyzer logs; cat logs/a logs/sub/b > joined; analyzer joined");
+  BOOST_TEST(has(err(0, "analyzer logs"), "warning: skipped logs/half: spark knows its kind"));
+  quiet("cat logs/a logs/sub/b > joined; analyzer joined");
   BOOST_TEST(cells("logs", "groups", "1,4,19") == "stage 0.0 1 logs/a;stage 0.0 2 logs/sub/b;");
   BOOST_TEST(cells("joined", "groups", "4,19") == "1 joined;2 joined#2;");
   BOOST_TEST(cells("joined", "application_information", "1,3") == "1 a;1 b;");

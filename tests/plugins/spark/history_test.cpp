@@ -9,9 +9,9 @@ BOOST_AUTO_TEST_CASE(a_stage_has_the_status_of_its_latest_event) {
       stage_submitted(2, 1, 2700) + job_end(0, 3000) + job_start(1, {1, 10}) +
       stage_completed(7, 0, 1, 2));
   BOOST_TEST(rows("stages", "1-6,11,12") ==
-             "app-1 0 0 SKIPPED map 2  ;app-1 1 0 COMPLETE map 2 2000 2500;"
-             "app-1 2 0 FAILED map 2 2000 2600;app-1 2 1 ACTIVE map 2 2700 ;"
-             "app-1 10 0 PENDING map 2  ;");
+             "app-1 0 0 SKIPPED map 1  ;app-1 1 0 COMPLETE map 1 2000 2500;"
+             "app-1 2 0 FAILED map 1 2000 2600;app-1 2 1 ACTIVE map 1 2700 ;"
+             "app-1 10 0 PENDING map 1  ;");
 }
 
 BOOST_AUTO_TEST_CASE(a_stage_sums_each_started_task_once_while_it_is_live) {
@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(each_metric_has_its_column) {
       "4000000;"
       "input_bytes 9;input_records 10;memory_bytes_spilled 7;output_bytes 11;"
       "output_records 12;overhead_time 98000000;peak_memory ;records_read 24;records_written "
-      "29;requested_cores ;"
+      "29;requested_cores ;requested_cores ;"
       "result_size 5;setup_time 1000000;shuffle_read_bytes 113;shuffle_read_records 14;"
       "shuffle_remote_bytes_read 13;shuffle_write_bytes 16;shuffle_write_records 17;"
       "spilled_bytes 8;task_attempt ;task_id ;task_index ;wait_time 15000000;write_time 18;");

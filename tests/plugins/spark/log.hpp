@@ -55,7 +55,7 @@ inline std::string block_manager(const std::string& what, const std::string& id,
 
 inline std::string stage_info(int id, int attempt = 0, const std::string& more = "") {
   return fmt::format(
-      "{{'Stage ID':{},'Stage Attempt ID':{},'Stage Name':'map','Number of Tasks':2{}}}", id,
+      "{{'Stage ID':{},'Stage Attempt ID':{},'Stage Name':'map','Number of Tasks':1{}}}", id,
       attempt, more);
 }
 

@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_CASE(each_kind_of_attempt_is_told_apart) {
              "Resubmitted (resubmitted due to lost executor) true false;"
              "task task 2.0 in stage 0.0 stage 0.0 executor 1 100000000 killed "
              "TaskKilled (another attempt succeeded) false true;"
-             "task task 3.0 in stage 0.1 stage 0.1 executor 1 0 failed E: two lines false false;"
+             "task task 3.0 in stage 0.1 stage 0.1 executor 1  failed E: two lines false false;"
              "running_task task 4.0 in stage 7.0 stage 7.0 executor 1  unfinished  false false;");
   BOOST_TEST(rows("groups", "1,4,5") == "stage 0.0 3 1;stage 0.1 1 1;");
 }
@@ -38,9 +38,10 @@ BOOST_AUTO_TEST_CASE(a_metric_that_the_log_lacks_is_null) {
 
 BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
   log(query(0, node("Write")) + query(1, node("Scan"), "", ",'rootExecutionId':0") +
-      job_start(0, {0}, 1) + stage_submitted(0) + ended({.ms = 300}) + job_end(0, 2400) +
-      job_start(1, {0, 1}, 0) + stage_submitted(1, 0, 2500) + ended({.id = 1, .stage = 1}) +
-      stage_submitted(1, 1, 2600) + ended({.id = 2, .stage = 1, .stage_attempt = 1, .ms = 50}));
+      job_start(0, {0}, 1) + stage_submitted(0) + ended({.ms = 300}) +
+      stage_completed(0, 0, 2000, 2400) + job_end(0, 2400) + job_start(1, {0, 1}, 0) +
+      stage_submitted(1, 0, 2500) + ended({.id = 1, .stage = 1}) + stage_submitted(1, 1, 2600) +
+      ended({.id = 2, .stage = 1, .stage_attempt = 1, .ms = 50}));
   BOOST_TEST(rows("groups", "1-3") ==
              "stage 0.0 q1 @811c9dc5 @0 map;stage 1.0 q0 @b7cbc712 @0 map;"
              "stage 1.1 retry 1 of q0 @b7cbc712 @0 map;");
@@ -120,7 +121,7 @@ BOOST_AUTO_TEST_CASE(the_screen_of_the_sample_is_the_one_in_the_manual) {
 }
 
 BOOST_AUTO_TEST_CASE(a_long_label_costs_neither_the_name_nor_the_width) {
-  log(ended({.stage = 1234, .reason = "'UnknownReason'"}) +
+  log(ended({.stage = 1234, .reason = "'UnknownReason'"}) + ended({.id = 1, .stage = 1234}) +
       stage_completed(1234, 0, 1, 2, ",'Stage Name':'" + std::string(5000, 'n') + "'"));
   BOOST_TEST(has(quiet("analyzer log"), "\n  stage 1234.0  nnn"));
   BOOST_TEST(quiet("analyzer log | LC_ALL=C.UTF-8 wc -L") == "80\n");

@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_plan_may_be_nested_1500_levels_deep) {
   BOOST_TEST(rows("data_source_information", "3,9") == "1500 deep;");
   for (int i = 0; i < 600; ++i) plan = node("Exchange", plan);
   log(query(0, plan));
-  BOOST_TEST(has(err(0, "analyzer --report=data_source_information log"), "line 3"));
+  BOOST_TEST(has(err(1, "analyzer --report=data_source_information log"), "line 3"));
 }
 
 BOOST_AUTO_TEST_CASE(plan_metrics_take_the_greater_of_the_tasks_and_the_driver) {
@@ -86,8 +86,8 @@ BOOST_AUTO_TEST_CASE(plan_metrics_take_the_greater_of_the_tasks_and_the_driver) 
 
 BOOST_AUTO_TEST_CASE(sql_to_stage_has_the_longest_attempt_first) {
   log(job_start(0, {0, 1, 2, 3}, 7) + job_start(1, {1}, 8) + job_start(2, {0}) +
-      stage_submitted(0) + stage_completed(1, 0, 0, 10) + stage_completed(1, 1, 0, 0) +
-      stage_completed(2, 0, 0, 20));
+      stage_submitted(0) + stage_completed(1, 0, 2000, 2010) + stage_completed(1, 1, 2000, 2000) +
+      stage_completed(2, 0, 2000, 2020));
   BOOST_TEST(rows("sql_to_stage_information", "2-6") ==
              "7 0 2 0 20;7 0 1 0 10;8 1 1 0 10;7 0 1 1 0;8 1 1 1 0;7 0 0 0 ;");
 }

@@ -183,7 +183,7 @@ BOOST_AUTO_TEST_CASE(failed_stages_and_jobs_and_removals_are_listed) {
       executor_removed("10", 8) + executor_removed("3", 9) + executor_added("3", 1) +
       executor_removed("4", 9) + block_manager("Added", "4") + block_manager("Removed", "2") +
       block_manager("Removed", "10") + block_manager("Removed", "2"));
-  BOOST_TEST(rows("failed_stages", "2-6") == "3 1 map 2 why;");
+  BOOST_TEST(rows("failed_stages", "2-6") == "3 1 map 1 why;");
   BOOST_TEST(rows("failed_jobs", "2-4") == "1 JobFailed java.lang.Exception: aborted;");
   BOOST_TEST(rows("removed_executors", "2-4") == "10 8 lost;2 7 lost;");
   BOOST_TEST(rows("removed_blockmanagers", "2,3") == "10 1100;2 1100;2 1100;");
