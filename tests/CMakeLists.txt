@@ -63,6 +63,8 @@ add_tests(k sdk/scan sdk/text sql/query sql/saved render/exports)
 add_tests(l sdk/json_speed install/readme)
 add_tests(m fleet/fleet fleet/steps fleet/cache fleet/merge)
 add_tests(n properties/damage properties/round_trip properties/sameness host/limits host/mishaps)
+add_tests(o verdicts/verdicts verdicts/secrets verdicts/spark_outcome verdicts/times
+          verdicts/scanner host/watchdog)
 
 target_include_directories(analyzer_tests PRIVATE support ../sdk/json)
 target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render analyzer_sql fuzz_targets
@@ -81,7 +83,8 @@ set(slow_suites check default_limits install install_from_git readme_builds simu
 foreach(suite analysis base bigslice chrome cli compare compatibility damage diagnosis ducc exports
               faults fleet_cache fleet_command fleet_merge fleet_steps hccl hccl_steps host input
               jobs limits mishaps model money plans query readme render round_trip sameness saved
-              sdk slice spark spark_operators toil ${slow_suites})
+              scanner sdk secrets slice spark spark_operators spark_outcome times toil verdicts
+              watchdog ${slow_suites})
   add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
 endforeach()
 set_tests_properties(${slow_suites} PROPERTIES LABELS slow)

@@ -137,14 +137,14 @@ class Scanner {
       std::string real = is_link ? real_path(path) : path_below(origin.real_path, name);
       const auto root = roots_.find(real);
       // An INPUT that is named twice follows each link twice.
-      const bool is_own_root = is_link && root != roots_.end() && root->second == path;
-      if (!is_own_root && (root != roots_.end() || (is_link && root_above(real)))) {
+      if (!followed_links_.contains(path) &&
+          (root != roots_.end() || (is_link && root_above(real)))) {
         sight.skipped.push_back({path, Skipped::counted_elsewhere,
                                  is_link ? "it is a link to " + real + ", which is counted there"
                                          : "it is counted as " + root->second});
         continue;
       }
-      if (is_link) roots_.try_emplace(real, path);
+      if (is_link && roots_.try_emplace(real, path).second) followed_links_.insert(path);
       below.add(path, {origin.input, std::move(real)});
     }
   }
@@ -198,6 +198,7 @@ class Scanner {
   Looker looker_;
   // Where walks start: the INPUTs, and the links that lead out of them. By their real paths.
   std::map<std::string, std::string> roots_;
+  std::set<std::string> followed_links_;
   Scan scan_;
 };
 

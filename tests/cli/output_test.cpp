@@ -68,6 +68,18 @@ BOOST_AUTO_TEST_CASE(a_folder_gets_a_file_for_each_report) {
              "ops.json\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_folder_keeps_the_users_files_and_no_table_of_an_earlier_result) {
+  out("for f in csv tsv json text markdown; do analyzer $SPARK --format=$f -o new/; mkdir -p d;"
+      " mv new/* d; analyzer fleet $SPARK --format=$f -o new/; mv new/* d; done;"
+      "cp d/groups.csv d/mine.csv; echo mine > d/slowest.md; echo a,b > d/events.csv");
+  err(1, "analyzer missing -o d/");
+  BOOST_TEST(has(out("ls d"), "stages.csv"));
+  BOOST_TEST(out("analyzer d/groups.json --report=findings -o d/; ls d | xargs") ==
+             "events.csv findings.csv groups.json mine.csv slowest.md\n");
+  BOOST_TEST(out("analyzer fleet $TOIL --report=runs -o d/; ls d | xargs") ==
+             "events.csv mine.csv runs.csv slowest.md\n");
+}
+
 BOOST_AUTO_TEST_CASE(neither_an_input_nor_a_good_result_is_written_over) {
   out("mkdir logs; cp $BIGSLICE logs/t.json; ln -s logs/t.json link.json; echo old > old.csv");
   BOOST_TEST(has(err(2, "analyzer logs -o link.json"), "will not write link.json: it is an input"));

@@ -126,4 +126,16 @@ BOOST_AUTO_TEST_CASE(other_plugins_empty_it_and_no_other_file_is_taken_for_it) {
   quiet("cmp $BIGSLICE logs/trace.json");
 }
 
+BOOST_AUTO_TEST_CASE(one_that_cannot_be_written_does_not_cost_the_report) {
+  const std::string fleet = "analyzer fleet $SPARK $TOIL $BIGSLICE";
+  const std::string report = quiet(fleet);
+  for (const std::string& command :
+       {fleet + " --cache=no/such/folder", "(ulimit -f 1; " + fleet + " --cache=full) | cat"}) {
+    const Ran ran = run(command);
+    BOOST_TEST(ran.code == 0);
+    BOOST_TEST(ran.out == report);
+    BOOST_TEST(has(ran.err, "the pass goes on without the cache"));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

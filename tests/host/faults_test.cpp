@@ -176,4 +176,9 @@ BOOST_AUTO_TEST_CASE(loading_and_probing_are_bounded_without_a_flag) {
       has(err(0, with("probe eat") + "--plugin-timeout=60 $BIGSLICE"), "took more than 1024 MiB"));
 }
 
+BOOST_AUTO_TEST_CASE(a_plugin_that_hangs_in_parsing_is_stopped_without_a_flag) {
+  BOOST_TEST(
+      has(err(1, with("parse hang") + "good bad"), "bad: the plugin faulty made no progress"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

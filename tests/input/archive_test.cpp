@@ -8,6 +8,20 @@ using namespace analyzer;
 
 namespace {
 
+struct CountedFile : Entry {
+  explicit CountedFile(EntryPtr real)
+      : Entry(real->name(), real->path(), false), file(std::move(real)) {}
+
+  std::optional<std::int64_t> stored_bytes() const override { return file->stored_bytes(); }
+  SourcePtr open() const override {
+    ++passes;
+    return file->open();
+  }
+
+  EntryPtr file;
+  mutable int passes = 0;
+};
+
 struct Archives : Scratch {
   EntryPtr top(const std::string& name) { return tree.unpacked(tree.at({path(name)})); }
 
@@ -104,6 +118,17 @@ BOOST_AUTO_TEST_CASE(what_no_plugin_reads_costs_no_room) {
     BOOST_TEST(quiet("ulimit -f 20000; analyzer --format=classic " + name) ==
                quiet("analyzer --format=classic $TOIL"));
   }
+}
+
+BOOST_AUTO_TEST_CASE(many_folders_take_few_passes) {
+  const std::string text(100'000, 'x');
+  for (int i = 0; i < 400; ++i) write("d/" + std::to_string(i) + "/log", text);
+  out("tar c d | zstd -q > d.tar.zst");
+  const auto file = std::make_shared<CountedFile>(tree.at({path("d.tar.zst")}));
+  for (const EntryPtr& folder : tree.unpacked(file)->child("d")->children()) {
+    BOOST_TEST((text_of(folder, "log") == text));
+  }
+  BOOST_TEST(file->passes <= 6);
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_checksum_in_a_zip_is_damage) {

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <iostream>
 #include <stdexcept>
 #include <string>
@@ -54,6 +55,14 @@ void misbehave_at(const std::string& moment) {
     if (::fork() != 0) std::abort();
     while (::kill(program, 0) == 0) ::usleep(10'000);
     ::_exit(0);
+  }
+  if (deed == "spawn") {
+    if (::fork() == 0) {
+      std::ofstream("spawned").close();
+      ::sleep(30);
+      ::_exit(0);
+    }
+    while (true) ::pause();
   }
   if (deed == "tidy") ::unlink("logs/a");
   if (deed == "eat") eat_memory();

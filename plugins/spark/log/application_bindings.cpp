@@ -22,12 +22,13 @@ void bind(const Fields& json, ApplicationEnd& event, const Parts& /*parts*/) {
 }
 
 void bind(const Fields& json, EnvironmentUpdate& event, const Parts& /*parts*/) {
-  const auto into = [](Properties& properties) {
-    return [&properties](const std::string& name, std::string_view value) {
+  const auto into = [](Properties& properties, Properties* hidden = nullptr) {
+    return [&properties, hidden](const std::string& name, std::string_view value) {
       properties[name] = is_secret(name) ? redacted : value;
+      if (hidden && properties[name] != value) (*hidden)[name] = value;
     };
   };
-  json.pairs("Spark Properties", into(event.spark_properties))
+  json.pairs("Spark Properties", into(event.spark_properties, &event.hidden))
       .pairs("System Properties", into(event.system_properties))
       .pairs("Classpath Entries", into(event.classpath));
 }

@@ -66,6 +66,7 @@ struct ApplicationEnd {
 // The properties that the profiler hides are redacted as it is read.
 struct EnvironmentUpdate {
   Properties spark_properties, system_properties, classpath;
+  Properties hidden;  // the true values of the Spark properties among those
 };
 
 // By the resource's name, such as "gpu".

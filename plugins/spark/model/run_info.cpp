@@ -55,7 +55,14 @@ void warn_of_gaps(const Application& app, const sdk::Entry& input, sdk::Run& run
 
 void describe_settings(const EnvironmentUpdate& environment, sdk::Run& run) {
   for (const auto& [name, value] : environment.spark_properties) {
-    is_of_this_run(name) ? run.set_attribute(name, value) : run.set_setting(name, value);
+    if (is_of_this_run(name)) {
+      run.set_attribute(name, value);
+      continue;
+    }
+    // The host masks a setting's secret wherever it recurs, so it must have seen it once.
+    const auto hidden = environment.hidden.find(name);
+    if (hidden != environment.hidden.end()) run.set_setting(name, hidden->second);
+    run.set_setting(name, value);
   }
 }
 
