@@ -6,6 +6,7 @@ small       the shipped samples
 growth      ten times the events
 dimensions  ten times the groups, resources, SQL queries or ranks
 compressed  a Spark log in gzip, zstd and Spark's lz4
+archive     2,000 Spark logs in 400 folders, as one .tgz
 fleet       10,000 small runs, on one core and two and with a cache
 page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
@@ -25,6 +26,7 @@ import tempfile
 from pathlib import Path
 
 import advice
+import archive
 import compressed
 import dimensions
 import fleet
@@ -44,6 +46,7 @@ SECTIONS = {
     "growth": growth.run,
     "dimensions": dimensions.run,
     "compressed": compressed.run,
+    "archive": archive.run,
     "fleet": fleet.run,
     "page": page.run,
     "large": large.run,

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Write a synthetic fleet: N small runs of the five formats in turn, a hundred to a folder.
 
-The runs are copies of a few that the other generators write. One in a hundred is damaged: its
-largest file is cut in half or, every other time, cut to a few bytes.
+The runs are copies of a few that the other generators write, each under an id of its own. One in
+a hundred is damaged: its largest file is cut in half or, every other time, cut to a few bytes.
 """
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -38,6 +39,15 @@ def original(name: str, number: int, seed: int, folder: Path) -> Path:
     return path
 
 
+def give_own_id(name: str, run: Path, number: int) -> None:
+    """A fleet counts the copies of one run once."""
+    if name == "spark":
+        run.write_bytes(run.read_bytes().replace(b'"App ID":"', b'"App ID":"%d-' % number, 1))
+    if name == "toil":
+        config = run / "files/shared/config.pickle"
+        config.write_bytes(re.sub(rb"[0-9a-f]{32}", b"%032x" % number, config.read_bytes()))
+
+
 def damage(run: Path, to_a_stump: bool) -> None:
     files = sorted(each for each in run.rglob("*") if each.is_file()) if run.is_dir() else [run]
     largest = max(files, key=lambda each: each.stat().st_size)
@@ -57,6 +67,7 @@ def grow(out: Path, runs: int, seed: int) -> None:
                 shutil.copytree(source, run)
             else:
                 shutil.copyfile(source, run)
+            give_own_id(name, run, number)
             if place == day % len(FORMATS):
                 damage(run, to_a_stump=day % 2 == 1)
 

@@ -44,6 +44,9 @@ BOOST_AUTO_TEST_CASE(a_stream_fails_only_with_an_exception) {
   BOOST_TEST(rows("overview", "4") == "succeeded;");
   log(cancelled + stream_end("'the source is gone'"));
   BOOST_TEST(rows("overview", "4,5") == "failed the source is gone (a streaming query);");
+  log(stream_end(
+      R"('Py4JException: Traceback (most recent call last):\n  File x\nValueError: no\n')"));
+  BOOST_TEST(rows("overview", "5") == "ValueError: no (a streaming query);");
   log(cancelled);
   BOOST_TEST(rows("overview", "4") == "failed;");
 }

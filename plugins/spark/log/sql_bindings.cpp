@@ -14,7 +14,13 @@ struct OpenElements {
   std::vector<PlanElement> ancestors;
 };
 
-std::string first_line_of(std::string_view message) {
+// The line of a message that says what went wrong.
+std::string gist_of(std::string_view message) {
+  // Python states the error below its indented frames.
+  const auto traceback = text_after(message, "Traceback (most recent call last):\n");
+  for (const std::string_view line : sdk::split(traceback.value_or(""), '\n')) {
+    if (!line.empty() && !line.starts_with(' ')) return label_of(line);
+  }
   message.remove_prefix(std::min(message.find_first_not_of(" \r\n"), message.size()));
   return label_of(message.substr(0, message.find('\n')));
 }
@@ -91,12 +97,12 @@ void bind(const Fields& json, SqlExecutionEnd& event, const Parts& /*parts*/) {
   json.integer("executionId", event.execution)
       .time("time", event.time_ms)
       .value("errorMessage",
-             [&event](const json::Value& given) { event.error = first_line_of(given.text); });
+             [&event](const json::Value& given) { event.error = gist_of(given.text); });
 }
 
 void bind(const Fields& json, StreamTerminated& event, const Parts& /*parts*/) {
   json.text("runId", event.run_id).value("exception", [&event](const json::Value& given) {
-    event.error = first_line_of(given.text);
+    event.error = gist_of(given.text);
   });
 }
 
