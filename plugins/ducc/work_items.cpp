@@ -55,20 +55,4 @@ void WorkItems::settle(std::optional<std::int64_t> now_ms) {
   now_ms_ = now_ms.value_or(sums_.latest_ms);
 }
 
-std::optional<std::int64_t> WorkItems::between(std::int64_t from_ms, std::int64_t to_ms,
-                                               State state) const {
-  if (from_ms > 0 && to_ms > 0) return to_ms - from_ms;
-  const bool lacks_field = from_ms == Times::unrecorded || to_ms == Times::unrecorded;
-  if (state == State::ended || (is_finished(state) && lacks_field)) return std::nullopt;
-  return from_ms <= 0 ? 0 : std::max<std::int64_t>(0, now_ms_ - from_ms);
-}
-
-std::optional<std::int64_t> WorkItems::queue_ms(const WorkItem& item) const {
-  return between(item.at_ms.start, item.at_ms.operating, item.state);
-}
-
-std::optional<std::int64_t> WorkItems::processing_ms(const WorkItem& item) const {
-  return between(item.at_ms.operating, item.at_ms.finish, item.state);
-}
-
 }  // namespace ducc

@@ -94,8 +94,12 @@ class WorkItems {
   std::int64_t finished() const { return sums_.finished; }
   // From being handed out to being taken up, and from there to the end. Null if the item got that
   // far and its record lacks one of the two times.
-  std::optional<std::int64_t> queue_ms(const WorkItem& item) const;
-  std::optional<std::int64_t> processing_ms(const WorkItem& item) const;
+  std::optional<std::int64_t> queue_ms(const WorkItem& item) const {
+    return between(item.at_ms.start, item.at_ms.operating, item.state);
+  }
+  std::optional<std::int64_t> processing_ms(const WorkItem& item) const {
+    return between(item.at_ms.operating, item.at_ms.finish, item.state);
+  }
 
   std::vector<WorkItem> all;
   bool keeps_texts = true;  // the id, node, pid and tid, which only some reports show
@@ -114,7 +118,12 @@ class WorkItems {
     using is_transparent = void;
   };
 
-  std::optional<std::int64_t> between(std::int64_t from_ms, std::int64_t to_ms, State state) const;
+  std::optional<std::int64_t> between(std::int64_t from_ms, std::int64_t to_ms, State state) const {
+    if (from_ms > 0 && to_ms > 0) return to_ms - from_ms;
+    const bool lacks_field = from_ms == Times::unrecorded || to_ms == Times::unrecorded;
+    if (state == State::ended || (is_finished(state) && lacks_field)) return std::nullopt;
+    return from_ms <= 0 ? 0 : std::max<std::int64_t>(0, now_ms_ - from_ms);
+  }
 
   std::string ids_;
   std::vector<std::string> texts_;

@@ -150,7 +150,7 @@ void write_model(const Store& store, sdk::Run& run) {
   // The leaders' times leave out the pause before a restart, and all the time of one that was
   // killed.
   sdk::Figure wall_ns = rounded(leader_total(store, &StatsFile::total_time_s), ns_per_s);
-  if (wall_ns) wall_ns = std::max(*wall_ns, span_of_jobs_ns(store));
+  if (wall_ns) wall_ns = std::max(*wall_ns, store.jobs_span_ns);
   run.describe({.name = store.name,
                 .clock = sdk::Clock::epoch,
                 .outcome = store.outcome,

@@ -91,7 +91,8 @@ struct Store {
   std::map<std::string, std::string> other_settings;  // those that bear on speed
   sdk::Outcome outcome = sdk::Outcome::unknown;
   std::string workflow_id;
-  std::int64_t restarts = 0;     // as many as the store shows
+  std::int64_t restarts = 0;  // as many as the store shows
+  std::int64_t jobs_span_ns = 0;
   std::vector<StatsFile> files;  // by name
   double default_cores = 1;
 

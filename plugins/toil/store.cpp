@@ -211,7 +211,7 @@ void count_restarts(Store& store) {
   const auto leaders = std::ranges::count_if(
       store.files, [](const StatsFile& file) { return file.total_time_s.has_value(); });
   const auto led_s = leader_total(store, &StatsFile::total_time_s);
-  const double jobs_s = static_cast<double>(span_of_jobs_ns(store)) / ns_per_s;
+  const double jobs_s = static_cast<double>(store.jobs_span_ns) / ns_per_s;
   const bool lacks_leader = led_s && jobs_s > *led_s + clock_difference_s;
   store.restarts = std::max<std::int64_t>({store.restarts, leaders - 1, lacks_leader ? 1 : 0});
 }
@@ -292,6 +292,7 @@ Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_m
     found.failed_workers = found.failed_workers || file.worker_failed();
   }
   warn_of_gaps(input, found, sink);
+  store.jobs_span_ns = span_of_jobs_ns(store);
   count_restarts(store);
   warn_of_restarts(input, store, sink);
   return store;
