@@ -112,8 +112,8 @@ Captures captures_within(const sdk::Entry& folder, const Entries& parts) {
   // Two folders with one rank and one time are copies, of which the profile reads one.
   std::map<std::pair<std::optional<Rank>, sdk::Figure>, Entries> copies;
   for (const sdk::Entry& part : parts) {
-    const RankFolder found(part);
-    copies[{found.rank, milliseconds_of(found.timestamp)}].push_back(part);
+    const sdk::Entry own = rank_folder_of(part);
+    copies[{rank_of(own.list()), milliseconds_of(timestamp_of(own))}].push_back(part);
   }
   Captures pieces;
   for (auto& [key, same] : copies) {

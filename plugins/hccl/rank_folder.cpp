@@ -26,13 +26,17 @@ sdk::Entry rank_folder_of(const sdk::Entry& part) {
   return part.name() == rank_output_folder ? part.parent().value_or(part) : part;
 }
 
+sdk::Figure timestamp_of(const sdk::Entry& rank_folder) {
+  const auto fields = sdk::split(rank_folder.name(), '_');
+  return fields.size() >= 3 ? sdk::whole_number(fields[fields.size() - 3]) : std::nullopt;
+}
+
 RankFolder::RankFolder(const sdk::Entry& part)
     : folder(rank_folder_of(part)), listing(folder.list()), rank(rank_of(listing)) {
   const auto output = part.name() == rank_output_folder ? part : part.find(rank_output_folder);
   has_output_folder = output && output->is_folder();
   outputs = has_output_folder ? output->list() : listing;
-  const auto fields = sdk::split(folder.name(), '_');
-  if (fields.size() >= 3) timestamp = sdk::whole_number(fields[fields.size() - 3]);
+  timestamp = timestamp_of(folder);
 }
 
 }  // namespace hccl

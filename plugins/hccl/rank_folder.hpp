@@ -14,6 +14,8 @@ std::optional<Rank> rank_of(const Entries& listing);
 
 // The rank's folder, given that or the output folder within it.
 sdk::Entry rank_folder_of(const sdk::Entry& part);
+// From its name.
+sdk::Figure timestamp_of(const sdk::Entry& rank_folder);
 
 // What the profiler leaves for one rank: <host>_<pid>_<timestamp>_ascend_pt.
 struct RankFolder {
