@@ -3,6 +3,9 @@
 namespace ducc {
 namespace {
 
+// A time is negative where the driver's clock went back.
+sdk::Figure if_possible(sdk::Figure ms) { return ms >= 0 ? ms : std::nullopt; }
+
 using sdk::Type;
 
 void write_summary(const Summary& summary, sdk::Run& run) {
@@ -28,9 +31,9 @@ void write_work_items(const WorkItems& items, sdk::Run& run) {
                                                    {"node"},
                                                    {"pid"}});
   for (const WorkItem& item : items.all) {
-    run.add_row(table,
-                {item.seq, items.id_of(item), name_of(item.state), items.queue_ms(item),
-                 items.processing_ms(item), items.text_of(item.node), items.text_of(item.pid)});
+    run.add_row(table, {item.seq, items.id_of(item), name_of(item.state),
+                        if_possible(items.queue_ms(item)), if_possible(items.processing_ms(item)),
+                        items.text_of(item.node), items.text_of(item.pid)});
   }
 }
 

@@ -99,9 +99,10 @@ BOOST_AUTO_TEST_CASE(the_pipelines_total_is_a_row_but_no_annotator) {
   BOOST_TEST(cells("7", "groups", "1") == "");
 }
 
-BOOST_AUTO_TEST_CASE(a_clock_that_went_back_is_shown_but_not_modelled) {
+BOOST_AUTO_TEST_CASE(a_clock_that_went_back_shows_only_in_the_classic_layout) {
   items({item(1, "", 1050, 1020)});
-  BOOST_TEST(cells("7", "workitems", "5") == "-30;");
+  BOOST_TEST(cells("7", "workitems", "5") == ";");
+  BOOST_TEST(has(out("analyzer 7 --format=classic --report=workitems"), " -30 "));
   BOOST_TEST(cells("7", "groups", "8") == ";");
   BOOST_TEST(has(err(0, "analyzer 7"), "1 task with an end before its start"));
 }
