@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "impossible_times.hpp"
 #include "matching.hpp"
 #include "statistics.hpp"
 
@@ -69,7 +70,7 @@ bool median_is_beyond_spread(const Match& match) {
 }
 
 // What the verdicts on groups and on the whole run go by.
-struct Yardstick {
+struct Criteria {
   double least_change;
   bool is_new_partial;  // tasks or times are missing from it, so it can seem faster than it was
 };
@@ -79,8 +80,8 @@ bool has_shorter_tasks(const Match& match, double least_change) {
   return match.now->number("mean_ns") < match.base->number("mean_ns") * (1 - least_change);
 }
 
-std::string_view verdict_on(const Match& match, const Yardstick& yardstick, double all_ns) {
-  const auto [least_change, is_new_partial] = yardstick;
+std::string_view verdict_on(const Match& match, const Criteria& criteria, double all_ns) {
+  const auto [least_change, is_new_partial] = criteria;
   if (!match.base) return "added";
   if (!match.now) return "removed";
   if (is_null((*match.base)["total_ns"]) || is_null((*match.now)["total_ns"])) return "same";
@@ -99,25 +100,24 @@ std::string_view verdict_on(const Match& match, const Yardstick& yardstick, doub
 Column times_column(std::string name) { return {std::move(name), Type::real, "times"}; }
 
 // Null where the new figure may be lower only because a part of it is missing.
-Value ratio_of(const Value& base, const Value& now, const Yardstick& yardstick) {
+Value ratio_of(const Value& base, const Value& now, const Criteria& criteria) {
   const auto before = number_of(base), after = number_of(now);
-  if (!before || !after || *before == 0 || (yardstick.is_new_partial && *after < *before))
-    return {};
+  if (!before || !after || *before == 0 || (criteria.is_new_partial && *after < *before)) return {};
   return *after / *before;
 }
 
 // `noise_ns` is the change that is too small to count, unless the time at least tripled.
-Value verdict_on_run(const Value& base, const Value& now, const Yardstick& yardstick,
+Value verdict_on_run(const Value& base, const Value& now, const Criteria& criteria,
                      double noise_ns) {
   const auto before = number_of(base), after = number_of(now);
-  if (!before || !after || (yardstick.is_new_partial && *after < *before)) return {};
+  if (!before || !after || (criteria.is_new_partial && *after < *before)) return {};
   const auto [less, more] = std::minmax(*before, *after);
   const bool is_noise = more - less < (more >= surest_ratio * less ? noise_ns / 4 : noise_ns);
-  if (is_noise || more - less < yardstick.least_change * *before) return std::string_view("same");
+  if (is_noise || more - less < criteria.least_change * *before) return std::string_view("same");
   return std::string_view(*after > *before ? "slower" : "faster");
 }
 
-TableBuilder group_changes(std::vector<Match> matches, const Yardstick& yardstick) {
+TableBuilder group_changes(std::vector<Match> matches, const Criteria& criteria) {
   double all_ns = 0;
   for (const Match& match : matches) all_ns += Match::total_of(match.base);
   std::ranges::stable_sort(matches, std::greater(),
@@ -135,8 +135,8 @@ TableBuilder group_changes(std::vector<Match> matches, const Yardstick& yardstic
       return match.now ? (*match.now)[column] : Value();
     };
     table.add({match.shown()["group"], before("total_ns"), after("total_ns"),
-               ratio_of(before("total_ns"), after("total_ns"), yardstick),
-               verdict_on(match, yardstick, all_ns), match.shown()["label"], before("group"),
+               ratio_of(before("total_ns"), after("total_ns"), criteria),
+               verdict_on(match, criteria, all_ns), match.shown()["label"], before("group"),
                before("count"), after("count"), before("median_ns"), after("median_ns")});
   }
   return table;
@@ -148,9 +148,15 @@ Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
   return sum > INT64_MAX || sum < 0 ? Value() : Value(static_cast<std::int64_t>(sum));
 }
 
+// A result that an earlier version saved may have an impossible one.
+Value wall_of(const RunResult& run) {
+  return is_possible_duration(run.overview().number("wall_ns")) ? run.overview()["wall_ns"]
+                                                                : Value();
+}
+
 TableBuilder run_changes(const RunResult& base, const RunResult& now,
                          const std::vector<Fields>& before, const std::vector<Fields>& after,
-                         const Yardstick& yardstick) {
+                         const Criteria& criteria) {
   TableBuilder table({text_column("figure"),
                       text_column("unit"),
                       {"base", Type::real, unit_of_row},
@@ -159,12 +165,12 @@ TableBuilder run_changes(const RunResult& base, const RunResult& now,
                       text_column("verdict")});
   const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present,
                        std::optional<double> noise_ns = std::nullopt) {
-    table.add({figure, unit, old, present, ratio_of(old, present, yardstick),
-               noise_ns ? verdict_on_run(old, present, yardstick, *noise_ns) : Value()});
+    table.add({figure, unit, old, present, ratio_of(old, present, criteria),
+               noise_ns ? verdict_on_run(old, present, criteria, *noise_ns) : Value()});
   };
   // Each task that ran at once is delayed by the same noise.
   const double at_once = std::max(1.0, base.overview().number("parallelism"));
-  add("wall_ns", "ns", base.overview()["wall_ns"], now.overview()["wall_ns"], run_noise_ns);
+  add("wall_ns", "ns", wall_of(base), wall_of(now), run_noise_ns);
   add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"),
       run_noise_ns * at_once);
   add("tasks", "count", sum_of(before, "count"), sum_of(after, "count"));
@@ -259,11 +265,11 @@ std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
     const ComparisonReport& report = comparison_reports[tables.size()];
     tables.push_back(std::move(rows).finish(std::string(report.name), std::string(report.title)));
   };
-  const auto yardstick = [&](double least_change) {
-    return Yardstick{std::min(least_change, tolerated.value_or(1)), !now.info.complete};
+  const auto criteria = [&](double least_change) {
+    return Criteria{std::min(least_change, tolerated.value_or(1)), !now.info.complete};
   };
-  add(run_changes(base, now, before, after, yardstick(least_run_change)));
-  add(group_changes(matches, yardstick(least_group_change)));
+  add(run_changes(base, now, before, after, criteria(least_run_change)));
+  add(group_changes(matches, criteria(least_group_change)));
   add(finding_changes(base, now, matches));
   add(setting_changes(base.info.settings, now.info.settings));
   return tables;

@@ -1,5 +1,6 @@
 #include "impossible_times.hpp"
 
+#include <array>
 #include <map>
 
 #include <fmt/format.h>
@@ -97,20 +98,33 @@ class TimeCheck {
     return tally;
   }
 
+  // A relative clock has no impossible date. But where the starts lie decades apart, some count
+  // from another origin than most do.
+  void choose_origin() {
+    if (!extremes_.has_starts() ||
+        Wide{extremes_.last_start_ns} - extremes_.first_start_ns <= longest_duration_ns)
+      return;
+    std::vector<std::int64_t> starts_ns;
+    for (std::size_t row = 0; row < run_.events.size(); ++row) {
+      if (const Time start_ns = run_.events[row].start_ns) starts_ns.push_back(*start_ns);
+    }
+    const auto median = starts_ns.begin() + std::ssize(starts_ns) / 2;
+    std::ranges::nth_element(starts_ns, median);
+    possible_ = {Wide{*median} - longest_duration_ns / 2, Wide{*median} + longest_duration_ns / 2};
+  }
+
   // A run that lies wholly in 1970 counts from an origin of its own, as simulated and anonymised
   // logs do. But if its times are dates in a coarser unit, all its durations are too short.
   void choose_dates() {
-    if (run_.info.clock == Clock::relative) return;
-    std::vector<Wide> times;
-    if (extremes_.has_starts()) {
-      times = {extremes_.first_start_ns, extremes_.last_start_ns, extremes_.last_end_ns};
-    }
+    if (run_.info.clock == Clock::relative) return choose_origin();
+    Wide earliest = extremes_.first_start_ns;
+    Wide latest = std::max<Wide>(extremes_.last_start_ns, extremes_.last_end_ns);
     for (const Time& stated : {run_.info.start_ns, run_.info.end_ns}) {
-      if (stated) times.push_back(*stated);
+      if (!stated) continue;
+      earliest = std::min<Wide>(earliest, *stated);
+      latest = std::max<Wide>(latest, *stated);
     }
-    if (times.empty()) return;
-    const auto [first, last] = std::ranges::minmax(times);
-    const Wide earliest = first, latest = last;
+    if (earliest > latest) return;
     const auto makes_dates = [&](Wide factor) {
       return is_date(earliest * factor) && latest > earliest && latest - earliest < earliest / 100;
     };
@@ -213,24 +227,26 @@ class TimeCheck {
 
   // Findings rest on these. A part can pass its whole a little, as it has a timer of its own.
   void check_time_metrics() {
-    constexpr std::int64_t most_times_duration = 10;
+    constexpr std::array parts{"gc_time", "setup_time", "overhead_time", "wait_time"};
+    constexpr double most_times_for_part = 10, most_cores = 100'000;
     for (MetricId id = 0; id < run_.metrics.size(); ++id) {
       const Metric& metric = run_.metrics[id];
-      const bool is_within =
-          contains({"gc_time", "setup_time", "overhead_time", "wait_time"}, metric.name);
-      const bool is_known = is_within || contains({"cpu_time", "queue_time"}, metric.name);
+      const bool is_within = std::ranges::count(parts, metric.name) > 0;
+      const bool is_known = is_within || metric.name == "cpu_time" || metric.name == "queue_time";
       if (!is_known || metric.unit != "ns" || !run_.events.has_measures(id)) continue;
+      const auto is_possible = [&](double time_ns, std::size_t row) {
+        if (time_ns <= second_ns) return time_ns >= 0;
+        if (metric.name == "queue_time") return time_ns <= longest_duration_ns;
+        const Time duration_ns = run_.events[row].duration_ns;
+        return !duration_ns ||
+               time_ns <= real_of(duration_ns) * (is_within ? most_times_for_part : most_cores);
+      };
       for (std::size_t row = 0; row < run_.events.size(); ++row) {
         const double time_ns = number_of(run_.measure(row, id)).value_or(0);
-        if (time_ns >= 0 && (time_ns <= second_ns || !is_within)) continue;
-        const Event event = run_.events[row];
-        if (time_ns >= 0 &&
-            (!event.duration_ns || time_ns <= real_of(event.duration_ns) * most_times_duration)) {
-          continue;
-        }
+        if (is_possible(time_ns, row)) continue;
         note(
             fmt::format("a {} {}", metric.name, time_ns < 0 ? "below 0" : "far above its duration"),
-            "event", event.group);
+            "event", run_.events[row].group);
         run_.events.remove_measure(row, id);
       }
     }
@@ -262,6 +278,10 @@ class TimeCheck {
 };
 
 }  // namespace
+
+bool is_possible_duration(double duration_ns) {
+  return duration_ns >= 0 && duration_ns <= longest_duration_ns;
+}
 
 std::vector<RemovedTimes> remove_impossible_times(Run& run) { return TimeCheck(run).apply(); }
 

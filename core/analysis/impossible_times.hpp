@@ -11,9 +11,11 @@ namespace analyzer {
 
 // All the impossible times that have one cause.
 struct RemovedTimes {
-  std::string description;  // such as "10 tasks end before they start; the first is in stage 0.0"
+  std::string description;  // such as "10 tasks with an end before its start"
   bool loses_task_time = false;
 };
+
+bool is_possible_duration(double duration_ns);
 
 // Each such time becomes null.
 std::vector<RemovedTimes> remove_impossible_times(Run& run);

@@ -16,6 +16,10 @@ enum class Secrecy : std::uint8_t {
 
 Secrecy secrecy_of(std::string_view name);
 
+// Whether a setting is an environment variable such as OPENAI_KEY, which is a secret whatever its
+// value looks like.
+bool is_secret_variable(std::string_view name);
+
 // Whether a value under a name of this secrecy must be masked. Switches, placeholders such as
 // ${PASSWORD}, and values that are masked already need not be.
 bool is_secret_value(std::string_view value, Secrecy secrecy);

@@ -105,7 +105,8 @@ std::string_view value_of_header(std::string_view name, std::string_view rest) {
   rest.remove_prefix(opening_quote(rest).size());
   if (name.ends_with("ookie") && starts_with(rest, cookie)) return up_to(rest, "\"'\\\r\n");
   if (skip(rest, with_parameters)) return up_to(rest, "\r\n");
-  return skip(rest, scheme) ? unquoted_value(rest) : std::string_view();
+  // Hadoop describes an expired token as "token (HDFS_DELEGATION_TOKEN ...)".
+  return skip(rest, scheme) && !rest.starts_with('(') ? unquoted_value(rest) : std::string_view();
 }
 
 // NAME=VALUE, "NAME": "VALUE", NAME -> VALUE, and a plan's (NAME#12 = VALUE).
@@ -113,8 +114,8 @@ std::string_view assigned_value(std::string_view before, std::string_view name,
                                 std::string_view rest, Secrecy secrecy) {
   static const RE2 end_of_name(R"(#\d+L?|\\*["'`]\]?)");
   static const RE2 colon(R"( ?:[ \t]*)");
-  static const RE2 spaced_equals(R"([ \t]+(==?|=>|->|:=)[ \t]*|=>|->)");
-  static const RE2 equals("=");
+  static const RE2 spaced_equals(R"([ \t]+(=>|==?|->|:=)[ \t]*|=>|->)");
+  static const RE2 equals(R"(=|\\+u003[dD])");  // also as JSON may escape it
   skip(rest, end_of_name);
   const bool is_spaced = skip(rest, spaced_equals);
   const bool is_colon = !is_spaced && skip(rest, colon);
@@ -129,7 +130,8 @@ std::string_view assigned_value(std::string_view before, std::string_view name,
   return value_after_equals(rest, before.empty() ? ' ' : before.back());
 }
 
-// --NAME VALUE, option("NAME", "VALUE"), (NAME,VALUE), SQL's NAME 'VALUE', and XML.
+// --NAME VALUE, option("NAME", "VALUE"), (NAME,VALUE), SQL's NAME 'VALUE', XML, JSON's
+// {"name": NAME, "value": VALUE}, and a URL within a URL.
 std::string_view following_value(std::string_view before, std::string_view name,
                                  std::string_view rest, Secrecy secrecy) {
   static const RE2 after_flag(R"(\\*["']?,? +|\\*["'],)");
@@ -138,10 +140,16 @@ std::string_view following_value(std::string_view before, std::string_view name,
   static const RE2 comma(R"(\\*["']?, ?)");
   static const RE2 before_literal(R"(['`]? +)");
   static const RE2 xml_value(R"(>|</name>\s*<value>)");
+  static const RE2 json_value(R"(\\*", ?\\*"[vV]alue\\*": ?)");
+  static const RE2 encoded_equals("%3[dD]");
+  static const RE2 setting_verb(R"((configure|config) set $)");
   // A list of columns looks like a pair, but their names have no dots.
   const bool is_property = before.ends_with('(') && std::ranges::count(name, '.') > 1;
 
-  if (name.starts_with('-') && skip(rest, after_flag)) {
+  if (skip(rest, json_value)) return value_at(rest);
+  if (skip(rest, encoded_equals)) return unquoted_value(rest.substr(0, rest.find("%26")));
+  if ((name.starts_with('-') || RE2::PartialMatch(before, setting_verb)) &&
+      skip(rest, after_flag)) {
     return rest.starts_with('-') ? std::string_view() : value_at(rest);
   }
   if ((is_property || RE2::PartialMatch(before, opens_pair)) && skip(rest, comma)) {

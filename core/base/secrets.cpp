@@ -21,8 +21,8 @@ constexpr std::size_t hint_bytes = 3;
 constexpr std::size_t npos = std::string_view::npos;
 
 // Each word that secret_names.cpp looks for holds one of these.
-constexpr std::array<std::string_view, 9> name_hints{"pas", "pwd", "cre", "tok", "key",
-                                                     "sas", "sig", "aut", "coo"};
+constexpr std::array<std::string_view, 12> name_hints{"pas", "pwd", "cre", "tok", "key", "sas",
+                                                      "sig", "aut", "coo", "_pw", ".pw", "-pw"};
 
 // A secret that shows by its form. The pattern starts at the hint, and captures the secret.
 struct Form {
@@ -35,16 +35,23 @@ struct Form {
 constexpr Form forms[] = {
     // A URL's password, which is not a port. It may hold '/' and '@', or be cut short.
     {"://",
-     R"(://[^\s/:@;?\[]*:((?:\d+|(?:\d{6}|/|\d*[^\d\s"@/,;?:)\]|\\])[^\s"@]*))"
+     R"(://[^\s/:;?\[]*:((?:\d+|(?:\d{6}|/|\d*[^\d\s"@/,;?:)\]|\\])[^\s"@]*))"
      R"((?:@[^\s"@/,;&?]+)*)@)",
      1024},
     {"://", R"(://[^\s/:@;?\[]*:(\d*[^\d\s"@/,;?:.)\]|\\$*{<][^\s"@/]*?)(?:\.\.\.|…))", 1024},
+    {"htt", R"(https?://(\w{20,})@)", 1024},       // a token in place of the user
+    {"?co", R"(\?code=([\w%=+/-]{20,}))"},         // the key of an Azure function
     {"thi", R"(thin:[^\s/@]+/([^\s@]+)@)", 1024},  // Oracle's JDBC
     {"bea",
      R"((?i)bearer +([\w~+/.-]*[\d_.-][\w~+/-][\w~+/.-]*=*|[\w~+/]{16,}=*|(?-i:[A-Z]{4,}\d*)\b))"},
-    {"ide", R"((?i)identified +by +(?:password +)?['"]?([^\s'";]+))"},
+    {"ide",
+     R"((?:IDENTIFIED +BY +(?:PASSWORD +)?['"]?|identified +by +(?:password +)?['"])([^\s'";]+))"},
     {"cur", R"(curl (?:[^\n]*? )?(?:-u ?|--user[ =])["']?[^\s:]*:([^\s"']+))", 1024},
     {"mys", R"(mysql\w* (?:[^\n]*? )?-p["']?([^\s"']+))", 1024},
+    {"bee", R"(beeline (?:[^\n]*? )?-p +["']?([^\s"']+))", 1024},
+    {"doc", R"(docker login (?:[^\n]*? )?-p +["']?([^\s"']+))", 1024},
+    {"sql", R"(sqlplus (?:-\w+ )*\w+/([^\s@]+))"},
+    {"aes", R"(aes_(?:en|de)crypt\((?:[^,()]|\([^()]*\))*, ?'?(\w{16,}))", 1024},
     {"ssh", R"(sshpass +-p *["']?([^\s"']+))"},
     {"beg",
      R"((?s)BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr])*(.+?)(?:(?:\s|\\+[nr])*-----END|$))"},
@@ -63,6 +70,7 @@ constexpr Form forms[] = {
     {"glp", R"((glpat-[\w-]{20,}))"},
     {"xox", R"((xox[abprs]-[\w-]{10,}))"},
     {"hf_", R"((hf_[A-Za-z]{30,}))"},
+    {"sk_", R"((sk_live_\w{20,}))"},
     {"sk-", R"((sk-(?:(?:proj|ant)-[\w-]{20,}|[A-Za-z0-9]{32,})))"},
 };
 
@@ -158,9 +166,15 @@ std::string_view secret_by_form(std::string_view text, std::size_t at) {
       continue;
     }
     const std::string_view found(secret.data(), secret.size());
-    return is_secret_value(found, Secrecy::certain) ? found : std::string_view();
+    const bool is_image_tag = text.substr(end_of(found, text)).starts_with("@sha256:");
+    return !is_image_tag && is_secret_value(found, Secrecy::certain) ? found : std::string_view();
   }
   return {};
+}
+
+Secrecy secrecy_of_name(std::string_view name) {
+  const Secrecy secrecy = may_hold_secret(name) ? secrecy_of(name) : Secrecy::none;
+  return secrecy != Secrecy::certain && is_secret_variable(name) ? Secrecy::likely : secrecy;
 }
 
 void find_by_rules(std::string_view text, bool is_layout, std::vector<std::string_view>& found) {
@@ -169,7 +183,7 @@ void find_by_rules(std::string_view text, bool is_layout, std::vector<std::strin
     std::string_view secret = secret_by_form(text, at);
     if (secret.empty() && at >= name_end && is_name_hint(code_of(&text[at]))) {
       const std::string_view name = name_around(text, at);
-      const Secrecy secrecy = secrecy_of(name);
+      const Secrecy secrecy = secrecy_of_name(name);
       name_end = end_of(name, text);
       if (secrecy != Secrecy::none) secret = secret_after(text, name, secrecy, is_layout);
     }
@@ -229,12 +243,6 @@ bool is_distinctive(std::string_view value) {
          std::ranges::any_of(value, [](unsigned char each) { return std::isalpha(each) != 0; });
 }
 
-// An environment variable such as OPENAI_KEY is a secret whatever its value looks like.
-Secrecy secrecy_of_setting(std::string_view name) {
-  const Secrecy secrecy = may_hold_secret(name) ? secrecy_of(name) : Secrecy::none;
-  return secrecy == Secrecy::if_random && name.ends_with("_KEY") ? Secrecy::likely : secrecy;
-}
-
 }  // namespace
 
 bool may_hold_secret(std::string_view text) { return next_hint(text, 0) != npos; }
@@ -253,7 +261,7 @@ void Secrets::learn(std::string_view name, std::string_view value) {
   }
   Parts found;
   find_by_rules(value, false, found);
-  if (is_secret_value(value, secrecy_of_setting(name))) found.push_back(value);
+  if (is_secret_value(value, secrecy_of_name(name))) found.push_back(value);
   for (const std::string_view each : found) {
     if (is_distinctive(each) && values_.size() < most_values) values_.emplace(each);
   }
@@ -297,7 +305,7 @@ std::optional<std::string> Secrets::in_layout(std::string_view text) const {
 
 std::optional<std::string> Secrets::in_value(std::string_view name, std::string_view value) const {
   const auto matches = [&](const Pattern& pattern) { return RE2::PartialMatch(name, *pattern); };
-  const bool is_secret = is_secret_value(value, secrecy_of_setting(name)) ||
+  const bool is_secret = is_secret_value(value, secrecy_of_name(name)) ||
                          (!value.empty() && std::ranges::any_of(name_patterns_, matches));
   return is_secret ? with_masks(value, {value}) : in_text(value);
 }

@@ -118,6 +118,15 @@ analyzer_text mask(analyzer_text setting, analyzer_text text) {
   });
 }
 
+void learn(analyzer_text setting, analyzer_text value) {
+  analyzer_call* call = running_call();
+  guarded(call, [&] {
+    if (!call) throw PluginFault("learn outside a callback");
+    const std::lock_guard lock(call->secrets_mutex);
+    call->secrets.learn(view_of(setting), view_of(value));
+  });
+}
+
 struct PieceFailure {
   analyzer_status status;
   std::string error;
@@ -158,7 +167,7 @@ const void* ability(analyzer_text name) {
                                                 with_handles<allowed_threads>};
   static constexpr analyzer_details_api details{sizeof(analyzer_details_api),
                                                 with_handles<wants_details>};
-  static constexpr analyzer_secrets_api secrets{sizeof(analyzer_secrets_api), mask};
+  static constexpr analyzer_secrets_api secrets{sizeof(analyzer_secrets_api), mask, learn};
   static const analyzer_limits limits{sizeof(analyzer_limits), input_limits.nesting,
                                       input_limits.record_bytes};
   return guarded_value(nullptr, [&]() -> const void* {

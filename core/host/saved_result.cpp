@@ -8,6 +8,7 @@
 #include "content.hpp"
 #include "fields.hpp"
 #include "findings/diagnosis.hpp"
+#include "impossible_times.hpp"
 #include "saved_database.hpp"
 #include "saved_json.hpp"
 
@@ -168,6 +169,22 @@ void warn_of_gaps(RunResult& run, const Wanted& wanted, const std::string& path,
   }
 }
 
+// Its figures stay as they were saved, since it has no model from which to compute them anew.
+void warn_of_impossible_times(RunResult& run, const std::string& path) {
+  const auto has_impossible = [&](const std::string& report, std::string_view column) {
+    const Table* table = run.report(report);
+    return table && std::ranges::any_of(rows_of(*table), [&](const Fields& row) {
+             return !is_possible_duration(row.number(column));
+           });
+  };
+  if (!has_impossible("overview", "wall_ns") && !has_impossible("groups", "max_ns")) return;
+  run.info.complete = false;
+  run.warnings.push_back(
+      fmt::format("{}: it was saved with impossible times, so its figures and findings are wrong; "
+                  "analyse {} again",
+                  path, run.info.input));
+}
+
 // A saved result has no model from which to compute anything anew.
 void check_options(const RunResult& run, const Wanted& wanted) {
   const ReportOptions& options = wanted.options;
@@ -221,6 +238,8 @@ Result load_saved_result(const Entry& file, const Wanted& wanted) {
     run.saved_in = path;
     warn_of_gaps(run, wanted, path, result);
     choose_reports(run, wanted, path, result);
+    // Only the reports that are left have their rows.
+    warn_of_impossible_times(run, path);
   }
   return result;
 }

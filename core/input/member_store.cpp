@@ -138,7 +138,7 @@ std::vector<std::uint64_t> MemberStore::plan_spool(std::size_t missed_place) con
   }
   std::ranges::sort(
       places, {}, [&](std::size_t place) -> auto& { return members_[place].path; });
-  std::ranges::rotate(places, std::ranges::find(places, missed_place));
+  std::rotate(places.begin(), std::ranges::find(places, missed_place), places.end());
 
   std::vector<std::uint64_t> plan(members_.size());
   std::uint64_t room = input_limits.spool_bytes;

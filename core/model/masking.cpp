@@ -99,7 +99,11 @@ void mask_layout(Blob& layout, const Secrets& secrets) {
 void mask_settings(TextMap& settings, const Secrets& secrets) {
   TextMap masked;
   for (const auto& [name, value] : settings) {
-    masked[secrets.in_text(name).value_or(name)] = secrets.in_setting(name, value).value_or(value);
+    // These names are the host's and not the input's, so a pattern such as "key" does not mean
+    // them.
+    const bool is_own = contains({"job_key", "run_id"}, name);
+    masked[secrets.in_text(name).value_or(name)] =
+        (is_own ? secrets.in_text(value) : secrets.in_setting(name, value)).value_or(value);
   }
   settings = std::move(masked);
 }

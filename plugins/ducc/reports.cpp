@@ -3,8 +3,11 @@
 namespace ducc {
 namespace {
 
-// A time is negative where the driver's clock went back.
-sdk::Figure if_possible(sdk::Figure ms) { return ms >= 0 ? ms : std::nullopt; }
+// A time is negative where the driver's clock went back, and decades long where a date is wrong.
+sdk::Figure if_possible(sdk::Figure ms) {
+  constexpr std::int64_t twenty_years_ms = 631'152'000'000;
+  return ms >= 0 && ms <= twenty_years_ms ? ms : std::nullopt;
+}
 
 using sdk::Type;
 

@@ -40,6 +40,19 @@ sdk::Figure milliseconds_of(sdk::Figure timestamp) {
   return (((days * 24 + hour) * 60 + minute) * 60 + second) * 1000 + ms;
 }
 
+// When the rank's first operator began, by a clock that knows no time zone.
+sdk::Figure first_operator_ms(const sdk::Entry& part) try {
+  constexpr std::string_view key = "\"Start Timestamp(us)\":";
+  const auto file = file_named(RankFolder(part).outputs, rank_records_file);
+  const std::string start = file ? file->open_text().read_up_to(4096) : "";
+  const std::size_t at = start.find(key);
+  if (at == std::string::npos) return std::nullopt;
+  const std::int64_t us = std::strtoll(start.c_str() + at + key.size(), nullptr, 10);
+  return us > 0 ? sdk::Figure(us / 1000) : std::nullopt;
+} catch (const sdk::Error&) {
+  return std::nullopt;  // parsing says what is wrong with it
+}
+
 struct Capture {
   sdk::Entry folder;  // the innermost that holds all its parts
   Entries parts;
@@ -80,6 +93,13 @@ void join_in_order(std::span<Capture> pieces, Captures& joined) {
   }
 }
 
+// The folders' names have local time, so servers in two time zones only seem to be hours apart.
+bool ran_together(const Capture& one, const Capture& other) {
+  const sdk::Figure one_ms = first_operator_ms(one.parts.front());
+  const sdk::Figure other_ms = first_operator_ms(other.parts.front());
+  return one_ms && other_ms && std::abs(*one_ms - *other_ms) <= longest_pause_ms;
+}
+
 // It divides the pieces at their longest pause, until each stretch is of one capture.
 Captures joined(Captures pieces) {
   const bool has_times =
@@ -98,7 +118,8 @@ Captures joined(Captures pieces) {
       split = i;
       pause_ms = before_ms;
     }
-    if (pause_ms > longest_pause_ms || (pause_ms > 0 && has_recurring_rank(stretch))) {
+    if ((pause_ms > 0 && has_recurring_rank(stretch)) ||
+        (pause_ms > longest_pause_ms && !ran_together(stretch[split - 1], stretch[split]))) {
       waiting.insert(waiting.end(), {stretch.subspan(split), stretch.first(split)});
     } else {
       join_in_order(stretch, captures);
@@ -119,6 +140,7 @@ Captures captures_within(const sdk::Entry& folder, const Entries& parts) {
   for (auto& [key, same] : copies) {
     pieces.push_back({folder, std::move(same), {}, key.second});
     if (key.first) pieces.back().ranks.insert(*key.first);
+    if (!key.second) pieces.back().start_ms = first_operator_ms(pieces.back().parts.front());
   }
   Captures captures = joined(std::move(pieces));
   for (Capture& capture : captures) {

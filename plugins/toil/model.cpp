@@ -33,7 +33,8 @@ struct Metrics {
                                     .additive = false})) {}
 
   std::array<sdk::Measure, 5> of(const Usage& usage, const Store& store) const {
-    return {cpu_time(rounded(usage.clock_s, ns_per_s)),
+    // CPU time without its job's time would pass for a greater use of the cores.
+    return {cpu_time(usage.time_s ? rounded(usage.clock_s, ns_per_s) : std::nullopt),
             unused_cpu_time(usage.time_s ? rounded(store.wait_s(usage), ns_per_s) : std::nullopt),
             peak_memory(rounded(usage.memory_kib, bytes_per_kib)),
             disk_bytes(rounded(usage.disk_bytes)), requested_cores(store.cores(usage))};

@@ -17,13 +17,13 @@ const std::string whole = R"({"ph": "X", "name": "a", "ts": 1, "dur": 2})";
 BOOST_FIXTURE_TEST_SUITE(chrome, Trace)
 
 BOOST_AUTO_TEST_CASE(times_come_from_their_digits_and_halves_go_up) {
-  events(R"({"ph": "X", "name": "a", "pid": "Spans", "tid": 7, "ts": 1715000000000000.001},
+  events(R"({"ph": "X", "name": "a", "pid": "Spans", "tid": 7, "ts": 315000000000000.001},
     {"ph": "X", "name": "b", "ts": "2.5e1", "dur": "0.0005"},
     {"ph": "X", "name": "c", "ts": -0.0015, "dur": 0.00049},
     {"ph": "X", "name": "d", "ts": -0.00151, "dur": null},
     {"ph": "x", "name": "no", "ts": 1, "dur": 1}, {"ph": "b", "name": "no", "ts": 1}, 5, [], {})");
   BOOST_TEST(tasks("--strict") ==
-             "a Spans/7 1715000000000000001 0;b 0/0 25000 1;c 0/0 -1 0;d 0/0 -2 0;");
+             "a Spans/7 315000000000000001 0;b 0/0 25000 1;c 0/0 -1 0;d 0/0 -2 0;");
 }
 
 BOOST_AUTO_TEST_CASE(pairs_match_by_time_within_a_thread) {

@@ -71,6 +71,11 @@ BOOST_AUTO_TEST_CASE(ranks_are_joined_across_roles_and_not_across_captures) {
   BOOST_TEST(cells("fleet d", "runs", "9") == "2;2;");
   rank_in("e/one", 0, "1000");
   rank_in("e/two", 1, "1200");
+  // Their operators began together, so the servers are in two time zones.
+  BOOST_TEST(cells("e", "overview", "11") == "2;");
+  out(R"-(sed -i 's/(us)": *[0-9.]*/(us)":1800000000000000/' e/two/*/*/communication.json)-");
+  BOOST_TEST(found("e") == "e/one;e/two;");
+  out("mv e/one/* e/one/a_ascend_pt; mv e/two/* e/two/b_ascend_pt");
   BOOST_TEST(found("e") == "e/one;e/two;");
 }
 

@@ -66,6 +66,13 @@ BOOST_AUTO_TEST_CASE(only_the_secret_is_masked_within_a_text) {
       {"Map(user -> me, password -> FAKE1, a -> b)", "Map(user -> me, password -> <>, a -> b)"},
       {"a -----BEGIN PRIVATE KEY-----\nFAKE\n1\n-----END PRIVATE KEY----- b",
        "a -----BEGIN PRIVATE KEY-----\n<>\n-----END PRIVATE KEY----- b"},
+      {"postgresql://me@corp.com:FAKE1@db", "postgresql://me@corp.com:<>@db"},
+      {"https://FAKE567890123456789012@git.example/x", "https://<>@git.example/x"},
+      {"url=a%3Fpassword%3DFAKE1%26b", "url=a%3Fpassword%3D<>%26b"},
+      {"connect(PASSWORD => 'FAKE1')", "connect(PASSWORD => '<>')"},
+      {R"({"name":"DB_PASSWORD","value":"FAKE1"})", R"({"name":"DB_PASSWORD","value":"<>"})"},
+      {"beeline -n me -p FAKE1 -e x", "beeline -n me -p <> -e x"},
+      {"export SHOP_KEY=FAKE1", "export SHOP_KEY=<>"},
       {"denied for AKIA" + std::string(16, 'X') + ".", "denied for <>."}};
   for (const auto& [text, wanted] : cases) {
     const std::string once = analyzer::masked(text);
@@ -79,7 +86,11 @@ BOOST_AUTO_TEST_CASE(text_that_only_speaks_of_secrets_stays_whole) {
        {"hdfs://node:8020/user/me@corp/x", "Project [password#12, token#13]",
         "struct<password:string,token:int>", "Join (token#1 = token#2)", "partition key=country",
         "Invalid token: expected a number", "password authentication failed for user me",
-        "-Dpassword.file=/etc/app/pw.txt", "max_tokens=512", "password=${DB_PASSWORD}"}) {
+        "-Dpassword.file=/etc/app/pw.txt", "max_tokens=512", "docker://ubuntu:22.04@sha256:ab12",
+        "first_pass=align", "rows identified by customer_id",
+        "Duplicate key: 550e8400-e29b-41d4-a716-446655440000",
+        "InvalidToken: token (HDFS_DELEGATION_TOKEN 12)", "pwd=/home/u/Work",
+        "password=${DB_PASSWORD}"}) {
     BOOST_TEST(analyzer::masked(text) == text);
   }
 }
@@ -88,7 +99,8 @@ BOOST_AUTO_TEST_CASE(a_setting_is_judged_by_its_name) {
   const analyzer::Secrets secrets;
   for (const char* name : {"fs.azure.account.key.a.dfs.core.windows.net", "fs.azure.sas.b.a.net",
                            "service.account.private.key", "env.SERVICE_API_KEY", "env.OTHER_KEY",
-                           "catalog.lake.credential", "db.passwd", "clientSecret"}) {
+                           "catalog.lake.credential", "db.passwd", "env.DB_PASS_PROD",
+                           "env.GITHUB_PAT", "x.credentials.json", "clientSecret"}) {
     BOOST_TEST(shown(secrets.in_setting(name, "FAKE").value_or("")) == "<>", name);
   }
   for (const auto& [name, value] :
@@ -121,6 +133,10 @@ BOOST_AUTO_TEST_CASE(a_logs_own_patterns_apply) {
 BOOST_AUTO_TEST_CASE(a_settings_secret_is_masked_where_it_recurs_without_its_name) {
   log_with("login with FAKE12345 was refused", "'spark.db.password':'FAKE12345',");
   BOOST_TEST(lacks(every_output("log"), "FAKE"));
+  log(properties("", ",'Hadoop Properties':{'fs.azure.account.key.a':'FAKE12345'}") +
+      query(0, node("Scan"), "", ",'modifiedConfigs':{'db.password':'FAKE67890'}") +
+      query_end(0, 2000, ",'errorMessage':'bad FAKE12345 or FAKE67890'"));
+  BOOST_TEST(shown(rows("overview", "5")) == "bad <> or <> (query 0);");
 }
 
 BOOST_AUTO_TEST_CASE(other_plugins_are_covered_without_their_help) {

@@ -17,11 +17,12 @@ std::string stream_end(const std::string& exception) {
                "'id':'q','runId':'r','exception':" + exception);
 }
 
-std::string databricks(const std::string& cluster) {
+std::string databricks(const std::string& cluster, const std::string& more = "") {
   return app_start("app-1", 1000, ",'App Name':'Databricks Shell'") +
          properties("'spark.databricks.clusterUsageTags.clusterName':'" + cluster +
                     "',"
-                    "'spark.databricks.clusterUsageTags.clusterAllTags':'[]'");
+                    "'spark.databricks.clusterUsageTags.clusterAllTags':'[]'" +
+                    more);
 }
 
 }  // namespace
@@ -71,6 +72,30 @@ BOOST_AUTO_TEST_CASE(the_loss_of_any_event_of_a_job_shows) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(the_loss_of_many_events_in_a_row_shows) {
+  log(job_start(0, {0}) + stage_submitted(0) + good_job(1));
+  BOOST_TEST(has(err(0, "analyzer log"), "job 0 has no end, though a later job has"));
+  log(job_start(0, {0}) + job_end(0, 7000));
+  BOOST_TEST(has(err(0, "analyzer log"), "job 0 succeeded, and its stage 0 has no end"));
+  log(good_job(0) + query_end(0, 2500, ",'errorMessage':'no such path'"));
+  BOOST_TEST(rows("overview", "3,4") == "false failed;");
+}
+
+BOOST_AUTO_TEST_CASE(a_task_without_a_finish_time_makes_no_run_seem_faster) {
+  log(good_job(0));
+  out("sed 's/Finish Time/Other/' log > part");
+  BOOST_TEST(cells("part", "overview", "3") == "false;");
+}
+
+BOOST_AUTO_TEST_CASE(a_pattern_for_redaction_does_not_merge_databricks_jobs) {
+  for (const std::string job : {"1", "2"}) {
+    write("logs/" + job,
+          databricks("job-" + job + "-run-5", ",'spark.redaction.regex':'key'") + good_job(0));
+  }
+  out("sed -i s/app-1/app-2/ logs/2");
+  BOOST_TEST(cells("fleet logs", "runs", "4") == "job 1;job 2;");
+}
+
 BOOST_AUTO_TEST_CASE(a_task_without_an_end_stops_with_its_stage) {
   log(job_start(0, {0}) + stage_submitted(0) + Task{}.start() + stage_completed(0, 0, 2000, 2300) +
       job_end(0, 2300));
@@ -78,8 +103,7 @@ BOOST_AUTO_TEST_CASE(a_task_without_an_end_stops_with_its_stage) {
 }
 
 BOOST_AUTO_TEST_CASE(the_cores_beside_a_gpu_are_paid_for) {
-  log(properties(
-          "'spark.task.resource.gpu.amount':'0.5','spark.executor.resource.gpu.amount':'1'") +
+  log(properties("'spark.task.resource.gpu.amount':'0.5'") +
       executor_added("1", 8, ",'Resources':{'gpu':{'name':'gpu','addresses':['0']}}") +
       good_job(0));
   BOOST_TEST(rows("resources", "4") == "2;");

@@ -56,6 +56,22 @@ BOOST_AUTO_TEST_CASE(a_run_that_counts_from_an_origin_of_its_own_is_sound) {
   BOOST_TEST(problems() == "");
 }
 
+BOOST_AUTO_TEST_CASE(under_a_relative_clock_the_majority_sets_the_origin) {
+  model.info.clock = analyzer::Clock::relative;
+  add_sound_tasks();
+  add_task(0, ns_per_second);
+  BOOST_TEST(problems() == "1 task with a time far outside the run;");
+  BOOST_TEST((!model.events[3].start_ns && model.events[0].start_ns));
+}
+
+BOOST_AUTO_TEST_CASE(a_baseline_that_was_saved_with_an_impossible_time_makes_no_run_faster) {
+  run_of("log", 7777);
+  out("analyzer log --format=json | sed s/7777000000/1800000000000000000/ > old.json");
+  const Ran ran = run("analyzer compare old.json log");
+  BOOST_TEST(has(ran.err, "old.json: it was saved with impossible times"));
+  BOOST_TEST(lacks(ran.out, "Faster"));
+}
+
 BOOST_AUTO_TEST_CASE(a_task_far_outside_its_run_loses_its_place_and_keeps_its_length) {
   add_sound_tasks();
   add_task((today_s + 86'400) * ns_per_second, ns_per_second);

@@ -109,6 +109,7 @@ void Application::take(const ExecutorAdded& event) {
   known.host = event.host;
   known.cores = event.cores;
   known.profile = event.profile;
+  known.devices = event.devices;
   known.removal.reset();
 }
 
@@ -183,6 +184,7 @@ void Application::take(const TaskEnd& event) {
   }
   if (event.reason.kind == "Success") ++succeeded_tasks[event.info.stage.stage];
   if (!elapsed(event.info.launch_ms, event.info.finish_ms)) ++tasks_without_duration;
+  if (!event.info.launch_ms || !event.info.finish_ms) ++tasks_without_times;
   accumulators.add(event);
   if (needs_ & need::task_totals) {
     task_totals[event.info.stage].add(event);
@@ -214,12 +216,13 @@ void Application::take(SqlAdaptiveExecutionUpdate& event) {
 
 void Application::take(const SqlExecutionEnd& event) {
   const auto known = executions.find(event.execution);
-  if (known == executions.end() || !known->second.started) return;
-  known->second.end_ms = event.time_ms;
-  known->second.end_place = events_;
-  known->second.has_succeeded = event.error == "";
-  if (event.error != "") known->second.error = event.error;
-  if (event.time_ms && !(needs_ & need::plans)) known->second.plan = {};
+  const bool has_start = known != executions.end() && known->second.started;
+  Execution& query = has_start ? known->second : unstarted_queries[event.execution];
+  query.end_ms = event.time_ms;
+  query.end_place = events_;
+  query.has_succeeded = event.error == "";
+  if (event.error != "") query.error = event.error;
+  if (event.time_ms && !(needs_ & need::plans)) query.plan = {};
 }
 
 void Application::take(const DriverAccumUpdates& event) {

@@ -21,6 +21,7 @@ struct Executor {
   Text host;
   Figure cores;
   Id profile = 0;
+  Amounts devices;
   std::int64_t max_memory = 0;
   Figure max_on_heap, max_off_heap;
   std::optional<ExecutorRemoved> removal;  // unless it was added again
@@ -115,7 +116,9 @@ class Application {
   std::unordered_map<Id, std::int64_t> succeeded_tasks;  // by stage, over all its attempts
   bool has_task_starts = false;
   std::int64_t ends_without_start = 0;
-  std::int64_t tasks_without_duration = 0;  // their times are impossible
+  std::int64_t tasks_without_duration = 0;    // their times are missing or impossible
+  std::int64_t tasks_without_times = 0;       // those of them that lack one
+  std::map<Id, Execution> unstarted_queries;  // of which the log has the end alone
 
   // These are filled only as the needs say.
   std::map<StageAttemptId, TaskTotals> task_totals;

@@ -29,25 +29,39 @@ void check_stages(const Application& app, Signs& signs) {
   }
 }
 
-void check_jobs(const Application& app, Signs& signs) {
-  for (const auto& [id, job] : app.jobs) {
-    if (!job.started) signs.push_back(fmt::format("job {} has an end and no start", id));
-    const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
-    if (job.stages.empty()) continue;
+void check_job(const Application& app, Id id, const Job& job, Id last_succeeded, Signs& signs) {
+  if (!job.started) signs.push_back(fmt::format("job {} has an end and no start", id));
+  if (job.stages.empty()) return;
 
-    // A job ends with its last stage.
-    const Id last = std::ranges::max(job.stages);
-    const auto attempts = attempts_of(app.stages, last);
-    const Stage* stage = attempts.empty() ? nullptr : &std::prev(attempts.end())->second;
-    if (job.end && !job.end->failed && stage && !stage->completed) {
+  // A job ends with its last stage. If that stage's output is there already, it ends at once.
+  constexpr std::int64_t least_ms_of_work = 1000;
+  const Id last = std::ranges::max(job.stages);
+  const auto attempts = attempts_of(app.stages, last);
+  const Stage* stage = attempts.empty() ? nullptr : &std::prev(attempts.end())->second;
+  if (job.end) {
+    const bool has_vanished =
+        !app.succeeded_tasks.contains(last) && job.duration_ms() >= least_ms_of_work;
+    if (!job.end->failed && (stage ? !stage->completed : has_vanished)) {
       signs.push_back(fmt::format("job {} succeeded, and its stage {} has no end", id, last));
     }
-    // A log that is cut off may stop between the two ends.
-    const bool goes_on = app.end || (query != app.executions.end() && query->second.end_ms);
-    if (!job.end && goes_on && stage && stage->completed && !stage->info.failure) {
-      signs.push_back(fmt::format("job {} has no end, though its last stage has", id));
-    }
+    return;
   }
+  // A log that is cut off may stop between the two ends.
+  const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
+  const bool goes_on = app.end || (query != app.executions.end() && query->second.end_ms);
+  if (goes_on && stage && stage->completed && !stage->info.failure) {
+    signs.push_back(fmt::format("job {} has no end, though its last stage has", id));
+  } else if (app.end && id < last_succeeded) {
+    signs.push_back(fmt::format("job {} has no end, though a later job has", id));
+  }
+}
+
+void check_jobs(const Application& app, Signs& signs) {
+  Id last_succeeded = -1;
+  for (const auto& [id, job] : app.jobs) {
+    if (job.end && !job.end->failed) last_succeeded = id;
+  }
+  for (const auto& [id, job] : app.jobs) check_job(app, id, job, last_succeeded, signs);
 }
 
 }  // namespace
@@ -56,6 +70,9 @@ Signs signs_of_lost_events(const Application& app) {
   Signs signs;
   check_stages(app, signs);
   check_jobs(app, signs);
+  for (const auto& [id, query] : app.unstarted_queries) {
+    signs.push_back(fmt::format("query {} has an end and no start", id));
+  }
   // A log with no TaskStart at all was filtered on purpose, and lacks no figure.
   if (app.has_task_starts && app.ends_without_start > 0) {
     signs.push_back(

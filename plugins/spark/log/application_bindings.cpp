@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include <analyzer/sdk/secrets.hpp>
+
 #include "log/bindings.hpp"
 #include "log/secrets.hpp"
 
@@ -22,13 +24,14 @@ void bind(const Fields& json, ApplicationEnd& event, const Parts& /*parts*/) {
 }
 
 void bind(const Fields& json, EnvironmentUpdate& event, const Parts& /*parts*/) {
-  const auto into = [](Properties& properties, Properties* hidden = nullptr) {
-    return [&properties, hidden](const std::string& name, std::string_view value) {
+  const auto into = [](Properties& properties) {
+    return [&properties](const std::string& name, std::string_view value) {
+      sdk::learn_secrets(name, value);
       properties[name] = is_secret(name) ? redacted : value;
-      if (hidden && properties[name] != value) (*hidden)[name] = value;
     };
   };
-  json.pairs("Spark Properties", into(event.spark_properties, &event.hidden))
+  json.pairs("Spark Properties", into(event.spark_properties))
+      .pairs("Hadoop Properties", sdk::learn_secrets)
       .pairs("System Properties", into(event.system_properties))
       .pairs("Classpath Entries", into(event.classpath));
 }
@@ -65,6 +68,11 @@ void bind(const Fields& json, ExecutorAdded& event, const Parts& /*parts*/) {
       .text("Host", event.host)
       .integer("Total Cores", event.cores)
       .integer("Resource Profile Id", event.profile);
+  const auto resource = std::make_shared<std::string>();
+  json::Node& resources = json["Executor Info"].node()["Resources"];
+  resources.on_key([resource](std::string_view name) { *resource = name; });
+  resources.other_members()["addresses"].elements().on_value(
+      [resource, &event](const json::Value&) { ++event.devices[*resource]; });
 }
 
 void bind(const Fields& json, ExecutorRemoved& event, const Parts& /*parts*/) {

@@ -66,7 +66,6 @@ struct ApplicationEnd {
 // The properties that the profiler hides are redacted as it is read.
 struct EnvironmentUpdate {
   Properties spark_properties, system_properties, classpath;
-  Properties hidden;  // the true values of the Spark properties among those
 };
 
 // By the resource's name, such as "gpu".
@@ -95,6 +94,7 @@ struct ExecutorAdded {
   Text host;
   Figure cores;
   Id profile = 0;
+  Amounts devices;  // how many addresses it lists of each resource
 };
 
 struct ExecutorRemoved {

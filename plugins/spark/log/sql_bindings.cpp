@@ -1,5 +1,7 @@
 #include <utility>
 
+#include <analyzer/sdk/secrets.hpp>
+
 #include "log/accumulables.hpp"
 #include "log/bindings.hpp"
 #include "model/keys.hpp"
@@ -80,6 +82,7 @@ void bind(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& pa
 void bind(const Fields& json, SqlExecutionStart& event, const Parts& parts) {
   bind_version(json, event, parts, parts.plans);
   json.integer("rootExecutionId", event.root_execution)
+      .pairs("modifiedConfigs", sdk::learn_secrets)
       .time("time", event.time_ms)
       .value("description", [&event, parts](const json::Value& given) {
         event.label = label_of(given.text);

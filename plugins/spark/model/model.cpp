@@ -85,10 +85,13 @@ Figure Model::slots_of(const Executor& executor) const {
   if (executor.cores.value_or(-1) < 0) return std::nullopt;
   const auto profile = app_.profiles.find(executor.profile);
   const bool has_profile = profile != app_.profiles.end() && !profile->second.of_task.empty();
-  const double by_others =
-      has_profile ? most_tasks_by_resources(profile->second.of_executor, profile->second.of_task)
-                  : most_tasks_by_resources(amounts_in_properties(app_, "executor"),
-                                            amounts_in_properties(app_, "task"));
+  // What the executor lists holds over what was asked for.
+  Amounts held = executor.devices;
+  const Amounts asked =
+      has_profile ? profile->second.of_executor : amounts_in_properties(app_, "executor");
+  held.insert(asked.begin(), asked.end());
+  const double by_others = most_tasks_by_resources(
+      held, has_profile ? profile->second.of_task : amounts_in_properties(app_, "task"));
   const double by_cores = static_cast<double>(*executor.cores) / cores_per_task(executor.profile);
   return static_cast<Id>(std::min(by_cores, by_others));
 }

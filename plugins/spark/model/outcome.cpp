@@ -91,15 +91,17 @@ Text last_error(const Application& app) {
     if (job.end && !job.end->failed) last_success = std::max(last_success, job.end_place);
   }
   const std::set<Id> stopped = stopped_queries(app);
-  for (const auto& [id, query] : app.executions) {
-    if (!query.end_ms || stopped.contains(query.root.value_or(id))) continue;
+  const auto take = [&](Id id, const Execution& query) {
+    if (!query.end_ms || stopped.contains(query.root.value_or(id))) return;
     if (!query.error) {
       last_success = std::max(last_success, query.end_place);
     } else if (query.end_place > last_failure) {
       last_failure = query.end_place;
       error = fmt::format("{} (query {})", *query.error, id);
     }
-  }
+  };
+  for (const auto& [id, query] : app.executions) take(id, query);
+  for (const auto& [id, query] : app.unstarted_queries) take(id, query);
   for (const auto& [id, stream] : app.streams) {
     if (!stream.error || stream.end_place < last_failure) continue;
     last_failure = stream.end_place;

@@ -43,6 +43,10 @@ void warn_of_gaps(const Application& app, const sdk::Entry& input, sdk::Run& run
   for (const std::string& sign : signs_of_lost_events(app)) {
     warn("the log is incomplete, as events were lost", sign);
   }
+  if (app.tasks_without_times > 0) {
+    warn("some tasks lack a time",
+         fmt::format("{} of them ended without a launch or finish time", app.tasks_without_times));
+  }
   if (has_ended(app)) return;
   const std::size_t running = app.running_tasks.size();
   warn(
@@ -55,14 +59,7 @@ void warn_of_gaps(const Application& app, const sdk::Entry& input, sdk::Run& run
 
 void describe_settings(const EnvironmentUpdate& environment, sdk::Run& run) {
   for (const auto& [name, value] : environment.spark_properties) {
-    if (is_of_this_run(name)) {
-      run.set_attribute(name, value);
-      continue;
-    }
-    // The host masks a setting's secret wherever it recurs, so it must have seen it once.
-    const auto hidden = environment.hidden.find(name);
-    if (hidden != environment.hidden.end()) run.set_setting(name, hidden->second);
-    run.set_setting(name, value);
+    is_of_this_run(name) ? run.set_attribute(name, value) : run.set_setting(name, value);
   }
 }
 

@@ -21,4 +21,11 @@ inline std::string masked(std::string_view text, std::string_view setting = {}) 
   return std::string(secrets ? from_abi(secrets->mask(to_abi(setting), to_abi(text))) : text);
 }
 
+// For a setting that the plugin does not pass to Run::set_setting, or not with this value. If it
+// holds a secret, the host then masks that wherever it recurs.
+inline void learn_secrets(std::string_view setting, std::string_view value) {
+  using namespace detail;
+  if (secrets) secrets->learn(to_abi(setting), to_abi(value));
+}
+
 }  // namespace analyzer::sdk

@@ -73,6 +73,9 @@ typedef struct analyzer_secrets_api {
   /* The text with each credential replaced. `setting` names the setting whose value it is, or is
    * empty. The result is valid while `text` is, and until this thread calls again. */
   analyzer_text (*mask)(analyzer_text setting, analyzer_text text);
+  /* Tells the host of a setting that the plugin does not pass to `set_setting`, or not with this
+   * value. If it holds a secret, that is then masked wherever it recurs. */
+  void (*learn)(analyzer_text setting, analyzer_text value);
 } analyzer_secrets_api;
 
 typedef struct analyzer_host {
