@@ -26,8 +26,9 @@ void bind(const Fields& json, ApplicationEnd& event, const Parts& /*parts*/) {
 void bind(const Fields& json, EnvironmentUpdate& event, const Parts& /*parts*/) {
   const auto into = [](Properties& properties) {
     return [&properties](const std::string& name, std::string_view value) {
-      sdk::learn_secrets(name, value);
-      properties[name] = is_secret(name) ? redacted : value;
+      const bool is_hidden = is_secret(name);
+      if (is_hidden) sdk::learn_secrets(name, value);
+      properties[name] = is_hidden ? redacted : value;
     };
   };
   json.pairs("Spark Properties", into(event.spark_properties))
