@@ -236,7 +236,7 @@ class TimeCheck {
       if (!is_known || metric.unit != "ns" || !run_.events.has_measures(id)) continue;
       const auto is_possible = [&](double time_ns, std::size_t row) {
         if (time_ns <= second_ns) return time_ns >= 0;
-        if (metric.name == "queue_time") return time_ns <= longest_duration_ns;
+        if (metric.name == "queue_time") return is_possible_duration(time_ns);
         const Time duration_ns = run_.events[row].duration_ns;
         return !duration_ns ||
                time_ns <= real_of(duration_ns) * (is_within ? most_times_for_part : most_cores);
@@ -280,7 +280,7 @@ class TimeCheck {
 }  // namespace
 
 bool is_possible_duration(double duration_ns) {
-  return duration_ns >= 0 && duration_ns <= longest_duration_ns;
+  return duration_ns >= 0 && duration_ns <= static_cast<double>(longest_duration_ns);
 }
 
 std::vector<RemovedTimes> remove_impossible_times(Run& run) { return TimeCheck(run).apply(); }

@@ -196,7 +196,8 @@ class Scanner {
   const std::vector<PluginInfo>& plugins_;
   const ScanOptions& options_;
   Looker looker_;
-  // Where walks start: the INPUTs, and the links that lead out of them. By their real paths.
+  // A walk starts at each INPUT, and at each link that leads out of the INPUTs. This maps the real
+  // path of each such start to the path that the user sees.
   std::map<std::string, std::string> roots_;
   std::set<std::string> followed_links_;
   Scan scan_;

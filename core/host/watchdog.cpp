@@ -80,7 +80,8 @@ std::optional<Failure> Watchdog::objection_to_glance(
   return std::nullopt;
 }
 
-// No wait for the host counts, since listing a large tree on a slow disk shows no other progress.
+// The time that a plugin waits for the host is no standstill. Listing a large tree on a slow disk
+// takes long, and reads no byte.
 std::optional<Failure> Watchdog::objection_to_work(const Activity& activity,
                                                    Time::duration passed) {
   const std::uint64_t bytes_read = activity.bytes_read;

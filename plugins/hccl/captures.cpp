@@ -193,7 +193,7 @@ void add_merged_outputs(const Folders& outputs, Captures& captures) {
   std::multimap<std::string, std::size_t> without_output;  // by folder, and in order of time
   for (std::size_t i = 0; i < captures.size(); ++i)
     without_output.emplace(path_of(captures[i].folder), i);
-  // Backwards, so that an output comes before those in the folders above it.
+  // The loop goes backwards, so a deeper output gets its ranks before an output above it can.
   for (auto output = outputs.rbegin(); output != outputs.rend(); ++output) {
     const auto& [path, folder] = *output;
     const auto is_below = [&, &top = path](auto place) {

@@ -69,7 +69,7 @@ Summary summarise(const Store& store) {
 }
 
 std::int64_t span_of_jobs_ns(const Store& store) {
-  // The host warns of times beyond these.
+  // A start outside these years is impossible and must not widen the span. The host warns of it.
   constexpr std::int64_t year_1990_ns = 631'152'000'000'000'000;
   constexpr std::int64_t year_2100_ns = 4'102'444'800'000'000'000;
   std::int64_t first_ns = year_2100_ns, last_ns = 0, longest_ns = 0;
