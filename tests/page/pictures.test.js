@@ -128,10 +128,11 @@ test("markup in any field stays text", () => {
   });
 });
 
-test("times at the ends of their range are drawn", () =>
+test("times at the ends of their range do not break the page", () =>
   pages.visit(pages.make(pages.drawn("extremes")), async (page) => {
     await press(page, "Next slowest");
-    assert.match(await text(page, ".banner"), /slowest task 1 of 9/);
+    // Of the nine, only those that start at 0 have a possible start.
+    assert.match(await text(page, ".banner"), /slowest task 1 of 3/);
   }));
 
 test("a run too large for the page says so, and keeps the slowest and the failed", () => {

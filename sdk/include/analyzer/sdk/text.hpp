@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,10 +44,13 @@ inline bool is_formula(std::string_view text) {
   if (text[0] != '-' && text[0] != '+') {
     return text[0] == '=' || text[0] == '@' || text[0] == '\t' || text[0] == '\r';
   }
-  const char* last = text.data() + text.size();
   const bool has_digit = text.size() > 1 && (text[1] == '.' || (text[1] >= '0' && text[1] <= '9'));
-  double ignored = 0;
-  return !has_digit || std::from_chars(text.data() + 1, last, ignored).ptr != last;
+  if (!has_digit) return true;
+  // Some standard libraries have no from_chars for a real.
+  const std::string number(text);
+  char* end = nullptr;
+  static_cast<void>(std::strtod(number.c_str(), &end));
+  return end != number.c_str() + number.size();
 }
 
 // A file's name before someone compressed it: "a.json" of "a.json.gz".
