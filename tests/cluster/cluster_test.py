@@ -130,7 +130,8 @@ class Cluster(unittest.TestCase):
 
         alone = self.run_(self.analyzer, "fleet", *options, "--format=json", code=1)
         self.assertEqual(result, alone)
-        self.assertEqual(len(json.loads(alone)["reports"]["runs"]["rows"]), RUNS + 7)
+        self.assertEqual(len(json.loads(alone)["reports"]["runs"]["rows"]), RUNS + 6)
+        self.assertIn("ducc/logs/4021: it is a copy of the run in", alone)
         self.assertIn("bad: the plugin faulty crashed", alone)
         merged = self.run_(
             self.analyzer, "fleet", "merge", "kept.jsonl", "--price=2", "--format=json", code=1
@@ -138,7 +139,9 @@ class Cluster(unittest.TestCase):
         self.assertEqual(merged, alone)
 
     def test_a_killed_executor_and_a_failing_file_system_change_nothing(self) -> None:
-        alone = json.loads(self.run_(self.analyzer, "fleet", *self.logs.iterdir(), "--format=json"))
+        # One of the synthetic logs is cut in its first record, which is an error.
+        fleet = [self.analyzer, "fleet", *self.logs.iterdir(), "--format=json"]
+        alone = json.loads(self.run_(*fleet, code=1))
         for name in ["denied.json", "lost.json"]:
             shutil.copy(self.logs / "bigslice/trace.json", self.logs / name)
         (self.folder / "events").mkdir()
@@ -158,8 +161,10 @@ class Cluster(unittest.TestCase):
         text = (self.folder / "cluster.json").read_text()
         result = json.loads(text.replace("viewfs://test/logs", str(self.logs)))
         errors = result["reports"]["errors"]["rows"]
-        self.assertRegex(errors.pop(0)[-1], "denied.json: .*AccessControlException")
-        self.assertRegex(errors.pop(0)[-1], "lost.json: .*as the test wishes")
+        for name, cause in [("denied", "AccessControlException"), ("lost", "as the test wishes")]:
+            row = next(each for each in errors if each[0].endswith(f"/{name}.json"))
+            self.assertRegex(row[-1], f"{name}.json: .*{cause}")
+            errors.remove(row)
         self.assertEqual(result, alone)
 
     def test_a_wrong_option_is_refused_before_spark_starts(self) -> None:
