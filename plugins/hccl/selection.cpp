@@ -56,10 +56,12 @@ struct Found {
     if (is_rank_folder(entry) || is_merged_file(entry)) {
       parts.push_back(entry);
     } else if (entry.is_folder()) {
+      // Any other folder was claimed because it holds only parts, so those need no second look.
+      const bool may_hold_others = entry.name() == merged_folder;
       for (const sdk::Entry& child : entry.list()) {
         if (child.is_folder() && child.name() == merged_folder) {
           add(child);
-        } else if (is_part(child)) {
+        } else if (may_hold_others ? is_part(child) : !child.name().starts_with('.')) {
           parts.push_back(child);
         }
       }
