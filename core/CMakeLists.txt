@@ -49,7 +49,7 @@ add_core_library(analysis
           slice/syntax.cpp fleet/hosts.cpp fleet/jobs.cpp fleet/levels.cpp fleet/merge.cpp
           fleet/slowdown.cpp fleet/summary.cpp fleet/trends.cpp fleet/waste.cpp
   PUBLIC analyzer_model
-  PRIVATE Boost::headers PkgConfig::re2 PkgConfig::xxhash)
+  PRIVATE Analyzer::sdk Boost::headers PkgConfig::re2 PkgConfig::xxhash)
 
 add_core_library(sql
   SOURCES database.cpp load_database.cpp percentiles.cpp query.cpp query_names.cpp save_database.cpp

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include <analyzer/sdk/time_bounds.hpp>
 #include <fmt/format.h>
 
 #include "figures.hpp"
@@ -11,15 +12,12 @@
 namespace analyzer {
 namespace {
 
+using sdk::longest_duration_ns;
+using sdk::year_1990_ns;
+using sdk::year_2100_ns;
 using Time = std::optional<std::int64_t>;
 
 constexpr std::int64_t second_ns = 1'000'000'000;
-constexpr std::int64_t year_ns = 31'557'600 * second_ns;
-// The dates between which a job can have run. They are fixed, so that no result depends on today.
-constexpr std::int64_t year_1990_ns = 20 * year_ns;
-constexpr std::int64_t year_2100_ns = 130 * year_ns;
-// A longer duration is a date from which nothing was subtracted.
-constexpr std::int64_t longest_duration_ns = 20 * year_ns;
 // Tasks can end a little after their run, and the clocks of its machines differ.
 constexpr std::int64_t least_overrun_ns = 60 * second_ns;
 

@@ -5,8 +5,8 @@ namespace {
 
 // A time is negative where the driver's clock went back, and decades long where a date is wrong.
 sdk::Figure if_possible(sdk::Figure ms) {
-  constexpr std::int64_t twenty_years_ms = 631'152'000'000;
-  return ms >= 0 && ms <= twenty_years_ms ? ms : std::nullopt;
+  constexpr std::int64_t longest_ms = sdk::longest_duration_ns / 1'000'000;
+  return ms >= 0 && ms <= longest_ms ? ms : std::nullopt;
 }
 
 using sdk::Type;

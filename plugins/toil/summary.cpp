@@ -69,17 +69,15 @@ Summary summarise(const Store& store) {
 }
 
 std::int64_t span_of_jobs_ns(const Store& store) {
-  // A start outside these years is impossible and must not widen the span. The host warns of it.
-  constexpr std::int64_t year_1990_ns = 631'152'000'000'000'000;
-  constexpr std::int64_t year_2100_ns = 4'102'444'800'000'000'000;
-  std::int64_t first_ns = year_2100_ns, last_ns = 0, longest_ns = 0;
+  // An impossible time must not widen the span. The host warns of it.
+  std::int64_t first_ns = sdk::year_2100_ns, last_ns = 0, longest_ns = 0;
   for (const StatsFile& file : store.files) {
     for (const Job& job : file.jobs) {
       const std::int64_t time_ns = rounded(job.usage.time_s, ns_per_s).value_or(0);
-      if (time_ns < 0 || time_ns > year_1990_ns) continue;
+      if (time_ns < 0 || time_ns > sdk::longest_duration_ns) continue;
       longest_ns = std::max(longest_ns, time_ns);
       const std::int64_t start_ns = job.start_ns.value_or(0);
-      if (start_ns < year_1990_ns || start_ns > year_2100_ns) continue;
+      if (start_ns < sdk::year_1990_ns || start_ns > sdk::year_2100_ns) continue;
       first_ns = std::min(first_ns, start_ns);
       last_ns = std::max(last_ns, start_ns + time_ns);
     }

@@ -13,3 +13,4 @@
 #include "sdk/secrets.hpp"
 #include "sdk/sink.hpp"
 #include "sdk/text.hpp"
+#include "sdk/time_bounds.hpp"
