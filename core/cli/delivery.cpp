@@ -211,28 +211,35 @@ void Delivery::render(const Result& result, Output& out) const {
 }
 
 void Delivery::deliver(Result& result, const Words& inputs) const {
+  // A failed call must not wipe out an earlier result.
+  const bool has_content =
+      !result.runs.empty() && (wanted_.classic || !report_names(result).empty());
   try {
     Outputs outputs;
-    const Words written = write(result, inputs, outputs);
+    Words tables;
+    write_classic_files(result, inputs, outputs);
+    if (!path_) {
+      render(result, outputs.next(std::nullopt));
+    } else if (has_content && to_folder_) {
+      tables = write_to_folder(result, inputs, outputs);
+    } else if (has_content) {
+      write_to_file(result, inputs, outputs);
+    }
     outputs.commit();
-    remove_earlier_tables(written, inputs, result);
+    remove_earlier_tables(tables, inputs, result);
   } catch (const std::system_error& error) {
     result.errors.push_back({"", error.what()});
   }
 }
 
-Words Delivery::write(const Result& result, const Words& inputs, Outputs& outputs) const {
-  write_classic_files(result, inputs, outputs);
-  // A failed call must not wipe out an earlier result.
-  if (path_ && (result.runs.empty() || (!wanted_.classic && report_names(result).empty())))
-    return {};
-  if (!to_folder_) {
-    if (path_) refuse_to_replace_input(*path_, inputs, result);
-    if (path_ && (format_.name == "json" || format_.name == "csv"))
-      refuse_to_replace_others_data(*path_, inputs);
-    render(result, outputs.next(path_));
-    return {};
-  }
+void Delivery::write_to_file(const Result& result, const Words& inputs, Outputs& outputs) const {
+  refuse_to_replace_input(*path_, inputs, result);
+  if (format_.name == "json" || format_.name == "csv")
+    refuse_to_replace_others_data(*path_, inputs);
+  render(result, outputs.next(path_));
+}
+
+Words Delivery::write_to_folder(const Result& result, const Words& inputs, Outputs& outputs) const {
   make_folder(*path_);
   Words files;
   for (const std::string& report : report_names(result)) {

@@ -50,8 +50,9 @@ class Delivery {
   Words default_reports() const;
   Words fleet_reports() const;
   void render_fleet(const FleetReport& report, Output& out) const;
-  // Gives the files that it wrote into the folder of -o.
-  Words write(const Result& result, const Words& inputs, Outputs& outputs) const;
+  void write_to_file(const Result& result, const Words& inputs, Outputs& outputs) const;
+  // Returns the paths of the files that it wrote.
+  Words write_to_folder(const Result& result, const Words& inputs, Outputs& outputs) const;
   void remove_earlier_tables(const Words& written, const Words& inputs, const Result& read) const;
   void render(const Result& result, Output& out) const;
 

@@ -78,16 +78,17 @@ void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<F
       std::ranges::any_of(figures, is_slower) || std::ranges::any_of(changes, is_slower);
   digest.is_worse = has_failed || is_slow || worse_findings > 0 || (!now.complete && base.complete);
 
-  Words parts{now.complete ? "" : "The new input is incomplete.", verdict_on_whole(figures),
-              verdict_of(changes)};
+  const std::string caution = now.complete ? "" : "The new input is incomplete.";
+  if (has_failed) {
+    // A run that failed may be quick only because it stopped early, so its times are no headline.
+    digest.verdict = failure_sentence(now, {});
+    digest.sentences.insert(digest.sentences.begin(), {caution, verdict_of(changes)});
+    return;
+  }
+  Words parts{caution, verdict_on_whole(figures), verdict_of(changes)};
   if (worse_findings > 0 && !is_slow) {
     parts.push_back(counted(worse_findings, "finding") + (worse_findings == 1 ? " is" : " are") +
                     " new or worse.");
-  }
-  if (has_failed) {
-    // It may only have been quick because it stopped early.
-    digest.sentences.insert(digest.sentences.begin(), {parts[0], verdict_of(changes)});
-    parts = {failure_sentence(now, {})};
   }
   std::erase(parts, "");
   digest.verdict = join(parts, " ");
