@@ -75,7 +75,7 @@ struct Criteria {
   bool is_new_partial;  // tasks or times are missing from it, so it can seem faster than it was
 };
 
-// Whether the tasks that a partial run does have took less time each.
+// An incomplete run lacks tasks, so a lower total proves nothing. A lower mean does.
 bool has_shorter_tasks(const Match& match, double least_change) {
   return match.now->number("mean_ns") < match.base->number("mean_ns") * (1 - least_change);
 }
@@ -148,7 +148,8 @@ Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
   return sum > INT64_MAX || sum < 0 ? Value() : Value(static_cast<std::int64_t>(sum));
 }
 
-// A result that an earlier version saved may have an impossible one.
+// The wall time is null if it is impossible, as it can be in a result that an earlier version
+// saved.
 Value wall_of(const RunResult& run) {
   return is_possible_duration(run.overview().number("wall_ns")) ? run.overview()["wall_ns"]
                                                                 : Value();

@@ -109,7 +109,7 @@ struct LineReader {
   static std::string_view text_in(const bj::value& value) {
     return expect(value.if_string(), "text");
   }
-  // The lines of an earlier version may hold secrets.
+  // Texts are masked here too, since an earlier version of analyzer wrote them with their secrets.
   static void read(const bj::value& value, std::string& text) {
     text = masked(std::string(text_in(value)));
   }

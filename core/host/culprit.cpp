@@ -3,7 +3,7 @@
 namespace analyzer {
 
 Failure with_culprit(WorkerPool& pool, LookRequest request, Failure failure) {
-  // The others are seldom another's doing, and a timeout is slow to repeat.
+  // Only a crash or the like is often caused by another plugin, and a timeout is slow to repeat.
   if (failure.fault != Fault::breakdown || failure.timed_out || request.libraries.size() < 2) {
     return failure;
   }

@@ -25,12 +25,12 @@ class Look {
   Sight at(const std::string& path) && {
     attempt(path, request_.are_named, [&] {
       const EntryPtr stored = request_.are_named ? open_input(path) : tree_.at({path});
-      // Not within a folder, where its run would count twice beside its log.
+      // A saved result is read only if it is named. In a folder its log may lie beside it.
       if (request_.are_named && is_saved_result(*stored)) {
         return sight_.claims.push_back({"", stored->address(), stored->path()});
       }
       const bool was_archive = visit(stored, 0);
-      // Here, while it is unpacked.
+      // The archive's units are made now, so that it need not be unpacked again.
       if (was_archive && request_.in_fleet) locate(path);
     });
     return std::move(sight_);

@@ -35,12 +35,13 @@ class Looker {
   Looker(WorkerPool& pool, const std::vector<PluginInfo>& plugins, LookRequest request,
          SightCache* cache);
 
-  // In the order of the paths.
+  // Returns one Sight for each path, in the same order.
   std::vector<Sight> look_at(std::span<const std::string> paths, bool are_named);
   std::vector<FaultyPlugin> faulty_plugins() const;
 
  private:
-  // Looks at some of the first `waiting`, by their numbers, and removes them.
+  // `waiting` holds the indices of the paths that have no Sight yet. This fills in their `sights`
+  // from the front, and drops them from `waiting`. It stops early after a plugin's fault.
   void look_at_next(std::span<const std::string> paths, std::span<const std::size_t>& waiting,
                     std::vector<Sight>& sights);
   // Asks again and again, each time without the plugin that failed. `answer` may be known already.

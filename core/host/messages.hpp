@@ -100,7 +100,7 @@ struct UnclaimedInput {
   std::string content;  // what it looks like, for a message
 };
 
-// What a worker makes of one file or folder. Within an archive it goes to the end.
+// What a worker makes of one file or folder. For an archive, that covers all its members.
 struct Sight {
   std::string resolved_path;  // where the path was a plugin's locator
   Words children;             // the names to look at next

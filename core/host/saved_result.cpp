@@ -169,7 +169,7 @@ void warn_of_gaps(RunResult& run, const Wanted& wanted, const std::string& path,
   }
 }
 
-// Its figures stay as they were saved, since it has no model from which to compute them anew.
+// A saved result lacks the events' model, so its figures cannot be corrected. They get a warning.
 void warn_of_impossible_times(RunResult& run, const std::string& path) {
   const auto has_impossible = [&](const std::string& report, std::string_view column) {
     const Table* table = run.report(report);

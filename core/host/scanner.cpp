@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 // What the workers have seen of these is held until all have answered.
 constexpr std::size_t most_paths_at_once = 4096;
 
-// With every link resolved.
+// Resolves symbolic links, so that two paths to one file are equal.
 std::string real_path(const std::string& path) {
   std::error_code error;
   const std::string real = files_are_served() ? path : fs::canonical(path, error).string();

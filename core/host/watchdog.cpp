@@ -12,7 +12,8 @@ namespace {
 // sound glance takes milliseconds and a few megabytes.
 constexpr double longest_glance_seconds = 10;
 constexpr std::uint64_t largest_glance_bytes = 1 << 30;
-// What a plugin has read it may take long to sort or add up, with no sign of life.
+// A plugin shows no progress while it sorts or adds up what it has read, so the allowance grows
+// with the bytes.
 constexpr double longest_standstill_seconds = 60;
 constexpr double standstill_seconds_per_byte_read = 1e-6;
 

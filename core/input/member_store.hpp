@@ -15,7 +15,7 @@
 
 namespace analyzer {
 
-// The contents of an archive's members, by their places in it.
+// Gives the bytes of an archive's members. A member's `place` is its number in the archive's order.
 class MemberStore : public std::enable_shared_from_this<MemberStore> {
  public:
   MemberStore(EntryPtr archive, bool is_seekable);
@@ -46,11 +46,12 @@ class MemberStore : public std::enable_shared_from_this<MemberStore> {
 
   Kept keep(Source& content, std::uint64_t most_bytes, const std::shared_ptr<Spool>& spool);
   const Kept& best_kept(std::size_t place) const;
-  // For a reader that has used up the first `bytes_read` of the member.
+  // Opens a member from its start, for a reader that needs more than the `bytes_read` that were
+  // kept of it.
   SourcePtr open_whole(std::size_t place, std::uint64_t bytes_read);
   void note_miss(const Member& member, std::uint64_t bytes_read);
   bool is_spooling_due() const;
-  // How much of each member to spool, or 0.
+  // Returns how many bytes to spool of each member, by its place. 0 leaves the member out.
   std::vector<std::uint64_t> plan_spool(std::size_t missed_place) const;
   void spool(const std::vector<std::uint64_t>& plan);
 

@@ -1,6 +1,6 @@
 // Sorts the ranks' folders and merged outputs under one INPUT into runs. A run is one capture of
-// one job. No file names the job, so only ranks, folders and the times in the folders' names can
-// tell.
+// one job. No file names the job, so jobs are told apart by their ranks, their folders and when
+// they began.
 #pragma once
 
 #include <vector>

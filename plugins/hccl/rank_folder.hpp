@@ -14,7 +14,7 @@ std::optional<Rank> rank_of(const Entries& listing);
 
 // The rank's folder, given that or the output folder within it.
 sdk::Entry rank_folder_of(const sdk::Entry& part);
-// From its name.
+// The <timestamp> in the folder's name, if it has one.
 sdk::Figure timestamp_of(const sdk::Entry& rank_folder);
 
 // What the profiler leaves for one rank: <host>_<pid>_<timestamp>_ascend_pt.

@@ -23,7 +23,7 @@ std::vector<Record*> in_order(std::deque<Record>& records) {
   return ordered;
 }
 
-// Of equally full ones the first is kept.
+// Keeps the fullest copy of each run, or the first of equal ones, and turns the others into errors.
 void set_copies_aside(const std::vector<Record*>& records) {
   const auto fullness = [](const Record* record) {
     const auto& run = std::get<RunSummary>(record->content);
@@ -149,7 +149,7 @@ void Merge::add(Record record) {
   if (!ids_.insert(record.id).second) return;
   if (auto* run = std::get_if<RunSummary>(&record.content)) {
     for (GroupTime& group : run->groups) group.key = without_random_ids(std::move(group.key));
-    // A run that may turn out to be a copy must wait.
+    // A run with an identity may turn out to be a copy, so finish() adds its hosts.
     if (run->identity.empty()) add_hosts(record);
   }
   records_.push_back(std::move(record));

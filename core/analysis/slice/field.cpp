@@ -40,7 +40,8 @@ void add_fixed_fields(const Run& run, FieldMap& fields) {
 
 void add_event_fields(const Run& run, FieldMap& fields) {
   for (const Name key : run.events.attribute_keys()) {
-    // As the names of groups, its values could no longer be recognised as secrets.
+    // --group-by would turn such an attribute's values into names of groups, which masking cannot
+    // tell from harmless ones.
     if (secrecy_of(run.names.text(key)) >= Secrecy::likely) continue;
     fields.emplace(run.names.text(key), Field{[&run, key](const Event&, std::size_t row) {
                      return run.names.value(run.events.attribute(row, key));

@@ -291,13 +291,13 @@ struct SqlExecutionStart : SqlAdaptiveExecutionUpdate {
 struct SqlExecutionEnd {
   Id execution = 0;
   Figure time_ms;
-  Text error;  // from Spark 3.4: its first line, or empty after a success
+  Text error;  // from Spark 3.4: the line with the cause, or empty after a success
 };
 
 // StreamingQueryListener$QueryTerminatedEvent
 struct StreamTerminated {
   std::string run_id;
-  Text error;  // its first line; none if the program stopped the stream
+  Text error;  // the line with the cause; none if the program stopped the stream
 };
 
 struct DriverAccumUpdates {

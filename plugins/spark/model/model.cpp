@@ -80,12 +80,12 @@ double Model::cores_per_task(Id profile) const {
   return static_cast<double>(std::max<std::int64_t>(cpus, 1));
 }
 
-// The scarcest resource sets them.
+// An executor runs as many tasks at once as its scarcest resource allows: cores, or GPUs.
 Figure Model::slots_of(const Executor& executor) const {
   if (executor.cores.value_or(-1) < 0) return std::nullopt;
   const auto profile = app_.profiles.find(executor.profile);
   const bool has_profile = profile != app_.profiles.end() && !profile->second.of_task.empty();
-  // What the executor lists holds over what was asked for.
+  // The devices that the executor lists take precedence over the amounts that were requested.
   Amounts held = executor.devices;
   const Amounts asked =
       has_profile ? profile->second.of_executor : amounts_in_properties(app_, "executor");

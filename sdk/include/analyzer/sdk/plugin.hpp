@@ -94,7 +94,8 @@ struct Plugin {
   std::optional<std::string> (*resolve)(std::string_view locator) = nullptr;
   // What to change, in the terms of the format's users. Empty keeps the host's own advice.
   std::string (*advise)(const Case& found) = nullptr;
-  // Whether an entry of a claimed folder is part of its run. An Error counts as false.
+  // Whether an entry of a claimed folder is part of its run. If it throws an Error, the entry is
+  // not.
   bool (*owns)(const Entry& folder, const Entry& entry) = nullptr;
   // As `probe`, for a file that no plugin has claimed. It may read all of it.
   int (*probe_further)(const Entry& file) = nullptr;

@@ -46,7 +46,7 @@ inline bool is_formula(std::string_view text) {
   }
   const bool has_digit = text.size() > 1 && (text[1] == '.' || (text[1] >= '0' && text[1] <= '9'));
   if (!has_digit) return true;
-  // Some standard libraries have no from_chars for a real.
+  // This uses strtod, since libc++ has no std::from_chars for a double.
   const std::string number(text);
   char* end = nullptr;
   static_cast<void>(std::strtod(number.c_str(), &end));
