@@ -84,7 +84,7 @@ add_custom_target(product)
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(plugins)
-add_subdirectory(sdk/cluster)
+add_subdirectory(sdk/python)
 include(sdk/cmake/Packaging.cmake)
 
 if(ANALYZER_SANITIZE)

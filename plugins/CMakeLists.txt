@@ -1,11 +1,24 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ANALYZER_PLUGIN_SUBDIR})
 add_compile_definitions(ANALYZER_VERSION="${PROJECT_VERSION}")
+include_directories(.)
 
-# One of the SDK's examples is a full plugin, and ships with the others.
-foreach(folder bigslice ducc hccl spark toil ../sdk/examples/chrome)
-  cmake_path(GET folder FILENAME plugin)
-  add_subdirectory(${folder} ${plugin})
+# Builds every source file under the current folder into a plugin, and links the given libraries.
+function(add_shipped_plugin name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  analyzer_add_plugin(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+# Each folder here is one plugin, and has a sample input.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM folders REPLACE /.* "" OUTPUT_VARIABLE shipped_plugins)
+set(shipped_plugins ${shipped_plugins} PARENT_SCOPE)
+foreach(plugin ${shipped_plugins})
+  add_subdirectory(${plugin})
   add_dependencies(product ${plugin})
   install(TARGETS ${plugin} DESTINATION ${ANALYZER_PLUGIN_SUBDIR})
-  add_data(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/sample samples/${plugin})
+  add_data(${CMAKE_CURRENT_SOURCE_DIR}/${plugin}/sample samples/${plugin})
 endforeach()
+
+# The chrome plugin also builds on its own, and is installed as the SDK's full example.
+install(DIRECTORY chrome DESTINATION ${ANALYZER_DATA_SUBDIR}/examples PATTERN build EXCLUDE)

@@ -20,6 +20,7 @@ function(add_sdk_helper name)
   add_library(Analyzer::${name} ALIAS analyzer_${name})
   target_include_directories(analyzer_${name} PUBLIC
                              $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${name}/include>)
+  target_include_directories(analyzer_${name} PRIVATE .)
   target_link_libraries(analyzer_${name} PUBLIC analyzer_sdk)
   set_target_properties(analyzer_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
                         CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON

@@ -3,6 +3,7 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS unit_test_framework)
 # Plugins for testing the host. Each has a folder of its own, so a test chooses which are found.
 function(add_test_plugin name source)
   analyzer_add_plugin(${name} test_plugins/${source})
+  target_include_directories(${name} PRIVATE .)
   target_compile_definitions(${name} PRIVATE PLUGIN_NAME="${name}" ${ARGN})
   set_target_properties(${name} PROPERTIES
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins/${name})
@@ -46,28 +47,28 @@ function(add_tests unit)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${unit})
 endfunction()
 
-add_tests(a cli/command_line cli/output cli/compare cli/diagnosis cli/jobs cli/slice host/detection
+add_tests(a cli/command_line cli/output compare/compare cli/diagnosis cli/jobs reports/slice engine/detection
           compatibility/compatibility install/install)
 add_tests(b plugins/spark/history plugins/spark/model plugins/spark/plans plugins/spark/views
           plugins/spark/operators)
 add_tests(c plugins/spark/classic plugins/toil cli/plugin_tools)
-add_tests(d plugins/spark/files plugins/bigslice host/interface)
-add_tests(e plugins/spark/advice plugins/chrome check/check host/faults install/vendor)
+add_tests(d plugins/spark/files plugins/bigslice plugin/interface)
+add_tests(e plugins/spark/advice plugins/chrome check/check plugin/faults install/vendor)
 add_tests(f plugins/ducc/files plugins/ducc/history plugins/ducc/reports plugins/toil_store)
 add_tests(g plugins/hccl/model plugins/hccl/tables plugins/hccl/steps sdk/json)
-add_tests(h analysis/common_reports base/base model/model render/render input/archive)
-add_tests(i analysis/findings analysis/simulation input/content plugins/hccl/files)
-add_tests(j analysis/timeline analysis/plan_findings analysis/money input/jvm_codecs
+add_tests(h reports/common_reports base/base model/model render/render input/archive)
+add_tests(i diagnosis/findings diagnosis/simulation input/content plugins/hccl/files)
+add_tests(j reports/timeline diagnosis/plan_findings reports/money input/jvm_codecs
           plugins/spark/graph)
-add_tests(k sdk/scan sdk/text sql/query sql/saved render/exports)
+add_tests(k sdk/scan sdk/text store/query store/saved render/exports)
 add_tests(l sdk/json_speed install/readme)
 add_tests(m fleet/fleet fleet/steps fleet/cache fleet/merge)
-add_tests(n properties/damage properties/round_trip properties/sameness host/limits host/mishaps)
+add_tests(n properties/damage properties/round_trip properties/sameness engine/limits engine/mishaps)
 add_tests(o verdicts/verdicts verdicts/secrets verdicts/spark_outcome verdicts/times
-          verdicts/scanner host/watchdog)
+          verdicts/scanner worker/watchdog)
 
-target_include_directories(analyzer_tests PRIVATE support ../sdk/json)
-target_link_libraries(analyzer_tests PRIVATE analyzer_host analyzer_render analyzer_sql fuzz_targets
+target_include_directories(analyzer_tests PRIVATE . ../sdk)
+target_link_libraries(analyzer_tests PRIVATE fuzz_targets
                       Analyzer::json Analyzer::unicode Boost::unit_test_framework)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
@@ -96,7 +97,6 @@ foreach(suite interaction pictures)
                        ENVIRONMENT ANALYZER_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
 
-set(shipped_plugins bigslice chrome ducc hccl spark toil)
 foreach(plugin ${shipped_plugins})
   add_test(NAME check_${plugin} COMMAND analyzer plugins check --strict ${plugin})
   set_tests_properties(check_${plugin} PROPERTIES LABELS slow

@@ -1,8 +1,8 @@
-#include "file_descriptor.hpp"
+#include "base/file_descriptor.hpp"
 
 #include <unistd.h>
 
-#include "errors.hpp"
+#include "base/errors.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,4 +1,4 @@
-#include "plain_vector.hpp"
+#include "base/plain_vector.hpp"
 
 #include <malloc.h>
 #include <sys/mman.h>

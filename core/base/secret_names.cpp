@@ -1,4 +1,4 @@
-#include "secret_names.hpp"
+#include "base/secret_names.hpp"
 
 #include <re2/re2.h>
 
@@ -7,7 +7,7 @@
 #include <cctype>
 #include <string>
 
-#include "words.hpp"
+#include "base/strings.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,4 +1,4 @@
-#include "secret_values.hpp"
+#include "base/secret_values.hpp"
 
 #include <re2/re2.h>
 

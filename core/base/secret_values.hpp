@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "secret_names.hpp"
+#include "base/secret_names.hpp"
 
 namespace analyzer {
 

@@ -1,6 +1,6 @@
 // Nearly all text holds no secret, so the search first looks for hints: three characters, in any
 // case, that each rule needs. Only at a hint does a regular expression run.
-#include "secrets.hpp"
+#include "base/secrets.hpp"
 
 #include <re2/re2.h>
 
@@ -11,8 +11,8 @@
 #include <cstring>
 #include <mutex>
 
-#include "secret_names.hpp"
-#include "secret_values.hpp"
+#include "base/secret_names.hpp"
+#include "base/secret_values.hpp"
 
 namespace analyzer {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "words.hpp"
+#include "base/strings.hpp"
 
 namespace re2 {
 class RE2;

@@ -1,4 +1,4 @@
-#include "spool.hpp"
+#include "base/spool.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "environment.hpp"
-#include "errors.hpp"
+#include "base/environment.hpp"
+#include "base/errors.hpp"
 
 namespace analyzer {
 namespace {

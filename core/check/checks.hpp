@@ -1,10 +1,10 @@
 // The single checks, and what they share.
 #pragma once
 
-#include "conformance.hpp"
-#include "messages.hpp"
-#include "scanner.hpp"
-#include "worker_pool.hpp"
+#include "check/conformance.hpp"
+#include "engine/messages.hpp"
+#include "engine/scanner.hpp"
+#include "worker/worker_pool.hpp"
 
 namespace analyzer {
 

@@ -1,11 +1,11 @@
-#include "conformance.hpp"
+#include "check/conformance.hpp"
 
 #include <fmt/format.h>
 
-#include "checks.hpp"
-#include "common_reports.hpp"
-#include "errors.hpp"
-#include "pipeline.hpp"
+#include "base/errors.hpp"
+#include "check/checks.hpp"
+#include "engine/engine.hpp"
+#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {

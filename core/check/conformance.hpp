@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "plugin_info.hpp"
-#include "watchdog.hpp"
+#include "plugin/plugin_info.hpp"
+#include "worker/watchdog.hpp"
 
 namespace analyzer {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "checks.hpp"
-#include "files.hpp"
-#include "work_folder.hpp"
+#include "base/files.hpp"
+#include "check/checks.hpp"
+#include "check/work_folder.hpp"
 
 namespace analyzer {
 namespace {

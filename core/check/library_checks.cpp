@@ -3,7 +3,7 @@
 #include <boost/dll/library_info.hpp>
 #include <fmt/format.h>
 
-#include "checks.hpp"
+#include "check/checks.hpp"
 
 namespace analyzer {
 

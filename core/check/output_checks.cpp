@@ -1,8 +1,8 @@
 // Whether the samples give the reports that were promised, and always the same ones.
 #include <fmt/format.h>
 
-#include "checks.hpp"
-#include "wire.hpp"
+#include "check/checks.hpp"
+#include "worker/wire.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,11 +1,11 @@
-#include "work_folder.hpp"
+#include "check/work_folder.hpp"
 
 #include <cstdlib>
 
-#include "content.hpp"
-#include "errors.hpp"
-#include "files.hpp"
-#include "tree.hpp"
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "input/content.hpp"
+#include "input/tree.hpp"
 
 namespace analyzer {
 namespace fs = std::filesystem;

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "entry.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

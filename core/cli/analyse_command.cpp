@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "common_reports.hpp"
-#include "compare.hpp"
-#include "context.hpp"
-#include "delivery.hpp"
-#include "errors.hpp"
-#include "help.hpp"
-#include "inputs.hpp"
-#include "pipeline.hpp"
-#include "unicode.hpp"
+#include "base/errors.hpp"
+#include "base/unicode.hpp"
+#include "cli/context.hpp"
+#include "cli/help.hpp"
+#include "cli/inputs.hpp"
+#include "cli/output_writer.hpp"
+#include "compare/compare.hpp"
+#include "engine/engine.hpp"
+#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {

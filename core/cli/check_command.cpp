@@ -1,14 +1,14 @@
 // analyzer plugins check
 #include <fmt/format.h>
 
-#include "conformance.hpp"
-#include "context.hpp"
-#include "delivery.hpp"
-#include "errors.hpp"
-#include "search_path.hpp"
-#include "text_table.hpp"
-#include "tree.hpp"
-#include "unicode.hpp"
+#include "base/errors.hpp"
+#include "base/unicode.hpp"
+#include "check/conformance.hpp"
+#include "cli/context.hpp"
+#include "cli/output_writer.hpp"
+#include "input/tree.hpp"
+#include "plugin/search_path.hpp"
+#include "render/text/text_table.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,4 +1,4 @@
-#include "command_line.hpp"
+#include "cli/command_line.hpp"
 
 #include <map>
 
@@ -8,9 +8,9 @@
 #include <boost/program_options/value_semantic.hpp>
 #include <fmt/format.h>
 
-#include "errors.hpp"
-#include "quantities.hpp"
-#include "slice/slice.hpp"
+#include "base/errors.hpp"
+#include "cli/quantities.hpp"
+#include "reports/slice/slice.hpp"
 
 namespace analyzer {
 namespace {

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "gate.hpp"
-#include "input_limits.hpp"
-#include "options.hpp"
-#include "run_info.hpp"
-#include "table_order.hpp"
-#include "watchdog.hpp"
+#include "cli/options.hpp"
+#include "compare/gate.hpp"
+#include "input/limits.hpp"
+#include "model/run_info.hpp"
+#include "model/table_order.hpp"
+#include "worker/watchdog.hpp"
 
 namespace analyzer {
 

@@ -1,10 +1,10 @@
-#include "commands.hpp"
+#include "cli/commands.hpp"
 
 #include <array>
 
 #include <fmt/format.h>
 
-#include "errors.hpp"
+#include "base/errors.hpp"
 
 namespace analyzer {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "context.hpp"
+#include "cli/context.hpp"
 
 namespace analyzer {
 

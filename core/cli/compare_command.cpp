@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "compare.hpp"
-#include "context.hpp"
-#include "delivery.hpp"
-#include "errors.hpp"
-#include "help.hpp"
-#include "inputs.hpp"
-#include "pipe_entry.hpp"
-#include "saved_result.hpp"
+#include "base/errors.hpp"
+#include "cli/context.hpp"
+#include "cli/help.hpp"
+#include "cli/inputs.hpp"
+#include "cli/output_writer.hpp"
+#include "compare/compare.hpp"
+#include "input/pipe_entry.hpp"
+#include "store/saved_result.hpp"
 
 namespace analyzer {
 namespace {

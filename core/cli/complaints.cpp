@@ -1,8 +1,8 @@
-#include "complaints.hpp"
+#include "cli/complaints.hpp"
 
 #include <fmt/format.h>
 
-#include "figures.hpp"
+#include "base/human_units.hpp"
 
 namespace analyzer {
 

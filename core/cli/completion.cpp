@@ -1,16 +1,16 @@
-#include "completion.hpp"
+#include "cli/completion.hpp"
 
 #include <fmt/format.h>
 
-#include "catalog.hpp"
-#include "commands.hpp"
-#include "common_reports.hpp"
-#include "compare.hpp"
-#include "environment.hpp"
-#include "fleet_report.hpp"
-#include "help.hpp"
-#include "search_path.hpp"
-#include "unicode.hpp"
+#include "base/environment.hpp"
+#include "base/unicode.hpp"
+#include "cli/commands.hpp"
+#include "cli/help.hpp"
+#include "compare/compare.hpp"
+#include "engine/catalog.hpp"
+#include "model/fleet_report.hpp"
+#include "plugin/search_path.hpp"
+#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "words.hpp"
+#include "base/strings.hpp"
 
 namespace analyzer {
 

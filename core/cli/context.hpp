@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "catalog.hpp"
-#include "command_line.hpp"
-#include "terminal.hpp"
-#include "worker_pool.hpp"
+#include "cli/command_line.hpp"
+#include "cli/terminal.hpp"
+#include "engine/catalog.hpp"
+#include "worker/worker_pool.hpp"
 
 namespace analyzer {
 

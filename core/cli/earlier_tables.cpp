@@ -1,14 +1,14 @@
-#include "earlier_tables.hpp"
+#include "cli/earlier_tables.hpp"
 
 #include <filesystem>
 #include <fstream>
 
 #include <fmt/format.h>
 
-#include "common_reports.hpp"
-#include "compare.hpp"
-#include "entry.hpp"
+#include "compare/compare.hpp"
 #include "fleet/merge.hpp"
+#include "input/entry.hpp"
+#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {

@@ -2,8 +2,8 @@
 // part of it.
 #pragma once
 
-#include "catalog.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "engine/catalog.hpp"
 
 namespace analyzer {
 

@@ -2,22 +2,22 @@
 
 #include <fmt/format.h>
 
-#include "complaints.hpp"
-#include "context.hpp"
-#include "delivery.hpp"
-#include "disk_entry.hpp"
-#include "errors.hpp"
-#include "figures.hpp"
-#include "find.hpp"
+#include "base/errors.hpp"
+#include "base/human_units.hpp"
+#include "cli/complaints.hpp"
+#include "cli/context.hpp"
+#include "cli/help.hpp"
+#include "cli/inputs.hpp"
+#include "cli/output_writer.hpp"
+#include "cli/overwriting.hpp"
+#include "fleet/find.hpp"
+#include "fleet/map.hpp"
 #include "fleet/merge.hpp"
+#include "fleet/summary_lines.hpp"
 #include "fleet/trends.hpp"
-#include "help.hpp"
-#include "inputs.hpp"
-#include "lines.hpp"
-#include "map.hpp"
-#include "overwriting.hpp"
-#include "pipe_entry.hpp"
-#include "search_path.hpp"
+#include "input/disk_entry.hpp"
+#include "input/pipe_entry.hpp"
+#include "plugin/search_path.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,11 +1,11 @@
-#include "help.hpp"
+#include "cli/help.hpp"
 
 #include <fmt/format.h>
 
-#include "common_reports.hpp"
-#include "compare.hpp"
-#include "fleet_report.hpp"
-#include "options.hpp"
+#include "cli/options.hpp"
+#include "compare/compare.hpp"
+#include "model/fleet_report.hpp"
+#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {

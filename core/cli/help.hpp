@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "plugin_info.hpp"
+#include "plugin/plugin_info.hpp"
 
 namespace analyzer {
 

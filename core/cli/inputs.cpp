@@ -1,4 +1,4 @@
-#include "inputs.hpp"
+#include "cli/inputs.hpp"
 
 #include <unistd.h>
 
@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "errors.hpp"
-#include "pipe_entry.hpp"
+#include "base/errors.hpp"
+#include "input/pipe_entry.hpp"
 
 namespace analyzer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "context.hpp"
-#include "pipeline.hpp"
+#include "cli/context.hpp"
+#include "engine/engine.hpp"
 
 namespace analyzer {
 

@@ -3,13 +3,13 @@
 
 #include <fmt/format.h>
 
-#include "common_reports.hpp"
-#include "context.hpp"
-#include "delivery.hpp"
-#include "errors.hpp"
-#include "help.hpp"
-#include "inputs.hpp"
-#include "pipeline.hpp"
+#include "base/errors.hpp"
+#include "cli/context.hpp"
+#include "cli/help.hpp"
+#include "cli/inputs.hpp"
+#include "cli/output_writer.hpp"
+#include "engine/engine.hpp"
+#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {

@@ -5,14 +5,14 @@
 
 #include <analyzer/sdk/limits.hpp>
 
-#include "commands.hpp"
-#include "completion.hpp"
-#include "errors.hpp"
-#include "help.hpp"
-#include "interrupt.hpp"
-#include "parallel.hpp"
-#include "plain_vector.hpp"
-#include "search_path.hpp"
+#include "base/errors.hpp"
+#include "base/interrupt.hpp"
+#include "base/parallel.hpp"
+#include "base/plain_vector.hpp"
+#include "cli/commands.hpp"
+#include "cli/completion.hpp"
+#include "cli/help.hpp"
+#include "plugin/search_path.hpp"
 
 namespace analyzer {
 namespace {

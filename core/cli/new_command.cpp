@@ -2,10 +2,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
-#include "context.hpp"
-#include "errors.hpp"
-#include "files.hpp"
-#include "search_path.hpp"
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "cli/context.hpp"
+#include "plugin/search_path.hpp"
 
 namespace analyzer {
 namespace {

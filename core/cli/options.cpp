@@ -1,6 +1,6 @@
-#include "options.hpp"
+#include "cli/options.hpp"
 
-#include "formats.hpp"
+#include "render/formats.hpp"
 
 namespace analyzer {
 namespace {

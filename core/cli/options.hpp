@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "plugin_info.hpp"
+#include "plugin/plugin_info.hpp"
 
 namespace analyzer {
 

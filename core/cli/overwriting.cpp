@@ -1,4 +1,4 @@
-#include "overwriting.hpp"
+#include "cli/overwriting.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "disk_entry.hpp"
-#include "errors.hpp"
-#include "fleet_report.hpp"
-#include "saved_result.hpp"
+#include "base/errors.hpp"
+#include "input/disk_entry.hpp"
+#include "model/fleet_report.hpp"
+#include "store/saved_result.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,8 +1,8 @@
 // -o never replaces an input. The refusals throw UsageError where it would.
 #pragma once
 
-#include "find.hpp"
-#include "result.hpp"
+#include "fleet/find.hpp"
+#include "model/result.hpp"
 
 namespace analyzer {
 

@@ -1,12 +1,12 @@
-#include "quantities.hpp"
+#include "cli/quantities.hpp"
 
 #include <limits>
 
 #include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
-#include "amounts.hpp"
-#include "errors.hpp"
+#include "base/errors.hpp"
+#include "base/parse_units.hpp"
 
 namespace analyzer {
 
@@ -14,11 +14,6 @@ double timeout_of(const std::string& text) {
   const auto seconds = amount_of(text, {{"", 1}}) ? seconds_of(text + "s") : seconds_of(text);
   if (!seconds) throw UsageError("--plugin-timeout: '" + text + "' is no time such as 30s or 5m");
   return *seconds == 0 ? std::numeric_limits<double>::infinity() : *seconds;
-}
-
-std::optional<double> percentage_of(const std::string& text) {
-  const auto percent = amount_of(text, {{"%", 1}});
-  return percent ? std::optional(*percent / 100) : std::nullopt;
 }
 
 double price_of(const std::string& text) {

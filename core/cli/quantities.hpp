@@ -17,7 +17,4 @@ std::int64_t count_of(const std::string& option, const std::string& text, std::i
 // From "0.04".
 double price_of(const std::string& text);
 
-// 0.1 from "10%". It does not throw, but gives none.
-std::optional<double> percentage_of(const std::string& text);
-
 }  // namespace analyzer

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "context.hpp"
-#include "delivery.hpp"
-#include "errors.hpp"
-#include "help.hpp"
-#include "inputs.hpp"
-#include "pipeline.hpp"
-#include "query.hpp"
-#include "schema.hpp"
+#include "base/errors.hpp"
+#include "cli/context.hpp"
+#include "cli/help.hpp"
+#include "cli/inputs.hpp"
+#include "cli/output_writer.hpp"
+#include "engine/engine.hpp"
+#include "store/query.hpp"
+#include "store/schema.hpp"
 
 namespace analyzer {
 namespace {

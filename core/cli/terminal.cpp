@@ -1,4 +1,4 @@
-#include "terminal.hpp"
+#include "cli/terminal.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -8,10 +8,10 @@
 
 #include <fmt/format.h>
 
-#include "environment.hpp"
-#include "human.hpp"
-#include "secrets.hpp"
-#include "unicode.hpp"
+#include "base/environment.hpp"
+#include "base/secrets.hpp"
+#include "base/unicode.hpp"
+#include "render/text/human_cells.hpp"
 
 namespace analyzer {
 namespace {

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <string_view>
 
-#include "formats.hpp"
-#include "worker_pool.hpp"
+#include "render/formats.hpp"
+#include "worker/worker_pool.hpp"
 
 namespace analyzer {
 

@@ -1,4 +1,4 @@
-#include "cache.hpp"
+#include "fleet/cache.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,9 +8,9 @@
 
 #include <fmt/format.h>
 
-#include "errors.hpp"
+#include "base/errors.hpp"
+#include "base/interrupt.hpp"
 #include "fleet/summary.hpp"
-#include "interrupt.hpp"
 
 namespace analyzer::fleet {
 namespace {

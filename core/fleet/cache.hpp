@@ -4,10 +4,10 @@
 #include <optional>
 #include <unordered_map>
 
-#include "looker.hpp"
-#include "stamps.hpp"
-#include "wire.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "engine/scan_dispatcher.hpp"
+#include "fleet/stamps.hpp"
+#include "worker/wire.hpp"
 
 namespace analyzer::fleet {
 

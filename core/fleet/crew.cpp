@@ -1,6 +1,6 @@
-#include "crew.hpp"
+#include "fleet/crew.hpp"
 
-#include "errors.hpp"
+#include "base/errors.hpp"
 
 namespace analyzer::fleet {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cache.hpp"
-#include "worker_pool.hpp"
+#include "fleet/cache.hpp"
+#include "worker/worker_pool.hpp"
 
 namespace analyzer::fleet {
 

@@ -1,9 +1,9 @@
-#include "find.hpp"
+#include "fleet/find.hpp"
 
 #include <map>
 
-#include "scanner.hpp"
-#include "summaries.hpp"
+#include "engine/scanner.hpp"
+#include "fleet/unit_summaries.hpp"
 
 namespace analyzer::fleet {
 namespace {

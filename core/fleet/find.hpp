@@ -1,6 +1,6 @@
 #pragma once
 
-#include "crew.hpp"
+#include "fleet/crew.hpp"
 
 namespace analyzer::fleet {
 

@@ -1,6 +1,6 @@
-#include "map.hpp"
+#include "fleet/map.hpp"
 
-#include "summaries.hpp"
+#include "fleet/unit_summaries.hpp"
 
 namespace analyzer::fleet {
 namespace {

@@ -1,6 +1,6 @@
 // It asks the system itself: a pass that finds nothing new does little else, and the input tree
 // would have each path resolved from its start.
-#include "stamps.hpp"
+#include "fleet/stamps.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -10,9 +10,9 @@
 #include <array>
 #include <atomic>
 
-#include "disk_entry.hpp"
-#include "parallel.hpp"
-#include "prober.hpp"
+#include "base/parallel.hpp"
+#include "engine/prober.hpp"
+#include "input/disk_entry.hpp"
 
 namespace analyzer::fleet {
 namespace {

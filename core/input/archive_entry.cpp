@@ -1,4 +1,4 @@
-#include "archive_entry.hpp"
+#include "input/archive_entry.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,10 +7,10 @@
 
 #include <fmt/format.h>
 
-#include "archive_reader.hpp"
-#include "codecs.hpp"
-#include "member_store.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "input/archive_reader.hpp"
+#include "input/codecs.hpp"
+#include "input/member_store.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

@@ -1,4 +1,4 @@
-#include "archive_reader.hpp"
+#include "input/archive_reader.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -13,7 +13,7 @@
 #include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bounds.hpp"
+#include "input/bounds.hpp"
 
 struct archive;
 

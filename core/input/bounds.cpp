@@ -1,10 +1,10 @@
-#include "bounds.hpp"
+#include "input/bounds.hpp"
 
 #include <fmt/format.h>
 
-#include "figures.hpp"
-#include "input_limits.hpp"
-#include "unicode.hpp"
+#include "base/human_units.hpp"
+#include "base/unicode.hpp"
+#include "input/limits.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,7 +1,7 @@
 // The input_limits, as the input tree keeps them. Each refusal names the file and the flag.
 #pragma once
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

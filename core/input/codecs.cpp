@@ -1,5 +1,5 @@
 // libarchive could decode all of these, but it drops the last buffer of a stream that is cut off.
-#include "codecs.hpp"
+#include "input/codecs.hpp"
 
 #include <bzlib.h>
 #include <lz4frame.h>
@@ -14,8 +14,8 @@
 #include <fmt/format.h>
 #include <isa-l/igzip_lib.h>
 
-#include "bounds.hpp"
-#include "jvm_codecs.hpp"
+#include "input/bounds.hpp"
+#include "input/jvm_codecs.hpp"
 
 namespace analyzer {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

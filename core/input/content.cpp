@@ -1,13 +1,13 @@
-#include "content.hpp"
+#include "input/content.hpp"
 
 #include <stdexcept>
 
 #include <fmt/format.h>
 
-#include "codecs.hpp"
-#include "secrets.hpp"
-#include "unicode.hpp"
-#include "words.hpp"
+#include "base/secrets.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
+#include "input/codecs.hpp"
 
 namespace analyzer {
 namespace {

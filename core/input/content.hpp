@@ -3,7 +3,7 @@
 #include <atomic>
 #include <string>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

@@ -1,4 +1,4 @@
-#include "disk_entry.hpp"
+#include "input/disk_entry.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -12,8 +12,8 @@
 
 #include <fmt/format.h>
 
-#include "errors.hpp"
-#include "file_descriptor.hpp"
+#include "base/errors.hpp"
+#include "base/file_descriptor.hpp"
 
 namespace analyzer {
 namespace {

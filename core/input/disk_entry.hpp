@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

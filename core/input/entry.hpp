@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "source.hpp"
+#include "input/source.hpp"
 
 namespace analyzer {
 

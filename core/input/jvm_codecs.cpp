@@ -1,4 +1,4 @@
-#include "jvm_codecs.hpp"
+#include "input/jvm_codecs.hpp"
 
 #include <lz4.h>
 #include <snappy.h>

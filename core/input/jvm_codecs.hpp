@@ -7,7 +7,7 @@
 
 #include <string_view>
 
-#include "source.hpp"
+#include "input/source.hpp"
 
 namespace analyzer {
 

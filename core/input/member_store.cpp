@@ -1,11 +1,11 @@
-#include "member_store.hpp"
+#include "input/member_store.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "archive_reader.hpp"
-#include "codecs.hpp"
-#include "input_limits.hpp"
+#include "input/archive_reader.hpp"
+#include "input/codecs.hpp"
+#include "input/limits.hpp"
 
 namespace analyzer {
 namespace {

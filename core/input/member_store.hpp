@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

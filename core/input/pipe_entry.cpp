@@ -1,4 +1,4 @@
-#include "pipe_entry.hpp"
+#include "input/pipe_entry.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "bounds.hpp"
+#include "input/bounds.hpp"
 
 namespace analyzer {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

@@ -1,4 +1,4 @@
-#include "served_entry.hpp"
+#include "input/served_entry.hpp"
 
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -11,9 +11,9 @@
 #include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
-#include "environment.hpp"
-#include "errors.hpp"
-#include "words.hpp"
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+#include "base/strings.hpp"
 
 namespace analyzer {
 namespace {

@@ -1,10 +1,10 @@
 // Files that another process serves, as the cluster job does those of Hadoop's file systems.
-// sdk/cluster/file_server.py is the other side, and describes the messages.
+// sdk/python/file_server.py is the other side, and describes the messages.
 #pragma once
 
 #include <string>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

@@ -1,4 +1,4 @@
-#include "source.hpp"
+#include "input/source.hpp"
 
 #include <algorithm>
 #include <stdexcept>

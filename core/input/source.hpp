@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "spool.hpp"
+#include "base/spool.hpp"
 
 namespace analyzer {
 

@@ -1,12 +1,12 @@
-#include "tree.hpp"
+#include "input/tree.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "archive_entry.hpp"
-#include "disk_entry.hpp"
-#include "served_entry.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "input/archive_entry.hpp"
+#include "input/disk_entry.hpp"
+#include "input/served_entry.hpp"
 
 namespace analyzer {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 

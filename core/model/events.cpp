@@ -1,4 +1,4 @@
-#include "events.hpp"
+#include "model/events.hpp"
 
 #include <algorithm>
 

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "names.hpp"
-#include "plain_vector.hpp"
-#include "value.hpp"
+#include "base/plain_vector.hpp"
+#include "model/names.hpp"
+#include "model/value.hpp"
 
 namespace analyzer {
 

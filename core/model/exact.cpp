@@ -1,8 +1,8 @@
-#include "exact.hpp"
+#include "model/exact.hpp"
 
 #include <boost/json/serialize.hpp>
 
-#include "unicode.hpp"
+#include "base/unicode.hpp"
 
 namespace analyzer {
 

@@ -8,7 +8,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include "value.hpp"
+#include "model/value.hpp"
 
 namespace analyzer {
 

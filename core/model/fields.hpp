@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "table.hpp"
+#include "model/table.hpp"
 
 namespace analyzer {
 

@@ -1,7 +1,7 @@
-#include "finding.hpp"
+#include "model/finding.hpp"
 
-#include "exact.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "model/exact.hpp"
 
 namespace analyzer {
 

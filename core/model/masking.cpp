@@ -1,4 +1,4 @@
-#include "masking.hpp"
+#include "model/masking.hpp"
 
 #include <algorithm>
 

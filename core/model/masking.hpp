@@ -2,8 +2,8 @@
 // whether a plugin made it or it was saved earlier, so no output format needs to think of secrets.
 #pragma once
 
-#include "result.hpp"
-#include "secrets.hpp"
+#include "base/secrets.hpp"
+#include "model/result.hpp"
 
 namespace analyzer {
 

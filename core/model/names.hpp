@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "value.hpp"
+#include "model/value.hpp"
 
 namespace analyzer {
 

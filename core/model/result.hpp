@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "fields.hpp"
-#include "finding.hpp"
-#include "run_info.hpp"
-#include "table.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "model/fields.hpp"
+#include "model/finding.hpp"
+#include "model/run_info.hpp"
+#include "model/table.hpp"
 
 namespace analyzer {
 

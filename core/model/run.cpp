@@ -1,9 +1,9 @@
-#include "run.hpp"
+#include "model/run.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "words.hpp"
+#include "base/strings.hpp"
 
 namespace analyzer {
 namespace {

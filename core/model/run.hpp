@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "events.hpp"
-#include "finding.hpp"
-#include "names.hpp"
-#include "run_info.hpp"
+#include "model/events.hpp"
+#include "model/finding.hpp"
+#include "model/names.hpp"
+#include "model/run_info.hpp"
 
 namespace analyzer {
 

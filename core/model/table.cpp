@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "model/table.hpp"
 
 #include <bit>
 #include <cmath>
@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "secrets.hpp"
-#include "unicode.hpp"
-#include "words.hpp"
+#include "base/secrets.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
 
 namespace analyzer {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "spool.hpp"
-#include "value.hpp"
+#include "base/spool.hpp"
+#include "model/value.hpp"
 
 namespace analyzer {
 

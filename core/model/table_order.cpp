@@ -1,4 +1,4 @@
-#include "table_order.hpp"
+#include "model/table_order.hpp"
 
 #include <algorithm>
 #include <numeric>

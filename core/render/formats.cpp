@@ -1,4 +1,4 @@
-#include "formats.hpp"
+#include "render/formats.hpp"
 
 #include <array>
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "fleet_report.hpp"
-#include "output.hpp"
-#include "result.hpp"
+#include "model/fleet_report.hpp"
+#include "model/result.hpp"
+#include "render/output.hpp"
 
 namespace analyzer {
 

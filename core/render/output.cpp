@@ -1,4 +1,4 @@
-#include "output.hpp"
+#include "render/output.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "errors.hpp"
-#include "unicode.hpp"
+#include "base/errors.hpp"
+#include "base/unicode.hpp"
 
 namespace analyzer {
 namespace {

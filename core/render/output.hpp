@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "file_descriptor.hpp"
-#include "interrupt.hpp"
+#include "base/file_descriptor.hpp"
+#include "base/interrupt.hpp"
 
 namespace analyzer {
 

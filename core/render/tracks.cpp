@@ -1,4 +1,4 @@
-#include "tracks.hpp"
+#include "render/tracks.hpp"
 
 #include <queue>
 #include <unordered_map>

@@ -3,9 +3,9 @@
 
 #include <limits>
 
-#include "events.hpp"
-#include "fields.hpp"
-#include "result.hpp"
+#include "model/events.hpp"
+#include "model/fields.hpp"
+#include "model/result.hpp"
 
 namespace analyzer {
 

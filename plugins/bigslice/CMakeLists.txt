@@ -1,3 +1,1 @@
-analyzer_add_plugin(bigslice advice.cpp classic.cpp event_reader.cpp model.cpp plugin.cpp
-                    reports.cpp session.cpp trace.cpp)
-target_link_libraries(bigslice PRIVATE Analyzer::json Analyzer::unicode Boost::headers fmt::fmt)
+add_shipped_plugin(bigslice Analyzer::json Analyzer::unicode Boost::headers fmt::fmt)

@@ -1,4 +1,4 @@
-#include "advice.hpp"
+#include "bigslice/advice.hpp"
 
 #include <fmt/format.h>
 

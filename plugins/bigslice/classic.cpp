@@ -5,7 +5,7 @@
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
-#include "reports.hpp"
+#include "bigslice/reports.hpp"
 
 namespace bigslice {
 namespace {

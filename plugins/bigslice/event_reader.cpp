@@ -1,4 +1,4 @@
-#include "event_reader.hpp"
+#include "bigslice/event_reader.hpp"
 
 #include <charconv>
 

@@ -5,7 +5,7 @@
 
 #include <analyzer/json.hpp>
 
-#include "trace.hpp"
+#include "bigslice/trace.hpp"
 
 namespace bigslice {
 

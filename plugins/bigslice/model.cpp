@@ -1,4 +1,4 @@
-#include "model.hpp"
+#include "bigslice/model.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "session.hpp"
+#include "bigslice/session.hpp"
 
 namespace bigslice {
 

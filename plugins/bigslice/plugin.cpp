@@ -1,6 +1,6 @@
-#include "advice.hpp"
-#include "model.hpp"
-#include "reports.hpp"
+#include "bigslice/advice.hpp"
+#include "bigslice/model.hpp"
+#include "bigslice/reports.hpp"
 
 namespace bigslice {
 namespace {

@@ -1,4 +1,4 @@
-#include "reports.hpp"
+#include "bigslice/reports.hpp"
 
 namespace bigslice {
 

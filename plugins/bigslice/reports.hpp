@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "session.hpp"
+#include "bigslice/session.hpp"
 
 namespace bigslice {
 

@@ -1,4 +1,4 @@
-#include "session.hpp"
+#include "bigslice/session.hpp"
 
 #include <algorithm>
 #include <numeric>

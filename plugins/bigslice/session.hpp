@@ -8,7 +8,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "trace.hpp"
+#include "bigslice/trace.hpp"
 
 namespace bigslice {
 

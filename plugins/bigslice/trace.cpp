@@ -1,6 +1,6 @@
-#include "trace.hpp"
+#include "bigslice/trace.hpp"
 
-#include "event_reader.hpp"
+#include "bigslice/event_reader.hpp"
 
 namespace bigslice {
 namespace {

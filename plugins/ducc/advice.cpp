@@ -1,4 +1,4 @@
-#include "advice.hpp"
+#include "ducc/advice.hpp"
 
 #include <cmath>
 

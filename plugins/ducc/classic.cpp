@@ -1,10 +1,10 @@
-#include "classic.hpp"
+#include "ducc/classic.hpp"
 
 #include <analyzer/sdk/ahead.hpp>
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
-#include "order.hpp"
+#include "ducc/order.hpp"
 
 namespace ducc {
 namespace {

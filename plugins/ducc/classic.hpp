@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job.hpp"
+#include "ducc/job.hpp"
 
 namespace ducc {
 

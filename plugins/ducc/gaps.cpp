@@ -1,4 +1,4 @@
-#include "gaps.hpp"
+#include "ducc/gaps.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
-#include "history.hpp"
+#include "ducc/history.hpp"
 
-#include "java_stream.hpp"
-#include "work_items.hpp"
+#include "ducc/java_stream.hpp"
+#include "ducc/work_items.hpp"
 
 namespace ducc {
 namespace {

@@ -1,4 +1,4 @@
-#include "java_stream.hpp"
+#include "ducc/java_stream.hpp"
 
 #include <fmt/format.h>
 

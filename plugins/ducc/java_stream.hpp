@@ -6,7 +6,7 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "java_value.hpp"
+#include "ducc/java_value.hpp"
 
 namespace ducc::java {
 

@@ -1,4 +1,4 @@
-#include "java_value.hpp"
+#include "ducc/java_value.hpp"
 
 #include <analyzer/sdk/text.hpp>
 #include <analyzer/unicode.hpp>

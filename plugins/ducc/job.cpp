@@ -1,9 +1,9 @@
-#include "job.hpp"
+#include "ducc/job.hpp"
 
 #include <fmt/format.h>
 
-#include "selection.hpp"
-#include "work_item_file.hpp"
+#include "ducc/selection.hpp"
+#include "ducc/work_item_file.hpp"
 
 namespace ducc {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "history.hpp"
-#include "options.hpp"
-#include "summary.hpp"
-#include "work_items.hpp"
+#include "ducc/history.hpp"
+#include "ducc/options.hpp"
+#include "ducc/summary.hpp"
+#include "ducc/work_items.hpp"
 
 namespace ducc {
 

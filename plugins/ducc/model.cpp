@@ -1,4 +1,4 @@
-#include "model.hpp"
+#include "ducc/model.hpp"
 
 #include <atomic>
 #include <map>

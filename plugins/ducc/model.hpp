@@ -4,7 +4,7 @@
 // initialisation, and its running, which carries its figures.
 #pragma once
 
-#include "job.hpp"
+#include "ducc/job.hpp"
 
 namespace ducc {
 

@@ -1,10 +1,10 @@
-#include "options.hpp"
+#include "ducc/options.hpp"
 
 #include <cstdlib>
 
 #include <fmt/format.h>
 
-#include "order.hpp"
+#include "ducc/order.hpp"
 
 namespace ducc {
 namespace {

@@ -1,4 +1,4 @@
-#include "order.hpp"
+#include "ducc/order.hpp"
 
 #include <algorithm>
 #include <functional>

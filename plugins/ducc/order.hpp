@@ -1,8 +1,8 @@
 // The orders of --sort. A key that is not among a report's own gives the first of those.
 #pragma once
 
-#include "summary.hpp"
-#include "work_items.hpp"
+#include "ducc/summary.hpp"
+#include "ducc/work_items.hpp"
 
 namespace ducc {
 

@@ -1,10 +1,10 @@
-#include "advice.hpp"
-#include "classic.hpp"
-#include "gaps.hpp"
-#include "model.hpp"
-#include "order.hpp"
-#include "reports.hpp"
-#include "selection.hpp"
+#include "ducc/advice.hpp"
+#include "ducc/classic.hpp"
+#include "ducc/gaps.hpp"
+#include "ducc/model.hpp"
+#include "ducc/order.hpp"
+#include "ducc/reports.hpp"
+#include "ducc/selection.hpp"
 
 namespace ducc {
 namespace {

@@ -1,4 +1,4 @@
-#include "reports.hpp"
+#include "ducc/reports.hpp"
 
 namespace ducc {
 namespace {

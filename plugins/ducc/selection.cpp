@@ -1,4 +1,4 @@
-#include "selection.hpp"
+#include "ducc/selection.hpp"
 
 #include <map>
 

@@ -1,8 +1,8 @@
 // From the claims, --job and DUCC's home to each job's files.
 #pragma once
 
-#include "files.hpp"
-#include "options.hpp"
+#include "ducc/files.hpp"
+#include "ducc/options.hpp"
 
 namespace ducc {
 

@@ -1,10 +1,10 @@
-#include "summary.hpp"
+#include "ducc/summary.hpp"
 
 #include <array>
 
 #include <analyzer/json.hpp>
 
-#include "java_stream.hpp"
+#include "ducc/java_stream.hpp"
 
 namespace ducc {
 namespace {

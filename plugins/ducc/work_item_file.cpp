@@ -1,9 +1,9 @@
-#include "work_item_file.hpp"
+#include "ducc/work_item_file.hpp"
 
 #include <analyzer/json.hpp>
 #include <fmt/format.h>
 
-#include "java_stream.hpp"
+#include "ducc/java_stream.hpp"
 
 namespace ducc {
 namespace {

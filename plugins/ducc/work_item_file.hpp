@@ -1,7 +1,7 @@
 #pragma once
 
-#include "files.hpp"
-#include "work_items.hpp"
+#include "ducc/files.hpp"
+#include "ducc/work_items.hpp"
 
 namespace ducc {
 

@@ -1,4 +1,4 @@
-#include "advice.hpp"
+#include "hccl/advice.hpp"
 
 #include <fmt/format.h>
 

@@ -1,14 +1,14 @@
 // Ranks are joined from the innermost folders outwards, so those that share a folder stay together.
 // Two sets of ranks are joined unless a rank is in both, or they were captured at different times.
-#include "captures.hpp"
+#include "hccl/captures.hpp"
 
 #include <algorithm>
 #include <chrono>
 #include <map>
 #include <set>
 
-#include "rank_folder.hpp"
-#include "selection.hpp"
+#include "hccl/rank_folder.hpp"
+#include "hccl/selection.hpp"
 
 namespace hccl {
 namespace {

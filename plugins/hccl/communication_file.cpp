@@ -1,4 +1,4 @@
-#include "communication_file.hpp"
+#include "hccl/communication_file.hpp"
 
 #include <array>
 #include <cmath>

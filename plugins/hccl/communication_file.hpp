@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "layout.hpp"
-#include "records.hpp"
+#include "hccl/layout.hpp"
+#include "hccl/records.hpp"
 
 namespace hccl {
 

@@ -1,4 +1,4 @@
-#include "layout.hpp"
+#include "hccl/layout.hpp"
 
 #include <utility>
 

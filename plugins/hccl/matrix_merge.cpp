@@ -1,8 +1,8 @@
-#include "matrix_merge.hpp"
+#include "hccl/matrix_merge.hpp"
 
 #include <fmt/format.h>
 
-#include "totals.hpp"
+#include "hccl/totals.hpp"
 
 namespace hccl {
 

@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "output.hpp"
-#include "rank_sets.hpp"
+#include "hccl/output.hpp"
+#include "hccl/rank_sets.hpp"
 
 namespace hccl {
 

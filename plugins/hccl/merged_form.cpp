@@ -1,6 +1,6 @@
-#include "merged_form.hpp"
+#include "hccl/merged_form.hpp"
 
-#include "totals.hpp"
+#include "hccl/totals.hpp"
 
 namespace hccl {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "communication_file.hpp"
-#include "output.hpp"
+#include "hccl/communication_file.hpp"
+#include "hccl/output.hpp"
 
 namespace hccl {
 

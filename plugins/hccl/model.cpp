@@ -1,4 +1,4 @@
-#include "model.hpp"
+#include "hccl/model.hpp"
 
 #include <cmath>
 

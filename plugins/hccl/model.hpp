@@ -7,8 +7,8 @@
 #include <map>
 #include <unordered_map>
 
-#include "records.hpp"
-#include "step_times.hpp"
+#include "hccl/records.hpp"
+#include "hccl/step_times.hpp"
 
 namespace hccl {
 

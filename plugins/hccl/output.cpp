@@ -1,4 +1,4 @@
-#include "output.hpp"
+#include "hccl/output.hpp"
 
 namespace hccl {
 

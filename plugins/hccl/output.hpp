@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model.hpp"
-#include "tables.hpp"
+#include "hccl/model.hpp"
+#include "hccl/tables.hpp"
 
 namespace hccl {
 

@@ -1,7 +1,7 @@
-#include "advice.hpp"
-#include "merged_form.hpp"
-#include "rank_form.hpp"
-#include "selection.hpp"
+#include "hccl/advice.hpp"
+#include "hccl/merged_form.hpp"
+#include "hccl/rank_form.hpp"
+#include "hccl/selection.hpp"
 
 namespace hccl {
 namespace {

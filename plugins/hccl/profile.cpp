@@ -1,11 +1,11 @@
-#include "profile.hpp"
+#include "hccl/profile.hpp"
 
 #include <map>
 
 #include <fmt/format.h>
 
-#include "rank_folder.hpp"
-#include "selection.hpp"
+#include "hccl/rank_folder.hpp"
+#include "hccl/selection.hpp"
 
 namespace hccl {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "communication_file.hpp"
-#include "step_times.hpp"
+#include "hccl/communication_file.hpp"
+#include "hccl/step_times.hpp"
 
 namespace hccl {
 

@@ -1,6 +1,6 @@
-#include "rank_folder.hpp"
+#include "hccl/rank_folder.hpp"
 
-#include "selection.hpp"
+#include "hccl/selection.hpp"
 
 namespace hccl {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records.hpp"
+#include "hccl/records.hpp"
 
 namespace hccl {
 

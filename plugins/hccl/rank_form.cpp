@@ -1,7 +1,7 @@
-#include "rank_form.hpp"
+#include "hccl/rank_form.hpp"
 
-#include "matrix_merge.hpp"
-#include "totals.hpp"
+#include "hccl/matrix_merge.hpp"
+#include "hccl/totals.hpp"
 
 namespace hccl {
 namespace {

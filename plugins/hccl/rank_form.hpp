@@ -1,7 +1,7 @@
 #pragma once
 
-#include "output.hpp"
-#include "profile.hpp"
+#include "hccl/output.hpp"
+#include "hccl/profile.hpp"
 
 namespace hccl {
 

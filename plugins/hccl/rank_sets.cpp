@@ -1,4 +1,4 @@
-#include "rank_sets.hpp"
+#include "hccl/rank_sets.hpp"
 
 namespace hccl {
 

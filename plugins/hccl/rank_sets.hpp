@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "records.hpp"
+#include "hccl/records.hpp"
 
 namespace hccl {
 

@@ -1,4 +1,4 @@
-#include "records.hpp"
+#include "hccl/records.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "roles.hpp"
+#include "hccl/roles.hpp"
 
 #include <analyzer/json.hpp>
 #include <analyzer/unicode.hpp>

@@ -1,9 +1,9 @@
-#include "selection.hpp"
+#include "hccl/selection.hpp"
 
 #include <array>
 
-#include "captures.hpp"
-#include "layout.hpp"
+#include "hccl/captures.hpp"
+#include "hccl/layout.hpp"
 
 namespace hccl {
 namespace {

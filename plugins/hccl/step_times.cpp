@@ -1,4 +1,4 @@
-#include "step_times.hpp"
+#include "hccl/step_times.hpp"
 
 #include <charconv>
 #include <cmath>

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "records.hpp"
+#include "hccl/records.hpp"
 
 namespace hccl {
 

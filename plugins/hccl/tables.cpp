@@ -1,4 +1,4 @@
-#include "tables.hpp"
+#include "hccl/tables.hpp"
 
 #include <cmath>
 

@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "records.hpp"
-#include "roles.hpp"
-#include "step_times.hpp"
+#include "hccl/records.hpp"
+#include "hccl/roles.hpp"
+#include "hccl/step_times.hpp"
 
 namespace hccl {
 

@@ -1,4 +1,4 @@
-#include "totals.hpp"
+#include "hccl/totals.hpp"
 
 #include <array>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "tables.hpp"
+#include "hccl/tables.hpp"
 
 namespace hccl {
 

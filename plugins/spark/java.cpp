@@ -1,4 +1,4 @@
-#include "java.hpp"
+#include "spark/java.hpp"
 
 #include <algorithm>
 #include <array>

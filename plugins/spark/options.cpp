@@ -1,11 +1,11 @@
-#include "options.hpp"
+#include "spark/options.hpp"
 
 #include <array>
 #include <chrono>
 
 #include <fmt/format.h>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

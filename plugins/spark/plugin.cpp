@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "log/event_stream.hpp"
-#include "log/last_plans.hpp"
-#include "model/advice.hpp"
-#include "model/model.hpp"
-#include "model/run_info.hpp"
-#include "options.hpp"
-#include "output/classic.hpp"
-#include "output/sheets.hpp"
-#include "selection.hpp"
+#include "spark/log/event_stream.hpp"
+#include "spark/log/last_plans.hpp"
+#include "spark/model/advice.hpp"
+#include "spark/model/model.hpp"
+#include "spark/model/run_info.hpp"
+#include "spark/options.hpp"
+#include "spark/output/classic.hpp"
+#include "spark/output/sheets.hpp"
+#include "spark/selection.hpp"
 
 namespace spark {
 namespace {

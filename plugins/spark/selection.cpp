@@ -1,12 +1,12 @@
-#include "selection.hpp"
+#include "spark/selection.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "log/event_stream.hpp"
-#include "options.hpp"
-#include "text.hpp"
+#include "spark/log/event_stream.hpp"
+#include "spark/options.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,4 +1,4 @@
-#include "text.hpp"
+#include "spark/text.hpp"
 
 #include <analyzer/sdk/secrets.hpp>
 

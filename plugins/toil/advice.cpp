@@ -1,4 +1,4 @@
-#include "advice.hpp"
+#include "toil/advice.hpp"
 
 #include <cstdlib>
 

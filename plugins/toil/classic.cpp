@@ -1,11 +1,11 @@
-#include "classic.hpp"
+#include "toil/classic.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "python.hpp"
+#include "toil/python.hpp"
 
 namespace toil {
 namespace {

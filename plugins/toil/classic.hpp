@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "options.hpp"
-#include "summary.hpp"
+#include "toil/options.hpp"
+#include "toil/summary.hpp"
 
 namespace toil {
 

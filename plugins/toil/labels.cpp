@@ -1,4 +1,4 @@
-#include "labels.hpp"
+#include "toil/labels.hpp"
 
 #include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>

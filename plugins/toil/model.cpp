@@ -1,11 +1,11 @@
-#include "model.hpp"
+#include "toil/model.hpp"
 
 #include <array>
 #include <unordered_map>
 
 #include <fmt/format.h>
 
-#include "labels.hpp"
+#include "toil/labels.hpp"
 
 namespace toil {
 namespace {

@@ -6,7 +6,7 @@
 // Saved --raw output gives each job type's totals and no events.
 #pragma once
 
-#include "summary.hpp"
+#include "toil/summary.hpp"
 
 namespace toil {
 

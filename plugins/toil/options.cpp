@@ -1,4 +1,4 @@
-#include "options.hpp"
+#include "toil/options.hpp"
 
 #include <algorithm>
 #include <set>

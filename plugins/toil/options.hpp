@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "summary.hpp"
+#include "toil/summary.hpp"
 
 namespace toil {
 

@@ -1,4 +1,4 @@
-#include "pickle.hpp"
+#include "toil/pickle.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -13,7 +13,7 @@
 #include <analyzer/sdk/base.hpp>
 #include <fmt/format.h>
 
-#include "python.hpp"
+#include "toil/python.hpp"
 
 namespace toil {
 namespace {

@@ -1,9 +1,9 @@
-#include "advice.hpp"
-#include "classic.hpp"
-#include "model.hpp"
-#include "reports.hpp"
-#include "saved.hpp"
-#include "store.hpp"
+#include "toil/advice.hpp"
+#include "toil/classic.hpp"
+#include "toil/model.hpp"
+#include "toil/reports.hpp"
+#include "toil/saved.hpp"
+#include "toil/store.hpp"
 
 namespace toil {
 namespace {

@@ -1,4 +1,4 @@
-#include "python.hpp"
+#include "toil/python.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "classic.hpp"
-#include "python.hpp"
+#include "toil/classic.hpp"
+#include "toil/python.hpp"
 
 namespace toil {
 namespace {

@@ -1,9 +1,9 @@
-#include "reports.hpp"
+#include "toil/reports.hpp"
 
 #include <algorithm>
 #include <deque>
 
-#include "python.hpp"
+#include "toil/python.hpp"
 
 namespace toil {
 namespace {

@@ -1,11 +1,11 @@
-#include "saved.hpp"
+#include "toil/saved.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "store.hpp"
+#include "toil/store.hpp"
 
 namespace toil {
 namespace {

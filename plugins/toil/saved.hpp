@@ -1,7 +1,7 @@
 // Saved output of `toil stats --raw` as the input: the only way out of a cloud job store.
 #pragma once
 
-#include "summary.hpp"
+#include "toil/summary.hpp"
 
 namespace toil {
 

@@ -1,4 +1,4 @@
-#include "stats_file.hpp"
+#include "toil/stats_file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,13 +1,13 @@
-#include "store.hpp"
+#include "toil/store.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <span>
 #include <utility>
 
-#include "pickle.hpp"
-#include "stats_file.hpp"
-#include "summary.hpp"
+#include "toil/pickle.hpp"
+#include "toil/stats_file.hpp"
+#include "toil/summary.hpp"
 
 namespace toil {
 namespace {

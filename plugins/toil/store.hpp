@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "records.hpp"
+#include "toil/records.hpp"
 
 namespace toil {
 

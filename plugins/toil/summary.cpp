@@ -1,8 +1,8 @@
-#include "summary.hpp"
+#include "toil/summary.hpp"
 
 #include <algorithm>
 
-#include "python.hpp"
+#include "toil/python.hpp"
 
 namespace toil {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "records.hpp"
+#include "toil/records.hpp"
 
 namespace toil {
 

@@ -1,4 +1,4 @@
-#include "blocks.hpp"
+#include "json/blocks.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Tells what each of 64 bytes is, with vector instructions or with plain arithmetic.
 #pragma once
 
-#include "words_of_bytes.hpp"
+#include "json/words_of_bytes.hpp"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -4,8 +4,8 @@
 #include <analyzer/json.hpp>
 #include <analyzer/sdk/ahead.hpp>
 
-#include "blocks.hpp"
-#include "parser.hpp"
+#include "json/blocks.hpp"
+#include "json/parser.hpp"
 
 namespace analyzer::json {
 

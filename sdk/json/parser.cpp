@@ -1,10 +1,10 @@
-#include "parser.hpp"
+#include "json/parser.hpp"
 
 #include <utility>
 
 #include <boost/json/basic_parser_impl.hpp>
 
-#include "python_text.hpp"
+#include "json/python_text.hpp"
 
 namespace analyzer::json {
 namespace {

@@ -6,7 +6,7 @@
 #include <analyzer/json.hpp>
 #include <boost/json/basic_parser.hpp>
 
-#include "recorder.hpp"
+#include "json/recorder.hpp"
 
 namespace analyzer::json {
 

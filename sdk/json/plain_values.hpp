@@ -8,7 +8,7 @@
 
 #include <analyzer/json.hpp>
 
-#include "words_of_bytes.hpp"
+#include "json/words_of_bytes.hpp"
 
 namespace analyzer::json {
 

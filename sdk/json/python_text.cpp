@@ -1,4 +1,4 @@
-#include "python_text.hpp"
+#include "json/python_text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -6,10 +6,10 @@
 #include <analyzer/json.hpp>
 #include <analyzer/sdk/ahead.hpp>
 
-#include "blocks.hpp"
-#include "parser.hpp"
-#include "python_text.hpp"
-#include "splitter.hpp"
+#include "json/blocks.hpp"
+#include "json/parser.hpp"
+#include "json/python_text.hpp"
+#include "json/splitter.hpp"
 
 namespace analyzer::json {
 namespace {

@@ -10,10 +10,10 @@
 #include <boost/json/error.hpp>
 #include <boost/json/string_view.hpp>
 
-#include "blocks.hpp"
-#include "scan.hpp"
-#include "shapes.hpp"
-#include "tape.hpp"
+#include "json/blocks.hpp"
+#include "json/scan.hpp"
+#include "json/shapes.hpp"
+#include "json/tape.hpp"
 
 namespace analyzer::json {
 

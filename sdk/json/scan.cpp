@@ -1,10 +1,10 @@
-#include "scan.hpp"
+#include "json/scan.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 
-#include "byte_classes.hpp"
+#include "json/byte_classes.hpp"
 
 namespace analyzer::json {
 namespace {

@@ -1,10 +1,10 @@
-#include "shapes.hpp"
+#include "json/shapes.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-#include "plain_values.hpp"
-#include "scan.hpp"
+#include "json/plain_values.hpp"
+#include "json/scan.hpp"
 
 namespace analyzer::json {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tape.hpp"
+#include "json/tape.hpp"
 
 namespace analyzer::json {
 

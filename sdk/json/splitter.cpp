@@ -1,6 +1,6 @@
-#include "splitter.hpp"
+#include "json/splitter.hpp"
 
-#include "scan.hpp"
+#include "json/scan.hpp"
 
 namespace analyzer::json {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <analyzer/json.hpp>
 
-#include "plain_values.hpp"
+#include "json/plain_values.hpp"
 
 namespace analyzer::json {
 namespace {

@@ -1,12 +1,12 @@
 #include <atomic>
 #include <numeric>
 
-#include "parallel.hpp"
-#include "plain_vector.hpp"
-#include "scratch.hpp"
-#include "spool.hpp"
-#include "unicode.hpp"
-#include "words.hpp"
+#include "base/parallel.hpp"
+#include "base/plain_vector.hpp"
+#include "base/spool.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
+#include "support/scratch.hpp"
 
 using namespace analyzer;
 

@@ -1,4 +1,4 @@
-#include "faulty.hpp"
+#include "support/faulty.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // Findings as users and plugins meet them.
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // Each input is large enough for several blocks, pieces and stretches of rows.
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
-#include "scratch.hpp"
-#include "unicode.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "base/unicode.hpp"
+#include "support/scratch.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(cli, Scratch)
 
@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(the_screen_fits_the_terminal) {
 }
 
 BOOST_AUTO_TEST_CASE(without_findings_the_screen_has_at_most_24_lines) {
-  const std::string screen = quiet("analyzer $SOURCE/sdk/examples/chrome/sample");
+  const std::string screen = quiet("analyzer $SOURCE/plugins/chrome/sample");
   BOOST_TEST(has(screen, "Longest tasks"));
   BOOST_TEST(std::ranges::count(screen, '\n') <= 24, screen);
 }

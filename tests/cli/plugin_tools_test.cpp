@@ -1,5 +1,5 @@
 // `plugins new`, the man page and the shells' completion.
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(compatibility, Scratch)
 

@@ -14,7 +14,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = {
     "bigslice": "plugins/bigslice/sample",
-    "chrome": "sdk/examples/chrome/sample",
+    "chrome": "plugins/chrome/sample",
     "ducc": "plugins/ducc/sample",
     "hccl": "plugins/hccl/sample",
     "spark": "plugins/spark/sample",
@@ -117,7 +117,7 @@ def source_of(pattern: str) -> str:
 
 def findings() -> Iterator[str]:
     """From the rules' source, as no sample has every finding."""
-    rules = source_of("core/analysis/findings/*.cpp")
+    rules = source_of("core/diagnosis/**/*.cpp")
     yield from (f"finding {kind}" for kind in re.findall(r'\{"(\w+)", find_', rules))
     yield from (f"evidence {key}" for key in re.findall(r'\{"(\w+)",(?! find_)', rules))
 

@@ -1,5 +1,5 @@
-#include "faulty.hpp"
-#include "logs.hpp"
+#include "fleet/logs.hpp"
+#include "support/faulty.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
-#include "faulty.hpp"
-#include "logs.hpp"
+#include "fleet/logs.hpp"
+#include "support/faulty.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(fleet_command, Logs)
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 // Fleets in the folder "logs".
 struct Logs : Scratch {

@@ -5,9 +5,9 @@
 #include <boost/test/unit_test.hpp>
 #include <fmt/format.h>
 
-#include "exact.hpp"
-#include "fields.hpp"
 #include "fleet/slowdown.hpp"
+#include "model/exact.hpp"
+#include "model/fields.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "logs.hpp"
+#include "fleet/logs.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(fleet_steps, Logs)
 

@@ -1,6 +1,6 @@
 # The tests use these too, so every build has them.
 add_library(fuzz_targets STATIC damage.cpp in_process.cpp memory_files.cpp seeds.cpp targets.cpp)
-target_include_directories(fuzz_targets PUBLIC . ../support)
+target_include_directories(fuzz_targets PUBLIC ..)
 target_link_libraries(fuzz_targets PUBLIC analyzer_fleet analyzer_render Analyzer::json)
 target_compile_definitions(fuzz_targets PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
@@ -20,7 +20,7 @@ foreach(target fuzzer fuzz_targets)
   target_compile_options(${target} PRIVATE -fno-sanitize=all)
 endforeach()
 add_custom_target(fuzzers)
-add_dependencies(fuzzers bigslice chrome ducc hccl spark toil)
+add_dependencies(fuzzers ${shipped_plugins})
 foreach(name archives bigslice chrome codecs ducc fleet_lines hccl java pickle saved_json
              saved_sqlite slices spark toil)
   add_executable(fuzz_${name})

@@ -1,11 +1,11 @@
-#include "damage.hpp"
+#include "fuzz/damage.hpp"
 
 #include <cstring>
 #include <filesystem>
 #include <random>
 #include <set>
 
-#include "files.hpp"
+#include "base/files.hpp"
 
 namespace fuzz {
 namespace {

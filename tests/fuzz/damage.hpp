@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "words.hpp"
+#include "base/strings.hpp"
 
 namespace fuzz {
 

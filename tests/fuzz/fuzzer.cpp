@@ -4,12 +4,12 @@
 #include <cstring>
 #include <filesystem>
 
-#include "damage.hpp"
-#include "environment.hpp"
-#include "files.hpp"
-#include "in_process.hpp"
-#include "seeds.hpp"
-#include "targets.hpp"
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "fuzz/damage.hpp"
+#include "fuzz/in_process.hpp"
+#include "fuzz/seeds.hpp"
+#include "fuzz/targets.hpp"
 
 namespace {
 

@@ -1,9 +1,9 @@
-#include "in_process.hpp"
+#include "fuzz/in_process.hpp"
 
 #include <sys/mman.h>
 
-#include "files.hpp"
-#include "pipeline.hpp"
+#include "base/files.hpp"
+#include "engine/engine.hpp"
 
 namespace fuzz {
 

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "formats.hpp"
-#include "memory_files.hpp"
-#include "messages.hpp"
+#include "engine/messages.hpp"
+#include "fuzz/memory_files.hpp"
+#include "render/formats.hpp"
 
 namespace fuzz {
 

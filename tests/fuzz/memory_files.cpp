@@ -1,12 +1,12 @@
-#include "memory_files.hpp"
+#include "fuzz/memory_files.hpp"
 
 #include <random>
 #include <set>
 
-#include "content.hpp"
-#include "streams.hpp"
-#include "tree.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "input/content.hpp"
+#include "input/tree.hpp"
+#include "support/streams.hpp"
 
 namespace fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "entry.hpp"
+#include "input/entry.hpp"
 
 namespace fuzz {
 

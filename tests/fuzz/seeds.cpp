@@ -1,4 +1,4 @@
-#include "seeds.hpp"
+#include "fuzz/seeds.hpp"
 
 #include <filesystem>
 #include <regex>
@@ -6,7 +6,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
-#include "words.hpp"
+#include "base/strings.hpp"
 
 namespace fuzz {
 namespace {
@@ -142,7 +142,7 @@ Files thinned(const std::string& path) {
 
 std::vector<Files> seeds_of(const std::string& plugin) {
   if (plugin == "bigslice") return {files_at(SOURCE_DIR "/plugins/bigslice/sample/trace.json")};
-  if (plugin == "chrome") return {thinned("sdk/examples/chrome/sample/primes.json")};
+  if (plugin == "chrome") return {thinned("plugins/chrome/sample/primes.json")};
   if (plugin == "ducc") return ducc_seeds();
   if (plugin == "hccl") {
     return {thinned("tests/fixtures/hccl/ranks"), thinned("tests/fixtures/hccl/merged")};

@@ -1,7 +1,7 @@
 // Small sound inputs, made from the shipped samples and the tests' fixtures.
 #pragma once
 
-#include "memory_files.hpp"
+#include "fuzz/memory_files.hpp"
 
 namespace fuzz {
 

@@ -1,25 +1,25 @@
-#include "targets.hpp"
+#include "fuzz/targets.hpp"
 
 #include <boost/json/parse.hpp>
 
-#include "codecs.hpp"
-#include "compare.hpp"
-#include "comparison.hpp"
-#include "content.hpp"
-#include "errors.hpp"
-#include "files.hpp"
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/unicode.hpp"
+#include "compare/compare.hpp"
 #include "fleet/merge.hpp"
-#include "fleet_text.hpp"
-#include "in_process.hpp"
-#include "lines.hpp"
-#include "screen.hpp"
-#include "seeds.hpp"
-#include "slice/slice.hpp"
-#include "streams.hpp"
-#include "summaries.hpp"
-#include "table_order.hpp"
-#include "tree.hpp"
-#include "unicode.hpp"
+#include "fleet/summary_lines.hpp"
+#include "fleet/unit_summaries.hpp"
+#include "fuzz/in_process.hpp"
+#include "fuzz/seeds.hpp"
+#include "input/codecs.hpp"
+#include "input/content.hpp"
+#include "input/tree.hpp"
+#include "model/table_order.hpp"
+#include "render/text/comparison.hpp"
+#include "render/text/fleet_text.hpp"
+#include "render/text/screen.hpp"
+#include "reports/slice/slice.hpp"
+#include "support/streams.hpp"
 
 namespace fuzz {
 namespace {
@@ -178,7 +178,7 @@ Target of_saved(const std::string& format) {
     }
     return all;
   };
-  return {"saved_" + format, "core/host", seeds, [](std::string_view bytes) {
+  return {"saved_" + format, "core/store", seeds, [](std::string_view bytes) {
             const auto way = static_cast<std::size_t>(std::ranges::count(bytes, '1'));
             render_in_one_way(analysed("", {{"in", std::string(bytes)}}), way);
           }};
@@ -219,7 +219,7 @@ Words slice_seeds() {
 std::span<const Target> targets() {
   static const std::vector<Target> all{
       of_plugin("bigslice", "plugins/bigslice"),
-      of_plugin("chrome", "sdk/examples/chrome"),
+      of_plugin("chrome", "plugins/chrome"),
       of_plugin("ducc", "plugins/ducc"),
       of_plugin("hccl", "plugins/hccl"),
       of_plugin("spark", "plugins/spark"),
@@ -245,7 +245,7 @@ std::span<const Target> targets() {
       of_saved("json"),
       of_saved("sqlite"),
       {"fleet_lines", "core/fleet", fleet_seeds, merge_lines},
-      {"slices", "core/analysis/slice", slice_seeds, slice},
+      {"slices", "core/reports/slice", slice_seeds, slice},
   };
   return all;
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "words.hpp"
+#include "base/strings.hpp"
 
 namespace fuzz {
 

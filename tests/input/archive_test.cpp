@@ -1,8 +1,8 @@
-#include "content.hpp"
-#include "scratch.hpp"
-#include "streams.hpp"
-#include "tree.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "input/content.hpp"
+#include "input/tree.hpp"
+#include "support/scratch.hpp"
+#include "support/streams.hpp"
 
 using namespace analyzer;
 

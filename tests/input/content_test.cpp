@@ -1,9 +1,9 @@
-#include "content.hpp"
+#include "input/content.hpp"
 
-#include "disk_entry.hpp"
-#include "scratch.hpp"
-#include "streams.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "input/disk_entry.hpp"
+#include "support/scratch.hpp"
+#include "support/streams.hpp"
 
 using namespace analyzer;
 

@@ -1,7 +1,7 @@
-#include "content.hpp"
-#include "disk_entry.hpp"
-#include "scratch.hpp"
-#include "streams.hpp"
+#include "input/content.hpp"
+#include "input/disk_entry.hpp"
+#include "support/scratch.hpp"
+#include "support/streams.hpp"
 
 using namespace analyzer;
 using namespace std::string_literals;

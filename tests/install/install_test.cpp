@@ -1,5 +1,5 @@
 // The ways in which users get the program and the SDK.
-#include "installed.hpp"
+#include "support/installed.hpp"
 
 namespace {
 
@@ -59,7 +59,7 @@ BOOST_AUTO_TEST_CASE(fetch_content_gives_the_sdk_and_builds_no_host) {
     FetchContent_MakeAvailable(Analyzer)
     analyzer_add_plugin(myformat ${analyzer_SOURCE_DIR}/sdk/template/plugin.cpp)
     if(WITH_JSON)
-      add_subdirectory(${analyzer_SOURCE_DIR}/sdk/examples/chrome chrome)
+      add_subdirectory(${analyzer_SOURCE_DIR}/plugins/chrome chrome)
     endif())");
   const std::string configure = "cmake -S vendor -B build -DORIGIN=file://$PWD/origin ";
   out(configure + "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON && cmake --build build");

@@ -1,7 +1,7 @@
 // The README's commands, word for word. `.ci/run` runs `./dev test`.
-#include "pages.hpp"
-#include "scratch.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "support/pages.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

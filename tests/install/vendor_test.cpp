@@ -1,6 +1,6 @@
 // The ways in which vendors build plugins, each against an installation.
-#include "installed.hpp"
-#include "pages.hpp"
+#include "support/installed.hpp"
+#include "support/pages.hpp"
 
 namespace {
 

@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "run.hpp"
-#include "scratch.hpp"
-#include "table_order.hpp"
-#include "tables.hpp"
+#include "model/run.hpp"
+#include "model/table_order.hpp"
+#include "support/scratch.hpp"
+#include "support/tables.hpp"
 
 using namespace analyzer;
 

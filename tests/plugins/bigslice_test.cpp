@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "scratch.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

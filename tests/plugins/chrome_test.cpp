@@ -1,4 +1,4 @@
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 
@@ -116,8 +116,8 @@ BOOST_AUTO_TEST_CASE(it_yields_to_bigslice_and_refuses_other_json) {
 }
 
 BOOST_AUTO_TEST_CASE(the_readme_shows_the_samples_screen) {
-  BOOST_TEST(has(file_bytes(SOURCE_DIR "/sdk/examples/chrome/README.md"),
-                 quiet("cd \"$SOURCE/sdk/examples/chrome\"; analyzer sample")));
+  BOOST_TEST(has(file_bytes(SOURCE_DIR "/plugins/chrome/README.md"),
+                 quiet("cd \"$SOURCE/plugins/chrome\"; analyzer sample")));
 }
 
 BOOST_AUTO_TEST_CASE(an_escape_may_lie_across_the_end_of_a_block) {

@@ -1,7 +1,7 @@
 // Job stores of each era, whole and damaged. The records here are synthetic.
 #include <fmt/format.h>
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // The flags and layouts of `toil stats`, against its own answers for the sample store.
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

@@ -1,10 +1,10 @@
-#include "damage.hpp"
+#include "fuzz/damage.hpp"
 
 #include <filesystem>
 
-#include "files.hpp"
-#include "properties.hpp"
-#include "targets.hpp"
+#include "base/files.hpp"
+#include "fuzz/targets.hpp"
+#include "properties/properties.hpp"
 
 namespace {
 

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "environment.hpp"
-#include "in_process.hpp"
-#include "scratch.hpp"
-#include "seeds.hpp"
+#include "base/environment.hpp"
+#include "fuzz/in_process.hpp"
+#include "fuzz/seeds.hpp"
+#include "support/scratch.hpp"
 
 inline const analyzer::Words shipped_plugins{"bigslice", "chrome", "ducc", "hccl", "spark", "toil"};
 

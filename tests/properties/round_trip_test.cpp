@@ -1,7 +1,7 @@
 // Names that could break out of any format go in, and other parsers than ours read them back.
 #include <boost/json/serialize.hpp>
 
-#include "properties.hpp"
+#include "properties/properties.hpp"
 
 namespace {
 

@@ -4,11 +4,11 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
-#include "codecs.hpp"
-#include "damage.hpp"
-#include "properties.hpp"
-#include "streams.hpp"
-#include "targets.hpp"
+#include "fuzz/damage.hpp"
+#include "fuzz/targets.hpp"
+#include "input/codecs.hpp"
+#include "properties/properties.hpp"
+#include "support/streams.hpp"
 
 namespace {
 

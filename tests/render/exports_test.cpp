@@ -1,5 +1,5 @@
 // The trace, and what the page's file holds. tests/page opens that in a browser.
-#include "drawn.hpp"
+#include "support/drawn.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(exports, Drawn)
 

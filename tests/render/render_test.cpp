@@ -5,9 +5,9 @@
 
 #include <boost/json/parse.hpp>
 
-#include "formats.hpp"
-#include "human.hpp"
-#include "scratch.hpp"
+#include "render/formats.hpp"
+#include "render/text/human_cells.hpp"
+#include "support/scratch.hpp"
 
 using namespace analyzer;
 

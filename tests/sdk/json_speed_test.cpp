@@ -5,7 +5,7 @@
 #include <analyzer/sdk/ahead.hpp>
 #include <fmt/format.h>
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace json = analyzer::json;
 

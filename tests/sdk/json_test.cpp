@@ -2,8 +2,8 @@
 
 #include <analyzer/json.hpp>
 
-#include "blocks.hpp"
-#include "scratch.hpp"
+#include "json/blocks.hpp"
+#include "support/scratch.hpp"
 
 namespace json = analyzer::json;
 

@@ -1,8 +1,8 @@
-#include "scan.hpp"
+#include "json/scan.hpp"
 
 #include <random>
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 using namespace analyzer::json;
 

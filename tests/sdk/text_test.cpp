@@ -1,7 +1,7 @@
 #include <analyzer/sdk/text.hpp>
 #include <analyzer/unicode.hpp>
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace unicode = analyzer::unicode;
 using namespace std::string_literals;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 // With inputs for tests/test_plugins/drawn.cpp, each named after its shape.
 struct Drawn : Scratch {

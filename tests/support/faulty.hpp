@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 // The files "good" and "bad" for the plugin in test_plugins/faulty.cpp.
 struct Faulty : Scratch {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 // An installation in the folder "prefix", which was moved there after `cmake --install`.
 struct Installed : Scratch {

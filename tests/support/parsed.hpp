@@ -1,7 +1,7 @@
 #pragma once
 
-#include "call.hpp"
-#include "library.hpp"
+#include "plugin/call.hpp"
+#include "plugin/library.hpp"
 
 // A file that a plugin parsed within this process, to see what no report shows.
 class Parsed {

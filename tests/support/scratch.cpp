@@ -1,4 +1,4 @@
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 #include <pty.h>
 #include <sys/wait.h>

@@ -3,7 +3,7 @@
 #include <random>
 #include <string>
 
-#include "source.hpp"
+#include "input/source.hpp"
 
 // All that is left, read in pieces of at most `step` bytes.
 inline std::string drain(analyzer::Source& source, std::size_t step = 1 << 16) {

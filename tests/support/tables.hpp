@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "exact.hpp"
-#include "table.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "model/exact.hpp"
+#include "model/table.hpp"
 
 // The named columns, with a space between cells, ';' after each row and '-' for null.
 inline std::string cells_of(const analyzer::Table& table, const analyzer::Words& columns) {

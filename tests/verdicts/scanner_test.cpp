@@ -1,6 +1,6 @@
 // Each run under a folder is found once, by every command.
-#include "../plugins/hccl/profile.hpp"
-#include "../plugins/spark/log.hpp"
+#include "plugins/hccl/profile.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Every secret here is made up.
-#include "secrets.hpp"
+#include "base/secrets.hpp"
 
-#include "../plugins/spark/log.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

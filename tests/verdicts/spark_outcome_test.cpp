@@ -1,5 +1,5 @@
 // Whether a Spark run succeeded, and whether its log is whole.
-#include "../plugins/spark/log.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
 // The host's check of times, and the gate's view of a whole run.
-#include "../plugins/spark/log.hpp"
-#include "impossible_times.hpp"
+#include "plugins/spark/log.hpp"
+#include "reports/impossible_times.hpp"
 
 namespace {
 

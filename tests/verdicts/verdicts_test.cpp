@@ -1,5 +1,5 @@
 // Small inputs that invite a leak, a false outcome, or a run that is missing or doubled.
-#include "scratch.hpp"
+#include "support/scratch.hpp"
 
 namespace {
 

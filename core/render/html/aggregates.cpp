@@ -2,7 +2,7 @@
 #include <cmath>
 #include <set>
 
-#include "pictures.hpp"
+#include "render/html/pictures.hpp"
 
 namespace analyzer::page {
 namespace {

@@ -1,4 +1,4 @@
-#include "assets.hpp"
+#include "render/html/assets.hpp"
 
 // The assembler takes in the file, and ends it with a zero.
 #define EMBED_PAGE_FILE(symbol, file)                                                       \

@@ -1,6 +1,6 @@
-#include "fleet.hpp"
+#include "render/html/fleet.hpp"
 
-#include "../fleet_text.hpp"
+#include "render/text/fleet_text.hpp"
 
 namespace analyzer::page {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fleet_report.hpp"
-#include "page_json.hpp"
+#include "model/fleet_report.hpp"
+#include "render/html/page_json.hpp"
 
 namespace analyzer::page {
 

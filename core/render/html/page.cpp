@@ -1,15 +1,15 @@
 // The HTML report: one file with the page's script, its style and the result as JSON.
 #include <fmt/format.h>
 
-#include "../comparison.hpp"
-#include "../findings_text.hpp"
-#include "../summary.hpp"
-#include "assets.hpp"
-#include "exact.hpp"
-#include "figures.hpp"
-#include "fleet.hpp"
-#include "pictures.hpp"
-#include "unicode.hpp"
+#include "base/human_units.hpp"
+#include "base/unicode.hpp"
+#include "model/exact.hpp"
+#include "render/html/assets.hpp"
+#include "render/html/fleet.hpp"
+#include "render/html/pictures.hpp"
+#include "render/text/comparison.hpp"
+#include "render/text/findings_text.hpp"
+#include "render/text/summary_sentences.hpp"
 
 namespace analyzer::page {
 namespace {

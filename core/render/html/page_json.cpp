@@ -1,10 +1,10 @@
-#include "page_json.hpp"
+#include "render/html/page_json.hpp"
 
 #include <fmt/format.h>
 
-#include "exact.hpp"
-#include "figures.hpp"
-#include "unicode.hpp"
+#include "base/human_units.hpp"
+#include "base/unicode.hpp"
+#include "model/exact.hpp"
 
 namespace analyzer::page {
 namespace {

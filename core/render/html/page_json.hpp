@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "table.hpp"
-#include "words.hpp"
+#include "base/strings.hpp"
+#include "model/table.hpp"
 
 namespace analyzer::page {
 

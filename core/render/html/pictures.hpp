@@ -2,8 +2,8 @@
 // nothing to draw.
 #pragma once
 
-#include "../tracks.hpp"
-#include "page_json.hpp"
+#include "render/html/page_json.hpp"
+#include "render/tracks.hpp"
 
 namespace analyzer::page {
 

@@ -1,7 +1,7 @@
 // What gives way when a run has more than a page can hold.
 #include <numeric>
 
-#include "pictures.hpp"
+#include "render/html/pictures.hpp"
 
 namespace analyzer::page {
 

@@ -1,7 +1,7 @@
 // The pictures that show some rows of a report as they are.
 #include <set>
 
-#include "pictures.hpp"
+#include "render/html/pictures.hpp"
 
 namespace analyzer::page {
 

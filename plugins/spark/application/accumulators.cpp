@@ -1,10 +1,10 @@
-#include "application/accumulators.hpp"
+#include "spark/application/accumulators.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
-#include "log/accumulables.hpp"
+#include "spark/log/accumulables.hpp"
 
 namespace spark {
 namespace {

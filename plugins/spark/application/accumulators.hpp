@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "application/arithmetic.hpp"
-#include "application/needs.hpp"
-#include "log/events.hpp"
+#include "spark/application/arithmetic.hpp"
+#include "spark/application/needs.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

@@ -1,10 +1,10 @@
-#include "application/application.hpp"
+#include "spark/application/application.hpp"
 
 #include <algorithm>
 #include <tuple>
 
-#include "application/end_reason.hpp"
-#include "text.hpp"
+#include "spark/application/end_reason.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

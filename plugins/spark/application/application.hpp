@@ -6,12 +6,12 @@
 #include <unordered_map>
 #include <vector>
 
-#include "application/accumulators.hpp"
-#include "application/history.hpp"
-#include "application/needs.hpp"
-#include "application/plan.hpp"
-#include "application/task_totals.hpp"
-#include "log/events.hpp"
+#include "spark/application/accumulators.hpp"
+#include "spark/application/history.hpp"
+#include "spark/application/needs.hpp"
+#include "spark/application/plan.hpp"
+#include "spark/application/task_totals.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

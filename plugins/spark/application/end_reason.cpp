@@ -1,8 +1,8 @@
-#include "application/end_reason.hpp"
+#include "spark/application/end_reason.hpp"
 
 #include <fmt/format.h>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,4 +1,4 @@
-#include "application/history.hpp"
+#include "spark/application/history.hpp"
 
 #include <algorithm>
 

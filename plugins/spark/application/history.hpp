@@ -9,8 +9,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "application/arithmetic.hpp"
-#include "log/events.hpp"
+#include "spark/application/arithmetic.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

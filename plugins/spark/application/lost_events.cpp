@@ -1,4 +1,4 @@
-#include "application/lost_events.hpp"
+#include "spark/application/lost_events.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,10 +1,10 @@
-#include "application/plan.hpp"
+#include "spark/application/plan.hpp"
 
 #include <map>
 #include <string_view>
 #include <tuple>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "log/events.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

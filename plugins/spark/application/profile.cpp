@@ -1,6 +1,6 @@
-#include "application/profile.hpp"
+#include "spark/application/profile.hpp"
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 

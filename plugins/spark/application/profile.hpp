@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "application/application.hpp"
+#include "spark/application/application.hpp"
 
 namespace spark {
 

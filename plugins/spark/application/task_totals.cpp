@@ -1,4 +1,4 @@
-#include "application/task_totals.hpp"
+#include "spark/application/task_totals.hpp"
 
 #include <algorithm>
 

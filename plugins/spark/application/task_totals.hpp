@@ -4,8 +4,8 @@
 #include <array>
 #include <string_view>
 
-#include "application/arithmetic.hpp"
-#include "log/events.hpp"
+#include "spark/application/arithmetic.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

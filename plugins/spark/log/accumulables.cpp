@@ -1,10 +1,10 @@
-#include "log/accumulables.hpp"
+#include "spark/log/accumulables.hpp"
 
 #include <algorithm>
 #include <array>
 #include <string>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <analyzer/sdk/secrets.hpp>
 
-#include "log/bindings.hpp"
-#include "log/secrets.hpp"
+#include "spark/log/bindings.hpp"
+#include "spark/log/secrets.hpp"
 
 namespace spark {
 

@@ -1,7 +1,7 @@
 // Where in its JSON each member of each event is.
 #pragma once
 
-#include "log/fields.hpp"
+#include "spark/log/fields.hpp"
 
 namespace spark {
 

@@ -1,8 +1,8 @@
-#include "log/decoder.hpp"
+#include "spark/log/decoder.hpp"
 
 #include <utility>
 
-#include "log/bindings.hpp"
+#include "spark/log/bindings.hpp"
 
 namespace spark {
 

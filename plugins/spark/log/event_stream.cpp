@@ -1,4 +1,4 @@
-#include "log/event_stream.hpp"
+#include "spark/log/event_stream.hpp"
 
 #include <utility>
 

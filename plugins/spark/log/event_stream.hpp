@@ -4,8 +4,8 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "log/decoder.hpp"
-#include "log/layout.hpp"
+#include "spark/log/decoder.hpp"
+#include "spark/log/layout.hpp"
 
 namespace spark {
 

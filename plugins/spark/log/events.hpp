@@ -15,7 +15,7 @@
 
 #include <analyzer/sdk/model.hpp>
 
-#include "log/scan_paths.hpp"
+#include "spark/log/scan_paths.hpp"
 
 namespace spark {
 

@@ -1,4 +1,4 @@
-#include "log/fields.hpp"
+#include "spark/log/fields.hpp"
 
 namespace spark {
 

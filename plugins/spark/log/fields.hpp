@@ -7,7 +7,7 @@
 
 #include <analyzer/json.hpp>
 
-#include "log/events.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

@@ -1,4 +1,4 @@
-#include "log/last_plans.hpp"
+#include "spark/log/last_plans.hpp"
 
 namespace spark {
 

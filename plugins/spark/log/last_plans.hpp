@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "log/event_stream.hpp"
+#include "spark/log/event_stream.hpp"
 
 namespace spark {
 

@@ -1,4 +1,4 @@
-#include "log/layout.hpp"
+#include "spark/log/layout.hpp"
 
 #include <array>
 #include <map>
@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -11,7 +11,7 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "log/recognition.hpp"
+#include "spark/log/recognition.hpp"
 
 namespace spark {
 

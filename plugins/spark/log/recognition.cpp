@@ -1,12 +1,13 @@
-#include "log/recognition.hpp"
+#include "spark/log/recognition.hpp"
 
 #include <array>
 
 #include <analyzer/json.hpp>
+#include <analyzer/sdk/secrets.hpp>
 #include <analyzer/sdk/text.hpp>
 
-#include "log/decoder.hpp"
-#include "text.hpp"
+#include "spark/log/decoder.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,6 +1,6 @@
-#include "log/scan_paths.hpp"
+#include "spark/log/scan_paths.hpp"
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 

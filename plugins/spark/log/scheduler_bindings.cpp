@@ -1,7 +1,7 @@
-#include "log/accumulables.hpp"
-#include "log/bindings.hpp"
-#include "model/keys.hpp"
-#include "text.hpp"
+#include "spark/log/accumulables.hpp"
+#include "spark/log/bindings.hpp"
+#include "spark/model/keys.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,9 +1,9 @@
-#include "log/secrets.hpp"
+#include "spark/log/secrets.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,12 +1,12 @@
-#include "model/advice.hpp"
+#include "spark/model/advice.hpp"
 
 #include <cmath>
 #include <cstdlib>
 
 #include <fmt/format.h>
 
-#include "model/query_advice.hpp"
-#include "text.hpp"
+#include "spark/model/query_advice.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,8 +1,8 @@
-#include "model/databricks.hpp"
+#include "spark/model/databricks.hpp"
 
 #include <analyzer/json.hpp>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

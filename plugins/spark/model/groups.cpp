@@ -1,11 +1,11 @@
-#include "model/groups.hpp"
+#include "spark/model/groups.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-#include "model/outcome.hpp"
-#include "text.hpp"
+#include "spark/model/outcome.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

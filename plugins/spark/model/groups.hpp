@@ -6,9 +6,9 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "application/application.hpp"
-#include "model/keys.hpp"
-#include "model/stage_labels.hpp"
+#include "spark/application/application.hpp"
+#include "spark/model/keys.hpp"
+#include "spark/model/stage_labels.hpp"
 
 namespace spark {
 

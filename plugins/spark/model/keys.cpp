@@ -1,11 +1,11 @@
-#include "model/keys.hpp"
+#include "spark/model/keys.hpp"
 
 #include <algorithm>
 #include <cctype>
 
 #include <fmt/format.h>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,9 +1,9 @@
-#include "model/measures.hpp"
+#include "spark/model/measures.hpp"
 
 #include <algorithm>
 #include <functional>
 
-#include "application/arithmetic.hpp"
+#include "spark/application/arithmetic.hpp"
 
 namespace spark {
 namespace {

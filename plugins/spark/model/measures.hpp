@@ -4,7 +4,7 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "log/events.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

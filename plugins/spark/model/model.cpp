@@ -1,4 +1,4 @@
-#include "model/model.hpp"
+#include "spark/model/model.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +7,8 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include "application/end_reason.hpp"
-#include "text.hpp"
+#include "spark/application/end_reason.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -13,10 +13,10 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "application/application.hpp"
-#include "model/groups.hpp"
-#include "model/measures.hpp"
-#include "model/operators.hpp"
+#include "spark/application/application.hpp"
+#include "spark/model/groups.hpp"
+#include "spark/model/measures.hpp"
+#include "spark/model/operators.hpp"
 
 namespace spark {
 

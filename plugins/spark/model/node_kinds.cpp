@@ -1,6 +1,6 @@
-#include "model/node_kinds.hpp"
+#include "spark/model/node_kinds.hpp"
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "log/events.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

@@ -1,10 +1,10 @@
-#include "model/node_sources.hpp"
+#include "spark/model/node_sources.hpp"
 
 #include <array>
 
 #include <fmt/format.h>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

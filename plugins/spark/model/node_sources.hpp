@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "log/events.hpp"
+#include "spark/log/events.hpp"
 
 namespace spark {
 

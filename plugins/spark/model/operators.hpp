@@ -1,8 +1,8 @@
 // The nodes of each query's last plan as groups of kind `operator`.
 #pragma once
 
-#include "model/groups.hpp"
-#include "model/plan_figures.hpp"
+#include "spark/model/groups.hpp"
+#include "spark/model/plan_figures.hpp"
 
 namespace spark {
 

@@ -1,11 +1,11 @@
-#include "model/outcome.hpp"
+#include "spark/model/outcome.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

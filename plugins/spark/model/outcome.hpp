@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "application/application.hpp"
+#include "spark/application/application.hpp"
 
 namespace spark {
 

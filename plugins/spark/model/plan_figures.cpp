@@ -1,10 +1,10 @@
-#include "model/plan_figures.hpp"
+#include "spark/model/plan_figures.hpp"
 
 #include <array>
 #include <unordered_set>
 
-#include "application/arithmetic.hpp"
-#include "text.hpp"
+#include "spark/application/arithmetic.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

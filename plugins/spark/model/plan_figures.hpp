@@ -3,8 +3,8 @@
 
 #include <unordered_map>
 
-#include "application/plan.hpp"
-#include "model/node_kinds.hpp"
+#include "spark/application/plan.hpp"
+#include "spark/model/node_kinds.hpp"
 
 namespace spark {
 

@@ -1,8 +1,8 @@
-#include "model/query_advice.hpp"
+#include "spark/model/query_advice.hpp"
 
 #include <fmt/format.h>
 
-#include "text.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -1,14 +1,14 @@
-#include "model/run_info.hpp"
+#include "spark/model/run_info.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
 
-#include "application/lost_events.hpp"
-#include "model/databricks.hpp"
-#include "model/outcome.hpp"
-#include "text.hpp"
+#include "spark/application/lost_events.hpp"
+#include "spark/model/databricks.hpp"
+#include "spark/model/outcome.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "application/application.hpp"
+#include "spark/application/application.hpp"
 
 namespace spark {
 

@@ -1,9 +1,9 @@
-#include "model/stage_labels.hpp"
+#include "spark/model/stage_labels.hpp"
 
 #include <fmt/format.h>
 
-#include "model/node_sources.hpp"
-#include "text.hpp"
+#include "spark/model/node_sources.hpp"
+#include "spark/text.hpp"
 
 namespace spark {
 namespace {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/node_kinds.hpp"
+#include "spark/model/node_kinds.hpp"
 
 namespace spark {
 

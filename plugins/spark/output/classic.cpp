@@ -1,4 +1,4 @@
-#include "output/classic.hpp"
+#include "spark/output/classic.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -6,7 +6,7 @@
 #include <boost/json/serialize.hpp>
 #include <fmt/format.h>
 
-#include "output/sheets.hpp"
+#include "spark/output/sheets.hpp"
 
 namespace spark {
 namespace {

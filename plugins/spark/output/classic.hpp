@@ -3,8 +3,8 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "options.hpp"
-#include "views/views.hpp"
+#include "spark/options.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark {
 

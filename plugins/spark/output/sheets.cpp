@@ -1,4 +1,4 @@
-#include "output/sheets.hpp"
+#include "spark/output/sheets.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,7 +6,7 @@
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
-#include "java.hpp"
+#include "spark/java.hpp"
 
 namespace spark {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "views/views.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark {
 

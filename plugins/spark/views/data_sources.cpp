@@ -1,12 +1,12 @@
-#include "views/data_sources.hpp"
+#include "spark/views/data_sources.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include <analyzer/unicode.hpp>
 
-#include "text.hpp"
-#include "views/views.hpp"
+#include "spark/text.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "application/plan.hpp"
+#include "spark/application/plan.hpp"
 
 namespace spark {
 

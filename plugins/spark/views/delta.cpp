@@ -4,8 +4,8 @@
 
 #include <analyzer/sdk/text.hpp>
 
-#include "text.hpp"
-#include "views/views.hpp"
+#include "spark/text.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 namespace {

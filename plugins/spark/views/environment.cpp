@@ -7,9 +7,9 @@
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
-#include "application/profile.hpp"
-#include "text.hpp"
-#include "views/views.hpp"
+#include "spark/application/profile.hpp"
+#include "spark/text.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 namespace {

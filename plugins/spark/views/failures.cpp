@@ -1,8 +1,8 @@
 // What failed, and the executors that went away.
 #include <algorithm>
 
-#include "java.hpp"
-#include "views/views.hpp"
+#include "spark/java.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 namespace {

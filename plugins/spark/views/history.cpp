@@ -1,5 +1,5 @@
 // The History Server's /stages and /allexecutors.
-#include "views/views.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 

@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
-#include "application/profile.hpp"
-#include "java.hpp"
-#include "views/views.hpp"
+#include "spark/application/profile.hpp"
+#include "spark/java.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "views/views.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 namespace {

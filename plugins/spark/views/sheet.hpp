@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "application/application.hpp"
+#include "spark/application/application.hpp"
 
 namespace spark {
 

@@ -1,8 +1,8 @@
 // The tasks that read far more shuffle data than the mean of their stage attempt.
 #include <analyzer/unicode.hpp>
 
-#include "java.hpp"
-#include "views/views.hpp"
+#include "spark/java.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 

@@ -5,11 +5,11 @@
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
-#include "application/profile.hpp"
-#include "java.hpp"
-#include "text.hpp"
-#include "views/data_sources.hpp"
-#include "views/views.hpp"
+#include "spark/application/profile.hpp"
+#include "spark/java.hpp"
+#include "spark/text.hpp"
+#include "spark/views/data_sources.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <array>
 
-#include "application/profile.hpp"
-#include "views/views.hpp"
+#include "spark/application/profile.hpp"
+#include "spark/views/views.hpp"
 
 namespace spark::views {
 namespace {

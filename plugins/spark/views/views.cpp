@@ -1,4 +1,4 @@
-#include "views/views.hpp"
+#include "spark/views/views.hpp"
 
 #include <algorithm>
 

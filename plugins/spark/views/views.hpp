@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "views/sheet.hpp"
+#include "spark/views/sheet.hpp"
 
 namespace spark {
 

@@ -1,4 +1,4 @@
-#include "job.hpp"
+#include "plugins/ducc/job.hpp"
 
 using namespace std::string_literals;
 

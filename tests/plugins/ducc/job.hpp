@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "json_text.hpp"
-#include "scratch.hpp"
+#include "support/json_text.hpp"
+#include "support/scratch.hpp"
 
 // A record that is handed out at 1000. A field in `more` replaces the one here.
 inline std::string item(int seq, const std::string& more = "", int operating = 1010,

@@ -1,4 +1,4 @@
-#include "job.hpp"
+#include "plugins/ducc/job.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(ducc, DuccJob)
 

@@ -1,4 +1,4 @@
-#include "profile.hpp"
+#include "plugins/hccl/profile.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
-#include "parsed.hpp"
-#include "profile.hpp"
+#include "plugins/hccl/profile.hpp"
+#include "support/parsed.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(hccl, HcclProfile)
 

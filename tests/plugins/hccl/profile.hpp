@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "json_text.hpp"
-#include "scratch.hpp"
+#include "support/json_text.hpp"
+#include "support/scratch.hpp"
 
 using Texts = std::vector<std::string>;
 

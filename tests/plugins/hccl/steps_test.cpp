@@ -1,5 +1,5 @@
 // Step times: their report, a rank's parts of time, and imbalance.
-#include "profile.hpp"
+#include "plugins/hccl/profile.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "profile.hpp"
+#include "plugins/hccl/profile.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(hccl, HcclProfile)
 

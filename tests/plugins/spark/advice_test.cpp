@@ -1,5 +1,5 @@
 // What the diagnosis and a comparison get from this plugin.
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // The profiler's flags and layouts.
 #include <chrono>
 
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // Logs as they lie on disk, whole and damaged.
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

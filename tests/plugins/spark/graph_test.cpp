@@ -1,6 +1,6 @@
 // What feeds each stage, and how it ended. No report shows these, so the tests look at the model.
-#include "log.hpp"
-#include "parsed.hpp"
+#include "plugins/spark/log.hpp"
+#include "support/parsed.hpp"
 
 using namespace analyzer;
 

@@ -1,5 +1,5 @@
 // `stages` and `executors`, with the History Server's quirks.
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
 

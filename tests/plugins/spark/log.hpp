@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "json_text.hpp"
-#include "scratch.hpp"
+#include "support/json_text.hpp"
+#include "support/scratch.hpp"
 
 inline std::string event(const std::string& name, const std::string& fields) {
   const bool is_sql = name.starts_with("SQL") || name == "DriverAccumUpdates";

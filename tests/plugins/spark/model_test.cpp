@@ -1,5 +1,5 @@
 // An application in the common model.
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
 

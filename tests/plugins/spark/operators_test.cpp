@@ -1,5 +1,5 @@
 // Plans as operators, the labels that they give to stages, and the findings on real logs.
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

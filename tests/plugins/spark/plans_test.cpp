@@ -1,5 +1,5 @@
 // The views of SQL plans.
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // The profiler's views of the application, its tasks and its failures.
-#include "log.hpp"
+#include "plugins/spark/log.hpp"
 
 BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
 

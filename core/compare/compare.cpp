@@ -1,0 +1,279 @@
+#include "compare/compare.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "compare/matching.hpp"
+#include "reports/impossible_times.hpp"
+#include "reports/statistics.hpp"
+
+namespace analyzer {
+namespace {
+
+// The least changes that are no noise, unless the user names a smaller one.
+constexpr double least_group_change = 0.2;
+constexpr double least_run_change = 0.1;
+// Starting a process or a JVM varies by this much, which on a run of a few seconds is a large
+// share.
+constexpr double run_noise_ns = 2e9;
+// In standard errors.
+constexpr double least_deviations = 3;
+// No spread excuses this much.
+constexpr double surest_ratio = 3;
+// A change under such a time and such a share of the run is a hiccup. One or two tasks have no
+// spread that would show how large theirs are.
+constexpr double hiccup_ns = 1e9;
+constexpr double lone_hiccup_ns = 10e9;
+constexpr double hiccup_share = 0.01;
+
+// The tasks' standard deviation over their mean. A range is about four deviations.
+std::optional<double> variation_of(const Fields& group) {
+  if (group.number("count") < 2 || group.number("total_ns") <= 0) return std::nullopt;
+  const double deviation_ns = is_null(group["stddev_ns"])
+                                  ? (group.number("max_ns") - group.number("min_ns")) / 4
+                                  : group.number("stddev_ns");
+  const double count = group.number("count");
+  return deviation_ns * std::sqrt(count / (count - 1)) * count / group.number("total_ns");
+}
+
+// Of the logarithm of the two totals' ratio, or of the medians', per unit of the tasks' variation.
+double standard_error(const Match& match) {
+  return std::sqrt(1 / std::max(1.0, match.base->number("count")) +
+                   1 / std::max(1.0, match.now->number("count")));
+}
+
+// It goes by the steadier run, as a new straggler would otherwise excuse itself.
+bool total_is_beyond_spread(const Match& match) {
+  const auto before = variation_of(*match.base);
+  const auto after = variation_of(*match.now);
+  const double variation =
+      std::min(before.value_or(after.value_or(0)), after.value_or(before.value_or(0)));
+  const double change =
+      std::abs(std::log(Match::total_of(match.now) / Match::total_of(match.base)));
+  return change >
+         std::min(least_deviations * variation * standard_error(match), std::log(surest_ratio));
+}
+
+// A straggler in both runs makes the total's spread wide, and leaves the quartiles alone.
+bool median_is_beyond_spread(const Match& match) {
+  // For normal noise: a median's standard error over the mean's, over the quartiles' distance.
+  constexpr double error_per_quartile_range = 1.253 / 1.349;
+  constexpr double least_tasks = 6;
+  double range = 0;
+  for (const Fields* side : {match.base, match.now}) {
+    if (side->number("count") < least_tasks || side->number("q1_ns") <= 0) return false;
+    range = std::max(range, std::log(side->number("q3_ns") / side->number("q1_ns")));
+  }
+  const double change = std::log(match.now->number("median_ns") / match.base->number("median_ns"));
+  return (match.change_ns() > 0 ? change : -change) >
+         least_deviations * error_per_quartile_range * range * standard_error(match);
+}
+
+// What the verdicts on groups and on the whole run go by.
+struct Criteria {
+  double least_change;
+  bool is_new_partial;  // tasks or times are missing from it, so it can seem faster than it was
+};
+
+// An incomplete run lacks tasks, so a lower total proves nothing. A lower mean does.
+bool has_shorter_tasks(const Match& match, double least_change) {
+  return match.now->number("mean_ns") < match.base->number("mean_ns") * (1 - least_change);
+}
+
+std::string_view verdict_on(const Match& match, const Criteria& criteria, double all_ns) {
+  const auto [least_change, is_new_partial] = criteria;
+  if (!match.base) return "added";
+  if (!match.now) return "removed";
+  if (is_null((*match.base)["total_ns"]) || is_null((*match.now)["total_ns"])) return "same";
+  const double size_ns = std::abs(match.change_ns());
+  const bool shows_spread = match.base->number("count") > 2 && match.now->number("count") > 2;
+  if (size_ns == 0 ||
+      size_ns < std::min(shows_spread ? hiccup_ns : lone_hiccup_ns, all_ns * hiccup_share) ||
+      size_ns < least_change * Match::total_of(match.base) ||
+      !(total_is_beyond_spread(match) || median_is_beyond_spread(match))) {
+    return "same";
+  }
+  if (match.change_ns() > 0) return "slower";
+  return !is_new_partial || has_shorter_tasks(match, least_change) ? "faster" : "same";
+}
+
+Column times_column(std::string name) { return {std::move(name), Type::real, "times"}; }
+
+// Null where the new figure may be lower only because a part of it is missing.
+Value ratio_of(const Value& base, const Value& now, const Criteria& criteria) {
+  const auto before = number_of(base), after = number_of(now);
+  if (!before || !after || *before == 0 || (criteria.is_new_partial && *after < *before)) return {};
+  return *after / *before;
+}
+
+// `noise_ns` is the change that is too small to count, unless the time at least tripled.
+Value verdict_on_run(const Value& base, const Value& now, const Criteria& criteria,
+                     double noise_ns) {
+  const auto before = number_of(base), after = number_of(now);
+  if (!before || !after || (criteria.is_new_partial && *after < *before)) return {};
+  const auto [less, more] = std::minmax(*before, *after);
+  const bool is_noise = more - less < (more >= surest_ratio * less ? noise_ns / 4 : noise_ns);
+  if (is_noise || more - less < criteria.least_change * *before) return std::string_view("same");
+  return std::string_view(*after > *before ? "slower" : "faster");
+}
+
+TableBuilder group_changes(std::vector<Match> matches, const Criteria& criteria) {
+  double all_ns = 0;
+  for (const Match& match : matches) all_ns += Match::total_of(match.base);
+  std::ranges::stable_sort(matches, std::greater(),
+                           [](const Match& each) { return std::abs(each.change_ns()); });
+  TableBuilder table({text_column("group"), time_column("base_total_ns"),
+                      time_column("new_total_ns"), times_column("ratio"), text_column("verdict"),
+                      text_column("label"), text_column("base_group"), count_column("base_count"),
+                      count_column("new_count"), time_column("base_median_ns"),
+                      time_column("new_median_ns")});
+  for (const Match& match : matches) {
+    const auto before = [&](std::string_view column) {
+      return match.base ? (*match.base)[column] : Value();
+    };
+    const auto after = [&](std::string_view column) {
+      return match.now ? (*match.now)[column] : Value();
+    };
+    table.add({match.shown()["group"], before("total_ns"), after("total_ns"),
+               ratio_of(before("total_ns"), after("total_ns"), criteria),
+               verdict_on(match, criteria, all_ns), match.shown()["label"], before("group"),
+               before("count"), after("count"), before("median_ns"), after("median_ns")});
+  }
+  return table;
+}
+
+Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
+  Wide sum = 0;
+  for (const Fields& group : groups) sum += group.integer(column);
+  return sum > INT64_MAX || sum < 0 ? Value() : Value(static_cast<std::int64_t>(sum));
+}
+
+// The wall time is null if it is impossible, as it can be in a result that an earlier version
+// saved.
+Value wall_of(const RunResult& run) {
+  return is_possible_duration(run.overview().number("wall_ns")) ? run.overview()["wall_ns"]
+                                                                : Value();
+}
+
+TableBuilder run_changes(const RunResult& base, const RunResult& now,
+                         const std::vector<Fields>& before, const std::vector<Fields>& after,
+                         const Criteria& criteria) {
+  TableBuilder table({text_column("figure"),
+                      text_column("unit"),
+                      {"base", Type::real, unit_of_row},
+                      {"new", Type::real, unit_of_row},
+                      times_column("ratio"),
+                      text_column("verdict")});
+  const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present,
+                       std::optional<double> noise_ns = std::nullopt) {
+    table.add({figure, unit, old, present, ratio_of(old, present, criteria),
+               noise_ns ? verdict_on_run(old, present, criteria, *noise_ns) : Value()});
+  };
+  // Each task that ran at once is delayed by the same noise.
+  const double at_once = std::max(1.0, base.overview().number("parallelism"));
+  add("wall_ns", "ns", wall_of(base), wall_of(now), run_noise_ns);
+  add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"),
+      run_noise_ns * at_once);
+  add("tasks", "count", sum_of(before, "count"), sum_of(after, "count"));
+  add("failed", "count", sum_of(before, "failed"), sum_of(after, "failed"));
+  const Value old_price = base.overview()["price"], price = now.overview()["price"];
+  if (!is_null(old_price) && !is_null(price)) add("price", "money", old_price, price);
+  return table;
+}
+
+// Findings are the same if they have one kind and cause, in matched groups. Machines get new names
+// from run to run, and what a pooled finding names is only its costliest part, so those that are
+// left over pair up whatever their resource, and whatever their group if either is pooled.
+const Finding* take_like(const Finding& finding, std::vector<const Finding*>& waiting,
+                         const std::map<std::string_view, std::string_view>& base_names) {
+  const auto differ_in = [&](const Finding* old, std::string_view fact) {
+    const Fact *before = find_named(old->evidence, fact),
+               *after = find_named(finding.evidence, fact);
+    return before && after ? before->value != after->value : before != after;
+  };
+  const auto named = finding.group ? base_names.find(*finding.group) : base_names.end();
+  const auto likeness = [&](const Finding* old) {
+    if (old->kind != finding.kind) return 0;
+    const bool same_group =
+        named == base_names.end() ? !old->group && !finding.group : old->group == named->second;
+    if (old->kind != "failures" && old->kind != "skew" && differ_in(old, "cause")) return 0;
+    // The numbers of queries and operators shift, so a finding on one goes by the data it is of.
+    if (find_named(finding.evidence, "query")) {
+      if (!differ_in(old, "source")) return old->group == finding.group ? 3 : 2;
+    } else if (same_group)
+      return old->resource == finding.resource ? 3 : 2;
+    return is_pooled(*old) || is_pooled(finding) ? 1 : 0;
+  };
+  const auto best = std::ranges::max_element(waiting, {}, likeness);
+  if (best == waiting.end() || likeness(*best) == 0) return nullptr;
+  const Finding* found = *best;
+  waiting.erase(best);
+  return found;
+}
+
+TableBuilder finding_changes(const RunResult& base, const RunResult& now,
+                             const std::vector<Match>& matches) {
+  std::map<std::string_view, std::string_view> base_names;
+  for (const Match& match : matches) {
+    if (match.base && match.now) base_names[match.now->text("group")] = match.base->text("group");
+  }
+  TableBuilder table({text_column("change"), text_column("kind"), text_column("severity"),
+                      text_column("base_severity"), text_column("group"), text_column("resource"),
+                      time_column("cost_ns"), ratio_column("share"), text_column("message"),
+                      text_column("advice")});
+  const auto add = [&](std::string_view change, const Finding& shown, const Finding* old) {
+    table.add({change, shown.kind, name_of(shown.severity), old ? name_of(old->severity) : Value(),
+               or_null(shown.group), or_null(shown.resource), or_null(shown.cost_ns),
+               or_null(shown.share), shown.message, shown.advice});
+  };
+  std::vector<const Finding*> waiting;
+  for (const Finding& old : base.findings) waiting.push_back(&old);
+  // What is only `info` comes and goes with noise, so it counts as absent.
+  for (const Finding& finding : now.findings) {
+    const Finding* old = take_like(finding, waiting, base_names);
+    const Severity before = old ? old->severity : Severity::info;
+    if (finding.severity > before) add(before == Severity::info ? "new" : "worse", finding, old);
+    if (finding.severity < before) {
+      finding.severity == Severity::info ? add("vanished", *old, old) : add("better", finding, old);
+    }
+  }
+  for (const Finding* old : waiting) {
+    if (old->severity != Severity::info) add("vanished", *old, old);
+  }
+  return table;
+}
+
+TableBuilder setting_changes(const TextMap& base, const TextMap& now) {
+  std::map<std::string_view, std::pair<Value, Value>> both;
+  for (const auto& [name, value] : base) both[name].first = value;
+  for (const auto& [name, value] : now) both[name].second = value;
+  TableBuilder table({text_column("setting"), text_column("base"), text_column("new")});
+  for (const auto& [name, values] : both) {
+    if (values.first != values.second) table.add({name, values.first, values.second});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
+                                std::optional<double> tolerated) {
+  const std::vector<Fields> before = groups_of(base);
+  const std::vector<Fields> after = groups_of(now);
+  const std::vector<Match> matches = matches_of(before, after);
+  std::vector<Table> tables;
+  const auto add = [&](TableBuilder rows) {
+    const ComparisonReport& report = comparison_reports[tables.size()];
+    tables.push_back(std::move(rows).finish(std::string(report.name), std::string(report.title)));
+  };
+  const auto criteria = [&](double least_change) {
+    return Criteria{std::min(least_change, tolerated.value_or(1)), !now.info.complete};
+  };
+  add(run_changes(base, now, before, after, criteria(least_run_change)));
+  add(group_changes(matches, criteria(least_group_change)));
+  add(finding_changes(base, now, matches));
+  add(setting_changes(base.info.settings, now.info.settings));
+  return tables;
+}
+
+}  // namespace analyzer

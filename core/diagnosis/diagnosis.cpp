@@ -1,0 +1,159 @@
+#include "diagnosis/diagnosis.hpp"
+
+#include <map>
+
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "diagnosis/rule_context.hpp"
+#include "reports/price.hpp"
+
+namespace analyzer {
+namespace {
+
+// What to do with a rule's findings of one cause in several groups.
+enum class Pooling {
+  none,
+  minor,  // the costliest few stand alone, as each has a fix of its own
+  all,    // one change mends them all
+};
+
+struct Rule {
+  std::string_view kind;
+  Findings (*find)(Subject&);
+  Pooling pooling;
+  double warning_share;
+  double critical_share;
+  // In a shorter time, any machine has hiccups. The rules with 0 test for significance instead.
+  double least_cost_ns;
+};
+
+// A fault of a machine or a program is worth mending at a share that tuning is not. Some idleness
+// and some reserve are part of every healthy run.
+constexpr Rule rules[] = {
+    {"failures", find_failed_work, Pooling::none, 0.02, 0.3, 0},
+    {"slow_resource", find_slow_resources, Pooling::none, 0.02, 0.3, 0},
+    {"slow_resource", find_late_arrivals, Pooling::none, 0.04, 0.3, 0},
+    {"slow_link", find_slow_links, Pooling::none, 0.02, 0.3, 0},
+    {"imbalance", find_imbalance, Pooling::none, 0.05, 0.3, 0},
+    {"row_explosion", find_row_explosions, Pooling::minor, 0.1, 0.5, 2e9},
+    {"repeated_work", find_repeated_work, Pooling::minor, 0.1, 0.5, 2e9},
+    {"small_files", find_small_files, Pooling::minor, 0.1, 0.5, 2e9},
+    {"tiny_tasks", find_tiny_tasks, Pooling::minor, 0.1, 0.3, 2e9},
+    {"skew", find_skew, Pooling::minor, 0.1, 0.3, 2e9},
+    {"spill", find_spill, Pooling::minor, 0.05, 0.3, 1e9},
+    {"gc", find_gc, Pooling::all, 0.1, 0.3, 1e9},
+    {"idle", find_idle, Pooling::minor, 0.25, 0.5, 5e9},
+    {"overprovisioned", find_overprovisioning, Pooling::minor, 0.25, 0.5, 2e9},
+};
+
+// Of the share that makes a warning.
+constexpr double least_listed_part = 1.0 / 3;
+constexpr std::size_t most_standing_alone = 3;
+constexpr std::size_t most_of_a_rule = 20;
+
+// An unknown cost ranks by the share that is at stake.
+void rank(Findings& findings, double wall_ns) {
+  const auto weight = [&](const Finding& each) {
+    return each.cost_ns ? static_cast<double>(*each.cost_ns) : each.share.value_or(0) * wall_ns;
+  };
+  std::ranges::stable_sort(findings, [&](const Finding& a, const Finding& b) {
+    if (weight(a) != weight(b)) return weight(a) > weight(b);
+    return std::tie(a.kind, a.group, a.resource) < std::tie(b.kind, b.group, b.resource);
+  });
+}
+
+// The first of them speaks for all.
+Finding pool(Findings ranked) {
+  Finding pooled = std::move(ranked.front());
+  if (ranked.size() == 1) return pooled;
+  Wide more_ns = 0;
+  for (const Finding& other : std::span(ranked).subspan(1)) {
+    more_ns += *other.cost_ns;
+    if (pooled.core_ns) pooled.core_ns = saturated(Wide{*pooled.core_ns} + *other.core_ns);
+    pooled.share = std::min(1.0, *pooled.share + *other.share);
+  }
+  const auto more = std::ssize(ranked) - 1;
+  pooled.cost_ns = saturated(*pooled.cost_ns + more_ns);
+  pooled.message += fmt::format(" {} of the cost is in {} like it.",
+                                human_duration(real_of(more_ns)), counted(more, "more group"));
+  pooled.evidence.push_back({"more_groups", more});
+  pooled.evidence.push_back({"more_groups_cost_ns", saturated(more_ns)});
+  return pooled;
+}
+
+Findings pooled(const Rule& rule, Findings ranked) {
+  if (rule.pooling == Pooling::none) return ranked;
+  Findings kept;
+  std::map<std::string, Findings> by_cause;
+  for (Finding& finding : ranked) {
+    const bool stands_alone = rule.pooling == Pooling::minor && kept.size() < most_standing_alone &&
+                              finding.share >= rule.warning_share;
+    (stands_alone ? kept : by_cause[cause_of(finding)]).push_back(std::move(finding));
+  }
+  for (auto& [cause, alike] : by_cause) kept.push_back(pool(std::move(alike)));
+  return kept;
+}
+
+Severity severity_of(const Rule& rule, const Finding& finding) {
+  if (finding.share < rule.warning_share || cause_of(finding) == isolated_cause)
+    return Severity::info;
+  return finding.share < rule.critical_share ? Severity::warning : Severity::critical;
+}
+
+}  // namespace
+
+std::vector<Finding> diagnose(const RunAnalysis& analysis) {
+  std::optional<Cohorts> cohorts;
+  std::vector<Period> busy;
+  parallel_for(2, analysis.threads, [&](std::size_t job) {
+    job == 0 ? void(cohorts.emplace(analysis)) : void(busy = busy_periods(analysis));
+  });
+  Subject subject(analysis, *cohorts, std::move(busy));
+  Findings all;
+  for (const Rule& rule : rules) {
+    if (contains(analysis.run.waived_rules, rule.kind)) continue;
+    Findings found = rule.find(subject);
+    rank(found, subject.wall_ns);
+    found = pooled(rule, std::move(found));
+    found.resize(std::min(found.size(), most_of_a_rule));
+    for (Finding& finding : found) {
+      // That anything failed is worth knowing, whatever it cost.
+      const bool matters = finding.share >= rule.warning_share * least_listed_part &&
+                           static_cast<double>(finding.cost_ns.value_or(0)) >= rule.least_cost_ns;
+      if (!matters && rule.kind != "failures") continue;
+      finding.kind = rule.kind;
+      finding.severity = severity_of(rule, finding);
+      all.push_back(std::move(finding));
+    }
+  }
+  rank(all, subject.wall_ns);
+  return all;
+}
+
+void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& findings) {
+  if (analysis.run.own_findings.empty()) return;
+  const Figure wall_ns = analysis.extent().wall_ns;
+  for (Finding own : analysis.run.own_findings) {
+    own.share = number_of(ratio(own.cost_ns, wall_ns));
+    findings.push_back(std::move(own));
+  }
+  rank(findings, real_of(wall_ns ? wall_ns : analysis.all_tasks().total_ns));
+}
+
+TableBuilder findings_report(const ReportOptions& options, const std::vector<Finding>& findings,
+                             const std::function<Value(const std::string&)>& label_of) {
+  PricedTable table(options, {text_column("kind"), text_column("severity"), text_column("group"),
+                              text_column("label"), text_column("resource"), time_column("cost_ns"),
+                              ratio_column("share"), text_column("message"), text_column("advice"),
+                              text_column("evidence")});
+  for (const Finding& each : findings) {
+    table.add({each.kind, name_of(each.severity), or_null(each.group),
+               each.group ? label_of(*each.group) : Value(), or_null(each.resource),
+               or_null(each.cost_ns), or_null(each.share), each.message, each.advice,
+               evidence_text(each)},
+              each.price);
+  }
+  return std::move(table).rows();
+}
+
+}  // namespace analyzer

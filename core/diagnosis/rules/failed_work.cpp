@@ -1,0 +1,140 @@
+// failures: time lost to failed events, or a job that failed as a whole.
+#include <map>
+#include <unordered_map>
+
+#include "base/unicode.hpp"
+#include "diagnosis/rule_context.hpp"
+#include "reports/failures.hpp"
+
+namespace analyzer {
+namespace {
+
+// Fewer failures than this, that lost less time than this, are bad luck.
+constexpr std::size_t least_failures = 2;
+constexpr double least_failed_ns = 2e9;
+
+struct Loss {
+  std::int64_t count = 0;
+  std::int64_t untimed = 0;
+  double lost_ns = 0;
+
+  void add(const FailedEvent& failure) {
+    ++count;
+    untimed += failure.lost_ns.value_or(0) == 0 ? 1 : 0;
+    lost_ns += static_cast<double>(failure.lost_ns.value_or(0));
+  }
+};
+
+// By the text of a group or kind, so that no order depends on the numbers of names.
+using Losses = std::map<std::string_view, Loss>;
+
+double cost_of_losses(const Subject& subject, Losses by_group) {
+  double cost_ns = 0;
+  for (const TaskGroup& group : subject.analysis.task_groups()) {
+    if (const auto loss = by_group.extract(subject.run.names.text(group.name))) {
+      cost_ns += subject.cost_ns(group, loss.mapped().lost_ns);
+    }
+  }
+  // Events outside the tasks' groups are taken to run as many at once as tasks do.
+  for (const auto& [name, loss] : by_group) {
+    cost_ns +=
+        loss.lost_ns * (subject.task_ns > subject.wall_ns ? subject.wall_ns / subject.task_ns : 1);
+  }
+  return cost_ns;
+}
+
+// "3 of 14 tasks and 1 of 6 processes". It gives the greatest share of a kind that failed untimed.
+double count_by_kind(const Run& run, const Losses& by_kind, std::string& text) {
+  std::vector<std::int64_t> events(run.names.size());
+  for (std::size_t row = 0; row < run.events.size(); ++row) ++events[run.events.kind(row)];
+  double untimed_share = 0;
+  std::size_t left = by_kind.size();
+  for (const auto& [kind, loss] : by_kind) {
+    if (!text.empty()) text += left == 1 ? " and " : ", ";
+    --left;
+    const std::int64_t of_kind = events[run.names.find(kind)];
+    text += fmt::format("{} of {}", human_count(loss.count), counted(of_kind, kind));
+    untimed_share =
+        std::max(untimed_share, static_cast<double>(loss.untimed) / static_cast<double>(of_kind));
+  }
+  return untimed_share;
+}
+
+void add_commonest_reason(const Run& run, const std::vector<FailedEvent>& failures,
+                          Finding& finding) {
+  constexpr std::size_t widest_example = 200;
+  const std::vector<FailureReason> reasons = by_reason(run, failures);
+  const auto known =
+      std::ranges::find_if(reasons, [](const auto& each) { return each.reason.has_value(); });
+  if (known == reasons.end()) return;
+  const std::string example(run.names.text(known->example));
+  finding.message += fmt::format(
+      " {}: {}",
+      reasons.size() == 1 ? "The reason"
+                          : "The commonest reason, for " + human_count(known->count) + " of them",
+      elide(printable(example), widest_example));
+  finding.evidence.push_back({"reason", *known->reason});
+  finding.evidence.push_back({"reason_count", known->count});
+  finding.evidence.push_back({"example", example});
+}
+
+Finding of_failed_events(const Subject& subject, const std::vector<FailedEvent>& failures) {
+  const Run& run = subject.run;
+  Loss all;
+  Losses by_group, by_kind;
+  for (const FailedEvent& failure : failures) {
+    all.add(failure);
+    by_group[run.names.text(failure.group)].add(failure);
+    by_kind[run.names.text(failure.kind)].add(failure);
+  }
+  const auto worst = std::ranges::max_element(by_group, {}, [](const auto& each) {
+    return std::tuple(!each.first.empty(), each.second.lost_ns, each.second.count);
+  });
+  Finding finding = subject.finding(worst->first.empty() ? no_name : run.names.find(worst->first),
+                                    cost_of_losses(subject, by_group));
+  finding.share = std::max(*finding.share, count_by_kind(run, by_kind, finding.message));
+
+  finding.message += " failed";
+  if (by_group.size() - by_group.count("") > 1) {
+    finding.message +=
+        fmt::format(", {} of them in {}", human_count(worst->second.count), *finding.group);
+  }
+  const bool is_isolated = failures.size() < least_failures && all.lost_ns < least_failed_ns;
+  finding.evidence = {{"cause", is_isolated ? isolated_cause : "events_failed"},
+                      {"failed", all.count},
+                      {"untimed", all.untimed}};
+  if (all.untimed == all.count) {
+    finding.cost_ns.reset();
+    finding.message += ". The time that they lost is not recorded.";
+  } else {
+    finding.evidence.push_back({"lost_ns", whole(all.lost_ns)});
+    finding.message += ", and lost " + human_duration(all.lost_ns) + " of work.";
+  }
+  add_commonest_reason(run, failures, finding);
+  return finding;
+}
+
+}  // namespace
+
+Findings find_failed_work(Subject& subject) {
+  const RunInfo& info = subject.run.info;
+  const std::vector<FailedEvent> failures = failed_events(subject.analysis);
+  const bool job_failed = info.outcome == Outcome::failed;
+  if (failures.empty() && !job_failed) return {};
+
+  Finding finding = failures.empty() ? Finding() : of_failed_events(subject, failures);
+  finding.advice = "Mend the commonest reason first; --report=failures lists them all.";
+  if (!job_failed) return {finding};
+  finding.evidence.resize(std::max<std::size_t>(finding.evidence.size(), 1));
+  finding.evidence.front() = {"cause", "job_failed"};
+  // All of the run is at stake.
+  finding.share = 1;
+  if (subject.wall_ns > 0) finding.cost_ns = whole(subject.wall_ns);
+  finding.message = failures.empty() ? "The job failed, though no task did."
+                                     : "The job failed. " + finding.message;
+  if (failures.empty()) finding.advice = "Look for the cause in the job's own log.";
+  if (!info.cause.empty()) finding.evidence.push_back({"fatal_cause", info.cause});
+  return {finding};
+}
+
+}  // namespace analyzer

@@ -1,0 +1,158 @@
+// slow_resource, in collectives. A collective ends for all its members at once, so the one that
+// arrives last has the shortest task. Those that waited for it are late at their next collective
+// too, but only the culprit also lost the time between its own tasks. No two clocks are compared.
+#include <numeric>
+
+#include "diagnosis/rule_context.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::int64_t least_collectives = 20;
+// Jitter makes each member the last one now and then.
+constexpr double least_times_median_lateness = 3;
+constexpr double least_late_share = 0.02;
+
+struct Member {
+  Name resource;
+  Name sync;
+  Period period;
+  double gap_ns = 0;  // since its resource's earlier tasks ended
+};
+
+struct Punctuality {
+  std::int64_t collectives = 0;
+  std::int64_t late = 0;
+  double late_ns = 0;
+  double longest_ns = 0;
+  Period span{INT64_MAX, INT64_MIN};
+
+  // One pause is forgiven.
+  double charge_ns() const { return late_ns - longest_ns; }
+  double share() const {
+    return charge_ns() / std::max(1.0, static_cast<double>(span.length_ns()));
+  }
+};
+
+// Calls `visit` with the members of each value of `key`, in their order.
+template <class Visit>
+void for_each_bucket(std::vector<Member>& members, Name Member::*key, std::size_t names,
+                     Visit visit) {
+  std::vector<std::uint32_t> ends(names);
+  for (const Member& each : members) ++ends[each.*key];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+  std::vector<Member*> ordered(members.size());
+  for (Member& each : members) ordered[ends[each.*key]++] = &each;
+  for (Name name = 1; name < names; ++name) {
+    const std::span bucket(ordered.begin() + ends[name - 1], ordered.begin() + ends[name]);
+    if (!bucket.empty()) visit(bucket);
+  }
+}
+
+// The median of all but one of some values.
+class OthersMedian {
+ public:
+  explicit OthersMedian(std::vector<double>& values) {
+    const auto middle = values.begin() + (std::ssize(values) - 2) / 2;
+    place_element(values.begin(), middle, values.end());
+    lower_ = *middle;
+    upper_ = *std::min_element(middle + 1, values.end());
+  }
+  double without(double value) const { return value > lower_ ? lower_ : upper_; }
+
+ private:
+  double lower_, upper_;
+};
+
+// By resource.
+std::vector<Punctuality> punctuality_of(std::vector<Member>& members, std::size_t names) {
+  std::vector<Punctuality> found(names);
+  for_each_bucket(members, &Member::resource, names, [&](std::span<Member*> own) {
+    const auto start_of = [](const Member* each) { return each->period.start_ns; };
+    if (!std::ranges::is_sorted(own, {}, start_of)) std::ranges::stable_sort(own, {}, start_of);
+    Period& span = found[own.front()->resource].span = own.front()->period;
+    for (Member* each : own) {
+      each->gap_ns = static_cast<double>(Period{span.end_ns, start_of(each)}.length_ns());
+      span.end_ns = std::max(span.end_ns, each->period.end_ns);
+    }
+  });
+  std::vector<double> durations, gaps;
+  for_each_bucket(members, &Member::sync, names, [&](std::span<Member*> together) {
+    if (together.size() < 2) return;
+    const auto duration_of = [](const Member* each) {
+      return static_cast<double>(each->period.length_ns());
+    };
+    durations.clear();
+    gaps.clear();
+    for (const Member* each : together) {
+      durations.push_back(duration_of(each));
+      gaps.push_back(each->gap_ns);
+    }
+    const OthersMedian duration(durations), gap(gaps);
+    for (const Member* each : together) {
+      Punctuality& own = found[each->resource];
+      ++own.collectives;
+      const double late_ns = std::min(duration.without(duration_of(each)) - duration_of(each),
+                                      each->gap_ns - gap.without(each->gap_ns));
+      if (late_ns <= 0) continue;
+      ++own.late;
+      own.late_ns += late_ns;
+      own.longest_ns = std::max(own.longest_ns, late_ns);
+    }
+  });
+  return found;
+}
+
+Finding of_late_resource(const Subject& subject, Name name, const Punctuality& own,
+                         double usual_share) {
+  Finding finding = subject.finding(no_name, own.share() * subject.wall_ns);
+  finding.resource = subject.text(name);
+  finding.message = fmt::format(
+      "It came late to {} of its {}, by {} in all, after losing that time in its own work. The "
+      "others waited for it, so its own operations look the shortest.",
+      human_count(own.late), counted(own.collectives, "collective"),
+      human_duration(own.charge_ns()));
+  finding.evidence = {{"cause", "arrives_last"},
+                      {"collectives", own.collectives},
+                      {"late", own.late},
+                      {"late_ns", whole(own.charge_ns())},
+                      {"span_ns", own.span.length_ns()},
+                      {"median_resource_share", rounded(usual_share)}};
+  finding.advice = "Look at what it does between collectives: slower hardware, or more work.";
+  return finding;
+}
+
+}  // namespace
+
+Findings find_late_arrivals(Subject& subject) {
+  const Run& run = subject.run;
+  if (!run.events.has_syncs()) return {};
+  std::vector<Member> members;
+  members.reserve(run.events.size());
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    const Event task = run.events[row];
+    const auto period = subject.analysis.is_task(task) ? period_of(task) : std::nullopt;
+    if (!period || task.resource == no_name) continue;
+    members.push_back({task.resource, task.status == Status::ok ? task.sync : no_name, *period});
+  }
+  const std::vector<Punctuality> by_resource = punctuality_of(members, run.names.size());
+  std::vector<double> shares;
+  for (const Punctuality& each : by_resource) {
+    if (each.collectives > 0) shares.push_back(each.share());
+  }
+  if (shares.empty()) return {};
+  const double usual_share = median_of(shares);
+
+  Findings findings;
+  for (Name name = 0; name < by_resource.size(); ++name) {
+    const Punctuality& own = by_resource[name];
+    if (own.collectives >= least_collectives && own.share() >= least_late_share &&
+        own.share() >= least_times_median_lateness * usual_share) {
+      findings.push_back(of_late_resource(subject, name, own, usual_share));
+      subject.explained_resources.insert(name);
+    }
+  }
+  return findings;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,93 @@
+// repeated_work: the same data of one large source is read again and again.
+#include "base/strings.hpp"
+#include "diagnosis/rule_context.hpp"
+
+namespace analyzer {
+namespace {
+
+// Reading twice is often cheaper than keeping a copy.
+constexpr std::size_t least_reads = 3;
+// Either makes a source large.
+constexpr std::int64_t least_reread_rows = 1'000'000;
+constexpr std::int64_t least_reread_bytes = 64 << 20;
+// A far quicker one only looked at a header, the first rows or a narrow column.
+constexpr double least_share_of_costliest_read = 0.1;
+// Parsing text is about the slowest that reading gets.
+constexpr double least_read_bytes_per_ns = 20e6 / 1e9;
+
+using Reads = std::vector<const Operator*>;
+
+// Without a timer, it is all of the stage's time that reading could take.
+double reading_ns(const Operator& scan) {
+  const double most_ns = scan.time_ns ? real_of(scan.time_ns)
+                         : scan.bytes ? real_of(scan.bytes) / least_read_bytes_per_ns
+                                      : scan.stages_ns();
+  return std::min(most_ns, scan.stages_ns());
+}
+
+const Operator* costliest_of(const Reads& reads) {
+  return *std::ranges::max_element(reads, {},
+                                   [](const Operator* each) { return reading_ns(*each); });
+}
+
+Finding of_reads(const Subject& subject, const Reads& reads) {
+  const auto count = std::ssize(reads);
+  LostTime lost;
+  Words queries;
+  const Operator* needed = costliest_of(reads);
+  for (const Operator* scan : reads) {
+    const std::string query = subject.text(scan->query);
+    if (queries.empty() || queries.back() != query) queries.push_back(query);
+    if (scan == needed) continue;
+    const double read_ns = reading_ns(*scan), stages_ns = scan->stages_ns();
+    for (const TaskGroup* stage : scan->stages) {
+      lost[stage] += read_ns * real_of(stage->tally.total_ns) / stages_ns;
+    }
+  }
+  const Operator& first = *reads.front();
+  Finding finding = subject.finding(first, lost);
+  const bool same_rows = first.rows_out && std::ranges::all_of(reads, [&](const Operator* each) {
+                           return each->rows_out == first.rows_out;
+                         });
+  Words size;
+  if (same_rows) size.push_back(counted(*first.rows_out, "row"));
+  if (first.bytes) size.push_back(human_bytes(real_of(first.bytes)) + " of files");
+  finding.message =
+      fmt::format("{} is read {} times in {}{}.", first.source, human_count(count),
+                  queries.size() == 1 ? query_text(subject.run, first.query) : listed(queries),
+                  size.empty() ? "" : ", each time " + join(size, " from "));
+  finding.evidence = {{"cause", queries.size() == 1 ? "in_one_query" : "across_queries"},
+                      {"source", std::string(first.source)},
+                      {"query", queries.front()},
+                      {"queries", std::ssize(queries)},
+                      {"reads", count}};
+  if (same_rows) finding.evidence.push_back({"rows_out", *first.rows_out});
+  if (first.bytes) finding.evidence.push_back({"data_bytes", *first.bytes});
+  finding.advice =
+      "Compute all results in one pass over it, or read it once and keep what is needed.";
+  return finding;
+}
+
+}  // namespace
+
+Findings find_repeated_work(Subject& subject) {
+  using Size = std::optional<std::int64_t>;
+  std::map<std::tuple<std::string_view, std::string_view, Size, Size>, Reads> by_data;
+  for (const Operator& each : subject.plans.operators()) {
+    const bool is_large = each.rows_out >= least_reread_rows || each.bytes >= least_reread_bytes;
+    if (each.role != "scan" || each.source.empty() || each.stages.empty() || !is_large) continue;
+    const bool by_size = each.selection.empty();
+    by_data[{each.source, each.selection, by_size ? each.bytes : Size(),
+             by_size ? each.rows_out : Size()}]
+        .push_back(&each);
+  }
+  Findings findings;
+  for (auto& [data, reads] : by_data) {
+    const double least_ns = reading_ns(*costliest_of(reads)) * least_share_of_costliest_read;
+    std::erase_if(reads, [&](const Operator* each) { return reading_ns(*each) < least_ns; });
+    if (reads.size() >= least_reads) findings.push_back(of_reads(subject, reads));
+  }
+  return findings;
+}
+
+}  // namespace analyzer

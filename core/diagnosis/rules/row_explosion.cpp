@@ -1,0 +1,159 @@
+// row_explosion: an operator multiplies rows, and a later one throws most of them away.
+#include <unordered_map>
+
+#include "base/strings.hpp"
+#include "diagnosis/rule_context.hpp"
+
+namespace analyzer {
+namespace {
+
+// Fewer rows pass through an operator in a moment.
+constexpr std::int64_t least_exploded_rows = 1'000'000;
+// Over all its inputs together. A join by a key gives no more than its larger input.
+constexpr double least_multiplication = 3;
+// Rows that go into a sum were at least used, so it takes more to suspect the join.
+constexpr double least_aggregated_multiplication = 10;
+constexpr double most_kept_share = 0.2;
+
+struct Explosion {
+  std::vector<const Operator*> path;  // from the one that multiplies to the last with all the rows
+  const Operator* reducer;            // the one that leaves out most
+  std::int64_t kept_rows;
+
+  const Operator& source() const { return *path.front(); }
+  double multiplication() const { return real_of(source().rows_out) / real_of(source().rows_in); }
+  bool is_aggregated() const { return reducer->role == "aggregate"; }
+};
+
+bool multiplies(const Operator& each) {
+  return (each.role == "join" || each.role == "expand") && each.rows_out >= least_exploded_rows &&
+         each.rows_in > 0 && real_of(each.rows_out) >= real_of(each.rows_in) * least_multiplication;
+}
+
+class Flow {
+ public:
+  explicit Flow(const Plans& plans) : plans_(plans) {
+    for (const Operator& each : plans.operators()) {
+      for (const Name input : each.group->inputs) consumers_[input].push_back(&each);
+      for (const TaskGroup* stage : each.stages) rows_by_stage_[stage] += real_of(each.rows_out);
+    }
+  }
+
+  std::optional<Explosion> follow(const Operator& source) const {
+    Explosion found{{&source}, nullptr, *source.rows_out};
+    std::int64_t greatest_drop = 0;
+    // The bound ends a circle of inputs.
+    while (found.path.size() <= plans_.operators().size()) {
+      const auto consumers = consumers_.find(found.path.back()->group->name);
+      // What one of several drops, another may need.
+      if (consumers == consumers_.end() || consumers->second.size() > 1) break;
+      const Operator& next = *consumers->second.front();
+      const std::int64_t rows = next.rows_out.value_or(found.kept_rows);
+      if (found.kept_rows - rows > greatest_drop) {
+        greatest_drop = found.kept_rows - rows;
+        found.reducer = &next;
+      }
+      found.kept_rows = rows;
+      if (real_of(rows) <= real_of(source.rows_out) * most_kept_share) return found;
+      found.path.push_back(&next);
+    }
+    return std::nullopt;
+  }
+
+  // Fused operators have no timers, so a stage's time is taken to go by the rows that each gives.
+  LostTime lost_in(const Explosion& explosion) const {
+    LostTime lost;
+    for (const Operator* each : explosion.path) {
+      const double spare_rows = real_of(each->rows_out) - real_of(explosion.kept_rows);
+      if (spare_rows <= 0) continue;
+      for (const TaskGroup* stage : each->stages) {
+        lost[stage] += real_of(stage->tally.total_ns) * spare_rows / rows_by_stage_.at(stage);
+      }
+    }
+    return lost;
+  }
+
+  // The tables whose rows reach the operator, the largest first.
+  Words sources_of(const Operator& last) const {
+    std::set<const Operator*> seen{&last};
+    std::vector<const Operator*> waiting{&last}, scans;
+    for (std::size_t i = 0; i < waiting.size(); ++i) {
+      if (!waiting[i]->source.empty()) {
+        scans.push_back(waiting[i]);
+        continue;
+      }
+      for (const Name name : waiting[i]->group->inputs) {
+        const Operator* input = plans_.find(name);
+        if (input && input->role != "subquery" && seen.insert(input).second)
+          waiting.push_back(input);
+      }
+    }
+    std::ranges::stable_sort(scans, std::greater(), &Operator::rows_out);
+    Words names;
+    for (const Operator* scan : scans) {
+      const std::string name(scan->source.substr(scan->source.rfind('/') + 1));
+      if (!contains(names, name)) names.push_back(name);
+    }
+    return names;
+  }
+
+ private:
+  const Plans& plans_;
+  std::unordered_map<Name, std::vector<const Operator*>> consumers_;
+  std::unordered_map<const TaskGroup*, double> rows_by_stage_;
+};
+
+bool is_waste(const Explosion& explosion) {
+  if (!explosion.is_aggregated()) return contains({"filter", "join"}, explosion.reducer->role);
+  return explosion.source().role == "join" &&
+         explosion.multiplication() >= least_aggregated_multiplication;
+}
+
+Finding of_explosion(const Subject& subject, const Flow& flow, const Explosion& explosion) {
+  const Operator &source = explosion.source(), &reducer = *explosion.reducer;
+  const Words tables = flow.sources_of(source);
+  Finding finding = subject.finding(source, flow.lost_in(explosion));
+  finding.message = fmt::format(
+      "In {}, {} turns {}{} into {}. A later {} ({}) {} {}.", query_text(subject.run, source.query),
+      source.type, counted(*source.rows_in, "row"), tables.empty() ? "" : " from " + listed(tables),
+      human_count(*source.rows_out), reducer.type, reducer.name,
+      explosion.is_aggregated() ? "sums them up in" : "keeps", human_count(explosion.kept_rows));
+  finding.evidence = {{"cause", explosion.is_aggregated() ? "aggregated" : "discarded"},
+                      {"query", subject.text(source.query)},
+                      {"operator_name", std::string(source.type)},
+                      {"source", listed(tables)},
+                      {"rows_in", *source.rows_in},
+                      {"rows_out", *source.rows_out},
+                      {"rows_kept", explosion.kept_rows},
+                      {"reduced_in", std::string(reducer.name)},
+                      {"reducer_role", std::string(reducer.role)},
+                      {"reducer_detail", std::string(reducer.detail)}};
+  finding.advice =
+      explosion.is_aggregated()
+          ? "Aggregate each input by the join's key before joining them."
+          : fmt::format("Apply the condition of {} before the rows are multiplied.", reducer.name);
+  return finding;
+}
+
+}  // namespace
+
+Findings find_row_explosions(Subject& subject) {
+  const std::vector<Operator>& operators = subject.plans.operators();
+  if (std::ranges::none_of(operators, multiplies)) return {};
+  const Flow flow(subject.plans);
+  // Of several on the way to one reducer, the one that multiplies most is to blame.
+  std::map<const Operator*, Explosion> by_reducer;
+  for (const Operator& each : operators) {
+    const auto explosion = multiplies(each) ? flow.follow(each) : std::nullopt;
+    if (!explosion || !is_waste(*explosion)) continue;
+    Explosion& worst = by_reducer.try_emplace(explosion->reducer, *explosion).first->second;
+    if (explosion->multiplication() > worst.multiplication()) worst = *explosion;
+  }
+  Findings findings;
+  for (const auto& [reducer, explosion] : by_reducer) {
+    findings.push_back(of_explosion(subject, flow, explosion));
+  }
+  return findings;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,142 @@
+// slow_link: a link moves its data slower than other links move like messages.
+#include <cmath>
+#include <map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "diagnosis/rule_context.hpp"
+
+namespace analyzer {
+namespace {
+
+// Smaller messages measure latency.
+constexpr double least_transfer_bytes = 1e6;
+// Healthy links lie within a tenth of each other.
+constexpr double slow_link_ratio = 0.7;
+constexpr std::size_t least_links = 4;
+// In standard errors. Among thousands of links, chance reaches 4.
+constexpr double least_link_deviation = 5;
+// Sizes are alike from half to double, which is this many classes either way.
+constexpr int size_classes_per_doubling = 2;
+
+struct Transfer {
+  Name link;
+  double bytes;
+  double duration_ns;
+  double usual_ns = 0;  // 0 without peers
+
+  double speed() const { return bytes / duration_ns; }
+};
+
+// Of one group and transport, by class of size.
+using LikeTransfers = std::map<int, std::vector<Transfer>>;
+using TransferKey = std::pair<Name, Name>;
+
+std::map<TransferKey, LikeTransfers> transfers_of(const Run& run, MetricId bytes_moved) {
+  std::vector<bool> is_link(run.names.size());
+  for (const auto& [name, each] : run.resources) is_link[name] = each.from != no_name;
+  const Name transport = run.names.find("transport");
+  const bool has_transport = std::ranges::count(run.events.attribute_keys(), transport) > 0;
+  std::map<TransferKey, LikeTransfers> transfers;
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    const Event event = run.events[row];
+    if (!is_link[event.resource] || event.status != Status::ok || event.duration_ns <= 0) continue;
+    const double bytes = number_of(run.measure(row, bytes_moved)).value_or(0);
+    if (bytes < least_transfer_bytes) continue;
+    const TransferKey key{event.group,
+                          has_transport ? run.events.attribute(row, transport) : no_name};
+    transfers[key][static_cast<int>(std::log2(bytes) * size_classes_per_doubling)].push_back(
+        {event.resource, bytes, static_cast<double>(*event.duration_ns)});
+  }
+  return transfers;
+}
+
+void measure_against_peers(LikeTransfers& like) {
+  for (auto& [size_class, transfers] : like) {
+    std::vector<double> paces;
+    std::set<Name> links;
+    for (auto near = like.lower_bound(size_class - size_classes_per_doubling);
+         near != like.upper_bound(size_class + size_classes_per_doubling); ++near) {
+      for (const Transfer& each : near->second) {
+        paces.push_back(1 / each.speed());
+        if (links.size() < least_links) links.insert(each.link);
+      }
+    }
+    if (links.size() < least_links) continue;
+    const double usual_pace = median_of(paces);
+    for (Transfer& each : transfers) each.usual_ns = each.bytes * usual_pace;
+  }
+}
+
+struct LinkRecord {
+  std::vector<double> slowdowns;  // logarithms of duration / usual duration
+  Wide bytes = 0, duration_ns = 0, usual_ns = 0;
+};
+
+Finding of_slow_link(const Subject& subject, Name link, Name transport, const LinkRecord& record) {
+  const double bytes = real_of(record.bytes);
+  const double speed = bytes / real_of(record.duration_ns) * 1e9;
+  const double usual_speed = bytes / std::max(1.0, real_of(record.usual_ns)) * 1e9;
+  const double lost_ns = real_of(record.duration_ns - record.usual_ns);
+  Finding finding = subject.finding(no_name, lost_ns);
+  // With no wall time and no task, the link's own time is all that there is to measure by.
+  if (subject.wall_ns <= 0) finding = {.cost_ns = whole(lost_ns), .share = 1 - speed / usual_speed};
+  finding.resource = subject.text(link);
+  finding.message = fmt::format(
+      "It moved {} at {}/s, which is {} of the {}/s of other {}links with messages of that size.",
+      human_bytes(bytes), human_bytes(speed), human_percent(speed / usual_speed),
+      human_bytes(usual_speed), transport == no_name ? "" : subject.text(transport) + " ");
+  finding.evidence = {{"transfers", std::ssize(record.slowdowns)},
+                      {"bytes_moved", whole(bytes)},
+                      {"bytes_per_s", whole(speed)},
+                      {"peers_bytes_per_s", whole(usual_speed)},
+                      {"link_from", subject.text(subject.run.resource(link).from)},
+                      {"link_to", subject.text(subject.run.resource(link).to)}};
+  if (transport != no_name) finding.evidence.push_back({"transport", subject.text(transport)});
+  finding.advice = "Check its cable, ports and error counters, and what else shares it.";
+  return finding;
+}
+
+}  // namespace
+
+Findings find_slow_links(Subject& subject) {
+  const auto bytes_moved = subject.run.known_metric("bytes_moved", "bytes");
+  if (!bytes_moved) return {};
+  boost::unordered_flat_map<TransferKey, LinkRecord> records;  // by link and transport
+  std::map<Name, std::vector<double>> scatter;                 // by transport
+  for (auto& [key, like] : transfers_of(subject.run, *bytes_moved)) {
+    measure_against_peers(like);
+    std::vector<double>& deviations = scatter[key.second];
+    for (const auto& [size_class, transfers] : like) {
+      for (const Transfer& each : transfers) {
+        if (each.usual_ns <= 0) continue;
+        LinkRecord& record = records[{each.link, key.second}];
+        deviations.push_back(
+            std::abs(record.slowdowns.emplace_back(std::log(each.duration_ns / each.usual_ns))));
+        record.bytes += whole(each.bytes);
+        record.duration_ns += whole(each.duration_ns);
+        record.usual_ns += whole(each.usual_ns);
+      }
+    }
+  }
+  std::map<Name, double> usual_deviation;
+  for (auto& [transport, deviations] : scatter) {
+    if (!deviations.empty()) usual_deviation[transport] = median_of(deviations);
+  }
+
+  // For normal noise: the standard error of a median of n, times √n, over the median deviation.
+  constexpr double error_per_deviation = 1.86;
+  Findings findings;
+  for (auto& [key, record] : records) {
+    const double slowdown = median_of(record.slowdowns);
+    const double error = usual_deviation[key.second] * error_per_deviation /
+                         std::sqrt(static_cast<double>(record.slowdowns.size()));
+    if (std::exp(-slowdown) < slow_link_ratio && slowdown > least_link_deviation * error &&
+        record.duration_ns > record.usual_ns) {
+      findings.push_back(of_slow_link(subject, key.first, key.second, record));
+    }
+  }
+  return findings;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,246 @@
+// slow_resource: most of a resource's tasks take clearly longer than like tasks elsewhere.
+#include <cmath>
+#include <map>
+
+#include "diagnosis/rule_context.hpp"
+
+namespace analyzer {
+namespace {
+
+// Healthy machines of one cluster differ by up to a quarter.
+constexpr double slow_task_ratio = 1.4;
+// To be slow in one group alone, it must be more than a busy moment makes it.
+constexpr double slow_spell_ratio = 2;
+constexpr std::int64_t least_slow_tasks = 3;
+constexpr std::int64_t least_peer_tasks = 6;
+constexpr std::size_t least_comparable_tasks = 4;
+// That chance alone makes any resource of the run look as slow.
+constexpr double false_alarm_chance = 0.001;
+// Tasks that are this short beside the run's usual ones measure the network, not the machine.
+constexpr double negligible_task_ratio = 0.05;
+// A task that is this much slower still than its slow resource has a cause of its own.
+constexpr double unexplained_ratio = 3;
+
+struct Score {
+  std::int64_t tasks = 0, slow = 0;
+
+  void add(Score more) { *this = {tasks + more.tasks, slow + more.slow}; }
+  bool is_mostly_slow() const { return 2 * slow > tasks; }
+};
+
+// Tells what each task should have taken.
+class Yardstick {
+ public:
+  explicit Yardstick(const Subject& subject)
+      : subject_(subject), first_ends_ns_(subject.run.names.size(), INT64_MAX) {
+    double weighted_ns = 0;
+    for (const Cohort& cohort : subject.cohorts.all()) {
+      weighted_ns += cohort.median_ns * cohort.total_ns / subject.task_ns;
+      for (const Sample& task : cohort.tasks) {
+        if (!task.in_first_wave) continue;
+        std::int64_t& first_end_ns = first_ends_ns_[task.resource];
+        first_end_ns = std::min(first_end_ns, task.end_ns());
+        first_end_of_run_ns_ = std::min(first_end_of_run_ns_, first_end_ns);
+      }
+    }
+    shortest_ns_ = weighted_ns * negligible_task_ratio;
+  }
+
+  // Calls `visit` with each task that can be judged, its resource, its duration and its usual one.
+  template <class Visit>
+  void for_each_task(const Cohort& cohort, Visit visit) const {
+    if (cohort.tasks.size() < least_comparable_tasks || cohort.median_ns <= shortest_ns_) return;
+    for (const Sample& task : cohort.tasks) {
+      const Name resource = task.resource;
+      const double duration_ns = task.duration_ns;
+      double usual_ns = task.in_first_wave ? cohort.first_wave_ns : cohort.later_waves_ns;
+      if (resource == no_name || usual_ns <= 0) continue;
+      if (duration_ns > usual_ns * slow_task_ratio) {
+        if (const auto load = subject_.cohorts.load_of(cohort, task.row)) {
+          usual_ns *= std::max(1.0, load->times_median);
+        }
+        if (std::isinf(usual_ns) || is_warming_up(task, duration_ns - usual_ns)) continue;
+      }
+      visit(task.row, resource, duration_ns, usual_ns);
+    }
+  }
+
+ private:
+  // The first tasks of a resource that joined late have no peers that are as cold.
+  bool is_warming_up(const Sample& task, double excess_ns) const {
+    if (!task.in_first_wave || excess_ns > longest_warm_up_ns) return false;
+    return task.start_ns >= first_end_of_run_ns_ && task.start_ns < first_ends_ns_[task.resource];
+  }
+
+  const Subject& subject_;
+  std::vector<std::int64_t> first_ends_ns_;  // by resource
+  std::int64_t first_end_of_run_ns_ = INT64_MAX;
+  double shortest_ns_ = 0;
+};
+
+// By Chernoff's bound on the binomial tail, which assumes nothing about the durations' shape.
+bool is_beyond_chance(Score own, Score all, std::size_t trials) {
+  const std::int64_t peer_tasks = all.tasks - own.tasks;
+  if (own.slow < least_slow_tasks || !own.is_mostly_slow() || peer_tasks < least_peer_tasks) {
+    return false;
+  }
+  const double rate = static_cast<double>(own.slow) / static_cast<double>(own.tasks);
+  const double peers_rate =
+      (static_cast<double>(all.slow - own.slow) + 0.5) / static_cast<double>(peer_tasks + 1);
+  double divergence = rate * std::log(rate / peers_rate);
+  if (rate < 1) divergence += (1 - rate) * std::log((1 - rate) / (1 - peers_rate));
+  return rate > peers_rate && static_cast<double>(own.tasks) * divergence >=
+                                  std::log(static_cast<double>(trials) / false_alarm_chance);
+}
+
+// Who is to blame for each resource that is slow: itself, or its parent if all of several on that
+// are.
+using Culprits = std::map<Name, Name>;
+
+class Scores {
+ public:
+  explicit Scores(const Run& run) : run_(run), scores_(run.names.size()) {}
+
+  void add(Name resource, bool is_slow) {
+    Score& score = scores_[resource];
+    if (score.tasks == 0) judged_.push_back(resource);
+    score.add({1, is_slow ? 1 : 0});
+  }
+
+  // It then starts anew. `rounds` is how often that happens in a run.
+  Culprits take_culprits(std::size_t rounds) {
+    Score all;
+    for (const Name name : judged_) all.add(scores_[name]);
+    Culprits culprits;
+    const std::size_t trials = judged_.size() * rounds;
+    std::map<Name, std::vector<Name>> families;
+    for (const Name name : judged_) {
+      if (!scores_[name].is_mostly_slow()) continue;
+      if (is_beyond_chance(scores_[name], all, trials)) culprits[name] = name;
+      families[run_.resource(name).parent].push_back(name);
+    }
+    families.erase(no_name);
+    std::erase_if(families, [](const auto& family) { return family.second.size() < 2; });
+    for (const Name name : judged_) {
+      if (!families.empty() && !scores_[name].is_mostly_slow())
+        families.erase(run_.resource(name).parent);
+    }
+    for (const auto& [parent, children] : families) {
+      Score together;
+      for (const Name child : children) together.add(scores_[child]);
+      if (!is_beyond_chance(together, all, trials)) continue;
+      for (const Name child : children) culprits[child] = parent;
+    }
+    for (const Name name : std::exchange(judged_, {})) scores_[name] = {};
+    return culprits;
+  }
+
+ private:
+  const Run& run_;
+  std::vector<Score> scores_;  // by resource
+  std::vector<Name> judged_;
+};
+
+// For each cohort: those that are slow throughout the run, and those that are in it alone.
+std::vector<Culprits> culprits_of(const Subject& subject, const Yardstick& yardstick) {
+  const std::vector<Cohort>& cohorts = subject.cohorts.all();
+  Scores of_run(subject.run), of_group(subject.run);
+  std::vector<Culprits> culprits;
+  for (const Cohort& cohort : cohorts) {
+    yardstick.for_each_task(cohort, [&](auto, Name resource, double duration_ns, double usual_ns) {
+      of_run.add(resource, duration_ns > usual_ns * slow_task_ratio);
+      of_group.add(resource, duration_ns > usual_ns * slow_spell_ratio);
+    });
+    culprits.push_back(of_group.take_culprits(cohorts.size()));
+  }
+  const Culprits throughout = of_run.take_culprits(1);
+  for (std::size_t i = 0; i < cohorts.size() && !throughout.empty(); ++i) {
+    for (const Sample& task : cohorts[i].tasks) {
+      if (const auto known = throughout.find(task.resource); known != throughout.end()) {
+        culprits[i][known->first] = known->second;
+      }
+    }
+  }
+  return culprits;
+}
+
+struct Slowness {
+  std::vector<double> ratios;
+  std::vector<std::pair<const Cohort*, std::vector<Overrun>>> overruns;
+};
+
+Finding of_slow_resource(Subject& subject, Name culprit, Slowness& slowness) {
+  const double ratio = median_of(slowness.ratios);
+  const auto gc_time = subject.run.known_metric("gc_time", "ns");
+  double cost_ns = 0, lost_ns = 0, gc_ns = 0;
+  for (auto& [cohort, overruns] : slowness.overruns) {
+    std::erase_if(overruns, [&](const Overrun& each) {
+      return subject.cohorts.duration_ns(each.row) > each.usual_ns * ratio * unexplained_ratio;
+    });
+    const double excess_ns = std::max(0.0, subject.excess_ns(overruns));
+    lost_ns += excess_ns;
+    cost_ns +=
+        std::max(subject.cost_ns(*cohort->group, excess_ns), subject.delay_ns(*cohort, overruns));
+    for (const Overrun& each : overruns) {
+      subject.explained_tasks[each.row] = true;
+      if (gc_time) gc_ns += subject.cohorts.figure(each.row, *gc_time);
+    }
+    subject.explained_groups.insert(cohort->group->name);
+  }
+
+  Finding finding = subject.finding(no_name, cost_ns);
+  finding.resource = subject.text(culprit);
+  finding.message = fmt::format(
+      "Its {}{} took {:.1f} times as long as like tasks elsewhere, which is {} of work more.",
+      counted(std::ssize(slowness.ratios), "task"),
+      slowness.overruns.size() == 1 ? " of " + subject.text(slowness.overruns[0].first->group->name)
+                                    : "",
+      ratio, human_duration(lost_ns));
+  finding.evidence = {{"cause", "slow_tasks"},
+                      {"tasks", std::ssize(slowness.ratios)},
+                      {"groups", std::ssize(slowness.overruns)},
+                      {"times_peers", rounded(ratio)},
+                      {"lost_ns", whole(lost_ns)}};
+  if (gc_ns > lost_ns / 2) {
+    finding.message += " They spent " + human_duration(gc_ns) + " on garbage collection.";
+    finding.evidence.push_back({"gc_ns", whole(gc_ns)});
+  }
+  if (const Name parent = subject.run.resource(culprit).parent; parent != no_name) {
+    finding.evidence.push_back({"parent", subject.text(parent)});
+  }
+  finding.advice = "Check it for other load, swapping or failing hardware, or leave it out.";
+  return finding;
+}
+
+}  // namespace
+
+Findings find_slow_resources(Subject& subject) {
+  // Among collectives, a long task is one that waited for the culprit.
+  if (subject.run.info.tasks_nest || subject.run.events.has_syncs() || subject.task_ns <= 0)
+    return {};
+  const Yardstick yardstick(subject);
+  const std::vector<Culprits> by_cohort = culprits_of(subject, yardstick);
+  std::map<std::string_view, Slowness> by_culprit;
+  for (const Cohort& cohort : subject.cohorts.all()) {
+    const Culprits& culprits = by_cohort[&cohort - subject.cohorts.all().data()];
+    if (culprits.empty()) continue;
+    yardstick.for_each_task(
+        cohort, [&](auto row, Name resource, double duration_ns, double usual_ns) {
+          const auto culprit = culprits.find(resource);
+          if (culprit == culprits.end()) return;
+          Slowness& slowness = by_culprit[subject.run.names.text(culprit->second)];
+          if (slowness.overruns.empty() || slowness.overruns.back().first != &cohort) {
+            slowness.overruns.push_back({&cohort, {}});
+          }
+          slowness.overruns.back().second.push_back({row, usual_ns});
+          slowness.ratios.push_back(duration_ns / usual_ns);
+        });
+  }
+  Findings findings;
+  for (auto& [name, slowness] : by_culprit) {
+    findings.push_back(of_slow_resource(subject, subject.run.names.find(name), slowness));
+  }
+  return findings;
+}
+
+}  // namespace analyzer

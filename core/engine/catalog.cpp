@@ -1,0 +1,103 @@
+#include "engine/catalog.hpp"
+
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "plugin/search_path.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::string_view shadowed = "shadowed by ";
+
+std::string skipped(const PluginInfo& plugin) {
+  return fmt::format("skipped the library {}: {}", plugin.path, plugin.problem);
+}
+
+}  // namespace
+
+const PluginInfo& Catalog::describe(const std::string& library) {
+  const auto [place, added] = described_.try_emplace(library);
+  if (!added) return place->second;
+  PluginInfo& plugin = place->second;
+  plugin = {.path = library, .problem = exposure_of(library), .name = file_stem(library)};
+  if (!plugin.problem.empty()) return plugin;
+  auto answer = pool_.ask(DescribeRequest{library});
+  if (const auto* failure = std::get_if<Failure>(&answer)) {
+    plugin.problem =
+        failure->library.empty() ? failure->message : "it " + failure->message + " while loading";
+  } else {
+    plugin = std::get<PluginInfo>(std::move(answer));
+  }
+  return plugin;
+}
+
+std::vector<PluginInfo> Catalog::all() {
+  std::vector<PluginInfo> plugins;
+  std::map<std::string, std::string> first_of_name;
+  for (const std::string& library : libraries_in(folders_)) {
+    PluginInfo& plugin = plugins.emplace_back(describe(library));
+    if (!plugin.problem.empty()) continue;
+    const auto [first, added] = first_of_name.try_emplace(plugin.name, plugin.path);
+    if (!added) plugin.problem = std::string(shadowed) + first->second;
+  }
+  return plugins;
+}
+
+std::vector<PluginInfo> Catalog::usable(Words& notes) {
+  std::vector<PluginInfo> plugins;
+  for (PluginInfo& plugin : all()) {
+    if (plugin.problem.empty()) {
+      plugins.push_back(std::move(plugin));
+    } else if (!plugin.problem.starts_with(shadowed)) {
+      notes.push_back(skipped(plugin));
+    }
+  }
+  return plugins;
+}
+
+Words Catalog::files_named(const std::string& name) const {
+  if (name.find('/') != std::string::npos) {
+    if (!std::filesystem::is_regular_file(name)) {
+      throw std::runtime_error(fmt::format("cannot load {}: there is no such file", name));
+    }
+    return {std::filesystem::absolute(name)};
+  }
+  Words libraries = libraries_in(folders_);
+  std::erase_if(libraries, [&](const std::string& library) {
+    return file_stem(library) != name && file_stem(library) != "lib" + name;
+  });
+  return libraries;
+}
+
+PluginInfo Catalog::named(const std::string& name, Words& notes) {
+  const PluginInfo& first = first_named(name);
+  if (first.problem.empty()) return first;
+  for (const std::string& library : files_named(name)) {
+    const PluginInfo& plugin = describe(library);
+    if (plugin.problem.empty() && plugin.name == name) {
+      notes.push_back(skipped(first));
+      return plugin;
+    }
+  }
+  throw std::runtime_error(fmt::format("cannot load {}: {}", first.path, first.problem));
+}
+
+const PluginInfo& Catalog::first_named(const std::string& name) {
+  for (const std::string& library : files_named(name)) {
+    const PluginInfo& plugin = describe(library);
+    if (!plugin.problem.empty() || plugin.name == name || name.find('/') != std::string::npos) {
+      return plugin;
+    }
+  }
+  Words ignored;
+  const std::vector<PluginInfo> plugins = usable(ignored);
+  if (const PluginInfo* plugin = find_named(plugins, name)) return describe(plugin->path);
+  std::string message = unknown_word("plugin", name, names_of(plugins));
+  if (nearest(name, names_of(plugins)).empty()) message += " (looked in " + join(folders_) + ")";
+  throw UsageError(message);
+}
+
+}  // namespace analyzer

@@ -1,0 +1,55 @@
+#include "engine/json_files.hpp"
+
+#include <analyzer/json.hpp>
+
+#include "input/content.hpp"
+#include "input/limits.hpp"
+
+namespace analyzer {
+namespace {
+
+json::Ending read_json(json::Reader& reader, Source& source) {
+  return reader.read([&](std::span<char> buffer) { return source.read(buffer); });
+}
+
+}  // namespace
+
+std::string problem_in_first_json_record(const Entry& file) {
+  constexpr std::uint64_t most_bytes = 4 << 20;
+  PeekedSource source(open_content(file, Content::text));
+  const std::size_t first = source.head().find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos ||
+      (source.head()[first] != '{' && source.head()[first] != '['))
+    return "";
+
+  const json::Node nothing;
+  json::Reader reader(nothing);
+  const json::Ending ending = read_json(reader.limit(most_bytes), source);
+  if (names_a_limit(ending.cause)) return ending.cause;
+  return ending.state == json::Ending::truncated ? "it is JSON that is cut off in its first record"
+                                                 : "";
+}
+
+Words plugins_of_exported_trace(const Entry& file) {
+  // Every version of core/render/trace.cpp has begun so.
+  constexpr std::string_view start =
+      "{\"traceEvents\":[\n"
+      R"({"ph":"M","name":"process_name","pid":1,"tid":1,)";
+  Words plugins;
+  try {
+    PeekedSource source(open_content(file, Content::text));
+    if (!source.head().starts_with(start)) return plugins;
+    json::Node root;
+    root["otherData"]["runs"].elements()["plugin"].on_value([&](const json::Value& name) {
+      if (!contains(plugins, name.text)) plugins.emplace_back(name.text);
+    });
+    json::Reader reader(root);
+    read_json(reader, source);
+  } catch (const std::runtime_error&) {
+    // The plugin that claimed the file says what is wrong with it.
+    plugins.clear();
+  }
+  return plugins;
+}
+
+}  // namespace analyzer

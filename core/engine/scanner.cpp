@@ -1,0 +1,224 @@
+#include "engine/scanner.hpp"
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "engine/prober.hpp"
+#include "input/bounds.hpp"
+#include "input/served_entry.hpp"
+
+namespace analyzer {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What the workers have seen of these is held until all have answered.
+constexpr std::size_t most_paths_at_once = 4096;
+
+// Resolves symbolic links, so that two paths to one file are equal.
+std::string real_path(const std::string& path) {
+  std::error_code error;
+  const std::string real = files_are_served() ? path : fs::canonical(path, error).string();
+  return error ? path : real;
+}
+
+// The order of a walk that takes each folder's entries by name.
+bool is_walked_before(std::string_view a, std::string_view b) {
+  const auto rank = [](unsigned char each) { return each == '/' ? -1 : each; };
+  return std::ranges::lexicographical_compare(a, b, {}, rank, rank);
+}
+
+class Scanner {
+ public:
+  Scanner(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const ScanOptions& options)
+      : plugins_(plugins),
+        options_(options),
+        looker_(pool, plugins, {.options = options.plugin_options, .in_fleet = options.in_fleet},
+                options.cache) {}
+
+  Scan run(const Words& inputs) && {
+    Level level = first_level(inputs);
+    for (int depth = 0; !level.paths.empty(); ++depth) level = descend(level, depth);
+    skip_exported_traces();
+    for (InputScan& input : scan_.inputs) {
+      std::ranges::stable_sort(input.claims, is_walked_before, &Claim::path);
+      std::ranges::stable_sort(input.skipped, is_walked_before, &Skipped::path);
+    }
+    scan_.faulty_plugins = looker_.faulty_plugins();
+    return std::move(scan_);
+  }
+
+ private:
+  struct Origin {
+    std::size_t input;
+    std::string real_path;
+  };
+
+  struct Level {
+    Words paths;
+    std::vector<Origin> origins;  // of each path
+
+    void add(std::string path, Origin origin) {
+      paths.push_back(std::move(path));
+      origins.push_back(std::move(origin));
+    }
+  };
+
+  // The root above this real path from which the walk comes to it, or null.
+  const std::string* root_above(fs::path path) const {
+    while (path.has_relative_path() && !is_hidden(path.filename())) {
+      path = path.parent_path();
+      if (const auto root = roots_.find(path); root != roots_.end()) return &root->second;
+      if (options_.one_level) break;
+    }
+    return nullptr;
+  }
+
+  Level first_level(const Words& inputs) {
+    std::error_code ignored;
+    Words reals;
+    for (const std::string& input : inputs) {
+      std::string& name =
+          roots_.try_emplace(reals.emplace_back(real_path(input)), input).first->second;
+      // A run goes by its own name, and not by that of a link such as `latest`.
+      if (name != input && fs::is_symlink(name, ignored)) name = input;
+    }
+    Level level;
+    std::set<std::string_view> started;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      InputScan& input = scan_.inputs.emplace_back(InputScan{inputs[i]});
+      const std::string& name = roots_[reals[i]];
+      // A file is read as it was named, since a walk passes over some kinds.
+      const std::string* above =
+          fs::is_regular_file(reals[i], ignored) ? nullptr : root_above(reals[i]);
+      if (above || name != inputs[i] || (options_.in_fleet && !started.insert(name).second)) {
+        input.counted_as = above ? *above : name;
+      } else {
+        level.add(inputs[i], {i, reals[i]});
+      }
+    }
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (!scan_.inputs[i].counted_as.empty() && root_above(reals[i])) roots_.erase(reals[i]);
+    }
+    return level;
+  }
+
+  Level descend(const Level& level, int depth) {
+    Level below;
+    for (std::size_t first = 0; first < level.paths.size(); first += most_paths_at_once) {
+      const auto paths =
+          std::span(level.paths)
+              .subspan(first, std::min(most_paths_at_once, level.paths.size() - first));
+      for (std::size_t i = first; Sight & sight : looker_.look_at(paths, depth == 0)) {
+        const std::string& path =
+            sight.resolved_path.empty() ? level.paths[i] : sight.resolved_path;
+        const Origin& origin = level.origins[i++];
+        if (depth == 0 || !options_.one_level) enter(path, origin, sight, depth + 1, below);
+        take(std::move(sight), scan_.inputs[origin.input]);
+      }
+    }
+    return below;
+  }
+
+  void enter(const std::string& folder, const Origin& origin, Sight& sight, int depth,
+             Level& below) {
+    if (sight.children.empty()) return;
+    try {
+      check_depth(folder, depth);
+    } catch (const std::runtime_error& error) {
+      return sight.skipped.push_back({folder, Skipped::error, error.what()});
+    }
+    for (const std::string& name : sight.children) {
+      const std::string path = path_below(folder, name);
+      const bool is_link = std::ranges::binary_search(sight.links, name);
+      std::string real = is_link ? real_path(path) : path_below(origin.real_path, name);
+      const auto root = roots_.find(real);
+      // An INPUT that is named twice follows each link twice.
+      if (!followed_links_.contains(path) &&
+          (root != roots_.end() || (is_link && root_above(real)))) {
+        sight.skipped.push_back({path, Skipped::counted_elsewhere,
+                                 is_link ? "it is a link to " + real + ", which is counted there"
+                                         : "it is counted as " + root->second});
+        continue;
+      }
+      if (is_link && roots_.try_emplace(real, path).second) followed_links_.insert(path);
+      below.add(path, {origin.input, std::move(real)});
+    }
+  }
+
+  static void take(Sight sight, InputScan& input) {
+    for (Claim& claim : sight.claims) claim.input = input.input;
+    append_all(input.claims, sight.claims);
+    append_all(input.units, sight.units);
+    append_all(input.skipped, sight.skipped);
+    if (sight.unclaimed) input.unclaimed = std::move(sight.unclaimed);
+  }
+
+  // The names of the plugins that have found something other than an exported trace.
+  std::set<std::string> plugins_with_logs() const {
+    std::set<std::string> libraries, names;
+    for (const InputScan& input : scan_.inputs) {
+      for (const Unit& unit : input.units) libraries.insert(unit.library);
+      for (const Claim& claim : input.claims) {
+        if (claim.exported_from.empty()) libraries.insert(claim.library);
+      }
+    }
+    for (const PluginInfo& plugin : plugins_) {
+      if (libraries.contains(plugin.path)) names.insert(plugin.name);
+    }
+    return names;
+  }
+
+  // A trace that we exported would count its run a second time, beside the log.
+  void skip_exported_traces() {
+    const std::set<std::string> found = plugins_with_logs();
+    for (InputScan& input : scan_.inputs) {
+      std::erase_if(input.claims, [&](const Claim& claim) {
+        const bool is_asked_for = claim.path == input.input && !options_.in_fleet;
+        const auto is_found = [&](const std::string& plugin) { return found.contains(plugin); };
+        if (claim.exported_from.empty() || is_asked_for ||
+            !std::ranges::all_of(claim.exported_from, is_found)) {
+          return false;
+        }
+        input.skipped.push_back(
+            {claim.path, Skipped::exported_trace,
+             fmt::format("it is a trace that analyzer exported from a log of {}, and such logs are "
+                         "here too; name it alone to read it",
+                         listed(claim.exported_from))});
+        return true;
+      });
+    }
+  }
+
+  const std::vector<PluginInfo>& plugins_;
+  const ScanOptions& options_;
+  Looker looker_;
+  // A walk starts at each INPUT, and at each link that leads out of the INPUTs. This maps the real
+  // path of each such start to the path that the user sees.
+  std::map<std::string, std::string> roots_;
+  std::set<std::string> followed_links_;
+  Scan scan_;
+};
+
+}  // namespace
+
+Words harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins) {
+  Words notes;
+  for (const FaultyPlugin& each : scan.faulty_plugins) {
+    if (each.first_harmless.empty()) continue;
+    notes.push_back(fmt::format("the plugin {} {}; the other plugins went on without it",
+                                std::ranges::find(plugins, each.library, &PluginInfo::path)->name,
+                                each.first_harmless));
+  }
+  return notes;
+}
+
+Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Words& inputs,
+          const ScanOptions& options) {
+  return Scanner(pool, plugins, options).run(inputs);
+}
+
+}  // namespace analyzer

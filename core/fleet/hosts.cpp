@@ -1,0 +1,97 @@
+#include "fleet/hosts.hpp"
+
+#include <cmath>
+
+namespace analyzer::fleet {
+namespace {
+
+constexpr std::int64_t least_bad_runs = 2;
+constexpr double least_times_expected = 3;
+// How often the diagnosis is taken to call a healthy machine slow.
+constexpr double slow_by_chance = 0.002;
+// Peers that never failed may only have been lucky.
+constexpr double unseen_failures = 0.5;
+
+// Whether its chance is under 0.1%, by Chernoff's bound on Poisson's tail.
+bool is_unlikely(double count, double expected) {
+  return count >= least_times_expected * expected &&
+         count * std::log(count / expected) - (count - expected) >= std::log(1000);
+}
+
+}  // namespace
+
+bool Hosts::Host::is_slow() const {
+  return std::ssize(percents_of_peers) >= least_bad_runs &&
+         is_unlikely(static_cast<double>(percents_of_peers.size()),
+                     slow_by_chance * static_cast<double>(runs));
+}
+
+bool Hosts::Host::is_failing() const {
+  return failing_runs >= least_bad_runs &&
+         is_unlikely(real_of(failed), expected_failures() + unseen_failures);
+}
+
+void Hosts::add(const std::string& input, const RunSummary& run) {
+  Wide tasks = 0, failed = 0;
+  for (const HostShare& share : run.hosts) {
+    tasks += share.tasks;
+    failed += share.failed;
+  }
+  for (const HostShare& share : run.hosts) {
+    Host& host = by_name_[share.name];
+    // Alone, it has no peers.
+    if (tasks <= share.tasks) continue;
+    const double expected = static_cast<double>(share.tasks) * real_of(failed - share.failed) /
+                            real_of(tasks - share.tasks);
+    const bool fails = static_cast<double>(share.failed) > least_times_expected * expected;
+    ++host.runs;
+    host.failing_runs += fails ? 1 : 0;
+    host.tasks += share.tasks;
+    host.failed += share.failed;
+    host.expected_millionths += whole(expected * 1e6);
+    host.lost_slot_ns += share.lost_slot_ns.value_or(0);
+    if (share.percent_of_peers) {
+      host.percents_of_peers.push_back(static_cast<double>(*share.percent_of_peers));
+    }
+    if (fails || share.percent_of_peers) {
+      auto& [start_ns, path] = host.last_bad_run;
+      if (start_ns == run.start_ns ? naturally_before(path, input) : start_ns < run.start_ns) {
+        host.last_bad_run = {run.start_ns, input};
+      }
+    }
+  }
+}
+
+TableBuilder Hosts::report() const {
+  std::vector<const std::pair<const std::string, Host>*> bad;
+  for (const auto& each : by_name_) {
+    if (each.second.is_slow() || each.second.is_failing()) bad.push_back(&each);
+  }
+  std::ranges::stable_sort(bad, std::greater(), [](const auto* each) {
+    return std::ssize(each->second.percents_of_peers) + each->second.failing_runs;
+  });
+  TableBuilder table({text_column("host"),
+                      text_column("problem"),
+                      count_column("runs"),
+                      count_column("slow_runs"),
+                      {"times_peers", Type::real, "times"},
+                      hours_column("lost_slot_hours"),
+                      count_column("failing_runs"),
+                      count_column("tasks"),
+                      count_column("failed"),
+                      {"expected_failed", Type::real, "count"},
+                      text_column("last_bad_run")});
+  for (const auto* each : bad) {
+    const auto& [name, host] = *each;
+    std::vector<double> percents = host.percents_of_peers;
+    const std::string_view if_slow = host.is_failing() ? "slow and failing" : "slow";
+    table.add({name, host.is_slow() ? if_slow : "failing", host.runs, std::ssize(percents),
+               percents.empty() ? Value() : median_of(percents) / 100,
+               percents.empty() ? Value() : hours_of(host.lost_slot_ns), host.failing_runs,
+               saturated(host.tasks), saturated(host.failed), host.expected_failures(),
+               host.last_bad_run.second});
+  }
+  return table;
+}
+
+}  // namespace analyzer::fleet

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "fleet/jobs.hpp"
+
+namespace analyzer::fleet {
+
+// Each machine over all runs, against its peers in the same runs: a job that fails everywhere
+// says nothing of a machine. The order of the runs makes no difference.
+class Hosts {
+ public:
+  void add(const std::string& input, const RunSummary& run);
+  std::size_t count() const { return by_name_.size(); }
+  // Those that are slow or failing in more runs than chance explains.
+  TableBuilder report() const;
+
+ private:
+  struct Host {
+    std::int64_t runs = 0, failing_runs = 0;
+    Wide tasks = 0, failed = 0, lost_slot_ns = 0;
+    Wide expected_millionths = 0;           // of failures, at its peers' rate
+    std::vector<double> percents_of_peers;  // of the runs in which it was slow
+    std::pair<Amount, std::string> last_bad_run;
+
+    double expected_failures() const { return real_of(expected_millionths) / 1e6; }
+    bool is_slow() const;
+    bool is_failing() const;
+  };
+
+  std::map<std::string, Host> by_name_;
+};
+
+}  // namespace analyzer::fleet

@@ -1,0 +1,128 @@
+#include "fleet/jobs.hpp"
+
+#include <re2/re2.h>
+
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+namespace analyzer::fleet {
+namespace {
+
+// The jobs that share a plugin and a name.
+class Namesakes {
+ public:
+  void add(const FleetRun& run) {
+    const std::vector<GroupTime>& groups = run.summary.groups;
+    if (!run.summary.named_by_path || groups.empty()) return undecided_.push_back(&run);
+    const std::size_t job = job_with_most_of(groups);
+    if (job == jobs_.size()) jobs_.push_back({.name = own_key(groups)});
+    jobs_[job].runs.push_back(&run);
+    for (const GroupTime& each : groups) jobs_of_group_[each.key].insert(job);
+  }
+
+  std::vector<Job> finish(const std::string& name) && {
+    if (jobs_.empty()) jobs_.emplace_back();
+    std::ranges::copy(undecided_, std::back_inserter(jobs_.front().runs));
+    for (Job& job : jobs_) {
+      job.name = jobs_.size() == 1 ? name : fmt::format("{} ({})", name, job.name);
+    }
+    return std::move(jobs_);
+  }
+
+ private:
+  // The first that has had over half of them, or else the next new one.
+  std::size_t job_with_most_of(const std::vector<GroupTime>& groups) {
+    std::map<std::size_t, std::size_t> shared;
+    for (const GroupTime& each : groups) {
+      for (const std::size_t job : jobs_of_group_[each.key]) ++shared[job];
+    }
+    const auto most = std::ranges::max_element(shared, {}, [](auto each) { return each.second; });
+    return most != shared.end() && 2 * most->second > groups.size() ? most->first : jobs_.size();
+  }
+
+  // The costliest that no other job has, or else a number.
+  std::string own_key(const std::vector<GroupTime>& groups) {
+    const auto own = std::ranges::find_if(
+        groups, [&](const GroupTime& each) { return jobs_of_group_[each.key].empty(); });
+    return own == groups.end() ? std::to_string(jobs_.size() + 1) : own->key;
+  }
+
+  std::vector<Job> jobs_;
+  std::map<std::string_view, std::set<std::size_t>> jobs_of_group_;
+  std::vector<const FleetRun*> undecided_;
+};
+
+void put_in_order(std::vector<const FleetRun*>& runs) {
+  const auto start_of = [](const FleetRun* run) { return run->summary.start_ns; };
+  std::ranges::sort(runs);
+  if (std::ranges::all_of(runs, [&](const FleetRun* run) { return start_of(run).has_value(); })) {
+    std::ranges::stable_sort(runs, {}, start_of);
+  }
+}
+
+bool is_only_numbers(const std::string& name) {
+  return name.find_first_not_of("#/") == std::string::npos;
+}
+
+// Where a run's path has no more than a number, or its date is in the folder above, the job is
+// named further up: "align/#", "align/#/trace.json".
+std::string job_name_of(const FleetRun& run) {
+  if (!run.summary.job_key.empty()) return run.summary.job_key;
+  std::string name = job_name(run.summary.name, run.summary.named_by_path);
+  if (!run.summary.named_by_path) return name;
+  Words above = split(run.label, '/');
+  std::erase_if(above, [](const std::string& each) { return each == "." || each == ".."; });
+  if (above.size() < 2) return name;
+  above.pop_back();
+  const bool is_dated_above =
+      name.find('#') == std::string::npos && (is_only_numbers(job_name(above.back(), true)) ||
+                                              job_name(above.back(), false) != above.back());
+  for (bool goes_up = is_dated_above || is_only_numbers(name); goes_up && !above.empty();
+       above.pop_back()) {
+    const std::string folder = job_name(above.back(), true);
+    name = fmt::format("{}/{}", folder, name);
+    goes_up = is_only_numbers(folder);
+  }
+  return name;
+}
+
+}  // namespace
+
+std::string job_name(std::string name, bool is_of_path) {
+  static const RE2 packing(R"((\.(gz|zstd?|bz2|xz|lz4|tar|tgz|zip))+$)");
+  static const RE2 id(
+      R"([[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[0-9a-f]{12,}|[0-9A-F]{12,})");
+  // With the time, or the further parts of an id, behind it.
+  static const RE2 date(
+      R"((#|\d{6,}|(19|20)\d\d[-_/.][01]?\d([-_/.][0-3]?\d)?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d))"
+      R"(([-T_ :.]\d\d+)*(Z|\+\d\d:?\d\d)?)");
+  static const RE2 number(R"([\d#]+([-_:.T][\d#]+)*)");
+  if (is_of_path) RE2::Replace(&name, packing, "");
+  RE2::GlobalReplace(&name, id, "#");
+  RE2::GlobalReplace(&name, is_of_path ? number : date, "#");
+  return name;
+}
+
+std::vector<Job> jobs_of(const std::vector<FleetRun>& runs) {
+  std::map<std::pair<std::string, std::string>, Namesakes> by_name;
+  for (const FleetRun& run : runs) {
+    by_name[{job_name_of(run), run.plugin}].add(run);
+  }
+  std::vector<Job> jobs;
+  for (auto& [key, namesakes] : by_name) {
+    for (Job& job : std::move(namesakes).finish(key.first)) {
+      job.plugin = key.second;
+      put_in_order(job.runs);
+      const RunSummary& latest = job.runs.back()->summary;
+      if (!latest.job_key.empty() && latest.name != latest.job_key) {
+        job.name = fmt::format("{} ({})", job_name(latest.name, false), latest.job_key);
+      }
+      jobs.push_back(std::move(job));
+    }
+  }
+  return jobs;
+}
+
+}  // namespace analyzer::fleet

@@ -1,0 +1,289 @@
+#include "fleet/summary_lines.hpp"
+
+#include <charconv>
+
+#include <analyzer/sdk/limits.hpp>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <fmt/format.h>
+
+#include "base/human_units.hpp"
+#include "base/secrets.hpp"
+#include "base/unicode.hpp"
+#include "input/content.hpp"
+
+namespace analyzer::fleet {
+namespace {
+
+namespace bj = boost::json;
+
+constexpr std::string_view version_key = "fleet_version";
+
+// Each type's members under their keys, for reading and writing alike.
+template <class T, class Visit>
+void members_of(T& each, Visit& visit) {
+  using Plain = std::remove_const_t<T>;
+  if constexpr (std::is_same_v<Plain, Record>) {
+    visit("id", each.id)("input", each.input)("number", each.number)("plugin", each.plugin);
+  } else if constexpr (std::is_same_v<Plain, Error>) {
+    visit("kind", each.kind)("reason", each.reason);
+  } else if constexpr (std::is_same_v<Plain, RunSummary>) {
+    visit("name", each.name)("named_by_path", each.named_by_path)("complete", each.complete);
+    visit("job_key", each.job_key)("identity", each.identity)("restarted", each.restarted);
+    visit("outcome", each.outcome)("cause", each.cause)("start_ns", each.start_ns);
+    visit("wall_ns", each.wall_ns)("tasks", each.tasks)("failed", each.failed);
+    visit("slot_ns", each.slot_ns)("warnings", each.warnings)("warning", each.warning);
+    visit("losses", each.losses)("groups", each.groups)("hosts", each.hosts);
+  } else if constexpr (std::is_same_v<Plain, Loss>) {
+    visit("kind", each.kind)("severity", each.severity)("slot_ns", each.slot_ns);
+    visit("message", each.message)("advice", each.advice);
+  } else if constexpr (std::is_same_v<Plain, GroupTime>) {
+    visit("key", each.key)("total_ns", each.total_ns);
+  } else if constexpr (std::is_same_v<Plain, HostShare>) {
+    visit("name", each.name)("tasks", each.tasks)("failed", each.failed);
+    visit("percent_of_peers", each.percent_of_peers)("lost_slot_ns", each.lost_slot_ns);
+  } else if constexpr (std::is_same_v<Plain, ListedUnit>) {
+    visit("plugin", each.plugin)("input", each.path)("entries", each.entries);
+  } else {
+    static_assert(std::is_same_v<Plain, Address>);
+    visit("path", each.path)("members", each.members);
+  }
+}
+
+// A null or an empty text is left out.
+struct Writer {
+  bj::object object;
+
+  template <class T>
+  Writer& operator()(std::string_view key, const T& member) {
+    bj::value value = value_of(member);
+    if (!value.is_null() && value != "") object[key] = std::move(value);
+    return *this;
+  }
+
+  static bj::value value_of(const std::string& text) { return bj::string(to_valid_utf8(text)); }
+  static bj::value value_of(const Amount& amount) {
+    return amount ? bj::value(*amount) : bj::value();
+  }
+  template <class T>
+  static bj::value value_of(const std::vector<T>& items) {
+    bj::array all;
+    for (const T& item : items) all.push_back(value_of(item));
+    return all;
+  }
+  template <class T>
+  static bj::value value_of(const T& each) {
+    if constexpr (std::is_enum_v<T>) {
+      return bj::string(name_of(each));
+    } else if constexpr (std::is_integral_v<T>) {
+      return each;
+    } else {
+      Writer inner;
+      members_of(each, inner);
+      return std::move(inner.object);
+    }
+  }
+};
+
+// A key that is missing or null keeps its default, and one that is unknown is passed over.
+struct LineReader {
+  const bj::object& object;
+
+  template <class T>
+  LineReader& operator()(std::string_view key, T& member) {
+    const bj::value* value = object.if_contains(key);
+    try {
+      if (value && !value->is_null()) read(*value, member);
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(fmt::format("{}: {}", key, error.what()));
+    }
+    return *this;
+  }
+
+  template <class T>
+  static const T& expect(const T* found, std::string_view what) {
+    if (!found) throw std::invalid_argument(fmt::format("it is no {}", what));
+    return *found;
+  }
+
+  static std::string_view text_in(const bj::value& value) {
+    return expect(value.if_string(), "text");
+  }
+  // Texts are masked here too, since an earlier version of analyzer wrote them with their secrets.
+  static void read(const bj::value& value, std::string& text) {
+    text = masked(std::string(text_in(value)));
+  }
+  // A path must stay as it is, so that its file can be opened.
+  static void read(const bj::value& value, Address& address) {
+    const bj::object& object = expect(value.if_object(), "object");
+    if (const bj::value* path = object.if_contains("path")) address.path = text_in(*path);
+    const bj::value* members = object.if_contains("members");
+    if (!members || members->is_null()) return;
+    for (const bj::value& member : expect(members->if_array(), "list")) {
+      address.members.emplace_back(text_in(member));
+    }
+  }
+  static void read(const bj::value& value, bool& flag) {
+    flag = expect(value.if_bool(), "boolean");
+  }
+  static void read(const bj::value& value, std::int64_t& number) {
+    number = expect(value.if_int64(), "integer");
+  }
+  static void read(const bj::value& value, Amount& amount) { read(value, amount.emplace()); }
+  static void read(const bj::value& value, Outcome& each) {
+    each = enumerator_named(text_in(value), Outcome::failed);
+  }
+  static void read(const bj::value& value, Severity& each) {
+    each = enumerator_named(text_in(value), Severity::critical);
+  }
+  static void read(const bj::value& value, ErrorKind& each) {
+    each = enumerator_named(text_in(value), ErrorKind::unclaimed);
+  }
+  template <class T>
+  static void read(const bj::value& value, std::vector<T>& items) {
+    for (const bj::value& item : expect(value.if_array(), "list")) read(item, items.emplace_back());
+  }
+  template <class T>
+  static void read(const bj::value& value, T& each) {
+    LineReader inner{expect(value.if_object(), "object")};
+    members_of(each, inner);
+  }
+};
+
+template <class... Parts>
+std::string line_with(std::string_view type, const Parts&... parts) {
+  Writer writer;
+  writer(version_key, lines_version)("type", std::string(type));
+  (members_of(parts, writer), ...);
+  return bj::serialize(writer.object) + '\n';
+}
+
+// JSON holds only UTF-8, and a path must come back exactly.
+std::string percent_encoded(const std::string& path) {
+  const bool is_text = is_valid_utf8(path);
+  std::string encoded;
+  for (const unsigned char each : path) {
+    each == '%' || (each > 127 && !is_text) ? encoded += fmt::format("%{:02X}", each)
+                                            : encoded += static_cast<char>(each);
+  }
+  return encoded;
+}
+
+std::string percent_decoded(const std::string& encoded) {
+  std::string path;
+  for (std::size_t at = 0; at < encoded.size(); ++at) {
+    auto byte = static_cast<unsigned char>(encoded[at]);
+    if (byte == '%') {
+      const char* end = encoded.data() + std::min(at + 3, encoded.size());
+      if (std::from_chars(encoded.data() + at + 1, end, byte, 16).ptr - encoded.data() !=
+          static_cast<std::ptrdiff_t>(at + 3)) {
+        throw std::invalid_argument("a % in a path must be written %25");
+      }
+      at += 2;
+    }
+    path += static_cast<char>(byte);
+  }
+  return path;
+}
+
+ListedUnit with_paths(ListedUnit unit, std::string (*convert)(const std::string&)) {
+  unit.path = convert(unit.path);
+  for (Address& entry : unit.entries) {
+    entry.path = convert(entry.path);
+    for (std::string& member : entry.members) member = convert(member);
+  }
+  return unit;
+}
+
+Line line_in(std::string_view text) {
+  bj::error_code error;
+  const bj::value value = bj::parse(text, error, {}, {.max_depth = sdk::limits().nesting});
+  if (error == bj::error::too_deep) throw std::invalid_argument(sdk::limits().too_deep("it"));
+  if (error && !is_valid_utf8(text)) throw std::invalid_argument("its text is not UTF-8");
+  if (error && text.find("}\r{") != std::string_view::npos) {
+    throw std::invalid_argument("its lines end in a carriage return alone");
+  }
+  if (error) {
+    throw std::invalid_argument(error == bj::error::incomplete
+                                    ? "it is cut off, or a record was spread over several lines"
+                                    : "it is no JSON: " + error.message());
+  }
+  Amount version;
+  std::string type;
+  if (value.is_object()) LineReader{value.get_object()}(version_key, version);
+  if (!version)
+    throw std::invalid_argument(
+        "it has no fleet_version, so `analyzer fleet map` or `find` did not write it");
+  if (version > lines_version)
+    throw std::invalid_argument(
+        fmt::format("it is of version {}, and needs a newer analyzer", *version));
+  LineReader{value.get_object()}("type", type);
+  if (type == "unit") {
+    ListedUnit unit;
+    LineReader::read(value, unit);
+    if (unit.entries.empty()) throw std::invalid_argument("it has no entries");
+    return with_paths(std::move(unit), percent_decoded);
+  }
+  if (type != "run" && type != "error")
+    throw std::invalid_argument("its type is none of run, error and unit");
+  Record record;
+  LineReader::read(value, record);
+  if (record.id.empty() || record.input.empty())
+    throw std::invalid_argument("it lacks its id or its input");
+  if (type == "error") record.content = Error();
+  std::visit([&](auto& content) { LineReader::read(value, content); }, record.content);
+  return record;
+}
+
+// Gives why bytes were lost, if any were.
+std::string for_each_line(const Entry& file, const std::function<void(std::string_view)>& take) {
+  const SourcePtr source = open_content(file, Content::text);
+  std::string buffer(64 << 10, 0), line;
+  while (const std::size_t count = source->read(buffer)) {
+    std::string_view rest(buffer.data(), count);
+    for (auto end = rest.find('\n'); end != std::string_view::npos; end = rest.find('\n')) {
+      take(line.append(rest.substr(0, end)));
+      line.clear();
+      rest.remove_prefix(end + 1);
+    }
+    if (line.size() + rest.size() > sdk::limits().record_bytes) {
+      throw std::runtime_error(sdk::limits().too_long("a line"));
+    }
+    line += rest;
+  }
+  take(line);
+  return source->damage();
+}
+
+}  // namespace
+
+std::string text_of(const Record& record) {
+  const std::string_view type = std::holds_alternative<Error>(record.content) ? "error" : "run";
+  return std::visit([&](const auto& content) { return line_with(type, record, content); },
+                    record.content);
+}
+
+std::string text_of(const ListedUnit& unit) {
+  return line_with("unit", with_paths(unit, percent_encoded));
+}
+
+void read_lines(const Entry& file, const std::function<void(Line)>& take) {
+  std::int64_t number = 0, skipped = 0;
+  std::string first_cause;
+  const std::string damage = for_each_line(file, [&](std::string_view text) {
+    ++number;
+    if (text.find_first_not_of(" \t\r") == std::string_view::npos) return;
+    try {
+      take(line_in(text));
+    } catch (const std::invalid_argument& error) {
+      if (++skipped == 1) first_cause = fmt::format("line {}: {}", number, error.what());
+    }
+  });
+  if (skipped > 1)
+    first_cause += fmt::format(" (and {} skipped)", counted(skipped - 1, "more line"));
+  for (const std::string& cause : {damage, first_cause}) {
+    if (!cause.empty()) take(error_record(shown_path(file.path()), ErrorKind::unreadable, cause));
+  }
+}
+
+}  // namespace analyzer::fleet

@@ -1,0 +1,96 @@
+#include "fleet/trends.hpp"
+
+#include <map>
+
+#include "fleet/slowdown.hpp"
+
+namespace analyzer::fleet {
+namespace {
+
+struct Trend {
+  const Job* job;
+  std::vector<const FleetRun*> runs;  // that can be compared
+  std::vector<double> wall_ns;
+  Slowdown step;
+
+  double change() const { return step.after_ns / step.before_ns - 1; }
+};
+
+// A run that failed, or of which a part is missing, only seems quick. One that was restarted
+// has the pause in its wall time.
+Trend comparable_runs(const Job& job) {
+  Trend trend{&job};
+  for (const FleetRun* run : job.runs) {
+    const RunSummary& summary = run->summary;
+    if (summary.outcome == Outcome::failed || !summary.complete || summary.restarted ||
+        summary.wall_ns <= 0)
+      continue;
+    trend.runs.push_back(run);
+    trend.wall_ns.push_back(static_cast<double>(*summary.wall_ns));
+  }
+  return trend;
+}
+
+// The name whose mean figure per run has grown most, if by more than `least`. `figures_of` tells
+// its second argument each name and figure of a run.
+template <class Figures>
+Value grown_most(const Trend& trend, double least, Figures figures_of) {
+  const auto [first, first_slow, before_ns, after_ns] = trend.step;
+  std::map<std::string_view, double> growth;
+  for (std::size_t i = first; i < trend.runs.size(); ++i) {
+    const double weight = i < first_slow ? -1 / static_cast<double>(first_slow - first)
+                                         : 1 / static_cast<double>(trend.runs.size() - first_slow);
+    figures_of(trend.runs[i]->summary,
+               [&](std::string_view name, double figure) { growth[name] += figure * weight; });
+  }
+  const auto most =
+      std::ranges::max_element(growth, {}, [](const auto& each) { return each.second; });
+  return most != growth.end() && most->second > least ? text_or_null(most->first) : Value();
+}
+
+// Task time that grew by much less than the wall time does not explain it.
+Value grown_group(const Trend& trend) {
+  const double least_ns = (trend.step.after_ns - trend.step.before_ns) / 10;
+  return grown_most(trend, least_ns, [](const RunSummary& run, auto tell) {
+    for (const GroupTime& each : run.groups) tell(each.key, static_cast<double>(each.total_ns));
+  });
+}
+
+Value new_finding(const Trend& trend) {
+  return grown_most(trend, 0.5, [](const RunSummary& run, auto tell) {
+    for (const Loss& each : run.losses) tell(each.kind, 1);
+  });
+}
+
+}  // namespace
+
+Trends trends_of(const std::vector<Job>& jobs, double least_change) {
+  Trends trends{TableBuilder(
+      {text_column("job"), text_column("plugin"), ratio_column("change"), time_column("before_ns"),
+       time_column("after_ns"), text_column("since_run"), time_column("since_start_ns"),
+       count_column("runs_before"), count_column("runs_after"), text_column("last_good_run"),
+       text_column("grown_group"), text_column("new_finding")})};
+  std::vector<Trend> found;
+  for (const Job& job : jobs) {
+    Trend trend = comparable_runs(job);
+    if (trend.runs.size() >= least_runs_before + least_runs_since) ++trends.recurring_jobs;
+    if (const auto step = find_slowdown(trend.wall_ns, least_change)) {
+      trend.step = *step;
+      found.push_back(std::move(trend));
+    }
+  }
+  std::ranges::stable_sort(found, std::greater(), &Trend::change);
+  for (const Trend& trend : found) {
+    const auto [first, first_slow, before_ns, after_ns] = trend.step;
+    const FleetRun& since = *trend.runs[first_slow];
+    trends.table.add({trend.job->name, trend.job->plugin, trend.change(), whole(before_ns),
+                      whole(after_ns), since.label, or_null(since.summary.start_ns),
+                      static_cast<std::int64_t>(first_slow - first),
+                      static_cast<std::int64_t>(trend.runs.size() - first_slow),
+                      trend.runs[first_slow - 1]->label, grown_group(trend), new_finding(trend)});
+    trends.wall_times.push_back({trend.job->plugin, trend.job->name, trend.wall_ns, first_slow});
+  }
+  return trends;
+}
+
+}  // namespace analyzer::fleet

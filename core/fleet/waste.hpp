@@ -1,0 +1,10 @@
+#pragma once
+
+#include "fleet/jobs.hpp"
+
+namespace analyzer::fleet {
+
+// The jobs that lost any slot time, the worst first.
+TableBuilder waste_report(const std::vector<Job>& jobs, const ReportOptions& options);
+
+}  // namespace analyzer::fleet

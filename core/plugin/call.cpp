@@ -1,0 +1,85 @@
+#include "plugin/call.hpp"
+
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "plugin/abi_convert.hpp"
+
+namespace analyzer {
+namespace {
+
+std::atomic<analyzer_call*> call_under_way = nullptr;
+
+struct RunningCall {
+  explicit RunningCall(analyzer_call* call) { call_under_way = call; }
+  RunningCall(const RunningCall&) = delete;
+  ~RunningCall() { call_under_way = nullptr; }
+};
+
+}  // namespace
+
+analyzer_call* running_call() { return call_under_way; }
+
+std::string& thread_error() {
+  thread_local std::string error;
+  return error;
+}
+
+analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
+  analyzer_status status = ANALYZER_UNUSABLE;
+  std::string& kept = thread_error();
+  std::exception_ptr failure = std::current_exception();
+  try {
+    throw;
+  } catch (const std::invalid_argument& error) {
+    kept = fmt::format("broke a rule of the interface: {}", error.what());
+    failure = std::make_exception_ptr(Misconduct(Fault::mistake, kept));
+    spoiled = call_under_way;
+  } catch (const std::bad_alloc& error) {
+    ++system_failures;
+    kept = message_of(error);
+    failure = std::make_exception_ptr(std::runtime_error(kept));
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::no_such_file_or_directory) status = ANALYZER_MISSING;
+    kept = error.what();
+  } catch (const std::exception& error) {
+    kept = error.what();
+  }
+  if (spoiled) {
+    const std::lock_guard lock(spoiled->mutex);
+    if (!spoiled->spoiled) spoiled->spoiled = failure;
+  }
+  return status;
+}
+
+void refuse_null_handle() noexcept {
+  guarded(nullptr, [] { throw PluginFault("a null handle"); });
+}
+
+}  // namespace analyzer
+
+const analyzer_entry* analyzer_call::hold(analyzer::EntryPtr entry) {
+  if (!entry) return nullptr;
+  const std::lock_guard lock(mutex);
+  return &entries.emplace_back(analyzer_entry{std::move(entry)});
+}
+
+void analyzer_call::invoke(analyzer::Step step, const std::function<analyzer_status()>& callback) {
+  analyzer::thread_error().clear();
+  analyzer_status status = ANALYZER_OK;
+  const analyzer::RunningCall running(this);
+  analyzer::run_plugin_code(activity, step, [&] { status = callback(); });
+  if (spoiled) std::rethrow_exception(spoiled);
+  if (status == ANALYZER_OK) return;
+  std::string message = analyzer::thread_error();
+  if (message.empty()) {
+    throw analyzer::Misconduct(analyzer::Fault::mistake, "failed and gave no reason");
+  }
+  if (status == ANALYZER_DEFECT) {
+    throw analyzer::Misconduct(analyzer::Fault::mistake, "failed (" + message + ")");
+  }
+  if (status == ANALYZER_USAGE) throw analyzer::UsageError(message);
+  // Often the real cause.
+  if (!damage.empty()) message += " (" + damage.begin()->first + ")";
+  throw std::runtime_error(message);
+}

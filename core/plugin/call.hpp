@@ -1,0 +1,125 @@
+// What stands behind the interface's handle for one callback of a plugin.
+#pragma once
+
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+
+#include <analyzer/abi/plugin.h>
+
+#include "base/secrets.hpp"
+#include "engine/messages.hpp"
+#include "input/tree.hpp"
+#include "plugin/plugin_code.hpp"
+#include "plugin/run_builder.hpp"
+
+struct analyzer_entry {
+  analyzer::EntryPtr entry;
+};
+
+struct analyzer_call {
+  const analyzer::PluginInfo& plugin;
+  const analyzer::OptionValues& options;
+  analyzer::InputTree& tree;
+  analyzer::Activity& activity;
+  const analyzer::Wanted* wanted = nullptr;  // only in `locate` and `parse`
+  unsigned threads = 0;                      // only in `parse`
+
+  std::shared_mutex secrets_mutex;
+  analyzer::Secrets secrets;  // with what the settings so far have taught it
+
+  std::mutex mutex;  // guards the tree and all below
+  std::deque<analyzer_entry> entries;
+  std::deque<std::vector<const analyzer_entry*>> listings;
+  std::optional<std::string> resolved_path;
+  std::optional<std::string> advice;  // only in `advise`
+  std::vector<analyzer::Unit> units;
+  std::vector<analyzer::InputError> rejected;
+  std::deque<analyzer_run> runs;
+  analyzer::Words files_read;
+  std::atomic<bool> went_up = false;  // to the parent of an entry
+  // What the host found wrong with the streams, for the run that was open or came next.
+  std::map<std::string, std::size_t> damage;
+  std::exception_ptr spoiled;  // the first failure that holds whatever the plugin returns
+
+  // A handle that lasts as long as the call. Null for null.
+  const analyzer_entry* hold(analyzer::EntryPtr entry);
+  // Runs the plugin's callback, and throws its error: Misconduct, a UsageError or else a
+  // std::runtime_error.
+  void invoke(analyzer::Step step, const std::function<analyzer_status()>& callback);
+};
+
+namespace analyzer {
+
+const analyzer_host& host_interface();
+extern const analyzer_input_api input_api;
+extern const analyzer_event_api event_api;
+extern const analyzer_metric_api metric_api;
+extern const analyzer_report_api report_api;
+extern const analyzer_diagnosis_api diagnosis_api;
+
+// Lets the plugin replace the finding's advice. It throws as `invoke` does.
+void ask_for_advice(const analyzer_plugin& plugin, const analyzer_run& run, Finding& finding);
+
+// How many threads the caller may use, with its own.
+std::uint32_t allowed_threads(analyzer_call* call);
+
+// The callback that is running, or null. It is for host functions that get no handle.
+analyzer_call* running_call();
+
+// The text behind `last_error` and `fail`.
+std::string& thread_error();
+
+// For a catch block: keeps the exception for `last_error`, and spoils the call if one is given. A
+// broken rule spoils the running call in any case.
+analyzer_status keep_exception(analyzer_call* spoiled) noexcept;
+
+// Runs a host function's body, since no exception may reach the plugin.
+template <class Body>
+analyzer_status guarded(analyzer_call* spoiled, Body body) noexcept {
+  try {
+    body();
+    return ANALYZER_OK;
+  } catch (...) {
+    return keep_exception(spoiled);
+  }
+}
+
+// The same for a body that gives a handle or an id, which is null or 0 after a failure.
+template <class Body>
+auto guarded_value(analyzer_call* spoiled, Body body) noexcept {
+  decltype(body()) value{};
+  guarded(spoiled, [&] { value = body(); });
+  return value;
+}
+
+template <class T>
+constexpr bool is_handle =
+    std::is_same_v<T, analyzer_call*> || std::is_same_v<T, analyzer_run*> ||
+    std::is_same_v<T, analyzer_sink*> || std::is_same_v<T, analyzer_stream*> ||
+    std::is_same_v<T, const analyzer_entry*>;
+
+void refuse_null_handle() noexcept;
+
+// A host function for the tables: `Function`, once its handles are known not to be null. A plugin
+// may pass on the null that a failed function gave it.
+template <auto Function>
+constexpr auto with_handles = []<class Returned, class... Given>(Returned (*)(Given...)) {
+  return +[](Given... given) -> Returned {
+    const auto is_null_handle = []<class T>(const T& each) {
+      if constexpr (is_handle<T>) return each == nullptr;
+      return false;
+    };
+    if (!(is_null_handle(given) || ...)) return Function(given...);
+    refuse_null_handle();
+    if constexpr (std::is_same_v<Returned, analyzer_status>) return ANALYZER_UNUSABLE;
+    return Returned();
+  };
+}(Function);
+
+}  // namespace analyzer

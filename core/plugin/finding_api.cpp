@@ -1,0 +1,139 @@
+// The host's side of finding.h.
+#include "engine/run_results.hpp"
+#include "plugin/abi_convert.hpp"
+#include "plugin/call.hpp"
+
+namespace analyzer {
+namespace {
+
+std::optional<std::string> text_or_none(analyzer_text text) {
+  return text.size == 0 ? std::nullopt : std::optional(utf8_of(text));
+}
+
+std::vector<Fact> evidence_from_abi(analyzer_facts given) {
+  std::vector<Fact> evidence;
+  for (const analyzer_fact& fact : span_of(given.items, given.count)) {
+    const std::string name = utf8_of(fact.name);
+    if (find_named(evidence, name))
+      throw PluginFault("a finding has the fact '" + name + "' twice");
+    const Type type = type_from_abi(fact.value.type);
+    if (type == Type::text) evidence.push_back({name, utf8_of(fact.value.as.text)});
+    if (type == Type::real) evidence.push_back({name, fact.value.as.real});
+    if (type == Type::integer || type == Type::boolean) {
+      evidence.push_back({name, fact.value.as.integer});
+    }
+  }
+  return evidence;
+}
+
+analyzer_status waive_rule(analyzer_run* run, analyzer_text kind) {
+  return guarded(&run->call, [&] {
+    const std::lock_guard lock(run->mutex);
+    run->model.waived_rules.push_back(string_of(kind));
+  });
+}
+
+analyzer_status add_finding(analyzer_run* run, const analyzer_finding* added) {
+  return guarded(&run->call, [&] {
+    const analyzer_finding given = read_sized(added);
+    if (given.kind.size == 0 || given.message.size == 0) {
+      throw PluginFault("a finding needs a kind and a message");
+    }
+    if (given.severity > ANALYZER_SEVERITY_CRITICAL) throw PluginFault("an unknown severity");
+    if (given.cost_ns.known && given.cost_ns.value < 0) throw PluginFault("a negative cost");
+    Finding finding{.kind = utf8_of(given.kind),
+                    .severity = static_cast<Severity>(given.severity),
+                    .group = text_or_none(given.group),
+                    .resource = text_or_none(given.resource),
+                    .cost_ns = from_abi(given.cost_ns),
+                    .message = utf8_of(given.message),
+                    .evidence = evidence_from_abi(given.evidence),
+                    .advice = utf8_of(given.advice)};
+    const std::lock_guard lock(run->mutex);
+    run->model.own_findings.push_back(std::move(finding));
+  });
+}
+
+analyzer_status give_advice(analyzer_call* call, analyzer_text advice) {
+  return guarded(call, [&] {
+    const std::lock_guard lock(call->mutex);
+    if (!call->advice) throw PluginFault("give_advice outside advise");
+    call->advice = utf8_of(advice);
+  });
+}
+
+analyzer_fact text_fact(std::string_view name, std::string_view text) {
+  return {to_abi(name), {ANALYZER_TYPE_TEXT, {.text = to_abi(text)}}};
+}
+
+std::vector<analyzer_fact> facts_of(const TextMap& texts) {
+  std::vector<analyzer_fact> facts;
+  for (const auto& [name, text] : texts) facts.push_back(text_fact(name, text));
+  return facts;
+}
+
+std::vector<analyzer_fact> facts_of(const std::vector<Fact>& evidence) {
+  std::vector<analyzer_fact> facts;
+  for (const auto& [name, value] : evidence) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+      facts.push_back(text_fact(name, *text));
+    } else if (const auto* real = std::get_if<double>(&value)) {
+      facts.push_back({to_abi(name), {ANALYZER_TYPE_REAL, {.real = *real}}});
+    } else {
+      facts.push_back(
+          {to_abi(name), {ANALYZER_TYPE_INTEGER, {.integer = std::get<std::int64_t>(value)}}});
+    }
+  }
+  return facts;
+}
+
+std::vector<analyzer_fact> group_facts(const Run& run, const std::optional<std::string>& group) {
+  std::vector<analyzer_fact> facts;
+  for (const auto& [key, value] : run.group(group ? run.names.find(*group) : no_name).attributes) {
+    if (value != no_name) facts.push_back(text_fact(run.names.text(key), run.names.text(value)));
+  }
+  return facts;
+}
+
+analyzer_facts view_of_facts(const std::vector<analyzer_fact>& facts) {
+  return {facts.data(), facts.size()};
+}
+
+analyzer_text view_or_empty(const std::optional<std::string>& text) {
+  return text ? to_abi(*text) : analyzer_text{};
+}
+
+}  // namespace
+
+const analyzer_diagnosis_api diagnosis_api{
+    .size = sizeof(analyzer_diagnosis_api),
+    .waive_rule = with_handles<waive_rule>,
+    .add_finding = with_handles<add_finding>,
+    .give_advice = with_handles<give_advice>,
+};
+
+void ask_for_advice(const analyzer_plugin& plugin, const analyzer_run& run, Finding& finding) {
+  if (!plugin.advise) return;
+  const std::vector evidence = facts_of(finding.evidence);
+  const std::vector settings = facts_of(run.model.info.settings);
+  const std::vector of_run = facts_of(run.model.info.attributes);
+  const std::vector of_group = group_facts(run.model, finding.group);
+  const analyzer_finding found{sizeof found,
+                               to_abi(finding.kind),
+                               static_cast<std::uint32_t>(finding.severity),
+                               view_or_empty(finding.group),
+                               view_or_empty(finding.resource),
+                               to_abi(finding.cost_ns),
+                               to_abi(finding.message),
+                               to_abi(finding.advice),
+                               view_of_facts(evidence)};
+  const analyzer_case whole_case{sizeof whole_case, &found, view_of_facts(settings),
+                                 view_of_facts(of_run), view_of_facts(of_group)};
+  // A call of its own, in which no run can be opened or changed.
+  analyzer_call call{run.call.plugin, run.call.options, run.call.tree, run.call.activity};
+  call.advice = finding.advice;
+  call.invoke(Step::glance, [&] { return plugin.advise(&host_interface(), &call, &whole_case); });
+  finding.advice = *call.advice;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,151 @@
+// The host's side of input.h.
+#include "input/content.hpp"
+#include "plugin/abi_convert.hpp"
+#include "plugin/call.hpp"
+
+struct analyzer_stream {
+  analyzer_call& call;
+  analyzer::EntryPtr file;
+  analyzer::SourcePtr source;
+  bool ended = false;
+};
+
+namespace analyzer {
+namespace {
+
+// Tells the watchdog that the plugin waits for the host.
+class Serving {
+ public:
+  explicit Serving(analyzer_call& call) : calls_(call.activity.input_calls) {
+    ++calls_;
+    ++call.activity.input_calls_begun;
+  }
+  Serving(const Serving&) = delete;
+  ~Serving() { --calls_; }
+
+ private:
+  std::atomic<int>& calls_;
+};
+
+analyzer_text entry_name(const analyzer_entry* each) { return to_abi(each->entry->name()); }
+analyzer_text entry_path(const analyzer_entry* each) { return to_abi(each->entry->path()); }
+std::int32_t is_folder(const analyzer_entry* each) { return each->entry->is_folder(); }
+analyzer_optional stored_bytes(const analyzer_entry* each) {
+  return to_abi(each->entry->stored_bytes());
+}
+analyzer_optional modified_ns(const analyzer_entry* each) {
+  return to_abi(each->entry->modified_ns());
+}
+
+const analyzer_entry* parent(analyzer_call* call, const analyzer_entry* entry) {
+  call->went_up = true;
+  return guarded_value(nullptr, [&] { return call->hold(entry->entry->parent()); });
+}
+
+const analyzer_entry* find(analyzer_call* call, const analyzer_entry* folder, analyzer_text path) {
+  const Serving serving(*call);
+  return guarded_value(
+      nullptr, [&] { return call->hold(find_below(folder->entry, split(view_of(path), '/'))); });
+}
+
+const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
+  const Serving serving(*call);
+  return guarded_value(nullptr, [&] {
+    std::unique_lock lock(call->mutex);
+    // Even if it is missing, since a cached summary must not outlast that.
+    if (call->wanted && call->wanted->files_read) call->files_read.push_back(string_of(path));
+    EntryPtr entry = call->tree.unpacked(call->tree.at({string_of(path)}));
+    lock.unlock();
+    return call->hold(std::move(entry));
+  });
+}
+
+analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
+                     const analyzer_entry* const** entries, std::size_t* count) {
+  const Serving serving(*call);
+  return guarded(nullptr, [&] {
+    std::vector<EntryPtr> children = folder->entry->children();
+    *count = children.size();
+    const std::lock_guard lock(call->mutex);
+    std::vector<const analyzer_entry*> listing;
+    listing.reserve(children.size());
+    for (EntryPtr& child : children) {
+      listing.push_back(&call->entries.emplace_back(analyzer_entry{std::move(child)}));
+    }
+    *entries = call->listings.emplace_back(std::move(listing)).data();
+  });
+}
+
+analyzer_status open(analyzer_call* call, const analyzer_entry* file, std::uint32_t mode,
+                     analyzer_stream** stream) {
+  const Serving serving(*call);
+  return guarded(nullptr, [&] {
+    if (call->wanted && call->wanted->files_read) {
+      const std::lock_guard lock(call->mutex);
+      call->files_read.push_back(file->entry->path());
+    }
+    const Content content = mode == ANALYZER_OPEN_BINARY ? Content::binary : Content::text;
+    *stream = new analyzer_stream{
+        *call, file->entry,
+        open_content(*file->entry, content, allowed_threads(call), &call->activity.bytes_read)};
+  });
+}
+
+void note_damage(analyzer_stream& stream) {
+  const std::string damage = stream.source->damage();
+  if (damage.empty()) return;
+  const std::lock_guard lock(stream.call.mutex);
+  stream.call.damage.try_emplace(shown_path(stream.file->path()) + ": " + damage,
+                                 std::max<std::size_t>(stream.call.runs.size(), 1) - 1);
+}
+
+// The damage goes to the run that is open now, as a plugin may read far ahead of what it parses.
+void close(analyzer_stream* stream) {
+  if (stream && stream->ended) guarded(nullptr, [&] { note_damage(*stream); });
+  delete stream;
+}
+
+analyzer_status read(analyzer_stream* stream, char* buffer, std::size_t capacity,
+                     std::size_t* count) {
+  const Serving serving(stream->call);
+  *count = 0;
+  return guarded(nullptr, [&] {
+    if (capacity == 0) throw PluginFault("read got no room");
+    *count = stream->source->read(span_of(buffer, capacity));
+    stream->ended = *count == 0;
+  });
+}
+
+analyzer_optional seekable_bytes(analyzer_stream* stream) {
+  return to_abi(stream->source->seekable_bytes());
+}
+
+analyzer_status read_at(analyzer_stream* stream, std::uint64_t offset, char* buffer,
+                        std::size_t capacity, std::size_t* count) {
+  const Serving serving(stream->call);
+  *count = 0;
+  return guarded(nullptr,
+                 [&] { *count = stream->source->read_at(offset, span_of(buffer, capacity)); });
+}
+
+}  // namespace
+
+const analyzer_input_api input_api{
+    .size = sizeof(analyzer_input_api),
+    .name = with_handles<entry_name>,
+    .path = with_handles<entry_path>,
+    .is_folder = with_handles<is_folder>,
+    .stored_bytes = with_handles<stored_bytes>,
+    .modified_ns = with_handles<modified_ns>,
+    .parent = with_handles<parent>,
+    .find = with_handles<find>,
+    .at_path = with_handles<at_path>,
+    .list = with_handles<list>,
+    .open = with_handles<open>,
+    .read = with_handles<read>,
+    .seekable_bytes = with_handles<seekable_bytes>,
+    .read_at = with_handles<read_at>,
+    .close = close,
+};
+
+}  // namespace analyzer

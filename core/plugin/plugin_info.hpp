@@ -1,0 +1,82 @@
+// A plugin's descriptor as plain data, for the process that never loads it.
+#pragma once
+
+#include <cctype>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/strings.hpp"
+
+namespace analyzer {
+
+constexpr const char* descriptor_symbol = "analyzer_plugin_descriptor";
+
+// Whether a plugin, an option or a report may have this name.
+inline bool is_plain_name(std::string_view name) {
+  const auto is_plain = [](unsigned char each) {
+    return std::isalnum(each) || each == '_' || each == '-';
+  };
+  return !name.empty() && !name.starts_with('-') && std::ranges::all_of(name, is_plain);
+}
+
+struct OptionInfo {
+  std::string name;
+  Words aliases;
+  std::string value_name;  // empty for a switch
+  Words choices;
+  std::string help;
+  bool implies_classic = false;
+  bool names_input = false;
+  bool output_path = false;
+  bool ignored = false;
+  bool own_output_only = false;
+};
+
+// Its name, then its aliases.
+inline Words spellings_of(const OptionInfo& option) {
+  Words spellings = option.aliases;
+  spellings.insert(spellings.begin(), option.name);
+  return spellings;
+}
+
+struct ReportInfo {
+  std::string name;
+  std::string title;
+  bool has_classic = false;
+};
+
+struct PluginInfo {
+  std::string path;
+  std::string problem;  // why it cannot be used; empty if it can
+  std::string name;
+  std::string version;
+  std::string vendor;
+  std::string summary;
+  std::string usage;
+  bool has_classic = false;
+  bool has_locate = false;
+  std::vector<OptionInfo> options;
+  std::vector<ReportInfo> reports;
+};
+
+// The reason for a report that the plugin neither built nor explained.
+inline std::string not_given(const PluginInfo& plugin) {
+  return "the plugin " + plugin.name + " does not give it";
+}
+
+// The plugin's options that the user gave, by their main names. A switch has an empty value.
+using OptionValues = std::map<std::string, std::string>;
+
+// The first of those that has this property, or null.
+inline const OptionInfo* option_given(const std::optional<PluginInfo>& plugin,
+                                      const OptionValues& given, bool OptionInfo::*property) {
+  if (!plugin) return nullptr;
+  for (const OptionInfo& option : plugin->options) {
+    if (option.*property && given.contains(option.name)) return &option;
+  }
+  return nullptr;
+}
+
+}  // namespace analyzer

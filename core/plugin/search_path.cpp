@@ -1,0 +1,74 @@
+#include "plugin/search_path.hpp"
+
+#include <set>
+
+#include <boost/dll/runtime_symbol_info.hpp>
+
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+
+namespace analyzer {
+namespace fs = std::filesystem;
+
+fs::path program_file() { return boost::dll::program_location(); }
+
+fs::path install_prefix() { return program_file().parent_path().parent_path(); }
+
+fs::path data_folder() { return install_prefix() / ANALYZER_DATA_SUBDIR; }
+
+Words plugin_folders(const Words& given) {
+  Words folders;
+  for (const std::string& folder : given) {
+    std::error_code ignored;
+    if (!fs::is_directory(folder, ignored)) {
+      throw UsageError("--plugin-dir: '" + folder + "' is no folder");
+    }
+    folders.push_back(fs::absolute(folder));
+  }
+  for (const std::string& folder : split(environment("ANALYZER_PLUGIN_PATH"), ':')) {
+    folders.push_back(fs::absolute(folder));
+  }
+  // The XDG specification says to ignore a relative path.
+  fs::path data = environment("XDG_DATA_HOME");
+  if (!data.is_absolute()) data = fs::path(environment("HOME")) / ".local/share";
+  if (data.is_absolute()) folders.push_back(data / "analyzer/plugins");
+  folders.push_back(install_prefix() / ANALYZER_PLUGIN_SUBDIR);
+  return folders;
+}
+
+Words libraries_in(const Words& folders) {
+  Words libraries;
+  std::set<fs::path> seen;
+  for (const std::string& folder : folders) {
+    std::error_code ignored;  // most of the folders do not exist
+    std::set<fs::path> files;
+    for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
+      if (file.path().extension() == ".so" && file.is_regular_file(ignored)) files.insert(file);
+    }
+    for (const fs::path& file : files) {
+      if (seen.insert(fs::canonical(file, ignored)).second) libraries.push_back(file);
+    }
+  }
+  return libraries;
+}
+
+std::string exposure_of(const std::string& library) {
+  std::error_code ignored;
+  const auto is_open = [&](const fs::path& path) {
+    const fs::file_status status = fs::status(path, ignored);
+    return fs::exists(status) &&
+           (status.permissions() & fs::perms::others_write) != fs::perms::none;
+  };
+  // A link can be replaced, and so can what it leads to.
+  const fs::path file = fs::canonical(library, ignored);
+  for (const fs::path& folder : {fs::path(library).parent_path(), file.parent_path()}) {
+    if (is_open(folder)) {
+      return "its folder is world-writable; move it, or run chmod o-w " + folder.string();
+    }
+  }
+  return is_open(file) ? "it is world-writable; run chmod o-w " + file.string() : "";
+}
+
+std::string file_stem(const std::string& library) { return fs::path(library).stem(); }
+
+}  // namespace analyzer

@@ -1,0 +1,122 @@
+// GitHub's dialect, in human units.
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "base/unicode.hpp"
+#include "render/formats.hpp"
+#include "render/text/comparison.hpp"
+#include "render/text/findings_text.hpp"
+#include "render/text/fleet_text.hpp"
+#include "render/text/human_cells.hpp"
+
+namespace analyzer {
+namespace {
+
+// Text that shows as itself: no markup, link, mention or end of a cell.
+std::string literal(std::string_view given) {
+  const std::string text = printable(given);
+  constexpr std::string_view special = "\\`*_[]<>|~&#@!$";
+  const auto in_word = [&](std::size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at]));
+  };
+  std::string escaped;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool harmless = text[at] == '_' && in_word(at - 1) && in_word(at + 1);
+    if (special.find(text[at]) != std::string_view::npos && !harmless) escaped += '\\';
+    escaped += text[at];
+  }
+  return escaped;
+}
+
+void write_line(const Words& cells, Output& out) {
+  std::string line = "|";
+  for (const std::string& cell : cells) line += " " + literal(cell) + " |";
+  out.write(line + "\n");
+}
+
+void write_table(const Table& table, Clock clock, Output& out) {
+  Words header;
+  std::string rule = "|";
+  for (const Column& column : table.columns) {
+    header.push_back(column.name);
+    rule += column.type == Type::text ? " --- |" : " ---: |";
+  }
+  write_line(header, out);
+  out.write(rule + "\n");
+  table.for_each_row([&](Row row) { write_line(human_row(table, row, clock), out); });
+}
+
+void write_findings(const std::vector<Fields>& findings, Output& out) {
+  if (findings.empty()) out.write("None.\n");
+  for (const Fields& each : findings) {
+    const std::string change =
+        is_null(each["change"]) ? "" : fmt::format("{}, ", each.text("change"));
+    out.write(fmt::format("- **{}{}**: {} ({}).", literal(change), literal(each.text("severity")),
+                          literal(subject_of(each)), literal(stake_of(each))));
+    if (each.text("change") != "vanished") {
+      out.write(" " + literal(each.text("message")));
+      if (!each.text("advice").empty()) out.write("\n  - Fix: " + literal(each.text("advice")));
+    }
+    out.write("\n");
+  }
+}
+
+}  // namespace
+
+void render_digest_markdown(const Digest& digest, const Style& /*style*/, Output& out) {
+  const auto section = [&](std::string_view title, const Table& table, const std::string& rest) {
+    if (table.row_count + table.rows_left_out == 0) return;
+    out.write(fmt::format("\n### {}\n\n", title));
+    write_table(table, Clock::relative, out);
+    if (!rest.empty()) out.write(fmt::format("\n{}\n", literal(rest)));
+  };
+  out.write(fmt::format("## {}\n\nRun {}:\n\n", literal(digest.verdict), literal(digest.title)));
+  for (const std::string& sentence : digest.sentences) out.write("- " + literal(sentence) + "\n");
+  section("Task time", digest.groups, digest.groups_left_out);
+  if (!digest.findings.empty()) {
+    out.write("\n### Findings\n\n");
+    write_findings(digest.findings, out);
+  }
+  section("Settings", digest.settings, digest.settings_left_out);
+}
+
+void render_markdown(const Result& result, const Style& /*style*/, Output& out) {
+  for (const RunResult& run : result.runs) {
+    if (&run != result.runs.data()) out.write("\n");
+    if (const std::string failure = failure_sentence(run.info, {}); !failure.empty()) {
+      out.write("**" + literal(failure) + "**\n\n");
+    }
+    out.write(fmt::format("# {} ({})\n", literal(run.label), literal(run.info.plugin)));
+    for (const std::string& warning : run.warnings) {
+      out.write(fmt::format("\n> Warning: {}\n", literal(warning)));
+    }
+    for (const Table& table : run.reports) {
+      out.write(fmt::format("\n## {}\n\n", literal(table.name)));
+      const Clock clock = run.info.clock;
+      if (holds_findings(table)) {
+        write_findings(rows_of(table), out);
+      } else {
+        write_table(table.name == "overview" ? transposed(table, clock) : table, clock, out);
+      }
+    }
+  }
+}
+
+void render_markdown_list(const Table& table, const Style& /*style*/, Output& out) {
+  write_table(table, Clock::relative, out);
+}
+
+void render_markdown_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
+  out.write("# Fleet\n\n" + literal(join(fleet_sentences(report.totals), " ")) + "\n");
+  for (const Table& table : report.tables) {
+    out.write(fmt::format("\n## {}\n\n", table.name));
+    if (table.row_count == 0) {
+      out.write(why_empty(table, report.totals) + "\n");
+    } else {
+      write_table(table, Clock::epoch, out);
+    }
+  }
+}
+
+}  // namespace analyzer

@@ -1,0 +1,145 @@
+#include "render/text/text_table.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "base/unicode.hpp"
+#include "render/text/human_cells.hpp"
+
+namespace analyzer {
+namespace {
+
+constexpr std::size_t gap = 2;
+constexpr std::size_t narrowest_text = 10;
+// A longer cell, such as a stack trace, pushes its own row along and leaves the others alone.
+constexpr std::size_t widest_column = 120;
+
+using Widths = std::vector<std::size_t>;
+using Panel = std::vector<std::size_t>;  // the columns that are shown together
+
+Words header_of(const Table& table) {
+  Words header;
+  for (const Column& column : table.columns) header.push_back(printable(column.name));
+  return header;
+}
+
+// The rows are formatted twice, here and for printing, so that none needs to be kept.
+Widths measure(const Table& table, Clock clock) {
+  Widths widths(table.columns.size());
+  const auto widen = [&](const Words& cells) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      widths[i] = std::clamp(display_width(cells[i]), widths[i], widest_column);
+    }
+  };
+  widen(header_of(table));
+  table.for_each_row([&](Row row) { widen(human_row(table, row, clock)); });
+  return widths;
+}
+
+// Narrows the widest text first, down to `narrowest`. False if that is not enough.
+bool shorten(const Table& table, std::size_t room, std::size_t narrowest, Widths& widths) {
+  std::size_t total = std::accumulate(widths.begin(), widths.end(), gap * widths.size());
+  for (; total > room; --total) {
+    std::size_t* widest = nullptr;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      const Column& column = table.columns[i];
+      if (column.type != Type::text || column.unit == bar_unit) continue;
+      if (widths[i] > (widest ? *widest : narrowest)) widest = &widths[i];
+    }
+    if (!widest) return false;
+    --*widest;
+  }
+  return true;
+}
+
+// The first column that is not the same in every row, as an application's id is.
+std::size_t telling_column(const Table& table) {
+  std::vector<Value> first;
+  std::size_t telling = table.columns.size();
+  table.for_each_row([&](Row row) {
+    if (first.empty()) first.assign(row.begin(), row.end());
+    telling = std::ranges::mismatch(row.first(telling), first).in1 - row.begin();
+  });
+  return telling == table.columns.size() ? 0 : telling;
+}
+
+// Each panel after the one with the key repeats that column, which tells the rows apart.
+std::vector<Panel> panels_of(const Widths& widths, std::size_t key,
+                             std::optional<std::size_t> room) {
+  std::vector<Panel> panels{{0}};
+  std::size_t used = gap + widths[0];
+  for (std::size_t i = 1; i < widths.size(); ++i) {
+    if (room && used + gap + widths[i] > *room && panels.back().size() > 1) {
+      const std::size_t repeated = key < i ? key : 0;
+      panels.push_back({repeated});
+      used = gap + widths[repeated];
+    }
+    panels.back().push_back(i);
+    used += gap + widths[i];
+  }
+  return panels;
+}
+
+// A list, such as the steps of a stage, loses its last items before any is cut in two.
+std::string shortened(std::string text, std::size_t width) {
+  const std::string more = "…";
+  for (std::size_t end = text.size(); display_width(text) > width;) {
+    end = text.rfind(", ", end - 1);
+    if (end == std::string::npos || end < width / 2) break;
+    text = text.substr(0, end + 1) + more;
+  }
+  return elide(text, width);
+}
+
+std::string line_of(const Table& table, const Words& cells, const Panel& panel,
+                    const Widths& widths, Overflow overflow, const Style& style) {
+  std::string line;
+  for (const std::size_t i : panel) {
+    const Column& column = table.columns[i];
+    const std::string cell =
+        overflow == Overflow::shorten_text ? shortened(cells[i], widths[i]) : cells[i];
+    const std::size_t padding = widths[i] - std::min(widths[i], display_width(cell));
+    const bool left = column.type == Type::text;
+    line.append(gap + (left ? 0 : padding), ' ');
+    line += inked(cell, column.unit == bar_unit ? Ink::cyan : Ink::plain, style);
+    line.append(left ? padding : 0, ' ');
+  }
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line;
+}
+
+}  // namespace
+
+std::string inked(std::string_view text, Ink ink, const Style& style) {
+  if (!style.colour || ink == Ink::plain || text.empty()) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
+}
+
+bool fits_legibly(const Table& table, Clock clock, std::size_t room, std::size_t least_text) {
+  Widths widths = measure(table, clock);
+  return shorten(table, room, least_text, widths);
+}
+
+void write_text_table(const Table& table, Clock clock, Overflow overflow, const Style& style,
+                      Output& out) {
+  Widths widths = measure(table, clock);
+  if (overflow == Overflow::shorten_text && style.width) {
+    shorten(table, *style.width, narrowest_text, widths);
+  }
+  const std::vector<Panel> panels =
+      panels_of(widths, style.width ? telling_column(table) : 0, style.width);
+  for (const Panel& panel : panels) {
+    if (&panel != panels.data()) out.write_trusted("\n");
+    out.write_trusted(
+        inked(line_of(table, header_of(table), panel, widths, overflow, style), Ink::dim, style) +
+        "\n");
+    table.for_each_row([&](Row row) {
+      out.write_trusted(
+          line_of(table, human_row(table, row, clock), panel, widths, overflow, style) + "\n");
+    });
+  }
+}
+
+}  // namespace analyzer

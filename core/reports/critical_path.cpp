@@ -1,0 +1,188 @@
+// Walks back from the run's end, each time to what the last step had to wait for.
+#include <unordered_map>
+
+#include "reports/timeline.hpp"
+
+namespace analyzer {
+namespace {
+
+// A pause of up to this share of the run is a hand-over, and not a sign of some other cause.
+constexpr std::int64_t hand_overs_in_a_run = 100;
+
+// A group from its submission to its last task's end. Without a submission, the tasks of a group
+// may have nothing to do with each other, so each is an activity by itself.
+struct Activity {
+  Name group;
+  Period period;
+};
+
+struct PathStep {
+  std::optional<Name> group;  // none for a gap
+  Period period;
+  bool feeds_next = false;
+};
+
+class PathFinder {
+ public:
+  PathFinder(const RunAnalysis& analysis, Period whole_run)
+      : run_(analysis.run),
+        whole_run_(whole_run),
+        hand_over_ns_(whole_run.length_ns() / hand_overs_in_a_run) {
+    gather(analysis);
+    std::ranges::sort(activities_, [&](const Activity& a, const Activity& b) {
+      if (a.period.end_ns != b.period.end_ns) return a.period.end_ns < b.period.end_ns;
+      if (a.period.start_ns != b.period.start_ns) return a.period.start_ns > b.period.start_ns;
+      return run_.names.text(a.group) < run_.names.text(b.group);
+    });
+    first_begun_.resize(activities_.size());
+    for (std::size_t i = activities_.size(); i-- > 0;) {
+      const Activity* later = i + 1 < activities_.size() ? first_begun_[i + 1] : nullptr;
+      const bool is_first = !later || activities_[i].period.start_ns <= later->period.start_ns;
+      first_begun_[i] = is_first ? &activities_[i] : later;
+    }
+  }
+
+  // From the last step to the first.
+  std::vector<PathStep> find() const {
+    std::vector<PathStep> steps;
+    std::optional<Name> next;
+    for (std::int64_t now_ns = whole_run_.end_ns; now_ns > whole_run_.start_ns;) {
+      const auto step = step_before(now_ns, next);
+      const Period pause{step ? step->period.end_ns : whole_run_.start_ns, now_ns};
+      if (step && step->group == next && pause.length_ns() <= hand_over_ns_) {
+        steps.back().period.start_ns = step->period.start_ns;
+      } else {
+        if (pause.length_ns() > 0) steps.push_back({std::nullopt, pause});
+        if (!step) break;
+        steps.push_back(*step);
+      }
+      next = step->group;
+      now_ns = step->period.start_ns;
+    }
+    return steps;
+  }
+
+  // The time in the step during which a task of its group ran.
+  std::int64_t work_ns(const PathStep& step) const {
+    return covered_ns(running_.at(*step.group), step.period);
+  }
+
+ private:
+  void gather(const RunAnalysis& analysis) {
+    const auto add = [&](Name group, Period period) {
+      period = period.within(whole_run_);
+      if (period.length_ns() > 0) activities_.push_back({group, period});
+    };
+    std::unordered_map<Name, Coverage> coverages;
+    for (std::size_t row = 0; row < run_.events.size(); ++row) {
+      const Event event = run_.events[row];
+      const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt;
+      if (!period) continue;
+      coverages[event.group].add(*period);
+      if (!run_.group(event.group).submitted_ns) add(event.group, *period);
+    }
+    for (auto& [group, coverage] : coverages) {
+      const std::vector<Period>& running = running_[group] = std::move(coverage).finish();
+      if (const auto submitted_ns = run_.group(group).submitted_ns) {
+        add(group, {std::min(*submitted_ns, running.front().start_ns), running.back().end_ns});
+      }
+    }
+    for (const Activity& each : activities_) {
+      if (run_.group(each.group).submitted_ns) submitted_[each.group] = each.period;
+    }
+  }
+
+  // Of the groups that feed `next`, the last to end, if that was just now.
+  std::optional<PathStep> input_before(std::int64_t now_ns, Name next) const {
+    std::optional<PathStep> last;
+    for (const Name input : run_.group(next).inputs) {
+      const auto known = submitted_.find(input);
+      if (known == submitted_.end()) continue;
+      const Period period = known->second.within({whole_run_.start_ns, now_ns});
+      if (period.length_ns() > 0 && (!last || period.end_ns > last->period.end_ns)) {
+        last = {input, period, true};
+      }
+    }
+    const bool just_now = last && Period{last->period.end_ns, now_ns}.length_ns() <= hand_over_ns_;
+    return just_now ? last : std::nullopt;
+  }
+
+  // Otherwise what ended just now, or else what was still running, or else what ended last.
+  std::optional<PathStep> step_before(std::int64_t now_ns, std::optional<Name> next) const {
+    if (const auto input = next ? input_before(now_ns, *next) : std::nullopt) return input;
+    const auto end_of = [](const Activity& each) { return each.period.end_ns; };
+    const std::size_t later =
+        std::ranges::upper_bound(activities_, now_ns, {}, end_of) - activities_.begin();
+    const Activity* found = later > 0 ? &activities_[later - 1] : nullptr;
+    const bool just_now = found && Period{end_of(*found), now_ns}.length_ns() <= hand_over_ns_;
+    if (!just_now && later < activities_.size() && first_begun_[later]->period.start_ns < now_ns) {
+      found = first_begun_[later];
+    }
+    if (!found) return std::nullopt;
+    const std::vector<Name>& inputs = run_.group(next.value_or(no_name)).inputs;
+    return PathStep{found->group, found->period.within({whole_run_.start_ns, now_ns}),
+                    std::ranges::count(inputs, found->group) > 0};
+  }
+
+  const Run& run_;
+  Period whole_run_;
+  std::int64_t hand_over_ns_;
+  std::vector<Activity> activities_;          // by their ends
+  std::vector<const Activity*> first_begun_;  // among each of those and all after it
+  std::unordered_map<Name, Period> submitted_;
+  std::unordered_map<Name, std::vector<Period>> running_;
+};
+
+// The wall time of a run that was stopped and resumed leaves out the pauses, so the path does too.
+void leave_out_pauses(std::vector<PathStep>& steps, std::int64_t excess_ns) {
+  std::vector<Period*> gaps;
+  for (PathStep& step : steps) {
+    if (!step.group) gaps.push_back(&step.period);
+  }
+  std::ranges::stable_sort(gaps, std::greater(), &Period::length_ns);
+  for (Period* gap : gaps) {
+    const std::int64_t cut_ns = std::min(excess_ns, gap->length_ns());
+    gap->start_ns += cut_ns;
+    excess_ns -= cut_ns;
+  }
+  std::erase_if(steps, [](const PathStep& step) { return step.period.length_ns() == 0; });
+}
+
+}  // namespace
+
+TableBuilder critical_path_report(RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  const Extent extent = analysis.extent();
+  const Period whole_run{saturated(*extent.start_ns),
+                         run.info.wall_ns
+                             ? run.info.end_ns.value_or(saturated(*analysis.all_tasks().end_ns))
+                             : saturated(*extent.start_ns + *extent.wall_ns)};
+  const PathFinder finder(analysis, whole_run);
+  std::vector<PathStep> steps = finder.find();
+  const std::int64_t unplaced_ns = saturated(*extent.wall_ns - whole_run.length_ns());
+  if (unplaced_ns < 0 && run.info.wall_ns) leave_out_pauses(steps, -unplaced_ns);
+
+  TableBuilder table({text_column("kind"), text_column("group"), text_column("label"),
+                      time_column("start_ns"), time_column("duration_ns"), time_column("queue_ns"),
+                      time_column("work_ns"), ratio_column("share"), text_column("basis")});
+  using namespace std::string_view_literals;
+  const auto add_gap = [&](Value start_ns, std::int64_t length_ns) {
+    table.add({"gap"sv, {}, {}, start_ns, length_ns, {}, {}, ratio(length_ns, extent.wall_ns), {}});
+  };
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    const std::int64_t length_ns = step->period.length_ns();
+    if (!step->group) {
+      add_gap(step->period.start_ns, length_ns);
+      continue;
+    }
+    const std::int64_t work_ns = finder.work_ns(*step);
+    table.add({"group"sv, run.names.value(*step->group), run.group_label(*step->group),
+               step->period.start_ns, length_ns, length_ns - work_ns, work_ns,
+               ratio(length_ns, extent.wall_ns), step->feeds_next ? "dependency"sv : "timing"sv});
+  }
+  // The input does not say how much of it lay before the first task, and how much after the last.
+  if (unplaced_ns > 0) add_gap({}, unplaced_ns);
+  return table;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,98 @@
+// The reports with a row for each event.
+#include <algorithm>
+#include <queue>
+
+#include "base/strings.hpp"
+#include "reports/run_analysis.hpp"
+
+namespace analyzer {
+namespace {
+
+// Longest first, and of equal ones the earlier in the input.
+std::vector<std::size_t> slowest_tasks(const RunAnalysis& analysis) {
+  const Events& events = analysis.run.events;
+  std::priority_queue<std::pair<std::int64_t, std::size_t>> kept;  // the top is the first to go
+  for (std::size_t row = 0; row < events.size(); ++row) {
+    const Event event = events[row];
+    if (!analysis.is_task(event) || !event.duration_ns) continue;
+    const std::pair candidate(-*event.duration_ns, row);
+    if (kept.size() < analysis.options.slowest_rows) {
+      kept.push(candidate);
+    } else if (!kept.empty() && candidate < kept.top()) {
+      kept.pop();
+      kept.push(candidate);
+    }
+  }
+  std::vector<std::size_t> rows(kept.size());
+  for (; !kept.empty(); kept.pop()) rows[kept.size() - 1] = kept.top().second;
+  return rows;
+}
+
+// A plugin's name for a metric or attribute may be one that the table has already.
+void add_column(std::vector<Column>& columns, Column column) {
+  while (column.name == "run" || find_named(columns, column.name)) column.name += '_';
+  columns.push_back(std::move(column));
+}
+
+}  // namespace
+
+TableBuilder slowest_report(RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  std::vector<std::optional<std::int64_t>> medians_ns(run.names.size());
+  for (const TaskGroup& group : analysis.task_groups()) medians_ns[group.name] = group.median_ns;
+
+  TableBuilder table({text_column("name"),
+                      text_column("group"),
+                      text_column("resource"),
+                      time_column("start_ns"),
+                      time_column("duration_ns"),
+                      {"times_median", Type::real, "times"},
+                      text_column("status")});
+  for (const std::size_t row : slowest_tasks(analysis)) {
+    const Event task = run.events[row];
+    table.add({task.name, run.names.value(task.group), run.names.value(task.resource),
+               or_null(task.start_ns), or_null(task.duration_ns),
+               ratio(task.duration_ns, medians_ns[task.group]), name_of(task.status)});
+  }
+  return table;
+}
+
+TableBuilder events_report(RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  const Names& names = run.names;
+  std::vector<MetricId> metrics = run.sorted_metrics();
+  // Any other stays even if it is all null, so that the runs of one format have the same columns.
+  const Words of_operators{"data_bytes", "files", "operator_time", "rows_in", "rows_out"};
+  std::erase_if(metrics, [&](MetricId id) {
+    return contains(of_operators, run.metrics[id].name) && !run.events.has_measures(id);
+  });
+  std::vector<Name> keys = run.events.attribute_keys();
+  std::ranges::sort(keys, {}, [&](Name key) { return names.text(key); });
+
+  std::vector<Column> columns{text_column("kind"),     text_column("name"),
+                              text_column("group"),    text_column("resource"),
+                              time_column("start_ns"), time_column("duration_ns"),
+                              text_column("status"),   text_column("reason"),
+                              text_column("sync_id"),  {"repeat", Type::boolean}};
+  for (const Name key : keys) add_column(columns, text_column(std::string(names.text(key))));
+  for (const MetricId id : metrics) {
+    add_column(columns, {run.metrics[id].name, run.metrics[id].type, run.metrics[id].unit});
+  }
+
+  TableBuilder table(std::move(columns));
+  std::vector<Value> cells;
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    const Event event = run.events[row];
+    cells = {names.value(event.kind),  event.name,
+             names.value(event.group), names.value(event.resource),
+             or_null(event.start_ns),  or_null(event.duration_ns),
+             name_of(event.status),    names.value(event.reason),
+             names.value(event.sync),  event.repeat};
+    for (const Name key : keys) cells.push_back(names.value(run.events.attribute(row, key)));
+    for (const MetricId id : metrics) cells.push_back(run.measure(row, id));
+    table.add(cells);
+  }
+  return table;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,28 @@
+#include "reports/price.hpp"
+
+namespace analyzer {
+
+TableBuilder groups_report(RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  PricedTable table(
+      analysis.options,
+      {text_column("group"), text_column("key"), text_column("label"), count_column("count"),
+       count_column("failed"), time_column("start_ns"), time_column("span_ns"),
+       time_column("total_ns"), time_column("core_ns"), time_column("min_ns"), time_column("q1_ns"),
+       time_column("median_ns"), time_column("q3_ns"), time_column("p95_ns"), time_column("p99_ns"),
+       time_column("max_ns"), time_column("mean_ns"), time_column("stddev_ns")});
+  for (const TaskGroup& group : analysis.task_groups()) {
+    const Tally& tally = group.tally;
+    table.add({run.names.value(group.name), run.group_key(group.name), run.group_label(group.name),
+               analysis.cell(tally.count), analysis.cell(tally.failed),
+               analysis.cell(tally.start_ns), analysis.cell(tally.span_ns()),
+               analysis.cell(tally.total_ns), analysis.cell(tally.core_ns), or_null(group.min_ns),
+               or_null(group.q1_ns), or_null(group.median_ns), or_null(group.q3_ns),
+               or_null(group.p95_ns), or_null(group.p99_ns), or_null(group.max_ns),
+               analysis.cell(group.mean_ns), or_null(group.stddev_ns)},
+              price_of(analysis.options, tally.core_ns));
+  }
+  return std::move(table).rows();
+}
+
+}  // namespace analyzer

@@ -1,0 +1,286 @@
+#include "reports/impossible_times.hpp"
+
+#include <array>
+#include <map>
+
+#include <analyzer/sdk/time_bounds.hpp>
+#include <fmt/format.h>
+
+#include "base/human_units.hpp"
+#include "reports/statistics.hpp"
+
+namespace analyzer {
+namespace {
+
+using sdk::longest_duration_ns;
+using sdk::year_1990_ns;
+using sdk::year_2100_ns;
+using Time = std::optional<std::int64_t>;
+
+constexpr std::int64_t second_ns = 1'000'000'000;
+// Tasks can end a little after their run, and the clocks of its machines differ.
+constexpr std::int64_t least_overrun_ns = 60 * second_ns;
+
+struct Window {
+  Wide first_ns = INT64_MIN;
+  Wide last_ns = INT64_MAX;
+
+  bool holds(Wide time_ns) const { return time_ns >= first_ns && time_ns <= last_ns; }
+};
+
+bool is_date(Wide time_ns) { return time_ns >= year_1990_ns && time_ns < year_2100_ns; }
+
+// The extremes of a run's events, which show for nearly every run that there is nothing to do.
+struct Extremes {
+  std::int64_t first_start_ns = INT64_MAX, last_start_ns = INT64_MIN;
+  std::int64_t shortest_ns = 0, longest_ns = 0;
+  Wide last_end_ns = INT64_MIN;
+
+  explicit Extremes(const Events& events) {
+    for (std::size_t row = 0; row < events.size(); ++row) {
+      const Event event = events[row];
+      const std::int64_t duration_ns = event.duration_ns.value_or(0);
+      shortest_ns = std::min(shortest_ns, duration_ns);
+      longest_ns = std::max(longest_ns, duration_ns);
+      if (!event.start_ns) continue;
+      first_start_ns = std::min(first_start_ns, *event.start_ns);
+      last_start_ns = std::max(last_start_ns, *event.start_ns);
+      last_end_ns = std::max(last_end_ns, Wide{*event.start_ns} + duration_ns);
+    }
+  }
+
+  bool has_starts() const { return first_start_ns <= last_start_ns; }
+  bool fit(Window window) const {
+    return shortest_ns >= 0 && longest_ns <= longest_duration_ns &&
+           (!has_starts() || (window.holds(first_start_ns) && window.holds(last_end_ns)));
+  }
+};
+
+class TimeCheck {
+ public:
+  explicit TimeCheck(Run& run) : run_(run), extremes_(run.events) {}
+
+  std::vector<RemovedTimes> apply() && {
+    choose_dates();
+    check_run();
+    if (!extremes_.fit(possible_)) {
+      for (std::size_t row = 0; row < run_.events.size(); ++row) check_event(row);
+    }
+    check_time_metrics();
+    check_resources_and_groups();
+
+    std::vector<RemovedTimes> removed;
+    for (const auto& [kind, tally] : tallies_) {
+      const auto& [problem, noun] = kind;
+      std::string description =
+          noun == "run" ? fmt::format("the run has {}", problem)
+                        : fmt::format("{} with {}", counted(tally.count, noun), problem);
+      if (!tally.example.empty()) description += ", such as in " + tally.example;
+      removed.push_back({std::move(description), tally.loses_task_time});
+    }
+    return removed;
+  }
+
+ private:
+  struct Tally {
+    std::int64_t count = 0;
+    std::string example;  // the least name, as the order of groups and resources depends on threads
+    bool loses_task_time = false;
+  };
+
+  Tally& note(const std::string& problem, std::string_view noun, Name example = no_name) {
+    Tally& tally = tallies_[{problem, std::string(noun)}];
+    const std::string_view name = run_.names.text(example);
+    if (!name.empty() && (tally.example.empty() || name < tally.example)) tally.example = name;
+    ++tally.count;
+    return tally;
+  }
+
+  // A relative clock has no impossible date. But where the starts lie decades apart, some count
+  // from another origin than most do.
+  void choose_origin() {
+    if (!extremes_.has_starts() ||
+        Wide{extremes_.last_start_ns} - extremes_.first_start_ns <= longest_duration_ns)
+      return;
+    std::vector<std::int64_t> starts_ns;
+    for (std::size_t row = 0; row < run_.events.size(); ++row) {
+      if (const Time start_ns = run_.events[row].start_ns) starts_ns.push_back(*start_ns);
+    }
+    const auto median = starts_ns.begin() + std::ssize(starts_ns) / 2;
+    std::ranges::nth_element(starts_ns, median);
+    possible_ = {Wide{*median} - longest_duration_ns / 2, Wide{*median} + longest_duration_ns / 2};
+  }
+
+  // A run that lies wholly in 1970 counts from an origin of its own, as simulated and anonymised
+  // logs do. But if its times are dates in a coarser unit, all its durations are too short.
+  void choose_dates() {
+    if (run_.info.clock == Clock::relative) return choose_origin();
+    Wide earliest = extremes_.first_start_ns;
+    Wide latest = std::max<Wide>(extremes_.last_start_ns, extremes_.last_end_ns);
+    for (const Time& stated : {run_.info.start_ns, run_.info.end_ns}) {
+      if (!stated) continue;
+      earliest = std::min<Wide>(earliest, *stated);
+      latest = std::max<Wide>(latest, *stated);
+    }
+    if (earliest > latest) return;
+    const auto makes_dates = [&](Wide factor) {
+      return is_date(earliest * factor) && latest > earliest && latest - earliest < earliest / 100;
+    };
+    is_in_wrong_unit_ =
+        std::ranges::any_of(std::array{1000, 1'000'000, 1'000'000'000}, makes_dates);
+    const bool has_dates = is_in_wrong_unit_ || latest >= year_1990_ns;
+    possible_ = {has_dates ? year_1990_ns : INT64_MIN, year_2100_ns};
+  }
+
+  std::string problem_with(Wide time_ns) const {
+    if (is_in_wrong_unit_) return "times in the wrong unit";
+    if (is_date(time_ns) || run_.info.clock == Clock::relative) return "a time far outside the run";
+    return time_ns < year_1990_ns ? "a date before 1990" : "a date after 2100";
+  }
+
+  static std::string problem_with_duration(std::int64_t duration_ns) {
+    if (duration_ns < 0) return "an end before its start";
+    return duration_ns > longest_duration_ns ? "a duration of over 20 years" : "";
+  }
+
+  void check_time(Time& time_ns, std::string_view noun, Name name = no_name) {
+    if (!time_ns || possible_.holds(*time_ns)) return;
+    note(problem_with(*time_ns), noun, name);
+    time_ns.reset();
+  }
+
+  void check_duration(Time& duration_ns, std::string_view noun, Name name = no_name) {
+    if (!duration_ns || problem_with_duration(*duration_ns).empty()) return;
+    note(problem_with_duration(*duration_ns), noun, name);
+    duration_ns.reset();
+  }
+
+  void check_period(Time& start_ns, Time& end_ns, std::string_view noun, Name name = no_name) {
+    check_time(start_ns, noun, name);
+    check_time(end_ns, noun, name);
+    Time length_ns = start_ns && end_ns ? Time(saturated(Wide{*end_ns} - *start_ns)) : Time(0);
+    check_duration(length_ns, noun, name);
+    if (!length_ns) end_ns.reset();
+  }
+
+  // Where the run's own start or end contradicts its events, the majority of the events decides.
+  bool most_events_lie_outside(Window window) const {
+    if (extremes_.fit(window)) return false;
+    std::int64_t balance = 0;
+    for (std::size_t row = 0; row < run_.events.size(); ++row) {
+      const Time start_ns = run_.events[row].start_ns;
+      if (start_ns && possible_.holds(*start_ns)) balance += window.holds(*start_ns) ? -1 : 1;
+    }
+    return balance > 0;
+  }
+
+  void check_run() {
+    RunInfo& info = run_.info;
+    check_period(info.start_ns, info.end_ns, "run");
+    check_duration(info.wall_ns, "run");
+    if (info.clock == Clock::per_resource) return;
+
+    const Wide length_ns = info.start_ns && info.end_ns ? Wide{*info.end_ns} - *info.start_ns : 0;
+    const Wide overrun_ns = std::max<Wide>(length_ns, least_overrun_ns);
+    if (info.start_ns && most_events_lie_outside({.first_ns = *info.start_ns - overrun_ns})) {
+      note("a start after most of its events", "run");
+      info.start_ns.reset();
+    }
+    if (info.end_ns && most_events_lie_outside({.last_ns = *info.end_ns + overrun_ns})) {
+      note("an end before most of its events", "run");
+      info.end_ns.reset();
+    }
+    if (!info.start_ns || !info.end_ns) return;
+    possible_ = {std::max(possible_.first_ns, *info.start_ns - overrun_ns),
+                 std::min(possible_.last_ns, *info.end_ns + overrun_ns)};
+  }
+
+  void check_event(std::size_t row) {
+    const Event event = run_.events[row];
+    const std::int64_t duration_ns = event.duration_ns.value_or(0);
+    const Wide end_ns = Wide{event.start_ns.value_or(0)} + duration_ns;
+    const bool has_bad_start = event.start_ns && !possible_.holds(*event.start_ns);
+    // What is unfinished may be counted up to any time that the user names.
+    const bool has_bad_end = event.start_ns && !possible_.holds(end_ns) &&
+                             (has_bad_start || event.status != Status::unfinished);
+    std::string problem = problem_with_duration(duration_ns);
+    // If only one of its ends is impossible, the duration was computed from that one.
+    const bool has_bad_duration =
+        !problem.empty() || is_in_wrong_unit_ || has_bad_start != has_bad_end;
+    if (!has_bad_start && !has_bad_duration) return;
+
+    if (has_bad_start || problem.empty())
+      problem = problem_with(has_bad_start ? *event.start_ns : end_ns);
+    const std::string_view kind = run_.names.text(event.kind);
+    Tally& tally = note(problem, kind == "task" ? "task" : "other event", event.group);
+    if (has_bad_start) run_.events.remove_start(row);
+    if (!has_bad_duration || !event.duration_ns) return;
+    tally.loses_task_time = tally.loses_task_time || kind == "task";
+    run_.events.remove_duration(row);
+    // They may have been computed from the duration.
+    for (MetricId id = 0; id < run_.metrics.size(); ++id) {
+      if (run_.metrics[id].unit == "ns") run_.events.remove_measure(row, id);
+    }
+  }
+
+  // Findings rest on these. A part can pass its whole a little, as it has a timer of its own.
+  void check_time_metrics() {
+    constexpr std::array parts{"gc_time", "setup_time", "overhead_time", "wait_time"};
+    constexpr double most_times_for_part = 10, most_cores = 100'000;
+    for (MetricId id = 0; id < run_.metrics.size(); ++id) {
+      const Metric& metric = run_.metrics[id];
+      const bool is_within = std::ranges::count(parts, metric.name) > 0;
+      const bool is_known = is_within || metric.name == "cpu_time" || metric.name == "queue_time";
+      if (!is_known || metric.unit != "ns" || !run_.events.has_measures(id)) continue;
+      const auto is_possible = [&](double time_ns, std::size_t row) {
+        if (time_ns <= second_ns) return time_ns >= 0;
+        if (metric.name == "queue_time") return is_possible_duration(time_ns);
+        const Time duration_ns = run_.events[row].duration_ns;
+        return !duration_ns ||
+               time_ns <= real_of(duration_ns) * (is_within ? most_times_for_part : most_cores);
+      };
+      for (std::size_t row = 0; row < run_.events.size(); ++row) {
+        const double time_ns = number_of(run_.measure(row, id)).value_or(0);
+        if (is_possible(time_ns, row)) continue;
+        note(
+            fmt::format("a {} {}", metric.name, time_ns < 0 ? "below 0" : "far above its duration"),
+            "event", run_.events[row].group);
+        run_.events.remove_measure(row, id);
+      }
+    }
+  }
+
+  void check_resources_and_groups() {
+    for (auto& [name, resource] : run_.resources) {
+      check_period(resource.start_ns, resource.end_ns, "resource", name);
+    }
+    for (auto& [name, group] : run_.groups) {
+      check_time(group.submitted_ns, "group", name);
+      if (!group.totals) continue;
+      Totals& totals = *group.totals;
+      for (Time* each : {&totals.min_ns, &totals.median_ns, &totals.max_ns}) {
+        check_duration(*each, "group", name);
+      }
+      // Sums can be of any size.
+      for (Time* each : {&totals.total_ns, &totals.core_ns}) {
+        if (each->value_or(0) < 0) check_duration(*each, "group", name);
+      }
+    }
+  }
+
+  Run& run_;
+  const Extremes extremes_;
+  Window possible_;
+  bool is_in_wrong_unit_ = false;
+  std::map<std::pair<std::string, std::string>, Tally> tallies_;  // by problem and noun
+};
+
+}  // namespace
+
+bool is_possible_duration(double duration_ns) {
+  return duration_ns >= 0 && duration_ns <= static_cast<double>(longest_duration_ns);
+}
+
+std::vector<RemovedTimes> remove_impossible_times(Run& run) { return TimeCheck(run).apply(); }
+
+}  // namespace analyzer

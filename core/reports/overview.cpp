@@ -1,0 +1,83 @@
+#include "reports/price.hpp"
+
+namespace analyzer {
+namespace {
+
+struct Workplaces {
+  std::int64_t count = 0;
+  Name kind = no_name;  // if all have the same
+};
+
+// The resources that ran tasks.
+Workplaces workplaces_of(const RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  Workplaces found;
+  std::vector<bool> seen(run.names.size());
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    const Event event = run.events[row];
+    if (!analysis.is_task(event) || event.resource == no_name || seen[event.resource]) continue;
+    seen[event.resource] = true;
+    const Name kind = run.resource(event.resource).kind;
+    found.kind = ++found.count == 1 || found.kind == kind ? kind : no_name;
+  }
+  return found;
+}
+
+Figure task_cpu_ns(const RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  const auto metric = run.known_metric("cpu_time", "ns");
+  if (!metric) return std::nullopt;
+  Figure sum;
+  const auto add = [&](const Value& value) {
+    if (const auto ns = optional_of<std::int64_t>(value)) sum = sum.value_or(0) + *ns;
+  };
+  for (std::size_t row = 0; row < run.events.size(); ++row) {
+    if (analysis.is_task(row)) add(run.measure(row, *metric));
+  }
+  for (const auto& [name, group] : run.groups) {
+    for (const Measure& measure : group.measures) {
+      if (measure.metric == *metric && group.has_task_totals()) add(measure.value);
+    }
+  }
+  return sum;
+}
+
+}  // namespace
+
+TableBuilder overview_report(RunAnalysis& analysis) {
+  const RunInfo& info = analysis.run.info;
+  const Tally& tasks = analysis.all_tasks();
+  const Extent extent = analysis.extent();
+  const Workplaces workplaces = workplaces_of(analysis);
+  PricedTable table(analysis.options, {text_column("plugin"),
+                                       text_column("name"),
+                                       {"complete", Type::boolean},
+                                       text_column("outcome"),
+                                       text_column("cause"),
+                                       time_column("start_ns"),
+                                       time_column("wall_ns"),
+                                       count_column("tasks"),
+                                       count_column("failed"),
+                                       count_column("groups"),
+                                       count_column("resources"),
+                                       text_column("resource_kind"),
+                                       count_column("events"),
+                                       time_column("total_ns"),
+                                       time_column("core_ns"),
+                                       time_column("cpu_ns"),
+                                       {"parallelism", Type::real},
+                                       time_column("held_core_ns")});
+  table.add(
+      {info.plugin, info.name, info.complete, name_of(info.outcome), text_or_null(info.cause),
+       analysis.cell(extent.start_ns), analysis.cell(extent.wall_ns), analysis.cell(tasks.count),
+       analysis.cell(tasks.failed), analysis.cell(analysis.task_groups().size()), workplaces.count,
+       analysis.run.names.value(workplaces.kind), analysis.cell(analysis.run.events.size()),
+       analysis.cell(tasks.total_ns), analysis.cell(tasks.core_ns),
+       analysis.cell(task_cpu_ns(analysis)),
+       info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns),
+       analysis.cell(held_core_ns(analysis))},
+      price_of_run(analysis));
+  return std::move(table).rows();
+}
+
+}  // namespace analyzer

@@ -1,0 +1,36 @@
+// What a run and its parts come to under --price.
+#pragma once
+
+#include "reports/run_analysis.hpp"
+
+namespace analyzer {
+
+// The core time of the slots that the run held, used or not. Null unless the input says how many it
+// held and when, and for a part of the events, which held none of its own.
+Figure held_core_ns(const RunAnalysis& analysis);
+// What a task asked for, on average over the task time.
+double cores_per_task(const Tally& tasks);
+
+// What a run held if that is known, and otherwise what its tasks reserved.
+Figure paid_core_ns(const RunInfo& run, Figure held_ns, Figure reserved_ns);
+
+// These two are null without --price.
+std::optional<double> price_of(const ReportOptions& options, Figure core_ns);
+std::optional<double> price_of_run(const RunAnalysis& analysis);
+// Gives each its core time, and under --price its price.
+void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
+
+// A report that ends in the column `price` under --price.
+class PricedTable {
+ public:
+  PricedTable(const ReportOptions& options, std::vector<Column> columns);
+
+  void add(std::initializer_list<Value> row, std::optional<double> price);
+  TableBuilder rows() && { return std::move(rows_); }
+
+ private:
+  bool is_priced_;
+  TableBuilder rows_;
+};
+
+}  // namespace analyzer

@@ -1,0 +1,154 @@
+#include "reports/run_analysis.hpp"
+
+#include <limits>
+
+#include "base/parallel.hpp"
+
+namespace analyzer {
+namespace {
+
+struct Tasks {
+  Counter counter;
+  PlainVector<std::int64_t> durations_ns;
+};
+
+// The events of some consecutive rows, by group.
+class Grouping {
+ public:
+  void gather(const RunAnalysis& analysis, std::size_t first_row, std::size_t end_row) {
+    const Run& run = analysis.run;
+    const auto cores_metric = run.known_metric("requested_cores", "cores");
+    numbers_.resize(run.names.size());
+    for (std::size_t row = first_row; row < end_row; ++row) {
+      const Event event = run.events[row];
+      if (!analysis.is_task(event)) {
+        others.add(event);
+        continue;
+      }
+      if (numbers_[event.group] == 0) {
+        groups_.emplace_back();
+        numbers_[event.group] = static_cast<std::uint32_t>(groups_.size());
+      }
+      Tasks& tasks = groups_[numbers_[event.group] - 1];
+      tasks.counter.add(event,
+                        cores_metric ? number_of(run.measure(row, *cores_metric)).value_or(1) : 1);
+      if (event.duration_ns) tasks.durations_ns.push_back(*event.duration_ns);
+    }
+  }
+
+  Tasks* tasks_of(Name group) {
+    return numbers_[group] == 0 ? nullptr : &groups_[numbers_[group] - 1];
+  }
+
+  alignas(64) Counter others;  // on a cache line that no other thread writes
+
+ private:
+  std::vector<Tasks> groups_;
+  std::vector<std::uint32_t> numbers_;  // by name, from 1
+};
+
+TaskGroup summarise(Name group, std::vector<Grouping>& groupings) {
+  Tally tally;
+  PlainVector<std::int64_t> all;
+  for (Grouping& each : groupings) {
+    Tasks* tasks = each.tasks_of(group);
+    if (!tasks) continue;
+    tally.add(tasks->counter.tally());
+    PlainVector<std::int64_t> part = std::move(tasks->durations_ns);
+    all.size() == 0 ? void(all = std::move(part)) : all.append(part.all());
+  }
+  if (!tally.total_ns) return {group, tally};
+  const std::span<std::int64_t> durations = all.all();
+  const std::int64_t deviation = standard_deviation(durations);
+  const auto [min, q1, median, q3, p95, p99, max] =
+      percentiles(durations, {0, 25, 50, 75, 95, 99, 100});
+  const Wide mean = rounded_mean(*tally.total_ns, static_cast<Wide>(durations.size()));
+  return {group, tally, min, q1, median, q3, p95, p99, max, deviation, mean};
+}
+
+TaskGroup from_totals(Name name, const Totals& totals) {
+  TaskGroup group{.name = name,
+                  .tally = tally_of(totals),
+                  .min_ns = totals.min_ns,
+                  .median_ns = totals.median_ns,
+                  .max_ns = totals.max_ns};
+  if (totals.total_ns && totals.count && *totals.count > 0) {
+    group.mean_ns = rounded_mean(*totals.total_ns, *totals.count);
+  }
+  return group;
+}
+
+}  // namespace
+
+Tally tally_of(const Totals& totals) {
+  return {totals.count, totals.failed, totals.total_ns, totals.core_ns};
+}
+
+RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads)
+    : run(analysed), options(chosen), threads(allowed_threads), task_kind_(run.names.find("task")) {
+  group_tasks();
+  for (const TaskGroup& group : task_groups_) all_tasks_.add(group.tally);
+  // A sum that lacks some groups would pass for the whole.
+  const auto lacks_cores = [](const TaskGroup& group) {
+    return group.tally.total_ns && !group.tally.core_ns;
+  };
+  if (std::ranges::any_of(task_groups_, lacks_cores)) all_tasks_.core_ns.reset();
+  if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
+  std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
+    return costlier(run.names, weight_of(a.tally), a.name, weight_of(b.tally), b.name);
+  });
+}
+
+void RunAnalysis::group_tasks() {
+  // More would take more memory, where there are many groups, than they save time.
+  constexpr unsigned most_groupings = 8;
+  std::vector<Grouping> groupings(std::min(threads, most_groupings));
+  const auto first_row = [&](std::size_t i) { return run.events.size() * i / groupings.size(); };
+  parallel_for(groupings.size(), threads,
+               [&](std::size_t i) { groupings[i].gather(*this, first_row(i), first_row(i + 1)); });
+  const auto has_tasks = [&](Name name) {
+    return std::ranges::any_of(groupings, [&](Grouping& each) { return each.tasks_of(name); });
+  };
+  for (Name name = 0; name < run.names.size(); ++name) {
+    if (has_tasks(name)) task_groups_.push_back({name});
+  }
+  parallel_for(task_groups_.size(), threads, [&](std::size_t i) {
+    task_groups_[i] = summarise(task_groups_[i].name, groupings);
+  });
+
+  for (const Grouping& each : groupings) all_events_.add(each.others.tally());
+  for (const TaskGroup& group : task_groups_) all_events_.add(group.tally);
+  for (const auto& [name, group] : run.groups) {
+    if (group.has_task_totals() && !has_tasks(name)) {
+      task_groups_.push_back(from_totals(name, *group.totals));
+    }
+  }
+}
+
+Extent RunAnalysis::extent() const {
+  const RunInfo& info = run.info;
+  const bool has_one_clock = info.clock != Clock::per_resource;
+  Extent found{info.start_ns, info.wall_ns};
+  if (!found.start_ns && has_one_clock) found.start_ns = all_events_.start_ns;
+  if (found.wall_ns || !found.start_ns) return found;
+  if (info.end_ns) {
+    found.wall_ns = *info.end_ns - *found.start_ns;
+  } else if (has_one_clock && all_events_.end_ns) {
+    found.wall_ns = *all_events_.end_ns - *found.start_ns;
+  }
+  // Its stated start may lie a little after its last event.
+  if (found.wall_ns.value_or(0) < 0) return {all_events_.start_ns, all_events_.span_ns()};
+  return found;
+}
+
+Value RunAnalysis::cell(Figure figure) {
+  using Limits = std::numeric_limits<std::int64_t>;
+  if (!figure) return {};
+  if (*figure >= Limits::min() && *figure <= Limits::max()) {
+    return static_cast<std::int64_t>(*figure);
+  }
+  overflowed_ = true;
+  return {};
+}
+
+}  // namespace analyzer

@@ -1,0 +1,267 @@
+// Replays the recorded tasks on other numbers of slots. Each task takes as long as it did, and each
+// group follows what it followed, after the same pause. Free slots go to the group submitted first.
+#include <queue>
+#include <set>
+#include <unordered_map>
+
+#include "reports/price.hpp"
+#include "reports/timeline.hpp"
+
+namespace analyzer {
+namespace {
+
+struct Attempt : Period {
+  bool is_cold = false;  // no task of the run had ended on its resource
+  double size = 0;       // of its data
+  double warm_ns = 0;    // its length without warming up
+};
+
+struct Batch {
+  Name name = no_name;
+  std::vector<Attempt> tasks;  // in the order in which they started
+  Period period;               // from its submission to its last task's end
+  std::size_t awaited = 0;     // how many it follows
+  double pause_ns = 0;         // from the last of those until its tasks can start
+  double warm_up_ns = 0;       // what the first task on each slot takes more
+  std::vector<std::size_t> followers;
+};
+
+// The first tasks of a process load its code. On fewer slots, fewer would have to.
+void separate_warm_up(Batch& batch) {
+  std::vector<double> cold, warm, cold_sizes, warm_sizes;
+  for (const Attempt& task : batch.tasks) {
+    (task.is_cold ? cold : warm).push_back(task.warm_ns);
+    (task.is_cold ? cold_sizes : warm_sizes).push_back(task.size);
+  }
+  if (cold.size() < 2 || warm.size() < 2) return;
+  // Schedulers often start the largest first.
+  constexpr double like_size_ratio = 1.2;
+  if (median_of(cold_sizes) > median_of(warm_sizes) * like_size_ratio) return;
+  // Their own work differs too, so it is only what even the quickest of them took more.
+  batch.warm_up_ns = std::clamp(std::ranges::min(cold) - median_of(warm), 0.0, longest_warm_up_ns);
+  for (Attempt& task : batch.tasks) task.warm_ns -= task.is_cold ? batch.warm_up_ns : 0;
+}
+
+// In the order of their submission.
+std::vector<Batch> batches_of(const RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  const auto for_each_task = [&](auto visit) {
+    for (std::size_t row = 0; row < run.events.size(); ++row) {
+      const Event event = run.events[row];
+      if (const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt)
+        visit(event, *period, row);
+    }
+  };
+  std::vector<std::int64_t> first_ends_ns(run.names.size(), INT64_MAX);
+  for_each_task([&](const Event& task, Period period, std::size_t) {
+    first_ends_ns[task.resource] = std::min(first_ends_ns[task.resource], period.end_ns);
+  });
+  std::unordered_map<Name, std::vector<Attempt>> by_group;
+  const std::array size_metrics{run.known_metric("bytes_read", "bytes"),
+                                run.known_metric("records_read", "count")};
+  for_each_task([&](const Event& task, Period period, std::size_t row) {
+    double size = 0;
+    for (const auto metric : size_metrics)
+      size += metric ? number_of(run.measure(row, *metric)).value_or(0) : 0;
+    // A slot is often given away just before its last task's end is noted.
+    const bool is_cold =
+        Wide{period.start_ns} + period.length_ns() / 10 <= first_ends_ns[task.resource];
+    by_group[task.group].push_back(
+        {period, is_cold, size, static_cast<double>(period.length_ns())});
+  });
+  std::vector<Batch> batches;
+  for (auto& [name, tasks] : by_group) {
+    std::ranges::stable_sort(tasks, {}, &Period::start_ns);
+    const Period period{
+        std::min(tasks.front().start_ns, run.group(name).submitted_ns.value_or(INT64_MAX)),
+        std::ranges::max(tasks, {}, &Period::end_ns).end_ns};
+    separate_warm_up(batches.emplace_back(Batch{name, std::move(tasks), period}));
+  }
+  std::ranges::sort(batches, {}, [&](const Batch& each) {
+    return std::tuple(each.period.start_ns, each.period.end_ns, run.names.text(each.name));
+  });
+  return batches;
+}
+
+// What each batch follows. One that the end of an input set off follows its inputs. Any other was
+// set off by the program, for reasons that no log has. It also follows what had ended last, and
+// whatever had ended with no follower.
+class Schedule {
+ public:
+  Schedule(const RunAnalysis& analysis, Period whole_run) : batches(batches_of(analysis)) {
+    std::vector<std::size_t> by_end;
+    Coverage coverage;
+    for (const Batch& batch : batches) {
+      by_end.push_back(numbers_[batch.name] = by_end.size());
+      coverage.add({batch.tasks.front().start_ns, batch.period.end_ns});
+    }
+    const std::vector<Period> busy = std::move(coverage).finish();
+    std::ranges::sort(by_end, {}, [&](std::size_t i) { return end_of(i); });
+
+    auto ended = by_end.begin();
+    for (std::size_t i = 0; i < by_end.size(); ++i) {
+      for (; ended != by_end.end() && has_ended_before(*ended, i); ++ended) note_end(*ended);
+      follow_predecessors(i, analysis.run.group(batches[i].name).inputs);
+      const std::int64_t free_ns = last_ended_ ? end_of(*last_ended_).first : whole_run.start_ns;
+      // While others ran it waited for a slot, which is for the replay to work out.
+      const Period launch{batches[i].period.start_ns, batches[i].tasks.front().start_ns};
+      batches[i].pause_ns = static_cast<double>(Period{free_ns, launch.start_ns}.length_ns()) +
+                            static_cast<double>(launch.length_ns() - covered_ns(busy, launch));
+    }
+    ending_ns = static_cast<double>(Period{busy.back().end_ns, whole_run.end_ns}.length_ns());
+  }
+
+  std::vector<Batch> batches;
+  double ending_ns = 0;  // after the last task
+
+ private:
+  // With its number as a part of each time, no batch of length 0 can follow itself.
+  std::pair<std::int64_t, std::size_t> end_of(std::size_t i) const {
+    return {batches[i].period.end_ns, i};
+  }
+  bool has_ended_before(std::size_t earlier, std::size_t later) const {
+    return end_of(earlier) < std::pair(batches[later].period.start_ns, later);
+  }
+
+  void note_end(std::size_t number) {
+    // Batches that were submitted with no end between them follow the same ones.
+    if (std::exchange(junction_, std::nullopt)) loose_ends_.clear();
+    loose_ends_.insert(number);
+    last_ended_ = number;
+  }
+
+  void follow_predecessors(std::size_t follower, const std::vector<Name>& input_names) {
+    std::set<std::size_t> followed;
+    for (const Name name : input_names) {
+      const auto input = numbers_.find(name);
+      if (input != numbers_.end() && has_ended_before(input->second, follower))
+        followed.insert(input->second);
+    }
+    if (last_ended_ && followed.contains(*last_ended_)) {
+      for (const std::size_t input : followed) loose_ends_.erase(input);
+    } else if (last_ended_) {
+      if (!junction_) {
+        loose_ends_.insert(*last_ended_);
+        junction_ = batches.size();
+        batches.push_back({.awaited = loose_ends_.size()});
+        for (const std::size_t each : loose_ends_) batches[each].followers.push_back(*junction_);
+      }
+      followed.insert(*junction_);
+    }
+    for (const std::size_t each : followed) batches[each].followers.push_back(follower);
+    batches[follower].awaited = followed.size();
+  }
+
+  std::unordered_map<Name, std::size_t> numbers_;
+  std::optional<std::size_t> last_ended_;
+  std::set<std::size_t> loose_ends_;
+  // A batch without tasks that follows the loose ends, so that many can follow many.
+  std::optional<std::size_t> junction_;
+};
+
+class Replay {
+ public:
+  Replay(const Schedule& schedule, std::int64_t slots)
+      : schedule_(schedule), slots_(slots), free_slots_(slots) {
+    for (const Batch& batch : schedule.batches) states_.push_back({batch.awaited});
+  }
+
+  struct Times {
+    double wall_ns, work_ns;
+  };
+
+  Times run() && {
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+      if (schedule_.batches[i].awaited == 0) make_ready(i);
+    }
+    while (!agenda_.empty()) {
+      const auto [time_ns, is_task_end, number] = agenda_.top();
+      agenda_.pop();
+      now_ns_ = time_ns;
+      is_task_end ? end_task(number) : void(ready_.insert(number));
+      start_tasks();
+    }
+    return {now_ns_ + schedule_.ending_ns, work_ns_};
+  }
+
+ private:
+  struct State {
+    std::size_t awaited, started = 0, ended = 0;
+  };
+  // At a time, a task of a batch ends, or else the batch becomes ready.
+  using Entry = std::tuple<double, bool, std::size_t>;
+
+  void make_ready(std::size_t number) {
+    if (schedule_.batches[number].tasks.empty()) return release_followers(number);
+    agenda_.emplace(now_ns_ + schedule_.batches[number].pause_ns, false, number);
+  }
+
+  void end_task(std::size_t number) {
+    ++free_slots_;
+    if (++states_[number].ended == schedule_.batches[number].tasks.size())
+      release_followers(number);
+  }
+
+  void release_followers(std::size_t number) {
+    for (const std::size_t each : schedule_.batches[number].followers) {
+      if (--states_[each].awaited == 0) make_ready(each);
+    }
+  }
+
+  void start_tasks() {
+    for (; free_slots_ > 0 && !ready_.empty(); --free_slots_) {
+      const std::size_t number = *ready_.begin();
+      const Batch& batch = schedule_.batches[number];
+      std::size_t& started = states_[number].started;
+      const double warm_up_ns = std::cmp_less(started, slots_) ? batch.warm_up_ns : 0;
+      const double length_ns = warm_up_ns + batch.tasks[started++].warm_ns;
+      work_ns_ += length_ns;
+      agenda_.emplace(now_ns_ + length_ns, true, number);
+      if (started == batch.tasks.size()) ready_.erase(ready_.begin());
+    }
+  }
+
+  const Schedule& schedule_;
+  std::int64_t slots_;
+  std::int64_t free_slots_;
+  std::vector<State> states_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> agenda_;
+  std::set<std::size_t> ready_;
+  double now_ns_ = 0;
+  double work_ns_ = 0;
+};
+
+std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorded) {
+  if (!options.slots.empty()) return {options.slots.begin(), options.slots.end()};
+  std::set<std::int64_t> slots;
+  for (const double factor : {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0}) {
+    slots.insert(std::max<std::int64_t>(1, whole(recorded * factor)));
+  }
+  return slots;
+}
+
+}  // namespace
+
+TableBuilder scaling_report(RunAnalysis& analysis) {
+  const Extent extent = analysis.extent();
+  const Schedule schedule(
+      analysis, {saturated(*extent.start_ns), saturated(*extent.start_ns + *extent.wall_ns)});
+  const double recorded = held_slots(analysis.run).peak();
+
+  PricedTable table(analysis.options, {count_column("slots"),
+                                       time_column("wall_ns"),
+                                       {"slot_hours", Type::real, "h"},
+                                       ratio_column("utilization"),
+                                       ratio_column("of_recorded_wall"),
+                                       {"as_run", Type::boolean}});
+  for (const std::int64_t slots : slots_to_try(analysis.options, recorded)) {
+    const auto [wall_ns, work_ns] = Replay(schedule, slots).run();
+    const double held_ns = wall_ns * static_cast<double>(slots);
+    table.add({slots, whole(wall_ns), held_ns / ns_per_hour, work_ns / held_ns,
+               ratio(whole(wall_ns), extent.wall_ns), slots == whole(recorded)},
+              price_of(analysis.options, whole(held_ns * cores_per_task(analysis.all_tasks()))));
+  }
+  return std::move(table).rows();
+}
+
+}  // namespace analyzer

@@ -1,0 +1,137 @@
+#include "reports/slice/regroup.hpp"
+
+#include <map>
+#include <set>
+
+#include "reports/slice/field.hpp"
+#include "reports/timeline.hpp"
+
+namespace analyzer {
+namespace {
+
+// A group's median says nothing of that of several.
+Totals merged(const Totals& a, const Totals& b) {
+  using Known = std::optional<std::int64_t>;
+  const auto sum = [](Known one, Known other) {
+    return one && other ? Known(saturated(Wide{*one} + *other)) : Known();
+  };
+  return {true,
+          sum(a.count, b.count),
+          sum(a.failed, b.failed),
+          sum(a.total_ns, b.total_ns),
+          sum(a.core_ns, b.core_ns),
+          std::min(a.min_ns, b.min_ns),
+          std::nullopt,
+          a.max_ns && b.max_ns ? std::max(a.max_ns, b.max_ns) : Known()};
+}
+
+class Regrouping {
+ public:
+  Regrouping(Run& run, const GroupingRule& rule)
+      : run_(run), rule_(rule), field_(field_named(run, rule.key, "--group-by")) {}
+
+  void apply() {
+    move_tasks();
+    move_totals();
+    std::vector<Group> made;
+    for (const auto& [name, sources] : sources_) {
+      if (name != no_name || run_.group(*sources.begin()).has_task_totals())
+        made.push_back(made_of(name, sources));
+    }
+    dissolve_old_groups();
+    for (Group& group : made) run_.groups[group.name] = std::move(group);
+  }
+
+ private:
+  // What a pattern does not match stays where it was, and what lacks the key has no group.
+  Name new_group(const Event& event, std::size_t row) {
+    const Value value = field_.of(event, row);
+    if (!rule_.pattern) return is_null(value) ? no_name : run_.names.intern(text_of_value(value));
+    const std::string found = rule_.pattern->find_in(text_of_value(value)).value_or("");
+    return found.empty() ? event.group : run_.names.intern(found);
+  }
+
+  void move_tasks() {
+    const Name task = run_.names.find("task");
+    const auto cores = run_.known_metric("requested_cores", "cores");
+    std::vector<Name> groups(run_.events.size());
+    std::unordered_map<Name, Counter> former;
+    for (std::size_t row = 0; row < groups.size(); ++row) {
+      const Event event = run_.events[row];
+      groups[row] = event.kind == task ? new_group(event, row) : event.group;
+      if (event.kind != task) continue;
+      former[event.group].add(event, cores ? number_of(run_.measure(row, *cores)).value_or(1) : 1);
+      sources_[groups[row]].insert(event.group);
+    }
+    run_.events.set_groups(groups);
+    for (const auto& [name, tasks] : former) {
+      const auto span = period_of(tasks.tally());
+      FormerGroup& kept = run_.former_groups[name] = {saturated(tasks.tally().total_ns.value_or(0)),
+                                                      saturated(tasks.tally().core_ns.value_or(0))};
+      if (span) std::tie(kept.start_ns, kept.end_ns) = std::pair(span->start_ns, span->end_ns);
+    }
+    for (const auto& [name, sources] : sources_) {
+      for (const Name source : sources) run_.former_groups[source].new_groups.push_back(name);
+    }
+  }
+
+  void move_totals() {
+    for (const auto& [name, group] : run_.groups) {
+      if (!group.has_task_totals() || run_.former_groups.contains(name)) continue;
+      if (field_.owner != Field::Owner::group) {
+        throw std::runtime_error(
+            "--group-by: the input has only each group's totals, so use `group` or `label`");
+      }
+      sources_[new_group({.group = name}, 0)].insert(name);
+    }
+  }
+
+  // It has what all its sources have in common, so that the advice still fits.
+  Group made_of(Name name, const std::set<Name>& sources) {
+    const Group& first = run_.group(*sources.begin());
+    Group group{.name = name, .kind = run_.names.intern(rule_.key), .attributes = first.attributes};
+    // The tasks of a query become that query's own.
+    if (const Group& same = run_.group(name); same.name != no_name) {
+      group.label = same.label;
+      group.key = same.key;
+    }
+    for (const Name each : sources) {
+      const Group& source = run_.group(each);
+      std::erase_if(group.attributes,
+                    [&](const auto& own) { return source.attribute(own.first) != own.second; });
+      if (!source.has_task_totals()) continue;
+      group.totals = group.totals ? merged(*group.totals, *source.totals) : source.totals;
+      group.measures.insert(group.measures.end(), source.measures.begin(), source.measures.end());
+    }
+    return group;
+  }
+
+  // The old groups and their parents stay described, since operators and findings name them.
+  void dissolve_old_groups() {
+    std::set<Name> emptied, kinds;
+    for (const auto& [name, sources] : sources_) {
+      for (const Name source : sources) {
+        run_.nearest_group(source, [&](Name each) { return !emptied.insert(each).second; });
+      }
+    }
+    for (const Name each : emptied) kinds.insert(run_.group(each).kind);
+    kinds.erase(no_name);
+    for (auto& [name, group] : run_.groups) {
+      if (!emptied.contains(name) && !kinds.contains(group.kind)) continue;
+      group.is_dissolved = true;
+      group.totals.reset();
+      group.measures.clear();
+    }
+  }
+
+  Run& run_;
+  const GroupingRule& rule_;
+  Field field_;
+  std::map<Name, std::set<Name>> sources_;  // by new group
+};
+
+}  // namespace
+
+void regroup(Run& run, const GroupingRule& rule) { Regrouping(run, rule).apply(); }
+
+}  // namespace analyzer

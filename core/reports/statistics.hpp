@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "model/events.hpp"
+
+namespace analyzer {
+
+// Wide enough that no sum of 64-bit figures overflows.
+__extension__ using Wide = __int128;
+using Figure = std::optional<Wide>;
+
+inline double real_of(Figure figure) { return static_cast<double>(figure.value_or(0)); }
+
+// The nearest figure that fits in 64 bits.
+inline std::int64_t saturated(Wide figure) {
+  return static_cast<std::int64_t>(std::clamp<Wide>(figure, INT64_MIN + 1, INT64_MAX));
+}
+std::int64_t whole(double figure);
+
+// The sums over some events. A figure is null until one of them has it.
+struct Tally {
+  Figure count, failed, total_ns, core_ns, start_ns, end_ns;
+
+  void add(const Tally& other);
+  Figure span_ns() const;
+};
+
+// Makes a tally of events, in a form that is quick to add to.
+class Counter {
+ public:
+  // `cores` weighs the event's duration in core_ns.
+  void add(const Event& event, double cores = 1) {
+    const std::int64_t duration_ns = event.duration_ns.value_or(0);
+    ++count_;
+    failed_ += event.status == Status::failed ? 1 : 0;
+    timed_ += event.duration_ns ? 1 : 0;
+    total_ns_ += duration_ns;
+    core_ns_ += cores == 1 ? Wide{duration_ns} : weighed(duration_ns, cores);
+    if (!event.start_ns) return;
+    start_ns_ = std::min(start_ns_, *event.start_ns);
+    end_ns_ = std::max(end_ns_, Wide{*event.start_ns} + duration_ns);
+  }
+
+  Tally tally() const;
+
+ private:
+  static Wide weighed(std::int64_t duration_ns, double cores);
+
+  std::size_t count_ = 0, failed_ = 0, timed_ = 0;
+  std::int64_t start_ns_ = INT64_MAX;
+  Wide end_ns_ = INT64_MIN, total_ns_ = 0, core_ns_ = 0;
+};
+
+// As std::nth_element, which alone takes thrice as long, as it branches on every value.
+template <class Iterator>
+void place_element(Iterator first, Iterator element, Iterator last) {
+  // The bound leaves values in an unlucky order to the library.
+  for (int round = 0; round < 32 && last - first > 64; ++round) {
+    const auto [low, high] = std::minmax(*first, *(last - 1));
+    const auto pivot = std::clamp(first[(last - first) / 2], low, high);
+    const auto partition = [&](auto goes_first) {
+      Iterator split = first;
+      for (Iterator each = first; each != last; ++each) {
+        const auto value = std::exchange(*each, *split);
+        *split = value;
+        split += goes_first(value, pivot) ? 1 : 0;
+      }
+      return split;
+    };
+    Iterator split = partition(std::less());
+    if (split == first) {
+      split = partition(std::less_equal());
+      if (element < split) return;
+    }
+    (element < split ? last : first) = split;
+  }
+  std::nth_element(first, element, last);
+}
+
+// The elements at rank ceil(percent / 100 * n), for ascending percents. It reorders the values,
+// of which there is at least one.
+template <class T, std::size_t N>
+std::array<T, N> percentiles(std::span<T> values, const int (&percents)[N]) {
+  std::array<T, N> found{};
+  // The middle one first, so that each search has only a part of the values before it.
+  const auto settle = [&](const auto& again, std::size_t from, std::size_t to, auto first,
+                          auto last) -> void {
+    if (from == to) return;
+    const std::size_t i = (from + to - 1) / 2;
+    const std::size_t rank = std::max<std::size_t>(1, (values.size() * percents[i] + 99) / 100);
+    const auto element = values.begin() + static_cast<std::ptrdiff_t>(rank - 1);
+    // Outside the part it is one that was settled before.
+    if (element >= first && element < last) place_element(first, element, last);
+    found[i] = *element;
+    again(again, from, i, first, std::max(first, element));
+    again(again, i + 1, to, std::min(last, element + 1), last);
+  };
+  settle(settle, 0, N, values.begin(), values.end());
+  return found;
+}
+
+// The element at rank ceil(n / 2). It reorders the values, of which there is at least one.
+inline double median_of(std::vector<double>& values) {
+  return percentiles(std::span(values), {50})[0];
+}
+
+// To the nearest whole number, halves up. The total is not negative.
+inline Wide rounded_mean(Wide total, Wide count) { return (2 * total + count) / (2 * count); }
+
+// Of the whole population, to the nearest whole number.
+std::int64_t standard_deviation(std::span<const std::int64_t> values);
+
+// Null unless both are known and the whole is not 0.
+Value ratio(Figure part, Figure whole);
+
+}  // namespace analyzer

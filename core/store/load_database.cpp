@@ -1,0 +1,211 @@
+#include <map>
+
+#include <fmt/format.h>
+
+#include "base/unicode.hpp"
+#include "model/fields.hpp"
+#include "store/saved_database.hpp"
+
+namespace analyzer {
+namespace {
+
+// One report of one run, on its way back from its table.
+struct SavedReport {
+  Table report;  // with the number of rows that were saved, and as yet none of them
+  Words sql_columns;
+};
+
+std::string text_of(const Value& cell) {
+  return to_valid_utf8(optional_of<std::string_view>(cell).value_or(""));
+}
+
+std::size_t count_of(const Value& cell) {
+  return std::max<std::int64_t>(0, optional_of<std::int64_t>(cell).value_or(0));
+}
+
+class DatabaseLoader {
+ public:
+  DatabaseLoader(std::string_view bytes, const std::string& path)
+      : database_(Database::reading(bytes)), path_(path) {}
+
+  std::int64_t version() const {
+    std::int64_t found = 0;
+    Statement(database_, "PRAGMA user_version").run([&](Row row) {
+      found = std::get<std::int64_t>(row[0]);
+    });
+    return found;
+  }
+
+  Result load(const ReportChoice& wanted) && {
+    read_runs();
+    read_catalogue();
+    for (const auto& [label, run] : numbers_) {
+      if (result_.runs[run].reports.empty())
+        throw std::invalid_argument("the table reports lacks the run " + label);
+    }
+    read_texts();
+    for (auto& [table, reports] : by_table_) {
+      std::erase_if(reports, [&](const auto& entry) {
+        return !wanted(result_.runs[entry.first].info, entry.second.report);
+      });
+      if (!reports.empty()) read_reports(table, reports);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  using ReportsByRun = std::map<std::size_t, SavedReport>;
+
+  void select(std::string_view columns, std::string_view table,
+              const std::function<void(Row)>& visit) const {
+    const std::string sql = fmt::format("SELECT {} FROM {} ORDER BY _rowid_", columns, table);
+    Statement(database_, sql).run(visit);
+  }
+
+  // Passes over the rows of a run that someone has deleted from `runs`.
+  void select_of_runs(const std::string& columns, std::string_view table,
+                      const std::function<void(std::size_t run, Row)>& visit) const {
+    select("run, " + columns, table, [&](Row row) {
+      const auto run = numbers_.find(optional_of<std::string_view>(row[0]).value_or(""));
+      if (run != numbers_.end()) visit(run->second, row.subspan(1));
+    });
+  }
+
+  void read_runs() {
+    select("run, input, plugin, name, complete, outcome, cause, clock, tasks_nest, group_by",
+           "runs", [&](Row row) {
+             numbers_[text_of(row[0])] = result_.runs.size();
+             RunInfo& info = result_.runs.emplace_back().info;
+             info = {.plugin = text_of(row[2]),
+                     .input = text_of(row[1]),
+                     .name = text_of(row[3]),
+                     .complete = count_of(row[4]) != 0,
+                     .outcome = enumerator_named(text_of(row[5]), Outcome::failed),
+                     .cause = text_of(row[6]),
+                     .clock = enumerator_named(text_of(row[7]), Clock::per_resource),
+                     .tasks_nest = count_of(row[8]) != 0};
+             if (!is_null(row[9])) info.slice.group_by = text_of(row[9]);
+           });
+    select_of_runs("condition", "conditions", [&](std::size_t run, Row row) {
+      result_.runs[run].info.slice.where.push_back(text_of(row[0]));
+    });
+  }
+
+  void read_catalogue() {
+    select_of_runs("report, table_name, title, of_plugin, row_count, rows_left_out", "reports",
+                   [&](std::size_t run, Row row) {
+                     Table report{.name = text_of(row[0]),
+                                  .title = text_of(row[2]),
+                                  .row_count = count_of(row[4]),
+                                  .rows_left_out = count_of(row[5]),
+                                  .of_plugin = count_of(row[3]) != 0};
+                     result_.runs[run].reports.push_back(report);
+                     by_table_[text_of(row[1])][run] = {std::move(report)};
+                   });
+    select_of_runs(
+        "table_name, column_name, report_column, type, unit", "report_columns",
+        [&](std::size_t run, Row row) {
+          ReportsByRun& reports = by_table_[text_of(row[0])];
+          if (!reports.contains(run)) return;
+          reports[run].sql_columns.push_back(sql_name(text_of(row[1])));
+          reports[run].report.columns.push_back(
+              {text_of(row[2]), enumerator_named(text_of(row[3]), Type::text), text_of(row[4])});
+        });
+  }
+
+  void read_texts() {
+    select_of_runs("message", "warnings", [&](std::size_t run, Row row) {
+      result_.runs[run].warnings.push_back(text_of(row[0]));
+    });
+    select("input, message", "errors", [&](Row row) {
+      result_.errors.push_back({text_of(row[0]), text_of(row[1])});
+    });
+    select_of_runs("name, value", "attributes", [&](std::size_t run, Row row) {
+      result_.runs[run].info.attributes[text_of(row[0])] = text_of(row[1]);
+    });
+    select_of_runs("name, value", "settings", [&](std::size_t run, Row row) {
+      result_.runs[run].info.settings[text_of(row[0])] = text_of(row[1]);
+    });
+  }
+
+  // In one pass for all runs, as the table has no index.
+  void read_reports(const std::string& table, const ReportsByRun& reports) {
+    Words selected;
+    std::map<std::size_t, std::pair<std::vector<std::size_t>, TableBuilder>> builders;
+    for (const auto& [run, saved] : reports) {
+      if (saved.sql_columns.empty()) throw std::invalid_argument(table + " has no columns");
+      std::vector<std::size_t> sources;
+      for (const std::string& column : saved.sql_columns) {
+        sources.push_back(std::ranges::find(selected, column) - selected.begin());
+        if (sources.back() == selected.size()) selected.push_back(column);
+      }
+      builders.try_emplace(run, sources, TableBuilder(saved.report.columns));
+    }
+    std::string damage;
+    try {
+      std::vector<Value> cells;
+      select_of_runs(join(selected), sql_name(table), [&](std::size_t run, Row row) {
+        const auto found = builders.find(run);
+        if (found == builders.end()) return;
+        auto& [sources, rows] = found->second;
+        cells.clear();
+        for (const std::size_t source : sources) {
+          const bool is_flag = rows.columns()[cells.size()].type == Type::boolean;
+          cells.push_back(is_flag && !is_null(row[source]) ? Value(count_of(row[source]) != 0)
+                                                           : row[source]);
+        }
+        rows.add(cells);
+      });
+    } catch (const SqlError& error) {
+      damage = error.what();
+    } catch (const std::invalid_argument& error) {
+      damage = error.what();
+    }
+    for (auto& [run, builder] : builders) {
+      finish_report(result_.runs[run], table, reports.at(run), std::move(builder.second), damage);
+    }
+  }
+
+  void finish_report(RunResult& run, const std::string& table, const SavedReport& saved,
+                     TableBuilder rows, const std::string& damage) {
+    Table& report = *find_named(run.reports, saved.report.name);
+    report = std::move(rows).finish(saved.report.name, saved.report.title);
+    report.of_plugin = saved.report.of_plugin;
+    report.rows_left_out = saved.report.rows_left_out;
+    if (report.row_count == saved.report.row_count) return;
+    run.info.complete = false;
+    run.warnings.push_back(fmt::format(
+        "{}: the table {} gives {} rows of the {} that were saved: {}", path_, table,
+        report.row_count, saved.report.row_count, damage.empty() ? "it was changed" : damage));
+  }
+
+  Database database_;
+  const std::string& path_;
+  Result result_;
+  std::map<std::string, std::size_t, std::less<>> numbers_;  // of the runs, by their labels
+  std::map<std::string, ReportsByRun> by_table_;
+};
+
+}  // namespace
+
+bool is_saved_database(std::string_view head) {
+  constexpr std::size_t application_id_at = 68;
+  return head.starts_with("SQLite format 3") && head.size() > application_id_at &&
+         head.substr(application_id_at).starts_with("ANLZ");
+}
+
+Result load_database(std::string_view bytes, const std::string& path, const ReportChoice& wanted) {
+  constexpr std::size_t journal_kind_at = 18;
+  if (bytes[journal_kind_at] == 2) {
+    throw std::runtime_error(path + ": the saved result was put into WAL mode, so part of it may " +
+                             "lie in another file. Undo that with PRAGMA journal_mode = DELETE");
+  }
+  DatabaseLoader loader(bytes, path);
+  if (const std::int64_t version = loader.version(); version > sql_schema_version) {
+    throw std::runtime_error(
+        fmt::format("{}: a later analyzer saved it, in version {} of the format", path, version));
+  }
+  return std::move(loader).load(wanted);
+}
+
+}  // namespace analyzer

@@ -1,0 +1,228 @@
+#include "store/load_json.hpp"
+
+#include <analyzer/json.hpp>
+#include <analyzer/sdk/text.hpp>
+#include <fmt/format.h>
+
+#include "base/unicode.hpp"
+
+namespace analyzer {
+namespace {
+
+json::Reader::Source json_source(Source& source) {
+  return [&source](std::span<char> buffer) { return source.read(buffer); };
+}
+
+// Its type is known only with its column, which may come later.
+struct SavedCell {
+  json::Kind kind;
+  std::string text;
+
+  Value as(Type type) const {
+    const json::Value value{kind, text};
+    if (kind == json::Kind::null) return {};
+    if (kind == json::Kind::boolean) return text == "true";
+    if (kind != json::Kind::number) return std::string_view(text);
+    if (type == Type::integer) return or_null(value.integer());
+    const auto integer = sdk::whole_number(text);
+    return integer ? Value(*integer) : or_null(value.real());
+  }
+};
+
+struct SavedTable {
+  std::string name;
+  std::vector<Column> columns;
+  std::vector<std::vector<SavedCell>> rows;
+  std::size_t rows_left_out = 0;
+  bool of_plugin = false;
+  std::string title;
+
+  Table finish() const {
+    if (columns.empty()) throw std::invalid_argument("the report '" + name + "' has no columns");
+    TableBuilder builder(columns);
+    for (const std::vector<SavedCell>& saved : rows) {
+      std::vector<Value> row;
+      for (const SavedCell& cell : saved) {
+        row.push_back(cell.as(row.size() < columns.size() ? columns[row.size()].type : Type::null));
+      }
+      builder.add(row);
+    }
+    Table table = std::move(builder).finish(name, title);
+    table.of_plugin = of_plugin;
+    table.rows_left_out = rows_left_out;
+    return table;
+  }
+};
+
+template <class Target>
+void bind_text(json::Node& node, Target& target) {
+  node.on_value([&target](const json::Value& value) {
+    if (value.kind == json::Kind::string) target = to_valid_utf8(value.text);
+  });
+}
+
+template <class Enum>
+void bind_enum(json::Node& node, Enum& target, Enum last) {
+  node.on_value(
+      [&target, last](const json::Value& value) { target = enumerator_named(value.text, last); });
+}
+
+void bind_evidence(json::Node& object, std::string& key, std::vector<Fact>& evidence) {
+  object.on_key([&key](std::string_view name) { key = name; });
+  object.other_members().on_value([&](const json::Value& value) {
+    if (value.kind == json::Kind::string) {
+      evidence.push_back({key, std::string(value.text)});
+    } else if (const auto integer = sdk::whole_number(value.text)) {
+      evidence.push_back({key, *integer});
+    } else if (const auto real = value.real()) {
+      evidence.push_back({key, *real});
+    }
+  });
+}
+
+class SavedReader {
+ public:
+  SavedReader() {
+    root["schema_version"].on_value(
+        [this](const json::Value& value) { version = value.integer(); });
+    json::Node& run = root["runs"].elements();
+    bind_info(run);
+    bind_finding(run["findings"].elements());
+    bind_table(members_of(run["reports"]), table_);
+    run["warnings"].elements().on_value(
+        [this](const json::Value& value) { run_.warnings.emplace_back(value.text); });
+    run.on_end([this] { result.runs.push_back(std::exchange(run_, {})); });
+    json::Node& error = root["errors"].elements();
+    bind_text(error["input"], error_.input);
+    bind_text(error["message"], error_.message);
+    error.on_end([this] { result.errors.push_back(std::exchange(error_, {})); });
+  }
+
+  json::Node root;
+  std::optional<std::int64_t> version;
+  Result result;
+
+ private:
+  void bind_info(json::Node& run) {
+    RunInfo& info = run_.info;
+    bind_text(run["plugin"], info.plugin);
+    bind_text(run["input"], info.input);
+    bind_text(run["name"], info.name);
+    bind_text(run["cause"], info.cause);
+    bind_enum(run["outcome"], info.outcome, Outcome::failed);
+    bind_enum(run["clock"], info.clock, Clock::per_resource);
+    run["complete"].on_value(
+        [&info](const json::Value& value) { info.complete = value.text != "false"; });
+    run["tasks_nest"].on_value(
+        [&info](const json::Value& value) { info.tasks_nest = value.text == "true"; });
+    bind_texts(run["attributes"], info.attributes);
+    bind_texts(run["settings"], info.settings);
+    bind_text(run["group_by"], info.slice.group_by);
+    run["where"].elements().on_value(
+        [&info](const json::Value& value) { info.slice.where.emplace_back(value.text); });
+  }
+
+  json::Node& members_of(json::Node& object) {
+    return object.on_key([this](std::string_view key) { key_ = key; }).other_members();
+  }
+
+  void bind_texts(json::Node& object, TextMap& texts) {
+    members_of(object).on_value(
+        [this, &texts](const json::Value& value) { texts[key_] = value.text; });
+  }
+
+  void bind_finding(json::Node& node) {
+    bind_text(node["kind"], finding_.kind);
+    bind_enum(node["severity"], finding_.severity, Severity::critical);
+    bind_text(node["group"], finding_.group);
+    bind_text(node["resource"], finding_.resource);
+    bind_text(node["message"], finding_.message);
+    bind_text(node["advice"], finding_.advice);
+    node["cost_ns"].on_value(
+        [this](const json::Value& value) { finding_.cost_ns = value.integer(); });
+    node["share"].on_value([this](const json::Value& value) { finding_.share = value.real(); });
+    node["price"].on_value([this](const json::Value& value) { finding_.price = value.real(); });
+    bind_evidence(node["evidence"], key_, finding_.evidence);
+    node.on_end([this] { run_.findings.push_back(std::exchange(finding_, {})); });
+  }
+
+  void bind_table(json::Node& node, SavedTable& table) {
+    node.on_value([this, &table](const json::Value&) { table = {to_valid_utf8(key_)}; });
+    node.on_end([this, &table] { run_.reports.push_back(table.finish()); });
+    json::Node& column = node["columns"].elements();
+    bind_text(column["name"], column_.name);
+    bind_text(column["unit"], column_.unit);
+    bind_enum(column["type"], column_.type, Type::text);
+    column.on_end([this, &table] { table.columns.push_back(std::exchange(column_, {})); });
+    json::Node& row = node["rows"].elements();
+    row.on_value([&table](const json::Value&) { table.rows.emplace_back(); });
+    row.elements().on_value([&table](const json::Value& value) {
+      table.rows.back().push_back({value.kind, std::string(value.text)});
+    });
+    bind_text(node["title"], table.title);
+    node["of_plugin"].on_value(
+        [&table](const json::Value& value) { table.of_plugin = value.text == "true"; });
+    node["rows_left_out"].on_value(
+        [&table](const json::Value& value) { table.rows_left_out = value.integer().value_or(0); });
+  }
+
+  RunResult run_;
+  Finding finding_;
+  Column column_;
+  std::string key_;
+  SavedTable table_;
+  InputError error_;
+};
+
+}  // namespace
+
+bool is_saved_json(Source& source) {
+  constexpr std::uint64_t most_bytes_to_a_run = 1 << 20;
+  std::optional<bool> verdict;
+  json::Node root;
+  json::Reader reader(root);
+  const auto decide = [&](bool is_ours) {
+    verdict = verdict.value_or(is_ours);
+    reader.stop();
+  };
+  root.on_key([&](std::string_view key) {
+    if (!contains({"schema_version", "base", "errors", "runs"}, key)) decide(false);
+  });
+  // It is among a run's first keys, sorted or not.
+  const auto on_clock = [&](const json::Value& value) {
+    decide(contains({"relative", "epoch", "per_resource"}, value.text));
+  };
+  root["base"]["clock"].on_value(on_clock);
+  root["runs"].elements()["clock"].on_value(on_clock);
+  reader.limit(most_bytes_to_a_run).read(json_source(source));
+  return verdict.value_or(false);
+}
+
+Result load_json(Source& source, const std::string& path) {
+  SavedReader saved;
+  const json::Ending ending = json::Reader(saved.root).read(json_source(source));
+  if (saved.version > result_schema_version) {
+    throw std::runtime_error(fmt::format(
+        "{}: a later analyzer saved it, in version {} of the format", path, *saved.version));
+  }
+  if (ending.state != json::Ending::complete) {
+    throw std::runtime_error(fmt::format("{}: line {}, byte {}: the saved result is damaged: {}",
+                                         path, ending.place.line.value_or(1),
+                                         ending.place.offset.value_or(0), ending.cause));
+  }
+  if (!saved.version) {
+    throw std::runtime_error(path + ": it is no saved result, as it has no schema_version");
+  }
+  return std::move(saved.result);
+}
+
+std::vector<Fact> evidence_in(std::string_view json_text) {
+  std::vector<Fact> evidence;
+  std::string key;
+  json::Node root;
+  bind_evidence(root, key, evidence);
+  json::Reader(root).read_text(json_text);
+  return evidence;
+}
+
+}  // namespace analyzer

@@ -1,0 +1,110 @@
+#include "store/percentiles.hpp"
+
+#include <sqlite3.h>
+
+#include <cmath>
+
+namespace analyzer {
+namespace {
+
+// On x86-64 and 64-bit Arm, a long double holds every integer and every real exactly.
+struct Sample {
+  std::vector<long double> values;
+  bool has_reals = false;
+  double percent = 50;
+  std::optional<long double> chosen;  // a window asks again for each of its rows
+};
+
+// SQLite keeps a zeroed pointer for each use of an aggregate.
+Sample*& sample_of(sqlite3_context* context) {
+  void* memory = sqlite3_aggregate_context(context, sizeof(void*));
+  if (!memory) throw std::bad_alloc();
+  return *static_cast<Sample**>(memory);
+}
+
+std::optional<long double> figure_of(sqlite3_value* value) {
+  switch (sqlite3_value_numeric_type(value)) {
+    case SQLITE_NULL:
+      return std::nullopt;
+    case SQLITE_INTEGER:
+      return sqlite3_value_int64(value);
+    case SQLITE_FLOAT:
+      return sqlite3_value_double(value);
+    default:
+      throw std::invalid_argument("median and percentile take numbers, and got a text");
+  }
+}
+
+void add_value(sqlite3_context* context, int count, sqlite3_value** arguments) {
+  Sample*& sample = sample_of(context);
+  const bool is_first = sample == nullptr;
+  if (is_first) sample = new Sample;
+  if (count == 2) {
+    const auto percent = static_cast<double>(figure_of(arguments[1]).value_or(-1));
+    if (percent < 0 || percent > 100 || (!is_first && percent != sample->percent)) {
+      throw std::invalid_argument("percentile(X, P) takes one P, from 0 to 100");
+    }
+    sample->percent = percent;
+    if (percent > 0 && percent < 1) *static_cast<bool*>(sqlite3_user_data(context)) = true;
+  }
+  if (const auto figure = figure_of(arguments[0])) {
+    sample->values.push_back(*figure);
+    sample->has_reals = sample->has_reals || sqlite3_value_type(arguments[0]) == SQLITE_FLOAT;
+    sample->chosen.reset();
+  }
+}
+
+void remove_value(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
+  Sample& sample = *sample_of(context);
+  const auto found = std::ranges::find(sample.values, figure_of(arguments[0]));
+  if (found == sample.values.end()) return;
+  *found = sample.values.back();
+  sample.values.pop_back();
+  sample.chosen.reset();
+}
+
+void give_value(sqlite3_context* context) {
+  Sample* sample = sample_of(context);
+  if (!sample || sample->values.empty()) return;
+  if (!sample->chosen) {
+    // 99.9 is no exact real, and must not tip a rank that is whole.
+    constexpr double slack = 1e-7;
+    const double rank =
+        std::ceil(sample->percent * static_cast<double>(sample->values.size()) / 100 - slack);
+    const auto element = sample->values.begin() + std::max(std::lround(rank), 1L) - 1;
+    std::ranges::nth_element(sample->values, element);
+    sample->chosen = *element;
+  }
+  sample->has_reals ? sqlite3_result_double(context, static_cast<double>(*sample->chosen))
+                    : sqlite3_result_int64(context, static_cast<sqlite3_int64>(*sample->chosen));
+}
+
+void give_last_value(sqlite3_context* context) {
+  const std::unique_ptr<Sample> owner(sample_of(context));
+  give_value(context);
+}
+
+// No exception may pass through SQLite.
+template <auto Function, class... Arguments>
+void guarded_step(sqlite3_context* context, Arguments... arguments) {
+  try {
+    Function(context, arguments...);
+  } catch (const std::exception& error) {
+    sqlite3_result_error(context, error.what(), -1);
+  }
+}
+
+}  // namespace
+
+void add_percentile_functions(const Database& database, bool& saw_fraction) {
+  for (const auto& [name, arguments] : {std::pair("median", 1), std::pair("percentile", 2)}) {
+    if (sqlite3_create_window_function(
+            database.handle(), name, arguments, SQLITE_UTF8 | SQLITE_DETERMINISTIC, &saw_fraction,
+            guarded_step<add_value>, guarded_step<give_last_value>, guarded_step<give_value>,
+            guarded_step<remove_value>, nullptr) != SQLITE_OK) {
+      throw SqlError(database.handle());
+    }
+  }
+}
+
+}  // namespace analyzer

@@ -1,0 +1,160 @@
+#include "store/query.hpp"
+
+#include <sqlite3.h>
+
+#include <analyzer/sdk/text.hpp>
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "model/exact.hpp"
+#include "store/percentiles.hpp"
+#include "store/schema.hpp"
+
+namespace analyzer {
+namespace {
+
+// The rest of SQLite's message, if it begins so.
+std::optional<std::string> after(std::string_view start, const SqlError& error) {
+  const std::string_view message = error.what();
+  if (!message.starts_with(start)) return std::nullopt;
+  return std::string(message.substr(start.size()));
+}
+
+[[noreturn]] void refuse(std::string_view sql, const SqlError& error, std::string message) {
+  if (!error.is_of_statement) throw std::runtime_error("the query failed: " + message);
+  if (message.starts_with("near \"") && sdk::lower_case(message).starts_with("near \"group\"")) {
+    message += "; the column `group` is group_name in SQL";
+  }
+  if (message == "integer overflow") message += "; total() adds as reals, and does not overflow";
+  if (!error.offset) throw UsageError("the query: " + message);
+  const std::string_view before = sql.substr(0, *error.offset);
+  throw UsageError(fmt::format("the query, line {}, column {}: {}",
+                               std::ranges::count(before, '\n') + 1,
+                               before.size() - before.rfind('\n'), message));
+}
+
+Statement only_statement(const Database& database, std::string_view sql) {
+  // Through ATTACH it could make a file.
+  sqlite3_limit(database.handle(), SQLITE_LIMIT_ATTACHED, 0);
+  Statement statement(database, sql);
+  if (!statement.handle() || Statement(database, statement.rest()).handle()) {
+    throw UsageError("the query must be one statement");
+  }
+  if (sqlite3_stmt_readonly(statement.handle()) == 0 || statement.columns().empty()) {
+    throw UsageError("a query can only read; -o NAME.db saves a database of your own");
+  }
+  if (sqlite3_bind_parameter_count(statement.handle()) > 0) {
+    throw UsageError("the query has a parameter, such as ? or $name, which nothing gives a value");
+  }
+  return statement;
+}
+
+// That of the tables' columns of its name, or else what the name ends in.
+std::string unit_of(const std::string& name, const std::vector<SqlTable>& tables) {
+  // A moment is no duration, and the runs' clocks may differ.
+  if (name.ends_with("start_ns") || name.ends_with("end_ns")) return "";
+  std::optional<std::string> unit;
+  for (const SqlTable& table : tables) {
+    const Column* column = find_named(table.columns, name);
+    if (column) unit = unit.value_or(column->unit) == column->unit ? column->unit : "";
+  }
+  if (unit) return *unit == unit_of_row ? "" : *unit;
+  return name.ends_with("_ns") ? "ns" : (name.ends_with("_bytes") ? "bytes" : "");
+}
+
+// A column's type is known only after its last row, so each cell waits as a number or as a text.
+Table rows_from(Statement& statement, const std::vector<SqlTable>& tables) {
+  std::vector<Column> columns, both_forms;
+  for (const std::string& name : statement.columns()) {
+    columns.push_back({name, Type::integer, unit_of(name, tables)});
+    both_forms.insert(both_forms.end(), {{name, Type::real}, {name, Type::text}});
+  }
+  TableBuilder waiting(both_forms);
+  std::vector<Value> cells;
+  statement.run([&](Row row) {
+    cells.assign(both_forms.size(), {});
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      columns[i].type = std::max(columns[i].type, type_of(row[i]));
+      cells[2 * i + (type_of(row[i]) == Type::text ? 1 : 0)] = row[i];
+    }
+    waiting.add(cells);
+  });
+  TableBuilder answer(columns);
+  Words digits(columns.size());
+  std::move(waiting).finish().for_each_row([&](Row row) {
+    cells.clear();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      cells.push_back(is_null(row[2 * i]) ? row[2 * i + 1] : row[2 * i]);
+      if (takes(columns[i].type, cells.back())) continue;
+      digits[i].clear();
+      append_exact(digits[i], cells.back());
+      cells.back() = digits[i];
+    }
+    answer.add(cells);
+  });
+  return std::move(answer).finish("query");
+}
+
+std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
+                      const Words& known_tables) {
+  if (const auto table = after("no such table: ", error)) {
+    if (contains(known_tables, sdk::lower_case(*table)))
+      return "no input gives the table " + *table;
+    return unknown_word("table", *table, known_tables);
+  }
+  const auto column = after("no such column: ", error);
+  if (!column || named.empty()) return error.what();
+  Words columns;
+  for (const SqlTable& table : named) {
+    for (const Column& each : table.columns) {
+      if (!contains(columns, each.name)) columns.push_back(each.name);
+    }
+  }
+  const std::string name = column->substr(column->rfind('.') + 1);
+  if (contains(columns, name)) return error.what();
+  return name == "group" ? "the column `group` is group_name in SQL"
+                         : unknown_word("column", name, columns);
+}
+
+}  // namespace
+
+Query::Query(std::string sql) : sql_(std::move(sql)), names_(names_in(sql_)) {
+  const Database empty;
+  bool ignored = false;
+  add_percentile_functions(empty, ignored);
+  try {
+    only_statement(empty, sql_);
+  } catch (const SqlError& error) {
+    if (!after("no such table: ", error)) refuse(sql_, error, error.what());
+  }
+}
+
+Table Query::answer(Result& result, const Words& known_tables) const {
+  std::vector<SqlTable> tables = sql_tables(result);
+  Words known = names_of(tables);
+  std::ranges::copy_if(known_tables, std::back_inserter(known),
+                       [&](const std::string& name) { return !contains(known, name); });
+  const auto is_named = [&](const SqlTable& table) { return contains(names_.tables, table.name); };
+  if (!names_.asks_for_schema) std::erase_if(tables, std::not_fn(is_named));
+
+  bool saw_fraction = false;
+  const Database database;
+  try {
+    add_percentile_functions(database, saw_fraction);
+    for (const SqlTable& table : tables) create_table(database, table);
+    Statement statement = only_statement(database, sql_);
+    for (const SqlTable& table : tables) {
+      if (!is_named(table)) continue;
+      fill_table(database, table, [&](const std::string& column) {
+        return names_.takes_all_columns || contains(names_.words, sdk::lower_case(column));
+      });
+    }
+    Table rows = rows_from(statement, tables);
+    if (saw_fraction) result.notes.emplace_back("percentile's P goes from 0 to 100, not to 1");
+    return rows;
+  } catch (const SqlError& error) {
+    refuse(sql_, error, explained(error, tables, known));
+  }
+}
+
+}  // namespace analyzer

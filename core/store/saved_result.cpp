@@ -1,0 +1,255 @@
+#include "store/saved_result.hpp"
+
+#include <fmt/format.h>
+
+#include "compare/compare.hpp"
+#include "diagnosis/diagnosis.hpp"
+#include "input/bounds.hpp"
+#include "input/content.hpp"
+#include "model/fields.hpp"
+#include "reports/common_reports.hpp"
+#include "reports/impossible_times.hpp"
+#include "store/load_json.hpp"
+#include "store/saved_database.hpp"
+
+namespace analyzer {
+namespace {
+
+Blob whole_content(Source& source, const std::string& path) {
+  Spool spool;
+  std::string buffer(1 << 20, 0);
+  while (const std::size_t count = source.read(buffer)) {
+    check_spooled(path, spool.size() + count);
+    spool.append({buffer.data(), count});
+  }
+  return std::move(spool).finish();
+}
+
+std::vector<Finding> findings_in(const Table& report) {
+  std::vector<Finding> findings;
+  for (const Fields& row : rows_of(report)) {
+    const auto text = [&](std::string_view column) {
+      return std::optional<std::string>(optional_of<std::string_view>(row[column]));
+    };
+    findings.push_back({.kind = text("kind").value_or(""),
+                        .severity = enumerator_named(row.text("severity"), Severity::critical),
+                        .group = text("group"),
+                        .resource = text("resource"),
+                        .cost_ns = optional_of<std::int64_t>(row["cost_ns"]),
+                        .share = number_of(row["share"]),
+                        .message = text("message").value_or(""),
+                        .evidence = evidence_in(row.text("evidence")),
+                        .advice = text("advice").value_or(""),
+                        .price = number_of(row["price"])});
+  }
+  return findings;
+}
+
+// JSON has the findings as a list, and often not as a report.
+Table findings_table(const RunResult& run) {
+  std::map<std::string_view, Value> labels;
+  if (const Table* groups = run.report("groups")) {
+    for (const Fields& row : rows_of(*groups)) labels[row.text("group")] = row["label"];
+  }
+  ReportOptions options;
+  // Any price gives the report that column.
+  for (const Finding& each : run.findings) options.price = each.price ? each.price : options.price;
+  const auto label_of = [&](const std::string& group) {
+    return labels.contains(group) ? labels[group] : Value(group);
+  };
+  return findings_report(options, run.findings, label_of).finish("findings");
+}
+
+// What JSON does not store.
+void complete_reports(RunResult& run) {
+  if (!run.report("findings")) {
+    run.reports.insert(run.reports.begin() + (run.report("overview") ? 1 : 0), findings_table(run));
+  }
+  for (Table& table : run.reports) {
+    if (table.of_plugin) continue;
+    if (const CommonReport* common = find_named(common_reports(), table.name)) {
+      table.title = common->title;
+    } else if (const ComparisonReport* compared = find_named(comparison_reports, table.name)) {
+      table.title = compared->title;
+    }
+  }
+}
+
+bool is_wanted(const Wanted& wanted, const RunInfo& run, const Table& report) {
+  return wanted.all || contains(wanted.named, report.name) ||
+         (!report.of_plugin && contains(wanted.implied, report.name)) ||
+         contains(wanted.tables, sql_table_name(run, report));
+}
+
+// These become the names of files and tables, and are shown as they are.
+void check_names(const RunResult& run) {
+  Words names = names_of(run.reports);
+  names.push_back(run.info.plugin);
+  for (const std::string& name : names) {
+    if (!is_plain_name(name))
+      throw std::invalid_argument("'" + name + "' is no name of a plugin or report");
+  }
+}
+
+// The renderers count on the host's columns, and someone may have edited the file. Of a report that
+// some runs cannot give, they only show what is there.
+void check_columns(const RunResult& run, const Wanted& wanted) {
+  static const std::vector<Table> blanks = blank_reports();
+  for (const Table& blank : blanks) {
+    if (find_named(common_reports(), blank.name)->obstacle) continue;
+    const Table* saved = run.report(blank.name);
+    if (!saved || !is_wanted(wanted, run.info, *saved)) continue;
+    for (const Column& column : blank.columns) {
+      const Column* found = find_named(saved->columns, column.name);
+      if (found && found->type == column.type) continue;
+      throw std::invalid_argument(fmt::format("the report '{}' lacks the {} column '{}'",
+                                              blank.name, name_of(column.type), column.name));
+    }
+  }
+}
+
+Result load_any(const Entry& file, const std::string& path, const Wanted& wanted) {
+  PeekedSource source(open_content(file, Content::text));
+  if (!is_saved_database(source.head())) {
+    Result result = load_json(source, path);
+    std::ranges::for_each(result.runs, complete_reports);
+    return result;
+  }
+  const auto is_needed = [&](const RunInfo& run, const Table& report) {
+    return is_wanted(wanted, run, report) || (!report.of_plugin && report.name == "findings");
+  };
+  Result result = load_database(whole_content(source, path).bytes(), path, is_needed);
+  for (RunResult& run : result.runs) {
+    if (const Table* findings = run.report("findings")) run.findings = findings_in(*findings);
+  }
+  return result;
+}
+
+// In the order that the run's own input would give.
+void choose_reports(RunResult& run, const Wanted& wanted, const std::string& path, Result& result) {
+  Words order = wanted.named;
+  if (!wanted.all) order.insert(order.end(), wanted.implied.begin(), wanted.implied.end());
+  for (const Table& table : run.reports) {
+    const CommonReport* common = find_named(common_reports(), table.name);
+    const bool is_idle = common && common->applies && !table.of_plugin && table.row_count == 0;
+    if (!is_idle) run.available_reports.push_back(table.name);
+  }
+  for (const std::string& name : wanted.named) {
+    if (find_named(run.reports, name)) continue;
+    result.errors.push_back(
+        {path, fmt::format("{}: no report '{}' was saved of {}; it has {}", path, name,
+                           run.info.input, join(names_of(run.reports)))});
+  }
+  std::erase_if(run.reports, [&](const Table& each) { return !is_wanted(wanted, run.info, each); });
+  std::ranges::stable_sort(run.reports, {}, [&](const Table& each) {
+    return std::ranges::find(order, each.name) - order.begin();
+  });
+}
+
+// A table that was not saved, or was cut, must not pass for one with few rows.
+void warn_of_gaps(RunResult& run, const Wanted& wanted, const std::string& path, Result& result) {
+  for (const std::string& name : wanted.tables) {
+    const auto table = std::ranges::find(
+        run.reports, name, [&](const Table& each) { return sql_table_name(run.info, each); });
+    const CommonReport* common = find_named(common_reports(), name == "runs" ? "overview" : name);
+    if (table != run.reports.end()) {
+      if (table->rows_left_out == 0) continue;
+      run.warnings.push_back(fmt::format("{}: --limit cut {} short when it was saved", path, name));
+    } else if (name != "events" &&
+               (common || name.starts_with(sql_table_name(run.info.plugin, "")))) {
+      // Many formats cannot give some reports.
+      (common && !common->obstacle ? run.warnings : result.notes)
+          .push_back(fmt::format("{}: no table {} was saved of {}", path, name, run.info.input));
+    }
+  }
+  const Table* slowest = run.report("slowest");
+  if (slowest && contains(wanted.named, "slowest") && slowest->row_count == default_slowest_rows &&
+      wanted.options.slowest_rows > default_slowest_rows) {
+    result.notes.push_back(path + ": no more of `slowest` was saved; `events` has all tasks");
+  }
+}
+
+// A saved result lacks the events' model, so its figures cannot be corrected. They get a warning.
+void warn_of_impossible_times(RunResult& run, const std::string& path) {
+  const auto has_impossible = [&](const std::string& report, std::string_view column) {
+    const Table* table = run.report(report);
+    return table && std::ranges::any_of(rows_of(*table), [&](const Fields& row) {
+             return !is_possible_duration(row.number(column));
+           });
+  };
+  if (!has_impossible("overview", "wall_ns") && !has_impossible("groups", "max_ns")) return;
+  run.info.complete = false;
+  run.warnings.push_back(
+      fmt::format("{}: it was saved with impossible times, so its figures and findings are wrong; "
+                  "analyse {} again",
+                  path, run.info.input));
+}
+
+// A saved result has no model from which to compute anything anew.
+void check_options(const RunResult& run, const Wanted& wanted) {
+  const ReportOptions& options = wanted.options;
+  if (wanted.classic) throw std::runtime_error("a saved result has no classic layout");
+  if (!options.slice.is_whole() && options.slice != run.info.slice) {
+    throw std::runtime_error(saved_with_other_slice(run.info.slice));
+  }
+}
+
+}  // namespace
+
+bool is_saved_result(const Entry& file) {
+  if (file.is_folder()) return false;
+  try {
+    PeekedSource source(open_content(file, Content::text));
+    const std::size_t first = source.head().find_first_not_of(" \t\r\n");
+    const bool is_object = first != std::string_view::npos && source.head()[first] == '{';
+    return is_saved_database(source.head()) || (is_object && is_saved_json(source));
+  } catch (const std::runtime_error&) {
+    // It is left to the plugins, which say what is wrong with it.
+    return false;
+  }
+}
+
+Result load_saved_result(const Entry& file, const Wanted& wanted) {
+  const std::string path = shown_path(file.path());
+  const auto damaged = [&](const std::exception& error) {
+    return std::runtime_error(path + ": the saved result is damaged: " + error.what());
+  };
+  Result result;
+  try {
+    result = load_any(file, path, wanted);
+    for (const RunResult& run : result.runs) {
+      check_names(run);
+      check_columns(run, wanted);
+    }
+  } catch (const std::invalid_argument& error) {
+    throw damaged(error);
+  } catch (const SqlError& error) {
+    throw damaged(error);
+  }
+  if (result.runs.empty()) throw std::runtime_error(path + ": the saved result holds no run");
+  for (const InputError& error : std::exchange(result.errors, {})) {
+    result.notes.push_back(fmt::format("{}: it was saved after an error: {}", path, error.message));
+  }
+  if (wanted.options.price || !wanted.options.slots.empty()) {
+    result.notes.push_back(path + ": --price and --slots do not change a saved result");
+  }
+  for (RunResult& run : result.runs) {
+    check_options(run, wanted);
+    run.saved_in = path;
+    warn_of_gaps(run, wanted, path, result);
+    choose_reports(run, wanted, path, result);
+    // Only the reports that are left have their rows.
+    warn_of_impossible_times(run, path);
+  }
+  return result;
+}
+
+std::string saved_with_other_slice(const Slice& slice) {
+  Words options;
+  for (const std::string& condition : slice.where) options.push_back("--where '" + condition + "'");
+  if (slice.group_by) options.push_back("--group-by '" + *slice.group_by + "'");
+  return fmt::format("it was saved with {}; give the same, or save it again",
+                     options.empty() ? "no --where or --group-by" : join(options, " "));
+}
+
+}  // namespace analyzer

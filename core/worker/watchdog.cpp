@@ -1,0 +1,100 @@
+#include "worker/watchdog.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace analyzer {
+namespace {
+
+// Without these, one broken library on the search path would stop every use of the program. A
+// sound glance takes milliseconds and a few megabytes.
+constexpr double longest_glance_seconds = 10;
+constexpr std::uint64_t largest_glance_bytes = 1 << 30;
+// A plugin shows no progress while it sorts or adds up what it has read, so the allowance grows
+// with the bytes.
+constexpr double longest_standstill_seconds = 60;
+constexpr double standstill_seconds_per_byte_read = 1e-6;
+
+Failure too_slow(double seconds) {
+  return {.message = fmt::format("timed out after {:g} s (--plugin-timeout)", seconds),
+          .fault = Fault::breakdown,
+          .timed_out = true};
+}
+
+Failure stood_still(double seconds) {
+  return {.message = fmt::format("made no progress for {:.0f} s, and was stopped "
+                                 "(--plugin-timeout sets a limit in place of this one)",
+                                 seconds),
+          .fault = Fault::breakdown,
+          .timed_out = true};
+}
+
+Failure too_large(std::uint64_t bytes) {
+  return {.message = fmt::format("took more than {} MiB of memory (--max-memory)", bytes >> 20),
+          .fault = Fault::breakdown};
+}
+
+}  // namespace
+
+std::chrono::milliseconds Watchdog::tick(const Limits& limits) {
+  return std::chrono::milliseconds(limits.memory_bytes ? 10 : 100);
+}
+
+std::optional<Failure> Watchdog::objection(const Limits& limits, const Activity& activity,
+                                           const std::function<std::uint64_t()>& memory_bytes,
+                                           Time::time_point now) {
+  if (limits.memory_bytes && memory_bytes() > *limits.memory_bytes) {
+    return too_large(*limits.memory_bytes);
+  }
+  const Step step = activity.step;
+  const Time::time_point start = activity.step_start;
+  if (step == Step::host) return std::nullopt;
+  if (limits.seconds && std::chrono::duration<double>(now - start).count() > *limits.seconds) {
+    return too_slow(*limits.seconds);
+  }
+
+  if (call_.start != start) call_ = {start, now, memory_bytes()};
+  // A longer gap means that the parent was suspended.
+  const Time::duration passed = std::min<Time::duration>(now - call_.last_seen, 2 * tick({}));
+  call_.last_seen = now;
+  if (step == Step::glance) return objection_to_glance(limits, activity, passed, memory_bytes);
+  return limits.seconds ? std::nullopt : objection_to_work(activity, passed);
+}
+
+// One long call to the host does not count, as that may have to unpack a large archive. Many short
+// ones do: that is a loop that has missed the end.
+std::optional<Failure> Watchdog::objection_to_glance(
+    const Limits& limits, const Activity& activity, Time::duration passed,
+    const std::function<std::uint64_t()>& memory_bytes) {
+  const std::uint64_t begun = activity.input_calls_begun;
+  const bool no_new_call = std::exchange(call_.input_calls_begun, begun) == begun;
+  if (no_new_call && activity.input_calls > 0) return std::nullopt;
+  call_.own_time += passed;
+  if (!limits.seconds && call_.own_time.count() > longest_glance_seconds) {
+    return too_slow(longest_glance_seconds);
+  }
+  if (!limits.memory_bytes && memory_bytes() > call_.first_memory_bytes + largest_glance_bytes) {
+    return too_large(largest_glance_bytes);
+  }
+  return std::nullopt;
+}
+
+// The time that a plugin waits for the host is no standstill. Listing a large tree on a slow disk
+// takes long, and reads no byte.
+std::optional<Failure> Watchdog::objection_to_work(const Activity& activity,
+                                                   Time::duration passed) {
+  const std::uint64_t bytes_read = activity.bytes_read;
+  const std::uint64_t progress = bytes_read + activity.pieces_done + activity.batches_added;
+  if (std::exchange(call_.progress, progress) != progress) {
+    call_.own_time = {};
+  } else if (activity.input_calls == 0) {
+    call_.own_time += passed;
+  }
+  const double allowed = longest_standstill_seconds +
+                         standstill_seconds_per_byte_read * static_cast<double>(bytes_read);
+  return call_.own_time.count() > allowed ? std::optional(stood_still(allowed)) : std::nullopt;
+}
+
+}  // namespace analyzer

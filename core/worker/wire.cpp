@@ -1,0 +1,148 @@
+#include "worker/wire.hpp"
+
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+
+namespace analyzer {
+namespace {
+
+// None if the other side goes first. A large message lands in a spool file.
+std::optional<Blob> read_exactly(const FileDescriptor& channel, std::size_t size) {
+  Spool message;
+  std::vector<char> buffer(std::min<std::size_t>(size, 256 << 10));
+  while (message.size() < size) {
+    std::size_t count = 0;
+    try {
+      count = channel.read_some({buffer.data(), std::min(buffer.size(), size - message.size())});
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::connection_reset) throw;
+    }
+    if (count == 0) return std::nullopt;
+    message.append({buffer.data(), count});
+  }
+  return std::move(message).finish();
+}
+
+// One byte that carries an open file through a socket.
+struct Parcel {
+  Parcel() = default;
+  Parcel(const Parcel&) = delete;
+
+  char byte = 0;
+  iovec data{&byte, 1};
+  alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))]{};
+  msghdr header{
+      .msg_iov = &data, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+};
+
+void send_file(const FileDescriptor& channel, int file) {
+  Parcel parcel;
+  cmsghdr* rights = CMSG_FIRSTHDR(&parcel.header);
+  rights->cmsg_len = CMSG_LEN(sizeof file);
+  rights->cmsg_level = SOL_SOCKET;
+  rights->cmsg_type = SCM_RIGHTS;
+  std::memcpy(CMSG_DATA(rights), &file, sizeof file);
+  if (TEMP_FAILURE_RETRY(::sendmsg(channel.number(), &parcel.header, 0)) < 0) {
+    throw errno_error("cannot pass a temporary file");
+  }
+}
+
+// None if the other side goes first.
+std::optional<Blob> receive_file(const FileDescriptor& channel) {
+  Parcel parcel;
+  if (TEMP_FAILURE_RETRY(::recvmsg(channel.number(), &parcel.header, 0)) <= 0) return std::nullopt;
+  const cmsghdr* rights = CMSG_FIRSTHDR(&parcel.header);
+  if (!rights) throw MalformedMessage();
+  int number = -1;
+  std::memcpy(&number, CMSG_DATA(rights), sizeof number);
+  FileDescriptor file(number, "a worker's temporary file");
+  struct stat status {};
+  if (::fstat(number, &status) != 0) throw MalformedMessage();
+  return Blob(std::move(file), status.st_size).without_file();
+}
+
+struct Header {
+  std::size_t bytes = 0;
+  std::size_t files = 0;
+};
+
+}  // namespace
+
+void Packer::put(const std::string& text) {
+  put(text.size());
+  pending_ += text;
+}
+
+void Packer::put(const Blob& blob) {
+  put(blob.file() != nullptr);
+  if (blob.file()) return files_.push_back(blob);
+  put(blob.bytes().size());
+  parts_.emplace_back(std::exchange(pending_, {}));
+  parts_.push_back(blob);
+}
+
+void Packer::put(const std::map<std::string, std::string>& items) {
+  put(items.size());
+  for (const auto& [key, value] : items) {
+    put(key);
+    put(value);
+  }
+}
+
+void Packer::send(const FileDescriptor& channel) {
+  parts_.emplace_back(std::exchange(pending_, {}));
+  Header header{.files = files_.size()};
+  for (const Blob& part : parts_) header.bytes += part.bytes().size();
+  channel.write({reinterpret_cast<const char*>(&header), sizeof header});
+  for (const Blob& part : parts_) channel.write(part.bytes());
+  for (const Blob& blob : files_) send_file(channel, blob.file()->number());
+}
+
+std::string Packer::bytes() const {
+  std::string all;
+  for (const Blob& part : parts_) all += part.bytes();
+  for (const Blob& blob : files_) all += blob.bytes();
+  return all + pending_;
+}
+
+std::optional<Unpacker> Unpacker::receive(const FileDescriptor& channel) {
+  const auto start = read_exactly(channel, sizeof(Header));
+  if (!start) return std::nullopt;
+  const auto header = Unpacker(*start).next<Header>();
+  const auto message = read_exactly(channel, header.bytes);
+  if (!message) return std::nullopt;
+  Unpacker unpacker(*message);
+  while (unpacker.files_.size() < header.files) {
+    const auto file = receive_file(channel);
+    if (!file) return std::nullopt;
+    unpacker.files_.push_back(*file);
+  }
+  return unpacker;
+}
+
+void Unpacker::get(Blob& blob) {
+  if (const bool in_file = next<bool>(); !in_file) {
+    blob = message_.slice(take(next<std::size_t>()));
+    return;
+  }
+  if (files_.empty()) throw MalformedMessage();
+  blob = files_.front();
+  files_.pop_front();
+}
+
+void Unpacker::get(std::map<std::string, std::string>& items) {
+  for (auto left = next<std::size_t>(); left > 0; --left) get(items[next<std::string>()]);
+}
+
+std::string_view Unpacker::take(std::size_t count) {
+  if (count > rest_.size()) throw MalformedMessage();
+  const std::string_view taken = rest_.substr(0, count);
+  rest_.remove_prefix(count);
+  return taken;
+}
+
+}  // namespace analyzer
