@@ -63,7 +63,7 @@ std::string human_price(double price) {
   return fmt::format("{}.{:02}", human_count(cents / 100), cents % 100);
 }
 
-std::string counted(std::int64_t count, std::string_view noun) {
+std::string count_with_noun(std::int64_t count, std::string_view noun) {
   const std::string_view plural = noun.ends_with('s') ? "es" : "s";
   return fmt::format("{} {}{}", human_count(count), noun, count == 1 ? "" : plural);
 }

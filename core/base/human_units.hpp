@@ -16,6 +16,6 @@ std::string human_count(std::int64_t count);  // "1,204"
 // Without a currency: "1,204.50", "0.0031".
 std::string human_price(double price);
 // "1 task", "1,204 tasks".
-std::string counted(std::int64_t count, std::string_view noun);
+std::string count_with_noun(std::int64_t count, std::string_view noun);
 
 }  // namespace analyzer

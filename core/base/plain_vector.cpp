@@ -27,7 +27,7 @@ void tune_allocator() {
     ::mallopt(M_ARENA_MAX, 1);
 }
 
-std::size_t Room::grow(std::size_t bytes) {
+std::size_t GrowableBuffer::grow(std::size_t bytes) {
   if (bytes > capacity_) {
     const std::size_t capacity = std::max({bytes, 2 * capacity_, std::size_t{256}});
     void* larger = std::realloc(data_.get(), capacity);

@@ -14,7 +14,7 @@ namespace analyzer {
 // Sets up malloc so that a large block grows in place, and small ones are used again.
 void tune_allocator();
 
-class Room {
+class GrowableBuffer {
  public:
   void* data() const { return data_.get(); }
   // Keeps what it holds, and gives how many bytes are now ready, which is at least these.
@@ -65,7 +65,7 @@ class PlainVector {
     return static_cast<T*>(room_.data()) + std::exchange(size_, size_ + count);
   }
 
-  Room room_;
+  GrowableBuffer room_;
   std::size_t size_ = 0;
   std::size_t ready_ = 0;
 };

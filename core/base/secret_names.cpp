@@ -47,8 +47,8 @@ constexpr std::array describing_words{
     "ttl",       "uri",      "url",    "version",  "wait",    "ratio"};
 
 // In lower case and without digits: "fs.s3a.accessKey" gives fs, s, a, access and key.
-Words words_of(std::string_view name) {
-  Words words;
+Strings words_of(std::string_view name) {
+  Strings words;
   unsigned char previous = 0;
   for (const unsigned char each : name) {
     if (std::isalpha(each)) {
@@ -79,7 +79,7 @@ bool looks_generated(std::string_view value) {
 
 Secrecy secrecy_of(std::string_view name) {
   constexpr std::size_t longest_name = 300;
-  const Words words = name.size() <= longest_name ? words_of(name) : Words();
+  const Strings words = name.size() <= longest_name ? words_of(name) : Strings();
   if (words.empty()) return Secrecy::none;
   const std::string glued = join(words, "");
   const std::string spaced = " " + join(words, " ") + " ";
@@ -110,7 +110,7 @@ bool is_secret_variable(std::string_view name) {
   const auto is_lower = [](unsigned char each) { return std::islower(each) != 0; };
   if (variable.find('_') == std::string_view::npos || std::ranges::any_of(variable, is_lower))
     return false;
-  const Words words = words_of(variable);
+  const Strings words = words_of(variable);
   const auto is_among = [&](const char* word) { return contains(words, word); };
   const auto is_last = [&](std::string_view word) { return words.back() == word; };
   return std::ranges::any_of(words_of_variables, is_among) &&

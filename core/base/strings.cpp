@@ -42,8 +42,8 @@ std::string_view take_number(std::string_view& text) {
 
 }  // namespace
 
-Words split(std::string_view text, char separator) {
-  Words words;
+Strings split(std::string_view text, char separator) {
+  Strings words;
   while (!text.empty()) {
     const std::string_view word = text.substr(0, text.find(separator));
     if (!word.empty()) words.emplace_back(word);
@@ -52,11 +52,11 @@ Words split(std::string_view text, char separator) {
   return words;
 }
 
-std::string join(const Words& words, std::string_view separator) {
+std::string join(const Strings& words, std::string_view separator) {
   return fmt::to_string(fmt::join(words, separator));
 }
 
-std::string listed(Words words) {
+std::string list_in_prose(Strings words) {
   constexpr std::size_t most_named = 4;
   if (words.size() < 2) return join(words);
   const bool is_cut = words.size() > most_named;
@@ -83,7 +83,7 @@ bool naturally_before(std::string_view a, std::string_view b) {
   return a.empty() && b.empty() ? tie : a.empty();
 }
 
-std::string nearest(std::string_view typed, const Words& known) {
+std::string nearest_word(std::string_view typed, const Strings& known) {
   constexpr std::size_t shortest_abbreviation = 3;
   std::size_t least = std::max<std::size_t>(1, typed.size() / 3) + 1;
   std::string best;
@@ -98,9 +98,9 @@ std::string nearest(std::string_view typed, const Words& known) {
   return best;
 }
 
-std::string unknown_word(std::string_view what, std::string_view typed, const Words& known) {
+std::string unknown_word(std::string_view what, std::string_view typed, const Strings& known) {
   std::string message = fmt::format("unknown {} '{}'", what, typed);
-  if (const std::string near = nearest(typed, known); !near.empty()) {
+  if (const std::string near = nearest_word(typed, known); !near.empty()) {
     return fmt::format("{}; did you mean '{}'?", message, near);
   }
   return known.empty() ? message : fmt::format("{}; choose from {}", message, join(known));

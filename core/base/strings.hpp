@@ -7,15 +7,15 @@
 
 namespace analyzer {
 
-using Words = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 // Leaves out empty parts.
-Words split(std::string_view text, char separator);
-std::string join(const Words& words, std::string_view separator = ", ");
+Strings split(std::string_view text, char separator);
+std::string join(const Strings& words, std::string_view separator = ", ");
 // "a", "a and b", or "a, b, c, d and 7 more".
-std::string listed(Words words);
+std::string list_in_prose(Strings words);
 
-inline bool contains(const Words& words, std::string_view word) {
+inline bool contains(const Strings& words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
@@ -27,8 +27,8 @@ void append_all(std::vector<T>& all, Items&& more) {
 
 // The `name` of each item.
 template <class Items>
-Words names_of(const Items& items) {
-  Words names;
+Strings names_of(const Items& items) {
+  Strings names;
   for (const auto& item : items) names.emplace_back(item.name);
   return names;
 }
@@ -45,9 +45,9 @@ auto* find_named(Items&& items, std::string_view name) {
 bool naturally_before(std::string_view a, std::string_view b);
 
 // The known word that `typed` is probably a slip for, or empty.
-std::string nearest(std::string_view typed, const Words& known);
+std::string nearest_word(std::string_view typed, const Strings& known);
 // "unknown report 'grups'; did you mean 'groups'?", or the choices if none is near.
-std::string unknown_word(std::string_view what, std::string_view typed, const Words& known);
+std::string unknown_word(std::string_view what, std::string_view typed, const Strings& known);
 
 // Breaks text at spaces into lines of at most `width` columns, each ending in a line feed.
 std::string wrap(std::string_view text, std::size_t width, std::size_t indent = 0);

@@ -8,24 +8,24 @@
 
 namespace analyzer {
 
-Verdict check_descriptor(const Examination& examination);
-Verdict check_symbols(const Examination& examination);
+CheckResult check_descriptor(const CheckSettings& settings);
+CheckResult check_symbols(const CheckSettings& settings);
 
-Verdict check_accepts(const Examination& examination);
-Verdict check_declines(const Examination& examination);
+CheckResult check_accepts(const CheckSettings& settings);
+CheckResult check_declines(const CheckSettings& settings);
 
-Verdict check_reports(const Examination& examination);
-Verdict check_repeatable(const Examination& examination);
-Verdict check_jobs(const Examination& examination);
+CheckResult check_reports(const CheckSettings& settings);
+CheckResult check_repeatable(const CheckSettings& settings);
+CheckResult check_jobs(const CheckSettings& settings);
 
-Verdict check_empty(const Examination& examination);
-Verdict check_cut(const Examination& examination);
-Verdict check_corrupt(const Examination& examination);
+CheckResult check_empty(const CheckSettings& settings);
+CheckResult check_cut(const CheckSettings& settings);
+CheckResult check_corrupt(const CheckSettings& settings);
 
 // Runs the plugin as `analyzer --plugin` would, in workers of its own.
-class Trial {
+class PluginRunner {
  public:
-  explicit Trial(const Examination& examination, unsigned cores = 1);
+  explicit PluginRunner(const CheckSettings& settings, unsigned cores = 1);
 
   // What the plugin claims in `input`, alone or against a `rival`.
   Scan probe(const std::string& input, const PluginInfo* rival = nullptr);
@@ -33,7 +33,7 @@ class Trial {
   Result analyse(const std::string& input);
 
  private:
-  Result analyse(const std::string& input, const Wanted& wanted);
+  Result analyse(const std::string& input, const ReportSelection& wanted);
 
   const PluginInfo& plugin_;
   WorkerPool pool_;

@@ -16,7 +16,7 @@ enum class Need { nothing, library, samples, results, same_results };
 struct Check {
   std::string_view name;
   Need need;
-  Verdict (*run)(const Examination&);
+  CheckResult (*run)(const CheckSettings&);
 };
 
 constexpr Check checks[] = {
@@ -34,37 +34,37 @@ constexpr Check checks[] = {
 
 }  // namespace
 
-void examine(const Examination& examination,
-             const std::function<void(std::string_view check, const Verdict&)>& on_verdict) {
-  Words failed;
+void examine(const CheckSettings& settings,
+             const std::function<void(std::string_view check, const CheckResult&)>& on_verdict) {
+  Strings failed;
   const auto unmet = [&](Need need) -> std::string {
-    if (need >= Need::library && !examination.plugin.problem.empty()) return "it does not load";
-    if (need >= Need::samples && examination.samples.empty()) return "no SAMPLE was given";
+    if (need >= Need::library && !settings.plugin.problem.empty()) return "it does not load";
+    if (need >= Need::samples && settings.samples.empty()) return "no SAMPLE was given";
     if (need >= Need::results && contains(failed, "reports")) return "`reports` must pass first";
     const bool varies = need == Need::same_results && contains(failed, "repeatable");
     return varies ? "`repeatable` must pass first" : "";
   };
   for (const Check& check : checks) {
     const std::string reason = unmet(check.need);
-    const Verdict verdict =
-        reason.empty() ? check.run(examination) : Verdict{Verdict::skipped, reason};
-    if (verdict.status == Verdict::failed) failed.emplace_back(check.name);
+    const CheckResult verdict =
+        reason.empty() ? check.run(settings) : CheckResult{CheckResult::skipped, reason};
+    if (verdict.status == CheckResult::failed) failed.emplace_back(check.name);
     on_verdict(check.name, verdict);
   }
 }
 
-Trial::Trial(const Examination& examination, unsigned cores)
-    : plugin_(examination.plugin), pool_(false, examination.limits) {
+PluginRunner::PluginRunner(const CheckSettings& settings, unsigned cores)
+    : plugin_(settings.plugin), pool_(false, settings.limits) {
   pool_.set_cores(cores);
 }
 
-Scan Trial::probe(const std::string& input, const PluginInfo* rival) {
+Scan PluginRunner::probe(const std::string& input, const PluginInfo* rival) {
   std::vector plugins{plugin_};
   if (rival) plugins.push_back(*rival);
   return scan(pool_, plugins, {input});
 }
 
-Result Trial::analyse(const std::string& input) {
+Result PluginRunner::analyse(const std::string& input) {
   Result result = analyse(input, {.all = true, .files_read = true});
   if (!plugin_.has_classic || !result.errors.empty()) return result;
   Result classic = analyse(input, {.classic = true});
@@ -75,7 +75,7 @@ Result Trial::analyse(const std::string& input) {
   return result;
 }
 
-Result Trial::analyse(const std::string& input, const Wanted& wanted) {
+Result PluginRunner::analyse(const std::string& input, const ReportSelection& wanted) {
   Catalog no_others({}, pool_);
   try {
     Pipeline pipeline(pool_, no_others, plugin_, {}, wanted);

@@ -11,20 +11,20 @@
 namespace analyzer {
 
 // Another format, whose sample the plugin must leave alone.
-struct Neighbour {
+struct OtherFormat {
   PluginInfo plugin;
   std::string sample;
 };
 
-struct Examination {
+struct CheckSettings {
   PluginInfo plugin;  // it may have a problem
-  Words samples;
-  std::vector<Neighbour> neighbours;
-  Limits limits;
+  Strings samples;
+  std::vector<OtherFormat> neighbours;
+  WorkerLimits limits;
   bool strict = false;  // a damaged sample may not cause an exception or a broken rule either
 };
 
-struct Verdict {
+struct CheckResult {
   enum Status { passed, failed, skipped };
 
   Status status = passed;
@@ -33,7 +33,7 @@ struct Verdict {
 };
 
 // Runs the checks in turn, and tells of each as it ends.
-void examine(const Examination& examination,
-             const std::function<void(std::string_view check, const Verdict&)>& on_verdict);
+void examine(const CheckSettings& settings,
+             const std::function<void(std::string_view check, const CheckResult&)>& on_verdict);
 
 }  // namespace analyzer

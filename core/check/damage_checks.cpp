@@ -74,15 +74,16 @@ std::string corrupted(std::string& bytes, Dice& dice) {
 }
 
 // An error is the right answer to such an input, as long as the plugin gives it.
-std::optional<Verdict> collapse_on(const Examination& examination, const std::string& input,
-                                   const std::string& condition) {
-  const Fault least = examination.strict ? Fault::mistake : Fault::breakdown;
-  for (const InputError& error : Trial(examination).analyse(input).errors) {
+std::optional<CheckResult> collapse_on(const CheckSettings& settings, const std::string& input,
+                                       const std::string& condition) {
+  const Fault least = settings.strict ? Fault::mistake : Fault::breakdown;
+  for (const InputError& error : PluginRunner(settings).analyse(input).errors) {
     if (error.fault < least) continue;
-    return Verdict{Verdict::failed, fmt::format("{}: {}", condition, error.message),
-                   "Check each length, index, number and end of input before you rely on it. Then "
-                   "warn and go on, or return an error. The input is kept: " +
-                       debugger_command(examination.plugin, input)};
+    return CheckResult{
+        CheckResult::failed, fmt::format("{}: {}", condition, error.message),
+        "Check each length, index, number and end of input before you rely on it. Then "
+        "warn and go on, or return an error. The input is kept: " +
+            debugger_command(settings.plugin, input)};
   }
   return std::nullopt;
 }
@@ -95,10 +96,10 @@ struct Target {
 
 // Those that the plugin reads. One that is a run by itself is named, so that `parse` gets it even
 // when `probe` no longer knows it.
-std::vector<Target> targets_in(const Examination& examination, const WorkFolder& folder,
+std::vector<Target> targets_in(const CheckSettings& settings, const WorkFolder& folder,
                                const std::string& copy) {
-  Trial trial(examination);
-  const Words read = trial.analyse(copy).files_read;
+  PluginRunner trial(settings);
+  const Strings read = trial.analyse(copy).files_read;
   const std::vector<Claim> claims = trial.probe(copy).inputs.front().claims;
   std::vector<Target> targets;
   for (const std::string& file : folder.files()) {
@@ -119,10 +120,10 @@ std::size_t tries_for(const std::vector<Target>& targets) {
 }
 
 // `tried` counts the inputs that it has survived already.
-Verdict survives(const Examination& examination, Harm harm, std::size_t tried = 0) {
-  for (const std::string& sample : examination.samples) {
+CheckResult survives(const CheckSettings& settings, Harm harm, std::size_t tried = 0) {
+  for (const std::string& sample : settings.samples) {
     WorkFolder folder;
-    const std::vector<Target> targets = targets_in(examination, folder, folder.copy(sample));
+    const std::vector<Target> targets = targets_in(settings, folder, folder.copy(sample));
     std::size_t tries = tries_for(targets);
     if (harm == emptied) tries = std::min(tries, targets.size());
     Dice dice;
@@ -133,35 +134,35 @@ Verdict survives(const Examination& examination, Harm harm, std::size_t tried = 
       const std::string condition =
           target.file.substr(folder.path().size() + 1) + " " + harm(bytes, dice);
       write_file(target.file, bytes);
-      if (const auto verdict = collapse_on(examination, target.input, condition)) {
+      if (const auto verdict = collapse_on(settings, target.input, condition)) {
         folder.keep();
         return *verdict;
       }
       write_file(target.file, sound);
     }
   }
-  if (tried == 0) return {Verdict::skipped, "it reads no file of the samples"};
-  return {Verdict::passed, fmt::format("no crash or hang on {} inputs", tried)};
+  if (tried == 0) return {CheckResult::skipped, "it reads no file of the samples"};
+  return {CheckResult::passed, fmt::format("no crash or hang on {} inputs", tried)};
 }
 
 }  // namespace
 
-Verdict check_empty(const Examination& examination) {
+CheckResult check_empty(const CheckSettings& settings) {
   WorkFolder folder;
   write_file(folder.path() + "/file", "");
   std::filesystem::create_directory(folder.path() + "/folder");
-  const Words kinds{"file", "folder"};
+  const Strings kinds{"file", "folder"};
   for (const std::string& kind : kinds) {
-    const auto verdict = collapse_on(examination, folder.path() + "/" + kind, "an empty " + kind);
+    const auto verdict = collapse_on(settings, folder.path() + "/" + kind, "an empty " + kind);
     if (!verdict) continue;
     folder.keep();
     return *verdict;
   }
-  return survives(examination, emptied, kinds.size());
+  return survives(settings, emptied, kinds.size());
 }
 
-Verdict check_cut(const Examination& examination) { return survives(examination, cut_off); }
+CheckResult check_cut(const CheckSettings& settings) { return survives(settings, cut_off); }
 
-Verdict check_corrupt(const Examination& examination) { return survives(examination, corrupted); }
+CheckResult check_corrupt(const CheckSettings& settings) { return survives(settings, corrupted); }
 
 }  // namespace analyzer

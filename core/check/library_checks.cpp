@@ -7,16 +7,16 @@
 
 namespace analyzer {
 
-Verdict check_descriptor(const Examination& examination) {
-  const PluginInfo& plugin = examination.plugin;
+CheckResult check_descriptor(const CheckSettings& settings) {
+  const PluginInfo& plugin = settings.plugin;
   if (!plugin.problem.empty()) {
-    return {Verdict::failed, plugin.problem,
+    return {CheckResult::failed, plugin.problem,
             fmt::format("Remove that cause. A plugin exports {}, which returns a static "
                         "analyzer_plugin with size, interface_version, name, probe and parse set; "
                         "`ldd -r` lists what a library lacks.",
                         descriptor_symbol)};
   }
-  Words missing;
+  Strings missing;
   if (plugin.version.empty()) missing.emplace_back("a version");
   if (plugin.summary.empty()) missing.emplace_back("a summary");
   for (const OptionInfo& option : plugin.options) {
@@ -28,26 +28,26 @@ Verdict check_descriptor(const Examination& examination) {
   for (const ReportInfo& report : plugin.reports) {
     if (report.title.empty()) missing.push_back("a title for the report " + report.name);
   }
-  if (missing.empty()) return {Verdict::passed, "it loads and describes itself"};
-  return {Verdict::failed, "it lacks " + join(missing),
+  if (missing.empty()) return {CheckResult::passed, "it loads and describes itself"};
+  return {CheckResult::failed, "it lacks " + join(missing),
           "Fill these in: `plugins list` and --help show them to your users."};
 }
 
-Verdict check_symbols(const Examination& examination) {
+CheckResult check_symbols(const CheckSettings& settings) {
   constexpr std::size_t most_shown = 3;
-  Words others = boost::dll::library_info(examination.plugin.path).symbols();
+  Strings others = boost::dll::library_info(settings.plugin.path).symbols();
   std::erase(others, descriptor_symbol);
   if (others.empty())
-    return {Verdict::passed, fmt::format("it exports {} alone", descriptor_symbol)};
+    return {CheckResult::passed, fmt::format("it exports {} alone", descriptor_symbol)};
 
   std::ranges::sort(others);
-  Words shown;
+  Strings shown;
   for (std::size_t i = 0; i < std::min(most_shown, others.size()); ++i) {
     shown.push_back(boost::core::demangle(others[i].c_str()));
   }
   if (others.size() > most_shown)
     shown.push_back(fmt::format("{} more", others.size() - most_shown));
-  return {Verdict::failed, "it also exports " + join(shown),
+  return {CheckResult::failed, "it also exports " + join(shown),
           "These can get mixed up with the host's or another plugin's. Build with "
           "analyzer_add_plugin(), or link with the flags of `pkg-config --libs analyzer`."};
 }

@@ -38,8 +38,8 @@ std::string difference(const Result& one, const Result& other) {
 }
 
 // The reports that were neither built nor explained.
-Words forgotten_reports(const PluginInfo& plugin, const Result& result) {
-  Words forgotten;
+Strings forgotten_reports(const PluginInfo& plugin, const Result& result) {
+  Strings forgotten;
   for (const ReportInfo& report : plugin.reports) {
     const std::string ending = fmt::format("'{}': {}", report.name, not_given(plugin));
     const auto says_so = [&](const std::string& note) { return note.ends_with(ending); };
@@ -61,57 +61,58 @@ std::string advice_on(const InputError& error, const PluginInfo& plugin,
 
 }  // namespace
 
-Verdict check_reports(const Examination& examination) {
-  const PluginInfo& plugin = examination.plugin;
-  for (const std::string& sample : examination.samples) {
-    const Result result = Trial(examination).analyse(sample);
+CheckResult check_reports(const CheckSettings& settings) {
+  const PluginInfo& plugin = settings.plugin;
+  for (const std::string& sample : settings.samples) {
+    const Result result = PluginRunner(settings).analyse(sample);
     if (!result.errors.empty()) {
       const InputError& error = result.errors.front();
-      return {Verdict::failed, error.message, advice_on(error, plugin, sample)};
+      return {CheckResult::failed, error.message, advice_on(error, plugin, sample)};
     }
-    if (const Words forgotten = forgotten_reports(plugin, result); !forgotten.empty()) {
-      return {Verdict::failed, fmt::format("{} gives no report {}", sample, join(forgotten)),
+    if (const Strings forgotten = forgotten_reports(plugin, result); !forgotten.empty()) {
+      return {CheckResult::failed, fmt::format("{} gives no report {}", sample, join(forgotten)),
               "Open a table for each report that is wanted, or say why there is none with "
               "mark_unavailable, or take the report out of the descriptor."};
     }
   }
-  return {Verdict::passed, "each is given, and its rows fit its columns"};
+  return {CheckResult::passed, "each is given, and its rows fit its columns"};
 }
 
-Verdict check_repeatable(const Examination& examination) {
-  for (const std::string& sample : examination.samples) {
-    Trial trial(examination);
+CheckResult check_repeatable(const CheckSettings& settings) {
+  for (const std::string& sample : settings.samples) {
+    PluginRunner trial(settings);
     const Result first = trial.analyse(sample);
-    const std::string anew = difference(first, Trial(examination).analyse(sample));
+    const std::string anew = difference(first, PluginRunner(settings).analyse(sample));
     if (!anew.empty()) {
-      return {Verdict::failed, fmt::format("a second reading of {} gave {}", sample, anew),
+      return {CheckResult::failed, fmt::format("a second reading of {} gave {}", sample, anew),
               "Keep the clock, random numbers, process ids, addresses and uninitialised memory out "
               "of the output."};
     }
     const std::string again = difference(first, trial.analyse(sample));
     if (!again.empty()) {
-      return {Verdict::failed,
+      return {CheckResult::failed,
               fmt::format("a second reading of {} in one process gave {}", sample, again),
               "One worker reads many inputs: keep no state in static or global variables."};
     }
   }
-  return {Verdict::passed, "the same output in a new and in a used worker"};
+  return {CheckResult::passed, "the same output in a new and in a used worker"};
 }
 
-Verdict check_jobs(const Examination& examination) {
+CheckResult check_jobs(const CheckSettings& settings) {
   constexpr int attempts = 3;  // a race is not lost every time
-  for (const std::string& sample : examination.samples) {
-    const Result alone = Trial(examination).analyse(sample);
+  for (const std::string& sample : settings.samples) {
+    const Result alone = PluginRunner(settings).analyse(sample);
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      const std::string found = difference(alone, Trial(examination, many_cores).analyse(sample));
+      const std::string found =
+          difference(alone, PluginRunner(settings, many_cores).analyse(sample));
       if (found.empty()) continue;
-      return {Verdict::failed,
+      return {CheckResult::failed,
               fmt::format("with --jobs={}, {} gave {} than with 1", many_cores, sample, found),
               "Let each piece of parallel_for write to its own sink and share nothing that it "
               "changes. Never sort or name by an interned id."};
     }
   }
-  return {Verdict::passed, fmt::format("the same output with --jobs=1 and {}", many_cores)};
+  return {CheckResult::passed, fmt::format("the same output with --jobs=1 and {}", many_cores)};
 }
 
 }  // namespace analyzer

@@ -27,32 +27,32 @@ constexpr std::pair<std::string_view, std::string_view> stray_files[] = {
     {"picture.png", "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\x02\0\0\0"sv},
 };
 
-std::optional<Verdict> failed_probe(const Examination& examination, const Scan& scanned) {
+std::optional<CheckResult> failed_probe(const CheckSettings& settings, const Scan& scanned) {
   const auto own =
-      std::ranges::find(scanned.faulty_plugins, examination.plugin.path, &FaultyPlugin::library);
+      std::ranges::find(scanned.faulty_plugins, settings.plugin.path, &FaultyPlugin::library);
   if (own == scanned.faulty_plugins.end()) return std::nullopt;
-  return Verdict{
-      Verdict::failed, "it " + own->first_deed,
+  return CheckResult{
+      CheckResult::failed, "it " + own->first_deed,
       "probe sees every file and folder of every user, so it may assume nothing of one. To see "
       "where it fails: " +
-          debugger_command(examination.plugin, scanned.inputs.front().input)};
+          debugger_command(settings.plugin, scanned.inputs.front().input)};
 }
 
-std::optional<Verdict> trespass(const Examination& examination, const std::string& input,
-                                const PluginInfo* owner) {
-  const Scan scanned = Trial(examination).probe(input, owner);
-  if (auto failure = failed_probe(examination, scanned)) return failure;
-  Words taken;
+std::optional<CheckResult> trespass(const CheckSettings& settings, const std::string& input,
+                                    const PluginInfo* owner) {
+  const Scan scanned = PluginRunner(settings).probe(input, owner);
+  if (auto failure = failed_probe(settings, scanned)) return failure;
+  Strings taken;
   for (const Claim& claim : scanned.inputs.front().claims) {
-    if (claim.library == examination.plugin.path) taken.push_back(claim.path);
+    if (claim.library == settings.plugin.path) taken.push_back(claim.path);
   }
   // Nothing but a tie makes an error of these files.
   for (const Skipped& each : scanned.inputs.front().skipped) {
     if (each.kind == Skipped::error) taken.push_back(each.path);
   }
   if (taken.empty()) return std::nullopt;
-  return Verdict{
-      Verdict::failed,
+  return CheckResult{
+      CheckResult::failed,
       "it claims " + taken.front() + (owner ? ", which is for the plugin " + owner->name : ""),
       "Go by content that only your format has, and return ANALYZER_CONFIDENCE_NONE otherwise. If "
       "another plugin knows a file better, return less than it does."};
@@ -60,38 +60,38 @@ std::optional<Verdict> trespass(const Examination& examination, const std::strin
 
 }  // namespace
 
-Verdict check_accepts(const Examination& examination) {
-  for (const std::string& sample : examination.samples) {
-    const Scan scanned = Trial(examination).probe(sample);
-    if (const auto failure = failed_probe(examination, scanned)) return *failure;
+CheckResult check_accepts(const CheckSettings& settings) {
+  for (const std::string& sample : settings.samples) {
+    const Scan scanned = PluginRunner(settings).probe(sample);
+    if (const auto failure = failed_probe(settings, scanned)) return *failure;
     const InputScan& found = scanned.inputs.front();
     if (!found.claims.empty()) continue;
-    return {Verdict::failed,
+    return {CheckResult::failed,
             found.unclaimed ? fmt::format("it claims nothing in {}, which is {}", sample,
                                           found.unclaimed->content)
                             : found.skipped.at(0).reason,
             "Return ANALYZER_CONFIDENCE_LIKELY or more from probe for the file or folder that "
             "makes a run, or users will always need --plugin."};
   }
-  return {Verdict::passed, "probe claims each sample"};
+  return {CheckResult::passed, "probe claims each sample"};
 }
 
-Verdict check_declines(const Examination& examination) {
+CheckResult check_declines(const CheckSettings& settings) {
   // In a folder, a plugin may still know of a file that it cannot use.
   WorkFolder strays;
   std::filesystem::create_directory(strays.path() + "/folder");
   for (const auto& [name, bytes] : stray_files) {
     write_file(path_below(strays.path(), std::string(name)), bytes);
   }
-  if (const auto verdict = trespass(examination, strays.path(), nullptr)) {
+  if (const auto verdict = trespass(settings, strays.path(), nullptr)) {
     strays.keep();
     return *verdict;
   }
-  for (const Neighbour& other : examination.neighbours) {
-    if (const auto verdict = trespass(examination, other.sample, &other.plugin)) return *verdict;
+  for (const OtherFormat& other : settings.neighbours) {
+    if (const auto verdict = trespass(settings, other.sample, &other.plugin)) return *verdict;
   }
-  return {Verdict::passed, fmt::format("probe leaves {} stray files and {} other formats alone",
-                                       std::size(stray_files), examination.neighbours.size())};
+  return {CheckResult::passed, fmt::format("probe leaves {} stray files and {} other formats alone",
+                                           std::size(stray_files), settings.neighbours.size())};
 }
 
 }  // namespace analyzer

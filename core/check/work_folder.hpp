@@ -23,13 +23,13 @@ class WorkFolder {
   // the plugin and not a codec. Returns the copy's path.
   std::string copy(const std::string& input);
   // All that copy() has written.
-  const Words& files() const { return files_; }
+  const Strings& files() const { return files_; }
 
  private:
   void copy(const EntryPtr& entry, const std::filesystem::path& target);
 
   std::filesystem::path path_;
-  Words files_;
+  Strings files_;
   bool kept_ = false;
 };
 

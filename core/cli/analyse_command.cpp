@@ -15,7 +15,7 @@
 namespace analyzer {
 namespace {
 
-void check_classic(const Wanted& wanted, const PluginInfo& plugin) {
+void check_classic(const ReportSelection& wanted, const PluginInfo& plugin) {
   if (!plugin.has_classic) {
     throw UsageError("the plugin " + plugin.name +
                      " has no classic layout; choose another --format");
@@ -31,7 +31,7 @@ void check_classic(const Wanted& wanted, const PluginInfo& plugin) {
 }
 
 // A whole table must not pass for the slice that was asked for.
-void check_slice_applies(const Wanted& wanted, const PluginInfo& plugin) {
+void check_slice_applies(const ReportSelection& wanted, const PluginInfo& plugin) {
   if (wanted.options.slice.is_whole()) return;
   for (const std::string& name : wanted.named) {
     if (!find_named(plugin.reports, name)) continue;
@@ -42,8 +42,9 @@ void check_slice_applies(const Wanted& wanted, const PluginInfo& plugin) {
 }
 
 // `plugins` are those that will read the inputs.
-void check_reports(const Wanted& wanted, const std::vector<PluginInfo>& plugins, Catalog& catalog) {
-  Words known = names_of(common_reports());
+void check_reports(const ReportSelection& wanted, const std::vector<PluginInfo>& plugins,
+                   Catalog& catalog) {
+  Strings known = names_of(common_reports());
   for (const PluginInfo& plugin : plugins) {
     for (const ReportInfo& report : plugin.reports) known.push_back(report.name);
   }
@@ -65,8 +66,8 @@ void check_reports(const Wanted& wanted, const std::vector<PluginInfo>& plugins,
   for (const PluginInfo& plugin : plugins) check_classic(wanted, plugin);
 }
 
-void note_idle_options(const PluginInfo& plugin, const OptionValues& given, const Wanted& wanted,
-                       Result& result) {
+void note_idle_options(const PluginInfo& plugin, const OptionValues& given,
+                       const ReportSelection& wanted, Result& result) {
   const auto is_own = [&](const std::string& name) {
     return find_named(plugin.reports, name) != nullptr;
   };
@@ -101,7 +102,7 @@ ExitCode analyse_command(const Context& context) {
 
   Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options,
                     delivery.wanted());
-  const std::optional<Words> inputs = gather_inputs(context, pipeline, line.operands);
+  const std::optional<Strings> inputs = gather_inputs(context, pipeline, line.operands);
   if (!inputs) return ask_for_input(context);
   const std::vector<Unit> units = pipeline.locate(*inputs);
   // Only a saved result itself knows what reports it has.

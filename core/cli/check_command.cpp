@@ -24,34 +24,34 @@ std::optional<std::string> shipped_sample(const PluginInfo& plugin) {
   return std::filesystem::exists(sample) ? std::optional(sample.string()) : std::nullopt;
 }
 
-Examination examination_of(const Context& context, const std::string& name, Words samples) {
+CheckSettings examination_of(const Context& context, const std::string& name, Strings samples) {
   if (context.choice.in_process) {
     throw UsageError("plugins check needs workers, so drop --in-process");
   }
   for (const std::string& sample : samples) InputTree().at({sample});  // throws if there is none
-  const Limits& given = context.choice.limits;
-  Examination examination{.plugin = context.catalog.first_named(name),
-                          .samples = std::move(samples),
-                          .limits = {given.seconds.value_or(check_seconds),
-                                     given.memory_bytes.value_or(check_memory_bytes)},
-                          .strict = context.line.strict};
-  if (const auto own = shipped_sample(examination.plugin); own && examination.samples.empty()) {
-    examination.samples = {*own};
+  const WorkerLimits& given = context.choice.limits;
+  CheckSettings settings{.plugin = context.catalog.first_named(name),
+                         .samples = std::move(samples),
+                         .limits = {given.seconds.value_or(check_seconds),
+                                    given.memory_bytes.value_or(check_memory_bytes)},
+                         .strict = context.line.strict};
+  if (const auto own = shipped_sample(settings.plugin); own && settings.samples.empty()) {
+    settings.samples = {*own};
   }
-  Words ignored;
+  Strings ignored;
   for (const PluginInfo& other : context.catalog.usable(ignored)) {
     const auto sample = shipped_sample(other);
-    if (sample && other.name != examination.plugin.name) {
-      examination.neighbours.push_back({other, *sample});
+    if (sample && other.name != settings.plugin.name) {
+      settings.neighbours.push_back({other, *sample});
     }
   }
   context.progress.clear();
-  return examination;
+  return settings;
 }
 
-void show_verdict(std::string_view check, const Verdict& verdict) {
+void show_verdict(std::string_view check, const CheckResult& verdict) {
   constexpr std::size_t indent = 22;
-  constexpr Ink inks[] = {Ink::green, Ink::red, Ink::dim};
+  constexpr Colour inks[] = {Colour::green, Colour::red, Colour::dim};
   Output out;
   const Style style = style_for(out);
   const std::size_t width = style.width.value_or(80);
@@ -59,31 +59,31 @@ void show_verdict(std::string_view check, const Verdict& verdict) {
   if (!verdict.advice.empty()) text += wrap("To mend: " + printable(verdict.advice), width, indent);
   const std::string status = fmt::format("{:7}", status_names[verdict.status]);
   out.write_trusted(
-      fmt::format("  {} {:11} {}", inked(status, inks[verdict.status], style), check, text));
+      fmt::format("  {} {:11} {}", coloured(status, inks[verdict.status], style), check, text));
   out.commit();
 }
 
 }  // namespace
 
-ExitCode check_plugin_command(const Context& context, const std::string& name, Words samples) {
+ExitCode check_plugin_command(const Context& context, const std::string& name, Strings samples) {
   const Delivery delivery(context, std::nullopt);
-  const Examination examination = examination_of(context, name, std::move(samples));
-  if (delivery.is_default()) print(printable(examination.plugin.path) + "\n");
+  const CheckSettings settings = examination_of(context, name, std::move(samples));
+  if (delivery.is_default()) print(printable(settings.plugin.path) + "\n");
 
   TableBuilder table({{"check"}, {"status"}, {"detail"}, {"advice"}});
   std::array<int, std::size(status_names)> counts{};
-  examine(examination, [&](std::string_view check, const Verdict& verdict) {
+  examine(settings, [&](std::string_view check, const CheckResult& verdict) {
     ++counts.at(verdict.status);
     table.add({check, status_names[verdict.status], verdict.detail, text_or_null(verdict.advice)});
     if (delivery.is_default()) show_verdict(check, verdict);
   });
   if (delivery.is_default()) {
-    print(fmt::format("{} passed, {} failed, {} skipped\n", counts[Verdict::passed],
-                      counts[Verdict::failed], counts[Verdict::skipped]));
+    print(fmt::format("{} passed, {} failed, {} skipped\n", counts[CheckResult::passed],
+                      counts[CheckResult::failed], counts[CheckResult::skipped]));
   } else {
     delivery.deliver_list(std::move(table).finish("checks"));
   }
-  return counts[Verdict::failed] == 0 ? exit_done : exit_unusable;
+  return counts[CheckResult::failed] == 0 ? exit_done : exit_unusable;
 }
 
 }  // namespace analyzer

@@ -18,7 +18,7 @@ namespace {
 namespace po = boost::program_options;
 
 // Each value of each option that was given, by the option's main name.
-using Given = std::map<std::string, Words>;
+using Given = std::map<std::string, Strings>;
 
 // Old tools write long options with one dash, so "-name" means "--name", and "-o" is the long
 // option "o". Short options are thus never glued to their values, but for the customary "-j4".
@@ -44,8 +44,8 @@ class Parser {
     }
   }
 
-  Words spellings() const {
-    Words all;
+  Strings spellings() const {
+    Strings all;
     for (const auto& [spelling, option] : by_spelling_) {
       if (spelling.size() > 1) all.push_back(spelling);
     }
@@ -53,7 +53,8 @@ class Parser {
   }
 
   // Returns the first unknown option, if any.
-  std::optional<std::string> parse(const Words& arguments, Given& given, Words& operands) const {
+  std::optional<std::string> parse(const Strings& arguments, Given& given,
+                                   Strings& operands) const {
     const auto parsed = po::command_line_parser(normalised(arguments))
                             .options(described_)
                             .style(po::command_line_style::allow_long |
@@ -77,8 +78,8 @@ class Parser {
 
  private:
   // Joins each value to its option, so that the parser never takes an option for a value.
-  Words normalised(const Words& arguments) const {
-    Words result;
+  Strings normalised(const Strings& arguments) const {
+    Strings result;
     for (auto each = arguments.begin(); each != arguments.end(); ++each) {
       if (*each == "--") {
         result.insert(result.end(), each, arguments.end());
@@ -108,10 +109,10 @@ class Parser {
   po::options_description described_;
 };
 
-std::string unknown_option(const std::string& typed, const Words& known,
+std::string unknown_option(const std::string& typed, const Strings& known,
                            const std::vector<PluginInfo>& plugins) {
-  Words candidates = known;
-  std::map<std::string, Words> needed_flags;
+  Strings candidates = known;
+  std::map<std::string, Strings> needed_flags;
   for (const PluginInfo& plugin : plugins) {
     for (const OptionInfo& option : plugin.options) {
       for (const std::string& spelling : spellings_of(option)) {
@@ -124,7 +125,7 @@ std::string unknown_option(const std::string& typed, const Words& known,
     return fmt::format("--{} is a plugin's option: it needs {}", typed,
                        join(needed_flags[typed], " or "));
   }
-  const std::string near = nearest(typed, candidates);
+  const std::string near = nearest_word(typed, candidates);
   const std::string unknown =
       fmt::format("unknown option '{}{}'", typed.size() == 1 ? "-" : "--", typed);
   if (near.empty()) return unknown + "; see `analyzer --help`";
@@ -155,7 +156,7 @@ InputLimits limits_in(const OptionValues& given) {
   return limits;
 }
 
-CommandLine interpret(Given given, Words operands, const std::optional<PluginInfo>& plugin) {
+CommandLine interpret(Given given, Strings operands, const std::optional<PluginInfo>& plugin) {
   const auto last = [&](const std::string& name) {
     return given.contains(name) ? std::optional(given[name].back()) : std::nullopt;
   };
@@ -201,7 +202,7 @@ CommandLine interpret(Given given, Words operands, const std::optional<PluginInf
 
 }  // namespace
 
-PluginChoice scan_plugin_choice(const Words& arguments) {
+PluginChoice scan_plugin_choice(const Strings& arguments) {
   PluginChoice choice;
   for (auto each = arguments.begin(); each != arguments.end() && *each != "--"; ++each) {
     const std::string argument = with_two_dashes(*each);
@@ -227,11 +228,11 @@ PluginChoice scan_plugin_choice(const Words& arguments) {
   return choice;
 }
 
-CommandLine parse_command_line(const Words& arguments, const std::optional<PluginInfo>& plugin,
+CommandLine parse_command_line(const Strings& arguments, const std::optional<PluginInfo>& plugin,
                                const std::function<std::vector<PluginInfo>()>& all_plugins) {
   const Parser parser(plugin);
   Given given;
-  Words operands;
+  Strings operands;
   try {
     if (const auto unknown = parser.parse(arguments, given, operands)) {
       throw UsageError(unknown_option(*unknown, parser.spellings(), all_plugins()));

@@ -17,17 +17,17 @@ namespace analyzer {
 // What must be known before the rest can be parsed, since a plugin adds options.
 struct PluginChoice {
   std::optional<std::string> name;
-  Words folders;
+  Strings folders;
   bool in_process = false;
-  Limits limits;
+  WorkerLimits limits;
 };
 
 // Throws UsageError.
-PluginChoice scan_plugin_choice(const Words& arguments);
+PluginChoice scan_plugin_choice(const Strings& arguments);
 
 struct CommandLine {
-  Words operands;  // the INPUTs, or a command and its arguments
-  Words reports;
+  Strings operands;  // the INPUTs, or a command and its arguments
+  Strings reports;
   std::optional<std::string> format;
   std::optional<std::string> output;
   std::vector<SortKey> order;
@@ -49,7 +49,7 @@ struct CommandLine {
 };
 
 // Throws UsageError. `all_plugins` is asked only to explain an unknown option.
-CommandLine parse_command_line(const Words& arguments, const std::optional<PluginInfo>& plugin,
+CommandLine parse_command_line(const Strings& arguments, const std::optional<PluginInfo>& plugin,
                                const std::function<std::vector<PluginInfo>()>& all_plugins);
 
 }  // namespace analyzer

@@ -15,7 +15,7 @@ namespace analyzer {
 namespace {
 
 // A side needs no more, so that a saved comparison is a baseline too.
-const Words reports_of_a_side{"overview", "groups"};
+const Strings reports_of_a_side{"overview", "groups"};
 
 // Empty if it can be one.
 std::string why_no_side(const RunResult& run, const Slice& slice) {
@@ -30,7 +30,7 @@ std::string why_no_side(const RunResult& run, const Slice& slice) {
 
 // The errors of a side that has none go to `result`, and `files` gets what was read.
 std::optional<RunResult> read_side(const Context& context, const std::string& input,
-                                   const Delivery& delivery, Result& result, Words& files) {
+                                   const Delivery& delivery, Result& result, Strings& files) {
   const CommandLine& line = context.line;
   if (is_pipe(input)) context.pool.add_pipe(read_pipe(context, input));
   Pipeline pipeline(context.pool, context.catalog, context.plugin, line.plugin_options,
@@ -88,7 +88,7 @@ ExitCode compare_command(const Context& context) {
   const Delivery delivery(context, context.plugin, Delivery::Subject::comparison);
   check_comparison(line, delivery);
   Result result;
-  Words files;
+  Strings files;
   const auto base = read_side(context, line.operands[1], delivery, result, files);
   auto now = read_side(context, line.operands[2], delivery, result, files);
   context.progress.clear();
@@ -108,9 +108,9 @@ ExitCode compare_command(const Context& context) {
   result.base = base;
   result.base->info.input = base->label;
   result.runs.push_back(std::move(*now));
-  const Words objections = line.gate.objections(result);
+  const Strings objections = line.gate.objections(result);
 
-  const Wanted& wanted = delivery.wanted();
+  const ReportSelection& wanted = delivery.wanted();
   std::erase_if(result.runs.front().reports, [&](const Table& table) {
     return !delivery.holds_whole_runs() && !contains(wanted.named, table.name) &&
            !contains(wanted.implied, table.name) &&

@@ -11,10 +11,10 @@ void Complaints::FirstFew::add(const std::string& line) {
   first.size() < most_said ? first.push_back(line) : void(++more);
 }
 
-Words Complaints::FirstFew::lines(const std::string& noun, std::string_view where_else) const {
-  Words all = first;
+Strings Complaints::FirstFew::lines(const std::string& noun, std::string_view where_else) const {
+  Strings all = first;
   if (more > 0)
-    all.push_back(fmt::format("and {} with {}", counted(more, "more " + noun), where_else));
+    all.push_back(fmt::format("and {} with {}", count_with_noun(more, "more " + noun), where_else));
   return all;
 }
 
@@ -25,7 +25,7 @@ void Complaints::add(const fleet::Record& record) {
   if (error && error->kind != fleet::ErrorKind::unclaimed) errors_.add(error->reason);
 }
 
-ExitCode Complaints::conclude(Result said, bool strict, const Words& objections) const {
+ExitCode Complaints::conclude(Result said, bool strict, const Strings& objections) const {
   append_all(said.warnings, warnings_.lines("run", "warnings; see --report=runs"));
   for (std::string& line : errors_.lines("input", "errors; see --report=errors")) {
     said.errors.push_back({"", std::move(line)});

@@ -10,14 +10,14 @@ class Complaints {
  public:
   void add(const fleet::Record& record);
   // As the function of that name, with these added to `said`.
-  ExitCode conclude(Result said, bool strict, const Words& objections) const;
+  ExitCode conclude(Result said, bool strict, const Strings& objections) const;
 
  private:
   struct FirstFew {
     void add(const std::string& line);
-    Words lines(const std::string& noun, std::string_view where_else) const;
+    Strings lines(const std::string& noun, std::string_view where_else) const;
 
-    Words first;
+    Strings first;
     std::int64_t more = 0;
   };
 

@@ -25,8 +25,8 @@ class Completer {
         plugins_(std::move(plugins)),
         options_(options_with(chosen ? std::optional(plugins_[0]) : std::nullopt)) {}
 
-  std::string after(const Words& words) && {
-    Words operands;
+  std::string after(const Strings& words) && {
+    Strings operands;
     const OptionInfo* awaiting_value = nullptr;
     for (const std::string& word : words) {
       if (!awaiting_value && !word.starts_with('-')) operands.push_back(word);
@@ -98,12 +98,13 @@ class Completer {
   void offer_values(const OptionInfo& option, std::size_t start) {
     if (option.name == "plugin") return offer_plugins(start);
     if (option.name == "report") return offer_reports(start);
-    const Words choices = option.name == "fail-on" ? Words{"warning", "critical"} : option.choices;
+    const Strings choices =
+        option.name == "fail-on" ? Strings{"warning", "critical"} : option.choices;
     for (const std::string& choice : choices) offer(start, choice);
     files_ = choices.empty();
   }
 
-  void offer_operands(const Words& before) {
+  void offer_operands(const Strings& before) {
     const bool of_plugins = !before.empty() && before[0] == "plugins";
     if (of_plugins && before.size() == 1) {
       for (const std::string& command : plugins_commands) offer(0, command);
@@ -113,7 +114,7 @@ class Completer {
       for (const Command& command : commands()) {
         if (before.empty()) offer(0, std::string(command.name), std::string(command.summary));
       }
-      if (before == Words{"fleet"}) {
+      if (before == Strings{"fleet"}) {
         for (const std::string& step : fleet_steps) offer(0, step);
       }
       files_ = true;
@@ -123,7 +124,7 @@ class Completer {
   std::string typed_;
   std::vector<PluginInfo> plugins_;
   std::vector<OptionInfo> options_;
-  Words offered_;
+  Strings offered_;
   std::string lines_;
   bool files_ = false;
   bool is_of_fleet_ = false;
@@ -131,7 +132,7 @@ class Completer {
 
 }  // namespace
 
-std::string completions(Words words) {
+std::string completions(Strings words) {
   if (words.empty()) words.emplace_back();
   const std::string typed = words.back();
   words.pop_back();
@@ -143,7 +144,7 @@ std::string completions(Words words) {
   const PluginChoice choice = scan_plugin_choice(words);
   WorkerPool pool(false, {.seconds = patience_seconds});
   Catalog catalog(plugin_folders(choice.folders), pool);
-  Words ignored;
+  Strings ignored;
   std::vector<PluginInfo> plugins =
       choice.name ? std::vector{catalog.named(*choice.name, ignored)} : catalog.usable(ignored);
   return Completer(typed, std::move(plugins), choice.name.has_value()).after(words);

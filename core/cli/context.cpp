@@ -9,7 +9,7 @@ ExitCode print(std::string_view text) {
   return exit_done;
 }
 
-ExitCode conclude(const Result& result, bool strict, const Words& objections) {
+ExitCode conclude(const Result& result, bool strict, const Strings& objections) {
   bool warned = !result.warnings.empty();
   for (const std::string& note : result.notes) say("note", note);
   for (const std::string& warning : result.warnings) say("warning", warning);
@@ -25,7 +25,7 @@ ExitCode conclude(const Result& result, bool strict, const Words& objections) {
 }
 
 PluginInfo plugin_named(Catalog& catalog, const std::string& name) {
-  Words notes;
+  Strings notes;
   PluginInfo plugin = catalog.named(name, notes);
   for (const std::string& note : notes) say("note", note);
   return plugin;

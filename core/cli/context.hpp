@@ -27,7 +27,7 @@ ExitCode print(std::string_view text);
 PluginInfo plugin_named(Catalog& catalog, const std::string& name);
 
 // Says the result's notes, warnings and errors, and what --fail-on objects to.
-ExitCode conclude(const Result& result, bool strict, const Words& objections);
+ExitCode conclude(const Result& result, bool strict, const Strings& objections);
 
 // analyzer [options] INPUT...
 ExitCode analyse_command(const Context& context);
@@ -42,7 +42,7 @@ ExitCode plugins_command(const Context& context);
 // analyzer plugins new NAME
 ExitCode new_plugin_command(const std::string& name);
 // analyzer plugins check NAME|PATH [SAMPLE...]
-ExitCode check_plugin_command(const Context& context, const std::string& name, Words samples);
+ExitCode check_plugin_command(const Context& context, const std::string& name, Strings samples);
 // analyzer --list-reports [INPUT...]
 ExitCode list_reports_command(const Context& context);
 

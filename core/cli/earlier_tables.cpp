@@ -54,8 +54,8 @@ bool is_report(const std::string& name, Catalog& catalog) {
 
 }  // namespace
 
-Words earlier_tables(const std::string& folder, const Words& written, Catalog& catalog) {
-  Words tables;
+Strings earlier_tables(const std::string& folder, const Strings& written, Catalog& catalog) {
+  Strings tables;
   for (const fs::directory_entry& each : fs::directory_iterator(folder)) {
     const std::string file = path_below(folder, each.path().filename().string());
     if (!is_regular_file(each.symlink_status()) || contains(written, file)) continue;

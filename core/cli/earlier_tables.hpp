@@ -9,6 +9,6 @@ namespace analyzer {
 
 // The files in the folder, other than `written`, that have a report's name and begin as a table of
 // ours does. Every other file is the user's.
-Words earlier_tables(const std::string& folder, const Words& written, Catalog& catalog);
+Strings earlier_tables(const std::string& folder, const Strings& written, Catalog& catalog);
 
 }  // namespace analyzer

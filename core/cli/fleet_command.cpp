@@ -30,7 +30,7 @@ using fleet::Record;
 class FleetCommand {
  public:
   explicit FleetCommand(const Context& context) : context_(context), line_(context.line) {
-    const Words& words = line_.operands;
+    const Strings& words = line_.operands;
     if (words.size() > 1 && contains(fleet_steps, words[1])) step_ = words[1];
     inputs_.assign(words.begin() + (step_.empty() ? 1 : 2), words.end());
     check_options();
@@ -57,7 +57,7 @@ class FleetCommand {
     }
   }
 
-  bool reads_list() const { return step_ == "map" && inputs_ == Words{"-"}; }
+  bool reads_list() const { return step_ == "map" && inputs_ == Strings{"-"}; }
 
   void read_lines(const std::string& path, const std::function<void(fleet::Line)>& take) {
     try {
@@ -87,7 +87,7 @@ class FleetCommand {
 
   std::unique_ptr<fleet::Cache> open_cache(const std::vector<PluginInfo>& plugins) {
     if (!line_.cache) return std::make_unique<fleet::Cache>();
-    Words programs{program_file()}, settings;
+    Strings programs{program_file()}, settings;
     for (const auto& [name, value] : line_.host_options) {
       if (name.starts_with("max-") && name != "max-memory")
         settings.insert(settings.end(), {name, value});
@@ -162,7 +162,7 @@ class FleetCommand {
       });
     }
     if (repeats == 0) return;
-    said_.notes.push_back(counted(repeats, "line") +
+    said_.notes.push_back(count_with_noun(repeats, "line") +
                           " repeated an earlier one's input, and the first was kept");
   }
 
@@ -182,8 +182,8 @@ class FleetCommand {
         line_.price, least_change, [&](const Record& kept) { complaints_.add(kept); });
     context_.progress.clear();
     if (report.totals.runs == 0)
-      said_.errors.push_back({"", "no run was found in " + listed(inputs_)});
-    const Words objections = line_.gate.objections(report);
+      said_.errors.push_back({"", "no run was found in " + list_in_prose(inputs_)});
+    const Strings objections = line_.gate.objections(report);
     delivery.deliver_fleet(std::move(report), inputs_, said_);
     return complaints_.conclude(said_, line_.strict, objections);
   }
@@ -191,7 +191,7 @@ class FleetCommand {
   const Context& context_;
   const CommandLine& line_;
   std::string step_;  // empty for all of them
-  Words inputs_;
+  Strings inputs_;
   Result said_;  // notes, and errors that are of no input
   Complaints complaints_;
 };

@@ -22,7 +22,7 @@ std::string item(std::string_view term, std::string_view explanation) {
 }
 
 std::string synopsis(const OptionInfo& option) {
-  Words spellings;
+  Strings spellings;
   for (const std::string& each : spellings_of(option)) {
     spellings.push_back((each.size() == 1 ? "-" : "--") + each);
   }
@@ -33,7 +33,7 @@ std::string synopsis(const OptionInfo& option) {
 
 std::string options_section(std::string_view title, const std::vector<OptionInfo>& options) {
   std::string items;
-  Words ignored;
+  Strings ignored;
   for (const OptionInfo& option : options) {
     if (option.ignored) {
       ignored.push_back(synopsis(option));

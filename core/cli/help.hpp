@@ -12,10 +12,10 @@ constexpr std::string_view query_usage = "analyzer query [OPTION...] SQL INPUT..
 constexpr std::string_view fleet_usage = "analyzer fleet [OPTION...] DIR...";
 constexpr std::string_view fleet_steps_usage =
     "analyzer fleet find DIR... | map DIR... | map - | merge FILE...";
-inline const Words fleet_steps{"find", "map", "merge"};
+inline const Strings fleet_steps{"find", "map", "merge"};
 constexpr std::string_view plugins_usage =
     "analyzer plugins list | info NAME | new NAME | check NAME [SAMPLE...]";
-inline const Words plugins_commands{"list", "info", "new", "check"};
+inline const Strings plugins_commands{"list", "info", "new", "check"};
 
 // For `analyzer --help`.
 std::string help(const std::vector<PluginInfo>& plugins);

@@ -12,18 +12,18 @@
 namespace analyzer {
 namespace {
 
-std::optional<Words> default_inputs(const Context& context, Pipeline& pipeline) {
+std::optional<Strings> default_inputs(const Context& context, Pipeline& pipeline) {
   if (option_given(context.plugin, context.line.plugin_options, &OptionInfo::names_input)) {
-    return Words{};
+    return Strings{};
   }
   if (::isatty(STDIN_FILENO) == 0) {
     if (EntryPtr pipe = read_pipe(context, "-"); pipe->stored_bytes() > 0) {
       context.pool.add_pipe(std::move(pipe));
-      return Words{"-"};
+      return Strings{"-"};
     }
   }
   if (!context.plugin) return std::nullopt;
-  Words here = pipeline.inputs_in_current_folder();
+  Strings here = pipeline.inputs_in_current_folder();
   if (here.size() > 1) {
     throw UsageError(
         fmt::format("this folder holds several inputs for {}: {}. Name one, or . for all",
@@ -39,7 +39,7 @@ EntryPtr read_pipe(const Context& context, const std::string& path) {
                     [&](std::uint64_t bytes) { context.progress.show({.bytes_read = bytes}); });
 }
 
-Words files_of(Words inputs, const std::vector<Unit>& units) {
+Strings files_of(Strings inputs, const std::vector<Unit>& units) {
   for (const Unit& unit : units) {
     for (const Address& entry : unit.entries) {
       inputs.push_back(entry.path);
@@ -48,8 +48,8 @@ Words files_of(Words inputs, const std::vector<Unit>& units) {
   return inputs;
 }
 
-std::optional<Words> gather_inputs(const Context& context, Pipeline& pipeline,
-                                   const Words& inputs) {
+std::optional<Strings> gather_inputs(const Context& context, Pipeline& pipeline,
+                                     const Strings& inputs) {
   if (inputs.empty()) return default_inputs(context, pipeline);
   for (const std::string& input : inputs) {
     if (!is_pipe(input)) continue;

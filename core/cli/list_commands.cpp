@@ -42,11 +42,11 @@ struct Offer {
 // The named plugin, or else those that read the INPUTs, or else all.
 Offer offer_in_question(const Context& context) {
   if (context.plugin) return {{*context.plugin}};
-  Words ignored;
+  Strings ignored;
   if (context.line.operands.empty()) return {context.catalog.usable(ignored)};
   Pipeline pipeline(context.pool, context.catalog, std::nullopt, {}, {.all = true});
   std::vector<Unit> units =
-      pipeline.locate(gather_inputs(context, pipeline, context.line.operands).value_or(Words{}));
+      pipeline.locate(gather_inputs(context, pipeline, context.line.operands).value_or(Strings{}));
   Offer offer{pipeline.plugins_of(units)};
   std::erase_if(units, std::not_fn(&Unit::is_saved));
   Result result = std::move(pipeline).analyse(units);
@@ -60,7 +60,7 @@ Offer offer_in_question(const Context& context) {
 }  // namespace
 
 ExitCode plugins_command(const Context& context) {
-  const Words& words = context.line.operands;
+  const Strings& words = context.line.operands;
   const std::string action = words.size() > 1 ? words[1] : "list";
   if (action == "list" && words.size() <= 2) return list_plugins(context);
   if ((action == "info" || action == "new") && (context.line.format || context.line.output)) {

@@ -17,7 +17,7 @@
 namespace analyzer {
 namespace {
 
-ExitCode run(const Words& arguments) {
+ExitCode run(const Strings& arguments) {
   if (!arguments.empty() && arguments[0] == completion_command) {
     return print(completions({arguments.begin() + 1, arguments.end()}));
   }

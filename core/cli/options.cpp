@@ -5,7 +5,8 @@
 namespace analyzer {
 namespace {
 
-OptionInfo option(const char* name, const char* value_name, const char* help, Words aliases = {}) {
+OptionInfo option(const char* name, const char* value_name, const char* help,
+                  Strings aliases = {}) {
   return {name, std::move(aliases), value_name, {}, help};
 }
 

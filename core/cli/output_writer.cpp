@@ -46,7 +46,7 @@ void make_folder(const fs::path& folder) {
 }
 
 // Runs that name the same file follow each other in it.
-void write_classic_files(const Result& result, const Words& inputs, Outputs& outputs) {
+void write_classic_files(const Result& result, const Strings& inputs, Outputs& outputs) {
   std::map<std::string, std::vector<const ClassicFile*>> by_path;
   for (const RunResult& run : result.runs) {
     for (const ClassicFile& file : run.classic_files) by_path[file.path].push_back(&file);
@@ -69,13 +69,13 @@ Result only_report(Result result, const std::string& report) {
   return result;
 }
 
-void add_columns(const Table& table, Words& columns) {
+void add_columns(const Table& table, Strings& columns) {
   for (const Column& column : table.columns) {
     if (!contains(columns, column.name)) columns.push_back(column.name);
   }
 }
 
-void check_order(const std::vector<SortKey>& order, const Words& columns) {
+void check_order(const std::vector<SortKey>& order, const Strings& columns) {
   for (const SortKey& key : order) {
     if (!contains(columns, key.column)) {
       throw UsageError("--order-by: " + unknown_word("column", key.column, columns));
@@ -173,17 +173,17 @@ bool Delivery::is_screen() const {
   return for_people && line_.reports.empty() && !to_folder_;
 }
 
-Words Delivery::default_reports() const {
-  Words reports = split(format_.default_reports, ',');
+Strings Delivery::default_reports() const {
+  Strings reports = split(format_.default_reports, ',');
   if (subject_ != Subject::comparison) return reports;
   // A format of one table gets the main one.
-  if (reports == Words{"groups"}) return {"changes"};
+  if (reports == Strings{"groups"}) return {"changes"};
   for (const ComparisonReport& each : comparison_reports) reports.emplace_back(each.name);
   return reports;
 }
 
 void Delivery::arrange(Result& result) const {
-  Words columns;
+  Strings columns;
   for (RunResult& run : result.runs) {
     for (Table& table : run.reports) {
       const bool asked_for =
@@ -210,13 +210,13 @@ void Delivery::render(const Result& result, Output& out) const {
   }
 }
 
-void Delivery::deliver(Result& result, const Words& inputs) const {
+void Delivery::deliver(Result& result, const Strings& inputs) const {
   // A failed call must not wipe out an earlier result.
   const bool has_content =
       !result.runs.empty() && (wanted_.classic || !report_names(result).empty());
   try {
     Outputs outputs;
-    Words tables;
+    Strings tables;
     write_classic_files(result, inputs, outputs);
     if (!path_) {
       render(result, outputs.next(std::nullopt));
@@ -232,16 +232,17 @@ void Delivery::deliver(Result& result, const Words& inputs) const {
   }
 }
 
-void Delivery::write_to_file(const Result& result, const Words& inputs, Outputs& outputs) const {
+void Delivery::write_to_file(const Result& result, const Strings& inputs, Outputs& outputs) const {
   refuse_to_replace_input(*path_, inputs, result);
   if (format_.name == "json" || format_.name == "csv")
     refuse_to_replace_others_data(*path_, inputs);
   render(result, outputs.next(path_));
 }
 
-Words Delivery::write_to_folder(const Result& result, const Words& inputs, Outputs& outputs) const {
+Strings Delivery::write_to_folder(const Result& result, const Strings& inputs,
+                                  Outputs& outputs) const {
   make_folder(*path_);
-  Words files;
+  Strings files;
   for (const std::string& report : report_names(result)) {
     const std::string& file =
         files.emplace_back(path_below(*path_, report + std::string(format_.extensions)));
@@ -251,7 +252,7 @@ Words Delivery::write_to_folder(const Result& result, const Words& inputs, Outpu
   return files;
 }
 
-void Delivery::remove_earlier_tables(const Words& written, const Words& inputs,
+void Delivery::remove_earlier_tables(const Strings& written, const Strings& inputs,
                                      const Result& read) const {
   if (written.empty()) return;
   for (const std::string& file : earlier_tables(*path_, written, catalog_)) {
@@ -259,7 +260,7 @@ void Delivery::remove_earlier_tables(const Words& written, const Words& inputs,
   }
 }
 
-void Delivery::deliver_list(const Table& table, const Words& inputs, const Result& read) const {
+void Delivery::deliver_list(const Table& table, const Strings& inputs, const Result& read) const {
   check_order(line_.order, names_of(table.columns));
   if (path_) refuse_to_replace_input(*path_, inputs, read);
   Output out(path_);
@@ -267,8 +268,8 @@ void Delivery::deliver_list(const Table& table, const Words& inputs, const Resul
   out.commit();
 }
 
-Words Delivery::fleet_reports() const {
-  Words all = names_of(fleet_tables);
+Strings Delivery::fleet_reports() const {
+  Strings all = names_of(fleet_tables);
   for (const std::string& name : wanted_.named) {
     if (!contains(all, name)) throw UsageError(unknown_word("report of a fleet", name, all));
   }
@@ -281,7 +282,7 @@ Words Delivery::fleet_reports() const {
 }
 
 void Delivery::check_order_of(const FleetReport& report) const {
-  Words columns;
+  Strings columns;
   for (const std::string& name : fleet_reports()) {
     add_columns(*find_named(report.tables, name), columns);
   }
@@ -296,7 +297,7 @@ void Delivery::render_fleet(const FleetReport& report, Output& out) const {
   }
 }
 
-void Delivery::deliver_fleet(FleetReport report, const Words& inputs, Result& said) const {
+void Delivery::deliver_fleet(FleetReport report, const Strings& inputs, Result& said) const {
   // A failed call must not wipe out an earlier result.
   if (path_ && report.totals.runs == 0 && !contains(line_.reports, "errors")) return;
   std::vector<Table> tables;
@@ -311,7 +312,7 @@ void Delivery::deliver_fleet(FleetReport report, const Words& inputs, Result& sa
     render_fleet(report, outputs.next(path));
   };
   try {
-    Words written;
+    Strings written;
     if (to_folder_) {
       make_folder(*path_);
       for (const Table& table : tables) {

@@ -26,17 +26,17 @@ class Delivery {
   Delivery(const Context& context, const std::optional<PluginInfo>& plugin,
            Subject subject = Subject::runs);
 
-  const Wanted& wanted() const { return wanted_; }
+  const ReportSelection& wanted() const { return wanted_; }
 
   // Sorts and cuts the tables. Throws UsageError for a column that none of them has.
   void arrange(Result& result) const;
   // It refuses to replace any of the `inputs`. A failure to write joins the result's errors.
-  void deliver(Result& result, const Words& inputs) const;
-  void deliver_list(const Table& table, const Words& inputs = {}, const Result& read = {}) const;
+  void deliver(Result& result, const Strings& inputs) const;
+  void deliver_list(const Table& table, const Strings& inputs = {}, const Result& read = {}) const;
   // Throws UsageError for a column of --order-by that none of the wanted tables has.
   void check_order_of(const FleetReport& report) const;
   // A failure to write joins the errors of `said`.
-  void deliver_fleet(FleetReport report, const Words& inputs, Result& said) const;
+  void deliver_fleet(FleetReport report, const Strings& inputs, Result& said) const;
   // Whether a comparison comes with all the reports of its runs.
   bool holds_whole_runs() const { return format_.is_one_piece; }
   // Whether the user left the form of the output to the command.
@@ -47,13 +47,14 @@ class Delivery {
   void check_options() const;
   // Whether it is a summary for people, which sums up the rows that it leaves out.
   bool is_screen() const;
-  Words default_reports() const;
-  Words fleet_reports() const;
+  Strings default_reports() const;
+  Strings fleet_reports() const;
   void render_fleet(const FleetReport& report, Output& out) const;
-  void write_to_file(const Result& result, const Words& inputs, Outputs& outputs) const;
+  void write_to_file(const Result& result, const Strings& inputs, Outputs& outputs) const;
   // Returns the paths of the files that it wrote.
-  Words write_to_folder(const Result& result, const Words& inputs, Outputs& outputs) const;
-  void remove_earlier_tables(const Words& written, const Words& inputs, const Result& read) const;
+  Strings write_to_folder(const Result& result, const Strings& inputs, Outputs& outputs) const;
+  void remove_earlier_tables(const Strings& written, const Strings& inputs,
+                             const Result& read) const;
   void render(const Result& result, Output& out) const;
 
   const CommandLine& line_;
@@ -62,7 +63,7 @@ class Delivery {
   std::optional<std::string> path_;
   bool to_folder_;
   const Format& format_;
-  Wanted wanted_;
+  ReportSelection wanted_;
 };
 
 }  // namespace analyzer

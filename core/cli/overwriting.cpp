@@ -41,7 +41,7 @@ bool is_own_result(const std::string& path) {
 
 }  // namespace
 
-bool is_input(const std::string& path, Words inputs, const Result& result) {
+bool is_input(const std::string& path, Strings inputs, const Result& result) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return false;
   // A folder can hold too many files to ask the disk about each.
@@ -53,13 +53,13 @@ bool is_input(const std::string& path, Words inputs, const Result& result) {
   });
 }
 
-void refuse_to_replace_input(const std::string& path, const Words& inputs, const Result& result) {
+void refuse_to_replace_input(const std::string& path, const Strings& inputs, const Result& result) {
   if (is_input(path, inputs, result)) {
     throw UsageError(fmt::format("will not write {}: it is an input", path));
   }
 }
 
-void refuse_to_replace_others_data(const std::string& path, const Words& inputs) {
+void refuse_to_replace_others_data(const std::string& path, const Strings& inputs) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored)) return;
   const std::string file = fs::canonical(path, ignored);

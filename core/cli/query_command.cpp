@@ -12,8 +12,8 @@
 namespace analyzer {
 namespace {
 
-Words plugin_tables(Catalog& catalog) {
-  Words tables, ignored;
+Strings plugin_tables(Catalog& catalog) {
+  Strings tables, ignored;
   for (const PluginInfo& plugin : catalog.usable(ignored)) {
     for (const ReportInfo& report : plugin.reports) {
       tables.push_back(sql_table_name(plugin.name, report.name));
@@ -22,8 +22,8 @@ Words plugin_tables(Catalog& catalog) {
   return tables;
 }
 
-Wanted wanted_by(const QueryNames& names, const Delivery& delivery) {
-  Wanted wanted = delivery.wanted();
+ReportSelection wanted_by(const QueryNames& names, const Delivery& delivery) {
+  ReportSelection wanted = delivery.wanted();
   wanted.tables = names.tables;
   // A plugin warns only of what it reads.
   wanted.all = names.asks_for_schema || contains(names.tables, "warnings");
@@ -32,7 +32,7 @@ Wanted wanted_by(const QueryNames& names, const Delivery& delivery) {
   const bool needs_overview = std::ranges::any_of(names.tables, [](const std::string& table) {
     return contains({"events", "attributes", "settings"}, table);
   });
-  wanted.implied = needs_overview ? Words{"overview"} : Words{};
+  wanted.implied = needs_overview ? Strings{"overview"} : Strings{};
   wanted.options.parts_of_run_only = false;
   // --limit is for the answer.
   wanted.options.slowest_rows = default_slowest_rows;
@@ -62,7 +62,7 @@ ExitCode query_command(const Context& context) {
   if (!inputs) throw UsageError(fmt::format("no INPUT; usage: {}", query_usage));
   const std::vector<Unit> units = pipeline.locate(*inputs);
   Result result = std::move(pipeline).analyse(units);
-  const Words tables = plugin_tables(context.catalog);
+  const Strings tables = plugin_tables(context.catalog);
   context.progress.clear();
   if (result.runs.empty()) return conclude(result, line.strict, {});
 

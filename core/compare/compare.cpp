@@ -27,7 +27,7 @@ constexpr double lone_hiccup_ns = 10e9;
 constexpr double hiccup_share = 0.01;
 
 // The tasks' standard deviation over their mean. A range is about four deviations.
-std::optional<double> variation_of(const Fields& group) {
+std::optional<double> variation_of(const Row& group) {
   if (group.number("count") < 2 || group.number("total_ns") <= 0) return std::nullopt;
   const double deviation_ns = is_null(group["stddev_ns"])
                                   ? (group.number("max_ns") - group.number("min_ns")) / 4
@@ -60,7 +60,7 @@ bool median_is_beyond_spread(const Match& match) {
   constexpr double error_per_quartile_range = 1.253 / 1.349;
   constexpr double least_tasks = 6;
   double range = 0;
-  for (const Fields* side : {match.base, match.now}) {
+  for (const Row* side : {match.base, match.now}) {
     if (side->number("count") < least_tasks || side->number("q1_ns") <= 0) return false;
     range = std::max(range, std::log(side->number("q3_ns") / side->number("q1_ns")));
   }
@@ -142,9 +142,9 @@ TableBuilder group_changes(std::vector<Match> matches, const Criteria& criteria)
   return table;
 }
 
-Value sum_of(const std::vector<Fields>& groups, std::string_view column) {
-  Wide sum = 0;
-  for (const Fields& group : groups) sum += group.integer(column);
+Value sum_of(const std::vector<Row>& groups, std::string_view column) {
+  Int128 sum = 0;
+  for (const Row& group : groups) sum += group.integer(column);
   return sum > INT64_MAX || sum < 0 ? Value() : Value(static_cast<std::int64_t>(sum));
 }
 
@@ -156,7 +156,7 @@ Value wall_of(const RunResult& run) {
 }
 
 TableBuilder run_changes(const RunResult& base, const RunResult& now,
-                         const std::vector<Fields>& before, const std::vector<Fields>& after,
+                         const std::vector<Row>& before, const std::vector<Row>& after,
                          const Criteria& criteria) {
   TableBuilder table({text_column("figure"),
                       text_column("unit"),
@@ -258,8 +258,8 @@ TableBuilder setting_changes(const TextMap& base, const TextMap& now) {
 
 std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
                                 std::optional<double> tolerated) {
-  const std::vector<Fields> before = groups_of(base);
-  const std::vector<Fields> after = groups_of(now);
+  const std::vector<Row> before = groups_of(base);
+  const std::vector<Row> after = groups_of(now);
   const std::vector<Match> matches = matches_of(before, after);
   std::vector<Table> tables;
   const auto add = [&](TableBuilder rows) {

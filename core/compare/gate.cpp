@@ -10,16 +10,16 @@
 namespace analyzer {
 namespace {
 
-void object_to_findings(const RunResult& run, Severity least, Words& objections) {
+void object_to_findings(const RunResult& run, Severity least, Strings& objections) {
   const auto count = std::ranges::count_if(
       run.findings, [&](const Finding& each) { return each.severity >= least; });
   if (count == 0) return;
   objections.push_back(fmt::format("--fail-on={}: {} has {} of that severity or worse",
-                                   name_of(least), run.label, counted(count, "finding")));
+                                   name_of(least), run.label, count_with_noun(count, "finding")));
 }
 
-void object_to_new_findings(const RunResult& run, Severity least, Words& objections) {
-  for (const Fields& each : rows_of(*find_named(run.reports, "finding_changes"))) {
+void object_to_new_findings(const RunResult& run, Severity least, Strings& objections) {
+  for (const Row& each : rows_of(*find_named(run.reports, "finding_changes"))) {
     const std::string_view change = each.text("change");
     if ((change != "new" && change != "worse") || severity_named(each.text("severity")) < least)
       continue;
@@ -28,7 +28,7 @@ void object_to_new_findings(const RunResult& run, Severity least, Words& objecti
   }
 }
 
-void object_to_slowdowns(const Result& result, double slowdown, Words& objections) {
+void object_to_slowdowns(const Result& result, double slowdown, Strings& objections) {
   const RunResult& run = result.runs.front();
   const std::string flag = fmt::format("--fail-on={:g}%", slowdown * 100);
   // A run that died early takes less time, and must not pass for that.
@@ -37,15 +37,15 @@ void object_to_slowdowns(const Result& result, double slowdown, Words& objection
   }
   if (!run.info.complete && result.base->info.complete)
     objections.push_back(flag + ": the new input is incomplete");
-  for (const Fields& each : rows_of(*find_named(run.reports, "run_changes"))) {
+  for (const Row& each : rows_of(*find_named(run.reports, "run_changes"))) {
     const double base_ns = each.number("base"), new_ns = each.number("new");
     if (each.text("verdict") != "slower" || new_ns - base_ns < base_ns * slowdown) continue;
     objections.push_back(fmt::format("{}: the {} time grew from {} to {}", flag,
                                      each.text("figure") == "wall_ns" ? "wall" : "task",
                                      human_duration(base_ns), human_duration(new_ns)));
   }
-  Words slower;
-  for (const Fields& each : rows_of(*find_named(run.reports, "changes"))) {
+  Strings slower;
+  for (const Row& each : rows_of(*find_named(run.reports, "changes"))) {
     const double base_ns = each.number("base_total_ns");
     if (each.text("verdict") == "slower" &&
         each.number("new_total_ns") - base_ns >= base_ns * slowdown) {
@@ -55,12 +55,12 @@ void object_to_slowdowns(const Result& result, double slowdown, Words& objection
   if (slower.empty()) return;
   objections.push_back(fmt::format(
       "{}: {}{} got slower", flag, slower.front(),
-      slower.size() > 1 ? " and " + counted(std::ssize(slower) - 1, "more group") : ""));
+      slower.size() > 1 ? " and " + count_with_noun(std::ssize(slower) - 1, "more group") : ""));
 }
 
 }  // namespace
 
-Gate Gate::of(const Words& values) {
+Gate Gate::of(const Strings& values) {
   Gate gate;
   for (const std::string& value : values) {
     if (const auto severity = severity_named(value); severity > Severity::info) {
@@ -75,8 +75,8 @@ Gate Gate::of(const Words& values) {
   return gate;
 }
 
-Words Gate::objections(const Result& result) const {
-  Words found;
+Strings Gate::objections(const Result& result) const {
+  Strings found;
   for (const RunResult& run : result.runs) {
     if (severity)
       (result.base ? object_to_new_findings : object_to_findings)(run, *severity, found);
@@ -85,22 +85,22 @@ Words Gate::objections(const Result& result) const {
   return found;
 }
 
-Words Gate::objections(const FleetReport& report) const {
+Strings Gate::objections(const FleetReport& report) const {
   const auto count_in = [&](std::string_view name, auto test) {
     return std::ranges::count_if(rows_of(*find_named(report.tables, name)), test);
   };
-  const auto is_severe = [&](const Fields& run) {
+  const auto is_severe = [&](const Row& run) {
     return severity_named(run.text("severity")) >= severity;
   };
-  const auto is_slower = [&](const Fields& job) { return job.number("change") >= slowdown; };
-  Words found;
+  const auto is_slower = [&](const Row& job) { return job.number("change") >= slowdown; };
+  Strings found;
   if (const auto runs = severity ? count_in("runs", is_severe) : 0) {
     found.push_back(fmt::format("--fail-on={}: {} had a finding of that severity or worse",
-                                name_of(*severity), counted(runs, "run")));
+                                name_of(*severity), count_with_noun(runs, "run")));
   }
   if (const auto jobs = slowdown ? count_in("trends", is_slower) : 0) {
     found.push_back(fmt::format("--fail-on={:g}%: {} got that much slower", *slowdown * 100,
-                                counted(jobs, "job")));
+                                count_with_noun(jobs, "job")));
   }
   return found;
 }

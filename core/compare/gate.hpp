@@ -11,14 +11,14 @@ namespace analyzer {
 
 struct Gate {
   // Throws UsageError.
-  static Gate of(const Words& values);
+  static Gate of(const Strings& values);
 
   std::optional<Severity> severity;
   std::optional<double> slowdown;  // 0.1 for 10%
 
   // Why the result does not pass, or nothing. Its tables must still be whole.
-  Words objections(const Result& result) const;
-  Words objections(const FleetReport& report) const;
+  Strings objections(const Result& result) const;
+  Strings objections(const FleetReport& report) const;
 };
 
 }  // namespace analyzer

@@ -11,15 +11,15 @@
 namespace analyzer {
 namespace {
 
-using Candidates = std::vector<const Fields*>;
-using Partners = std::map<const Fields*, const Fields*>;  // each group's, on both sides
+using Candidates = std::vector<const Row*>;
+using Partners = std::map<const Row*, const Row*>;  // each group's, on both sides
 
 constexpr std::string_view detail_mark = " @";
 constexpr std::size_t most_details = 4;
 // Aligning takes time and memory for every possible pair.
 constexpr std::size_t most_aligned_pairs = 1 << 20;
 
-std::string_view key_of(const Fields* group) { return group->text("key"); }
+std::string_view key_of(const Row* group) { return group->text("key"); }
 
 std::string_view without_ordinal(std::string_view key) {
   const std::size_t last = key.find_last_not_of("0123456789");
@@ -32,17 +32,17 @@ std::string_view without_details(std::string_view key, std::size_t count) {
   return key;
 }
 
-void pair_up(const Fields* base, const Fields* now, Partners& partners) {
+void pair_up(const Row* base, const Row* now, Partners& partners) {
   partners[base] = now;
   partners[now] = base;
 }
 
 void pair_equal_keys(const Candidates& base, const Candidates& now, Partners& partners) {
-  std::multimap<std::string_view, const Fields*> waiting;
-  for (const Fields* each : base) {
+  std::multimap<std::string_view, const Row*> waiting;
+  for (const Row* each : base) {
     if (!partners.contains(each)) waiting.emplace(key_of(each), each);
   }
-  for (const Fields* each : now) {
+  for (const Row* each : now) {
     const auto first = waiting.lower_bound(key_of(each));
     if (partners.contains(each) || first == waiting.end() || first->first != key_of(each)) continue;
     pair_up(first->second, each, partners);
@@ -51,7 +51,7 @@ void pair_equal_keys(const Candidates& base, const Candidates& now, Partners& pa
 }
 
 struct Traits {
-  explicit Traits(const Fields* group)
+  explicit Traits(const Row* group)
       : key(key_of(group)),
         stem(without_ordinal(key)),
         count(group->number("count")),
@@ -103,17 +103,17 @@ void pair_candidates(const Candidates& base, const Candidates& now, Partners& pa
 }
 
 // `rewrite` gives the form in which two keys are compared.
-void pair_leftovers(const std::vector<Fields>& base, const std::vector<Fields>& now,
+void pair_leftovers(const std::vector<Row>& base, const std::vector<Row>& now,
                     std::string (*rewrite)(std::string), Partners& partners) {
   for (std::size_t dropped = 1; dropped <= most_details; ++dropped) {
     std::map<std::string, std::pair<Candidates, Candidates>> by_stem;
-    const auto stem_of = [&](const Fields& group) {
+    const auto stem_of = [&](const Row& group) {
       return rewrite(std::string(without_details(key_of(&group), dropped)));
     };
-    for (const Fields& each : base) {
+    for (const Row& each : base) {
       if (!partners.contains(&each)) by_stem[stem_of(each)].first.push_back(&each);
     }
-    for (const Fields& each : now) {
+    for (const Row& each : now) {
       if (!partners.contains(&each)) by_stem[stem_of(each)].second.push_back(&each);
     }
     for (const auto& [stem, sides] : by_stem) pair_candidates(sides.first, sides.second, partners);
@@ -122,27 +122,27 @@ void pair_leftovers(const std::vector<Fields>& base, const std::vector<Fields>& 
 
 }  // namespace
 
-std::vector<Fields> groups_of(const RunResult& run) {
-  const std::vector<Fields> saved = rows_of(*find_named(run.reports, "groups"));
-  std::vector<std::tuple<std::int64_t, std::string_view, const Fields*>> order;
-  for (const Fields& each : saved)
+std::vector<Row> groups_of(const RunResult& run) {
+  const std::vector<Row> saved = rows_of(*find_named(run.reports, "groups"));
+  std::vector<std::tuple<std::int64_t, std::string_view, const Row*>> order;
+  for (const Row& each : saved)
     order.emplace_back(each.integer("start_ns"), each.text("group"), &each);
   std::ranges::sort(order);
-  std::vector<Fields> groups;
+  std::vector<Row> groups;
   for (const auto& [start_ns, name, group] : order) groups.push_back(*group);
   return groups;
 }
 
-std::vector<Match> matches_of(const std::vector<Fields>& base, const std::vector<Fields>& now) {
+std::vector<Match> matches_of(const std::vector<Row>& base, const std::vector<Row>& now) {
   Partners partners;
   pair_leftovers(
       base, now, [](std::string key) { return key; }, partners);
   pair_leftovers(base, now, without_random_ids, partners);
   pair_leftovers(base, now, without_source_names, partners);
   std::vector<Match> matches;
-  for (const Fields& each : now)
+  for (const Row& each : now)
     matches.push_back({partners.contains(&each) ? partners[&each] : nullptr, &each});
-  for (const Fields& each : base) {
+  for (const Row& each : base) {
     if (!partners.contains(&each)) matches.push_back({&each, nullptr});
   }
   return matches;

@@ -29,9 +29,9 @@ void mark_first_wave(std::span<Sample> tasks, std::vector<std::int64_t>& first_e
 }  // namespace
 
 Cohorts::Cohorts(const RunAnalysis& analysis)
-    : run_(analysis.run), records_written_(run_.known_metric("records_written", "count")) {
-  for (const auto metric : {run_.known_metric("records_read", "count"),
-                            run_.known_metric("bytes_read", "bytes"), records_written_}) {
+    : run_(analysis.run), records_written_(run_.known_metric(well_known::records_written)) {
+  for (const auto metric : {run_.known_metric(well_known::records_read),
+                            run_.known_metric(well_known::bytes_read), records_written_}) {
     if (metric) size_metrics_.push_back(*metric);
   }
 

@@ -9,7 +9,7 @@
 namespace analyzer {
 
 inline std::int64_t end_after(std::int64_t start_ns, double duration_ns) {
-  return saturated(Wide{start_ns} + static_cast<std::int64_t>(std::min(duration_ns, 9e18)));
+  return clamp_to_int64(Int128{start_ns} + static_cast<std::int64_t>(std::min(duration_ns, 9e18)));
 }
 
 // What the rules read of every task. A group's rows lie all over the run's columns, and fetching

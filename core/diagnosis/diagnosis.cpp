@@ -19,7 +19,7 @@ enum class Pooling {
 
 struct Rule {
   std::string_view kind;
-  Findings (*find)(Subject&);
+  Findings (*find)(RuleContext&);
   Pooling pooling;
   double warning_share;
   double critical_share;
@@ -66,18 +66,19 @@ void rank(Findings& findings, double wall_ns) {
 Finding pool(Findings ranked) {
   Finding pooled = std::move(ranked.front());
   if (ranked.size() == 1) return pooled;
-  Wide more_ns = 0;
+  Int128 more_ns = 0;
   for (const Finding& other : std::span(ranked).subspan(1)) {
     more_ns += *other.cost_ns;
-    if (pooled.core_ns) pooled.core_ns = saturated(Wide{*pooled.core_ns} + *other.core_ns);
+    if (pooled.core_ns) pooled.core_ns = clamp_to_int64(Int128{*pooled.core_ns} + *other.core_ns);
     pooled.share = std::min(1.0, *pooled.share + *other.share);
   }
   const auto more = std::ssize(ranked) - 1;
-  pooled.cost_ns = saturated(*pooled.cost_ns + more_ns);
-  pooled.message += fmt::format(" {} of the cost is in {} like it.",
-                                human_duration(real_of(more_ns)), counted(more, "more group"));
+  pooled.cost_ns = clamp_to_int64(*pooled.cost_ns + more_ns);
+  pooled.message +=
+      fmt::format(" {} of the cost is in {} like it.", human_duration(to_double(more_ns)),
+                  count_with_noun(more, "more group"));
   pooled.evidence.push_back({"more_groups", more});
-  pooled.evidence.push_back({"more_groups_cost_ns", saturated(more_ns)});
+  pooled.evidence.push_back({"more_groups_cost_ns", clamp_to_int64(more_ns)});
   return pooled;
 }
 
@@ -108,12 +109,12 @@ std::vector<Finding> diagnose(const RunAnalysis& analysis) {
   parallel_for(2, analysis.threads, [&](std::size_t job) {
     job == 0 ? void(cohorts.emplace(analysis)) : void(busy = busy_periods(analysis));
   });
-  Subject subject(analysis, *cohorts, std::move(busy));
+  RuleContext context(analysis, *cohorts, std::move(busy));
   Findings all;
   for (const Rule& rule : rules) {
     if (contains(analysis.run.waived_rules, rule.kind)) continue;
-    Findings found = rule.find(subject);
-    rank(found, subject.wall_ns);
+    Findings found = rule.find(context);
+    rank(found, context.wall_ns);
     found = pooled(rule, std::move(found));
     found.resize(std::min(found.size(), most_of_a_rule));
     for (Finding& finding : found) {
@@ -126,34 +127,18 @@ std::vector<Finding> diagnose(const RunAnalysis& analysis) {
       all.push_back(std::move(finding));
     }
   }
-  rank(all, subject.wall_ns);
+  rank(all, context.wall_ns);
   return all;
 }
 
 void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& findings) {
   if (analysis.run.own_findings.empty()) return;
-  const Figure wall_ns = analysis.extent().wall_ns;
+  const OptionalInt128 wall_ns = analysis.extent().wall_ns;
   for (Finding own : analysis.run.own_findings) {
     own.share = number_of(ratio(own.cost_ns, wall_ns));
     findings.push_back(std::move(own));
   }
-  rank(findings, real_of(wall_ns ? wall_ns : analysis.all_tasks().total_ns));
-}
-
-TableBuilder findings_report(const ReportOptions& options, const std::vector<Finding>& findings,
-                             const std::function<Value(const std::string&)>& label_of) {
-  PricedTable table(options, {text_column("kind"), text_column("severity"), text_column("group"),
-                              text_column("label"), text_column("resource"), time_column("cost_ns"),
-                              ratio_column("share"), text_column("message"), text_column("advice"),
-                              text_column("evidence")});
-  for (const Finding& each : findings) {
-    table.add({each.kind, name_of(each.severity), or_null(each.group),
-               each.group ? label_of(*each.group) : Value(), or_null(each.resource),
-               or_null(each.cost_ns), or_null(each.share), each.message, each.advice,
-               evidence_text(each)},
-              each.price);
-  }
-  return std::move(table).rows();
+  rank(findings, to_double(wall_ns ? wall_ns : analysis.all_tasks().total_ns));
 }
 
 }  // namespace analyzer

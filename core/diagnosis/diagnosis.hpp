@@ -11,8 +11,4 @@ std::vector<Finding> diagnose(const RunAnalysis& analysis);
 // Ranks the plugin's among them.
 void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
 
-// `label_of` gets the name of a group. The text that it gives must outlast the call.
-TableBuilder findings_report(const ReportOptions& options, const std::vector<Finding>& findings,
-                             const std::function<Value(const std::string&)>& label_of);
-
 }  // namespace analyzer

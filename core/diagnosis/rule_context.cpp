@@ -11,61 +11,61 @@ namespace {
 double tasks_at_once(const TaskGroup& group, Period span) {
   return span.length_ns() == 0
              ? 0
-             : real_of(group.tally.total_ns) / static_cast<double>(span.length_ns());
+             : to_double(group.tally.total_ns) / static_cast<double>(span.length_ns());
 }
 
 }  // namespace
 
 double rounded(double figure) { return std::round(figure * 1000) / 1000; }
 
-Subject::Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
-                 std::vector<Period> busy_periods)
+RuleContext::RuleContext(const RunAnalysis& analysed, const Cohorts& its_cohorts,
+                         std::vector<Period> busy_periods)
     : analysis(analysed),
       run(analysed.run),
       cohorts(its_cohorts),
       busy(std::move(busy_periods)),
       has_timeline(why_no_timeline(run).empty()),
-      task_ns(real_of(analysed.all_tasks().total_ns)),
-      wall_ns(analysed.extent().wall_ns > 0 ? real_of(analysed.extent().wall_ns) : task_ns),
+      task_ns(to_double(analysed.all_tasks().total_ns)),
+      wall_ns(analysed.extent().wall_ns > 0 ? to_double(analysed.extent().wall_ns) : task_ns),
       slots(held_slots(run).peak()),
       plans(analysed.plans()),
       explained_tasks(run.events.size()) {
   if (!has_timeline) return;
-  std::vector<Level::Load> loads;
+  std::vector<StepFunction::Load> loads;
   for (const TaskGroup& group : analysis.task_groups()) {
     if (const auto span = period_of(group.tally)) {
       loads.push_back({*span, tasks_at_once(group, *span)});
     }
   }
-  running_ = Level(loads);
+  running_ = StepFunction(loads);
   per_running_task_ = running_.inverse();
 }
 
-double Subject::wall_part_ns(const TaskGroup& group, Period period) const {
+double RuleContext::wall_part_ns(const TaskGroup& group, Period period) const {
   return std::min(tasks_at_once(group, *period_of(group.tally)) * per_running_task_.area(period),
                   static_cast<double>(period.length_ns()));
 }
 
-double Subject::wall_part_ns(const TaskGroup& group) const {
+double RuleContext::wall_part_ns(const TaskGroup& group) const {
   if (const auto span = period_of(group.tally); span && has_timeline) {
     return wall_part_ns(group, *span);
   }
-  return task_ns > 0 ? real_of(group.tally.total_ns) / task_ns * wall_ns : 0;
+  return task_ns > 0 ? to_double(group.tally.total_ns) / task_ns * wall_ns : 0;
 }
 
-double Subject::cost_ns(const TaskGroup& group, double lost_ns) const {
-  const double total_ns = real_of(group.tally.total_ns);
+double RuleContext::cost_ns(const TaskGroup& group, double lost_ns) const {
+  const double total_ns = to_double(group.tally.total_ns);
   if (total_ns <= 0) return 0;
   return std::min(lost_ns, total_ns) * std::min(1.0, wall_part_ns(group) / total_ns);
 }
 
-double Subject::excess_ns(const std::vector<Overrun>& overruns) const {
+double RuleContext::excess_ns(const std::vector<Overrun>& overruns) const {
   double excess = 0;
   for (const auto [row, usual_ns] : overruns) excess += cohorts.duration_ns(row) - usual_ns;
   return excess;
 }
 
-double Subject::delay_ns(const Cohort& cohort, const std::vector<Overrun>& overruns) const {
+double RuleContext::delay_ns(const Cohort& cohort, const std::vector<Overrun>& overruns) const {
   if (!has_timeline || !period_of(cohort.group->tally)) {
     // The more of the run a task spans, the likelier it is that the run waited for it.
     double delay = 0;
@@ -89,12 +89,12 @@ double Subject::delay_ns(const Cohort& cohort, const std::vector<Overrun>& overr
   return wall_part_ns(*cohort.group, tail);
 }
 
-std::vector<Bearers> Subject::bearers_of(MetricId metric) const {
+std::vector<EventsWithMetric> RuleContext::events_with_metric(MetricId metric) const {
   const auto bears = [&](std::size_t row) { return !is_null(run.measure(row, metric)); };
-  std::vector<Bearers> found;
+  std::vector<EventsWithMetric> found;
   bool tasks_bear_it = false;
   for (const Cohort& cohort : cohorts.all()) {
-    Bearers bearers{cohort.group};
+    EventsWithMetric bearers{cohort.group};
     for (const Sample& task : cohort.tasks) {
       if (!bears(task.row)) continue;
       tasks_bear_it = true;
@@ -104,10 +104,10 @@ std::vector<Bearers> Subject::bearers_of(MetricId metric) const {
   }
   if (tasks_bear_it) return found;
 
-  std::map<std::string_view, Bearers> by_kind;
+  std::map<std::string_view, EventsWithMetric> by_kind;
   for (std::uint32_t row = 0; row < run.events.size(); ++row) {
     if (analysis.is_task(row) || !bears(row) || !run.events[row].duration_ns) continue;
-    Bearers& bearers = by_kind[run.names.text(run.events.kind(row))];
+    EventsWithMetric& bearers = by_kind[run.names.text(run.events.kind(row))];
     bearers.kind = run.events.kind(row);
     bearers.rows.push_back(row);
   }
@@ -115,21 +115,21 @@ std::vector<Bearers> Subject::bearers_of(MetricId metric) const {
   return found;
 }
 
-Finding Subject::finding(Name group, double cost) const {
+Finding RuleContext::finding(Name group, double cost) const {
   cost = std::clamp(cost, 0.0, wall_ns);
   return {.group = group == no_name ? std::nullopt : std::optional(text(group)),
-          .cost_ns = whole(cost),
+          .cost_ns = round_to_int64(cost),
           .share = wall_ns > 0 ? cost / wall_ns : 0};
 }
 
-Finding Subject::finding(const Operator& culprit, const LostTime& lost) const {
+Finding RuleContext::finding(const Operator& culprit, const LostTime& lost) const {
   double cost = 0, core_ns = 0;
   for (const auto& [group, lost_ns] : lost) {
     cost += cost_ns(*group, lost_ns);
-    core_ns += std::min(lost_ns, real_of(group->tally.total_ns)) * cores_per_task(group->tally);
+    core_ns += std::min(lost_ns, to_double(group->tally.total_ns)) * cores_per_task(group->tally);
   }
   Finding found = finding(culprit.group->name, cost);
-  found.core_ns = whole(core_ns);
+  found.core_ns = round_to_int64(core_ns);
   return found;
 }
 

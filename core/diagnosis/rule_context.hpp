@@ -26,7 +26,7 @@ struct Overrun {
 };
 
 // The tasks of a group or, where no task has some metric, the other events of a kind.
-struct Bearers {
+struct EventsWithMetric {
   const TaskGroup* group = nullptr;
   Name kind = no_name;
   std::vector<std::uint32_t> rows;
@@ -35,10 +35,10 @@ struct Bearers {
 // Task time, by the group that operators run in.
 using LostTime = std::map<const TaskGroup*, double>;
 
-class Subject {
+class RuleContext {
  public:
-  Subject(const RunAnalysis& analysed, const Cohorts& its_cohorts,
-          std::vector<Period> busy_periods);
+  RuleContext(const RunAnalysis& analysed, const Cohorts& its_cohorts,
+              std::vector<Period> busy_periods);
 
   const RunAnalysis& analysis;
   const Run& run;
@@ -67,9 +67,9 @@ class Subject {
   // How much longer the run went on because these tasks, by ascending row, kept their group open.
   double delay_ns(const Cohort& cohort, const std::vector<Overrun>& overruns) const;
   // Those that have the metric and a duration, without the explained tasks.
-  std::vector<Bearers> bearers_of(MetricId metric) const;
+  std::vector<EventsWithMetric> events_with_metric(MetricId metric) const;
   // How many tasks ran at once, on average, at each time. A group's are spread over its span.
-  const Level& running() const { return running_; }
+  const StepFunction& running() const { return running_; }
 
   // With its cost and share; the rule adds the rest.
   Finding finding(Name group, double cost_ns) const;
@@ -78,8 +78,8 @@ class Subject {
   std::string text(Name name) const { return std::string(run.names.text(name)); }
 
  private:
-  Level running_;
-  Level per_running_task_;
+  StepFunction running_;
+  StepFunction per_running_task_;
 };
 
 // For evidence, to three decimals.
@@ -89,19 +89,19 @@ double rounded(double figure);
 std::vector<Period> busy_periods(const RunAnalysis& analysis);
 
 // The rules, in the order in which they run. docs/diagnosis.md explains each.
-Findings find_failed_work(Subject& subject);
-Findings find_slow_resources(Subject& subject);
-Findings find_late_arrivals(Subject& subject);
-Findings find_slow_links(Subject& subject);
-Findings find_imbalance(Subject& subject);
-Findings find_row_explosions(Subject& subject);
-Findings find_repeated_work(Subject& subject);
-Findings find_small_files(Subject& subject);
-Findings find_tiny_tasks(Subject& subject);
-Findings find_skew(Subject& subject);
-Findings find_spill(Subject& subject);
-Findings find_gc(Subject& subject);
-Findings find_idle(Subject& subject);
-Findings find_overprovisioning(Subject& subject);
+Findings find_failed_work(RuleContext& context);
+Findings find_slow_resources(RuleContext& context);
+Findings find_late_arrivals(RuleContext& context);
+Findings find_slow_links(RuleContext& context);
+Findings find_imbalance(RuleContext& context);
+Findings find_row_explosions(RuleContext& context);
+Findings find_repeated_work(RuleContext& context);
+Findings find_small_files(RuleContext& context);
+Findings find_tiny_tasks(RuleContext& context);
+Findings find_skew(RuleContext& context);
+Findings find_spill(RuleContext& context);
+Findings find_gc(RuleContext& context);
+Findings find_idle(RuleContext& context);
+Findings find_overprovisioning(RuleContext& context);
 
 }  // namespace analyzer

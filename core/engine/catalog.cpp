@@ -46,7 +46,7 @@ std::vector<PluginInfo> Catalog::all() {
   return plugins;
 }
 
-std::vector<PluginInfo> Catalog::usable(Words& notes) {
+std::vector<PluginInfo> Catalog::usable(Strings& notes) {
   std::vector<PluginInfo> plugins;
   for (PluginInfo& plugin : all()) {
     if (plugin.problem.empty()) {
@@ -58,21 +58,21 @@ std::vector<PluginInfo> Catalog::usable(Words& notes) {
   return plugins;
 }
 
-Words Catalog::files_named(const std::string& name) const {
+Strings Catalog::files_named(const std::string& name) const {
   if (name.find('/') != std::string::npos) {
     if (!std::filesystem::is_regular_file(name)) {
       throw std::runtime_error(fmt::format("cannot load {}: there is no such file", name));
     }
     return {std::filesystem::absolute(name)};
   }
-  Words libraries = libraries_in(folders_);
+  Strings libraries = libraries_in(folders_);
   std::erase_if(libraries, [&](const std::string& library) {
     return file_stem(library) != name && file_stem(library) != "lib" + name;
   });
   return libraries;
 }
 
-PluginInfo Catalog::named(const std::string& name, Words& notes) {
+PluginInfo Catalog::named(const std::string& name, Strings& notes) {
   const PluginInfo& first = first_named(name);
   if (first.problem.empty()) return first;
   for (const std::string& library : files_named(name)) {
@@ -92,11 +92,12 @@ const PluginInfo& Catalog::first_named(const std::string& name) {
       return plugin;
     }
   }
-  Words ignored;
+  Strings ignored;
   const std::vector<PluginInfo> plugins = usable(ignored);
   if (const PluginInfo* plugin = find_named(plugins, name)) return describe(plugin->path);
   std::string message = unknown_word("plugin", name, names_of(plugins));
-  if (nearest(name, names_of(plugins)).empty()) message += " (looked in " + join(folders_) + ")";
+  if (nearest_word(name, names_of(plugins)).empty())
+    message += " (looked in " + join(folders_) + ")";
   throw UsageError(message);
 }
 

@@ -7,8 +7,8 @@ Failure with_culprit(WorkerPool& pool, LookRequest request, Failure failure) {
   if (failure.fault != Fault::breakdown || failure.timed_out || request.libraries.size() < 2) {
     return failure;
   }
-  const Words all = request.libraries;
-  const auto fails_with = [&](Words libraries) {
+  const Strings all = request.libraries;
+  const auto fails_with = [&](Strings libraries) {
     pool.start_anew();
     request.libraries = std::move(libraries);
     return is_fault(pool.ask(request));
@@ -17,7 +17,7 @@ Failure with_culprit(WorkerPool& pool, LookRequest request, Failure failure) {
   // In search order, which puts what the user has added first.
   for (const std::string& suspect : all) {
     if (suspect == failure.library) continue;  // the victim's absence would help too
-    Words others = all;
+    Strings others = all;
     std::erase(others, suspect);
     if (fails_with(others)) continue;
     failure.library = suspect;

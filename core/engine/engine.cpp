@@ -64,7 +64,7 @@ void keep_folders_apart(Result& result) {
 }  // namespace
 
 Pipeline::Pipeline(WorkerPool& pool, Catalog& catalog, std::optional<PluginInfo> chosen,
-                   OptionValues options, Wanted wanted)
+                   OptionValues options, ReportSelection wanted)
     : pool_(pool),
       catalog_(catalog),
       chosen_(chosen.has_value()),
@@ -94,18 +94,18 @@ void Pipeline::add_error(const std::string& input, const Failure& failure) {
   result_.errors.push_back({input, with_place(shown_path(input), message), failure.fault});
 }
 
-Words Pipeline::inputs_in_current_folder() {
+Strings Pipeline::inputs_in_current_folder() {
   const Scan here = scan(pool_, plugins_, {"."}, {.plugin_options = options_, .one_level = true});
   const std::vector<Claim>& claims = here.inputs.front().claims;
   // As an INPUT, the folder gets the error that names a fault.
   if (!here.faulty_plugins.empty() || (!claims.empty() && claims.front().path == ".")) return {"."};
-  Words inputs;
+  Strings inputs;
   for (const Claim& each : claims) {
     const std::string& path = each.address.path;
     inputs.push_back(path.starts_with("./") && path != "./-" ? path.substr(2) : path);
   }
   inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
-  return inputs.size() > 1 && make_one_unit(claims) ? Words{"."} : inputs;
+  return inputs.size() > 1 && make_one_unit(claims) ? Strings{"."} : inputs;
 }
 
 bool Pipeline::make_one_unit(const std::vector<Claim>& claims) {
@@ -116,7 +116,7 @@ bool Pipeline::make_one_unit(const std::vector<Claim>& claims) {
   return located && located->units.size() == 1;
 }
 
-Scan Pipeline::scan_inputs(const Words& inputs) {
+Scan Pipeline::scan_inputs(const Strings& inputs) {
   while (true) {
     Scan found = scan(pool_, plugins_, inputs, {.plugin_options = options_});
     const auto useless = std::ranges::find(found.faulty_plugins, false, &FaultyPlugin::has_claimed);
@@ -124,7 +124,7 @@ Scan Pipeline::scan_inputs(const Words& inputs) {
     result_.notes.push_back(fmt::format("skipped the plugin {}, which {}",
                                         plugin_of(useless->library).name, useless->first_deed));
     catalog_.disqualify(useless->library, "it " + useless->first_deed);
-    Words noted_already;
+    Strings noted_already;
     plugins_ = catalog_.usable(noted_already);
     pool_.start_anew();
   }
@@ -158,7 +158,7 @@ bool Pipeline::explain_skipped(const InputScan& found) {
   return has_error;
 }
 
-std::vector<Claim> Pipeline::claim(const Words& inputs) {
+std::vector<Claim> Pipeline::claim(const Strings& inputs) {
   Scan scanned = scan_inputs(inputs);
   append_all(result_.notes, harmless_faults(scanned, plugins_));
   std::vector<Claim> claims;
@@ -224,7 +224,7 @@ std::vector<Unit> Pipeline::units_of(const PluginInfo& plugin, std::vector<Claim
   return std::move(located.units);
 }
 
-std::vector<Unit> Pipeline::locate(const Words& inputs) {
+std::vector<Unit> Pipeline::locate(const Strings& inputs) {
   const std::vector<Claim> claims = claim(inputs);
   Places places;
   for (std::size_t i = 0; i < claims.size(); ++i) places.emplace(claims[i].path, i);

@@ -17,13 +17,13 @@ class Pipeline {
  public:
   // With a `chosen` plugin, no other is asked, except to name the one that would fit.
   Pipeline(WorkerPool& pool, Catalog& catalog, std::optional<PluginInfo> chosen,
-           OptionValues options = {}, Wanted wanted = {});
+           OptionValues options = {}, ReportSelection wanted = {});
 
   // "." if the chosen plugin claims it or joins its children into one unit, or else its one child
   // that it claims. Several children come back as they are, for the message.
-  Words inputs_in_current_folder();
+  Strings inputs_in_current_folder();
   // With no inputs, it leaves the finding to the chosen plugin's `locate`.
-  std::vector<Unit> locate(const Words& inputs);
+  std::vector<Unit> locate(const Strings& inputs);
   Result analyse(const std::vector<Unit>& units) &&;
 
   // Those that read any of the units.
@@ -31,10 +31,10 @@ class Pipeline {
 
  private:
   const PluginInfo& plugin_of(const std::string& library) const;
-  std::vector<Claim> claim(const Words& inputs);
+  std::vector<Claim> claim(const Strings& inputs);
   // Unless it was chosen, a plugin that fails and claims nothing is dropped, as if it had not been
   // found.
-  Scan scan_inputs(const Words& inputs);
+  Scan scan_inputs(const Strings& inputs);
   // Turns what gave no run into errors, warnings and notes. Tells whether there was an error.
   bool explain_skipped(const InputScan& found);
   std::vector<Unit> units_of(const PluginInfo& plugin, std::vector<Claim> claims);
@@ -48,7 +48,7 @@ class Pipeline {
   bool chosen_;
   std::vector<PluginInfo> plugins_;
   OptionValues options_;
-  Wanted wanted_;
+  ReportSelection wanted_;
   TextMap forced_;  // the INPUT of each path that the chosen plugin gets without having claimed it
   Result result_;
 };

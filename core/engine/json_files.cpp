@@ -30,12 +30,12 @@ std::string problem_in_first_json_record(const Entry& file) {
                                                  : "";
 }
 
-Words plugins_of_exported_trace(const Entry& file) {
+Strings plugins_of_exported_trace(const Entry& file) {
   // Every version of core/render/trace.cpp has begun so.
   constexpr std::string_view start =
       "{\"traceEvents\":[\n"
       R"({"ph":"M","name":"process_name","pid":1,"tid":1,)";
-  Words plugins;
+  Strings plugins;
   try {
     PeekedSource source(open_content(file, Content::text));
     if (!source.head().starts_with(start)) return plugins;

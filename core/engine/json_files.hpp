@@ -13,6 +13,6 @@ namespace analyzer {
 std::string problem_in_first_json_record(const Entry& file);
 
 // For a trace that --format=trace wrote, the plugins that read its runs. Otherwise it is empty.
-Words plugins_of_exported_trace(const Entry& file);
+Strings plugins_of_exported_trace(const Entry& file);
 
 }  // namespace analyzer

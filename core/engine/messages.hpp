@@ -23,9 +23,9 @@ struct Claim {
   std::string library;  // empty for a saved result
   Address address;
   std::string path;
-  std::string input;    // the INPUT in which it was found
-  bool forced = false;  // the chosen plugin gets it without having claimed it
-  Words exported_from;  // of a trace that analyzer wrote: the plugins that read its runs
+  std::string input;      // the INPUT in which it was found
+  bool forced = false;    // the chosen plugin gets it without having claimed it
+  Strings exported_from;  // of a trace that analyzer wrote: the plugins that read its runs
 };
 
 // The entries that one `parse` gets.
@@ -40,10 +40,10 @@ struct Unit {
 // For a plugin that has no `locate`.
 inline Unit unit_of(const Claim& claim) { return {claim.library, {claim.address}, claim.path}; }
 
-struct Wanted {
-  Words named;    // by the user, so that one that is unavailable is an error
-  Words implied;  // by the output format
-  Words tables;   // by a query, under their names in SQL
+struct ReportSelection {
+  Strings named;    // by the user, so that one that is unavailable is an error
+  Strings implied;  // by the output format
+  Strings tables;   // by a query, under their names in SQL
   bool all = false;
   bool notes_on_gaps = true;  // under `all`, for each report that is unavailable
   bool classic = false;
@@ -60,7 +60,7 @@ struct LocateRequest {
   using Reply = Located;
   std::string library;
   OptionValues options;
-  Wanted wanted;
+  ReportSelection wanted;
   std::vector<Claim> claims;
   bool in_fleet = false;
 };
@@ -69,7 +69,7 @@ struct AnalyseRequest {
   using Reply = Result;
   Unit unit;
   OptionValues options;
-  Wanted wanted;
+  ReportSelection wanted;
   unsigned threads = 1;
 };
 
@@ -103,8 +103,8 @@ struct UnclaimedInput {
 // What a worker makes of one file or folder. For an archive, that covers all its members.
 struct Sight {
   std::string resolved_path;  // where the path was a plugin's locator
-  Words children;             // the names to look at next
-  Words links;                // those of them that are symbolic links
+  Strings children;           // the names to look at next
+  Strings links;              // those of them that are symbolic links
   std::vector<Claim> claims;
   std::vector<Unit> units;  // that are whole already
   std::vector<Skipped> skipped;
@@ -127,9 +127,9 @@ struct Spared {
 
 struct LookRequest {
   using Reply = Sights;
-  Words libraries;
+  Strings libraries;
   OptionValues options;
-  Words paths;
+  Strings paths;
   bool are_named = false;  // by the user
   bool in_fleet = false;
   std::vector<Spared> spared;
@@ -137,7 +137,7 @@ struct LookRequest {
 
 struct Summaries {
   std::vector<fleet::Record> records;
-  Words paths_outside;  // of the unit, on which these depend too
+  Strings paths_outside;  // of the unit, on which these depend too
   bool lasting = true;
 };
 

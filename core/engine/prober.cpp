@@ -67,7 +67,7 @@ std::string Prober::resolve(const std::string& locator) {
 }
 
 std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*>& tied) {
-  Words flags;
+  Strings flags;
   for (const PluginInfo* plugin : tied) flags.push_back("--plugin=" + plugin->name);
   return fmt::format("{}: {} plugins are equally sure of it; it is {}; choose with {}",
                      shown_path(entry.path()), tied.size(), describe_content(entry),

@@ -16,18 +16,18 @@ bool is_common(const PluginInfo& plugin, std::string_view name) {
   return find_named(common_reports(), name) && !find_named(plugin.reports, name);
 }
 
-Words all_reports(const PluginInfo& plugin) {
-  Words names = names_of(common_reports());
+Strings all_reports(const PluginInfo& plugin) {
+  Strings names = names_of(common_reports());
   std::erase_if(names, [&](const std::string& name) { return !is_common(plugin, name); });
   for (const ReportInfo& report : plugin.reports) names.push_back(report.name);
   return names;
 }
 
-void take_tables(const analyzer_plugin& plugin, analyzer_run& run, const Words& wanted,
+void take_tables(const analyzer_plugin& plugin, analyzer_run& run, const Strings& wanted,
                  RunResult& result) {
   ReportOptions options = run.call.wanted->options;
   options.findings = options.findings && !run.unavailable.contains("findings");
-  Words common = wanted;
+  Strings common = wanted;
   std::erase_if(common, [&](const std::string& name) { return !is_common(run.call.plugin, name); });
   CommonTables built =
       build_common_reports(run.model, common, options, run.call.threads,
@@ -48,7 +48,7 @@ void take_tables(const analyzer_plugin& plugin, analyzer_run& run, const Words& 
 
 void explain_unavailable(const analyzer_run& run, Result& result) {
   const analyzer_call& call = run.call;
-  const Wanted& wanted = *call.wanted;
+  const ReportSelection& wanted = *call.wanted;
   const std::string& input = run.input->path();
   // A query has a note of its own on events that are missing.
   const auto is_queried = [&](const std::string& name) {
@@ -69,7 +69,7 @@ void explain_unavailable(const analyzer_run& run, Result& result) {
 
 // A report that no run of the unit gave must not pass for an empty one.
 void mark_missing_reports(analyzer_call& call) {
-  const Words known = all_reports(call.plugin);
+  const Strings known = all_reports(call.plugin);
   for (const std::string& name : wanted_reports(call)) {
     const bool given = call.wanted->classic || is_common(call.plugin, name) ||
                        std::ranges::any_of(call.runs, [&](const analyzer_run& run) {
@@ -139,7 +139,7 @@ RunResult finish_run(const analyzer_plugin& plugin, analyzer_run& run) {
   if (info.name.empty()) info.name = run.input->name();
   info.complete = !run.sink.warnings.incomplete();
 
-  const auto available = [&](Words names) {
+  const auto available = [&](Strings names) {
     std::erase_if(names, [&](const std::string& name) { return run.unavailable.contains(name); });
     return names;
   };
@@ -155,17 +155,17 @@ RunResult finish_run(const analyzer_plugin& plugin, analyzer_run& run) {
   for (auto& [path, file] : run.classic_files) {
     result.classic_files.push_back({path, file.in_output_folder, std::move(file.bytes).finish()});
   }
-  take_tables(plugin, run, call.wanted->classic ? Words() : available(wanted_reports(call)),
+  take_tables(plugin, run, call.wanted->classic ? Strings() : available(wanted_reports(call)),
               result);
   return result;
 }
 
 }  // namespace
 
-Words wanted_reports(const analyzer_call& call) {
+Strings wanted_reports(const analyzer_call& call) {
   if (!call.wanted) return {};
-  const Wanted& wanted = *call.wanted;
-  Words names = wanted.named;
+  const ReportSelection& wanted = *call.wanted;
+  Strings names = wanted.named;
   for (const std::string& name : wanted.all ? all_reports(call.plugin) : wanted.implied) {
     const ReportInfo* own = find_named(call.plugin.reports, name);
     // A format that implies a report means the host's.

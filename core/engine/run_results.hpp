@@ -6,7 +6,7 @@
 namespace analyzer {
 
 // In the order of output. Empty outside `locate` and `parse`.
-Words wanted_reports(const analyzer_call& call);
+Strings wanted_reports(const analyzer_call& call);
 bool needs_model(const analyzer_call& call);
 // More of an event than `groups` does.
 bool needs_details(const analyzer_call& call);

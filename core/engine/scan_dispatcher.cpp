@@ -22,7 +22,7 @@ std::string key_of_sight(const std::string& path, bool is_named) {
   return (is_named ? "named " : "found ") + path;
 }
 
-Words paths_behind(const std::string& path, const Sight& sight) {
+Strings paths_behind(const std::string& path, const Sight& sight) {
   if (!sight.resolved_path.empty()) return {sight.resolved_path, path};
   if (!sight.needs_neighbours) return {path};
   const std::string folder = std::filesystem::path(path).parent_path();

@@ -15,8 +15,8 @@ namespace analyzer {
 class SightCache {
  public:
   virtual ~SightCache() = default;
-  virtual std::optional<Sight> find_sight(const std::string& key, const Words& paths) = 0;
-  virtual void keep_sight(const std::string& key, const Words& paths, const Sight& sight) = 0;
+  virtual std::optional<Sight> find_sight(const std::string& key, const Strings& paths) = 0;
+  virtual void keep_sight(const std::string& key, const Strings& paths, const Sight& sight) = 0;
 };
 
 // A plugin that failed while it looked at some path.

@@ -162,7 +162,7 @@ class Look {
     std::ranges::copy_if(claims, std::back_inserter(sight_.claims), is_exported);
     std::erase_if(claims, is_exported);
 
-    const Wanted wanted = wanted_for_summary();
+    const ReportSelection wanted = wanted_for_summary();
     prober_.for_each_plugin(archive, [&](const analyzer_plugin& plugin, analyzer_call& call) {
       std::vector<Claim> own;
       for (const Claim& each : claims) {

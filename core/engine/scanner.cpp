@@ -39,8 +39,8 @@ class Scanner {
         looker_(pool, plugins, {.options = options.plugin_options, .in_fleet = options.in_fleet},
                 options.cache) {}
 
-  Scan run(const Words& inputs) && {
-    Level level = first_level(inputs);
+  Scan run(const Strings& inputs) && {
+    WalkLevel level = first_level(inputs);
     for (int depth = 0; !level.paths.empty(); ++depth) level = descend(level, depth);
     skip_exported_traces();
     for (InputScan& input : scan_.inputs) {
@@ -57,8 +57,8 @@ class Scanner {
     std::string real_path;
   };
 
-  struct Level {
-    Words paths;
+  struct WalkLevel {
+    Strings paths;
     std::vector<Origin> origins;  // of each path
 
     void add(std::string path, Origin origin) {
@@ -77,16 +77,16 @@ class Scanner {
     return nullptr;
   }
 
-  Level first_level(const Words& inputs) {
+  WalkLevel first_level(const Strings& inputs) {
     std::error_code ignored;
-    Words reals;
+    Strings reals;
     for (const std::string& input : inputs) {
       std::string& name =
           roots_.try_emplace(reals.emplace_back(real_path(input)), input).first->second;
       // A run goes by its own name, and not by that of a link such as `latest`.
       if (name != input && fs::is_symlink(name, ignored)) name = input;
     }
-    Level level;
+    WalkLevel level;
     std::set<std::string_view> started;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       InputScan& input = scan_.inputs.emplace_back(InputScan{inputs[i]});
@@ -106,8 +106,8 @@ class Scanner {
     return level;
   }
 
-  Level descend(const Level& level, int depth) {
-    Level below;
+  WalkLevel descend(const WalkLevel& level, int depth) {
+    WalkLevel below;
     for (std::size_t first = 0; first < level.paths.size(); first += most_paths_at_once) {
       const auto paths =
           std::span(level.paths)
@@ -124,7 +124,7 @@ class Scanner {
   }
 
   void enter(const std::string& folder, const Origin& origin, Sight& sight, int depth,
-             Level& below) {
+             WalkLevel& below) {
     if (sight.children.empty()) return;
     try {
       check_depth(folder, depth);
@@ -187,7 +187,7 @@ class Scanner {
             {claim.path, Skipped::exported_trace,
              fmt::format("it is a trace that analyzer exported from a log of {}, and such logs are "
                          "here too; name it alone to read it",
-                         listed(claim.exported_from))});
+                         list_in_prose(claim.exported_from))});
         return true;
       });
     }
@@ -205,8 +205,8 @@ class Scanner {
 
 }  // namespace
 
-Words harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins) {
-  Words notes;
+Strings harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins) {
+  Strings notes;
   for (const FaultyPlugin& each : scan.faulty_plugins) {
     if (each.first_harmless.empty()) continue;
     notes.push_back(fmt::format("the plugin {} {}; the other plugins went on without it",
@@ -216,7 +216,7 @@ Words harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins) 
   return notes;
 }
 
-Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Words& inputs,
+Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Strings& inputs,
           const ScanOptions& options) {
   return Scanner(pool, plugins, options).run(inputs);
 }

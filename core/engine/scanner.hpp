@@ -36,10 +36,10 @@ struct Scan {
 };
 
 // A note for each plugin that failed where no file was lost by it.
-Words harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins);
+Strings harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins);
 
 // What several paths or links lead to is found once.
-Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Words& inputs,
+Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Strings& inputs,
           const ScanOptions& options = {});
 
 }  // namespace analyzer

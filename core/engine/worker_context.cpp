@@ -22,7 +22,7 @@ AnyAnswer Service::answer(const Request& request) {
   activity_.entry[0] = 0;
   try {
     return std::visit([this](const auto& each) { return AnyAnswer(handle(each)); }, request);
-  } catch (const Misconduct& error) {
+  } catch (const PluginViolation& error) {
     return Failure{.message = error.what(), .fault = error.fault};
   } catch (const UsageError& error) {
     return Failure{.message = error.what(), .usage = true};
@@ -41,7 +41,7 @@ const Library& Service::load(const std::string& path) {
 
 PluginInfo Service::handle(const DescribeRequest& request) { return load(request.library).info(); }
 
-std::vector<const Library*> Service::load_all(const Words& paths) {
+std::vector<const Library*> Service::load_all(const Strings& paths) {
   std::vector<const Library*> libraries;
   for (const std::string& path : paths) {
     activity_.library = static_cast<int>(libraries.size());

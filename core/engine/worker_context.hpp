@@ -33,7 +33,7 @@ class Service {
   Result handle(const AnalyseRequest& request);
 
   const Library& load(const std::string& path);
-  std::vector<const Library*> load_all(const Words& paths);
+  std::vector<const Library*> load_all(const Strings& paths);
 
   InputTree tree_;
   Activity& activity_;

@@ -43,11 +43,11 @@ std::string_view framed_item(std::string_view rest) {
 
 }  // namespace
 
-Cache::Cache(const std::string& path, const Words& programs, const Words& settings,
+Cache::Cache(const std::string& path, const Strings& programs, const Strings& settings,
              unsigned threads)
     : path_(path) {
   stamps_.emplace(threads);
-  Words all = settings;
+  Strings all = settings;
   for (const std::string& each : programs) {
     all.push_back(fmt::format("{} {}", each, stamps_->of(each)));
   }
@@ -115,7 +115,7 @@ Cache::Item Cache::item_in(const Kept& kept) const {
   return Unpacker(old_.slice(kept.bytes.substr(sizeof(Frame)))).next<Item>();
 }
 
-std::uint64_t Cache::stamp_of(const Words& paths) {
+std::uint64_t Cache::stamp_of(const Strings& paths) {
   std::uint64_t stamp = 0;
   for (const std::string& path : paths) {
     const std::uint64_t more = stamps_->of(path);
@@ -124,7 +124,7 @@ std::uint64_t Cache::stamp_of(const Words& paths) {
   return stamp;
 }
 
-std::optional<Blob> Cache::find_bytes(const std::string& key, const Words& paths) {
+std::optional<Blob> Cache::find_bytes(const std::string& key, const Strings& paths) {
   if (!file_) return std::nullopt;
   if (const auto kept = items_.find(key); kept != items_.end()) {
     const Item item = item_in(kept->second);
@@ -136,7 +136,7 @@ std::optional<Blob> Cache::find_bytes(const std::string& key, const Words& paths
   return std::nullopt;
 }
 
-void Cache::keep_bytes(const std::string& key, const Words& paths, Blob answer) {
+void Cache::keep_bytes(const std::string& key, const Strings& paths, Blob answer) {
   Packer packer;
   packer.put(Item{key, paths, stamp_of(paths), std::move(answer)});
   const std::string body = packer.bytes();

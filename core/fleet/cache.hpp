@@ -22,31 +22,32 @@ class Cache : public SightCache {
   Cache() = default;
   // `programs` are the files, and `settings` whatever else, that all answers depend on. It throws
   // UsageError if the file is no cache.
-  Cache(const std::string& path, const Words& programs, const Words& settings, unsigned threads);
+  Cache(const std::string& path, const Strings& programs, const Strings& settings,
+        unsigned threads);
 
   // A cache that cannot be opened or written only says so here, and keeps nothing more.
-  const Words& notes() const { return notes_; }
+  const Strings& notes() const { return notes_; }
 
   // `paths` are those that the answer is about. They must be asked for here before they are read.
   template <class Answer>
-  std::optional<Answer> find(const std::string& key, const Words& paths) {
+  std::optional<Answer> find(const std::string& key, const Strings& paths) {
     const std::optional<Blob> bytes = find_bytes(key, paths);
     return bytes ? std::optional(Unpacker(*bytes).next<Answer>()) : std::nullopt;
   }
 
   // It may name more paths than find() did.
   template <class Answer>
-  void keep(const std::string& key, const Words& paths, const Answer& answer) {
+  void keep(const std::string& key, const Strings& paths, const Answer& answer) {
     if (!file_) return;
     Packer packer;
     packer.put(answer);
     keep_bytes(key, paths, Blob(packer.bytes()));
   }
 
-  std::optional<Sight> find_sight(const std::string& key, const Words& paths) override {
+  std::optional<Sight> find_sight(const std::string& key, const Strings& paths) override {
     return find<Sight>(key, paths);
   }
-  void keep_sight(const std::string& key, const Words& paths, const Sight& sight) override {
+  void keep_sight(const std::string& key, const Strings& paths, const Sight& sight) override {
     keep(key, paths, sight);
   }
 
@@ -56,7 +57,7 @@ class Cache : public SightCache {
  private:
   struct Item {
     std::string key;
-    Words paths;
+    Strings paths;
     std::uint64_t stamp = 0;
     Blob answer;
   };
@@ -70,9 +71,9 @@ class Cache : public SightCache {
   void rewrite(const std::vector<std::string_view>& alive);
   void load();
   Item item_in(const Kept& kept) const;
-  std::uint64_t stamp_of(const Words& paths);
-  std::optional<Blob> find_bytes(const std::string& key, const Words& paths);
-  void keep_bytes(const std::string& key, const Words& paths, Blob answer);
+  std::uint64_t stamp_of(const Strings& paths);
+  std::optional<Blob> find_bytes(const std::string& key, const Strings& paths);
+  void keep_bytes(const std::string& key, const Strings& paths, Blob answer);
 
   std::string path_;
   std::string header_;
@@ -80,7 +81,7 @@ class Cache : public SightCache {
   std::optional<Stamps> stamps_;
   Blob old_;                                     // the file as this pass found it
   std::unordered_map<std::string, Kept> items_;  // in that, by key
-  Words notes_;
+  Strings notes_;
 };
 
 }  // namespace analyzer::fleet

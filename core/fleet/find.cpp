@@ -29,7 +29,7 @@ class Finder {
  public:
   explicit Finder(const Crew& crew) : crew_(crew) {}
 
-  Found find(Words folders) && {
+  Found find(Strings folders) && {
     std::ranges::transform(folders, folders.begin(), without_last_slashes);
     Scan scanned = scan(crew_.pool, crew_.plugins, folders,
                         {.plugin_options = crew_.options, .in_fleet = true, .cache = &crew_.cache});
@@ -116,6 +116,6 @@ class Finder {
 
 }  // namespace
 
-Found find_units(const Crew& crew, const Words& folders) { return Finder(crew).find(folders); }
+Found find_units(const Crew& crew, const Strings& folders) { return Finder(crew).find(folders); }
 
 }  // namespace analyzer::fleet

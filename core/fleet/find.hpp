@@ -8,10 +8,10 @@ namespace analyzer::fleet {
 struct Found {
   std::vector<Unit> units;
   std::vector<Record> errors;
-  Words notes;
+  Strings notes;
 };
 
 // What two of the folders hold, or what a link leads to within them, is found once.
-Found find_units(const Crew& crew, const Words& folders);
+Found find_units(const Crew& crew, const Strings& folders);
 
 }  // namespace analyzer::fleet

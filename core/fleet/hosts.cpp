@@ -28,11 +28,11 @@ bool Hosts::Host::is_slow() const {
 
 bool Hosts::Host::is_failing() const {
   return failing_runs >= least_bad_runs &&
-         is_unlikely(real_of(failed), expected_failures() + unseen_failures);
+         is_unlikely(to_double(failed), expected_failures() + unseen_failures);
 }
 
 void Hosts::add(const std::string& input, const RunSummary& run) {
-  Wide tasks = 0, failed = 0;
+  Int128 tasks = 0, failed = 0;
   for (const HostShare& share : run.hosts) {
     tasks += share.tasks;
     failed += share.failed;
@@ -41,14 +41,14 @@ void Hosts::add(const std::string& input, const RunSummary& run) {
     Host& host = by_name_[share.name];
     // Alone, it has no peers.
     if (tasks <= share.tasks) continue;
-    const double expected = static_cast<double>(share.tasks) * real_of(failed - share.failed) /
-                            real_of(tasks - share.tasks);
+    const double expected = static_cast<double>(share.tasks) * to_double(failed - share.failed) /
+                            to_double(tasks - share.tasks);
     const bool fails = static_cast<double>(share.failed) > least_times_expected * expected;
     ++host.runs;
     host.failing_runs += fails ? 1 : 0;
     host.tasks += share.tasks;
     host.failed += share.failed;
-    host.expected_millionths += whole(expected * 1e6);
+    host.expected_millionths += round_to_int64(expected * 1e6);
     host.lost_slot_ns += share.lost_slot_ns.value_or(0);
     if (share.percent_of_peers) {
       host.percents_of_peers.push_back(static_cast<double>(*share.percent_of_peers));
@@ -88,7 +88,7 @@ TableBuilder Hosts::report() const {
     table.add({name, host.is_slow() ? if_slow : "failing", host.runs, std::ssize(percents),
                percents.empty() ? Value() : median_of(percents) / 100,
                percents.empty() ? Value() : hours_of(host.lost_slot_ns), host.failing_runs,
-               saturated(host.tasks), saturated(host.failed), host.expected_failures(),
+               clamp_to_int64(host.tasks), clamp_to_int64(host.failed), host.expected_failures(),
                host.last_bad_run.second});
   }
   return table;

@@ -18,12 +18,12 @@ class Hosts {
  private:
   struct Host {
     std::int64_t runs = 0, failing_runs = 0;
-    Wide tasks = 0, failed = 0, lost_slot_ns = 0;
-    Wide expected_millionths = 0;           // of failures, at its peers' rate
+    Int128 tasks = 0, failed = 0, lost_slot_ns = 0;
+    Int128 expected_millionths = 0;         // of failures, at its peers' rate
     std::vector<double> percents_of_peers;  // of the runs in which it was slow
     std::pair<Amount, std::string> last_bad_run;
 
-    double expected_failures() const { return real_of(expected_millionths) / 1e6; }
+    double expected_failures() const { return to_double(expected_millionths) / 1e6; }
     bool is_slow() const;
     bool is_failing() const;
   };

@@ -72,7 +72,7 @@ std::string job_name_of(const FleetRun& run) {
   if (!run.summary.job_key.empty()) return run.summary.job_key;
   std::string name = job_name(run.summary.name, run.summary.named_by_path);
   if (!run.summary.named_by_path) return name;
-  Words above = split(run.label, '/');
+  Strings above = split(run.label, '/');
   std::erase_if(above, [](const std::string& each) { return each == "." || each == ".."; });
   if (above.size() < 2) return name;
   above.pop_back();

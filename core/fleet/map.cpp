@@ -6,8 +6,8 @@ namespace analyzer::fleet {
 namespace {
 
 // The first covers the others, if they lie in it.
-Words paths_of(const Unit& unit) {
-  Words paths{unit.entries.front().path};
+Strings paths_of(const Unit& unit) {
+  Strings paths{unit.entries.front().path};
   const std::string top = path_below(paths.front(), "");
   for (const Address& entry : unit.entries) {
     if (entry.path != paths.back() && !entry.path.starts_with(top)) paths.push_back(entry.path);
@@ -60,7 +60,7 @@ void map_units(const Crew& crew, const std::vector<Unit>& units, const RecordSin
           return true;
         }
         auto& [records, paths_outside, lasting] = std::get<Summaries>(answer);
-        Words paths = paths_of(unit);
+        Strings paths = paths_of(unit);
         paths.insert(paths.end(), paths_outside.begin(), paths_outside.end());
         if (lasting) crew.cache.keep(key_of(unit), paths, records);
         in_order.add(unknown[i], std::move(records));

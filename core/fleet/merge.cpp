@@ -122,7 +122,7 @@ TableBuilder errors_report(const std::vector<Record*>& records, FleetTotals& tot
 FleetTotals totals_of(const std::vector<FleetRun>& runs) {
   FleetTotals totals{.runs = std::ssize(runs)};
   std::map<std::string, std::int64_t> by_plugin;
-  Wide slot_ns = 0, lost_ns = 0;
+  Int128 slot_ns = 0, lost_ns = 0;
   for (const auto& [label, plugin, run] : runs) {
     ++by_plugin[plugin];
     totals.failed_runs += run.outcome == Outcome::failed ? 1 : 0;

@@ -27,18 +27,18 @@ std::string brief(std::string_view text) {
   return to_valid_utf8(text.substr(0, end)) + "…";
 }
 
-Amount amount_in(const Fields& row, std::string_view column) {
+Amount amount_in(const Row& row, std::string_view column) {
   return optional_of<std::int64_t>(row[column]);
 }
 
 Amount sum_of(Amount a, Amount b) {
-  return a && b ? Amount(saturated(Wide{*a} + *b)) : std::max(a, b);
+  return a && b ? Amount(clamp_to_int64(Int128{*a} + *b)) : std::max(a, b);
 }
 
 Amount slot_ns_of(const Finding& finding, Amount of_run) {
   // A saved result has only the share.
   if (finding.core_ns || !finding.share || !of_run) return finding.core_ns;
-  return whole(*finding.share * static_cast<double>(*of_run));
+  return round_to_int64(*finding.share * static_cast<double>(*of_run));
 }
 
 std::vector<Loss> losses_of(const RunResult& run, Amount of_run) {
@@ -69,9 +69,9 @@ std::vector<GroupTime> costliest_groups(const RunResult& run) {
   const auto add_from = [&](std::string_view report, std::string_view column) {
     const Table* table = run.report(report);
     if (!table) return;
-    table->for_each_row([&](Row row) {
+    table->for_each_row([&](Cells row) {
       if (groups.size() == most_groups) return;
-      const Fields group(*table, row);
+      const Row group(*table, row);
       // One that holds them all is no part.
       if (report == "breakdown" && group.integer("total_ns") >= groups[0].total_ns) return;
       groups.push_back({brief(group.text(column)), group.integer("total_ns")});
@@ -86,14 +86,14 @@ std::vector<GroupTime> costliest_groups(const RunResult& run) {
 // A rank or a worker of one run is not that of another, so only these count.
 class Machines {
  public:
-  explicit Machines(const std::vector<Fields>& resources) {
-    for (const Fields& each : resources) by_name_[each.text("resource")] = &each;
+  explicit Machines(const std::vector<Row>& resources) {
+    for (const Row& each : resources) by_name_[each.text("resource")] = &each;
   }
 
   // The resource or its nearest parent that is a machine, as one of which nothing is said is
   // taken to be. Empty if there is none.
   std::string_view under(std::string_view name) const {
-    static const Words kinds{"host", "machine", "node"};
+    static const Strings kinds{"host", "machine", "node"};
     // The bound ends a circle of parents.
     for (std::size_t steps = 0; !name.empty() && steps <= by_name_.size(); ++steps) {
       const auto known = by_name_.find(name);
@@ -107,23 +107,23 @@ class Machines {
   }
 
  private:
-  std::map<std::string_view, const Fields*> by_name_;
+  std::map<std::string_view, const Row*> by_name_;
 };
 
 Amount percent_of_peers(const Finding& finding) {
   const Fact* fact = find_named(finding.evidence, "times_peers");
   if (finding.kind != "slow_resource" || !fact || !finding.resource) return std::nullopt;
   const auto times = std::visit([](const auto& each) { return number_of(each); }, fact->value);
-  return times ? Amount(whole(*times * 100)) : std::nullopt;
+  return times ? Amount(round_to_int64(*times * 100)) : std::nullopt;
 }
 
 std::vector<HostShare> hosts_of(const RunResult& run, Amount of_run) {
   const Table* table = run.report("resources");
   if (!table) return {};
-  const std::vector<Fields> resources = rows_of(*table);
+  const std::vector<Row> resources = rows_of(*table);
   const Machines machines(resources);
   std::map<std::string_view, HostShare> by_name;
-  for (const Fields& each : resources) {
+  for (const Row& each : resources) {
     const std::string_view machine = machines.under(each.text("resource"));
     if (machine.empty() || each.integer("count") <= 0) continue;
     HostShare& host = by_name[machine];
@@ -164,10 +164,10 @@ void name_run(const RunInfo& info, RunSummary& summary) {
 }  // namespace
 
 RunSummary summary_of(const RunResult& run) {
-  const Fields overview = run.overview();
-  const Figure paid_ns =
+  const Row overview = run.overview();
+  const OptionalInt128 paid_ns =
       paid_core_ns(run.info, amount_in(overview, "held_core_ns"), amount_in(overview, "core_ns"));
-  const Amount slot_ns = paid_ns ? Amount(saturated(*paid_ns)) : std::nullopt;
+  const Amount slot_ns = paid_ns ? Amount(clamp_to_int64(*paid_ns)) : std::nullopt;
   RunSummary summary{.restarted = run.info.attributes.contains("restarts"),
                      .complete = run.info.complete,
                      .outcome = run.info.outcome,
@@ -197,7 +197,7 @@ Record error_record(const std::string& input, ErrorKind kind, std::string reason
           .content = Error{kind, to_valid_utf8(reason)}};
 }
 
-std::string id_of(const Words& parts) {
+std::string id_of(const Strings& parts) {
   const std::string all = join(parts, std::string_view("\0", 1));
   return fmt::format("{:016x}", XXH3_64bits(all.data(), all.size()));
 }

@@ -76,7 +76,7 @@ struct Record {
 };
 
 // The reports that summary_of() reads, beside the findings.
-inline const Words summarised_reports{"overview", "groups", "breakdown", "resources"};
+inline const Strings summarised_reports{"overview", "groups", "breakdown", "resources"};
 
 RunSummary summary_of(const RunResult& run);
 
@@ -85,7 +85,7 @@ Record error_record(const std::string& input, ErrorKind kind, std::string reason
                     const std::string& plugin = "");
 
 // Short, and unique to these parts.
-std::string id_of(const Words& parts);
+std::string id_of(const Strings& parts);
 
 // What its findings cost together, and no more than it had. Null where its slot time is unknown.
 Amount lost_slot_ns(const RunSummary& run);

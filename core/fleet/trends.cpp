@@ -83,8 +83,8 @@ Trends trends_of(const std::vector<Job>& jobs, double least_change) {
   for (const Trend& trend : found) {
     const auto [first, first_slow, before_ns, after_ns] = trend.step;
     const FleetRun& since = *trend.runs[first_slow];
-    trends.table.add({trend.job->name, trend.job->plugin, trend.change(), whole(before_ns),
-                      whole(after_ns), since.label, or_null(since.summary.start_ns),
+    trends.table.add({trend.job->name, trend.job->plugin, trend.change(), round_to_int64(before_ns),
+                      round_to_int64(after_ns), since.label, or_null(since.summary.start_ns),
                       static_cast<std::int64_t>(first_slow - first),
                       static_cast<std::int64_t>(trend.runs.size() - first_slow),
                       trend.runs[first_slow - 1]->label, grown_group(trend), new_finding(trend)});

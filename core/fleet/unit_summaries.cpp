@@ -18,12 +18,12 @@ std::string flat_path(const Address& address) {
 
 }  // namespace
 
-Wanted wanted_for_summary() {
+ReportSelection wanted_for_summary() {
   return {.implied = fleet::summarised_reports, .options = {.findings = true}, .files_read = true};
 }
 
 std::string unit_id(const Unit& unit, const std::string& plugin) {
-  Words parts{plugin};
+  Strings parts{plugin};
   for (const Address& entry : unit.entries) {
     parts.push_back(entry.path);
     parts.insert(parts.end(), entry.members.begin(), entry.members.end());

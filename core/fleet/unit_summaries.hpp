@@ -6,7 +6,7 @@
 namespace analyzer {
 
 // What a fleet asks of every unit.
-Wanted wanted_for_summary();
+ReportSelection wanted_for_summary();
 
 // The same in every process, and wherever its plugin is installed.
 std::string unit_id(const Unit& unit, const std::string& plugin);

@@ -9,7 +9,7 @@ namespace {
 
 // One kind of finding, over all the runs of a job.
 struct Cause {
-  Wide lost_ns = 0;
+  Int128 lost_ns = 0;
   std::int64_t runs = 0;
   const FleetRun* worst_run = nullptr;
   const Loss* worst = nullptr;
@@ -17,7 +17,7 @@ struct Cause {
 
 struct Waste {
   const Job* job;
-  Wide slot_ns = 0, lost_ns = 0;
+  Int128 slot_ns = 0, lost_ns = 0;
   Cause cause;  // the costliest
 };
 

@@ -28,8 +28,8 @@ std::string joined(const std::string& folder, const std::string& name) {
 }
 
 // "./a//b" and "/../a/b" are both "a/b".
-Words parts_of(const std::string& path) {
-  Words parts = split(path, '/');
+Strings parts_of(const std::string& path) {
+  Strings parts = split(path, '/');
   std::erase_if(parts, [](const std::string& part) { return part == "." || part == ".."; });
   return parts;
 }
@@ -98,7 +98,7 @@ class Archive {
     const Member* linked =
         header.same_as.empty() ? nullptr : find(join(parts_of(header.same_as), "/"));
     if (!header.is_file && !header.is_folder && !linked) return;
-    const Words parts = parts_of(header.path);
+    const Strings parts = parts_of(header.path);
     check_depth(file_->path(), parts.size());
     std::string path;
     for (const std::string& part : parts) {

@@ -65,7 +65,7 @@ std::string readable_head(const Entry& file) {
 std::string describe_folder(const Entry& folder) {
   constexpr std::size_t most_names = 5;
   const std::string_view kind = folder.address().members.empty() ? "folder" : "archive";
-  Words names;
+  Strings names;
   const auto children = folder.children();
   for (const EntryPtr& child : children) {
     if (names.size() < most_names) names.push_back(child->name() + (child->is_folder() ? "/" : ""));

@@ -134,7 +134,7 @@ class ServedEntry : public Entry {
   // "BYTES/MILLISECONDS/NAME", where a folder has -1 bytes.
   struct Status {
     explicit Status(const std::string& text) {
-      Words fields = split(text, '/');
+      Strings fields = split(text, '/');
       fields.resize(3);
       bytes = sdk::whole_number(fields[0]).value_or(0);
       modified_ms = sdk::whole_number(fields[1]).value_or(0);

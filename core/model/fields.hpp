@@ -7,16 +7,16 @@
 namespace analyzer {
 
 // One row, with its cells by name. A column that the table lacks is null. It refers to the table.
-class Fields {
+class Row {
  public:
-  Fields() = default;  // with no columns
-  Fields(const Table& table, Row row) : table_(&table), cells_(row.begin(), row.end()) {}
+  Row() = default;  // with no columns
+  Row(const Table& table, Cells row) : table_(&table), cells_(row.begin(), row.end()) {}
 
   Value operator[](std::string_view column) const {
     const auto at = table_ ? table_->find_column(column) : std::nullopt;
     return at ? cells_[*at] : Value();
   }
-  Row row() const { return cells_; }
+  Cells row() const { return cells_; }
   std::int64_t integer(std::string_view column) const {
     return optional_of<std::int64_t>((*this)[column]).value_or(0);
   }
@@ -30,9 +30,9 @@ class Fields {
   std::vector<Value> cells_;
 };
 
-inline std::vector<Fields> rows_of(const Table& table) {
-  std::vector<Fields> rows;
-  table.for_each_row([&](Row row) { rows.emplace_back(table, row); });
+inline std::vector<Row> rows_of(const Table& table) {
+  std::vector<Row> rows;
+  table.for_each_row([&](Cells row) { rows.emplace_back(table, row); });
   return rows;
 }
 

@@ -40,11 +40,11 @@ class TableMasker {
       return std::nullopt;
     }
     bool has_secret = false;
-    table_.for_each_row([&](Row row) { has_secret = has_secret || mask_cells(row); });
+    table_.for_each_row([&](Cells row) { has_secret = has_secret || mask_cells(row); });
     if (!has_secret) return std::nullopt;
 
     TableBuilder rows(table_.columns);
-    table_.for_each_row([&](Row row) {
+    table_.for_each_row([&](Cells row) {
       mask_cells(row);
       std::vector<Value> cells(row.begin(), row.end());
       for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -69,7 +69,7 @@ class TableMasker {
   }
 
   // Fills `last_`, and tells whether any cell of the row holds a secret.
-  bool mask_cells(Row row) {
+  bool mask_cells(Cells row) {
     bool has_secret = false;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const auto* text = std::get_if<std::string_view>(&row[i]);

@@ -26,10 +26,10 @@ struct RunResult {
   std::string label;  // tells it from the result's other runs: the column `run`
   std::vector<Table> reports;
   std::vector<Finding> findings;  // costliest first, if they were wanted
-  Words available_reports;        // all that this input could give
+  Strings available_reports;      // all that this input could give
   Blob classic;
   std::vector<ClassicFile> classic_files;
-  Words warnings;
+  Strings warnings;
   std::string saved_in;  // the file that it was loaded from, if it is a saved result
 
   // One of the host's, and never a plugin's of the same name. Null if it is not here.
@@ -38,9 +38,9 @@ struct RunResult {
     return table && !table->of_plugin ? table : nullptr;
   }
   // Its one row. All figures are null if it is not here.
-  Fields overview() const {
+  Row overview() const {
     const Table* table = report("overview");
-    return table && table->row_count > 0 ? rows_of(*table).front() : Fields();
+    return table && table->row_count > 0 ? rows_of(*table).front() : Row();
   }
 };
 
@@ -60,9 +60,9 @@ struct InputError {
 struct Result {
   std::vector<RunResult> runs;
   std::vector<InputError> errors;
-  Words warnings;                 // about files that gave no run
-  Words notes;                    // worth saying, though nothing is wrong with the runs
-  Words files_read;               // if they were asked for
+  Strings warnings;               // about files that gave no run
+  Strings notes;                  // worth saying, though nothing is wrong with the runs
+  Strings files_read;             // if they were asked for
   std::optional<RunResult> base;  // in a comparison, what the one run is held against
 };
 

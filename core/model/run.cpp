@@ -35,9 +35,9 @@ std::optional<MetricId> Run::find_metric(std::string_view name) const {
   return static_cast<MetricId>(found - metrics.data());
 }
 
-std::optional<MetricId> Run::known_metric(std::string_view name, std::string_view unit) const {
-  const auto id = find_metric(name);
-  return id && metrics[*id].unit == unit ? id : std::nullopt;
+std::optional<MetricId> Run::known_metric(well_known::Metric metric) const {
+  const auto id = find_metric(metric.name);
+  return id && metrics[*id].unit == metric.unit ? id : std::nullopt;
 }
 
 std::vector<MetricId> Run::sorted_metrics() const {

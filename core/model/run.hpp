@@ -12,6 +12,7 @@
 #include "model/finding.hpp"
 #include "model/names.hpp"
 #include "model/run_info.hpp"
+#include "model/well_known.hpp"
 
 namespace analyzer {
 
@@ -93,7 +94,7 @@ struct Run : Records {
 
   std::optional<MetricId> find_metric(std::string_view name) const;
   // One that the host understands. In another unit it is just a figure of that name.
-  std::optional<MetricId> known_metric(std::string_view name, std::string_view unit) const;
+  std::optional<MetricId> known_metric(well_known::Metric metric) const;
   // In order of their names, since the order of declaration may depend on threads.
   std::vector<MetricId> sorted_metrics() const;
   Value measure(std::size_t event, MetricId metric) const {
@@ -112,7 +113,9 @@ struct Run : Records {
     }
     return no_name;
   }
-  bool is_operator(const Group& group) const { return names.text(group.kind) == "operator"; }
+  bool is_operator(const Group& group) const {
+    return names.text(group.kind) == well_known::plan_operator;
+  }
   // The nearest group above the operator that is none itself, or no_name.
   Name query_of(const Group& node) const {
     return nearest_group(node.parent, [&](Name each) { return group(each).kind != node.kind; });

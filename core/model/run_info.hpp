@@ -28,7 +28,7 @@ inline std::string_view name_of(Clock clock) {
 // Of an enumeration that has a name_of() and ends in `last`.
 template <class Enum>
 Enum enumerator_named(std::string_view name, Enum last) {
-  Words names;
+  Strings names;
   for (int i = 0; i <= static_cast<int>(last); ++i) {
     if (names.emplace_back(name_of(static_cast<Enum>(i))) == name) return static_cast<Enum>(i);
   }

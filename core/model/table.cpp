@@ -116,7 +116,7 @@ Table Table::with_rows(TableBuilder rows) const {
   return table;
 }
 
-void Table::for_each_row(const std::function<void(Row)>& visit) const {
+void Table::for_each_row(const std::function<void(Cells)>& visit) const {
   std::vector<Value> row(columns.size());
   for (std::string_view packed = packed_rows.bytes(); !packed.empty();) {
     take_row(packed, row);
@@ -169,7 +169,7 @@ inline void TableBuilder::pack_cell(const Value& cell, LastText& last) {
   flag ? pack(Mark::boolean, *flag) : pack(Mark::null);
 }
 
-void TableBuilder::add(Row row) {
+void TableBuilder::add(Cells row) {
   if (row.size() != columns_.size()) {
     throw std::invalid_argument(
         fmt::format("a row has {} cells for {} columns", row.size(), columns_.size()));

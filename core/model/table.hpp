@@ -28,7 +28,7 @@ inline Column ratio_column(std::string name) { return {std::move(name), Type::re
 // In the currency of --price.
 inline Column price_column() { return {"price", Type::real, "money"}; }
 
-using Row = std::span<const Value>;
+using Cells = std::span<const Value>;
 
 class TableBuilder;
 
@@ -51,7 +51,7 @@ struct Table {
   Table with_rows(TableBuilder rows) const;
 
   // The text of the cells lives as long as the table.
-  void for_each_row(const std::function<void(Row)>& visit) const;
+  void for_each_row(const std::function<void(Cells)>& visit) const;
   // Unpacks the row at the start of `rest`, which lies in packed_rows, and steps over it.
   void take_row(std::string_view& rest, std::span<Value> row) const;
 };
@@ -64,8 +64,8 @@ class TableBuilder {
   const std::vector<Column>& columns() const { return columns_; }
   // Throws if the cells do not fit the columns. Invalid UTF-8 is repaired, and a real that is not
   // finite becomes null.
-  void add(Row row);
-  void add(std::initializer_list<Value> row) { add(Row(row.begin(), row.size())); }
+  void add(Cells row);
+  void add(std::initializer_list<Value> row) { add(Cells(row.begin(), row.size())); }
   void append(TableBuilder later);
   Table finish(std::string name = {}, std::string title = {}) &&;
 

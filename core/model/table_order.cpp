@@ -34,7 +34,7 @@ Table ordered(const Table& table, const std::vector<SortKey>& keys,
     const auto column = table.find_column(key->column);
     if (!column) continue;
     std::vector<Value> cells;
-    table.for_each_row([&](Row each) { cells.push_back(each[*column]); });
+    table.for_each_row([&](Cells each) { cells.push_back(each[*column]); });
     std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
       return precedes(cells[a], cells[b], key->descending);
     });

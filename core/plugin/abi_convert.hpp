@@ -17,7 +17,7 @@
 namespace analyzer {
 
 // The plugin broke a rule of the interface.
-struct PluginFault : std::invalid_argument {
+struct InterfaceViolation : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
@@ -27,8 +27,8 @@ constexpr std::size_t largest_struct = 64 << 10;
 
 template <class T>
 std::span<T> span_of(T* items, std::size_t count) {
-  if (count > greatest_length) throw PluginFault("an impossible length");
-  if (!items && count > 0) throw PluginFault("a null pointer has a length");
+  if (count > greatest_length) throw InterfaceViolation("an impossible length");
+  if (!items && count > 0) throw InterfaceViolation("a null pointer has a length");
   return {items, count};
 }
 
@@ -52,7 +52,7 @@ inline analyzer_optional to_abi(std::optional<std::int64_t> figure) {
 }
 
 inline Type type_from_abi(analyzer_type type) {
-  if (type > ANALYZER_TYPE_TEXT) throw PluginFault("an unknown type");
+  if (type > ANALYZER_TYPE_TEXT) throw InterfaceViolation("an unknown type");
   return static_cast<Type>(type);
 }
 
@@ -82,7 +82,7 @@ T read_sized(const T* given) {
   std::size_t size = 0;
   if (given) std::memcpy(&size, given, sizeof size);
   if (size < sizeof size || size > largest_struct) {
-    throw PluginFault("a struct is null or its size is not set");
+    throw InterfaceViolation("a struct is null or its size is not set");
   }
   T known{};
   if (size >= sizeof known) {
@@ -100,7 +100,7 @@ void for_each_sized(const T* first, std::size_t count, Visit visit) {
     const T* each = reinterpret_cast<const T*>(reinterpret_cast<const char*>(first) + i * stride);
     const bool is_own_size = stride == sizeof(T);
     if ((is_own_size ? each->size : read_sized(each).size) != stride) {
-      throw PluginFault("the structs of an array differ in size");
+      throw InterfaceViolation("the structs of an array differ in size");
     }
     is_own_size ? visit(*each) : visit(read_sized(each));
   }

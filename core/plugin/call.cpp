@@ -33,7 +33,7 @@ analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
     throw;
   } catch (const std::invalid_argument& error) {
     kept = fmt::format("broke a rule of the interface: {}", error.what());
-    failure = std::make_exception_ptr(Misconduct(Fault::mistake, kept));
+    failure = std::make_exception_ptr(PluginViolation(Fault::mistake, kept));
     spoiled = call_under_way;
   } catch (const std::bad_alloc& error) {
     ++system_failures;
@@ -53,7 +53,7 @@ analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
 }
 
 void refuse_null_handle() noexcept {
-  guarded(nullptr, [] { throw PluginFault("a null handle"); });
+  guarded(nullptr, [] { throw InterfaceViolation("a null handle"); });
 }
 
 }  // namespace analyzer
@@ -73,10 +73,10 @@ void analyzer_call::invoke(analyzer::Step step, const std::function<analyzer_sta
   if (status == ANALYZER_OK) return;
   std::string message = analyzer::thread_error();
   if (message.empty()) {
-    throw analyzer::Misconduct(analyzer::Fault::mistake, "failed and gave no reason");
+    throw analyzer::PluginViolation(analyzer::Fault::mistake, "failed and gave no reason");
   }
   if (status == ANALYZER_DEFECT) {
-    throw analyzer::Misconduct(analyzer::Fault::mistake, "failed (" + message + ")");
+    throw analyzer::PluginViolation(analyzer::Fault::mistake, "failed (" + message + ")");
   }
   if (status == ANALYZER_USAGE) throw analyzer::UsageError(message);
   // Often the real cause.

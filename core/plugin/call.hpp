@@ -27,8 +27,8 @@ struct analyzer_call {
   const analyzer::OptionValues& options;
   analyzer::InputTree& tree;
   analyzer::Activity& activity;
-  const analyzer::Wanted* wanted = nullptr;  // only in `locate` and `parse`
-  unsigned threads = 0;                      // only in `parse`
+  const analyzer::ReportSelection* wanted = nullptr;  // only in `locate` and `parse`
+  unsigned threads = 0;                               // only in `parse`
 
   std::shared_mutex secrets_mutex;
   analyzer::Secrets secrets;  // with what the settings so far have taught it
@@ -41,7 +41,7 @@ struct analyzer_call {
   std::vector<analyzer::Unit> units;
   std::vector<analyzer::InputError> rejected;
   std::deque<analyzer_run> runs;
-  analyzer::Words files_read;
+  analyzer::Strings files_read;
   std::atomic<bool> went_up = false;  // to the parent of an entry
   // What the host found wrong with the streams, for the run that was open or came next.
   std::map<std::string, std::size_t> damage;

@@ -16,12 +16,12 @@ class Checker {
       : lock_(run.mutex), metrics_(run.model.metrics), names_(run.model.names.size()) {}
 
   Name name(analyzer_name given) const {
-    if (given >= names_) throw PluginFault("a name that was never interned");
+    if (given >= names_) throw InterfaceViolation("a name that was never interned");
     return given;
   }
 
   Name required(analyzer_name given) const {
-    if (given == no_name) throw PluginFault("a required name is not set");
+    if (given == no_name) throw InterfaceViolation("a required name is not set");
     return name(given);
   }
 
@@ -29,7 +29,7 @@ class Checker {
   template <class Take>
   void measure(const analyzer_measure& given, Take take) const {
     if (given.metric == 0 || given.metric > metrics_.size()) {
-      throw PluginFault("a metric that was never declared");
+      throw InterfaceViolation("a metric that was never declared");
     }
     const MetricId id = given.metric - 1;
     const Type declared = metrics_[id].type;
@@ -40,7 +40,7 @@ class Checker {
     } else if (type == declared) {
       if (std::isfinite(given.value.as.real)) take(id, given.value.as.real);
     } else if (type != Type::null) {
-      throw PluginFault("a wrong type for the metric " + metrics_[id].name);
+      throw InterfaceViolation("a wrong type for the metric " + metrics_[id].name);
     }
   }
 
@@ -60,12 +60,12 @@ class Checker {
 
 template <class Enum>
 Enum enum_from_abi(std::uint32_t given, Enum last) {
-  if (given > static_cast<std::uint32_t>(last)) throw PluginFault("an unknown constant");
+  if (given > static_cast<std::uint32_t>(last)) throw InterfaceViolation("an unknown constant");
   return static_cast<Enum>(given);
 }
 
 std::optional<std::int64_t> not_negative(analyzer_optional figure) {
-  if (figure.known && figure.value < 0) throw PluginFault("a negative count");
+  if (figure.known && figure.value < 0) throw InterfaceViolation("a negative count");
   return from_abi(figure);
 }
 
@@ -100,7 +100,7 @@ analyzer_status add_events(analyzer_sink* sink, const analyzer_event* events, st
   if (count > 0) ++sink->run.call.activity.batches_added;
   return guarded(&sink->run.call, [&] {
     const Checker check(sink->run);
-    const auto cores = sink->run.model.find_metric("requested_cores");
+    const auto cores = sink->run.model.find_metric(well_known::requested_cores.name);
     for_each_sized(events, count, [&](const analyzer_event& event) {
       add_event(check, event, sink->run.keeps_details, cores, sink->records.events);
     });
@@ -159,7 +159,7 @@ analyzer_status describe_resource(analyzer_sink* sink, const analyzer_resource* 
 
 analyzer_run* open_run(analyzer_call* call) {
   return guarded_value(call, [&] {
-    if (call->threads == 0) throw PluginFault("open_run outside parse");
+    if (call->threads == 0) throw InterfaceViolation("open_run outside parse");
     const std::lock_guard lock(call->mutex);
     return &call->runs.emplace_back(*call, needs_details(*call));
   });
@@ -229,14 +229,14 @@ analyzer_metric_id declare(analyzer_run* run, const analyzer_metric* declared) {
                         (given.flags & ANALYZER_METRIC_PART_OF_TIME) != 0,
                         (given.flags & ANALYZER_METRIC_NOT_ADDITIVE) == 0};
     if (metric.name.empty() || (metric.type != Type::integer && metric.type != Type::real)) {
-      throw PluginFault("a metric needs a name and a numeric type");
+      throw InterfaceViolation("a metric needs a name and a numeric type");
     }
     const std::lock_guard lock(run->mutex);
     std::vector<Metric>& metrics = run->model.metrics;
     const MetricId id = run->model.find_metric(metric.name).value_or(metrics.size());
     if (id == metrics.size()) metrics.push_back(metric);
     if (metrics[id].type != metric.type || metrics[id].unit != metric.unit) {
-      throw PluginFault("the metric " + metric.name + " was declared in two ways");
+      throw InterfaceViolation("the metric " + metric.name + " was declared in two ways");
     }
     return id + 1;
   });

@@ -15,7 +15,7 @@ std::vector<Fact> evidence_from_abi(analyzer_facts given) {
   for (const analyzer_fact& fact : span_of(given.items, given.count)) {
     const std::string name = utf8_of(fact.name);
     if (find_named(evidence, name))
-      throw PluginFault("a finding has the fact '" + name + "' twice");
+      throw InterfaceViolation("a finding has the fact '" + name + "' twice");
     const Type type = type_from_abi(fact.value.type);
     if (type == Type::text) evidence.push_back({name, utf8_of(fact.value.as.text)});
     if (type == Type::real) evidence.push_back({name, fact.value.as.real});
@@ -37,10 +37,11 @@ analyzer_status add_finding(analyzer_run* run, const analyzer_finding* added) {
   return guarded(&run->call, [&] {
     const analyzer_finding given = read_sized(added);
     if (given.kind.size == 0 || given.message.size == 0) {
-      throw PluginFault("a finding needs a kind and a message");
+      throw InterfaceViolation("a finding needs a kind and a message");
     }
-    if (given.severity > ANALYZER_SEVERITY_CRITICAL) throw PluginFault("an unknown severity");
-    if (given.cost_ns.known && given.cost_ns.value < 0) throw PluginFault("a negative cost");
+    if (given.severity > ANALYZER_SEVERITY_CRITICAL)
+      throw InterfaceViolation("an unknown severity");
+    if (given.cost_ns.known && given.cost_ns.value < 0) throw InterfaceViolation("a negative cost");
     Finding finding{.kind = utf8_of(given.kind),
                     .severity = static_cast<Severity>(given.severity),
                     .group = text_or_none(given.group),
@@ -57,7 +58,7 @@ analyzer_status add_finding(analyzer_run* run, const analyzer_finding* added) {
 analyzer_status give_advice(analyzer_call* call, analyzer_text advice) {
   return guarded(call, [&] {
     const std::lock_guard lock(call->mutex);
-    if (!call->advice) throw PluginFault("give_advice outside advise");
+    if (!call->advice) throw InterfaceViolation("give_advice outside advise");
     call->advice = utf8_of(advice);
   });
 }

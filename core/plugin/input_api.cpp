@@ -110,7 +110,7 @@ analyzer_status read(analyzer_stream* stream, char* buffer, std::size_t capacity
   const Serving serving(stream->call);
   *count = 0;
   return guarded(nullptr, [&] {
-    if (capacity == 0) throw PluginFault("read got no room");
+    if (capacity == 0) throw InterfaceViolation("read got no room");
     *count = stream->source->read(span_of(buffer, capacity));
     stream->ended = *count == 0;
   });

@@ -24,16 +24,16 @@ bool is_reserved_option(std::string_view name) {
 
 void check_name(std::string_view what, std::string_view name, bool taken = false) {
   if (!is_plain_name(name)) {
-    throw PluginFault(
+    throw InterfaceViolation(
         fmt::format("the {} name '{}' is not made of letters, digits, '_' and '-'", what, name));
   }
-  if (taken) throw PluginFault(fmt::format("the {} name '{}' is taken", what, name));
+  if (taken) throw InterfaceViolation(fmt::format("the {} name '{}' is taken", what, name));
 }
 
 // The descriptor's texts come from no input, so there is nothing to forgive.
 std::string described(analyzer_text text) {
   if (is_valid_utf8(view_of(text))) return string_of(text);
-  throw PluginFault("its text '" + utf8_of(text) + "' is not UTF-8");
+  throw InterfaceViolation("its text '" + utf8_of(text) + "' is not UTF-8");
 }
 
 std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
@@ -88,7 +88,8 @@ Library::Library(const std::string& path, Activity& activity) {
     throw std::runtime_error(reason ? load_problem(reason, path) : "it is no shared library");
   }
   if (!handle_.has(descriptor_symbol)) {
-    throw PluginFault(fmt::format("it is no plugin: it lacks the symbol {}", descriptor_symbol));
+    throw InterfaceViolation(
+        fmt::format("it is no plugin: it lacks the symbol {}", descriptor_symbol));
   }
   const analyzer_plugin* given = nullptr;
   run_plugin_code(activity, Step::glance,
@@ -96,10 +97,11 @@ Library::Library(const std::string& path, Activity& activity) {
   descriptor_ = read_sized(given);
   if (descriptor_.interface_version < 1 ||
       descriptor_.interface_version > ANALYZER_INTERFACE_VERSION) {
-    throw PluginFault(fmt::format("it needs interface version {}, and this analyzer has {}",
-                                  descriptor_.interface_version, ANALYZER_INTERFACE_VERSION));
+    throw InterfaceViolation(fmt::format("it needs interface version {}, and this analyzer has {}",
+                                         descriptor_.interface_version,
+                                         ANALYZER_INTERFACE_VERSION));
   }
-  if (!descriptor_.probe || !descriptor_.parse) throw PluginFault("it lacks probe or parse");
+  if (!descriptor_.probe || !descriptor_.parse) throw InterfaceViolation("it lacks probe or parse");
   check_name("plugin", view_of(descriptor_.name));
   info_ = {.path = path,
            .name = described(descriptor_.name),

@@ -15,11 +15,11 @@ namespace {
 constexpr std::size_t widest_detail = 400;
 
 std::string message_of(const analyzer_problem& problem) {
-  Words place;
+  Strings place;
   if (problem.line.known) place.push_back(fmt::format("line {}", problem.line.value));
   if (problem.offset.known) place.push_back(fmt::format("byte {}", problem.offset.value));
-  Words parts{problem.file ? shown_path(problem.file->entry->path()) : "", join(place),
-              utf8_of(problem.cause), elide(masked(utf8_of(problem.detail)), widest_detail)};
+  Strings parts{problem.file ? shown_path(problem.file->entry->path()) : "", join(place),
+                utf8_of(problem.cause), elide(masked(utf8_of(problem.detail)), widest_detail)};
   std::erase(parts, "");
   return join(parts, ": ");
 }
@@ -57,10 +57,10 @@ analyzer_status add_unit(analyzer_call* call, const analyzer_entry* const* entri
   return guarded(call, [&] {
     Unit unit{call->plugin.path};
     for (const analyzer_entry* each : span_of(entries, count)) {
-      if (!each) throw PluginFault("a unit holds a null entry");
+      if (!each) throw InterfaceViolation("a unit holds a null entry");
       unit.entries.push_back(each->entry->address());
     }
-    if (count == 0) throw PluginFault("a unit holds no entry");
+    if (count == 0) throw InterfaceViolation("a unit holds no entry");
     unit.path = entries[0]->entry->path();
     const std::lock_guard lock(call->mutex);
     call->units.push_back(std::move(unit));
@@ -110,7 +110,7 @@ analyzer_text mask(analyzer_text setting, analyzer_text text) {
   thread_local std::string kept;
   analyzer_call* call = running_call();
   return guarded_value(call, [&] {
-    if (!call) throw PluginFault("mask outside a callback");
+    if (!call) throw InterfaceViolation("mask outside a callback");
     const std::shared_lock lock(call->secrets_mutex);
     auto changed = setting.size == 0 ? call->secrets.in_text(view_of(text))
                                      : call->secrets.in_setting(view_of(setting), view_of(text));
@@ -121,7 +121,7 @@ analyzer_text mask(analyzer_text setting, analyzer_text text) {
 void learn(analyzer_text setting, analyzer_text value) {
   analyzer_call* call = running_call();
   guarded(call, [&] {
-    if (!call) throw PluginFault("learn outside a callback");
+    if (!call) throw InterfaceViolation("learn outside a callback");
     const std::lock_guard lock(call->secrets_mutex);
     call->secrets.learn(view_of(setting), view_of(value));
   });
@@ -137,7 +137,7 @@ analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
                            void* state) {
   analyzer_call& call = sink->run.call;
   try {
-    if (sink->is_piece) throw PluginFault("parallel_for within a piece");
+    if (sink->is_piece) throw InterfaceViolation("parallel_for within a piece");
     call.activity.pieces_done = 0;
     call.activity.pieces = pieces;
     PieceMerger merger(*sink);

@@ -55,10 +55,10 @@ void run_plugin_code(Activity& activity, Step step, const std::function<void()>&
   // The other inputs' paths may be relative.
   if (working_folder >= 0 && ::fchdir(working_folder) != 0) throw errno_error("the working folder");
   activity.step = Step::host;
-  if (thrown) throw Misconduct(Fault::mistake, *thrown);
+  if (thrown) throw PluginViolation(Fault::mistake, *thrown);
   if (printed.empty()) return;
-  throw Misconduct(Fault::breakdown, fmt::format("printed to standard output ('{}')",
-                                                 printed.substr(0, printed.find('\n'))));
+  throw PluginViolation(Fault::breakdown, fmt::format("printed to standard output ('{}')",
+                                                      printed.substr(0, printed.find('\n'))));
 }
 
 }  // namespace analyzer

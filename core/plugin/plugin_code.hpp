@@ -12,8 +12,8 @@ namespace analyzer {
 
 // The plugin is at fault. The text reads on from "the plugin NAME". It is no std::runtime_error, so
 // that it does not pass for a file that cannot be read.
-struct Misconduct : std::logic_error {
-  Misconduct(Fault kind, const std::string& deed) : std::logic_error(deed), fault(kind) {}
+struct PluginViolation : std::logic_error {
+  PluginViolation(Fault kind, const std::string& deed) : std::logic_error(deed), fault(kind) {}
   Fault fault;
 };
 

@@ -23,9 +23,9 @@ inline bool is_plain_name(std::string_view name) {
 
 struct OptionInfo {
   std::string name;
-  Words aliases;
+  Strings aliases;
   std::string value_name;  // empty for a switch
-  Words choices;
+  Strings choices;
   std::string help;
   bool implies_classic = false;
   bool names_input = false;
@@ -35,8 +35,8 @@ struct OptionInfo {
 };
 
 // Its name, then its aliases.
-inline Words spellings_of(const OptionInfo& option) {
-  Words spellings = option.aliases;
+inline Strings spellings_of(const OptionInfo& option) {
+  Strings spellings = option.aliases;
   spellings.insert(spellings.begin(), option.name);
   return spellings;
 }

@@ -20,15 +20,16 @@ analyzer_table_id open_table(analyzer_run* run, analyzer_text report,
       Column column{utf8_of(given.name), type_from_abi(given.type), utf8_of(given.unit)};
       if (column.name == "run" || find_named(table.columns, column.name) ||
           column.type == Type::null) {
-        throw PluginFault("the column '" + column.name + "' has no type, or its name is taken");
+        throw InterfaceViolation("the column '" + column.name +
+                                 "' has no type, or its name is taken");
       }
       table.columns.push_back(std::move(column));
     });
     const std::lock_guard lock(run->mutex);
     if (!find_named(run->call.plugin.reports, table.name) || find_named(run->tables, table.name) ||
         table.columns.empty()) {
-      throw PluginFault("the report '" + table.name +
-                        "' is not in the descriptor, is open already, or has no columns");
+      throw InterfaceViolation("the report '" + table.name +
+                               "' is not in the descriptor, is open already, or has no columns");
     }
     run->tables.push_back(std::move(table));
     return static_cast<analyzer_table_id>(run->tables.size());
@@ -48,7 +49,7 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
       rows.add(row);
       filled = 0;
     }
-    if (filled > 0) throw PluginFault("the cells do not make whole rows");
+    if (filled > 0) throw InterfaceViolation("the cells do not make whole rows");
   });
 }
 
@@ -72,11 +73,11 @@ std::string output_path(const analyzer_call& call, const std::string& option,
   const OptionInfo* info = find_named(call.plugin.options, option);
   const auto given = call.options.find(option);
   if (!info || !info->output_path || given == call.options.end()) {
-    throw PluginFault("--" + option + " is no output path that the user gave");
+    throw InterfaceViolation("--" + option + " is no output path that the user gave");
   }
   if (name.starts_with('/') || contains(split(name, '/'), "..") ||
       name.find('\0') != std::string::npos) {
-    throw PluginFault("the file '" + name + "' would lie outside --" + option);
+    throw InterfaceViolation("the file '" + name + "' would lie outside --" + option);
   }
   return name.empty() ? given->second : path_below(given->second, name);
 }

@@ -7,7 +7,8 @@
 analyzer::TableBuilder& analyzer_sink::rows_of(analyzer_table_id table) {
   if (const auto known = rows.find(table); known != rows.end()) return known->second;
   const std::shared_lock lock(run.mutex);
-  if (table == 0 || table > run.tables.size()) throw analyzer::PluginFault("an unknown table id");
+  if (table == 0 || table > run.tables.size())
+    throw analyzer::InterfaceViolation("an unknown table id");
   return rows.try_emplace(table, run.tables[table - 1].columns).first->second;
 }
 

@@ -16,8 +16,8 @@ fs::path install_prefix() { return program_file().parent_path().parent_path(); }
 
 fs::path data_folder() { return install_prefix() / ANALYZER_DATA_SUBDIR; }
 
-Words plugin_folders(const Words& given) {
-  Words folders;
+Strings plugin_folders(const Strings& given) {
+  Strings folders;
   for (const std::string& folder : given) {
     std::error_code ignored;
     if (!fs::is_directory(folder, ignored)) {
@@ -36,8 +36,8 @@ Words plugin_folders(const Words& given) {
   return folders;
 }
 
-Words libraries_in(const Words& folders) {
-  Words libraries;
+Strings libraries_in(const Strings& folders) {
+  Strings libraries;
   std::set<fs::path> seen;
   for (const std::string& folder : folders) {
     std::error_code ignored;  // most of the folders do not exist

@@ -14,10 +14,10 @@ std::filesystem::path data_folder();
 
 // Absolute folders in search order: those given, $ANALYZER_PLUGIN_PATH, the user's data folder,
 // and the one beside the program. The current folder is never implied.
-Words plugin_folders(const Words& given);
+Strings plugin_folders(const Strings& given);
 
 // The *.so files of each folder in turn, by name. A file that is reached twice counts once.
-Words libraries_in(const Words& folders);
+Strings libraries_in(const Strings& folders);
 
 // Why any user of the machine could have put this library there, or empty if none could.
 std::string exposure_of(const std::string& library);

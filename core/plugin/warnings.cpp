@@ -24,8 +24,8 @@ void Warnings::append(const Warnings& later) {
   }
 }
 
-Words Warnings::lines() const {
-  Words lines;
+Strings Warnings::lines() const {
+  Strings lines;
   for (const Cause& cause : causes_) {
     lines.insert(lines.end(), cause.shown.begin(), cause.shown.end());
     if (cause.count > cause.shown.size()) {

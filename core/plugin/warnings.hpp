@@ -18,12 +18,12 @@ class Warnings {
   void append(const Warnings& later);
 
   bool incomplete() const { return incomplete_; }
-  Words lines() const;
+  Strings lines() const;
 
  private:
   struct Cause {
     std::string name;
-    Words shown;
+    Strings shown;
     std::size_t count = 0;
   };
   Cause& cause_named(const std::string& name);

@@ -29,8 +29,8 @@ std::span<const Format> formats() {
   return all;
 }
 
-Words report_names(const Result& result) {
-  Words names;
+Strings report_names(const Result& result) {
+  Strings names;
   for (const RunResult& run : result.runs) {
     for (const Table& table : run.reports) {
       if (!contains(names, table.name)) names.push_back(table.name);

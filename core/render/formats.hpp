@@ -34,7 +34,7 @@ struct Format {
 std::span<const Format> formats();
 
 // The first appearance of each report's name among the runs.
-Words report_names(const Result& result);
+Strings report_names(const Result& result);
 
 void render_text(const Result& result, const Style& style, Output& out);
 void render_text_list(const Table& table, const Style& style, Output& out);

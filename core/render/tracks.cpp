@@ -54,7 +54,7 @@ std::map<Name, std::int64_t> clock_leads(const std::map<Name, SyncEnds>& ends) {
 Tracks::Tracks(const RunResult& run) : events_(run.report("events")) {
   if (events_) read_spans();
   if (const Table* resources = run.report("resources")) {
-    for (Fields& row : rows_of(*resources)) {
+    for (Row& row : rows_of(*resources)) {
       const Name name = name_of_cell(row["resource"]);
       resources_.emplace(name, std::move(row));
     }
@@ -126,7 +126,7 @@ void Tracks::align_clocks() {
 void Tracks::count_from_origin(const RunResult& run) {
   std::int64_t first_ns = longest_ns;
   std::optional<std::int64_t> run_end_ns;
-  const Fields whole = run.overview();
+  const Row whole = run.overview();
   if (run.info.clock != Clock::per_resource && !is_null(whole["start_ns"])) {
     first_ns = bounded_difference(whole.integer("start_ns"), origin_ns);
     run_end_ns = first_ns + bounded_difference(whole.integer("wall_ns"), 0);
@@ -143,13 +143,13 @@ void Tracks::count_from_origin(const RunResult& run) {
   }
 }
 
-const Fields* Tracks::resource(Name name) const {
+const Row* Tracks::resource(Name name) const {
   const auto found = resources_.find(name);
   return found == resources_.end() ? nullptr : &found->second;
 }
 
 std::size_t Tracks::slots_of(Name name) const {
-  const Fields* row = resource(name);
+  const Row* row = resource(name);
   return row && row->integer("slots") > 0 ? row->integer("slots") : SIZE_MAX;
 }
 

@@ -6,6 +6,7 @@
 #include "model/events.hpp"
 #include "model/fields.hpp"
 #include "model/result.hpp"
+#include "model/well_known.hpp"
 
 namespace analyzer {
 
@@ -37,8 +38,8 @@ class Tracks {
   explicit Tracks(const RunResult& run);
 
   Names names;
-  const Name task_kind = names.intern("task");
-  const Name marker_kind = names.intern("marker");
+  const Name task_kind = names.intern(well_known::task);
+  const Name marker_kind = names.intern(well_known::marker);
   std::vector<Span> spans;     // in the report's order
   std::int64_t origin_ns = 0;  // on the run's clock: the earliest start
   std::int64_t end_ns = 0;     // of the run or its last event, from the origin
@@ -48,7 +49,7 @@ class Tracks {
   const Table& events() const { return *events_; }
   void read(const Span& span, std::vector<Value>& row) const;
   // Of the report `resources`. Null for a name that it lacks.
-  const Fields* resource(Name name) const;
+  const Row* resource(Name name) const;
   // Without bound where it states none.
   std::size_t slots_of(Name name) const;
   // The name, and its label if it has one.
@@ -64,7 +65,7 @@ class Tracks {
   void count_from_origin(const RunResult& run);
 
   const Table* events_;
-  std::map<Name, Fields> resources_;
+  std::map<Name, Row> resources_;
 };
 
 }  // namespace analyzer

@@ -13,9 +13,9 @@ namespace {
 struct Line {
   Name name = no_name;
   Name kind = no_name;
-  Counter events;
-  Tally own;
-  Tally tasks_below{0, 0, 0, 0};
+  EventCounter events;
+  EventTotals own;
+  EventTotals tasks_below{0, 0, 0, 0};
 };
 
 using Lines = std::map<Name, Line>;
@@ -75,7 +75,7 @@ TableBuilder breakdown_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   Lines lines = other_groups(analysis);
   const std::set<Name> kinds_with_tasks = roll_up_tasks(analysis, lines);
-  const auto shown = [&](const Line& line) -> const Tally& {
+  const auto shown = [&](const Line& line) -> const EventTotals& {
     return kinds_with_tasks.contains(line.kind) ? line.tasks_below : line.own;
   };
   const auto core_ns = [&](const Line& line) {
@@ -86,7 +86,7 @@ TableBuilder breakdown_report(RunAnalysis& analysis) {
     return core_ns(line) ? core_ns(line) : shown(line).total_ns;
   };
 
-  std::map<Name, Tally> wholes;
+  std::map<Name, EventTotals> wholes;
   std::vector<const Line*> order;
   for (const auto& [name, line] : lines) {
     wholes[line.kind].add(line.own);
@@ -103,7 +103,7 @@ TableBuilder breakdown_report(RunAnalysis& analysis) {
                      text_column("parent"), count_column("count"), time_column("span_ns"),
                      time_column("total_ns"), ratio_column("share"), time_column("core_ns")});
   for (const Line* line : order) {
-    const Tally& tally = shown(*line);
+    const EventTotals& tally = shown(*line);
     table.add(
         {run.names.value(line->kind), run.names.value(line->name), run.group_label(line->name),
          run.names.value(run.group(line->name).parent), analysis.cell(tally.count),

@@ -37,6 +37,22 @@ constexpr std::array reports{
 
 std::span<const CommonReport> common_reports() { return reports; }
 
+TableBuilder findings_report(const ReportOptions& options, const std::vector<Finding>& findings,
+                             const std::function<Value(const std::string&)>& label_of) {
+  PricedTable table(options, {text_column("kind"), text_column("severity"), text_column("group"),
+                              text_column("label"), text_column("resource"), time_column("cost_ns"),
+                              ratio_column("share"), text_column("message"), text_column("advice"),
+                              text_column("evidence")});
+  for (const Finding& each : findings) {
+    table.add({each.kind, name_of(each.severity), or_null(each.group),
+               each.group ? label_of(*each.group) : Value(), or_null(each.resource),
+               or_null(each.cost_ns), or_null(each.share), each.message, each.advice,
+               evidence_text(each)},
+              each.price);
+  }
+  return std::move(table).rows();
+}
+
 bool is_reserved_report(std::string_view name) {
   return contains(
       {"overview", "groups", "breakdown", "resources", "slowest", "events", "metrics", "findings",
@@ -44,8 +60,9 @@ bool is_reserved_report(std::string_view name) {
       name);
 }
 
-CommonTables build_common_reports(const Run& run, const Words& names, const ReportOptions& options,
-                                  unsigned threads, const Adviser& advise) {
+CommonTables build_common_reports(const Run& run, const Strings& names,
+                                  const ReportOptions& options, unsigned threads,
+                                  const Adviser& advise) {
   constexpr std::size_t events_worth_threads = 10'000;
   std::vector<CommonReport> wanted;
   std::ranges::copy_if(reports, std::back_inserter(wanted), [&](const CommonReport& report) {

@@ -30,17 +30,21 @@ std::span<const CommonReport> common_reports();
 // over one that the host adds later.
 bool is_reserved_report(std::string_view name);
 
+// `label_of` gets the name of a group. The text that it gives must outlast the call.
+TableBuilder findings_report(const ReportOptions& options, const std::vector<Finding>& findings,
+                             const std::function<Value(const std::string&)>& label_of);
+
 struct CommonTables {
   std::vector<Table> tables;
   std::vector<Finding> findings;
-  Words warnings;
+  Strings warnings;
 };
 
 // May replace the advice of one of the host's findings. It runs on the calling thread.
 using Adviser = std::function<void(Finding&)>;
 
 // Builds those of `names` that are common reports. None may have an obstacle.
-CommonTables build_common_reports(const Run& run, const Words& names,
+CommonTables build_common_reports(const Run& run, const Strings& names,
                                   const ReportOptions& options = {}, unsigned threads = 1,
                                   const Adviser& advise = {});
 

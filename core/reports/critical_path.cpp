@@ -73,7 +73,7 @@ class PathFinder {
       period = period.within(whole_run_);
       if (period.length_ns() > 0) activities_.push_back({group, period});
     };
-    std::unordered_map<Name, Coverage> coverages;
+    std::unordered_map<Name, PeriodUnion> coverages;
     for (std::size_t row = 0; row < run_.events.size(); ++row) {
       const Event event = run_.events[row];
       const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt;
@@ -153,13 +153,13 @@ void leave_out_pauses(std::vector<PathStep>& steps, std::int64_t excess_ns) {
 TableBuilder critical_path_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   const Extent extent = analysis.extent();
-  const Period whole_run{saturated(*extent.start_ns),
-                         run.info.wall_ns
-                             ? run.info.end_ns.value_or(saturated(*analysis.all_tasks().end_ns))
-                             : saturated(*extent.start_ns + *extent.wall_ns)};
+  const Period whole_run{
+      clamp_to_int64(*extent.start_ns),
+      run.info.wall_ns ? run.info.end_ns.value_or(clamp_to_int64(*analysis.all_tasks().end_ns))
+                       : clamp_to_int64(*extent.start_ns + *extent.wall_ns)};
   const PathFinder finder(analysis, whole_run);
   std::vector<PathStep> steps = finder.find();
-  const std::int64_t unplaced_ns = saturated(*extent.wall_ns - whole_run.length_ns());
+  const std::int64_t unplaced_ns = clamp_to_int64(*extent.wall_ns - whole_run.length_ns());
   if (unplaced_ns < 0 && run.info.wall_ns) leave_out_pauses(steps, -unplaced_ns);
 
   TableBuilder table({text_column("kind"), text_column("group"), text_column("label"),

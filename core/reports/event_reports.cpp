@@ -62,7 +62,7 @@ TableBuilder events_report(RunAnalysis& analysis) {
   const Names& names = run.names;
   std::vector<MetricId> metrics = run.sorted_metrics();
   // Any other stays even if it is all null, so that the runs of one format have the same columns.
-  const Words of_operators{"data_bytes", "files", "operator_time", "rows_in", "rows_out"};
+  const Strings of_operators{"data_bytes", "files", "operator_time", "rows_in", "rows_out"};
   std::erase_if(metrics, [&](MetricId id) {
     return contains(of_operators, run.metrics[id].name) && !run.events.has_measures(id);
   });

@@ -21,7 +21,7 @@ struct FailureReason {
   std::optional<std::string> reason;
   Name example = no_name;  // its first message
   std::int64_t count = 0;
-  Figure lost_ns;
+  OptionalInt128 lost_ns;
 };
 
 // Commonest first, then costliest.

@@ -12,7 +12,7 @@ TableBuilder groups_report(RunAnalysis& analysis) {
        time_column("median_ns"), time_column("q3_ns"), time_column("p95_ns"), time_column("p99_ns"),
        time_column("max_ns"), time_column("mean_ns"), time_column("stddev_ns")});
   for (const TaskGroup& group : analysis.task_groups()) {
-    const Tally& tally = group.tally;
+    const EventTotals& tally = group.tally;
     table.add({run.names.value(group.name), run.group_key(group.name), run.group_label(group.name),
                analysis.cell(tally.count), analysis.cell(tally.failed),
                analysis.cell(tally.start_ns), analysis.cell(tally.span_ns()),

@@ -22,19 +22,19 @@ constexpr std::int64_t second_ns = 1'000'000'000;
 constexpr std::int64_t least_overrun_ns = 60 * second_ns;
 
 struct Window {
-  Wide first_ns = INT64_MIN;
-  Wide last_ns = INT64_MAX;
+  Int128 first_ns = INT64_MIN;
+  Int128 last_ns = INT64_MAX;
 
-  bool holds(Wide time_ns) const { return time_ns >= first_ns && time_ns <= last_ns; }
+  bool holds(Int128 time_ns) const { return time_ns >= first_ns && time_ns <= last_ns; }
 };
 
-bool is_date(Wide time_ns) { return time_ns >= year_1990_ns && time_ns < year_2100_ns; }
+bool is_date(Int128 time_ns) { return time_ns >= year_1990_ns && time_ns < year_2100_ns; }
 
 // The extremes of a run's events, which show for nearly every run that there is nothing to do.
 struct Extremes {
   std::int64_t first_start_ns = INT64_MAX, last_start_ns = INT64_MIN;
   std::int64_t shortest_ns = 0, longest_ns = 0;
-  Wide last_end_ns = INT64_MIN;
+  Int128 last_end_ns = INT64_MIN;
 
   explicit Extremes(const Events& events) {
     for (std::size_t row = 0; row < events.size(); ++row) {
@@ -45,7 +45,7 @@ struct Extremes {
       if (!event.start_ns) continue;
       first_start_ns = std::min(first_start_ns, *event.start_ns);
       last_start_ns = std::max(last_start_ns, *event.start_ns);
-      last_end_ns = std::max(last_end_ns, Wide{*event.start_ns} + duration_ns);
+      last_end_ns = std::max(last_end_ns, Int128{*event.start_ns} + duration_ns);
     }
   }
 
@@ -74,7 +74,7 @@ class TimeCheck {
       const auto& [problem, noun] = kind;
       std::string description =
           noun == "run" ? fmt::format("the run has {}", problem)
-                        : fmt::format("{} with {}", counted(tally.count, noun), problem);
+                        : fmt::format("{} with {}", count_with_noun(tally.count, noun), problem);
       if (!tally.example.empty()) description += ", such as in " + tally.example;
       removed.push_back({std::move(description), tally.loses_task_time});
     }
@@ -82,14 +82,14 @@ class TimeCheck {
   }
 
  private:
-  struct Tally {
+  struct ProblemCount {
     std::int64_t count = 0;
     std::string example;  // the least name, as the order of groups and resources depends on threads
     bool loses_task_time = false;
   };
 
-  Tally& note(const std::string& problem, std::string_view noun, Name example = no_name) {
-    Tally& tally = tallies_[{problem, std::string(noun)}];
+  ProblemCount& note(const std::string& problem, std::string_view noun, Name example = no_name) {
+    ProblemCount& tally = tallies_[{problem, std::string(noun)}];
     const std::string_view name = run_.names.text(example);
     if (!name.empty() && (tally.example.empty() || name < tally.example)) tally.example = name;
     ++tally.count;
@@ -100,7 +100,7 @@ class TimeCheck {
   // from another origin than most do.
   void choose_origin() {
     if (!extremes_.has_starts() ||
-        Wide{extremes_.last_start_ns} - extremes_.first_start_ns <= longest_duration_ns)
+        Int128{extremes_.last_start_ns} - extremes_.first_start_ns <= longest_duration_ns)
       return;
     std::vector<std::int64_t> starts_ns;
     for (std::size_t row = 0; row < run_.events.size(); ++row) {
@@ -108,22 +108,23 @@ class TimeCheck {
     }
     const auto median = starts_ns.begin() + std::ssize(starts_ns) / 2;
     std::ranges::nth_element(starts_ns, median);
-    possible_ = {Wide{*median} - longest_duration_ns / 2, Wide{*median} + longest_duration_ns / 2};
+    possible_ = {Int128{*median} - longest_duration_ns / 2,
+                 Int128{*median} + longest_duration_ns / 2};
   }
 
   // A run that lies wholly in 1970 counts from an origin of its own, as simulated and anonymised
   // logs do. But if its times are dates in a coarser unit, all its durations are too short.
   void choose_dates() {
     if (run_.info.clock == Clock::relative) return choose_origin();
-    Wide earliest = extremes_.first_start_ns;
-    Wide latest = std::max<Wide>(extremes_.last_start_ns, extremes_.last_end_ns);
+    Int128 earliest = extremes_.first_start_ns;
+    Int128 latest = std::max<Int128>(extremes_.last_start_ns, extremes_.last_end_ns);
     for (const Time& stated : {run_.info.start_ns, run_.info.end_ns}) {
       if (!stated) continue;
-      earliest = std::min<Wide>(earliest, *stated);
-      latest = std::max<Wide>(latest, *stated);
+      earliest = std::min<Int128>(earliest, *stated);
+      latest = std::max<Int128>(latest, *stated);
     }
     if (earliest > latest) return;
-    const auto makes_dates = [&](Wide factor) {
+    const auto makes_dates = [&](Int128 factor) {
       return is_date(earliest * factor) && latest > earliest && latest - earliest < earliest / 100;
     };
     is_in_wrong_unit_ =
@@ -132,7 +133,7 @@ class TimeCheck {
     possible_ = {has_dates ? year_1990_ns : INT64_MIN, year_2100_ns};
   }
 
-  std::string problem_with(Wide time_ns) const {
+  std::string problem_with(Int128 time_ns) const {
     if (is_in_wrong_unit_) return "times in the wrong unit";
     if (is_date(time_ns) || run_.info.clock == Clock::relative) return "a time far outside the run";
     return time_ns < year_1990_ns ? "a date before 1990" : "a date after 2100";
@@ -158,7 +159,8 @@ class TimeCheck {
   void check_period(Time& start_ns, Time& end_ns, std::string_view noun, Name name = no_name) {
     check_time(start_ns, noun, name);
     check_time(end_ns, noun, name);
-    Time length_ns = start_ns && end_ns ? Time(saturated(Wide{*end_ns} - *start_ns)) : Time(0);
+    Time length_ns =
+        start_ns && end_ns ? Time(clamp_to_int64(Int128{*end_ns} - *start_ns)) : Time(0);
     check_duration(length_ns, noun, name);
     if (!length_ns) end_ns.reset();
   }
@@ -180,8 +182,9 @@ class TimeCheck {
     check_duration(info.wall_ns, "run");
     if (info.clock == Clock::per_resource) return;
 
-    const Wide length_ns = info.start_ns && info.end_ns ? Wide{*info.end_ns} - *info.start_ns : 0;
-    const Wide overrun_ns = std::max<Wide>(length_ns, least_overrun_ns);
+    const Int128 length_ns =
+        info.start_ns && info.end_ns ? Int128{*info.end_ns} - *info.start_ns : 0;
+    const Int128 overrun_ns = std::max<Int128>(length_ns, least_overrun_ns);
     if (info.start_ns && most_events_lie_outside({.first_ns = *info.start_ns - overrun_ns})) {
       note("a start after most of its events", "run");
       info.start_ns.reset();
@@ -198,7 +201,7 @@ class TimeCheck {
   void check_event(std::size_t row) {
     const Event event = run_.events[row];
     const std::int64_t duration_ns = event.duration_ns.value_or(0);
-    const Wide end_ns = Wide{event.start_ns.value_or(0)} + duration_ns;
+    const Int128 end_ns = Int128{event.start_ns.value_or(0)} + duration_ns;
     const bool has_bad_start = event.start_ns && !possible_.holds(*event.start_ns);
     // What is unfinished may be counted up to any time that the user names.
     const bool has_bad_end = event.start_ns && !possible_.holds(end_ns) &&
@@ -212,10 +215,11 @@ class TimeCheck {
     if (has_bad_start || problem.empty())
       problem = problem_with(has_bad_start ? *event.start_ns : end_ns);
     const std::string_view kind = run_.names.text(event.kind);
-    Tally& tally = note(problem, kind == "task" ? "task" : "other event", event.group);
+    ProblemCount& tally =
+        note(problem, kind == well_known::task ? "task" : "other event", event.group);
     if (has_bad_start) run_.events.remove_start(row);
     if (!has_bad_duration || !event.duration_ns) return;
-    tally.loses_task_time = tally.loses_task_time || kind == "task";
+    tally.loses_task_time = tally.loses_task_time || kind == well_known::task;
     run_.events.remove_duration(row);
     // They may have been computed from the duration.
     for (MetricId id = 0; id < run_.metrics.size(); ++id) {
@@ -237,7 +241,7 @@ class TimeCheck {
         if (metric.name == "queue_time") return is_possible_duration(time_ns);
         const Time duration_ns = run_.events[row].duration_ns;
         return !duration_ns ||
-               time_ns <= real_of(duration_ns) * (is_within ? most_times_for_part : most_cores);
+               time_ns <= to_double(duration_ns) * (is_within ? most_times_for_part : most_cores);
       };
       for (std::size_t row = 0; row < run_.events.size(); ++row) {
         const double time_ns = number_of(run_.measure(row, id)).value_or(0);
@@ -272,7 +276,7 @@ class TimeCheck {
   const Extremes extremes_;
   Window possible_;
   bool is_in_wrong_unit_ = false;
-  std::map<std::pair<std::string, std::string>, Tally> tallies_;  // by problem and noun
+  std::map<std::pair<std::string, std::string>, ProblemCount> tallies_;  // by problem and noun
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ void add_rows(RunAnalysis& analysis, MetricId id, TableBuilder& table) {
     // A sum of reals depends on their order.
     if constexpr (real) std::ranges::sort(values);
     const auto sum =
-        std::accumulate(values.begin(), values.end(), std::conditional_t<real, double, Wide>{});
+        std::accumulate(values.begin(), values.end(), std::conditional_t<real, double, Int128>{});
     Value total;
     if constexpr (real) {
       if (metric.additive) total = sum;

@@ -18,7 +18,7 @@ class OperatorReader {
     const auto figure = [&](std::optional<MetricId> metric) -> std::optional<std::int64_t> {
       for (const auto& [id, value] : group.measures) {
         if (id != metric || number_of(value) < 0) continue;
-        return optional_of<std::int64_t>(value).value_or(whole(*number_of(value)));
+        return optional_of<std::int64_t>(value).value_or(round_to_int64(*number_of(value)));
       }
       return std::nullopt;
     };
@@ -41,11 +41,11 @@ class OperatorReader {
   const Run& run_;
   Name role_ = run_.names.find("role"), source_ = run_.names.find("source"),
        selection_ = run_.names.find("selection"), detail_ = run_.names.find("detail");
-  std::optional<MetricId> rows_in_ = run_.known_metric("rows_in", "count"),
-                          rows_out_ = run_.known_metric("rows_out", "count"),
-                          time_ = run_.known_metric("operator_time", "ns"),
-                          bytes_ = run_.known_metric("data_bytes", "bytes"),
-                          files_ = run_.known_metric("files", "count");
+  std::optional<MetricId> rows_in_ = run_.known_metric(well_known::rows_in),
+                          rows_out_ = run_.known_metric(well_known::rows_out),
+                          time_ = run_.known_metric(well_known::operator_time),
+                          bytes_ = run_.known_metric(well_known::data_bytes),
+                          files_ = run_.known_metric(well_known::files);
 };
 
 // In the order of their names.
@@ -63,7 +63,7 @@ std::vector<TaskGroup> former_stages_of(const Run& run) {
 }
 
 std::string joined(const Run& run, const std::vector<Name>& names) {
-  Words texts;
+  Strings texts;
   for (const Name name : names) texts.emplace_back(run.names.text(name));
   return join(texts);
 }
@@ -72,7 +72,7 @@ std::string joined(const Run& run, const std::vector<Name>& names) {
 
 double Operator::stages_ns() const {
   double total_ns = 0;
-  for (const TaskGroup* stage : stages) total_ns += real_of(stage->tally.total_ns);
+  for (const TaskGroup* stage : stages) total_ns += to_double(stage->tally.total_ns);
   return total_ns;
 }
 

@@ -23,11 +23,11 @@ Workplaces workplaces_of(const RunAnalysis& analysis) {
   return found;
 }
 
-Figure task_cpu_ns(const RunAnalysis& analysis) {
+OptionalInt128 task_cpu_ns(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  const auto metric = run.known_metric("cpu_time", "ns");
+  const auto metric = run.known_metric(well_known::cpu_time);
   if (!metric) return std::nullopt;
-  Figure sum;
+  OptionalInt128 sum;
   const auto add = [&](const Value& value) {
     if (const auto ns = optional_of<std::int64_t>(value)) sum = sum.value_or(0) + *ns;
   };
@@ -46,7 +46,7 @@ Figure task_cpu_ns(const RunAnalysis& analysis) {
 
 TableBuilder overview_report(RunAnalysis& analysis) {
   const RunInfo& info = analysis.run.info;
-  const Tally& tasks = analysis.all_tasks();
+  const EventTotals& tasks = analysis.all_tasks();
   const Extent extent = analysis.extent();
   const Workplaces workplaces = workplaces_of(analysis);
   PricedTable table(analysis.options, {text_column("plugin"),

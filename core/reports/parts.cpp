@@ -9,8 +9,8 @@ namespace {
 using namespace std::string_view_literals;
 
 struct Division {
-  Wide whole_ns = 0;
-  std::vector<Wide> parts_ns;  // in the order of the metrics, or empty
+  Int128 whole_ns = 0;
+  std::vector<Int128> parts_ns;  // in the order of the metrics, or empty
 
   void add(const Division& other) {
     whole_ns += other.whole_ns;
@@ -62,7 +62,7 @@ class Parts {
       const Value value = value_of(metrics_[i]);
       const auto* real = std::get_if<double>(&value);
       division.parts_ns[i] = std::max<std::int64_t>(
-          0, real ? whole(*real) : optional_of<std::int64_t>(value).value_or(0));
+          0, real ? round_to_int64(*real) : optional_of<std::int64_t>(value).value_or(0));
       has_any = has_any || !is_null(value);
     }
     return has_any;
@@ -84,7 +84,8 @@ class Parts {
     }
   }
 
-  std::optional<Division> stated_in(const std::vector<Measure>& measures, Figure whole_ns) const {
+  std::optional<Division> stated_in(const std::vector<Measure>& measures,
+                                    OptionalInt128 whole_ns) const {
     const auto value_of = [&](MetricId id) {
       const auto found = std::ranges::find(measures, id, &Measure::metric);
       return found == measures.end() ? Value() : found->value;
@@ -103,9 +104,10 @@ class Parts {
     }
     for (const auto& [name, resource] : run_.resources) {
       const bool has_lifetime = resource.start_ns && resource.end_ns;
-      const auto own = stated_in(
-          resource.measures,
-          has_lifetime ? Figure(Wide{*resource.end_ns} - *resource.start_ns) : std::nullopt);
+      const auto own =
+          stated_in(resource.measures,
+                    has_lifetime ? OptionalInt128(Int128{*resource.end_ns} - *resource.start_ns)
+                                 : std::nullopt);
       if (!own) continue;
       by_kind_[resource.kind].of_run.add(*own);
       Divisions::at(by_kind_[resource.kind].by_resource, name).add(*own);
@@ -128,8 +130,8 @@ class Parts {
 
   void add_rows(std::string_view scope, std::string_view kind, Value name,
                 const Division& division) {
-    std::vector<std::pair<std::string_view, Wide>> parts;
-    Wide sum_ns = 0;
+    std::vector<std::pair<std::string_view, Int128>> parts;
+    Int128 sum_ns = 0;
     for (std::size_t i = 0; i < metrics_.size(); ++i) {
       if (division.parts_ns[i] > 0)
         parts.emplace_back(run_.metrics[metrics_[i]].name, division.parts_ns[i]);
@@ -139,7 +141,7 @@ class Parts {
                              [](const auto& a, const auto& b) { return a.second > b.second; });
     if (division.whole_ns > sum_ns) parts.emplace_back("other"sv, division.whole_ns - sum_ns);
     // Clocks are never so exact that the parts cannot pass the whole.
-    const Wide whole_ns = std::max(sum_ns, division.whole_ns);
+    const Int128 whole_ns = std::max(sum_ns, division.whole_ns);
     for (const auto& [part, time_ns] : parts) {
       table_.add({scope, text_or_null(kind), name, part, analysis_.cell(time_ns),
                   ratio(time_ns, whole_ns)});

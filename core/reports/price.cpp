@@ -16,19 +16,19 @@ double share_of_price(const RunAnalysis& analysis, const Finding& finding, bool 
   const double share = *finding.share;
   // The share of `overprovisioned` is already one of what was reserved.
   if (holds_slots || !finding.group || finding.kind == "overprovisioned") return share;
-  const Tally& all = analysis.all_tasks();
+  const EventTotals& all = analysis.all_tasks();
   const auto& groups = analysis.task_groups();
   const auto own =
       std::ranges::find(groups, analysis.run.names.find(*finding.group), &TaskGroup::name);
   if (own == groups.end() || all.core_ns <= 0 || cause_of(finding) == "job_failed") return share;
   return std::min(share * cores_per_task(own->tally) / cores_per_task(all),
-                  is_pooled(finding) ? 1 : real_of(own->tally.core_ns) / real_of(all.core_ns));
+                  is_pooled(finding) ? 1 : to_double(own->tally.core_ns) / to_double(all.core_ns));
 }
 
 // The cores of each resource multiplied by its lifetime. A resource can hold more cores than its
 // slots use, as where GPUs set the slots.
 double held_area(const Run& run, double cores_per_slot) {
-  const auto cores_metric = run.known_metric("requested_cores", "cores");
+  const auto cores_metric = run.known_metric(well_known::requested_cores);
   const auto cores_of = [&](const Resource& resource) {
     for (const Measure& measure : resource.measures) {
       if (measure.metric == cores_metric)
@@ -45,22 +45,24 @@ double held_area(const Run& run, double cores_per_slot) {
 
 }  // namespace
 
-double cores_per_task(const Tally& tasks) {
-  return tasks.core_ns && tasks.total_ns > 0 ? real_of(tasks.core_ns) / real_of(tasks.total_ns) : 1;
+double cores_per_task(const EventTotals& tasks) {
+  return tasks.core_ns && tasks.total_ns > 0 ? to_double(tasks.core_ns) / to_double(tasks.total_ns)
+                                             : 1;
 }
 
-Figure held_core_ns(const RunAnalysis& analysis) {
+OptionalInt128 held_core_ns(const RunAnalysis& analysis) {
   if (!analysis.run.info.slice.where.empty()) return std::nullopt;
   const double core_ns = held_area(analysis.run, cores_per_task(analysis.all_tasks()));
-  return core_ns > 0 ? Figure(whole(core_ns)) : std::nullopt;
+  return core_ns > 0 ? OptionalInt128(round_to_int64(core_ns)) : std::nullopt;
 }
 
-std::optional<double> price_of(const ReportOptions& options, Figure core_ns) {
+std::optional<double> price_of(const ReportOptions& options, OptionalInt128 core_ns) {
   if (!options.price || !core_ns) return std::nullopt;
-  return real_of(core_ns) / ns_per_hour * *options.price;
+  return to_double(core_ns) / ns_per_hour * *options.price;
 }
 
-Figure paid_core_ns(const RunInfo& run, Figure held_ns, Figure reserved_ns) {
+OptionalInt128 paid_core_ns(const RunInfo& run, OptionalInt128 held_ns,
+                            OptionalInt128 reserved_ns) {
   // An input may not tell of every slot.
   return std::max(held_ns, run.tasks_nest ? std::nullopt : reserved_ns);
 }
@@ -73,13 +75,14 @@ std::optional<double> price_of_run(const RunAnalysis& analysis) {
 
 void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings) {
   if (findings.empty()) return;
-  const Figure held_ns = held_core_ns(analysis);
-  const Figure paid_ns = paid_core_ns(analysis.run.info, held_ns, analysis.all_tasks().core_ns);
+  const OptionalInt128 held_ns = held_core_ns(analysis);
+  const OptionalInt128 paid_ns =
+      paid_core_ns(analysis.run.info, held_ns, analysis.all_tasks().core_ns);
   if (!paid_ns) return;
   for (Finding& finding : findings) {
     if (!finding.core_ns && finding.share) {
-      finding.core_ns =
-          whole(real_of(paid_ns) * share_of_price(analysis, finding, held_ns.has_value()));
+      finding.core_ns = round_to_int64(to_double(paid_ns) *
+                                       share_of_price(analysis, finding, held_ns.has_value()));
     }
     finding.price = price_of(analysis.options, finding.core_ns);
   }

@@ -13,11 +13,11 @@ struct Interval {
 
 struct Load {
   Name name = no_name;
-  Counter counter;
-  Tally tasks{0, 0, 0, 0};
+  EventCounter counter;
+  EventTotals tasks{0, 0, 0, 0};
   std::vector<std::int64_t> durations_ns;
   std::vector<Interval> intervals;  // without repeats
-  Wide occupied_ns = 0;             // likewise
+  Int128 occupied_ns = 0;           // likewise
 };
 
 std::vector<Load> loads_of(const RunAnalysis& analysis) {
@@ -50,27 +50,27 @@ std::vector<Load> loads_of(const RunAnalysis& analysis) {
 }
 
 // The time during which at least one task ran.
-Figure busy_ns(Load& load) {
-  if (load.intervals.empty()) return load.tasks.count == 0 ? Figure(0) : std::nullopt;
+OptionalInt128 busy_ns(Load& load) {
+  if (load.intervals.empty()) return load.tasks.count == 0 ? OptionalInt128(0) : std::nullopt;
   std::ranges::sort(load.intervals, {}, &Interval::start_ns);
-  Wide busy = 0;
-  Wide covered_to = load.intervals.front().start_ns;
+  Int128 busy = 0;
+  Int128 covered_to = load.intervals.front().start_ns;
   for (const auto& [start, duration] : load.intervals) {
-    const Wide end = std::max(Wide{start} + duration, covered_to);
-    busy += end - std::max<Wide>(start, covered_to);
+    const Int128 end = std::max(Int128{start} + duration, covered_to);
+    busy += end - std::max<Int128>(start, covered_to);
     covered_to = end;
   }
   return busy;
 }
 
-Figure lifetime_ns(const Resource& resource) {
+OptionalInt128 lifetime_ns(const Resource& resource) {
   if (!resource.start_ns || !resource.end_ns) return std::nullopt;
-  return Wide{*resource.end_ns} - *resource.start_ns;
+  return Int128{*resource.end_ns} - *resource.start_ns;
 }
 
-Figure slot_ns(const Resource& resource) {
-  const Figure length_ns = lifetime_ns(resource);
-  return resource.slots && length_ns ? Figure(*length_ns * *resource.slots) : std::nullopt;
+OptionalInt128 slot_ns(const Resource& resource) {
+  const OptionalInt128 length_ns = lifetime_ns(resource);
+  return resource.slots && length_ns ? OptionalInt128(*length_ns * *resource.slots) : std::nullopt;
 }
 
 }  // namespace

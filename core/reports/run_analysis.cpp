@@ -8,7 +8,7 @@ namespace analyzer {
 namespace {
 
 struct Tasks {
-  Counter counter;
+  EventCounter counter;
   PlainVector<std::int64_t> durations_ns;
 };
 
@@ -17,7 +17,7 @@ class Grouping {
  public:
   void gather(const RunAnalysis& analysis, std::size_t first_row, std::size_t end_row) {
     const Run& run = analysis.run;
-    const auto cores_metric = run.known_metric("requested_cores", "cores");
+    const auto cores_metric = run.known_metric(well_known::requested_cores);
     numbers_.resize(run.names.size());
     for (std::size_t row = first_row; row < end_row; ++row) {
       const Event event = run.events[row];
@@ -40,7 +40,7 @@ class Grouping {
     return numbers_[group] == 0 ? nullptr : &groups_[numbers_[group] - 1];
   }
 
-  alignas(64) Counter others;  // on a cache line that no other thread writes
+  alignas(64) EventCounter others;  // on a cache line that no other thread writes
 
  private:
   std::vector<Tasks> groups_;
@@ -48,7 +48,7 @@ class Grouping {
 };
 
 TaskGroup summarise(Name group, std::vector<Grouping>& groupings) {
-  Tally tally;
+  EventTotals tally;
   PlainVector<std::int64_t> all;
   for (Grouping& each : groupings) {
     Tasks* tasks = each.tasks_of(group);
@@ -62,7 +62,7 @@ TaskGroup summarise(Name group, std::vector<Grouping>& groupings) {
   const std::int64_t deviation = standard_deviation(durations);
   const auto [min, q1, median, q3, p95, p99, max] =
       percentiles(durations, {0, 25, 50, 75, 95, 99, 100});
-  const Wide mean = rounded_mean(*tally.total_ns, static_cast<Wide>(durations.size()));
+  const Int128 mean = rounded_mean(*tally.total_ns, static_cast<Int128>(durations.size()));
   return {group, tally, min, q1, median, q3, p95, p99, max, deviation, mean};
 }
 
@@ -80,12 +80,15 @@ TaskGroup from_totals(Name name, const Totals& totals) {
 
 }  // namespace
 
-Tally tally_of(const Totals& totals) {
+EventTotals tally_of(const Totals& totals) {
   return {totals.count, totals.failed, totals.total_ns, totals.core_ns};
 }
 
 RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads)
-    : run(analysed), options(chosen), threads(allowed_threads), task_kind_(run.names.find("task")) {
+    : run(analysed),
+      options(chosen),
+      threads(allowed_threads),
+      task_kind_(run.names.find(well_known::task)) {
   group_tasks();
   for (const TaskGroup& group : task_groups_) all_tasks_.add(group.tally);
   // A sum that lacks some groups would pass for the whole.
@@ -141,7 +144,7 @@ Extent RunAnalysis::extent() const {
   return found;
 }
 
-Value RunAnalysis::cell(Figure figure) {
+Value RunAnalysis::cell(OptionalInt128 figure) {
   using Limits = std::numeric_limits<std::int64_t>;
   if (!figure) return {};
   if (*figure >= Limits::min() && *figure <= Limits::max()) {

@@ -17,15 +17,15 @@ namespace analyzer {
 // The tasks of one group, or the totals that the plugin gave for them.
 struct TaskGroup {
   Name name = no_name;
-  Tally tally;
+  EventTotals tally;
   std::optional<std::int64_t> min_ns, q1_ns, median_ns, q3_ns, p95_ns, p99_ns, max_ns, stddev_ns;
-  Figure mean_ns;
+  OptionalInt128 mean_ns;
 };
 
 // As the input states it, or else from the first event to the last.
 struct Extent {
-  Figure start_ns;
-  Figure wall_ns;
+  OptionalInt128 start_ns;
+  OptionalInt128 wall_ns;
 };
 
 class Plans;
@@ -43,9 +43,9 @@ class RunAnalysis {
   bool is_task(std::size_t row) const { return run.events.kind(row) == task_kind_; }
   // Costliest first, then by name.
   const std::vector<TaskGroup>& task_groups() const { return task_groups_; }
-  const Tally& all_tasks() const { return all_tasks_; }
+  const EventTotals& all_tasks() const { return all_tasks_; }
   // What some tasks are ranked by: their reserved core time, if that is known of all the run's.
-  Figure weight_of(const Tally& tasks) const {
+  OptionalInt128 weight_of(const EventTotals& tasks) const {
     return all_tasks_.core_ns ? tasks.core_ns : tasks.total_ns;
   }
   Extent extent() const;
@@ -53,7 +53,7 @@ class RunAnalysis {
   const Plans& plans() const;
 
   // Null for a figure beyond 64 bits, which overflowed() then tells.
-  Value cell(Figure figure);
+  Value cell(OptionalInt128 figure);
   bool overflowed() const { return overflowed_; }
 
  private:
@@ -61,17 +61,17 @@ class RunAnalysis {
 
   Name task_kind_;
   std::vector<TaskGroup> task_groups_;
-  Tally all_tasks_;
-  Tally all_events_;
+  EventTotals all_tasks_;
+  EventTotals all_events_;
   std::atomic<bool> overflowed_ = false;
   mutable std::once_flag plans_read_;
   mutable std::shared_ptr<const Plans> plans_;
 };
 
-Tally tally_of(const Totals& totals);
+EventTotals tally_of(const Totals& totals);
 
 // The order of rows that are tied: by name, never by its number.
-inline bool costlier(const Names& names, Figure a_ns, Name a, Figure b_ns, Name b) {
+inline bool costlier(const Names& names, OptionalInt128 a_ns, Name a, OptionalInt128 b_ns, Name b) {
   return a_ns != b_ns ? a_ns > b_ns : names.value(a) < names.value(b);
 }
 

@@ -57,15 +57,15 @@ std::vector<Batch> batches_of(const RunAnalysis& analysis) {
     first_ends_ns[task.resource] = std::min(first_ends_ns[task.resource], period.end_ns);
   });
   std::unordered_map<Name, std::vector<Attempt>> by_group;
-  const std::array size_metrics{run.known_metric("bytes_read", "bytes"),
-                                run.known_metric("records_read", "count")};
+  const std::array size_metrics{run.known_metric(well_known::bytes_read),
+                                run.known_metric(well_known::records_read)};
   for_each_task([&](const Event& task, Period period, std::size_t row) {
     double size = 0;
     for (const auto metric : size_metrics)
       size += metric ? number_of(run.measure(row, *metric)).value_or(0) : 0;
     // A slot is often given away just before its last task's end is noted.
     const bool is_cold =
-        Wide{period.start_ns} + period.length_ns() / 10 <= first_ends_ns[task.resource];
+        Int128{period.start_ns} + period.length_ns() / 10 <= first_ends_ns[task.resource];
     by_group[task.group].push_back(
         {period, is_cold, size, static_cast<double>(period.length_ns())});
   });
@@ -90,7 +90,7 @@ class Schedule {
  public:
   Schedule(const RunAnalysis& analysis, Period whole_run) : batches(batches_of(analysis)) {
     std::vector<std::size_t> by_end;
-    Coverage coverage;
+    PeriodUnion coverage;
     for (const Batch& batch : batches) {
       by_end.push_back(numbers_[batch.name] = by_end.size());
       coverage.add({batch.tasks.front().start_ns, batch.period.end_ns});
@@ -235,7 +235,7 @@ std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorde
   if (!options.slots.empty()) return {options.slots.begin(), options.slots.end()};
   std::set<std::int64_t> slots;
   for (const double factor : {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0}) {
-    slots.insert(std::max<std::int64_t>(1, whole(recorded * factor)));
+    slots.insert(std::max<std::int64_t>(1, round_to_int64(recorded * factor)));
   }
   return slots;
 }
@@ -244,8 +244,8 @@ std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorde
 
 TableBuilder scaling_report(RunAnalysis& analysis) {
   const Extent extent = analysis.extent();
-  const Schedule schedule(
-      analysis, {saturated(*extent.start_ns), saturated(*extent.start_ns + *extent.wall_ns)});
+  const Schedule schedule(analysis, {clamp_to_int64(*extent.start_ns),
+                                     clamp_to_int64(*extent.start_ns + *extent.wall_ns)});
   const double recorded = held_slots(analysis.run).peak();
 
   PricedTable table(analysis.options, {count_column("slots"),
@@ -257,9 +257,10 @@ TableBuilder scaling_report(RunAnalysis& analysis) {
   for (const std::int64_t slots : slots_to_try(analysis.options, recorded)) {
     const auto [wall_ns, work_ns] = Replay(schedule, slots).run();
     const double held_ns = wall_ns * static_cast<double>(slots);
-    table.add({slots, whole(wall_ns), held_ns / ns_per_hour, work_ns / held_ns,
-               ratio(whole(wall_ns), extent.wall_ns), slots == whole(recorded)},
-              price_of(analysis.options, whole(held_ns * cores_per_task(analysis.all_tasks()))));
+    table.add(
+        {slots, round_to_int64(wall_ns), held_ns / ns_per_hour, work_ns / held_ns,
+         ratio(round_to_int64(wall_ns), extent.wall_ns), slots == round_to_int64(recorded)},
+        price_of(analysis.options, round_to_int64(held_ns * cores_per_task(analysis.all_tasks()))));
   }
   return std::move(table).rows();
 }

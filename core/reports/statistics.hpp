@@ -14,27 +14,27 @@
 namespace analyzer {
 
 // Wide enough that no sum of 64-bit figures overflows.
-__extension__ using Wide = __int128;
-using Figure = std::optional<Wide>;
+__extension__ using Int128 = __int128;
+using OptionalInt128 = std::optional<Int128>;
 
-inline double real_of(Figure figure) { return static_cast<double>(figure.value_or(0)); }
+inline double to_double(OptionalInt128 figure) { return static_cast<double>(figure.value_or(0)); }
 
 // The nearest figure that fits in 64 bits.
-inline std::int64_t saturated(Wide figure) {
-  return static_cast<std::int64_t>(std::clamp<Wide>(figure, INT64_MIN + 1, INT64_MAX));
+inline std::int64_t clamp_to_int64(Int128 figure) {
+  return static_cast<std::int64_t>(std::clamp<Int128>(figure, INT64_MIN + 1, INT64_MAX));
 }
-std::int64_t whole(double figure);
+std::int64_t round_to_int64(double figure);
 
 // The sums over some events. A figure is null until one of them has it.
-struct Tally {
-  Figure count, failed, total_ns, core_ns, start_ns, end_ns;
+struct EventTotals {
+  OptionalInt128 count, failed, total_ns, core_ns, start_ns, end_ns;
 
-  void add(const Tally& other);
-  Figure span_ns() const;
+  void add(const EventTotals& other);
+  OptionalInt128 span_ns() const;
 };
 
 // Makes a tally of events, in a form that is quick to add to.
-class Counter {
+class EventCounter {
  public:
   // `cores` weighs the event's duration in core_ns.
   void add(const Event& event, double cores = 1) {
@@ -43,20 +43,20 @@ class Counter {
     failed_ += event.status == Status::failed ? 1 : 0;
     timed_ += event.duration_ns ? 1 : 0;
     total_ns_ += duration_ns;
-    core_ns_ += cores == 1 ? Wide{duration_ns} : weighed(duration_ns, cores);
+    core_ns_ += cores == 1 ? Int128{duration_ns} : weighed(duration_ns, cores);
     if (!event.start_ns) return;
     start_ns_ = std::min(start_ns_, *event.start_ns);
-    end_ns_ = std::max(end_ns_, Wide{*event.start_ns} + duration_ns);
+    end_ns_ = std::max(end_ns_, Int128{*event.start_ns} + duration_ns);
   }
 
-  Tally tally() const;
+  EventTotals tally() const;
 
  private:
-  static Wide weighed(std::int64_t duration_ns, double cores);
+  static Int128 weighed(std::int64_t duration_ns, double cores);
 
   std::size_t count_ = 0, failed_ = 0, timed_ = 0;
   std::int64_t start_ns_ = INT64_MAX;
-  Wide end_ns_ = INT64_MIN, total_ns_ = 0, core_ns_ = 0;
+  Int128 end_ns_ = INT64_MIN, total_ns_ = 0, core_ns_ = 0;
 };
 
 // As std::nth_element, which alone takes thrice as long, as it branches on every value.
@@ -113,12 +113,12 @@ inline double median_of(std::vector<double>& values) {
 }
 
 // To the nearest whole number, halves up. The total is not negative.
-inline Wide rounded_mean(Wide total, Wide count) { return (2 * total + count) / (2 * count); }
+inline Int128 rounded_mean(Int128 total, Int128 count) { return (2 * total + count) / (2 * count); }
 
 // Of the whole population, to the nearest whole number.
 std::int64_t standard_deviation(std::span<const std::int64_t> values);
 
 // Null unless both are known and the whole is not 0.
-Value ratio(Figure part, Figure whole);
+Value ratio(OptionalInt128 part, OptionalInt128 whole);
 
 }  // namespace analyzer

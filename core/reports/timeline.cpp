@@ -4,12 +4,12 @@
 
 namespace analyzer {
 
-std::optional<Period> period_of(const Tally& tally) {
+std::optional<Period> period_of(const EventTotals& tally) {
   if (!tally.start_ns || !tally.end_ns) return std::nullopt;
-  return Period{saturated(*tally.start_ns), saturated(*tally.end_ns)};
+  return Period{clamp_to_int64(*tally.start_ns), clamp_to_int64(*tally.end_ns)};
 }
 
-void Coverage::add_apart(Period period) {
+void PeriodUnion::add_apart(Period period) {
   constexpr std::size_t least_settled = 256;
   const auto around = std::ranges::lower_bound(settled_, period.end_ns, {}, &Period::end_ns);
   if (around != settled_.end() && around->start_ns <= period.start_ns) return;
@@ -17,7 +17,7 @@ void Coverage::add_apart(Period period) {
   if (pending_.size() > std::max(settled_.size(), least_settled)) settle();
 }
 
-void Coverage::settle() {
+void PeriodUnion::settle() {
   pending_.insert(pending_.end(), settled_.begin(), settled_.end());
   std::ranges::sort(pending_, {}, &Period::start_ns);
   settled_.clear();
@@ -27,21 +27,21 @@ void Coverage::settle() {
   pending_.clear();
 }
 
-std::vector<Period> Coverage::finish() && {
+std::vector<Period> PeriodUnion::finish() && {
   settle();
   return std::move(settled_);
 }
 
 std::int64_t covered_ns(const std::vector<Period>& coverage, Period period) {
-  Wide covered = 0;
+  Int128 covered = 0;
   for (auto each = std::ranges::upper_bound(coverage, period.start_ns, {}, &Period::end_ns);
        each != coverage.end() && each->start_ns < period.end_ns; ++each) {
     covered += each->within(period).length_ns();
   }
-  return saturated(covered);
+  return clamp_to_int64(covered);
 }
 
-Level::Level(const std::vector<Load>& loads) {
+StepFunction::StepFunction(const std::vector<Load>& loads) {
   std::vector<std::pair<std::int64_t, double>> changes;
   for (const auto& [period, amount] : loads) {
     if (period.length_ns() == 0 || amount <= 0) continue;
@@ -61,7 +61,7 @@ Level::Level(const std::vector<Load>& loads) {
   accumulate();
 }
 
-void Level::accumulate() {
+void StepFunction::accumulate() {
   peak_ = 0;
   for (std::size_t i = 1; i < steps_.size(); ++i) {
     const Step& last = steps_[i - 1];
@@ -71,7 +71,7 @@ void Level::accumulate() {
   }
 }
 
-double Level::area_before(std::int64_t time_ns) const {
+double StepFunction::area_before(std::int64_t time_ns) const {
   const auto next = std::ranges::upper_bound(steps_, time_ns, {}, &Step::time_ns);
   if (next == steps_.begin()) return 0;
   const Step& step = *std::prev(next);
@@ -79,42 +79,42 @@ double Level::area_before(std::int64_t time_ns) const {
          step.level * static_cast<double>(Period{step.time_ns, time_ns}.length_ns());
 }
 
-double Level::area(Period period) const {
+double StepFunction::area(Period period) const {
   return std::max(0.0, area_before(period.end_ns) - area_before(period.start_ns));
 }
 
-double Level::mean(Period period) const {
+double StepFunction::mean(Period period) const {
   return period.length_ns() == 0 ? 0 : area(period) / static_cast<double>(period.length_ns());
 }
 
-Level Level::inverse() const {
-  Level inverted = *this;
+StepFunction StepFunction::inverse() const {
+  StepFunction inverted = *this;
   for (Step& step : inverted.steps_) step.level = step.level > 0 ? 1 / step.level : 0;
   inverted.accumulate();
   return inverted;
 }
 
-std::vector<Level::Load> resource_loads(const Run& run,
-                                        const std::function<double(const Resource&)>& amount_of) {
+std::vector<StepFunction::Load> resource_loads(
+    const Run& run, const std::function<double(const Resource&)>& amount_of) {
   const auto has_lifetime = [](const Resource& each) { return each.start_ns && each.end_ns; };
   std::set<Name> parents;
   for (const auto& [name, resource] : run.resources) {
     if (has_lifetime(resource)) parents.insert(resource.parent);
   }
-  std::vector<Level::Load> loads;
+  std::vector<StepFunction::Load> loads;
   for (const auto& [name, resource] : run.resources) {
     if (!has_lifetime(resource) || parents.contains(name)) continue;
     loads.push_back({{*resource.start_ns, *resource.end_ns}, amount_of(resource)});
   }
   // A sum of reals depends on their order, and that of the resources on threads.
-  std::ranges::sort(loads, {}, [](const Level::Load& each) {
+  std::ranges::sort(loads, {}, [](const StepFunction::Load& each) {
     return std::tuple(each.period.start_ns, each.period.end_ns, each.amount);
   });
   return loads;
 }
 
-Level held_slots(const Run& run, std::int64_t assumed) {
-  return Level(resource_loads(run, [&](const Resource& each) {
+StepFunction held_slots(const Run& run, std::int64_t assumed) {
+  return StepFunction(resource_loads(run, [&](const Resource& each) {
     return static_cast<double>(each.slots.value_or(assumed));
   }));
 }
@@ -124,7 +124,7 @@ std::string why_no_timeline(const Run& run) {
     return "each resource has its own clock, so the start times cannot be compared";
   }
   if (run.info.tasks_nest) return "its tasks are calls within each other, not scheduled work";
-  const Name task = run.names.find("task");
+  const Name task = run.names.find(well_known::task);
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     if (run.events.kind(row) == task && period_of(run.events[row])) return "";
   }

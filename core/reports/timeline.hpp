@@ -18,7 +18,9 @@ struct Period {
   std::int64_t end_ns = 0;
 
   // 0 for one that ends before it starts.
-  std::int64_t length_ns() const { return saturated(std::max<Wide>(0, Wide{end_ns} - start_ns)); }
+  std::int64_t length_ns() const {
+    return clamp_to_int64(std::max<Int128>(0, Int128{end_ns} - start_ns));
+  }
   Period within(Period other) const {
     return {std::max(start_ns, other.start_ns), std::min(end_ns, other.end_ns)};
   }
@@ -27,15 +29,15 @@ struct Period {
 // None for an event without a start or a duration, and for a repeat.
 inline std::optional<Period> period_of(const Event& event) {
   if (!event.start_ns || !event.duration_ns || event.repeat) return std::nullopt;
-  return Period{*event.start_ns, saturated(Wide{*event.start_ns} + *event.duration_ns)};
+  return Period{*event.start_ns, clamp_to_int64(Int128{*event.start_ns} + *event.duration_ns)};
 }
-std::optional<Period> period_of(const Tally& tally);
+std::optional<Period> period_of(const EventTotals& tally);
 
 // The union of periods. Those that it covers already take no room and need no sorting.
-class Coverage {
+class PeriodUnion {
  public:
   // Gaps up to this long count as covered.
-  explicit Coverage(std::int64_t tolerance_ns = 0) : tolerance_ns_(tolerance_ns) {}
+  explicit PeriodUnion(std::int64_t tolerance_ns = 0) : tolerance_ns_(tolerance_ns) {}
 
   void add(Period period) {
     if (!pending_.empty() && joins(pending_.back(), period)) return;
@@ -47,8 +49,8 @@ class Coverage {
  private:
   // Widens `known` to hold the period, unless they lie apart.
   bool joins(Period& known, Period period) const {
-    if (Wide{period.start_ns} - known.end_ns > tolerance_ns_ ||
-        Wide{known.start_ns} - period.end_ns > tolerance_ns_) {
+    if (Int128{period.start_ns} - known.end_ns > tolerance_ns_ ||
+        Int128{known.start_ns} - period.end_ns > tolerance_ns_) {
       return false;
     }
     known = {std::min(known.start_ns, period.start_ns), std::max(known.end_ns, period.end_ns)};
@@ -66,23 +68,23 @@ class Coverage {
 std::int64_t covered_ns(const std::vector<Period>& coverage, Period period);
 
 // A figure that changes in steps over time, and is 0 outside them.
-class Level {
+class StepFunction {
  public:
   struct Load {
     Period period;
     double amount;
   };
 
-  Level() = default;
+  StepFunction() = default;
   // At each moment, the sum of the loads that last.
-  explicit Level(const std::vector<Load>& loads);
+  explicit StepFunction(const std::vector<Load>& loads);
 
   double peak() const { return peak_; }
   // The level multiplied by time, over the period.
   double area(Period period) const;
   double mean(Period period) const;
   // 1 / level, where that is not 0.
-  Level inverse() const;
+  StepFunction inverse() const;
 
  private:
   struct Step {
@@ -100,10 +102,10 @@ class Level {
 
 // An amount for each resource that states a lifetime. A parent, such as a host, gives way to its
 // children.
-std::vector<Level::Load> resource_loads(const Run& run,
-                                        const std::function<double(const Resource&)>& amount_of);
+std::vector<StepFunction::Load> resource_loads(
+    const Run& run, const std::function<double(const Resource&)>& amount_of);
 // A resource that states no slots has `assumed` of them.
-Level held_slots(const Run& run, std::int64_t assumed = 0);
+StepFunction held_slots(const Run& run, std::int64_t assumed = 0);
 
 // Why the tasks cannot be laid out on one timeline, or empty if they can.
 std::string why_no_timeline(const Run& run);

@@ -79,8 +79,8 @@ Statement::Statement(const Database& database, std::string_view sql)
   rest_ = sql.substr(rest - sql.data());
 }
 
-Words Statement::columns() const {
-  Words names;
+Strings Statement::columns() const {
+  Strings names;
   for (int i = 0; i < sqlite3_column_count(handle()); ++i) {
     names.emplace_back(sqlite3_column_name(handle(), i));
   }
@@ -104,7 +104,7 @@ void Statement::bind(int number, const Value& value) {
   check(code, sqlite3_db_handle(handle()));
 }
 
-void Statement::run(const std::function<void(Row)>& visit) {
+void Statement::run(const std::function<void(Cells)>& visit) {
   std::vector<Value> row(sqlite3_column_count(handle()));
   while (sqlite3_step(handle()) == SQLITE_ROW) {
     for (std::size_t i = 0; i < row.size(); ++i) row[i] = cell_at(handle(), static_cast<int>(i));

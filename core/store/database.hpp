@@ -48,12 +48,12 @@ class Statement {
   sqlite3_stmt* handle() const { return handle_.get(); }
   // The text after the statement.
   std::string_view rest() const { return rest_; }
-  Words columns() const;
+  Strings columns() const;
 
   // Numbered from 1. A text must last until the statement has run.
   void bind(int number, const Value& value);
   // Runs it to its end. The cells' texts last for one visit, and a blob is given as text.
-  void run(const std::function<void(Row)>& visit = {});
+  void run(const std::function<void(Cells)>& visit = {});
 
  private:
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;

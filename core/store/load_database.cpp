@@ -12,7 +12,7 @@ namespace {
 // One report of one run, on its way back from its table.
 struct SavedReport {
   Table report;  // with the number of rows that were saved, and as yet none of them
-  Words sql_columns;
+  Strings sql_columns;
 };
 
 std::string text_of(const Value& cell) {
@@ -30,7 +30,7 @@ class DatabaseLoader {
 
   std::int64_t version() const {
     std::int64_t found = 0;
-    Statement(database_, "PRAGMA user_version").run([&](Row row) {
+    Statement(database_, "PRAGMA user_version").run([&](Cells row) {
       found = std::get<std::int64_t>(row[0]);
     });
     return found;
@@ -57,15 +57,15 @@ class DatabaseLoader {
   using ReportsByRun = std::map<std::size_t, SavedReport>;
 
   void select(std::string_view columns, std::string_view table,
-              const std::function<void(Row)>& visit) const {
+              const std::function<void(Cells)>& visit) const {
     const std::string sql = fmt::format("SELECT {} FROM {} ORDER BY _rowid_", columns, table);
     Statement(database_, sql).run(visit);
   }
 
   // Passes over the rows of a run that someone has deleted from `runs`.
   void select_of_runs(const std::string& columns, std::string_view table,
-                      const std::function<void(std::size_t run, Row)>& visit) const {
-    select("run, " + columns, table, [&](Row row) {
+                      const std::function<void(std::size_t run, Cells)>& visit) const {
+    select("run, " + columns, table, [&](Cells row) {
       const auto run = numbers_.find(optional_of<std::string_view>(row[0]).value_or(""));
       if (run != numbers_.end()) visit(run->second, row.subspan(1));
     });
@@ -73,7 +73,7 @@ class DatabaseLoader {
 
   void read_runs() {
     select("run, input, plugin, name, complete, outcome, cause, clock, tasks_nest, group_by",
-           "runs", [&](Row row) {
+           "runs", [&](Cells row) {
              numbers_[text_of(row[0])] = result_.runs.size();
              RunInfo& info = result_.runs.emplace_back().info;
              info = {.plugin = text_of(row[2]),
@@ -86,14 +86,14 @@ class DatabaseLoader {
                      .tasks_nest = count_of(row[8]) != 0};
              if (!is_null(row[9])) info.slice.group_by = text_of(row[9]);
            });
-    select_of_runs("condition", "conditions", [&](std::size_t run, Row row) {
+    select_of_runs("condition", "conditions", [&](std::size_t run, Cells row) {
       result_.runs[run].info.slice.where.push_back(text_of(row[0]));
     });
   }
 
   void read_catalogue() {
     select_of_runs("report, table_name, title, of_plugin, row_count, rows_left_out", "reports",
-                   [&](std::size_t run, Row row) {
+                   [&](std::size_t run, Cells row) {
                      Table report{.name = text_of(row[0]),
                                   .title = text_of(row[2]),
                                   .row_count = count_of(row[4]),
@@ -104,7 +104,7 @@ class DatabaseLoader {
                    });
     select_of_runs(
         "table_name, column_name, report_column, type, unit", "report_columns",
-        [&](std::size_t run, Row row) {
+        [&](std::size_t run, Cells row) {
           ReportsByRun& reports = by_table_[text_of(row[0])];
           if (!reports.contains(run)) return;
           reports[run].sql_columns.push_back(sql_name(text_of(row[1])));
@@ -114,23 +114,23 @@ class DatabaseLoader {
   }
 
   void read_texts() {
-    select_of_runs("message", "warnings", [&](std::size_t run, Row row) {
+    select_of_runs("message", "warnings", [&](std::size_t run, Cells row) {
       result_.runs[run].warnings.push_back(text_of(row[0]));
     });
-    select("input, message", "errors", [&](Row row) {
+    select("input, message", "errors", [&](Cells row) {
       result_.errors.push_back({text_of(row[0]), text_of(row[1])});
     });
-    select_of_runs("name, value", "attributes", [&](std::size_t run, Row row) {
+    select_of_runs("name, value", "attributes", [&](std::size_t run, Cells row) {
       result_.runs[run].info.attributes[text_of(row[0])] = text_of(row[1]);
     });
-    select_of_runs("name, value", "settings", [&](std::size_t run, Row row) {
+    select_of_runs("name, value", "settings", [&](std::size_t run, Cells row) {
       result_.runs[run].info.settings[text_of(row[0])] = text_of(row[1]);
     });
   }
 
   // In one pass for all runs, as the table has no index.
   void read_reports(const std::string& table, const ReportsByRun& reports) {
-    Words selected;
+    Strings selected;
     std::map<std::size_t, std::pair<std::vector<std::size_t>, TableBuilder>> builders;
     for (const auto& [run, saved] : reports) {
       if (saved.sql_columns.empty()) throw std::invalid_argument(table + " has no columns");
@@ -144,7 +144,7 @@ class DatabaseLoader {
     std::string damage;
     try {
       std::vector<Value> cells;
-      select_of_runs(join(selected), sql_name(table), [&](std::size_t run, Row row) {
+      select_of_runs(join(selected), sql_name(table), [&](std::size_t run, Cells row) {
         const auto found = builders.find(run);
         if (found == builders.end()) return;
         auto& [sources, rows] = found->second;

@@ -71,7 +71,7 @@ Table rows_from(Statement& statement, const std::vector<SqlTable>& tables) {
   }
   TableBuilder waiting(both_forms);
   std::vector<Value> cells;
-  statement.run([&](Row row) {
+  statement.run([&](Cells row) {
     cells.assign(both_forms.size(), {});
     for (std::size_t i = 0; i < row.size(); ++i) {
       columns[i].type = std::max(columns[i].type, type_of(row[i]));
@@ -80,8 +80,8 @@ Table rows_from(Statement& statement, const std::vector<SqlTable>& tables) {
     waiting.add(cells);
   });
   TableBuilder answer(columns);
-  Words digits(columns.size());
-  std::move(waiting).finish().for_each_row([&](Row row) {
+  Strings digits(columns.size());
+  std::move(waiting).finish().for_each_row([&](Cells row) {
     cells.clear();
     for (std::size_t i = 0; i < columns.size(); ++i) {
       cells.push_back(is_null(row[2 * i]) ? row[2 * i + 1] : row[2 * i]);
@@ -96,7 +96,7 @@ Table rows_from(Statement& statement, const std::vector<SqlTable>& tables) {
 }
 
 std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
-                      const Words& known_tables) {
+                      const Strings& known_tables) {
   if (const auto table = after("no such table: ", error)) {
     if (contains(known_tables, sdk::lower_case(*table)))
       return "no input gives the table " + *table;
@@ -104,7 +104,7 @@ std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
   }
   const auto column = after("no such column: ", error);
   if (!column || named.empty()) return error.what();
-  Words columns;
+  Strings columns;
   for (const SqlTable& table : named) {
     for (const Column& each : table.columns) {
       if (!contains(columns, each.name)) columns.push_back(each.name);
@@ -129,9 +129,9 @@ Query::Query(std::string sql) : sql_(std::move(sql)), names_(names_in(sql_)) {
   }
 }
 
-Table Query::answer(Result& result, const Words& known_tables) const {
+Table Query::answer(Result& result, const Strings& known_tables) const {
   std::vector<SqlTable> tables = sql_tables(result);
-  Words known = names_of(tables);
+  Strings known = names_of(tables);
   std::ranges::copy_if(known_tables, std::back_inserter(known),
                        [&](const std::string& name) { return !contains(known, name); });
   const auto is_named = [&](const SqlTable& table) { return contains(names_.tables, table.name); };

@@ -13,7 +13,7 @@ class Query {
 
   const QueryNames& names() const { return names_; }
   // `known_tables` are those of all plugins, for the message about any other.
-  Table answer(Result& result, const Words& known_tables) const;
+  Table answer(Result& result, const Strings& known_tables) const;
 
  private:
   std::string sql_;

@@ -40,7 +40,7 @@ std::vector<Token> tokens_of(std::string_view sql) {
 
 QueryNames names_in(std::string_view sql) {
   // WINDOW may be an alias. A window that passes for a table costs nothing.
-  const Words other_clauses{"select", "values", "with", "where", "group", "order", "limit"};
+  const Strings other_clauses{"select", "values", "with", "where", "group", "order", "limit"};
   QueryNames names;
   std::vector<bool> in_from{false};  // for each open bracket
   bool table_follows = false;

@@ -10,7 +10,7 @@ namespace {
 
 std::string quote_or_null(std::string_view text) { return text.empty() ? "null" : quote(text); }
 
-void append_row(std::string& line, Row row) {
+void append_row(std::string& line, Cells row) {
   line += '[';
   for (const Value& cell : row) {
     if (&cell != row.data()) line += ", ";
@@ -40,7 +40,7 @@ class Container {
   // The elements of an array that has no others.
   void rows(const Table& table, unsigned threads) {
     const std::string indent(2 * (depth_ + 1), ' ');
-    const auto format = [&](std::size_t number, Row row, std::string& text) {
+    const auto format = [&](std::size_t number, Cells row, std::string& text) {
       append_row(text.append(number == 0 ? "\n" : ",\n").append(indent), row);
     };
     write_rows(table, format, threads, out_);

@@ -27,7 +27,7 @@ Blob whole_content(Source& source, const std::string& path) {
 
 std::vector<Finding> findings_in(const Table& report) {
   std::vector<Finding> findings;
-  for (const Fields& row : rows_of(report)) {
+  for (const Row& row : rows_of(report)) {
     const auto text = [&](std::string_view column) {
       return std::optional<std::string>(optional_of<std::string_view>(row[column]));
     };
@@ -49,7 +49,7 @@ std::vector<Finding> findings_in(const Table& report) {
 Table findings_table(const RunResult& run) {
   std::map<std::string_view, Value> labels;
   if (const Table* groups = run.report("groups")) {
-    for (const Fields& row : rows_of(*groups)) labels[row.text("group")] = row["label"];
+    for (const Row& row : rows_of(*groups)) labels[row.text("group")] = row["label"];
   }
   ReportOptions options;
   // Any price gives the report that column.
@@ -75,7 +75,7 @@ void complete_reports(RunResult& run) {
   }
 }
 
-bool is_wanted(const Wanted& wanted, const RunInfo& run, const Table& report) {
+bool is_wanted(const ReportSelection& wanted, const RunInfo& run, const Table& report) {
   return wanted.all || contains(wanted.named, report.name) ||
          (!report.of_plugin && contains(wanted.implied, report.name)) ||
          contains(wanted.tables, sql_table_name(run, report));
@@ -83,7 +83,7 @@ bool is_wanted(const Wanted& wanted, const RunInfo& run, const Table& report) {
 
 // These become the names of files and tables, and are shown as they are.
 void check_names(const RunResult& run) {
-  Words names = names_of(run.reports);
+  Strings names = names_of(run.reports);
   names.push_back(run.info.plugin);
   for (const std::string& name : names) {
     if (!is_plain_name(name))
@@ -93,7 +93,7 @@ void check_names(const RunResult& run) {
 
 // The renderers count on the host's columns, and someone may have edited the file. Of a report that
 // some runs cannot give, they only show what is there.
-void check_columns(const RunResult& run, const Wanted& wanted) {
+void check_columns(const RunResult& run, const ReportSelection& wanted) {
   static const std::vector<Table> blanks = blank_reports();
   for (const Table& blank : blanks) {
     if (find_named(common_reports(), blank.name)->obstacle) continue;
@@ -108,7 +108,7 @@ void check_columns(const RunResult& run, const Wanted& wanted) {
   }
 }
 
-Result load_any(const Entry& file, const std::string& path, const Wanted& wanted) {
+Result load_any(const Entry& file, const std::string& path, const ReportSelection& wanted) {
   PeekedSource source(open_content(file, Content::text));
   if (!is_saved_database(source.head())) {
     Result result = load_json(source, path);
@@ -126,8 +126,9 @@ Result load_any(const Entry& file, const std::string& path, const Wanted& wanted
 }
 
 // In the order that the run's own input would give.
-void choose_reports(RunResult& run, const Wanted& wanted, const std::string& path, Result& result) {
-  Words order = wanted.named;
+void choose_reports(RunResult& run, const ReportSelection& wanted, const std::string& path,
+                    Result& result) {
+  Strings order = wanted.named;
   if (!wanted.all) order.insert(order.end(), wanted.implied.begin(), wanted.implied.end());
   for (const Table& table : run.reports) {
     const CommonReport* common = find_named(common_reports(), table.name);
@@ -147,7 +148,8 @@ void choose_reports(RunResult& run, const Wanted& wanted, const std::string& pat
 }
 
 // A table that was not saved, or was cut, must not pass for one with few rows.
-void warn_of_gaps(RunResult& run, const Wanted& wanted, const std::string& path, Result& result) {
+void warn_of_gaps(RunResult& run, const ReportSelection& wanted, const std::string& path,
+                  Result& result) {
   for (const std::string& name : wanted.tables) {
     const auto table = std::ranges::find(
         run.reports, name, [&](const Table& each) { return sql_table_name(run.info, each); });
@@ -173,7 +175,7 @@ void warn_of_gaps(RunResult& run, const Wanted& wanted, const std::string& path,
 void warn_of_impossible_times(RunResult& run, const std::string& path) {
   const auto has_impossible = [&](const std::string& report, std::string_view column) {
     const Table* table = run.report(report);
-    return table && std::ranges::any_of(rows_of(*table), [&](const Fields& row) {
+    return table && std::ranges::any_of(rows_of(*table), [&](const Row& row) {
              return !is_possible_duration(row.number(column));
            });
   };
@@ -186,7 +188,7 @@ void warn_of_impossible_times(RunResult& run, const std::string& path) {
 }
 
 // A saved result has no model from which to compute anything anew.
-void check_options(const RunResult& run, const Wanted& wanted) {
+void check_options(const RunResult& run, const ReportSelection& wanted) {
   const ReportOptions& options = wanted.options;
   if (wanted.classic) throw std::runtime_error("a saved result has no classic layout");
   if (!options.slice.is_whole() && options.slice != run.info.slice) {
@@ -209,7 +211,7 @@ bool is_saved_result(const Entry& file) {
   }
 }
 
-Result load_saved_result(const Entry& file, const Wanted& wanted) {
+Result load_saved_result(const Entry& file, const ReportSelection& wanted) {
   const std::string path = shown_path(file.path());
   const auto damaged = [&](const std::exception& error) {
     return std::runtime_error(path + ": the saved result is damaged: " + error.what());
@@ -245,7 +247,7 @@ Result load_saved_result(const Entry& file, const Wanted& wanted) {
 }
 
 std::string saved_with_other_slice(const Slice& slice) {
-  Words options;
+  Strings options;
   for (const std::string& condition : slice.where) options.push_back("--where '" + condition + "'");
   if (slice.group_by) options.push_back("--group-by '" + *slice.group_by + "'");
   return fmt::format("it was saved with {}; give the same, or save it again",

@@ -8,7 +8,7 @@ namespace analyzer {
 bool is_saved_result(const Entry& file);
 
 // Its runs, with those of the wanted reports that it has.
-Result load_saved_result(const Entry& file, const Wanted& wanted);
+Result load_saved_result(const Entry& file, const ReportSelection& wanted);
 
 // For a run that was saved with this slice, when another one is asked for.
 std::string saved_with_other_slice(const Slice& slice);

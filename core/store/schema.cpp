@@ -18,11 +18,11 @@ std::string free_name(std::string name, std::set<std::string>& taken) {
   return name;
 }
 
-Words sql_column_names(const Table& table, bool beside_run) {
+Strings sql_column_names(const Table& table, bool beside_run) {
   // The rows' order is read from _rowid_.
   std::set<std::string> taken{"_rowid_"};
   if (beside_run) taken.insert("run");
-  Words names;
+  Strings names;
   for (const Column& column : table.columns) {
     std::string name = column.name == "group" ? "group_name" : column.name;
     std::ranges::replace(name, '\0', '_');
@@ -33,7 +33,7 @@ Words sql_column_names(const Table& table, bool beside_run) {
 
 void add_part(SqlTable& table, const Table& rows, std::optional<std::string> run) {
   if (run && table.columns.empty()) table.columns.push_back(text_column("run"));
-  Words names = sql_column_names(rows, run.has_value());
+  Strings names = sql_column_names(rows, run.has_value());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto known =
         std::ranges::find(table.columns, sdk::lower_case(names[i]),
@@ -60,7 +60,7 @@ Table run_row(const RunResult& run) {
       info.complete,       name_of(info.outcome), text_or_null(info.cause),
       name_of(info.clock), info.tasks_nest,       or_null(info.slice.group_by)};
   if (const Table* overview = run.report("overview")) {
-    const Fields figures = run.overview();
+    const Row figures = run.overview();
     for (const Column& column : overview->columns) {
       if (find_named(columns, column.name)) continue;
       columns.push_back(column);
@@ -129,7 +129,7 @@ class Schema {
     reports_.add({run, report.name, table, report.title, report.of_plugin,
                   static_cast<std::int64_t>(report.row_count),
                   static_cast<std::int64_t>(report.rows_left_out)});
-    const Words names = sql_column_names(report, true);
+    const Strings names = sql_column_names(report, true);
     for (std::size_t i = 0; i < names.size(); ++i) {
       const Column& column = report.columns[i];
       columns_.add({run, table, names[i], column.name, name_of(column.type), column.unit});
@@ -162,7 +162,7 @@ std::set<std::string> columns_with_integers(const SqlTable& table) {
       if (part.rows.columns[i].type == Type::real) reals.push_back(i);
     }
     if (reals.empty()) continue;
-    part.rows.for_each_row([&](Row row) {
+    part.rows.for_each_row([&](Cells row) {
       std::erase_if(reals, [&](std::size_t i) {
         if (type_of(row[i]) == Type::integer) found.insert(part.columns[i]);
         return type_of(row[i]) == Type::integer;
@@ -188,8 +188,10 @@ std::vector<Table> blank_reports() {
   Run run;
   const Name slot = run.names.intern("slot");
   run.resources[slot] = {.name = slot, .slots = 1, .start_ns = 0, .end_ns = 1};
-  run.events.add(
-      {.kind = run.names.intern("task"), .resource = slot, .start_ns = 0, .duration_ns = 1});
+  run.events.add({.kind = run.names.intern(well_known::task),
+                  .resource = slot,
+                  .start_ns = 0,
+                  .duration_ns = 1});
   std::vector<Table> tables = build_common_reports(run, names_of(common_reports())).tables;
   for (Table& table : tables) table = {table.name, table.title, table.columns};
   return tables;
@@ -211,7 +213,7 @@ void create_table(const Database& database, const SqlTable& table) {
   // A column with no type keeps each cell as it is.
   constexpr std::string_view declared[] = {"", " INTEGER", " INTEGER", " REAL", " TEXT"};
   const std::set<std::string> mixed = columns_with_integers(table);
-  Words columns;
+  Strings columns;
   for (const Column& column : table.columns) {
     const Type type = mixed.contains(column.name) ? Type::null : column.type;
     columns.push_back(sql_name(column.name).append(declared[static_cast<int>(type)]));
@@ -224,7 +226,7 @@ void fill_table(const Database& database, const SqlTable& table,
   database.execute("BEGIN");
   for (const SqlPart& part : table.parts) {
     const bool with_run = part.run && (!is_needed || is_needed("run"));
-    Words names;
+    Strings names;
     std::vector<std::size_t> sources;
     for (std::size_t i = 0; i < part.columns.size(); ++i) {
       // A row needs some cell.
@@ -234,10 +236,10 @@ void fill_table(const Database& database, const SqlTable& table,
     }
     if (with_run) names.emplace_back("run");
     const std::string sql = fmt::format("INSERT INTO {} ({}) VALUES ({})", sql_name(table.name),
-                                        join(names), join(Words(names.size(), "?")));
+                                        join(names), join(Strings(names.size(), "?")));
     Statement insert(database, sql);
     if (with_run) insert.bind(static_cast<int>(names.size()), *part.run);
-    part.rows.for_each_row([&](Row row) {
+    part.rows.for_each_row([&](Cells row) {
       int number = 0;
       for (const std::size_t source : sources) insert.bind(++number, row[source]);
       insert.run();

@@ -16,7 +16,7 @@ constexpr std::int64_t sql_schema_version = 1;
 struct SqlPart {
   std::optional<std::string> run;  // for a first column of that name
   Table rows;
-  Words columns;  // their names in SQL
+  Strings columns;  // their names in SQL
 };
 
 struct SqlTable {

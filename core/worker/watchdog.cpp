@@ -38,11 +38,11 @@ Failure too_large(std::uint64_t bytes) {
 
 }  // namespace
 
-std::chrono::milliseconds Watchdog::tick(const Limits& limits) {
+std::chrono::milliseconds Watchdog::tick(const WorkerLimits& limits) {
   return std::chrono::milliseconds(limits.memory_bytes ? 10 : 100);
 }
 
-std::optional<Failure> Watchdog::objection(const Limits& limits, const Activity& activity,
+std::optional<Failure> Watchdog::objection(const WorkerLimits& limits, const Activity& activity,
                                            const std::function<std::uint64_t()>& memory_bytes,
                                            Time::time_point now) {
   if (limits.memory_bytes && memory_bytes() > *limits.memory_bytes) {
@@ -66,7 +66,7 @@ std::optional<Failure> Watchdog::objection(const Limits& limits, const Activity&
 // One long call to the host does not count, as that may have to unpack a large archive. Many short
 // ones do: that is a loop that has missed the end.
 std::optional<Failure> Watchdog::objection_to_glance(
-    const Limits& limits, const Activity& activity, Time::duration passed,
+    const WorkerLimits& limits, const Activity& activity, Time::duration passed,
     const std::function<std::uint64_t()>& memory_bytes) {
   const std::uint64_t begun = activity.input_calls_begun;
   const bool no_new_call = std::exchange(call_.input_calls_begun, begun) == begun;

@@ -12,7 +12,7 @@ namespace analyzer {
 
 // What the user allows. Where one is not given, a plugin's glances are bounded, and so is the time
 // that its work may stand still.
-struct Limits {
+struct WorkerLimits {
   std::optional<double> seconds;              // for one callback; infinite for no limit
   std::optional<std::uint64_t> memory_bytes;  // for one worker
 };
@@ -21,10 +21,10 @@ struct Limits {
 class Watchdog {
  public:
   // How often to call objection(). A plugin can fill some 20 MB in the shorter time.
-  static std::chrono::milliseconds tick(const Limits& limits);
+  static std::chrono::milliseconds tick(const WorkerLimits& limits);
 
   // Why the worker must be stopped, if it must.
-  std::optional<Failure> objection(const Limits& limits, const Activity& activity,
+  std::optional<Failure> objection(const WorkerLimits& limits, const Activity& activity,
                                    const std::function<std::uint64_t()>& memory_bytes,
                                    Activity::Time::time_point now = Activity::Time::now());
 
@@ -41,7 +41,7 @@ class Watchdog {
     std::uint64_t progress = 0;
   };
 
-  std::optional<Failure> objection_to_glance(const Limits& limits, const Activity& activity,
+  std::optional<Failure> objection_to_glance(const WorkerLimits& limits, const Activity& activity,
                                              Time::duration passed,
                                              const std::function<std::uint64_t()>& memory_bytes);
   std::optional<Failure> objection_to_work(const Activity& activity, Time::duration passed);

@@ -10,20 +10,20 @@
 namespace analyzer {
 namespace {
 
-Words libraries_in_play(const Request& request) {
+Strings libraries_in_play(const Request& request) {
   struct {
-    Words operator()(const DescribeRequest& each) const { return {each.library}; }
-    Words operator()(const LocateRequest& each) const { return {each.library}; }
-    Words operator()(const AnalyseRequest& each) const { return {each.unit.library}; }
-    Words operator()(const LookRequest& each) const { return each.libraries; }
-    Words operator()(const SummariseRequest& each) const { return {each.unit.library}; }
+    Strings operator()(const DescribeRequest& each) const { return {each.library}; }
+    Strings operator()(const LocateRequest& each) const { return {each.library}; }
+    Strings operator()(const AnalyseRequest& each) const { return {each.unit.library}; }
+    Strings operator()(const LookRequest& each) const { return each.libraries; }
+    Strings operator()(const SummariseRequest& each) const { return {each.unit.library}; }
   } const named_by;
   return std::visit(named_by, request);
 }
 
 // Empty if it is the host's own code that runs.
 std::string running_library(const Request& request, const Activity& activity) {
-  const Words libraries = libraries_in_play(request);
+  const Strings libraries = libraries_in_play(request);
   const bool has_several = std::holds_alternative<LookRequest>(request);
   const std::size_t at = has_several ? activity.library.load() : 0;
   return at < libraries.size() ? libraries[at] : "";
@@ -53,7 +53,7 @@ std::optional<double> fraction_of(const Activity& activity) {
 
 }  // namespace
 
-WorkerPool::WorkerPool(bool in_process, Limits limits, ProgressHandler on_progress)
+WorkerPool::WorkerPool(bool in_process, WorkerLimits limits, ProgressHandler on_progress)
     : in_process_(in_process), limits_(limits), on_progress_(std::move(on_progress)) {}
 
 WorkerPool::~WorkerPool() = default;
@@ -139,7 +139,7 @@ std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot) {
   if (!answer) answer = Failure{.message = worker.cause_of_death(), .fault = Fault::breakdown};
 
   // The harm may have been done on an earlier input, or by another plugin.
-  const Words libraries = libraries_in_play(request);
+  const Strings libraries = libraries_in_play(request);
   const bool has_past =
       slot.has_parsed || !std::ranges::all_of(slot.libraries, [&](const auto& each) {
         return contains(libraries, each);

@@ -27,7 +27,7 @@ class WorkerPool {
 
   // `in_process` does without workers, for debuggers. `on_progress` is called several times a
   // second while the pool waits.
-  WorkerPool(bool in_process, Limits limits, ProgressHandler on_progress = {});
+  WorkerPool(bool in_process, WorkerLimits limits, ProgressHandler on_progress = {});
   ~WorkerPool();
 
   void set_cores(unsigned cores) { cores_ = cores; }
@@ -98,7 +98,7 @@ class WorkerPool {
   void report_progress(std::size_t done, std::size_t count) const;
 
   bool in_process_;
-  Limits limits_;
+  WorkerLimits limits_;
   ProgressHandler on_progress_;
   unsigned cores_ = 1;
   std::vector<EntryPtr> pipes_;

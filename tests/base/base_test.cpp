@@ -58,11 +58,11 @@ BOOST_AUTO_TEST_CASE(widths_are_those_on_screen) {
 }
 
 BOOST_AUTO_TEST_CASE(a_slip_finds_its_word_and_nonsense_none) {
-  const Words known{"groups", "resources", "toil"};
-  BOOST_TEST(nearest("gruops", known) == "groups");
-  BOOST_TEST(nearest("res", known) == "resources");
-  BOOST_TEST(nearest("TOIL", known) == "toil");
-  BOOST_TEST(nearest("spark", known) == "");
+  const Strings known{"groups", "resources", "toil"};
+  BOOST_TEST(nearest_word("gruops", known) == "groups");
+  BOOST_TEST(nearest_word("res", known) == "resources");
+  BOOST_TEST(nearest_word("TOIL", known) == "toil");
+  BOOST_TEST(nearest_word("spark", known) == "");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

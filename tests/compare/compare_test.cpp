@@ -10,7 +10,7 @@ struct Traces : Scratch {
 
   // Each group with its tasks' seconds.
   void trace(const std::string& file, const Groups& groups) const {
-    analyzer::Words events;
+    analyzer::Strings events;
     for (const auto& [name, tasks] : groups) {
       for (const int seconds : tasks) {
         events.push_back(

@@ -9,7 +9,7 @@ namespace {
 struct Step {
   std::string name, role;
   std::optional<double> rows_in, rows_out;
-  Words inputs{};
+  Strings inputs{};
   std::string stage = "s", source{}, query = "q";
   std::optional<double> bytes{}, files{}, time_s{};
 };

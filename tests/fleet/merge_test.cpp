@@ -25,10 +25,10 @@ struct Merging {
   }
 
   // With a space between cells and ';' after rows.
-  std::string report(std::string_view name, const analyzer::Words& columns) const {
+  std::string report(std::string_view name, const analyzer::Strings& columns) const {
     const auto all = fleet::Merge(merge).finish(std::nullopt, 0.1);
     std::string text;
-    for (const analyzer::Fields& row : rows_of(*analyzer::find_named(all.tables, name))) {
+    for (const analyzer::Row& row : rows_of(*analyzer::find_named(all.tables, name))) {
       for (const std::string& column : columns) {
         analyzer::append_json(text, row[column]);
         text += &column == &columns.back() ? ';' : ' ';

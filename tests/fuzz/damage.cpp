@@ -10,24 +10,24 @@
 namespace fuzz {
 namespace {
 
-using analyzer::Words;
+using analyzer::Strings;
 
 constexpr std::size_t npos = std::string::npos;
 
-const Words odd_numbers = analyzer::split(
+const Strings odd_numbers = analyzer::split(
     "0 -1 1 2 -0.0 0.5 1e-320 1e18 1e308 -1e308 1e999 NaN Infinity 65536 2147483647 2147483648 "
     "-2147483648 4294967296 8999999999999 -8999999999999 9223372036 9223372036854 "
     "9223372036854775 -9223372036854775 2305843009213693951 4611686018427387904 "
     "9223372036854775807 -9223372036854775808 18446744073709551616",
     ' ');
-const Words odd_values{"null", "true", "[]", "{}", "[[]]", "[{}]", "0", "-1", "\"\"", "\"7\""};
-const Words odd_texts{"",      "\\u0000",   "\\u001b[2J", "\\ud800", "\xff", "\xe2\x80\xae",
-                      "=1+1",  "@",         "(",          ":",       "/",    "#2",
-                      "a\\nb", "</script>", "é日🧬"};
+const Strings odd_values{"null", "true", "[]", "{}", "[[]]", "[{}]", "0", "-1", "\"\"", "\"7\""};
+const Strings odd_texts{"",      "\\u0000",   "\\u001b[2J", "\\ud800", "\xff", "\xe2\x80\xae",
+                        "=1+1",  "@",         "(",          ":",       "/",    "#2",
+                        "a\\nb", "</script>", "é日🧬"};
 
 class Mishaps {
  public:
-  Mishaps(std::string& bytes, unsigned seed, const Words& words)
+  Mishaps(std::string& bytes, unsigned seed, const Strings& words)
       : bytes_(bytes), random_(seed), words_(words) {}
 
   void strike() {
@@ -41,7 +41,7 @@ class Mishaps {
   };
 
   std::size_t below(std::size_t count) { return random_() % count; }
-  const std::string& one_of(const Words& words) { return words[below(words.size())]; }
+  const std::string& one_of(const Strings& words) { return words[below(words.size())]; }
   std::string text_of(Span span) const { return bytes_.substr(span.start, span.size); }
   void replace(Span span, const std::string& text) { bytes_.replace(span.start, span.size, text); }
 
@@ -121,7 +121,7 @@ class Mishaps {
     // clang-format on
   }
 
-  void replace_any(Span span, const Words& choices) { replace(span, one_of(choices)); }
+  void replace_any(Span span, const Strings& choices) { replace(span, one_of(choices)); }
   // With the comma before it.
   void lose(Span span) { replace(span.start > 0 ? Span{span.start - 1, span.size + 1} : span, ""); }
   void copy_over(Span (Mishaps::*find)()) {
@@ -131,22 +131,22 @@ class Mishaps {
 
   std::string& bytes_;
   std::mt19937 random_;
-  const Words& words_;
+  const Strings& words_;
 };
 
 }  // namespace
 
-std::string damaged(std::string bytes, unsigned seed, const Words& words) {
+std::string damaged(std::string bytes, unsigned seed, const Strings& words) {
   Mishaps(bytes, seed, words).strike();
   return bytes;
 }
 
-Words literals_in(const std::string& folder) {
+Strings literals_in(const std::string& folder) {
   std::set<std::string> found;
   for (const auto& file : std::filesystem::recursive_directory_iterator(SOURCE_DIR "/" + folder)) {
     if (file.path().extension() != ".cpp") continue;
     for (const std::string& line : analyzer::split(analyzer::read_file(file.path()), '\n')) {
-      const Words parts = analyzer::split(" " + line, '"');
+      const Strings parts = analyzer::split(" " + line, '"');
       for (std::size_t i = 1; i < parts.size() && line[0] != '#'; i += 2) found.insert(parts[i]);
     }
   }

@@ -23,7 +23,7 @@ const fuzz::Target& target() {
 void write_seeds() {
   const std::filesystem::path folder = analyzer::environment("FUZZ_SEEDS");
   if (folder.empty()) return;
-  analyzer::Words seeds = target().seeds();
+  analyzer::Strings seeds = target().seeds();
   for (const std::string& path : analyzer::split(analyzer::environment("FUZZ_INPUTS"), '\n')) {
     seeds.push_back(fuzz::bundled(fuzz::thinned(path)));
   }
@@ -57,7 +57,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
 // libFuzzer's own changes seldom leave JSON valid, so a text mostly gets ours.
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t room,
                                     unsigned seed) {
-  static const analyzer::Words words = fuzz::literals_in(target().sources);
+  static const analyzer::Strings words = fuzz::literals_in(target().sources);
   const std::string bytes(reinterpret_cast<const char*>(data), size);
   const bool is_json = bytes.find("\":") != std::string::npos && !bytes.starts_with("SQLite");
   if (seed % 8 < (is_json ? 2 : 7)) return LLVMFuzzerMutate(data, size, room);

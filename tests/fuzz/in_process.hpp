@@ -10,7 +10,7 @@
 namespace fuzz {
 
 struct Reading {
-  analyzer::Wanted wanted{.all = true, .options = {.findings = true}};
+  analyzer::ReportSelection wanted{.all = true, .options = {.findings = true}};
   unsigned threads = 1;
   unsigned chunk_seed = 0;
 };

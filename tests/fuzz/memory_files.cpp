@@ -104,7 +104,7 @@ Files unbundled(std::string_view bytes) {
     bytes.remove_prefix(file_mark.size());
     const std::string_view file = bytes.substr(0, bytes.find(file_mark));
     const std::string_view line = file.substr(0, file.find('\n'));
-    Words parts = split(line.substr(0, longest_path), '/');
+    Strings parts = split(line.substr(0, longest_path), '/');
     parts.insert(parts.begin(), "in");
     files[join(parts, "/")] = file.substr(std::min(line.size() + 1, file.size()));
     bytes.remove_prefix(file.size());

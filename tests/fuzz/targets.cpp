@@ -108,7 +108,7 @@ void read_with(const std::string& plugin, const Files& files, std::size_t way) {
 
 Target of_plugin(const std::string& plugin, const std::string& sources) {
   const auto seeds = [=] {
-    Words all;
+    Strings all;
     for (const Files& files : seeds_of(plugin)) all.push_back(bundled(files));
     return all;
   };
@@ -117,9 +117,9 @@ Target of_plugin(const std::string& plugin, const std::string& sources) {
           }};
 }
 
-std::function<Words()> stored_files(const Words& paths) {
+std::function<Strings()> stored_files(const Strings& paths) {
   return [=] {
-    Words all;
+    Strings all;
     for (const std::string& path : paths) all.push_back(read_file(SOURCE_DIR "/" + path));
     return all;
   };
@@ -169,7 +169,7 @@ void read_archive(std::string_view bytes) {
 
 Target of_saved(const std::string& format) {
   const auto seeds = [=] {
-    Words all;
+    Strings all;
     for (const char* plugin : {"bigslice", "toil"}) {
       Result result = analysed(plugin, seeds_of(plugin).front());
       for (Table& table : result.runs.at(0).reports) table = ordered(table, {}, 4);
@@ -184,7 +184,7 @@ Target of_saved(const std::string& format) {
           }};
 }
 
-Words fleet_seeds() {
+Strings fleet_seeds() {
   std::string lines = text_of(fleet::ListedUnit{"toil", "a", {{"a", {"b"}}}});
   for (const char* plugin : {"bigslice", "ducc", "spark", "toil"}) {
     const std::string line = summary_lines(plugin, seeds_of(plugin).front());
@@ -198,7 +198,7 @@ Words fleet_seeds() {
 // A condition, and after a line feed a key.
 void slice(std::string_view bytes) {
   static const Files trace = seeds_of("bigslice").front();
-  const Words lines = split(bytes, '\n');
+  const Strings lines = split(bytes, '\n');
   if (lines.empty()) return;
   Slice wanted{{lines.front()}, lines.size() > 1 ? std::optional(lines.back()) : std::nullopt};
   try {
@@ -210,7 +210,7 @@ void slice(std::string_view bytes) {
   render_in_one_way(analysed("bigslice", trace, how), 0);
 }
 
-Words slice_seeds() {
+Strings slice_seeds() {
   return {"group~^inv\nresource", "time=1ms..5m\n(.*)_", "duration>=0.5s", "status!=failed\nlabel"};
 }
 

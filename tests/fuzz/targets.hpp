@@ -11,7 +11,7 @@ namespace fuzz {
 struct Target {
   std::string name;
   std::string sources;  // the folder of its parser
-  std::function<analyzer::Words()> seeds;
+  std::function<analyzer::Strings()> seeds;
   // Whatever the bytes are, it returns. An exception is a fault that it has found.
   std::function<void(std::string_view)> run;
 };

@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(a_listing_is_sorted_and_leaves_out_what_would_hang) {
   out("mkdir -p top/b other; touch top/c top/a; mkfifo top/fifo; ln -s .. top/up; ln -s nowhere "
       "top/broken; ln -s ../other top/link; ln -s ../top other/back");
   const EntryPtr top = disk_entry(path("top/"));
-  Words names;
+  Strings names;
   for (const EntryPtr& child : top->children()) names.push_back(child->name());
   BOOST_TEST(join(names) == "a, b, c, link");
   BOOST_TEST(top->child("link")->children().empty());

@@ -22,7 +22,7 @@ constexpr const char* machine =
     R"({"pid":1,"ph":"M","name":"process_name","args":{"name":"https://m/"}})";
 
 struct Trace : Scratch {
-  void trace(const analyzer::Words& events) const {
+  void trace(const analyzer::Strings& events) const {
     write("t", R"({"traceEvents":[)" + analyzer::join(events, ",") + "]}");
   }
 
@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(arguments_are_cut_by_bytes_and_their_tabs_are_layout) {
 }
 
 BOOST_AUTO_TEST_CASE(quartiles_are_tukeys_hinges) {
-  analyzer::Words events;
+  analyzer::Strings events;
   for (int count = 1; count <= 5; ++count) {
     for (int i = 0; i < count; ++i) {
       events.push_back(task(fmt::format("inv{}_op@5:{}", count, i), 0, 10 << i));
@@ -152,7 +152,7 @@ BOOST_AUTO_TEST_CASE(a_trace_that_an_editor_saved_reads_the_same) {
 }
 
 BOOST_AUTO_TEST_CASE(many_machines_do_not_hide_the_format) {
-  analyzer::Words events(70'000, machine);
+  analyzer::Strings events(70'000, machine);
   events.push_back(task("inv1_a@1:0", 0, 1));
   trace(events);
   BOOST_TEST(rows("groups", "1") == "inv1/a;");

@@ -15,8 +15,8 @@ bool is_whole(const Result& result) {
          std::ranges::all_of(result.runs, [](const auto& run) { return run.info.complete; });
 }
 
-analyzer::Words messages_of(const Result& result) {
-  analyzer::Words all = result.notes;
+analyzer::Strings messages_of(const Result& result) {
+  analyzer::Strings all = result.notes;
   for (const auto& error : result.errors) all.push_back(error.message);
   for (const auto& run : result.runs)
     all.insert(all.end(), run.warnings.begin(), run.warnings.end());
@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(no_cut_of_a_packed_input_looks_complete) {
 
 BOOST_AUTO_TEST_CASE(no_mishap_is_a_fault_of_any_parser) {
   for (const fuzz::Target& target : fuzz::targets()) {
-    const analyzer::Words seeds = target.seeds(), words = fuzz::literals_in(target.sources);
+    const analyzer::Strings seeds = target.seeds(), words = fuzz::literals_in(target.sources);
     for (unsigned round = 0; round < rounds(60); ++round, ++tried) {
       BOOST_TEST_INFO_SCOPE(target.name << ", round " << round);
       BOOST_TEST(fault_in(target, fuzz::damaged(seeds[round % seeds.size()], round, words)) == "");

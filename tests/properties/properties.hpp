@@ -10,7 +10,8 @@
 #include "fuzz/seeds.hpp"
 #include "support/scratch.hpp"
 
-inline const analyzer::Words shipped_plugins{"bigslice", "chrome", "ducc", "hccl", "spark", "toil"};
+inline const analyzer::Strings shipped_plugins{"bigslice", "chrome", "ducc",
+                                               "hccl",     "spark",  "toil"};
 
 struct Seeded : Scratch {
   std::size_t below(std::size_t count) { return random() % count; }

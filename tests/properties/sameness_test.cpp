@@ -43,11 +43,11 @@ struct Sameness : Seeded {
 
 // Rows keep the order of their input where that is a map, and so do the terms of a real sum.
 std::string in_any_order(const analyzer::Result& result) {
-  analyzer::Words lines;
+  analyzer::Strings lines;
   for (const analyzer::RunResult& run : result.runs) {
     lines.insert(lines.end(), run.warnings.begin(), run.warnings.end());
     for (const analyzer::Table& table : run.reports) {
-      table.for_each_row([&](analyzer::Row row) {
+      table.for_each_row([&](analyzer::Cells row) {
         std::string& line = lines.emplace_back(table.name);
         for (const analyzer::Value& cell : row) {
           std::visit(
@@ -68,7 +68,7 @@ std::string in_any_order(const analyzer::Result& result) {
   return analyzer::join(lines, "\n");
 }
 
-void check_group(const analyzer::Fields& group, std::vector<std::int64_t> durations) {
+void check_group(const analyzer::Row& group, std::vector<std::int64_t> durations) {
   std::ranges::sort(durations);
   const auto count = std::ssize(durations);
   const auto total = std::reduce(durations.begin(), durations.end());
@@ -95,14 +95,14 @@ int check_groups_against_events(const analyzer::RunResult& run) {
   std::map<std::string_view, std::vector<std::int64_t>> durations;
   std::map<std::string_view, std::int64_t> counts, failed;
   if (!run.report("events")) return 0;
-  for (const analyzer::Fields& event : rows_of(*run.report("events"))) {
+  for (const analyzer::Row& event : rows_of(*run.report("events"))) {
     if (event.text("kind") != "task") continue;
     ++counts[event.text("group")];
     failed[event.text("group")] += event.text("status") == "failed";
     if (analyzer::is_null(event["duration_ns"])) continue;
     durations[event.text("group")].push_back(event.integer("duration_ns"));
   }
-  for (const analyzer::Fields& group : rows_of(*run.report("groups"))) {
+  for (const analyzer::Row& group : rows_of(*run.report("groups"))) {
     const std::string_view name = group.text("group");
     BOOST_TEST_INFO_SCOPE(name);
     if (counts.empty()) continue;  // it has only totals
@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(chunks_and_threads_change_nothing_even_where_there_is_damag
 
 BOOST_AUTO_TEST_CASE(nor_do_they_in_any_codec) {
   write("text", noise(300'000));
-  analyzer::Words packed = analyzer::find_named(fuzz::targets(), "codecs")->seeds();
+  analyzer::Strings packed = analyzer::find_named(fuzz::targets(), "codecs")->seeds();
   for (const std::string codec : {"gzip", "zstd", "bzip2", "xz", "lz4"}) {
     packed.push_back(run(codec + " < text").out);
   }
@@ -177,7 +177,7 @@ BOOST_AUTO_TEST_CASE(statistics_of_any_durations_equal_a_naive_computation) {
   for (std::size_t round = 0; round < rounds(40); ++round) {
     std::vector<std::int64_t> durations(1 + below(std::size_t{2} << below(10)));
     const std::size_t spread = std::size_t{1} << below(32), least = below(2) << 32U;
-    analyzer::Words events;
+    analyzer::Strings events;
     for (std::int64_t& each : durations) {
       const std::size_t microseconds = least + below(spread);
       events.push_back(fmt::format(R"({{"ph":"X","name":"a","ts":0,"dur":{}}})", microseconds));

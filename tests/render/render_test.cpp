@@ -127,7 +127,7 @@ BOOST_AUTO_TEST_CASE(human_units_round_across_their_edges) {
   BOOST_TEST(human_percent(0.0001) == "<0.1%");
   BOOST_TEST(human_percent(0.004) == "0.4%");
   BOOST_TEST(human_count(-123456) == "-123,456");
-  BOOST_TEST(counted(2, "process") == "2 processes");
+  BOOST_TEST(count_with_noun(2, "process") == "2 processes");
 }
 
 BOOST_AUTO_TEST_CASE(output_that_is_not_committed_leaves_the_old_file_alone) {

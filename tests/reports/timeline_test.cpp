@@ -11,7 +11,7 @@
 namespace {
 
 struct Timed : Model {
-  void stage(std::string_view own, double submitted_s, const Words& inputs = {}) {
+  void stage(std::string_view own, double submitted_s, const Strings& inputs = {}) {
     Group& described = group(own, "stage");
     described.submitted_ns = ns(submitted_s);
     for (const std::string& input : inputs) described.inputs.push_back(name(input));
@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(failures_are_counted_by_reason_and_each_once) {
 BOOST_AUTO_TEST_CASE(a_coverage_is_the_union_of_periods_in_any_order) {
   std::mt19937 random(1);
   std::vector<bool> covered(20'010);
-  Coverage coverage;
+  PeriodUnion coverage;
   for (int i = 0; i < 5000; ++i) {
     const auto start = static_cast<std::int64_t>(random() % 20'000);
     const auto length = static_cast<std::int64_t>(random() % 10);
@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(any_path_adds_up_to_the_wall_time_and_any_replay_does_all_t
     }
     const auto built = build_common_reports(each.run, {"critical_path", "scaling"}, {.slots = {1}});
     std::int64_t end_ns = 0;
-    for (const Fields& step : rows_of(built.tables[0])) {
+    for (const Row& step : rows_of(built.tables[0])) {
       BOOST_TEST(step.integer("start_ns") == end_ns);
       end_ns += step.integer("duration_ns");
     }

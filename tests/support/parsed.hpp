@@ -21,7 +21,7 @@ class Parsed {
   analyzer::Activity activity_;
   analyzer::Library library_;
   analyzer::OptionValues options_;
-  analyzer::Wanted wanted_{.named = {"groups"}};
+  analyzer::ReportSelection wanted_{.named = {"groups"}};
   analyzer::InputTree tree_;
   analyzer_call call_{library_.info(), options_, tree_, activity_, &wanted_, 1};
 };

@@ -7,9 +7,9 @@
 #include "model/table.hpp"
 
 // The named columns, with a space between cells, ';' after each row and '-' for null.
-inline std::string cells_of(const analyzer::Table& table, const analyzer::Words& columns) {
+inline std::string cells_of(const analyzer::Table& table, const analyzer::Strings& columns) {
   std::string text;
-  table.for_each_row([&](analyzer::Row row) {
+  table.for_each_row([&](analyzer::Cells row) {
     for (const std::string& name : columns) {
       const analyzer::Value& cell = row[table.find_column(name).value()];
       if (const auto* words = std::get_if<std::string_view>(&cell)) {

@@ -19,7 +19,7 @@ struct Watched : Faulty {
     return "";
   }
 
-  analyzer::Limits limits;
+  analyzer::WorkerLimits limits;
   analyzer::Activity activity;
   analyzer::Watchdog watchdog;
   analyzer::Activity::Time::time_point now;

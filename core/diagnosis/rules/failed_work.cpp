@@ -28,17 +28,17 @@ struct Loss {
 // By the text of a group or kind, so that no order depends on the numbers of names.
 using Losses = std::map<std::string_view, Loss>;
 
-double cost_of_losses(const Subject& subject, Losses by_group) {
+double cost_of_losses(const RuleContext& context, Losses by_group) {
   double cost_ns = 0;
-  for (const TaskGroup& group : subject.analysis.task_groups()) {
-    if (const auto loss = by_group.extract(subject.run.names.text(group.name))) {
-      cost_ns += subject.cost_ns(group, loss.mapped().lost_ns);
+  for (const TaskGroup& group : context.analysis.task_groups()) {
+    if (const auto loss = by_group.extract(context.run.names.text(group.name))) {
+      cost_ns += context.cost_ns(group, loss.mapped().lost_ns);
     }
   }
   // Events outside the tasks' groups are taken to run as many at once as tasks do.
   for (const auto& [name, loss] : by_group) {
     cost_ns +=
-        loss.lost_ns * (subject.task_ns > subject.wall_ns ? subject.wall_ns / subject.task_ns : 1);
+        loss.lost_ns * (context.task_ns > context.wall_ns ? context.wall_ns / context.task_ns : 1);
   }
   return cost_ns;
 }
@@ -53,7 +53,7 @@ double count_by_kind(const Run& run, const Losses& by_kind, std::string& text) {
     if (!text.empty()) text += left == 1 ? " and " : ", ";
     --left;
     const std::int64_t of_kind = events[run.names.find(kind)];
-    text += fmt::format("{} of {}", human_count(loss.count), counted(of_kind, kind));
+    text += fmt::format("{} of {}", human_count(loss.count), count_with_noun(of_kind, kind));
     untimed_share =
         std::max(untimed_share, static_cast<double>(loss.untimed) / static_cast<double>(of_kind));
   }
@@ -78,8 +78,8 @@ void add_commonest_reason(const Run& run, const std::vector<FailedEvent>& failur
   finding.evidence.push_back({"example", example});
 }
 
-Finding of_failed_events(const Subject& subject, const std::vector<FailedEvent>& failures) {
-  const Run& run = subject.run;
+Finding of_failed_events(const RuleContext& context, const std::vector<FailedEvent>& failures) {
+  const Run& run = context.run;
   Loss all;
   Losses by_group, by_kind;
   for (const FailedEvent& failure : failures) {
@@ -90,8 +90,8 @@ Finding of_failed_events(const Subject& subject, const std::vector<FailedEvent>&
   const auto worst = std::ranges::max_element(by_group, {}, [](const auto& each) {
     return std::tuple(!each.first.empty(), each.second.lost_ns, each.second.count);
   });
-  Finding finding = subject.finding(worst->first.empty() ? no_name : run.names.find(worst->first),
-                                    cost_of_losses(subject, by_group));
+  Finding finding = context.finding(worst->first.empty() ? no_name : run.names.find(worst->first),
+                                    cost_of_losses(context, by_group));
   finding.share = std::max(*finding.share, count_by_kind(run, by_kind, finding.message));
 
   finding.message += " failed";
@@ -107,7 +107,7 @@ Finding of_failed_events(const Subject& subject, const std::vector<FailedEvent>&
     finding.cost_ns.reset();
     finding.message += ". The time that they lost is not recorded.";
   } else {
-    finding.evidence.push_back({"lost_ns", whole(all.lost_ns)});
+    finding.evidence.push_back({"lost_ns", round_to_int64(all.lost_ns)});
     finding.message += ", and lost " + human_duration(all.lost_ns) + " of work.";
   }
   add_commonest_reason(run, failures, finding);
@@ -116,20 +116,20 @@ Finding of_failed_events(const Subject& subject, const std::vector<FailedEvent>&
 
 }  // namespace
 
-Findings find_failed_work(Subject& subject) {
-  const RunInfo& info = subject.run.info;
-  const std::vector<FailedEvent> failures = failed_events(subject.analysis);
+Findings find_failed_work(RuleContext& context) {
+  const RunInfo& info = context.run.info;
+  const std::vector<FailedEvent> failures = failed_events(context.analysis);
   const bool job_failed = info.outcome == Outcome::failed;
   if (failures.empty() && !job_failed) return {};
 
-  Finding finding = failures.empty() ? Finding() : of_failed_events(subject, failures);
+  Finding finding = failures.empty() ? Finding() : of_failed_events(context, failures);
   finding.advice = "Mend the commonest reason first; --report=failures lists them all.";
   if (!job_failed) return {finding};
   finding.evidence.resize(std::max<std::size_t>(finding.evidence.size(), 1));
   finding.evidence.front() = {"cause", "job_failed"};
   // All of the run is at stake.
   finding.share = 1;
-  if (subject.wall_ns > 0) finding.cost_ns = whole(subject.wall_ns);
+  if (context.wall_ns > 0) finding.cost_ns = round_to_int64(context.wall_ns);
   finding.message = failures.empty() ? "The job failed, though no task did."
                                      : "The job failed. " + finding.message;
   if (failures.empty()) finding.advice = "Look for the cause in the job's own log.";

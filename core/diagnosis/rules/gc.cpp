@@ -9,29 +9,30 @@ constexpr double least_gc_share = 0.1;
 
 }  // namespace
 
-Findings find_gc(Subject& subject) {
-  const auto gc_time = subject.run.known_metric("gc_time", "ns");
+Findings find_gc(RuleContext& context) {
+  const auto gc_time = context.run.known_metric(well_known::gc_time);
   if (!gc_time) return {};
   Findings findings;
-  for (const Bearers& bearers : subject.bearers_of(*gc_time)) {
+  for (const EventsWithMetric& bearers : context.events_with_metric(*gc_time)) {
     double gc_ns = 0, total_ns = 0;
     for (const std::uint32_t row : bearers.rows) {
-      const double duration_ns = subject.cohorts.duration_ns(row);
-      gc_ns += std::clamp(subject.cohorts.figure(row, *gc_time), 0.0, duration_ns);
+      const double duration_ns = context.cohorts.duration_ns(row);
+      gc_ns += std::clamp(context.cohorts.figure(row, *gc_time), 0.0, duration_ns);
       total_ns += duration_ns;
     }
     if (gc_ns <= 0 || gc_ns < total_ns * least_gc_share) continue;
     // Events that are no tasks are the processes that run them, and so last as long as the run.
     Finding& finding = findings.emplace_back(
-        bearers.group ? subject.finding(bearers.group->name, subject.cost_ns(*bearers.group, gc_ns))
-                      : subject.finding(no_name, subject.wall_ns * gc_ns / total_ns));
+        bearers.group ? context.finding(bearers.group->name, context.cost_ns(*bearers.group, gc_ns))
+                      : context.finding(no_name, context.wall_ns * gc_ns / total_ns));
     finding.message = fmt::format(
         "Garbage collection took {} of the time of {}: {} of {}.", human_percent(gc_ns / total_ns),
-        counted(std::ssize(bearers.rows), bearers.group ? "task" : subject.text(bearers.kind)),
+        count_with_noun(std::ssize(bearers.rows),
+                        bearers.group ? "task" : context.text(bearers.kind)),
         human_duration(gc_ns), human_duration(total_ns));
     finding.evidence = {{"events", std::ssize(bearers.rows)},
-                        {"gc_ns", whole(gc_ns)},
-                        {"total_ns", whole(total_ns)},
+                        {"gc_ns", round_to_int64(gc_ns)},
+                        {"total_ns", round_to_int64(total_ns)},
                         {"gc_share", rounded(gc_ns / total_ns)}};
     finding.advice = "Give each process a larger heap, or fewer tasks at a time.";
   }

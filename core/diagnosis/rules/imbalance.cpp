@@ -15,19 +15,19 @@ struct Worker {
 };
 
 // The lightest first.
-std::vector<Worker> workers_of(const Subject& subject, MetricId compute_time) {
-  const Run& run = subject.run;
+std::vector<Worker> workers_of(const RuleContext& context, MetricId compute_time) {
+  const Run& run = context.run;
   std::map<Name, std::pair<std::vector<double>, std::vector<double>>> steps;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const auto compute_ns = number_of(run.measure(row, compute_time));
     if (!compute_ns) continue;
     const Event step = run.events[row];
     if (step.sync == no_name || step.resource == no_name || step.duration_ns <= 0 ||
-        subject.explained_resources.contains(step.resource)) {
+        context.explained_resources.contains(step.resource)) {
       continue;
     }
     steps[step.resource].first.push_back(std::max(0.0, *compute_ns));
-    steps[step.resource].second.push_back(real_of(step.duration_ns));
+    steps[step.resource].second.push_back(to_double(step.duration_ns));
   }
   std::vector<Worker> workers;
   for (auto& [name, own] : steps) {
@@ -44,18 +44,18 @@ double mean_of(std::span<const Worker> workers, double Worker::*figure) {
   return sum / static_cast<double>(workers.size());
 }
 
-Words names_in_order(std::span<const Worker> workers) {
-  Words names = names_of(workers);
+Strings names_in_order(std::span<const Worker> workers) {
+  Strings names = names_of(workers);
   std::ranges::sort(names, naturally_before);
   return names;
 }
 
 }  // namespace
 
-Findings find_imbalance(Subject& subject) {
-  const auto compute_time = subject.run.known_metric("compute_time", "ns");
-  if (!compute_time || !subject.run.events.has_syncs()) return {};
-  const std::vector<Worker> all = workers_of(subject, *compute_time);
+Findings find_imbalance(RuleContext& context) {
+  const auto compute_time = context.run.known_metric(well_known::compute_time);
+  if (!compute_time || !context.run.events.has_syncs()) return {};
+  const std::vector<Worker> all = workers_of(context, *compute_time);
   if (all.size() < 2) return {};
   // The heaviest set the pace. Those in between are neither heavy nor light.
   const double even_ns = mean_of(all, &Worker::compute_ns);
@@ -71,24 +71,24 @@ Findings find_imbalance(Subject& subject) {
   if (heavy_ns <= light_ns * least_times_lighter) return {};
 
   const double step_ns = mean_of(all, &Worker::step_ns);
-  const Words heavy_names = names_in_order(heavy), light_names = names_in_order(light);
-  Finding finding = subject.finding(no_name, subject.wall_ns * (heavy_ns - even_ns) / step_ns);
+  const Strings heavy_names = names_in_order(heavy), light_names = names_in_order(light);
+  Finding finding = context.finding(no_name, context.wall_ns * (heavy_ns - even_ns) / step_ns);
   finding.resource = heavy_names.front();
   finding.message = fmt::format(
       "In a step of {}, {} compute{} for {}, and {} for {}. All advance together, so even work "
       "would take {}.",
-      human_duration(step_ns), listed(heavy_names), heavy.size() == 1 ? "s" : "",
-      human_duration(heavy_ns), listed(light_names), human_duration(light_ns),
+      human_duration(step_ns), list_in_prose(heavy_names), heavy.size() == 1 ? "s" : "",
+      human_duration(heavy_ns), list_in_prose(light_names), human_duration(light_ns),
       human_duration(even_ns));
-  finding.evidence = {{"heavy", listed(heavy_names)},
-                      {"light", listed(light_names)},
+  finding.evidence = {{"heavy", list_in_prose(heavy_names)},
+                      {"light", list_in_prose(light_names)},
                       {"heavy_resources", std::ssize(heavy)},
                       {"light_resources", std::ssize(light)},
-                      {"heavy_compute_ns", whole(heavy_ns)},
-                      {"light_compute_ns", whole(light_ns)},
-                      {"step_ns", whole(step_ns)}};
+                      {"heavy_compute_ns", round_to_int64(heavy_ns)},
+                      {"light_compute_ns", round_to_int64(light_ns)},
+                      {"step_ns", round_to_int64(step_ns)}};
   finding.advice = fmt::format("Move about {} of the work of {} to the others.",
-                               human_percent(1 - even_ns / heavy_ns), listed(heavy_names));
+                               human_percent(1 - even_ns / heavy_ns), list_in_prose(heavy_names));
   return {finding};
 }
 

@@ -103,19 +103,19 @@ std::vector<Punctuality> punctuality_of(std::vector<Member>& members, std::size_
   return found;
 }
 
-Finding of_late_resource(const Subject& subject, Name name, const Punctuality& own,
+Finding of_late_resource(const RuleContext& context, Name name, const Punctuality& own,
                          double usual_share) {
-  Finding finding = subject.finding(no_name, own.share() * subject.wall_ns);
-  finding.resource = subject.text(name);
+  Finding finding = context.finding(no_name, own.share() * context.wall_ns);
+  finding.resource = context.text(name);
   finding.message = fmt::format(
       "It came late to {} of its {}, by {} in all, after losing that time in its own work. The "
       "others waited for it, so its own operations look the shortest.",
-      human_count(own.late), counted(own.collectives, "collective"),
+      human_count(own.late), count_with_noun(own.collectives, "collective"),
       human_duration(own.charge_ns()));
   finding.evidence = {{"cause", "arrives_last"},
                       {"collectives", own.collectives},
                       {"late", own.late},
-                      {"late_ns", whole(own.charge_ns())},
+                      {"late_ns", round_to_int64(own.charge_ns())},
                       {"span_ns", own.span.length_ns()},
                       {"median_resource_share", rounded(usual_share)}};
   finding.advice = "Look at what it does between collectives: slower hardware, or more work.";
@@ -124,14 +124,14 @@ Finding of_late_resource(const Subject& subject, Name name, const Punctuality& o
 
 }  // namespace
 
-Findings find_late_arrivals(Subject& subject) {
-  const Run& run = subject.run;
+Findings find_late_arrivals(RuleContext& context) {
+  const Run& run = context.run;
   if (!run.events.has_syncs()) return {};
   std::vector<Member> members;
   members.reserve(run.events.size());
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event task = run.events[row];
-    const auto period = subject.analysis.is_task(task) ? period_of(task) : std::nullopt;
+    const auto period = context.analysis.is_task(task) ? period_of(task) : std::nullopt;
     if (!period || task.resource == no_name) continue;
     members.push_back({task.resource, task.status == Status::ok ? task.sync : no_name, *period});
   }
@@ -148,8 +148,8 @@ Findings find_late_arrivals(Subject& subject) {
     const Punctuality& own = by_resource[name];
     if (own.collectives >= least_collectives && own.share() >= least_late_share &&
         own.share() >= least_times_median_lateness * usual_share) {
-      findings.push_back(of_late_resource(subject, name, own, usual_share));
-      subject.explained_resources.insert(name);
+      findings.push_back(of_late_resource(context, name, own, usual_share));
+      context.explained_resources.insert(name);
     }
   }
   return findings;

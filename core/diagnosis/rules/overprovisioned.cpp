@@ -29,81 +29,83 @@ struct Reservation {
   double request() const { return reserved / duration_ns; }
 };
 
-Reservation reservation_of(const Subject& subject, const Bearers& bearers, MetricId requested) {
+Reservation reservation_of(const RuleContext& context, const EventsWithMetric& bearers,
+                           MetricId requested) {
   Reservation reservation{bearers.group ? bearers.group->name : no_name,
-                          bearers.group ? "task" : subject.text(bearers.kind),
+                          bearers.group ? "task" : context.text(bearers.kind),
                           std::ssize(bearers.rows)};
   for (const std::uint32_t row : bearers.rows) {
-    reservation.duration_ns += subject.cohorts.duration_ns(row);
+    reservation.duration_ns += context.cohorts.duration_ns(row);
     reservation.reserved +=
-        subject.cohorts.duration_ns(row) * subject.cohorts.figure(row, requested);
+        context.cohorts.duration_ns(row) * context.cohorts.figure(row, requested);
   }
   return reservation;
 }
 
 // Those that have a request and a use.
-std::vector<Bearers> bearers_of_both(const Subject& subject, MetricId requested, MetricId used) {
-  std::vector<Bearers> all = subject.bearers_of(requested);
-  for (Bearers& bearers : all) {
+std::vector<EventsWithMetric> bearers_of_both(const RuleContext& context, MetricId requested,
+                                              MetricId used) {
+  std::vector<EventsWithMetric> all = context.events_with_metric(requested);
+  for (EventsWithMetric& bearers : all) {
     std::erase_if(bearers.rows, [&](std::uint32_t row) {
-      return is_null(subject.run.measure(row, used)) || subject.cohorts.duration_ns(row) == 0;
+      return is_null(context.run.measure(row, used)) || context.cohorts.duration_ns(row) == 0;
     });
   }
-  std::erase_if(all, [](const Bearers& bearers) { return bearers.rows.empty(); });
+  std::erase_if(all, [](const EventsWithMetric& bearers) { return bearers.rows.empty(); });
   return all;
 }
 
-std::vector<Reservation> core_reservations(const Subject& subject) {
-  const auto requested = subject.run.known_metric("requested_cores", "cores");
-  const auto cpu_time = subject.run.known_metric("cpu_time", "ns");
+std::vector<Reservation> core_reservations(const RuleContext& context) {
+  const auto requested = context.run.known_metric(well_known::requested_cores);
+  const auto cpu_time = context.run.known_metric(well_known::cpu_time);
   if (!requested || !cpu_time) return {};
   std::vector<Reservation> found;
-  for (Bearers& bearers : bearers_of_both(subject, *requested, *cpu_time)) {
+  for (EventsWithMetric& bearers : bearers_of_both(context, *requested, *cpu_time)) {
     std::erase_if(bearers.rows,
-                  [&](std::uint32_t row) { return subject.cohorts.figure(row, *requested) <= 1; });
+                  [&](std::uint32_t row) { return context.cohorts.figure(row, *requested) <= 1; });
     if (bearers.rows.empty()) continue;
-    Reservation& reservation = found.emplace_back(reservation_of(subject, bearers, *requested));
+    Reservation& reservation = found.emplace_back(reservation_of(context, bearers, *requested));
     const double mean_ns = reservation.duration_ns / static_cast<double>(reservation.count);
     for (const std::uint32_t row : bearers.rows) {
-      const double cpu_ns = subject.cohorts.figure(row, *cpu_time);
+      const double cpu_ns = context.cohorts.figure(row, *cpu_time);
       reservation.cpu_ns += cpu_ns;
       // A burst in a short task may as well last as long as the usual one.
       reservation.peak = std::max(reservation.peak,
-                                  cpu_ns / std::max(subject.cohorts.duration_ns(row), mean_ns / 2));
+                                  cpu_ns / std::max(context.cohorts.duration_ns(row), mean_ns / 2));
     }
   }
   // Of a group with totals alone, the mean use must do.
-  for (const TaskGroup& group : subject.analysis.task_groups()) {
-    const std::vector<Measure>& measures = subject.run.group(group.name).measures;
+  for (const TaskGroup& group : context.analysis.task_groups()) {
+    const std::vector<Measure>& measures = context.run.group(group.name).measures;
     const auto cpu = std::ranges::find(measures, *cpu_time, &Measure::metric);
     if (group.q1_ns || cpu == measures.end() || group.tally.total_ns <= 0) continue;
     const double cpu_ns = number_of(cpu->value).value_or(0);
-    const double total_ns = real_of(group.tally.total_ns);
-    found.push_back({group.name, "task", saturated(group.tally.count.value_or(0)), total_ns,
-                     real_of(group.tally.core_ns), cpu_ns / total_ns, cpu_ns});
+    const double total_ns = to_double(group.tally.total_ns);
+    found.push_back({group.name, "task", clamp_to_int64(group.tally.count.value_or(0)), total_ns,
+                     to_double(group.tally.core_ns), cpu_ns / total_ns, cpu_ns});
   }
   return found;
 }
 
-std::vector<Reservation> memory_reservations(const Subject& subject) {
-  const auto requested = subject.run.known_metric("requested_memory", "bytes");
-  const auto peak = subject.run.known_metric("peak_memory", "bytes");
+std::vector<Reservation> memory_reservations(const RuleContext& context) {
+  const auto requested = context.run.known_metric(well_known::requested_memory);
+  const auto peak = context.run.known_metric(well_known::peak_memory);
   if (!requested || !peak) return {};
   std::vector<Reservation> found;
-  for (const Bearers& bearers : bearers_of_both(subject, *requested, *peak)) {
-    Reservation& reservation = found.emplace_back(reservation_of(subject, bearers, *requested));
+  for (const EventsWithMetric& bearers : bearers_of_both(context, *requested, *peak)) {
+    Reservation& reservation = found.emplace_back(reservation_of(context, bearers, *requested));
     for (const std::uint32_t row : bearers.rows) {
-      reservation.peak = std::max(reservation.peak, subject.cohorts.figure(row, *peak));
+      reservation.peak = std::max(reservation.peak, context.cohorts.figure(row, *peak));
     }
   }
   return found;
 }
 
 // The share at stake is of all that the run reserved.
-Finding of_spare(const Subject& subject, const Reservation& own, double suggested,
+Finding of_spare(const RuleContext& context, const Reservation& own, double suggested,
                  double all_reserved) {
   const double spare = own.reserved - suggested * own.duration_ns;
-  return subject.finding(own.group, subject.wall_ns * spare / all_reserved);
+  return context.finding(own.group, context.wall_ns * spare / all_reserved);
 }
 
 double all_reserved(const std::vector<Reservation>& reservations) {
@@ -112,34 +114,34 @@ double all_reserved(const std::vector<Reservation>& reservations) {
   return sum;
 }
 
-void add_spare_cores(const Subject& subject, Findings& findings) {
-  const std::vector<Reservation> reservations = core_reservations(subject);
+void add_spare_cores(const RuleContext& context, Findings& findings) {
+  const std::vector<Reservation> reservations = core_reservations(context);
   const double all =
-      std::max(all_reserved(reservations), real_of(subject.analysis.all_tasks().core_ns));
+      std::max(all_reserved(reservations), to_double(context.analysis.all_tasks().core_ns));
   for (const Reservation& each : reservations) {
     if (each.count < least_reservations && each.duration_ns < least_lone_reservation_ns) continue;
     const double suggested = std::max(1.0, std::ceil(each.peak - core_tolerance));
     if (each.cpu_ns > each.reserved * most_core_use || suggested > each.request() / 2 + 0.01)
       continue;
-    Finding& finding = findings.emplace_back(of_spare(subject, each, suggested, all));
+    Finding& finding = findings.emplace_back(of_spare(context, each, suggested, all));
     const double used = each.cpu_ns / each.duration_ns;
     finding.message = fmt::format(
         "{} asked for {:.3g} cores and used {:.2f} on average, which left {} of core time unused.",
-        counted(each.count, each.noun), each.request(), used,
+        count_with_noun(each.count, each.noun), each.request(), used,
         human_duration(each.reserved - each.cpu_ns));
     finding.evidence = {{"cause", "cores"},
                         {"events", each.count},
                         {"requested_cores", rounded(each.request())},
                         {"mean_used_cores", rounded(used)},
                         {"peak_used_cores", rounded(each.peak)},
-                        {"suggested_cores", whole(suggested)},
-                        {"unused_core_ns", whole(each.reserved - each.cpu_ns)}};
-    finding.advice = "Request " + counted(whole(suggested), "core") + ".";
+                        {"suggested_cores", round_to_int64(suggested)},
+                        {"unused_core_ns", round_to_int64(each.reserved - each.cpu_ns)}};
+    finding.advice = "Request " + count_with_noun(round_to_int64(suggested), "core") + ".";
   }
 }
 
-void add_spare_memory(const Subject& subject, Findings& findings) {
-  const std::vector<Reservation> reservations = memory_reservations(subject);
+void add_spare_memory(const RuleContext& context, Findings& findings) {
+  const std::vector<Reservation> reservations = memory_reservations(context);
   const double all = all_reserved(reservations);
   for (const Reservation& each : reservations) {
     const double suggested =
@@ -148,27 +150,27 @@ void add_spare_memory(const Subject& subject, Findings& findings) {
         each.request() - suggested < least_spare_bytes) {
       continue;
     }
-    Finding& finding = findings.emplace_back(of_spare(subject, each, suggested, all));
+    Finding& finding = findings.emplace_back(of_spare(context, each, suggested, all));
     finding.message = fmt::format("{} held {} of memory each, and none used more than {}.",
-                                  counted(each.count, each.noun), human_bytes(each.request()),
-                                  human_bytes(each.peak));
+                                  count_with_noun(each.count, each.noun),
+                                  human_bytes(each.request()), human_bytes(each.peak));
     finding.evidence = {{"cause", "memory"},
                         {"events", each.count},
-                        {"requested_bytes", whole(each.request())},
-                        {"peak_bytes", whole(each.peak)},
-                        {"suggested_bytes", whole(suggested)}};
+                        {"requested_bytes", round_to_int64(each.request())},
+                        {"peak_bytes", round_to_int64(each.peak)},
+                        {"suggested_bytes", round_to_int64(suggested)}};
     finding.advice = "Request " + human_bytes(suggested) + ".";
   }
 }
 
 }  // namespace
 
-Findings find_overprovisioning(Subject& subject) {
+Findings find_overprovisioning(RuleContext& context) {
   // A task that is slow for another reason holds its reservation all the same.
-  subject.explained_tasks.assign(subject.explained_tasks.size(), false);
+  context.explained_tasks.assign(context.explained_tasks.size(), false);
   Findings findings;
-  add_spare_cores(subject, findings);
-  add_spare_memory(subject, findings);
+  add_spare_cores(context, findings);
+  add_spare_memory(context, findings);
   return findings;
 }
 

@@ -19,8 +19,8 @@ using Reads = std::vector<const Operator*>;
 
 // Without a timer, it is all of the stage's time that reading could take.
 double reading_ns(const Operator& scan) {
-  const double most_ns = scan.time_ns ? real_of(scan.time_ns)
-                         : scan.bytes ? real_of(scan.bytes) / least_read_bytes_per_ns
+  const double most_ns = scan.time_ns ? to_double(scan.time_ns)
+                         : scan.bytes ? to_double(scan.bytes) / least_read_bytes_per_ns
                                       : scan.stages_ns();
   return std::min(most_ns, scan.stages_ns());
 }
@@ -30,32 +30,32 @@ const Operator* costliest_of(const Reads& reads) {
                                    [](const Operator* each) { return reading_ns(*each); });
 }
 
-Finding of_reads(const Subject& subject, const Reads& reads) {
+Finding of_reads(const RuleContext& context, const Reads& reads) {
   const auto count = std::ssize(reads);
   LostTime lost;
-  Words queries;
+  Strings queries;
   const Operator* needed = costliest_of(reads);
   for (const Operator* scan : reads) {
-    const std::string query = subject.text(scan->query);
+    const std::string query = context.text(scan->query);
     if (queries.empty() || queries.back() != query) queries.push_back(query);
     if (scan == needed) continue;
     const double read_ns = reading_ns(*scan), stages_ns = scan->stages_ns();
     for (const TaskGroup* stage : scan->stages) {
-      lost[stage] += read_ns * real_of(stage->tally.total_ns) / stages_ns;
+      lost[stage] += read_ns * to_double(stage->tally.total_ns) / stages_ns;
     }
   }
   const Operator& first = *reads.front();
-  Finding finding = subject.finding(first, lost);
+  Finding finding = context.finding(first, lost);
   const bool same_rows = first.rows_out && std::ranges::all_of(reads, [&](const Operator* each) {
                            return each->rows_out == first.rows_out;
                          });
-  Words size;
-  if (same_rows) size.push_back(counted(*first.rows_out, "row"));
-  if (first.bytes) size.push_back(human_bytes(real_of(first.bytes)) + " of files");
-  finding.message =
-      fmt::format("{} is read {} times in {}{}.", first.source, human_count(count),
-                  queries.size() == 1 ? query_text(subject.run, first.query) : listed(queries),
-                  size.empty() ? "" : ", each time " + join(size, " from "));
+  Strings size;
+  if (same_rows) size.push_back(count_with_noun(*first.rows_out, "row"));
+  if (first.bytes) size.push_back(human_bytes(to_double(first.bytes)) + " of files");
+  finding.message = fmt::format(
+      "{} is read {} times in {}{}.", first.source, human_count(count),
+      queries.size() == 1 ? query_text(context.run, first.query) : list_in_prose(queries),
+      size.empty() ? "" : ", each time " + join(size, " from "));
   finding.evidence = {{"cause", queries.size() == 1 ? "in_one_query" : "across_queries"},
                       {"source", std::string(first.source)},
                       {"query", queries.front()},
@@ -70,10 +70,10 @@ Finding of_reads(const Subject& subject, const Reads& reads) {
 
 }  // namespace
 
-Findings find_repeated_work(Subject& subject) {
+Findings find_repeated_work(RuleContext& context) {
   using Size = std::optional<std::int64_t>;
   std::map<std::tuple<std::string_view, std::string_view, Size, Size>, Reads> by_data;
-  for (const Operator& each : subject.plans.operators()) {
+  for (const Operator& each : context.plans.operators()) {
     const bool is_large = each.rows_out >= least_reread_rows || each.bytes >= least_reread_bytes;
     if (each.role != "scan" || each.source.empty() || each.stages.empty() || !is_large) continue;
     const bool by_size = each.selection.empty();
@@ -85,7 +85,7 @@ Findings find_repeated_work(Subject& subject) {
   for (auto& [data, reads] : by_data) {
     const double least_ns = reading_ns(*costliest_of(reads)) * least_share_of_costliest_read;
     std::erase_if(reads, [&](const Operator* each) { return reading_ns(*each) < least_ns; });
-    if (reads.size() >= least_reads) findings.push_back(of_reads(subject, reads));
+    if (reads.size() >= least_reads) findings.push_back(of_reads(context, reads));
   }
   return findings;
 }

@@ -21,13 +21,16 @@ struct Explosion {
   std::int64_t kept_rows;
 
   const Operator& source() const { return *path.front(); }
-  double multiplication() const { return real_of(source().rows_out) / real_of(source().rows_in); }
+  double multiplication() const {
+    return to_double(source().rows_out) / to_double(source().rows_in);
+  }
   bool is_aggregated() const { return reducer->role == "aggregate"; }
 };
 
 bool multiplies(const Operator& each) {
   return (each.role == "join" || each.role == "expand") && each.rows_out >= least_exploded_rows &&
-         each.rows_in > 0 && real_of(each.rows_out) >= real_of(each.rows_in) * least_multiplication;
+         each.rows_in > 0 &&
+         to_double(each.rows_out) >= to_double(each.rows_in) * least_multiplication;
 }
 
 class Flow {
@@ -35,7 +38,7 @@ class Flow {
   explicit Flow(const Plans& plans) : plans_(plans) {
     for (const Operator& each : plans.operators()) {
       for (const Name input : each.group->inputs) consumers_[input].push_back(&each);
-      for (const TaskGroup* stage : each.stages) rows_by_stage_[stage] += real_of(each.rows_out);
+      for (const TaskGroup* stage : each.stages) rows_by_stage_[stage] += to_double(each.rows_out);
     }
   }
 
@@ -54,7 +57,7 @@ class Flow {
         found.reducer = &next;
       }
       found.kept_rows = rows;
-      if (real_of(rows) <= real_of(source.rows_out) * most_kept_share) return found;
+      if (to_double(rows) <= to_double(source.rows_out) * most_kept_share) return found;
       found.path.push_back(&next);
     }
     return std::nullopt;
@@ -64,17 +67,17 @@ class Flow {
   LostTime lost_in(const Explosion& explosion) const {
     LostTime lost;
     for (const Operator* each : explosion.path) {
-      const double spare_rows = real_of(each->rows_out) - real_of(explosion.kept_rows);
+      const double spare_rows = to_double(each->rows_out) - to_double(explosion.kept_rows);
       if (spare_rows <= 0) continue;
       for (const TaskGroup* stage : each->stages) {
-        lost[stage] += real_of(stage->tally.total_ns) * spare_rows / rows_by_stage_.at(stage);
+        lost[stage] += to_double(stage->tally.total_ns) * spare_rows / rows_by_stage_.at(stage);
       }
     }
     return lost;
   }
 
   // The tables whose rows reach the operator, the largest first.
-  Words sources_of(const Operator& last) const {
+  Strings sources_of(const Operator& last) const {
     std::set<const Operator*> seen{&last};
     std::vector<const Operator*> waiting{&last}, scans;
     for (std::size_t i = 0; i < waiting.size(); ++i) {
@@ -89,7 +92,7 @@ class Flow {
       }
     }
     std::ranges::stable_sort(scans, std::greater(), &Operator::rows_out);
-    Words names;
+    Strings names;
     for (const Operator* scan : scans) {
       const std::string name(scan->source.substr(scan->source.rfind('/') + 1));
       if (!contains(names, name)) names.push_back(name);
@@ -109,19 +112,20 @@ bool is_waste(const Explosion& explosion) {
          explosion.multiplication() >= least_aggregated_multiplication;
 }
 
-Finding of_explosion(const Subject& subject, const Flow& flow, const Explosion& explosion) {
+Finding of_explosion(const RuleContext& context, const Flow& flow, const Explosion& explosion) {
   const Operator &source = explosion.source(), &reducer = *explosion.reducer;
-  const Words tables = flow.sources_of(source);
-  Finding finding = subject.finding(source, flow.lost_in(explosion));
+  const Strings tables = flow.sources_of(source);
+  Finding finding = context.finding(source, flow.lost_in(explosion));
   finding.message = fmt::format(
-      "In {}, {} turns {}{} into {}. A later {} ({}) {} {}.", query_text(subject.run, source.query),
-      source.type, counted(*source.rows_in, "row"), tables.empty() ? "" : " from " + listed(tables),
-      human_count(*source.rows_out), reducer.type, reducer.name,
-      explosion.is_aggregated() ? "sums them up in" : "keeps", human_count(explosion.kept_rows));
+      "In {}, {} turns {}{} into {}. A later {} ({}) {} {}.", query_text(context.run, source.query),
+      source.type, count_with_noun(*source.rows_in, "row"),
+      tables.empty() ? "" : " from " + list_in_prose(tables), human_count(*source.rows_out),
+      reducer.type, reducer.name, explosion.is_aggregated() ? "sums them up in" : "keeps",
+      human_count(explosion.kept_rows));
   finding.evidence = {{"cause", explosion.is_aggregated() ? "aggregated" : "discarded"},
-                      {"query", subject.text(source.query)},
+                      {"query", context.text(source.query)},
                       {"operator_name", std::string(source.type)},
-                      {"source", listed(tables)},
+                      {"source", list_in_prose(tables)},
                       {"rows_in", *source.rows_in},
                       {"rows_out", *source.rows_out},
                       {"rows_kept", explosion.kept_rows},
@@ -137,10 +141,10 @@ Finding of_explosion(const Subject& subject, const Flow& flow, const Explosion& 
 
 }  // namespace
 
-Findings find_row_explosions(Subject& subject) {
-  const std::vector<Operator>& operators = subject.plans.operators();
+Findings find_row_explosions(RuleContext& context) {
+  const std::vector<Operator>& operators = context.plans.operators();
   if (std::ranges::none_of(operators, multiplies)) return {};
-  const Flow flow(subject.plans);
+  const Flow flow(context.plans);
   // Of several on the way to one reducer, the one that multiplies most is to blame.
   std::map<const Operator*, Explosion> by_reducer;
   for (const Operator& each : operators) {
@@ -151,7 +155,7 @@ Findings find_row_explosions(Subject& subject) {
   }
   Findings findings;
   for (const auto& [reducer, explosion] : by_reducer) {
-    findings.push_back(of_explosion(subject, flow, explosion));
+    findings.push_back(of_explosion(context, flow, explosion));
   }
   return findings;
 }

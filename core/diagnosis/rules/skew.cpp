@@ -18,8 +18,8 @@ constexpr double least_straggler_excess_ns = 1e9;
 constexpr double most_stragglers_share = 0.25;
 constexpr double larger_data_ratio = 2;
 
-std::vector<Overrun> stragglers_of(const Subject& subject, const Cohort& cohort) {
-  const Cohorts& cohorts = subject.cohorts;
+std::vector<Overrun> stragglers_of(const RuleContext& context, const Cohort& cohort) {
+  const Cohorts& cohorts = context.cohorts;
   const double spread = cohort.q3_ns / std::max(cohort.q1_ns, 1.0);
   const double ratio = std::clamp(std::pow(spread, quartile_ratio_power), least_straggler_ratio,
                                   surest_straggler_ratio);
@@ -32,7 +32,7 @@ std::vector<Overrun> stragglers_of(const Subject& subject, const Cohort& cohort)
   for (const Sample& task : cohort.tasks) {
     const double duration_ns = task.duration_ns;
     const std::uint32_t row = task.row;
-    if (duration_ns < least_ns || subject.explained_tasks[row]) continue;
+    if (duration_ns < least_ns || context.explained_tasks[row]) continue;
     const auto load = cohorts.load_of(cohort, row);
     const double usual_ns = cohort.median_ns + (task.in_first_wave ? warm_up_ns : 0);
     if (load && load->times_median >= larger_data_ratio) {
@@ -47,13 +47,14 @@ std::vector<Overrun> stragglers_of(const Subject& subject, const Cohort& cohort)
 }
 
 std::string amount_of(const Metric& metric, double figure) {
-  return metric.unit == "bytes" ? human_bytes(figure) : counted(whole(figure), "record");
+  return metric.unit == "bytes" ? human_bytes(figure)
+                                : count_with_noun(round_to_int64(figure), "record");
 }
 
 // Adds what the longest task's data says of the cause, and tells whether that is the data.
-bool explain_by_data(const Subject& subject, const Cohort& cohort, std::size_t row,
+bool explain_by_data(const RuleContext& context, const Cohort& cohort, std::size_t row,
                      Finding& finding) {
-  const auto load = subject.cohorts.load_of(cohort, row);
+  const auto load = context.cohorts.load_of(cohort, row);
   const auto conclude = [&](const char* cause, const std::string& sentence, const char* advice) {
     finding.evidence.insert(finding.evidence.begin(), {"cause", cause});
     finding.message += sentence;
@@ -65,13 +66,13 @@ bool explain_by_data(const Subject& subject, const Cohort& cohort, std::size_t r
         "See whether its input is larger than the others'. If so, split it or start it first.");
     return false;
   }
-  const Metric& metric = subject.run.metrics[load->size.metric];
-  const double own = subject.cohorts.figure(row, load->size.metric);
-  finding.evidence.push_back({"longest_" + metric.name, whole(own)});
-  finding.evidence.push_back({"median_" + metric.name, whole(load->size.median)});
+  const Metric& metric = context.run.metrics[load->size.metric];
+  const double own = context.cohorts.figure(row, load->size.metric);
+  finding.evidence.push_back({"longest_" + metric.name, round_to_int64(own)});
+  finding.evidence.push_back({"median_" + metric.name, round_to_int64(load->size.median)});
   const std::string_view verb = metric.name.ends_with("written") ? "wrote" : "read";
   // Work may grow faster than its data, as in a join, but hardly faster than the square.
-  const double times_longer = subject.cohorts.duration_ns(row) / std::max(cohort.median_ns, 1.0);
+  const double times_longer = context.cohorts.duration_ns(row) / std::max(cohort.median_ns, 1.0);
   const bool is_larger = load->times_median >= std::max(larger_data_ratio, std::sqrt(times_longer));
   if (std::isinf(load->times_median)) {
     conclude("others_empty",
@@ -90,89 +91,89 @@ bool explain_by_data(const Subject& subject, const Cohort& cohort, std::size_t r
 }
 
 // What they have in common. What they spilled or collected is left out of those findings.
-void add_side_effects(const Subject& subject, const Cohort& cohort,
+void add_side_effects(const RuleContext& context, const Cohort& cohort,
                       const std::vector<Overrun>& stragglers, Finding& finding) {
   const auto sum = [&](std::string_view name, std::string_view unit) {
     double total = 0;
-    if (const auto metric = subject.run.known_metric(name, unit)) {
-      for (const Overrun& each : stragglers) total += subject.cohorts.figure(each.row, *metric);
+    if (const auto metric = context.run.known_metric({name, unit})) {
+      for (const Overrun& each : stragglers) total += context.cohorts.figure(each.row, *metric);
     }
     return total;
   };
-  const auto place_of = [&](const Overrun& each) { return subject.run.events[each.row].resource; };
+  const auto place_of = [&](const Overrun& each) { return context.run.events[each.row].resource; };
   const Name place = place_of(stragglers.front());
   const auto ran_there = std::ranges::count(stragglers, place, place_of);
   if (place != no_name && ran_there > 1 && ran_there == std::ssize(stragglers) &&
       std::ranges::any_of(cohort.tasks,
                           [&](const Sample& task) { return task.resource != place; })) {
-    finding.message += " The slow tasks all ran on " + subject.text(place) + ".";
-    finding.evidence.push_back({"all_ran_on", subject.text(place)});
+    finding.message += " The slow tasks all ran on " + context.text(place) + ".";
+    finding.evidence.push_back({"all_ran_on", context.text(place)});
   }
   if (const double bytes = sum("spilled_bytes", "bytes"); bytes > 0) {
     finding.message += " The slow tasks spilled " + human_bytes(bytes) + ".";
-    finding.evidence.push_back({"spilled_bytes", whole(bytes)});
+    finding.evidence.push_back({"spilled_bytes", round_to_int64(bytes)});
   }
-  if (const double gc_ns = sum("gc_time", "ns"); gc_ns > subject.excess_ns(stragglers) / 2) {
+  if (const double gc_ns = sum("gc_time", "ns"); gc_ns > context.excess_ns(stragglers) / 2) {
     finding.message += " The slow tasks spent " + human_duration(gc_ns) + " on garbage collection.";
-    finding.evidence.push_back({"gc_ns", whole(gc_ns)});
+    finding.evidence.push_back({"gc_ns", round_to_int64(gc_ns)});
   }
 }
 
-Finding describe_stragglers(const Subject& subject, const Cohort& cohort,
+Finding describe_stragglers(const RuleContext& context, const Cohort& cohort,
                             std::vector<Overrun> stragglers) {
   constexpr std::size_t most_named = 5;
   std::ranges::stable_sort(stragglers, std::greater(), [&](const Overrun& each) {
-    return subject.cohorts.duration_ns(each.row);
+    return context.cohorts.duration_ns(each.row);
   });
-  const Event longest = subject.run.events[stragglers.front().row];
+  const Event longest = context.run.events[stragglers.front().row];
   const auto longest_ns = static_cast<double>(*longest.duration_ns);
-  const bool has_own_name = !longest.name.empty() && longest.name != subject.text(longest.group);
+  const bool has_own_name = !longest.name.empty() && longest.name != context.text(longest.group);
   Finding finding;
   finding.message = fmt::format(
       "{} of {} took far longer than the median of {}. The longest{} took {}.",
-      human_count(std::ssize(stragglers)), counted(std::ssize(cohort.tasks), "task"),
+      human_count(std::ssize(stragglers)), count_with_noun(std::ssize(cohort.tasks), "task"),
       human_duration(cohort.median_ns), has_own_name ? fmt::format(", {},", longest.name) : "",
       human_duration(longest_ns));
   finding.evidence = {{"tasks", std::ssize(cohort.tasks)},
                       {"stragglers", std::ssize(stragglers)},
-                      {"median_ns", whole(cohort.median_ns)},
+                      {"median_ns", round_to_int64(cohort.median_ns)},
                       {"longest_ns", *longest.duration_ns},
-                      {"lost_ns", whole(subject.excess_ns(stragglers))}};
+                      {"lost_ns", round_to_int64(context.excess_ns(stragglers))}};
   if (has_own_name) {
-    Words names;
+    Strings names;
     for (const Overrun& each :
          std::span(stragglers).first(std::min(most_named, stragglers.size()))) {
-      names.emplace_back(subject.run.events[each.row].name);
+      names.emplace_back(context.run.events[each.row].name);
     }
     finding.evidence.push_back({"longest_tasks", join(names)});
   }
   return finding;
 }
 
-std::optional<Finding> of_skewed_cohort(const Subject& subject, const Cohort& cohort,
+std::optional<Finding> of_skewed_cohort(const RuleContext& context, const Cohort& cohort,
                                         const std::vector<Overrun>& stragglers) {
   const auto count = static_cast<double>(cohort.tasks.size());
   const double share = static_cast<double>(stragglers.size()) / count;
   const auto duration_of = [&](const Overrun& each) {
-    return subject.cohorts.duration_ns(each.row);
+    return context.cohorts.duration_ns(each.row);
   };
   const Overrun longest = *std::ranges::max_element(stragglers, {}, duration_of);
-  Finding finding = describe_stragglers(subject, cohort, stragglers);
-  const bool by_data = explain_by_data(subject, cohort, longest.row, finding);
+  Finding finding = describe_stragglers(context, cohort, stragglers);
+  const bool by_data = explain_by_data(context, cohort, longest.row, finding);
   if (share > most_stragglers_share && !by_data) return {};
-  add_side_effects(subject, cohort, stragglers, finding);
+  add_side_effects(context, cohort, stragglers, finding);
 
-  const double excess_ns = subject.excess_ns(stragglers);
-  double cost_ns = subject.delay_ns(cohort, stragglers);
+  const double excess_ns = context.excess_ns(stragglers);
+  double cost_ns = context.delay_ns(cohort, stragglers);
   if (by_data) {
     // Their work would remain, spread over as many slots as the run could fill.
-    const double slots = std::max({subject.slots, subject.running().peak(), 1.0});
-    cost_ns -= subject.has_timeline ? excess_ns / std::min(slots, count) : 0;
+    const double slots = std::max({context.slots, context.running().peak(), 1.0});
+    cost_ns -= context.has_timeline ? excess_ns / std::min(slots, count) : 0;
   } else {
-    cost_ns = std::max(cost_ns, subject.cost_ns(*cohort.group, excess_ns));
+    cost_ns = std::max(cost_ns, context.cost_ns(*cohort.group, excess_ns));
   }
   if (cost_ns < least_straggler_excess_ns) return {};
-  const Finding priced = subject.finding(cohort.group->name, cost_ns);
+  const Finding priced = context.finding(cohort.group->name, cost_ns);
   finding.group = priced.group;
   finding.cost_ns = priced.cost_ns;
   finding.share = priced.share;
@@ -180,41 +181,41 @@ std::optional<Finding> of_skewed_cohort(const Subject& subject, const Cohort& co
 }
 
 // Totals tell of the longest task alone.
-std::optional<Finding> of_skewed_totals(const Subject& subject, const TaskGroup& group) {
-  if (group.q1_ns || !group.max_ns || group.tally.count < Wide{least_skewed_group}) return {};
+std::optional<Finding> of_skewed_totals(const RuleContext& context, const TaskGroup& group) {
+  if (group.q1_ns || !group.max_ns || group.tally.count < Int128{least_skewed_group}) return {};
   const auto longest_ns = static_cast<double>(*group.max_ns);
   const double others_ns =
-      (real_of(group.tally.total_ns) - longest_ns) / (real_of(group.tally.count) - 1);
+      (to_double(group.tally.total_ns) - longest_ns) / (to_double(group.tally.count) - 1);
   if (others_ns <= 0 || longest_ns < others_ns * surest_straggler_ratio) return {};
-  Finding finding = subject.finding(group.name, subject.cost_ns(group, longest_ns - others_ns));
+  Finding finding = context.finding(group.name, context.cost_ns(group, longest_ns - others_ns));
   finding.message = fmt::format("The longest of {} took {}, and the others {} on average.",
-                                counted(saturated(*group.tally.count), "task"),
+                                count_with_noun(clamp_to_int64(*group.tally.count), "task"),
                                 human_duration(longest_ns), human_duration(others_ns));
   finding.evidence = {{"cause", "unknown"},
-                      {"tasks", saturated(*group.tally.count)},
+                      {"tasks", clamp_to_int64(*group.tally.count)},
                       {"longest_ns", *group.max_ns},
-                      {"others_mean_ns", whole(others_ns)}};
+                      {"others_mean_ns", round_to_int64(others_ns)}};
   finding.advice = "See whether its input is larger than the others'. If so, split it.";
   return finding;
 }
 
 }  // namespace
 
-Findings find_skew(Subject& subject) {
-  if (subject.run.info.tasks_nest) return {};
+Findings find_skew(RuleContext& context) {
+  if (context.run.info.tasks_nest) return {};
   Findings findings;
-  for (const Cohort& cohort : subject.cohorts.all()) {
+  for (const Cohort& cohort : context.cohorts.all()) {
     if (cohort.tasks.size() < least_skewed_group) continue;
-    const std::vector<Overrun> stragglers = stragglers_of(subject, cohort);
+    const std::vector<Overrun> stragglers = stragglers_of(context, cohort);
     auto finding =
-        stragglers.empty() ? std::nullopt : of_skewed_cohort(subject, cohort, stragglers);
+        stragglers.empty() ? std::nullopt : of_skewed_cohort(context, cohort, stragglers);
     if (!finding) continue;
     findings.push_back(std::move(*finding));
-    subject.explained_groups.insert(cohort.group->name);
-    for (const Overrun& each : stragglers) subject.explained_tasks[each.row] = true;
+    context.explained_groups.insert(cohort.group->name);
+    for (const Overrun& each : stragglers) context.explained_tasks[each.row] = true;
   }
-  for (const TaskGroup& group : subject.analysis.task_groups()) {
-    if (auto finding = of_skewed_totals(subject, group)) findings.push_back(std::move(*finding));
+  for (const TaskGroup& group : context.analysis.task_groups()) {
+    if (auto finding = of_skewed_totals(context, group)) findings.push_back(std::move(*finding));
   }
   return findings;
 }

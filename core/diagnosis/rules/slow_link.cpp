@@ -70,41 +70,43 @@ void measure_against_peers(LikeTransfers& like) {
 
 struct LinkRecord {
   std::vector<double> slowdowns;  // logarithms of duration / usual duration
-  Wide bytes = 0, duration_ns = 0, usual_ns = 0;
+  Int128 bytes = 0, duration_ns = 0, usual_ns = 0;
 };
 
-Finding of_slow_link(const Subject& subject, Name link, Name transport, const LinkRecord& record) {
-  const double bytes = real_of(record.bytes);
-  const double speed = bytes / real_of(record.duration_ns) * 1e9;
-  const double usual_speed = bytes / std::max(1.0, real_of(record.usual_ns)) * 1e9;
-  const double lost_ns = real_of(record.duration_ns - record.usual_ns);
-  Finding finding = subject.finding(no_name, lost_ns);
+Finding of_slow_link(const RuleContext& context, Name link, Name transport,
+                     const LinkRecord& record) {
+  const double bytes = to_double(record.bytes);
+  const double speed = bytes / to_double(record.duration_ns) * 1e9;
+  const double usual_speed = bytes / std::max(1.0, to_double(record.usual_ns)) * 1e9;
+  const double lost_ns = to_double(record.duration_ns - record.usual_ns);
+  Finding finding = context.finding(no_name, lost_ns);
   // With no wall time and no task, the link's own time is all that there is to measure by.
-  if (subject.wall_ns <= 0) finding = {.cost_ns = whole(lost_ns), .share = 1 - speed / usual_speed};
-  finding.resource = subject.text(link);
+  if (context.wall_ns <= 0)
+    finding = {.cost_ns = round_to_int64(lost_ns), .share = 1 - speed / usual_speed};
+  finding.resource = context.text(link);
   finding.message = fmt::format(
       "It moved {} at {}/s, which is {} of the {}/s of other {}links with messages of that size.",
       human_bytes(bytes), human_bytes(speed), human_percent(speed / usual_speed),
-      human_bytes(usual_speed), transport == no_name ? "" : subject.text(transport) + " ");
+      human_bytes(usual_speed), transport == no_name ? "" : context.text(transport) + " ");
   finding.evidence = {{"transfers", std::ssize(record.slowdowns)},
-                      {"bytes_moved", whole(bytes)},
-                      {"bytes_per_s", whole(speed)},
-                      {"peers_bytes_per_s", whole(usual_speed)},
-                      {"link_from", subject.text(subject.run.resource(link).from)},
-                      {"link_to", subject.text(subject.run.resource(link).to)}};
-  if (transport != no_name) finding.evidence.push_back({"transport", subject.text(transport)});
+                      {"bytes_moved", round_to_int64(bytes)},
+                      {"bytes_per_s", round_to_int64(speed)},
+                      {"peers_bytes_per_s", round_to_int64(usual_speed)},
+                      {"link_from", context.text(context.run.resource(link).from)},
+                      {"link_to", context.text(context.run.resource(link).to)}};
+  if (transport != no_name) finding.evidence.push_back({"transport", context.text(transport)});
   finding.advice = "Check its cable, ports and error counters, and what else shares it.";
   return finding;
 }
 
 }  // namespace
 
-Findings find_slow_links(Subject& subject) {
-  const auto bytes_moved = subject.run.known_metric("bytes_moved", "bytes");
+Findings find_slow_links(RuleContext& context) {
+  const auto bytes_moved = context.run.known_metric(well_known::bytes_moved);
   if (!bytes_moved) return {};
   boost::unordered_flat_map<TransferKey, LinkRecord> records;  // by link and transport
   std::map<Name, std::vector<double>> scatter;                 // by transport
-  for (auto& [key, like] : transfers_of(subject.run, *bytes_moved)) {
+  for (auto& [key, like] : transfers_of(context.run, *bytes_moved)) {
     measure_against_peers(like);
     std::vector<double>& deviations = scatter[key.second];
     for (const auto& [size_class, transfers] : like) {
@@ -113,9 +115,9 @@ Findings find_slow_links(Subject& subject) {
         LinkRecord& record = records[{each.link, key.second}];
         deviations.push_back(
             std::abs(record.slowdowns.emplace_back(std::log(each.duration_ns / each.usual_ns))));
-        record.bytes += whole(each.bytes);
-        record.duration_ns += whole(each.duration_ns);
-        record.usual_ns += whole(each.usual_ns);
+        record.bytes += round_to_int64(each.bytes);
+        record.duration_ns += round_to_int64(each.duration_ns);
+        record.usual_ns += round_to_int64(each.usual_ns);
       }
     }
   }
@@ -133,7 +135,7 @@ Findings find_slow_links(Subject& subject) {
                          std::sqrt(static_cast<double>(record.slowdowns.size()));
     if (std::exp(-slowdown) < slow_link_ratio && slowdown > least_link_deviation * error &&
         record.duration_ns > record.usual_ns) {
-      findings.push_back(of_slow_link(subject, key.first, key.second, record));
+      findings.push_back(of_slow_link(context, key.first, key.second, record));
     }
   }
   return findings;

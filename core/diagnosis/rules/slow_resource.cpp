@@ -31,11 +31,11 @@ struct Score {
 // Tells what each task should have taken.
 class Yardstick {
  public:
-  explicit Yardstick(const Subject& subject)
-      : subject_(subject), first_ends_ns_(subject.run.names.size(), INT64_MAX) {
+  explicit Yardstick(const RuleContext& context)
+      : subject_(context), first_ends_ns_(context.run.names.size(), INT64_MAX) {
     double weighted_ns = 0;
-    for (const Cohort& cohort : subject.cohorts.all()) {
-      weighted_ns += cohort.median_ns * cohort.total_ns / subject.task_ns;
+    for (const Cohort& cohort : context.cohorts.all()) {
+      weighted_ns += cohort.median_ns * cohort.total_ns / context.task_ns;
       for (const Sample& task : cohort.tasks) {
         if (!task.in_first_wave) continue;
         std::int64_t& first_end_ns = first_ends_ns_[task.resource];
@@ -72,7 +72,7 @@ class Yardstick {
     return task.start_ns >= first_end_of_run_ns_ && task.start_ns < first_ends_ns_[task.resource];
   }
 
-  const Subject& subject_;
+  const RuleContext& subject_;
   std::vector<std::int64_t> first_ends_ns_;  // by resource
   std::int64_t first_end_of_run_ns_ = INT64_MAX;
   double shortest_ns_ = 0;
@@ -142,9 +142,9 @@ class Scores {
 };
 
 // For each cohort: those that are slow throughout the run, and those that are in it alone.
-std::vector<Culprits> culprits_of(const Subject& subject, const Yardstick& yardstick) {
-  const std::vector<Cohort>& cohorts = subject.cohorts.all();
-  Scores of_run(subject.run), of_group(subject.run);
+std::vector<Culprits> culprits_of(const RuleContext& context, const Yardstick& yardstick) {
+  const std::vector<Cohort>& cohorts = context.cohorts.all();
+  Scores of_run(context.run), of_group(context.run);
   std::vector<Culprits> culprits;
   for (const Cohort& cohort : cohorts) {
     yardstick.for_each_task(cohort, [&](auto, Name resource, double duration_ns, double usual_ns) {
@@ -169,44 +169,44 @@ struct Slowness {
   std::vector<std::pair<const Cohort*, std::vector<Overrun>>> overruns;
 };
 
-Finding of_slow_resource(Subject& subject, Name culprit, Slowness& slowness) {
+Finding of_slow_resource(RuleContext& context, Name culprit, Slowness& slowness) {
   const double ratio = median_of(slowness.ratios);
-  const auto gc_time = subject.run.known_metric("gc_time", "ns");
+  const auto gc_time = context.run.known_metric(well_known::gc_time);
   double cost_ns = 0, lost_ns = 0, gc_ns = 0;
   for (auto& [cohort, overruns] : slowness.overruns) {
     std::erase_if(overruns, [&](const Overrun& each) {
-      return subject.cohorts.duration_ns(each.row) > each.usual_ns * ratio * unexplained_ratio;
+      return context.cohorts.duration_ns(each.row) > each.usual_ns * ratio * unexplained_ratio;
     });
-    const double excess_ns = std::max(0.0, subject.excess_ns(overruns));
+    const double excess_ns = std::max(0.0, context.excess_ns(overruns));
     lost_ns += excess_ns;
     cost_ns +=
-        std::max(subject.cost_ns(*cohort->group, excess_ns), subject.delay_ns(*cohort, overruns));
+        std::max(context.cost_ns(*cohort->group, excess_ns), context.delay_ns(*cohort, overruns));
     for (const Overrun& each : overruns) {
-      subject.explained_tasks[each.row] = true;
-      if (gc_time) gc_ns += subject.cohorts.figure(each.row, *gc_time);
+      context.explained_tasks[each.row] = true;
+      if (gc_time) gc_ns += context.cohorts.figure(each.row, *gc_time);
     }
-    subject.explained_groups.insert(cohort->group->name);
+    context.explained_groups.insert(cohort->group->name);
   }
 
-  Finding finding = subject.finding(no_name, cost_ns);
-  finding.resource = subject.text(culprit);
+  Finding finding = context.finding(no_name, cost_ns);
+  finding.resource = context.text(culprit);
   finding.message = fmt::format(
       "Its {}{} took {:.1f} times as long as like tasks elsewhere, which is {} of work more.",
-      counted(std::ssize(slowness.ratios), "task"),
-      slowness.overruns.size() == 1 ? " of " + subject.text(slowness.overruns[0].first->group->name)
+      count_with_noun(std::ssize(slowness.ratios), "task"),
+      slowness.overruns.size() == 1 ? " of " + context.text(slowness.overruns[0].first->group->name)
                                     : "",
       ratio, human_duration(lost_ns));
   finding.evidence = {{"cause", "slow_tasks"},
                       {"tasks", std::ssize(slowness.ratios)},
                       {"groups", std::ssize(slowness.overruns)},
                       {"times_peers", rounded(ratio)},
-                      {"lost_ns", whole(lost_ns)}};
+                      {"lost_ns", round_to_int64(lost_ns)}};
   if (gc_ns > lost_ns / 2) {
     finding.message += " They spent " + human_duration(gc_ns) + " on garbage collection.";
-    finding.evidence.push_back({"gc_ns", whole(gc_ns)});
+    finding.evidence.push_back({"gc_ns", round_to_int64(gc_ns)});
   }
-  if (const Name parent = subject.run.resource(culprit).parent; parent != no_name) {
-    finding.evidence.push_back({"parent", subject.text(parent)});
+  if (const Name parent = context.run.resource(culprit).parent; parent != no_name) {
+    finding.evidence.push_back({"parent", context.text(parent)});
   }
   finding.advice = "Check it for other load, swapping or failing hardware, or leave it out.";
   return finding;
@@ -214,21 +214,21 @@ Finding of_slow_resource(Subject& subject, Name culprit, Slowness& slowness) {
 
 }  // namespace
 
-Findings find_slow_resources(Subject& subject) {
+Findings find_slow_resources(RuleContext& context) {
   // Among collectives, a long task is one that waited for the culprit.
-  if (subject.run.info.tasks_nest || subject.run.events.has_syncs() || subject.task_ns <= 0)
+  if (context.run.info.tasks_nest || context.run.events.has_syncs() || context.task_ns <= 0)
     return {};
-  const Yardstick yardstick(subject);
-  const std::vector<Culprits> by_cohort = culprits_of(subject, yardstick);
+  const Yardstick yardstick(context);
+  const std::vector<Culprits> by_cohort = culprits_of(context, yardstick);
   std::map<std::string_view, Slowness> by_culprit;
-  for (const Cohort& cohort : subject.cohorts.all()) {
-    const Culprits& culprits = by_cohort[&cohort - subject.cohorts.all().data()];
+  for (const Cohort& cohort : context.cohorts.all()) {
+    const Culprits& culprits = by_cohort[&cohort - context.cohorts.all().data()];
     if (culprits.empty()) continue;
     yardstick.for_each_task(
         cohort, [&](auto row, Name resource, double duration_ns, double usual_ns) {
           const auto culprit = culprits.find(resource);
           if (culprit == culprits.end()) return;
-          Slowness& slowness = by_culprit[subject.run.names.text(culprit->second)];
+          Slowness& slowness = by_culprit[context.run.names.text(culprit->second)];
           if (slowness.overruns.empty() || slowness.overruns.back().first != &cohort) {
             slowness.overruns.push_back({&cohort, {}});
           }
@@ -238,7 +238,7 @@ Findings find_slow_resources(Subject& subject) {
   }
   Findings findings;
   for (auto& [name, slowness] : by_culprit) {
-    findings.push_back(of_slow_resource(subject, subject.run.names.find(name), slowness));
+    findings.push_back(of_slow_resource(context, context.run.names.find(name), slowness));
   }
   return findings;
 }

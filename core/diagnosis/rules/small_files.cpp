@@ -18,77 +18,78 @@ constexpr double good_file_bytes = 128 << 20;
 
 bool has_small_files(const Operator& each) {
   return (each.role == "scan" || each.role == "write") && each.files >= least_small_files &&
-         each.bytes && real_of(each.bytes) < real_of(each.files) * file_worth_bytes &&
+         each.bytes && to_double(each.bytes) < to_double(each.files) * file_worth_bytes &&
          !each.stages.empty();
 }
 
 double file_overhead_ns(const Operator& each) {
-  const double files = real_of(each.files);
+  const double files = to_double(each.files);
   // A write's timers cover no more than its commit.
   const bool is_timed = each.time_ns && each.role == "scan";
   const double spent_ns =
-      is_timed ? std::min(real_of(each.time_ns), each.stages_ns()) : each.stages_ns();
-  return std::min(spent_ns * files / (files + real_of(each.bytes) / file_worth_bytes),
+      is_timed ? std::min(to_double(each.time_ns), each.stages_ns()) : each.stages_ns();
+  return std::min(spent_ns * files / (files + to_double(each.bytes) / file_worth_bytes),
                   files * (is_timed ? longest_timed_file_ns : longest_untimed_file_ns));
 }
 
 // Its tasks are short because its files are small.
-void explain(Subject& subject, Name stage) {
-  const auto former = subject.run.former_groups.find(stage);
-  if (former == subject.run.former_groups.end()) {
-    subject.groups_of_small_files.insert(stage);
+void explain(RuleContext& context, Name stage) {
+  const auto former = context.run.former_groups.find(stage);
+  if (former == context.run.former_groups.end()) {
+    context.groups_of_small_files.insert(stage);
   } else {
-    subject.groups_of_small_files.insert(former->second.new_groups.begin(),
+    context.groups_of_small_files.insert(former->second.new_groups.begin(),
                                          former->second.new_groups.end());
   }
 }
 
 // `alike` are the operators with one role on one source.
-Finding of_small_files(Subject& subject, const std::vector<const Operator*>& alike) {
+Finding of_small_files(RuleContext& context, const std::vector<const Operator*>& alike) {
   LostTime lost;
   for (const Operator* each : alike) {
     const double share = file_overhead_ns(*each) / each->stages_ns();
     for (const TaskGroup* stage : each->stages) {
-      lost[stage] += share * real_of(stage->tally.total_ns);
-      if (share > 0.5) explain(subject, stage->name);
+      lost[stage] += share * to_double(stage->tally.total_ns);
+      if (share > 0.5) explain(context, stage->name);
     }
   }
   const Operator& worst = **std::ranges::max_element(alike, {}, &Operator::files);
   const bool writes = worst.role == "write";
-  const double mean_bytes = real_of(worst.bytes) / real_of(worst.files);
-  const std::int64_t suggested =
-      std::max<std::int64_t>(1, whole(std::ceil(real_of(worst.bytes) / good_file_bytes)));
-  Finding finding = subject.finding(worst, lost);
+  const double mean_bytes = to_double(worst.bytes) / to_double(worst.files);
+  const std::int64_t suggested = std::max<std::int64_t>(
+      1, round_to_int64(std::ceil(to_double(worst.bytes) / good_file_bytes)));
+  Finding finding = context.finding(worst, lost);
   finding.message = fmt::format(
-      "In {}, {} of {} on average are {}{}{}, {} in all.{}", query_text(subject.run, worst.query),
-      counted(*worst.files, "file"), human_bytes(mean_bytes), writes ? "written" : "read",
+      "In {}, {} of {} on average are {}{}{}, {} in all.{}", query_text(context.run, worst.query),
+      count_with_noun(*worst.files, "file"), human_bytes(mean_bytes), writes ? "written" : "read",
       worst.source.empty() ? ""
       : writes             ? " to "
                            : " from ",
-      worst.source, human_bytes(real_of(worst.bytes)),
+      worst.source, human_bytes(to_double(worst.bytes)),
       alike.size() > 1 ? fmt::format(" The cost is that of {} such {}s.",
                                      human_count(std::ssize(alike)), worst.role)
                        : "");
-  finding.evidence = {{"cause", std::string(worst.role)},   {"source", std::string(worst.source)},
-                      {"query", subject.text(worst.query)}, {"files", *worst.files},
-                      {"data_bytes", *worst.bytes},         {"mean_file_bytes", whole(mean_bytes)},
-                      {"suggested_files", suggested},       {"operators", std::ssize(alike)}};
+  finding.evidence = {
+      {"cause", std::string(worst.role)},   {"source", std::string(worst.source)},
+      {"query", context.text(worst.query)}, {"files", *worst.files},
+      {"data_bytes", *worst.bytes},         {"mean_file_bytes", round_to_int64(mean_bytes)},
+      {"suggested_files", suggested},       {"operators", std::ssize(alike)}};
   finding.advice =
       fmt::format("{} about {}.", writes ? "Gather the rows, to write" : "Compact it into",
-                  counted(suggested, "file"));
+                  count_with_noun(suggested, "file"));
   return finding;
 }
 
 }  // namespace
 
-Findings find_small_files(Subject& subject) {
+Findings find_small_files(RuleContext& context) {
   std::map<std::pair<std::string_view, std::string_view>, std::vector<const Operator*>> by_source;
-  for (const Operator& each : subject.plans.operators()) {
+  for (const Operator& each : context.plans.operators()) {
     if (has_small_files(each))
       by_source[{each.role, each.source.empty() ? each.name : each.source}].push_back(&each);
   }
   Findings findings;
-  for (const auto& [source, alike] : by_source) findings.push_back(of_small_files(subject, alike));
+  for (const auto& [source, alike] : by_source) findings.push_back(of_small_files(context, alike));
   return findings;
 }
 

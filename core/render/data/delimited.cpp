@@ -64,7 +64,7 @@ void append_cell(const Dialect& dialect, const Value& cell, std::string& line) {
   }
 }
 
-void write_line(const Dialect& dialect, Row cells, Output& out) {
+void write_line(const Dialect& dialect, Cells cells, Output& out) {
   std::string line;
   for (const Value& cell : cells) {
     if (&cell != cells.data()) line += dialect.separator;
@@ -73,21 +73,22 @@ void write_line(const Dialect& dialect, Row cells, Output& out) {
   out.write(line += dialect.line_end);
 }
 
-void write_header(const Dialect& dialect, const Words& names, Output& out) {
+void write_header(const Dialect& dialect, const Strings& names, Output& out) {
   write_line(dialect, std::vector<Value>(names.begin(), names.end()), out);
 }
 
 // Rows often begin with the same keys as the row above, whose text is then copied.
 class LineFormat {
  public:
-  LineFormat(const Dialect& dialect, const Words& header, const Table& table, std::string_view run)
+  LineFormat(const Dialect& dialect, const Strings& header, const Table& table,
+             std::string_view run)
       : dialect_(dialect) {
     for (const std::string& name : header) cells_.push_back({table.find_column(name)});
     append_cell(dialect, to_valid_utf8(run), ending_);
     ending_ += dialect.line_end;
   }
 
-  void operator()(std::size_t /*number*/, Row row, std::string& text) {
+  void operator()(std::size_t /*number*/, Cells row, std::string& text) {
     const std::size_t start = text.size();
     auto cell = cells_.begin();
     while (start > 0 && cell != cells_.end() && cell->is_as_above(row)) ++cell;
@@ -108,7 +109,7 @@ class LineFormat {
     std::size_t end = 0;  // within the line above
 
     // Reals are no keys, and -0 would pass for 0.
-    bool is_as_above(Row row) const {
+    bool is_as_above(Cells row) const {
       return !source || (type_of(above) != Type::real && row[*source] == above);
     }
   };
@@ -122,7 +123,7 @@ class LineFormat {
 void render_report(const Result& result, const std::string& report, const Dialect& dialect,
                    unsigned threads, Output& out) {
   // Runs of different formats have different metrics, so the columns are those of any run.
-  Words header;
+  Strings header;
   for (const RunResult& run : result.runs) {
     const Table* table = find_named(run.reports, report);
     if (!table) continue;
@@ -130,7 +131,7 @@ void render_report(const Result& result, const std::string& report, const Dialec
       if (!contains(header, column.name)) header.push_back(column.name);
     }
   }
-  Words with_run = header;
+  Strings with_run = header;
   with_run.emplace_back("run");
   write_header(dialect, with_run, out);
 
@@ -141,7 +142,7 @@ void render_report(const Result& result, const std::string& report, const Dialec
 }
 
 void render(const Result& result, const Dialect& dialect, unsigned threads, Output& out) {
-  const Words reports = report_names(result);
+  const Strings reports = report_names(result);
   for (const std::string& report : reports) {
     if (report != reports.front()) out.write(dialect.line_end);
     render_report(result, report, dialect, threads, out);
@@ -150,7 +151,7 @@ void render(const Result& result, const Dialect& dialect, unsigned threads, Outp
 
 void render_list(const Table& table, const Dialect& dialect, Output& out) {
   write_header(dialect, names_of(table.columns), out);
-  table.for_each_row([&](Row row) { write_line(dialect, row, out); });
+  table.for_each_row([&](Cells row) { write_line(dialect, row, out); });
 }
 
 void render_lists(const std::vector<Table>& tables, const Dialect& dialect, Output& out) {

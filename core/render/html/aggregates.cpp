@@ -8,14 +8,14 @@ namespace analyzer::page {
 namespace {
 
 // Its first rows, and those that a finding names.
-std::vector<Fields> leading_groups(const Scene& scene, const Table& groups, std::size_t first) {
+std::vector<Row> leading_groups(const RunView& scene, const Table& groups, std::size_t first) {
   std::set<std::string_view> named;
   for (const Finding& each : scene.run.findings) {
     if (each.group) named.insert(*each.group);
   }
-  std::vector<Fields> rows;
+  std::vector<Row> rows;
   const std::size_t name_at = groups.column_at("group");
-  groups.for_each_row([&](Row row) {
+  groups.for_each_row([&](Cells row) {
     const auto name = optional_of<std::string_view>(row[name_at]);
     if (rows.size() < first || (name && named.contains(*name))) rows.emplace_back(groups, row);
   });
@@ -23,7 +23,7 @@ std::vector<Fields> leading_groups(const Scene& scene, const Table& groups, std:
 }
 
 // For each name, which of these groups it is, or -1.
-std::vector<int> group_numbers(const Tracks& tracks, const std::vector<Fields>& groups) {
+std::vector<int> group_numbers(const Tracks& tracks, const std::vector<Row>& groups) {
   std::vector<int> numbers(tracks.names.size(), -1);
   for (int i = 0; i < std::ssize(groups); ++i) {
     const bool has_name = !is_null(groups[i]["group"]);
@@ -35,11 +35,11 @@ std::vector<int> group_numbers(const Tracks& tracks, const std::vector<Fields>& 
 
 // The slowest and those that a finding names, then those with failures, and then by their time
 // beyond their groups' medians.
-std::vector<Name> notable_resources(const Scene& scene, const std::vector<Fields>& groups,
+std::vector<Name> notable_resources(const RunView& scene, const std::vector<Row>& groups,
                                     const std::vector<int>& numbers) {
   const Tracks& tracks = scene.tracks;
   std::vector<double> medians_ns;
-  for (const Fields& group : groups) medians_ns.push_back(group.number("median_ns"));
+  for (const Row& group : groups) medians_ns.push_back(group.number("median_ns"));
   std::map<Name, double> excess_ns;
   std::vector<bool> has_failed(tracks.names.size());
   for (const Span& span : tracks.spans) {
@@ -85,7 +85,7 @@ std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
   constexpr double least_large_bytes = 1e6;
   std::vector<bool> is_link(tracks.names.size());
   for (Name name = 1; name < is_link.size(); ++name) {
-    const Fields* row = tracks.resource(name);
+    const Row* row = tracks.resource(name);
     is_link[name] = row && !is_null((*row)["link_from"]) && !is_null((*row)["link_to"]);
   }
   const auto bytes_at = tracks.events().find_column("bytes_moved");
@@ -108,15 +108,15 @@ std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
 
 }  // namespace
 
-Json distributions_of(const Scene& scene) {
+Json distributions_of(const RunView& scene) {
   constexpr int bins = 120;
   // One instant among long tasks must not squeeze them into a corner.
   constexpr double widest_ratio = 1e6;
   const Table* table = scene.run.report("groups");
   if (!table) return "null";
-  const std::vector<Fields> groups = leading_groups(scene, *table, scene.room(1000, 20));
+  const std::vector<Row> groups = leading_groups(scene, *table, scene.room(1000, 20));
   double low_ns = HUGE_VAL, high_ns = 0;
-  for (const Fields& group : groups) {
+  for (const Row& group : groups) {
     for (const char* figure : {"min_ns", "q1_ns", "median_ns", "mean_ns", "max_ns"}) {
       if (group.number(figure) > 0) low_ns = std::min(low_ns, group.number(figure));
       high_ns = std::max(high_ns, group.number(figure));
@@ -156,11 +156,11 @@ Json distributions_of(const Scene& scene) {
                  {"histograms", list(histograms)}});
 }
 
-Json heat_map_of(const Scene& scene) {
+Json heat_map_of(const RunView& scene) {
   const Tracks& tracks = scene.tracks;
   const Table* table = scene.run.report("groups");
   if (!table) return "null";
-  const std::vector<Fields> groups = leading_groups(scene, *table, scene.room(20, 10));
+  const std::vector<Row> groups = leading_groups(scene, *table, scene.room(20, 10));
   const std::vector<int> numbers = group_numbers(tracks, groups);
   std::vector<Name> resources = notable_resources(scene, groups, numbers);
   const std::size_t all_resources = resources.size();
@@ -173,7 +173,7 @@ Json heat_map_of(const Scene& scene) {
   std::vector<Json> resource_rows, group_rows, cell_rows;
   for (const Name name : resources) {
     columns[name] = static_cast<int>(resource_rows.size());
-    const Fields* row = tracks.resource(name);
+    const Row* row = tracks.resource(name);
     resource_rows.push_back(cells({tracks.names.text(name), row ? (*row)["label"] : Value(),
                                    row ? (*row)["parent"] : Value()}));
   }
@@ -191,14 +191,14 @@ Json heat_map_of(const Scene& scene) {
     cell_rows.push_back(
         cells({at.first, at.second, cell.tasks, cell.failed, cell.total_ns, cell.median_ns()}));
   }
-  for (const Fields& group : groups) group_rows.push_back(cells(group.row()));
+  for (const Row& group : groups) group_rows.push_back(cells(group.row()));
   return object({{"groups", table_with(*table, group_rows)},
                  {"resources", list(resource_rows)},
                  {"allResources", count(all_resources)},
                  {"cells", list(cell_rows)}});
 }
 
-Json links_of(const Scene& scene) {
+Json links_of(const RunView& scene) {
   const Tracks& tracks = scene.tracks;
   if (tracks.spans.empty()) return "null";
   const std::map<Name, LinkLoad> loads = link_loads(tracks);
@@ -212,7 +212,7 @@ Json links_of(const Scene& scene) {
   std::set<std::string_view> ends;
   std::vector<Json> rows;
   for (const auto& [blamed, time_ns, name] : order) {
-    const Fields& link = *tracks.resource(name);
+    const Row& link = *tracks.resource(name);
     const std::string_view from = link.text("link_from"), to = link.text("link_to");
     if (ends.size() + 2 - ends.count(from) - ends.count(to) > scene.room(96, 16)) continue;
     ends.insert({from, to});
@@ -221,7 +221,7 @@ Json links_of(const Scene& scene) {
         {tracks.names.text(name), from, to, load.transfers, load.time_ns, load.bytes,
          load.large_time_ns > 0 ? Value(load.large_bytes / load.large_time_ns * 1e9) : Value()}));
   }
-  Words names(ends.begin(), ends.end());
+  Strings names(ends.begin(), ends.end());
   std::ranges::sort(names, naturally_before);
   return object({{"ends", texts(names)}, {"rows", list(rows)}, {"total", count(loads.size())}});
 }

@@ -46,7 +46,7 @@ Json fleet_json(const FleetReport& report, std::size_t most_bytes) {
     tables.push_back(table_within(table, SIZE_MAX, table.name == "runs" ? room / 2 : room / 8));
     if_empty.push_back(json(why_empty(table, report.totals)));
   }
-  const Words sentences = fleet_sentences(report.totals);
+  const Strings sentences = fleet_sentences(report.totals);
   return object({{"verdict", object({{"headline", json(sentences.front())},
                                      {"tone", json(tone_of(report))},
                                      {"sentences", texts({sentences.begin() + 1, sentences.end()})},

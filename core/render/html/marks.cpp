@@ -25,7 +25,7 @@ struct Track {
 
 class MarkWriter {
  public:
-  MarkWriter(const Scene& scene, const GroupList& groups)
+  MarkWriter(const RunView& scene, const GroupList& groups)
       : scene_(scene), tracks_(scene.tracks), groups_(groups) {}
 
   Timeline write(const Ranking& ranking) && {
@@ -208,7 +208,7 @@ class MarkWriter {
         timeline_.marks[i] = next_mark_++;
       }
     }
-    const Fields* row = track.resource == no_name ? nullptr : tracks_.resource(track.resource);
+    const Row* row = track.resource == no_name ? nullptr : tracks_.resource(track.resource);
     overlaps_ = overlaps_ || (track.kind == tracks_.task_kind &&
                               lanes.size() > tracks_.slots_of(track.resource));
     const Value no_label = track.is_pool ? Value(std::string_view("(other resources)")) : Value();
@@ -227,12 +227,12 @@ class MarkWriter {
   Json held_slots() const {
     const Table* resources = scene_.run.report("resources");
     if (!resources || scene_.run.info.clock == Clock::per_resource) return "[]";
-    std::vector<Fields> rows = rows_of(*resources);
-    std::erase_if(rows, [](const Fields& each) { return is_null(each["lifetime_ns"]); });
+    std::vector<Row> rows = rows_of(*resources);
+    std::erase_if(rows, [](const Row& each) { return is_null(each["lifetime_ns"]); });
     std::set<std::string_view> parents;
-    for (const Fields& each : rows) parents.insert(each.text("parent"));
+    for (const Row& each : rows) parents.insert(each.text("parent"));
     std::map<double, double> changes;
-    for (const Fields& each : rows) {
+    for (const Row& each : rows) {
       if (parents.contains(each.text("resource")) || each.number("slots") <= 0) continue;
       const double start_ns = from_origin(each["lifetime_start_ns"]);
       changes[start_ns] += each.number("slots");
@@ -250,23 +250,23 @@ class MarkWriter {
   Json critical_path() const {
     const Table* path = scene_.run.report("critical_path");
     if (!path) return "null";
-    std::vector<Fields> steps = rows_of(*path);
-    std::erase_if(steps, [](const Fields& each) { return is_null(each["start_ns"]); });
+    std::vector<Row> steps = rows_of(*path);
+    std::erase_if(steps, [](const Row& each) { return is_null(each["start_ns"]); });
     const std::size_t total = steps.size();
     std::ranges::stable_sort(steps, std::greater(),
-                             [](const Fields& each) { return each.integer("duration_ns"); });
+                             [](const Row& each) { return each.integer("duration_ns"); });
     if (const std::size_t most = scene_.room(5000, 100); total > most) {
       steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(most), steps.end());
     }
     std::vector<Json> rows;
-    for (const Fields& each : steps) {
+    for (const Row& each : steps) {
       rows.push_back(cells({from_origin(each["start_ns"]), each.number("duration_ns"),
                             each.number("queue_ns"), each["group"], each["kind"]}));
     }
     return object({{"steps", list(rows)}, {"total", count(total)}});
   }
 
-  const Scene& scene_;
+  const RunView& scene_;
   const Tracks& tracks_;
   const GroupList& groups_;
   Timeline timeline_;
@@ -278,7 +278,7 @@ class MarkWriter {
 
 }  // namespace
 
-Timeline timeline_of(const Scene& scene, const GroupList& groups, const Ranking& ranking) {
+Timeline timeline_of(const RunView& scene, const GroupList& groups, const Ranking& ranking) {
   return MarkWriter(scene, groups).write(ranking);
 }
 

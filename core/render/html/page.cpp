@@ -19,7 +19,7 @@ constexpr double page_bytes = 19e6;
 constexpr double table_bytes = 2.5e6;
 constexpr std::size_t most_table_rows = 5000;
 
-Json finding_json(const Fields& row) {
+Json finding_json(const Row& row) {
   return object({{"kind", json(row["kind"])},
                  {"severity", json(row["severity"])},
                  {"change", json(row["change"])},
@@ -31,9 +31,9 @@ Json finding_json(const Fields& row) {
                  {"advice", json(row["advice"])}});
 }
 
-Json findings_json(const std::vector<Fields>& rows) {
+Json findings_json(const std::vector<Row>& rows) {
   std::vector<Json> all;
-  for (const Fields& row : rows) all.push_back(finding_json(row));
+  for (const Row& row : rows) all.push_back(finding_json(row));
   return list(all);
 }
 
@@ -52,32 +52,32 @@ Json evidence_json(const RunResult& run) {
 }
 
 Json verdict_json(const RunResult& run) {
-  const Fields overview = run.overview();
+  const Row overview = run.overview();
   const RunInfo& info = run.info;
   const std::string failure =
       failure_sentence(info, info.slice.where.empty() ? overview["wall_ns"] : Value());
   const auto warnings = std::ranges::count_if(
       run.findings, [](const Finding& each) { return each.severity > Severity::info; });
   const std::string healthy = healthy_sentence(run, overview);
-  Words headline{failure.empty() ? outcome_sentence(info, overview) : failure,
-                 healthy.empty() ? "" : healthy + "."};
+  Strings headline{failure.empty() ? outcome_sentence(info, overview) : failure,
+                   healthy.empty() ? "" : healthy + "."};
   if (warnings > 0 && failure.empty()) {
-    headline.push_back(counted(warnings, "finding") + (warnings == 1 ? " needs" : " need") +
+    headline.push_back(count_with_noun(warnings, "finding") + (warnings == 1 ? " needs" : " need") +
                        " a look.");
   }
   std::erase(headline, "");
-  Words sentences{run.report("overview") ? task_sentence(info, overview) : "",
-                  info.tasks_nest ? "Tasks nest, and each counts in full." : "",
-                  cpu_sentence(overview)};
+  Strings sentences{run.report("overview") ? task_sentence(info, overview) : "",
+                    info.tasks_nest ? "Tasks nest, and each counts in full." : "",
+                    cpu_sentence(overview)};
   if (const Table* parts = run.report("parts")) {
     std::ranges::move(parts_sentences(*parts), std::back_inserter(sentences));
   }
   sentences.push_back(price_sentence(overview));
-  Words cautions{slice_sentence(info.slice),
-                 info.complete ? "" : "The input is incomplete, so the figures are partial.",
-                 run.report("events")
-                     ? ""
-                     : "It has totals and no single events, so some pictures are missing."};
+  Strings cautions{slice_sentence(info.slice),
+                   info.complete ? "" : "The input is incomplete, so the figures are partial.",
+                   run.report("events")
+                       ? ""
+                       : "It has totals and no single events, so some pictures are missing."};
   cautions.insert(cautions.end(), run.warnings.begin(), run.warnings.end());
   const std::string_view tone = warnings > 0 ? "warning" : (healthy.empty() ? "info" : "good");
   return object({{"headline", json(join(headline, " "))},
@@ -93,7 +93,7 @@ Table texts_table(std::string name, std::string title, const TextMap& entries) {
 }
 
 // All but `events`, whose place is kept. What a small table leaves of its room goes to the larger.
-Json tables_json(const Scene& scene) {
+Json tables_json(const RunView& scene) {
   std::vector<Table> tables = scene.run.reports;
   tables.push_back(texts_table("attributes", "Facts about the run", scene.run.info.attributes));
   tables.push_back(
@@ -113,7 +113,7 @@ Json tables_json(const Scene& scene) {
 
 Json run_json(const RunResult& run, double share) {
   const Tracks tracks(run);
-  const Scene scene{run, tracks, share};
+  const RunView scene{run, tracks, share};
   const GroupList groups(scene);
   const Ranking ranking(tracks);
   const Timeline timeline = timeline_of(scene, groups, ranking);
@@ -143,7 +143,7 @@ Json run_json(const RunResult& run, double share) {
 }
 
 Json comparison_json(const Result& result) {
-  const Digest digest = digest_of(result, std::nullopt);
+  const ComparisonSummary digest = digest_of(result, std::nullopt);
   return object({{"verdict", object({{"headline", json(digest.verdict)},
                                      {"tone", digest.is_worse ? "\"critical\"" : "\"good\""},
                                      {"sentences", texts(digest.sentences)},
@@ -204,7 +204,7 @@ void render_html(const Result& result, const Style& /*style*/, Output& out) {
     const double share = (1 / static_cast<double>(runs.size()) + size_of(run) / all_sizes) / 2;
     all.push_back(page::run_json(*run, share));
   }
-  Words errors;
+  Strings errors;
   for (const InputError& error : result.errors) errors.push_back(error.message);
   page::write_page({.runs = page::list(all),
                     .errors = page::texts(errors),

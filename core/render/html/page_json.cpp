@@ -18,7 +18,7 @@ Json text_json(std::string_view text) {
     while (head > 0 && (text[head] & 0xc0) == 0x80) --head;
     while (tail < text.size() && (text[tail] & 0xc0) == 0x80) ++tail;
     return text_json(fmt::format("{} [… {} left out …] {}", text.substr(0, head),
-                                 counted(static_cast<std::int64_t>(tail - head), "byte"),
+                                 count_with_noun(static_cast<std::int64_t>(tail - head), "byte"),
                                  text.substr(tail)));
   }
   Json escaped;
@@ -51,13 +51,13 @@ Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
   return all += '}';
 }
 
-Json cells(Row row) {
+Json cells(Cells row) {
   std::vector<Json> all;
   for (const Value& cell : row) all.push_back(json(cell));
   return list(all);
 }
 
-Json texts(const Words& words) {
+Json texts(const Strings& words) {
   std::vector<Json> all;
   for (const std::string& each : words) {
     if (!each.empty()) all.push_back(json(each));

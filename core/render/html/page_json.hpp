@@ -18,9 +18,11 @@ constexpr std::size_t fewest_rows = 20;
 Json json(const Value& value);
 Json list(const std::vector<Json>& elements);
 Json object(std::initializer_list<std::pair<std::string_view, Json>> members);
-Json cells(Row row);
-inline Json cells(std::initializer_list<Value> row) { return cells(Row(row.begin(), row.size())); }
-Json texts(const Words& words);
+Json cells(Cells row);
+inline Json cells(std::initializer_list<Value> row) {
+  return cells(Cells(row.begin(), row.size()));
+}
+Json texts(const Strings& words);
 inline Json count(std::size_t number) { return std::to_string(number); }
 
 // With these of its rows.

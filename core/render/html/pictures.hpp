@@ -7,7 +7,7 @@
 
 namespace analyzer::page {
 
-struct Scene {
+struct RunView {
   const RunResult& run;
   const Tracks& tracks;
   double share;  // of the page's room, which several runs divide
@@ -24,7 +24,7 @@ struct Scene {
 
 // The groups that the page knows by name and number, costliest first.
 struct GroupList {
-  explicit GroupList(const Scene& scene);
+  explicit GroupList(const RunView& scene);
 
   std::vector<std::uint32_t> numbers;  // by name, from 1; 0 for the rest
   Json names;
@@ -50,16 +50,16 @@ struct Timeline {
   std::vector<std::int32_t> marks;  // the number of each span's mark, or -1
 };
 
-Timeline timeline_of(const Scene& scene, const GroupList& groups, const Ranking& ranking);
+Timeline timeline_of(const RunView& scene, const GroupList& groups, const Ranking& ranking);
 // The table `events`, and the mark of each of its rows. The rows that matter take up to
 // `most_bytes`.
-Json listed_events(const Scene& scene, const Ranking& ranking, const Timeline& timeline,
+Json listed_events(const RunView& scene, const Ranking& ranking, const Timeline& timeline,
                    std::size_t most_bytes);
 
-Json distributions_of(const Scene& scene);
-Json heat_map_of(const Scene& scene);
-Json links_of(const Scene& scene);
-Json parts_of(const Scene& scene);
-Json plans_of(const Scene& scene);
+Json distributions_of(const RunView& scene);
+Json heat_map_of(const RunView& scene);
+Json links_of(const RunView& scene);
+Json parts_of(const RunView& scene);
+Json plans_of(const RunView& scene);
 
 }  // namespace analyzer::page

@@ -5,7 +5,7 @@
 
 namespace analyzer::page {
 
-GroupList::GroupList(const Scene& scene) : numbers(scene.tracks.names.size()) {
+GroupList::GroupList(const RunView& scene) : numbers(scene.tracks.names.size()) {
   const Tracks& tracks = scene.tracks;
   const std::size_t most_bytes = scene.room(1e6, 2e3);
   std::vector<Json> entries;
@@ -17,7 +17,7 @@ GroupList::GroupList(const Scene& scene) : numbers(scene.tracks.names.size()) {
   };
   if (const Table* groups = scene.run.report("groups")) {
     const std::size_t name_at = groups->column_at("group"), label_at = groups->column_at("label");
-    groups->for_each_row([&](Row row) {
+    groups->for_each_row([&](Cells row) {
       const auto name = optional_of<std::string_view>(row[name_at]);
       if (name && bytes < most_bytes) add(*name, row[label_at]);
     });
@@ -68,7 +68,7 @@ bool Ranking::is_before(std::uint32_t a, std::uint32_t b) const {
          std::tuple(classes_[b], spans_[a].duration_ns, b);
 }
 
-Json listed_events(const Scene& scene, const Ranking& ranking, const Timeline& timeline,
+Json listed_events(const RunView& scene, const Ranking& ranking, const Timeline& timeline,
                    std::size_t most_bytes) {
   constexpr std::size_t least_row_bytes = 50;
   const Table* events = scene.run.report("events");

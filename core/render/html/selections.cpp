@@ -5,14 +5,14 @@
 
 namespace analyzer::page {
 
-Json parts_of(const Scene& scene) {
+Json parts_of(const RunView& scene) {
   const Table* parts = scene.run.report("parts");
   if (!parts || parts->row_count == 0) return "null";
   // Each scope and kind of owner has its names, costliest first.
   std::map<std::pair<std::string_view, std::string_view>, std::set<std::string_view>> kept, all;
   std::vector<Json> rows;
-  parts->for_each_row([&](Row cells_of_row) {
-    const Fields row(*parts, cells_of_row);
+  parts->for_each_row([&](Cells cells_of_row) {
+    const Row row(*parts, cells_of_row);
     const std::pair owner(row.text("scope"), row.text("kind"));
     const std::string_view name = row.text("name");
     all[owner].insert(name);
@@ -28,7 +28,7 @@ Json parts_of(const Scene& scene) {
   return object({{"table", table_with(*parts, rows)}, {"totals", list(totals)}});
 }
 
-Json plans_of(const Scene& scene) {
+Json plans_of(const RunView& scene) {
   const Table* operators = scene.run.report("operators");
   const Table* breakdown = scene.run.report("breakdown");
   if (!operators || !breakdown || operators->row_count == 0) return "null";
@@ -44,12 +44,12 @@ Json plans_of(const Scene& scene) {
     Value label;
   };
   std::map<Value, Plan> plans;  // by query
-  operators->for_each_row([&](Row row) {
+  operators->for_each_row([&](Cells row) {
     Plan& plan = plans[row[query_at]];
     plan.has_finding = plan.has_finding || blamed.contains(row[name_at]);
     ++plan.nodes;
   });
-  for (const Fields& row : rows_of(*breakdown)) {
+  for (const Row& row : rows_of(*breakdown)) {
     if (const auto plan = plans.find(row["group"]); plan != plans.end()) {
       plan->second.time_ns = row.number("total_ns");
       plan->second.label = row["label"];
@@ -69,7 +69,7 @@ Json plans_of(const Scene& scene) {
     chosen.insert(query);
     queries.push_back(cells({query, plan.label, plan.time_ns}));
   }
-  operators->for_each_row([&](Row row) {
+  operators->for_each_row([&](Cells row) {
     if (chosen.contains(row[query_at])) rows.push_back(cells(row));
   });
   return object({{"queries", list(queries)},

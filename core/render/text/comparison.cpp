@@ -19,7 +19,7 @@ std::string signed_percent(double ratio) {
 }
 
 // "Wall time: 21.2 s to 31.4 s (+48%)."
-std::string figure_sentence(const Fields& figure) {
+std::string figure_sentence(const Row& figure) {
   const std::map<std::string_view, std::string_view> names{{"wall_ns", "Wall time"},
                                                            {"total_ns", "Task time"},
                                                            {"tasks", "Tasks"},
@@ -37,26 +37,26 @@ std::string figure_sentence(const Fields& figure) {
       is_null(figure["ratio"]) ? "" : " (" + signed_percent(figure.number("ratio")) + ")");
 }
 
-std::string verdict_of(const std::vector<Fields>& changes) {
-  Words parts;
+std::string verdict_of(const std::vector<Row>& changes) {
+  Strings parts;
   for (const std::string_view verdict : {"slower", "faster", "added", "removed", "same"}) {
-    const auto count = std::ranges::count(changes, verdict,
-                                          [](const Fields& each) { return each.text("verdict"); });
+    const auto count =
+        std::ranges::count(changes, verdict, [](const Row& each) { return each.text("verdict"); });
     if (verdict == "same" && count == std::ssize(changes))
       return "No group changed beyond its noise.";
     if (count == 0) continue;
-    parts.push_back(fmt::format("{} {}",
-                                parts.empty() ? counted(count, "group") : human_count(count),
-                                verdict == "same" ? "the same" : verdict));
+    parts.push_back(
+        fmt::format("{} {}", parts.empty() ? count_with_noun(count, "group") : human_count(count),
+                    verdict == "same" ? "the same" : verdict));
   }
   return join(parts) + ".";
 }
 
 // "Slower: wall time +809%, task time +1000%." Empty if the run as a whole did not change.
-std::string verdict_on_whole(const std::vector<Fields>& figures) {
+std::string verdict_on_whole(const std::vector<Row>& figures) {
   for (const std::string_view verdict : {"slower", "faster"}) {
-    Words parts;
-    for (const Fields& each : figures) {
+    Strings parts;
+    for (const Row& each : figures) {
       if (each.text("verdict") != verdict) continue;
       parts.push_back((each.text("figure") == "wall_ns" ? "wall time" : "task time") +
                       (is_null(each["ratio"]) ? "" : " " + signed_percent(each.number("ratio"))));
@@ -67,10 +67,10 @@ std::string verdict_on_whole(const std::vector<Fields>& figures) {
 }
 
 // It is red whenever some --fail-on could object, so that no gate fails under a green headline.
-void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<Fields>& figures,
-                    const std::vector<Fields>& changes, Digest& digest) {
-  const auto is_slower = [](const Fields& each) { return each.text("verdict") == "slower"; };
-  const auto worse_findings = std::ranges::count_if(digest.findings, [](const Fields& each) {
+void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<Row>& figures,
+                    const std::vector<Row>& changes, ComparisonSummary& digest) {
+  const auto is_slower = [](const Row& each) { return each.text("verdict") == "slower"; };
+  const auto worse_findings = std::ranges::count_if(digest.findings, [](const Row& each) {
     return each.text("change") == "new" || each.text("change") == "worse";
   });
   const bool has_failed = now.outcome == Outcome::failed;
@@ -85,26 +85,25 @@ void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<F
     digest.sentences.insert(digest.sentences.begin(), {caution, verdict_of(changes)});
     return;
   }
-  Words parts{caution, verdict_on_whole(figures), verdict_of(changes)};
+  Strings parts{caution, verdict_on_whole(figures), verdict_of(changes)};
   if (worse_findings > 0 && !is_slow) {
-    parts.push_back(counted(worse_findings, "finding") + (worse_findings == 1 ? " is" : " are") +
-                    " new or worse.");
+    parts.push_back(count_with_noun(worse_findings, "finding") +
+                    (worse_findings == 1 ? " is" : " are") + " new or worse.");
   }
   std::erase(parts, "");
   digest.verdict = join(parts, " ");
 }
 
-Table changed_groups(const std::vector<Fields>& changes) {
-  const auto is_changed = [](const Fields& each) { return each.text("verdict") != "same"; };
-  const bool has_labels = std::ranges::any_of(changes, [&](const Fields& each) {
-    return is_changed(each) && each["label"] != each["group"];
-  });
+Table changed_groups(const std::vector<Row>& changes) {
+  const auto is_changed = [](const Row& each) { return each.text("verdict") != "same"; };
+  const bool has_labels = std::ranges::any_of(
+      changes, [&](const Row& each) { return is_changed(each) && each["label"] != each["group"]; });
   std::vector<Column> columns{
       {"verdict"},           {"group"}, {"label"}, time_column("base"), time_column("new"),
       time_column("change"), {"by"}};
   if (!has_labels) columns.erase(columns.begin() + 2);
   TableBuilder table(columns);
-  for (const Fields& each : changes) {
+  for (const Row& each : changes) {
     if (!is_changed(each)) continue;
     const std::string percent = signed_percent(each.number("ratio"));
     std::vector<Value> row{each["verdict"],
@@ -128,47 +127,48 @@ std::string left_out(const Table& table, std::string_view report) {
 
 }  // namespace
 
-Digest digest_of(const Result& result, std::optional<std::size_t> rows) {
+ComparisonSummary digest_of(const Result& result, std::optional<std::size_t> rows) {
   const RunInfo& base = result.base->info;
   const RunResult& now = result.runs.front();
   const auto report = [&](std::string_view name) -> const Table& {
     return *find_named(now.reports, name);
   };
-  const std::vector<Fields> changes = rows_of(report("changes"));
-  Digest digest{.title = printable(fmt::format("{} against {}", now.label, base.input)),
-                .groups = ordered(changed_groups(changes), {}, rows.value_or(default_changes)),
-                .findings = rows_of(report("finding_changes")),
-                .settings = ordered(report("setting_changes"), {}, rows.value_or(default_changes))};
+  const std::vector<Row> changes = rows_of(report("changes"));
+  ComparisonSummary digest{
+      .title = printable(fmt::format("{} against {}", now.label, base.input)),
+      .groups = ordered(changed_groups(changes), {}, rows.value_or(default_changes)),
+      .findings = rows_of(report("finding_changes")),
+      .settings = ordered(report("setting_changes"), {}, rows.value_or(default_changes))};
   digest.groups_left_out = left_out(digest.groups, "changes");
   digest.settings_left_out = left_out(digest.settings, "setting_changes");
-  const std::vector<Fields> figures = rows_of(report("run_changes"));
+  const std::vector<Row> figures = rows_of(report("run_changes"));
   write_headline(base, now.info, figures, changes, digest);
-  for (const Fields& figure : figures) digest.sentences.push_back(figure_sentence(figure));
+  for (const Row& figure : figures) digest.sentences.push_back(figure_sentence(figure));
   if (base.outcome == Outcome::failed) digest.sentences.emplace_back("The base run failed.");
   if (!base.complete) digest.sentences.emplace_back("The base input is incomplete.");
   std::erase(digest.sentences, "");
   return digest;
 }
 
-void render_digest_text(const Digest& digest, const Style& given, Output& out) {
+void render_digest_text(const ComparisonSummary& digest, const Style& given, Output& out) {
   Style style = given;
   style.width = style.width.value_or(default_width);
   const auto heading = [&](std::string_view title) {
     out.write_trusted("\n");
-    write_paragraph(title, style, out, Ink::bold);
+    write_paragraph(title, style, out, Colour::bold);
   };
   const auto section = [&](std::string_view title, const Table& table, const std::string& rest) {
     if (table.row_count + table.rows_left_out == 0) return;
     heading(title);
     write_text_table(table, Clock::relative, Overflow::shorten_text, style, out);
-    write_paragraph(rest, style, out, Ink::dim, 2);
+    write_paragraph(rest, style, out, Colour::dim, 2);
   };
-  write_paragraph(digest.verdict, style, out, digest.is_worse ? Ink::red : Ink::green);
-  write_paragraph(digest.title, style, out, Ink::bold);
+  write_paragraph(digest.verdict, style, out, digest.is_worse ? Colour::red : Colour::green);
+  write_paragraph(digest.title, style, out, Colour::bold);
   for (const std::string& sentence : digest.sentences) write_paragraph(sentence, style, out);
   section("Task time", digest.groups, digest.groups_left_out);
   if (!digest.findings.empty()) heading("Findings");
-  for (const Fields& finding : digest.findings) write_finding(finding, style, out);
+  for (const Row& finding : digest.findings) write_finding(finding, style, out);
   section("Settings", digest.settings, digest.settings_left_out);
 }
 

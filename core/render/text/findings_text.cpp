@@ -20,22 +20,22 @@ std::string_view without_package(std::string_view cause) {
 
 }  // namespace
 
-void write_paragraph(std::string_view text, const Style& style, Output& out, Ink ink,
+void write_paragraph(std::string_view text, const Style& style, Output& out, Colour ink,
                      std::size_t indent) {
   for (const std::string& line :
        split(wrap(printable(text), style.width.value_or(default_width), indent), '\n')) {
-    out.write_trusted(inked(line, ink, style) + "\n");
+    out.write_trusted(coloured(line, ink, style) + "\n");
   }
 }
 
-std::string subject_of(const Fields& finding) {
+std::string subject_of(const Row& finding) {
   std::string subject(finding.text("kind"));
   if (!is_null(finding["resource"])) subject += fmt::format(" {}", finding.text("resource"));
   if (!is_null(finding["group"])) subject += fmt::format(" in {}", finding.text("group"));
   return printable(subject);
 }
 
-std::string stake_of(const Fields& finding) {
+std::string stake_of(const Row& finding) {
   const std::string share = human_percent(finding.number("share"));
   if (is_null(finding["cost_ns"]))
     return finding.number("share") > 0 ? share + " at stake" : "cost unknown";
@@ -46,8 +46,8 @@ std::string stake_of(const Fields& finding) {
                                      : cost;
 }
 
-void write_finding(const Fields& finding, const Style& style, Output& out) {
-  constexpr Ink inks[] = {Ink::plain, Ink::yellow, Ink::red};
+void write_finding(const Row& finding, const Style& style, Output& out) {
+  constexpr Colour inks[] = {Colour::plain, Colour::yellow, Colour::red};
   const std::string_view severity = finding.text("severity");
   const std::string change =
       is_null(finding["change"]) ? "" : fmt::format("{}, ", finding.text("change"));
@@ -55,13 +55,13 @@ void write_finding(const Fields& finding, const Style& style, Output& out) {
   write_paragraph(
       fmt::format("{}{}: {} ({})", change, severity, subject_of(finding), stake_of(finding)), style,
       out,
-      is_gone ? Ink::green
+      is_gone ? Colour::green
               : inks[static_cast<int>(severity_named(severity).value_or(Severity::info))],
       2);
   if (is_gone) return;
-  write_paragraph(finding.text("message"), style, out, Ink::plain, 4);
+  write_paragraph(finding.text("message"), style, out, Colour::plain, 4);
   if (!finding.text("advice").empty()) {
-    write_paragraph(fmt::format("Fix: {}", finding.text("advice")), style, out, Ink::cyan, 4);
+    write_paragraph(fmt::format("Fix: {}", finding.text("advice")), style, out, Colour::cyan, 4);
   }
 }
 

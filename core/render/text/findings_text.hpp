@@ -9,14 +9,14 @@ namespace analyzer {
 constexpr std::size_t default_width = 80;
 
 // Printable text, wrapped to the style's width.
-void write_paragraph(std::string_view text, const Style& style, Output& out, Ink ink = Ink::plain,
-                     std::size_t indent = 0);
+void write_paragraph(std::string_view text, const Style& style, Output& out,
+                     Colour ink = Colour::plain, std::size_t indent = 0);
 
 // "skew in stage 1.0" and "costs 22.3 s, 71% of the run", as printable text.
-std::string subject_of(const Fields& finding);
-std::string stake_of(const Fields& finding);
+std::string subject_of(const Row& finding);
+std::string stake_of(const Row& finding);
 
-void write_finding(const Fields& finding, const Style& style, Output& out);
+void write_finding(const Row& finding, const Style& style, Output& out);
 
 // Whether it is one of those two reports.
 inline bool holds_findings(const Table& table) {

@@ -22,8 +22,8 @@ class FleetScreen {
   }
 
   void write() {
-    for (Ink ink = Ink::bold; const std::string& sentence : fleet_sentences(report_.totals)) {
-      write_paragraph(sentence, style_, out_, std::exchange(ink, Ink::plain));
+    for (Colour ink = Colour::bold; const std::string& sentence : fleet_sentences(report_.totals)) {
+      write_paragraph(sentence, style_, out_, std::exchange(ink, Colour::plain));
     }
     section("waste", "Where the most was lost", &FleetScreen::write_waste);
     section("trends", "What got slower", &FleetScreen::write_trends);
@@ -31,18 +31,18 @@ class FleetScreen {
     out_.write_trusted("\n");
     write_paragraph("More with --report=NAME: " + join(names_of(fleet_tables)) +
                         ". `analyzer RUN` shows one run, with the reports that a fix names.",
-                    style_, out_, Ink::dim);
+                    style_, out_, Colour::dim);
   }
 
  private:
-  using Rows = std::vector<Fields>;
+  using Rows = std::vector<Row>;
 
   void section(std::string_view name, std::string_view title,
                void (FleetScreen::*write_rows)(const Rows&)) {
     const Table& table = *find_named(report_.tables, name);
-    out_.write_trusted("\n" + inked(title, Ink::bold, style_) + "\n");
+    out_.write_trusted("\n" + coloured(title, Colour::bold, style_) + "\n");
     if (table.row_count == 0)
-      return write_paragraph(why_empty(table, report_.totals), style_, out_, Ink::plain, 2);
+      return write_paragraph(why_empty(table, report_.totals), style_, out_, Colour::plain, 2);
     Rows rows = rows_of(table);
     rows.resize(std::min(rows.size(), rows_));
     (this->*write_rows)(rows);
@@ -50,7 +50,7 @@ class FleetScreen {
     write_paragraph(
         fmt::format("and {} more in --report={}",
                     human_count(static_cast<std::int64_t>(table.row_count - rows.size())), name),
-        style_, out_, Ink::dim, 2);
+        style_, out_, Colour::dim, 2);
   }
 
   void write_waste(const Rows& rows) {
@@ -64,30 +64,30 @@ class FleetScreen {
     const auto ns_of = [](double hours) {
       return static_cast<std::int64_t>(std::min(hours * ns_per_hour, 9e18));
     };
-    for (const Fields& row : rows) {
+    for (const Row& row : rows) {
       list.add({row["job"], row["plugin"], row["runs"], ns_of(row.number("slot_hours")),
                 ns_of(row.number("lost_slot_hours")), row["share"], row["cause"]});
     }
     write_text_table(std::move(list).finish(), Clock::relative, Overflow::shorten_text, style_,
                      out_);
-    for (const Fields& row : std::span(rows).first(std::min(rows.size(), most_explained_jobs))) {
+    for (const Row& row : std::span(rows).first(std::min(rows.size(), most_explained_jobs))) {
       const std::string how_often =
           row.integer("runs") == 1
               ? ""
               : fmt::format(" in {} of {}, worst", human_count(row.integer("cause_runs")),
-                            counted(row.integer("runs"), "run"));
+                            count_with_noun(row.integer("runs"), "run"));
       item(fmt::format("{}: {}{} in {}", row.text("job"), row.text("cause"), how_often,
                        row.text("worst_run")),
            std::string(row.text("message")));
       if (is_null(row["advice"])) continue;
-      write_paragraph("Fix: " + printable(row.text("advice")), style_, out_, Ink::cyan, 4);
+      write_paragraph("Fix: " + printable(row.text("advice")), style_, out_, Colour::cyan, 4);
     }
   }
 
   void write_trends(const Rows& rows) {
-    for (const Fields& row : rows) {
+    for (const Row& row : rows) {
       std::string text = fmt::format("Since {}, {} ago.", row.text("since_run"),
-                                     counted(row.integer("runs_after"), "run"));
+                                     count_with_noun(row.integer("runs_after"), "run"));
       if (!is_null(row["grown_group"]))
         text += fmt::format(" What grew most is {}.", row.text("grown_group"));
       if (!is_null(row["new_finding"]))
@@ -100,18 +100,18 @@ class FleetScreen {
   }
 
   void write_hosts(const Rows& rows) {
-    for (const Fields& row : rows) {
-      Words sentences;
+    for (const Row& row : rows) {
+      Strings sentences;
       if (row.text("problem") != "failing") {
         sentences.push_back(
             fmt::format("In {} of {} its tasks took {:.1f} times as long as elsewhere.",
-                        human_count(row.integer("slow_runs")), counted(row.integer("runs"), "run"),
-                        row.number("times_peers")));
+                        human_count(row.integer("slow_runs")),
+                        count_with_noun(row.integer("runs"), "run"), row.number("times_peers")));
       }
       if (row.text("problem") != "slow") {
         sentences.push_back(fmt::format("{} of its {} failed, where its peers' rate makes {:.1f}.",
                                         human_count(row.integer("failed")),
-                                        counted(row.integer("tasks"), "task"),
+                                        count_with_noun(row.integer("tasks"), "task"),
                                         row.number("expected_failed")));
       }
       sentences.push_back(fmt::format("Last in {}.", row.text("last_bad_run")));
@@ -120,8 +120,8 @@ class FleetScreen {
   }
 
   void item(const std::string& heading, const std::string& text) {
-    write_paragraph(printable(heading), style_, out_, Ink::yellow, 2);
-    write_paragraph(printable(text), style_, out_, Ink::plain, 4);
+    write_paragraph(printable(heading), style_, out_, Colour::yellow, 2);
+    write_paragraph(printable(text), style_, out_, Colour::plain, 4);
   }
 
   const FleetReport& report_;
@@ -132,13 +132,13 @@ class FleetScreen {
 
 }  // namespace
 
-Words fleet_sentences(const FleetTotals& totals) {
-  Words plugins;
+Strings fleet_sentences(const FleetTotals& totals) {
+  Strings plugins;
   for (const auto& [name, runs] : totals.runs_by_plugin) {
     plugins.push_back(fmt::format("{} {}", human_count(runs), printable(name)));
   }
-  Words sentences{fmt::format(
-      "{} of {}{}.", counted(totals.runs, "run"), counted(totals.jobs, "job"),
+  Strings sentences{fmt::format(
+      "{} of {}{}.", count_with_noun(totals.runs, "run"), count_with_noun(totals.jobs, "job"),
       totals.failed_runs > 0 ? "; " + human_count(totals.failed_runs) + " failed" : "")};
   if (!plugins.empty()) sentences.push_back("By format: " + join(plugins) + ".");
   if (totals.slot_hours > 0) {
@@ -150,11 +150,12 @@ Words fleet_sentences(const FleetTotals& totals) {
                     human_percent(totals.lost_slot_hours / totals.slot_hours), worth));
   }
   if (totals.incomplete_runs > 0)
-    sentences.push_back(counted(totals.incomplete_runs, "run") + " could be read only in part.");
+    sentences.push_back(count_with_noun(totals.incomplete_runs, "run") +
+                        " could be read only in part.");
   if (totals.unreadable > 0)
-    sentences.push_back(counted(totals.unreadable, "input") + " could not be read.");
+    sentences.push_back(count_with_noun(totals.unreadable, "input") + " could not be read.");
   if (totals.unclaimed > 0)
-    sentences.push_back(counted(totals.unclaimed, "file") + " belonged to no run.");
+    sentences.push_back(count_with_noun(totals.unclaimed, "file") + " belonged to no run.");
   return sentences;
 }
 
@@ -164,11 +165,13 @@ std::string why_empty(const Table& table, const FleetTotals& totals) {
   if (table.name == "trends") {
     return totals.recurring_jobs == 0
                ? "No job has enough whole runs to tell."
-               : fmt::format("Nothing, among {}.", counted(totals.recurring_jobs, "recurring job"));
+               : fmt::format("Nothing, among {}.",
+                             count_with_noun(totals.recurring_jobs, "recurring job"));
   }
   if (table.name == "hosts") {
-    return totals.hosts == 0 ? "No run names its machines."
-                             : fmt::format("None, among {}.", counted(totals.hosts, "machine"));
+    return totals.hosts == 0
+               ? "No run names its machines."
+               : fmt::format("None, among {}.", count_with_noun(totals.hosts, "machine"));
   }
   return "None.";
 }

@@ -7,7 +7,7 @@
 namespace analyzer {
 
 // The first says how many runs there are.
-Words fleet_sentences(const FleetTotals& totals);
+Strings fleet_sentences(const FleetTotals& totals);
 
 // Why the table has no rows.
 std::string why_empty(const Table& table, const FleetTotals& totals);

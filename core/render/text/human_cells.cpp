@@ -48,7 +48,7 @@ std::string human_cell(const Value& cell, std::string_view unit) {
 
 }  // namespace
 
-std::vector<std::string> human_row(const Table& table, Row row, Clock clock) {
+std::vector<std::string> human_row(const Table& table, Cells row, Clock clock) {
   std::vector<std::string> cells;
   cells.reserve(row.size());
   for (std::size_t i = 0; i < row.size(); ++i) {
@@ -74,7 +74,7 @@ bool is_record(const Table& table) {
 
 Table transposed(const Table& record, Clock clock) {
   TableBuilder lines({{"field"}, {"value"}});
-  record.for_each_row([&](Row row) {
+  record.for_each_row([&](Cells row) {
     const std::vector<std::string> cells = human_row(record, row, clock);
     for (std::size_t i = 0; i < cells.size(); ++i) lines.add({record.columns[i].name, cells[i]});
   });

@@ -29,14 +29,14 @@ std::string literal(std::string_view given) {
   return escaped;
 }
 
-void write_line(const Words& cells, Output& out) {
+void write_line(const Strings& cells, Output& out) {
   std::string line = "|";
   for (const std::string& cell : cells) line += " " + literal(cell) + " |";
   out.write(line + "\n");
 }
 
 void write_table(const Table& table, Clock clock, Output& out) {
-  Words header;
+  Strings header;
   std::string rule = "|";
   for (const Column& column : table.columns) {
     header.push_back(column.name);
@@ -44,12 +44,12 @@ void write_table(const Table& table, Clock clock, Output& out) {
   }
   write_line(header, out);
   out.write(rule + "\n");
-  table.for_each_row([&](Row row) { write_line(human_row(table, row, clock), out); });
+  table.for_each_row([&](Cells row) { write_line(human_row(table, row, clock), out); });
 }
 
-void write_findings(const std::vector<Fields>& findings, Output& out) {
+void write_findings(const std::vector<Row>& findings, Output& out) {
   if (findings.empty()) out.write("None.\n");
-  for (const Fields& each : findings) {
+  for (const Row& each : findings) {
     const std::string change =
         is_null(each["change"]) ? "" : fmt::format("{}, ", each.text("change"));
     out.write(fmt::format("- **{}{}**: {} ({}).", literal(change), literal(each.text("severity")),
@@ -64,7 +64,7 @@ void write_findings(const std::vector<Fields>& findings, Output& out) {
 
 }  // namespace
 
-void render_digest_markdown(const Digest& digest, const Style& /*style*/, Output& out) {
+void render_digest_markdown(const ComparisonSummary& digest, const Style& /*style*/, Output& out) {
   const auto section = [&](std::string_view title, const Table& table, const std::string& rest) {
     if (table.row_count + table.rows_left_out == 0) return;
     out.write(fmt::format("\n### {}\n\n", title));

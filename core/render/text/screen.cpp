@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "model/well_known.hpp"
 #include "render/text/findings_text.hpp"
 #include "render/text/human_cells.hpp"
 #include "render/text/summary_sentences.hpp"
@@ -32,18 +33,18 @@ std::string bar(double share) {
   return drawn.append(eighths[filled % 8]);
 }
 
-Value name_of(const Fields& group) {
+Value name_of(const Row& group) {
   return is_null(group["group"]) ? Value(std::string_view("(no group)")) : group["group"];
 }
 
 // It has a column of its own, so that a long one is shortened and the name is not.
-Value label_of(const Fields& group) {
+Value label_of(const Row& group) {
   return group.text("label") == group.text("group") ? Value() : group["label"];
 }
 
 // Leaves out the columns that say nothing here.
 Table table_of(const std::vector<Column>& columns, const std::vector<std::vector<Value>>& rows,
-               const Words& left_out) {
+               const Strings& left_out) {
   std::vector<std::size_t> kept;
   std::vector<Column> kept_columns;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -61,11 +62,11 @@ Table table_of(const std::vector<Column>& columns, const std::vector<std::vector
   return std::move(table).finish();
 }
 
-using LinesByKind = std::map<std::string_view, std::vector<Fields>>;
+using LinesByKind = std::map<std::string_view, std::vector<Row>>;
 
 // Of jobs within queries, say, the screen has room for the outer kind alone.
-bool lies_in_another_kind(const Fields& costliest, const LinesByKind& by_kind) {
-  const auto is_parent = [&](const Fields& line) {
+bool lies_in_another_kind(const Row& costliest, const LinesByKind& by_kind) {
+  const auto is_parent = [&](const Row& line) {
     return line.text("group") == costliest.text("parent");
   };
   return std::ranges::any_of(by_kind, [&](const auto& kind) {
@@ -83,7 +84,7 @@ bool cores_differ(const Table* groups) {
                     core_at = groups->column_at("core_ns");
   double fewest = HUGE_VAL, most = 0;
   bool all_known = true;
-  groups->for_each_row([&](Row row) {
+  groups->for_each_row([&](Cells row) {
     const auto total_ns = number_of(row[total_at]), core_ns = number_of(row[core_at]);
     all_known = all_known && (core_ns || !total_ns);
     if (total_ns < least_ns || !core_ns) return;
@@ -94,7 +95,7 @@ bool cores_differ(const Table* groups) {
 }
 
 // As many of the names as fit in a few lines.
-std::string more_reports(Words names, std::size_t width) {
+std::string more_reports(Strings names, std::size_t width) {
   constexpr std::ptrdiff_t most_lines = 3;
   for (std::size_t left_out = 0;; ++left_out, names.pop_back()) {
     std::string text = "More with --report=NAME: " + join(names);
@@ -114,43 +115,44 @@ class Screen {
         findings_(find_named(run.reports, "findings")),
         by_cores_(cores_differ(find_named(run.reports, "groups"))) {
     if (findings_) warnings_ = rows_of(*findings_);
-    std::erase_if(warnings_, [](const Fields& each) { return each.text("severity") == "info"; });
+    std::erase_if(warnings_, [](const Row& each) { return each.text("severity") == "info"; });
   }
 
   void draw() {
     LinesByKind by_kind;
-    for_each_row("breakdown", [&](const Fields& line) {
+    for_each_row("breakdown", [&](const Row& line) {
       const bool took_no_time = number_of(line["total_ns"]) == 0.0;
       if (!took_no_time) by_kind[line.text("kind")].push_back(line);
     });
-    for_each_row("overview", [&](const Fields& overview) {
+    for_each_row("overview", [&](const Row& overview) {
       draw_overview(overview);
-      if (const auto queries = by_kind.find("query"); queries != by_kind.end()) {
+      if (const auto queries = by_kind.find(well_known::query); queries != by_kind.end()) {
         draw_kind("query", queries->second, overview);
       }
       draw_findings();
       draw_groups(overview);
       for (const auto& [kind, lines] : by_kind) {
         // That one group holds all is no news.
-        if (kind == "query" || lines.size() < 2 || lies_in_another_kind(lines.front(), by_kind))
+        if (kind == well_known::query || lines.size() < 2 ||
+            lies_in_another_kind(lines.front(), by_kind))
           continue;
         draw_kind(kind, lines, overview);
       }
     });
     if (warnings_.empty()) draw_slowest();
     out_.write_trusted("\n");
-    paragraph(more_reports(run_.available_reports, std::max(width_, default_width)), Ink::dim);
+    paragraph(more_reports(run_.available_reports, std::max(width_, default_width)), Colour::dim);
   }
 
  private:
   template <class Visit>
   void for_each_row(std::string_view report, Visit visit) const {
     if (const Table* table = find_named(run_.reports, report)) {
-      table->for_each_row([&](Row row) { visit(Fields(*table, row)); });
+      table->for_each_row([&](Cells row) { visit(Row(*table, row)); });
     }
   }
 
-  void paragraph(std::string_view text, Ink ink = Ink::plain, std::size_t indent = 0) {
+  void paragraph(std::string_view text, Colour ink = Colour::plain, std::size_t indent = 0) {
     write_paragraph(text, style_, out_, ink, indent);
   }
 
@@ -160,7 +162,7 @@ class Screen {
     if (rows.empty()) return;
     constexpr std::pair<const char*, std::size_t> yields_below[] = {
         {"", 24}, {"median", 16}, {"longest", 16}};
-    Words left_out;
+    Strings left_out;
     Table table = table_of(columns, rows, left_out);
     for (const auto& [column, least_text] : yields_below) {
       if (fits_legibly(table, run_.info.clock, width_, least_text)) break;
@@ -168,29 +170,29 @@ class Screen {
       table = table_of(columns, rows, left_out);
     }
     out_.write_trusted("\n");
-    paragraph(title, Ink::bold);
+    paragraph(title, Colour::bold);
     write_text_table(table, run_.info.clock, Overflow::shorten_text, style_, out_);
   }
 
   // Gives a cell its own copy of a text.
   Value keep(std::string text) { return texts_.emplace_back(std::move(text)); }
 
-  void draw_overview(const Fields& overview) {
+  void draw_overview(const Row& overview) {
     const RunInfo& info = run_.info;
     const std::string plugin = " (" + info.plugin + ")";
     const std::string title =
         printable(run_.label.find(info.name) != std::string::npos ? run_.label
                                                                   : info.name + ": " + run_.label);
     paragraph(failure_sentence(info, info.slice.where.empty() ? overview["wall_ns"] : Value()),
-              Ink::red);
+              Colour::red);
     out_.write_trusted(
-        inked(elide(title, width_ - std::min(width_, plugin.size())), Ink::bold, style_) + plugin +
-        "\n");
-    paragraph(slice_sentence(info.slice), Ink::yellow);
+        coloured(elide(title, width_ - std::min(width_, plugin.size())), Colour::bold, style_) +
+        plugin + "\n");
+    paragraph(slice_sentence(info.slice), Colour::yellow);
     paragraph(outcome_sentence(info, overview) + health_sentence(overview),
-              info.outcome == Outcome::succeeded ? Ink::green : Ink::plain);
+              info.outcome == Outcome::succeeded ? Colour::green : Colour::plain);
     if (!info.complete) {
-      paragraph("The input is incomplete, so the figures are partial.", Ink::yellow);
+      paragraph("The input is incomplete, so the figures are partial.", Colour::yellow);
     }
     paragraph(task_sentence(info, overview));
     if (info.tasks_nest) paragraph("Tasks nest, and each counts in full.");
@@ -201,32 +203,33 @@ class Screen {
     paragraph(price_sentence(overview));
   }
 
-  std::string health_sentence(const Fields& overview) const {
+  std::string health_sentence(const Row& overview) const {
     const std::string health = healthy_sentence(run_, overview);
     if (health.empty()) return "";
     const auto notes = static_cast<std::int64_t>(findings_->row_count);
-    return fmt::format(" {}{}.", health,
-                       notes > 0 ? "; --report=findings has " + counted(notes, "note") : "");
+    return fmt::format(
+        " {}{}.", health,
+        notes > 0 ? "; --report=findings has " + count_with_noun(notes, "note") : "");
   }
 
   void draw_findings() {
     if (warnings_.empty()) return;
     const std::size_t shown = std::min(warnings_.size(), rows_.value_or(default_findings));
     out_.write_trusted("\n");
-    paragraph("Findings", Ink::bold);
+    paragraph("Findings", Colour::bold);
     for (std::size_t i = 0; i < shown; ++i) write_finding(warnings_[i], style_, out_);
     if (findings_->row_count == shown) return;
     paragraph(fmt::format("and {} more in --report=findings", findings_->row_count - shown),
-              Ink::dim, 2);
+              Colour::dim, 2);
   }
 
-  void draw_groups(const Fields& overview) {
+  void draw_groups(const Row& overview) {
     const char* weight = by_cores_ ? "core_ns" : "total_ns";
     const double whole_ns = overview.number(weight);
     std::vector<std::vector<Value>> rows;
     std::int64_t others = 0;
     double others_ns = 0;
-    for_each_row("groups", [&](const Fields& group) {
+    for_each_row("groups", [&](const Row& group) {
       if (rows.size() ==
           rows_.value_or(warnings_.empty() ? default_groups : groups_below_findings)) {
         ++others;
@@ -253,15 +256,15 @@ class Screen {
              time_column("longest")},
             rows);
     if (others > 0) {
-      paragraph(fmt::format("and {} with {}{}", counted(others, "more group"),
+      paragraph(fmt::format("and {} with {}{}", count_with_noun(others, "more group"),
                             human_duration(others_ns), by_cores_ ? " of core time" : ""),
-                Ink::dim, 2);
+                Colour::dim, 2);
     }
   }
 
-  void draw_kind(std::string_view kind, const std::vector<Fields>& lines, const Fields& overview) {
+  void draw_kind(std::string_view kind, const std::vector<Row>& lines, const Row& overview) {
     std::vector<std::vector<Value>> rows;
-    for (const Fields& line : lines) {
+    for (const Row& line : lines) {
       if (rows.size() == rows_.value_or(default_others)) break;
       const Value core_ns = by_cores_ ? line["core_ns"] : Value();
       const Value share = is_null(core_ns)
@@ -273,7 +276,7 @@ class Screen {
     const std::string name = kind.empty() ? "group" : printable(kind);
     const std::string of =
         rows.size() < lines.size() ? fmt::format(" ({} of {})", rows.size(), lines.size()) : "";
-    section((kind == "query" ? "Costliest queries" : "By " + name) + of,
+    section((kind == well_known::query ? "Costliest queries" : "By " + name) + of,
             {{name},
              {"label"},
              time_column("elapsed"),
@@ -287,7 +290,7 @@ class Screen {
 
   void draw_slowest() {
     std::vector<std::vector<Value>> rows;
-    for_each_row("slowest", [&](const Fields& task) {
+    for_each_row("slowest", [&](const Row& task) {
       if (rows.size() == rows_.value_or(default_others)) return;
       rows.push_back({task.text("name").empty() ? task["group"] : task["name"], task["duration_ns"],
                       task["times_median"], task.text("status") == "ok" ? Value() : task["status"],
@@ -307,7 +310,7 @@ class Screen {
   std::deque<std::string> texts_;
   const Table* findings_;
   bool by_cores_;
-  std::vector<Fields> warnings_;  // those findings that are more than `info`
+  std::vector<Row> warnings_;  // those findings that are more than `info`
 };
 
 }  // namespace

@@ -15,11 +15,11 @@ void render_text(const Result& result, const Style& style, Output& out) {
     for (const Table& table : run.reports) {
       const std::string of_run = result.runs.size() > 1 ? " of " + printable(run.label) : "";
       out.write_trusted(fmt::format("{}{}{}: {}\n", std::exchange(separator, "\n"),
-                                    inked(table.name, Ink::bold, style), of_run,
+                                    coloured(table.name, Colour::bold, style), of_run,
                                     printable(table.title)));
       const Clock clock = run.info.clock;
       if (holds_findings(table)) {
-        for (const Fields& finding : rows_of(table)) write_finding(finding, style, out);
+        for (const Row& finding : rows_of(table)) write_finding(finding, style, out);
       } else {
         write_text_table(is_record(table) ? transposed(table, clock) : table, clock,
                          Overflow::continue_below, style, out);
@@ -36,7 +36,7 @@ void render_text_list(const Table& table, const Style& style, Output& out) {
 void render_text_fleet(const FleetReport& report, const Style& style, Output& out) {
   for (std::string_view separator; const Table& table : report.tables) {
     out.write_trusted(fmt::format("{}{}: {}\n", std::exchange(separator, "\n"),
-                                  inked(table.name, Ink::bold, style), table.title));
+                                  coloured(table.name, Colour::bold, style), table.title));
     if (table.row_count == 0) {
       out.write_trusted("  " + why_empty(table, report.totals) + "\n");
     } else {

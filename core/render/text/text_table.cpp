@@ -19,8 +19,8 @@ constexpr std::size_t widest_column = 120;
 using Widths = std::vector<std::size_t>;
 using Panel = std::vector<std::size_t>;  // the columns that are shown together
 
-Words header_of(const Table& table) {
-  Words header;
+Strings header_of(const Table& table) {
+  Strings header;
   for (const Column& column : table.columns) header.push_back(printable(column.name));
   return header;
 }
@@ -28,13 +28,13 @@ Words header_of(const Table& table) {
 // The rows are formatted twice, here and for printing, so that none needs to be kept.
 Widths measure(const Table& table, Clock clock) {
   Widths widths(table.columns.size());
-  const auto widen = [&](const Words& cells) {
+  const auto widen = [&](const Strings& cells) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
       widths[i] = std::clamp(display_width(cells[i]), widths[i], widest_column);
     }
   };
   widen(header_of(table));
-  table.for_each_row([&](Row row) { widen(human_row(table, row, clock)); });
+  table.for_each_row([&](Cells row) { widen(human_row(table, row, clock)); });
   return widths;
 }
 
@@ -58,7 +58,7 @@ bool shorten(const Table& table, std::size_t room, std::size_t narrowest, Widths
 std::size_t telling_column(const Table& table) {
   std::vector<Value> first;
   std::size_t telling = table.columns.size();
-  table.for_each_row([&](Row row) {
+  table.for_each_row([&](Cells row) {
     if (first.empty()) first.assign(row.begin(), row.end());
     telling = std::ranges::mismatch(row.first(telling), first).in1 - row.begin();
   });
@@ -93,7 +93,7 @@ std::string shortened(std::string text, std::size_t width) {
   return elide(text, width);
 }
 
-std::string line_of(const Table& table, const Words& cells, const Panel& panel,
+std::string line_of(const Table& table, const Strings& cells, const Panel& panel,
                     const Widths& widths, Overflow overflow, const Style& style) {
   std::string line;
   for (const std::size_t i : panel) {
@@ -103,7 +103,7 @@ std::string line_of(const Table& table, const Words& cells, const Panel& panel,
     const std::size_t padding = widths[i] - std::min(widths[i], display_width(cell));
     const bool left = column.type == Type::text;
     line.append(gap + (left ? 0 : padding), ' ');
-    line += inked(cell, column.unit == bar_unit ? Ink::cyan : Ink::plain, style);
+    line += coloured(cell, column.unit == bar_unit ? Colour::cyan : Colour::plain, style);
     line.append(left ? padding : 0, ' ');
   }
   line.erase(line.find_last_not_of(' ') + 1);
@@ -112,8 +112,8 @@ std::string line_of(const Table& table, const Words& cells, const Panel& panel,
 
 }  // namespace
 
-std::string inked(std::string_view text, Ink ink, const Style& style) {
-  if (!style.colour || ink == Ink::plain || text.empty()) return std::string(text);
+std::string coloured(std::string_view text, Colour ink, const Style& style) {
+  if (!style.colour || ink == Colour::plain || text.empty()) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
 }
 
@@ -132,10 +132,10 @@ void write_text_table(const Table& table, Clock clock, Overflow overflow, const 
       panels_of(widths, style.width ? telling_column(table) : 0, style.width);
   for (const Panel& panel : panels) {
     if (&panel != panels.data()) out.write_trusted("\n");
-    out.write_trusted(
-        inked(line_of(table, header_of(table), panel, widths, overflow, style), Ink::dim, style) +
-        "\n");
-    table.for_each_row([&](Row row) {
+    out.write_trusted(coloured(line_of(table, header_of(table), panel, widths, overflow, style),
+                               Colour::dim, style) +
+                      "\n");
+    table.for_each_row([&](Cells row) {
       out.write_trusted(
           line_of(table, human_row(table, row, clock), panel, widths, overflow, style) + "\n");
     });

@@ -8,9 +8,9 @@
 namespace analyzer {
 
 // Terminal attributes, as the parameter of a "select graphic rendition" sequence.
-enum class Ink { plain = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
+enum class Colour { plain = 0, bold = 1, dim = 2, red = 31, green = 32, yellow = 33, cyan = 36 };
 
-std::string inked(std::string_view text, Ink ink, const Style& style);
+std::string coloured(std::string_view text, Colour ink, const Style& style);
 
 // The unit of a text column that holds a bar.
 constexpr const char* bar_unit = "bar";

@@ -58,7 +58,7 @@ class TraceWriter {
 
  private:
   void choose_arguments(const Table& events) {
-    const Words shown_otherwise{"kind", "group", "resource", "start_ns", "duration_ns"};
+    const Strings shown_otherwise{"kind", "group", "resource", "start_ns", "duration_ns"};
     arguments_.clear();
     for (std::size_t i = 0; i < events.columns.size(); ++i) {
       const std::string& name = events.columns[i].name;
@@ -175,7 +175,7 @@ void render_trace(const Result& result, const Style& /*style*/, Output& out) {
   if (result.runs.empty()) return;
   out.write(R"({"traceEvents":[)");
   TraceWriter writer(result, out);
-  Words runs;
+  Strings runs;
   for (const RunResult& run : result.runs) runs.push_back(writer.write_run(run));
   out.write(fmt::format("\n],\n\"otherData\":{{\"runs\":[{}]}}}}\n", join(runs, ",\n")));
 }

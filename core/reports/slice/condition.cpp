@@ -108,7 +108,7 @@ bool EventTest::holds_in_time(const Event& event) const {
 
 bool EventTest::holds_for(const Value& value) const {
   if (is_null(value)) return false;
-  if (condition_.pattern) return condition_.pattern->find_in(text_of_value(value)).has_value();
+  if (condition_.pattern) return condition_.pattern->find_in(value_as_text(value)).has_value();
   const auto* text = std::get_if<std::string_view>(&value);
   // "query=24" is short for "query=query 24", and "stage=5" for all attempts, such as "stage 5.0".
   const std::string& key = condition_.key;

@@ -119,12 +119,12 @@ Field field_named(const Run& run, const std::string& key, std::string_view optio
   // A run in which nothing happened shows no keys, and must not fail among others that do.
   if (run.events.size() == 0 && run.groups.empty())
     return {[](const Event&, std::size_t) { return Value(); }};
-  Words known;
+  Strings known;
   for (const auto& [name, field] : fields) known.push_back(name);
   throw std::runtime_error(fmt::format("{}: {}", option, unknown_word("key", key, known)));
 }
 
-std::string text_of_value(const Value& value) {
+std::string value_as_text(const Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) return std::string(*text);
   std::string text;
   if (!is_null(value)) append_exact(text, value);

@@ -23,6 +23,6 @@ struct Field {
 Field field_named(const Run& run, const std::string& key, std::string_view option);
 
 // Empty for null.
-std::string text_of_value(const Value& value);
+std::string value_as_text(const Value& value);
 
 }  // namespace analyzer

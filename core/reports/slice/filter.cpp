@@ -51,7 +51,7 @@ void keep_operators(const Run& run, Kept& kept) {
 // The slice lasts from its first event to its last, and holds its resources no longer.
 void narrow_extent(Run& run) {
   const bool has_one_clock = run.info.clock != Clock::per_resource;
-  std::unordered_map<Name, Counter> by_clock;
+  std::unordered_map<Name, EventCounter> by_clock;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event event = run.events[row];
     by_clock[has_one_clock ? no_name : event.resource].add(event);

@@ -13,7 +13,7 @@ namespace {
 Totals merged(const Totals& a, const Totals& b) {
   using Known = std::optional<std::int64_t>;
   const auto sum = [](Known one, Known other) {
-    return one && other ? Known(saturated(Wide{*one} + *other)) : Known();
+    return one && other ? Known(clamp_to_int64(Int128{*one} + *other)) : Known();
   };
   return {true,
           sum(a.count, b.count),
@@ -46,16 +46,16 @@ class Regrouping {
   // What a pattern does not match stays where it was, and what lacks the key has no group.
   Name new_group(const Event& event, std::size_t row) {
     const Value value = field_.of(event, row);
-    if (!rule_.pattern) return is_null(value) ? no_name : run_.names.intern(text_of_value(value));
-    const std::string found = rule_.pattern->find_in(text_of_value(value)).value_or("");
+    if (!rule_.pattern) return is_null(value) ? no_name : run_.names.intern(value_as_text(value));
+    const std::string found = rule_.pattern->find_in(value_as_text(value)).value_or("");
     return found.empty() ? event.group : run_.names.intern(found);
   }
 
   void move_tasks() {
-    const Name task = run_.names.find("task");
-    const auto cores = run_.known_metric("requested_cores", "cores");
+    const Name task = run_.names.find(well_known::task);
+    const auto cores = run_.known_metric(well_known::requested_cores);
     std::vector<Name> groups(run_.events.size());
-    std::unordered_map<Name, Counter> former;
+    std::unordered_map<Name, EventCounter> former;
     for (std::size_t row = 0; row < groups.size(); ++row) {
       const Event event = run_.events[row];
       groups[row] = event.kind == task ? new_group(event, row) : event.group;
@@ -66,8 +66,9 @@ class Regrouping {
     run_.events.set_groups(groups);
     for (const auto& [name, tasks] : former) {
       const auto span = period_of(tasks.tally());
-      FormerGroup& kept = run_.former_groups[name] = {saturated(tasks.tally().total_ns.value_or(0)),
-                                                      saturated(tasks.tally().core_ns.value_or(0))};
+      FormerGroup& kept =
+          run_.former_groups[name] = {clamp_to_int64(tasks.tally().total_ns.value_or(0)),
+                                      clamp_to_int64(tasks.tally().core_ns.value_or(0))};
       if (span) std::tie(kept.start_ns, kept.end_ns) = std::pair(span->start_ns, span->end_ns);
     }
     for (const auto& [name, sources] : sources_) {

@@ -11,17 +11,17 @@ void check_slice(const Slice& slice) {
   if (slice.group_by) parse_grouping(*slice.group_by);
 }
 
-Words take_slice(Run& run, const Slice& slice) {
+Strings take_slice(Run& run, const Slice& slice) {
   run.info.slice = slice;
   std::vector<Condition> conditions;
   for (const std::string& text : slice.where) conditions.push_back(parse_condition(text));
-  Words notes;
+  Strings notes;
   if (std::ranges::any_of(conditions, &Condition::is_of_time)) {
     std::int64_t unplaced = 0;
     for (std::size_t row = 0; row < run.events.size(); ++row)
       unplaced += run.events[row].start_ns ? 0 : 1;
     if (unplaced > 0)
-      notes.push_back("--where cannot place " + counted(unplaced, "event") +
+      notes.push_back("--where cannot place " + count_with_noun(unplaced, "event") +
                       " without a start time");
   }
   if (!conditions.empty()) {

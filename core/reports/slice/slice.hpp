@@ -9,6 +9,6 @@ namespace analyzer {
 // Throws UsageError for one that no run could answer.
 void check_slice(const Slice& slice);
 // Gives notes for the user. Throws std::runtime_error for one that this run cannot answer.
-Words take_slice(Run& run, const Slice& slice);
+Strings take_slice(Run& run, const Slice& slice);
 
 }  // namespace analyzer

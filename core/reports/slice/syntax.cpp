@@ -39,13 +39,14 @@ UsageError wrong(const Condition& condition, std::string_view cause) {
 
 // "90s", or "2026-01-31 14:05:00" in UTC, as the text format prints it.
 Moment moment_of(const Condition& condition, std::string text) {
-  if (const auto seconds = seconds_of(text == "0" ? "0s" : text)) return {whole(*seconds * 1e9)};
+  if (const auto seconds = seconds_of(text == "0" ? "0s" : text))
+    return {round_to_int64(*seconds * 1e9)};
   if (text.ends_with('Z')) text.pop_back();
   for (const char* form :
        {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
     std::tm parts{};
     const char* end = ::strptime(text.c_str(), form, &parts);
-    if (end && *end == 0) return {saturated(Wide{::timegm(&parts)} * 1'000'000'000), true};
+    if (end && *end == 0) return {clamp_to_int64(Int128{::timegm(&parts)} * 1'000'000'000), true};
   }
   throw wrong(condition, "'" + text + "' is no time such as 90s, 1.5h or 2026-01-31T14:05:00Z");
 }
@@ -77,7 +78,7 @@ void parse_value(Condition& condition) {
       throw wrong(condition, "a duration is no date");
   } else if (is_time) {
     condition.from = moment_of(condition, condition.value);
-  } else if (const Words known(std::begin(event_status_names), std::end(event_status_names));
+  } else if (const Strings known(std::begin(event_status_names), std::end(event_status_names));
              key == "status" && !contains(known, condition.value)) {
     throw wrong(condition, unknown_word("status", condition.value, known));
   }
@@ -98,7 +99,7 @@ std::optional<std::string> Pattern::find_in(std::string_view text) const {
                         found.data(), static_cast<int>(found.size()))) {
     return std::nullopt;
   }
-  Words captures;
+  Strings captures;
   for (const re2::StringPiece& each : std::span(found).subspan(found.size() > 1 ? 1 : 0)) {
     if (!each.empty()) captures.emplace_back(each.data(), each.size());
   }

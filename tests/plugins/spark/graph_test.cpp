@@ -11,7 +11,7 @@ struct Graph : SparkLog {
   static std::string stages_in(const std::string& file) {
     const Parsed parsed("spark", file);
     const Names& names = parsed.names();
-    Words lines;
+    Strings lines;
     for (const auto& [name, group] : parsed.records().groups) {
       if (names.text(group.kind) != "stage") continue;
       std::string& line =

@@ -10,7 +10,7 @@ std::string metric(int id, const std::string& name = "rows") {
 std::string with_metrics(const std::string& metrics) { return ",'metrics':[" + metrics + "]"; }
 
 // It gets a row in sql_plan_metrics_for_application, once accumulator 1 has an update.
-std::string counted(const std::string& name, const std::string& children = "") {
+std::string count_with_noun(const std::string& name, const std::string& children = "") {
   return node(name, children, "", with_metrics(metric(1)));
 }
 
@@ -31,15 +31,16 @@ std::string driver_updates(int execution, const std::string& pairs) {
 BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
 
 BOOST_AUTO_TEST_CASE(nodes_get_their_ids_as_in_sparks_ui) {
-  const std::string exchange = counted("GpuExchange", counted("A"));
-  const std::string subquery = counted("Subquery", counted("B"));
+  const std::string exchange = count_with_noun("GpuExchange", count_with_noun("A"));
+  const std::string subquery = count_with_noun("Subquery", count_with_noun("B"));
   const std::string inputs =
       node("InputAdapter", node("ShuffleQueryStage", exchange)) + "," +
-      counted("ReusedExchange", exchange) + "," + node("GpuBroadcastQueryStage", exchange) + "," +
-      subquery + "," + node("ReusedSubquery", subquery) + "," +
-      counted("ReusedExchange", counted("Exchange", counted("C"))) + "," +
-      node("TableCacheQueryStage", counted("D")) + "," + node("InputAdapter");
-  log(query(0, counted("Top", counted("WholeStageCodegen (1)", counted("Join", inputs)))) +
+      count_with_noun("ReusedExchange", exchange) + "," + node("GpuBroadcastQueryStage", exchange) +
+      "," + subquery + "," + node("ReusedSubquery", subquery) + "," +
+      count_with_noun("ReusedExchange", count_with_noun("Exchange", count_with_noun("C"))) + "," +
+      node("TableCacheQueryStage", count_with_noun("D")) + "," + node("InputAdapter");
+  log(query(0, count_with_noun("Top", count_with_noun("WholeStageCodegen (1)",
+                                                      count_with_noun("Join", inputs)))) +
       job_start(0, {4}, 0) + stage_submitted(4) +
       ended({.stage = 4, .accumulables = update(1, "rows", "1")}));
   BOOST_TEST(rows("sql_to_stage_information", "7") ==

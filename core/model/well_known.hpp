@@ -1,0 +1,45 @@
+// The names that the host and the plugins agree on. When a plugin uses them, the reports and rules
+// that depend on them start to work for its format. The plugin interface's event.h and metric.h
+// explain each.
+#pragma once
+
+#include <string_view>
+
+namespace analyzer::well_known {
+
+// Kinds of event.
+constexpr std::string_view task = "task";
+constexpr std::string_view marker = "marker";
+
+// Kinds of group.
+constexpr std::string_view query = "query";
+constexpr std::string_view plan_operator = "operator";
+
+// The host understands a metric only if both its name and its unit match.
+struct Metric {
+  std::string_view name;
+  std::string_view unit;
+};
+
+constexpr Metric bytes_moved{"bytes_moved", "bytes"};
+constexpr Metric bytes_read{"bytes_read", "bytes"};
+constexpr Metric bytes_written{"bytes_written", "bytes"};
+constexpr Metric data_bytes{"data_bytes", "bytes"};
+constexpr Metric peak_memory{"peak_memory", "bytes"};
+constexpr Metric requested_memory{"requested_memory", "bytes"};
+constexpr Metric spilled_bytes{"spilled_bytes", "bytes"};
+constexpr Metric requested_cores{"requested_cores", "cores"};
+constexpr Metric files{"files", "count"};
+constexpr Metric records_read{"records_read", "count"};
+constexpr Metric records_written{"records_written", "count"};
+constexpr Metric rows_in{"rows_in", "count"};
+constexpr Metric rows_out{"rows_out", "count"};
+constexpr Metric compute_time{"compute_time", "ns"};
+constexpr Metric cpu_time{"cpu_time", "ns"};
+constexpr Metric gc_time{"gc_time", "ns"};
+constexpr Metric operator_time{"operator_time", "ns"};
+constexpr Metric overhead_time{"overhead_time", "ns"};
+constexpr Metric queue_time{"queue_time", "ns"};
+constexpr Metric setup_time{"setup_time", "ns"};
+
+}  // namespace analyzer::well_known
