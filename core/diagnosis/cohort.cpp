@@ -7,11 +7,13 @@
 namespace analyzer {
 namespace {
 
-// So many evenly spaced tasks put a median within about 3 percentiles.
-constexpr std::size_t most_sampled = 1000;
-constexpr std::size_t least_in_wave = 2;
+// A sample of this many evenly spaced tasks finds the median to within about 3 percentiles.
+constexpr std::size_t max_sampled = 1000;
+// One task is too few to say what is usual for its wave.
+constexpr std::size_t min_wave_tasks = 2;
 
-// It leaves `first_ends_ns`, which is by resource, as it was.
+// Sets `in_first_wave` on each task. `first_ends_ns` is scratch space, indexed by resource, and
+// holds INT64_MAX everywhere before and after the call.
 void mark_first_wave(std::span<Sample> tasks, std::vector<std::int64_t>& first_ends_ns) {
   std::vector<Name> used;
   for (const Sample& task : tasks) {
@@ -35,15 +37,17 @@ Cohorts::Cohorts(const RunAnalysis& analysis)
     if (metric) size_metrics_.push_back(*metric);
   }
 
-  struct Place {
+  // A group's range in `samples_`.
+  struct Range {
     std::uint32_t first = 0, next = 0;
     double total_ns = 0;
   };
-  std::vector<Place> places(run_.names.size());
+  std::vector<Range> ranges(run_.names.size());
   std::uint32_t taken = 0;
   for (const TaskGroup& group : analysis.task_groups()) {
-    places[group.name] = {taken, taken};
-    // Only a group of single tasks has quartiles. The count of one with totals may be anything.
+    ranges[group.name] = {taken, taken};
+    // A group has quartiles only if its tasks were recorded one by one. A group that has only
+    // totals needs no samples, and its count may be arbitrarily large.
     if (group.q1_ns) taken += static_cast<std::uint32_t>(*group.tally.count);
   }
   samples_.resize(taken, {});
@@ -52,24 +56,24 @@ Cohorts::Cohorts(const RunAnalysis& analysis)
     const Event task = run_.events[row];
     if (!analysis.is_task(task) || task.status != Status::ok || !task.duration_ns) continue;
     if (task.repeat || task.sync != no_name) continue;
-    Place& place = places[task.group];
+    Range& range = ranges[task.group];
     const auto duration_ns = static_cast<double>(*task.duration_ns);
-    samples[place.next++] = {task.start_ns.value_or(Sample::no_start), duration_ns, row,
+    samples[range.next++] = {task.start_ns.value_or(Sample::no_start), duration_ns, row,
                              task.resource};
-    place.total_ns += duration_ns;
+    range.total_ns += duration_ns;
   }
 
   for (const TaskGroup& group : analysis.task_groups()) {
-    const auto [first, next, total_ns] = places[group.name];
-    // The tasks that lack the key of --group-by have nothing else in common.
+    const auto [first, next, total_ns] = ranges[group.name];
+    // Tasks that lack the --group-by key have nothing in common, so they are not compared.
     if (group.name == no_name && run_.info.slice.group_by) continue;
     if (next > first) cohorts_.push_back({&group, samples.subspan(first, next - first), total_ns});
   }
-  // More would take more memory, where there are many names, than they save time.
-  const unsigned lanes = std::min(analysis.threads, 4U);
-  parallel_for(lanes, lanes, [&](std::size_t lane) {
+  // Each thread needs scratch space for every name, so more than four are not worth their memory.
+  const unsigned threads = std::min(analysis.threads, 4U);
+  parallel_for(threads, threads, [&](std::size_t thread) {
     std::vector<std::int64_t> first_ends_ns(run_.names.size(), INT64_MAX);
-    for (std::size_t i = lane; i < cohorts_.size(); i += lanes) {
+    for (std::size_t i = thread; i < cohorts_.size(); i += threads) {
       mark_first_wave(cohorts_[i].tasks, first_ends_ns);
       measure(cohorts_[i]);
     }
@@ -77,8 +81,8 @@ Cohorts::Cohorts(const RunAnalysis& analysis)
 }
 
 void Cohorts::measure(Cohort& cohort) const {
-  // Odd, so that it does not keep to one of an even number of resources that take turns.
-  const std::size_t stride = cohort.tasks.size() / most_sampled | 1U;
+  // An odd stride avoids sampling just one resource when an even number of them take turns.
+  const std::size_t stride = cohort.tasks.size() / max_sampled | 1U;
   std::vector<double> all, first_wave, later_waves;
   for (std::size_t i = 0; i < cohort.tasks.size(); i += stride) {
     all.push_back(cohort.tasks[i].duration_ns);
@@ -88,25 +92,25 @@ void Cohorts::measure(Cohort& cohort) const {
   cohort.q1_ns = q1;
   cohort.median_ns = median;
   cohort.q3_ns = q3;
-  cohort.first_wave_ns = first_wave.size() < least_in_wave ? median : median_of(first_wave);
-  cohort.later_waves_ns = later_waves.size() < least_in_wave ? median : median_of(later_waves);
+  cohort.first_wave_ns = first_wave.size() < min_wave_tasks ? median : median_of(first_wave);
+  cohort.later_waves_ns = later_waves.size() < min_wave_tasks ? median : median_of(later_waves);
 
   for (const MetricId metric : size_metrics_) {
     all.clear();
     for (std::size_t i = 0; i < cohort.tasks.size(); i += stride) {
-      all.push_back(figure(cohort.tasks[i].row, metric));
+      all.push_back(metric_value(cohort.tasks[i].row, metric));
     }
     const double median_size = median_of(all);
-    // That most tasks wrote nothing says nothing of their work: a filter does so.
+    // If most tasks wrote nothing, as after a filter, then output is no measure of their work.
     if (median_size > 0 || metric != records_written_)
       cohort.sizes.push_back({metric, median_size});
   }
 }
 
-std::optional<Cohorts::Load> Cohorts::load_of(const Cohort& cohort, std::size_t row) const {
-  std::optional<Load> greatest;
+std::optional<Cohorts::DataRatio> Cohorts::data_ratio(const Cohort& cohort, std::size_t row) const {
+  std::optional<DataRatio> greatest;
   for (const Cohort::Size& size : cohort.sizes) {
-    const double own = figure(row, size.metric);
+    const double own = metric_value(row, size.metric);
     if (own <= 0 && size.median <= 0) continue;
     const double times = size.median > 0 ? own / size.median : HUGE_VAL;
     if (!greatest || times > greatest->times_median) greatest = {times, size};

@@ -1,4 +1,5 @@
-// The tasks whose durations can be compared with each other, group by group.
+// Collects, for each group, the tasks whose durations can be compared with each other. The rules
+// use these cohorts to tell what is usual for a task.
 #pragma once
 
 #include <span>
@@ -12,8 +13,8 @@ inline std::int64_t end_after(std::int64_t start_ns, double duration_ns) {
   return clamp_to_int64(Int128{start_ns} + static_cast<std::int64_t>(std::min(duration_ns, 9e18)));
 }
 
-// What the rules read of every task. A group's rows lie all over the run's columns, and fetching
-// these from there for each rule would take longer than all the rules.
+// A copy of the fields that the rules read from every task. A group's rows are scattered over the
+// run's columns, and fetching them there for each rule would take longer than the rules themselves.
 struct Sample {
   static constexpr std::int64_t no_start = INT64_MAX;
 
@@ -21,13 +22,13 @@ struct Sample {
   double duration_ns;
   std::uint32_t row;
   Name resource : 31;
-  bool in_first_wave : 1;
+  bool in_first_wave : 1;  // started before any task of its group had ended on its resource
 
   std::int64_t end_ns() const { return end_after(start_ns, duration_ns); }
 };
 
-// The tasks of one group that ended well. Any other was cut short or hung, and a member of a
-// collective lasts as long as it waits for the others.
+// The successful tasks of one group. Other tasks were cut short or hung. Members of collectives are
+// left out too, because their durations include waiting for the other members.
 struct Cohort {
   struct Size {
     MetricId metric;
@@ -35,11 +36,11 @@ struct Cohort {
   };
 
   const TaskGroup* group = nullptr;
-  std::span<Sample> tasks;  // by row
+  std::span<Sample> tasks;  // in ascending order of row
   double total_ns = 0;
   double q1_ns = 0, median_ns = 0, q3_ns = 0;
-  // The medians of the tasks that started on their resource before any of the group had ended
-  // there, and of the others. With too few of either, it is that of all.
+  // The median durations of the first wave and of all other tasks. Each falls back to `median_ns`
+  // if it has too few tasks.
   double first_wave_ns = 0, later_waves_ns = 0;
   std::vector<Size> sizes;  // the metrics that say how much data a task had
 };
@@ -52,16 +53,17 @@ class Cohorts {
   double duration_ns(std::size_t row) const {
     return static_cast<double>(run_.events[row].duration_ns.value_or(0));
   }
-  double figure(std::size_t row, MetricId metric) const {
+  // Returns 0 if the event lacks the metric.
+  double metric_value(std::size_t row, MetricId metric) const {
     return number_of(run_.measure(row, metric)).value_or(0);
   }
-  // The task's data over that of the median task, by the metric in which that is greatest.
-  // Infinite if it had some and the median task none; null if the group has no such metric.
-  struct Load {
-    double times_median;
+  // Compares a task's amount of data with the median task's, by the metric with the largest ratio.
+  struct DataRatio {
+    double times_median;  // infinite if the task had data and the median task had none
     Cohort::Size size;
   };
-  std::optional<Load> load_of(const Cohort& cohort, std::size_t row) const;
+  // Returns nullopt if no size metric is positive for either this task or the median task.
+  std::optional<DataRatio> data_ratio(const Cohort& cohort, std::size_t row) const;
 
  private:
   void measure(Cohort& cohort) const;

@@ -10,25 +10,26 @@
 namespace analyzer {
 namespace {
 
-// What to do with a rule's findings of one cause in several groups.
+// Which findings of a rule are merged into one when they have the same cause in several groups.
 enum class Pooling {
   none,
-  minor,  // the costliest few stand alone, as each has a fix of its own
-  all,    // one change mends them all
+  minor,  // all but the costliest few, since each of those has its own fix
+  all,    // all, since one change fixes them all
 };
 
 struct Rule {
   std::string_view kind;
   Findings (*find)(RuleContext&);
   Pooling pooling;
-  double warning_share;
+  double warning_share;  // the share of the wall time from which a finding is a warning
   double critical_share;
-  // In a shorter time, any machine has hiccups. The rules with 0 test for significance instead.
-  double least_cost_ns;
+  // Cheaper findings are dropped as noise. The rules with 0 test for significance instead.
+  double min_cost_ns;
 };
 
-// A fault of a machine or a program is worth mending at a share that tuning is not. Some idleness
-// and some reserve are part of every healthy run.
+// The rules run in this order. A faulty machine or program is worth fixing at a smaller share than
+// poor tuning is. The last two have high thresholds, since every healthy run has some idle time and
+// some spare capacity.
 constexpr Rule rules[] = {
     {"failures", find_failed_work, Pooling::none, 0.02, 0.3, 0},
     {"slow_resource", find_slow_resources, Pooling::none, 0.02, 0.3, 0},
@@ -46,12 +47,13 @@ constexpr Rule rules[] = {
     {"overprovisioned", find_overprovisioning, Pooling::minor, 0.25, 0.5, 2e9},
 };
 
-// Of the share that makes a warning.
-constexpr double least_listed_part = 1.0 / 3;
-constexpr std::size_t most_standing_alone = 3;
-constexpr std::size_t most_of_a_rule = 20;
+// A finding is listed, as info, from this fraction of its rule's warning share.
+constexpr double min_listed_fraction = 1.0 / 3;
+// These two limits keep a run with thousands of groups from flooding the report.
+constexpr std::size_t max_unpooled = 3;
+constexpr std::size_t max_findings_per_rule = 20;
 
-// An unknown cost ranks by the share that is at stake.
+// Sorts the costliest first. A finding with no cost is ranked by its share of the wall time.
 void rank(Findings& findings, double wall_ns) {
   const auto weight = [&](const Finding& each) {
     return each.cost_ns ? static_cast<double>(*each.cost_ns) : each.share.value_or(0) * wall_ns;
@@ -62,8 +64,8 @@ void rank(Findings& findings, double wall_ns) {
   });
 }
 
-// The first of them speaks for all.
-Finding pool(Findings ranked) {
+// Adds the costs of all the findings to the first, which is the costliest, and returns it.
+Finding merge_findings(Findings ranked) {
   Finding pooled = std::move(ranked.front());
   if (ranked.size() == 1) return pooled;
   Int128 more_ns = 0;
@@ -82,16 +84,16 @@ Finding pool(Findings ranked) {
   return pooled;
 }
 
-Findings pooled(const Rule& rule, Findings ranked) {
+Findings pool_findings(const Rule& rule, Findings ranked) {
   if (rule.pooling == Pooling::none) return ranked;
   Findings kept;
   std::map<std::string, Findings> by_cause;
   for (Finding& finding : ranked) {
-    const bool stands_alone = rule.pooling == Pooling::minor && kept.size() < most_standing_alone &&
-                              finding.share >= rule.warning_share;
-    (stands_alone ? kept : by_cause[cause_of(finding)]).push_back(std::move(finding));
+    const bool is_kept_separate = rule.pooling == Pooling::minor && kept.size() < max_unpooled &&
+                                  finding.share >= rule.warning_share;
+    (is_kept_separate ? kept : by_cause[cause_of(finding)]).push_back(std::move(finding));
   }
-  for (auto& [cause, alike] : by_cause) kept.push_back(pool(std::move(alike)));
+  for (auto& [cause, alike] : by_cause) kept.push_back(merge_findings(std::move(alike)));
   return kept;
 }
 
@@ -115,12 +117,12 @@ std::vector<Finding> diagnose(const RunAnalysis& analysis) {
     if (contains(analysis.run.waived_rules, rule.kind)) continue;
     Findings found = rule.find(context);
     rank(found, context.wall_ns);
-    found = pooled(rule, std::move(found));
-    found.resize(std::min(found.size(), most_of_a_rule));
+    found = pool_findings(rule, std::move(found));
+    found.resize(std::min(found.size(), max_findings_per_rule));
     for (Finding& finding : found) {
-      // That anything failed is worth knowing, whatever it cost.
-      const bool matters = finding.share >= rule.warning_share * least_listed_part &&
-                           static_cast<double>(finding.cost_ns.value_or(0)) >= rule.least_cost_ns;
+      // Failures are always reported, however little they cost.
+      const bool matters = finding.share >= rule.warning_share * min_listed_fraction &&
+                           static_cast<double>(finding.cost_ns.value_or(0)) >= rule.min_cost_ns;
       if (!matters && rule.kind != "failures") continue;
       finding.kind = rule.kind;
       finding.severity = severity_of(rule, finding);

@@ -1,3 +1,4 @@
+// The entry point of diagnosis: runs every rule in rules/ on a run, and ranks the findings.
 #pragma once
 
 #include <vector>
@@ -6,9 +7,9 @@
 
 namespace analyzer {
 
-// What the host's rules find, costliest first, with advice that fits any format.
+// Returns the findings of the host's rules, costliest first, with advice that fits any format.
 std::vector<Finding> diagnose(const RunAnalysis& analysis);
-// Ranks the plugin's among them.
+// Adds the findings that the plugin reported, and ranks the whole list again.
 void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
 
 }  // namespace analyzer

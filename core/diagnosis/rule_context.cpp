@@ -16,19 +16,20 @@ double tasks_at_once(const TaskGroup& group, Period span) {
 
 }  // namespace
 
-double rounded(double figure) { return std::round(figure * 1000) / 1000; }
+double rounded(double value) { return std::round(value * 1000) / 1000; }
 
-RuleContext::RuleContext(const RunAnalysis& analysed, const Cohorts& its_cohorts,
+RuleContext::RuleContext(const RunAnalysis& run_analysis, const Cohorts& run_cohorts,
                          std::vector<Period> busy_periods)
-    : analysis(analysed),
-      run(analysed.run),
-      cohorts(its_cohorts),
+    : analysis(run_analysis),
+      run(run_analysis.run),
+      cohorts(run_cohorts),
       busy(std::move(busy_periods)),
       has_timeline(why_no_timeline(run).empty()),
-      task_ns(to_double(analysed.all_tasks().total_ns)),
-      wall_ns(analysed.extent().wall_ns > 0 ? to_double(analysed.extent().wall_ns) : task_ns),
+      task_ns(to_double(run_analysis.all_tasks().total_ns)),
+      wall_ns(run_analysis.extent().wall_ns > 0 ? to_double(run_analysis.extent().wall_ns)
+                                                : task_ns),
       slots(held_slots(run).peak()),
-      plans(analysed.plans()),
+      plans(run_analysis.plans()),
       explained_tasks(run.events.size()) {
   if (!has_timeline) return;
   std::vector<StepFunction::Load> loads;
@@ -67,7 +68,7 @@ double RuleContext::excess_ns(const std::vector<Overrun>& overruns) const {
 
 double RuleContext::delay_ns(const Cohort& cohort, const std::vector<Overrun>& overruns) const {
   if (!has_timeline || !period_of(cohort.group->tally)) {
-    // The more of the run a task spans, the likelier it is that the run waited for it.
+    // With no start times, assume that the longer a task is, the likelier the run waited for it.
     double delay = 0;
     for (const auto [row, usual_ns] : overruns) {
       const double duration_ns = cohorts.duration_ns(row);
@@ -75,6 +76,7 @@ double RuleContext::delay_ns(const Cohort& cohort, const std::vector<Overrun>& o
     }
     return delay;
   }
+  // The tail runs from when the group would have ended without the overruns to when it did end.
   Period tail{INT64_MIN, INT64_MIN};
   auto overrun = overruns.begin();
   for (const Sample& task : cohort.tasks) {
@@ -90,28 +92,28 @@ double RuleContext::delay_ns(const Cohort& cohort, const std::vector<Overrun>& o
 }
 
 std::vector<EventsWithMetric> RuleContext::events_with_metric(MetricId metric) const {
-  const auto bears = [&](std::size_t row) { return !is_null(run.measure(row, metric)); };
+  const auto has_metric = [&](std::size_t row) { return !is_null(run.measure(row, metric)); };
   std::vector<EventsWithMetric> found;
-  bool tasks_bear_it = false;
+  bool any_task_has_metric = false;
   for (const Cohort& cohort : cohorts.all()) {
-    EventsWithMetric bearers{cohort.group};
+    EventsWithMetric events{cohort.group};
     for (const Sample& task : cohort.tasks) {
-      if (!bears(task.row)) continue;
-      tasks_bear_it = true;
-      if (!explained_tasks[task.row]) bearers.rows.push_back(task.row);
+      if (!has_metric(task.row)) continue;
+      any_task_has_metric = true;
+      if (!explained_tasks[task.row]) events.rows.push_back(task.row);
     }
-    if (!bearers.rows.empty()) found.push_back(std::move(bearers));
+    if (!events.rows.empty()) found.push_back(std::move(events));
   }
-  if (tasks_bear_it) return found;
+  if (any_task_has_metric) return found;
 
   std::map<std::string_view, EventsWithMetric> by_kind;
   for (std::uint32_t row = 0; row < run.events.size(); ++row) {
-    if (analysis.is_task(row) || !bears(row) || !run.events[row].duration_ns) continue;
-    EventsWithMetric& bearers = by_kind[run.names.text(run.events.kind(row))];
-    bearers.kind = run.events.kind(row);
-    bearers.rows.push_back(row);
+    if (analysis.is_task(row) || !has_metric(row) || !run.events[row].duration_ns) continue;
+    EventsWithMetric& events = by_kind[run.names.text(run.events.kind(row))];
+    events.kind = run.events.kind(row);
+    events.rows.push_back(row);
   }
-  for (auto& [kind, bearers] : by_kind) found.push_back(std::move(bearers));
+  for (auto& [kind, events] : by_kind) found.push_back(std::move(events));
   return found;
 }
 

@@ -1,4 +1,6 @@
-// The run under diagnosis: what the rules share, and how they turn lost time into a cost.
+// What the diagnosis rules share: the run, what earlier rules have explained, and the functions
+// that turn lost task time into a cost in wall time. Each rule is declared at the end of this file,
+// defined in rules/, and listed in the table in diagnosis.cpp.
 #pragma once
 
 #include <map>
@@ -16,64 +18,67 @@ namespace analyzer {
 
 using Findings = std::vector<Finding>;
 
-// The cause of a finding that rests on too little to warn of.
+// A finding with this cause has too little evidence for a warning, so its severity stays info.
 constexpr const char* isolated_cause = "isolated";
 
-// A task that took longer than its like.
+// A task that took longer than comparable tasks.
 struct Overrun {
   std::uint32_t row;
   double usual_ns;
 };
 
-// The tasks of a group or, where no task has some metric, the other events of a kind.
+// Events that have a certain metric: either the tasks of `group`, or other events of `kind`.
 struct EventsWithMetric {
   const TaskGroup* group = nullptr;
   Name kind = no_name;
   std::vector<std::uint32_t> rows;
 };
 
-// Task time, by the group that operators run in.
+// The task time that was lost in each group.
 using LostTime = std::map<const TaskGroup*, double>;
 
 class RuleContext {
  public:
-  RuleContext(const RunAnalysis& analysed, const Cohorts& its_cohorts,
+  RuleContext(const RunAnalysis& run_analysis, const Cohorts& run_cohorts,
               std::vector<Period> busy_periods);
 
   const RunAnalysis& analysis;
   const Run& run;
   const Cohorts& cohorts;
-  const std::vector<Period> busy;  // when anything ran
+  const std::vector<Period> busy;  // the periods in which any work was running
   const bool has_timeline;
-  const double task_ns;
-  const double wall_ns;  // the task time, if it is unknown
-  const double slots;    // the most that were held at once; 0 if it is unknown
+  const double task_ns;  // the sum of all tasks' durations
+  const double wall_ns;  // equals task_ns if the wall time is unknown
+  const double slots;    // the most slots held at once, or 0 if unknown
   const Plans& plans;
 
-  // One cause gives one finding: a rule leaves alone what an earlier one has explained.
+  // Each rule skips what an earlier rule has explained, so that one cause yields one finding.
   std::vector<bool> explained_tasks;  // by row
   std::set<Name> explained_groups;
   std::set<Name> explained_resources;
   std::set<Name> groups_of_small_files;
 
-  // Groups that run at the same time share the wall time, in proportion to their task time.
+  // Returns the group's part of the wall time. Groups that run at the same time share it in
+  // proportion to their task time.
   double wall_part_ns(const TaskGroup& group) const;
-  // Of a period within its span, in a run with a timeline.
+  // The same for a period within the group's span. The run must have a timeline.
   double wall_part_ns(const TaskGroup& group, Period period) const;
-  // The wall time that goes with so much of the group's task time, and no more than that.
+  // Converts task time that the group lost into wall time. The result is at most `lost_ns`.
   double cost_ns(const TaskGroup& group, double lost_ns) const;
-  // The task time beyond the usual.
+  // Returns the total time by which these tasks exceeded their usual durations.
   double excess_ns(const std::vector<Overrun>& overruns) const;
-  // How much longer the run went on because these tasks, by ascending row, kept their group open.
+  // Returns how much these tasks delayed the run by ending last in their group. `overruns` must be
+  // sorted by row.
   double delay_ns(const Cohort& cohort, const std::vector<Overrun>& overruns) const;
-  // Those that have the metric and a duration, without the explained tasks.
+  // Returns the unexplained tasks that have the metric, by group. If no task has the metric,
+  // returns the other events that have it and a duration, by kind.
   std::vector<EventsWithMetric> events_with_metric(MetricId metric) const;
-  // How many tasks ran at once, on average, at each time. A group's are spread over its span.
+  // The average number of running tasks over time. Each group is spread evenly over its span.
   const StepFunction& running() const { return running_; }
 
-  // With its cost and share; the rule adds the rest.
+  // Returns a finding with its group, cost and share set. The rule fills in the rest.
   Finding finding(Name group, double cost_ns) const;
-  // Of an operator. No group loses more than it has.
+  // The same for an operator. The loss in each group is capped at the group's task time.
   Finding finding(const Operator& culprit, const LostTime& lost) const;
   std::string text(Name name) const { return std::string(run.names.text(name)); }
 
@@ -82,10 +87,10 @@ class RuleContext {
   StepFunction per_running_task_;
 };
 
-// For evidence, to three decimals.
-double rounded(double figure);
+// Rounds to three decimals, for use as evidence.
+double rounded(double value);
 
-// For Subject. Gaps that are too short to matter count as busy.
+// Computes RuleContext::busy. Gaps that are too short to matter count as busy.
 std::vector<Period> busy_periods(const RunAnalysis& analysis);
 
 // The rules, in the order in which they run. docs/diagnosis.md explains each.

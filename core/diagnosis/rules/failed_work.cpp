@@ -9,13 +9,13 @@
 namespace analyzer {
 namespace {
 
-// Fewer failures than this, that lost less time than this, are bad luck.
-constexpr std::size_t least_failures = 2;
-constexpr double least_failed_ns = 2e9;
+// Failures that are below both limits are put down to bad luck, and raise no warning.
+constexpr std::size_t min_failures = 2;
+constexpr double min_failed_ns = 2e9;
 
 struct Loss {
   std::int64_t count = 0;
-  std::int64_t untimed = 0;
+  std::int64_t untimed = 0;  // failures with no recorded loss of time
   double lost_ns = 0;
 
   void add(const FailedEvent& failure) {
@@ -25,7 +25,7 @@ struct Loss {
   }
 };
 
-// By the text of a group or kind, so that no order depends on the numbers of names.
+// Keyed by the text of a group or kind, so that the order does not depend on the names' numbers.
 using Losses = std::map<std::string_view, Loss>;
 
 double cost_of_losses(const RuleContext& context, Losses by_group) {
@@ -35,7 +35,7 @@ double cost_of_losses(const RuleContext& context, Losses by_group) {
       cost_ns += context.cost_ns(group, loss.mapped().lost_ns);
     }
   }
-  // Events outside the tasks' groups are taken to run as many at once as tasks do.
+  // Assume that events outside the task groups run with the same parallelism as the tasks.
   for (const auto& [name, loss] : by_group) {
     cost_ns +=
         loss.lost_ns * (context.task_ns > context.wall_ns ? context.wall_ns / context.task_ns : 1);
@@ -43,7 +43,8 @@ double cost_of_losses(const RuleContext& context, Losses by_group) {
   return cost_ns;
 }
 
-// "3 of 14 tasks and 1 of 6 processes". It gives the greatest share of a kind that failed untimed.
+// Writes a phrase such as "3 of 14 tasks and 1 of 6 processes" to `text`. Returns the largest share
+// of any kind's events that failed with no recorded loss of time.
 double count_by_kind(const Run& run, const Losses& by_kind, std::string& text) {
   std::vector<std::int64_t> events(run.names.size());
   for (std::size_t row = 0; row < run.events.size(); ++row) ++events[run.events.kind(row)];
@@ -62,7 +63,7 @@ double count_by_kind(const Run& run, const Losses& by_kind, std::string& text) {
 
 void add_commonest_reason(const Run& run, const std::vector<FailedEvent>& failures,
                           Finding& finding) {
-  constexpr std::size_t widest_example = 200;
+  constexpr std::size_t max_example_width = 200;
   const std::vector<FailureReason> reasons = by_reason(run, failures);
   const auto known =
       std::ranges::find_if(reasons, [](const auto& each) { return each.reason.has_value(); });
@@ -72,13 +73,13 @@ void add_commonest_reason(const Run& run, const std::vector<FailedEvent>& failur
       " {}: {}",
       reasons.size() == 1 ? "The reason"
                           : "The commonest reason, for " + human_count(known->count) + " of them",
-      elide(printable(example), widest_example));
+      elide(printable(example), max_example_width));
   finding.evidence.push_back({"reason", *known->reason});
   finding.evidence.push_back({"reason_count", known->count});
   finding.evidence.push_back({"example", example});
 }
 
-Finding of_failed_events(const RuleContext& context, const std::vector<FailedEvent>& failures) {
+Finding failures_finding(const RuleContext& context, const std::vector<FailedEvent>& failures) {
   const Run& run = context.run;
   Loss all;
   Losses by_group, by_kind;
@@ -99,7 +100,7 @@ Finding of_failed_events(const RuleContext& context, const std::vector<FailedEve
     finding.message +=
         fmt::format(", {} of them in {}", human_count(worst->second.count), *finding.group);
   }
-  const bool is_isolated = failures.size() < least_failures && all.lost_ns < least_failed_ns;
+  const bool is_isolated = failures.size() < min_failures && all.lost_ns < min_failed_ns;
   finding.evidence = {{"cause", is_isolated ? isolated_cause : "events_failed"},
                       {"failed", all.count},
                       {"untimed", all.untimed}};
@@ -122,12 +123,12 @@ Findings find_failed_work(RuleContext& context) {
   const bool job_failed = info.outcome == Outcome::failed;
   if (failures.empty() && !job_failed) return {};
 
-  Finding finding = failures.empty() ? Finding() : of_failed_events(context, failures);
+  Finding finding = failures.empty() ? Finding() : failures_finding(context, failures);
   finding.advice = "Mend the commonest reason first; --report=failures lists them all.";
   if (!job_failed) return {finding};
   finding.evidence.resize(std::max<std::size_t>(finding.evidence.size(), 1));
   finding.evidence.front() = {"cause", "job_failed"};
-  // All of the run is at stake.
+  // When the job fails, the whole run is lost.
   finding.share = 1;
   if (context.wall_ns > 0) finding.cost_ns = round_to_int64(context.wall_ns);
   finding.message = failures.empty() ? "The job failed, though no task did."

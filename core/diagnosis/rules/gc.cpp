@@ -4,8 +4,8 @@
 namespace analyzer {
 namespace {
 
-// A well-fed collector stays under this.
-constexpr double least_gc_share = 0.1;
+// With enough memory, garbage collection stays below this share of the time.
+constexpr double min_gc_share = 0.1;
 
 }  // namespace
 
@@ -13,24 +13,23 @@ Findings find_gc(RuleContext& context) {
   const auto gc_time = context.run.known_metric(well_known::gc_time);
   if (!gc_time) return {};
   Findings findings;
-  for (const EventsWithMetric& bearers : context.events_with_metric(*gc_time)) {
+  for (const EventsWithMetric& events : context.events_with_metric(*gc_time)) {
     double gc_ns = 0, total_ns = 0;
-    for (const std::uint32_t row : bearers.rows) {
+    for (const std::uint32_t row : events.rows) {
       const double duration_ns = context.cohorts.duration_ns(row);
-      gc_ns += std::clamp(context.cohorts.figure(row, *gc_time), 0.0, duration_ns);
+      gc_ns += std::clamp(context.cohorts.metric_value(row, *gc_time), 0.0, duration_ns);
       total_ns += duration_ns;
     }
-    if (gc_ns <= 0 || gc_ns < total_ns * least_gc_share) continue;
-    // Events that are no tasks are the processes that run them, and so last as long as the run.
+    if (gc_ns <= 0 || gc_ns < total_ns * min_gc_share) continue;
+    // Events other than tasks are the processes that run the tasks, so they span the whole run.
     Finding& finding = findings.emplace_back(
-        bearers.group ? context.finding(bearers.group->name, context.cost_ns(*bearers.group, gc_ns))
-                      : context.finding(no_name, context.wall_ns * gc_ns / total_ns));
+        events.group ? context.finding(events.group->name, context.cost_ns(*events.group, gc_ns))
+                     : context.finding(no_name, context.wall_ns * gc_ns / total_ns));
     finding.message = fmt::format(
         "Garbage collection took {} of the time of {}: {} of {}.", human_percent(gc_ns / total_ns),
-        count_with_noun(std::ssize(bearers.rows),
-                        bearers.group ? "task" : context.text(bearers.kind)),
+        count_with_noun(std::ssize(events.rows), events.group ? "task" : context.text(events.kind)),
         human_duration(gc_ns), human_duration(total_ns));
-    finding.evidence = {{"events", std::ssize(bearers.rows)},
+    finding.evidence = {{"events", std::ssize(events.rows)},
                         {"gc_ns", round_to_int64(gc_ns)},
                         {"total_ns", round_to_int64(total_ns)},
                         {"gc_share", rounded(gc_ns / total_ns)}};

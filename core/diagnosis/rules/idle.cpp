@@ -7,11 +7,12 @@ namespace {
 // Every program takes a while to start, and to plan its next step.
 constexpr std::int64_t start_up_ns = 10'000'000'000;
 constexpr std::int64_t planning_ns = 250'000'000;
-// Shorter tasks cannot be split to any gain, and leave slots empty while they are handed out.
-constexpr double least_divisible_task_ns = 2e9;
-constexpr double most_idle_use = 0.5;
-// Of a group's time, in tasks that ended well.
-constexpr double least_sound_share = 0.95;
+// Shorter tasks are not worth splitting, and leave slots empty anyway while they are scheduled.
+constexpr double min_divisible_task_ns = 2e9;
+// A group that keeps more than this share of the slots busy is not reported.
+constexpr double max_slot_use = 0.5;
+// A group is checked only if successful tasks make up this share of its task time.
+constexpr double min_successful_share = 0.95;
 
 struct Gap {
   Period period;
@@ -22,11 +23,11 @@ struct Gap {
   }
 };
 
-// Those that are longer than is usual, while anything was held.
+// Returns the gaps between busy periods that are longer than allowed and in which slots were held.
 std::vector<Gap> gaps_of(const Extent& extent, const StepFunction& held,
                          const std::vector<Period>& busy) {
   std::vector<Gap> gaps;
-  // Without lifetimes, only between two tasks is it sure that anything was held.
+  // If resources have no lifetimes, only the gaps between tasks are sure to have held any slots.
   if (held.peak() > 0) {
     gaps = {
         {{clamp_to_int64(*extent.start_ns), busy.front().start_ns}, start_up_ns},
@@ -41,12 +42,13 @@ std::vector<Gap> gaps_of(const Extent& extent, const StepFunction& held,
   return gaps;
 }
 
-std::optional<Finding> of_gaps(const RuleContext& context, const StepFunction& held,
-                               const std::vector<Period>& busy) {
+std::optional<Finding> gaps_finding(const RuleContext& context, const StepFunction& held,
+                                    const std::vector<Period>& busy) {
   const Extent extent = context.analysis.extent();
   const std::vector<Gap> gaps = gaps_of(extent, held, busy);
   if (gaps.empty()) return {};
-  // Slots that were given back cost nothing, and those that were held only briefly count little.
+  // Each gap is weighted by the slots held during it, relative to the run's mean. Slots that were
+  // released cost nothing, and slots that were held only briefly count little.
   const double usually_held = held.mean(
       {clamp_to_int64(*extent.start_ns), clamp_to_int64(*extent.start_ns + *extent.wall_ns)});
   double cost_ns = 0, idle_ns = 0, slot_ns = 0;
@@ -89,26 +91,26 @@ std::optional<Finding> of_gaps(const RuleContext& context, const StepFunction& h
 struct Capacity {
   const StepFunction& held;
   const std::vector<Period>& busy;
-  StepFunction tasks;  // of the groups that are open
+  StepFunction tasks;  // the total number of tasks in the groups that are running
 };
 
-std::optional<Finding> of_empty_slots(const RuleContext& context, const Capacity& capacity,
-                                      const Cohort& cohort) {
+std::optional<Finding> empty_slots_finding(const RuleContext& context, const Capacity& capacity,
+                                           const Cohort& cohort) {
   const TaskGroup& group = *cohort.group;
   const auto span = period_of(group.tally);
-  if (!span || cohort.median_ns < least_divisible_task_ns) return {};
+  if (!span || cohort.median_ns < min_divisible_task_ns) return {};
   const double slots = capacity.held.mean(*span);
   const auto busy_ns = static_cast<double>(covered_ns(capacity.busy, *span));
   const double running = busy_ns > 0 ? context.running().area(*span) / busy_ns : slots;
-  if (running > slots * most_idle_use || slots < 2) return {};
+  if (running > slots * max_slot_use || slots < 2) return {};
 
-  // Its gaps are those of the other finding.
+  // Leave out the time in which nothing ran, since the finding about gaps counts it.
   const double busy_share = busy_ns / static_cast<double>(span->length_ns());
   Finding finding =
       context.finding(group.name, context.wall_part_ns(group) * busy_share * (1 - running / slots));
   const std::int64_t tasks = clamp_to_int64(*group.tally.count);
   const bool too_few = capacity.tasks.mean(*span) < slots;
-  // With hardly more tasks than slots, the last wave is thin whatever is done.
+  // With only a few tasks per slot, the last wave leaves slots empty however they are scheduled.
   if (!too_few && static_cast<double>(tasks) < 4 * slots) return {};
   const std::string held =
       count_with_noun(round_to_int64(slots), context.slots > 0 ? "slot" : "resource");
@@ -136,9 +138,9 @@ std::vector<Period> busy_periods(const RunAnalysis& analysis) {
   PeriodUnion coverage(planning_ns);
   for (std::size_t row = 0; row < events.size(); ++row) {
     const Event event = events[row];
-    // Work of any kind counts, but not a process that only holds the tasks.
+    // Any event in a group counts as work. A process that only hosts tasks has no group.
     if (!analysis.is_task(event) && event.group == no_name) continue;
-    // One that never ended ran for all that is known.
+    // An event that never ended is assumed to be still running.
     if (event.status == Status::unfinished && event.start_ns && !event.duration_ns) {
       coverage.add({*event.start_ns, INT64_MAX});
     } else if (const auto period = period_of(event)) {
@@ -153,7 +155,7 @@ Findings find_idle(RuleContext& context) {
   const StepFunction held = held_slots(context.run, 1);
   const std::vector<Period>& busy = context.busy;
   Findings findings;
-  if (auto gaps = of_gaps(context, held, busy)) findings.push_back(std::move(*gaps));
+  if (auto gaps = gaps_finding(context, held, busy)) findings.push_back(std::move(*gaps));
 
   std::vector<StepFunction::Load> open_groups;
   for (const TaskGroup& group : context.analysis.task_groups()) {
@@ -163,14 +165,14 @@ Findings find_idle(RuleContext& context) {
   }
   const Capacity capacity{held, busy, StepFunction(open_groups)};
   for (const Cohort& cohort : context.cohorts.all()) {
-    // Slots also stand empty behind a straggler or a retry, and beside tasks that never ended.
+    // Skip groups whose slots may be empty because of stragglers, retries or unfinished tasks.
     const Name name = cohort.group->name;
     if (context.explained_groups.contains(name) ||
-        cohort.total_ns < to_double(cohort.group->tally.total_ns) * least_sound_share ||
+        cohort.total_ns < to_double(cohort.group->tally.total_ns) * min_successful_share ||
         context.run.group(name).status != Status::ok) {
       continue;
     }
-    if (auto finding = of_empty_slots(context, capacity, cohort)) {
+    if (auto finding = empty_slots_finding(context, capacity, cohort)) {
       findings.push_back(std::move(*finding));
     }
   }

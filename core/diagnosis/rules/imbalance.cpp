@@ -5,16 +5,16 @@
 namespace analyzer {
 namespace {
 
-// Like devices with like work differ by a few percent.
-constexpr double least_times_lighter = 1.15;
+// Identical devices with equal work differ by a few percent, so a smaller ratio is noise.
+constexpr double min_imbalance_ratio = 1.15;
 
-// At the median of its steps, so that one stall is forgiven.
+// A resource's times are medians over its steps, so that a single stall does not count.
 struct Worker {
   std::string_view name;
   double compute_ns, step_ns;
 };
 
-// The lightest first.
+// Returns the workers in ascending order of compute time.
 std::vector<Worker> workers_of(const RuleContext& context, MetricId compute_time) {
   const Run& run = context.run;
   std::map<Name, std::pair<std::vector<double>, std::vector<double>>> steps;
@@ -38,9 +38,9 @@ std::vector<Worker> workers_of(const RuleContext& context, MetricId compute_time
   return workers;
 }
 
-double mean_of(std::span<const Worker> workers, double Worker::*figure) {
+double mean_of(std::span<const Worker> workers, double Worker::*field) {
   double sum = 0;
-  for (const Worker& each : workers) sum += each.*figure;
+  for (const Worker& each : workers) sum += each.*field;
   return sum / static_cast<double>(workers.size());
 }
 
@@ -57,7 +57,8 @@ Findings find_imbalance(RuleContext& context) {
   if (!compute_time || !context.run.events.has_syncs()) return {};
   const std::vector<Worker> all = workers_of(context, *compute_time);
   if (all.size() < 2) return {};
-  // The heaviest set the pace. Those in between are neither heavy nor light.
+  // Heavy workers are nearer to the maximum than to the mean, and set the pace. Light workers are
+  // at or below the mean. The workers in between are not named.
   const double even_ns = mean_of(all, &Worker::compute_ns);
   const auto first_above = [&](double compute_ns) {
     return static_cast<std::size_t>(
@@ -68,7 +69,7 @@ Findings find_imbalance(RuleContext& context) {
   if (light.empty() || heavy.empty()) return {};
   const double light_ns = mean_of(light, &Worker::compute_ns);
   const double heavy_ns = mean_of(heavy, &Worker::compute_ns);
-  if (heavy_ns <= light_ns * least_times_lighter) return {};
+  if (heavy_ns <= light_ns * min_imbalance_ratio) return {};
 
   const double step_ns = mean_of(all, &Worker::step_ns);
   const Strings heavy_names = names_in_order(heavy), light_names = names_in_order(light);

@@ -1,6 +1,7 @@
-// slow_resource, in collectives. A collective ends for all its members at once, so the one that
-// arrives last has the shortest task. Those that waited for it are late at their next collective
-// too, but only the culprit also lost the time between its own tasks. No two clocks are compared.
+// slow_resource, for collectives. A collective ends for all its members at once, so the member that
+// arrives last has the shortest task. The members that waited for it are late at their next
+// collective too, but only the culprit also has a longer gap between its own tasks. The rule uses
+// only durations, so the members' clocks need not agree.
 #include <numeric>
 
 #include "diagnosis/rule_context.hpp"
@@ -8,33 +9,36 @@
 namespace analyzer {
 namespace {
 
-constexpr std::int64_t least_collectives = 20;
-// Jitter makes each member the last one now and then.
-constexpr double least_times_median_lateness = 3;
-constexpr double least_late_share = 0.02;
+// Fewer collectives are too few to tell a habit from chance.
+constexpr std::int64_t min_collectives = 20;
+// Jitter makes every member the last now and then. So a culprit must be several times as late as
+// the median member, and late for a noticeable share of its time.
+constexpr double min_lateness_ratio = 3;
+constexpr double min_late_share = 0.02;
 
 struct Member {
   Name resource;
   Name sync;
   Period period;
-  double gap_ns = 0;  // since its resource's earlier tasks ended
+  double gap_ns = 0;  // the time since its resource's earlier tasks ended
 };
 
-struct Punctuality {
+struct Lateness {
   std::int64_t collectives = 0;
   std::int64_t late = 0;
   double late_ns = 0;
   double longest_ns = 0;
   Period span{INT64_MAX, INT64_MIN};
 
-  // One pause is forgiven.
-  double charge_ns() const { return late_ns - longest_ns; }
+  // Ignores the resource's worst delay, so that one checkpoint does not make it look slow.
+  double counted_late_ns() const { return late_ns - longest_ns; }
   double share() const {
-    return charge_ns() / std::max(1.0, static_cast<double>(span.length_ns()));
+    return counted_late_ns() / std::max(1.0, static_cast<double>(span.length_ns()));
   }
 };
 
-// Calls `visit` with the members of each value of `key`, in their order.
+// Groups the members by `key` with a stable counting sort, and calls `visit` for each group.
+// Members whose key is no_name are skipped.
 template <class Visit>
 void for_each_bucket(std::vector<Member>& members, Name Member::*key, std::size_t names,
                      Visit visit) {
@@ -49,7 +53,7 @@ void for_each_bucket(std::vector<Member>& members, Name Member::*key, std::size_
   }
 }
 
-// The median of all but one of some values.
+// Finds the median of a list with any one of its values left out. The list needs at least two.
 class OthersMedian {
  public:
   explicit OthersMedian(std::vector<double>& values) {
@@ -64,9 +68,9 @@ class OthersMedian {
   double lower_, upper_;
 };
 
-// By resource.
-std::vector<Punctuality> punctuality_of(std::vector<Member>& members, std::size_t names) {
-  std::vector<Punctuality> found(names);
+// Returns a vector that is indexed by resource.
+std::vector<Lateness> lateness_by_resource(std::vector<Member>& members, std::size_t names) {
+  std::vector<Lateness> found(names);
   for_each_bucket(members, &Member::resource, names, [&](std::span<Member*> own) {
     const auto start_of = [](const Member* each) { return each->period.start_ns; };
     if (!std::ranges::is_sorted(own, {}, start_of)) std::ranges::stable_sort(own, {}, start_of);
@@ -90,7 +94,7 @@ std::vector<Punctuality> punctuality_of(std::vector<Member>& members, std::size_
     }
     const OthersMedian duration(durations), gap(gaps);
     for (const Member* each : together) {
-      Punctuality& own = found[each->resource];
+      Lateness& own = found[each->resource];
       ++own.collectives;
       const double late_ns = std::min(duration.without(duration_of(each)) - duration_of(each),
                                       each->gap_ns - gap.without(each->gap_ns));
@@ -103,19 +107,19 @@ std::vector<Punctuality> punctuality_of(std::vector<Member>& members, std::size_
   return found;
 }
 
-Finding of_late_resource(const RuleContext& context, Name name, const Punctuality& own,
-                         double usual_share) {
+Finding late_resource_finding(const RuleContext& context, Name name, const Lateness& own,
+                              double usual_share) {
   Finding finding = context.finding(no_name, own.share() * context.wall_ns);
   finding.resource = context.text(name);
   finding.message = fmt::format(
       "It came late to {} of its {}, by {} in all, after losing that time in its own work. The "
       "others waited for it, so its own operations look the shortest.",
       human_count(own.late), count_with_noun(own.collectives, "collective"),
-      human_duration(own.charge_ns()));
+      human_duration(own.counted_late_ns()));
   finding.evidence = {{"cause", "arrives_last"},
                       {"collectives", own.collectives},
                       {"late", own.late},
-                      {"late_ns", round_to_int64(own.charge_ns())},
+                      {"late_ns", round_to_int64(own.counted_late_ns())},
                       {"span_ns", own.span.length_ns()},
                       {"median_resource_share", rounded(usual_share)}};
   finding.advice = "Look at what it does between collectives: slower hardware, or more work.";
@@ -135,9 +139,9 @@ Findings find_late_arrivals(RuleContext& context) {
     if (!period || task.resource == no_name) continue;
     members.push_back({task.resource, task.status == Status::ok ? task.sync : no_name, *period});
   }
-  const std::vector<Punctuality> by_resource = punctuality_of(members, run.names.size());
+  const std::vector<Lateness> by_resource = lateness_by_resource(members, run.names.size());
   std::vector<double> shares;
-  for (const Punctuality& each : by_resource) {
+  for (const Lateness& each : by_resource) {
     if (each.collectives > 0) shares.push_back(each.share());
   }
   if (shares.empty()) return {};
@@ -145,10 +149,10 @@ Findings find_late_arrivals(RuleContext& context) {
 
   Findings findings;
   for (Name name = 0; name < by_resource.size(); ++name) {
-    const Punctuality& own = by_resource[name];
-    if (own.collectives >= least_collectives && own.share() >= least_late_share &&
-        own.share() >= least_times_median_lateness * usual_share) {
-      findings.push_back(of_late_resource(context, name, own, usual_share));
+    const Lateness& own = by_resource[name];
+    if (own.collectives >= min_collectives && own.share() >= min_late_share &&
+        own.share() >= min_lateness_ratio * usual_share) {
+      findings.push_back(late_resource_finding(context, name, own, usual_share));
       context.explained_resources.insert(name);
     }
   }

@@ -6,17 +6,20 @@
 namespace analyzer {
 namespace {
 
-constexpr double most_core_use = 0.4;
-// Fewer tasks are evidence only if they lasted, as a short one is mostly starting.
-constexpr std::int64_t least_reservations = 3;
-constexpr double least_lone_reservation_ns = 60e9;
-// Accounting is never exact: a task that used 1.05 cores needs one.
+// Using more than this share of the requested cores is normal for tasks that also do I/O.
+constexpr double max_core_use = 0.4;
+// Fewer tasks than this count only if they ran for long, since a short task is mostly start-up.
+constexpr std::int64_t min_reservations = 3;
+constexpr double min_lone_reservation_ns = 60e9;
+// CPU accounting is never exact, so a task that used 1.05 cores needs only one.
 constexpr double core_tolerance = 0.1;
+// The suggested memory leaves room for the peak to vary, and is rounded up to a whole step.
 constexpr double memory_headroom = 1.25;
 constexpr double memory_step_bytes = 256 << 20;
-constexpr double least_spare_bytes = 1 << 30;
+// A smaller saving is not worth a change.
+constexpr double min_spare_bytes = 1 << 30;
 
-// What some events asked for and used, of cores or of memory.
+// How many cores, or how much memory, a set of events requested and used.
 struct Reservation {
   Name group = no_name;
   std::string noun;
@@ -29,29 +32,29 @@ struct Reservation {
   double request() const { return reserved / duration_ns; }
 };
 
-Reservation reservation_of(const RuleContext& context, const EventsWithMetric& bearers,
+Reservation reservation_of(const RuleContext& context, const EventsWithMetric& events,
                            MetricId requested) {
-  Reservation reservation{bearers.group ? bearers.group->name : no_name,
-                          bearers.group ? "task" : context.text(bearers.kind),
-                          std::ssize(bearers.rows)};
-  for (const std::uint32_t row : bearers.rows) {
+  Reservation reservation{events.group ? events.group->name : no_name,
+                          events.group ? "task" : context.text(events.kind),
+                          std::ssize(events.rows)};
+  for (const std::uint32_t row : events.rows) {
     reservation.duration_ns += context.cohorts.duration_ns(row);
     reservation.reserved +=
-        context.cohorts.duration_ns(row) * context.cohorts.figure(row, requested);
+        context.cohorts.duration_ns(row) * context.cohorts.metric_value(row, requested);
   }
   return reservation;
 }
 
-// Those that have a request and a use.
-std::vector<EventsWithMetric> bearers_of_both(const RuleContext& context, MetricId requested,
-                                              MetricId used) {
+// Returns the events that have both metrics and a duration above zero.
+std::vector<EventsWithMetric> events_with_both(const RuleContext& context, MetricId requested,
+                                               MetricId used) {
   std::vector<EventsWithMetric> all = context.events_with_metric(requested);
-  for (EventsWithMetric& bearers : all) {
-    std::erase_if(bearers.rows, [&](std::uint32_t row) {
+  for (EventsWithMetric& events : all) {
+    std::erase_if(events.rows, [&](std::uint32_t row) {
       return is_null(context.run.measure(row, used)) || context.cohorts.duration_ns(row) == 0;
     });
   }
-  std::erase_if(all, [](const EventsWithMetric& bearers) { return bearers.rows.empty(); });
+  std::erase_if(all, [](const EventsWithMetric& events) { return events.rows.empty(); });
   return all;
 }
 
@@ -60,21 +63,22 @@ std::vector<Reservation> core_reservations(const RuleContext& context) {
   const auto cpu_time = context.run.known_metric(well_known::cpu_time);
   if (!requested || !cpu_time) return {};
   std::vector<Reservation> found;
-  for (EventsWithMetric& bearers : bearers_of_both(context, *requested, *cpu_time)) {
-    std::erase_if(bearers.rows,
-                  [&](std::uint32_t row) { return context.cohorts.figure(row, *requested) <= 1; });
-    if (bearers.rows.empty()) continue;
-    Reservation& reservation = found.emplace_back(reservation_of(context, bearers, *requested));
+  for (EventsWithMetric& events : events_with_both(context, *requested, *cpu_time)) {
+    std::erase_if(events.rows, [&](std::uint32_t row) {
+      return context.cohorts.metric_value(row, *requested) <= 1;
+    });
+    if (events.rows.empty()) continue;
+    Reservation& reservation = found.emplace_back(reservation_of(context, events, *requested));
     const double mean_ns = reservation.duration_ns / static_cast<double>(reservation.count);
-    for (const std::uint32_t row : bearers.rows) {
-      const double cpu_ns = context.cohorts.figure(row, *cpu_time);
+    for (const std::uint32_t row : events.rows) {
+      const double cpu_ns = context.cohorts.metric_value(row, *cpu_time);
       reservation.cpu_ns += cpu_ns;
-      // A burst in a short task may as well last as long as the usual one.
+      // Count a task as at least half the mean duration, so that a brief burst is not the peak.
       reservation.peak = std::max(reservation.peak,
                                   cpu_ns / std::max(context.cohorts.duration_ns(row), mean_ns / 2));
     }
   }
-  // Of a group with totals alone, the mean use must do.
+  // For a group that has only totals, the mean use stands in for the peak.
   for (const TaskGroup& group : context.analysis.task_groups()) {
     const std::vector<Measure>& measures = context.run.group(group.name).measures;
     const auto cpu = std::ranges::find(measures, *cpu_time, &Measure::metric);
@@ -92,18 +96,18 @@ std::vector<Reservation> memory_reservations(const RuleContext& context) {
   const auto peak = context.run.known_metric(well_known::peak_memory);
   if (!requested || !peak) return {};
   std::vector<Reservation> found;
-  for (const EventsWithMetric& bearers : bearers_of_both(context, *requested, *peak)) {
-    Reservation& reservation = found.emplace_back(reservation_of(context, bearers, *requested));
-    for (const std::uint32_t row : bearers.rows) {
-      reservation.peak = std::max(reservation.peak, context.cohorts.figure(row, *peak));
+  for (const EventsWithMetric& events : events_with_both(context, *requested, *peak)) {
+    Reservation& reservation = found.emplace_back(reservation_of(context, events, *requested));
+    for (const std::uint32_t row : events.rows) {
+      reservation.peak = std::max(reservation.peak, context.cohorts.metric_value(row, *peak));
     }
   }
   return found;
 }
 
-// The share at stake is of all that the run reserved.
-Finding of_spare(const RuleContext& context, const Reservation& own, double suggested,
-                 double all_reserved) {
+// The finding's share is the unneeded reservation divided by everything that the run reserved.
+Finding spare_finding(const RuleContext& context, const Reservation& own, double suggested,
+                      double all_reserved) {
   const double spare = own.reserved - suggested * own.duration_ns;
   return context.finding(own.group, context.wall_ns * spare / all_reserved);
 }
@@ -119,11 +123,11 @@ void add_spare_cores(const RuleContext& context, Findings& findings) {
   const double all =
       std::max(all_reserved(reservations), to_double(context.analysis.all_tasks().core_ns));
   for (const Reservation& each : reservations) {
-    if (each.count < least_reservations && each.duration_ns < least_lone_reservation_ns) continue;
+    if (each.count < min_reservations && each.duration_ns < min_lone_reservation_ns) continue;
     const double suggested = std::max(1.0, std::ceil(each.peak - core_tolerance));
-    if (each.cpu_ns > each.reserved * most_core_use || suggested > each.request() / 2 + 0.01)
+    if (each.cpu_ns > each.reserved * max_core_use || suggested > each.request() / 2 + 0.01)
       continue;
-    Finding& finding = findings.emplace_back(of_spare(context, each, suggested, all));
+    Finding& finding = findings.emplace_back(spare_finding(context, each, suggested, all));
     const double used = each.cpu_ns / each.duration_ns;
     finding.message = fmt::format(
         "{} asked for {:.3g} cores and used {:.2f} on average, which left {} of core time unused.",
@@ -147,10 +151,10 @@ void add_spare_memory(const RuleContext& context, Findings& findings) {
     const double suggested =
         std::ceil(each.peak * memory_headroom / memory_step_bytes) * memory_step_bytes;
     if (each.peak <= 0 || suggested > each.request() / 2 ||
-        each.request() - suggested < least_spare_bytes) {
+        each.request() - suggested < min_spare_bytes) {
       continue;
     }
-    Finding& finding = findings.emplace_back(of_spare(context, each, suggested, all));
+    Finding& finding = findings.emplace_back(spare_finding(context, each, suggested, all));
     finding.message = fmt::format("{} held {} of memory each, and none used more than {}.",
                                   count_with_noun(each.count, each.noun),
                                   human_bytes(each.request()), human_bytes(each.peak));
@@ -166,7 +170,7 @@ void add_spare_memory(const RuleContext& context, Findings& findings) {
 }  // namespace
 
 Findings find_overprovisioning(RuleContext& context) {
-  // A task that is slow for another reason holds its reservation all the same.
+  // Include the tasks that earlier rules explained, since they hold their reservations too.
   context.explained_tasks.assign(context.explained_tasks.size(), false);
   Findings findings;
   add_spare_cores(context, findings);

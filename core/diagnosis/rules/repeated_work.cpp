@@ -6,23 +6,25 @@ namespace analyzer {
 namespace {
 
 // Reading twice is often cheaper than keeping a copy.
-constexpr std::size_t least_reads = 3;
-// Either makes a source large.
-constexpr std::int64_t least_reread_rows = 1'000'000;
-constexpr std::int64_t least_reread_bytes = 64 << 20;
-// A far quicker one only looked at a header, the first rows or a narrow column.
-constexpr double least_share_of_costliest_read = 0.1;
-// Parsing text is about the slowest that reading gets.
-constexpr double least_read_bytes_per_ns = 20e6 / 1e9;
+constexpr std::size_t min_reads = 3;
+// A source is large enough to matter if it reaches either of these sizes.
+constexpr std::int64_t min_reread_rows = 1'000'000;
+constexpr std::int64_t min_reread_bytes = 64 << 20;
+// A read that is this much quicker than the slowest only looked at a header, the first rows or a
+// narrow column, so it does not count.
+constexpr double min_share_of_costliest_read = 0.1;
+// The slowest plausible reading speed, which is about that of parsing text.
+constexpr double min_read_bytes_per_ns = 20e6 / 1e9;
 
 using Reads = std::vector<const Operator*>;
 
-// Without a timer, it is all of the stage's time that reading could take.
+// Returns the scan's timer if it has one, or else the longest that reading its bytes could take.
+// The result is at most the task time of the scan's stages.
 double reading_ns(const Operator& scan) {
-  const double most_ns = scan.time_ns ? to_double(scan.time_ns)
-                         : scan.bytes ? to_double(scan.bytes) / least_read_bytes_per_ns
-                                      : scan.stages_ns();
-  return std::min(most_ns, scan.stages_ns());
+  const double estimate_ns = scan.time_ns ? to_double(scan.time_ns)
+                             : scan.bytes ? to_double(scan.bytes) / min_read_bytes_per_ns
+                                          : scan.stages_ns();
+  return std::min(estimate_ns, scan.stages_ns());
 }
 
 const Operator* costliest_of(const Reads& reads) {
@@ -30,7 +32,7 @@ const Operator* costliest_of(const Reads& reads) {
                                    [](const Operator* each) { return reading_ns(*each); });
 }
 
-Finding of_reads(const RuleContext& context, const Reads& reads) {
+Finding repeated_reads_finding(const RuleContext& context, const Reads& reads) {
   const auto count = std::ssize(reads);
   LostTime lost;
   Strings queries;
@@ -74,8 +76,9 @@ Findings find_repeated_work(RuleContext& context) {
   using Size = std::optional<std::int64_t>;
   std::map<std::tuple<std::string_view, std::string_view, Size, Size>, Reads> by_data;
   for (const Operator& each : context.plans.operators()) {
-    const bool is_large = each.rows_out >= least_reread_rows || each.bytes >= least_reread_bytes;
+    const bool is_large = each.rows_out >= min_reread_rows || each.bytes >= min_reread_bytes;
     if (each.role != "scan" || each.source.empty() || each.stages.empty() || !is_large) continue;
+    // If the plugin does not say which data a scan selects, scans of equal size count as the same.
     const bool by_size = each.selection.empty();
     by_data[{each.source, each.selection, by_size ? each.bytes : Size(),
              by_size ? each.rows_out : Size()}]
@@ -83,9 +86,9 @@ Findings find_repeated_work(RuleContext& context) {
   }
   Findings findings;
   for (auto& [data, reads] : by_data) {
-    const double least_ns = reading_ns(*costliest_of(reads)) * least_share_of_costliest_read;
-    std::erase_if(reads, [&](const Operator* each) { return reading_ns(*each) < least_ns; });
-    if (reads.size() >= least_reads) findings.push_back(of_reads(context, reads));
+    const double threshold_ns = reading_ns(*costliest_of(reads)) * min_share_of_costliest_read;
+    std::erase_if(reads, [&](const Operator* each) { return reading_ns(*each) < threshold_ns; });
+    if (reads.size() >= min_reads) findings.push_back(repeated_reads_finding(context, reads));
   }
   return findings;
 }

@@ -7,17 +7,18 @@
 namespace analyzer {
 namespace {
 
-// Fewer rows pass through an operator in a moment.
-constexpr std::int64_t least_exploded_rows = 1'000'000;
-// Over all its inputs together. A join by a key gives no more than its larger input.
-constexpr double least_multiplication = 3;
-// Rows that go into a sum were at least used, so it takes more to suspect the join.
-constexpr double least_aggregated_multiplication = 10;
-constexpr double most_kept_share = 0.2;
+// An operator handles fewer rows than this in negligible time.
+constexpr std::int64_t min_exploded_rows = 1'000'000;
+// The ratio of output rows to the rows of all inputs. A join on a unique key stays below 1.
+constexpr double min_multiplication = 3;
+// Rows that go into an aggregate were at least used, so it takes a higher ratio to blame the join.
+constexpr double min_aggregated_multiplication = 10;
+// If more than this share of the rows survives, the query needed them.
+constexpr double max_kept_share = 0.2;
 
 struct Explosion {
-  std::vector<const Operator*> path;  // from the one that multiplies to the last with all the rows
-  const Operator* reducer;            // the one that leaves out most
+  std::vector<const Operator*> path;  // from the multiplier to the last with most of its rows
+  const Operator* reducer;            // the operator that drops the most rows
   std::int64_t kept_rows;
 
   const Operator& source() const { return *path.front(); }
@@ -28,27 +29,29 @@ struct Explosion {
 };
 
 bool multiplies(const Operator& each) {
-  return (each.role == "join" || each.role == "expand") && each.rows_out >= least_exploded_rows &&
+  return (each.role == "join" || each.role == "expand") && each.rows_out >= min_exploded_rows &&
          each.rows_in > 0 &&
-         to_double(each.rows_out) >= to_double(each.rows_in) * least_multiplication;
+         to_double(each.rows_out) >= to_double(each.rows_in) * min_multiplication;
 }
 
-class Flow {
+// Follows rows through the operators of the query plans.
+class RowFlow {
  public:
-  explicit Flow(const Plans& plans) : plans_(plans) {
+  explicit RowFlow(const Plans& plans) : plans_(plans) {
     for (const Operator& each : plans.operators()) {
       for (const Name input : each.group->inputs) consumers_[input].push_back(&each);
       for (const TaskGroup* stage : each.stages) rows_by_stage_[stage] += to_double(each.rows_out);
     }
   }
 
+  // Follows the rows of `source` until most have been dropped. Returns nullopt if they never are.
   std::optional<Explosion> follow(const Operator& source) const {
     Explosion found{{&source}, nullptr, *source.rows_out};
     std::int64_t greatest_drop = 0;
-    // The bound ends a circle of inputs.
+    // The bound stops the loop if the plan has a cycle.
     while (found.path.size() <= plans_.operators().size()) {
       const auto consumers = consumers_.find(found.path.back()->group->name);
-      // What one of several drops, another may need.
+      // Stop at an operator with several consumers, since one may need the rows that another drops.
       if (consumers == consumers_.end() || consumers->second.size() > 1) break;
       const Operator& next = *consumers->second.front();
       const std::int64_t rows = next.rows_out.value_or(found.kept_rows);
@@ -57,13 +60,14 @@ class Flow {
         found.reducer = &next;
       }
       found.kept_rows = rows;
-      if (to_double(rows) <= to_double(source.rows_out) * most_kept_share) return found;
+      if (to_double(rows) <= to_double(source.rows_out) * max_kept_share) return found;
       found.path.push_back(&next);
     }
     return std::nullopt;
   }
 
-  // Fused operators have no timers, so a stage's time is taken to go by the rows that each gives.
+  // Returns the time spent on rows that were later dropped. Fused operators have no timers, so a
+  // stage's time is divided among its operators by their output rows.
   LostTime lost_in(const Explosion& explosion) const {
     LostTime lost;
     for (const Operator* each : explosion.path) {
@@ -76,7 +80,7 @@ class Flow {
     return lost;
   }
 
-  // The tables whose rows reach the operator, the largest first.
+  // Returns the names of the tables whose rows reach the operator, largest first.
   Strings sources_of(const Operator& last) const {
     std::set<const Operator*> seen{&last};
     std::vector<const Operator*> waiting{&last}, scans;
@@ -109,10 +113,11 @@ class Flow {
 bool is_waste(const Explosion& explosion) {
   if (!explosion.is_aggregated()) return contains({"filter", "join"}, explosion.reducer->role);
   return explosion.source().role == "join" &&
-         explosion.multiplication() >= least_aggregated_multiplication;
+         explosion.multiplication() >= min_aggregated_multiplication;
 }
 
-Finding of_explosion(const RuleContext& context, const Flow& flow, const Explosion& explosion) {
+Finding explosion_finding(const RuleContext& context, const RowFlow& flow,
+                          const Explosion& explosion) {
   const Operator &source = explosion.source(), &reducer = *explosion.reducer;
   const Strings tables = flow.sources_of(source);
   Finding finding = context.finding(source, flow.lost_in(explosion));
@@ -144,8 +149,8 @@ Finding of_explosion(const RuleContext& context, const Flow& flow, const Explosi
 Findings find_row_explosions(RuleContext& context) {
   const std::vector<Operator>& operators = context.plans.operators();
   if (std::ranges::none_of(operators, multiplies)) return {};
-  const Flow flow(context.plans);
-  // Of several on the way to one reducer, the one that multiplies most is to blame.
+  const RowFlow flow(context.plans);
+  // If several operators multiply rows before the same reducer, blame the one with the top ratio.
   std::map<const Operator*, Explosion> by_reducer;
   for (const Operator& each : operators) {
     const auto explosion = multiplies(each) ? flow.follow(each) : std::nullopt;
@@ -155,7 +160,7 @@ Findings find_row_explosions(RuleContext& context) {
   }
   Findings findings;
   for (const auto& [reducer, explosion] : by_reducer) {
-    findings.push_back(of_explosion(context, flow, explosion));
+    findings.push_back(explosion_finding(context, flow, explosion));
   }
   return findings;
 }

@@ -7,36 +7,40 @@
 namespace analyzer {
 namespace {
 
-constexpr std::size_t least_skewed_group = 6;
-// A straggler takes this many times the median: more in a group whose tasks differ anyway, where
-// the power of the quartiles' ratio puts the bound four deviations out on a log scale.
-constexpr double least_straggler_ratio = 3;
-constexpr double surest_straggler_ratio = 10;
+// A smaller group has no reliable median and quartiles.
+constexpr std::size_t min_skew_tasks = 6;
+// A straggler takes (q3 / q1)^3 times the median, clamped to these two ratios. The bound thus rises
+// in a group whose tasks vary anyway: it lies four standard deviations out on a log scale.
+constexpr double min_straggler_ratio = 3;
+constexpr double max_straggler_ratio = 10;
 constexpr double quartile_ratio_power = 3;
-constexpr double least_straggler_excess_ns = 1e9;
-// More than this share are no stragglers but a second kind of task, unless they alone have data.
-constexpr double most_stragglers_share = 0.25;
+// A shorter delay is noise on any machine.
+constexpr double min_straggler_excess_ns = 1e9;
+// If more than this share of the tasks are slow, they are a second kind of task and not stragglers,
+// unless larger data explains them.
+constexpr double max_stragglers_share = 0.25;
+// Partitions always vary somewhat, so data counts as larger only from this multiple of the median.
 constexpr double larger_data_ratio = 2;
 
 std::vector<Overrun> stragglers_of(const RuleContext& context, const Cohort& cohort) {
   const Cohorts& cohorts = context.cohorts;
   const double spread = cohort.q3_ns / std::max(cohort.q1_ns, 1.0);
-  const double ratio = std::clamp(std::pow(spread, quartile_ratio_power), least_straggler_ratio,
-                                  surest_straggler_ratio);
+  const double ratio =
+      std::clamp(std::pow(spread, quartile_ratio_power), min_straggler_ratio, max_straggler_ratio);
   const double warm_up_ns =
       std::clamp(cohort.first_wave_ns - cohort.median_ns, 0.0, longest_warm_up_ns);
-  const double least_ns = std::max(cohort.median_ns * least_straggler_ratio,
-                                   cohort.median_ns + least_straggler_excess_ns);
+  const double threshold_ns =
+      std::max(cohort.median_ns * min_straggler_ratio, cohort.median_ns + min_straggler_excess_ns);
   std::vector<Overrun> stragglers;
-  if (static_cast<double>(cohort.group->max_ns.value_or(0)) < least_ns) return stragglers;
+  if (static_cast<double>(cohort.group->max_ns.value_or(0)) < threshold_ns) return stragglers;
   for (const Sample& task : cohort.tasks) {
     const double duration_ns = task.duration_ns;
     const std::uint32_t row = task.row;
-    if (duration_ns < least_ns || context.explained_tasks[row]) continue;
-    const auto load = cohorts.load_of(cohort, row);
+    if (duration_ns < threshold_ns || context.explained_tasks[row]) continue;
+    const auto data = cohorts.data_ratio(cohort, row);
     const double usual_ns = cohort.median_ns + (task.in_first_wave ? warm_up_ns : 0);
-    if (load && load->times_median >= larger_data_ratio) {
-      if (duration_ns >= cohort.median_ns * ratio || std::isinf(load->times_median)) {
+    if (data && data->times_median >= larger_data_ratio) {
+      if (duration_ns >= cohort.median_ns * ratio || std::isinf(data->times_median)) {
         stragglers.push_back({row, cohort.median_ns});
       }
     } else if (duration_ns >= usual_ns * ratio) {
@@ -46,42 +50,43 @@ std::vector<Overrun> stragglers_of(const RuleContext& context, const Cohort& coh
   return stragglers;
 }
 
-std::string amount_of(const Metric& metric, double figure) {
-  return metric.unit == "bytes" ? human_bytes(figure)
-                                : count_with_noun(round_to_int64(figure), "record");
+std::string amount_of(const Metric& metric, double value) {
+  return metric.unit == "bytes" ? human_bytes(value)
+                                : count_with_noun(round_to_int64(value), "record");
 }
 
-// Adds what the longest task's data says of the cause, and tells whether that is the data.
+// Adds the cause and the advice, judging by the amount of data of the longest task, `row`. Returns
+// whether larger data explains that task's duration.
 bool explain_by_data(const RuleContext& context, const Cohort& cohort, std::size_t row,
                      Finding& finding) {
-  const auto load = context.cohorts.load_of(cohort, row);
+  const auto data = context.cohorts.data_ratio(cohort, row);
   const auto conclude = [&](const char* cause, const std::string& sentence, const char* advice) {
     finding.evidence.insert(finding.evidence.begin(), {"cause", cause});
     finding.message += sentence;
     finding.advice = advice;
   };
-  if (!load) {
+  if (!data) {
     conclude(
         "unknown", " The size of its data is not recorded.",
         "See whether its input is larger than the others'. If so, split it or start it first.");
     return false;
   }
-  const Metric& metric = context.run.metrics[load->size.metric];
-  const double own = context.cohorts.figure(row, load->size.metric);
+  const Metric& metric = context.run.metrics[data->size.metric];
+  const double own = context.cohorts.metric_value(row, data->size.metric);
   finding.evidence.push_back({"longest_" + metric.name, round_to_int64(own)});
-  finding.evidence.push_back({"median_" + metric.name, round_to_int64(load->size.median)});
+  finding.evidence.push_back({"median_" + metric.name, round_to_int64(data->size.median)});
   const std::string_view verb = metric.name.ends_with("written") ? "wrote" : "read";
-  // Work may grow faster than its data, as in a join, but hardly faster than the square.
+  // Time may grow faster than the data, as in a join, but hardly faster than its square.
   const double times_longer = context.cohorts.duration_ns(row) / std::max(cohort.median_ns, 1.0);
-  const bool is_larger = load->times_median >= std::max(larger_data_ratio, std::sqrt(times_longer));
-  if (std::isinf(load->times_median)) {
+  const bool is_larger = data->times_median >= std::max(larger_data_ratio, std::sqrt(times_longer));
+  if (std::isinf(data->times_median)) {
     conclude("others_empty",
              fmt::format(" It read {}, and most other tasks got none.", amount_of(metric, own)),
              "Spread the data over all tasks: there are too few keys, or too few pieces of input.");
   } else if (is_larger) {
     conclude("larger_data",
              fmt::format(" Its data is larger: it {} {}, and the median task {}.", verb,
-                         amount_of(metric, own), amount_of(metric, load->size.median)),
+                         amount_of(metric, own), amount_of(metric, data->size.median)),
              "Split the largest keys or inputs, so that each task gets a like share.");
   } else {
     conclude("only_slow", " Its data does not account for that, so it was only slow.",
@@ -90,30 +95,34 @@ bool explain_by_data(const RuleContext& context, const Cohort& cohort, std::size
   return is_larger;
 }
 
-// What they have in common. What they spilled or collected is left out of those findings.
+// Notes whether the stragglers shared a resource, spilled or collected garbage. The spill and gc
+// rules skip these tasks, so this is the only place that reports it.
 void add_side_effects(const RuleContext& context, const Cohort& cohort,
                       const std::vector<Overrun>& stragglers, Finding& finding) {
-  const auto sum = [&](std::string_view name, std::string_view unit) {
+  const auto sum = [&](well_known::Metric known) {
     double total = 0;
-    if (const auto metric = context.run.known_metric({name, unit})) {
-      for (const Overrun& each : stragglers) total += context.cohorts.figure(each.row, *metric);
+    if (const auto metric = context.run.known_metric(known)) {
+      for (const Overrun& each : stragglers)
+        total += context.cohorts.metric_value(each.row, *metric);
     }
     return total;
   };
-  const auto place_of = [&](const Overrun& each) { return context.run.events[each.row].resource; };
-  const Name place = place_of(stragglers.front());
-  const auto ran_there = std::ranges::count(stragglers, place, place_of);
-  if (place != no_name && ran_there > 1 && ran_there == std::ssize(stragglers) &&
+  const auto resource_of = [&](const Overrun& each) {
+    return context.run.events[each.row].resource;
+  };
+  const Name resource = resource_of(stragglers.front());
+  const auto on_resource = std::ranges::count(stragglers, resource, resource_of);
+  if (resource != no_name && on_resource > 1 && on_resource == std::ssize(stragglers) &&
       std::ranges::any_of(cohort.tasks,
-                          [&](const Sample& task) { return task.resource != place; })) {
-    finding.message += " The slow tasks all ran on " + context.text(place) + ".";
-    finding.evidence.push_back({"all_ran_on", context.text(place)});
+                          [&](const Sample& task) { return task.resource != resource; })) {
+    finding.message += " The slow tasks all ran on " + context.text(resource) + ".";
+    finding.evidence.push_back({"all_ran_on", context.text(resource)});
   }
-  if (const double bytes = sum("spilled_bytes", "bytes"); bytes > 0) {
+  if (const double bytes = sum(well_known::spilled_bytes); bytes > 0) {
     finding.message += " The slow tasks spilled " + human_bytes(bytes) + ".";
     finding.evidence.push_back({"spilled_bytes", round_to_int64(bytes)});
   }
-  if (const double gc_ns = sum("gc_time", "ns"); gc_ns > context.excess_ns(stragglers) / 2) {
+  if (const double gc_ns = sum(well_known::gc_time); gc_ns > context.excess_ns(stragglers) / 2) {
     finding.message += " The slow tasks spent " + human_duration(gc_ns) + " on garbage collection.";
     finding.evidence.push_back({"gc_ns", round_to_int64(gc_ns)});
   }
@@ -121,7 +130,7 @@ void add_side_effects(const RuleContext& context, const Cohort& cohort,
 
 Finding describe_stragglers(const RuleContext& context, const Cohort& cohort,
                             std::vector<Overrun> stragglers) {
-  constexpr std::size_t most_named = 5;
+  constexpr std::size_t max_named = 5;
   std::ranges::stable_sort(stragglers, std::greater(), [&](const Overrun& each) {
     return context.cohorts.duration_ns(each.row);
   });
@@ -142,7 +151,7 @@ Finding describe_stragglers(const RuleContext& context, const Cohort& cohort,
   if (has_own_name) {
     Strings names;
     for (const Overrun& each :
-         std::span(stragglers).first(std::min(most_named, stragglers.size()))) {
+         std::span(stragglers).first(std::min(max_named, stragglers.size()))) {
       names.emplace_back(context.run.events[each.row].name);
     }
     finding.evidence.push_back({"longest_tasks", join(names)});
@@ -150,8 +159,8 @@ Finding describe_stragglers(const RuleContext& context, const Cohort& cohort,
   return finding;
 }
 
-std::optional<Finding> of_skewed_cohort(const RuleContext& context, const Cohort& cohort,
-                                        const std::vector<Overrun>& stragglers) {
+std::optional<Finding> skewed_cohort_finding(const RuleContext& context, const Cohort& cohort,
+                                             const std::vector<Overrun>& stragglers) {
   const auto count = static_cast<double>(cohort.tasks.size());
   const double share = static_cast<double>(stragglers.size()) / count;
   const auto duration_of = [&](const Overrun& each) {
@@ -160,19 +169,19 @@ std::optional<Finding> of_skewed_cohort(const RuleContext& context, const Cohort
   const Overrun longest = *std::ranges::max_element(stragglers, {}, duration_of);
   Finding finding = describe_stragglers(context, cohort, stragglers);
   const bool by_data = explain_by_data(context, cohort, longest.row, finding);
-  if (share > most_stragglers_share && !by_data) return {};
+  if (share > max_stragglers_share && !by_data) return {};
   add_side_effects(context, cohort, stragglers, finding);
 
   const double excess_ns = context.excess_ns(stragglers);
   double cost_ns = context.delay_ns(cohort, stragglers);
   if (by_data) {
-    // Their work would remain, spread over as many slots as the run could fill.
+    // With even data the extra work would remain, but spread over all the slots that could be used.
     const double slots = std::max({context.slots, context.running().peak(), 1.0});
     cost_ns -= context.has_timeline ? excess_ns / std::min(slots, count) : 0;
   } else {
     cost_ns = std::max(cost_ns, context.cost_ns(*cohort.group, excess_ns));
   }
-  if (cost_ns < least_straggler_excess_ns) return {};
+  if (cost_ns < min_straggler_excess_ns) return {};
   const Finding priced = context.finding(cohort.group->name, cost_ns);
   finding.group = priced.group;
   finding.cost_ns = priced.cost_ns;
@@ -180,13 +189,13 @@ std::optional<Finding> of_skewed_cohort(const RuleContext& context, const Cohort
   return finding;
 }
 
-// Totals tell of the longest task alone.
-std::optional<Finding> of_skewed_totals(const RuleContext& context, const TaskGroup& group) {
-  if (group.q1_ns || !group.max_ns || group.tally.count < Int128{least_skewed_group}) return {};
+// Checks a group that has only totals, where the longest task is the only known straggler.
+std::optional<Finding> skewed_totals_finding(const RuleContext& context, const TaskGroup& group) {
+  if (group.q1_ns || !group.max_ns || group.tally.count < Int128{min_skew_tasks}) return {};
   const auto longest_ns = static_cast<double>(*group.max_ns);
   const double others_ns =
       (to_double(group.tally.total_ns) - longest_ns) / (to_double(group.tally.count) - 1);
-  if (others_ns <= 0 || longest_ns < others_ns * surest_straggler_ratio) return {};
+  if (others_ns <= 0 || longest_ns < others_ns * max_straggler_ratio) return {};
   Finding finding = context.finding(group.name, context.cost_ns(group, longest_ns - others_ns));
   finding.message = fmt::format("The longest of {} took {}, and the others {} on average.",
                                 count_with_noun(clamp_to_int64(*group.tally.count), "task"),
@@ -205,17 +214,18 @@ Findings find_skew(RuleContext& context) {
   if (context.run.info.tasks_nest) return {};
   Findings findings;
   for (const Cohort& cohort : context.cohorts.all()) {
-    if (cohort.tasks.size() < least_skewed_group) continue;
+    if (cohort.tasks.size() < min_skew_tasks) continue;
     const std::vector<Overrun> stragglers = stragglers_of(context, cohort);
     auto finding =
-        stragglers.empty() ? std::nullopt : of_skewed_cohort(context, cohort, stragglers);
+        stragglers.empty() ? std::nullopt : skewed_cohort_finding(context, cohort, stragglers);
     if (!finding) continue;
     findings.push_back(std::move(*finding));
     context.explained_groups.insert(cohort.group->name);
     for (const Overrun& each : stragglers) context.explained_tasks[each.row] = true;
   }
   for (const TaskGroup& group : context.analysis.task_groups()) {
-    if (auto finding = of_skewed_totals(context, group)) findings.push_back(std::move(*finding));
+    if (auto finding = skewed_totals_finding(context, group))
+      findings.push_back(std::move(*finding));
   }
   return findings;
 }

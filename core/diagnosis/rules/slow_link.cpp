@@ -1,4 +1,4 @@
-// slow_link: a link moves its data slower than other links move like messages.
+// slow_link: a link moves data more slowly than other links do with similar messages.
 #include <cmath>
 #include <map>
 
@@ -9,40 +9,41 @@
 namespace analyzer {
 namespace {
 
-// Smaller messages measure latency.
-constexpr double least_transfer_bytes = 1e6;
-// Healthy links lie within a tenth of each other.
+// The time of a smaller message measures latency, not bandwidth.
+constexpr double min_transfer_bytes = 1e6;
+// A link is slow below this share of the usual speed. Healthy links are within 10% of each other.
 constexpr double slow_link_ratio = 0.7;
-constexpr std::size_t least_links = 4;
-// In standard errors. Among thousands of links, chance reaches 4.
-constexpr double least_link_deviation = 5;
-// Sizes are alike from half to double, which is this many classes either way.
+// With fewer links, the slow link itself would shift the median.
+constexpr std::size_t min_links = 4;
+// The slowdown must be this many standard errors. Among thousands of links, chance alone reaches 4.
+constexpr double min_link_deviation = 5;
+// Transfers are compared with others of half to double their size: this many classes either way.
 constexpr int size_classes_per_doubling = 2;
 
 struct Transfer {
   Name link;
   double bytes;
   double duration_ns;
-  double usual_ns = 0;  // 0 without peers
+  double usual_ns = 0;  // 0 if there are too few links to compare with
 
   double speed() const { return bytes / duration_ns; }
 };
 
-// Of one group and transport, by class of size.
-using LikeTransfers = std::map<int, std::vector<Transfer>>;
-using TransferKey = std::pair<Name, Name>;
+// The transfers of one group and transport, keyed by size class.
+using TransfersBySize = std::map<int, std::vector<Transfer>>;
+using TransferKey = std::pair<Name, Name>;  // a group or a link, and a transport
 
-std::map<TransferKey, LikeTransfers> transfers_of(const Run& run, MetricId bytes_moved) {
+std::map<TransferKey, TransfersBySize> transfers_of(const Run& run, MetricId bytes_moved) {
   std::vector<bool> is_link(run.names.size());
   for (const auto& [name, each] : run.resources) is_link[name] = each.from != no_name;
   const Name transport = run.names.find("transport");
   const bool has_transport = std::ranges::count(run.events.attribute_keys(), transport) > 0;
-  std::map<TransferKey, LikeTransfers> transfers;
+  std::map<TransferKey, TransfersBySize> transfers;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event event = run.events[row];
     if (!is_link[event.resource] || event.status != Status::ok || event.duration_ns <= 0) continue;
     const double bytes = number_of(run.measure(row, bytes_moved)).value_or(0);
-    if (bytes < least_transfer_bytes) continue;
+    if (bytes < min_transfer_bytes) continue;
     const TransferKey key{event.group,
                           has_transport ? run.events.attribute(row, transport) : no_name};
     transfers[key][static_cast<int>(std::log2(bytes) * size_classes_per_doubling)].push_back(
@@ -51,18 +52,18 @@ std::map<TransferKey, LikeTransfers> transfers_of(const Run& run, MetricId bytes
   return transfers;
 }
 
-void measure_against_peers(LikeTransfers& like) {
-  for (auto& [size_class, transfers] : like) {
+void measure_against_peers(TransfersBySize& by_size) {
+  for (auto& [size_class, transfers] : by_size) {
     std::vector<double> paces;
     std::set<Name> links;
-    for (auto near = like.lower_bound(size_class - size_classes_per_doubling);
-         near != like.upper_bound(size_class + size_classes_per_doubling); ++near) {
+    for (auto near = by_size.lower_bound(size_class - size_classes_per_doubling);
+         near != by_size.upper_bound(size_class + size_classes_per_doubling); ++near) {
       for (const Transfer& each : near->second) {
         paces.push_back(1 / each.speed());
-        if (links.size() < least_links) links.insert(each.link);
+        if (links.size() < min_links) links.insert(each.link);
       }
     }
-    if (links.size() < least_links) continue;
+    if (links.size() < min_links) continue;
     const double usual_pace = median_of(paces);
     for (Transfer& each : transfers) each.usual_ns = each.bytes * usual_pace;
   }
@@ -73,14 +74,14 @@ struct LinkRecord {
   Int128 bytes = 0, duration_ns = 0, usual_ns = 0;
 };
 
-Finding of_slow_link(const RuleContext& context, Name link, Name transport,
-                     const LinkRecord& record) {
+Finding slow_link_finding(const RuleContext& context, Name link, Name transport,
+                          const LinkRecord& record) {
   const double bytes = to_double(record.bytes);
   const double speed = bytes / to_double(record.duration_ns) * 1e9;
   const double usual_speed = bytes / std::max(1.0, to_double(record.usual_ns)) * 1e9;
   const double lost_ns = to_double(record.duration_ns - record.usual_ns);
   Finding finding = context.finding(no_name, lost_ns);
-  // With no wall time and no task, the link's own time is all that there is to measure by.
+  // A run with no wall time and no tasks has only the link's own time to measure the share by.
   if (context.wall_ns <= 0)
     finding = {.cost_ns = round_to_int64(lost_ns), .share = 1 - speed / usual_speed};
   finding.resource = context.text(link);
@@ -104,12 +105,12 @@ Finding of_slow_link(const RuleContext& context, Name link, Name transport,
 Findings find_slow_links(RuleContext& context) {
   const auto bytes_moved = context.run.known_metric(well_known::bytes_moved);
   if (!bytes_moved) return {};
-  boost::unordered_flat_map<TransferKey, LinkRecord> records;  // by link and transport
-  std::map<Name, std::vector<double>> scatter;                 // by transport
-  for (auto& [key, like] : transfers_of(context.run, *bytes_moved)) {
-    measure_against_peers(like);
-    std::vector<double>& deviations = scatter[key.second];
-    for (const auto& [size_class, transfers] : like) {
+  boost::unordered_flat_map<TransferKey, LinkRecord> records;   // by link and transport
+  std::map<Name, std::vector<double>> deviations_by_transport;  // by transport
+  for (auto& [key, by_size] : transfers_of(context.run, *bytes_moved)) {
+    measure_against_peers(by_size);
+    std::vector<double>& deviations = deviations_by_transport[key.second];
+    for (const auto& [size_class, transfers] : by_size) {
       for (const Transfer& each : transfers) {
         if (each.usual_ns <= 0) continue;
         LinkRecord& record = records[{each.link, key.second}];
@@ -122,20 +123,21 @@ Findings find_slow_links(RuleContext& context) {
     }
   }
   std::map<Name, double> usual_deviation;
-  for (auto& [transport, deviations] : scatter) {
+  for (auto& [transport, deviations] : deviations_by_transport) {
     if (!deviations.empty()) usual_deviation[transport] = median_of(deviations);
   }
 
-  // For normal noise: the standard error of a median of n, times √n, over the median deviation.
+  // For normal noise, the standard error of the median of n values is this factor times the median
+  // absolute deviation, divided by √n.
   constexpr double error_per_deviation = 1.86;
   Findings findings;
   for (auto& [key, record] : records) {
     const double slowdown = median_of(record.slowdowns);
     const double error = usual_deviation[key.second] * error_per_deviation /
                          std::sqrt(static_cast<double>(record.slowdowns.size()));
-    if (std::exp(-slowdown) < slow_link_ratio && slowdown > least_link_deviation * error &&
+    if (std::exp(-slowdown) < slow_link_ratio && slowdown > min_link_deviation * error &&
         record.duration_ns > record.usual_ns) {
-      findings.push_back(of_slow_link(context, key.first, key.second, record));
+      findings.push_back(slow_link_finding(context, key.first, key.second, record));
     }
   }
   return findings;

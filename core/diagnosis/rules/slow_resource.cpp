@@ -1,4 +1,4 @@
-// slow_resource: most of a resource's tasks take clearly longer than like tasks elsewhere.
+// slow_resource: most of a resource's tasks take clearly longer than similar tasks elsewhere.
 #include <cmath>
 #include <map>
 
@@ -7,32 +7,33 @@
 namespace analyzer {
 namespace {
 
-// Healthy machines of one cluster differ by up to a quarter.
+// A task is slow from this multiple of its usual time. Healthy machines differ by up to 25%.
 constexpr double slow_task_ratio = 1.4;
-// To be slow in one group alone, it must be more than a busy moment makes it.
+// Within a single group the ratio must be higher, since a brief spell of load can cause that much.
 constexpr double slow_spell_ratio = 2;
-constexpr std::int64_t least_slow_tasks = 3;
-constexpr std::int64_t least_peer_tasks = 6;
-constexpr std::size_t least_comparable_tasks = 4;
-// That chance alone makes any resource of the run look as slow.
+// Smaller samples than these say nothing about a resource, its peers or a group's median.
+constexpr std::int64_t min_slow_tasks = 3;
+constexpr std::int64_t min_peer_tasks = 6;
+constexpr std::size_t min_comparable_tasks = 4;
+// The accepted probability that chance alone makes any resource of the run look slow.
 constexpr double false_alarm_chance = 0.001;
-// Tasks that are this short beside the run's usual ones measure the network, not the machine.
+// Tasks this short, relative to the run's typical task, measure the network and not the machine.
 constexpr double negligible_task_ratio = 0.05;
-// A task that is this much slower still than its slow resource has a cause of its own.
+// A task that is this many times slower than is usual even for its slow resource has another cause.
 constexpr double unexplained_ratio = 3;
 
-struct Score {
+struct SlowCount {
   std::int64_t tasks = 0, slow = 0;
 
-  void add(Score more) { *this = {tasks + more.tasks, slow + more.slow}; }
+  void add(SlowCount more) { *this = {tasks + more.tasks, slow + more.slow}; }
   bool is_mostly_slow() const { return 2 * slow > tasks; }
 };
 
-// Tells what each task should have taken.
-class Yardstick {
+// Estimates how long each task should have taken, from its wave and its amount of data.
+class DurationBaseline {
  public:
-  explicit Yardstick(const RuleContext& context)
-      : subject_(context), first_ends_ns_(context.run.names.size(), INT64_MAX) {
+  explicit DurationBaseline(const RuleContext& context)
+      : context_(context), first_ends_ns_(context.run.names.size(), INT64_MAX) {
     double weighted_ns = 0;
     for (const Cohort& cohort : context.cohorts.all()) {
       weighted_ns += cohort.median_ns * cohort.total_ns / context.task_ns;
@@ -46,18 +47,18 @@ class Yardstick {
     shortest_ns_ = weighted_ns * negligible_task_ratio;
   }
 
-  // Calls `visit` with each task that can be judged, its resource, its duration and its usual one.
+  // Calls `visit(row, resource, duration_ns, usual_ns)` for each task that can be judged.
   template <class Visit>
   void for_each_task(const Cohort& cohort, Visit visit) const {
-    if (cohort.tasks.size() < least_comparable_tasks || cohort.median_ns <= shortest_ns_) return;
+    if (cohort.tasks.size() < min_comparable_tasks || cohort.median_ns <= shortest_ns_) return;
     for (const Sample& task : cohort.tasks) {
       const Name resource = task.resource;
       const double duration_ns = task.duration_ns;
       double usual_ns = task.in_first_wave ? cohort.first_wave_ns : cohort.later_waves_ns;
       if (resource == no_name || usual_ns <= 0) continue;
       if (duration_ns > usual_ns * slow_task_ratio) {
-        if (const auto load = subject_.cohorts.load_of(cohort, task.row)) {
-          usual_ns *= std::max(1.0, load->times_median);
+        if (const auto data = context_.cohorts.data_ratio(cohort, task.row)) {
+          usual_ns *= std::max(1.0, data->times_median);
         }
         if (std::isinf(usual_ns) || is_warming_up(task, duration_ns - usual_ns)) continue;
       }
@@ -66,22 +67,24 @@ class Yardstick {
   }
 
  private:
-  // The first tasks of a resource that joined late have no peers that are as cold.
+  // A resource that joined late runs its first tasks cold while its peers are already warm.
   bool is_warming_up(const Sample& task, double excess_ns) const {
     if (!task.in_first_wave || excess_ns > longest_warm_up_ns) return false;
     return task.start_ns >= first_end_of_run_ns_ && task.start_ns < first_ends_ns_[task.resource];
   }
 
-  const RuleContext& subject_;
+  const RuleContext& context_;
   std::vector<std::int64_t> first_ends_ns_;  // by resource
   std::int64_t first_end_of_run_ns_ = INT64_MAX;
   double shortest_ns_ = 0;
 };
 
-// By Chernoff's bound on the binomial tail, which assumes nothing about the durations' shape.
-bool is_beyond_chance(Score own, Score all, std::size_t trials) {
+// Tests whether a resource has too many slow tasks for chance, given that `trials` such tests are
+// made. It uses the Chernoff bound on the binomial tail, which holds for any distribution of
+// durations.
+bool is_beyond_chance(SlowCount own, SlowCount all, std::size_t trials) {
   const std::int64_t peer_tasks = all.tasks - own.tasks;
-  if (own.slow < least_slow_tasks || !own.is_mostly_slow() || peer_tasks < least_peer_tasks) {
+  if (own.slow < min_slow_tasks || !own.is_mostly_slow() || peer_tasks < min_peer_tasks) {
     return false;
   }
   const double rate = static_cast<double>(own.slow) / static_cast<double>(own.tasks);
@@ -93,67 +96,67 @@ bool is_beyond_chance(Score own, Score all, std::size_t trials) {
                                   std::log(static_cast<double>(trials) / false_alarm_chance);
 }
 
-// Who is to blame for each resource that is slow: itself, or its parent if all of several on that
-// are.
+// Maps each slow resource to what is blamed: the resource itself, or its parent if that has several
+// children and all of them are slow.
 using Culprits = std::map<Name, Name>;
 
-class Scores {
+class SlowCounts {
  public:
-  explicit Scores(const Run& run) : run_(run), scores_(run.names.size()) {}
+  explicit SlowCounts(const Run& run) : run_(run), counts_(run.names.size()) {}
 
   void add(Name resource, bool is_slow) {
-    Score& score = scores_[resource];
+    SlowCount& score = counts_[resource];
     if (score.tasks == 0) judged_.push_back(resource);
     score.add({1, is_slow ? 1 : 0});
   }
 
-  // It then starts anew. `rounds` is how often that happens in a run.
+  // Returns the culprits and resets the scores. `rounds` is the number of calls for the whole run.
   Culprits take_culprits(std::size_t rounds) {
-    Score all;
-    for (const Name name : judged_) all.add(scores_[name]);
+    SlowCount all;
+    for (const Name name : judged_) all.add(counts_[name]);
     Culprits culprits;
     const std::size_t trials = judged_.size() * rounds;
-    std::map<Name, std::vector<Name>> families;
+    std::map<Name, std::vector<Name>> slow_children;
     for (const Name name : judged_) {
-      if (!scores_[name].is_mostly_slow()) continue;
-      if (is_beyond_chance(scores_[name], all, trials)) culprits[name] = name;
-      families[run_.resource(name).parent].push_back(name);
+      if (!counts_[name].is_mostly_slow()) continue;
+      if (is_beyond_chance(counts_[name], all, trials)) culprits[name] = name;
+      slow_children[run_.resource(name).parent].push_back(name);
     }
-    families.erase(no_name);
-    std::erase_if(families, [](const auto& family) { return family.second.size() < 2; });
+    slow_children.erase(no_name);
+    std::erase_if(slow_children, [](const auto& entry) { return entry.second.size() < 2; });
     for (const Name name : judged_) {
-      if (!families.empty() && !scores_[name].is_mostly_slow())
-        families.erase(run_.resource(name).parent);
+      if (!slow_children.empty() && !counts_[name].is_mostly_slow())
+        slow_children.erase(run_.resource(name).parent);
     }
-    for (const auto& [parent, children] : families) {
-      Score together;
-      for (const Name child : children) together.add(scores_[child]);
+    for (const auto& [parent, children] : slow_children) {
+      SlowCount together;
+      for (const Name child : children) together.add(counts_[child]);
       if (!is_beyond_chance(together, all, trials)) continue;
       for (const Name child : children) culprits[child] = parent;
     }
-    for (const Name name : std::exchange(judged_, {})) scores_[name] = {};
+    for (const Name name : std::exchange(judged_, {})) counts_[name] = {};
     return culprits;
   }
 
  private:
   const Run& run_;
-  std::vector<Score> scores_;  // by resource
+  std::vector<SlowCount> counts_;  // by resource
   std::vector<Name> judged_;
 };
 
-// For each cohort: those that are slow throughout the run, and those that are in it alone.
-std::vector<Culprits> culprits_of(const RuleContext& context, const Yardstick& yardstick) {
+// Returns each cohort's culprits: resources that are slow in the whole run or in just that cohort.
+std::vector<Culprits> culprits_of(const RuleContext& context, const DurationBaseline& baseline) {
   const std::vector<Cohort>& cohorts = context.cohorts.all();
-  Scores of_run(context.run), of_group(context.run);
+  SlowCounts in_run(context.run), in_group(context.run);
   std::vector<Culprits> culprits;
   for (const Cohort& cohort : cohorts) {
-    yardstick.for_each_task(cohort, [&](auto, Name resource, double duration_ns, double usual_ns) {
-      of_run.add(resource, duration_ns > usual_ns * slow_task_ratio);
-      of_group.add(resource, duration_ns > usual_ns * slow_spell_ratio);
+    baseline.for_each_task(cohort, [&](auto, Name resource, double duration_ns, double usual_ns) {
+      in_run.add(resource, duration_ns > usual_ns * slow_task_ratio);
+      in_group.add(resource, duration_ns > usual_ns * slow_spell_ratio);
     });
-    culprits.push_back(of_group.take_culprits(cohorts.size()));
+    culprits.push_back(in_group.take_culprits(cohorts.size()));
   }
-  const Culprits throughout = of_run.take_culprits(1);
+  const Culprits throughout = in_run.take_culprits(1);
   for (std::size_t i = 0; i < cohorts.size() && !throughout.empty(); ++i) {
     for (const Sample& task : cohorts[i].tasks) {
       if (const auto known = throughout.find(task.resource); known != throughout.end()) {
@@ -169,7 +172,7 @@ struct Slowness {
   std::vector<std::pair<const Cohort*, std::vector<Overrun>>> overruns;
 };
 
-Finding of_slow_resource(RuleContext& context, Name culprit, Slowness& slowness) {
+Finding slow_resource_finding(RuleContext& context, Name culprit, Slowness& slowness) {
   const double ratio = median_of(slowness.ratios);
   const auto gc_time = context.run.known_metric(well_known::gc_time);
   double cost_ns = 0, lost_ns = 0, gc_ns = 0;
@@ -183,7 +186,7 @@ Finding of_slow_resource(RuleContext& context, Name culprit, Slowness& slowness)
         std::max(context.cost_ns(*cohort->group, excess_ns), context.delay_ns(*cohort, overruns));
     for (const Overrun& each : overruns) {
       context.explained_tasks[each.row] = true;
-      if (gc_time) gc_ns += context.cohorts.figure(each.row, *gc_time);
+      if (gc_time) gc_ns += context.cohorts.metric_value(each.row, *gc_time);
     }
     context.explained_groups.insert(cohort->group->name);
   }
@@ -215,16 +218,16 @@ Finding of_slow_resource(RuleContext& context, Name culprit, Slowness& slowness)
 }  // namespace
 
 Findings find_slow_resources(RuleContext& context) {
-  // Among collectives, a long task is one that waited for the culprit.
+  // In a collective, a long task is one that waited for the culprit. See late_arrival.cpp.
   if (context.run.info.tasks_nest || context.run.events.has_syncs() || context.task_ns <= 0)
     return {};
-  const Yardstick yardstick(context);
-  const std::vector<Culprits> by_cohort = culprits_of(context, yardstick);
+  const DurationBaseline baseline(context);
+  const std::vector<Culprits> by_cohort = culprits_of(context, baseline);
   std::map<std::string_view, Slowness> by_culprit;
   for (const Cohort& cohort : context.cohorts.all()) {
     const Culprits& culprits = by_cohort[&cohort - context.cohorts.all().data()];
     if (culprits.empty()) continue;
-    yardstick.for_each_task(
+    baseline.for_each_task(
         cohort, [&](auto row, Name resource, double duration_ns, double usual_ns) {
           const auto culprit = culprits.find(resource);
           if (culprit == culprits.end()) return;
@@ -238,7 +241,7 @@ Findings find_slow_resources(RuleContext& context) {
   }
   Findings findings;
   for (auto& [name, slowness] : by_culprit) {
-    findings.push_back(of_slow_resource(context, context.run.names.find(name), slowness));
+    findings.push_back(slow_resource_finding(context, context.run.names.find(name), slowness));
   }
   return findings;
 }

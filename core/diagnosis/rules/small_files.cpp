@@ -7,33 +7,35 @@ namespace analyzer {
 namespace {
 
 // Engines often split their output 200 ways by default, which is no fault by itself.
-constexpr std::int64_t least_small_files = 250;
-// A file is taken to cost as much as this much data, and is small if it holds less.
-constexpr double file_worth_bytes = 1 << 20;
-// The most that one file is taken to cost: a few requests to an object store. Without a timer, the
-// stage's other work cannot be told from it, so less is assumed.
-constexpr double longest_timed_file_ns = 200e6;
-constexpr double longest_untimed_file_ns = 30e6;
+constexpr std::int64_t min_small_files = 250;
+// Assume that opening a file costs as much as reading this much data. A smaller file is small.
+constexpr double file_cost_bytes = 1 << 20;
+// The most time that one file is assumed to cost: a few requests to an object store. Without a
+// timer, that cost cannot be told from the stage's other work, so the limit is lower.
+constexpr double max_timed_file_ns = 200e6;
+constexpr double max_untimed_file_ns = 30e6;
+// The suggested size is the usual block size of distributed file systems.
 constexpr double good_file_bytes = 128 << 20;
 
 bool has_small_files(const Operator& each) {
-  return (each.role == "scan" || each.role == "write") && each.files >= least_small_files &&
-         each.bytes && to_double(each.bytes) < to_double(each.files) * file_worth_bytes &&
+  return (each.role == "scan" || each.role == "write") && each.files >= min_small_files &&
+         each.bytes && to_double(each.bytes) < to_double(each.files) * file_cost_bytes &&
          !each.stages.empty();
 }
 
 double file_overhead_ns(const Operator& each) {
   const double files = to_double(each.files);
-  // A write's timers cover no more than its commit.
+  // A write's timers cover only its commit, so they are not used.
   const bool is_timed = each.time_ns && each.role == "scan";
   const double spent_ns =
       is_timed ? std::min(to_double(each.time_ns), each.stages_ns()) : each.stages_ns();
-  return std::min(spent_ns * files / (files + to_double(each.bytes) / file_worth_bytes),
-                  files * (is_timed ? longest_timed_file_ns : longest_untimed_file_ns));
+  return std::min(spent_ns * files / (files + to_double(each.bytes) / file_cost_bytes),
+                  files * (is_timed ? max_timed_file_ns : max_untimed_file_ns));
 }
 
-// Its tasks are short because its files are small.
-void explain(RuleContext& context, Name stage) {
+// Tells the tiny_tasks rule to skip this stage, or the groups that --group-by made of it, because
+// small files explain its short tasks.
+void mark_stage_explained(RuleContext& context, Name stage) {
   const auto former = context.run.former_groups.find(stage);
   if (former == context.run.former_groups.end()) {
     context.groups_of_small_files.insert(stage);
@@ -43,14 +45,14 @@ void explain(RuleContext& context, Name stage) {
   }
 }
 
-// `alike` are the operators with one role on one source.
-Finding of_small_files(RuleContext& context, const std::vector<const Operator*>& alike) {
+// `alike` holds the operators that have the same role and the same source.
+Finding small_files_finding(RuleContext& context, const std::vector<const Operator*>& alike) {
   LostTime lost;
   for (const Operator* each : alike) {
     const double share = file_overhead_ns(*each) / each->stages_ns();
     for (const TaskGroup* stage : each->stages) {
       lost[stage] += share * to_double(stage->tally.total_ns);
-      if (share > 0.5) explain(context, stage->name);
+      if (share > 0.5) mark_stage_explained(context, stage->name);
     }
   }
   const Operator& worst = **std::ranges::max_element(alike, {}, &Operator::files);
@@ -89,7 +91,8 @@ Findings find_small_files(RuleContext& context) {
       by_source[{each.role, each.source.empty() ? each.name : each.source}].push_back(&each);
   }
   Findings findings;
-  for (const auto& [source, alike] : by_source) findings.push_back(of_small_files(context, alike));
+  for (const auto& [source, alike] : by_source)
+    findings.push_back(small_files_finding(context, alike));
   return findings;
 }
 

@@ -4,10 +4,12 @@
 namespace analyzer {
 namespace {
 
-// No log times a spill. So each byte that a task moved is taken to cost the same, and a spilled one
-// moves twice. That overrates a task that mostly computes, hence a least speed, with encoding.
-constexpr double least_spill_bytes_per_ns = 10e6 / 1e9;
-constexpr double least_spill_beside_gc = 0.25;
+// No log records how long a spill took. So assume that every byte that a task moves costs the same,
+// and that a spilled byte moves twice. That overestimates a task that mostly computes, so the
+// estimate is capped by this minimum speed, which allows for serialization.
+constexpr double min_spill_bytes_per_ns = 10e6 / 1e9;
+// A spill that is much cheaper than the garbage collection is not its cause.
+constexpr double min_spill_to_gc_ratio = 0.25;
 
 }  // namespace
 
@@ -18,42 +20,43 @@ Findings find_spill(RuleContext& context) {
   const auto read = run.known_metric(well_known::bytes_read);
   const auto written = run.known_metric(well_known::bytes_written);
   const auto gc_time = run.known_metric(well_known::gc_time);
-  const auto figure = [&](std::size_t row, std::optional<MetricId> metric) {
-    return metric ? std::max(0.0, context.cohorts.figure(row, *metric)) : 0;
+  const auto metric_value = [&](std::size_t row, std::optional<MetricId> metric) {
+    return metric ? std::max(0.0, context.cohorts.metric_value(row, *metric)) : 0;
   };
 
   Findings findings;
-  for (const EventsWithMetric& bearers : context.events_with_metric(*spilled)) {
-    if (!bearers.group) continue;
+  for (const EventsWithMetric& events : context.events_with_metric(*spilled)) {
+    if (!events.group) continue;
     std::int64_t tasks = 0;
     double spilled_bytes = 0, read_bytes = 0, lost_ns = 0, gc_ns = 0;
-    for (const std::uint32_t row : bearers.rows) {
-      read_bytes += figure(row, read);
-      gc_ns += std::min(figure(row, gc_time), context.cohorts.duration_ns(row));
-      const double bytes = figure(row, spilled);
+    for (const std::uint32_t row : events.rows) {
+      read_bytes += metric_value(row, read);
+      gc_ns += std::min(metric_value(row, gc_time), context.cohorts.duration_ns(row));
+      const double bytes = metric_value(row, spilled);
       if (bytes == 0) continue;
-      const double other_bytes = std::max(figure(row, read) + figure(row, written), bytes);
+      const double other_bytes =
+          std::max(metric_value(row, read) + metric_value(row, written), bytes);
       const double spill_ns =
           std::min(context.cohorts.duration_ns(row) * 2 * bytes / (2 * bytes + other_bytes),
-                   2 * bytes / least_spill_bytes_per_ns);
+                   2 * bytes / min_spill_bytes_per_ns);
       ++tasks;
       spilled_bytes += bytes;
       lost_ns += spill_ns;
     }
     if (tasks == 0) continue;
-    // The same lack of memory keeps the collector busy.
-    const bool explains_gc = lost_ns >= gc_ns * least_spill_beside_gc;
+    // The same lack of memory also causes garbage collection, so count that as part of the spill.
+    const bool explains_gc = lost_ns >= gc_ns * min_spill_to_gc_ratio;
     if (explains_gc) {
-      for (const std::uint32_t row : bearers.rows) context.explained_tasks[row] = true;
+      for (const std::uint32_t row : events.rows) context.explained_tasks[row] = true;
       lost_ns = std::max(lost_ns, gc_ns);
     }
     Finding& finding = findings.emplace_back(
-        context.finding(bearers.group->name, context.cost_ns(*bearers.group, lost_ns)));
+        context.finding(events.group->name, context.cost_ns(*events.group, lost_ns)));
     finding.message = fmt::format(
         "{} of {} ran out of memory and spilled {} to disk{}.", human_count(tasks),
-        count_with_noun(std::ssize(bearers.rows), "task"), human_bytes(spilled_bytes),
+        count_with_noun(std::ssize(events.rows), "task"), human_bytes(spilled_bytes),
         read_bytes > 0 ? ", beside " + human_bytes(read_bytes) + " that the group read" : "");
-    finding.evidence = {{"tasks", std::ssize(bearers.rows)},
+    finding.evidence = {{"tasks", std::ssize(events.rows)},
                         {"spilling_tasks", tasks},
                         {"spilled_bytes", round_to_int64(spilled_bytes)},
                         {"bytes_read", round_to_int64(read_bytes)},
