@@ -17,23 +17,24 @@ namespace {
 
 struct Member {
   bool is_folder = true;
-  std::size_t place = 0;
+  std::size_t index = 0;  // the member's position in the archive
   std::optional<std::int64_t> bytes;
   std::optional<std::int64_t> modified_ns;
   std::set<std::string> children;
 };
 
-std::string joined(const std::string& folder, const std::string& name) {
+std::string member_path(const std::string& folder, const std::string& name) {
   return folder.empty() ? name : folder + '/' + name;
 }
 
-// "./a//b" and "/../a/b" are both "a/b".
+// Splits a path and drops "." and "..", so that "./a//b" and "/../a/b" both become a, b.
 Strings parts_of(const std::string& path) {
   Strings parts = split(path, '/');
   std::erase_if(parts, [](const std::string& part) { return part == "." || part == ".."; });
   return parts;
 }
 
+// The tree of an archive's members, built in one pass over the archive.
 class Archive {
  public:
   Archive(EntryPtr file, SourcePtr content, std::uint64_t& members_listed)
@@ -58,45 +59,47 @@ class Archive {
   const Entry& file() const { return *file_; }
   const std::string& damage() const { return damage_; }
 
-  double share_of_each() const { return file_->share() / static_cast<double>(store_->size()); }
+  double share_per_member() const { return file_->share() / static_cast<double>(store_->size()); }
 
   const Member* find(const std::string& path) const {
     const auto found = members_.find(path);
     return found == members_.end() ? nullptr : &found->second;
   }
 
-  SourcePtr open(const Member& member) const { return store_->open(member.place); }
+  SourcePtr open(const Member& member) const { return store_->open(member.index); }
 
  private:
-  // A long name takes as much memory as many members do.
+  // Counts a member against the limit. A long name counts as several, since it takes more memory.
   void count(const std::string& path, std::uint64_t& members_listed) const {
     constexpr std::size_t usual_name_bytes = 256;
     members_listed += 1 + path.size() / usual_name_bytes;
     check_members(*file_, members_listed);
   }
 
-  // The members of one of the tar files that were joined. If it has a file of the same name as an
-  // earlier one has, it goes into a folder of its own, so that neither hides the other.
+  // Adds the members of one part, which is one of several concatenated tar files. If any of its
+  // files has the same path as an earlier member, the whole part goes into its own folder, so that
+  // neither hides the other.
   void add_part(std::vector<ArchiveReader::Header> headers, std::uint64_t& members_listed) {
     const auto clashes = [&](const ArchiveReader::Header& header) {
       const Member* earlier = find(header.path);
       return earlier && !(earlier->is_folder && header.is_folder);
     };
     const bool is_kept_apart = std::ranges::any_of(headers, clashes);
-    std::size_t place = store_->size() - headers.size();
+    std::size_t index = store_->size() - headers.size();
     for (ArchiveReader::Header& header : headers) {
       if (is_kept_apart) {
         const std::string folder = fmt::format("joined-{}/", header.part);
         header.path.insert(0, folder);
-        if (!header.same_as.empty()) header.same_as.insert(0, folder);
+        if (!header.hard_link_target.empty()) header.hard_link_target.insert(0, folder);
       }
-      add(header, place++, members_listed);
+      add(header, index++, members_listed);
     }
   }
 
-  void add(const ArchiveReader::Header& header, std::size_t place, std::uint64_t& members_listed) {
-    const Member* linked =
-        header.same_as.empty() ? nullptr : find(join(parts_of(header.same_as), "/"));
+  void add(const ArchiveReader::Header& header, std::size_t index, std::uint64_t& members_listed) {
+    const Member* linked = header.hard_link_target.empty()
+                               ? nullptr
+                               : find(join(parts_of(header.hard_link_target), "/"));
     if (!header.is_file && !header.is_folder && !linked) return;
     const Strings parts = parts_of(header.path);
     check_depth(file_->path(), parts.size());
@@ -104,12 +107,12 @@ class Archive {
     for (const std::string& part : parts) {
       if (!members_.contains(path)) count(path, members_listed);
       members_[path].children.insert(part);
-      path = joined(path, part);
+      path = member_path(path, part);
     }
     if (path.empty()) return;
     Member& member = members_[path];
     member.is_folder = header.is_folder;
-    member.place = linked ? linked->place : place;
+    member.index = linked ? linked->index : index;
     member.bytes = linked ? linked->bytes : header.bytes;
     member.modified_ns = header.modified_ns;
   }
@@ -153,7 +156,7 @@ class MemberEntry : public Entry {
   }
 
   EntryPtr child(const std::string& name) const override {
-    return at(archive_, joined(inner_, name));
+    return at(archive_, member_path(inner_, name));
   }
 
   std::vector<EntryPtr> children() const override {
@@ -169,7 +172,7 @@ class MemberEntry : public Entry {
     return archive_->open(member_);
   }
 
-  double share() const override { return archive_->share_of_each(); }
+  double share() const override { return archive_->share_per_member(); }
 
   std::string archive_damage() const override {
     if (archive_->damage().empty()) return archive_->file().archive_damage();

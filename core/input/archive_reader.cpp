@@ -20,7 +20,8 @@ namespace {
 
 constexpr std::size_t block_bytes = 64 << 10;
 
-// libarchive converts names to the thread's character set, and drops those that do not fit it.
+// Switches the thread to UTF-8 while it exists. libarchive converts names to the thread's character
+// set, and drops the names that it cannot convert.
 class Utf8Locale {
  public:
   Utf8Locale() {
@@ -57,7 +58,7 @@ ArchiveReader::ArchiveReader(const Entry& file, SourcePtr source)
 void ArchiveReader::open_part() {
   archive_.reset(archive_read_new());
   if (!archive_) throw std::bad_alloc();
-  // Only these two: with all formats enabled, libarchive takes plain text for an mtree file.
+  // Enable only tar and zip: with all formats, libarchive takes plain text for an mtree file.
   archive_read_support_format_tar(archive_.get());
   if (part_ == 1) archive_read_support_format_zip(archive_.get());
   connect();
@@ -97,7 +98,8 @@ void ArchiveReader::connect() {
       });
 }
 
-// Blocks are full, so that what libarchive has not used at a part's end lies within the last one.
+// Always fills the block, so that the bytes that libarchive has not consumed at the end of a part
+// all lie within the last block.
 std::string_view ArchiveReader::read_block() {
   std::size_t count = unread_.size();
   if (count > 0) {
@@ -135,7 +137,7 @@ std::optional<ArchiveReader::Header> ArchiveReader::next() {
   if (code == ARCHIVE_EOF) check_end();
   if (code != ARCHIVE_OK && code != ARCHIVE_WARN) return std::nullopt;
 
-  // The target of a link is read with its header.
+  // Skip the check for a link, since libarchive has read past the header to get its target.
   if (!std::exchange(has_member_, true) && archive_entry_filetype(entry) != AE_IFLNK)
     check_start_of_zip();
   member_ended_ = false;
@@ -161,7 +163,8 @@ bool ArchiveReader::is_tar() const {
   return (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
 }
 
-// A zip file is read from the directory at its end. Of several that were joined, that is the last.
+// Detects concatenated zip files. libarchive uses the directory at the end, which lists only the
+// last zip file, so its first member then lies beyond the first header in the file.
 void ArchiveReader::check_start_of_zip() {
   std::array<char, 30> header{};
   if (is_tar() || !seekable_bytes_ || source_->read_at(0, header) < header.size()) return;
@@ -173,7 +176,8 @@ void ArchiveReader::check_start_of_zip() {
   note_damage("it is several zip files in one, and only the last is read");
 }
 
-// libarchive can read on by itself, but then it does not tell where a part ends.
+// Opens the next of several concatenated tar files, and returns false if there is none. libarchive
+// can continue by itself, but then it does not report where a part ends.
 bool ArchiveReader::go_to_next_part() {
   if (!is_tar()) return false;
   const std::uint64_t end = part_start_ + archive_filter_bytes(archive_.get(), 0);
@@ -196,7 +200,7 @@ bool ArchiveReader::go_to_next_part() {
 }
 
 void ArchiveReader::check_end() {
-  // A checksum of the compressed stream comes after the archive's end.
+  // Read to the end, since the checksum of a compressed stream comes after the end of the archive.
   while (!seekable_bytes_ && !read_block().empty()) continue;
   note_damage(source_->damage());
   // libarchive accepts a tar file that stops between two members, without its closing blocks.
@@ -206,7 +210,7 @@ void ArchiveReader::check_end() {
   }
 }
 
-// By blocks, since archive_read_data() drops what it has gathered when it meets damage.
+// Reads block by block, since archive_read_data() discards what it has read when it meets damage.
 std::size_t ArchiveReader::read(std::span<char> buffer) {
   while (pending_.empty() && !member_ended_) {
     const void* data = nullptr;

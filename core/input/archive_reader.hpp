@@ -1,3 +1,4 @@
+// A wrapper around libarchive that reads an archive from start to end and reports any damage.
 #pragma once
 
 #include <exception>
@@ -12,32 +13,32 @@ struct archive;
 
 namespace analyzer {
 
-// Whether these first bytes are those of a tar or zip archive.
+// Returns whether `head`, the first bytes of a file, has the signature of a tar or zip archive.
 bool looks_like_archive(std::string_view head);
 
-// One pass over a tar or zip archive, or over several tar files that were joined with `cat`. As a
-// Source it gives the current member's bytes.
+// One pass over a tar or zip archive, or over several tar files that were concatenated with `cat`.
+// As a Source, it reads the bytes of the current member.
 class ArchiveReader : public Source {
  public:
   struct Header {
     std::string path;
     bool is_file = false;
     bool is_folder = false;
-    std::string same_as;  // the path of an earlier member, for a hard link
+    std::string hard_link_target;  // the path of an earlier member, for a hard link
     std::optional<std::int64_t> bytes;
     std::optional<std::int64_t> modified_ns;
-    std::size_t part = 1;  // which of the joined tar files holds it
+    std::size_t part = 1;  // which of the concatenated tar files holds the member
   };
 
   // `source` is the content of `file`.
   ArchiveReader(const Entry& file, SourcePtr source);
   ArchiveReader(const ArchiveReader&) = delete;
 
-  // Goes to the next member. None at the end, or where damage() says why it cannot.
+  // Moves to the next member. Returns nullopt at the end, or on a failure that damage() describes.
   std::optional<Header> next();
   std::size_t read(std::span<char> buffer) override;
   std::string damage() const override { return damage_; }
-  // Of any member or header so far.
+  // Returns the first damage found in any member or header so far, or an empty string.
   const std::string& first_damage() const { return first_damage_; }
 
  private:
@@ -52,13 +53,13 @@ class ArchiveReader : public Source {
   std::string_view read_block();
 
   SourcePtr source_;
-  Unpacked unpacked_;
-  std::exception_ptr source_failure_;  // which may not pass through libarchive
+  UnpackedCounter unpacked_;
+  std::exception_ptr source_failure_;  // saved, since it must not unwind through libarchive
   std::optional<std::uint64_t> seekable_bytes_;
   std::uint64_t position_ = 0;
   std::vector<char> block_;
-  std::string_view last_block_;  // what the latest read put into block_
-  std::string_view unread_;      // its end, where that is the start of the next part
+  std::string_view last_block_;  // the bytes that read_block() last returned
+  std::string_view unread_;      // the end of last_block_, if the next part starts there
   std::size_t part_ = 1;
   std::uint64_t part_start_ = 0;
   std::unique_ptr<archive, int (*)(archive*)> archive_;

@@ -22,7 +22,7 @@ class BoundedSource : public Source {
 
  private:
   SourcePtr inner_;
-  Unpacked unpacked_;
+  UnpackedCounter unpacked_;
 };
 
 }  // namespace
@@ -35,35 +35,35 @@ void check_layers(const Entry& file, std::size_t layers) {
 }
 
 void check_depth(const std::string& path, std::size_t depth) {
-  constexpr std::size_t widest_path = 200;
+  constexpr std::size_t max_path_width = 200;
   if (depth <= input_limits.nesting) return;
-  throw beyond_limit(elide(shown_path(path), widest_path),
+  throw beyond_limit(elide(shown_path(path), max_path_width),
                      fmt::format("its folders nest more than {} deep", input_limits.nesting),
                      "--max-nesting");
 }
 
 void check_members(const Entry& archive, std::uint64_t members) {
   if (members <= input_limits.members) return;
-  const std::string most = human_count(static_cast<std::int64_t>(input_limits.members));
+  const std::string limit = human_count(static_cast<std::int64_t>(input_limits.members));
   throw beyond_limit(shown_path(archive.address().path),
-                     fmt::format("it has more than {} members, or their names are as long", most),
+                     fmt::format("it has more than {} members, or their names are as long", limit),
                      "--max-members");
 }
 
 void check_spooled(const std::string& path, std::uint64_t bytes) {
   if (bytes <= input_limits.spool_bytes) return;
-  const std::string most = human_bytes(static_cast<double>(input_limits.spool_bytes));
-  throw beyond_limit(shown_path(path), "it needs a temporary copy of more than " + most,
+  const std::string limit = human_bytes(static_cast<double>(input_limits.spool_bytes));
+  throw beyond_limit(shown_path(path), "it needs a temporary copy of more than " + limit,
                      "--max-spool");
 }
 
-Unpacked::Unpacked(const Entry& file)
-    : path_(file.path()), room_(input_limits.room_to_unpack(file.stored_bytes(), file.share())) {}
+UnpackedCounter::UnpackedCounter(const Entry& file)
+    : path_(file.path()), limit_(input_limits.unpack_limit(file.stored_bytes(), file.share())) {}
 
-void Unpacked::add(std::uint64_t bytes) {
-  if (bytes > room_ - bytes_) {
+void UnpackedCounter::add(std::uint64_t bytes) {
+  if (bytes > limit_ - bytes_) {
     throw beyond_limit(shown_path(path_),
-                       "it unpacks to more than " + human_bytes(static_cast<double>(room_)),
+                       "it unpacks to more than " + human_bytes(static_cast<double>(limit_)),
                        "--max-unpacked");
   }
   bytes_ += bytes;

@@ -23,12 +23,12 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t input_bytes = 128 << 10;
-// Several of the libraries count in 32 bits.
-constexpr std::size_t most_output_bytes = 1 << 30;
+// Several of the libraries use 32-bit sizes.
+constexpr std::size_t max_output_bytes = 1 << 30;
 
 struct Step {
-  std::size_t taken = 0;
-  std::size_t given = 0;
+  std::size_t consumed = 0;
+  std::size_t produced = 0;
   bool frame_ended = false;
   bool corrupt = false;
 };
@@ -42,9 +42,9 @@ class Decoder {
   virtual Step step(std::span<char> in, std::span<char> out) = 0;
 };
 
-// The three libraries with zlib's style of state.
+// Sets the buffers for gzip, bzip2 and xz, whose libraries all use zlib's field names.
 template <class State>
-void aim(State& state, std::span<char> in, std::span<char> out) {
+void set_buffers(State& state, std::span<char> in, std::span<char> out) {
   state.next_in = reinterpret_cast<decltype(state.next_in)>(in.data());
   state.avail_in = static_cast<decltype(state.avail_in)>(in.size());
   state.next_out = reinterpret_cast<decltype(state.next_out)>(out.data());
@@ -56,7 +56,7 @@ class Gzip : public Decoder {
   Gzip() { start(); }
 
   Step step(std::span<char> in, std::span<char> out) override {
-    aim(state_, in, out);
+    set_buffers(state_, in, out);
     const int code = isal_inflate(&state_);
     const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
                     state_.block_state == ISAL_BLOCK_FINISH, code != ISAL_DECOMP_OK};
@@ -79,7 +79,7 @@ class Bzip2 : public Decoder {
   ~Bzip2() override { BZ2_bzDecompressEnd(&state_); }
 
   Step step(std::span<char> in, std::span<char> out) override {
-    aim(state_, in, out);
+    set_buffers(state_, in, out);
     const int code = BZ2_bzDecompress(&state_);
     const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
                     code == BZ_STREAM_END, code < 0};
@@ -104,7 +104,7 @@ class Xz : public Decoder {
   ~Xz() override { lzma_end(&state_); }
 
   Step step(std::span<char> in, std::span<char> out) override {
-    aim(state_, in, out);
+    set_buffers(state_, in, out);
     const lzma_ret code = lzma_code(&state_, LZMA_RUN);
     if (code == LZMA_MEM_ERROR) throw std::bad_alloc();
     const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
@@ -133,7 +133,7 @@ class Zstd : public Decoder {
   ~Zstd() override { ZSTD_freeDCtx(state_); }
 
   Step step(std::span<char> in, std::span<char> out) override {
-    // A call that fails forgets what it had decoded, so each gets one block at most.
+    // A failing call discards what it had decoded, so give each call at most one block.
     ZSTD_inBuffer from{in.data(), std::min(in.size(), wanted_), 0};
     ZSTD_outBuffer to{out.data(), out.size(), 0};
     const std::size_t code = ZSTD_decompressStream(state_, &to, &from);
@@ -159,7 +159,7 @@ class Lz4 : public Decoder {
   Step step(std::span<char> in, std::span<char> out) override {
     Step step{std::min(in.size(), wanted_), out.size()};  // one block at most, as for zstd
     const std::size_t code =
-        LZ4F_decompress(state_, out.data(), &step.given, in.data(), &step.taken, nullptr);
+        LZ4F_decompress(state_, out.data(), &step.produced, in.data(), &step.consumed, nullptr);
     wanted_ = std::max<std::size_t>(code, 1);
     step.frame_ended = code == 0;
     step.corrupt = LZ4F_isError(code) != 0;
@@ -177,16 +177,16 @@ class DecodingSource : public Source {
       : inner_(std::move(inner)), name_(name), decoder_(std::move(decoder)) {}
 
   std::size_t read(std::span<char> buffer) override {
-    buffer = buffer.first(std::min(buffer.size(), most_output_bytes));
+    buffer = buffer.first(std::min(buffer.size(), max_output_bytes));
     while (!ended_) {
       fill();
       if (between_frames_ && !start_frame()) continue;
       const Step step = decoder_->step(pending_, buffer);
-      pending_ = pending_.subspan(step.taken);
+      pending_ = pending_.subspan(step.consumed);
       between_frames_ = step.frame_ended;
-      const bool stuck = step.taken == 0 && step.given == 0 && !step.frame_ended;
+      const bool stuck = step.consumed == 0 && step.produced == 0 && !step.frame_ended;
       if (step.corrupt || stuck) end(step.corrupt || !inner_ended_ ? "corrupt" : "truncated");
-      if (step.given > 0) return step.given;
+      if (step.produced > 0) return step.produced;
     }
     return 0;
   }
@@ -204,7 +204,7 @@ class DecodingSource : public Source {
     bytes_in_ += pending_.size();
   }
 
-  // Steps over the zeros with which tapes and xz pad. False if no frame follows them yet.
+  // Skips the zeros that tapes and xz add as padding. Returns false if more input is needed.
   bool start_frame() {
     while (!pending_.empty() && pending_.front() == '\0') pending_ = pending_.subspan(1);
     ended_ = inner_ended_;

@@ -1,3 +1,4 @@
+// Decompresses a stream, whatever its codec. To add a codec, add a row to the table in codecs.cpp.
 #pragma once
 
 #include <memory>
@@ -6,10 +7,10 @@
 
 namespace analyzer {
 
-// Undoes every layer of compression, each told by its first bytes. A stream may hold many frames.
-// One that is cut off or corrupt gives all that decodes, and then its damage(). Independent
-// blocks are decoded on up to `threads` threads, with the one that reads. `stored` gives the bytes
-// of `file`. Beyond the input_limits it throws.
+// Removes every layer of compression from `stored`, which holds the bytes of `file`. Each codec is
+// recognized by its first bytes, and a stream may hold many frames. A truncated or corrupt stream
+// yields everything that can be decoded, and then reports damage(). Independent blocks are decoded
+// on up to `threads` threads, including the caller's. Throws if `input_limits` is exceeded.
 std::unique_ptr<PeekedSource> decompressed(const Entry& file, SourcePtr stored,
                                            unsigned threads = 1);
 

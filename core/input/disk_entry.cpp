@@ -20,10 +20,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The file as long as it was when it was opened, so that reading ends even if the writer does not.
+// Reads only the bytes that the file had when opened, so that a growing file still has an end.
 class FileSource : public Source {
  public:
-  // It does not block, in case a FIFO has taken the file's place.
+  // O_NONBLOCK keeps open() from hanging if a FIFO has replaced the file.
   explicit FileSource(const std::string& path)
       : file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), path) {
     struct stat status {};
@@ -33,7 +33,7 @@ class FileSource : public Source {
 
   std::size_t read(std::span<char> buffer) override {
     if (ended_) return 0;
-    // One byte more shows in the same call whether it has grown.
+    // Ask for one extra byte, so that the same call shows whether the file has grown.
     const std::size_t wanted = std::min<std::uint64_t>(buffer.size(), left_ + 1);
     const std::size_t count = file_.read_some(buffer.first(wanted));
     const std::size_t taken = std::min<std::uint64_t>(count, left_);
@@ -69,28 +69,28 @@ fs::path without_last_slash(const fs::path& path) {
 
 bool is_dots(const fs::path& name) { return name == "." || name == ".."; }
 
-// The real name also of "." and "logs/7/", since some formats keep an id there.
-std::string own_name(const fs::path& path) {
+// Returns the real name even for "." and "logs/7/", since some formats keep an id in that name.
+std::string real_name(const fs::path& path) {
   const fs::path name = without_last_slash(path).filename();
   std::error_code ignored;
   return is_dots(name) ? fs::canonical(path, ignored).filename() : name;
 }
 
 // The links to folders that one walk has followed. Folders that link to each other can be reached
-// in more ways than any walk has time for. So where one link lies behind another, each folder is
-// entered by one way only.
+// by exponentially many paths. So once a walk is behind one link, it enters each further folder
+// only through the first link that it finds to it.
 class FollowedLinks {
  public:
-  bool is_first_way_to_its_folder(const std::string& link) {
+  bool is_first_link_to_its_target(const std::string& link) {
     std::error_code ignored;
     const std::string folder = fs::canonical(link, ignored);
     const std::lock_guard lock(mutex_);
-    return first_ways_.try_emplace(folder, link).first->second == link;
+    return first_links_.try_emplace(folder, link).first->second == link;
   }
 
  private:
   std::mutex mutex_;
-  std::map<std::string, std::string> first_ways_;
+  std::map<std::string, std::string> first_links_;
 };
 
 // `followed` is null until a walk has followed a link.
@@ -126,11 +126,11 @@ class DiskEntry : public Entry {
   }
 
   std::vector<EntryPtr> children() const override {
-    // std::filesystem takes longer over each name than the kernel does.
+    // Uses readdir(), since std::filesystem spends more time on each name than the kernel does.
     const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path().c_str()), ::closedir);
     if (!folder) throw errno_error(path());
     std::vector<EntryPtr> found;
-    std::set<std::string> others;  // by name, since the first link to a folder wins
+    std::set<std::string> others;  // sorted, since the first link to a folder wins
     for (errno = 0; const dirent* each = ::readdir(folder.get()); errno = 0) {
       const std::string name = each->d_name;
       if (name == "." || name == "..") continue;
@@ -153,7 +153,8 @@ class DiskEntry : public Entry {
   SourcePtr open() const override { return std::make_unique<FileSource>(path()); }
 
  private:
-  // One that the listing calls neither file nor folder: a link, or on some file systems any.
+  // Handles an entry that readdir() reports as neither file nor folder. That is usually a link, but
+  // some file systems report no types at all.
   EntryPtr other_entry(const std::string& below) const {
     std::error_code ignored;
     if (!fs::is_symlink(below, ignored) || !fs::is_directory(below, ignored)) {
@@ -161,14 +162,14 @@ class DiskEntry : public Entry {
     }
     if (leads_back(path(), below)) return nullptr;
     if (!followed_) return entry_if_exists(below, std::make_shared<FollowedLinks>());
-    return followed_->is_first_way_to_its_folder(below) ? entry_if_exists(below, followed_)
-                                                        : nullptr;
+    return followed_->is_first_link_to_its_target(below) ? entry_if_exists(below, followed_)
+                                                         : nullptr;
   }
 
   std::shared_ptr<FollowedLinks> followed_;
 };
 
-// Leaves the cause in errno.
+// Returns null, with the cause in errno, unless the path is a regular file or a folder.
 EntryPtr entry_if_exists(const std::string& path, std::shared_ptr<FollowedLinks> followed) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return nullptr;
@@ -176,7 +177,7 @@ EntryPtr entry_if_exists(const std::string& path, std::shared_ptr<FollowedLinks>
     errno = ENOTSUP;
     return nullptr;
   }
-  return std::make_shared<DiskEntry>(own_name(path), path, S_ISDIR(status.st_mode),
+  return std::make_shared<DiskEntry>(real_name(path), path, S_ISDIR(status.st_mode),
                                      std::move(followed));
 }
 

@@ -1,3 +1,4 @@
+// Presents the files and folders on disk as entries of the input tree.
 #pragma once
 
 #include <string>
@@ -6,11 +7,11 @@
 
 namespace analyzer {
 
-// Throws unless the path is a file or a folder. Folders are listed on demand,
-// without FIFOs, devices, and links that lead back to a folder on the way to them.
+// Throws unless the path is a file or a folder. Folders are listed on demand. A listing leaves out
+// FIFOs, devices, and links that would form a cycle.
 EntryPtr disk_entry(const std::string& path);
 
-// Whether the path `child` in this folder is such a link.
+// Returns whether the path `child` is a symbolic link to `folder` or to a folder above it.
 bool leads_back(const std::string& folder, const std::string& child);
 
 }  // namespace analyzer

@@ -1,3 +1,5 @@
+// The interface of a file or folder in the input tree. It hides whether the entry is on disk, in an
+// archive, from a pipe or on a file server.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +12,10 @@
 
 namespace analyzer {
 
-// Finds an entry again in another process.
+// The location of an entry, with which another process can open the same entry.
 struct Address {
   std::string path;                  // on disk, as typed
-  std::vector<std::string> members;  // within each nested archive; "" is an archive's top
+  std::vector<std::string> members;  // a path in each nested archive; "" is its top
 
   bool operator==(const Address&) const = default;
 };
@@ -29,7 +31,7 @@ class Entry {
   virtual ~Entry() = default;
 
   const std::string& name() const { return name_; }
-  // As the user typed it, followed by the way from there.
+  // The path that the user typed, followed by the path from there to this entry.
   const std::string& path() const { return path_; }
   bool is_folder() const { return is_folder_; }
 
@@ -37,17 +39,18 @@ class Entry {
   virtual std::optional<std::int64_t> stored_bytes() const = 0;
   virtual std::optional<std::int64_t> modified_ns() const { return std::nullopt; }
 
-  // These two give null where there is none.
+  // parent() and child() return null if there is no such entry.
   virtual EntryPtr parent() const { return nullptr; }
   virtual EntryPtr child(const std::string& /*name*/) const { return nullptr; }
-  // In byte order of their names.
+  // Returns the children sorted by name, in byte order.
   virtual std::vector<EntryPtr> children() const { return {}; }
 
-  // A file's bytes as stored.
+  // Opens a file's bytes as they are stored, without decompressing them.
   virtual SourcePtr open() const = 0;
-  // A member is one of so many in the file on disk: 0.25 for one of four.
+  // The entry's share of the file on disk, by count: 0.25 in an archive of four members.
   virtual double share() const { return 1; }
-  // Names the archive around it and its damage, or is empty. Entries may be missing from that one.
+  // If an enclosing archive is damaged, and so may lack entries, returns its path and the damage.
+  // Otherwise returns an empty string.
   virtual std::string archive_damage() const { return {}; }
 
  private:
@@ -56,7 +59,7 @@ class Entry {
   bool is_folder_;
 };
 
-// Follows a relative path. Null where there is no such entry.
+// Follows a relative path from `entry`. Returns null if there is no such entry.
 inline EntryPtr find_below(EntryPtr entry, const std::vector<std::string>& parts) {
   for (const std::string& part : parts) {
     if (entry && part != ".") entry = part == ".." ? entry->parent() : entry->child(part);
@@ -68,14 +71,14 @@ inline std::string path_below(const std::string& folder, const std::string& name
   return folder.ends_with('/') ? folder + name : folder + '/' + name;
 }
 
-// Unknown beyond the year 2262.
+// Returns nullopt if the time does not fit in 64 bits, as after the year 2261.
 inline std::optional<std::int64_t> nanoseconds_since_1970(std::int64_t seconds, std::int64_t ns) {
-  constexpr std::int64_t most_seconds = 9'200'000'000;
-  if (seconds > most_seconds || seconds < -most_seconds) return std::nullopt;
+  constexpr std::int64_t max_seconds = 9'200'000'000;
+  if (seconds > max_seconds || seconds < -max_seconds) return std::nullopt;
   return seconds * 1'000'000'000 + ns;
 }
 
-// How a message names a path.
+// Returns the path as messages show it, with "<stdin>" for "-".
 inline std::string shown_path(const std::string& path) {
   return path == "-" || path.starts_with("-/") ? "<stdin>" + path.substr(1) : path;
 }

@@ -17,12 +17,13 @@ extern "C" {
 namespace analyzer {
 namespace {
 
-// Stored bytes that can be looked at before they are taken.
-class Window {
+// A buffer over a Source, which lets the caller look at bytes before consuming them.
+class PeekBuffer {
  public:
-  explicit Window(Source& source) : source_(source) {}
+  explicit PeekBuffer(Source& source) : source_(source) {}
 
-  // Fewer only at the end. It grows as bytes arrive, so a false length costs no memory.
+  // Returns fewer than `count` bytes only at the end of the stream. The buffer grows as bytes
+  // arrive, so a corrupt length cannot cause a huge allocation.
   std::string_view peek(std::size_t count) {
     constexpr std::size_t step = 64 << 10;
     while (bytes_.size() - start_ < count && !ended_) {
@@ -40,7 +41,7 @@ class Window {
     offset_ += count;
   }
 
-  // Goes to the next `mark` after this place, or else to the end.
+  // Advances to the next occurrence of `mark` after the current position, or else to the end.
   void seek_next(std::string_view mark) {
     do {
       take(1);
@@ -57,13 +58,13 @@ class Window {
   bool ended_ = false;
 };
 
-// What came of looking for one block. After `corrupt` the window is at the next; `lost` has no
-// next.
+// The result of looking for a block. A `mark` is a header or an end mark, and has no data. After
+// `corrupt` the search continues at the next block; after `lost` no further block can be found.
 enum class Found { block, mark, corrupt, lost, truncated, nothing };
 
-// Blocks are found one after another, which is quick, and can then be decoded several at once.
+// A stream format. Finding blocks is sequential but quick, and decoding them can run in parallel.
 struct Framing {
-  Found (*find)(Window& in, std::string& stored);
+  Found (*find)(PeekBuffer& in, std::string& stored);
   bool (*decode)(std::string_view stored, std::string& out);
   bool needs_end_mark;
 };
@@ -78,8 +79,8 @@ std::uint32_t little_endian_at(std::string_view bytes, std::size_t at) {
   return __builtin_bswap32(big_endian(bytes.substr(at, 4)));
 }
 
-// The signature, a byte with the method and the greatest size, and three numbers. Both sizes are 0
-// in the end mark.
+// The header has the signature, one byte with the method and the maximum size, the stored size, the
+// decoded size and a checksum. In the end mark both sizes are 0.
 struct Lz4Header {
   static constexpr std::size_t bytes = 21;
   static constexpr unsigned stored = 1;
@@ -87,19 +88,19 @@ struct Lz4Header {
 
   explicit Lz4Header(std::string_view header)
       : method(big_endian(header.substr(8, 1)) >> 4U),
-        most_bytes(1024U << (big_endian(header.substr(8, 1)) & 0xfU)),
+        max_bytes(1024U << (big_endian(header.substr(8, 1)) & 0xfU)),
         stored_bytes(little_endian_at(header, 9)),
         decoded_bytes(little_endian_at(header, 13)),
         checksum(little_endian_at(header, 17)) {}
 
-  bool makes_sense() const {
-    return (method == stored || method == compressed) && decoded_bytes <= most_bytes &&
-           stored_bytes <= 2 * most_bytes;
+  bool is_plausible() const {
+    return (method == stored || method == compressed) && decoded_bytes <= max_bytes &&
+           stored_bytes <= 2 * max_bytes;
   }
   bool is_end_mark() const { return stored_bytes == 0 && decoded_bytes == 0; }
 
   unsigned method;
-  std::uint32_t most_bytes;
+  std::uint32_t max_bytes;
   std::uint32_t stored_bytes;
   std::uint32_t decoded_bytes;
   std::uint32_t checksum;
@@ -123,7 +124,7 @@ bool decode_lz4_java(std::string_view stored, std::string& out) {
          (XXH32(out.data(), out.size(), checksum_seed) & checksum_mask) == header.checksum;
 }
 
-Found find_lz4_java(Window& in, std::string& stored) {
+Found find_lz4_java(PeekBuffer& in, std::string& stored) {
   const std::string_view start = in.peek(Lz4Header::bytes);
   if (start.size() < Lz4Header::bytes) return Found::truncated;
   const Lz4Header header(start);
@@ -131,7 +132,7 @@ Found find_lz4_java(Window& in, std::string& stored) {
     in.seek_next(lz4_java_signature);
     return Found::corrupt;
   };
-  if (!start.starts_with(lz4_java_signature) || !header.makes_sense()) return skip();
+  if (!start.starts_with(lz4_java_signature) || !header.is_plausible()) return skip();
 
   const std::size_t size = Lz4Header::bytes + header.stored_bytes;
   stored = in.peek(size);
@@ -140,7 +141,7 @@ Found find_lz4_java(Window& in, std::string& stored) {
         stored.find(lz4_java_signature, Lz4Header::bytes) != std::string::npos;
     return block_follows ? skip() : Found::truncated;
   }
-  // Where no block follows, the size may be wrong, and only decoding can tell.
+  // If no signature follows the block, its size may be corrupt. Only decoding it can tell.
   if (!header.is_end_mark() &&
       in.peek(size + lz4_java_signature.size()).substr(size) != lz4_java_signature) {
     if (std::string decoded; !decode_lz4_java(stored, decoded)) return skip();
@@ -149,17 +150,18 @@ Found find_lz4_java(Window& in, std::string& stored) {
   return header.is_end_mark() ? Found::mark : Found::block;
 }
 
-// A header, which may come again, or a length and a block. There is no checksum and no end mark.
-Found find_snappy_java(Window& in, std::string& stored) {
+// The stream has a header, which may recur, and blocks that each start with their length. There is
+// no checksum and no end mark.
+Found find_snappy_java(PeekBuffer& in, std::string& stored) {
   constexpr std::size_t header_bytes = 16;
   constexpr std::size_t length_bytes = 4;
-  constexpr std::size_t most_stored_bytes = 512 << 20;  // snappy-java's own limit
+  constexpr std::size_t max_stored_bytes = 512 << 20;  // snappy-java's own limit
 
   const std::string_view length = in.peek(length_bytes);
   if (length.size() < length_bytes) return Found::truncated;
   const bool is_header = snappy_java_signature.starts_with(length);
   const std::size_t size = is_header ? header_bytes : length_bytes + big_endian(length);
-  if (size == length_bytes || size > most_stored_bytes) return Found::lost;
+  if (size == length_bytes || size > max_stored_bytes) return Found::lost;
   stored = in.peek(size).substr(length_bytes);
   if (stored.size() < size - length_bytes) return Found::truncated;
   in.take(size);
@@ -167,20 +169,20 @@ Found find_snappy_java(Window& in, std::string& stored) {
 }
 
 bool decode_snappy_java(std::string_view stored, std::string& out) {
-  constexpr std::size_t most_expansion = 22;  // 3 bytes can stand for 64
+  constexpr std::size_t max_expansion = 22;  // 3 bytes can stand for 64
   std::size_t decoded_bytes = 0;
   return snappy::GetUncompressedLength(stored.data(), stored.size(), &decoded_bytes) &&
-         decoded_bytes <= most_expansion * stored.size() &&
+         decoded_bytes <= max_expansion * stored.size() &&
          snappy::Uncompress(stored.data(), stored.size(), &out);
 }
 
-// A signature, the stored size and, if it is compressed, the decoded size. There is no checksum and
-// no end mark.
+// The header has a signature, the stored size and, for a compressed block, the decoded size. There
+// is no checksum and no end mark.
 std::size_t lzf_header_bytes(std::string_view start) {
   return start.starts_with(lzf_compressed_signature) ? 7 : 5;
 }
 
-Found find_lzf(Window& in, std::string& stored) {
+Found find_lzf(PeekBuffer& in, std::string& stored) {
   const std::size_t header_bytes = lzf_header_bytes(in.peek(3));
   const std::string_view header = in.peek(header_bytes);
   if (header.size() < header_bytes) return Found::truncated;
@@ -244,8 +246,8 @@ class BlockSource : public Source {
 
   bool find(Block& block) {
     if (found_last_) return false;
-    block.offset = window_.offset();
-    block.found = window_.peek(1).empty() ? Found::nothing : framing_.find(window_, block.stored);
+    block.offset = buffer_.offset();
+    block.found = buffer_.peek(1).empty() ? Found::nothing : framing_.find(buffer_, block.stored);
     found_last_ = is_last(block.found);
     return true;
   }
@@ -263,14 +265,14 @@ class BlockSource : public Source {
     const Found found = block->found;
     const bool lacks_end =
         found == Found::nothing && framing_.needs_end_mark && last_ == Found::block;
-    if (found == Found::truncated || lacks_end) note("truncated", block->offset);
-    if (found == Found::corrupt || found == Found::lost) note("corrupt", block->offset);
+    if (found == Found::truncated || lacks_end) note_damage("truncated", block->offset);
+    if (found == Found::corrupt || found == Found::lost) note_damage("corrupt", block->offset);
     if (found == Found::block) unread_ = block->decoded;
     if (found == Found::corrupt) unread_ = "\n";
     last_ = found;
   }
 
-  void note(std::string_view how, std::uint64_t offset) {
+  void note_damage(std::string_view how, std::uint64_t offset) {
     if (!first_damage_.empty()) {
       damaged_again_ = true;
       return;
@@ -279,7 +281,7 @@ class BlockSource : public Source {
   }
 
   SourcePtr inner_;
-  Window window_{*inner_};
+  PeekBuffer buffer_{*inner_};
   bool found_last_ = false;
   std::string_view name_;
   const Framing framing_;
@@ -288,7 +290,7 @@ class BlockSource : public Source {
   bool ended_ = false;
   std::string first_damage_;
   bool damaged_again_ = false;
-  sdk::Ahead<Block> ahead_;  // last, so that its threads end first
+  sdk::Ahead<Block> ahead_;  // declared last, so that its threads stop first
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
-// The stream formats of three Java libraries. They frame raw blocks in their own ways, so the
-// command-line tools and frame decoders of the same names reject them.
+// Decoders for the stream formats of three Java libraries. Each frames raw blocks in its own way,
+// so the standard lz4, snappy and lzf tools reject these streams.
 //
-// Each block decodes by itself. One that is corrupt gives a line feed in its place, so that the
-// halves of two lines are not read as one, and the stream goes on where the framing allows.
+// Blocks are decoded independently. A corrupt block is replaced by a line feed, so that the halves
+// of two lines are not read as one line. Decoding then continues if the framing allows it.
 #pragma once
 
 #include <string_view>

@@ -6,13 +6,13 @@
 
 namespace analyzer {
 
-std::uint64_t InputLimits::room_to_unpack(std::optional<std::int64_t> stored_bytes,
-                                          double share) const {
-  // Logs shrink 10 to 100 times, and a run of one byte 1,000 times or more.
-  constexpr std::uint64_t greatest_ratio = 500;
-  const auto least_bytes = static_cast<std::uint64_t>(std::min(share, 1.0) * (1 << 30));
+std::uint64_t InputLimits::unpack_limit(std::optional<std::int64_t> stored_bytes,
+                                        double share) const {
+  // Logs compress 10 to 100 times. A decompression bomb compresses 1,000 times or more.
+  constexpr std::uint64_t max_ratio = 500;
+  const auto min_bytes = static_cast<std::uint64_t>(std::min(share, 1.0) * (1 << 30));
   const auto stored = std::clamp<std::int64_t>(stored_bytes.value_or(0), 0, std::int64_t{1} << 54);
-  return unpacked_bytes.value_or(std::max(least_bytes, greatest_ratio * stored));
+  return unpacked_bytes.value_or(std::max(min_bytes, max_ratio * stored));
 }
 
 bool names_a_limit(std::string_view message) {

@@ -1,4 +1,5 @@
-// Bounds on what one input can ask of the machine. Each is far above real use, and has a flag.
+// Limits on the memory, disk space and time that one input can use. Each default is far above what
+// real inputs need, and a command-line flag raises it.
 #pragma once
 
 #include <cstdint>
@@ -9,32 +10,33 @@
 namespace analyzer {
 
 struct InputLimits {
-  // The parsers recurse, and more than these would not fit a thread's stack.
+  // The most that the flags accept. The parsers recurse, and more would overflow the stack.
   static constexpr std::int64_t greatest_nesting = 10'000;
   static constexpr std::int64_t greatest_layers = 1000;
-  // No longer text can cross the plugin interface.
+  // The plugin interface cannot pass a longer text.
   static constexpr std::uint64_t longest_record = std::uint64_t{2047} << 20;
 
   std::uint64_t nesting = 4096;            // a query plan takes two levels for each of its nodes
   std::uint64_t record_bytes = 256 << 20;  // a line with a plan can have tens of megabytes
   std::uint64_t layers = 8;                // real files have two or three
   std::uint64_t members = 1'000'000;
-  std::optional<std::uint64_t> unpacked_bytes;  // by default it follows from the file's size
+  std::optional<std::uint64_t> unpacked_bytes;  // if unset, it depends on the file's size
   std::uint64_t spool_bytes = std::uint64_t{16} << 30;
 
-  // What a file of this size may unpack to. The members of an archive share what any file may.
-  std::uint64_t room_to_unpack(std::optional<std::int64_t> stored_bytes, double share) const;
+  // Returns how many bytes a file of this size may unpack to. Even a tiny file gets a minimum
+  // allowance, which the members of an archive divide among them by `share`.
+  std::uint64_t unpack_limit(std::optional<std::int64_t> stored_bytes, double share) const;
 
   bool operator==(const InputLimits&) const = default;
 };
 
-// They are set once, before any input is read.
+// The limits are set once, before any input is read.
 inline InputLimits input_limits;
 
-// Whether a message says that one of the limits was passed. A plugin has no other way to say so.
+// Returns whether a message reports an exceeded limit. Plugins can report that only as text.
 bool names_a_limit(std::string_view message);
 
-// Reads as "<path>: it has more than 5 members; --max-members raises the limit".
+// Makes an error such as "<path>: it has more than 5 members; --max-members raises the limit".
 std::runtime_error beyond_limit(std::string_view path, std::string_view excess,
                                 std::string_view flag);
 

@@ -1,8 +1,9 @@
-// Members must open in any order, but an archive is read from its start. So the pass that lists
-// the members keeps, within a budget, the small ones and the start of others. What was not kept is
-// streamed by a further pass. Where many such passes are asked for, the folder that holds their
-// members is spooled. That folder only widens, so the passes are few, and the parts of an archive
-// that no plugin reads cost little room.
+// Gives random access to the members of an archive, which can only be read from its start.
+//
+// The pass that lists the members caches the small ones and the start of the others, within a
+// budget. Reading beyond the cache is a miss, and costs another pass. After several misses, the
+// folder that holds all the missed members is copied to a spool. That folder only ever widens, so
+// there are few passes, and the parts of an archive that no plugin reads take little space.
 #pragma once
 
 #include <memory>
@@ -15,21 +16,21 @@
 
 namespace analyzer {
 
-// Gives the bytes of an archive's members. A member's `place` is its number in the archive's order.
+// A member's `index` is its position in the archive.
 class MemberStore : public std::enable_shared_from_this<MemberStore> {
  public:
   MemberStore(EntryPtr archive, bool is_seekable);
 
   std::size_t size() const { return members_.size(); }
-  // For each member in turn, during the pass that lists them.
+  // Must be called for each member in order, during the pass that lists them.
   void add(std::string path, std::optional<std::int64_t> bytes, Source& content);
-  SourcePtr open(std::size_t place);
+  SourcePtr open(std::size_t index);
 
  private:
-  class PartlyKeptSource;
+  class PartlyCachedSource;
 
-  // What a pass kept of one member.
-  struct Kept {
+  // The cached bytes of one member.
+  struct Cached {
     std::shared_ptr<const Spool> spool;
     std::uint64_t start = 0;
     std::uint64_t size = 0;
@@ -41,18 +42,17 @@ class MemberStore : public std::enable_shared_from_this<MemberStore> {
   struct Member {
     std::string path;
     std::optional<std::int64_t> bytes;
-    Kept listed;  // by the pass that listed it
+    Cached listed;  // what the listing pass cached
   };
 
-  Kept keep(Source& content, std::uint64_t most_bytes, const std::shared_ptr<Spool>& spool);
-  const Kept& best_kept(std::size_t place) const;
-  // Opens a member from its start, for a reader that needs more than the `bytes_read` that were
-  // kept of it.
-  SourcePtr open_whole(std::size_t place, std::uint64_t bytes_read);
+  Cached cache(Source& content, std::uint64_t max_bytes, const std::shared_ptr<Spool>& spool);
+  const Cached& best_cached(std::size_t index) const;
+  // Opens a member from its start, for a reader that needs more than the `bytes_read` cached bytes.
+  SourcePtr open_whole(std::size_t index, std::uint64_t bytes_read);
   void note_miss(const Member& member, std::uint64_t bytes_read);
   bool is_spooling_due() const;
-  // Returns how many bytes to spool of each member, by its place. 0 leaves the member out.
-  std::vector<std::uint64_t> plan_spool(std::size_t missed_place) const;
+  // Returns how many bytes to spool of each member, by index. 0 leaves the member out.
+  std::vector<std::uint64_t> plan_spool(std::size_t missed_index) const;
   void spool(const std::vector<std::uint64_t>& plan);
 
   EntryPtr archive_;
@@ -62,11 +62,11 @@ class MemberStore : public std::enable_shared_from_this<MemberStore> {
 
   std::mutex mutex_;  // guards what follows
   std::vector<char> buffer_ = std::vector<char>(64 << 10);
-  std::vector<Kept> spooled_;  // by the latest pass that spooled
+  std::vector<Cached> spooled_;  // what the latest spooling pass cached
   std::vector<std::uint64_t> spooled_plan_;
-  std::size_t misses_ = 0;                    // how often a member was not kept
-  std::optional<std::string> missed_folder_;  // which holds every member that took a pass
-  std::uint64_t largest_missed_bytes_ = 0;    // among those that were read past their start
+  std::size_t misses_ = 0;                    // reads that went beyond the cache
+  std::optional<std::string> missed_folder_;  // the folder that holds every missed member
+  std::uint64_t largest_missed_bytes_ = 0;    // among members that were read past their start
 };
 
 }  // namespace analyzer

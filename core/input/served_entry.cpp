@@ -19,7 +19,7 @@ namespace analyzer {
 namespace {
 
 constexpr const char* server_variable = "ANALYZER_FILE_SERVER";
-// A probe needs little, and a parse few round trips.
+// Requests start small, since a probe reads little, and grow so that a parse needs few round trips.
 constexpr std::size_t first_block_bytes = 128 << 10;
 constexpr std::size_t largest_block_bytes = 4 << 20;
 
@@ -27,15 +27,15 @@ using Reply = std::shared_ptr<const std::string>;
 
 class Connection {
  public:
-  // Only workers read files, so no fork shares it.
+  // Only worker processes read files, so the connection is never shared across a fork.
   static Connection& get() {
     static Connection connection;
     return connection;
   }
 
-  // Null if there is no such file.
-  Reply ask(std::string_view verb, const std::string& path, std::uint64_t offset = 0,
-            std::size_t length = 0) {
+  // Returns null if there is no such file.
+  Reply send_request(std::string_view verb, const std::string& path, std::uint64_t offset = 0,
+                     std::size_t length = 0) {
     const std::string request =
         fmt::format("{} {} {} {}\n{}", verb, offset, length, path.size(), path);
     const std::lock_guard lock(mutex_);
@@ -43,15 +43,15 @@ class Connection {
     if (known != recent_.end()) return known->second;
     socket_.write(request);
     Reply reply = receive(path);
-    // Each plugin lists the same folder, and reads the start of the same file.
+    // Cache these, since every plugin lists the same folder and reads the same file's start.
     if (offset == 0) recent_.emplace_front(request, reply);
-    if (recent_.size() > most_recent) recent_.pop_back();
+    if (recent_.size() > max_cached_replies) recent_.pop_back();
     return reply;
   }
 
  private:
   using Exchange = std::pair<std::string, Reply>;
-  static constexpr std::size_t most_recent = 64;
+  static constexpr std::size_t max_cached_replies = 64;
 
   Connection() : socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "the file server") {
     sockaddr_un address{.sun_family = AF_UNIX};
@@ -64,7 +64,7 @@ class Connection {
     }
   }
 
-  std::string take(std::size_t count) {
+  std::string read_exactly(std::size_t count) {
     std::string bytes(count, 0);
     for (std::span<char> rest = bytes; !rest.empty();) {
       const std::size_t taken = socket_.read_some(rest);
@@ -76,8 +76,8 @@ class Connection {
 
   Reply receive(const std::string& path) {
     constexpr std::size_t length_digits = 15;
-    const std::string head = take(1 + length_digits);
-    std::string body = take(std::stoull(head.substr(1)));
+    const std::string head = read_exactly(1 + length_digits);
+    std::string body = read_exactly(std::stoull(head.substr(1)));
     if (head[0] == '!') throw std::runtime_error(path + ": " + body);
     return head[0] == '+' ? std::make_shared<const std::string>(std::move(body)) : nullptr;
   }
@@ -88,7 +88,7 @@ class Connection {
 };
 
 template <class Pointer>
-Pointer existing(Pointer found, const std::string& path) {
+Pointer require_found(Pointer found, const std::string& path) {
   if (!found) throw std::system_error(ENOENT, std::generic_category(), path);
   return found;
 }
@@ -116,22 +116,23 @@ class ServedSource : public Source {
 
  private:
   Reply fetch(std::uint64_t offset, std::size_t length) const {
-    return existing(Connection::get().ask("read", path_, offset, std::min(length, size_ - offset)),
-                    path_);
+    return require_found(
+        Connection::get().send_request("read", path_, offset, std::min(length, size_ - offset)),
+        path_);
   }
 
   std::string path_;
   std::uint64_t size_;
   std::uint64_t fetched_ = 0;
   Reply block_;
-  std::string_view rest_;  // of the block
+  std::string_view rest_;  // the unread part of block_
 };
 
 EntryPtr served_if_exists(const std::string& path);
 
 class ServedEntry : public Entry {
  public:
-  // "BYTES/MILLISECONDS/NAME", where a folder has -1 bytes.
+  // Parsed from "BYTES/MILLISECONDS/NAME". A folder has -1 bytes.
   struct Status {
     explicit Status(const std::string& text) {
       Strings fields = split(text, '/');
@@ -173,7 +174,7 @@ class ServedEntry : public Entry {
   std::vector<EntryPtr> children() const override {
     std::vector<EntryPtr> found;
     if (!is_folder()) return found;
-    const Reply listing = existing(Connection::get().ask("list", path()), path());
+    const Reply listing = require_found(Connection::get().send_request("list", path()), path());
     for (const std::string& text : split(*listing, '\0')) {
       const Status status(text);
       found.push_back(std::make_shared<ServedEntry>(path_below(path(), status.name), status));
@@ -192,7 +193,7 @@ class ServedEntry : public Entry {
 };
 
 EntryPtr served_if_exists(const std::string& path) {
-  const Reply status = Connection::get().ask("stat", path);
+  const Reply status = Connection::get().send_request("stat", path);
   return status ? std::make_shared<ServedEntry>(path, ServedEntry::Status(*status)) : nullptr;
 }
 
@@ -203,6 +204,8 @@ bool files_are_served() {
   return served;
 }
 
-EntryPtr served_entry(const std::string& path) { return existing(served_if_exists(path), path); }
+EntryPtr served_entry(const std::string& path) {
+  return require_found(served_if_exists(path), path);
+}
 
 }  // namespace analyzer

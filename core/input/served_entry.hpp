@@ -1,5 +1,6 @@
-// Files that another process serves, as the cluster job does those of Hadoop's file systems.
-// sdk/python/file_server.py is the other side, and describes the messages.
+// Presents files that another process serves over a socket as entries of the input tree. The
+// fleet's cluster job uses this to read Hadoop's file systems. sdk/python/file_server.py is the
+// server, and describes the protocol.
 #pragma once
 
 #include <string>
@@ -8,10 +9,10 @@
 
 namespace analyzer {
 
-// Whether $ANALYZER_FILE_SERVER names its socket. Every path is then the server's.
+// Returns whether $ANALYZER_FILE_SERVER names a socket. If so, every path is read from that server.
 bool files_are_served();
 
-// Throws if there is none.
+// Throws if the server has no such file or folder.
 EntryPtr served_entry(const std::string& path);
 
 }  // namespace analyzer

@@ -1,3 +1,4 @@
+// The interface of a stream of bytes. Files, archive members and decompressors all implement it.
 #pragma once
 
 #include <cstdint>
@@ -11,17 +12,17 @@
 
 namespace analyzer {
 
-// A stream of bytes. A failure of the system throws; damaged content only loses bytes.
+// A system failure throws. Damaged content does not: it loses bytes, and damage() says why.
 class Source {
  public:
   virtual ~Source() = default;
 
-  // Gives at least one byte, or 0 at the end. The buffer is not empty.
+  // Returns the number of bytes read, which is 0 only at the end. `buffer` must not be empty.
   virtual std::size_t read(std::span<char> buffer) = 0;
-  // Once read() has given 0: why bytes were lost, or empty if none were.
+  // After read() has returned 0, returns why bytes were lost, or an empty string if none were.
   virtual std::string damage() const { return {}; }
 
-  // Known where read_at() works.
+  // Returns the size of the stream if it supports read_at(), and otherwise nullopt.
   virtual std::optional<std::uint64_t> seekable_bytes() const { return std::nullopt; }
   // Fills the buffer unless the stream ends first. Several threads may call it at once.
   virtual std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
@@ -29,10 +30,10 @@ class Source {
 
 using SourcePtr = std::unique_ptr<Source>;
 
-// Reads until the buffer is full or the stream ends, and gives the count.
+// Reads until the buffer is full or the stream ends, and returns the number of bytes read.
 std::size_t fill(Source& source, std::span<char> buffer);
 
-// A part of a spool that no longer grows.
+// Reads a range of a spool. No other thread may append to the spool meanwhile.
 class SpoolSource : public Source {
  public:
   SpoolSource(std::shared_ptr<const Spool> spool, std::uint64_t start, std::uint64_t size)
@@ -49,17 +50,17 @@ class SpoolSource : public Source {
   std::uint64_t position_ = 0;
 };
 
-// Lets the start of a stream be looked at before it is read.
+// Lets the caller look at the start of a stream before reading it.
 class PeekedSource : public Source {
  public:
-  // Enough for any signature: a tar header is the longest.
+  // This is enough for any signature. A tar header is the longest.
   static constexpr std::size_t head_bytes = 512;
 
   explicit PeekedSource(SourcePtr inner);
 
   // The first head_bytes, or all of a shorter stream.
   std::string_view head() const { return std::string_view(head_).substr(dropped_); }
-  // Before any reading: makes the stream start this much later, within the head.
+  // Skips the first `count` bytes, which must lie within the head. Call it before any read.
   void drop(std::size_t count) { dropped_ = position_ = count; }
 
   std::size_t read(std::span<char> buffer) override;

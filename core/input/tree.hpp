@@ -1,3 +1,4 @@
+// The entry point to the input tree: opens an entry by its Address, and archives as folders.
 #pragma once
 
 #include <vector>
@@ -6,23 +7,23 @@
 
 namespace analyzer {
 
-// The way into the input tree, for one thread.
+// Not thread-safe: each thread needs its own InputTree.
 class InputTree {
  public:
   InputTree() = default;
-  // `pipes` have been read already, and are found by their paths.
+  // `pipes` are entries that have already been read. at() finds them by their paths.
   explicit InputTree(std::vector<EntryPtr> pipes) : pipes_(std::move(pipes)) {}
 
   // Throws if there is no such entry.
   EntryPtr at(const Address& address);
-  // An archive as a folder; any other entry as it is.
+  // Returns the top folder of an archive, or `entry` itself if it is not an archive.
   EntryPtr unpacked(const EntryPtr& entry);
 
  private:
   std::vector<EntryPtr> pipes_;
-  // The last archive at each depth of nesting, since the next request is mostly for it again.
+  // The latest archive at each depth of nesting. The next request is usually for the same archive.
   std::vector<EntryPtr> recent_archives_;
-  std::uint64_t members_listed_ = 0;  // of the current archive, with those of the archives in it
+  std::uint64_t members_listed_ = 0;  // in the current archive and the archives nested in it
 };
 
 }  // namespace analyzer
