@@ -1,3 +1,4 @@
+// Reads environment variables.
 #pragma once
 
 #include <cstdlib>
@@ -5,7 +6,7 @@
 
 namespace analyzer {
 
-// Empty if the variable is not set.
+// Returns an empty string if the variable is not set.
 inline std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";

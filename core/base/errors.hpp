@@ -1,3 +1,4 @@
+// The exception type for usage errors, and helpers that word error messages.
 #pragma once
 
 #include <atomic>
@@ -9,28 +10,28 @@
 
 namespace analyzer {
 
-// The command line is wrong: exit code 2. Every other exception is exit code 1.
+// Thrown when the command line is wrong. The exit code is then 2, and 1 for any other exception.
 struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The message with the path in front, unless it starts with that or with one below it.
+// Returns "<path>: <message>", unless the message already starts with that path or one below it.
 inline std::string with_place(const std::string& path, const std::string& message) {
   const bool is_placed = message.starts_with(path + ":") ||
                          message.starts_with(path.ends_with('/') ? path : path + '/');
   return is_placed || path.empty() ? message : path + ": " + message;
 }
 
-// How often a disk, a network or the memory has failed this process. What was read meanwhile may
-// read better another time, though no file has changed.
+// Counts the failures of the disk, the network or the memory in this process. If it rose while an
+// input was read, a retry may give a better result even though no file has changed.
 inline std::atomic<unsigned> system_failures = 0;
 
-// Its what(), but in plain words for a lack of memory.
+// Returns error.what(), or "out of memory" for std::bad_alloc.
 inline std::string message_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) ? "out of memory" : error.what();
 }
 
-// Reads as "<subject>: No such file or directory".
+// Makes an error from errno, such as "<subject>: No such file or directory".
 inline std::system_error errno_error(const std::string& subject) {
   if (errno != ENOENT && errno != ENOTDIR && errno != ENOTSUP) ++system_failures;
   return {errno, std::generic_category(), subject};

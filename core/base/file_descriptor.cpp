@@ -8,7 +8,8 @@ namespace analyzer {
 namespace {
 
 template <class SystemCall>
-std::size_t transferred(const std::string& name, SystemCall call) {
+// Repeats a read or write while a signal interrupts it, and returns the number of bytes moved.
+std::size_t retry_transfer(const std::string& name, SystemCall call) {
   while (true) {
     if (const ssize_t count = call(); count >= 0) return static_cast<std::size_t>(count);
     if (errno != EINTR) throw errno_error(name);
@@ -33,13 +34,13 @@ FileDescriptor::~FileDescriptor() {
 }
 
 std::size_t FileDescriptor::read_some(std::span<char> buffer) const {
-  return transferred(name_, [&] { return ::read(number_, buffer.data(), buffer.size()); });
+  return retry_transfer(name_, [&] { return ::read(number_, buffer.data(), buffer.size()); });
 }
 
 std::size_t FileDescriptor::read_at(std::uint64_t offset, std::span<char> buffer) const {
   std::size_t filled = 0;
   while (filled < buffer.size()) {
-    const std::size_t count = transferred(name_, [&] {
+    const std::size_t count = retry_transfer(name_, [&] {
       return ::pread(number_, buffer.data() + filled, buffer.size() - filled,
                      static_cast<off_t>(offset + filled));
     });
@@ -52,7 +53,7 @@ std::size_t FileDescriptor::read_at(std::uint64_t offset, std::span<char> buffer
 void FileDescriptor::write(std::string_view bytes) const {
   while (!bytes.empty()) {
     bytes.remove_prefix(
-        transferred(name_, [&] { return ::write(number_, bytes.data(), bytes.size()); }));
+        retry_transfer(name_, [&] { return ::write(number_, bytes.data(), bytes.size()); }));
   }
 }
 

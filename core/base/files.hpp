@@ -1,4 +1,4 @@
-// Whole files. Failures throw std::system_error, which names the file.
+// Reads and writes whole files. Failures throw std::system_error, which names the file.
 #pragma once
 
 #include <fcntl.h>

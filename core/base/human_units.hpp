@@ -1,4 +1,4 @@
-// Figures as people read them. The formats for programs never round.
+// Formats numbers for people to read. Machine-readable output never uses these, since they round.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ std::string human_duration(double ns);  // "1.62 s", "12m 05s", "1,204 h"
 std::string human_bytes(double bytes);  // "182 MiB"
 std::string human_percent(double ratio);
 std::string human_count(std::int64_t count);  // "1,204"
-// Without a currency: "1,204.50", "0.0031".
+// Formats a price with no currency: "1,204.50", "0.0031".
 std::string human_price(double price);
 // "1 task", "1,204 tasks".
 std::string count_with_noun(std::int64_t count, std::string_view noun);

@@ -12,15 +12,15 @@ constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP};
 
 std::list<std::string> unfinished_paths;
 pid_t main_process = 0;
-std::string_view last_words;
+std::string_view exit_message;
 
-void end_on(int signal) {
-  // Workers inherit this handler.
+void on_interrupt(int signal) {
+  // Workers inherit this handler, but only the main process cleans up.
   if (::getpid() == main_process) {
     for (const std::string& path : unfinished_paths) ::unlink(path.c_str());
-    static_cast<void>(!::write(STDERR_FILENO, last_words.data(), last_words.size()));
+    static_cast<void>(!::write(STDERR_FILENO, exit_message.data(), exit_message.size()));
   }
-  // By the signal itself, so that a shell's loop ends too.
+  // Die by the signal itself and not by exit(), so that a calling shell loop stops too.
   static_cast<void>(std::signal(signal, SIG_DFL));
   static_cast<void>(std::raise(signal));
 }
@@ -29,33 +29,34 @@ void end_on(int signal) {
 
 void handle_interrupts() {
   main_process = ::getpid();
-  // A terminal has the progress bar and "^C" on its last line.
-  last_words = "\nanalyzer: error: interrupted\n";
-  if (::isatty(STDERR_FILENO) == 0) last_words.remove_prefix(1);
+  // On a terminal, start a new line, since the current one holds the progress bar and "^C".
+  exit_message = "\nanalyzer: error: interrupted\n";
+  if (::isatty(STDERR_FILENO) == 0) exit_message.remove_prefix(1);
   for (const int signal : interrupts) {
     // Under nohup, a hang-up stays ignored.
-    if (std::signal(signal, end_on) == SIG_IGN) static_cast<void>(std::signal(signal, SIG_IGN));
+    if (std::signal(signal, on_interrupt) == SIG_IGN)
+      static_cast<void>(std::signal(signal, SIG_IGN));
   }
 }
 
 UnfinishedFile::UnfinishedFile(const std::string& path) {
-  const Uninterrupted meanwhile;
-  place_ = unfinished_paths.insert(unfinished_paths.end(), path);
+  const Uninterrupted guard;
+  entry_ = unfinished_paths.insert(unfinished_paths.end(), path);
 }
 
 UnfinishedFile::~UnfinishedFile() {
-  const Uninterrupted meanwhile;
-  ::unlink(place_->c_str());
-  unfinished_paths.erase(place_);
+  const Uninterrupted guard;
+  ::unlink(entry_->c_str());
+  unfinished_paths.erase(entry_);
 }
 
 Uninterrupted::Uninterrupted() {
   sigset_t blocked;
   ::sigemptyset(&blocked);
   for (const int signal : interrupts) ::sigaddset(&blocked, signal);
-  ::pthread_sigmask(SIG_BLOCK, &blocked, &before_);
+  ::pthread_sigmask(SIG_BLOCK, &blocked, &previous_mask_);
 }
 
-Uninterrupted::~Uninterrupted() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+Uninterrupted::~Uninterrupted() { ::pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr); }
 
 }  // namespace analyzer

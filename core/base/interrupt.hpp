@@ -1,4 +1,4 @@
-// Ctrl-C, and the other signals that ask the program to end.
+// Handles Ctrl-C and the other signals that ask the program to stop.
 #pragma once
 
 #include <csignal>
@@ -7,25 +7,25 @@
 
 namespace analyzer {
 
-// From now on such a signal removes the unfinished files, says so, and ends the process. Its
-// workers end with it.
+// Installs a handler that removes every UnfinishedFile, prints a message and ends the process. The
+// worker processes end with it.
 void handle_interrupts();
 
-// A file that is being written. It is removed on an interrupt, and when this ends. Make and end one
-// only while no other thread runs.
+// A file that is being written. It is removed on an interrupt, and by the destructor. Create and
+// destroy these objects only while no other thread is running.
 class UnfinishedFile {
  public:
   explicit UnfinishedFile(const std::string& path);
   UnfinishedFile(const UnfinishedFile&) = delete;
   ~UnfinishedFile();
 
-  const std::string& path() const { return *place_; }
+  const std::string& path() const { return *entry_; }
 
  private:
-  std::list<std::string>::iterator place_;
+  std::list<std::string>::iterator entry_;
 };
 
-// While one lives, an interrupt waits.
+// Blocks the interrupt signals in this thread for as long as the object exists.
 class Uninterrupted {
  public:
   Uninterrupted();
@@ -33,7 +33,7 @@ class Uninterrupted {
   ~Uninterrupted();
 
  private:
-  sigset_t before_{};
+  sigset_t previous_mask_{};
 };
 
 }  // namespace analyzer

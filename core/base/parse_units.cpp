@@ -35,10 +35,10 @@ std::optional<double> percentage_of(const std::string& text) {
 
 std::optional<double> bytes_of(const std::string& text) {
   Units units{{"", 1}, {"b", 1}};
-  double worth = 1;
+  double multiplier = 1;
   for (const std::string prefix : {"k", "m", "g", "t"}) {
-    worth *= 1024;
-    for (const char* ending : {"", "b", "i", "ib"}) units[prefix + ending] = worth;
+    multiplier *= 1024;
+    for (const char* ending : {"", "b", "i", "ib"}) units[prefix + ending] = multiplier;
   }
   return amount_of(text, units);
 }

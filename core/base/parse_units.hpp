@@ -1,4 +1,5 @@
-// Figures as people type them. None is negative, and a text that is no such figure gives none.
+// Parses quantities with units, as people type them on the command line. Every function returns
+// nullopt if the text is malformed or negative.
 #pragma once
 
 #include <map>
@@ -7,16 +8,16 @@
 
 namespace analyzer {
 
-// Each unit's worth, by its name in lower case. The empty name stands for a bare number.
+// Maps each unit's name, in lower case, to its multiplier. The empty name allows a bare number.
 using Units = std::map<std::string, double>;
 
 std::optional<double> amount_of(const std::string& text, const Units& units);
 
-// From "200ms", "1.5s", "5m", "2h" or "1d", but not from a bare number.
+// Parses "200ms", "1.5s", "5m", "2h" or "1d", but not a bare number.
 std::optional<double> seconds_of(const std::string& text);
-// 0.1 from "10%".
+// Parses "10%" as 0.1.
 std::optional<double> percentage_of(const std::string& text);
-// From "500M", "500MB", "1.5GiB" or a bare number. As for a JVM or a container, a GB is 2^30 bytes.
+// Parses "500M", "500MB", "1.5GiB" or a bare number. A GB is 2^30 bytes, as it is for a JVM.
 std::optional<double> bytes_of(const std::string& text);
 
 }  // namespace analyzer

@@ -11,8 +11,9 @@
 namespace analyzer {
 namespace {
 
-// From here on a block has pages of its own, which realloc() moves without copying.
+// malloc maps a block of this size or more on its own pages, which realloc() moves without copying.
 constexpr int large_bytes = 512 << 10;
+// How far ahead of its use a large block is faulted in.
 constexpr std::size_t step_bytes = 128 << 10;
 
 }  // namespace
@@ -21,7 +22,7 @@ void tune_allocator() {
   ::mallopt(M_MMAP_THRESHOLD, large_bytes);
   ::mallopt(M_TRIM_THRESHOLD, 16 << 20);
   ::mallopt(M_TOP_PAD, 1 << 20);
-  // Each thread's own arena takes 64 MiB of address space, which is too dear under `ulimit -v`.
+  // Each thread's own arena takes 64 MiB of address space, which is too much under `ulimit -v`.
   rlimit space{};
   if (::getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
     ::mallopt(M_ARENA_MAX, 1);
@@ -40,7 +41,7 @@ std::size_t GrowableBuffer::grow(std::size_t bytes) {
   char* next = static_cast<char*>(data()) + ready_;
   const std::size_t into_page = reinterpret_cast<std::uintptr_t>(next) % ::getpagesize();
   const std::size_t ready = std::min(capacity_, bytes + step_bytes);
-  // Only a hint, which a kernel before 5.14 refuses.
+  // Fault the pages in with one call. This is only a hint, and kernels before 5.14 reject it.
   ::madvise(next - into_page, ready - ready_ + into_page, MADV_POPULATE_WRITE);
   return ready_ = ready;
 }

@@ -1,5 +1,5 @@
-// A vector for millions of plain values. std::vector would copy them each time it grows, and take a
-// page fault for every 4 kB, which together cost more than parsing them.
+// A vector for millions of trivially copyable values. std::vector would copy them each time it
+// grows, and take a page fault for every 4 kB, which together cost more than parsing them.
 #pragma once
 
 #include <algorithm>
@@ -11,13 +11,13 @@
 
 namespace analyzer {
 
-// Sets up malloc so that a large block grows in place, and small ones are used again.
+// Configures malloc so that large blocks grow without copying, and small blocks are reused.
 void tune_allocator();
 
 class GrowableBuffer {
  public:
   void* data() const { return data_.get(); }
-  // Keeps what it holds, and gives how many bytes are now ready, which is at least these.
+  // Grows to at least `bytes`, keeping the contents. Returns how many bytes are now ready for use.
   std::size_t grow(std::size_t bytes);
 
  private:
@@ -37,17 +37,17 @@ class PlainVector {
   PlainVector() = default;
   PlainVector(PlainVector&& other) noexcept { *this = std::move(other); }
   PlainVector& operator=(PlainVector&& other) noexcept {
-    std::swap(room_, other.room_);
+    std::swap(buffer_, other.buffer_);
     std::swap(size_, other.size_);
     std::swap(ready_, other.ready_);
     return *this;
   }
 
   std::size_t size() const { return size_; }
-  const T* data() const { return static_cast<const T*>(room_.data()); }
+  const T* data() const { return static_cast<const T*>(buffer_.data()); }
   T operator[](std::size_t index) const { return data()[index]; }
   std::span<const T> all() const { return {data(), size_}; }
-  std::span<T> all() { return {static_cast<T*>(room_.data()), size_}; }
+  std::span<T> all() { return {static_cast<T*>(buffer_.data()), size_}; }
 
   void push_back(T value) { *extend(1) = value; }
   void append(std::span<const T> values) {
@@ -61,11 +61,11 @@ class PlainVector {
 
  private:
   T* extend(std::size_t count) {
-    if (size_ + count > ready_) ready_ = room_.grow((size_ + count) * sizeof(T)) / sizeof(T);
-    return static_cast<T*>(room_.data()) + std::exchange(size_, size_ + count);
+    if (size_ + count > ready_) ready_ = buffer_.grow((size_ + count) * sizeof(T)) / sizeof(T);
+    return static_cast<T*>(buffer_.data()) + std::exchange(size_, size_ + count);
   }
 
-  GrowableBuffer room_;
+  GrowableBuffer buffer_;
   std::size_t size_ = 0;
   std::size_t ready_ = 0;
 };

@@ -12,8 +12,8 @@
 namespace analyzer {
 namespace {
 
-// These count at the end of a name, however its words are joined: PGPASSWORD, apiKey, api_key_2.
-// Each word of these lists holds one of the hints in secrets.cpp.
+// These match at the end of a name, however its words are joined: PGPASSWORD, apiKey, api_key_2.
+// Each word that marks a secret must contain one of the `name_hints` in secrets.cpp.
 constexpr std::array certain_endings{
     "password",        "passwd",        "passphrase", "storepass",    "keypass",
     "apikey",          "accesskey",     "secretkey",  "accesskeyid",  "privatekey",
@@ -24,15 +24,15 @@ constexpr std::array likely_endings{"secret", "token",         "credential", "cr
                                     "pwd",    "authorization", "cookie"};
 // Many other words end in these, so they must be the whole last word.
 constexpr std::array likely_last_words{"pass", "sig", "creds", "pw"};
-// After these, a pass is a step of some work.
+// After these words, "pass" means a step of some work and not a password.
 constexpr std::array words_before_a_step{"first", "second", "single",  "one",
                                          "two",   "multi",  "forward", "backward"};
-// Anywhere in the name of an environment variable, such as DB_PASS_PROD.
+// These match anywhere in the name of an environment variable, such as DB_PASS_PROD.
 constexpr std::array words_of_variables{"key",  "keys", "pw",    "pwd",
                                         "pass", "pat",  "token", "creds"};
 constexpr std::array random_last_words{"key", "signature", "auth", "secrets"};
 
-// These count anywhere, as in fs.azure.account.key.ACCOUNT.dfs.core.windows.net...
+// These match anywhere in a name, as in fs.azure.account.key.ACCOUNT.dfs.core.windows.net...
 constexpr std::array inner_words{
     " password ",    " passwd ",  " passphrase ", " secret ",        " sas ",
     " account key ", " api key ", " api token ",  " refresh token ", " access token ",
@@ -46,7 +46,7 @@ constexpr std::array describing_words{
     "required",  "scala",    "scope",  "size",     "time",    "type",      "timeout",
     "ttl",       "uri",      "url",    "version",  "wait",    "ratio"};
 
-// In lower case and without digits: "fs.s3a.accessKey" gives fs, s, a, access and key.
+// Splits a name into lower-case words without digits: "fs.s3a.accessKey" is fs, s, a, access, key.
 Strings words_of(std::string_view name) {
   Strings words;
   unsigned char previous = 0;
@@ -68,7 +68,7 @@ bool looks_generated(std::string_view value) {
     return std::ranges::any_of(value, [&](unsigned char each) { return is_of_kind(each) != 0; });
   };
   static const RE2 uuid(R"([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})");
-  // A path has the same characters, but short parts.
+  // A path has the same characters as a token, but more separators.
   const auto separators = std::ranges::count_if(
       value, [](char each) { return each == '/' || each == '_' || each == '-'; });
   return separators * 7 < std::ssize(value) && has(::isdigit) && has(::isalpha) &&

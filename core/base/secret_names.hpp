@@ -1,5 +1,5 @@
-// Tells from a name, such as "db.password" or "SERVICE_API_KEY", whether its value is a credential.
-// secrets.cpp asks this of settings, of columns, and of the names that it meets inside a text.
+// Decides from a name, such as "db.password" or "SERVICE_API_KEY", whether its value is a
+// credential. secrets.cpp uses it for settings, for columns, and for names that it finds in a text.
 #pragma once
 
 #include <cstdint>
@@ -16,12 +16,12 @@ enum class Secrecy : std::uint8_t {
 
 Secrecy secrecy_of(std::string_view name);
 
-// Whether a setting is an environment variable such as OPENAI_KEY, which is a secret whatever its
-// value looks like.
+// Returns whether a setting is an environment variable such as OPENAI_KEY, whose value is treated
+// as a likely secret even if it does not look generated.
 bool is_secret_variable(std::string_view name);
 
-// Whether a value under a name of this secrecy must be masked. Switches, placeholders such as
-// ${PASSWORD}, and values that are masked already need not be.
+// Returns whether a value must be masked, given the secrecy of its name. Booleans, placeholders
+// such as ${PASSWORD}, and values that are already masked are left alone.
 bool is_secret_value(std::string_view value, Secrecy secrecy);
 
 }  // namespace analyzer

@@ -8,7 +8,7 @@
 namespace analyzer {
 namespace {
 
-// Separators and their context are short. Looking no further keeps the work linear.
+// Patterns look at most this far ahead, which keeps the work linear. Separators are short.
 constexpr std::size_t context_bytes = 200;
 
 bool starts_with(std::string_view text, const RE2& pattern) {
@@ -16,7 +16,7 @@ bool starts_with(std::string_view text, const RE2& pattern) {
                        RE2::ANCHOR_START, nullptr, 0);
 }
 
-// Steps over the pattern, if `text` starts with it.
+// If `text` starts with the pattern, removes the match and returns true.
 bool skip(std::string_view& text, const RE2& pattern) {
   re2::StringPiece start(text.data(), std::min(text.size(), context_bytes));
   if (!RE2::Consume(&start, pattern)) return false;
@@ -28,17 +28,17 @@ std::string_view up_to(std::string_view text, std::string_view ends) {
   return text.substr(0, text.find_first_of(ends));
 }
 
-// " or ', with the backslashes that it has inside other quoted text. Empty if there is none.
+// Returns the " or ' that starts `text`, with any backslashes that escape it, or an empty string.
 std::string_view opening_quote(std::string_view text) {
   const std::size_t at = text.substr(0, 8).find_first_not_of('\\');
   const bool is_quote = at != std::string_view::npos && (text[at] == '"' || text[at] == '\'');
   return text.substr(0, is_quote ? at + 1 : 0);
 }
 
-// A value whose closing quote was cut off ends with its line.
+// Returns the text between the quotes, or up to the end of the line if the closing one is missing.
 std::string_view quoted_value(std::string_view text, std::string_view quote) {
   text.remove_prefix(quote.size());
-  // Such a quote closes the text around an empty value: "password=", "next".
+  // Here the quote does not open a value but closes a string, as in: "password=", "next".
   if (text.starts_with(", ") || text.starts_with(",\"") || text.starts_with(" + ")) return {};
   constexpr std::size_t longest_value = 16 << 10;
   for (std::size_t at = 0;
@@ -54,7 +54,7 @@ std::string_view quoted_value(std::string_view text, std::string_view quote) {
   return up_to(text, "\r\n");
 }
 
-// A password may hold any punctuation, so that ends it only where the text plainly goes on.
+// A password may contain punctuation, so that ends the value only if other syntax clearly follows.
 std::string_view unquoted_value(std::string_view text) {
   static const RE2 ending(
       R"(\s|[&;,] ?[\w.-]+=|[,;"'`)\]}|]+(\s|$|\\?["'<]|[,;:.)\]}](\W|$))|\\+[nrt"']|</)");
@@ -71,7 +71,7 @@ std::string_view value_at(std::string_view text) {
   return quote.empty() ? unquoted_value(text) : quoted_value(text, quote);
 }
 
-// After "NAME:". Prose, schemas and source code have colons too.
+// Returns the value after "NAME:", unless it looks like prose, a schema's type or source code.
 std::string_view value_after_colon(std::string_view rest, Secrecy secrecy) {
   static const RE2 no_value(
       R"([{\[]|:|//|(?i:string|str|(big|small|tiny)?int|integer|long|double|float|boolean|binary)"
@@ -81,7 +81,7 @@ std::string_view value_after_colon(std::string_view rest, Secrecy secrecy) {
   return is_prose || starts_with(rest, no_value) ? std::string_view() : value_at(rest);
 }
 
-// After "NAME=". `previous` is the character before the name.
+// Returns the value after "NAME=". `previous` is the character before the name.
 std::string_view value_after_equals(std::string_view rest, char previous) {
   static const RE2 with_spaces(R"(\w[^\s;="']*( [^\s;="']+)+;)");
   if (rest.starts_with('{') && !rest.starts_with("{{")) return up_to(rest.substr(1), "}\n");
@@ -89,14 +89,14 @@ std::string_view value_after_equals(std::string_view rest, char previous) {
   return value_at(rest);
 }
 
-// After "NAME = ", which in a plan or in SQL may compare two columns.
+// Returns the value after "NAME = ", unless a query plan or SQL is comparing two columns.
 std::string_view value_after_spaced_equals(std::string_view name, std::string_view rest) {
   static const RE2 column(R"(\w+#\d|[a-z_]+\(|\w{1,30}\.[a-zA-Z_]+([\s),;]|$))");
   return starts_with(rest, column) || unquoted_value(rest) == name ? std::string_view()
                                                                    : value_at(rest);
 }
 
-// Authorization and Cookie, whose values hold spaces.
+// Returns the value of an Authorization or Cookie header, which may contain spaces.
 std::string_view value_of_header(std::string_view name, std::string_view rest) {
   static const RE2 scheme(
       R"((?i)\[?(Bearer|Basic|Token|Negotiate|NTLM|ApiKey|SharedKey|AWS|OAuth) +)");
@@ -109,7 +109,7 @@ std::string_view value_of_header(std::string_view name, std::string_view rest) {
   return skip(rest, scheme) && !rest.starts_with('(') ? unquoted_value(rest) : std::string_view();
 }
 
-// NAME=VALUE, "NAME": "VALUE", NAME -> VALUE, and a plan's (NAME#12 = VALUE).
+// Handles NAME=VALUE, "NAME": "VALUE", NAME -> VALUE, and a query plan's (NAME#12 = VALUE).
 std::string_view assigned_value(std::string_view before, std::string_view name,
                                 std::string_view rest, Secrecy secrecy) {
   static const RE2 end_of_name(R"(#\d+L?|\\*["'`]\]?)");
@@ -121,17 +121,17 @@ std::string_view assigned_value(std::string_view before, std::string_view name,
   const bool is_colon = !is_spaced && skip(rest, colon);
   if (!is_spaced && !is_colon && !skip(rest, equals)) return {};
 
-  // The rule for private keys keeps their first line.
+  // Leave private keys to their own pattern in secrets.cpp, which keeps the BEGIN line visible.
   if (rest.substr(opening_quote(rest).size()).starts_with("-----BEGIN")) return {};
   if (const std::string_view header = value_of_header(name, rest); !header.empty()) return header;
-  // A list of mounts has "/etc/passwd:/etc/passwd".
+  // In a list of mounts, "/etc/passwd:/etc/passwd" is not an assignment.
   if (is_colon) return before.ends_with('/') ? "" : value_after_colon(rest, secrecy);
   if (is_spaced) return value_after_spaced_equals(name, rest);
   return value_after_equals(rest, before.empty() ? ' ' : before.back());
 }
 
-// --NAME VALUE, option("NAME", "VALUE"), (NAME,VALUE), SQL's NAME 'VALUE', XML, JSON's
-// {"name": NAME, "value": VALUE}, and a URL within a URL.
+// Handles --NAME VALUE, option("NAME", "VALUE"), (NAME,VALUE), SQL's NAME 'VALUE', XML, JSON's
+// {"name": NAME, "value": VALUE}, and a URL that is encoded within a URL.
 std::string_view following_value(std::string_view before, std::string_view name,
                                  std::string_view rest, Secrecy secrecy) {
   static const RE2 after_flag(R"(\\*["']?,? +|\\*["'],)");
@@ -143,7 +143,7 @@ std::string_view following_value(std::string_view before, std::string_view name,
   static const RE2 json_value(R"(\\*", ?\\*"[vV]alue\\*": ?)");
   static const RE2 encoded_equals("%3[dD]");
   static const RE2 setting_verb(R"((configure|config) set $)");
-  // A list of columns looks like a pair, but their names have no dots.
+  // A list of columns also looks like (NAME,VALUE), but column names have at most one dot.
   const bool is_property = before.ends_with('(') && std::ranges::count(name, '.') > 1;
 
   if (skip(rest, json_value)) return value_at(rest);
@@ -194,7 +194,8 @@ std::string_view secret_after(std::string_view text, std::string_view name, Secr
     if (value.empty() && is_layout) value = second_cell(before, after);
     return value;
   };
-  // Only a secret is followed to its end. The search goes on behind it, so the work stays linear.
+  // Test a short prefix first, and read the whole value only if it is a secret. The caller resumes
+  // its search after the secret, so the work stays linear.
   const bool is_secret = is_secret_value(secret_in(rest.substr(0, 2 * context_bytes)), secrecy);
   return is_secret ? secret_in(rest) : std::string_view();
 }

@@ -8,8 +8,9 @@
 
 namespace analyzer {
 
-// The secret that follows `name`, which is a part of `text`. It is a part of `text` too, or empty
-// if there is none. In a `layout`, a line may also be a row of two cells, a name and its value.
+// Returns the secret that follows `name`, or an empty string if there is none. Both `name` and the
+// result are views into `text`. With `is_layout`, a line may also be a row of two cells: a name and
+// its value.
 std::string_view secret_after(std::string_view text, std::string_view name, Secrecy secrecy,
                               bool is_layout);
 

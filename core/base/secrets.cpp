@@ -1,5 +1,5 @@
-// Nearly all text holds no secret, so the search first looks for hints: three characters, in any
-// case, that each rule needs. Only at a hint does a regular expression run.
+// Nearly all text holds no secret, so the search first looks for hints. A hint is three characters,
+// in either case, that a match must contain. Regular expressions run only where a hint is found.
 #include "base/secrets.hpp"
 
 #include <re2/re2.h>
@@ -20,20 +20,20 @@ namespace {
 constexpr std::size_t hint_bytes = 3;
 constexpr std::size_t npos = std::string_view::npos;
 
-// Each word that secret_names.cpp looks for holds one of these.
+// Each word that secret_names.cpp looks for contains one of these hints.
 constexpr std::array<std::string_view, 12> name_hints{"pas", "pwd", "cre", "tok", "key", "sas",
                                                       "sig", "aut", "coo", "_pw", ".pw", "-pw"};
 
-// A secret that shows by its form. The pattern starts at the hint, and captures the secret.
-struct Form {
+// A secret with a recognizable format. The pattern starts at the hint and captures the secret.
+struct SecretFormat {
   std::string_view hint;
   const char* pattern;
-  // A pattern that can fail late looks no further than this, which keeps the work linear.
-  std::size_t most_bytes = npos;
+  // A pattern that can fail after a long scan looks only this far, which keeps the work linear.
+  std::size_t max_bytes = npos;
 };
 
-constexpr Form forms[] = {
-    // A URL's password, which is not a port. It may hold '/' and '@', or be cut short.
+constexpr SecretFormat secret_formats[] = {
+    // The password in a URL, but not a port. It may contain '/' and '@', or be truncated.
     {"://",
      R"(://[^\s/:;?\[]*:((?:\d+|(?:\d{6}|/|\d*[^\d\s"@/,;?:)\]|\\])[^\s"@]*))"
      R"((?:@[^\s"@/,;&?]+)*)@)",
@@ -74,7 +74,7 @@ constexpr Form forms[] = {
     {"sk-", R"((sk-(?:(?:proj|ant)-[\w-]{20,}|[A-Za-z0-9]{32,})))"},
 };
 
-// Setting bit 5 of each byte makes letters lower case.
+// Packs three bytes into a number. Setting bit 5 of each byte makes letters lower case.
 constexpr std::uint32_t code_of(const char* text) {
   const auto byte = [&](int at) {
     return static_cast<std::uint32_t>(static_cast<unsigned char>(text[at]));
@@ -87,11 +87,12 @@ constexpr std::uint32_t slot_of(std::uint32_t code) {
   return code * 0x9e3779b1U >> (32 - slot_bits);
 }
 
-// A hash table of the hints. Other text may share a slot, which only costs a closer look.
+// A hash filter for the hints. Other text may share a slot, which only costs an exact comparison.
 constexpr auto hint_slots = [] {
   std::array<bool, 1U << slot_bits> slots{};
   for (const std::string_view hint : name_hints) slots[slot_of(code_of(hint.data()))] = true;
-  for (const Form& form : forms) slots[slot_of(code_of(form.hint.data()))] = true;
+  for (const SecretFormat& format : secret_formats)
+    slots[slot_of(code_of(format.hint.data()))] = true;
   return slots;
 }();
 
@@ -101,12 +102,12 @@ bool is_name_hint(std::uint32_t code) {
 
 bool is_hint(std::uint32_t code) {
   return hint_slots[slot_of(code)] &&
-         (is_name_hint(code) || std::ranges::any_of(forms, [&](auto& form) {
-            return code_of(form.hint.data()) == code;
+         (is_name_hint(code) || std::ranges::any_of(secret_formats, [&](auto& format) {
+            return code_of(format.hint.data()) == code;
           }));
 }
 
-// Every letter has bit 6 set, and no digit or space has.
+// Every letter has bit 6 set, and no digit or space does.
 bool may_have_letter(const char* eight_bytes) {
   std::uint64_t bytes = 0;
   std::memcpy(&bytes, eight_bytes, sizeof bytes);
@@ -114,7 +115,8 @@ bool may_have_letter(const char* eight_bytes) {
 }
 
 std::size_t next_hint(std::string_view text, std::size_t at) {
-  // Tables are mostly figures and padding. A hint starts with a letter, or within 2 bytes of one.
+  // Skip quickly over digits and padding, which make up most of a table. Every hint starts with a
+  // letter or within 2 bytes of one.
   constexpr std::size_t step = 6;
   for (at = std::min(at, text.size()); at + hint_bytes <= text.size();) {
     while (at >= 2 && at + step + hint_bytes <= text.size() && !may_have_letter(&text[at - 2])) {
@@ -143,26 +145,26 @@ std::size_t end_of(std::string_view part, std::string_view text) {
   return part.data() + part.size() - text.data();
 }
 
-// Each is compiled when its hint is first met.
-const RE2& pattern_of(const Form& form) {
-  static std::array<std::once_flag, std::size(forms)> compiled;
-  static std::array<std::optional<RE2>, std::size(forms)> patterns;
-  const auto index = static_cast<std::size_t>(&form - forms);
+// Each pattern is compiled when its hint is first found.
+const RE2& pattern_of(const SecretFormat& format) {
+  static std::array<std::once_flag, std::size(secret_formats)> compiled;
+  static std::array<std::optional<RE2>, std::size(secret_formats)> patterns;
+  const auto index = static_cast<std::size_t>(&format - secret_formats);
   std::call_once(compiled.at(index),
-                 [&] { patterns.at(index).emplace(form.pattern, RE2::Latin1); });
+                 [&] { patterns.at(index).emplace(format.pattern, RE2::Latin1); });
   return *patterns.at(index);
 }
 
-std::string_view secret_by_form(std::string_view text, std::size_t at) {
+std::string_view secret_by_format(std::string_view text, std::size_t at) {
   const auto is_alnum = [&](std::size_t place) {
     return std::isalnum(static_cast<unsigned char>(text[place])) != 0;
   };
   const bool follows_escape = at > 1 && text[at - 2] == '\\';  // as in "\nBearer"
   if (at > 0 && is_alnum(at) && is_alnum(at - 1) && !follows_escape) return {};
-  for (const Form& form : forms) {
-    re2::StringPiece rest = text.substr(at, form.most_bytes), secret;
-    if (code_of(form.hint.data()) != code_of(&text[at]) ||
-        !RE2::Consume(&rest, pattern_of(form), &secret)) {
+  for (const SecretFormat& format : secret_formats) {
+    re2::StringPiece rest = text.substr(at, format.max_bytes), secret;
+    if (code_of(format.hint.data()) != code_of(&text[at]) ||
+        !RE2::Consume(&rest, pattern_of(format), &secret)) {
       continue;
     }
     const std::string_view found(secret.data(), secret.size());
@@ -178,9 +180,9 @@ Secrecy secrecy_of_name(std::string_view name) {
 }
 
 void find_by_rules(std::string_view text, bool is_layout, std::vector<std::string_view>& found) {
-  std::size_t name_end = 0;  // of the last name that was looked at
+  std::size_t name_end = 0;  // the end of the last name that was checked
   for (std::size_t at = next_hint(text, 0); at != npos;) {
-    std::string_view secret = secret_by_form(text, at);
+    std::string_view secret = secret_by_format(text, at);
     if (secret.empty() && at >= name_end && is_name_hint(code_of(&text[at]))) {
       const std::string_view name = name_around(text, at);
       const Secrecy secrecy = secrecy_of_name(name);
@@ -189,7 +191,7 @@ void find_by_rules(std::string_view text, bool is_layout, std::vector<std::strin
     }
     if (!secret.empty()) found.push_back(secret);
     at = next_hint(text, at + 1);
-    // A command line may have further secrets before this one, but none within it.
+    // Skip the hints within the secret, but not those before it: a command line may hold several.
     while (at != npos && !found.empty() && &text[at] >= found.back().data() &&
            at < end_of(found.back(), text)) {
       at = next_hint(text, end_of(found.back(), text));
@@ -209,7 +211,8 @@ void for_each_match(std::string_view text, const RE2& pattern, Take take) {
   }
 }
 
-// A mask that is there already stays as it is, whatever part of it a pattern matches.
+// Replaces the secrets with masks, or returns nullopt if nothing changes. An existing mask stays as
+// it is, even if a pattern matches a part of it.
 std::optional<std::string> with_masks(std::string_view text,
                                       std::vector<std::string_view> secrets) {
   if (secrets.empty()) return std::nullopt;
@@ -248,14 +251,14 @@ bool is_distinctive(std::string_view value) {
 bool may_hold_secret(std::string_view text) { return next_hint(text, 0) != npos; }
 
 void Secrets::learn(std::string_view name, std::string_view value) {
-  // Each costs a pass over all text, and no real input has more.
-  constexpr std::size_t most_patterns = 16, most_values = 100;
+  // Each pattern or value costs a pass over all text, and no real input has more than this.
+  constexpr std::size_t max_patterns = 16, max_values = 100;
   if (is_pattern_for_text(name) || is_pattern_for_names(name)) {
     std::vector<Pattern>& patterns = is_pattern_for_text(name) ? text_patterns_ : name_patterns_;
     const auto is_same = [&](const Pattern& each) { return each->pattern() == value; };
     if (value.empty() || value == secret_mask || std::ranges::any_of(patterns, is_same)) return;
     auto pattern = std::make_shared<const RE2>(value, RE2::Quiet);
-    if (pattern->ok() && patterns.size() < most_patterns) return patterns.push_back(pattern);
+    if (pattern->ok() && patterns.size() < max_patterns) return patterns.push_back(pattern);
     unusable_patterns_.emplace(name);
     return;
   }
@@ -263,11 +266,11 @@ void Secrets::learn(std::string_view name, std::string_view value) {
   find_by_rules(value, false, found);
   if (is_secret_value(value, secrecy_of_name(name))) found.push_back(value);
   for (const std::string_view each : found) {
-    if (is_distinctive(each) && values_.size() < most_values) values_.emplace(each);
+    if (is_distinctive(each) && values_.size() < max_values) values_.emplace(each);
   }
 }
 
-void Secrets::find_by_own_names(std::string_view text, bool is_layout, Parts& found) const {
+void Secrets::find_by_name_patterns(std::string_view text, bool is_layout, Parts& found) const {
   for (const Pattern& pattern : name_patterns_) {
     std::size_t done = 0;
     for_each_match(text, *pattern, [&](std::string_view match) {
@@ -283,7 +286,7 @@ void Secrets::find_by_own_names(std::string_view text, bool is_layout, Parts& fo
 Secrets::Parts Secrets::find(std::string_view text, bool is_layout) const {
   Parts found;
   find_by_rules(text, is_layout, found);
-  find_by_own_names(text, is_layout, found);
+  find_by_name_patterns(text, is_layout, found);
   for (const Pattern& pattern : text_patterns_) {
     for_each_match(text, *pattern, [&](std::string_view match) { found.push_back(match); });
   }
@@ -312,8 +315,7 @@ std::optional<std::string> Secrets::in_value(std::string_view name, std::string_
 
 std::optional<std::string> Secrets::in_setting(std::string_view name,
                                                std::string_view value) const {
-  // A pattern for names also hides a whole value that it matches, as it does in the log's own
-  // system.
+  // The system that wrote the log also masks a setting whose value matches a pattern for names.
   const auto matches = [&](const Pattern& pattern) { return RE2::PartialMatch(value, *pattern); };
   const bool is_secret = !value.empty() && std::ranges::any_of(name_patterns_, matches);
   return is_secret ? with_masks(value, {value}) : in_value(name, value);

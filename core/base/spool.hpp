@@ -1,3 +1,4 @@
+// Holds amounts of bytes that may be too large for memory, by moving them to temporary files.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 namespace analyzer {
 
-// A new one under $TMPDIR, whose `path` the caller is to unlink at once.
+// Creates a file under $TMPDIR and sets `path` to it. The caller should unlink it at once.
 FileDescriptor temporary_file(std::string& path);
 
 // Shared, read-only bytes, in memory or mapped from a file.
@@ -20,13 +21,13 @@ class Blob {
   explicit Blob(std::string bytes);
   Blob(std::shared_ptr<const void> owner, std::string_view bytes)
       : owner_(std::move(owner)), bytes_(bytes) {}
-  // The first `length` bytes of a file.
+  // Maps the first `length` bytes of a file.
   Blob(FileDescriptor file, std::size_t length);
 
   std::string_view bytes() const { return bytes_; }
-  // The file that it was made from, or null. A slice has none, and so keeps none open.
+  // Returns the mapped file, or null. A slice has no file, so it does not keep a descriptor open.
   const FileDescriptor* file() const { return file_.get(); }
-  // `part` lies within bytes().
+  // `part` must lie within bytes().
   Blob slice(std::string_view part) const { return {owner_, part}; }
   Blob without_file() const { return slice(bytes_); }
 
@@ -36,7 +37,7 @@ class Blob {
   std::shared_ptr<const FileDescriptor> file_;
 };
 
-// Collects bytes in memory while they are few, and then in an unlinked file under $TMPDIR.
+// Collects bytes in memory up to `memory_bytes`, and then in an unlinked file under $TMPDIR.
 class Spool {
  public:
   static constexpr std::size_t memory_bytes = 4 << 20;
@@ -51,7 +52,7 @@ class Spool {
   Blob finish() &&;
 
  private:
-  static constexpr std::size_t write_bytes = 128 << 10;  // few enough to stay in a cache
+  static constexpr std::size_t write_bytes = 128 << 10;  // small enough to stay in the CPU cache
 
   void spill(std::string_view bytes);
 

@@ -9,7 +9,7 @@
 namespace analyzer {
 namespace {
 
-// Edits that turn one word into the other. Case is free, and swapping neighbours is one edit.
+// Ignores case, and counts a swap of two adjacent letters as one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   const auto same = [&](std::size_t i, std::size_t j) {
     return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
@@ -32,7 +32,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 bool is_decimal_digit(char each) { return each >= '0' && each <= '9'; }
 
-// Takes the number off the front, and gives it without leading zeros.
+// Removes the leading digits from `text`, and returns them without leading zeros.
 std::string_view take_number(std::string_view& text) {
   const auto length = std::ranges::find_if_not(text, is_decimal_digit) - text.begin();
   const std::string_view digits = text.substr(0, length);
@@ -57,17 +57,16 @@ std::string join(const Strings& words, std::string_view separator) {
 }
 
 std::string list_in_prose(Strings words) {
-  constexpr std::size_t most_named = 4;
+  constexpr std::size_t max_named = 4;
   if (words.size() < 2) return join(words);
-  const bool is_cut = words.size() > most_named;
-  const std::string last =
-      is_cut ? fmt::format("{} more", words.size() - most_named) : words.back();
-  words.resize(is_cut ? most_named : words.size() - 1);
+  const bool is_cut = words.size() > max_named;
+  const std::string last = is_cut ? fmt::format("{} more", words.size() - max_named) : words.back();
+  words.resize(is_cut ? max_named : words.size() - 1);
   return join(words) + " and " + last;
 }
 
 bool naturally_before(std::string_view a, std::string_view b) {
-  // Where only leading zeros differ.
+  // This breaks the tie if the texts differ only in leading zeros.
   const bool tie = a < b;
   while (!a.empty() && !b.empty()) {
     if (is_decimal_digit(a[0]) && is_decimal_digit(b[0])) {

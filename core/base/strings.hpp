@@ -1,3 +1,4 @@
+// Helpers for strings and lists of names: splitting, joining, sorting, wrapping and suggesting.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +13,7 @@ using Strings = std::vector<std::string>;
 // Leaves out empty parts.
 Strings split(std::string_view text, char separator);
 std::string join(const Strings& words, std::string_view separator = ", ");
-// "a", "a and b", or "a, b, c, d and 7 more".
+// Returns "a", "a and b", or "a, b, c, d and 7 more".
 std::string list_in_prose(Strings words);
 
 inline bool contains(const Strings& words, std::string_view word) {
@@ -25,7 +26,7 @@ void append_all(std::vector<T>& all, Items&& more) {
   std::ranges::move(more, std::back_inserter(all));
 }
 
-// The `name` of each item.
+// Returns the `name` member of each item.
 template <class Items>
 Strings names_of(const Items& items) {
   Strings names;
@@ -33,7 +34,7 @@ Strings names_of(const Items& items) {
   return names;
 }
 
-// The first item with that `name`, or null.
+// Returns the first item with that `name`, or null.
 template <class Items>
 auto* find_named(Items&& items, std::string_view name) {
   const auto found =
@@ -41,12 +42,12 @@ auto* find_named(Items&& items, std::string_view name) {
   return found == items.end() ? nullptr : &*found;
 }
 
-// By their text, but numbers by their size: "run-9/a" comes before "run-10/a".
+// Compares as text, but compares numbers by value: "run-9/a" comes before "run-10/a".
 bool naturally_before(std::string_view a, std::string_view b);
 
-// The known word that `typed` is probably a slip for, or empty.
+// Returns the known word that `typed` probably misspells or abbreviates, or an empty string.
 std::string nearest_word(std::string_view typed, const Strings& known);
-// "unknown report 'grups'; did you mean 'groups'?", or the choices if none is near.
+// Returns "unknown report 'grups'; did you mean 'groups'?", or lists the choices if none is close.
 std::string unknown_word(std::string_view what, std::string_view typed, const Strings& known);
 
 // Breaks text at spaces into lines of at most `width` columns, each ending in a line feed.
