@@ -1,4 +1,4 @@
-// How many tasks ran at once, by group, against the slots that were held.
+// The chart of how many tasks ran at once, stacked by group, with a line for the slots held.
 import { axisHeight, TimeCanvas } from "./canvas";
 import { colourCount, colourNumber, cssOf, namedColours, type Theme } from "./colours";
 import type { Run, Timeline } from "./data";
@@ -10,7 +10,7 @@ import type { Extent } from "./viewport";
 export class BusyPicture extends TimeCanvas {
   /** For each colour, the mean number of its tasks in each column of pixels. */
   private levels: Float64Array[] = [];
-  /** The period that they cover. */
+  /** The period that `levels` covers. */
   private measured = [0, 1];
 
   constructor(
@@ -31,10 +31,10 @@ export class BusyPicture extends TimeCanvas {
     const { width } = this.plot;
     const scale = width / time.size;
     this.measured = [time.from, time.to];
-    // At first, how the level changes from each column to the next.
+    // First record the change from each column to the next. A running sum then yields the levels.
     this.levels = Array.from({ length: colourCount }, () => new Float64Array(width + 2));
     for (const lane of marks.lanes) {
-      // Where tasks nest, the outermost keeps its slot busy.
+      // If tasks nest, only the outermost task counts as using a slot.
       if (lane.track[3] !== "task" || (this.run.tasksNest && !lane.isFirstOfTrack)) continue;
       const [first, end] = marks.within(lane, time.from, time.to);
       for (let mark = first; mark < end; ++mark) {
@@ -65,10 +65,10 @@ export class BusyPicture extends TimeCanvas {
     return this.timeline.held.findLast(([time]) => time <= ns)?.[1];
   }
 
-  /** A sketch only stretches the levels that were measured last. */
-  draw(theme: Theme, isSketch: boolean): void {
+  /** A preview stretches the last measured levels instead of measuring them again. */
+  draw(theme: Theme, isPreview: boolean): void {
     const { pen, plot, time } = this;
-    if (!isSketch) this.measure();
+    if (!isPreview) this.measure();
     let peak = Math.max(1, this.heldAt(time.from) ?? 0);
     for (let x = 0; x < plot.width; ++x) peak = Math.max(peak, this.busyAt(x) - 1e-6);
     for (const [at, slots] of this.timeline.held) {

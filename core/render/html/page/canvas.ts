@@ -1,7 +1,7 @@
-// What the timeline and the chart of busy slots share: a sharp canvas with an axis of time.
+// The base class of the timeline and the chart of busy slots: a high-DPI canvas with a time axis.
 import type { Theme } from "./colours";
 import { html } from "./dom";
-import { moment, shortened, timeStep } from "./format";
+import { axisTime, shortened, timeStep } from "./format";
 import type { Surface } from "./gestures";
 import type { Extent, Plot } from "./viewport";
 
@@ -44,7 +44,7 @@ export class TimeCanvas implements Surface {
     this.pen.textBaseline = "middle";
   }
 
-  /** What `draw` puts beside the plot is cut off. */
+  /** Calls `draw` with everything left and right of the plot clipped off. */
   clipped(draw: () => void): void {
     this.pen.save();
     this.pen.beginPath();
@@ -54,23 +54,23 @@ export class TimeCanvas implements Surface {
     this.pen.restore();
   }
 
-  /** A rectangle over a period, which may reach far out of sight. */
+  /** Returns the rectangle of a period, cut off just outside the plot. */
   box(from: number, to: number, top: number, height: number): [number, number, number, number] {
     const left = Math.max(this.x(from), -10);
     const right = Math.min(this.x(to), this.plot.left + this.plot.width + 10);
     return [left, top, Math.max(right - left, 1), height];
   }
 
-  fitted(text: string, width: number): string {
+  fitText(text: string, width: number): string {
     const whole = this.pen.measureText(text).width;
     return whole <= width ? text : shortened(text, Math.floor((text.length * width) / whole) - 1);
   }
 
-  /** Beside the plot. */
+  /** Draws a label to the left of the plot. */
   label(text: string, y: number, theme: Theme): void {
     this.pen.fillStyle = theme.text("--muted");
     this.pen.textAlign = "right";
-    this.pen.fillText(this.fitted(text, this.plot.left - 8), this.plot.left - 6, y);
+    this.pen.fillText(this.fitText(text, this.plot.left - 8), this.plot.left - 6, y);
     this.pen.textAlign = "left";
   }
 
@@ -80,7 +80,7 @@ export class TimeCanvas implements Surface {
     pen.fillStyle = theme.text("--muted");
     for (let tick = Math.ceil(time.from / step); tick * step <= time.to; ++tick) {
       const x = Math.round(this.x(tick * step));
-      const text = moment(tick * step, step);
+      const text = axisTime(tick * step, step);
       pen.globalAlpha = 0.18;
       pen.fillRect(x, 4, 1, plot.top + plot.height - 4);
       pen.globalAlpha = 1;

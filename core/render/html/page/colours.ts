@@ -1,12 +1,12 @@
-// The colours are variables of style.css, so that a theme changes them all.
+// The groups' colours and the light or dark theme. The colours are CSS variables in themes.css.
 import type { Run } from "./data";
 
 export const namedColours = 7;
-/** Further groups take the same colours again, but lighter. The last number is for no group. */
+/** Further groups reuse the named colours in a lighter shade. The last colour is for no group. */
 export const colourCount = 2 * namedColours + 1;
 const lighter = 0.5;
 
-/** `rank` counts from 0, and is negative for no group. */
+/** `rank` is the group's index in `Run.groups`, or negative for no group. */
 export function colourNumber(rank: number): number {
   if (rank < 0) return colourCount - 1;
   return rank < namedColours ? rank : namedColours + (rank % namedColours);
@@ -24,7 +24,7 @@ export function groupRanks(run: Run): Map<string | null, number> {
   return new Map(run.groups.map(([name], rank) => [name, rank]));
 }
 
-/** From the background at 0 to the whole colour at 1. */
+/** Blends from the neutral background at strength 0 to the full colour at 1. */
 export function shade(variable: string, strength: number): string {
   const part = Math.round(100 * Math.min(1, Math.max(0, strength)));
   return `color-mix(in oklab, var(${variable}) ${part}%, var(--neutral))`;
@@ -32,7 +32,7 @@ export function shade(variable: string, strength: number): string {
 
 export type Rgb = [red: number, green: number, blue: number];
 
-/** For a canvas, which knows no variables. Each is written as #rrggbb. */
+/** Resolves colour variables for a canvas, which cannot use them. Each must be a hex colour. */
 export class Theme {
   private readonly style = getComputedStyle(document.documentElement);
 
@@ -47,13 +47,13 @@ export class Theme {
     return [value >> 16, (value >> 8) & 255, value & 255];
   }
 
-  /** So much of the colour over the panel's. */
+  /** Blends a colour into the panel's background. Strength 1 is the full colour. */
   faded(colour: Rgb, strength: number): Rgb {
     const behind = this.rgb("--panel");
     return colour.map((part, i) => part * strength + behind[i] * (1 - strength)) as Rgb;
   }
 
-  /** By colourNumber(). */
+  /** Returns the colours indexed by colourNumber(). */
   groupColours(): Rgb[] {
     const named = Array.from({ length: namedColours }, (_, i) => this.rgb(`--colour-${i}`));
     return [...named, ...named.map((each) => this.faded(each, lighter)), this.rgb("--grey")];
@@ -64,7 +64,7 @@ export function cssOf(colour: Rgb): string {
   return `rgb(${colour.join(" ")})`;
 }
 
-export function inkOn([red, green, blue]: Rgb): string {
+export function textColourOn([red, green, blue]: Rgb): string {
   return 0.3 * red + 0.59 * green + 0.11 * blue > 128 ? "#000" : "#fff";
 }
 
@@ -87,7 +87,7 @@ export function toggleTheme(): void {
   setTheme(document.documentElement.dataset.theme !== "dark");
 }
 
-/** It replaces the last listener, as the page shows one timeline at a time. */
+/** Replaces the previous listener, since the page shows only one timeline at a time. */
 export function onThemeChange(listener: () => void): void {
   onChange = listener;
 }

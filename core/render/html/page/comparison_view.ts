@@ -1,15 +1,15 @@
-// What changed from one run to another.
+// The view of a comparison: what changed from the base run to the new run.
 import { reportOf, rowsOf, type Comparison, type Fields, type Run, type Table } from "./data";
 import { labelOf, nameCell } from "./distributions";
 import { html, note, paged, section, swatch, type Child } from "./dom";
 import { findingsSection, verdictSection } from "./findings";
 import { count, figure, percent } from "./format";
-import { foldedTable } from "./tables";
+import { collapsibleTable } from "./tables";
 import { chart, withTip } from "./tooltip";
 
 const reports = ["run_changes", "changes", "finding_changes", "setting_changes"];
 
-export function isOfComparison(table: Table | null): table is Table {
+export function isComparisonTable(table: Table | null): table is Table {
   return table !== null && !table.ofPlugin && reports.includes(table.name);
 }
 
@@ -83,8 +83,8 @@ export function comparisonSections({ verdict, findings }: Comparison, [base, now
   const isOpen = ({ name, total }: Table): boolean =>
     total > 0 && ["changes", "setting_changes"].includes(name);
   const tables = now.tables
-    .filter(isOfComparison)
-    .map((table) => foldedTable(table, {}, isOpen(table)));
+    .filter(isComparisonTable)
+    .map((table) => collapsibleTable(table, {}, isOpen(table)));
   return [
     verdictSection(subject, verdict),
     findingsSection(findings),

@@ -1,6 +1,6 @@
-// What the program puts into the page. Times are nanoseconds.
+// The types of the JSON that is embedded in the page, and helpers to read it. Times are in ns.
 
-/** An integer beyond 2^53 comes as its digits. */
+/** An integer beyond 2^53 is a string of digits. */
 export type Cell = string | number | boolean | null;
 export type Column = [name: string, type: string, unit: string];
 
@@ -10,7 +10,7 @@ export interface Table {
   ofPlugin: boolean;
   columns: Column[];
   rows: Cell[][];
-  /** With the rows that the page has no room for. */
+  /** The number of rows, including those that were left out of the page. */
   total: number;
 }
 
@@ -24,7 +24,7 @@ export interface Verdict {
 export interface Finding {
   kind: string;
   severity: string;
-  /** Only in a comparison. */
+  /** Set only in a comparison. */
   change: string | null;
   subject: string;
   stake: string;
@@ -46,21 +46,21 @@ export type Step = [
 ];
 
 export interface Timeline {
-  /** On the run's clock. All other times count from it. */
+  /** The start, on the run's clock. All other times are relative to it. */
   origin: number | string;
   end: number;
   /** The unit of the times in `marks`. */
   tick: number;
   aligned: boolean;
-  /** A resource has more lanes of tasks than slots. */
+  /** Whether any resource has more lanes of tasks than it has slots. */
   overlaps: boolean;
   drawn: number;
   placed: number;
-  /** Those with no start. */
+  /** Counts of the events that have no start time, and so cannot be drawn. */
   unplaced: [kind: string, events: number, failed: number][];
   tracks: Track[];
   marks: string;
-  /** How many of the tasks that are not drawn ran at once, in equal stretches of the run. */
+  /** How many of the tasks that are not drawn ran at once, in equal intervals of the run. */
   busyOfRest: number[];
   held: [time: number, slots: number][];
   path: { steps: Step[]; total: number } | null;
@@ -69,7 +69,7 @@ export interface Timeline {
 export interface Distributions {
   low: number;
   high: number;
-  /** Of equal ratio, from `low` to `high`. */
+  /** The number of bins from `low` to `high`, on a logarithmic scale. */
   bins: number;
   groups: Table;
   histograms: [bin: number, tasks: number][][];
@@ -127,7 +127,7 @@ export interface Run {
   isSliced: boolean;
   verdict: Verdict;
   findings: Finding[];
-  /** Of each of those. */
+  /** The evidence of each finding, in the order of `findings`. */
   evidence: Fact[][];
   /** Costliest first. */
   groups: [name: string, label: string | null][];
@@ -137,9 +137,9 @@ export interface Run {
   links: Links | null;
   parts: Parts | null;
   plans: Plans | null;
-  /** Null stands for `events`. */
+  /** A null entry marks the position of the `events` table. */
   tables: (Table | null)[];
-  /** `marks` has the number of each row's mark, or -1. */
+  /** `marks` holds the index of each row's mark on the timeline, or -1 if it is not drawn. */
   events: { table: Table; marks: number[] } | null;
 }
 
@@ -148,7 +148,7 @@ export interface Comparison {
   findings: Finding[];
 }
 
-/** Of a job that got slower, oldest first. Of very many runs, it has evenly spaced ones. */
+/** The wall times of a job that got slower, oldest first. Very many runs are sampled evenly. */
 export interface WallTimes {
   plugin: string;
   job: string;
@@ -159,7 +159,7 @@ export interface WallTimes {
 export interface Fleet {
   verdict: Verdict;
   tables: Table[];
-  /** For each table, what to say if it has no rows. */
+  /** For each table, the text to show if it has no rows. */
   ifEmpty: string[];
   wallTimes: WallTimes[];
 }
@@ -174,7 +174,7 @@ export interface Page {
   fleet: Fleet | null;
 }
 
-/** One row, with its cells by name. A column that the table lacks is null. */
+/** One row of a table, with access by column name. A missing column reads as null. */
 export class Fields {
   constructor(
     private readonly table: Table,
@@ -204,8 +204,8 @@ export function reportOf(run: Run, name: string): Table | undefined {
   return run.tables.find((table) => table?.name === name && !table.ofPlugin) ?? undefined;
 }
 
-/** Names that are joined by commas may hold commas themselves. */
-export function namesIn(joined: string | null, isKnown: (name: string) => boolean): string[] {
+/** Splits a comma-separated list of known names, which may themselves contain commas. */
+export function splitNames(joined: string | null, isKnown: (name: string) => boolean): string[] {
   const parts = joined?.split(", ") ?? [];
   const names = [];
   for (let start = 0; start < parts.length; ++start) {

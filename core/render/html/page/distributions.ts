@@ -1,11 +1,11 @@
-// Each group's durations: a histogram, and below it the quartiles and the extremes.
+// The chart of each group's durations: a histogram, with the quartiles and extremes below it.
 import { colourOf, groupRanks } from "./colours";
 import { rowsOf, type Distributions, type Fields, type Run } from "./data";
 import { fill, html, note, onWidth, paged, section, svg } from "./dom";
-import { count, counted, duration, moment, shortened } from "./format";
+import { count, counted, duration, axisTime, shortened } from "./format";
 import { chart, tipLine, withTip, type Tip } from "./tooltip";
 
-/** The label of a row of `groups`, unless it only repeats the name. */
+/** Returns the label in a row of `groups`, or null if it only repeats the name. */
 export function labelOf(group: Fields): string | null {
   return group.text("label") === group.text("group") ? null : group.text("label");
 }
@@ -29,7 +29,7 @@ function tipOf(group: Fields): Tip {
   };
 }
 
-/** Round times: about one for each power of ten, or finer ones in a narrow range. */
+/** Returns round times for the axis: about one per power of ten, or more in a narrow range. */
 function ticksOf(low: number, high: number): number[] {
   const powers = Array.from({ length: 11 }, (_, i) => 10 ** i);
   const coarse = [...powers, 60e9, 600e9, 3600e9, 36000e9, 360000e9];
@@ -70,7 +70,7 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
     const most = Math.max(...histogram.map(([, tasks]) => tasks));
     const colour = colourOf(ranks.get(group.text("group")) ?? -1);
     const bars = histogram.map(([bin, tasks]) => {
-      // A single straggler must show beside a million others.
+      // The minimum height keeps a single straggler visible beside a million other tasks.
       const height = Math.max(3, (26 * tasks) / most);
       return svg("rect", {
         x: at(bin / data.bins),
@@ -110,7 +110,7 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
     fill(
       axis,
       apart.map((ns) =>
-        svg("text", { x: at(share(ns)), y: 12, "text-anchor": "middle" }, [moment(ns, ns)]),
+        svg("text", { x: at(share(ns)), y: 12, "text-anchor": "middle" }, [axisTime(ns, ns)]),
       ),
     );
   });

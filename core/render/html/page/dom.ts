@@ -1,4 +1,5 @@
-// Builds elements. A string only ever becomes a text node or an attribute's value.
+// Helpers that build DOM elements. A string only ever becomes a text node or an attribute's value,
+// so text from a log cannot inject markup.
 import { count } from "./format";
 
 export type Child = Node | string | null | false | undefined;
@@ -53,7 +54,7 @@ export function swatch(colour: string): HTMLElement {
   return html("span", { class: "swatch", style: `background:${colour}` });
 }
 
-/** Buttons of which one is pressed, at first the first. Null if there is no choice. */
+/** Makes a group of radio-style buttons and chooses the first. Returns null for one option. */
 export function choice<T extends { name: string }>(
   options: T[],
   onChoose: (option: T) => void,
@@ -73,7 +74,7 @@ export function choice<T extends { name: string }>(
   return options.length > 1 ? html("div", { class: "choice", role: "group" }, buttons) : null;
 }
 
-/** Appends the first items, and gives a button that appends more until there are none. */
+/** Appends the `first` items to `into`, and returns a button that appends more of them. */
 export function paged<T>(
   into: Element,
   items: T[],
@@ -99,11 +100,11 @@ export function paged<T>(
   return more;
 }
 
-/** Calls `draw` once the element has a width, and whenever that changes. */
+/** Calls `draw` once the element has a width, and whenever that width changes. */
 export function onWidth(element: HTMLElement, draw: (width: number) => void): void {
   let width = 0;
   new ResizeObserver(() => {
-    // In the next frame, as drawing changes the height that is being observed.
+    // Wait for the next frame, since drawing changes the size that is being observed.
     requestAnimationFrame(() => {
       if (element.clientWidth > 0 && element.clientWidth !== width)
         draw((width = element.clientWidth));
@@ -111,7 +112,7 @@ export function onWidth(element: HTMLElement, draw: (width: number) => void): vo
   }).observe(element);
 }
 
-/** Scrolls to a section, and gives the keyboard to the first of its parts that match. */
+/** Scrolls to a section, and focuses its first element that matches `focused`. */
 export function reveal(id: string, focused = ".chart, canvas"): void {
   const element = document.getElementById(id);
   element?.scrollIntoView({ block: "start" });

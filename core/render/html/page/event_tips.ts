@@ -1,13 +1,13 @@
-// What the timeline says of one event, or of one step of the critical path.
+// The timeline's tooltips, for an event or for a step of the critical path.
 import { Fields, type Run, type Step, type Timeline } from "./data";
-import { date, duration, figure, moment, resourceTitle, shortened } from "./format";
+import { date, duration, figure, axisTime, resourceTitle, shortened } from "./format";
 import { statuses, type Marks } from "./marks";
 import type { Tip } from "./tooltip";
 
-const mostDetails = 12;
+const maxDetails = 12;
 
 export class EventTips {
-  /** In the table `events`, by mark. */
+  /** Maps a mark to its row in the `events` table. */
   private readonly rows: Map<number, number>;
 
   constructor(
@@ -20,12 +20,12 @@ export class EventTips {
 
   when(ns: number): string {
     const step = 10 ** Math.floor(Math.log10(Math.min(1e8, Math.max(1, this.timeline.end / 1e4))));
-    const since = moment(Math.round(ns / step) * step, step);
+    const since = axisTime(Math.round(ns / step) * step, step);
     if (this.run.clock !== "epoch") return since;
     return `${since} (${date(Number(this.timeline.origin) + ns)})`;
   }
 
-  ofStep([start, length, wait, group, kind]: Step): Tip {
+  stepTip([start, length, wait, group, kind]: Step): Tip {
     return {
       title: kind === "gap" ? "A gap in the critical path" : (group ?? "(no group)"),
       lines: [
@@ -36,7 +36,7 @@ export class EventTips {
     };
   }
 
-  ofMark(mark: number): Tip {
+  markTip(mark: number): Tip {
     const { marks, run } = this;
     const { track } = marks.laneOf(mark);
     const kind = track[3];
@@ -57,11 +57,11 @@ export class EventTips {
     ];
     if (table && row) {
       const own = table.columns.slice(table.columns.findIndex(([name]) => name === "repeat") + 1);
-      // Times say most about where the time went.
+      // List the time metrics first, since they say most about where the time went.
       const details = own
         .filter(([name]) => row.cell(name))
         .sort((a, b) => Number(b[2] === "ns") - Number(a[2] === "ns"));
-      for (const [name, type, unit] of details.slice(0, mostDetails)) {
+      for (const [name, type, unit] of details.slice(0, maxDetails)) {
         const cell = row.cell(name);
         lines.push([name, type === "text" ? shortened(String(cell), 120) : figure(cell, unit)]);
       }

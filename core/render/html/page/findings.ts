@@ -1,4 +1,4 @@
-// The verdict, and the findings below it.
+// The sections that show the verdict and the findings.
 import type { Fact, Finding, Verdict } from "./data";
 import { html, paged, section, type Child } from "./dom";
 import { bytes, figure } from "./format";
@@ -28,7 +28,7 @@ function factText([name, value]: Fact): string {
 
 export interface FindingExtras {
   evidence?: Fact[];
-  /** A click on the finding presses the first. */
+  /** A click anywhere on the finding presses the first button. */
   buttons?: HTMLElement[];
 }
 

@@ -1,10 +1,10 @@
-// Thousands of runs: what was lost, what got slower, and which machines to check.
+// The view of a fleet of runs: what was wasted, what got slower, and which machines to check.
 import { rowsOf, type Fields, type Fleet, type Table, type WallTimes } from "./data";
 import { nameCell } from "./distributions";
 import { fill, html, note, onWidth, paged, section, svg, swatch, type Child } from "./dom";
 import { verdictSection } from "./findings";
 import { count, counted, duration, figure } from "./format";
-import { foldedTable, TableView } from "./tables";
+import { collapsibleTable, TableView } from "./tables";
 import { chart, tipLine, withTip } from "./tooltip";
 
 const titles: Record<string, string> = {
@@ -116,9 +116,10 @@ function trendsPicture(table: Table, all: WallTimes[]): Child[] {
 
 function contentOf(table: Table, fleet: Fleet): Child[] {
   const options = { clock: "epoch" } as const;
-  if (table.name === "waste") return [...wastePicture(table), foldedTable(table, options, false)];
+  if (table.name === "waste")
+    return [...wastePicture(table), collapsibleTable(table, options, false)];
   if (table.name === "trends")
-    return [...trendsPicture(table, fleet.wallTimes), foldedTable(table, options, false)];
+    return [...trendsPicture(table, fleet.wallTimes), collapsibleTable(table, options, false)];
   return [new TableView(table, options).element];
 }
 

@@ -1,4 +1,4 @@
-// Figures for people, as the terminal shows them.
+// Formats numbers and names for people. Keep the units in step with core/base/human_units.cpp.
 import type { Cell, Resource } from "./data";
 
 function threeDigits(value: number): string {
@@ -31,8 +31,8 @@ export function duration(ns: number): string {
   return `${count(Math.round(ns / 3600e9))} h`;
 }
 
-/** A time on an axis, with as many digits as tell it from one that is `step` later. */
-export function moment(ns: number, step: number): string {
+/** Formats a time on an axis, with enough digits to tell it from the tick `step` later. */
+export function axisTime(ns: number, step: number): string {
   const decimal = (value: number, unit: number): string =>
     (value / unit).toFixed(Math.max(0, Math.ceil(Math.log10(unit / step) - 1e-9)));
   if (ns <= 0) return "0";
@@ -69,7 +69,7 @@ export function real(value: number): string {
   return String(Math.abs(value) < 0.1 ? Number(value.toPrecision(3)) : Number(value.toFixed(3)));
 }
 
-/** A number, or the digits of one, in its unit. */
+/** Formats a number, or a string of digits, in its unit. */
 export function figure(cell: Cell, unit: string): string {
   if (cell === null) return "–";
   if (typeof cell === "boolean") return String(cell);
@@ -87,7 +87,7 @@ export function figure(cell: Cell, unit: string): string {
   return isBare ? digits : `${digits} ${unit}`;
 }
 
-/** It cuts the middle, as names differ at either end. */
+/** Cuts out the middle of a long text, since names tend to differ at either end. */
 export function shortened(text: string, length: number): string {
   const letters = Array.from(text);
   if (letters.length <= length) return text;
@@ -96,8 +96,8 @@ export function shortened(text: string, length: number): string {
   return `${letters.slice(0, head).join("")}…${letters.slice(letters.length - tail).join("")}`;
 }
 
-/** For long names: a function that drops the whole words with which all of them begin or end. */
-export function distinctive(names: string[]): (name: string) => string {
+/** Returns a function that shortens long names by dropping the prefix and suffix they all share. */
+export function nameShortener(names: string[]): (name: string) => string {
   const [first = ""] = names;
   if (names.every((name) => name === first) || names.every((name) => name.length <= 20))
     return (name) => name;
@@ -106,7 +106,7 @@ export function distinctive(names: string[]): (name: string) => string {
     while (!name.startsWith(head)) head = head.slice(0, -1);
     while (!name.endsWith(tail)) tail = tail.slice(1);
   }
-  // The word before a number stays with it.
+  // Cut only at / . or :, so that a number keeps the word before it.
   head = /^.*[/.:]/s.exec(head)?.[0] ?? "";
   tail = /[/.:].*$/s.exec(tail)?.[0] ?? "";
   return (name) =>
@@ -119,13 +119,13 @@ export function resourceTitle([name, label]: Resource | [...Resource, ...unknown
   return label ?? name ?? "(no resource)";
 }
 
-/** The least of 1, 2, 5, 10, 20... that is no less. */
+/** Returns the smallest of 1, 2, 5, 10, 20... that is at least `least`. */
 export function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }
 
-/** The same in the steps of a clock. */
+/** Like roundStep(), but for nanoseconds, with clock steps such as 15 s, 5 min and 6 h. */
 export function timeStep(least: number): number {
   const seconds = [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
   if (least <= 10e9) return roundStep(Math.max(least, 1));

@@ -3,8 +3,8 @@ import { arrows } from "./tooltip";
 import type { Plot, Viewport } from "./viewport";
 
 export const zoomStep = 1.6;
-/** A wheel that is scrolling the page past the picture must not get caught in it. */
-const scrollPause = 300;
+/** Just after the page has scrolled, the wheel keeps scrolling it and does not zoom. */
+const scrollPauseMs = 300;
 let lastScroll = -Infinity;
 addEventListener("scroll", () => (lastScroll = performance.now()), { passive: true });
 
@@ -23,7 +23,7 @@ function onWheel({ plot, hasRows }: Surface, view: Viewport, event: WheelEvent):
     view.time.move(across / plot.width);
   } else {
     const isPassing =
-      performance.now() - lastScroll < scrollPause || (down > 0 && view.time.isWhole);
+      performance.now() - lastScroll < scrollPauseMs || (down > 0 && view.time.isWhole);
     if (isPassing && !event.ctrlKey) return false;
     view.time.zoom(Math.exp(-down / 300), Math.max(0, event.offsetX - plot.left) / plot.width);
   }
@@ -48,8 +48,8 @@ export function showAll(view: Viewport): void {
   view.rows.show(0, view.rows.whole);
 }
 
-/** `onHover` gets the pointer while it is not dragging. */
-export function steer(
+/** Makes a canvas zoom and pan `view`. `onHover` receives pointer events except during a drag. */
+export function enableGestures(
   surface: Surface,
   view: Viewport,
   onChange: () => void,
@@ -71,21 +71,21 @@ export function steer(
   canvas.addEventListener("keydown", (event) => {
     take(event, onKey(view, event));
   });
-  let held: PointerEvent | undefined;
+  let lastDrag: PointerEvent | undefined;
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
-    onHover((held = event));
+    onHover((lastDrag = event));
   });
-  canvas.addEventListener("lostpointercapture", () => (held = undefined));
+  canvas.addEventListener("lostpointercapture", () => (lastDrag = undefined));
   canvas.addEventListener("pointermove", (event) => {
-    if (!held) {
+    if (!lastDrag) {
       onHover(event);
       return;
     }
-    view.time.move((held.clientX - event.clientX) / surface.plot.width);
-    if (surface.hasRows) view.rows.move((held.clientY - event.clientY) / surface.plot.height);
-    held = event;
+    view.time.move((lastDrag.clientX - event.clientX) / surface.plot.width);
+    if (surface.hasRows) view.rows.move((lastDrag.clientY - event.clientY) / surface.plot.height);
+    lastDrag = event;
     onChange();
   });
 }

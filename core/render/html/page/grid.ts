@@ -1,4 +1,4 @@
-// A heat map's frame, and the ways to colour it.
+// Draws the grid of a heat map, and defines its colour scales.
 import { shade } from "./colours";
 import { fill, html } from "./dom";
 import { shortened } from "./format";
@@ -7,7 +7,7 @@ import { withTip, type Tip } from "./tooltip";
 export interface Square {
   row: number;
   column: number;
-  /** Null where it is unknown. */
+  /** Null if the value is unknown. */
   value: number | null;
   isBlamed: boolean;
   hasFailed?: boolean;
@@ -15,19 +15,19 @@ export interface Square {
 }
 
 export interface Scale {
-  /** From -1 to 1. Only a scale with a middle goes below 0. */
+  /** Maps a value to a strength from -1 to 1. Only `ratioScale` goes below 0. */
   strength: (value: number) => number;
   text: (value: number) => string;
   /** The values that the legend shows. */
   samples: number[];
 }
 
-export function risingScale(squares: Square[], text: Scale["text"]): Scale {
+export function linearScale(squares: Square[], text: Scale["text"]): Scale {
   const most = squares.reduce((high, { value }) => Math.max(high, value ?? 0), 0) || 1;
   return { strength: (value) => value / most, text, samples: [0, most / 4, most / 2, most] };
 }
 
-/** Around 1. A third or three times of it has the whole colour. */
+/** A diverging scale around 1, which reaches full colour at 1/3 and at 3. */
 export const ratioScale: Scale = {
   strength: (value) => Math.max(-1, Math.min(1, Math.log(value) / Math.log(3))),
   text: (value) => `${value.toFixed(value < 0.095 ? 2 : value < 9.95 ? 1 : 0)}×`,

@@ -1,14 +1,14 @@
 // The heat maps of resources by group, and of links.
 import { rowsOf, type HeatCell, type HeatMap, type Link, type Links, type Run } from "./data";
 import { choice, note, section } from "./dom";
-import { bytes, count, distinctive, duration, figure, resourceTitle } from "./format";
-import { drawGrid, ratioScale, risingScale, type Square } from "./grid";
+import { bytes, count, nameShortener, duration, figure, resourceTitle } from "./format";
+import { drawGrid, ratioScale, linearScale, type Square } from "./grid";
 import { chart } from "./tooltip";
 
 interface Measure<T> {
   name: string;
   value: (of: T) => number | null;
-  /** None for a ratio. */
+  /** Formats a value. It is omitted for a ratio, which uses `ratioScale`. */
   text?: (value: number) => string;
 }
 
@@ -26,7 +26,7 @@ function heatParts<T>(
   const picture = chart("wide", label);
   const chooser = choice(measures, ({ value, text }) => {
     const squares = items.map((item) => ({ ...place(item), value: value(item) }));
-    drawGrid(picture, rows, columns, squares, text ? risingScale(squares, text) : ratioScale);
+    drawGrid(picture, rows, columns, squares, text ? linearScale(squares, text) : ratioScale);
   });
   return [chooser, picture];
 }
@@ -66,8 +66,8 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
   };
   const title = "Resources by group";
   const titles = data.resources.map(resourceTitle);
-  const headings = [names, titles.map(distinctive(titles))];
-  // One resource is its own median.
+  const headings = [names, titles.map(nameShortener(titles))];
+  // With a single resource, the comparison with the group's median is always 1, so drop it.
   const useful = measures.slice(data.allResources > 1 ? 0 : 1);
   return section("resources", title, [
     ...heatParts(title, headings, data.cells, useful, place),
@@ -91,7 +91,7 @@ export function linksSection(run: Run, data: Links): HTMLElement {
   ];
   if (data.rows.some((link) => link[6] !== null))
     measures.unshift({ name: "Speed", value: (link) => link[6], text: speed });
-  // Within a device data moves far faster, and would leave the other squares no colour.
+  // Copies within a device are far faster, and would leave the other squares without colour.
   const between = data.rows.filter(([, from, to]) => from !== to);
   const links = between.length > 0 ? between : data.rows;
   const place = ([name, from, to, transfers, time, moved, perSecond]: Link): Omit<

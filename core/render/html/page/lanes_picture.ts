@@ -1,32 +1,32 @@
-// Draws the timeline: the critical path and the markers above, and below them the lanes.
+// Draws the timeline: the critical path and the markers on top, and the lanes of events below.
 import { axisHeight, TimeCanvas } from "./canvas";
-import { colourNumber, cssOf, groupRanks, inkOn, type Theme } from "./colours";
+import { colourNumber, cssOf, groupRanks, textColourOn, type Theme } from "./colours";
 import type { Run, Step, Track } from "./data";
-import { distinctive, resourceTitle } from "./format";
-import { failed, firstThat, type Lane, type Marks } from "./marks";
+import { nameShortener, resourceTitle } from "./format";
+import { failed, firstIndexWhere, type Lane, type Marks } from "./marks";
 import { colourOfMark, markColours, Raster } from "./raster";
 import type { Spotlight } from "./spotlight";
 import type { Viewport } from "./viewport";
 
 const stripHeight = 20;
-export const tallestLane = 20;
-const tallestPlot = 480;
+export const maxLaneHeight = 20;
+const maxPlotHeight = 480;
 
 export function plotHeight(marks: Marks): number {
-  return Math.round(Math.min(marks.height * tallestLane, tallestPlot));
+  return Math.round(Math.min(marks.height * maxLaneHeight, maxPlotHeight));
 }
 
 export class LanesPicture extends TimeCanvas {
   private raster?: Raster;
   private spotlight?: Spotlight;
-  private lit?: Uint8Array;
-  private litTracks?: Set<Track>;
+  private highlighted?: Uint8Array;
+  private highlightedTracks?: Set<Track>;
   private readonly ranks: Map<string | null, number>;
   private readonly shorten: (title: string) => string;
-  /** Of the longest name beside the plot. */
-  readonly letters: number;
+  /** The length of the longest label beside the plot, in characters. */
+  readonly labelLength: number;
   private readonly markers: Lane | undefined;
-  /** With the marks of each that failed. */
+  /** The failed marks of each lane. */
   private readonly failures = new Map<Lane, number[]>();
 
   constructor(
@@ -40,8 +40,8 @@ export class LanesPicture extends TimeCanvas {
     const titles = (run.timeline?.tracks ?? [])
       .filter(([name]) => name !== null)
       .map(resourceTitle);
-    this.shorten = distinctive(titles);
-    this.letters = titles.reduce((most, each) => Math.max(most, this.shorten(each).length), 12);
+    this.shorten = nameShortener(titles);
+    this.labelLength = titles.reduce((most, each) => Math.max(most, this.shorten(each).length), 12);
     this.markers = marks.lanes.find((lane) => lane.height === 0);
     for (const mark of marks.where((each) => marks.status[each] === failed)) {
       const lane = marks.laneOf(mark);
@@ -59,17 +59,19 @@ export class LanesPicture extends TimeCanvas {
     this.raster = new Raster(this.marks, this.view, this.plot);
   }
 
-  shine(spotlight: Spotlight | undefined): void {
+  highlight(spotlight: Spotlight | undefined): void {
     this.spotlight = spotlight;
-    this.lit = this.litTracks = undefined;
+    this.highlighted = this.highlightedTracks = undefined;
     if (!spotlight?.marks.length) return;
-    const lit = (this.lit = new Uint8Array(this.marks.start.length));
-    for (const mark of spotlight.marks) lit[mark] = 1;
-    const lanes = this.marks.lanes.filter(({ first, end }) => lit.subarray(first, end).includes(1));
-    this.litTracks = new Set(lanes.map(({ track }) => track));
+    const highlighted = (this.highlighted = new Uint8Array(this.marks.start.length));
+    for (const mark of spotlight.marks) highlighted[mark] = 1;
+    const lanes = this.marks.lanes.filter(({ first, end }) =>
+      highlighted.subarray(first, end).includes(1),
+    );
+    this.highlightedTracks = new Set(lanes.map(({ track }) => track));
   }
 
-  /** `row` counts as a lane's `top` does. */
+  /** `row` is in the same unit as `Lane.top`. */
   y(row: number): number {
     return this.plot.top + ((row - this.view.rows.from) / this.view.rows.size) * this.plot.height;
   }
@@ -78,15 +80,15 @@ export class LanesPicture extends TimeCanvas {
     return lane.height === 0 ? this.markerTop + 10 : this.y(lane.top + lane.height / 2);
   }
 
-  private isInSight(lane: Lane): boolean {
+  private isVisible(lane: Lane): boolean {
     const middle = lane.top + lane.height / 2;
     return lane.height > 0 && middle >= this.view.rows.from && middle <= this.view.rows.to;
   }
 
-  /** A sketch only stretches the marks that were painted last. */
-  draw(theme: Theme, isSketch: boolean): void {
+  /** A preview stretches the last painted image instead of painting the marks again. */
+  draw(theme: Theme, isPreview: boolean): void {
     if (!this.raster) return;
-    if (!isSketch) this.raster.paint(theme, this.lit);
+    if (!isPreview) this.raster.paint(theme, this.highlighted);
     this.clear();
     this.drawAxis(theme);
     this.raster.show(this.pen);
@@ -102,7 +104,7 @@ export class LanesPicture extends TimeCanvas {
     });
   }
 
-  /** As many as have room. Each stands in the middle of what is in sight of its tasks. */
+  /** Labels as many resources as fit. Each label is centred on the visible part of its lanes. */
   private drawResources(theme: Theme): void {
     const { top, height } = this.plot;
     let free = top - 4;
@@ -116,7 +118,7 @@ export class LanesPicture extends TimeCanvas {
       const middle = (from + to) / 2;
       if (to <= from || middle - 6 < free || middle + 4 > top + height) continue;
       if (isSameResource && to - from < 10) continue;
-      if (to - from < 12 && this.litTracks?.has(lane.track) === false) continue;
+      if (to - from < 12 && this.highlightedTracks?.has(lane.track) === false) continue;
       this.label(
         isSameResource ? lane.track[3] : this.shorten(resourceTitle(lane.track)),
         middle,
@@ -127,28 +129,28 @@ export class LanesPicture extends TimeCanvas {
     }
   }
 
-  /** In the middle of its height, if it has room. */
+  /** Writes text in a box, centred vertically, if the box is wide enough. */
   private writeIn([left, top, width, height]: number[], text: string, ink: string): void {
     const from = Math.max(left, this.plot.left);
     const room = Math.min(left + width, this.plot.left + this.plot.width) - from - 8;
-    // A stump of a name is only noise.
+    // A name that is cut very short is only noise.
     if (room < Math.min(this.pen.measureText(text).width, 140)) return;
     this.pen.fillStyle = ink;
-    this.pen.fillText(this.fitted(text, room), from + 4, top + height / 2);
+    this.pen.fillText(this.fitText(text, room), from + 4, top + height / 2);
   }
 
   private drawNames(theme: Theme): void {
     const { marks, time } = this;
     const height = this.y(1) - this.y(0);
     if (height < 13 || this.run.groups.length < 2) return;
-    const inks = markColours(theme).map(inkOn);
+    const inks = markColours(theme).map(textColourOn);
     const shortest = (48 / this.plot.width) * time.size;
     for (const lane of marks.lanes) {
-      if (lane.height < 1 || !this.isInSight(lane)) continue;
+      if (lane.height < 1 || !this.isVisible(lane)) continue;
       const [first, end] = marks.within(lane, time.from, time.to);
       for (let mark = first; mark < end; ++mark) {
         const group = marks.group[mark];
-        if (marks.length(mark) < shortest || group < 0 || this.lit?.[mark] === 0) continue;
+        if (marks.length(mark) < shortest || group < 0 || this.highlighted?.[mark] === 0) continue;
         const ink = inks[colourOfMark(marks, mark, true)];
         const box = this.box(marks.start[mark], marks.end[mark], this.y(lane.top), height);
         this.writeIn(box, this.run.groups[group][0], ink);
@@ -170,7 +172,7 @@ export class LanesPicture extends TimeCanvas {
         continue;
       }
       pen.fillRect(box[0], box[1], box[2] >= 4 ? box[2] - 1 : box[2], box[3]);
-      if (box[2] > 48) this.writeIn(box, group ?? "", inkOn(colour));
+      if (box[2] > 48) this.writeIn(box, group ?? "", textColourOn(colour));
     }
   }
 
@@ -193,12 +195,12 @@ export class LanesPicture extends TimeCanvas {
     }
   }
 
-  /** A cross, so that neither a small size nor the reader's eyes hide one. */
+  /** Draws a cross on each failure, so that it shows even if tiny or to a colour-blind reader. */
   private drawFailures(theme: Theme): void {
     const { pen, marks, time } = this;
     const places = new Map<number, number[]>();
     for (const [lane, failures] of this.failures) {
-      if (!this.isInSight(lane)) continue;
+      if (!this.isVisible(lane)) continue;
       const y = this.middleOf(lane);
       for (const mark of failures) {
         if (marks.end[mark] < time.from || marks.start[mark] > time.to) continue;
@@ -206,7 +208,7 @@ export class LanesPicture extends TimeCanvas {
         places.set(Math.floor(y / 10) * 1e4 + Math.floor(x / 10), [x, y]);
       }
     }
-    // Very many must not hide the tasks.
+    // Use smaller crosses if there are very many, so that they do not hide the tasks.
     const arm = places.size > 300 ? 2 : 3.5;
     pen.beginPath();
     for (const [x, y] of places.values()) {
@@ -231,7 +233,7 @@ export class LanesPicture extends TimeCanvas {
     pen.lineWidth = 1.5;
     for (const mark of this.spotlight?.outlined ?? []) {
       const lane = marks.laneOf(mark);
-      if (!this.isInSight(lane)) continue;
+      if (!this.isVisible(lane)) continue;
       const height = Math.max(4, this.y(lane.height) - this.y(0) - 1);
       const top = this.middleOf(lane) - height / 2 - 0.5;
       pen.strokeRect(...this.box(marks.start[mark], marks.end[mark], top, height));
@@ -251,12 +253,16 @@ export class LanesPicture extends TimeCanvas {
     return this.steps.find(([start, length]) => start <= ns && ns < start + length);
   }
 
-  /** The nearest within a few pixels. Of equally near ones, one that failed or else the longest. */
+  /** Returns the nearest mark within a few pixels, preferring failed marks and then longer ones. */
   markAt(x: number, y: number): number | undefined {
     const reach = 4;
     const { marks } = this;
     if (x < this.plot.left) return undefined;
-    const below = firstThat(0, marks.lanes.length, (at) => this.y(marks.lanes[at].top) > y + reach);
+    const below = firstIndexWhere(
+      0,
+      marks.lanes.length,
+      (at) => this.y(marks.lanes[at].top) > y + reach,
+    );
     const lanes =
       this.markers && Math.abs(y - this.middleOf(this.markers)) < 8 ? [this.markers] : [];
     for (let at = below - 1; at >= 0 && y >= this.plot.top; --at) {

@@ -1,6 +1,6 @@
-// The page's frame, and which view it shows: the address ends in #run-N for one of several runs.
+// The page's entry point. It builds the frame and picks the view: #run-N in the URL shows run N.
 import { followSystemTheme, toggleTheme } from "./colours";
-import { comparisonSections, isOfComparison } from "./comparison_view";
+import { comparisonSections, isComparisonTable } from "./comparison_view";
 import type { Page, Run } from "./data";
 import { button, fill, html, reveal, section, type Child } from "./dom";
 import { fleetSections } from "./fleet_view";
@@ -29,7 +29,7 @@ function sectionsOf(run: Run | undefined): Child[] {
   if (page.comparison)
     return runSections(
       run,
-      run.tables.filter((table) => !isOfComparison(table)),
+      run.tables.filter((table) => !isComparisonTable(table)),
     );
   const cautions = [...run.verdict.cautions, ...(page.runs.length === 1 ? page.errors : [])];
   return runSections({ ...run, verdict: { ...run.verdict, cautions } });
@@ -58,7 +58,7 @@ chooser.addEventListener("change", () => {
 });
 addEventListener("hashchange", () => {
   show();
-  // A link that had the keyboard is gone.
+  // If the focused link was removed with the old view, move the focus to the new view.
   if (document.activeElement === document.body) main.focus({ preventScroll: true });
 });
 addEventListener("keydown", ({ key }) => {

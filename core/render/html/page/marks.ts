@@ -1,10 +1,10 @@
-// The timeline's events, by column, and the lanes that they lie in.
+// Decodes the timeline's events into typed arrays. A mark is one drawn event, known by its index.
 import type { Timeline, Track } from "./data";
 
 export const statuses = ["ok", "failed", "killed", "unfinished"];
 export const failed = statuses.indexOf("failed");
 
-/** Marks that follow each other. `top` and `height` count in lanes of tasks. */
+/** One row of marks, `first` up to `end`. `top` and `height` are in heights of a task's lane. */
 export interface Lane {
   track: Track;
   isFirstOfTrack: boolean;
@@ -14,7 +14,7 @@ export interface Lane {
   height: number;
 }
 
-/** The reverse of append_packed() in ../html/marks.cpp. */
+/** Returns a reader of the numbers that append_packed() in core/render/html/marks.cpp wrote. */
 function unpacker(text: string): () => number {
   const digits = new Uint8Array(128);
   Array.from("0123456789ABCDEFGHIJKLMNOPQRSTUVabcdefghijklmnopqrstuvwxyzWXYZ-_").forEach(
@@ -31,8 +31,12 @@ function unpacker(text: string): () => number {
   };
 }
 
-/** The first of the numbers from `low` up to `high` that passes a test which all later ones pass. */
-export function firstThat(low: number, high: number, passes: (at: number) => boolean): number {
+/** Binary search for the first index in [low, high) that passes. All later ones must pass too. */
+export function firstIndexWhere(
+  low: number,
+  high: number,
+  passes: (at: number) => boolean,
+): number {
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (passes(middle)) high = middle;
@@ -44,11 +48,11 @@ export function firstThat(low: number, high: number, passes: (at: number) => boo
 export class Marks {
   readonly start: Float64Array;
   readonly end: Float64Array;
-  /** In the run's list of groups, or -1. */
+  /** The index in `Run.groups`, or -1. */
   readonly group: Int32Array;
   readonly status: Uint8Array;
   readonly repeats: Uint8Array;
-  /** From the top. Markers have no height, as they are drawn above the rest. */
+  /** From top to bottom. The markers' lane has height 0, since it is drawn above the plot. */
   readonly lanes: Lane[] = [];
   readonly height: number;
 
@@ -92,20 +96,20 @@ export class Marks {
   }
 
   laneOf(mark: number): Lane {
-    return this.lanes[firstThat(0, this.lanes.length, (at) => this.lanes[at].end > mark)];
+    return this.lanes[firstIndexWhere(0, this.lanes.length, (at) => this.lanes[at].end > mark)];
   }
 
-  /** The lane's marks that touch the period, as the first and the one after the last. */
+  /** Returns the range [first, end) of the lane's marks that overlap the period. */
   within(lane: Lane, from: number, to: number): [number, number] {
-    const first = firstThat(lane.first, lane.end, (mark) => this.end[mark] >= from);
-    return [first, firstThat(first, lane.end, (mark) => this.start[mark] > to)];
+    const first = firstIndexWhere(lane.first, lane.end, (mark) => this.end[mark] >= from);
+    return [first, firstIndexWhere(first, lane.end, (mark) => this.start[mark] > to)];
   }
 
   length(mark: number): number {
     return this.end[mark] - this.start[mark];
   }
 
-  /** Those that pass, in the order of the lanes. */
+  /** Returns the marks that pass the test, lane by lane. */
   where(passes: (mark: number, lane: Lane) => boolean): number[] {
     const found = [];
     for (const lane of this.lanes) {
@@ -114,7 +118,7 @@ export class Marks {
     return found;
   }
 
-  /** The longest of these, the longest first. */
+  /** Returns up to `most` of the given marks, longest first. */
   longest(marks: number[], most: number): number[] {
     const lengths = Float64Array.from(marks, (mark) => this.length(mark)).sort();
     const least = lengths[Math.max(0, lengths.length - most)];

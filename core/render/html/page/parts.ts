@@ -1,4 +1,4 @@
-// How each resource's time divides, as stacked bars.
+// Stacked bars that show how the time of each resource or group divides into parts.
 import { colourOf } from "./colours";
 import { rowsOf, type Fields, type Parts, type Run } from "./data";
 import { nameCell } from "./distributions";

@@ -1,20 +1,20 @@
-// Lays a plan out as a tree, with its result on top and its sources below.
-import { namesIn, type Fields } from "./data";
+// Lays out a query plan as a tree, with its result on top and its sources below.
+import { splitNames, type Fields } from "./data";
 
 export interface Node {
   name: string;
   row: Fields;
   inputs: Node[];
-  /** The operator that it was compiled into with others. */
+  /** The operator that this one was compiled into, together with others. */
   fusedInto?: Node;
-  /** Of those that it feeds, the one that it is placed under. */
+  /** The consumer that this node is placed under. A node may have several consumers. */
   owner?: Node;
-  /** In columns and levels. */
+  /** `x` is the column and `y` is the level. */
   x: number;
   y: number;
 }
 
-/** An operator that others are only fused into is no node of its own. */
+/** Returns the placed nodes, without the operators that only contain fused operators. */
 export function layOutPlan(rows: Fields[]): Node[] {
   const byName = new Map<string | null, Node>();
   for (const row of rows) {
@@ -24,7 +24,7 @@ export function layOutPlan(rows: Fields[]): Node[] {
   const consumers = new Map<Node, number>();
   const containers = new Set<Node | undefined>();
   for (const node of byName.values()) {
-    const names = namesIn(node.row.text("inputs"), (name) => byName.has(name));
+    const names = splitNames(node.row.text("inputs"), (name) => byName.has(name));
     node.inputs = names.flatMap((name) => byName.get(name) ?? []);
     for (const input of node.inputs) consumers.set(input, (consumers.get(input) ?? 0) + 1);
     containers.add((node.fusedInto = byName.get(node.row.text("fused_into"))));
@@ -34,7 +34,7 @@ export function layOutPlan(rows: Fields[]): Node[] {
   );
   const roots = nodes.filter((node) => !consumers.has(node));
 
-  // A node lies below all that it feeds. The list grows while it is walked.
+  // Place each node below all its consumers. `order` grows during the loop, as a topological sort.
   const order = [...roots];
   for (const node of order) {
     for (const input of node.inputs) {
@@ -47,7 +47,7 @@ export function layOutPlan(rows: Fields[]): Node[] {
   return nodes;
 }
 
-/** A chain keeps its column, and a further input takes the first that is free all the way down. */
+/** A node's first input stays in its column. Each other input takes the next free column. */
 function placeInColumns(starts: Node[]): void {
   const taken = new Set<string>();
   const ownInputs = (node: Node): Node[] => node.inputs.filter(({ owner }) => owner === node);
@@ -59,9 +59,9 @@ function placeInColumns(starts: Node[]): void {
     for (const node of chain) chain.push(...ownInputs(node).slice(0, 1));
     let x = leftmost;
     while (chain.some(({ y }) => taken.has(`${x} ${y}`))) ++x;
-    // Its edge goes sideways to what it feeds, and no later node may cover that.
+    // Reserve the cells that the sideways edge to the consumer crosses, so that no node covers it.
     for (let column = leftmost; column <= x; ++column) taken.add(`${column} ${first.y - 1}`);
-    // The lowest branches are placed first, so that the higher ones go round them.
+    // `waiting` is a stack, so the lowest branches are placed first and higher ones go around them.
     for (const node of chain) {
       taken.add(`${(node.x = x)} ${node.y}`);
       for (const input of ownInputs(node).slice(1).reverse()) waiting.push([input, x + 1]);

@@ -1,4 +1,4 @@
-// The plans of the costliest queries, as graphs.
+// Draws the plans of the costliest queries as graphs.
 import { rowsOf, type Finding, type Plans, type Run } from "./data";
 import { fill, html, note, reveal, section, svg } from "./dom";
 import { count, counted, duration, shortened } from "./format";
@@ -65,16 +65,16 @@ function drawEdge(from: Node, to: Node): SVGElement {
   const startX = fromX + box.width / 2;
   const middleY = toY + box.height / 2;
   if (from.owner !== to) {
-    // A second use of one result runs between the columns, and then between the levels.
-    const way = `M${fromX} ${fromY + 10}h-8V${toY + box.height + 6}H${toX + 16}v-6`;
-    return svg("g", { class: "edge" }, [svg("path", { d: way, "stroke-dasharray": "4 3" })]);
+    // The edge to a second consumer is dashed, and runs between the columns and then the levels.
+    const route = `M${fromX} ${fromY + 10}h-8V${toY + box.height + 6}H${toX + 16}v-6`;
+    return svg("g", { class: "edge" }, [svg("path", { d: route, "stroke-dasharray": "4 3" })]);
   }
-  // From another column it comes in at the side.
-  const way =
+  // An edge from another column enters the consumer at its side.
+  const route =
     from.x === to.x ? `V${toY + box.height}` : `V${middleY + 12}q0 -12 -12 -12H${toX + box.width}`;
   return svg("g", { class: "edge" }, [
     svg("path", {
-      d: `M${startX} ${fromY}${way}`,
+      d: `M${startX} ${fromY}${route}`,
       "stroke-width": 1 + Math.max(0, Math.log10(rows ?? 1) - 2),
     }),
     rows !== null && svg("text", { x: startX + 9, y: fromY - 9 }, [counted(rows, "row")]),
@@ -128,7 +128,7 @@ export class PlansView {
     reveal("plans");
   }
 
-  /** It scrolls to the operator, or else to one that a finding names. */
+  /** Draws the chosen plan, and scrolls to `operator` or else to an operator with a finding. */
   private draw(operator: string | null = null): void {
     const [query] = this.data.queries[this.chooser.selectedIndex];
     const nodes = layOutPlan(

@@ -1,4 +1,4 @@
-// Paints the marks pixel by pixel, since a canvas takes a second for a million rectangles.
+// Paints the marks pixel by pixel, since a canvas takes a second to draw a million rectangles.
 import { colourCount, colourNumber, type Rgb, type Theme } from "./colours";
 import { failed, type Lane, type Marks } from "./marks";
 import type { Plot, Viewport } from "./viewport";
@@ -13,7 +13,7 @@ export function markColours(theme: Theme): Rgb[] {
   return [...theme.groupColours(), theme.rgb("--other-kind"), theme.rgb("--failed")];
 }
 
-/** In markColours(). A task that was killed or never ended is grey. */
+/** Returns an index into markColours(). A task that was killed or never ended is grey. */
 export function colourOfMark(marks: Marks, mark: number, isTask: boolean): number {
   const status = marks.status[mark];
   if (status === failed) return colourCount + 1;
@@ -24,8 +24,8 @@ export class Raster {
   private readonly image: ImageData;
   private readonly pixels: Uint32Array;
   private readonly painted: OffscreenCanvas;
-  /** What was in sight then. */
-  private corners = { from: 0, to: 1, top: 0, bottom: 1 };
+  /** The range that was visible when the image was painted. */
+  private paintedRange = { from: 0, to: 1, top: 0, bottom: 1 };
 
   constructor(
     private readonly marks: Marks,
@@ -38,27 +38,27 @@ export class Raster {
     this.painted = new OffscreenCanvas(this.image.width, this.image.height);
   }
 
-  /** If there is `lit`, the marks that it leaves at 0 are dim. */
-  paint(theme: Theme, lit: Uint8Array | undefined): void {
+  /** If `highlighted` is given, the marks for which it holds 0 are dimmed. */
+  paint(theme: Theme, highlighted: Uint8Array | undefined): void {
     const colours = markColours(theme);
     this.pixels.fill(0);
-    // Where marks share a pixel, those that matter come last.
-    if (lit)
+    // Paint the dimmed marks first, so that a highlighted mark wins a shared pixel.
+    if (highlighted)
       this.pass(
         colours.map((each) => pixelOf(theme.faded(each, dimStrength))),
-        lit,
+        highlighted,
         0,
       );
-    this.pass(colours.map(pixelOf), lit, 1);
+    this.pass(colours.map(pixelOf), highlighted, 1);
     this.painted.getContext("2d")?.putImageData(this.image, 0, 0);
     const { time, rows } = this.view;
-    this.corners = { from: time.from, to: time.to, top: rows.from, bottom: rows.to };
+    this.paintedRange = { from: time.from, to: time.to, top: rows.from, bottom: rows.to };
   }
 
-  /** The last painting, stretched to what is in sight now. */
+  /** Draws the last painted image, stretched to the range that is visible now. */
   show(pen: CanvasRenderingContext2D): void {
     const { plot, view } = this;
-    const { from, to, top, bottom } = this.corners;
+    const { from, to, top, bottom } = this.paintedRange;
     const [across, down] = [plot.width / view.time.size, plot.height / view.rows.size];
     pen.save();
     pen.beginPath();
@@ -73,7 +73,7 @@ export class Raster {
     pen.restore();
   }
 
-  private pass(colours: number[], lit: Uint8Array | undefined, wanted: number): void {
+  private pass(colours: number[], highlighted: Uint8Array | undefined, wanted: number): void {
     const { rows } = this.view;
     const { width, height } = this.image;
     const scale = height / rows.size;
@@ -85,7 +85,7 @@ export class Raster {
         height,
         Math.round((lane.top + lane.height - rows.from) * scale) - gap,
       );
-      this.paintLine(lane, top * width, colours, lit, wanted);
+      this.paintLine(lane, top * width, colours, highlighted, wanted);
       for (let y = top + 1; y < bottom; ++y) {
         this.pixels.copyWithin(y * width, top * width, (top + 1) * width);
       }
@@ -96,7 +96,7 @@ export class Raster {
     lane: Lane,
     offset: number,
     colours: number[],
-    lit: Uint8Array | undefined,
+    highlighted: Uint8Array | undefined,
     wanted: number,
   ): void {
     const { pixels, marks } = this;
@@ -106,11 +106,11 @@ export class Raster {
     const isTask = lane.track[3] === "task";
     const [first, end] = marks.within(lane, from, to);
     for (let mark = first; mark < end; ++mark) {
-      if (lit && lit[mark] !== wanted) continue;
+      if (highlighted && highlighted[mark] !== wanted) continue;
       const pixel = colours[colourOfMark(marks, mark, isTask)];
       const left = Math.min(width - 1, Math.max(0, (marks.start[mark] - from) * scale)) | 0;
       const right = Math.min(width + 1, (marks.end[mark] - from) * scale) | 0;
-      // One that is wide enough leaves a gap before the next.
+      // A mark that is wide enough leaves a gap of one pixel before the next.
       const last = Math.max(left + 1, Math.min(width, right - left >= 4 ? right - 1 : right));
       for (let x = left; x < last; ++x) pixels[offset + x] = pixel;
     }

@@ -1,4 +1,4 @@
-// The sections of one run, in their order.
+// The view of one run: assembles its sections in order.
 import { reportOf, type Run, type Table } from "./data";
 import { distributionsSection } from "./distributions";
 import { button, html, note, reveal, section, type Child } from "./dom";
@@ -7,7 +7,7 @@ import { heatMapSection, linksSection } from "./heat_maps";
 import { partsSection } from "./parts";
 import { PlansView } from "./plans";
 import { scalingSection } from "./scaling";
-import { foldedTable, type TableOptions } from "./tables";
+import { collapsibleTable, type TableOptions } from "./tables";
 import { TimelineView } from "./timeline";
 
 function runSubject(run: Run): Child[] {
@@ -18,7 +18,7 @@ function runSubject(run: Run): Child[] {
   ];
 }
 
-/** For a run with no timeline. */
+/** Points out a group in the chart of durations. Used when the run has no timeline. */
 function showDurationsOf(group: string | null): void {
   const rows = (): HTMLElement[] => [
     ...document.querySelectorAll<HTMLElement>("#durations [data-group]"),
@@ -44,14 +44,14 @@ function showReport(name: string): void {
   details.querySelector("summary")?.focus();
 }
 
-function waysToEvidence(
+function evidenceButtons(
   run: Run,
   number: number,
   timeline: TimelineView | null,
   plans: PlansView | null,
 ): HTMLElement[] {
   const { kind, group, resource } = run.findings[number];
-  const ways: [label: string, isOpen: boolean, go: () => void][] = [
+  const ways: [label: string, isAvailable: boolean, go: () => void][] = [
     ["Show on the timeline", timeline !== null, () => timeline?.showFinding(number)],
     [
       "Show the reasons",
@@ -83,7 +83,7 @@ function waysToEvidence(
       },
     ],
   ];
-  return ways.filter(([, isOpen]) => isOpen).map(([label, , go]) => button([label], go));
+  return ways.filter(([, isAvailable]) => isAvailable).map(([label, , go]) => button([label], go));
 }
 
 function reportsSection(
@@ -92,12 +92,12 @@ function reportsSection(
   timeline: TimelineView | null,
 ): HTMLElement {
   const { clock, events } = run;
-  const ofEvents: TableOptions = {
+  const eventOptions: TableOptions = {
     clock,
     selection: "the slowest, the failed and then the longest",
   };
   if (timeline && events) {
-    ofEvents.action = (row) =>
+    eventOptions.action = (row) =>
       events.marks[row] >= 0 &&
       button(["Show"], () => {
         timeline.showEvent(events.marks[row]);
@@ -105,8 +105,8 @@ function reportsSection(
   }
   const folded = tables.map((table) =>
     table
-      ? foldedTable(table, { clock }, table.name === "groups")
-      : events && foldedTable(events.table, ofEvents, false),
+      ? collapsibleTable(table, { clock }, table.name === "groups")
+      : events && collapsibleTable(events.table, eventOptions, false),
   );
   const hasOwn = tables.some((table) => table?.ofPlugin);
   return section("reports", "Reports", [
@@ -129,7 +129,7 @@ export function runSections(run: Run, tables: (Table | null)[] = run.tables): Ch
     verdictSection(runSubject(run), { ...run.verdict, cautions }),
     findingsSection(run.findings, (number) => ({
       evidence: run.evidence[number],
-      buttons: waysToEvidence(run, number, timeline, plans),
+      buttons: evidenceButtons(run, number, timeline, plans),
     })),
     ...(timeline?.sections ?? []),
     run.distributions && distributionsSection(run, run.distributions),

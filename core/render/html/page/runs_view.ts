@@ -1,9 +1,9 @@
-// Several runs side by side.
+// The view of several runs side by side.
 import { reportOf, rowsOf, type Cell, type Column, type Page, type Run, type Table } from "./data";
 import { nameCell } from "./distributions";
 import { html, paged, section, type Child } from "./dom";
 import { verdictSection } from "./findings";
-import { count, counted, distinctive, duration, figure } from "./format";
+import { count, counted, nameShortener, duration, figure } from "./format";
 import { TableView } from "./tables";
 
 const figures: Column[] = [
@@ -53,7 +53,7 @@ function wallTimes(runs: Run[]): Child[] {
     .map((run, number) => ({ run, number }))
     .sort((a, b) => wallOf(b.run) - wallOf(a.run));
   const longest = wallOf(order[0].run) || 1;
-  const shorten = distinctive(runs.map(({ label }) => label));
+  const shorten = nameShortener(runs.map(({ label }) => label));
   const rows = html("div", { class: "rows" });
   const more = paged(rows, order, 20, ({ run, number }) => {
     const hasFailed = run.verdict.tone === "critical";

@@ -1,7 +1,7 @@
-// The wall time, and what it costs, on other numbers of slots.
+// The charts of the predicted wall time and slot-hours for other numbers of slots.
 import { rowsOf, type Fields, type Table } from "./data";
 import { fill, html, note, onWidth, section, svg } from "./dom";
-import { count, duration, figure, moment, percent, real, roundStep, timeStep } from "./format";
+import { count, duration, figure, axisTime, percent, real, roundStep, timeStep } from "./format";
 import { chart, tipLine, withTip, type Tip } from "./tooltip";
 
 const height = 220;
@@ -42,7 +42,7 @@ function drawCurve(rows: Fields[], column: string, width: number): SVGElement {
       class: "grid",
     }),
     svg("text", { x: inset.left - 6, y: y(value) + 4, "text-anchor": "end" }, [
-      isTime ? moment(value, step) : real(value),
+      isTime ? axisTime(value, step) : real(value),
     ]),
   ]);
   const points = rows.flatMap((row, i) => {
@@ -82,13 +82,13 @@ export function scalingSection(table: Table): HTMLElement {
     });
     return html("div", {}, [html("h3", {}, [title]), picture]);
   });
-  const truth = rows.find((row) => row.cell("as_run"))?.number("of_recorded_wall") ?? null;
+  const replayRatio = rows.find((row) => row.cell("as_run"))?.number("of_recorded_wall") ?? null;
   return section("scaling", "Scaling", [
     html("div", { class: "pair" }, panels),
     note([
       "The run is replayed with each task as long as it was, so this is too hopeful where tasks compete for a disk or a network.",
-      truth !== null &&
-        `On its own slots, the replay takes ${percent(truth)} of the time that it really took.`,
+      replayRatio !== null &&
+        `On its own slots, the replay takes ${percent(replayRatio)} of the time that it really took.`,
     ]),
   ]);
 }

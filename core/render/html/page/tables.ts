@@ -1,13 +1,13 @@
-// A report as a table that can be sorted and filtered.
+// Shows a report as a table that can be sorted and filtered.
 import type { Cell, Run, Table } from "./data";
 import { button, fill, html, note, paged, type Child } from "./dom";
 import { count, counted, date, figure } from "./format";
 
 export interface TableOptions {
   clock?: Run["clock"];
-  /** What to say of the rows that the page lacks. */
+  /** Describes which rows the page has, if it does not have all of them. */
   selection?: string;
-  /** Stands in the first cell of a row, by that row's number. */
+  /** Returns the content of an extra first cell for the row with this index. */
   action?: (row: number) => Child;
 }
 
@@ -15,14 +15,14 @@ const collator = new Intl.Collator("en", { numeric: true });
 
 function compare(a: Cell, b: Cell, isText: boolean): number {
   if (isText) return collator.compare(String(a), String(b));
-  // Both may be digits that a number would round.
+  // Large integers are strings of digits, which Number() would round.
   if (typeof a === "string" && typeof b === "string") return Number(BigInt(a) - BigInt(b));
   return Number(a) - Number(b);
 }
 
 export class TableView {
   readonly element: HTMLElement;
-  /** Those with any cell. */
+  /** The indices of the columns to show: those that are not entirely null. */
   private readonly columns: number[];
   private readonly headings: HTMLElement[];
   private readonly body = html("tbody");
@@ -93,7 +93,7 @@ export class TableView {
     );
   }
 
-  /** Figures go from the greatest at first, and texts from A. Empty cells are always last. */
+  /** The first click sorts numbers descending and text ascending. Empty cells are always last. */
   private sortBy(column: number, heading: HTMLElement): void {
     const isText = this.classOf(column) === "text";
     const before = heading.getAttribute("aria-sort");
@@ -108,7 +108,7 @@ export class TableView {
     this.draw();
   }
 
-  /** A row must have each word, as it is shown or as it is stored. */
+  /** Returns the rows that contain every word of the filter, in a formatted or a raw value. */
   private filtered(): number[] {
     const words = this.filter.value.toLowerCase().split(/\s+/).filter(Boolean);
     if (words.length === 0) return this.order;
@@ -143,8 +143,12 @@ export class TableView {
   }
 }
 
-/** It is drawn when it is first opened. */
-export function foldedTable(table: Table, options: TableOptions, isOpen: boolean): HTMLElement {
+/** Makes a collapsible table, which is not drawn until it is first opened. */
+export function collapsibleTable(
+  table: Table,
+  options: TableOptions,
+  isOpen: boolean,
+): HTMLElement {
   const summary = html("summary", {}, [
     html("strong", {}, [table.name]),
     html("span", {}, [table.title]),

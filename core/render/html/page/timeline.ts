@@ -5,17 +5,22 @@ import type { Run, Step, Timeline } from "./data";
 import { button, fill, html, note, onWidth, reveal, section, swatch, type Child } from "./dom";
 import { EventTips } from "./event_tips";
 import { count, counted, duration, shortened } from "./format";
-import { showAll, steer, zoomStep } from "./gestures";
-import { LanesPicture, plotHeight, tallestLane } from "./lanes_picture";
+import { showAll, enableGestures, zoomStep } from "./gestures";
+import { LanesPicture, plotHeight, maxLaneHeight } from "./lanes_picture";
 import { failed, Marks } from "./marks";
-import { ofCriticalPath, ofFinding, ofGroup, type Spotlight } from "./spotlight";
+import {
+  criticalPathSpotlight,
+  findingSpotlight,
+  groupSpotlight,
+  type Spotlight,
+} from "./spotlight";
 import { hideTip, showTip, type Tip } from "./tooltip";
 import { Extent, type Viewport } from "./viewport";
 
 const frameMs = 16;
 const pauseMs = 100;
 
-function described({ title, marks, outlined = [], gap }: Spotlight): string {
+function describe({ title, marks, outlined = [], gap }: Spotlight): string {
   if (gap) return `${title}: the longest gap, of ${duration(gap[1] - gap[0])}`;
   if (marks.length === 0)
     return outlined.length > 0 ? title : `${title}: none of its events has a start time`;
@@ -32,7 +37,7 @@ export class TimelineView {
   private readonly lanes: LanesPicture;
   private readonly busy: BusyPicture;
   private readonly tips: EventTips;
-  private readonly inSight = html("span", { class: "in-sight" });
+  private readonly rangeLabel = html("span", { class: "in-sight" });
   private readonly banner = html("div", { class: "banner", role: "status" });
   private frame = 0;
   private pause = 0;
@@ -47,7 +52,7 @@ export class TimelineView {
     const whole = Math.max(timeline.end, 1);
     this.view = {
       time: new Extent(whole, Math.max(timeline.tick * 20, whole / 1e12)),
-      rows: new Extent(marks.height, plotHeight(marks) / tallestLane),
+      rows: new Extent(marks.height, plotHeight(marks) / maxLaneHeight),
     };
     this.tips = new EventTips(run, timeline, marks);
     this.lanes = new LanesPicture(run, marks, this.steps, this.view);
@@ -75,7 +80,7 @@ export class TimelineView {
   }
 
   showFinding(number: number): void {
-    this.shine(ofFinding(this.run, this.marks, number), true);
+    this.highlight(findingSpotlight(this.run, this.marks, number), true);
     reveal("timeline");
   }
 
@@ -94,17 +99,17 @@ export class TimelineView {
       if (tip) showTip(tip, event.clientX, event.clientY);
       else hideTip();
     };
-    steer(lanes, view, redraw, (event) => {
+    enableGestures(lanes, view, redraw, (event) => {
       const step = lanes.stepAt(event.offsetX, event.offsetY);
       const mark = lanes.markAt(event.offsetX, event.offsetY);
-      show(step ? tips.ofStep(step) : mark === undefined ? undefined : tips.ofMark(mark), event);
+      show(step ? tips.stepTip(step) : mark === undefined ? undefined : tips.markTip(mark), event);
     });
-    steer(busy, view, redraw, (event) => {
+    enableGestures(busy, view, redraw, (event) => {
       show(busy.tipAt(event.offsetX, tips.when(busy.timeAt(event.offsetX))), event);
     });
     for (const { canvas } of [lanes, busy]) canvas.addEventListener("pointerleave", hideTip);
     onWidth(frame, (width) => {
-      const left = Math.round(Math.min(lanes.letters * 7.2 + 12, 190, width * 0.27));
+      const left = Math.round(Math.min(lanes.labelLength * 7.2 + 12, 190, width * 0.27));
       lanes.layOut(width, left);
       busy.layOut(width, left);
       this.draw();
@@ -114,76 +119,81 @@ export class TimelineView {
     });
   }
 
-  /** Where painting would hold a gesture up, it is put off until that pauses. */
+  /** If painting is too slow to follow a gesture, shows previews until the gesture pauses. */
   private redraw(isGesture = false): void {
     cancelAnimationFrame(this.frame);
     clearTimeout(this.pause);
-    const isSketch = isGesture && this.paintingMs > frameMs;
+    const isPreview = isGesture && this.paintingMs > frameMs;
     this.frame = requestAnimationFrame(() => {
-      this.draw(isSketch);
-      if (isSketch)
+      this.draw(isPreview);
+      if (isPreview)
         this.pause = setTimeout(() => {
           this.redraw();
         }, pauseMs);
     });
   }
 
-  private draw(isSketch = false): void {
+  private draw(isPreview = false): void {
     const theme = new Theme();
     const began = performance.now();
-    this.lanes.draw(theme, isSketch);
-    this.busy.draw(theme, isSketch);
-    if (!isSketch) this.paintingMs = performance.now() - began;
+    this.lanes.draw(theme, isPreview);
+    this.busy.draw(theme, isPreview);
+    if (!isPreview) this.paintingMs = performance.now() - began;
     const { time } = this.view;
-    this.inSight.textContent = time.isWhole
+    this.rangeLabel.textContent = time.isWhole
       ? `All ${duration(time.whole)}`
       : `${duration(time.size)} from ${duration(time.from)}`;
   }
 
-  private shine(spotlight: Spotlight | undefined, zooms = false): void {
-    this.lanes.shine(spotlight);
+  private highlight(spotlight: Spotlight | undefined, zooms = false): void {
+    this.lanes.highlight(spotlight);
     hideTip();
-    if (spotlight && zooms) this.bringIntoSight(spotlight);
+    if (spotlight && zooms) this.zoomTo(spotlight);
     const clear = button(["Clear"], () => {
       showAll(this.view);
-      this.shine(undefined);
+      this.highlight(undefined);
       this.lanes.canvas.focus({ preventScroll: true });
     });
     fill(
       this.banner,
-      spotlight ? [html("span", {}, [`Showing ${described(spotlight)}.`]), clear] : [],
+      spotlight ? [html("span", {}, [`Showing ${describe(spotlight)}.`]), clear] : [],
     );
     this.redraw();
   }
 
-  private bringIntoSight({ marks: all, outlined = [], gap }: Spotlight): void {
-    const lit = all.length > 0 ? all : outlined;
+  private zoomTo({ marks: all, outlined = [], gap }: Spotlight): void {
+    const highlighted = all.length > 0 ? all : outlined;
     const { marks, view } = this;
     showAll(view);
-    if (!gap && lit.length === 0) return;
+    if (!gap && highlighted.length === 0) return;
     let [from, to] = gap ?? [Infinity, -Infinity];
-    for (const mark of lit)
+    for (const mark of highlighted)
       [from, to] = [Math.min(from, marks.start[mark]), Math.max(to, marks.end[mark])];
     const margin =
-      to > from ? (to - from) * (gap || lit.length === 1 ? 0.5 : 0.06) : view.time.whole / 20;
+      to > from
+        ? (to - from) * (gap || highlighted.length === 1 ? 0.5 : 0.06)
+        : view.time.whole / 20;
     view.time.show(from - margin, to + margin);
-    // Lanes that are too thin to see.
-    if (lit.length === 0 || plotHeight(marks) / marks.height >= 4) return;
-    const [first, last] = [marks.laneOf(lit[0]), marks.laneOf(lit[lit.length - 1])];
+    // Zoom vertically too, but only if the lanes are too thin to see.
+    if (highlighted.length === 0 || plotHeight(marks) / marks.height >= 4) return;
+    const [first, last] = [
+      marks.laneOf(highlighted[0]),
+      marks.laneOf(highlighted[highlighted.length - 1]),
+    ];
     const rows = Math.max(10, (last.top - first.top) / 2);
     view.rows.show(first.top - rows, last.top + last.height + rows);
   }
 
   private pointAt(mark: number, title: string): void {
     const { marks, lanes } = this;
-    this.shine({ title, marks: [], outlined: [mark] }, true);
+    this.highlight({ title, marks: [], outlined: [mark] }, true);
     const box = lanes.canvas.getBoundingClientRect();
     const y = box.y + lanes.middleOf(marks.laneOf(mark));
-    showTip(this.tips.ofMark(mark), box.x + lanes.x(marks.end[mark]), y);
+    showTip(this.tips.markTip(mark), box.x + lanes.x(marks.end[mark]), y);
   }
 
-  /** A button that goes to the next of some events each time. */
-  private tour(label: string, noun: string, find: () => number[]): HTMLElement {
+  /** Makes a button that steps through the marks that `find` returns, one for each click. */
+  private stepButton(label: string, noun: string, find: () => number[]): HTMLElement {
     let marks: number[] | undefined;
     let next = 0;
     const element = button([label], () => {
@@ -207,7 +217,7 @@ export class TimelineView {
       tool(label, () => {
         extent.zoom(factor);
       });
-    const hasThinLanes = plotHeight(marks) < Math.floor(marks.height * tallestLane);
+    const hasThinLanes = plotHeight(marks) < Math.floor(marks.height * maxLaneHeight);
     const hasKind = (kind: string): boolean =>
       this.timeline.tracks.some((track) => track[3] === kind);
     const ofKind = (kind: string): number[] => marks.where((_, lane) => lane.track[3] === kind);
@@ -219,20 +229,20 @@ export class TimelineView {
       hasThinLanes && zoom("Flatter", view.rows, 1 / 2),
       tool("Reset", () => {
         showAll(view);
-        this.shine(undefined);
+        this.highlight(undefined);
       }),
       this.steps.length > 0 &&
         tool("Critical path", () => {
-          this.shine(ofCriticalPath(this.run, marks, this.steps), true);
+          this.highlight(criticalPathSpotlight(this.run, marks, this.steps), true);
         }),
       hasKind("task") &&
-        this.tour("Next slowest", "slowest task", () => marks.longest(ofKind("task"), 100)),
+        this.stepButton("Next slowest", "slowest task", () => marks.longest(ofKind("task"), 100)),
       marks.status.includes(failed) &&
-        this.tour("Next failed", "failure", () =>
+        this.stepButton("Next failed", "failure", () =>
           marks.where((mark) => marks.status[mark] === failed).sort(byStart),
         ),
-      hasKind("marker") && this.tour("Next marker", "marker", () => ofKind("marker")),
-      this.inSight,
+      hasKind("marker") && this.stepButton("Next marker", "marker", () => ofKind("marker")),
+      this.rangeLabel,
     ]);
   }
 
@@ -249,7 +259,7 @@ export class TimelineView {
     }
     const entries: Child[] = run.groups.slice(0, namedColours).map(([name, label], rank) => {
       const onClick = (): void => {
-        this.shine(ofGroup(run, marks, rank));
+        this.highlight(groupSpotlight(run, marks, rank));
       };
       const content = [swatch(colourOf(rank)), shortened(name, 40)];
       return drawn.delete(rank) && button(content, onClick, { title: label ?? name });

@@ -1,11 +1,11 @@
-// The details of what the pointer, or the keyboard, is on.
+// The tooltip, which shows the details of the element under the pointer or the keyboard's focus.
 import type { Fields } from "./data";
 import { fill, html } from "./dom";
 import { figure } from "./format";
 
 export interface Tip {
   title: string;
-  /** One whose value is null is left out. */
+  /** A line whose value is null is left out. */
   lines: [name: string, value: string | null][];
 }
 
@@ -39,7 +39,7 @@ export function withTip<T extends Element>(element: T, tip: () => Tip): T {
   return element;
 }
 
-/** The nearest one in the direction of an arrow key. */
+/** Returns the nearest element in the direction of an arrow key. */
 function neighbour(from: Element, all: Element[], [dx, dy]: number[]): Element {
   const centre = (element: Element): number[] => {
     const box = element.getBoundingClientRect();
@@ -51,7 +51,7 @@ function neighbour(from: Element, all: Element[], [dx, dy]: number[]): Element {
   for (const each of all) {
     const [x, y] = centre(each);
     const ahead = (x - fromX) * dx + (y - fromY) * dy;
-    // Sideways it keeps to its row. Upwards and downwards it takes the next row.
+    // Vertical distance dominates, so the nearest row always wins over the nearest column.
     const distance = 1000 * Math.abs(y - fromY) + Math.abs(x - fromX);
     if (ahead > 1 && distance < least) [best, least] = [each, distance];
   }
@@ -65,7 +65,7 @@ export const arrows: Record<string, number[] | undefined> = {
   ArrowDown: [0, 1],
 };
 
-/** A picture whose parts have tips. It is one stop for the Tab key, and the arrows move within. */
+/** Makes a container for elements with tooltips. It is one tab stop, and arrow keys move within. */
 export function chart(className: string, label: string): HTMLElement {
   const element = html("div", {
     class: `chart ${className}`,

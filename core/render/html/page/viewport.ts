@@ -1,6 +1,6 @@
-// The part of the timeline that is in sight.
+// The visible part of the timeline.
 
-/** A window onto 0 to `whole`, which it never leaves. */
+/** A visible range that always stays within 0 to `whole`. */
 export class Extent {
   from = 0;
   to: number;
@@ -26,14 +26,14 @@ export class Extent {
     this.to = this.from + size;
   }
 
-  /** `fixed` is the place that stays, from 0 to 1. A factor above 1 shows less. */
+  /** A factor above 1 zooms in. `fixed` is the point that does not move, from 0 to 1. */
   zoom(factor: number, fixed = 0.5): void {
     const size = Math.max(this.size / factor, this.narrowest);
     const from = this.from + (this.size - size) * fixed;
     this.show(from, from + size);
   }
 
-  /** By so many times its size. */
+  /** Pans by a multiple of the visible size. */
   move(by: number): void {
     this.show(this.from + by * this.size, this.to + by * this.size);
   }
@@ -44,7 +44,7 @@ export interface Viewport {
   rows: Extent;
 }
 
-/** Where a canvas has its plot, in CSS pixels. */
+/** The position of the plot within its canvas, in CSS pixels. */
 export interface Plot {
   left: number;
   top: number;
