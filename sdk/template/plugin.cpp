@@ -8,21 +8,21 @@ namespace sdk = analyzer::sdk;
 
 constexpr std::string_view first_line = "# myformat tasks";
 
-// How sure are we that this is ours? It is asked of every file and folder, so it must be cheap.
+// Returns how sure we are that this is our format. It runs on every file, so keep it cheap.
 int probe(const sdk::Entry& entry) {
   const bool ours =
       !entry.is_folder() && entry.open_text().read_up_to(first_line.size()) == first_line;
   return ours ? ANALYZER_CONFIDENCE_CERTAIN : ANALYZER_CONFIDENCE_NONE;
 }
 
-// None unless the text is a time that fits.
+// Returns nullopt unless the text is a time that fits in 64 bits as nanoseconds.
 std::optional<std::int64_t> nanoseconds(std::string_view milliseconds) {
   const auto number = sdk::whole_number(milliseconds);
   if (!number || *number < 0 || *number > INT64_MAX / 1'000'000) return std::nullopt;
   return *number * 1'000'000;
 }
 
-// Turns the file into tasks. The host makes all reports from those.
+// Turns the file into tasks, from which the host builds all its reports.
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const sdk::Entry& file = unit.front();
   if (!probe(file)) throw file.error("it does not begin with '" + std::string(first_line) + "'");
@@ -35,7 +35,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
     const auto fields = sdk::split(*line, ',');
     if (!lines.was_whole() || fields.size() != 4 || !nanoseconds(fields[2]) ||
         !nanoseconds(fields[3])) {
-      // A bad line costs that line, and the user hears of it.
+      // Skip only the bad line, and tell the user.
       run.warn({.file = file,
                 .place = lines.place(),
                 .cause = lines.was_whole() ? "skipped a line that is no task"

@@ -1,5 +1,5 @@
-/* Reads the file that GNU parallel writes with --joblog, in C11 and on the interface alone.
- * Each job is a task. Its group is the program that it ran, and its resource is its host. */
+/* An example plugin in C11 that uses only the C interface. It reads the file that GNU parallel
+ * writes with --joblog. Each job is a task. Its group is its program, and its resource its host. */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +27,7 @@ static bool equals(analyzer_text a, analyzer_text b) {
   return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
-/* Takes the text up to the separator, or all of it, from the start of `rest`. */
+/* Removes and returns the start of `rest`, up to the separator or the end. */
 static analyzer_text take(analyzer_text* rest, char separator) {
   const char* end = memchr(rest->data, separator, rest->size);
   const analyzer_text part = {rest->data, end ? (size_t)(end - rest->data) : rest->size};
@@ -41,7 +41,7 @@ static analyzer_text without_indent(analyzer_text text) {
   return text;
 }
 
-/* The number times 10^decimals, read from its digits so that it stays exact. */
+/* Returns the number times 10^decimals. It works on the digits, so the result is exact. */
 static analyzer_optional scaled(analyzer_text text, int decimals) {
   const analyzer_optional unknown = {0, 0};
   text = without_indent(text);
@@ -123,7 +123,7 @@ static size_t read_lines(struct reader* reader, const char* buffer, size_t size)
     analyzer_text line = take(&rest, '\n');
     ++reader->line;
     if (line.size > 0 && line.data[line.size - 1] == '\r') --line.size;
-    /* Logs that were joined repeat the header. */
+    /* Concatenated logs repeat the header. */
     if (line.size > 0 && !equals(line, (analyzer_text){header, sizeof header - 1})) {
       read_job(reader, line);
     }

@@ -1,6 +1,6 @@
-// The C++ layer for writing a plugin. The rules in <analyzer/abi/base.h> hold here too, except
-// that failures are exceptions, which the layer stops at the boundary. Nothing that a callback is
-// given, or gets from that, may be kept after it returns.
+// The C++ SDK for writing a plugin. The rules in <analyzer/abi/base.h> apply here too, except that
+// failures are exceptions, which the SDK catches before they reach the host. A callback must not
+// keep its arguments, or any object obtained from them, after it returns.
 #pragma once
 
 #include "sdk/base.hpp"

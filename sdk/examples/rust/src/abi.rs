@@ -5,7 +5,7 @@ use std::ffi::c_void;
 pub type Handle = *mut c_void;
 pub type Status = i32;
 pub type Name = u32;
-/// A member that is there only to keep the later ones in their places.
+/// A placeholder for members that this plugin does not use, to keep the later ones' offsets right.
 pub type Unused = usize;
 
 pub const INTERFACE_VERSION: u32 = 1;
@@ -23,7 +23,7 @@ pub struct Text {
 }
 
 impl Text {
-    /// The bytes must outlive the call that gets it.
+    /// `text` must outlive the host call that receives the result.
     pub const fn of(text: &str) -> Text {
         Text {
             data: text.as_ptr(),
@@ -120,5 +120,5 @@ pub struct Plugin {
     pub parse: unsafe extern "C" fn(&Host, call: Handle, *const Handle, count: usize) -> Status,
 }
 
-// SAFETY: it never changes, and points only to literals.
+// SAFETY: a Plugin never changes, and points only to literals.
 unsafe impl Sync for Plugin {}

@@ -7,7 +7,7 @@ use abi::{Event, Handle, Host, Plugin, Problem, Status, Text};
 use std::mem::size_of;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 
-/// The first `most` bytes or more. After a failure the host knows the reason.
+/// Reads at least `most` bytes, or the whole file. After a failure, the host has the reason.
 unsafe fn read(host: &Host, call: Handle, file: Handle, most: usize) -> Result<String, Status> {
     if (host.input.is_folder)(file) != 0 {
         return Ok(String::new());

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 /// Versions 5 to 7 differ only in the last two fields' meaning.
 pub const HEADER: &str = "# ninja log v";
 
-/// One command, by the first of its outputs.
+/// One command of the build, named after the first of its outputs.
 pub struct Step<'a> {
     pub start_ns: i64,
     pub end_ns: i64,
@@ -13,7 +13,7 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// From "start_ms, end_ms, mtime, output, hash", with tabs between.
+    /// Parses the tab-separated fields start_ms, end_ms, mtime, output and hash.
     fn parse(line: &'a str) -> Option<Step<'a>> {
         let nanoseconds = |ms: &str| Some(i64::from(ms.parse::<u32>().ok()?) * 1_000_000);
         let fields: Vec<&str> = line.split('\t').collect();
@@ -30,7 +30,7 @@ impl<'a> Step<'a> {
         (step.start_ns <= step.end_ns).then_some(step)
     }
 
-    /// The kind of work shows in the output's extension, if anywhere.
+    /// Returns the output's extension, which is the log's only hint of the kind of work.
     pub fn group(&self) -> &'a str {
         let name = self.output.rsplit('/').next().unwrap_or("");
         name.rfind('.').map_or("(no extension)", |dot| &name[dot..])
@@ -43,7 +43,7 @@ impl<'a> Step<'a> {
 
 #[derive(Default)]
 pub struct Log<'a> {
-    /// Each build counts time from its own start, so only one can be a run.
+    /// Each build counts time from its own start, so only the last build becomes the run.
     pub last_build: Vec<Step<'a>>,
     pub earlier_steps: usize,
     pub bad_lines: Vec<i64>,
@@ -68,7 +68,7 @@ pub fn read(text: &str) -> Log<'_> {
             if last.command() == step.command() {
                 continue;
             }
-            // Nothing marks a new build, but within one, time goes on and no output comes twice.
+            // Nothing marks a new build. But within a build, end times rise and outputs are unique.
             if step.end_ns < last.end_ns || outputs.contains(step.output) {
                 log.earlier_steps += log.last_build.len();
                 log.last_build.clear();

@@ -1,3 +1,4 @@
+// The SDK's basic types: errors, cell values, and conversions to and from the C interface.
 #pragma once
 
 #include <cstdint>
@@ -12,13 +13,13 @@
 
 namespace analyzer::sdk {
 
-// Where in a file something is.
+// A position in a file, for an error or a warning.
 struct Place {
   std::optional<std::int64_t> line{};    // from 1
   std::optional<std::int64_t> offset{};  // from 0
 };
 
-// The input cannot be used: exit code 1. Any other exception is shown as the plugin's own fault.
+// Throw this when the input cannot be used: exit code 1. Other exceptions count as plugin bugs.
 class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& cause, const analyzer_entry* file = nullptr, Place place = {},
@@ -35,7 +36,7 @@ class Error : public std::runtime_error {
   analyzer_status status_;
 };
 
-// An option has a wrong value: exit code 2.
+// Throw this when an option has a wrong value: exit code 2.
 class UsageError : public Error {
  public:
   explicit UsageError(const std::string& cause) : Error(cause, nullptr, {}, ANALYZER_USAGE) {}
@@ -50,7 +51,7 @@ enum class Type : analyzer_type {
 
 namespace detail {
 
-// These write in place, as a copy of what was only just written stalls the processor.
+// These write in place, because copying a struct that was only just written stalls the processor.
 inline void assign(analyzer_value& value, std::nullopt_t /*null*/) {
   value.type = ANALYZER_TYPE_NULL;
 }
@@ -84,8 +85,8 @@ concept Plain = requires(analyzer_value& value, const T& given) {
 
 }  // namespace detail
 
-// A cell or a metric's value: a number, a bool, a text, std::nullopt or an optional of those. It
-// does not own its text.
+// A table cell or a metric's value: a number, a bool, a text, std::nullopt, or an optional number,
+// bool or text. A Value does not own its text.
 class Value {
  public:
   Value() = default;
@@ -113,7 +114,7 @@ inline std::optional<std::int64_t> from_abi(analyzer_optional figure) {
   return figure.known ? std::optional(figure.value) : std::nullopt;
 }
 
-// The host, during one callback.
+// The connection to the host during one callback.
 struct Link {
   const analyzer_host* host;
   analyzer_call* call;
@@ -123,7 +124,7 @@ struct Link {
     throw Error(std::string(from_abi(host->last_error())), nullptr, {}, status);
   }
 
-  // Null if the host lacks it.
+  // Returns null if the host lacks the ability.
   template <class Api>
   const Api* ability(std::string_view name) const {
     return static_cast<const Api*>(host->ability(to_abi(name)));
@@ -134,7 +135,7 @@ struct Link {
     return api ? api->allowed(call) : 1;
   }
 
-  // For the host functions that give null or 0 on failure.
+  // Throws if a host function returned null or 0, which means that it failed.
   template <class Handle>
   Handle checked(Handle handle) const {
     check(handle ? ANALYZER_OK : ANALYZER_UNUSABLE);

@@ -1,4 +1,4 @@
-// Diagnosis. <analyzer/abi/finding.h> says what each member means.
+// The C++ types for diagnosis. <analyzer/abi/finding.h> says what each member means.
 #pragma once
 
 #include "model.hpp"
@@ -16,7 +16,7 @@ struct Fact {
   Value value{};
 };
 
-// For Run::add_finding().
+// The argument of Run::add_finding().
 struct Finding {
   std::string_view kind{};
   Severity severity = Severity::info;
@@ -28,11 +28,12 @@ struct Finding {
   List<Fact> evidence{};
 };
 
+// A read-only view of named values: a finding's evidence, or settings, or attributes.
 class Facts {
  public:
   explicit Facts(analyzer_facts facts) : facts_(facts) {}
 
-  // These two give none where there is no such fact of that type.
+  // These two return nullopt if there is no fact with that name and type.
   std::optional<std::string_view> text(std::string_view name) const {
     const analyzer_value value = find(name);
     if (value.type != ANALYZER_TYPE_TEXT) return std::nullopt;
@@ -55,7 +56,7 @@ class Facts {
   analyzer_facts facts_;
 };
 
-// One of the host's findings, for Plugin::advise.
+// The argument of Plugin::advise: one of the host's findings, with facts about its run.
 struct Case {
   explicit Case(const analyzer_case& given)
       : kind(detail::from_abi(given.finding->kind)),

@@ -1,3 +1,4 @@
+// How a plugin reads its input: an Entry is a file or folder, and a Stream is an open file.
 #pragma once
 
 #include <memory>
@@ -11,21 +12,21 @@
 
 namespace analyzer::sdk {
 
-// A file's bytes, with its compression undone. One thread uses it at a time, but for read_at().
-// A failure to read throws Error.
+// A file's bytes, decompressed. Only one thread may use it at a time, except through read_at(). A
+// failure to read throws Error.
 class Stream {
  public:
   Stream(detail::Link link, const analyzer_entry* file, analyzer_stream* handle)
       : link_(link), file_(file), handle_(handle, link.host->input->close) {}
 
-  // Gives at least one byte, or 0 at the end.
+  // Returns how many bytes it read: at least one, or 0 at the end.
   std::size_t read(std::span<char> buffer) {
     std::size_t count = 0;
     link_.check(link_.host->input->read(handle_.get(), buffer.data(), buffer.size(), &count));
     return count;
   }
 
-  // The next `most` bytes, or fewer at the end.
+  // Returns the next `most` bytes, or fewer at the end.
   std::string read_up_to(std::size_t most) {
     constexpr std::size_t step = 16 << 10;
     std::string bytes;
@@ -38,15 +39,15 @@ class Stream {
     return bytes;
   }
 
-  // How many threads may work on it, with the calling one.
+  // Returns how many threads may work on this stream, including the calling thread.
   unsigned threads() const { return link_.threads(); }
 
-  // Known where read_at() works.
+  // Returns the size if read_at() works on this stream, and nullopt otherwise.
   std::optional<std::int64_t> seekable_bytes() const {
     return detail::from_abi(link_.host->input->seekable_bytes(handle_.get()));
   }
 
-  // Fills the buffer unless the stream ends first.
+  // Returns how many bytes it read. It fills the buffer unless the stream ends first.
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const {
     std::size_t count = 0;
     link_.check(
@@ -54,7 +55,7 @@ class Stream {
     return count;
   }
 
-  // To throw: it names the file.
+  // Returns an Error that names this file, for the caller to throw.
   Error error(const std::string& cause, Place place = {}) const {
     return Error(cause, file_, place);
   }
@@ -87,12 +88,12 @@ class Entry {
   std::optional<Entry> parent() const {
     return if_found(link_, input().parent(link_.call, handle_));
   }
-  // By a relative path, which may have several parts.
+  // Looks up a relative path, which may have several components. Returns nullopt if it is absent.
   std::optional<Entry> find(std::string_view path) const {
     return if_found(link_, input().find(link_.call, handle_, detail::to_abi(path)));
   }
 
-  // What the folder holds now, in byte order of the names.
+  // Returns what the folder contains now, in byte order of the names.
   std::vector<Entry> list() const {
     const analyzer_entry* const* handles = nullptr;
     std::size_t count = 0;
@@ -103,12 +104,12 @@ class Entry {
     return entries;
   }
 
-  // Without a byte order mark. UTF-16 throws, and so does a file that is gone, with the status
-  // ANALYZER_MISSING.
+  // open_text() drops a UTF-8 byte order mark, and refuses a file that does not begin as UTF-8.
+  // Both throw Error on failure, with the status ANALYZER_MISSING if the file no longer exists.
   Stream open_text() const { return open(ANALYZER_OPEN_TEXT); }
   Stream open_binary() const { return open(ANALYZER_OPEN_BINARY); }
 
-  // To throw: it names this entry.
+  // Returns an Error that names this entry, for the caller to throw.
   Error error(const std::string& cause, Place place = {}) const {
     return Error(cause, handle_, place);
   }

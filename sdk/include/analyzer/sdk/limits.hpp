@@ -1,3 +1,5 @@
+// The user's limits on input. Lines and the JSON readers enforce them, and so should any parser
+// that a plugin brings.
 #pragma once
 
 #include <cstdint>
@@ -6,12 +8,11 @@
 
 namespace analyzer::sdk {
 
-// The user's bounds on an input. Lines and the JSON helpers keep them; so should any other parser.
 struct Limits {
   std::uint64_t nesting = 4096;
   std::uint64_t record_bytes = 256 << 20;
 
-  // The causes for a refusal, from "the JSON" or "a line".
+  // These return the error message for exceeding a limit. `what` is, say, "the JSON" or "a line".
   std::string too_deep(std::string_view what) const {
     return std::string(what) + " nests more than " + std::to_string(nesting) +
            " deep; --max-nesting raises the limit";
@@ -23,7 +24,7 @@ struct Limits {
 };
 
 namespace detail {
-// Each plugin has its own, which is set before each callback that can read.
+// Each plugin library has its own copy, which is set before each callback that can read input.
 [[gnu::visibility("hidden")]] inline Limits limits;
 }  // namespace detail
 

@@ -1,3 +1,4 @@
+// Reads a text stream line by line.
 #pragma once
 
 #include <algorithm>
@@ -11,13 +12,13 @@
 
 namespace analyzer::sdk {
 
-// A stream's lines. It holds the longest so far in memory, and throws Error for one beyond
-// limits().
+// The buffer grows to fit the longest line so far. A line longer than limits() throws Error.
 class Lines {
  public:
   explicit Lines(Stream stream) : stream_(std::move(stream)) {}
 
-  // Without its LF or CRLF, and valid until the next call. The last line needs neither.
+  // Returns the next line without its LF or CRLF, or nullopt at the end. The last line needs no
+  // line end. The text is valid until the next call.
   std::optional<std::string_view> next() {
     offset_ += static_cast<std::int64_t>(taken_);
     start_ += taken_;
@@ -39,14 +40,14 @@ class Lines {
     return line;
   }
 
-  // These two tell of the line that next() gave last: where it starts, and if it had a line end.
+  // These return where the current line starts, and whether it had a line end.
   Place place() const { return {number_, offset_}; }
   bool was_whole() const { return was_whole_; }
 
  private:
   std::string_view unread() const { return {buffer_.get() + start_, end_ - start_}; }
 
-  // False at the end of the stream.
+  // Reads more bytes into the buffer. Returns false at the end of the stream.
   bool fill() {
     if (end_ == capacity_) make_room();
     const std::size_t count = stream_.read({buffer_.get() + end_, capacity_ - end_});
@@ -74,8 +75,8 @@ class Lines {
   Stream stream_;
   std::size_t capacity_ = first_capacity;
   std::unique_ptr<char[]> buffer_{new char[capacity_]};
-  std::size_t start_ = 0;  // of the line that was given last
-  std::size_t taken_ = 0;  // by that line, with its end
+  std::size_t start_ = 0;  // where the current line starts in the buffer
+  std::size_t taken_ = 0;  // the length of the current line, including its line end
   std::size_t end_ = 0;
   std::int64_t number_ = 0;
   std::int64_t offset_ = 0;

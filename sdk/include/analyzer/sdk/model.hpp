@@ -1,5 +1,5 @@
-// The common model's records. <analyzer/abi/event.h> says what each member means. They only refer
-// to their texts and lists, which the call that takes a record copies.
+// The structs that a plugin fills to describe a run. <analyzer/abi/event.h> says what each member
+// means. They do not own their texts and lists; the function that receives a struct copies these.
 #pragma once
 
 #include <initializer_list>
@@ -12,12 +12,12 @@
 
 namespace analyzer::sdk {
 
-// From Run::name(). 0 is none.
+// An interned text, from Run::name(). 0 means no name.
 using Name = analyzer_name;
 using Attribute = analyzer_attribute;
 using Figure = std::optional<std::int64_t>;
 
-// A view of a braced list, a vector or a span, to be used within the statement that makes it.
+// A view of a braced list, a vector or a span. Use it only within the statement that creates it.
 template <class T>
 class List : public std::span<const T> {
  public:
@@ -57,7 +57,7 @@ struct MetricInfo {
 
 using Measure = analyzer_measure;
 
-// From Run::metric(). Calling it gives a measure: `cpu_time(1500)`.
+// Returned by Run::metric(). Call it with a value to make a Measure: `cpu_time(1500)`.
 struct Metric {
   analyzer_metric_id id = 0;
 
@@ -132,24 +132,25 @@ struct Column {
   std::string_view unit{};
 };
 
-// From Run::table().
+// Returned by Run::table(), and passed to Sink::add_row().
 struct Table {
   analyzer_table_id id = 0;
   std::size_t column_count = 0;
 };
 
-// The host shows the first few of each cause, so what varies belongs in `detail`.
+// The host shows only the first few warnings of each cause, so put text that varies in `detail`.
 struct Warning {
   std::optional<Entry> file{};
   Place place{};
   std::string_view cause{};
   std::string_view detail{};
-  bool incomplete = false;  // something was lost
+  bool incomplete = false;  // data was lost, so the run's figures are partial
 };
 
-// For going on without all or part of a file. It refers to `error`.
+// Turns an error into a warning, to continue without all or part of a file. The warning points into
+// `error`, which must outlive it.
 inline Warning loss_of(const Entry& file, const Error& error) {
-  // The host's own errors have the path in their text.
+  // An error from the host already has the path in its message, so do not name the file twice.
   return {error.file() ? std::optional(file) : std::nullopt, error.place(), error.what(), {}, true};
 }
 

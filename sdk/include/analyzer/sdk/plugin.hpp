@@ -1,3 +1,4 @@
+// How a plugin presents itself to the host: fill in a Plugin and export it with ANALYZER_PLUGIN.
 #pragma once
 
 #include <optional>
@@ -10,18 +11,20 @@
 
 namespace analyzer::sdk {
 
-// One callback of the plugin: the user's options, and what the user wants.
+// One callback of the plugin. It says which options the user gave, and which output is wanted.
 class Call {
  public:
   explicit Call(detail::Link link) : link_(link) {}
 
-  // None if it was not given. A switch that was given has an empty value.
+  // Returns nullopt if the option was not given. A switch that was given has an empty value.
   std::optional<std::string_view> option(std::string_view name) const {
     analyzer_text value{};
     if (!link_.host->option(link_.call, detail::to_abi(name), &value)) return std::nullopt;
     return detail::from_abi(value);
   }
 
+  // These let a plugin skip work that no output needs. See `wants_report` and `wants_classic` in
+  // <analyzer/abi/report.h>, `wants_events` in event.h, and `analyzer_details_api` in plugin.h.
   bool wants_report(std::string_view name) const {
     return link_.host->report->wants_report(link_.call, detail::to_abi(name)) != 0;
   }
@@ -32,36 +35,37 @@ class Call {
     return !api || api->wanted(link_.call) != 0;
   }
 
-  // A path on disk, for `locate` to add. An archive is a folder. None if there is no such path.
+  // Looks up a path on disk, for `locate` to add to a unit. An archive is returned as a folder.
+  // Returns nullopt if the path does not exist.
   std::optional<Entry> at_path(std::string_view path) const {
     return Entry::if_found(link_, link_.host->input->at_path(link_.call, detail::to_abi(path)));
   }
 
-  // One of several inputs is unusable, and the call goes on without it.
+  // Reports that one of several inputs is unusable. The callback continues with the others.
   void reject(const Error& error) const {
     const analyzer_problem problem = detail::problem_of(error);
     link_.check(link_.host->reject(link_.call, &problem));
   }
 
-  // Only in `parse`.
+  // Starts a run. Only `parse` may call it.
   Run open_run() const { return {link_, link_.checked(link_.host->event->open_run(link_.call))}; }
 
  private:
   detail::Link link_;
 };
 
-// The entries that one `parse` gets: one, unless `locate` says otherwise.
+// The entries that one call of `parse` reads: a single entry, unless `locate` groups several.
 using Unit = std::vector<Entry>;
 
 struct Claim {
   Entry entry;
   std::string_view input;  // the INPUT in which it was found
   bool forced;             // `probe` claimed nothing there, but the user named the plugin
-  bool in_fleet = false;   // the INPUT holds many runs, so sharing it is no reason to join claims
+  bool in_fleet = false;   // the INPUT has many runs: do not merge claims for sharing it
 };
 
-// <analyzer/abi/plugin.h> says what the members of these three mean. Their texts must live as long
-// as the library, as literals do.
+// <analyzer/abi/plugin.h> and report.h say what the members of the next three structs mean. Their
+// texts must live as long as the library, as string literals do.
 struct Option {
   std::string_view name{};
   std::string_view aliases{};
@@ -86,18 +90,17 @@ struct Plugin {
   bool has_classic = false;
   std::vector<Option> options{};
   std::vector<Report> reports{};
-  // An ANALYZER_CONFIDENCE. An Error counts as none.
+  // Returns an ANALYZER_CONFIDENCE value. Throwing Error counts as ANALYZER_CONFIDENCE_NONE.
   int (*probe)(const Entry& entry) = nullptr;
   void (*parse)(const Call& call, const Unit& unit) = nullptr;
   std::vector<Unit> (*locate)(const Call& call, const std::vector<Claim>& claims) = nullptr;
-  // The path that a locator stands for, or none if it is not this plugin's.
+  // Returns the path that a locator stands for, or nullopt if the plugin does not recognise it.
   std::optional<std::string> (*resolve)(std::string_view locator) = nullptr;
-  // What to change, in the terms of the format's users. Empty keeps the host's own advice.
+  // Returns what to change, in the terms of the format's users, or "" to keep the host's advice.
   std::string (*advise)(const Case& found) = nullptr;
-  // Whether an entry of a claimed folder is part of its run. If it throws an Error, the entry is
-  // not.
+  // Returns whether an entry of a claimed folder is part of its run. An Error counts as false.
   bool (*owns)(const Entry& folder, const Entry& entry) = nullptr;
-  // As `probe`, for a file that no plugin has claimed. It may read all of it.
+  // Like `probe`, for a file that no plugin has claimed. It may read the whole file.
   int (*probe_further)(const Entry& file) = nullptr;
 };
 
@@ -190,7 +193,7 @@ class Exported {
       const Link link = enter(host, call);
       std::vector<Claim> claims;
       for (std::size_t i = 0; i < count; ++i) {
-        // A later host's claims may be longer than this plugin knows.
+        // A later host may have a larger analyzer_claim, so step by the size that it gives.
         const auto& claim = *reinterpret_cast<const analyzer_claim*>(
             reinterpret_cast<const char*>(first) + i * first->size);
         claims.push_back({Entry(link, claim.entry), from_abi(claim.input),
@@ -232,7 +235,7 @@ class Exported {
 }  // namespace detail
 }  // namespace analyzer::sdk
 
-// Exports the plugin that the function `describe` returns. Once in a library, outside namespaces.
+// Exports the plugin that the function `describe` returns. Use it once, outside any namespace.
 #define ANALYZER_PLUGIN(describe)                                     \
   extern "C" const analyzer_plugin* analyzer_plugin_descriptor() {    \
     return ::analyzer::sdk::detail::Exported<describe>::descriptor(); \

@@ -1,3 +1,4 @@
+// Run, through which a plugin's `parse` reports all that it has read about one run of a job.
 #pragma once
 
 #include <vector>
@@ -8,21 +9,22 @@
 
 namespace analyzer::sdk {
 
-// One run, and its own sink. What is declared here may be called from any thread; what it has from
-// Sink belongs to one. Failures throw Error.
+// A Run is also the run's main Sink. Any thread may call the functions declared here, but only one
+// at a time may call those inherited from Sink. Failures throw Error.
 class Run : public Sink {
  public:
   Run(detail::Link link, analyzer_run* handle)
       : Sink(link, link.host->event->sink(handle)), run_(handle) {}
 
-  // How many threads the user allows, with the calling one. parallel_for() knows it by itself.
+  // Returns how many threads the user allows, including this one. parallel_for() obeys it already.
   unsigned threads() const { return link().threads(); }
 
-  // It takes a lock, so keep the names that are used often.
+  // Interns a text. It takes a lock, so cache the names that are used often.
   Name name(std::string_view text) const {
     return link().checked(host().event->intern(run_, detail::to_abi(text)));
   }
 
+  // Declares a metric. Declaring a name again returns the same metric; type and unit must match.
   Metric metric(const MetricInfo& info) const {
     using detail::to_abi;
     const std::uint32_t flags = (info.part_of_time ? ANALYZER_METRIC_PART_OF_TIME : 0) |
@@ -36,6 +38,7 @@ class Run : public Sink {
     return {link().checked(host().metric->declare(run_, &declared))};
   }
 
+  // For the next three functions, a later call replaces the value from an earlier call.
   void describe(const RunInfo& info) const {
     using detail::to_abi;
     const analyzer_run_info described{sizeof described,
@@ -51,15 +54,17 @@ class Run : public Sink {
     link().check(host().event->describe_run(run_, &described));
   }
 
+  // Records a fact about the run, such as its user or its id.
   void set_attribute(std::string_view key, std::string_view value) const {
     link().check(host().event->set_attribute(run_, detail::to_abi(key), detail::to_abi(value)));
   }
 
+  // Records a configuration setting of the job. The host masks secrets.
   void set_setting(std::string_view key, std::string_view value) const {
     link().check(host().event->set_setting(run_, detail::to_abi(key), detail::to_abi(value)));
   }
 
-  // For a kind of finding that makes no sense in this format.
+  // Turns off one kind of the host's findings, where it makes no sense for this format.
   void waive_rule(std::string_view kind) const {
     if (const auto* api = diagnosis()) link().check(api->waive_rule(run_, detail::to_abi(kind)));
   }
@@ -81,7 +86,7 @@ class Run : public Sink {
     if (const auto* api = diagnosis()) link().check(api->add_finding(run_, &added));
   }
 
-  // Starts one of the plugin's reports. Rows go to add_row().
+  // Starts one of the plugin's reports. Add its rows with add_row().
   Table table(std::string_view report, List<Column> columns) const {
     using detail::to_abi;
     std::vector<analyzer_column> declared;
@@ -94,16 +99,18 @@ class Run : public Sink {
             declared.size()};
   }
 
+  // Says why this input cannot supply a report, which may be the plugin's own or a common one.
   void mark_unavailable(std::string_view report, std::string_view reason) const {
     link().check(
         host().report->mark_unavailable(run_, detail::to_abi(report), detail::to_abi(reason)));
   }
 
+  // Appends to the classic layout, which reproduces the original tool's output.
   void write_classic(std::string_view bytes) const {
     link().check(host().report->write_classic(run_, detail::to_abi(bytes)));
   }
 
-  // To the path that the user gave with `option`, or to `name` within it unless that is empty.
+  // Appends to the file that `option` names or, if `name` is not empty, to `name` in that folder.
   void write_classic_file(std::string_view option, std::string_view name,
                           std::string_view bytes) const {
     using detail::to_abi;

@@ -1,5 +1,5 @@
-// The host masks credentials in all that a plugin gives it. But it cannot recognise one that has
-// lost its context, so a plugin calls masked() before it cuts, splits or pads a text.
+// Masking of credentials. The host masks all text that a plugin passes to it, but it cannot
+// recognise a credential out of context. Call masked() before cutting, splitting or padding text.
 #pragma once
 
 #include <string>
@@ -10,19 +10,19 @@
 namespace analyzer::sdk {
 
 namespace detail {
-// Each plugin has its own, which is set before each callback that can read.
+// Each plugin library has its own copy, which is set before each callback that can read input.
 [[gnu::visibility("hidden")]] inline const analyzer_secrets_api* secrets = nullptr;
 }  // namespace detail
 
-// The text with each credential replaced. If it is the value of a setting, give the `setting` too.
-// Any thread may call it during a callback.
+// Returns the text with each credential replaced. If the text is a setting's value, pass the
+// setting's name too. Any thread may call this during a callback.
 inline std::string masked(std::string_view text, std::string_view setting = {}) {
   using namespace detail;
   return std::string(secrets ? from_abi(secrets->mask(to_abi(setting), to_abi(text))) : text);
 }
 
-// For a setting that the plugin does not pass to Run::set_setting, or not with this value. If it
-// holds a secret, the host then masks that wherever it recurs.
+// Tells the host about a setting that is not passed to Run::set_setting, or is passed with another
+// value. If the value contains a secret, the host masks that secret wherever it appears.
 inline void learn_secrets(std::string_view setting, std::string_view value) {
   using namespace detail;
   if (secrets) secrets->learn(to_abi(setting), to_abi(value));

@@ -1,3 +1,4 @@
+// Sink, to which a plugin adds events, table rows and warnings.
 #pragma once
 
 #include <algorithm>
@@ -9,13 +10,13 @@
 namespace analyzer::sdk {
 namespace detail {
 
-// Holds the copies that a batch points to. It never moves them: when it is full, the batch goes.
+// Stores the data that a batch points to. Items never move: when it is full, the batch is sent.
 template <class T>
 class Arena {
  public:
   bool has_room(std::size_t count) const { return used_ + count <= items_.size(); }
 
-  // Only an empty one may grow, so without room the caller sends the batch and clears it first.
+  // Growing would move the items, so the caller must first send the batch and call clear().
   void reserve(std::size_t count) {
     if (!has_room(count)) items_.resize(std::max<std::size_t>(count, (16 << 10) / sizeof(T)));
   }
@@ -42,7 +43,7 @@ class Arena {
 
 }  // namespace detail
 
-// Takes one thread's events, rows and warnings, and hands them to the host in batches. A record
+// Collects one thread's events, rows and warnings, and passes them to the host in batches. A record
 // that breaks the interface's rules fails the unit of work, with a message, when `parse` returns.
 class Sink {
  public:
@@ -79,7 +80,7 @@ class Sink {
     if (row.size() != table.column_count) {
       throw std::invalid_argument("a row does not match its table's columns");
     }
-    // Rows come in any order, and there are few tables.
+    // Rows of different tables may alternate. There are few tables, so a linear search will do.
     auto batch = std::find_if(rows_.begin(), rows_.end(),
                               [&](const Rows& rows) { return rows.table == table.id; });
     detail::Arena<analyzer_value>& cells =
@@ -102,6 +103,7 @@ class Sink {
     }
   }
 
+  // Describing a group or a resource is optional. The last description of a name wins.
   void describe_group(const Group& group) {
     using detail::to_abi;
     const Totals given = group.totals.value_or(Totals{});
@@ -146,6 +148,7 @@ class Sink {
     link_.check(link_.host->event->describe_resource(handle_, &described));
   }
 
+  // Sets a metric's value for the run as a whole.
   void measure_run(const Measure& measure) {
     link_.check(link_.host->metric->measure_run(handle_, &measure));
   }
@@ -163,8 +166,9 @@ class Sink {
     link_.check(link_.host->warn(handle_, &problem));
   }
 
-  // Calls `work(piece, sink)` for each piece from 0, on several threads, each with a sink of its
-  // own. What these take arrives here in piece order. It throws what the first failed piece threw.
+  // Calls `work(piece, sink)` on several threads, for each piece from 0, each with a separate sink.
+  // Their contents are added to this sink in piece order. If pieces throw, it throws an Error with
+  // the message of the first. Calls cannot be nested.
   template <class Work>
   void parallel_for(std::size_t pieces, Work work) {
     struct State {
@@ -183,7 +187,7 @@ class Sink {
     link_.check(parallel->parallel_for(handle_, pieces, run_piece, &state));
   }
 
-  // The same for many small items, such as those of a vector: `work(item, sink)`.
+  // Like parallel_for(), for a vector of many small items. It calls `work(item, sink)`.
   template <class Items, class Work>
   void parallel_for_each(Items& items, Work work) {
     constexpr std::size_t per_piece = 2048;
@@ -202,7 +206,7 @@ class Sink {
     detail::Arena<analyzer_value> cells;
   };
 
-  // The host remembers a failure here, so there is nothing to throw.
+  // If a call fails here, the host fails the unit of work itself, so there is no need to throw.
   void flush() noexcept {
     if (events_.size() > 0) link_.host->event->add_events(handle_, events_.data(), events_.size());
     events_.clear();

@@ -1,3 +1,4 @@
+// Small text helpers that many plugins need.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +22,7 @@ bool is_one_of(std::string_view text, const Texts& texts) {
   return std::find(std::begin(texts), std::end(texts), text) != std::end(texts);
 }
 
-// Of ASCII letters.
+// Changes only ASCII letters.
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& each : lower) {
@@ -30,7 +31,7 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
-// None unless the whole text is a 64-bit integer.
+// Returns nullopt unless the whole text is a 64-bit integer.
 inline std::optional<std::int64_t> whole_number(std::string_view text) {
   std::int64_t number = 0;
   const char* last = text.data() + text.size();
@@ -38,7 +39,7 @@ inline std::optional<std::int64_t> whole_number(std::string_view text) {
   return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
 }
 
-// Whether a spreadsheet would run a cell with this text. An apostrophe in front prevents that.
+// Whether a spreadsheet would run this text as a formula. A leading apostrophe prevents that.
 inline bool is_formula(std::string_view text) {
   if (text.empty()) return false;
   if (text[0] != '-' && text[0] != '+') {
@@ -53,7 +54,7 @@ inline bool is_formula(std::string_view text) {
   return end != number.c_str() + number.size();
 }
 
-// A file's name before someone compressed it: "a.json" of "a.json.gz".
+// Removes a compression suffix from a file name: "a.json.gz" becomes "a.json".
 inline std::string_view uncompressed_name(std::string_view name) {
   for (const std::string_view extension : {".gz", ".zst", ".bz2", ".xz", ".lz4"}) {
     if (name.ends_with(extension)) return name.substr(0, name.size() - extension.size());
@@ -72,7 +73,7 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
   return parts;
 }
 
-// Keys for groups whose own numbers shift from run to run: "scan", then "scan#2", "scan#3"...
+// Makes keys for groups whose ids change from run to run: "scan", then "scan#2", "scan#3"...
 class GroupKeys {
  public:
   std::string next(const std::string& stem) {

@@ -1,15 +1,15 @@
-// The bounds beyond which the host takes a time for impossible. A plugin needs them only for a
-// figure that it computes itself, such as one in its own reports.
+// The bounds beyond which the host treats a time as impossible. A plugin needs them only for a
+// figure that it computes itself, such as a total in its own reports.
 #pragma once
 
 #include <cstdint>
 
 namespace analyzer::sdk {
 
-// A job can have run between these dates. They are fixed, so that no result depends on today.
+// A job must lie between these dates. They are fixed, so that no result depends on today's date.
 constexpr std::int64_t year_1990_ns = 631'152'000'000'000'000;
 constexpr std::int64_t year_2100_ns = 4'102'444'800'000'000'000;
-// This is 20 years. A longer duration is a date from which nothing was subtracted.
+// This is 20 years. A longer duration is really a timestamp from which no start was subtracted.
 constexpr std::int64_t longest_duration_ns = 631'152'000'000'000'000;
 
 }  // namespace analyzer::sdk

@@ -1,22 +1,24 @@
-/* The rules of the plugin interface, and the types that all its parts share.
+/* The rules of the plugin interface, and the types that all its parts share. The "host" is the
+ * analyzer program, which loads the plugin and calls it.
  *
- * Growth. A struct whose first member is `size` only ever grows at its end. Whoever fills one
- *   zeroes it and sets `size` to its sizeof; the reader takes members beyond `size` as zero and
- *   ignores those that it does not know. Zero always means "not given". In an array, the first
- *   element's `size` is the stride. The small structs without a `size` never change.
- * Ownership. No memory changes hands. The host copies what it is given before it returns. What it
- *   hands out stays valid until the plugin's callback returns, unless a function says otherwise.
- * Text. A pointer and a length, with no terminator. It is UTF-8, except for paths and classic
- *   output, which are bytes. The host shows an invalid byte as U+FFFD. No text or array may be
- *   longer than 2^31 - 1, and a pointer may be null only where its length is 0.
+ * Growth. A struct whose first member is `size` only ever grows at its end. The side that fills
+ *   such a struct zeroes it and sets `size` to its sizeof. The reader treats members beyond `size`
+ *   as zero, and ignores members that it does not know. Zero always means "not given". In an array,
+ *   the first element's `size` is the stride. Structs without a `size` never change.
+ * Ownership. Neither side frees the other's memory. The host copies its arguments before it
+ *   returns. Pointers that the host hands out stay valid until the plugin's callback returns,
+ *   unless a function says otherwise.
+ * Text. A text is a pointer and a length, with no terminator. It is UTF-8, except for paths and
+ *   classic output, which are raw bytes. The host shows an invalid byte as U+FFFD. No text or array
+ *   may be longer than 2^31 - 1, and a pointer may be null only if its length is 0.
  * Failure. A host function that fails returns a status other than ANALYZER_OK, or null, or id 0,
- *   and `last_error` says why. A failure to read input is the plugin's to handle. Any other
- *   failure also fails the unit of work, so a plugin need not check each event or row.
- * Threads. The host makes one callback at a time. Host functions may be called from any thread
- *   during it, but a stream or a sink belongs to one thread at a time.
- * No exception or longjmp may cross in either direction. A plugin prints and writes nothing: what
- * reaches standard output fails the callback.
- */
+ *   and `last_error` says why. The plugin must handle a failure to read input. Any other failure
+ *   also fails the unit of work (one call of `parse`), so a plugin need not check the result of
+ *   adding each event or row.
+ * Threads. The host makes one callback at a time. During a callback, any thread may call host
+ *   functions, but only one thread at a time may use a given stream or sink.
+ * No exception or longjmp may cross the interface in either direction. A plugin must not print or
+ * write files itself: any output on standard output fails the callback. */
 #ifndef ANALYZER_ABI_BASE_H
 #define ANALYZER_ABI_BASE_H
 
@@ -43,7 +45,7 @@ typedef struct analyzer_text {
 #define ANALYZER_TEXT(literal) \
   { "" literal, sizeof(literal) - 1 }
 
-/* A figure that the input may lack. Missing is never 0. */
+/* An integer that the input may lack. Leave `known` 0 for a missing value; never report it as 0. */
 typedef struct analyzer_optional {
   int64_t value;
   int32_t known;
@@ -54,7 +56,7 @@ enum {
   ANALYZER_TYPE_NULL = 0,
   ANALYZER_TYPE_BOOLEAN = 1, /* in `as.integer` */
   ANALYZER_TYPE_INTEGER = 2,
-  ANALYZER_TYPE_REAL = 3, /* NaN and the infinities are taken as null */
+  ANALYZER_TYPE_REAL = 3, /* NaN and the infinities are treated as null */
   ANALYZER_TYPE_TEXT = 4
 };
 
@@ -67,13 +69,13 @@ typedef struct analyzer_value {
   } as;
 } analyzer_value;
 
-/* One callback of the plugin, with its options and its error. */
+/* One call from the host into the plugin. It gives access to the user's options. */
 typedef struct analyzer_call analyzer_call;
 /* A file or folder of the input tree. */
 typedef struct analyzer_entry analyzer_entry;
 /* One execution of one distributed job. */
 typedef struct analyzer_run analyzer_run;
-/* Takes one thread's events, rows and warnings for a run, in order. */
+/* Collects one thread's events, rows and warnings for a run, and keeps their order. */
 typedef struct analyzer_sink analyzer_sink;
 
 #endif

@@ -1,13 +1,13 @@
 /* The common model: a run, its events, and the groups and resources that they belong to.
- * All times are nanoseconds. Pass them on as the input has them: the host warns of those that are
- * impossible, such as a negative duration, and takes them as null. */
+ * All times are nanoseconds. Pass times on as the input has them. The host warns of an impossible
+ * time, such as a negative duration, and treats it as null. */
 #ifndef ANALYZER_ABI_EVENT_H
 #define ANALYZER_ABI_EVENT_H
 
 #include "base.h"
 #include "metric.h"
 
-/* A text that was interned in a run. 0 is none, which differs from the empty text. */
+/* The id of a text that `intern` has stored in a run. 0 means no name, which differs from "". */
 typedef uint32_t analyzer_name;
 
 typedef struct analyzer_attribute {
@@ -24,14 +24,15 @@ enum {
 };
 
 enum {
-  /* It repeats an interval that another event covers, so it keeps no resource busy. */
+  /* Another event already covers this interval, so this event does not count as busy time. */
   ANALYZER_EVENT_REPEAT = 1 << 0
 };
 
-/* Groups and resources are known by name, and exist once an event names them. */
+/* One interval or instant of a run. Groups and resources are identified by name, and exist as soon
+ * as an event names them. */
 typedef struct analyzer_event {
   size_t size;
-  /* Required: "task" is what statistics cover, "marker" an instant, or any other. */
+  /* Required. Statistics cover the kind "task", and "marker" is an instant. Others are allowed. */
   analyzer_name kind;
   analyzer_name group;
   analyzer_name resource;
@@ -40,7 +41,7 @@ typedef struct analyzer_event {
   analyzer_optional start_ns;
   analyzer_optional duration_ns;
   analyzer_state status;
-  analyzer_name reason; /* for a status other than ok */
+  analyzer_name reason; /* why the status is not ok */
   uint64_t flags;
   const analyzer_attribute* attributes;
   size_t attribute_count;
@@ -48,10 +49,10 @@ typedef struct analyzer_event {
   size_t measure_count;
 } analyzer_event;
 
-/* A group's figures, where the input has no single events. They leave out nested groups. */
+/* A group's totals, for an input that has no individual events. They exclude nested groups. */
 typedef struct analyzer_totals {
   size_t size;
-  uint64_t of_tasks; /* not 0: the group is a row of `groups`; otherwise of `breakdown` */
+  uint64_t of_tasks; /* if not 0, the group appears in the report `groups`; else in `breakdown` */
   analyzer_optional count;
   analyzer_optional failed;
   analyzer_optional total_ns;
@@ -61,38 +62,43 @@ typedef struct analyzer_totals {
   analyzer_optional max_ns;
 } analyzer_totals;
 
-/* A comparison pairs groups by their keys. A key may end in details, each after " @" and the least
- * stable last, and then in "#2", "#3"... where it recurs. Those may differ within a pair.
+/* Describes a group of events, such as a stage.
  *
- * The host understands two kinds. A "query" holds groups of tasks, at any depth. An "operator" is a
- * step of a plan: its parent is its query, or an operator that it is fused into; its label is its
- * type; its `inputs` are operators. It may have the metrics of metric.h and these attributes:
- *   role       scan, write, join, expand (makes several rows of one), filter (drops rows),
- *              aggregate, or subquery (feeds a value, and not rows). Any other is only shown.
+ * To compare two runs, the host pairs their groups by `key`. A key may end in details, each after "
+ * @" with the least stable last, and then in "#2", "#3"... if it occurs more than once. Two groups
+ * can still be paired when these endings differ.
+ *
+ * Two kinds have a meaning for the host. A "query" contains groups of tasks, at any depth. An
+ * "operator" is a step of a query plan. Its parent is its query, or the operator that it is fused
+ * into; its label is its type; its `inputs` are operators. An operator may have the metrics that
+ * metric.h lists, and these attributes:
+ *   role       scan, write, join, expand (turns one row into several), filter (drops rows),
+ *              aggregate, or subquery (supplies a value, not rows). Other roles are only shown.
  *   source     the table or path of a scan or write
- *   selection  equal for two scans of a source only if they read the same data; by default, their
- *              data_bytes and rows_out
- *   detail     its keys or condition, for people */
+ *   selection  a text that is equal for two scans of a source only if they read the same data.
+ *              Without it, the host compares their data_bytes and rows_out.
+ *   detail     the operator's keys or condition, for display */
 typedef struct analyzer_group {
   size_t size;
   analyzer_name name;  /* required */
   analyzer_name kind;  /* "stage", "query", "job type"... */
-  analyzer_name label; /* what it does, for people; by default its name */
-  analyzer_name key;   /* the same in another run of the same job; by default its name */
+  analyzer_name label; /* what the group does, for display; defaults to its name */
+  analyzer_name key;   /* stays the same in another run of the job; defaults to the name */
   analyzer_name parent;
   analyzer_state status;
   analyzer_optional submitted_ns;
-  const analyzer_name* inputs; /* the groups that feed it */
+  const analyzer_name* inputs; /* the groups whose output this group reads */
   size_t input_count;
   const analyzer_attribute* attributes;
   size_t attribute_count;
   const analyzer_measure* measures;
   size_t measure_count;
   const analyzer_totals* totals;
-  const analyzer_name* runs_in; /* of an operator: the groups whose tasks do its work */
+  const analyzer_name* runs_in; /* for an operator: the groups whose tasks do its work */
   size_t runs_in_count;
 } analyzer_group;
 
+/* Describes something that events run on, such as an executor, a machine or a network link. */
 typedef struct analyzer_resource {
   size_t size;
   analyzer_name name; /* required */
@@ -105,7 +111,7 @@ typedef struct analyzer_resource {
   analyzer_optional end_ns;
   const analyzer_measure* measures;
   size_t measure_count;
-  analyzer_text label; /* for people, where the name is only an id */
+  analyzer_text label; /* for display, if the name is only an id */
 } analyzer_resource;
 
 enum { ANALYZER_OUTCOME_UNKNOWN = 0, ANALYZER_OUTCOME_SUCCEEDED = 1, ANALYZER_OUTCOME_FAILED = 2 };
@@ -117,17 +123,18 @@ enum {
 };
 
 enum {
-  /* Tasks are calls that hold other tasks, so their sum says nothing of how many ran at once. */
+  /* Tasks are calls that contain other tasks, so their total time does not show concurrency. */
   ANALYZER_RUN_TASKS_NEST = 1 << 0
 };
 
 typedef struct analyzer_run_info {
   size_t size;
-  const analyzer_entry* input; /* where it was read from; by default the unit's first entry */
-  analyzer_text name;          /* by default that entry's */
+  /* where the run was read from; defaults to the unit's first entry */
+  const analyzer_entry* input;
+  analyzer_text name; /* defaults to the name of `input` */
   uint32_t clock;
   uint32_t outcome;
-  analyzer_text cause;        /* of a failed outcome */
+  analyzer_text cause;        /* why the run failed, if it did */
   analyzer_optional start_ns; /* by default the first event's start */
   analyzer_optional end_ns;   /* by default the last event's end */
   analyzer_optional wall_ns;  /* by default from start to end */
@@ -136,26 +143,26 @@ typedef struct analyzer_run_info {
 
 typedef struct analyzer_event_api {
   size_t size;
-  /* Only in `parse`, which opens one run or several. They end when it returns. */
+  /* Starts a run. Only `parse` may call it, once or several times. The runs end with `parse`. */
   analyzer_run* (*open_run)(analyzer_call* call);
-  /* The run's own sink. */
+  /* Returns the run's main sink. */
   analyzer_sink* (*sink)(analyzer_run* run);
-  /* 0 when no output needs the common model, so that the plugin can spare the work. */
+  /* Returns 0 if no output needs the common model. The plugin can then skip adding events. */
   int32_t (*wants_events)(analyzer_call* call);
 
-  /* In these three, a later call replaces what an earlier one gave. */
+  /* For the next three functions, a later call replaces the value from an earlier call. */
   analyzer_status (*describe_run)(analyzer_run* run, const analyzer_run_info* info);
-  /* A fact about the run, such as its user or its id. */
+  /* Records a fact about the run, such as its user or its id. */
   analyzer_status (*set_attribute)(analyzer_run* run, analyzer_text key, analyzer_text value);
-  /* A choice that the job was started with. The host masks secrets, and applies a regular
-   * expression in a setting whose name ends in "redaction.regex" to names, and one in
-   * "redaction.string.regex" to all text. */
+  /* Records a configuration setting of the job. The host masks secrets. If the key ends in
+   * "redaction.regex", the value is a regular expression for the names of secret settings. If it
+   * ends in "redaction.string.regex", the host masks the expression's matches in all text. */
   analyzer_status (*set_setting)(analyzer_run* run, analyzer_text key, analyzer_text value);
 
-  /* Equal texts give equal names. It takes a lock: keep the names that are used often. */
+  /* Returns the id of a text; equal texts get equal ids. It takes a lock, so cache frequent ids. */
   analyzer_name (*intern)(analyzer_run* run, analyzer_text text);
   analyzer_status (*add_events)(analyzer_sink* sink, const analyzer_event* events, size_t count);
-  /* Optional, before or after the events. The last description of a name holds. */
+  /* These are optional, before or after the events. The last description of a name wins. */
   analyzer_status (*describe_group)(analyzer_sink* sink, const analyzer_group* group);
   analyzer_status (*describe_resource)(analyzer_sink* sink, const analyzer_resource* resource);
 } analyzer_event_api;

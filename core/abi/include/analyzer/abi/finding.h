@@ -1,5 +1,5 @@
-/* Diagnosis. The host's rules find causes in the common model. A plugin may word the advice, turn
- * off rules that make no sense for its format, and add findings of its own. */
+/* Diagnosis. The host's rules look for causes of lost time in the common model. A plugin may reword
+ * their advice, turn off rules that make no sense for its format, and add its own findings. */
 #ifndef ANALYZER_ABI_FINDING_H
 #define ANALYZER_ABI_FINDING_H
 
@@ -20,21 +20,21 @@ typedef struct analyzer_facts {
 
 typedef struct analyzer_finding {
   size_t size;
-  /* Required. The host's are failures, slow_resource, slow_link, imbalance, row_explosion,
-   * repeated_work, small_files, tiny_tasks, skew, spill, gc, idle and overprovisioned. Later hosts
-   * have more. */
+  /* Required. The host's own kinds are failures, slow_resource, slow_link, imbalance,
+   * row_explosion, repeated_work, small_files, tiny_tasks, skew, spill, gc, idle and
+   * overprovisioned. Later versions may add more. */
   analyzer_text kind;
   uint32_t severity;
-  analyzer_text group;       /* empty for none */
-  analyzer_text resource;    /* likewise */
-  analyzer_optional cost_ns; /* of the wall time */
+  analyzer_text group;       /* empty if the finding is about no group */
+  analyzer_text resource;    /* empty if it is about no resource */
+  analyzer_optional cost_ns; /* how much wall time the problem cost */
   analyzer_text message;     /* required */
   analyzer_text advice;
-  analyzer_facts evidence; /* where a kind has several, the text "cause" says which this is */
+  analyzer_facts evidence; /* if a kind has several causes, the fact "cause" names this one */
 } analyzer_finding;
 
-/* What a plugin's `advise` gets: one of the host's findings, with advice that fits any format, and
- * what `parse` said of its run. */
+/* The argument of a plugin's `advise`: one of the host's findings, with the host's generic advice,
+ * and the settings and attributes that `parse` recorded for the run and the group. */
 typedef struct analyzer_case {
   size_t size;
   const analyzer_finding* finding;
@@ -46,10 +46,9 @@ typedef struct analyzer_case {
 #define ANALYZER_ABILITY_DIAGNOSIS "diagnosis"
 typedef struct analyzer_diagnosis_api {
   size_t size;
-  /* The host raises no finding of this kind in this run. It ignores a kind that it does not know.
-   */
+  /* Turns off the host's findings of this kind for this run. An unknown kind is ignored. */
   analyzer_status (*waive_rule)(analyzer_run* run, analyzer_text kind);
-  /* It is ranked among the host's by its cost. */
+  /* Adds a finding, which is ranked by its cost together with the host's findings. */
   analyzer_status (*add_finding)(analyzer_run* run, const analyzer_finding* finding);
   /* Only in `advise`: replaces the finding's advice. */
   analyzer_status (*give_advice)(analyzer_call* call, analyzer_text advice);

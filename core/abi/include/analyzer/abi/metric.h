@@ -4,17 +4,17 @@
 
 #include "base.h"
 
-/* Valid within one run. 0 is no metric. */
+/* An id is valid within one run. 0 means no metric. */
 typedef uint32_t analyzer_metric_id;
 
 enum {
-  /* One of the disjoint parts into which its owner's time divides. */
+  /* The metric is one of the disjoint parts that make up the time of its event or group. */
   ANALYZER_METRIC_PART_OF_TIME = 1 << 0,
-  /* A sum of its values means nothing: a peak, a request, an index. */
+  /* Summing the values makes no sense, as for a peak, a request or an index. */
   ANALYZER_METRIC_NOT_ADDITIVE = 1 << 1
 };
 
-/* These names mean the same in every format, but only with the unit given. Use them where they fit:
+/* Declares a metric. The host's rules know the following names, but only with the unit shown:
  *   ns     cpu_time, gc_time, wait_time (wall time spent blocked), queue_time (before its start),
  *          setup_time, overhead_time (all of its duration that is not its own work), read_time,
  *          write_time, compute_time (in events with a sync id: its share of a step in lockstep)
@@ -22,7 +22,7 @@ enum {
  *          peak_memory, requested_memory
  *   count  records_read, records_written
  *   cores  requested_cores
- * and of an operator:
+ * and for an operator:
  *   ns     operator_time (by its own timer, which may overlap others)
  *   bytes  data_bytes (of its files, or of what it sends)
  *   count  rows_in, rows_out, files
@@ -36,7 +36,7 @@ typedef struct analyzer_metric {
   uint32_t flags;
 } analyzer_metric;
 
-/* A metric's value. A real metric takes integers too; a null value is as if left out. */
+/* A metric's value. A real metric accepts integers too. A null value counts as left out. */
 typedef struct analyzer_measure {
   analyzer_metric_id metric;
   analyzer_value value;
@@ -44,9 +44,9 @@ typedef struct analyzer_measure {
 
 typedef struct analyzer_metric_api {
   size_t size;
-  /* Declaring a name again gives the same id; its type and unit must then be the same. */
+  /* Declaring a name again returns the same id; the type and unit must then be the same. */
   analyzer_metric_id (*declare)(analyzer_run* run, const analyzer_metric* metric);
-  /* Gives a value to the run as a whole. */
+  /* Sets a metric's value for the run as a whole. */
   analyzer_status (*measure_run)(analyzer_sink* sink, const analyzer_measure* measure);
 } analyzer_metric_api;
 

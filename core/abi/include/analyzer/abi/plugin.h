@@ -14,8 +14,8 @@ enum {
   ANALYZER_PROBLEM_INCOMPLETE = 1 << 0
 };
 
-/* Shown as "file: line 3, byte 120: cause: detail". The host counts warnings by cause and shows
- * the first few of each, so what varies belongs in `detail`. */
+/* An error or warning, shown as "file: line 3, byte 120: cause: detail". The host counts warnings
+ * by cause and shows only the first few of each, so put text that varies in `detail`. */
 typedef struct analyzer_problem {
   size_t size;
   const analyzer_entry* file;
@@ -26,55 +26,58 @@ typedef struct analyzer_problem {
   uint64_t flags;
 } analyzer_problem;
 
-/* The ability to parse one input on several threads. */
+/* An "ability" is an optional table of the host, which `analyzer_host.ability` finds by name. This
+ * ability parses one input on several threads. */
 #define ANALYZER_ABILITY_PARALLEL "parallel"
 typedef struct analyzer_parallel_api {
   size_t size;
-  /* Calls `work` for each piece, with a sink of its own, and adds what these took to `sink` in
-   * piece order, so that the result does not depend on threads. If pieces fail, it returns the
-   * status of the first of them, whose `fail` holds. It does not nest. */
+  /* Calls `work` for each piece, with a separate sink, and then adds the contents of those sinks to
+   * `sink` in piece order, so that the result does not depend on the threads. If pieces fail, it
+   * returns the status and keeps the `fail` message of the first. Calls cannot be nested. */
   analyzer_status (*parallel_for)(analyzer_sink* sink, size_t pieces,
                                   analyzer_status (*work)(void* state, size_t piece,
                                                           analyzer_sink* piece_sink),
                                   void* state);
 } analyzer_parallel_api;
 
-/* The ability to tell a plugin that starts threads of its own how many the user allows. */
+/* Tells a plugin that starts its own threads how many threads the user allows. */
 #define ANALYZER_ABILITY_THREADS "threads"
 typedef struct analyzer_threads_api {
   size_t size;
-  /* With the calling one, so at least 1. It is 1 outside `parse` and within a piece. */
+  /* The count includes the calling thread. It is 1 outside `parse`, and inside `parallel_for`. */
   uint32_t (*allowed)(analyzer_call* call);
 } analyzer_threads_api;
 
-/* The ability to tell a plugin that it need not read the details of events. */
+/* Tells a plugin whether it can skip reading the details of events. */
 #define ANALYZER_ABILITY_DETAILS "details"
 typedef struct analyzer_details_api {
   size_t size;
-  /* 0 when no output needs an event's name, resource or attributes, nor any of its measures but
-   * `requested_cores`. The host then keeps none of these. */
+  /* Returns 0 if no output needs an event's name, resource or attributes, or any measure other than
+   * `requested_cores`. The host then discards these details. */
   int32_t (*wanted)(analyzer_call* call);
 } analyzer_details_api;
 
-/* The user's bounds on an input, for a plugin that parses by itself. It refuses what goes beyond
- * one, with a message that names the flag. They never change within a process. */
+/* The user's limits on input, for a plugin with its own parser. The plugin should refuse input that
+ * exceeds a limit, with a message that names the flag. Limits never change within a process. */
 #define ANALYZER_ABILITY_LIMITS "limits"
 typedef struct analyzer_limits {
   size_t size;
-  uint64_t nesting;      /* --max-nesting: levels of values within each other */
-  uint64_t record_bytes; /* --max-record: a line, a string, or whatever else is held whole */
+  uint64_t nesting; /* --max-nesting: how deeply values may be nested */
+  /* --max-record: the size of a line, string or other item held in memory */
+  uint64_t record_bytes;
 } analyzer_limits;
 
-/* The host masks credentials in all that a plugin gives it. This ability is for a plugin that cuts,
- * splits or pads a text, after which the host could not recognise them. */
+/* The host masks credentials in everything that a plugin passes to it, but it cannot recognise them
+ * in a text that was cut, split or padded. A plugin uses this ability to mask such text first. */
 #define ANALYZER_ABILITY_SECRETS "secrets"
 typedef struct analyzer_secrets_api {
   size_t size;
-  /* The text with each credential replaced. `setting` names the setting whose value it is, or is
-   * empty. The result is valid while `text` is, and until this thread calls again. */
+  /* Returns the text with each credential replaced. If the text is a setting's value, `setting` is
+   * that setting's name; otherwise it is empty. The result is valid as long as `text` is, and until
+   * this thread calls `mask` again. */
   analyzer_text (*mask)(analyzer_text setting, analyzer_text text);
-  /* Tells the host of a setting that the plugin does not pass to `set_setting`, or not with this
-   * value. If it holds a secret, that is then masked wherever it recurs. */
+  /* Tells the host about a setting that the plugin does not pass to `set_setting`, or passes with
+   * another value. If the value contains a secret, the host masks that secret everywhere. */
   void (*learn)(analyzer_text setting, analyzer_text value);
 } analyzer_secrets_api;
 
@@ -85,35 +88,36 @@ typedef struct analyzer_host {
   const analyzer_event_api* event;
   const analyzer_metric_api* metric;
   const analyzer_report_api* report;
-  /* The table of an optional ability, or null if this host lacks it. */
+  /* Returns the table of an optional ability, or null if this host lacks it. */
   const void* (*ability)(analyzer_text name);
 
-  /* Whether the user gave one of the plugin's options. Of several values the last holds. */
+  /* Returns whether the user gave this plugin option, and stores its last value in `value`. */
   int32_t (*option)(analyzer_call* call, analyzer_text name, analyzer_text* value);
-  /* Why this thread's last host call failed. Valid until its next one. */
+  /* Returns why this thread's last host call failed. The text is valid until the next host call. */
   analyzer_text (*last_error)(void);
-  /* Explains the status that this thread is about to return to the host. */
+  /* Records the error message for the failure status that this thread is about to return. */
   void (*fail)(const analyzer_problem* problem);
   analyzer_status (*warn)(analyzer_sink* sink, const analyzer_problem* problem);
 
-  /* Only in `resolve`: the path that the locator stands for. */
+  /* Only in `resolve`: reports the path that the locator stands for. */
   analyzer_status (*resolve_to)(analyzer_call* call, analyzer_text path);
-  /* Only in `locate`: one unit of work, which `parse` will get as these entries. */
+  /* Only in `locate`: adds a unit of work. One call of `parse` will receive these entries. */
   analyzer_status (*add_unit)(analyzer_call* call, const analyzer_entry* const* entries,
                               size_t count);
-  /* In `locate` and `parse`: one of several inputs is unusable, and the call goes on without it. */
+  /* In `locate` and `parse`: reports an unusable input, while the call continues with the rest. */
   analyzer_status (*reject)(analyzer_call* call, const analyzer_problem* problem);
 } analyzer_host;
 
 enum {
+  /* Giving the option selects the classic layout, which is the original tool's output. */
   ANALYZER_OPTION_IMPLIES_CLASSIC = 1 << 0,
-  /* It stands in for INPUT: `locate` then adds the units. */
+  /* The option can replace INPUT on the command line. `locate` must then add the units. */
   ANALYZER_OPTION_NAMES_INPUT = 1 << 1,
-  /* Its value is a path for `write_classic_file`. */
+  /* The option's value is a path for `write_classic_file`. */
   ANALYZER_OPTION_OUTPUT_PATH = 1 << 2,
-  /* Accepted for the sake of old scripts; help only names it. */
+  /* The option is accepted only so that old scripts keep working. Help lists just its name. */
   ANALYZER_OPTION_IGNORED = 1 << 3,
-  /* It shapes only the plugin's own reports or classic layout; without those the host says so. */
+  /* It affects only the plugin's reports or classic layout. The host says if neither is shown. */
   ANALYZER_OPTION_OWN_OUTPUT_ONLY = 1 << 4
 };
 
@@ -127,15 +131,16 @@ typedef struct analyzer_option {
   uint64_t flags;
 } analyzer_option;
 
-/* What `probe` returns, or any number between. The greatest wins; none counts for more than 100. */
+/* What `probe` returns; any number in between is allowed too. The plugin with the highest
+ * confidence gets the input. Values above 100 count as 100. */
 enum {
-  /* The plugin is at fault, as `fail` explains, and the host goes on without it. A file that cannot
-   * be read is no reason for this. */
+  /* The plugin has a bug, which it describes with `fail`. The host continues without the plugin. Do
+   * not return this for a file that cannot be read. */
   ANALYZER_CONFIDENCE_DEFECT = -1,
   ANALYZER_CONFIDENCE_NONE = 0,
-  /* Up to here it counts only for an INPUT itself, not for what lies in a folder. It suits a file
-   * that the plugin knows but cannot use, where `parse` can say what to do instead. In a
-   * folder, a file with exactly this confidence gets a warning. */
+  /* A confidence up to this value counts only for an INPUT itself, not for a file found in a
+   * folder. Use it for a file that the plugin recognises but cannot use, so that `parse` can say
+   * what to pass instead. In a folder, a file with exactly this confidence gets a warning. */
   ANALYZER_CONFIDENCE_RELATED = 10,
   ANALYZER_CONFIDENCE_WEAK = 25,
   ANALYZER_CONFIDENCE_LIKELY = 60,
@@ -145,10 +150,11 @@ enum {
 enum {
   /* `probe` claimed nothing in this INPUT, but the user named the plugin. */
   ANALYZER_CLAIM_FORCED = 1 << 0,
-  /* The INPUT is a collection of many runs, so sharing it is no reason to join two claims. */
+  /* The INPUT contains many runs, so do not merge two claims merely because they share it. */
   ANALYZER_CLAIM_IN_FLEET = 1 << 1
 };
 
+/* A file or folder that the host has assigned to this plugin, usually because of `probe`. */
 typedef struct analyzer_claim {
   size_t size;
   const analyzer_entry* entry;
@@ -158,10 +164,11 @@ typedef struct analyzer_claim {
 
 enum { ANALYZER_PLUGIN_HAS_CLASSIC = 1 << 0 };
 
-/* The descriptor and all that it points to live as long as the library. */
+/* Describes a plugin. It, and all that it points to, must live as long as the library. */
 typedef struct analyzer_plugin {
   size_t size;
-  uint32_t interface_version; /* the least that it needs, usually ANALYZER_INTERFACE_VERSION */
+  /* the oldest that it works with, usually ANALYZER_INTERFACE_VERSION */
+  uint32_t interface_version;
   uint32_t flags;
   analyzer_text name; /* letters, digits, '_' and '-' */
   analyzer_text version;
@@ -173,31 +180,31 @@ typedef struct analyzer_plugin {
   const analyzer_report* reports;
   size_t report_count;
 
-  /* Required. How sure the plugin is that a file or folder is its own. It must have no effects, and
-   * should read 1 MiB at most. See `owns` for what lies in a folder that it claims. */
+  /* Required. Returns how sure the plugin is that it can read a file or folder. It must have no
+   * side effects, and should read at most 1 MiB. See `owns` for a claimed folder's contents. */
   int32_t (*probe)(const analyzer_host* host, analyzer_call* call, const analyzer_entry* entry);
-  /* Required. Reads one unit. Under `--plugin` it also gets an INPUT in which `probe` claimed
-   * nothing, so that it can say exactly what is wrong with it. */
+  /* Required. Reads one unit of work. With `--plugin`, it also receives an INPUT in which `probe`
+   * claimed nothing, so that it can say exactly what is wrong with that input. */
   analyzer_status (*parse)(const analyzer_host* host, analyzer_call* call,
                            const analyzer_entry* const* entries, size_t count);
-  /* Optional. Merges, filters or adds to the claims, with `add_unit`. Without it each claim is a
-   * unit. */
+  /* Optional. Turns claims into units of work by calling `add_unit`; it may merge, drop or add
+   * entries. Without `locate`, each claim is one unit. */
   analyzer_status (*locate)(const analyzer_host* host, analyzer_call* call,
                             const analyzer_claim* claims, size_t count);
-  /* Optional. Gets an INPUT that is no path, such as "file:jobstore". It calls `resolve_to`, or
-   * fails with advice, or does neither if the text means nothing to it. */
+  /* Optional. Receives an INPUT that is not a path, such as "file:jobstore". It calls `resolve_to`,
+   * or fails with advice, or does neither if it does not recognise the text. */
   analyzer_status (*resolve)(const analyzer_host* host, analyzer_call* call, analyzer_text locator);
-  /* Optional. Gets each of the host's findings after `parse`, and may call `give_advice`. */
+  /* Optional. Receives each of the host's findings after `parse`, and may call `give_advice`. */
   analyzer_status (*advise)(const analyzer_host* host, analyzer_call* call,
                             const analyzer_case* found);
 
-  /* Optional. Gets each entry of a folder that `probe` has claimed, and gives 0 for one that is no
-   * part of that run. The host looks for further runs in those. Without it, it looks in none. */
+  /* Optional. Receives each entry of a claimed folder, and returns 0 if the entry is not part of
+   * that run. The host searches such entries for more runs. Without `owns`, it searches none. */
   int32_t (*owns)(const analyzer_host* host, analyzer_call* call, const analyzer_entry* folder,
                   const analyzer_entry* entry);
 
-  /* Optional. As `probe`, but only for a file that no plugin has claimed, and it may read all of
-   * it. It is for a format whose mark can lie beyond the first MiB. */
+  /* Optional. Like `probe`, but called only for a file that no plugin has claimed, and allowed to
+   * read the whole file. Use it if a format may be recognisable only after the first MiB. */
   int32_t (*probe_further)(const analyzer_host* host, analyzer_call* call,
                            const analyzer_entry* file);
 } analyzer_plugin;

@@ -1,4 +1,5 @@
-/* A plugin's own output: typed tables, and the original tool's layout as raw bytes. */
+/* A plugin's own output: reports, which are typed tables, and the "classic" layout, which
+ * reproduces the original tool's output as raw bytes. */
 #ifndef ANALYZER_ABI_REPORT_H
 #define ANALYZER_ABI_REPORT_H
 
@@ -19,7 +20,7 @@ typedef struct analyzer_report {
   uint64_t flags;
 } analyzer_report;
 
-/* Any cell may be null, and a real column takes integers too. The name "run" is the host's. */
+/* Any cell may be null, and a real column accepts integers too. The name "run" is reserved. */
 typedef struct analyzer_column {
   size_t size;
   analyzer_text name;
@@ -27,33 +28,33 @@ typedef struct analyzer_column {
   analyzer_type type;
 } analyzer_column;
 
-/* Valid within one run. 0 is no table. */
+/* An id is valid within one run. 0 means no table. */
 typedef uint32_t analyzer_table_id;
 
 typedef struct analyzer_report_api {
   size_t size;
-  /* Whether the user gets this report. A plugin builds no others. This, `wants_classic` and
-   * `wants_events` work in `locate` and `parse`. */
+  /* Returns whether the user asked for this report; a plugin should build no others. This function,
+   * `wants_classic` and `wants_events` work in `locate` and `parse`. */
   int32_t (*wants_report)(analyzer_call* call, analyzer_text name);
-  /* Whether the user gets the classic layout in place of tables: of the wanted reports or, if
-   * there are none, what the original tool prints by default. */
+  /* Returns whether to write the classic layout instead of tables. If so, write it for the wanted
+   * reports, or write the original tool's default output if no report is wanted. */
   int32_t (*wants_classic)(analyzer_call* call);
 
-  /* Starts one of the descriptor's reports, once in a run. */
+  /* Starts one of the reports that the descriptor declares. Call it once per report and run. */
   analyzer_table_id (*open_table)(analyzer_run* run, analyzer_text report,
                                   const analyzer_column* columns, size_t column_count);
   /* `cells` holds whole rows, one after another. */
   analyzer_status (*add_rows)(analyzer_sink* sink, analyzer_table_id table,
                               const analyzer_value* cells, size_t cell_count);
-  /* Says why this input cannot give a report, the plugin's own or a common one. */
+  /* Says why this input cannot supply a report, which may be the plugin's own or a common one. */
   analyzer_status (*mark_unavailable)(analyzer_run* run, analyzer_text report,
                                       analyzer_text reason);
 
   /* Appends to the classic layout. */
   analyzer_status (*write_classic)(analyzer_run* run, analyzer_text bytes);
-  /* Appends to the file that the user named with `option`, an ANALYZER_OPTION_OUTPUT_PATH. With a
-   * `name`, the option is a folder and `name` a relative path that stays inside it. Only one run
-   * may write to such a file: a later one that names it is an error, and writes none. */
+  /* Appends to the file that the user named with `option`, an ANALYZER_OPTION_OUTPUT_PATH. If
+   * `name` is not empty, the option is a folder and `name` a relative path inside it. Only one run
+   * may write to a given file: a later run that names it gets an error, and writes no files. */
   analyzer_status (*write_classic_file)(analyzer_run* run, analyzer_text option, analyzer_text name,
                                         analyzer_text bytes);
 } analyzer_report_api;
