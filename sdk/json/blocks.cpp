@@ -4,12 +4,12 @@
 
 namespace analyzer::json {
 
-// realloc() moves large blocks without a copy, so a long line never needs its room twice.
+// realloc() moves large blocks without copying, so a long line is never in memory twice.
 void Buffer::grow(std::size_t capacity) {
-  void* larger = std::realloc(room_.get(), capacity);
+  void* larger = std::realloc(data_.get(), capacity);
   if (!larger) throw std::bad_alloc();
-  static_cast<void>(room_.release());
-  room_.reset(static_cast<char*>(larger));
+  static_cast<void>(data_.release());
+  data_.reset(static_cast<char*>(larger));
   capacity_ = capacity;
 }
 

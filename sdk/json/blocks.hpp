@@ -1,3 +1,4 @@
+// Buffered input for the JSON readers.
 #pragma once
 
 #include <cstdlib>
@@ -11,11 +12,11 @@
 
 namespace analyzer::json {
 
-// Text that keeps its room, and does not clear it before each use.
+// A growable text buffer. Unlike std::string, it does not zero its memory when it is resized.
 class Buffer {
  public:
-  std::string_view text() const { return {room_.get(), size_}; }
-  std::span<char> bytes() { return {room_.get(), size_}; }
+  std::string_view text() const { return {data_.get(), size_}; }
+  std::span<char> bytes() { return {data_.get(), size_}; }
 
   void resize(std::size_t size) {
     if (size > capacity_) grow(size + size / 4);
@@ -23,7 +24,7 @@ class Buffer {
   }
   void append(std::string_view text) {
     resize(size_ + text.size());
-    text.copy(room_.get() + size_ - text.size(), text.size());
+    text.copy(data_.get() + size_ - text.size(), text.size());
   }
   void assign(std::string_view text) {
     size_ = 0;
@@ -33,7 +34,7 @@ class Buffer {
  private:
   void grow(std::size_t capacity);
 
-  std::unique_ptr<char, void (*)(void*)> room_{nullptr, std::free};
+  std::unique_ptr<char, void (*)(void*)> data_{nullptr, std::free};
   std::size_t capacity_ = 0;
   std::size_t size_ = 0;
 };
@@ -42,7 +43,7 @@ class Buffer {
 class Blocks {
  public:
   static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
-  // A probe needs little. The largest leaves room for its tape in a core's own cache.
+  // Blocks start small for probes, and grow until a block and its tape just fit a core's cache.
   static constexpr std::size_t first_bytes = 8 << 10;
   static constexpr std::size_t largest_bytes = 128 << 10;
 
@@ -50,10 +51,10 @@ class Blocks {
       : source_(source), left_(limit) {}
 
   bool has_more() const { return !at_end_ && left_ > 0; }
-  // Of the source, and not only of the limit.
+  // Whether the source has ended. Reaching the limit does not count.
   bool at_end() const { return at_end_; }
 
-  // If the source throws, the bytes before that come first, and the next call throws.
+  // If the source throws, this call appends the bytes read so far, and the next call rethrows.
   void append_to(Buffer& buffer);
 
  private:

@@ -1,1 +1,2 @@
+// Compiles Boost.JSON into this library.
 #include <boost/json/src.hpp>

@@ -1,4 +1,4 @@
-// Tells what each of 64 bytes is, with vector instructions or with plain arithmetic.
+// Classifies 64 bytes at a time for scan.cpp, with vector instructions or with plain arithmetic.
 #pragma once
 
 #include "json/words_of_bytes.hpp"
@@ -11,7 +11,7 @@ namespace analyzer::json {
 
 constexpr std::size_t chunk_bytes = 64;
 
-// A bit for each byte of a chunk. The lowest is for the first.
+// One bit for each byte of a chunk. The lowest bit stands for the first byte.
 using Mask = std::uint64_t;
 
 struct ByteClasses {
@@ -20,7 +20,7 @@ struct ByteClasses {
   Mask opens = 0;        // '[' and '{', which differ in one bit
   Mask closes = 0;       // ']' and '}'
   Mask controls = 0;     // below ' '
-  Mask above_colon = 0;  // in ASCII
+  Mask above_colon = 0;  // ';' to 0x7f, which includes the letters
 };
 
 // Works on the eight bytes of a word at once.
@@ -30,24 +30,25 @@ class PortableClassifier {
     ByteClasses found;
     for (std::size_t at = 0; at < chunk_bytes; at += sizeof(Word)) {
       const Word word = word_at(chunk + at, chunk + chunk_bytes);
-      found.quotes |= gathered(bytes_equal(word, '"')) << at;
-      found.backslashes |= gathered(bytes_equal(word, '\\')) << at;
-      found.opens |= gathered(bytes_equal(word | each_byte(0x20), '{')) << at;
-      found.closes |= gathered(bytes_equal(word | each_byte(0x20), '}')) << at;
-      found.controls |= gathered(bytes_equal(word & each_byte(0xe0), 0)) << at;
-      found.above_colon |= gathered(bytes_above(word, ':')) << at;
+      found.quotes |= pack_top_bits(bytes_equal(word, '"')) << at;
+      found.backslashes |= pack_top_bits(bytes_equal(word, '\\')) << at;
+      found.opens |= pack_top_bits(bytes_equal(word | each_byte(0x20), '{')) << at;
+      found.closes |= pack_top_bits(bytes_equal(word | each_byte(0x20), '}')) << at;
+      found.controls |= pack_top_bits(bytes_equal(word & each_byte(0xe0), 0)) << at;
+      found.above_colon |= pack_top_bits(bytes_above(word, ':')) << at;
     }
     return found;
   }
 
-  // Each bit becomes the parity of those up to it.
+  // Sets each bit to the XOR of itself and all lower bits.
   static Mask running_parity(Mask bits) {
     for (unsigned shift = 1; shift < chunk_bytes; shift *= 2) bits ^= bits << shift;
     return bits;
   }
 
  private:
-  static Mask gathered(Word top_bits) { return top_bits * 0x0002'0408'1020'4081 >> 56U; }
+  // Packs the top bit of each byte into the low eight bits.
+  static Mask pack_top_bits(Word top_bits) { return top_bits * 0x0002'0408'1020'4081 >> 56U; }
 };
 
 #ifdef __x86_64__

@@ -1,3 +1,5 @@
+// Implements json::Lines. Worker threads parse batches of lines onto tapes, and the calling thread
+// plays each line's part of the tape.
 #include <cstring>
 #include <utility>
 
@@ -16,11 +18,11 @@ class Lines::State {
     const Node* root = nullptr;  // null for a blank line
     std::size_t first_step = 0;
     std::size_t end_step = 0;
-    std::unique_ptr<Ending> ending;  // unless it is complete
+    std::unique_ptr<Ending> ending;  // null if the line is valid
     bool is_whole = true;
   };
 
-  // Whole lines, but for the last of the stream.
+  // A batch of whole lines. Only the last line of the stream may lack its line end.
   struct LinesPiece {
     Buffer buffer;
     std::int64_t offset = 0;
@@ -28,7 +30,7 @@ class Lines::State {
     Parser parser{Dialect()};
   };
 
-  // The stream, if there is one, lives as long as the source.
+  // `stream` may be null. Otherwise `source` keeps it alive.
   State(Reader::Source source, RootOf root_of, unsigned threads, const sdk::Stream* stream)
       : source_(std::move(source)),
         stream_(stream),
@@ -37,7 +39,7 @@ class Lines::State {
             threads, [this](LinesPiece& each) { return take(each); },
             [this](LinesPiece& each) { parse(each); }) {}
 
-  // Of the line that was given last. They are the reading thread's alone.
+  // The state of the current line. Only the calling thread uses these members.
   LinesPiece* piece = nullptr;
   const ParsedLine* line = nullptr;
   sdk::Place place{0, 0};
@@ -67,7 +69,7 @@ class Lines::State {
     while (blocks_.has_more()) {
       const std::size_t searched = buffer.text().size();
       blocks_.append_to(buffer);
-      // std::string_view::rfind() takes longer over a long line than decompressing it does.
+      // On a long line, std::string_view::rfind() would take longer than the decompression.
       const std::string_view added = buffer.text().substr(searched);
       const auto* last = static_cast<const char*>(::memrchr(added.data(), '\n', added.size()));
       if (buffer.text().size() > sdk::limits().record_bytes &&
@@ -107,7 +109,7 @@ class Lines::State {
         continue;
       }
       const Node& root = root_of_(text);
-      // It is only written here: to read it back would wait for the cache of the reading thread.
+      // Only write to `parsed`: reading it would wait for the calling thread's cache line.
       ParsedLine& parsed = taken.lines.emplace_back();
       parsed.text = text;
       parsed.root = &root;
@@ -121,7 +123,7 @@ class Lines::State {
     }
   }
 
-  // A cache line of their own keeps the reading thread's writes from slowing the others.
+  // Start a new cache line, so that writes to the members above do not slow the worker threads.
   alignas(64) const Reader::Source source_;
   const sdk::Stream* const stream_;
   const RootOf root_of_;

@@ -1,3 +1,4 @@
+// Builds the tree of json::Node.
 #include <analyzer/json.hpp>
 
 namespace analyzer::json {

@@ -15,7 +15,7 @@ constexpr std::size_t npos = std::string_view::npos;
 boost::json::parse_options options(const Dialect& dialect) {
   boost::json::parse_options chosen;
   chosen.max_depth = sdk::limits().nesting;
-  chosen.allow_invalid_utf8 = true;  // the host repairs it
+  chosen.allow_invalid_utf8 = true;  // the host replaces invalid bytes
   chosen.allow_trailing_commas = dialect.allows_trailing_commas;
   return chosen;
 }
@@ -30,7 +30,7 @@ std::string cause_of(const boost::json::error_code& error) {
 
 Parser::Parser(const Dialect& dialect, std::function<void(const Ending&)> on_damage)
     : dialect_(dialect), on_damage_(std::move(on_damage)), boost_(options(dialect)) {
-  boost_.handler().watched = dialect.list;
+  boost_.handler().recovery_list = dialect.list;
   boost_.handler().records = dialect.records;
 }
 
@@ -39,7 +39,7 @@ Parser::~Parser() = default;
 void Parser::start(const Node& root) {
   boost_.reset();
   boost_.handler().restart(root);
-  boost_.handler().entered_watched = false;
+  boost_.handler().entered_recovery_list = false;
   phase_ = Phase::before;
   ending_.reset();
   line_ends_ = offset_ = 0;
@@ -54,12 +54,12 @@ void Parser::open(std::string_view opening) {
   tape().clear();
 }
 
-void Parser::pass(const Parser& other) {
+void Parser::advance_past(const Parser& other) {
   line_ends_ += other.line_ends_;
   offset_ += other.offset_;
-  if (!other.boost_.handler().entered_watched) return;
-  boost_.handler().entered_watched = true;
-  boost_.handler().watched_is_array = other.boost_.handler().watched_is_array;
+  if (!other.boost_.handler().entered_recovery_list) return;
+  boost_.handler().entered_recovery_list = true;
+  boost_.handler().recovery_list_is_array = other.boost_.handler().recovery_list_is_array;
 }
 
 void Parser::feed(std::string_view text, std::size_t skip_from) {
@@ -90,7 +90,7 @@ Ending Parser::finish() {
   }
   if (phase_ == Phase::seeking) {
     if (damage_.cause.starts_with("invalid")) damage_.cause += ", or truncated";
-    // After a recovery the parser knows only of the list, not of the object around it.
+    // After a recovery the parser knows only the list, so the rest looks like trailing text.
     return recovered_ && damage_.state == Ending::trailing_text ? Ending{} : damage_;
   }
   boost::json::error_code error;
@@ -117,7 +117,7 @@ std::optional<Ending> Parser::parse_line(const Node& root, std::span<char> line)
     return std::nullopt;
   }
 
-  // Few lines come here, so only these are searched for surrogates, and their places counted.
+  // The line is invalid, which is rare. Reparse it, repairing surrogates and tracking the place.
   tape().resize(first_step);
   repair_surrogates(line, true);
   start(root);
@@ -126,7 +126,8 @@ std::optional<Ending> Parser::parse_line(const Node& root, std::span<char> line)
   return ending.state == Ending::complete ? std::nullopt : std::optional(std::move(ending));
 }
 
-// Boost.JSON cannot be told to jump, so it is halted and brought back to the same depth.
+// Boost.JSON cannot skip text. So the recorder halts it, and it is reset and then brought back to
+// the same depth with a made-up prefix.
 std::size_t Parser::write(bool more, std::string_view text, boost::json::error_code& error) {
   Recorder& recorder = boost_.handler();
   for (std::size_t done = 0;;) {
@@ -167,7 +168,7 @@ void Parser::find_document() {
     phase_ = Phase::parsing;
     return;
   }
-  // Blanks may stand before the document, but in a log they indent a line that is no document.
+  // Blanks may precede the document. But once log lines were seen, an indented '{' is log text.
   skipped_text_ = skipped_text_ || !blank;
   if (skipped_text_ || next == '\n') previous_ = next;
   advance(blank ? 1 : text_.find('\n'));
@@ -188,7 +189,7 @@ void Parser::parse() {
     boost_.handler().non_finite = {};
     if (!error) advance(word.size());
   } else {
-    // The parser pauses before each such word, to tell whether that is in a string.
+    // Stop before each NaN or Infinity, to learn whether the word is inside a string.
     const std::size_t count = dialect_.allows_non_finite ? next_non_finite(text_) : text_.size();
     advance(write(true, text_.substr(0, count), error));
   }
@@ -205,7 +206,7 @@ void Parser::check_rest() {
 }
 
 void Parser::fail(const Ending& damage) {
-  if (!on_damage_ || !boost_.handler().entered_watched) {
+  if (!on_damage_ || !boost_.handler().entered_recovery_list) {
     ending_ = damage;
     return;
   }
@@ -217,7 +218,7 @@ void Parser::fail(const Ending& damage) {
 // An object after ',' or '[' is an array's element; one after ':' is an object's member.
 void Parser::find_next_object() {
   const char next = text_.front();
-  const bool in_array = boost_.handler().watched_is_array;
+  const bool in_array = boost_.handler().recovery_list_is_array;
   const bool may_start = in_array ? previous_ == ',' || previous_ == '[' : previous_ == ':';
   if (next != '{' || !may_start) {
     const std::string_view passed = text_.substr(0, text_.find('{', 1));

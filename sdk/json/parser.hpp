@@ -1,3 +1,5 @@
+// The incremental parser behind json::Reader and json::Lines. It drives Boost.JSON, and adds error
+// positions, recovery from damage, and Python's extensions.
 #pragma once
 
 #include <optional>
@@ -10,42 +12,42 @@
 
 namespace analyzer::json {
 
-// What a Reader was told to allow.
+// The options that were set on a Reader.
 struct Dialect {
   bool skips_log_lines = false;
   bool allows_non_finite = false;
   bool allows_trailing_commas = false;
-  const Node* list = nullptr;  // to recover in
-  const Node* records = nullptr;
+  const Node* list = nullptr;     // see Reader::recover_in()
+  const Node* records = nullptr;  // see Reader::expect_records_in()
 };
 
 // Turns the text of a document, block by block, into a tape and an ending.
 class Parser {
  public:
-  // Without `on_damage` it does not recover.
+  // Without `on_damage`, the parser stops at the first error.
   explicit Parser(const Dialect& dialect, std::function<void(const Ending&)> on_damage = {});
   ~Parser();
 
   Tape& tape() { return boost_.handler().tape; }
-  // Set once it reads no further.
+  // Has a value once the parser has stopped at an error.
   const std::optional<Ending>& ending() const { return ending_; }
   bool is_within_document() const { return phase_ == Phase::parsing && !ending_; }
 
-  // This and parse_line() leave the tape as it is.
+  // Begins a document. Neither this function nor parse_line() clears the tape.
   void start(const Node& root);
-  // Straight after start(): goes to the middle of the document, by a Splitter's opening.
+  // Call right after start() to begin in mid-document. `opening` is from Splitter::opening().
   void open(std::string_view opening);
-  // Counts a piece of the document that another parser has read.
-  void pass(const Parser& other);
-  // The tape will point into the text. No member that begins before `skip_from` is stepped over.
+  // Advances this parser's position past a piece of the document that another parser has read.
+  void advance_past(const Parser& other);
+  // The tape will point into `text`. Members that begin before `skip_from` are parsed, not skipped.
   void feed(std::string_view text, std::size_t skip_from = 0);
   Ending finish();
 
-  // A whole document, in which it may repair escapes. None if it is complete.
+  // Parses a line as a document, and may repair its escapes in place. Returns nullopt if valid.
   std::optional<Ending> parse_line(const Node& root, std::span<char> line);
 
  private:
-  enum class Phase { before, parsing, after, seeking };
+  enum class Phase { before, parsing, after, seeking };  // seeking: for an object after damage
 
   std::size_t write(bool more, std::string_view text, boost::json::error_code& error);
   void advance(std::size_t count);
@@ -63,10 +65,10 @@ class Parser {
   std::string_view text_;  // what is left of the block
   Phase phase_ = Phase::before;
   std::optional<Ending> ending_;
-  Ending damage_;  // that began the seeking
+  Ending damage_;  // the error that started the seeking phase
   std::int64_t line_ends_ = 0;
   std::int64_t offset_ = 0;
-  char previous_ = '\n';  // before or between documents: the last character that counts
+  char previous_ = '\n';  // the last significant character, while looking for a '{'
   char last_passed_ = '\n';
   bool skipped_text_ = false;
   bool recovered_ = false;

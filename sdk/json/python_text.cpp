@@ -45,7 +45,7 @@ std::string_view non_finite_at(std::string_view text) {
 }
 
 std::size_t next_non_finite(std::string_view text) {
-  // The bound keeps a text that is full of one word from being searched for the other each time.
+  // Search in windows. Otherwise each of many NaNs would cause a search to the end for "Infinity".
   constexpr std::size_t window = 4096;
   for (std::size_t from = 1; from < text.size(); from += window) {
     const std::string_view part = text.substr(from, window + non_finite_words.front().size());

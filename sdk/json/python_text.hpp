@@ -6,15 +6,15 @@
 
 namespace analyzer::json {
 
-// Replaces the escapes of lone surrogates. Returns how much is settled: an escape near the end must
-// wait for more text, unless this is the last.
+// Replaces each escape of a lone surrogate with \ufffd. Returns how many bytes are final: an escape
+// near the end must wait for more text, unless `last` is set.
 std::size_t repair_surrogates(std::span<char> bytes, bool last);
 
-// The words are NaN, Infinity and -Infinity. This gives the one that the text begins with, if any.
+// Returns NaN, Infinity or -Infinity if the text begins with that word, or else an empty string.
 std::string_view non_finite_at(std::string_view text);
-// Where the next word begins, after the first byte. The text's size if there is none.
+// Returns where the next such word begins, after the first byte, or else the text's size.
 std::size_t next_non_finite(std::string_view text);
-// How many bytes at the end may be the start of a word.
+// Returns how many bytes at the end of the text may be the start of such a word.
 std::size_t unfinished_non_finite(std::string_view text);
 
 }  // namespace analyzer::json

@@ -1,6 +1,6 @@
-// Other threads parse pieces of a document onto tapes, which the reading thread plays in order.
-// From the first piece that is not plain valid JSON on, that thread parses alone, as it would have
-// with no others. So the number of threads changes nothing but the time.
+// Implements json::Reader. Worker threads parse pieces of a document onto tapes, which the calling
+// thread plays in order. From the first piece that is not plain valid JSON, the calling thread
+// parses the rest alone. So the number of threads never changes the result.
 #include <atomic>
 
 #include <analyzer/json.hpp>
@@ -14,16 +14,16 @@
 namespace analyzer::json {
 namespace {
 
-// Deeper than this, each piece would spend long on its opening.
+// Deeper containers are not split, since each piece would need a long opening to reach its depth.
 constexpr std::size_t deepest_cut = 256;
 
-// One block, after the end of the block before that lay behind its cut.
+// The text that the previous piece left over after its cut, followed by one new block.
 struct DocumentPiece {
   Buffer buffer;
   std::string_view text;
   std::size_t block_start = 0;
   std::string opening;
-  std::optional<std::size_t> cut;  // none if it cannot be parsed apart
+  std::optional<std::size_t> cut;  // where the piece ends; nullopt if a worker cannot parse it
   std::unique_ptr<Assistant> assistant;
   const Node* root = nullptr;
   std::unique_ptr<Parser> parser;
@@ -35,26 +35,28 @@ class DocumentPieces {
       : blocks_(blocks), dialect_(dialect), splitting_(split), splitter_(std::move(splitter)) {}
 
   void stop_splitting() { splitting_ = false; }
-  // After the last piece: the start of a word such as NaN.
+  // Returns the text left after the last piece, which may be the start of a word such as NaN.
   std::string_view rest() const { return carried_; }
 
   bool take(DocumentPiece& piece) {
     if (!blocks_.has_more()) return false;
     piece.buffer.assign(carried_);
-    piece.block_start = behind_cut_;
+    piece.block_start = final_carried_bytes_;
     blocks_.append_to(piece.buffer);
     const std::string_view all = piece.buffer.text();
-    std::size_t settled = behind_cut_ + repair_surrogates(piece.buffer.bytes().subspan(behind_cut_),
-                                                          blocks_.at_end());
+    std::size_t settled =
+        final_carried_bytes_ +
+        repair_surrogates(piece.buffer.bytes().subspan(final_carried_bytes_), blocks_.at_end());
     if (dialect_.allows_non_finite) {
-      settled -= unfinished_non_finite(all.substr(behind_cut_, settled - behind_cut_));
+      settled -=
+          unfinished_non_finite(all.substr(final_carried_bytes_, settled - final_carried_bytes_));
     }
     piece.text = all.substr(0, settled);
     piece.opening = splitter_.opening();
     piece.cut = splitting_ && blocks_.has_more() ? splitter_.cut(piece.text) : std::nullopt;
     if (!piece.cut) stop_splitting();
     carried_ = all.substr(piece.cut.value_or(settled));
-    behind_cut_ = settled - piece.cut.value_or(settled);
+    final_carried_bytes_ = settled - piece.cut.value_or(settled);
     return true;
   }
 
@@ -64,7 +66,8 @@ class DocumentPieces {
   std::atomic<bool> splitting_;
   Splitter splitter_;
   std::string carried_;
-  std::size_t behind_cut_ = 0;  // of those; the others are not settled yet
+  std::size_t final_carried_bytes_ =
+      0;  // how many bytes of `carried_` are final; the rest may need repair
 };
 
 }  // namespace
@@ -78,17 +81,17 @@ class Reader::State {
   std::function<std::unique_ptr<Assistant>()> new_assistant;
   std::uint64_t most_bytes = Blocks::no_limit;
   bool stopped = false;
-  std::optional<Parser> parser;  // for the dialect as it stands
+  std::optional<Parser> parser;  // reset whenever the dialect changes
 
   Ending read(const Source& source, unsigned threads) {
     if (most_bytes != Blocks::no_limit || dialect.skips_log_lines) threads = 1;
     start();
     Blocks blocks(source, most_bytes);
-    const Splitter splitter(has_help() ? dialect.records->depth_ + 1 : deepest_cut);
+    const Splitter splitter(has_assistants() ? dialect.records->depth_ + 1 : deepest_cut);
     DocumentPieces pieces(blocks, dialect, splitter, threads > 1);
     read_pieces(pieces, threads);
     if (stopped || (!parser->ending() && !blocks.at_end())) return {Ending::stopped};
-    // In a document that is cut off, the start of a word stays unread.
+    // In a truncated document, drop a partial NaN or Infinity, which would look like invalid JSON.
     if (!parser->is_within_document()) feed(pieces.rest());
     Ending ending = parser->finish();
     play(parser->tape());
@@ -96,10 +99,10 @@ class Reader::State {
   }
 
  private:
-  bool has_help() const { return new_assistant && dialect.records; }
+  bool has_assistants() const { return new_assistant && dialect.records; }
 
   void start() {
-    // The shapes that a parser has learnt hold only while the nodes do not change.
+    // Learnt shapes are valid only while the nodes stay the same, so a new document starts afresh.
     if (!parser || dialect.records) {
       parser.emplace(dialect, [this](const Ending& damage) {
         play(parser->tape());
@@ -110,11 +113,11 @@ class Reader::State {
     stopped = false;
   }
 
-  // On any thread.
+  // Any thread may run this.
   void parse(DocumentPiece& piece) const {
     if (!piece.cut) return;
     if (!piece.parser) {
-      if (has_help()) piece.assistant = new_assistant();
+      if (has_assistants()) piece.assistant = new_assistant();
       const State& owner = piece.assistant ? *piece.assistant->reader().state_ : *this;
       piece.root = &owner.root_;
       piece.parser = std::make_unique<Parser>(owner.dialect);
@@ -136,7 +139,7 @@ class Reader::State {
     while (const DocumentPiece* piece = stopped || parser->ending() ? nullptr : ahead.next()) {
       if (!alone && piece->cut && piece->parser->is_within_document()) {
         piece->assistant ? piece->assistant->hand_over() : play(piece->parser->tape());
-        parser->pass(*piece->parser);
+        parser->advance_past(*piece->parser);
         continue;
       }
       if (!std::exchange(alone, true)) {
@@ -218,8 +221,9 @@ Ending Reader::read(sdk::Stream stream) {
     return count;
   };
   Ending ending = read(source, stream.threads());
-  // Invalid text often comes of damaged compression, which the host tells of at the stream's end.
-  // Beyond the first two blocks other threads may have got there, so then all must.
+  // Invalid text often comes from damaged compression, which the host reports at the stream's end.
+  // After the first two blocks, workers may have read that far. Always read to the end then, so
+  // that the warning does not depend on the threads.
   const bool ended_early = ending.state == Ending::invalid || ending.state == Ending::trailing_text;
   if (ended_early && bytes > 3 * Blocks::first_bytes && state_->most_bytes == Blocks::no_limit &&
       !stream.seekable_bytes()) {

@@ -1,3 +1,5 @@
+// The handler that Parser gives to Boost.JSON. It follows the tree of nodes, and records on a tape
+// the callbacks that a node wants. It also spots containers to skip, and learns record shapes.
 #pragma once
 
 #include <map>
@@ -17,7 +19,6 @@
 
 namespace analyzer::json {
 
-// Takes Boost.JSON's callbacks, and puts on a tape those that a node wants.
 class Recorder {
  public:
   using Error = boost::json::error_code;
@@ -29,18 +30,18 @@ class Recorder {
   static constexpr std::size_t max_key_size = max_string_size;
 
   Tape tape;
-  const Node* watched = nullptr;
-  bool entered_watched = false;
-  bool watched_is_array = false;
-  bool within_string = false;     // or a key, of which a part has come
+  const Node* recovery_list = nullptr;  // the list to recover in after damage
+  bool entered_recovery_list = false;
+  bool recovery_list_is_array = false;
+  bool within_string = false;     // part of a string or key has arrived
   std::string_view non_finite;    // if set, the next null stands for this number
   const Node* records = nullptr;  // the list whose elements are matched by shape
-  // It halts the parser for two reasons: to have it go on behind a member that nothing wants, and
-  // at the bracket that closes a record, as the next may have one of these shapes.
+  // The recorder sets one of these when it halts Boost.JSON: `skip_to` to continue after an
+  // unwanted member, and `at_record` at the end of a record, as the next may match a known shape.
   const char* skip_to = nullptr;
   Shapes* at_record = nullptr;
 
-  // The next value is the one that `node` describes.
+  // Starts over, with `node` as the node of the next value.
   void restart(const Node& node) {
     next_ = &node;
     open_.clear();
@@ -49,7 +50,7 @@ class Recorder {
     record_start_ = nullptr;
   }
 
-  // What the parser gets next lies in `text`, which lasts as long as the tape.
+  // Announces the text that the parser gets next, which must stay valid as long as the tape.
   void look_at(std::string_view text, std::size_t skip_from) {
     start_ = text.data();
     end_ = text.data() + text.size();
@@ -57,7 +58,7 @@ class Recorder {
     record_start_ = nullptr;
   }
 
-  // The shapes of what the node has at the parser's depth.
+  // Returns the shapes learnt for this node at the parser's current depth.
   Shapes& shapes_in(const Node& node) {
     const ShapesKey key(&node, open_.size(), !open_.empty() && open_.back().is_array);
     if (!last_shapes_ || last_shapes_->first != key)
@@ -65,15 +66,15 @@ class Recorder {
     return last_shapes_->second;
   }
 
-  // Steps over the records at `at` that have a known shape.
+  // Records and steps over the records at `at` that have a known shape. Returns where they end.
   const char* match_records(Shapes& shapes, const char* at) {
-    // There the parser would skip nothing, and so might find what a shape does not.
+    // In text already scanned the parser skips nothing, so it may see errors that a shape misses.
     if (at < unscanned_) return at;
     while (const std::size_t length = shapes.match({at, end_}, tape)) at += length;
     return at;
   }
 
-  // Notes the gaps of the record that the parser gets next.
+  // Starts to collect the gaps of the record that the parser reads next.
   void watch_record(const char* start) {
     record_start_ = start;
     record_step_ = tape.size();
@@ -89,7 +90,7 @@ class Recorder {
     record_start_ = nullptr;
   }
 
-  // Brings a parser that was reset to where it would be behind a value at this depth.
+  // After the parser was reset, feeds it text that brings it to just after a value at this depth.
   template <class Write>
   void reopen(Write write) {
     opening_.clear();
@@ -109,44 +110,44 @@ class Recorder {
 
   bool on_key_part(Text part, std::size_t, Error& error) {
     within_string = true;
-    return keep(part, error);
+    return append_part(part, error);
   }
 
   bool on_key(Text last, std::size_t, Error& error) {
     if (reopening_) return true;
     within_string = false;
-    const bool is_plain = stands_in_text(last);
+    const bool is_plain = points_into_input(last);
     const std::string_view key = is_plain ? std::string_view(last) : joined(last);
     const Node& object = *open_.back().node;
     next_ = object.member(key);
     if (!next_) next_ = object.other_members_;
     if (is_plain && object.members_.empty() && next_) {
-      note({Gap::string, key}, object.on_key_ != nullptr);
+      add_gap({Gap::string, key}, object.on_key_ != nullptr);
     } else if (is_plain && object.on_key_) {
-      note({Gap::fixed, key.substr(0, 0)}, true);
+      add_gap({Gap::fixed, key.substr(0, 0)}, true);
     }
     if (object.on_key_) tape.add(object, Tape::Call::on_key, {Kind::string, key});
-    if (next_ || !is_plain || !finds_skip(last)) return true;
+    if (next_ || !is_plain || !try_skip(last)) return true;
     error = halt_;
     return false;
   }
 
   bool on_string_part(Text part, std::size_t, Error& error) {
     within_string = true;
-    return !wanted() || keep(part, error);
+    return !wanted() || append_part(part, error);
   }
   bool on_string(Text last, std::size_t, Error&) {
     if (reopening_) return true;
-    if (!within_string) note({Gap::string, last}, wanted());
+    if (!within_string) add_gap({Gap::string, last}, wanted());
     if (std::exchange(within_string, false) && wanted()) has_shape_ = false;
     return scalar({Kind::string, last});
   }
   bool on_number_part(Text part, Error& error) {
     has_shape_ = false;
-    return !wanted() || keep(part, error);
+    return !wanted() || append_part(part, error);
   }
   bool on_int64(std::int64_t integer, Text last, Error&) {
-    // As a real, -0 is not 0.
+    // Leave -0 unread, because an integer would lose its sign.
     const bool is_exact = integer != 0 || (last.size() == 1 && parts_.text().empty());
     return number({Kind::number, last, is_exact ? 0 : Value::unread, integer});
   }
@@ -161,7 +162,7 @@ class Recorder {
   static bool on_comment(Text, Error&) { return true; }
 
  private:
-  static constexpr std::size_t most_gaps = 4096;
+  static constexpr std::size_t max_gaps = 4096;
 
   struct Open {
     const Node* node;
@@ -171,16 +172,16 @@ class Recorder {
 
   using ShapesKey = std::tuple<const Node*, std::size_t, bool>;
 
-  void note(Gap gap, bool gives_step) {
-    if (!record_start_ || !has_shape_ || !stands_in_text(gap.text)) return;
+  void add_gap(Gap gap, bool gives_step) {
+    if (!record_start_ || !has_shape_ || !points_into_input(gap.text)) return;
     if (gives_step) gap.step = tape.size();
     gaps_.push_back(gap);
-    has_shape_ = gaps_.size() < most_gaps;
+    has_shape_ = gaps_.size() < max_gaps;
   }
 
   bool wanted() const { return next_ && next_->on_value_; }
 
-  bool keep(Text part, Error& error) {
+  bool append_part(Text part, Error& error) {
     if (parts_.text().size() + part.size() > sdk::limits().record_bytes) {
       error = boost::json::error::string_too_large;
       return false;
@@ -189,8 +190,8 @@ class Recorder {
     return true;
   }
 
-  // If not, it came in parts, or the parser has unescaped it into a buffer of its own.
-  bool stands_in_text(Text last) const {
+  // Returns false if the text came in parts, or the parser unescaped it into its own buffer.
+  bool points_into_input(Text last) const {
     return parts_.text().empty() && std::less_equal()(start_, last.data()) &&
            std::less()(last.data(), end_);
   }
@@ -203,7 +204,7 @@ class Recorder {
     return whole;
   }
 
-  bool finds_skip(Text key) {
+  bool try_skip(Text key) {
     if (key.data() < unscanned_) return false;
     const char* value = key.data() + key.size() + 1;
     if (end_ - value < 3 || *value != ':') return false;
@@ -212,22 +213,23 @@ class Recorder {
     const Extent extent = extent_of_container({value, static_cast<std::size_t>(end_ - value)});
     // No byte is scanned twice, or the time would grow with the square of the nesting.
     unscanned_ = value + extent.bytes;
-    // Reopening takes about as long as parsing this much.
+    // Skipping costs a reopen(), which takes about as long as parsing this many bytes.
     const std::size_t least_bytes = 64 + 32 * open_.size();
     if (!extent.is_whole || extent.bytes < least_bytes) return false;
-    note({.type = Gap::skipped, .text = {value, extent.bytes}, .least_bytes = least_bytes}, false);
+    add_gap({.type = Gap::skipped, .text = {value, extent.bytes}, .least_bytes = least_bytes},
+            false);
     skip_to = unscanned_;
     return true;
   }
 
   bool number(const Value& value) {
-    note({Gap::number, value.text}, wanted());
+    add_gap({Gap::number, value.text}, wanted());
     return scalar(value);
   }
 
   bool scalar(Value value) {
     if (!wanted()) return true;
-    if (!stands_in_text(value.text)) value.text = joined(value.text);
+    if (!points_into_input(value.text)) value.text = joined(value.text);
     return literal(value);
   }
 
@@ -241,9 +243,9 @@ class Recorder {
     literal(value);
     const Node& node = next_ ? *next_ : nothing_;
     const bool is_array = value.kind == Kind::array;
-    if (&node == watched && (is_array ? node.elements_ : node.other_members_)) {
-      entered_watched = true;
-      watched_is_array = is_array;
+    if (&node == recovery_list && (is_array ? node.elements_ : node.other_members_)) {
+      entered_recovery_list = true;
+      recovery_list_is_array = is_array;
     }
     next_ = is_array ? node.elements_ : nullptr;
     open_.push_back({&node, next_, is_array});
@@ -269,9 +271,9 @@ class Recorder {
 
   const Node nothing_{};
   const Error halt_ = boost::json::error::exception;  // any error would do
-  const Node* next_ = nullptr;                        // of the next value; null if nothing wants it
+  const Node* next_ = nullptr;                        // for the next value; null if it is unwanted
   std::vector<Open> open_;
-  Buffer parts_;  // of a key, string or number that comes in several
+  Buffer parts_;  // the parts so far of a key, string or number that spans blocks
   const char* start_ = nullptr;
   const char* end_ = nullptr;
   const char* unscanned_ = nullptr;

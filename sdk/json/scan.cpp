@@ -9,11 +9,11 @@
 namespace analyzer::json {
 namespace {
 
-// Goes through a text by chunks, and tells for each what stands outside strings.
+// Reads a text in chunks of 64 bytes, and finds each chunk's brackets that are outside strings.
 template <class Classifier>
 class Chunks {
  public:
-  // `padded` is room for the last chunk. As a member it would keep the others out of registers.
+  // `padded` is space for the last chunk. An array member would keep the others out of registers.
   Chunks(std::string_view text, std::array<char, chunk_bytes>& padded)
       : text_(text), padded_(padded) {}
 
@@ -35,12 +35,12 @@ class Chunks {
     closes = found.closes & ~strings_;
     controls_ = found.controls;
     const Mask words = found.above_colon & ~found.opens;
-    odd_quotes_ = quotes & strings_ & (words << 1U | ended_in_word_);
+    suspect_quotes_ = quotes & strings_ & (words << 1U | ended_in_word_);
     ended_in_word_ = words >> 63U;
   }
 
   Mask damage() const {
-    Mask found = odd_quotes_ | (controls_ & strings_);
+    Mask found = suspect_quotes_ | (controls_ & strings_);
     for (Mask rest = controls_; rest != 0; rest &= rest - 1) {
       const char each = chunk_[std::countr_zero(rest)];
       if (each != '\n' && each != '\r' && each != '\t') found |= rest & -rest;
@@ -66,7 +66,7 @@ class Chunks {
   const char* chunk_ = nullptr;
   Mask strings_ = 0;
   Mask controls_ = 0;
-  Mask odd_quotes_ = 0;
+  Mask suspect_quotes_ = 0;
   Mask ended_in_escape_ = 0;
   Mask ended_in_word_ = 0;
 };
@@ -97,13 +97,13 @@ template <class Classifier>
 Nesting find_nesting(std::string_view text) {
   std::array<char, chunk_bytes> padded{};
   Chunks<Classifier> chunk(text, padded);
-  // Whether a chunk has brackets cannot be predicted, so the first pass only notes them.
+  // A branch on whether a chunk has brackets is unpredictable, so the first pass only stores masks.
   std::vector<std::array<Mask, 2>> brackets((text.size() + chunk_bytes - 1) / chunk_bytes);
   for (std::size_t i = 0; i < brackets.size(); ++i) {
     chunk.read(i * chunk_bytes);
     brackets[i] = {chunk.opens, chunk.closes};
   }
-  // Backwards, an opening bracket stays open if no closing one waits for it.
+  // Going backwards, an opening bracket stays open if no unmatched closing bracket follows it.
   Nesting nesting;
   std::size_t waiting = 0;
   for (std::size_t i = brackets.size(); i-- > 0;) {

@@ -1,4 +1,4 @@
-// Finds the brackets that stand outside strings, 64 bytes at a time.
+// Finds the brackets outside strings, 64 bytes at a time, to skip values and to split documents.
 #pragma once
 
 #include <cstdint>
@@ -9,30 +9,30 @@ namespace analyzer::json {
 
 enum class Instructions { portable, avx2 };
 
-// The fastest that this processor has.
+// Returns the fastest instruction set that this processor supports.
 Instructions best_instructions();
 
 struct Extent {
-  std::size_t bytes = 0;  // unless it is whole, how far the scan went
+  std::size_t bytes = 0;  // the container's length or, if it is not whole, how far the scan went
   bool is_whole = false;
 
   bool operator==(const Extent&) const = default;
 };
 
-// Of the object or array that begins the text. It is not whole if the text ends first, or shows a
-// sign of damage: a control character out of place, or a string that begins straight after a word,
-// as they all do once a quote is lost.
+// Measures the object or array at the start of the text. It is not whole if the text ends first or
+// looks damaged. Signs of damage are a misplaced control character, and a string that begins right
+// after a letter, which is how strings appear once a quote is lost.
 Extent extent_of_container(std::string_view text, Instructions use = best_instructions());
 
-// What a stretch of JSON does to the nesting.
+// How a stretch of JSON changes the nesting.
 struct Nesting {
-  std::size_t closed = 0;           // of the containers that were open before it
-  std::vector<std::size_t> opened;  // where those begin that it leaves open
-  std::size_t settled = 0;          // the bytes up to and with its last bracket
+  std::size_t closed = 0;           // how many containers it closes that were open before it
+  std::vector<std::size_t> opened;  // the offsets of the containers that it leaves open
+  std::size_t settled = 0;          // its length up to and including its last bracket
   bool operator==(const Nesting&) const = default;
 };
 
-// The text begins outside any string.
+// The text must begin outside any string.
 Nesting nesting_of(std::string_view text, Instructions use = best_instructions());
 
 }  // namespace analyzer::json

@@ -9,9 +9,9 @@
 namespace analyzer::json {
 namespace {
 
-constexpr std::size_t most_shapes = 8;
-constexpr int most_misses = 16;
-constexpr int records_of_rest = 256;
+constexpr std::size_t max_shapes = 8;
+constexpr int max_misses = 16;
+constexpr int skip_after_misses = 256;
 
 const char* end_of_skipped(const char* at, const char* end, std::size_t least_bytes) {
   if (at == end || (*at != '{' && *at != '[')) return nullptr;
@@ -58,7 +58,7 @@ Shape::Shape(std::string_view record, std::span<const Gap> gaps, const Tape& tap
 }
 
 #ifdef __x86_64__
-[[gnu::target("prfchw")]]  // for the prefetch, which is no operation where a processor lacks it
+[[gnu::target("prfchw")]]  // enables the write prefetch, a no-op on processors without it
 #endif
 std::size_t
 Shape::match(std::string_view text, Tape& tape) const {
@@ -89,7 +89,7 @@ Shape::match(std::string_view text, Tape& tape) const {
 }
 
 std::size_t Shapes::match(std::string_view text, Tape& tape) {
-  // So that no value's length can overflow a step.
+  // Limit the text, so that a value's length always fits in Step::text_size.
   text = text.substr(0, std::size_t{1} << 30U);
   for (Shape& shape : shapes_) {
     const std::size_t length = shape.match(text, tape);
@@ -102,12 +102,12 @@ std::size_t Shapes::match(std::string_view text, Tape& tape) {
 }
 
 void Shapes::learn(std::optional<Shape> shape) {
-  if (++misses_ == most_misses) {
-    misses_ = most_misses / 2;
-    resting_ = records_of_rest;
+  if (++misses_ == max_misses) {
+    misses_ = max_misses / 2;
+    records_to_skip_ = skip_after_misses;
   }
   if (!shape) return;
-  if (shapes_.size() == most_shapes) shapes_.pop_back();
+  if (shapes_.size() == max_shapes) shapes_.pop_back();
   shapes_.insert(shapes_.begin(), std::move(*shape));
 }
 

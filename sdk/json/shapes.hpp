@@ -1,6 +1,7 @@
-// The records of a log mostly differ in their values alone. Once Boost.JSON has parsed one, the
-// text between its values is known to be valid, and so are the calls that it gives. Another record
-// with that same text needs only its values found. All else, such as an escape, goes to Boost.JSON.
+// A fast path for records that differ only in their values, as those of a log mostly do. Once
+// Boost.JSON has parsed one record, its "shape" is known: the text between the values, and the
+// handler calls. For another record of that shape, only the values need to be scanned. Anything
+// else, such as a string with an escape, goes to Boost.JSON.
 #pragma once
 
 #include <array>
@@ -12,16 +13,16 @@
 
 namespace analyzer::json {
 
-// A part of a record that may differ in the next.
+// A part of a record that may differ in the next record of the same shape.
 struct Gap {
-  // A fixed one is empty, and marks where a step's text begins.
+  // A `fixed` gap is empty. It only marks where the text of a step, a key, begins.
   enum Type : std::uint8_t { string, number, skipped, fixed };
   static constexpr std::size_t no_step = -1;
 
   Type type = string;
-  std::string_view text;        // of a string, without its quotes
-  std::size_t step = no_step;   // that hands it over, on the tape
-  std::size_t least_bytes = 0;  // of a container that is skipped
+  std::string_view text;        // for a string, without its quotes
+  std::size_t step = no_step;   // the tape step that passes this text to a handler
+  std::size_t least_bytes = 0;  // the least size at which a container is skipped
 };
 
 class Shape {
@@ -30,15 +31,15 @@ class Shape {
   Shape(std::string_view record, std::span<const Gap> gaps, const Tape& tape,
         std::size_t first_step);
 
-  // If the text begins with such a record, adds its steps and gives its length. Otherwise 0.
+  // If the text begins with a record of this shape, adds its steps and returns its length; else 0.
   std::size_t match(std::string_view text, Tape& tape) const;
 
  private:
-  // A text to compare with. Most are short, and then need neither a call nor a branch.
+  // The constant text between two gaps. Most are short, and are compared without a call or branch.
   class Fixed {
    public:
     explicit Fixed(std::string_view text);
-    // Steps over it, if it is there.
+    // Advances `at` past this text and returns true, if the input continues with it.
     bool take(const char*& at, const char* end) const;
 
    private:
@@ -61,25 +62,25 @@ class Shape {
   std::vector<Tape::Step> steps_;
 };
 
-// Those that were last seen at one place in the nodes.
+// The shapes that were most recently seen at one node and depth.
 class Shapes {
  public:
-  // To be asked once for each record that does not match. It declines for a while if they are too
-  // varied to pay for the learning.
+  // Call this once for each record that does not match. After many misses it returns false for a
+  // while, because the records vary too much for learning to pay.
   bool is_worth_trying() {
-    if (resting_ == 0) return true;
-    --resting_;
+    if (records_to_skip_ == 0) return true;
+    --records_to_skip_;
     return false;
   }
 
   std::size_t match(std::string_view text, Tape& tape);
-  // Tells of a record that matched none, and adds its shape if it has one.
+  // Counts a record that matched no shape, and adds its shape if it has one.
   void learn(std::optional<Shape> shape);
 
  private:
-  std::vector<Shape> shapes_;  // the last that matched comes first
-  int misses_ = 0;             // less the matches since
-  int resting_ = 0;
+  std::vector<Shape> shapes_;  // the most recently matched comes first
+  int misses_ = 0;             // each match takes one off again
+  int records_to_skip_ = 0;    // for how many more records is_worth_trying() returns false
 };
 
 }  // namespace analyzer::json

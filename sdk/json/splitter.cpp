@@ -5,7 +5,7 @@
 namespace analyzer::json {
 namespace {
 
-// Where the last string begins. Every quote within it follows a backslash.
+// Returns where the last string begins. This relies on every quote inside it being escaped.
 std::size_t start_of_last_string(std::string_view text) {
   std::size_t quote = text.rfind('"');
   while (quote != std::string_view::npos && quote > 0) {

@@ -1,3 +1,4 @@
+// Cuts a document into pieces that threads can parse independently, for json::Reader.
 #pragma once
 
 #include <optional>
@@ -7,18 +8,17 @@
 
 namespace analyzer::json {
 
-// Cuts a document into pieces that can be parsed apart. It only follows the brackets, so what it
-// says holds as long as the pieces before were valid JSON.
+// It follows only the brackets, so a cut is right only if the earlier pieces were valid JSON.
 class Splitter {
  public:
-  // A container that lies within this many others is never cut, except straight after its bracket.
+  // A container nested inside `whole_depth` others is cut only right after its opening bracket.
   explicit Splitter(std::size_t whole_depth) : whole_depth_(whole_depth) {}
 
-  // A short text that takes a parser to where the next piece begins, such as {"events":[""
+  // Returns a short text that brings a parser to the next piece's start, such as {"events":[""
   std::string opening() const;
 
-  // `text` begins the next piece. Gives the piece's length. None if the text has no bracket or ends
-  // the document, and then the splitter is of no more use.
+  // Returns the length of the piece at the start of `text`. Returns nullopt if the text has no
+  // place to cut or ends the document; the splitter must not be used after that.
   std::optional<std::size_t> cut(std::string_view text);
 
  private:

@@ -1,3 +1,5 @@
+// A tape is a list of recorded handler calls. One thread can parse text onto a tape, and another
+// can make the calls later. Most steps point into the parsed text, which must outlive them.
 #pragma once
 
 #include <deque>
@@ -8,8 +10,6 @@
 
 namespace analyzer::json {
 
-// The calls of handlers that some text gives rise to. One thread can record them, and another make
-// them later. Most of them point into that text.
 class Tape {
  public:
   enum class Call : std::uint8_t { on_value, on_key, on_end };
@@ -24,13 +24,13 @@ class Tape {
     std::int8_t decimals;
   };
 
-  // A tape passes between cores, so both ask this early for the memory that they will need.
+  // A tape passes between cores, so its writer and its reader both prefetch this many steps ahead.
   static constexpr std::size_t steps_ahead = 48;
 
   std::size_t size() const { return size_; }
   const Step* steps() const { return steps_.data(); }
 
-  // For steps that count once resize() takes them in.
+  // Returns space for `count` more steps. They become part of the tape when resize() is called.
   Step* room_for(std::size_t count) {
     if (size_ + count + steps_ahead > steps_.size()) grow(size_ + count);
     return steps_.data() + size_;
@@ -49,7 +49,7 @@ class Tape {
     step.decimals = static_cast<std::int8_t>(value.known_decimals);
   }
 
-  // For a text that is not in the input as it stands.
+  // Stores a text that is not literally in the input, such as an unescaped string.
   std::string_view keep(std::string_view text) { return texts_.emplace_back(text); }
 
   void clear() {
@@ -57,7 +57,7 @@ class Tape {
     texts_.clear();
   }
 
-  // A handler may set `stopped`.
+  // Makes the recorded calls from `first` up to `end`, or until a handler sets `stopped`.
   void play(std::size_t first, std::size_t end, const bool& stopped) const {
     for (const Step& step : std::span(steps() + first, end - first)) {
       if (stopped) return;
@@ -74,7 +74,7 @@ class Tape {
   }
 
  private:
-  // Out of line, so that add() is small enough to go into the parser's loops.
+  // Not inlined, so that add() is small enough to be inlined into the parser's loops.
   [[gnu::noinline]] void grow(std::size_t size) { steps_.resize(2 * size + steps_ahead); }
 
   std::vector<Step> steps_;

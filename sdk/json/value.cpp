@@ -1,3 +1,4 @@
+// Converts a json::Value to a double or a scaled integer, exactly, from its decimal digits.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -10,7 +11,7 @@
 namespace analyzer::json {
 namespace {
 
-// Empty unless the value can hold a number.
+// Returns the text of a number or the trimmed text of a string, and "" for other kinds.
 std::string_view number_text(const Value& value) {
   if (value.kind != Kind::string) return value.kind == Kind::number ? value.text : "";
   std::string_view text = value.text;
@@ -38,9 +39,9 @@ std::optional<std::int64_t> shifted(std::int64_t number, std::int64_t zeros) {
   return number;
 }
 
-// `digits` has at most one point. The result is the first `kept` digits, rounded by the rest.
+// Returns the first `kept` digits as an integer, rounded by the rest. `digits` may have one point.
 std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t kept,
-                                           bool half_counts) {
+                                           bool half_rounds_up) {
   std::int64_t number = 0;
   for (std::size_t at = 0; at < digits.size(); ++at) {
     const char each = digits[at];
@@ -49,7 +50,7 @@ std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t
       if (!append_digit(number, each - '0')) return std::nullopt;
       continue;
     }
-    const bool dropped_half = !half_counts && each == '5' &&
+    const bool dropped_half = !half_rounds_up && each == '5' &&
                               digits.find_first_not_of("0.", at + 1) == std::string_view::npos;
     const bool up = kept == -1 && each >= '5' && !dropped_half;
     if (up && number == std::numeric_limits<std::int64_t>::max()) return std::nullopt;
@@ -61,7 +62,7 @@ std::optional<std::int64_t> leading_digits(std::string_view digits, std::int64_t
 }  // namespace
 
 bool Value::read_real(double& number) const {
-  // A double holds both of these exactly, so their quotient is rounded as the text would be.
+  // Up to 2^53, digits and power of ten are exact doubles, so their quotient is correctly rounded.
   constexpr std::int64_t most_digits = std::int64_t{1} << 53;
   if (known_decimals == unread || known_digits > most_digits || known_digits < -most_digits) {
     return parse_whole(number_text(*this), number);
@@ -72,7 +73,7 @@ bool Value::read_real(double& number) const {
 
 bool Value::read_scaled(int decimals, Halves halves, std::int64_t& number) const {
   if (decimals == 0 && parse_whole(number_text(*this), number)) return true;
-  // The parser has checked the form of digits. A string or a NaN is checked by reading it.
+  // The parser has validated a number in digits. A string or a NaN is validated by converting it.
   const bool in_digits = kind == Kind::number && !text.empty() && text.back() <= '9';
   if (!in_digits && !real()) return false;
   std::string_view digits = number_text(*this);

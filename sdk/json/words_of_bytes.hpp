@@ -1,4 +1,4 @@
-// Arithmetic on eight bytes at once. A test sets the top bit of each byte that passes it.
+// Tests on eight bytes at once (SWAR). Each test sets the top bit of every byte that passes.
 #pragma once
 
 #include <bit>
@@ -7,10 +7,10 @@
 
 namespace analyzer::json {
 
-// The first byte is the lowest.
+// Eight bytes of text. The first byte is the least significant.
 using Word = std::uint64_t;
 
-// With zeros for what lies beyond `end`.
+// Loads a word, with zeros for the bytes beyond `end`.
 inline Word word_at(const char* at, const char* end) {
   Word word = 0;
   if (end - at < 8) [[unlikely]] {
@@ -23,7 +23,7 @@ inline Word word_at(const char* at, const char* end) {
 
 constexpr Word each_byte(Word byte) { return byte * 0x0101'0101'0101'0101; }
 
-// And within ASCII.
+// A byte outside ASCII never passes.
 constexpr Word bytes_above(Word word, Word byte) {
   return ((word & each_byte(0x7f)) + each_byte(0x7f - byte)) & ~word & each_byte(0x80);
 }
@@ -33,7 +33,7 @@ constexpr Word bytes_equal(Word word, Word byte) {
   return ~(bytes_above(differing, 0) | differing) & each_byte(0x80);
 }
 
-// These two are quicker, and right only up to the first byte that passes.
+// These two are faster, but their result is right only up to the first byte that passes.
 constexpr Word first_below(Word word, Word byte) {
   return (word - each_byte(byte)) & ~word & each_byte(0x80);
 }

@@ -1,3 +1,4 @@
+// Implements <analyzer/unicode.hpp> on top of utf8proc.
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace {
 
 constexpr char32_t replacement = 0xfffd;
 
-// The ten bits of a surrogate at the start of `bytes`, whose second byte begins with `half`.
+// Returns the ten payload bits of a surrogate at the start of `bytes`. `half` selects high or low.
 std::optional<int> surrogate_bits(std::string_view bytes, int half) {
   if (bytes.size() < 3 || bytes[0] != '\xed' || (bytes[1] & 0xf0) != half) return std::nullopt;
   return (bytes[1] & 0x0f) << 6 | (bytes[2] & 0x3f);
@@ -48,7 +49,7 @@ char32_t take_character(std::string_view& text) {
 }
 
 std::size_t utf16_length(std::string_view text) {
-  // With no early exit, this takes many bytes at a time.
+  // The loop has no early exit, so that the compiler can vectorise it.
   unsigned char bits = 0;
   for (const char each : text) bits |= static_cast<unsigned char>(each);
   if (bits < 0x80) return text.size();
@@ -69,7 +70,7 @@ std::string utf16_prefix(std::string_view text, std::size_t units) {
 }
 
 bool utf16_less(std::string_view a, std::string_view b) {
-  // UTF-8 has the same order, but that U+E000 to U+FFFF come after the surrogates.
+  // UTF-8 sorts like UTF-16, except that in UTF-16 U+E000 to U+FFFF come after the surrogates.
   const auto rank = [](char each) {
     const int byte = static_cast<unsigned char>(each);
     return byte == 0xee || byte == 0xef ? byte + 0x100 : byte;
