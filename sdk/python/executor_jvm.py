@@ -19,7 +19,7 @@ HEAP = "-Xmx256m"
 
 
 class HadoopAccess(NamedTuple):
-    """What the driver has, and the executors need."""
+    """The driver's Hadoop user, settings and credentials, which the executors need too."""
 
     user: str
     settings: bytes
@@ -38,7 +38,7 @@ def access_of(spark: Any) -> HadoopAccess:
 
 
 def executor_process() -> Path:
-    """Give the folder in /proc of the nearest JVM above this process."""
+    """Return the /proc folder of the nearest ancestor process that is a JVM."""
     process = Path("/proc/self")
     while (process / "exe").resolve().name != "java":
         parent = (process / "stat").read_text().rpartition(")")[2].split()[1]
@@ -52,7 +52,7 @@ def java_command() -> list[str]:
     executor = executor_process()
     words = os.fsdecode((executor / "cmdline").read_bytes()).split("\0")
     given = [words[i + 1] for i, word in enumerate(words) if word in ("-cp", "-classpath")]
-    # Spark fetches --jars and --packages to these, or to the working folder.
+    # Spark downloads --jars and --packages to its root directory or to the working folder.
     fetched = [f"{SparkFiles.getRootDirectory()}/*", "./*"]
     classes = ":".join([*(given or [os.environ.get("CLASSPATH", ".")]), *fetched])
     options = [word for word in words if word.startswith(("-D", "--add-"))]
@@ -60,8 +60,8 @@ def java_command() -> list[str]:
 
 
 @functools.lru_cache(maxsize=1)
-def hadoop_here(access: HadoopAccess) -> tuple[Any, Any]:
-    """Give the gateway to that JVM, and the job's Hadoop configuration in it."""
+def start_hadoop(access: HadoopAccess) -> tuple[Any, Any]:
+    """Start this worker's JVM, and return its gateway and the job's Hadoop configuration."""
     command = [*java_command(), "py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"]
     environment = {"HADOOP_USER_NAME": access.user, **os.environ}
     pipe = subprocess.PIPE
@@ -70,9 +70,9 @@ def hadoop_here(access: HadoopAccess) -> tuple[Any, Any]:
     port, token = java.stdout.readline(), java.stdout.readline().strip()
     if not token:
         raise RuntimeError("the JVM for Hadoop did not start; the executor's log says why")
-    # Its log may go there, and must not fill the pipe.
+    # The JVM may log to standard output, and would block if the pipe filled up.
     threading.Thread(target=sys.stderr.writelines, args=[java.stdout], daemon=True).start()
-    # It listens on loopback alone.
+    # The gateway listens only on loopback.
     parameters = GatewayParameters(port=int(port), auth_token=token)
     gateway = JavaGateway(gateway_parameters=parameters, java_process=java)
 

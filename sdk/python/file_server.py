@@ -1,12 +1,12 @@
-"""Serves files to the analyzer over a Unix socket, which $ANALYZER_FILE_SERVER names to it.
+"""Serves files to the analyzer over a Unix socket, whose path is in $ANALYZER_FILE_SERVER.
 
-A request is the line "VERB OFFSET LENGTH SIZE" and then a path of SIZE bytes. A reply is a mark, a
-size in 15 digits and so many bytes. The mark is "+", "-" if there is no such file, or "!" before
-the cause of a failure.
+A request is the line "VERB OFFSET LENGTH SIZE" and then a path of SIZE bytes. A reply is a status
+character, a size in 15 digits, and a body of that size. The status is "+" for success, "-" if there
+is no such file, or "!" for a failure, whose cause is the body.
 
-stat  gives "BYTES/MILLISECONDS/NAME", where a folder has -1 bytes
-list  gives that of each entry of a folder, with a zero byte between them
-read  gives LENGTH bytes from OFFSET, or what there is of them
+stat  returns "BYTES/MILLISECONDS/NAME", where a folder has -1 bytes
+list  returns the same for each entry of a folder, separated by zero bytes
+read  returns LENGTH bytes from OFFSET, or fewer at the end of the file
 """
 
 import contextlib
@@ -27,7 +27,7 @@ def answer(files: HadoopFiles, verb: bytes, path: str, offset: int, length: int)
 
 
 class FileServer(socketserver.ThreadingUnixStreamServer):
-    """Each of the analyzer's workers has a connection, and so a thread and files of its own."""
+    """Each of the analyzer's workers has its own connection, thread and HadoopFiles."""
 
     request_queue_size = 1024
 
@@ -35,10 +35,10 @@ class FileServer(socketserver.ThreadingUnixStreamServer):
         super().__init__(address, Connection)
         self.new_files = new_files
         self.environment = {**os.environ, "ANALYZER_FILE_SERVER": address}
-        # Of the file system, and so perhaps gone on another attempt.
-        self.outages: list[FileError] = []
-        # Of the server, which leave the analyzer's output worthless.
-        self.breakdowns: list[Exception] = []
+        # Failures of the file system that may not happen again on another attempt.
+        self.transient_errors: list[FileError] = []
+        # Failures of this server, after which the analyzer's output cannot be trusted.
+        self.fatal_errors: list[Exception] = []
 
 
 class Connection(socketserver.StreamRequestHandler):
@@ -55,7 +55,7 @@ class Connection(socketserver.StreamRequestHandler):
         except (BrokenPipeError, ConnectionResetError):
             pass  # A plugin has crashed, which the analyzer reports.
         except Exception as error:
-            self.server.breakdowns.append(error)
+            self.server.fatal_errors.append(error)
 
     def reply(
         self, files: HadoopFiles, verb: bytes, path: str, offset: int, length: int
@@ -65,14 +65,14 @@ class Connection(socketserver.StreamRequestHandler):
         except FileNotFoundError:
             return b"-", b""
         except FileError as error:
-            if not error.is_lasting:
-                self.server.outages.append(error)
+            if not error.is_permanent:
+                self.server.transient_errors.append(error)
             return b"!", str(error).encode()
 
 
 @contextlib.contextmanager
 def serving(new_files: Callable[[], HadoopFiles]) -> Iterator[FileServer]:
-    # Not $TMPDIR, which in a container may be too long for a socket's address.
+    # Avoid $TMPDIR, whose path in a container may be too long for a socket's address.
     with (
         tempfile.TemporaryDirectory(dir="/tmp") as folder,
         FileServer(f"{folder}/files", new_files) as server,
@@ -82,5 +82,5 @@ def serving(new_files: Callable[[], HadoopFiles]) -> Iterator[FileServer]:
             yield server
         finally:
             server.shutdown()
-    if server.breakdowns:
-        raise server.breakdowns[0]
+    if server.fatal_errors:
+        raise server.fatal_errors[0]

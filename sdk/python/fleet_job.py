@@ -19,13 +19,13 @@ from typing import Any, NamedTuple
 import pyspark  # type: ignore[import]
 
 import program_bundle
-from executor_jvm import HadoopAccess, access_of, hadoop_here
+from executor_jvm import HadoopAccess, access_of, start_hadoop
 from file_server import serving
 from hadoop_files import HadoopFiles
 
 HERE = Path(__file__).resolve().parent
 BUNDLE = "analyzer-bundle"
-# Those that take a value, which must not pass for a DIR.
+# The options of `fleet merge` that take a value. They are listed so that it is not taken for a DIR.
 MERGE_OPTIONS = [
     "-o",
     "--output",
@@ -38,8 +38,8 @@ MERGE_OPTIONS = [
 ]
 LIMITS = ["memory", "nesting", "record", "layers", "members", "unpacked", "spool"]
 READING_OPTIONS = ["--plugin-timeout", *(f"--max-{each}" for each in LIMITS)]
-MOST_IN_A_TASK = 500
-TASKS_FOR_A_CORE = 4
+MAX_ITEMS_PER_TASK = 500
+TASKS_PER_CORE = 4
 
 
 class Options(NamedTuple):
@@ -87,7 +87,7 @@ def parse_options() -> Options:
     if not given.analyzer.is_file():
         parser.error(f"there is no program at {given.analyzer}; name it with --analyzer")
 
-    # A slip in an option must not show only after hours.
+    # Try the options on empty input now, so that a mistake does not show only after hours.
     search = [f"--plugin-dir={each}" for each in given.plugin_dir]
     trial = [str(given.analyzer), "fleet", "merge", *search, *reading, *merging, "--output=-", "-"]
     done = subprocess.run(trial, input="", capture_output=True, errors="replace")
@@ -104,7 +104,7 @@ def parse_options() -> Options:
 
 
 class Steps(NamedTuple):
-    """The analyzer's steps, each as one task on an executor."""
+    """The steps `fleet find` and `fleet map`. Each call runs as one task on an executor."""
 
     access: HadoopAccess
     options: list[str]
@@ -121,22 +121,23 @@ class Steps(NamedTuple):
         task = pyspark.TaskContext.get()
         command = program_bundle.command_in(Path(pyspark.SparkFiles.get(BUNDLE)).resolve())
         command += [f"--jobs={self.jobs or task.cpus()}", *self.options]
-        gateway, configuration = hadoop_here(self.access)
+        gateway, configuration = start_hadoop(self.access)
         with tempfile.TemporaryDirectory() as scratch:
-            # It appears whole or not at all, while the exit code is 1 for any unreadable input.
+            # Judge success by this file, which is written whole or not at all. The exit code will
+            # not do: it is 1 if any input was unreadable.
             lines = Path(scratch, "lines")
             with serving(lambda: HadoopFiles(gateway, configuration)) as server:
                 command += [f"--output={lines}", "fleet", *words]
                 done = subprocess.run(
                     command, env=server.environment, input=given, capture_output=True
                 )
-            said = done.stderr.decode(errors="replace")
+            messages = done.stderr.decode(errors="replace")
             if not lines.exists():
-                raise RuntimeError(f"analyzer: exit {done.returncode}: {said}")
-            # Spark tries again. In the end the file is reported, and does not stop the others.
-            if server.outages and task.attemptNumber() + 1 < self.attempts:
-                raise server.outages[0]
-            sys.stderr.write(said)
+                raise RuntimeError(f"analyzer: exit {done.returncode}: {messages}")
+            # Make Spark retry. The last attempt reports the file as unreadable and keeps the rest.
+            if server.transient_errors and task.attemptNumber() + 1 < self.attempts:
+                raise server.transient_errors[0]
+            sys.stderr.write(messages)
             return lines.read_bytes().splitlines(keepends=True)
 
 
@@ -151,7 +152,7 @@ def folders_of(spark: Any, typed: list[str]) -> list[str]:
             paths = [each.getPath() for each in matches]
             folders |= {each.toString() for each in paths if not each.getName().startswith(".")}
         else:
-            # Executors have working folders of their own.
+            # Make the path absolute, because executors have their own working folders.
             folders.add(text if path.isAbsolute() else system.makeQualified(path).toString())
     return sorted(folders)
 
@@ -166,7 +167,7 @@ def ship(spark: Any, options: Options, scratch: Path) -> None:
 
 
 def spread(spark: Any, items: list[Any]) -> Any:
-    tasks = max(len(items) // MOST_IN_A_TASK, TASKS_FOR_A_CORE * spark.defaultParallelism)
+    tasks = max(len(items) // MAX_ITEMS_PER_TASK, TASKS_PER_CORE * spark.defaultParallelism)
     return spark.parallelize(items, min(tasks, len(items)))
 
 
@@ -176,12 +177,12 @@ def summaries_of(spark: Any, options: Options) -> Iterable[bytes]:
     attempts = 1 if is_local else int(spark.getConf().get("spark.task.maxFailures", "4"))
     steps = Steps(access_of(spark), options.reading, options.jobs, attempts)
     folders = folders_of(spark, options.folders)
-    # Once and for all: a second search of a live folder might differ from the first.
+    # Collect the units, because Spark could otherwise search a live folder again and get others.
     units = spread(spark, folders).mapPartitions(steps.find).collect() if folders else []
     if not units:
         return
     summaries = spread(spark, units).mapPartitions(steps.map)
-    # All at once, and then to the driver one task's at a time.
+    # Compute all partitions in parallel first, then fetch them to the driver one at a time.
     summaries.persist(pyspark.StorageLevel.DISK_ONLY).count()
     yield from summaries.toLocalIterator(prefetchPartitions=True)
 

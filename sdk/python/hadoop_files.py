@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from py4j.java_gateway import JavaClass  # type: ignore[import]
 from py4j.protocol import Py4JJavaError  # type: ignore[import]
 
-MOST_OPEN_STREAMS = 8
-# Parts of the names of the exceptions that no further attempt will mend.
-LASTING = ("AccessControl", "AccessDenied", "IllegalArgument", "UnsupportedFileSystem")
+MAX_OPEN_STREAMS = 8
+# A retry will not help if the name of a Java exception contains one of these words.
+PERMANENT = ("AccessControl", "AccessDenied", "IllegalArgument", "UnsupportedFileSystem")
 
 
 class Status(NamedTuple):
@@ -21,9 +21,9 @@ class Status(NamedTuple):
 
 
 class FileError(Exception):
-    def __init__(self, message: str, is_lasting: bool) -> None:
+    def __init__(self, message: str, is_permanent: bool) -> None:
         super().__init__(message)
-        self.is_lasting = is_lasting
+        self.is_permanent = is_permanent
 
 
 @contextlib.contextmanager
@@ -33,11 +33,11 @@ def plain_errors() -> Iterator[None]:
     except Py4JJavaError as error:
         text = str(error.java_exception.toString())
         kind = text.partition(":")[0]
-        # Java also says this of a local file that may not be opened.
+        # Java also throws FileNotFoundException for a local file that may not be opened.
         is_denied = text.endswith("(Permission denied)")
         if kind.endswith(("FileNotFoundException", "NotDirectoryException")) and not is_denied:
             raise FileNotFoundError(text) from None
-        raise FileError(text, is_denied or any(each in kind for each in LASTING)) from None
+        raise FileError(text, is_denied or any(each in kind for each in PERMANENT)) from None
 
 
 def status_of(status: Any) -> Status:
@@ -46,7 +46,7 @@ def status_of(status: Any) -> Status:
 
 
 class HadoopFiles:
-    """For one thread. Every call into the JVM is a round trip, so it makes few."""
+    """One thread's access to files. It makes few calls into the JVM, as each is a round trip."""
 
     def __init__(self, gateway: Any, configuration: Any) -> None:
         client = gateway._gateway_client
@@ -55,7 +55,7 @@ class HadoopFiles:
         self.copy = JavaClass("org.apache.commons.io.IOUtils", client).copyLarge
         self.systems: dict[tuple[str, str], Any] = {}
         self.streams: dict[str, Any] = {}
-        # Py4J decodes bytes one by one, so each block goes through a file.
+        # Py4J is slow to transfer bytes, which it decodes one by one, so blocks go through a file.
         self.block = tempfile.NamedTemporaryFile(buffering=0)  # noqa: SIM115 - until close()
         self.to_block = JavaClass("java.io.FileOutputStream", client)(self.block.name, True)
 
@@ -66,12 +66,12 @@ class HadoopFiles:
                 stream.close()
 
     def locate(self, path: str) -> tuple[Any, Any]:
-        """Give the file system and Hadoop's form of the path."""
+        """Return the file system and Hadoop's form of the path."""
         own = self.new_path(path)
         place = urlsplit(path)[:2]
         if place not in self.systems:
             system = own.getFileSystem(self.configuration)
-            # The local one would refuse a file that has changed since Hadoop wrote it.
+            # Skip checksums: the local file system refuses a file changed since Hadoop wrote it.
             is_checked = "getRawFileSystem" in dir(system)
             self.systems[place] = system.getRawFileSystem() if is_checked else system
         return self.systems[place], own
@@ -94,7 +94,7 @@ class HadoopFiles:
                 system, own = self.locate(path)
                 stream = system.open(own)
             self.streams[path] = stream
-            if len(self.streams) > MOST_OPEN_STREAMS:
+            if len(self.streams) > MAX_OPEN_STREAMS:
                 self.streams.pop(next(iter(self.streams))).close()
             self.block.truncate(0)
             stream.seek(offset)

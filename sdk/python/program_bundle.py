@@ -1,5 +1,5 @@
-"""Packs the program, its plugins and every library that they load, down to the loader, so that
-they run on a Linux machine which has none of them."""
+"""Packs the program, its plugins, their shared libraries and the dynamic loader into one archive,
+so that they run on a Linux machine which has none of them."""
 
 import json
 import re
@@ -7,7 +7,7 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-# Where the loader stands in for the program, which looks for plugins from there.
+# The loader runs the program and so counts as the executable, from which plugins are searched for.
 LOADER = "bin/loader"
 PROGRAM = "bin/analyzer"
 PLUGINS = "plugins"
