@@ -1,4 +1,4 @@
-// slicetrace's layout, byte for byte.
+// The classic layout: the output of bigslice's slicetrace tool, byte for byte.
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
-// Cut down to whole seconds, never rounded.
+// Formats as HH:MM:SS. The seconds are truncated, not rounded.
 std::string clock_time(sdk::Figure ns) {
   const std::int64_t seconds = ns.value_or(0) / 1'000'000'000;
   return fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
@@ -25,7 +25,7 @@ std::string shortened(const std::string& arguments) {
                                        : arguments;
 }
 
-// As Go counts: code points, and one for each byte of a broken sequence.
+// Counts as Go does: one for each code point, and one for each byte of invalid UTF-8.
 std::size_t width_of(std::string_view cell) {
   std::size_t width = 0;
   for (; !cell.empty(); ++width) analyzer::unicode::take_character(cell);
@@ -45,7 +45,7 @@ std::string aligned(std::string_view text) {
   };
 
   std::string result;
-  std::vector<std::size_t> widths;  // of the columns that the line before had
+  std::vector<std::size_t> widths;  // of the previous line's columns
   for (std::size_t line = 0; line < lines.size(); ++line) {
     const std::size_t columns = lines[line].size() - 1;
     for (std::size_t column = widths.size(); column < columns; ++column) {

@@ -11,7 +11,7 @@ bool take(std::string_view& text, char expected) {
   return true;
 }
 
-// The first place where `inv<digits>_` stands and `parse_rest` accepts what follows.
+// Searches the name for the first `inv<digits>_` whose remainder `parse_rest` accepts.
 template <class ParseRest>
 std::optional<TaskName> search_name(std::string_view name, ParseRest parse_rest) {
   for (auto at = name.find("inv"); at != std::string_view::npos; at = name.find("inv", at + 1)) {
@@ -48,11 +48,11 @@ bool take_number(std::string_view& text, std::int64_t& number) {
   return true;
 }
 
-// Member by member, which keeps the texts' memory and is much the fastest.
+// Clearing each member keeps the strings' memory, and is much faster than assigning a new event.
 void TraceEvent::clear() {
   is_metadata = span.failed = false;
   category = Category::other;
-  bad_figure = {};
+  bad_key = {};
   span.machine = span.start_ns = span.duration_ns = 0;
   span.read_ns.reset();
   span.write_ns.reset();
@@ -63,7 +63,7 @@ void TraceEvent::clear() {
   }
 }
 
-bool TraceEvent::is_of_bigslice() const {
+bool TraceEvent::is_from_bigslice() const {
   if (category == Category::invocation) return location.has_value();
   return category == Category::task &&
          search_name(span.name, [](std::string_view, TaskName&) { return true; });
@@ -95,18 +95,18 @@ void EventReader::recover(std::function<void(const json::Ending&)> on_damage) {
 void EventReader::finish_event() {
   event_->task_name = parse_task_name(event_->span.name);
   if (!main_) return on_event_(*event_);
-  if (++gathered_ == events_.size()) events_.emplace_back();
-  event_ = &events_[gathered_];
+  if (++collected_ == events_.size()) events_.emplace_back();
+  event_ = &events_[collected_];
 }
 
 void EventReader::hand_over() {
   main_->has_events_ = main_->has_events_ || has_events_;
-  for (std::size_t i = 0; i < gathered_; ++i) {
-    // They lie in the cache of another core, so ask for them early.
-    __builtin_prefetch(events_[std::min(i + 4, gathered_)].span.name.data());
+  for (std::size_t i = 0; i < collected_; ++i) {
+    // The events are in another core's cache, so prefetch them.
+    __builtin_prefetch(events_[std::min(i + 4, collected_)].span.name.data());
     on_event_(events_[i]);
   }
-  gathered_ = 0;
+  collected_ = 0;
   event_ = &events_.front();
   event_->clear();
 }
@@ -116,12 +116,12 @@ void EventReader::time_into(json::Node& parent, std::string_view key, Time Span:
   const bool may_be_negative = key == "ts";
   parent[key].on_value([this, key, may_be_negative, time_ns](const json::Value& microseconds) {
     const auto ns = microseconds.scaled(3);
-    // 146 years, so that a start and a duration can be added.
+    // Limit times to 146 years, so that adding a start and a duration cannot overflow.
     constexpr std::int64_t bound_ns = std::int64_t{1} << 62;
     if (ns && *ns < bound_ns && (may_be_negative ? *ns > -bound_ns : *ns >= 0)) {
       event_->span.*time_ns = *ns;
     } else if (microseconds.kind != json::Kind::null) {
-      event_->bad_figure = key;
+      event_->bad_key = key;
       event_->bad_value = microseconds.text;
     }
   });

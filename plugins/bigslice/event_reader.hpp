@@ -1,4 +1,4 @@
-// The elements of a trace's traceEvents, each as it stands.
+// Parses the elements of a trace's traceEvents array. trace.cpp decides what they mean.
 #pragma once
 
 #include <deque>
@@ -13,12 +13,12 @@ namespace json = analyzer::json;
 
 enum class Category { other, task, invocation };
 
-// The members of one element, which may come in any order.
+// The JSON members of one element, collected here because they may come in any order.
 struct TraceEvent {
   bool is_metadata = false;
   Category category = Category::other;
-  std::optional<TaskName> task_name;  // whatever the category
-  std::string_view bad_figure;        // the key of the last one that made no sense
+  std::optional<TaskName> task_name;  // set if the name looks like a task's, in any category
+  std::string_view bad_key;           // the key of the last invalid time, or empty
   Span span;
   std::string bad_value;
   std::string address;
@@ -27,24 +27,24 @@ struct TraceEvent {
 
   void clear();
   bool names_machine() const { return is_metadata && span.name == "process_name"; }
-  bool is_of_bigslice() const;
+  bool is_from_bigslice() const;
 };
 
-// Takes the digits at the start of `text`, if there are any and they fit.
+// Removes the number at the start of `text`. Returns false if there is none, or it does not fit.
 bool take_number(std::string_view& text, std::int64_t& number);
 
 class EventReader : public json::Assistant {
  public:
-  // Gives each whole event to `on_event`.
+  // The main reader, which calls `on_event` for each complete event.
   explicit EventReader(std::function<void(const TraceEvent&)> on_event);
-  // Gathers events for `main`, on another thread.
+  // An assistant, which collects events for `main` on another thread.
   explicit EventReader(EventReader* main);
 
   json::Reader& reader() { return reader_; }
   const json::Reader& reader() const override { return reader_; }
   void hand_over() override;
 
-  // After invalid JSON, go on with the next event.
+  // Makes the reader continue with the next event after invalid JSON.
   void recover(std::function<void(const json::Ending&)> on_damage);
   bool has_events() const { return has_events_; }
 
@@ -61,8 +61,8 @@ class EventReader : public json::Assistant {
   json::Node& list_ = root_["traceEvents"];
   json::Reader reader_{root_};
   bool has_events_ = false;
-  std::deque<TraceEvent> events_{1};  // they are used again, and keep their texts' memory
-  std::size_t gathered_ = 0;
+  std::deque<TraceEvent> events_{1};  // reused, so that their strings keep their memory
+  std::size_t collected_ = 0;
   TraceEvent* event_ = &events_.front();
 };
 

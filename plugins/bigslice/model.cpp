@@ -79,8 +79,8 @@ void Model::add(const Span& span, const Record& record) {
 }
 
 void Model::describe_groups(const Session& session) {
-  // Invocation numbers shift when a program makes one call more. So a key is the op's name, or the
-  // call's file, and how often that has come before.
+  // Invocation numbers shift when a program makes one more call. So a group's key is the op's name
+  // or the call's source file, plus a count of its earlier occurrences.
   sdk::GroupKeys keys;
   const auto key_for = [&](const std::string& stem) { return run_.name(keys.next(stem)); };
   for (const auto& [index, invocation] : session.invocations()) {
@@ -100,7 +100,7 @@ void Model::describe_groups(const Session& session) {
   }
 }
 
-// bigslice releases no machine before it shuts down.
+// bigslice keeps every machine until shutdown, so a machine ends with the trace unless it was lost.
 void Model::describe_machines() {
   for (const auto& [number, machine] : machines_) {
     sdk::Resource resource{.name = machine.name, .kind = run_.name("machine")};
@@ -119,7 +119,7 @@ void Model::finish(const Session& session) {
   }
   describe_machines();
   describe_groups(session);
-  // Success leaves no mark: a snapshot of a running driver looks the same.
+  // A trace never shows success: a snapshot of a running driver looks the same as a finished run.
   if (!first_fatal_) return;
   const std::string& message = first_fatal_->error_message;
   run_.describe({.outcome = sdk::Outcome::failed,

@@ -1,4 +1,4 @@
-// A trace in the common model.
+// Maps a bigslice trace onto the common model.
 //
 // Each attempt of a task is a task, in the group inv<index>/<op>, whose parent is inv<index>.
 // Compiling an invocation on a machine is an event of kind `compile` in that parent. A machine is a
@@ -31,7 +31,7 @@ class Model {
     sdk::Name name = 0;
     std::int64_t first_start_ns = INT64_MAX;
     std::int64_t last_end_ns = INT64_MIN;
-    std::int64_t lost_ns = INT64_MIN;  // the last end of a task that was lost on it
+    std::int64_t lost_ns = INT64_MIN;  // when the last task that was lost on this machine ended
   };
 
   void add(const Span& span, const Record& record);
@@ -47,7 +47,7 @@ class Model {
   std::vector<sdk::Name> op_groups_;  // by the op's number
   boost::unordered_flat_map<std::int64_t, Machine> machines_;
   std::int64_t last_end_ns_ = INT64_MIN;
-  // bigslice names its machines first, so this fills only where another tool changed the order.
+  // Events whose machine has no name yet. This stays empty unless a tool has reordered the trace.
   std::vector<std::pair<Span, Record>> awaiting_machine_;
   std::optional<Span> first_fatal_;
 };

@@ -1,3 +1,4 @@
+// The entry points of the bigslice plugin.
 #include "bigslice/advice.hpp"
 #include "bigslice/model.hpp"
 #include "bigslice/reports.hpp"
@@ -5,7 +6,7 @@
 namespace bigslice {
 namespace {
 
-// A MiB holds the names of some 8,000 machines, which come before the first task.
+// Machine names come before the first task. One MiB is enough for about 8,000 machines.
 int probe(const sdk::Entry& entry) {
   return entry.is_folder() ? ANALYZER_CONFIDENCE_NONE : recognise(entry, 1 << 20);
 }

@@ -1,3 +1,4 @@
+// The plugin's own output: the reports `invocations` and `ops`, and the classic layout.
 #pragma once
 
 #include <string>
@@ -9,7 +10,7 @@ namespace bigslice {
 void write_invocations(const Session& session, sdk::Run& run);
 void write_ops(const Session& session, sdk::Run& run);
 
-// What slicetrace prints.
+// Returns what slicetrace prints. It is defined in classic.cpp.
 std::string classic_layout(const Session& session);
 
 }  // namespace bigslice

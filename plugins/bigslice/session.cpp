@@ -22,7 +22,7 @@ void add_to(sdk::Figure& total, const sdk::Figure& more) {
   if (more) total = sum(total.value_or(0), *more);
 }
 
-// Of an even count, the mean of the middle two, rounded down.
+// For an even count, returns the mean of the middle two values, rounded down.
 std::int64_t median(std::span<const std::int64_t> sorted) {
   return std::midpoint(sorted[(sorted.size() - 1) / 2], sorted[sorted.size() / 2]);
 }
@@ -74,7 +74,7 @@ const Op& Session::add_task(const Span& span, const TaskName& name) {
 }
 
 void Session::add_invocation(std::int64_t index, const Invocation& invocation) {
-  // Each machine has an event for it; the first in the file counts.
+  // Each machine has its own event for an invocation. The first in the file supplies the details.
   Invocation& known = invocations_[index];
   if (!known.exclusive) known = invocation;
 }

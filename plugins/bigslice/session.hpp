@@ -1,4 +1,4 @@
-// A trace summed up as slicetrace does it: by invocation, and within that by op.
+// The totals of a trace, grouped as slicetrace groups them: by invocation, and then by op.
 #pragma once
 
 #include <list>
@@ -12,12 +12,12 @@
 
 namespace bigslice {
 
-// Tukey's hinges, with the least and the greatest.
+// q1 and q3 are Tukey's hinges: the medians of the two halves, each including the middle value.
 struct Quartiles {
   std::int64_t min, q1, q2, q3, max;
 };
 
-// Over all attempts, failed ones too.
+// The totals of one op, over all its task attempts, including those that failed.
 struct Op {
   std::int64_t invocation = 0;
   std::string name;
@@ -39,16 +39,16 @@ struct Op {
 
 class Session {
  public:
-  // Durations are kept only for quartiles().
+  // Op::quartiles() works only if `keep_durations` is set.
   Session(const sdk::Entry& file, sdk::Sink& sink, bool keep_durations)
       : file_(file), sink_(sink), keep_durations_(keep_durations) {}
 
   const Op& add_task(const Span& span, const TaskName& name);
   void add_invocation(std::int64_t index, const Invocation& invocation);
 
-  // By index. One that only tasks name has no details.
+  // Keyed by index. An invocation that is known only from task names has no details.
   const std::map<std::int64_t, Invocation>& invocations() const { return invocations_; }
-  // By start, then by name.
+  // Returns the ops sorted by start, then by name.
   std::vector<const Op*> ops_of(std::int64_t invocation) const;
 
  private:

@@ -5,7 +5,7 @@
 namespace bigslice {
 namespace {
 
-// Hands on the events that make sense, and warns of the others.
+// Passes valid events to the handlers, and warns of the others.
 class Interpreter {
  public:
   Interpreter(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink)
@@ -19,16 +19,16 @@ class Interpreter {
     if (event.names_machine()) handlers_.on_machine(event.span.machine, event.address);
     if (event.is_metadata) return;
     saw_other = true;
-    saw_bigslice = saw_bigslice || event.is_of_bigslice();
+    saw_bigslice = saw_bigslice || event.is_from_bigslice();
     if (event.category == Category::other) {
       if (event.task_name) {
         skip(event, "skipped an event that is named like a task, but whose cat is not task");
       }
       return;
     }
-    if (!event.bad_figure.empty()) {
+    if (!event.bad_key.empty()) {
       skip(event, "skipped an event whose time makes no sense",
-           ": " + std::string(event.bad_figure) + " is " + event.bad_value);
+           ": " + std::string(event.bad_key) + " is " + event.bad_value);
     } else if (event.category == Category::task) {
       take_task(event);
     } else {
@@ -80,7 +80,7 @@ int recognise(const sdk::Entry& file, std::uint64_t window_bytes) {
       (event.names_machine() && address ? machines : other_metadata) = true;
       return;
     }
-    found = event.is_of_bigslice();
+    found = event.is_from_bigslice();
     if (found || ++foreign_events == most_foreign_events) events.reader().stop();
   });
   const json::Ending ending = events.reader().limit(window_bytes).read(file.open_text());

@@ -13,7 +13,7 @@ namespace bigslice {
 
 namespace sdk = analyzer::sdk;
 
-// What tasks and invocations share: one call to one machine, timed on the driver.
+// The data that tasks and invocations have in common: one call to a machine, timed on the driver.
 struct Span {
   std::string name;
   std::int64_t machine = 0;
@@ -26,7 +26,7 @@ struct Span {
   std::string error_message;
 };
 
-// inv<invocation>_<op>@<shards>:<shard>
+// The parts of a task's name, which is inv<invocation>_<op>@<shards>:<shard>.
 struct TaskName {
   std::int64_t invocation = 0;
   std::string_view op;
@@ -46,10 +46,10 @@ struct TraceHandlers {
   std::function<void(const Span&, std::int64_t index, const Invocation&)> on_invocation;
 };
 
-// An ANALYZER_CONFIDENCE.
+// Returns an ANALYZER_CONFIDENCE value, judging by the first `window_bytes` of the file.
 int recognise(const sdk::Entry& file, std::uint64_t window_bytes);
 
-// Warns of damage, and throws if the file is no bigslice trace.
+// Warns of damage, and throws if the file is not a bigslice trace.
 void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink);
 
 }  // namespace bigslice

@@ -1,3 +1,5 @@
+// A stream filter that replaces each backslash that does not begin a JSON escape with '/'. PyTorch
+// has written Windows paths unescaped, which would make the JSON invalid.
 #pragma once
 
 #include <algorithm>
@@ -8,48 +10,46 @@
 
 namespace chrome {
 
-// A stream in which each backslash that begins no JSON escape has become '/'. PyTorch has written
-// Windows paths so, and without this the JSON would be invalid from there.
-class MendedEscapes {
+class EscapeFixer {
  public:
-  explicit MendedEscapes(analyzer::sdk::Stream stream) : stream_(std::move(stream)) {}
+  explicit EscapeFixer(analyzer::sdk::Stream stream) : stream_(std::move(stream)) {}
 
-  // As Stream::read().
+  // Behaves like Stream::read().
   std::size_t read(std::span<char> buffer) {
-    if (spare_.empty() && buffer.size() > longest_escape) return read_mended(buffer);
-    if (spare_.empty()) {
-      spare_.resize(2 * longest_escape);
-      spare_.resize(read_mended(spare_));
+    if (fixed_.empty() && buffer.size() > longest_escape) return read_fixed(buffer);
+    if (fixed_.empty()) {
+      fixed_.resize(2 * longest_escape);
+      fixed_.resize(read_fixed(fixed_));
     }
-    const std::size_t count = spare_.copy(buffer.data(), buffer.size());
-    spare_.erase(0, count);
+    const std::size_t count = fixed_.copy(buffer.data(), buffer.size());
+    fixed_.erase(0, count);
     return count;
   }
 
   unsigned threads() const { return stream_.threads(); }
 
-  // Where the first one was, if there was any.
+  // Returns the offset of the first replaced backslash, or nullopt if there was none.
   std::optional<std::int64_t> first_offset() const { return first_offset_; }
 
  private:
   static constexpr std::size_t longest_escape = 6;
 
-  // The buffer holds more than an escape.
-  std::size_t read_mended(std::span<char> buffer) {
+  // The buffer must be longer than the longest escape.
+  std::size_t read_fixed(std::span<char> buffer) {
     for (bool last = false; !last;) {
-      const std::size_t held = held_.copy(buffer.data(), buffer.size());
+      const std::size_t held = incomplete_.copy(buffer.data(), buffer.size());
       const std::size_t count = stream_.read(buffer.subspan(held));
       last = count == 0;
-      const std::size_t settled = last ? held : mend(buffer.first(held + count));
-      held_.assign(buffer.data() + settled, held + count - settled);
+      const std::size_t settled = last ? held : fix(buffer.first(held + count));
+      incomplete_.assign(buffer.data() + settled, held + count - settled);
       offset_ += static_cast<std::int64_t>(settled);
       if (settled > 0) return settled;
     }
     return 0;
   }
 
-  // Returns how much is settled: an escape at the end may have to wait for more.
-  std::size_t mend(std::span<char> bytes) {
+  // Returns how many bytes are final. An incomplete escape at the end must wait for more input.
+  std::size_t fix(std::span<char> bytes) {
     const std::string_view text(bytes.data(), bytes.size());
     for (auto at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
       const std::string_view escape = text.substr(at, longest_escape);
@@ -66,8 +66,8 @@ class MendedEscapes {
   }
 
   analyzer::sdk::Stream stream_;
-  std::string held_;   // the start of an escape
-  std::string spare_;  // mended, for a buffer that is too small for one
+  std::string incomplete_;  // an incomplete escape from the end of the last read
+  std::string fixed_;       // fixed bytes, for a caller whose buffer is shorter than an escape
   std::int64_t offset_ = 0;
   std::optional<std::int64_t> first_offset_;
 };

@@ -8,8 +8,8 @@ namespace {
 // A metric costs the host 8 bytes for every task, and some programs put ids in their keys.
 constexpr std::size_t most_metrics = 200;
 
-// Events that repeat the time of others, on threads that do not exist: clang's totals, and the span
-// that PyTorch puts over a whole profile.
+// Recognises events that repeat the time of other events, on threads that do not exist: clang's
+// totals, and the span that PyTorch puts over a whole profile.
 bool is_summary(const TraceEvent& event) {
   const auto is_average = [](const auto& number) { return number.first == "avg ms"; };
   const bool of_clang = event.time_ns == 0 && event.name.starts_with("Total ") &&
@@ -17,8 +17,8 @@ bool is_summary(const TraceEvent& event) {
   return of_clang || (event.process == "Spans" && event.thread == "PyTorch Profiler");
 }
 
-// analyzer's own traces give a task's status, its cores and whether its length is known as
-// arguments.
+// In a trace that analyzer itself exported, a task's `args` hold its status, its cores, and whether
+// its duration is known.
 bool is_exported_task(const TraceEvent& event) { return event.category == "task"; }
 
 sdk::Status status_of(const TraceEvent& event) {
@@ -36,7 +36,7 @@ Model::Thread& Model::thread_of(const TraceEvent& event) {
   return place->second;
 }
 
-// Spares the host's lock.
+// Caches names, because Run::name() takes a lock.
 const Model::Interned& Model::interned(const std::string& text) {
   const auto [place, added] = names_.try_emplace(text);
   if (added) place->second = run_.name(text);
@@ -51,7 +51,7 @@ std::vector<sdk::Measure> Model::measures_of(const TraceEvent& event) {
     if (metric == metrics_.end()) {
       dropped_metrics_ = metrics_.size() == most_metrics;
       if (dropped_metrics_) continue;
-      // The next event may have a fraction where this one has none.
+      // Always use a real metric: a later event may have a fraction even if this event has none.
       const sdk::MetricInfo info{
           .name = name,
           .unit = name == "requested_cores" && is_exported_task(event) ? "cores" : "",
@@ -73,21 +73,21 @@ Model::Edge Model::edge_of(const TraceEvent& event) {
           .status = status_of(event)};
 }
 
-void Model::lose(std::int64_t event_number, std::string_view cause) {
+void Model::warn_of_loss(std::int64_t event_number, std::string_view cause) {
   run_.warn({file_, {}, cause, "event " + std::to_string(event_number), true});
 }
 
 void Model::add(const TraceEvent& event) {
   if (event.phase == "X") {
     if (!event.duration_ns || *event.duration_ns < 0) {
-      return lose(event.number, "skipped an event whose dur is negative or no number");
+      return warn_of_loss(event.number, "skipped an event whose dur is negative or no number");
     }
-    if (!event.time_ns) lose(event.number, "an event has no start, as its ts is no number");
+    if (!event.time_ns) warn_of_loss(event.number, "an event has no start, as its ts is no number");
     add_task(
         is_summary(event) ? nullptr : &thread_of(event), edge_of(event), event.time_ns,
         is_exported_task(event) && event.is_duration_unknown ? sdk::Figure() : event.duration_ns);
   } else if (event.phase == "B" || event.phase == "E") {
-    if (!event.time_ns) return lose(event.number, "skipped an event whose ts is no number");
+    if (!event.time_ns) return warn_of_loss(event.number, "skipped an event whose ts is no number");
     thread_of(event).edges.push_back(edge_of(event));
   } else if (event.phase == "M" && event.name == "process_name") {
     process_labels_[event.process] = event.label;
@@ -126,11 +126,11 @@ void Model::add_pairs(Thread& thread) {
     } else {
       Edge& start = *open.back();
       open.pop_back();
-      // Of two values for one metric, the host keeps the later.
+      // If the B and the E have the same metric, the host keeps the later value, which is the E's.
       start.measures.insert(start.measures.end(), edge.measures.begin(), edge.measures.end());
       std::int64_t duration_ns = 0;
       if (__builtin_sub_overflow(edge.time_ns, start.time_ns, &duration_ns)) {
-        lose(start.number, "skipped a pair that is centuries long");
+        warn_of_loss(start.number, "skipped a pair that is centuries long");
       } else {
         add_task(&thread, start, start.time_ns, duration_ns);
       }

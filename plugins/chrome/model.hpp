@@ -1,5 +1,6 @@
-// How a trace maps onto the common model. A task is an X event, or a B with its E. Its group is its
-// name, and its resource is its thread. Tasks are calls, so they nest, and each counts in full.
+// Maps a trace onto the common model. A task is an X (complete) event, or a B (begin) with its E
+// (end). Its group is its name, and its resource is its thread. Tasks are calls, so they nest, and
+// each counts in full.
 #pragma once
 
 #include <map>
@@ -14,18 +15,18 @@ class Model {
   Model(const sdk::Entry& file, sdk::Run& run) : file_(file), run_(run) {}
 
   void add(const TraceEvent& event);
-  // Pairs can be matched only now, since a file is in no particular order.
+  // Pairs the B and E events. That must wait until the end, because a file may be in any order.
   void finish();
 
  private:
   using Interned = std::pair<const std::string, sdk::Name>;
 
-  // A B or an E; an X is made into a B.
+  // A B or E event. An X event is stored like a B.
   struct Edge {
     std::int64_t time_ns;
     std::int64_t number;
     bool begins;
-    const Interned* name;  // null for none
+    const Interned* name;  // null if the event has no name
     sdk::Name category;
     std::vector<sdk::Measure> measures;
     sdk::Status status;
@@ -43,11 +44,11 @@ class Model {
   const Interned& interned(const std::string& text);
   std::vector<sdk::Measure> measures_of(const TraceEvent& event);
   Edge edge_of(const TraceEvent& event);
-  // A summary has no thread.
+  // `thread` is null for a summary event, which only repeats the time of other events.
   void add_task(Thread* thread, const Edge& start, sdk::Figure start_ns, sdk::Figure duration_ns);
   void add_pairs(Thread& thread);
   void describe(const Thread& thread);
-  void lose(std::int64_t event_number, std::string_view cause);
+  void warn_of_loss(std::int64_t event_number, std::string_view cause);
 
   const sdk::Entry& file_;
   sdk::Run& run_;

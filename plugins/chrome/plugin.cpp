@@ -1,3 +1,4 @@
+// The entry points of the chrome plugin, which reads any file in the Trace Event Format.
 #include "model.hpp"
 
 namespace chrome {

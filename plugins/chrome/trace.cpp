@@ -5,12 +5,12 @@
 namespace chrome {
 namespace {
 
-// From the digits, since a double cannot hold microseconds since 1970 to the nanosecond.
+// Converts from the digits, because a double cannot hold a time since 1970 to the nanosecond.
 sdk::Figure nanoseconds(const json::Value& microseconds) {
   return microseconds.scaled(3, json::Halves::up);
 }
 
-// Reads a file in one of the two forms. It gives the objects that have a `ph`.
+// Reads the object form or the bare array, and calls `on_event` for each element with a `ph`.
 class EventReader {
  public:
   EventReader(bool array_form, std::function<void(const TraceEvent&)> on_event)
@@ -39,7 +39,7 @@ class EventReader {
     reader.allow_trailing_commas().allow_non_finite();
   }
 
-  json::Ending read(MendedEscapes& text) {
+  json::Ending read(EscapeFixer& text) {
     return reader.read([&](std::span<char> buffer) { return text.read(buffer); }, text.threads());
   }
 
@@ -53,7 +53,7 @@ class EventReader {
   bool within_event = false;
 
  private:
-  // The buffers stay, as there may be many millions of events.
+  // Clear each member to keep its memory, as there may be many millions of events.
   void begin_event(const json::Value& value) {
     within_event = !value.is_scalar();
     ++event_.number;
@@ -105,10 +105,10 @@ int recognise(const sdk::Entry& file, std::uint64_t window_bytes) {
   EventReader events(array_form, [&](const TraceEvent&) { events.reader.stop(); });
   events.reader.recover_in(events.list, [](const json::Ending&) {});
   events.reader.limit(window_bytes);
-  MendedEscapes text(file.open_text());
+  EscapeFixer text(file.open_text());
   events.read(text);
 
-  // Any JSON array might hold a `ph` somewhere, so there the first element must.
+  // Any JSON array might contain a `ph` somewhere, so require it in a bare array's first element.
   if (events.has_events && (!array_form || events.elements() == 1)) {
     return ANALYZER_CONFIDENCE_RELATED + 5;
   }
@@ -123,7 +123,7 @@ void read_trace(const sdk::Entry& file, sdk::Sink& sink,
     sink.warn({file, damage.place, damage.cause, "skipped to the next event", true});
   });
   events.reader.expect_records_in(events.list);
-  MendedEscapes text(file.open_text());
+  EscapeFixer text(file.open_text());
   const json::Ending ending = events.read(text);
   if (const auto offset = text.first_offset()) {
     sink.warn({file, {.offset = offset}, "a backslash begins no escape; each such is read as '/'"});

@@ -9,7 +9,7 @@ namespace {
 
 using analyzer::sdk::Case;
 
-// "--option (now 4)". DUCC 2 renamed the settings, and only the history file has them.
+// Returns "--option (now 4)" if the history file has the value. DUCC 2 renamed the settings.
 std::string option(const Case& found, std::string_view name, std::string_view setting,
                    std::string_view old_setting) {
   auto value = found.settings.text(setting);
@@ -21,7 +21,7 @@ std::string memory_option(const Case& found) {
   return option(found, "the GB of --process_memory_size", "memorySizeRequested", "shareMemorySize");
 }
 
-std::string on_idleness(const Case& found) {
+std::string idle_advice(const Case& found) {
   const std::string fewer =
       "lower " + option(found, "--process_deployments_max", "processesMax", "sharesMax");
   if (found.cause == "too_few_tasks") return "Make smaller work items, or " + fewer + ".";
@@ -59,7 +59,7 @@ std::string advise(const Case& found) {
   if (found.kind == "tiny_tasks") {
     return "Put many documents in each work item, and split it again in a CAS multiplier.";
   }
-  return found.kind == "idle" ? on_idleness(found) : "";
+  return found.kind == "idle" ? idle_advice(found) : "";
 }
 
 }  // namespace ducc

@@ -1,3 +1,4 @@
+// Advice on the host's findings, in terms of DUCC's job options.
 #pragma once
 
 #include <string>
@@ -6,7 +7,7 @@
 
 namespace ducc {
 
-// What to change about one of the host's findings. It suggests nothing that the run has on already.
+// Returns an empty string to keep the host's own advice.
 std::string advise(const analyzer::sdk::Case& found);
 
 }  // namespace ducc

@@ -11,8 +11,8 @@ namespace {
 
 using analyzer::unicode::utf16_length;
 
-// Lines of cells: with tabs between them, or padded to a width in UTF-16 units as Java's %Ns does.
-// Nothing is quoted, and a cell that is too wide pushes the rest along.
+// Prints lines of cells, either separated by tabs or padded to a width in UTF-16 units like Java's
+// %Ns. Nothing is quoted, and a cell that is too wide pushes the later cells to the right.
 class Printer {
  public:
   explicit Printer(bool tabs) : tabs_(tabs) {}
@@ -109,9 +109,9 @@ ItemWidths widths_of(const WorkItems& items) {
     if (id.size() > id_width) id_width = std::max(id_width, utf16_length(id));
   }
   std::size_t node_width = 1;
-  for (Word word = 0; word < items.word_count(); ++word) {
-    if (items.is_node(word))
-      node_width = std::max(node_width, utf16_length(shown_node(items, word)));
+  for (TextId text_id = 0; text_id < items.text_id_count(); ++text_id) {
+    if (items.is_node(text_id))
+      node_width = std::max(node_width, utf16_length(shown_node(items, text_id)));
   }
   return {5, id_width, 10, 16, 16, node_width, 5};
 }

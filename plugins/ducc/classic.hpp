@@ -1,10 +1,11 @@
+// The classic layout: the output of DUCC's own tool, DuccPerfStats.
 #pragma once
 
 #include "ducc/job.hpp"
 
 namespace ducc {
 
-// What DuccPerfStats prints for the reports that `options` wants, with the rows in the job's order.
+// Writes the reports that `options` asks for. The job's rows must already be sorted.
 void write_classic(const Job& job, const Options& options, const sdk::Run& run);
 
 }  // namespace ducc

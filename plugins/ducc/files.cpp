@@ -68,7 +68,7 @@ void recognise_json(File& file, std::string_view head) {
   expect(root.elements(), "millisAtStart", Content::item_array);
   expect(root.other_members(), "millisAtStart", Content::item_map);
   expect(root["map"].other_members(), "analysisTime", Content::summary_json);
-  int summary_members = 0;  // they tell a summary without annotators
+  int summary_members = 0;  // both keys together identify a summary with no annotators
   for (const char* key : {"map", "casCount"}) {
     root[key].on_value([&](const json::Value&) {
       if (++summary_members == 2) file.content = Content::summary_json;
@@ -79,14 +79,14 @@ void recognise_json(File& file, std::string_view head) {
   root.on_end([&] { closed = true; });
 
   const json::Ending ending = reader.read_text(head);
-  // The first lines of a list may be damaged.
+  // If the first lines of a list are damaged, recognise the list by a later line.
   if (file.content == Content::unusable && sdk::contains(head, "\n{\"seqNo\":") &&
       sdk::contains(head, "millisAt")) {
     file.content = Content::item_lines;
   }
   if (file.content != Content::unusable) return;
-  const bool is_hollow = ending.state == json::Ending::complete && closed && !has_members;
-  if (is_hollow) file.content = Content::no_records;
+  const bool is_empty_container = ending.state == json::Ending::complete && closed && !has_members;
+  if (is_empty_container) file.content = Content::no_records;
   if (ending.state == json::Ending::empty) file.content = Content::blank;
   file.problem = problem_of(file, ending, head.size() < head_bytes);
 }
@@ -119,7 +119,7 @@ File::File(const sdk::Entry& file) : entry(file) {
 std::vector<sdk::Entry> JobFolder::named(std::initializer_list<std::string_view> names) const {
   std::vector<sdk::Entry> found;
   for (const std::string_view name : names) {
-    // Backwards, so that a compressed file comes before its plain fallback.
+    // Search backwards, so that a compressed file comes before its plain fallback.
     std::copy_if(listing_.rbegin(), listing_.rend(), std::back_inserter(found),
                  [&](const sdk::Entry& each) {
                    return !each.is_folder() && sdk::uncompressed_name(each.name()) == name;
@@ -140,7 +140,7 @@ bool JobFolder::is_of_one_job() const {
 std::vector<std::vector<sdk::Entry>> JobFolder::work_item_sources() const {
   std::vector<sdk::Entry> final_list;
   std::vector<sdk::Entry> running_lists;
-  // The finished items come last, since the list of active ones may be stale.
+  // Finished items are read last and so win, because the list of active items may be stale.
   for (const sdk::Entry& file : named({active_list, finished_list})) {
     (is_running_list(file) ? running_lists : final_list).push_back(file);
   }
@@ -164,7 +164,7 @@ bool belongs_to_job(const sdk::Entry& folder, const sdk::Entry& entry) {
   if (entry.is_folder()) return false;
   if (name.starts_with("work-item-") || name.starts_with("job-performance-")) return true;
   if (!sdk::contains(name, ".dwj")) return false;
-  // A renamed folder takes the one history file that it holds.
+  // If the folder's name is not a job id, a history file belongs to it only if it is the only one.
   return sdk::whole_number(id) ? job_id_in(name) == id : JobFolder(folder).histories().size() <= 1;
 }
 
@@ -184,7 +184,7 @@ bool is_active_list(const sdk::Entry& file) {
 
 bool is_running_list(const sdk::Entry& file) {
   if (file.name() != "work-item-state.json.gz") return file.name().starts_with("work-item-state.");
-  // That is the name of 1.1's final array, but also what gzip makes of the list.
+  // DUCC 1.1 gives this name to its final array, but a user may also have gzipped the running list.
   return File(file).content == Content::item_lines;
 }
 

@@ -1,4 +1,4 @@
-// Tells DUCC's files: in a job's folder by name, and which layout each has by content.
+// Recognises DUCC's files. Names find the files in a job's folder; content tells their layout.
 #pragma once
 
 #include <optional>
@@ -10,6 +10,7 @@ namespace ducc {
 
 namespace sdk = analyzer::sdk;
 
+// The layout of a file. The numbers are the DUCC versions that write it.
 enum class Content {
   unusable,
   blank,         // no text at all
@@ -26,25 +27,26 @@ enum class Content {
 bool holds_work_items(Content content);
 bool holds_summary(Content content);
 
+// A file whose layout has been detected from its first bytes.
 struct File {
   explicit File(const sdk::Entry& file);
 
   sdk::Entry entry;
   Content content = Content::unusable;
-  std::optional<sdk::Error> problem;  // unless it has one of DUCC's layouts
+  std::optional<sdk::Error> problem;  // set if the file has none of DUCC's layouts
 };
 
-// The user may have compressed any of its files.
+// Finds the files in a job's folder. The user may have compressed any of them.
 class JobFolder {
  public:
   explicit JobFolder(const sdk::Entry& folder) : listing_(folder.list()) {}
 
-  // It has statistics, and is no log directory into which some have strayed.
+  // Whether the folder has statistics files, and no job folders as a whole log directory would.
   bool is_of_one_job() const;
-  // These two are in order of preference. The files of one source are read one after another.
+  // These two return the best source first. The files of one source are all read, in order.
   std::vector<std::vector<sdk::Entry>> work_item_sources() const;
   std::vector<sdk::Entry> summaries() const;
-  // Those that a user copied here.
+  // Returns the history files that a user has copied into the folder.
   std::vector<sdk::Entry> histories() const;
 
  private:
@@ -58,12 +60,12 @@ bool belongs_to_job(const sdk::Entry& folder, const sdk::Entry& entry);
 
 bool is_named_like_statistics(const sdk::Entry& entry);
 bool is_named_like_history(const sdk::Entry& entry);
-// One of the two files that a driver keeps while it runs. Either may be empty.
+// Whether this is one of the two lists that a running driver keeps. Either list may be empty.
 bool is_running_list(const sdk::Entry& file);
-// The one of those with the unfinished items.
+// Whether this is the running driver's list of unfinished items.
 bool is_active_list(const sdk::Entry& file);
 
-// "33" of the folder "33", of "33.dwj" and of "33.tar.gz".
+// Returns "33" for "33", "33.dwj" or "33.tar.gz", and the whole name if it has no numeric id.
 std::string_view job_id_in(std::string_view name);
 
 }  // namespace ducc

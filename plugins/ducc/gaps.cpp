@@ -11,7 +11,7 @@ constexpr std::string_view item_files =
 // The driver and the orchestrator run on different machines, whose clocks may differ.
 constexpr std::int64_t clock_slack_ms = 3'600'000;
 
-std::string lack_of(const sdk::Entry& input, std::string_view files) {
+std::string missing_file_detail(const sdk::Entry& input, std::string_view files) {
   return input.is_folder()
              ? fmt::format("it lacks {}", files)
              : fmt::format("a file is read alone; name the job's folder, or {}", files);
@@ -24,8 +24,8 @@ bool is_of_another_job(const History& history, const WorkItems& items) {
          (history.completed_ms > 0 && *first_ms > *history.completed_ms + clock_slack_ms);
 }
 
-// A list that is cut at a line end shows no damage, but the other files count the items too. Empty
-// unless one of them counts more.
+// A list that is cut between two lines shows no damage, but the summary and the history also count
+// the items. Returns a message if either counts more than were read, or else an empty string.
 std::string greater_count(const Job& job, const sdk::Entry& input, std::int64_t finished) {
   if (!input.is_folder()) return "";
   if (job.summary.timed_items > finished) {
@@ -52,11 +52,13 @@ void warn_of_gaps(const Job& job, const sdk::Entry& input, const Options& option
                                finished == 0 ? "none" : std::to_string(finished), item_files),
                    true});
   } else if (job.lacks_items && options.shows_items) {
-    warnings.warn({input, {}, "no work items", lack_of(input, item_files)});
+    warnings.warn({input, {}, "no work items", missing_file_detail(input, item_files)});
   }
   if (job.lacks_summary && options.summary) {
-    warnings.warn(
-        {input, {}, "no annotator times", lack_of(input, "job-performance-summary.json.gz")});
+    warnings.warn({input,
+                   {},
+                   "no annotator times",
+                   missing_file_detail(input, "job-performance-summary.json.gz")});
   }
   if (job.has_running_lists && !job.history && finished < std::ssize(items)) {
     warnings.warn({input,

@@ -1,10 +1,10 @@
+// Warns when a job's files are valid, but some are missing, incomplete, or from another job.
 #pragma once
 
 #include "ducc/job.hpp"
 
 namespace ducc {
 
-// Warns where the files that were read are sound, and yet not the whole of one job.
 void warn_of_gaps(const Job& job, const sdk::Entry& input, const Options& options,
                   sdk::Sink& warnings);
 

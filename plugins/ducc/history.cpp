@@ -6,7 +6,7 @@
 namespace ducc {
 namespace {
 
-// What the job was submitted with. Its command line and environment may hold secrets.
+// The settings to report. The command line and environment are left out, as they may hold secrets.
 constexpr std::array<std::string_view, 12> setting_fields{
     "schedulingClass", "schedulingPriority", "memorySizeRequested", "memoryUnits",
     "shareMemorySize", "shareMemoryUnits",   "processesMax",        "processesMin",
@@ -14,10 +14,10 @@ constexpr std::array<std::string_view, 12> setting_fields{
 
 sdk::Figure time_ms(const java::Value& value) {
   const sdk::Figure ms = value.integer();
-  return ms && *ms >= 0 && *ms <= most_ms ? ms : std::nullopt;
+  return ms && *ms >= 0 && *ms <= max_time_ms ? ms : std::nullopt;
 }
 
-Window window_of(const java::Value& window, sdk::Figure now_ms) {
+TimeWindow window_of(const java::Value& window, sdk::Figure now_ms) {
   const sdk::Figure start = time_ms(window["timeStart"]);
   if (!start) return {};
   const sdk::Figure end = window["timeEnd"].is_null() ? now_ms : time_ms(window["timeEnd"]);

@@ -1,4 +1,4 @@
-// The history file, <job id>.dwj: one serialised DuccWorkJob, which DUCC saves when the job ends.
+// Reads the history file <job id>.dwj, a serialised DuccWorkJob that DUCC saves when the job ends.
 #pragma once
 
 #include <array>
@@ -11,9 +11,9 @@ namespace ducc {
 
 using Text = std::optional<std::string>;
 
-// A figure of a process: where it is kept, and how the reports and the model name it.
+// Describes one figure of a process: where DUCC stores it, and its names in our outputs.
 struct Counter {
-  std::string_view owner;  // the process's field that holds it; empty for the process itself
+  std::string_view owner;  // the field of the process that contains `field`, or empty if none
   std::string_view field;
   std::string_view column;
   std::string_view unit;
@@ -23,7 +23,7 @@ struct Counter {
   std::string_view description;
   bool additive;
 
-  // The node's agent reports these, and DUCC keeps -1 or -100 if it could not.
+  // The node's agent reports a process's own fields. DUCC stores -1 or -100 if the agent could not.
   bool is_unknown(std::int64_t value) const { return owner.empty() && value < 0; }
 };
 
@@ -56,16 +56,16 @@ constexpr std::array<Counter, 13> process_counters{{
      "Work items that were handed out again after it was preempted", true},
 }};
 
-struct Window {
+struct TimeWindow {
   sdk::Figure start_ms;
-  sdk::Figure elapsed_ms = 0;  // 0 without a start; none if no end can be given to it
+  sdk::Figure elapsed_ms = 0;  // 0 if it never started; nullopt if its end is unknown
 };
 
 struct Process {
   std::string_view exit_reason() const { return reason ? std::string_view(*reason) : "Completion"; }
 
   Text node, address, pid, reason;
-  Window init, run;
+  TimeWindow init, run;
   std::array<std::int64_t, process_counters.size()> counters{};
   sdk::Figure granted_bytes;
 };
@@ -75,11 +75,11 @@ struct History {
   Text user, description, state, completion, rationale;
   sdk::Figure submitted_ms, completed_ms, threads_per_process, work_items_total;
   std::vector<std::pair<std::string_view, std::string>> settings;
-  std::vector<Process> processes;  // without the driver's
+  std::vector<Process> processes;  // excluding the driver's process
 };
 
-// A window without an end runs to `now_ms`, by default the job's end. Of a damaged file it gives
-// the whole processes and warns; with none it throws.
+// A time window with no end lasts until `now_ms`, which defaults to the job's end. For a damaged
+// file, this warns and returns the processes that are complete, or throws if there are none.
 History read_history(const File& file, sdk::Figure now_ms, sdk::Sink& warnings);
 
 }  // namespace ducc

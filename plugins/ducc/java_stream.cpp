@@ -5,7 +5,7 @@
 namespace ducc::java {
 namespace {
 
-// 0x79, a reset, can stand only between whole objects, and a file has just one.
+// The reset tag, 0x79, is left out: it occurs only between top-level objects, and a file has one.
 enum Tag : std::uint8_t {
   null_tag = 0x70,
   reference_tag = 0x71,
@@ -29,7 +29,7 @@ constexpr std::uint8_t is_externalizable = 4;
 
 bool is_reference(char type) { return type == 'L' || type == '['; }
 
-// 0 for a letter that is no primitive's.
+// Returns the size of the primitive type with this JVM letter, or 0 if it is not a primitive.
 std::size_t primitive_bytes(char type) {
   constexpr std::string_view types = "BZCSIFJD";
   const std::size_t at = types.find(type);
@@ -38,8 +38,8 @@ std::size_t primitive_bytes(char type) {
 
 }  // namespace
 
-// Each read_ function sets `slot` before it reads any contents. So the stream can refer back to an
-// unfinished object, and one that is cut off still hangs in the tree.
+// Each read_ function sets `slot` before it reads any contents. That lets the stream refer back to
+// an unfinished object, and keeps a truncated object reachable from the root.
 class Document::Parser {
  public:
   Parser(Document& document, const sdk::Entry& file)
@@ -80,10 +80,10 @@ class Document::Parser {
     return is_next;
   }
 
-  // A few bytes can declare an object, so what is built from them is bounded too.
-  void spend(std::size_t bytes) {
-    spent_bytes_ += bytes;
-    if (spent_bytes_ > sdk::limits().record_bytes) {
+  // A few bytes of input can declare a large object, so limit the memory for what is built too.
+  void count_memory(std::size_t bytes) {
+    built_bytes_ += bytes;
+    if (built_bytes_ > sdk::limits().record_bytes) {
       fail(sdk::limits().too_long("what the Java stream declares"));
     }
   }
@@ -92,8 +92,8 @@ class Document::Parser {
     if (depth > sdk::limits().nesting) fail(sdk::limits().too_deep("the Java stream"));
   }
 
-  Value& give_handle(Value value) {
-    spend(sizeof(Value));
+  Value& assign_handle(Value value) {
+    count_memory(sizeof(Value));
     return handles_.emplace_back(value);
   }
 
@@ -106,12 +106,12 @@ class Document::Parser {
         return read_reference(slot);
       case string_tag:
       case long_string_tag:
-        slot = give_handle({take(take_number(tag == string_tag ? 2 : 8))});
+        slot = assign_handle({take(take_number(tag == string_tag ? 2 : 8))});
         return;
       case class_description_tag:
         return read_class_description(slot, depth);
       case class_tag:
-        slot = give_handle({&read_class(depth)});
+        slot = assign_handle({&read_class(depth)});
         return;
       case object_tag:
         return read_object(slot, depth);
@@ -134,10 +134,10 @@ class Document::Parser {
     slot = handles_[handle];
   }
 
-  // Only one that has been read whole, so superclasses cannot form a circle.
+  // Accepts only a class that was read completely, so that superclasses cannot form a cycle.
   const Class& class_of(const Value& value) const {
     const auto* type = std::get_if<const Class*>(&value.data);
-    if (!type || (*type)->lineage.empty()) fail("the Java stream is corrupt: a class is missing");
+    if (!type || (*type)->hierarchy.empty()) fail("the Java stream is corrupt: a class is missing");
     return **type;
   }
 
@@ -148,14 +148,14 @@ class Document::Parser {
   }
 
   void read_class_description(Value& slot, int depth) {
-    spend(sizeof(Class));
+    count_memory(sizeof(Class));
     Class& type = document_.classes_.emplace_back();
     type.name = take_text();
     take(sizeof(std::uint64_t));  // serialVersionUID
-    slot = give_handle({&type});
+    slot = assign_handle({&type});
     type.flags = take_number(1);
     for (std::uint64_t count = take_number(2); count > 0; --count) {
-      spend(sizeof(Field));
+      count_memory(sizeof(Field));
       const char letter = take(1).front();
       type.fields.push_back({letter, take_text()});
       if (Value type_name; is_reference(letter)) {
@@ -168,17 +168,17 @@ class Document::Parser {
     read_extra(annotations, depth);
     Value superclass;
     read_item(superclass, depth);
-    if (!superclass.is_null()) type.lineage = class_of(superclass).lineage;
-    type.lineage.push_back(&type);
-    check_nesting(type.lineage.size());
-    spend(type.lineage.size() * sizeof(void*));
+    if (!superclass.is_null()) type.hierarchy = class_of(superclass).hierarchy;
+    type.hierarchy.push_back(&type);
+    check_nesting(type.hierarchy.size());
+    count_memory(type.hierarchy.size() * sizeof(void*));
   }
 
   Object& start_object(Value& slot, int depth) {
     const Class& type = read_class(depth);
-    spend(sizeof(Object));
+    count_memory(sizeof(Object));
     Object& object = document_.objects_.emplace_back(Object{&type});
-    slot = give_handle({&object});
+    slot = assign_handle({&object});
     return object;
   }
 
@@ -188,10 +188,10 @@ class Document::Parser {
       fail("the Java stream holds an Externalizable object, which is unsupported");
     }
     std::size_t field_count = 0;
-    for (const Class* type : object.type->lineage) field_count += type->fields.size();
-    spend((object.type->lineage.size() + field_count) * sizeof(Value));
+    for (const Class* type : object.type->hierarchy) field_count += type->fields.size();
+    count_memory((object.type->hierarchy.size() + field_count) * sizeof(Value));
     object.fields.reserve(field_count);
-    for (const Class* type : object.type->lineage) {
+    for (const Class* type : object.type->hierarchy) {
       for (const Field& field : type->fields) {
         read_field(object.fields.emplace_back(), field.type, depth);
       }
@@ -203,7 +203,7 @@ class Document::Parser {
   void read_field(Value& slot, char type, int depth) {
     if (is_reference(type)) return read_item(slot, depth);
     const std::size_t bytes = primitive_bytes(type);
-    const std::size_t spare_bits = type == 'C' ? 0 : 64 - 8 * bytes;  // all others have a sign
+    const std::size_t spare_bits = type == 'C' ? 0 : 64 - 8 * bytes;  // only char is unsigned
     const auto number = static_cast<std::int64_t>(take_number(bytes) << spare_bits) >> spare_bits;
     if (type != 'F' && type != 'D') slot = {number};
   }
@@ -224,13 +224,13 @@ class Document::Parser {
 
   void read_enum(Value& slot, int depth) {
     read_class(depth);
-    Value& constant = give_handle({});
+    Value& constant = assign_handle({});
     read_item(slot, depth);
     constant = slot;
   }
 
   void read_element(std::vector<Value>& elements, int depth) {
-    spend(2 * sizeof(Value));  // the vector doubles
+    count_memory(2 * sizeof(Value));  // the vector may have twice the capacity
     read_item(elements.emplace_back(), depth);
   }
 
@@ -250,7 +250,7 @@ class Document::Parser {
   const sdk::Entry& file_;
   std::string_view rest_;
   std::deque<Value> handles_;
-  std::size_t spent_bytes_ = 0;
+  std::size_t built_bytes_ = 0;
 };
 
 Document::Document(const sdk::Entry& file)
@@ -263,7 +263,7 @@ Document::Document(const sdk::Entry& file)
 }
 
 std::string_view root_class(std::string_view head) {
-  // The magic and two tags come first, and then the name's length.
+  // The magic number and two tags come first, and then the length of the name.
   constexpr std::size_t name_at = 8;
   if (head.size() < name_at) return {};
   const std::size_t length = static_cast<unsigned char>(head[name_at - 2]) * 256U +

@@ -14,13 +14,13 @@ namespace sdk = analyzer::sdk;
 
 constexpr std::string_view stream_magic{"\xac\xed\x00\x05", 4};
 
-// The class of the first object, without its package. Empty if `head` ends before that.
+// Returns the first object's class without its package, or "" if `head` ends before the name does.
 std::string_view root_class(std::string_view head);
 
 // The first object of a stream, and all that it refers to.
 class Document {
  public:
-  // Damage ends the reading, and leaves all that came before it.
+  // Reading stops at the first damage. Everything before that point remains available.
   explicit Document(const sdk::Entry& file);
   Document(const Document&) = delete;
 

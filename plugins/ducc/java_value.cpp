@@ -20,7 +20,7 @@ Value Value::operator[](std::string_view field) const {
   if (!object) return {};
   Value found;  // a subclass's field hides its superclass's
   auto value = object->fields.begin();
-  for (const Class* type : object->type->lineage) {
+  for (const Class* type : object->type->hierarchy) {
     for (const Field& each : type->fields) {
       if (value == object->fields.end()) return found;
       if (each.name == field) found = *value;

@@ -8,12 +8,12 @@
 namespace ducc {
 namespace {
 
-// How it went with the files of one kind.
-struct Reading {
+// The result of reading the files of one kind: work items, summary or history.
+struct ReadStatus {
   bool usable = false;
-  bool empty = false;                 // a file is there, and rightly holds nothing
-  std::optional<sdk::Error> problem;  // the first
-  std::string reason;                 // the same, with its file
+  bool empty = false;                 // a file exists and validly holds no records
+  std::optional<sdk::Error> problem;  // the first error
+  std::string reason;                 // its message, including the file's path
 };
 
 class JobReader {
@@ -25,13 +25,13 @@ class JobReader {
     job_.items.keeps_texts = options_.workitems || call_.wants_details();
     input_.is_folder() ? read_folder() : read_lone_file();
     if (!job_.history) read_history_file();
-    if (!items_.usable && !summary_.usable && input_.is_folder()) insist_on_history();
-    job_.items.settle(options_.now_ms);
+    if (!items_.usable && !summary_.usable && input_.is_folder()) require_history();
+    job_.items.finalize(options_.now_ms);
 
-    settle_report("workitems", items_, options_.workitems);
-    settle_report("summary", summary_, options_.summary);
-    settle_report("processes", history_, options_.processes);
-    settle_report("job", history_, options_.job);
+    check_available("workitems", items_, options_.workitems);
+    check_available("summary", summary_, options_.summary);
+    check_available("processes", history_, options_.processes);
+    check_available("job", history_, options_.job);
     job_.lacks_items = !items_.usable && !items_.problem;
     job_.lacks_summary = !summary_.usable && !summary_.problem;
     return std::move(job_);
@@ -40,15 +40,15 @@ class JobReader {
  private:
   // Runs `read` on the file, and turns what that throws into a warning.
   template <class Read>
-  void attempt(const sdk::Entry& entry, Reading& reading, Read read) {
+  void try_read(const sdk::Entry& entry, ReadStatus& status, Read read) {
     try {
       read(File(entry));
     } catch (const sdk::Error& error) {
       const sdk::Warning loss = sdk::loss_of(entry, error);
       run_.warn(loss);
-      if (reading.problem) return;
-      reading.problem = error;
-      reading.reason = loss.file ? fmt::format("{}: {}", entry.path(), loss.cause) : error.what();
+      if (status.problem) return;
+      status.problem = error;
+      status.reason = loss.file ? fmt::format("{}: {}", entry.path(), loss.cause) : error.what();
     }
   }
 
@@ -87,33 +87,34 @@ class JobReader {
     for (const auto& source : folder.work_item_sources()) {
       if (!job_.items.all.empty()) break;
       for (const sdk::Entry& entry : source) {
-        attempt(entry, items_, [&](const File& file) { take_work_items(file); });
+        try_read(entry, items_, [&](const File& file) { take_work_items(file); });
       }
     }
-    // An empty list beside an unusable one is no job without work items.
+    // An empty list means a job with no work items only if no other list was unusable.
     items_.usable = items_.usable || (items_.empty && !items_.problem);
     for (const sdk::Entry& entry : folder.summaries()) {
-      if (!summary_.usable) attempt(entry, summary_, [&](const File& file) { take_summary(file); });
+      if (!summary_.usable)
+        try_read(entry, summary_, [&](const File& file) { take_summary(file); });
     }
   }
 
   void read_history_file() {
     try {
-      attempt(find_history(call_, options_, unit_), history_, [&](const File& file) {
+      try_read(find_history(call_, options_, unit_), history_, [&](const File& file) {
         job_.history = read_history(file, options_.now_ms, run_);
         history_.usable = true;
       });
     } catch (const sdk::Error& absent) {
       history_ = {.problem = absent, .reason = absent.what()};
-      // An option that the user typed must not be idle in silence.
+      // If the user passed --ducc-home and it had no effect, say so.
       if (call_.option("ducc-home") && !options_.wants_history()) {
         run_.warn({input_, {}, "no history file", history_.reason});
       }
     }
   }
 
-  // A folder without statistics will do for the reports of the history file alone.
-  void insist_on_history() const {
+  // A folder without statistics is acceptable only if a report from the history file is wanted.
+  void require_history() const {
     if (options_.wants_history() && job_.history) return;
     if (const auto& problem = items_.problem ? items_.problem : summary_.problem) {
       throw sdk::Error(*problem);
@@ -124,11 +125,11 @@ class JobReader {
         "or job-performance-summary.json.gz");
   }
 
-  void settle_report(std::string_view report, const Reading& reading, bool& wanted) {
-    if (reading.usable || !reading.problem) return;
-    // The host fails a report only if it was named, which the classic default was not.
-    if (wanted && !call_.wants_report(report)) throw sdk::Error(*reading.problem);
-    run_.mark_unavailable(report, reading.reason);
+  void check_available(std::string_view report, const ReadStatus& status, bool& wanted) {
+    if (status.usable || !status.problem) return;
+    // The host fails only a report that the user named, so fail the classic default report here.
+    if (wanted && !call_.wants_report(report)) throw sdk::Error(*status.problem);
+    run_.mark_unavailable(report, status.reason);
     wanted = false;
   }
 
@@ -138,7 +139,7 @@ class JobReader {
   Options& options_;
   sdk::Run& run_;
   Job job_;
-  Reading items_, summary_, history_;
+  ReadStatus items_, summary_, history_;
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Reads all the files of one job into a Job, from which every output of the plugin is made.
 #pragma once
 
 #include "ducc/history.hpp"
@@ -7,20 +8,19 @@
 
 namespace ducc {
 
-// All that a job's files say.
 struct Job {
-  WorkItems items;  // settled
+  WorkItems items;  // already finalized
   Summary summary;
   std::optional<History> history;
-  // There is no such file, not even a bad one.
+  // These two are true if there is no such file at all, not even a damaged one.
   bool lacks_items = false;
   bool lacks_summary = false;
   bool has_running_lists = false;  // the items come from the files that a running driver keeps
 };
 
-// Reads work items, summary and history whichever report is wanted, so that damage is always told.
-// A missing or unusable file costs only its own reports, which are marked in `run` and turned off
-// in `options`. It throws if no file is usable.
+// Reads the work items, summary and history whichever report is wanted, so that damage is always
+// reported. A missing or unusable file disables only its own reports, which are marked unavailable
+// in `run` and turned off in `options`. Throws if no file is usable.
 Job read_job(const sdk::Call& call, const sdk::Unit& unit, Options& options, sdk::Run& run);
 
 }  // namespace ducc

@@ -10,12 +10,12 @@ namespace {
 
 constexpr std::int64_t ns_per_ms = 1'000'000;
 
-// None for DUCC's -1.
+// Returns nullopt for a value out of range, such as DUCC's -1 for "not reached".
 sdk::Figure ns_of(sdk::Figure ms) {
-  return ms && *ms >= 0 && *ms <= most_ms ? sdk::Figure(*ms * ns_per_ms) : std::nullopt;
+  return ms && *ms >= 0 && *ms <= max_time_ms ? sdk::Figure(*ms * ns_per_ms) : std::nullopt;
 }
 
-// The host checks whether it is possible.
+// Passes on even a negative duration, so that the host warns of it.
 sdk::Figure duration_ns(sdk::Figure ms) { return ms ? sdk::Figure(*ms * ns_per_ms) : std::nullopt; }
 
 sdk::Figure instant_ns(sdk::Figure ms) { return ms > 0 ? ns_of(ms) : std::nullopt; }
@@ -26,7 +26,7 @@ sdk::Status status_of(State state) {
 }
 
 sdk::Status status_of(const Process& process) {
-  // DUCC or a person stopped it. Every other reason is a fault of the process.
+  // These reasons mean that DUCC or a person stopped the process. Any other is a failure.
   constexpr std::array stopped{"Deallocated",
                                "KilledByDucc",
                                "JPHasNoActiveJob",
@@ -45,10 +45,10 @@ sdk::Name add_node(std::string_view address, sdk::Run& run) {
 }
 
 // The driver writes "None" for the node, pid and tid of an item that it failed itself.
-std::vector<sdk::Name> names_of_words(const WorkItems& items, sdk::Run& run) {
-  std::vector<sdk::Name> names(items.word_count());
-  for (Word word = 1; word < names.size(); ++word) {
-    if (const auto text = items.text_of(word); text != "None") names[word] = run.name(*text);
+std::vector<sdk::Name> names_by_text_id(const WorkItems& items, sdk::Run& run) {
+  std::vector<sdk::Name> names(items.text_id_count());
+  for (TextId text_id = 1; text_id < names.size(); ++text_id) {
+    if (const auto text = items.text_of(text_id); text != "None") names[text_id] = run.name(*text);
   }
   return names;
 }
@@ -57,7 +57,7 @@ class ItemEvents {
  public:
   ItemEvents(const WorkItems& items, sdk::Run& run)
       : items_(items),
-        names_(names_of_words(items, run)),
+        names_(names_by_text_id(items, run)),
         task_(run.name("task")),
         group_(run.name("work items")),
         pid_(run.name("pid")),
@@ -68,12 +68,12 @@ class ItemEvents {
                                 .unit = "ns",
                                 .description = "From being handed out to being taken up"})) {
     for (const std::string_view state : state_names) reasons_.push_back(run.name(state));
-    for (Word word = 1; word < names_.size(); ++word) {
-      if (names_[word] && items.is_node(word)) add_node(*items.text_of(word), run);
+    for (TextId text_id = 1; text_id < names_.size(); ++text_id) {
+      if (names_[text_id] && items.is_node(text_id)) add_node(*items.text_of(text_id), run);
     }
   }
 
-  // False if the item has no duration.
+  // Returns false if the item has no duration.
   bool add(const WorkItem& item, sdk::Sink& sink) const {
     const sdk::Figure processing_ms = items_.processing_ms(item);
     sdk::Event event{
@@ -90,11 +90,12 @@ class ItemEvents {
  private:
   void add_with_details(sdk::Event& event, const WorkItem& item, sdk::Sink& sink) const {
     const std::string_view id = items_.id_of(item).value_or("");
-    const std::string stand_in = id.empty() ? fmt::format("work item {}", item.seq) : std::string();
+    const std::string fallback_name =
+        id.empty() ? fmt::format("work item {}", item.seq) : std::string();
     const std::array<sdk::Attribute, 2> attributes{
         {{pid_, names_[item.pid]}, {tid_, names_[item.tid]}}};
     const std::array measures{seq_(item.seq), queue_time_(duration_ns(items_.queue_ms(item)))};
-    event.name = id.empty() ? stand_in : id;
+    event.name = id.empty() ? fallback_name : id;
     event.resource = names_[item.node];
     event.attributes = std::span<const sdk::Attribute>(attributes);
     event.measures = std::span<const sdk::Measure>(measures);
@@ -102,7 +103,7 @@ class ItemEvents {
   }
 
   const WorkItems& items_;
-  std::vector<sdk::Name> names_;    // by word
+  std::vector<sdk::Name> names_;    // by TextId
   std::vector<sdk::Name> reasons_;  // by state
   sdk::Name task_, group_, pid_, tid_;
   sdk::Metric seq_, queue_time_;
@@ -160,7 +161,7 @@ void add_process(const Process& process, sdk::Run& run) {
   const std::vector<sdk::Attribute> attributes{
       {run.name("pid"), process.pid ? run.name(*process.pid) : 0}};
   const sdk::Name node = process.address ? add_node(*process.address, run) : 0;
-  const auto add = [&](std::string_view kind, const Window& window, bool is_last,
+  const auto add = [&](std::string_view kind, const TimeWindow& window, bool is_last,
                        const std::vector<sdk::Measure>& measures) {
     run.add({.kind = run.name(kind),
              .name = name,
@@ -169,7 +170,7 @@ void add_process(const Process& process, sdk::Run& run) {
              .duration_ns = window.start_ms ? ns_of(window.elapsed_ms) : std::nullopt,
              .status = is_last ? status_of(process) : sdk::Status::ok,
              .reason = is_last && process.reason ? run.name(*process.reason) : 0,
-             // Of one that never ran, its initialisation has told the end.
+             // If the process never ran, its initialisation event already shows how it ended.
              .repeat = !window.start_ms && process.init.start_ms,
              .attributes = attributes,
              .measures = measures});
@@ -178,8 +179,8 @@ void add_process(const Process& process, sdk::Run& run) {
   add("process", process.run, true, measures_of(process, run));
 }
 
-// A node has the threads of as many processes as it ran at once, from the first one's readiness to
-// the last one's end.
+// A node's slots are the threads per process times the most processes that it ran at once. The node
+// is available from when its first process was ready until its last process ended.
 void describe_slots(const History& history, sdk::Run& run) {
   constexpr std::int64_t most_threads = 1 << 20;
   if (history.threads_per_process < 1 || history.threads_per_process > most_threads) return;

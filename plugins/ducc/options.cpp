@@ -14,7 +14,7 @@ std::optional<std::string> text_option(const sdk::Call& call, std::string_view n
   return value ? std::optional(std::string(*value)) : std::nullopt;
 }
 
-// Where several reports are wanted, the key must fit one of them.
+// If several reports are wanted, the key must be valid for at least one of them.
 void check_sort_key(const Options& options) {
   std::vector<std::string_view> keys;
   // DuccPerfStats checks the key for `processes` too, and then ignores it.
@@ -75,7 +75,7 @@ Options::Options(const sdk::Call& call)
   if (log_folder && !job_id) throw sdk::UsageError("--directory needs --job");
   if (const auto now = call.option("now")) {
     now_ms = sdk::whole_number(*now);
-    if (!now_ms || *now_ms < 0 || *now_ms > most_ms) {
+    if (!now_ms || *now_ms < 0 || *now_ms > max_time_ms) {
       throw sdk::UsageError(fmt::format("--now: '{}' is no time in milliseconds since 1970", *now));
     }
   }

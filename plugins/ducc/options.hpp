@@ -1,4 +1,4 @@
-// DuccPerfStats's flags, and the reports that they apply to.
+// The plugin's options, most of which are DuccPerfStats's flags.
 #pragma once
 
 #include <string>
@@ -12,18 +12,18 @@ namespace sdk = analyzer::sdk;
 
 std::vector<sdk::Option> declared_options();
 
-// What the user wants of each job.
+// The options and reports that the user asked for. They apply to every job.
 struct Options {
-  // A wrong value throws UsageError.
+  // Throws UsageError for a wrong value.
   explicit Options(const sdk::Call& call);
 
   bool wants_history() const { return processes || job; }
 
-  bool summary, workitems, processes, job;  // the reports
+  bool summary, workitems, processes, job;  // which reports are wanted
   bool classic, tabs;
-  bool shows_items = false;  // in `workitems`, or in the common reports if those are all
+  bool shows_items = false;  // `workitems` is wanted, or only common reports are
   std::optional<std::string> log_folder, ducc_home;
-  std::optional<std::string> job_folder, job_id;  // --job as typed, and its last part
+  std::optional<std::string> job_folder, job_id;  // --job as typed, and its last component
   std::string_view sort_key;                      // empty for each report's default
   sdk::Figure now_ms;
 };

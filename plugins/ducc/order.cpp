@@ -36,9 +36,9 @@ void sort_work_items(WorkItems& items, std::string_view key) {
   std::function<std::int64_t(const WorkItem&)> rank;
   if (key == "state") rank = [](const WorkItem& item) { return static_cast<int>(item.state); };
   if (key == "qtime")
-    rank = [&](const WorkItem& item) { return -items.queue_ms(item).value_or(-most_ms); };
+    rank = [&](const WorkItem& item) { return -items.queue_ms(item).value_or(-max_time_ms); };
   if (key == "ptime")
-    rank = [&](const WorkItem& item) { return -items.processing_ms(item).value_or(-most_ms); };
+    rank = [&](const WorkItem& item) { return -items.processing_ms(item).value_or(-max_time_ms); };
   if (key == "pid") {
     rank = [&](const WorkItem& item) {
       return sdk::whole_number(items.text_of(item.pid).value_or("")).value_or(INT64_MAX);

@@ -1,3 +1,4 @@
+// The entry points of the DUCC plugin.
 #include "ducc/advice.hpp"
 #include "ducc/classic.hpp"
 #include "ducc/gaps.hpp"
@@ -15,7 +16,7 @@ int probe(const sdk::Entry& entry) {
                                             : ANALYZER_CONFIDENCE_NONE;
   }
   if (!File(entry).problem) return ANALYZER_CONFIDENCE_LIKELY;
-  // It is claimed so that the user learns what is wrong with it.
+  // Claim a bad file that has one of DUCC's names, so that the user learns what is wrong with it.
   const bool by_name = is_named_like_statistics(entry) || is_named_like_history(entry);
   return by_name ? ANALYZER_CONFIDENCE_WEAK : ANALYZER_CONFIDENCE_NONE;
 }
@@ -25,7 +26,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
   Job job = read_job(call, unit, options, run);
   warn_of_gaps(job, unit.front(), options, run);
-  // The history file, if there is one, states the id.
+  // The folder's name gives the id. describe_run() replaces it if there is a history file.
   const std::string_view id = job_id_in(unit.front().name());
   if (unit.front().is_folder() && sdk::whole_number(id)) run.set_attribute("run_id", id);
   describe_run(job, run);

@@ -3,7 +3,7 @@
 namespace ducc {
 namespace {
 
-// A time is negative where the driver's clock went back, and decades long where a date is wrong.
+// Drops a time that is negative (the driver's clock went back) or decades long (a date is wrong).
 sdk::Figure if_possible(sdk::Figure ms) {
   constexpr std::int64_t longest_ms = sdk::longest_duration_ns / 1'000'000;
   return ms >= 0 && ms <= longest_ms ? ms : std::nullopt;

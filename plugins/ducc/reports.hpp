@@ -1,3 +1,4 @@
+// The plugin's own reports, as tables: summary, workitems, processes and job.
 #pragma once
 
 #include "ducc/job.hpp"
@@ -6,7 +7,7 @@ namespace ducc {
 
 std::vector<sdk::Report> declared_reports();
 
-// Those that `options` wants, with their rows in the job's order.
+// Writes the reports that `options` asks for. The job's rows must already be sorted.
 void write_tables(const Job& job, const Options& options, sdk::Run& run);
 
 }  // namespace ducc

@@ -33,7 +33,7 @@ std::vector<sdk::Unit> job_of_options(const sdk::Call& call, const Options& opti
   if (const auto folder = call.at_path(path)) return {{*folder}};
   const std::string no_folder = path + ": no such folder";
   if (!options.wants_history()) throw sdk::Error(no_folder);
-  // The history file outlives the logs.
+  // The history file may still exist after the logs were deleted.
   const sdk::Entry history = history_at_home(call, options, *options.job_id);
   if (options.summary || options.workitems) call.reject(sdk::Error(no_folder));
   return {{history}};
@@ -47,42 +47,43 @@ void keep_job(std::vector<sdk::Claim>& claims, std::string_view id) {
   if (claims.empty()) throw sdk::Error(fmt::format("the INPUT holds no job {}", id));
 }
 
-// The claims of one INPUT that have one job id, by their paths.
-using Namesakes = std::multimap<std::string_view, sdk::Entry>;
+// The claims within one INPUT that have the same job id, keyed by path.
+using ClaimsByPath = std::multimap<std::string_view, sdk::Entry>;
 
-// Ids recur between installations and copies, so only the nearest namesake can be the same job.
-std::optional<sdk::Entry> other_half(const sdk::Entry& half, const Namesakes& namesakes) {
-  for (std::string_view folder = half.path(); !folder.empty();) {
+// Returns the history file for a job's folder, or the reverse. Ids repeat across installations and
+// copies, so the two pair up only if no third claim with that id is as near in the folder tree.
+std::optional<sdk::Entry> find_partner(const sdk::Entry& entry, const ClaimsByPath& same_id) {
+  for (std::string_view folder = entry.path(); !folder.empty();) {
     folder = folder.substr(0, folder.substr(0, folder.size() - 1).rfind('/') + 1);
     std::vector<sdk::Entry> near;
-    for (auto each = namesakes.lower_bound(folder);
-         each != namesakes.end() && each->first.starts_with(folder) && near.size() < 3; ++each) {
+    for (auto each = same_id.lower_bound(folder);
+         each != same_id.end() && each->first.starts_with(folder) && near.size() < 3; ++each) {
       near.push_back(each->second);
     }
     if (near.size() < 2) continue;
     const bool is_pair = near.size() == 2 && std::ranges::any_of(near, is_named_like_history) &&
                          std::ranges::any_of(near, &sdk::Entry::is_folder);
     if (!is_pair) break;
-    return near[near[0].path() == half.path() ? 1 : 0];
+    return near[near[0].path() == entry.path() ? 1 : 0];
   }
   return std::nullopt;
 }
 
-// A copy of both the logs and the history holds each job twice.
+// If the INPUT has both a job's folder and its history file, they become one unit and not two.
 std::vector<sdk::Unit> with_their_histories(const std::vector<sdk::Claim>& claims) {
-  std::map<std::pair<std::string_view, std::string_view>, Namesakes> by_job;
-  // A backup such as 7.dwj.bak is no half.
-  const auto is_half = [](const sdk::Entry& each) {
+  std::map<std::pair<std::string_view, std::string_view>, ClaimsByPath> by_job;
+  // A backup such as 7.dwj.bak is never paired.
+  const auto can_pair = [](const sdk::Entry& each) {
     return each.is_folder() || is_named_like_history(each);
   };
   for (const sdk::Claim& claim : claims) {
-    if (!is_half(claim.entry)) continue;
+    if (!can_pair(claim.entry)) continue;
     by_job[{claim.input, job_id_in(claim.entry.name())}].emplace(claim.entry.path(), claim.entry);
   }
   std::vector<sdk::Unit> units;
   for (const sdk::Claim& claim : claims) {
-    const Namesakes& namesakes = by_job[{claim.input, job_id_in(claim.entry.name())}];
-    const auto other = is_half(claim.entry) ? other_half(claim.entry, namesakes) : std::nullopt;
+    const ClaimsByPath& same_id = by_job[{claim.input, job_id_in(claim.entry.name())}];
+    const auto other = can_pair(claim.entry) ? find_partner(claim.entry, same_id) : std::nullopt;
     if (!other) {
       units.push_back({claim.entry});
     } else if (claim.entry.is_folder()) {

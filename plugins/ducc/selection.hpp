@@ -1,4 +1,4 @@
-// From the claims, --job and DUCC's home to each job's files.
+// Decides which files make up each job, from the claims, --job and DUCC's home folder.
 #pragma once
 
 #include "ducc/files.hpp"
@@ -6,11 +6,11 @@
 
 namespace ducc {
 
-// A unit is a job's folder or one of its files, perhaps followed by its history file.
+// The plugin's `locate`. A unit is a job's folder or file, and perhaps then its history file.
 std::vector<sdk::Unit> select_jobs(const sdk::Call& call, const std::vector<sdk::Claim>& claims);
 
-// The history file of a unit that does not begin with one. It throws if there is none, and says
-// where it looked.
+// Finds the history file for a unit whose first entry is not one. If there is none, it throws an
+// Error that says where it looked.
 sdk::Entry find_history(const sdk::Call& call, const Options& options, const sdk::Unit& unit);
 
 }  // namespace ducc

@@ -1,4 +1,4 @@
-// The time that each annotator took, summed over the work items.
+// Reads the job's performance summary: each annotator's time, summed over the work items.
 #pragma once
 
 #include <string>
@@ -9,13 +9,13 @@
 namespace ducc {
 
 struct Annotator {
-  // From 2.1 on, one entry stands for the whole pipeline.
+  // From DUCC 2.1 on, an entry with no name stands for the whole pipeline.
   bool is_pipeline_total() const { return name.empty(); }
 
   std::string name;  // its path in the pipeline
   std::string display_name;
   std::int64_t total_ms = 0;
-  std::int64_t max_ms = 0;  // these two are -1 if it saw no item
+  std::int64_t max_ms = 0;  // max_ms and min_ms are -1 if the annotator saw no item
   std::int64_t min_ms = 0;
   std::int64_t items = 0;
   sdk::Figure tasks;
@@ -26,7 +26,7 @@ struct Summary {
   sdk::Figure timed_items;  // DUCC's casCount
 };
 
-// Of a file that holds a summary. It warns of what is lost.
+// The file must satisfy holds_summary(). Damage gives a warning.
 Summary read_summary(const File& file, sdk::Sink& warnings);
 
 }  // namespace ducc

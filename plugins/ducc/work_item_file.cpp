@@ -16,16 +16,16 @@ constexpr std::array<std::pair<std::string_view, std::int64_t Times::*>, 4> time
      {"millisAtQueued", &Times::queued},
      {"millisAtOperating", &Times::operating},
      {"millisAtFinish", &Times::finish}}};
-constexpr std::array<std::pair<std::string_view, Word Record::*>, 4> text_fields{
+constexpr std::array<std::pair<std::string_view, TextId Record::*>, 4> text_fields{
     {{"wiId", nullptr}, {"node", &Record::node}, {"pid", &Record::pid}, {"tid", &Record::tid}}};
 
-// Gathers one record after another from their fields, and checks each.
+// Builds each record from its fields, checks it, and adds it to the work items.
 class RecordBuilder {
  public:
   RecordBuilder(const sdk::Entry& file, WorkItems& items, sdk::Sink& warnings)
       : file_(file), items_(items), warnings_(warnings) {}
 
-  sdk::Place place;  // of the record, where it is known
+  sdk::Place place;  // where the current record starts, if known
 
   void start() {
     ++number_;
@@ -47,7 +47,7 @@ class RecordBuilder {
   }
 
   void set_time(std::size_t field, sdk::Figure ms) {
-    if (!ms || *ms > most_ms) bad_field_ = time_fields[field].first;
+    if (!ms || *ms > max_time_ms) bad_field_ = time_fields[field].first;
     record_.at_ms.*time_fields[field].second = ms.value_or(-1);
   }
 
@@ -55,8 +55,8 @@ class RecordBuilder {
 
   void set_text(std::size_t field, std::string_view text) {
     if (!items_.keeps_texts) return;
-    if (const auto word = text_fields[field].second) {
-      record_.*word = items_.word_for(text);
+    if (const auto text_id = text_fields[field].second) {
+      record_.*text_id = items_.intern(text);
     } else {
       record_.id = id_ = text;
     }
@@ -114,7 +114,7 @@ void bind_record(json::Node& node, RecordBuilder& record) {
   }
   for (std::size_t i = 0; i < text_fields.size(); ++i) {
     const std::string_view key = text_fields[i].first;
-    node[key].on_end([&record, key] { record.set_bad(key); });  // of an object or array
+    node[key].on_end([&record, key] { record.set_bad(key); });  // an object or array is no text
     if (!record.keeps_texts()) continue;
     bind(key, [&record, i](const json::Value& value) {
       if (value.is_scalar()) record.set_text(i, value.text);
@@ -131,7 +131,7 @@ void read_document(const File& file, RecordBuilder& record) {
   record.warn_of(reader.read(file.entry.open_text()));
 }
 
-// Gives the text from the next record on, in case there are several with no line end between.
+// Parses the first record and returns the text from the next on, as a line may hold several.
 std::string_view parse_first(std::string_view text, json::Reader& reader, RecordBuilder& record) {
   const json::Ending ending = reader.read_text(text);
   if (ending.state == json::Ending::complete) return {};
@@ -143,8 +143,8 @@ std::string_view parse_first(std::string_view text, json::Reader& reader, Record
   return text.substr(next);
 }
 
-// Records are flat, so a line that begins with '{' begins one, also if they were pretty-printed.
-// Each is parsed by itself: a half-written one must not swallow the next.
+// Records are flat, so a line that begins with '{' starts a record even in a pretty-printed file.
+// Each record is parsed separately, so that a half-written record cannot swallow the next.
 void read_lines(const File& file, RecordBuilder& record) {
   json::Node root;
   json::Reader reader(root);
@@ -196,7 +196,7 @@ void read_objects(const File& file, RecordBuilder& record, sdk::Sink& warnings) 
 
 void read_work_items(const File& file, WorkItems& items, sdk::Sink& warnings) {
   RecordBuilder record(file.entry, items, warnings);
-  items.expect(file.entry.stored_bytes().value_or(0));
+  items.reserve_for(file.entry.stored_bytes().value_or(0));
   if (file.content == Content::item_lines) {
     read_lines(file, record);
   } else if (file.content == Content::item_objects) {

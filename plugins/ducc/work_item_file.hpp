@@ -1,3 +1,4 @@
+// Reads a file of work items, in any of the layouts that DUCC versions have written.
 #pragma once
 
 #include "ducc/files.hpp"
@@ -5,7 +6,7 @@
 
 namespace ducc {
 
-// Adds the records of a file that holds work items, in any layout, and warns of what is lost.
+// Adds the file's records to `items`, and warns of any that are damaged.
 void read_work_items(const File& file, WorkItems& items, sdk::Sink& warnings);
 
 }  // namespace ducc

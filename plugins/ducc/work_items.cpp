@@ -13,8 +13,8 @@ void WorkItems::Sums::add(const WorkItem& item) {
   is_node[item.node] = true;
 }
 
-void WorkItems::expect(std::int64_t file_bytes) {
-  // Room that stays unused takes no memory.
+void WorkItems::reserve_for(std::int64_t file_bytes) {
+  // Reserving too much is harmless, because pages that are never touched take no memory.
   constexpr std::int64_t shortest_record_bytes = 200;
   if (!all.empty()) return;
   all.reserve(file_bytes / shortest_record_bytes);
@@ -38,13 +38,13 @@ void WorkItems::add(const Record& record) {
   sums_.add(item);
 }
 
-Word WorkItems::word_for(std::string_view text) {
-  if (const auto known = words_.find(text); known != words_.end()) return known->second;
+TextId WorkItems::intern(std::string_view text) {
+  if (const auto known = text_ids_.find(text); known != text_ids_.end()) return known->second;
   texts_.emplace_back(text);
-  return words_[texts_.back()] = static_cast<Word>(texts_.size());
+  return text_ids_[texts_.back()] = static_cast<TextId>(texts_.size());
 }
 
-void WorkItems::settle(std::optional<std::int64_t> now_ms) {
+void WorkItems::finalize(std::optional<std::int64_t> now_ms) {
   if (!in_order_) {
     std::ranges::stable_sort(all, {}, &WorkItem::seq);
     const auto is_same = [](const WorkItem& a, const WorkItem& b) { return a.seq == b.seq; };

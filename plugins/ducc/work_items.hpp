@@ -1,3 +1,4 @@
+// A job's work items, stored compactly because a job may have millions.
 #pragma once
 
 #include <array>
@@ -12,10 +13,10 @@
 
 namespace ducc {
 
-// The greatest time that fits in 64 bits as nanoseconds, in the year 2255.
-constexpr std::int64_t most_ms = 9'000'000'000'000;
+// The latest time that we accept, in the year 2255. It still fits in 64 bits as nanoseconds.
+constexpr std::int64_t max_time_ms = 9'000'000'000'000;
 
-// In the order in which they sort.
+// --sort=state uses the order of this enum.
 enum class State : std::uint8_t {
   start,
   queued,
@@ -44,19 +45,19 @@ struct Times {
   std::int64_t finish = unrecorded;
 };
 
-// A text that many items share. 0 is none.
-using Word = std::uint32_t;
+// The id of an interned text that many items share, such as a node. 0 means no text.
+using TextId = std::uint32_t;
 
-// As a file has it. A text is none where the field is absent.
+// A work item as read from a file. A text whose field is absent is nullopt or 0.
 struct Record {
   std::int64_t seq = 0;
   State state = State::unknown;
   Times at_ms;
   std::optional<std::string_view> id;
-  Word node = 0, pid = 0, tid = 0;
+  TextId node = 0, pid = 0, tid = 0;
 };
 
-// 64 bytes and its id, as jobs have millions.
+// A stored work item. It takes 64 bytes, plus its id in WorkItems::ids_.
 struct WorkItem {
   std::int64_t seq;
   Times at_ms;
@@ -64,36 +65,38 @@ struct WorkItem {
   bool has_id : 1;
   State state : 8;
   std::uint32_t id_size;
-  Word node, pid, tid;
+  TextId node, pid, tid;
 };
 
 class WorkItems {
  public:
-  // Makes room for the records of a file, so that they need not be moved.
-  void expect(std::int64_t file_bytes);
-  Word word_for(std::string_view text);
+  // Reserves memory for the records of a file of this size, so that they need not be moved.
+  void reserve_for(std::int64_t file_bytes);
+  TextId intern(std::string_view text);
   void add(const Record& record);
-  // Sorts by sequence number, and of two records with the same one keeps the later. What is
-  // unfinished runs to `now_ms`, by default the latest time in any record.
-  void settle(std::optional<std::int64_t> now_ms);
+  // Call this after the last add(). It sorts by sequence number, and keeps the last record of each
+  // number. Unfinished items last until `now_ms`, which defaults to the latest time in any record.
+  void finalize(std::optional<std::int64_t> now_ms);
 
   std::optional<std::string_view> id_of(const WorkItem& item) const {
     if (!item.has_id) return std::nullopt;
     return std::string_view(ids_.data() + item.id_at, item.id_size);
   }
-  std::optional<std::string_view> text_of(Word word) const {
-    if (word == 0) return std::nullopt;
-    return texts_[word - 1];
+  std::optional<std::string_view> text_of(TextId text_id) const {
+    if (text_id == 0) return std::nullopt;
+    return texts_[text_id - 1];
   }
-  bool is_node(Word word) const { return word < sums_.is_node.size() && sums_.is_node[word]; }
-  // One more than the greatest word.
-  std::size_t word_count() const { return texts_.size() + 1; }
+  bool is_node(TextId text_id) const {
+    return text_id < sums_.is_node.size() && sums_.is_node[text_id];
+  }
+  // Returns one more than the greatest TextId.
+  std::size_t text_id_count() const { return texts_.size() + 1; }
 
-  // When the first item was handed out.
+  // Returns when the first item was handed out.
   std::optional<std::int64_t> first_start_ms() const { return sums_.first_start_ms; }
   std::int64_t finished() const { return sums_.finished; }
-  // From being handed out to being taken up, and from there to the end. Null if the item got that
-  // far and its record lacks one of the two times.
+  // These return the time from being handed out to being taken up, and from then to the end. They
+  // return nullopt if a finished item's record lacks one of the two times.
   std::optional<std::int64_t> queue_ms(const WorkItem& item) const {
     return between(item.at_ms.start, item.at_ms.operating, item.state);
   }
@@ -102,15 +105,15 @@ class WorkItems {
   }
 
   std::vector<WorkItem> all;
-  bool keeps_texts = true;  // the id, node, pid and tid, which only some reports show
+  bool keeps_texts = true;  // whether to store id, node, pid and tid, which few reports show
 
  private:
-  // Kept as the items come, since each pass over millions of them takes a while.
+  // Updated as items are added, to avoid extra passes over millions of items.
   struct Sums {
     std::int64_t finished = 0;
     std::int64_t latest_ms = 0;
     std::optional<std::int64_t> first_start_ms;
-    std::vector<bool> is_node;  // by word
+    std::vector<bool> is_node;  // by TextId
 
     void add(const WorkItem& item);
   };
@@ -127,9 +130,9 @@ class WorkItems {
 
   std::string ids_;
   std::vector<std::string> texts_;
-  boost::unordered_flat_map<std::string, Word, TextHash, std::equal_to<>> words_;
+  boost::unordered_flat_map<std::string, TextId, TextHash, std::equal_to<>> text_ids_;
   Sums sums_;
-  bool in_order_ = true;  // and no number has come twice
+  bool in_order_ = true;  // whether the sequence numbers so far are strictly increasing
   std::int64_t now_ms_ = 0;
 };
 
