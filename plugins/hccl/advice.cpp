@@ -6,7 +6,7 @@ namespace hccl {
 
 namespace {
 
-std::string on_imbalance(const analyzer::sdk::Case& found) {
+std::string imbalance_advice(const analyzer::sdk::Case& found) {
   const auto heavy = found.evidence.text("heavy").value_or("");
   if (found.evidence.number("heavy_resources") == 1) {
     return fmt::format(
@@ -31,7 +31,7 @@ std::string advise(const analyzer::sdk::Case& found) {
         "check its host's data loading and CPU binding.",
         found.resource);
   }
-  if (found.kind == "imbalance") return on_imbalance(found);
+  if (found.kind == "imbalance") return imbalance_advice(found);
   if (found.kind != "slow_link") return "";
   const std::string ends = fmt::format("{} and {}", found.evidence.text("link_from").value_or(""),
                                        found.evidence.text("link_to").value_or(""));

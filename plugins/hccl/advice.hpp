@@ -1,3 +1,4 @@
+// Advice on the host's findings, in terms of Ascend's tools and training frameworks.
 #pragma once
 
 #include <string>
@@ -6,7 +7,7 @@
 
 namespace hccl {
 
-// What to change about one of the host's findings.
+// Returns an empty string to keep the host's own advice.
 std::string advise(const analyzer::sdk::Case& found);
 
 }  // namespace hccl

@@ -13,16 +13,16 @@
 namespace hccl {
 namespace {
 
-// The ranks of a capture start within seconds. This also allows for their servers' clocks.
+// The ranks of one capture start within seconds. The rest is a margin for the servers' clocks.
 constexpr std::int64_t longest_pause_ms = 15LL * 60 * 1000;
 
-// With a slash at its end, so that the paths below one folder follow each other.
+// Returns the path with a final slash, so that the paths below one folder sort next to each other.
 std::string path_of(const sdk::Entry& folder) {
   std::string path(folder.path());
   return path.ends_with('/') ? path : path + '/';
 }
 
-// From the digits YYYYMMDDhhmmss, which the milliseconds may follow.
+// Converts the digits YYYYMMDDhhmmss, optionally followed by three digits of milliseconds.
 sdk::Figure milliseconds_of(sdk::Figure timestamp) {
   constexpr std::int64_t least_to_the_second = 19'700'101'000'000;
   if (timestamp < least_to_the_second) return std::nullopt;
@@ -40,7 +40,7 @@ sdk::Figure milliseconds_of(sdk::Figure timestamp) {
   return (((days * 24 + hour) * 60 + minute) * 60 + second) * 1000 + ms;
 }
 
-// When the rank's first operator began, by a clock that knows no time zone.
+// Returns when the rank's first operator began. Unlike the folder's name, this has no time zone.
 sdk::Figure first_operator_ms(const sdk::Entry& part) try {
   constexpr std::string_view key = "\"Start Timestamp(us)\":";
   const auto file = file_named(RankFolder(part).outputs, rank_records_file);
@@ -50,11 +50,11 @@ sdk::Figure first_operator_ms(const sdk::Entry& part) try {
   const std::int64_t us = std::strtoll(start.c_str() + at + key.size(), nullptr, 10);
   return us > 0 ? sdk::Figure(us / 1000) : std::nullopt;
 } catch (const sdk::Error&) {
-  return std::nullopt;  // parsing says what is wrong with it
+  return std::nullopt;  // the error is reported later, when the file is parsed
 }
 
 struct Capture {
-  sdk::Entry folder;  // the innermost that holds all its parts
+  sdk::Entry folder;  // the innermost folder that contains all the parts
   Entries parts;
   std::set<Rank> ranks;
   sdk::Figure start_ms;
@@ -80,7 +80,7 @@ bool has_recurring_rank(std::span<const Capture> captures) {
   });
 }
 
-// The first of a rank goes to the first capture, the second to the second, and so on.
+// If a rank occurs several times, its first piece joins the first capture, its second the next...
 void join_in_order(std::span<Capture> pieces, Captures& joined) {
   const std::size_t first = joined.size();
   std::map<Rank, std::size_t> uses;
@@ -93,14 +93,15 @@ void join_in_order(std::span<Capture> pieces, Captures& joined) {
   }
 }
 
-// The folders' names have local time, so servers in two time zones only seem to be hours apart.
+// Folder names are in local time, so servers in different time zones can seem to be hours apart.
+// The operators' own timestamps settle the question.
 bool ran_together(const Capture& one, const Capture& other) {
   const sdk::Figure one_ms = first_operator_ms(one.parts.front());
   const sdk::Figure other_ms = first_operator_ms(other.parts.front());
   return one_ms && other_ms && std::abs(*one_ms - *other_ms) <= longest_pause_ms;
 }
 
-// It divides the pieces at their longest pause, until each stretch is of one capture.
+// Joins pieces into captures. It splits them at the longest pause until each part is one capture.
 Captures joined(Captures pieces) {
   const bool has_times =
       std::ranges::all_of(pieces, [](auto& each) { return each.start_ms.has_value(); });
@@ -113,7 +114,7 @@ Captures joined(Captures pieces) {
     std::int64_t pause_ms = 0;
     for (std::size_t i = 1; has_times && i < stretch.size(); ++i) {
       const std::int64_t before_ms = *stretch[i].start_ms - *stretch[i - 1].start_ms;
-      // Of equal pauses the middle one, so that a long series is halved.
+      // Among equal pauses choose the middle one, so that a long series is halved.
       if (before_ms < pause_ms || (before_ms == pause_ms && 2 * i > stretch.size())) continue;
       split = i;
       pause_ms = before_ms;
@@ -128,9 +129,9 @@ Captures joined(Captures pieces) {
   return captures;
 }
 
-// Of the ranks' folders that lie in one folder.
+// Groups the rank folders that lie directly in one folder into captures.
 Captures captures_within(const sdk::Entry& folder, const Entries& parts) {
-  // Two folders with one rank and one time are copies, of which the profile reads one.
+  // Two folders with the same rank and time are copies. Profile later reads only one of them.
   std::map<std::pair<std::optional<Rank>, sdk::Figure>, Entries> copies;
   for (const sdk::Entry& part : parts) {
     const sdk::Entry own = rank_folder_of(part);
@@ -173,8 +174,8 @@ Captures captures_below(Folders::const_iterator first, Folders::const_iterator e
   return joined(std::move(pieces));
 }
 
-// A capture that missed some ranks, and was then made again with all of them, is no run of its own.
-// The profile reads the later folder of each rank, and warns of the earlier.
+// If a capture missed some ranks and was then repeated with all of them, the two are one run.
+// Profile reads the later folder of each rank, and warns of the earlier.
 void fold_in_failed_attempt(Captures& captures) {
   if (captures.size() != 2) return;
   const std::set<Rank>&earlier = captures[0].ranks, &later = captures[1].ranks;
@@ -187,8 +188,8 @@ void fold_in_failed_attempt(Captures& captures) {
   captures.pop_back();
 }
 
-// msprof-analyze merges the latest capture in its folder. An output that has no ranks there, or
-// those of several jobs further down, is a run of its own.
+// Attaches each merged output to the latest capture in its folder, which is what msprof-analyze
+// merges, or to the only capture further down. Otherwise the output becomes a separate run.
 void add_merged_outputs(const Folders& outputs, Captures& captures) {
   std::multimap<std::string, std::size_t> without_output;  // by folder, and in order of time
   for (std::size_t i = 0; i < captures.size(); ++i)

@@ -1,6 +1,6 @@
-// Sorts the ranks' folders and merged outputs under one INPUT into runs. A run is one capture of
-// one job. No file names the job, so jobs are told apart by their ranks, their folders and when
-// they began.
+// Groups the rank folders and merged outputs under one INPUT into runs. A run is one capture
+// (profiling session) of one job. No file names the job, so jobs are told apart by their ranks,
+// their folders and their start times.
 #pragma once
 
 #include <vector>
@@ -11,8 +11,8 @@ namespace hccl {
 
 namespace sdk = analyzer::sdk;
 
-// `parts` are ranks' folders and the files of merged outputs. Each unit is the folder around a run,
-// followed by that run's parts.
+// `parts` are rank folders and the files of merged outputs. Each returned unit is the folder that
+// contains a run, followed by that run's parts.
 std::vector<sdk::Unit> runs_among(const std::vector<sdk::Entry>& parts);
 
 }  // namespace hccl

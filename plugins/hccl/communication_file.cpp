@@ -18,7 +18,7 @@ std::optional<Rank> rank_in(std::string_view text) {
   return rank >= 0 ? rank : std::nullopt;
 }
 
-// Of a Python tuple, such as "(8, 0)" or "(2,)". Null if it is none.
+// Parses "p2p" or a Python tuple such as "(8, 0)" or "(2,)". Returns null for any other key.
 RankSet rank_set_in(std::string_view key) {
   if (key == "p2p") return std::make_shared<const std::string>(key);
   if (!key.starts_with('(') || !key.ends_with(')')) return nullptr;
@@ -32,7 +32,7 @@ RankSet rank_set_in(std::string_view key) {
   return rank_set_of(std::move(ranks));
 }
 
-// A profile without a schedule has the one key "step".
+// Parses "step7". A profile taken without a schedule has only the key "step", which is step 0.
 sdk::Figure step_in(std::string_view key) {
   constexpr std::string_view prefix = "step";
   if (!key.starts_with(prefix)) return std::nullopt;
@@ -66,7 +66,7 @@ class FileReader {
   }
 
  private:
-  // The keys above a record or link, from the outermost.
+  // The levels of keys above a record or link, outermost first. See layout.hpp.
   enum Level { outer, inner, operator_key, member, levels };
 
   void warn(sdk::Warning warning) const {
@@ -76,11 +76,11 @@ class FileReader {
 
   void enter(Level level, std::string_view key, bool is_understood) {
     keys_[level] = key;
-    if (first_odd_ >= level) first_odd_ = is_understood ? levels : level;
-    if (first_odd_ == level) has_warned_of_key_ = false;
+    if (first_unknown_ >= level) first_unknown_ = is_understood ? levels : level;
+    if (first_unknown_ == level) has_warned_of_key_ = false;
   }
 
-  // If not, an operator is itself a record.
+  // Whether an operator maps ranks or links to records. Otherwise the operator is itself a record.
   bool has_members() const { return file_.layout.is_merged || file_.layout.is_matrix; }
 
   std::string where() const {
@@ -88,13 +88,14 @@ class FileReader {
                        fmt::join(keys_.begin(), keys_.end() - (has_members() ? 0 : 1), " > "));
   }
 
-  // An unknown key is passed over in silence, unless records lie below it.
-  bool is_in_place() {
-    if (is_passed_over_) return false;
-    if (first_odd_ == levels) return true;
+  // Whether all keys above the current record were understood. Warns once for each key that was
+  // not. The check waits for a record, so that an unknown key with no records is skipped silently.
+  bool check_keys() {
+    if (is_rank_total_) return false;
+    if (first_unknown_ == levels) return true;
     if (!std::exchange(has_warned_of_key_, true)) {
       warn({.cause = "skipped the records below a key that is no rank set, step, section or rank",
-            .detail = keys_[first_odd_],
+            .detail = keys_[first_unknown_],
             .incomplete = true});
     }
     return false;
@@ -111,10 +112,10 @@ class FileReader {
     const std::size_t at = key.rfind('@');
     op_.name = key.substr(0, at);
     op_.suffix = at == std::string_view::npos ? "" : key.substr(at + 1);
-    is_passed_over_ = !file_.layout.is_merged && key.starts_with("Total");
+    is_rank_total_ = !file_.layout.is_merged && key.starts_with("Total");
   }
 
-  // Gives the node that holds the operators.
+  // Returns the node that holds the operators.
   json::Node& bind_keys(json::Node& root) {
     json::Node& second = root.other_members();
     if (file_.layout.is_merged) {
@@ -134,13 +135,13 @@ class FileReader {
     operators.on_key([this](std::string_view key) { enter_operator(key); });
     operators.other_members().on_value([this](const json::Value& value) {
       const bool counts =
-          value.kind == json::Kind::object && first_odd_ == levels && !is_passed_over_;
+          value.kind == json::Kind::object && first_unknown_ == levels && !is_rank_total_;
       if (counts && handlers_.on_operator) handlers_.on_operator(op_);
     });
     return operators;
   }
 
-  // Null counts as missing.
+  // A JSON null counts as a missing number, which is 0.
   double number_of(const json::Value& value, std::string_view key) const {
     if (value.kind == json::Kind::null) return 0;
     if (const auto number = value.any_real()) return *number;
@@ -169,11 +170,11 @@ class FileReader {
 
   void bind_timing(json::Node& node) {
     node.on_value([this](const json::Value&) {
-      // A total has no start, for which Insight shows 0.
+      // A total has no start. MindStudio Insight shows 0 for it.
       timing_ = {.start_ns = op_.is_total() ? sdk::Figure(0) : std::nullopt};
     });
     node.on_end([this] { record_.timing = timing_; });
-    // From the digits: a double would be up to 256 ns off.
+    // Convert from the digits, because a double would be up to 256 ns off.
     constexpr std::string_view start_key = "Start Timestamp(us)";
     node[start_key].on_value([this, start_key](const json::Value& value) {
       if (value.kind == json::Kind::null) return;
@@ -238,7 +239,7 @@ class FileReader {
   }
 
   void finish_record() {
-    if ((record_.timing || !record_.transports.empty()) && is_in_place()) {
+    if ((record_.timing || !record_.transports.empty()) && check_keys()) {
       handlers_.on_record(op_, rank_, record_);
     }
     record_.timing.reset();
@@ -261,8 +262,8 @@ class FileReader {
     bind_number(link, "Transit Time(ms)", link_.time_ms);
     bind_number(link, "Bandwidth(GB/s)", link_.gb_per_s);
     link.on_end([this] {
-      const bool is_other_object = first_odd_ != levels && link_.transport.empty();
-      if (!is_other_object && is_in_place()) handlers_.on_link(op_, link_);
+      const bool is_other_object = first_unknown_ != levels && link_.transport.empty();
+      if (!is_other_object && check_keys()) handlers_.on_link(op_, link_);
     });
   }
 
@@ -271,9 +272,9 @@ class FileReader {
   sdk::Sink* warnings_;
 
   std::array<std::string, levels> keys_;
-  Level first_odd_ = levels;  // the outermost key that was not understood
+  Level first_unknown_ = levels;  // the outermost key that was not understood
   bool has_warned_of_key_ = false;
-  bool is_passed_over_ = false;
+  bool is_rank_total_ = false;
 
   Operator op_;
   Rank rank_;

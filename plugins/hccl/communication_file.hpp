@@ -1,4 +1,4 @@
-// Streams one communication file or matrix, in either form.
+// A streaming reader for one communication file or matrix file, merged or of a single rank.
 #pragma once
 
 #include <functional>
@@ -8,24 +8,24 @@
 
 namespace hccl {
 
-// Any may be left out. What they get is valid during the call.
+// Each handler is optional. Its arguments are valid only during the call.
 struct FileHandlers {
-  // Before the operator's records or links. It may give the operator its rank set.
+  // Called before the operator's records or links. It may set the operator's rank set.
   std::function<void(Operator&)> on_operator;
   std::function<void(const Operator&, Rank, const Record&)> on_record;
   std::function<void(const Operator&, const Link&)> on_link;
-  // Without it, a record's transports have only their type and size.
+  // If this is false, a record's transports have only their type and size.
   bool wants_transport_details = false;
 };
 
 struct CommunicationFile {
   sdk::Entry entry;
   Layout layout;
-  Rank rank = 0;  // whose it is, unless it is merged
+  Rank rank = 0;  // the rank that wrote it, unless it is a merged file
 };
 
-// Whether it was read to its end. A rank's own totals are passed over. Warnings go to `warnings`,
-// if that is not null: a file that is read twice should warn once.
+// Returns whether the JSON was read to its end. The totals in a rank's own file are skipped.
+// `warnings` may be null, so that a file which is read twice warns only once.
 bool read_file(const CommunicationFile& file, const FileHandlers& handlers, sdk::Sink* warnings);
 
 }  // namespace hccl

@@ -29,21 +29,21 @@ sdk::Error no_records(const sdk::Entry& file, const json::Ending& ending, bool l
 
 }  // namespace
 
-Recognition recognise(const sdk::Entry& file, std::uint64_t most_bytes) {
+DetectedLayout recognise(const sdk::Entry& file, std::uint64_t most_bytes) {
   json::Node root;
   json::Reader reader(root);
   std::optional<Layout> found;
   std::optional<bool> is_merged;
   bool lists_groups = false;
-  bool is_in_form = true;
+  bool has_known_keys = true;
   root.on_key([&](std::string_view key) {
     is_merged.reset();
     if (key.starts_with('(') || key == "p2p") is_merged = true;
     if (key.starts_with("step")) is_merged = false;
-    is_in_form = is_in_form && is_merged.has_value();
+    has_known_keys = has_known_keys && is_merged.has_value();
     lists_groups = lists_groups || key == "collective";
   });
-  const auto settle = [&](bool is_matrix) {
+  const auto set_layout = [&](bool is_matrix) {
     if (!is_merged) return;
     found = {*is_merged, is_matrix};
     reader.stop();
@@ -51,22 +51,22 @@ Recognition recognise(const sdk::Entry& file, std::uint64_t most_bytes) {
   json::Node& op = root.other_members().other_members().other_members();
   json::Node& member = op.other_members();
   for (json::Node* record : {&op, &member}) {
-    (*record)[timing_key].on_end([&] { settle(false); });
-    (*record)[transports_key].other_members().on_end([&] { settle(false); });
+    (*record)[timing_key].on_end([&] { set_layout(false); });
+    (*record)[transports_key].other_members().on_end([&] { set_layout(false); });
   }
   bool is_link = false;
   for (const char* key : {"Transport Type", "Transit Size(MB)"}) {
     member[key].on_value([&](const json::Value&) { is_link = true; });
   }
   member.on_end([&] {
-    if (std::exchange(is_link, false)) settle(true);
+    if (std::exchange(is_link, false)) set_layout(true);
   });
 
   try {
     const json::Ending ending = reader.allow_non_finite().limit(most_bytes).read(file.open_text());
     if (found) return {found};
     return {.problem = no_records(file, ending, lists_groups),
-            .is_idle = is_in_form && ending.state == json::Ending::complete};
+            .has_no_records = has_known_keys && ending.state == json::Ending::complete};
   } catch (const sdk::Error& unreadable) {
     return {.problem = unreadable};
   }

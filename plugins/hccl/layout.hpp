@@ -1,4 +1,4 @@
-// The four layouts of a communication file, which are told apart by content:
+// Detects which of the four layouts a communication file has, from its content:
 //
 //   merged    { rank set: { step: { operator: { rank: RECORD } } } }
 //   per rank  { step: { "collective" or "p2p": { operator: RECORD } } }
@@ -27,13 +27,13 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
-// What the start of a file shows.
-struct Recognition {
-  std::optional<Layout> layout;       // that of the first whole record
-  std::optional<sdk::Error> problem;  // without one: what the file is instead
-  bool is_idle = false;               // it is whole and in form, but holds no records
+// The result of looking at the start of a file.
+struct DetectedLayout {
+  std::optional<Layout> layout;       // the layout of the first complete record
+  std::optional<sdk::Error> problem;  // if there is no layout, why the file is unusable
+  bool has_no_records = false;        // the file is valid, but holds no records
 };
 
-Recognition recognise(const sdk::Entry& file, std::uint64_t most_bytes = 64 << 20);
+DetectedLayout recognise(const sdk::Entry& file, std::uint64_t most_bytes = 64 << 20);
 
 }  // namespace hccl

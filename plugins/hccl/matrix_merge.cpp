@@ -7,40 +7,42 @@
 namespace hccl {
 
 void MatrixMerge::add(const Operator& op) {
-  const auto [number, added] = operator_numbers_.try_emplace(
+  const auto [index, added] = operator_indexes_.try_emplace(
       {op.in_p2p_section, op.step, op.name, op.suffix}, operators_.size());
   if (added) operators_.push_back(op);
-  current_ = number->second;
+  current_ = index->second;
 }
 
-MatrixMerge::Number MatrixMerge::number_of(const std::string& text) {
-  const auto [number, added] = text_numbers_.try_emplace(text, texts_.size());
+MatrixMerge::Index MatrixMerge::intern(const std::string& text) {
+  const auto [index, added] = text_indexes_.try_emplace(text, texts_.size());
   if (added) texts_.push_back(text);
-  return number->second;
+  return index->second;
 }
 
 void MatrixMerge::add(Rank owner, const Link& link) {
-  links_.push_back({current_, number_of(link.transport), number_of(link.op_name), owner,
-                    link.source, link.destination, link.size_mb, link.time_ms});
+  links_.push_back({current_, intern(link.transport), intern(link.op_name), owner, link.source,
+                    link.destination, link.size_mb, link.time_ms});
 }
 
-// The merged form has no sections: there, an operator of both is one if its rank sets are.
+// The merged form has no "collective" and "p2p" sections, so an operator that appears in both
+// becomes one operator if its two rank sets are equal.
 void MatrixMerge::join_sections(RankSets& rank_sets) {
   for (Operator& op : operators_) op.rank_set = rank_sets.of(op);
-  std::vector<Number> joined;
+  std::vector<Index> joined;
   for (const Operator& op : operators_) {
-    const auto own = static_cast<Number>(joined.size());
-    const auto twin = operator_numbers_.find({!op.in_p2p_section, op.step, op.name, op.suffix});
-    const bool is_same =
-        twin != operator_numbers_.end() && operators_[twin->second].rank_set == op.rank_set;
-    joined.push_back(is_same ? std::min(own, twin->second) : own);
+    const auto own = static_cast<Index>(joined.size());
+    const auto counterpart =
+        operator_indexes_.find({!op.in_p2p_section, op.step, op.name, op.suffix});
+    const bool is_same = counterpart != operator_indexes_.end() &&
+                         operators_[counterpart->second].rank_set == op.rank_set;
+    joined.push_back(is_same ? std::min(own, counterpart->second) : own);
   }
-  for (Held& link : links_) link.op = joined[link.op];
+  for (PendingLink& link : links_) link.op = joined[link.op];
 }
 
 MatrixMerge::GlobalRanks MatrixMerge::find_global_ranks() const {
   GlobalRanks found;
-  for (const Held& link : links_) {
+  for (const PendingLink& link : links_) {
     if (link.source != link.destination) continue;
     const Operator& op = operators_[link.op];
     found[{op.rank_set.get(), op.step, op.suffix}].try_emplace(link.source, link.owner);
@@ -48,9 +50,9 @@ MatrixMerge::GlobalRanks MatrixMerge::find_global_ranks() const {
   return found;
 }
 
-Link MatrixMerge::sum_of(std::span<const Held> parts) const {
+Link MatrixMerge::sum_of(std::span<const PendingLink> parts) const {
   Link link{.transport = texts_[parts.back().transport], .op_name = texts_[parts.back().op_name]};
-  for (const Held& part : parts) {
+  for (const PendingLink& part : parts) {
     link.size_mb += part.size_mb;
     link.time_ms += part.time_ms;
   }
@@ -60,13 +62,13 @@ Link MatrixMerge::sum_of(std::span<const Held> parts) const {
 
 void MatrixMerge::write(RankSets& rank_sets, const sdk::Entry& input, Output& output) {
   join_sections(rank_sets);
-  const auto key = [](const Held& link) {
+  const auto key = [](const PendingLink& link) {
     return std::tuple(link.op, link.source, link.destination);
   };
   std::ranges::stable_sort(links_, {}, key);
   GlobalRanks global_ranks = find_global_ranks();
 
-  Totals totals(Rules::msprof);
+  Totals totals(OriginalTool::msprof);
   std::int64_t dropped = 0;
   for (auto first = links_.begin(), end = first; first != links_.end(); first = end) {
     while (end != links_.end() && key(*end) == key(*first)) ++end;

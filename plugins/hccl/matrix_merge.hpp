@@ -1,3 +1,6 @@
+// Merges the ranks' communication matrices. Their links use rank numbers that are local to the
+// communicator. Only a rank's own file reveals its local number, through its link to itself
+// ("a-a"), so all files must be read before any link can be written.
 #pragma once
 
 #include <tuple>
@@ -7,39 +10,37 @@
 
 namespace hccl {
 
-// Joins the ranks' matrices. Their links hold ranks that are local to the communicator, and only a
-// rank's own file shows which of those it is, by its local copy "a-a". So all are read first.
 class MatrixMerge {
  public:
-  // Each link follows its operator.
+  // A link belongs to the operator that was added last.
   void add(const Operator& op);
   void add(Rank owner, const Link& link);
 
-  // With the totals.
+  // Writes the merged links and their totals.
   void write(RankSets& rank_sets, const sdk::Entry& input, Output& output);
 
  private:
-  using Number = std::uint32_t;
-  struct Held {
-    Number op, transport, op_name;
+  using Index = std::uint32_t;
+  struct PendingLink {
+    Index op, transport, op_name;
     Rank owner, source, destination;
     double size_mb, time_ms;
   };
-  // Of a rank set, step and suffix: the global rank of each local one.
+  // For each communicator (rank set, step and suffix), maps local ranks to global ranks.
   using Communicator = std::tuple<const std::string*, std::int64_t, std::string>;
   using GlobalRanks = std::map<Communicator, std::map<Rank, Rank>>;
 
-  Number number_of(const std::string& text);
+  Index intern(const std::string& text);
   void join_sections(RankSets& rank_sets);
   GlobalRanks find_global_ranks() const;
-  Link sum_of(std::span<const Held> parts) const;
+  Link sum_of(std::span<const PendingLink> parts) const;
 
-  std::vector<Operator> operators_;  // in the order in which they were met
-  std::map<std::tuple<bool, std::int64_t, std::string, std::string>, Number> operator_numbers_;
-  Number current_ = 0;
+  std::vector<Operator> operators_;  // in order of first appearance
+  std::map<std::tuple<bool, std::int64_t, std::string, std::string>, Index> operator_indexes_;
+  Index current_ = 0;
   std::vector<std::string> texts_;
-  std::unordered_map<std::string, Number> text_numbers_;
-  std::vector<Held> links_;
+  std::unordered_map<std::string, Index> text_indexes_;
+  std::vector<PendingLink> links_;
 };
 
 }  // namespace hccl

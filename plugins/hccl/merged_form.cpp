@@ -5,9 +5,9 @@
 namespace hccl {
 namespace {
 
-// An old total may come last of all. Few files have one, so those are read a second time.
+// An old-style total may come at the very end. Few files have one, so those are simply read twice.
 void write_new_totals(const CommunicationFile& file, Tables& tables) {
-  Totals totals(Rules::insight);
+  Totals totals(OriginalTool::insight);
   const auto sum = [&](const Operator& op, const auto&... row) { totals.add(op, row...); };
   read_file(
       file,
@@ -31,7 +31,7 @@ void read_merged(const CommunicationFile& file, Output& output) {
   };
   const FileHandlers handlers{
       .on_record = take, .on_link = take, .wants_transport_details = tables.wants_transports()};
-  // The sums of a part would pass for those of the whole.
+  // Do not rebuild the totals of a truncated file: partial sums would look like complete ones.
   if (read_file(file, handlers, &output.warnings) && is_old && wants_totals) {
     write_new_totals(file, output.tables);
   }

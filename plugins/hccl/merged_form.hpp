@@ -1,3 +1,4 @@
+// Reads a file that `msprof-analyze cluster` has already merged from the ranks' files.
 #pragma once
 
 #include "hccl/communication_file.hpp"
@@ -5,8 +6,8 @@
 
 namespace hccl {
 
-// A file that msprof-analyze merged. Its totals are copied, unless they are the old kind that mixes
-// the communicators of a rank set: those are rebuilt.
+// The file's totals are copied, except for old-style totals, which have no suffix and mix the
+// communicators of a rank set. Those are rebuilt from the records.
 void read_merged(const CommunicationFile& file, Output& output);
 
 }  // namespace hccl

@@ -7,13 +7,13 @@
 namespace hccl {
 namespace {
 
-// Nanoseconds of milliseconds, or bytes of MB.
-sdk::Figure millionfold(double figure) {
+// Converts milliseconds to nanoseconds, or MB to bytes. Returns nullopt for NaN or on overflow.
+sdk::Figure times_million(double figure) {
   const double scaled = figure * 1e6;
   return std::abs(scaled) < 9e18 ? sdk::Figure(std::llround(scaled)) : std::nullopt;
 }
 
-// "allReduce" of "hcom_allReduce__586_2_1": without the counters at its end.
+// Strips the prefix and the trailing counters: "hcom_allReduce__586_2_1" becomes "allReduce".
 std::string_view type_of(std::string_view name) {
   std::string_view type = name;
   for (;;) {
@@ -32,7 +32,7 @@ bool is_point_to_point(std::string_view type) {
          sdk::contains(lower, "receive");
 }
 
-// None for a row whose calls are also in another: "allreduce-top1" is part of "allreduce-total".
+// Returns nullopt for a row that another row includes, as "allreduce-total" does "allreduce-top1".
 std::optional<std::string_view> type_in_matrix(std::string_view op_sort) {
   const std::size_t dash = op_sort.rfind('-');
   const std::string_view digest = dash == std::string_view::npos ? "" : op_sort.substr(dash + 1);
@@ -43,14 +43,14 @@ std::optional<std::string_view> type_in_matrix(std::string_view op_sort) {
   return type_of(op_sort);
 }
 
-// SDMA is the sum of the transports within a server.
+// SDMA is already the sum of the transports within a server, so only it and RDMA are added.
 sdk::Figure bytes_of(const Record& record) {
   if (!record.has_all_transports) return std::nullopt;
   double size_mb = 0;
   for (const Transport& transport : record.transports) {
     if (transport.type == "RDMA" || transport.type == "SDMA") size_mb += transport.size_mb;
   }
-  return millionfold(size_mb);
+  return times_million(size_mb);
 }
 
 sdk::Metric part_of_time(const sdk::Run& run, std::string_view name, std::string_view description) {
@@ -81,7 +81,7 @@ Model::StepMetrics::StepMetrics(const sdk::Run& run)
       free(part_of_time(run, "free_time", "Neither computing nor communicating")),
       overlapped(run.metric({"overlapped_time", "ns", "Communicating while computing"})) {}
 
-void Model::name_operator(const Operator& op) {
+void Model::cache_names(const Operator& op) {
   if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
   op_ = op;
   transfers_.clear();
@@ -125,12 +125,12 @@ sdk::Name Model::link_named(const Link& link) {
 void Model::add(const Operator& op, Rank rank, const Record& record) {
   if (op.is_total() || !record.timing) return;
   const Timing& timing = *record.timing;
-  const sdk::Figure duration_ns = millionfold(timing.elapse_ms);
-  if (duration_ns < 0) {  // none is less than any
+  const sdk::Figure duration_ns = times_million(timing.elapse_ms);
+  if (duration_ns < 0) {  // also true for nullopt
     ++untimed_;
     return;
   }
-  name_operator(op);
+  cache_names(op);
   RankState& state = state_of(rank);
   std::int64_t end_ns = 0;
   const bool has_start =
@@ -139,25 +139,26 @@ void Model::add(const Operator& op, Rank rank, const Record& record) {
     state.first_start_ns = std::min(state.first_start_ns.value_or(end_ns), *timing.start_ns);
     state.last_end_ns = std::max(state.last_end_ns.value_or(end_ns), end_ns);
   }
-  run_.add({.kind = task_,
-            .name = op.name,
-            .group = group_,
-            .resource = state.name,
-            .start_ns = has_start ? timing.start_ns : std::nullopt,
-            .duration_ns = duration_ns,
-            .sync = sync_,
-            .attributes = {{step_key_, step_}, {communicator_key_, communicator_}},
-            .measures = {wait_time_(millionfold(timing.wait_ms)),
-                         synchronization_time_(millionfold(timing.synchronization_ms)),
-                         transit_time_(millionfold(timing.transit_ms)),
-                         idle_time_(millionfold(timing.idle_ms)), bytes_moved_(bytes_of(record))}});
+  run_.add(
+      {.kind = task_,
+       .name = op.name,
+       .group = group_,
+       .resource = state.name,
+       .start_ns = has_start ? timing.start_ns : std::nullopt,
+       .duration_ns = duration_ns,
+       .sync = sync_,
+       .attributes = {{step_key_, step_}, {communicator_key_, communicator_}},
+       .measures = {wait_time_(times_million(timing.wait_ms)),
+                    synchronization_time_(times_million(timing.synchronization_ms)),
+                    transit_time_(times_million(timing.transit_ms)),
+                    idle_time_(times_million(timing.idle_ms)), bytes_moved_(bytes_of(record))}});
 }
 
 void Model::add(const Operator& op, const Link& link) {
   const auto type = type_in_matrix(op.name);
   if (!type || op.is_total() || link.source == link.destination) return;
-  const sdk::Figure duration_ns = millionfold(link.time_ms);
-  name_operator(op);
+  const sdk::Figure duration_ns = times_million(link.time_ms);
+  cache_names(op);
   const TransferNames& names = transfer_names(*type, link.transport);
   run_.add({.kind = transfer_,
             .name = op.name,
@@ -167,13 +168,13 @@ void Model::add(const Operator& op, const Link& link) {
             .attributes = {{step_key_, step_},
                            {communicator_key_, communicator_},
                            {transport_key_, names.transport}},
-            .measures = {bytes_moved_(millionfold(link.size_mb))}});
+            .measures = {bytes_moved_(times_million(link.size_mb))}});
 }
 
 void Model::add(const StepTime& time) {
-  // The bound lets three be added.
+  // The bound keeps the sum of three times from overflowing.
   const auto ns = [](std::optional<double> us) {
-    return us >= 0 && us < 1e15 ? millionfold(*us / 1e3) : std::nullopt;
+    return us >= 0 && us < 1e15 ? times_million(*us / 1e3) : std::nullopt;
   };
   const sdk::Figure computing_ns = ns(time.computing_us),
                     communication_ns = ns(time.communication_us), free_ns = ns(time.free_us);
@@ -198,7 +199,7 @@ sdk::RunInfo Model::finish() {
                .cause = "a record whose elapse time is NaN, infinite or negative is no task",
                .detail = fmt::format("left out {}", untimed_)});
   }
-  // Only one rank's times can be compared, so the run took as long as its longest rank.
+  // Times of different ranks cannot be compared, so the wall time is the longest span of one rank.
   sdk::RunInfo info;
   for (const auto& [rank, state] : ranks_) {
     if (!state.first_start_ns) continue;

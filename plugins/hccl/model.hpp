@@ -1,7 +1,7 @@
-// A task is one operator on one rank, never a total. Its group is the operator's type, and the
-// tasks of one collective share a sync id. A transfer is what one operator, or all of one type in a
-// step, moved over the link between two ranks; it has no start. Nor has a step, which is
-// one rank's row of the step times. Each server has its own clock.
+// Maps a profile onto the common model. A task is one operator on one rank; totals are left out.
+// Its group is the operator's type, and the tasks of one collective share a sync id. A `transfer`
+// event is what one operator, or all of one type in a step, moved over the link between two ranks.
+// A `step` event is one rank's row of step times. Neither has a start. Servers' clocks differ.
 #pragma once
 
 #include <map>
@@ -19,7 +19,7 @@ class Model {
   void add(const Operator& op, Rank rank, const Record& record);
   void add(const Operator& op, const Link& link);
   void add(const StepTime& time);
-  // Gives the run's times.
+  // Returns the run's start and wall time.
   sdk::RunInfo finish();
 
  private:
@@ -38,7 +38,7 @@ class Model {
     sdk::Metric compute, communication, free, overlapped;
   };
 
-  void name_operator(const Operator& op);
+  void cache_names(const Operator& op);
   const TransferNames& transfer_names(std::string_view type, const std::string& transport);
   RankState& state_of(Rank rank);
   sdk::Name link_named(const Link& link);
@@ -47,9 +47,9 @@ class Model {
   sdk::Run& run_;
   sdk::Name task_, transfer_, step_key_, communicator_key_, transport_key_;
   sdk::Metric wait_time_, synchronization_time_, transit_time_, idle_time_, bytes_moved_;
-  std::optional<StepMetrics> step_metrics_;  // from the first step on
+  std::optional<StepMetrics> step_metrics_;  // declared when the first step is added
 
-  // The records of one operator often come together, so its names are kept.
+  // The records of one operator often come together, so the last operator's names are cached.
   std::optional<Operator> op_;
   sdk::Name group_ = 0, sync_ = 0, step_ = 0, communicator_ = 0;
   std::vector<TransferNames> transfers_;

@@ -1,3 +1,4 @@
+// Output passes the records, links and step times to whichever tables and model the user wants.
 #pragma once
 
 #include "hccl/model.hpp"
@@ -5,7 +6,6 @@
 
 namespace hccl {
 
-// Takes records and links, from either form, to the tables and the model that are wanted.
 struct Output {
   Output(const sdk::Call& call, const sdk::Entry& input, sdk::Run& run);
 
@@ -19,7 +19,7 @@ struct Output {
   void add(const StepTime& time);
 
   sdk::Sink& warnings;
-  bool has_details;  // of the model
+  bool has_details;  // whether the model needs details, which include steps
   Tables tables;
   std::optional<Model> model;
 };

@@ -1,3 +1,4 @@
+// The entry points of the HCCL plugin.
 #include "hccl/advice.hpp"
 #include "hccl/merged_form.hpp"
 #include "hccl/rank_form.hpp"
@@ -6,7 +7,7 @@
 namespace hccl {
 namespace {
 
-// An empty table must not pass for a job without communication.
+// Without a warning, an empty table would look like a job that did not communicate.
 void warn_of_absent_files(const Profile& profile, Output& output) {
   const auto warn = [&](std::string_view cause, std::string_view file) {
     const std::string lack = profile.input.is_folder()
@@ -43,8 +44,8 @@ void read_steps(const Profile& profile, Output& output, sdk::Run& run) {
 
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
-  // One type of operator mixes messages of bytes and of gigabytes, and includes waiting for others.
-  // Gaps are computing.
+  // These rules do not fit: one type of operator mixes messages of bytes and of gigabytes and
+  // includes waiting for other ranks, and the gaps between operators are computing, not idle time.
   for (const char* kind : {"skew", "tiny_tasks", "idle"}) run.waive_rule(kind);
   const Profile profile(unit, run);
   Output output(call, profile.input, run);

@@ -14,12 +14,12 @@ bool is_matrix_file(const CommunicationFile& file) { return file.layout.is_matri
 
 bool is_database(const sdk::Entry& file) { return file.name().ends_with(".db"); }
 
-class Finder {
+class FileFinder {
  public:
-  Finder(Profile& profile, sdk::Sink& warnings) : profile_(profile), warnings_(warnings) {}
+  FileFinder(Profile& profile, sdk::Sink& warnings) : profile_(profile), warnings_(warnings) {}
 
   void take_lone_file(const sdk::Entry& file) {
-    const Recognition recognised = recognise(file);
+    const DetectedLayout recognised = recognise(file);
     if (!recognised.layout) throw sdk::Error(*recognised.problem);
     CommunicationFile found{file, *recognised.layout};
     if (found.layout.is_merged) {
@@ -43,7 +43,7 @@ class Finder {
     if (needs_ranks()) recognise_files_in(folders);
     for (const auto& [rank, folder] : folders) take_rank(rank, folder);
     take_step_files(parts, folders);
-    if (!holds_records_) throw why_nothing(parts, folders);
+    if (!holds_records_) throw no_records_error(parts, folders);
   }
 
  private:
@@ -63,7 +63,7 @@ class Finder {
 
   bool needs_ranks() const { return !profile_.merged_records || !profile_.merged_matrix; }
 
-  // Several at once: this is the first read of thousands of files, often on a network disk.
+  // Work in parallel, as this is the first read of thousands of files, often on a network disk.
   void recognise_files_in(const std::map<Rank, RankFolder>& folders) {
     Entries files;
     for (const auto& [rank, folder] : folders) {
@@ -78,7 +78,7 @@ class Finder {
   }
 
   std::optional<CommunicationFile> checked(const CommunicationFile& file,
-                                           const Recognition& recognised) {
+                                           const DetectedLayout& recognised) {
     if (recognised.layout == file.layout) {
       holds_records_ = true;
       return file;
@@ -86,13 +86,13 @@ class Finder {
     const sdk::Error problem = recognised.problem.value_or(
         file.entry.error("it holds another kind of HCCL data than its name says"));
     if (!first_problem_) first_problem_ = problem;
-    // Operators that moved nothing have no links, and still show which groups a rank is in.
-    if (recognised.is_idle && file.layout.is_matrix && !file.layout.is_merged) return file;
+    // Keep a matrix with no links: its operators moved nothing, but show the rank's groups.
+    if (recognised.has_no_records && file.layout.is_matrix && !file.layout.is_merged) return file;
     warnings_.warn(sdk::loss_of(file.entry, problem));
     return std::nullopt;
   }
 
-  // The first that is usable.
+  // Returns the first usable merged file of this kind, and warns of any further one.
   std::optional<CommunicationFile> merged_file(const Entries& parts, bool is_matrix) {
     const std::string_view name = is_matrix ? merged_matrix_file : merged_records_file;
     std::optional<CommunicationFile> found;
@@ -161,11 +161,12 @@ class Finder {
       own ? profile_.step_files.push_back({*own, rank}) : lacking.push_back(folder.folder);
     }
     if (profile_.step_files.empty()) return;
-    // The others would be judged without it.
+    // Warn, because the diagnosis would compare the other ranks without these.
     for (const sdk::Entry& folder : lacking) warn_of_missing(folder, rank_steps_file);
   }
 
-  sdk::Error why_nothing(const Entries& parts, const std::map<Rank, RankFolder>& folders) const {
+  sdk::Error no_records_error(const Entries& parts,
+                              const std::map<Rank, RankFolder>& folders) const {
     if (first_problem_) return *first_problem_;
     bool has_databases = std::ranges::any_of(parts, is_database);
     bool has_outputs = false;
@@ -195,7 +196,7 @@ class Finder {
 
   Profile& profile_;
   sdk::Sink& warnings_;
-  std::map<const analyzer_entry*, Recognition> rank_files_;
+  std::map<const analyzer_entry*, DetectedLayout> rank_files_;
   bool holds_records_ = false;
   std::optional<sdk::Error> first_problem_;
 };
@@ -203,7 +204,7 @@ class Finder {
 }  // namespace
 
 Profile::Profile(const sdk::Unit& unit, sdk::Sink& warnings) : input(unit.front()) {
-  Finder finder(*this, warnings);
+  FileFinder finder(*this, warnings);
   input.is_folder() ? finder.take_parts({unit.begin() + 1, unit.end()})
                     : finder.take_lone_file(input);
 }

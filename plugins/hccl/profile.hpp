@@ -1,3 +1,4 @@
+// Finds and checks the files of one run, given the unit that selection.hpp made for it.
 #pragma once
 
 #include "hccl/communication_file.hpp"
@@ -5,9 +6,8 @@
 
 namespace hccl {
 
-// The files of one run that hold records or links.
 struct Profile {
-  // It warns of each file that is missing or unusable, and throws if that leaves none.
+  // Warns of each file that is missing or unusable, and throws if no file holds records or links.
   Profile(const sdk::Unit& unit, sdk::Sink& warnings);
 
   bool has_records() const;
@@ -15,11 +15,11 @@ struct Profile {
 
   sdk::Entry input;
   std::optional<CommunicationFile> merged_records, merged_matrix;
-  // By rank. Empty where both merged files are there, as those win.
+  // In order of rank. It is empty if both merged files exist, because those take precedence.
   std::vector<CommunicationFile> rank_files;
   std::optional<sdk::Entry> groups;
   std::vector<sdk::Entry> metadata;
-  std::vector<StepFile> step_files;  // the merged one, or else the ranks'
+  std::vector<StepFile> step_files;  // the merged file, or else one for each rank
 };
 
 }  // namespace hccl

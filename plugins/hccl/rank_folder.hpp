@@ -1,3 +1,4 @@
+// The folder that the profiler writes for one rank: <host>_<pid>_<timestamp>_ascend_pt.
 #pragma once
 
 #include "hccl/records.hpp"
@@ -6,26 +7,26 @@ namespace hccl {
 
 using Entries = std::vector<sdk::Entry>;
 
-// The user may have compressed it.
+// Finds a file by name, ignoring a compression suffix that the user may have added.
 std::optional<sdk::Entry> file_named(const Entries& entries, std::string_view name);
 
-// From the name of profiler_info_<rank>.json.
+// Returns the rank from the name of a file profiler_info_<rank>.json in the listing.
 std::optional<Rank> rank_of(const Entries& listing);
 
-// The rank's folder, given that or the output folder within it.
+// `part` is a rank's folder or the output folder inside it. Returns the rank's folder.
 sdk::Entry rank_folder_of(const sdk::Entry& part);
-// The <timestamp> in the folder's name, if it has one.
+// Returns the <timestamp> in the folder's name, or nullopt if it has none.
 sdk::Figure timestamp_of(const sdk::Entry& rank_folder);
 
-// What the profiler leaves for one rank: <host>_<pid>_<timestamp>_ascend_pt.
 struct RankFolder {
-  // Of that folder, or of the output folder within it.
+  // `part` is a rank's folder or the output folder inside it.
   explicit RankFolder(const sdk::Entry& part);
 
   sdk::Entry folder;
   Entries listing;
   bool has_output_folder;
-  Entries outputs;  // without that folder, the listing: users copy the files up a level
+  // The output folder's entries or, if it is absent, `listing`: users copy the files up a level.
+  Entries outputs;
   std::optional<Rank> rank;
   sdk::Figure timestamp;
 };

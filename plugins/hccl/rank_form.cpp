@@ -6,7 +6,7 @@
 namespace hccl {
 namespace {
 
-void note_members(const CommunicationFile& file, RankSets& rank_sets, sdk::Sink* warnings) {
+void collect_ranks(const CommunicationFile& file, RankSets& rank_sets, sdk::Sink* warnings) {
   read_file(file, {.on_operator = [&](Operator& op) { rank_sets.add(op, file.rank); }}, warnings);
 }
 
@@ -24,7 +24,7 @@ void read_links(const CommunicationFile& file, RankSets& rank_sets, MatrixMerge&
 
 void read_records(const CommunicationFile& file, RankSets& rank_sets, Output& output) {
   const bool for_tables = output.tables.wants_records();
-  Totals totals(Rules::msprof);
+  Totals totals(OriginalTool::msprof);
   const FileHandlers handlers{.on_operator =
                                   [&](Operator& op) {
                                     rank_sets.add(op, file.rank);
@@ -43,23 +43,23 @@ void read_records(const CommunicationFile& file, RankSets& rank_sets, Output& ou
 }  // namespace
 
 void merge_ranks(const Profile& profile, Output& output) {
-  const bool gives_records = !profile.merged_records && output.wants_records();
-  const bool gives_links = !profile.merged_matrix && output.wants_links();
-  // Each row of a table names its rank set, which takes a first pass over all files. The model
-  // needs none until the links are joined, so one pass does for it.
-  const bool needs_sets_first = gives_records && output.tables.wants_records();
-  if (!gives_records && !gives_links) return;
+  const bool merges_records = !profile.merged_records && output.wants_records();
+  const bool merges_links = !profile.merged_matrix && output.wants_links();
+  // Each row of a table names its rank set, which is known only after a first pass over all files.
+  // The model needs rank sets only when the links are merged, so one pass is enough for it.
+  const bool needs_sets_first = merges_records && output.tables.wants_records();
+  if (!merges_records && !merges_links) return;
 
   RankSets rank_sets;
   MatrixMerge matrix;
   for (const CommunicationFile& file : profile.rank_files) {
-    if (file.layout.is_matrix && gives_links) {
+    if (file.layout.is_matrix && merges_links) {
       read_links(file, rank_sets, matrix, output.warnings);
-    } else if (!file.layout.is_matrix && gives_records) {
-      needs_sets_first ? note_members(file, rank_sets, nullptr)
+    } else if (!file.layout.is_matrix && merges_records) {
+      needs_sets_first ? collect_ranks(file, rank_sets, nullptr)
                        : read_records(file, rank_sets, output);
-    } else if (gives_links || needs_sets_first) {
-      note_members(file, rank_sets, &output.warnings);
+    } else if (merges_links || needs_sets_first) {
+      collect_ranks(file, rank_sets, &output.warnings);
     }
   }
   for (const CommunicationFile& file : profile.rank_files) {

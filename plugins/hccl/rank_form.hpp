@@ -1,3 +1,4 @@
+// Reads the ranks' own files, and merges them as `msprof-analyze cluster` does.
 #pragma once
 
 #include "hccl/output.hpp"
@@ -5,8 +6,7 @@
 
 namespace hccl {
 
-// Merges the ranks' own files as `msprof-analyze cluster` does, for each kind of file that the
-// profile does not have merged already.
+// Skips each kind of file (records or matrix) for which the profile already has a merged file.
 void merge_ranks(const Profile& profile, Output& output);
 
 }  // namespace hccl

@@ -1,3 +1,4 @@
+// Works out which ranks took part in each operator, which a rank's own files do not say.
 #pragma once
 
 #include <map>
@@ -7,12 +8,12 @@
 
 namespace hccl {
 
-// A rank's files do not say who else took part in an operator. Its rank set is the ranks that were
-// seen with its suffix in the same section, in any step and in either file.
+// An operator's rank set is all the ranks that were seen with its suffix in the same section
+// ("collective" or "p2p"), in any step and in either kind of file.
 class RankSets {
  public:
   void add(const Operator& op, Rank rank);
-  // Once all ranks are in. Equal sets are one object.
+  // Call this only after all ranks were added. Equal sets share one object.
   RankSet of(const Operator& op);
 
  private:

@@ -1,5 +1,5 @@
-// What the profiler's files hold. Times are milliseconds and sizes MB (10^6 bytes), as there. Any
-// number may be NaN or infinite. A missing time is NaN, and any other missing number 0.
+// The records in the profiler's files. As there, times are milliseconds and sizes MB (10^6 bytes).
+// Any number may be NaN or infinite. A missing time is NaN, and any other missing number is 0.
 #pragma once
 
 #include <cmath>
@@ -16,17 +16,17 @@ namespace sdk = analyzer::sdk;
 
 using Rank = std::int64_t;
 
-// "(0, 8)" or "p2p". It is shared, as that of a large job runs to many kB.
+// "(0, 8)" or "p2p". The text is shared, because in a large job it can take many kB.
 using RankSet = std::shared_ptr<const std::string>;
 RankSet rank_set_of(std::vector<Rank> ranks);
 
 constexpr std::string_view total_name = "Total Op Info";
 
-// One call of a collective or point-to-point operator, or in a matrix a digest of many.
+// One call of a collective or point-to-point operator. In a matrix, it may summarise many calls.
 struct Operator {
   bool is_total() const { return name == total_name; }
 
-  RankSet rank_set;  // a rank's own files do not say it
+  RankSet rank_set;  // null in a rank's own file, until RankSets supplies it
   bool in_p2p_section = false;
   std::int64_t step = 0;
   std::string name;
@@ -59,7 +59,7 @@ struct Transport {
   std::vector<Packets> packets;
 };
 
-// One operator on one rank. Where a file is cut off, it has the parts that were closed.
+// One operator on one rank. In a truncated file, it has only the parts that were complete.
 struct Record {
   std::optional<Timing> timing;
   std::vector<Transport> transports;

@@ -8,7 +8,7 @@ namespace {
 
 namespace json = analyzer::json;
 
-// HCCL's hash of a communicator's id.
+// Computes HCCL's hash of a communicator's id, which is the suffix in operators' names.
 std::string suffix_of(std::string_view id) {
   std::uint32_t high = 0;
   std::uint32_t low = 0;
@@ -20,13 +20,13 @@ std::string suffix_of(std::string_view id) {
   return std::to_string(std::uint64_t{high} << 32U | low);
 }
 
-// No figure depends on these files, so their damage is only a warning.
+// No figure depends on these files, so damage gives only a warning.
 void read(const sdk::Entry& file, const json::Node& root, sdk::Sink& warnings) {
   try {
     const json::Ending ending = json::Reader(root).allow_non_finite().read(file.open_text());
     if (ending.state != json::Ending::complete) warnings.warn({file, ending.place, ending.cause});
   } catch (const sdk::Error& error) {
-    warnings.warn({.cause = error.what()});  // it names the file
+    warnings.warn({.cause = error.what()});  // the message already names the file
   }
 }
 

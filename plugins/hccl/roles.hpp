@@ -1,4 +1,4 @@
-// The small files beside the records: what each communicator is for, and how the job is split.
+// Reads the small files beside the records: each communicator's role, and how the job is split.
 #pragma once
 
 #include <map>
@@ -10,13 +10,12 @@ namespace hccl {
 
 namespace sdk = analyzer::sdk;
 
-// "tp", "dp", "pp"... by suffix.
+// Maps a communicator's suffix to its role in the parallelism: "tp", "dp", "pp"...
 using Roles = std::map<std::string, std::string>;
 
-// These two keep the roles that are there already.
-// communication_group.json, which has no roles in old data.
+// Reads communication_group.json, which has no roles in old data. Existing roles are kept.
 void read_group_file(const sdk::Entry& file, Roles& roles, sdk::Sink& warnings);
-// A rank's profiler_metadata.json. Its sizes of parallelism become the run's settings.
+// Reads a rank's profiler_metadata.json in the same way. Its parallelism sizes become settings.
 void read_metadata(const sdk::Entry& file, Roles& roles, sdk::Run& run);
 
 }  // namespace hccl

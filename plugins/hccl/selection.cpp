@@ -15,7 +15,7 @@ bool should_hold_records(const sdk::Entry& entry) {
   return !entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names);
 }
 
-// The database is kept to say that a text export is needed.
+// The database counts too, so that the user can be told that a text export is needed.
 bool is_merged_file(const sdk::Entry& entry) {
   constexpr std::array<std::string_view, 3> names{group_file, merged_steps_file,
                                                   "cluster_analysis.db"};
@@ -23,8 +23,8 @@ bool is_merged_file(const sdk::Entry& entry) {
          (!entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names));
 }
 
-// What the profiler leaves for one rank, or the output folder within that. The name alone will not
-// do: users wrap such folders in others of the same kind of name.
+// Whether this is a rank's folder or the output folder inside it. The name alone is not enough,
+// because users wrap such folders in other folders with similar names.
 bool is_rank_folder(const sdk::Entry& entry) {
   if (!entry.is_folder()) return false;
   if (entry.name() == rank_output_folder) return true;
@@ -43,20 +43,20 @@ bool is_part(const sdk::Entry& entry) {
          (entry.is_folder() && entry.name() == merged_folder);
 }
 
-// Any other folder is left to the host's walk, as a claim would hide what other plugins read.
+// Only such a folder is claimed whole. Claiming a mixed one would hide files from other plugins.
 bool holds_only_parts(const sdk::Entry& folder) {
   std::vector<sdk::Entry> children = folder.list();
   std::erase_if(children, [](const sdk::Entry& child) { return child.name().starts_with('.'); });
   return !children.empty() && std::ranges::all_of(children, is_part);
 }
 
-// What one INPUT holds.
-struct Found {
+// The parts of profiles that were found in one INPUT.
+struct FoundParts {
   void add(const sdk::Entry& entry) {
     if (is_rank_folder(entry) || is_merged_file(entry)) {
       parts.push_back(entry);
     } else if (entry.is_folder()) {
-      // Any other folder was claimed because it holds only parts, so those need no second look.
+      // Any other folder was claimed because it holds only parts, so its entries need no check.
       const bool may_hold_others = entry.name() == merged_folder;
       for (const sdk::Entry& child : entry.list()) {
         if (child.is_folder() && child.name() == merged_folder) {
@@ -71,7 +71,7 @@ struct Found {
   }
 
   std::vector<sdk::Entry> parts;
-  std::vector<sdk::Entry> loose_files;  // known by their content alone
+  std::vector<sdk::Entry> loose_files;  // files that were recognised only by their content
 };
 
 }  // namespace
@@ -88,7 +88,7 @@ int probe(const sdk::Entry& entry) {
   }
   if (recognise(entry, probed_bytes).layout) return ANALYZER_CONFIDENCE_CERTAIN;
   if (!is_merged_file(entry)) return ANALYZER_CONFIDENCE_NONE;
-  // By its name alone it counts if it is, or lies beside, a file that should hold records.
+  // With only its name to go by, accept it if it or a neighbour should hold merged records.
   const auto folder = entry.parent();
   return folder && std::ranges::any_of(folder->list(), should_hold_records)
              ? ANALYZER_CONFIDENCE_WEAK
@@ -100,14 +100,15 @@ std::vector<sdk::Unit> select_profiles(const sdk::Call& call,
   std::vector<sdk::Unit> units;
   for (auto first = claims.begin(), end = first; first != claims.end(); first = end) {
     const bool is_input = first->entry.path() == first->input;
-    Found found;
+    FoundParts found;
     do {
       if (!end->forced) found.add(end->entry);
     } while (++end != claims.end() && end->input == first->input &&
-             end->entry.path() != first->entry.path());  // or else the INPUT is named again
+             // the same path again means that the INPUT was repeated
+             end->entry.path() != first->entry.path());
 
     std::vector<sdk::Unit> runs = runs_among(found.parts);
-    // A single run is named after the INPUT, however deep it lies in that.
+    // A single run is named after the INPUT, however deep inside the INPUT it lies.
     if (runs.size() == 1 && !first->in_fleet) {
       const auto input = is_input ? first->entry : call.at_path(first->input);
       if (input && input->is_folder()) {

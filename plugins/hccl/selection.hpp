@@ -1,4 +1,5 @@
-// Finds the parts of profiles, and makes units of those under each INPUT.
+// The plugin's `probe` and `locate`. They find the parts of profiles (rank folders and merged
+// files) under each INPUT, and group them into units of work.
 #pragma once
 
 #include <vector>
@@ -19,13 +20,13 @@ constexpr std::string_view merged_matrix_file = "cluster_communication_matrix.js
 constexpr std::string_view merged_steps_file = "cluster_step_trace_time.csv";
 constexpr std::string_view group_file = "communication_group.json";
 
-// The folder that msprof-analyze was run on, or the one that its files were copied to.
+// Returns the folder that msprof-analyze was run on, or to which its files were copied.
 sdk::Entry owner_of(const sdk::Entry& merged_file);
 
 int probe(const sdk::Entry& entry);
 
-// A unit is one file that is read alone. Or it is the folder that names the run, followed by the
-// ranks' folders and the files of msprof-analyze's output.
+// A unit is either one file that is read alone, or the folder that names the run, followed by the
+// rank folders and the files of msprof-analyze's output.
 std::vector<sdk::Unit> select_profiles(const sdk::Call& call,
                                        const std::vector<sdk::Claim>& claims);
 

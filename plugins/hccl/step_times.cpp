@@ -12,7 +12,7 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-// No cell holds a quote or a line end, and a backslash is no escape.
+// Splits a CSV line. No cell contains a quote or a line end, and a backslash is not an escape.
 Cells cells_of(std::string_view line) {
   using Separator = boost::escaped_list_separator<char>;
   const boost::tokenizer<Separator, std::string_view::const_iterator> cells(
@@ -27,9 +27,9 @@ class StepRow {
   StepRow(const StepFile& file, const Cells& header, Cells cells, sdk::Place place)
       : file_(file), header_(header), cells_(std::move(cells)), place_(place) {}
 
-  // None for a row of the merged file that sums up a pipeline stage. It throws for a damaged one.
+  // Returns nullopt for a merged file's row that sums up a pipeline stage. Throws if it is damaged.
   std::optional<StepTime> read(bool was_whole) const {
-    // The columns that are read never come last, so a row that has all is whole enough.
+    // The columns that we read never come last, so a row with all its cells needs no line end.
     if (cells_.size() != header_.size()) {
       throw file_.entry.error(
           was_whole ? fmt::format("it has {} cells for {} columns", cells_.size(), header_.size())
@@ -37,7 +37,7 @@ class StepRow {
           place_);
     }
     if (!file_.rank && cell("Type") == "stage") return std::nullopt;
-    if (!file_.rank && cell("Type") != "rank") throw wrong("Type");
+    if (!file_.rank && cell("Type") != "rank") throw invalid_cell("Type");
     // A profile without a schedule has no step numbers.
     return StepTime{cell("Step").empty() ? 0 : number("Step"),
                     file_.rank ? *file_.rank : number("Index"),
@@ -53,7 +53,7 @@ class StepRow {
     return found == header_.end() ? std::string_view() : cells_[found - header_.begin()];
   }
 
-  sdk::Error wrong(std::string_view column) const {
+  sdk::Error invalid_cell(std::string_view column) const {
     return file_.entry.error(fmt::format("its {} is '{}'", column, cell(column)), place_);
   }
 
@@ -62,16 +62,16 @@ class StepRow {
     if (text.empty()) return std::nullopt;
     double figure = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), figure);
-    if (error != std::errc() || end != text.end()) throw wrong(column);
+    if (error != std::errc() || end != text.end()) throw invalid_cell(column);
     return std::isfinite(figure) ? std::optional(figure) : std::nullopt;
   }
 
-  // A table tool may have saved 13 as 13.0.
+  // A spreadsheet may have saved 13 as 13.0.
   std::int64_t number(std::string_view column) const {
     std::string_view text = cell(column);
     if (text.ends_with(".0")) text.remove_suffix(2);
     const auto found = sdk::whole_number(text);
-    if (found < 0) throw wrong(column);
+    if (found < 0) throw invalid_cell(column);
     return *found;
   }
 
@@ -98,14 +98,14 @@ Cells header_of(const StepFile& file, sdk::Lines& lines) {
   return header;
 }
 
-// How many rows it has. None if it has warned of the file.
+// Returns the number of rows, or nullopt if there was a warning about the file.
 std::optional<std::int64_t> read_step_file(const StepFile& file, sdk::Sink& warnings,
                                            const std::function<void(const StepTime&)>& take) {
   try {
     sdk::Lines lines(file.entry.open_text());
     const Cells header = header_of(file, lines);
     std::int64_t rows = 0;
-    bool is_sound = true;
+    bool is_undamaged = true;
     while (const auto line = lines.next()) {
       if (line->find_first_not_of(", \t") == std::string_view::npos) continue;
       ++rows;
@@ -113,14 +113,14 @@ std::optional<std::int64_t> read_step_file(const StepFile& file, sdk::Sink& warn
       try {
         time = StepRow(file, header, cells_of(*line), lines.place()).read(lines.was_whole());
       } catch (const sdk::Error& error) {
-        is_sound = false;
+        is_undamaged = false;
         warnings.warn(
             {file.entry, error.place(), "skipped a row of step times", error.what(), true});
       }
       if (time) take(*time);
     }
     if (rows == 0) warnings.warn({.file = file.entry, .cause = "it holds no step times"});
-    if (rows > 0 && is_sound) return rows;
+    if (rows > 0 && is_undamaged) return rows;
   } catch (const sdk::Error& error) {
     warnings.warn(sdk::loss_of(file.entry, error));
   }
@@ -134,7 +134,7 @@ void read_step_times(const std::vector<StepFile>& files, sdk::Sink& warnings,
   std::vector<std::optional<std::int64_t>> rows;
   for (const StepFile& file : files) rows.push_back(read_step_file(file, warnings, take));
   if (files.empty()) return;
-  // A file that is cut after a row shows it only beside the other ranks'.
+  // A file that is cut between two rows can be detected only by comparing it with the other ranks'.
   const auto most = std::ranges::max(rows);
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!rows[i] || rows[i] == most) continue;

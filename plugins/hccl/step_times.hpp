@@ -1,4 +1,4 @@
-// step_trace_time.csv of one rank, and cluster_step_trace_time.csv of all.
+// Reads step times from each rank's step_trace_time.csv, or the merged cluster_step_trace_time.csv.
 #pragma once
 
 #include <functional>
@@ -9,10 +9,10 @@ namespace hccl {
 
 struct StepFile {
   sdk::Entry entry;
-  std::optional<Rank> rank;  // none for the merged file, whose rows say it
+  std::optional<Rank> rank;  // nullopt for the merged file, whose rows name their rank
 };
 
-// One step of one rank, in microseconds. The first three are its disjoint parts.
+// One step of one rank, in microseconds. Computing, communication and free time add up to it.
 struct StepTime {
   std::int64_t step = 0;
   Rank rank = 0;
@@ -20,7 +20,7 @@ struct StepTime {
   std::optional<double> overlapped_us;  // communication that is hidden within computing
 };
 
-// It warns of what it cannot read, and goes on.
+// Calls `take` for each row. It warns of a row or file that it cannot read, and continues.
 void read_step_times(const std::vector<StepFile>& files, sdk::Sink& warnings,
                      const std::function<void(const StepTime&)>& take);
 

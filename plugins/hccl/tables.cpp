@@ -21,7 +21,7 @@ sdk::Column megabytes(std::string_view name) { return {name, Type::real, "MB"}; 
 sdk::Column bandwidth(std::string_view name) { return {name, Type::real, "GB/s"}; }
 sdk::Column ratio(std::string_view name) { return {name, Type::real, "ratio"}; }
 
-Columns after_key(const Columns& own) {
+Columns with_key_columns(const Columns& own) {
   Columns columns{{"iteration_id", Type::integer},
                   {"rank_set"},
                   {"rank_id", Type::integer},
@@ -51,23 +51,23 @@ Tables::Tables(const sdk::Call& call, sdk::Run& run) : run_(run) {
   const auto open = [&](std::string_view report, const Columns& columns) {
     return call.wants_report(report) ? std::optional(run.table(report, columns)) : std::nullopt;
   };
-  times_ = open(time_report, after_key({{"start_time", Type::integer, "epoch_ns"},
-                                        milliseconds("elapse_time"),
-                                        ratio("synchronization_time_ratio"),
-                                        milliseconds("synchronization_time"),
-                                        milliseconds("transit_time"),
-                                        ratio("wait_time_ratio"),
-                                        milliseconds("wait_time"),
-                                        milliseconds("idle_time")}));
-  bandwidths_ = open(bandwidth_report, after_key({{"transport_type"},
-                                                  bandwidth("bandwidth_size"),
-                                                  ratio("large_package_ratio"),
-                                                  megabytes("transit_size"),
-                                                  milliseconds("transit_time")}));
-  sizes_ = open(size_report, after_key({{"transport_type"},
-                                        megabytes("package_size"),
-                                        {"package_count", Type::integer, "count"},
-                                        milliseconds("package_time")}));
+  times_ = open(time_report, with_key_columns({{"start_time", Type::integer, "epoch_ns"},
+                                               milliseconds("elapse_time"),
+                                               ratio("synchronization_time_ratio"),
+                                               milliseconds("synchronization_time"),
+                                               milliseconds("transit_time"),
+                                               ratio("wait_time_ratio"),
+                                               milliseconds("wait_time"),
+                                               milliseconds("idle_time")}));
+  bandwidths_ = open(bandwidth_report, with_key_columns({{"transport_type"},
+                                                         bandwidth("bandwidth_size"),
+                                                         ratio("large_package_ratio"),
+                                                         megabytes("transit_size"),
+                                                         milliseconds("transit_time")}));
+  sizes_ = open(size_report, with_key_columns({{"transport_type"},
+                                               megabytes("package_size"),
+                                               {"package_count", Type::integer, "count"},
+                                               milliseconds("package_time")}));
   matrix_ = open(matrix_report, {{"iteration_id", Type::integer},
                                  {"rank_set"},
                                  {"op_name"},

@@ -1,4 +1,4 @@
-// MindStudio Insight's tables.
+// The plugin's own reports, which are the tables that MindStudio Insight imports.
 #pragma once
 
 #include <set>
@@ -11,7 +11,7 @@ namespace hccl {
 
 std::vector<sdk::Report> declared_reports();
 
-// Fills those that are wanted.
+// Fills the tables that the user wants, and ignores rows for the others.
 class Tables {
  public:
   Tables(const sdk::Call& call, sdk::Run& run);
@@ -26,13 +26,13 @@ class Tables {
   void add(const Operator& op, Rank rank, const Transport& transport);
   void add(const Operator& op, const Link& link);
   void add(const StepTime& time);
-  // After all timings.
+  // Call this after all timings were added.
   void write_groups(const Roles& roles);
 
  private:
   sdk::Run& run_;
   std::optional<sdk::Table> times_, bandwidths_, sizes_, matrix_, groups_, steps_;
-  // Rank set and suffix. The rows of one operator come together, so the last pair is kept at hand.
+  // Pairs of rank set and suffix. An operator's rows come together, so the last pair is cached.
   std::set<std::pair<std::string, std::string>> communicators_;
   std::pair<RankSet, std::string> last_communicator_;
 };

@@ -1,4 +1,4 @@
-// The "Total Op Info" rows: sums over the operators of one step and communicator.
+// Computes the "Total Op Info" rows: sums over the operators of one step and communicator.
 #pragma once
 
 #include <map>
@@ -8,23 +8,24 @@
 
 namespace hccl {
 
-// The two original tools sum alike, and differ in the rest.
-enum class Rules {
-  // MindStudio Insight, for old merged data. A total covers a suffix under any rank set, and has
-  // the first that was met. A total of one row keeps that row's ratios, and 0/0 is NaN.
+// The two original tools compute the same sums, but differ in grouping and in ratios.
+enum class OriginalTool {
+  // MindStudio Insight, for old merged data. A total covers a suffix across all rank sets, and is
+  // labelled with the first set seen. A total of one row keeps that row's ratios, and 0/0 is NaN.
   insight,
   // msprof-analyze, when it merges ranks. Each rank set has its own totals, and x/0 is 0.
   msprof,
 };
 
-// As msprof-analyze computes a ratio or a bandwidth.
+// Divides as msprof-analyze does: rounded to four decimals, and 0 if the divisor is 0.
 double msprof_ratio(double dividend, double divisor);
 
 class Totals {
  public:
-  explicit Totals(Rules rules) : rules_(rules) {}
+  explicit Totals(OriginalTool tool) : tool_(tool) {}
 
-  // They ignore what counts for no total. Equal rank sets must be one object under Rules::msprof.
+  // These ignore rows that belong in no total. With OriginalTool::msprof, equal rank sets must be
+  // one object.
   void add(const Operator& op, Rank rank, const Record& record);
   void add(const Operator& op, const Link& link);
 
@@ -53,13 +54,13 @@ class Totals {
 
   Scope& scope_of(const Operator& op);
   bool counts_in_matrix(std::string_view op_sort) const;
-  bool keeps_ratios(std::size_t rows) const { return rules_ == Rules::insight && rows == 1; }
+  bool keeps_ratios(std::size_t rows) const { return tool_ == OriginalTool::insight && rows == 1; }
   double ratio(double dividend, double divisor) const;
   Timing total_of(const Sum<Timing>& sum) const;
   Transport total_of(const TransportSum& sum) const;
 
-  Rules rules_;
-  std::vector<Scope> scopes_;  // in the order in which they were met
+  OriginalTool tool_;
+  std::vector<Scope> scopes_;  // in order of first appearance
   std::map<std::tuple<const std::string*, std::int64_t, std::string>, std::size_t> scope_numbers_;
 };
 
