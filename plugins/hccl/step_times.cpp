@@ -85,8 +85,6 @@ Cells header_of(const StepFile& file, sdk::Lines& lines) {
   auto line = lines.next();
   while (line && line->find_first_not_of(" \t") == std::string_view::npos) line = lines.next();
   if (!line) throw file.entry.error("it is empty");
-  if (sdk::contains(*line, "\r"))
-    throw file.entry.error("its lines end in a carriage return alone");
   Cells header = cells_of(*line);
   Cells needed{"Computing", "Communication(Not Overlapped)", "Free"};
   if (!file.rank) needed.insert(needed.end(), {"Type", "Index"});
