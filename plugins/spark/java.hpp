@@ -1,4 +1,4 @@
-// Text and numbers as the JVM treats them, which the profiler's output depends on.
+// Formats text and numbers as the JVM does, so that the output matches the profiler's.
 #pragma once
 
 #include <string>
@@ -6,18 +6,18 @@
 
 namespace spark::java {
 
-// Double.toString: "100.0", "1.25E7".
+// Java's Double.toString: "100.0", "1.25E7".
 std::string double_text(double value);
-// "%.2f", which rounds the shortest decimal form half up, where C rounds the binary value.
+// Java's "%.2f". It rounds the shortest decimal form half up, whereas C rounds the binary value.
 std::string fixed_text(double value, int places);
 double rounded(double value, int places);
 
-// Without the characters up to U+0020 at both ends.
+// Java's String.trim: removes the characters up to U+0020 from both ends.
 std::string_view trimmed(std::string_view text);
 
-// These two are Spark's. Line ends, tabs and the like become \n, \t...; a backslash stays single.
+// As in Spark, turns line ends, tabs and the like into \n, \t... A backslash is not doubled.
 std::string escaped(std::string_view text);
-// UTF-16 units, with East Asian full-width characters counted twice.
+// Returns the width as Spark counts it: UTF-16 units, with full-width characters counted twice.
 std::size_t width(std::string_view text);
 
 }  // namespace spark::java

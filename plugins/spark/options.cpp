@@ -10,7 +10,7 @@
 namespace spark {
 namespace {
 
-// The flags for the other parts of NVIDIA's tool.
+// A flag for a feature of NVIDIA's tool that this plugin does not support.
 struct Refused {
   std::string_view name;
   std::string_view value_name;
@@ -47,7 +47,7 @@ Options::ByAge read_criteria(std::string_view text) {
   return {static_cast<std::size_t>(*count), order == "newest-filesystem"};
 }
 
-// The time that lies so far back.
+// Parses a period such as "3d", and returns the time that long ago in milliseconds since 1970.
 std::int64_t read_period(std::string_view text) {
   using namespace std::chrono;
   constexpr std::int64_t most = 100'000'000;
@@ -103,7 +103,7 @@ std::vector<sdk::Option> declared_options() {
   for (const char* name : {"num-threads", "timeout", "platform"}) {
     options.push_back({.name = name, .value_name = "VALUE", .flags = ANALYZER_OPTION_IGNORED});
   }
-  // As they stand in for INPUT, the refusal comes with or without one.
+  // NAMES_INPUT makes the host call the plugin even without an INPUT, so the user sees the refusal.
   for (const Refused& each : refused) {
     options.push_back({.name = each.name,
                        .value_name = each.value_name,

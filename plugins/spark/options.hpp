@@ -1,4 +1,4 @@
-// The profiler's flags.
+// Declares and parses the flags of NVIDIA's profiler.
 #pragma once
 
 #include <optional>
@@ -31,7 +31,7 @@ struct Options {
 };
 
 std::vector<sdk::Option> declared_options();
-// Throws sdk::UsageError.
+// Throws sdk::UsageError for an invalid value or an unsupported flag.
 Options read_options(const sdk::Call& call);
 
 }  // namespace spark

@@ -1,3 +1,5 @@
+// The Spark plugin's entry point. It reads each log, and feeds the events to the model and the
+// views. In this plugin, "the profiler" is NVIDIA's profiling tool, whose tables it reproduces.
 #include <memory>
 
 #include <fmt/format.h>
@@ -17,7 +19,7 @@ namespace {
 
 int probe(const sdk::Entry& entry) { return recognise(entry).confidence; }
 
-// What the user wants of each application.
+// The output that the user requested for each application.
 struct Request {
   explicit Request(const sdk::Call& call)
       : options(read_options(call)),
@@ -38,13 +40,13 @@ struct Request {
   bool classic;
   bool model;
   bool details;
-  std::vector<const View*> views;          // the profiler's, which --combined joins
-  std::vector<const View*> history_views;  // these have no appIndex, so each run keeps its own
+  std::vector<const View*> views;          // the profiler's views, which --combined joins
+  std::vector<const View*> history_views;  // these have no appIndex, so they are never joined
   Needs needs = 0;
 };
 
-// Tasks' accumulators are most of a log's bytes, and a stage's end repeats their totals. So they
-// are read only for the stages that a dead or running driver has left open, in a second pass.
+// Per-task accumulators are most of a log's bytes, and StageCompleted repeats their totals. So they
+// are read in a second pass, and only for stages that a dead or running driver left open.
 void read_open_stages(const Log& log, int application, Model& model) {
   const std::set<StageAttemptId> stages = model.stages_without_totals();
   if (stages.empty()) return;
@@ -80,7 +82,7 @@ void read_application(const Log& log, EventStream& stream, const Request& reques
   last_plans.finish();
   app.finish();
   if (!model) {
-    // With a model, the host warns of these.
+    // With a model, the host gives this warning itself.
     if (app.tasks_without_duration == 0) return;
     return run.warn(
         {.file = log.input,
@@ -97,11 +99,11 @@ void write_views(const Request& request, Applications apps, sdk::Run& run) {
   for (const View* view : request.views) write_table(*view, apps, run);
 }
 
-// Each application is a run. Combined tables are given with the first.
+// Each application is a run. With --combined, the joined tables belong to the first run.
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const Request request(call);
   const std::vector<Log> logs = logs_of(unit);
-  // What is no log comes as a unit by itself.
+  // select_logs() makes each unreadable input a separate unit, so checking the first is enough.
   if (const std::string problem = recognise(unit.front()).problem; !problem.empty()) {
     throw unit.front().error(problem);
   }
@@ -113,7 +115,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
       Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
       read_application(log, stream, request, app, *run);
       describe_run(app, log.input, *run);
-      // Where parts are gone, a gap may be only in the log.
+      // If parts of the log are missing, an idle period may only be a gap in the log.
       if (std::ranges::any_of(log.remarks, &Log::Remark::incomplete)) run->waive_rule("idle");
       for (const View* view : request.history_views) write_table(*view, {&app, 1}, *run);
       if (!request.options.combined) {

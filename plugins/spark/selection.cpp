@@ -19,7 +19,7 @@ bool lies_in_subfolder(const sdk::Claim& claim) {
   return !below.empty() && (claim.entry.is_folder() || contains(below, "/"));
 }
 
-// It comes before any job, so little is read. The warnings come when the log is read in full.
+// ApplicationStart precedes any job, so little is read. The full read gives the warnings later.
 Figure start_ms_of(const Log& log) {
   EventStream stream(log, {});
   stream.start_application([](const sdk::Warning&) {});
@@ -30,7 +30,7 @@ Figure start_ms_of(const Log& log) {
   return std::nullopt;
 }
 
-// A folder's own time stays as it is when a part grows.
+// Use the files' times, since a folder's modification time does not change when a part grows.
 Figure changed_ns(const Log& log) {
   Figure latest;
   for (const sdk::Entry& file : log.files) latest = std::max(latest, file.modified_ns());
@@ -42,7 +42,7 @@ bool has_in_name(const Log& log, std::string_view part) {
   return matches(log.input) || std::ranges::any_of(log.claims, matches);
 }
 
-// Those that are kept stay in their order.
+// Keeps the newest or oldest logs, in their original order.
 void keep_by_age(std::vector<Log>& logs, Options::ByAge by_age) {
   std::vector<const Log*> ranked;
   for (const Log& log : logs) ranked.push_back(&log);
@@ -76,7 +76,7 @@ std::vector<sdk::Unit> select_logs(const sdk::Call& call, const std::vector<sdk:
   std::vector<sdk::Unit> units;
   for (const sdk::Claim& claim : claims) {
     if (claim.forced) {
-      units.push_back({claim.entry});  // `parse` will say what is wrong with it
+      units.push_back({claim.entry});  // parse() will report why it is not an event log
     } else if (options.recursive || !lies_in_subfolder(claim)) {
       entries.push_back(claim.entry);
     }

@@ -1,3 +1,4 @@
+// Selects which of the logs that the host found are read, by the profiler's filter flags.
 #pragma once
 
 #include <vector>
@@ -6,7 +7,7 @@
 
 namespace spark {
 
-// Applies the profiler's filters. Each log that is left is a unit, or with --combined all are one.
+// Returns one unit for each log that passes the filters, or a single unit with --combined.
 std::vector<analyzer::sdk::Unit> select_logs(const analyzer::sdk::Call& call,
                                              const std::vector<analyzer::sdk::Claim>& claims);
 

@@ -5,7 +5,7 @@
 namespace spark {
 namespace {
 
-// On one line, with single spaces.
+// Returns about `max_bytes` of the text, on one line and with single spaces.
 std::string start_of(std::string_view text, std::size_t most_bytes) {
   std::string start;
   for (const char each : text) {
@@ -44,7 +44,7 @@ std::string without_expression_ids(std::string_view text) {
 
 std::string label_of(std::string_view text) {
   constexpr std::size_t most_bytes = 300;
-  // A secret shows by what follows it too, so more is masked than is kept.
+  // The text after a secret can be needed to detect it, so mask more text than is kept.
   constexpr std::size_t masked_bytes = 4096;
   return start_of(analyzer::sdk::masked(start_of(text, masked_bytes)), most_bytes);
 }

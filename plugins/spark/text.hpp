@@ -1,3 +1,4 @@
+// String helpers that the whole plugin uses.
 #pragma once
 
 #include <algorithm>
@@ -25,18 +26,18 @@ bool starts_with_any(std::string_view text, const Prefixes& prefixes) {
                              [&](std::string_view each) { return text.starts_with(each); });
 }
 
-// The driver runs the tasks itself.
+// With a local master, the driver runs the tasks itself.
 inline bool is_local_master(std::string_view master) {
   return master == "local" || master.starts_with("local[");
 }
 
-// What follows the first `part`, if there is one.
+// Returns the text after the first `part`, or nullopt if `part` does not occur.
 std::optional<std::string_view> text_after(std::string_view text, std::string_view part);
 
-// "price > 0" of "price#12L > 0".
+// Turns "price#12L > 0" into "price > 0".
 std::string without_expression_ids(std::string_view text);
 
-// The start of a description or message, on one line and with its secrets masked.
+// Returns the start of a description or message, on one line and with its secrets masked.
 std::string label_of(std::string_view text);
 
 }  // namespace spark

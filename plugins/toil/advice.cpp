@@ -10,7 +10,7 @@ namespace {
 using analyzer::sdk::Case;
 
 std::string on_cores(const Case& found) {
-  // A container's processes are children of Docker's daemon, and not of the job.
+  // A container's processes are children of Docker's daemon, so Toil misses their CPU time.
   constexpr double least_plausible_cores = 0.1;
   const auto figure = [&](std::string_view name) {
     return found.evidence.number(name).value_or(0);

@@ -10,10 +10,10 @@
 namespace toil {
 namespace {
 
-// Python's int(): toward zero, and never "-0".
+// Like Python's int(), rounds toward zero and never returns -0.
 double whole(double value) { return std::trunc(value) + 0.0; }
 
-// Without the last unit, which depends on the place.
+// Formats a duration such as "2h5m30". The caller appends the last unit, "s" or "core·s".
 std::string pretty_time(double time_s) {
   constexpr double minute = 60;
   constexpr double hour = 60 * minute;
@@ -81,7 +81,7 @@ std::string header(const Summary& summary, bool pretty) {
       time_cell(summary.total_run_time_s, "s"));
 }
 
-// The three lines of each aggregate, in columns that all of them share.
+// Formats the three-line block of each aggregate. All blocks share the same column widths.
 class Blocks {
  public:
   Blocks(const Summary& summary, const Options& options) : options_(options) {

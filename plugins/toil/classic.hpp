@@ -1,4 +1,4 @@
-// The output of `toil stats` 9.1 to 9.5, byte for byte, but for its very last line feed.
+// Reproduces the output of `toil stats` 9.1 to 9.5 byte for byte, except for the final line feed.
 #pragma once
 
 #include <string>

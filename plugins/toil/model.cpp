@@ -33,7 +33,7 @@ struct Metrics {
                                     .additive = false})) {}
 
   std::array<sdk::Measure, 5> of(const Usage& usage, const Store& store) const {
-    // CPU time without its job's time would pass for a greater use of the cores.
+    // Omit the CPU time of a job without a duration, since it would inflate the core utilisation.
     return {cpu_time(usage.time_s ? rounded(usage.clock_s, ns_per_s) : std::nullopt),
             unused_cpu_time(usage.time_s ? rounded(store.wait_s(usage), ns_per_s) : std::nullopt),
             peak_memory(rounded(usage.memory_kib, bytes_per_kib)),
@@ -53,7 +53,7 @@ void write_settings(const Settings& settings, sdk::Run& run) {
   set("maxCores", settings.max_cores);
 }
 
-// Toil does not record why. The attempt that failed last is the one that was not retried.
+// Toil does not record why a run failed. The last attempt to fail is the one that was not retried.
 std::string cause_of_failure(const Store& store) {
   const Job* last = nullptr;
   std::size_t failed_workers = 0;
@@ -111,12 +111,12 @@ void write_events(const Store& store, sdk::Run& run) {
   }
 }
 
-// Time multiplied by cores, where the saved figures tell it.
+// Returns time multiplied by cores, or nullopt if the saved figures do not determine it.
 std::optional<double> reserved_core_s(const Aggregate& type) {
   const auto& figures = type.figures;
   const double time_s = figures[time][total].value_or(0);
   if (!figures[cores][min]) {
-    // Before Toil 6.1 there is only their total, and before 5.8 not even that.
+    // Before Toil 6.1 only the total of the cores is saved, and before 5.8 not even that.
     const double all_cores = figures[cores][total].value_or(0);
     if (all_cores == 0) return time_s;
     return type.count == 1 ? std::optional(time_s * all_cores) : std::nullopt;
@@ -139,7 +139,7 @@ sdk::Totals totals_of(const Aggregate& type) {
                      .core_ns = ns(reserved_core_s(type)),
                      .min_ns = ns(times[min]),
                      .max_ns = ns(times[max])};
-  // Of an even count Toil saves the upper median, and the common one is the lower.
+  // For an even count, Toil saves the upper median, whereas the common model uses the lower.
   if (totals.count.value_or(0) % 2 == 1) totals.median_ns = ns(times[median]);
   if (totals.count == 2) totals.median_ns = totals.min_ns;
   return totals;
@@ -148,8 +148,8 @@ sdk::Totals totals_of(const Aggregate& type) {
 }  // namespace
 
 void write_model(const Store& store, sdk::Run& run) {
-  // The leaders' times leave out the pause before a restart, and all the time of one that was
-  // killed.
+  // The leaders' times omit the pause before a restart and all the time of a killed leader, so the
+  // jobs may span longer.
   sdk::Figure wall_ns = rounded(leader_total(store, &StatsFile::total_time_s), ns_per_s);
   if (wall_ns) wall_ns = std::max(*wall_ns, store.jobs_span_ns);
   run.describe({.name = store.name,
@@ -165,7 +165,7 @@ void write_model(const Store& store, sdk::Run& run) {
 }
 
 void write_model(const Summary& saved, sdk::Run& run) {
-  // It is 0 where no leader had ended.
+  // The total run time is 0 if no leader had finished.
   if (saved.total_run_time_s > 0) {
     const double longest_job_s = saved.jobs.figures[time][max].value_or(0);
     run.describe({.wall_ns = rounded(std::max(saved.total_run_time_s, longest_job_s), ns_per_s)});

@@ -1,9 +1,9 @@
-// A Toil run in the common model.
+// Translates a Toil run into the host's common model.
 //
-// A job attempt is a task, in the group of its job type. Its resource is its worker, which is one
-// short-lived process and no machine: Toil records no host. A worker is also an event of kind
-// `worker`, which before Toil 8.1 is the only trace of a failure. Starts exist only from 8.1 on.
-// Saved --raw output gives each job type's totals and no events.
+// A job attempt is a task, in the group of its job type. Its resource is its worker, which is a
+// short-lived process rather than a machine: Toil records no host. A worker is also an event of
+// kind `worker`, which before Toil 8.1 is the only trace of a failure. Start times exist only from
+// 8.1 on. Saved --raw output has each job type's totals but no events.
 #pragma once
 
 #include "toil/summary.hpp"

@@ -1,4 +1,4 @@
-// The flags of `toil stats`.
+// Declares and parses the flags of `toil stats`.
 #pragma once
 
 #include <string_view>
@@ -8,7 +8,7 @@
 
 namespace toil {
 
-// What the classic layout can show, with Toil's names for the fields, in its order.
+// The categories and fields that the classic layout can show, with Toil's names and in its order.
 inline constexpr std::array shown_categories{time, clock, wait, memory, disk};
 inline constexpr std::array<std::pair<std::string_view, Field>, 5> shown_fields{
     {{"min", min}, {"med", median}, {"ave", average}, {"max", max}, {"total", total}}};
@@ -23,10 +23,10 @@ struct Options {
 };
 
 std::vector<sdk::Option> declared_options();
-// Throws sdk::UsageError.
+// Throws sdk::UsageError for an unknown category.
 Options read_options(const sdk::Call& call);
 
-// Ties are in order of name in both directions; Toil leaves them to chance.
+// Ties are ordered by name in both directions. Toil's own order of ties is arbitrary.
 std::vector<const Aggregate*> sorted_job_types(const Summary& summary, const Options& options);
 
 }  // namespace toil

@@ -19,13 +19,13 @@ namespace toil {
 namespace {
 
 struct Item;
-// Only entries with a text for key are kept.
+// Only entries with a string key are kept.
 using Dict = std::map<std::string_view, Item>;
 
-// Whatever is not needed here, such as a list, a class or an object, is opaque.
+// Stands for any value that is not needed here, such as a list, a class or an object.
 struct Opaque {};
 
-// Small and flat, so that sharing and cycles in a pickle cost nothing.
+// An item owns no other items, so shared references and cycles in a pickle cost nothing.
 struct Item : std::variant<Opaque, std::string_view, std::int64_t, double, Dict*> {
   using variant::variant;
 };
@@ -34,7 +34,7 @@ class Machine {
  public:
   explicit Machine(std::string_view pickle) : pickle_(pickle) {}
 
-  // The state that the last BUILD gave to its object.
+  // Interprets the pickle, and returns the state dict of its last BUILD opcode.
   const Dict& run() {
     for (char code = take(1)[0]; code != '.'; code = take(1)[0]) {
       const auto opcode = static_cast<unsigned char>(code);
@@ -110,7 +110,7 @@ class Machine {
     return items;
   }
 
-  // Takes so many items off the stack.
+  // Pops `count` items. Like push(), it returns true, which means that the opcode was handled.
   bool drop(int count) {
     for (; count > 0; --count) pop();
     return true;
@@ -250,7 +250,7 @@ class Machine {
 }  // namespace
 
 std::map<std::string, std::string> pickled_attributes(std::string_view pickle) {
-  // Longer than any setting. Without a bound, many keys could share one huge text.
+  // This is longer than any setting. Without a limit, many keys could each copy one huge string.
   constexpr std::size_t longest_text = 4096;
   Machine machine(pickle);
   std::map<std::string, std::string> attributes;

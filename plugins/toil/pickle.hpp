@@ -7,9 +7,9 @@
 
 namespace toil {
 
-// The attributes of the pickled object that are text, numbers or None, as Python's str() shows
-// them. Those of nested objects and dicts are left out. It knows protocols 0 to 5, and throws
-// sdk::Error, with the place, for a pickle that is cut off or malformed.
+// Returns the pickled object's attributes that are strings, numbers, booleans or None, formatted
+// like Python's str(). Nested objects and dicts are left out. It supports protocols 0 to 5, and
+// throws sdk::Error with the offset if the pickle is truncated or malformed.
 std::map<std::string, std::string> pickled_attributes(std::string_view pickle);
 
 }  // namespace toil

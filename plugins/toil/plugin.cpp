@@ -1,3 +1,4 @@
+// The Toil plugin's entry point. It reads a job store or saved `toil stats --raw` output.
 #include "toil/advice.hpp"
 #include "toil/classic.hpp"
 #include "toil/model.hpp"
@@ -33,7 +34,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const Options options = read_options(call);
   const sdk::Entry& input = unit.front();
   sdk::Run run = call.open_run();
-  // A worker is one process on a host that is not recorded, and holds nothing between jobs.
+  // These rules do not apply: a worker is a process on an unknown host, and holds no idle slots.
   run.waive_rule("slow_resource");
   run.waive_rule("idle");
   if (!input.is_folder()) {

@@ -8,7 +8,7 @@
 namespace toil {
 
 std::string python_float(double value) {
-  // fmt changes to an exponent at the same sizes as Python.
+  // fmt switches to exponent notation at the same magnitudes as Python.
   const std::string text = fmt::format("{}", value);
   return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
 }

@@ -1,3 +1,4 @@
+// Implements raw_layout() from classic.hpp: the JSON that `toil stats --raw` prints.
 #include <fmt/format.h>
 
 #include "toil/classic.hpp"
@@ -6,7 +7,7 @@
 namespace toil {
 namespace {
 
-// Keys, and their values as JSON.
+// Pairs of a key and its value, which is already formatted as JSON.
 using Members = std::vector<std::pair<std::string, std::string>>;
 
 std::string object(const Members& members, std::size_t depth) {

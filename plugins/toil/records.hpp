@@ -1,4 +1,4 @@
-// What a Toil job store holds, in Toil's units.
+// The records in a Toil job store, in Toil's units.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@ namespace toil {
 namespace json = analyzer::json;
 namespace sdk = analyzer::sdk;
 
-// What a job or a worker used. Each figure is none where it was not recorded.
+// The resources that a job or worker used. A member is nullopt if it was not recorded.
 struct Usage {
   std::optional<double> time_s;
   std::optional<double> clock_s;  // core-seconds
@@ -39,12 +39,12 @@ struct Message {
   std::string text;
 };
 
-// A worker's record, or a leader's.
+// One stats file, which a worker or a leader wrote.
 struct StatsFile {
   std::string name;  // without ".new"
 
   bool has_workers_key = false;
-  bool is_worker = false;  // that key's object is not empty
+  bool is_worker = false;  // the "workers" object is not empty
   Usage usage;
   double jobs_run = 0;
   std::vector<Job> jobs;
@@ -53,11 +53,11 @@ struct StatsFile {
   std::optional<double> total_time_s;
   std::optional<double> total_clock_s;
 
-  // It had chosen its first job, but did not get to the end.
+  // A failed worker has recorded the cores of its first job, but not its final time.
   bool worker_failed() const { return usage.requested_cores && !usage.time_s; }
 };
 
-// Each is as Python's str() shows it, or none if it is unknown.
+// Each value is formatted like Python's str(), or is nullopt if it is unknown.
 struct Settings {
   std::optional<std::string> batch_system;
   std::optional<std::string> default_memory;
@@ -67,7 +67,7 @@ struct Settings {
 
 constexpr std::string_view no_limit = "None";
 
-// Toil writes no limit as the greatest 64-bit integer.
+// Toil writes "no limit" as the greatest 64-bit integer.
 inline std::optional<std::string> core_limit(const std::optional<std::string>& max_cores) {
   return max_cores == "9223372036854775807" ? std::string(no_limit) : max_cores;
 }
@@ -78,7 +78,7 @@ inline std::optional<double> number_in(const std::optional<std::string>& setting
 
 constexpr double ns_per_s = 1e9;
 
-// A figure times `factor`, to the nearest integer. None if it does not fit.
+// Returns `figure * factor` rounded to an integer, or nullopt if it is unknown or does not fit.
 inline sdk::Figure rounded(std::optional<double> figure, double factor = 1) {
   constexpr double greatest = 9.2e18;
   if (!figure || !(std::abs(*figure * factor) < greatest)) return std::nullopt;
@@ -88,20 +88,20 @@ inline sdk::Figure rounded(std::optional<double> figure, double factor = 1) {
 struct Store {
   std::string name;
   Settings settings;
-  std::map<std::string, std::string> other_settings;  // those that bear on speed
+  std::map<std::string, std::string> other_settings;  // the settings that affect speed
   sdk::Outcome outcome = sdk::Outcome::unknown;
   std::string workflow_id;
-  std::int64_t restarts = 0;  // as many as the store shows
+  std::int64_t restarts = 0;  // a lower bound, from what the store shows
   std::int64_t jobs_span_ns = 0;
-  std::vector<StatsFile> files;  // by name
+  std::vector<StatsFile> files;  // sorted by name
   double default_cores = 1;
 
   double cores(const Usage& usage) const { return usage.requested_cores.value_or(default_cores); }
-  // Reserved and unused core-seconds. Negative where more was used than requested.
+  // Returns the core-seconds that were reserved but not used. It is negative if more were used.
   double spare_core_s(const Usage& usage) const {
     return usage.time_s.value_or(0) * cores(usage) - usage.clock_s.value_or(0);
   }
-  // What Toil calls wait.
+  // Toil's "wait" category.
   double wait_s(const Usage& usage) const { return std::max(0.0, spare_core_s(usage)); }
 };
 

@@ -19,7 +19,7 @@ sdk::Column figure_column(std::string_view name, Category category) {
 
 sdk::Column count_column(std::string_view name) { return {name, Type::integer, "count"}; }
 
-// Toil records sizes as whole numbers, and so they stay.
+// Toil records sizes as whole numbers, so show them as integers whenever that is exact.
 sdk::Value size_cell(std::optional<double> size) {
   const sdk::Figure whole = rounded(size);
   return whole && static_cast<double>(*whole) == size ? sdk::Value(whole) : sdk::Value(size);
@@ -80,7 +80,7 @@ void write_job_types(const Summary& summary, const Options& options, sdk::Run& r
   write_aggregates("job_types", sorted_job_types(summary, options), run);
 }
 
-// Puts the columns that jobs and workers share between their own.
+// Returns `columns`, then the usage columns that jobs and workers share, and then `last`.
 std::vector<sdk::Column> with_usage(std::vector<sdk::Column> columns, const sdk::Column& last) {
   for (const Category category : shown_categories) {
     columns.push_back(figure_column(category_names[category], category));

@@ -10,7 +10,7 @@
 namespace toil {
 namespace {
 
-// Room for a batch job's log before the output, and for keys that were sorted.
+// This leaves room for a batch job's log before the JSON, and for JSON whose keys were sorted.
 constexpr std::size_t probed_bytes = 1 << 20;
 
 bool is_text_report(const sdk::Entry& file) {
@@ -107,7 +107,7 @@ class SavedReader {
 }  // namespace
 
 int recognise_saved(const sdk::Entry& file) {
-  // Not all are needed, so that a file that is cut off gets this plugin's own message.
+  // Two of these keys are enough, so that a truncated file still gets this plugin's error message.
   constexpr std::array telling_keys{"total_run_time", "job_types", "batch_system"};
   int seen = 0;
   json::Node root;
@@ -117,8 +117,8 @@ int recognise_saved(const sdk::Entry& file) {
   });
   reader.skip_log_lines().limit(probed_bytes).read(file.open_text());
   if (seen >= 2) return ANALYZER_CONFIDENCE_CERTAIN;
-  // Less than RELATED, as these mostly lie beside their store, and no run is lost by passing them
-  // over.
+  // Below RELATED, so that there is no warning: such files usually lie beside their store, and
+  // skipping them loses no run.
   return seen > 0 || has_stats_name(file) || is_text_report(file) ? ANALYZER_CONFIDENCE_RELATED - 1
                                                                   : ANALYZER_CONFIDENCE_NONE;
 }

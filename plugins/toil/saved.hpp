@@ -1,14 +1,14 @@
-// Saved output of `toil stats --raw` as the input: the only way out of a cloud job store.
+// Reads saved output of `toil stats --raw`, which is the only way to analyse a cloud job store.
 #pragma once
 
 #include "toil/summary.hpp"
 
 namespace toil {
 
-// An ANALYZER_CONFIDENCE.
+// Returns one of the ANALYZER_CONFIDENCE values.
 int recognise_saved(const sdk::Entry& file);
 
-// Throws, with advice where there is some, unless the file is whole output of --raw.
+// Throws sdk::Error, with advice if possible, unless the file is complete --raw output.
 Summary read_saved(const sdk::Entry& file, sdk::Sink& sink);
 
 }  // namespace toil

@@ -20,7 +20,7 @@ void StatsFileReader::figure_into(json::Node& parent, std::string_view key,
   parent[key].on_value([this, key, &figure](const json::Value& value) {
     figure = value.real();
     if (figure && *figure >= 0) return;
-    // A worker's time also tells that it ended, and a leader's that the run did.
+    // Only a job's times may stay unknown. A worker's or leader's time also shows that it finished.
     const bool is_time_of_job = &figure == &job_.usage.time_s || &figure == &job_.usage.clock_s;
     figure = is_time_of_job ? std::nullopt : std::optional(0.0);
     bad_figures_.push_back(fmt::format("{} is {}, and {}", key, value.text,

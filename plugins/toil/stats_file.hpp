@@ -1,3 +1,4 @@
+// Parses the JSON stats files that Toil's workers and leader write into a job store.
 #pragma once
 
 #include <optional>
@@ -8,13 +9,13 @@
 
 namespace toil {
 
-// Reads stats files, one after another.
+// One reader can be reused for many files.
 class StatsFileReader {
  public:
   explicit StatsFileReader(bool keep_messages);
 
-  // A file that is not whole JSON gives none and a warning, as `toil stats` skips it too. One that
-  // cannot be opened throws.
+  // Warns and returns nullopt if the file is not a complete JSON record, which `toil stats` also
+  // skips. Throws sdk::Error if the file cannot be opened.
   std::optional<StatsFile> read(const sdk::Entry& entry, sdk::Sink& sink);
 
  private:

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view config_path = "files/shared/config.pickle";
 constexpr std::string_view stats_prefix = "stats";
 constexpr std::string_view new_suffix = ".new";
-// Enough to make a thread worth its start, and few enough to keep the threads even.
+// A piece is large enough to be worth a thread, and small enough to keep the threads balanced.
 constexpr std::size_t files_per_piece = 128;
 
 struct Listed {
@@ -25,16 +25,17 @@ struct Listed {
     }
   }
 
-  // It sorts as the name does, mostly without the wait for that to come from memory.
+  // Sorts in the same order as the name, but usually avoids the cache miss of reading the name.
   std::pair<std::uint64_t, std::string_view> key() const { return {lead, name}; }
 
   std::string_view name;  // without ".new"
+  // The first eight bytes of the name after "stats".
   std::uint64_t lead = 0;
   sdk::Entry entry;
   bool moved = false;
 };
 
-// In the order of the names.
+// A listing is sorted by name.
 using Listing = std::vector<Listed>;
 
 std::string_view without_new(std::string_view name) {
@@ -43,12 +44,12 @@ std::string_view without_new(std::string_view name) {
 
 bool is_box(std::string_view name) { return name == "inbox" || name == "archive"; }
 
-// A full folder overflows into folders that are named by one letter or digit.
+// When a folder is full, Toil continues in subfolders that are named by one letter or digit.
 bool is_overflow(std::string_view name) {
   return name.size() == 1 && std::isalnum(static_cast<unsigned char>(name[0]));
 }
 
-// Of two files with one name, the later holds.
+// If both listings have a name, the entry from `later` wins.
 Listing merged(const Listing& earlier, const Listing& later) {
   Listing both;
   both.reserve(earlier.size() + later.size());
@@ -61,8 +62,9 @@ Listing merged(std::span<const Listing> parts) {
   return merged(merged(parts.first(parts.size() / 2)), merged(parts.subspan(parts.size() / 2)));
 }
 
-// In a flat store ".new" marks a file that the leader has read. In the boxes of Toil 8 and later it
-// marks one that is still being written. With a sink it lists several folders at once.
+// In a flat store, ".new" marks a file that the leader has read. In inbox/ and archive/, which Toil
+// 8 added, it marks a file that is still being written. With a sink, subfolders are listed in
+// parallel.
 Listing list_stats(const sdk::Entry& folder, bool in_box, sdk::Sink* sink) {
   in_box = in_box || is_box(folder.name());
   Listing own;
@@ -89,12 +91,12 @@ Listing list_stats(const sdk::Entry& folder, bool in_box, sdk::Sink* sink) {
   if (sink) sink->parallel_for(parts.size(), list_overflow);
   for (std::size_t i = 0; !sink && i < parts.size(); ++i) list_overflow(i);
   parts.push_back(std::move(own));
-  // Backwards, so inbox comes before archive and a file that moves meanwhile is not missed.
+  // List inbox/ before archive/, so that a file that the leader moves meanwhile is not missed.
   for (; !boxes.empty(); boxes.pop_back()) parts.push_back(list_stats(boxes.back(), in_box, sink));
   return merged(parts);
 }
 
-// Folders fill before they overflow, so there is no need to look further down.
+// A folder fills up before it overflows, so there is no need to look into its subfolders.
 bool holds_stats_files(const std::optional<sdk::Entry>& folder) {
   if (!folder || !folder->is_folder()) return false;
   const auto holds_any = [](const std::optional<sdk::Entry>& each) {
@@ -108,7 +110,7 @@ void warn_unreadable(const sdk::Error& error, sdk::Sink& sink) {
   sink.warn({.cause = "skipped a stats file", .detail = error.what(), .incomplete = true});
 }
 
-// What an editor or a file manager leaves beside "statsID": "statsID~", "statsID (1)"...
+// Drops the copies that an editor or file manager leaves, such as "statsID~" or "statsID (1)".
 void drop_copies(Listing& listing, sdk::Sink& sink) {
   Listing kept;
   kept.reserve(listing.size());
@@ -144,7 +146,7 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
   };
   sink.parallel_for((files.size() + files_per_piece - 1) / files_per_piece, read_piece);
 
-  // A running leader moves each file once, so a second listing finds those that it moved meanwhile.
+  // A running leader moves each file at most once, so a second listing finds the files that moved.
   const Listing later =
       std::ranges::any_of(listing, &Listed::moved) ? list_stats(stats, false, &sink) : Listing();
   StatsFileReader reader(keep_messages);
@@ -160,7 +162,7 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
 
 std::map<std::string, std::string> read_config(const std::optional<sdk::Entry>& config,
                                                const sdk::Entry& input, sdk::Sink& sink) {
-  // Each byte can become an item this large. A real file has a few kilobytes.
+  // Each byte of the pickle can use this much memory. A real config has a few kilobytes.
   constexpr std::size_t item_bytes = 64;
   const std::size_t most_bytes = sdk::limits().record_bytes / item_bytes;
   constexpr std::string_view effect = "the settings are unknown, and default cores are taken as 1";
@@ -191,21 +193,21 @@ void take_settings(const std::map<std::string, std::string>& config, Store& stor
   store.workflow_id = get("workflowID").value_or("");
   store.restarts = std::max<std::int64_t>(
       0, sdk::whole_number(get("workflowAttemptNumber").value_or("")).value_or(0));
-  // Only these: others may hold credentials.
+  // Copy only these settings, because others may hold credentials.
   for (const char* key : {"defaultDisk", "maxMemory", "maxDisk", "max_jobs", "maxLocalJobs",
                           "max_local_jobs", "retryCount", "disableChaining", "caching", "scale"}) {
     if (const auto value = core_limit(get(key))) store.other_settings[key] = *value;
   }
 }
 
-// The leader leaves one of these empty files. After a restart that worked, both are there.
+// The leader leaves one of these empty files. After a successful restart, both exist.
 sdk::Outcome outcome_of(const sdk::Entry& top) {
   if (top.find("files/shared/succeeded.log")) return sdk::Outcome::succeeded;
   return top.find("files/shared/failed.log") ? sdk::Outcome::failed : sdk::Outcome::unknown;
 }
 
-// Where config.pickle does not count them, the leaders' records do. A leader that was killed leaves
-// none, but then the jobs took far longer than the leaders that did.
+// Counts restarts from the leaders' records, in case config.pickle does not count them. A killed
+// leader leaves no record, but then the jobs span far longer than the recorded leaders' time.
 void count_restarts(Store& store) {
   constexpr double clock_difference_s = 300;
   const auto leaders = std::ranges::count_if(
@@ -262,14 +264,14 @@ bool belongs_to_store(const sdk::Entry& folder, const sdk::Entry& entry) {
 
 std::optional<StoreLayout> find_store(const sdk::Entry& folder) {
   const auto stats = folder.find("stats");
-  // Without its configuration, a store shows only by a stats folder that holds nothing else.
+  // Without config.pickle, require a stats folder that holds nothing but Toil's files.
   const auto is_own = [&](const sdk::Entry& each) { return belongs_to_store(*stats, each); };
   if (folder.find(config_path) ||
       (holds_stats_files(stats) && std::ranges::all_of(stats->list(), is_own))) {
     return StoreLayout{folder, stats && stats->is_folder() ? stats : std::nullopt};
   }
   const auto parent = folder.parent();
-  // One box alone would be only a part of the run.
+  // inbox/ or archive/ holds only part of the run, so read the whole stats folder.
   if (is_box(folder.name()) && parent && parent->name() == "stats") return find_store(*parent);
   if (holds_stats_files(folder) ||
       (folder.name() == "stats" && parent && parent->find(config_path))) {

@@ -1,4 +1,4 @@
-// Finds and reads a file job store, of any layout since Toil 3.21. It only ever reads, so it works
+// Finds and reads a file job store, of any layout since Toil 3.21. It never writes, so it works
 // beside a running leader, and it never lists jobs/ or files/, which can hold terabytes.
 #pragma once
 
@@ -13,23 +13,23 @@ struct StoreLayout {
   std::optional<sdk::Entry> stats;
 };
 
-// None unless the folder is a job store or the stats folder of one.
+// Returns nullopt unless the folder is a job store or a job store's stats folder.
 std::optional<StoreLayout> find_store(const sdk::Entry& folder);
 
-// Whether an entry of a store, or of its stats folder, is Toil's own.
+// Returns true if Toil created `entry`, which is in a store or in its stats folder.
 bool belongs_to_store(const sdk::Entry& folder, const sdk::Entry& entry);
 
-// Whether it is named as Toil names a stats file.
+// Returns true if the name is "stats" and 32 hex digits, with or without ".new".
 bool has_stats_name(const sdk::Entry& file);
 
-// The kinds of record that a run left.
+// The kinds of record that were found for a run.
 struct Evidence {
   bool jobs = false;
   bool leader = false;
   bool failed_workers = false;
 };
 
-// Says why the figures are empty or partial, if they are.
+// Warns if the run has no job records or no leader record.
 void warn_of_gaps(const sdk::Entry& input, Evidence found, sdk::Sink& sink);
 
 // `input` is the entry that the user named.

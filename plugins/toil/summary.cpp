@@ -7,7 +7,7 @@
 namespace toil {
 namespace {
 
-// Toil's median is the upper of the middle two, and it adds in ascending order.
+// Toil's median is the upper of the middle two values, and Toil sums in ascending order.
 Figures figures_of(std::vector<double> values) {
   if (values.empty()) values.push_back(0);
   std::ranges::sort(values);
@@ -69,7 +69,7 @@ Summary summarise(const Store& store) {
 }
 
 std::int64_t span_of_jobs_ns(const Store& store) {
-  // An impossible time must not widen the span. The host warns of it.
+  // An impossible time must not widen the span. The host warns about it.
   std::int64_t first_ns = sdk::year_2100_ns, last_ns = 0, longest_ns = 0;
   for (const StatsFile& file : store.files) {
     for (const Job& job : file.jobs) {

@@ -11,7 +11,7 @@ namespace {
 
 using Values = std::vector<std::int64_t>;
 
-// A task that ends twice has one value, the sum of both updates.
+// Returns one value per task. If a task ends twice, its value is the sum of both updates.
 Values values_by_task(std::vector<StageUpdates::Update> updates) {
   std::ranges::sort(updates, {}, &StageUpdates::Update::task);
   Values values;
@@ -25,7 +25,7 @@ Values values_by_task(std::vector<StageUpdates::Update> updates) {
   return values;
 }
 
-// Sets all but the total. The median of an even number is the mean of the middle two, truncated.
+// Sets min, median and max. For an even count, the median is the truncated mean of the middle two.
 void describe_spread(Values& values, Statistics& statistics) {
   if (values.empty()) return;
   const auto upper = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
@@ -37,7 +37,8 @@ void describe_spread(Values& values, Statistics& statistics) {
   statistics.max = std::ranges::max(values);
 }
 
-// The profiler's rule for the driver differs: one value is only a total, and no median is a mean.
+// The profiler treats the driver's values differently: a single value counts only as a total, and
+// the median of an even count is the upper of the middle two.
 Statistics driver_statistics(const Values& sorted) {
   const Wide total = std::accumulate(sorted.begin(), sorted.end(), Wide{0});
   if (sorted.size() == 1) return {.total = total};

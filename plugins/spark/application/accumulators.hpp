@@ -1,3 +1,5 @@
+// Collects the updates of Spark's accumulators, and computes the statistics that the profiler
+// shows.
 #pragma once
 
 #include <map>
@@ -11,7 +13,7 @@
 
 namespace spark {
 
-// All zeros for no values.
+// Every field is zero if there were no values.
 struct Statistics {
   std::int64_t min = 0, median = 0, max = 0;
   Wide total = 0;
@@ -25,15 +27,15 @@ struct StageUpdates {
   };
 
   bool has_tasks = false;
-  Statistics statistics;        // only the total, unless the values were needed
-  std::vector<Update> updates;  // until Accumulators::finish()
+  Statistics statistics;        // only the total is set, unless `keeps_values` is true
+  std::vector<Update> updates;  // freed by Accumulators::finish()
 };
 
 struct Accumulator {
   std::string name;
   bool keeps_values = false;
-  std::map<Id, StageUpdates> stages;  // those that it is tied to
-  Statistics of_tasks;                // over all of them
+  std::map<Id, StageUpdates> stages;  // each stage whose tasks or completion event mention it
+  Statistics of_tasks;                // over all of those stages
 };
 
 class Accumulators {
@@ -43,13 +45,13 @@ class Accumulators {
   void add(const TaskEnd& task);
   void add(const StageCompleted& stage);
   void add(const DriverAccumUpdates& driver);
-  // Turns the values into statistics, and frees them.
+  // Computes the statistics and frees the per-task values.
   void finish();
 
   const std::unordered_map<Id, Accumulator>& all() const { return by_id_; }
   const Accumulator* find(Id id) const;
-  // What a plan's metric shows: each figure is the greater of the tasks' and the driver's. None if
-  // neither named the accumulator.
+  // Returns the statistics of a plan's metric. Each field is the greater of the tasks' and the
+  // driver's. Returns nullopt if neither mentioned the accumulator.
   std::optional<Statistics> in_execution(Id execution, Id accumulator) const;
 
  private:

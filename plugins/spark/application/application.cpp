@@ -120,7 +120,7 @@ void Application::take(const ExecutorRemoved& event) {
 }
 
 void Application::take(const BlockManagerAdded& event) {
-  // Every driver has a block manager, but only in local mode is it an executor.
+  // Every driver has a block manager, but the driver is an executor only in local mode.
   if (event.id.executor == "driver" && !executors.contains("driver")) return;
   Executor& known = executor(event.id.executor);
   if (!known.added_ms) known.added_ms = event.time_ms;
@@ -132,7 +132,7 @@ void Application::take(const BlockManagerAdded& event) {
 }
 
 void Application::take(JobStart& event) {
-  // As in Spark's UI, a job without a description goes by the name of its last stage.
+  // As in Spark's UI, a job without a description takes the name of its last stage.
   const auto last = std::ranges::max_element(event.stages, {}, &StageInfo::id);
   if (event.label.empty() && last != event.stages.end()) event.label = label_of(last->name);
   std::erase_if(event.tuning,

@@ -1,4 +1,4 @@
-// What one application attempt's events add up to. The views and the common model read it.
+// The state of one application attempt, built from its events. The views and the model read it.
 #pragma once
 
 #include <map>
@@ -24,26 +24,26 @@ struct Executor {
   Amounts devices;
   std::int64_t max_memory = 0;
   Figure max_on_heap, max_off_heap;
-  std::optional<ExecutorRemoved> removal;  // unless it was added again
-  // A dying executor's block manager can register once more. The profiler then takes it for alive.
+  std::optional<ExecutorRemoved> removal;  // cleared if the executor is added again
+  // A dying executor's block manager can register again. The profiler then counts it as alive.
   bool registered_after_removal = false;
 };
 
 struct Job {
-  bool started = false;  // if not, the log has only its end
+  bool started = false;  // false if the log has only the job's end
   Figure start_ms;
-  std::vector<Id> stages;  // skipped ones too
+  std::vector<Id> stages;  // including skipped stages
   std::optional<Id> execution;
   std::string label;
-  Properties tuning;  // where its session differed from the application
+  Properties tuning;  // the settings whose session value differs from the application's
   std::optional<JobEnd> end;
-  std::int64_t end_place = 0;  // among the log's events, as many ends share a millisecond
+  std::int64_t end_place = 0;  // orders the ends in the log, since many share a millisecond
 
   Figure end_ms() const { return end ? end->time_ms : std::nullopt; }
   Figure duration_ms() const { return elapsed(start_ms, end_ms()); }
 };
 
-// One attempt that was submitted or completed. A stage that was only listed by a job has none.
+// A stage attempt that was submitted or completed. Stages that a job only lists are not stored.
 struct Stage {
   StageInfo info;
   bool completed = false;
@@ -53,15 +53,15 @@ struct Stage {
 
 // A SQL execution, with the last version of its plan.
 struct Execution {
-  bool started = false;  // if not, the log has only an adaptive update of it
+  bool started = false;  // false if the log has only an adaptive update
   std::optional<Id> root;
   Text description;
   std::string label;
-  std::uint32_t plan_mark = 0;       // of its first version
-  std::vector<ScanPath> scan_paths;  // likewise
+  std::uint32_t plan_mark = 0;       // of the plan's first version
+  std::vector<ScanPath> scan_paths;  // from the plan's first version
   Figure start_ms, end_ms;
   std::int64_t end_place = 0;
-  // Before Spark 3.4 the log tells neither.
+  // Logs before Spark 3.4 record neither success nor error.
   bool has_succeeded = false;
   Text error;
   Plan plan;
@@ -76,7 +76,7 @@ struct StreamEnd {
   std::int64_t end_place = 0;
 };
 
-// A task that some view lists by itself.
+// A task that gets its own row in a view.
 struct ListedTask {
   StageAttemptId stage;
   Id id = 0, attempt = 0;
@@ -87,22 +87,22 @@ struct ListedTask {
 
 class Application {
  public:
-  // Below this no task counts as skewed, so none needs to be kept.
+  // A task that reads less shuffle data than this never counts as skewed, so it is not kept.
   static constexpr std::int64_t heavy_shuffle_read_bytes = 100 << 20;
 
   Application(std::int64_t app_index, std::string_view log_path, Needs needs)
       : index(app_index), path(log_path), accumulators(needs), needs_(needs) {}
 
-  // Takes the events in the log's order, and then finish().
+  // Call add() with each event in the log's order, and then finish().
   void add(Event&& event);
   void finish();
 
-  std::int64_t index;  // among those that are combined, from 1
+  std::int64_t index;  // the profiler's appIndex, from 1
   std::string path;
   Text logged_spark_version;
   ApplicationStart start;
   std::optional<ApplicationEnd> end;
-  Figure latest_ms;  // of any event
+  Figure latest_ms;  // the latest time in any event
   Properties spark_properties, system_properties, classpath;
   RapidsBuildInfo build_info;
   std::map<Id, ResourceProfileAdded> profiles;
@@ -117,22 +117,22 @@ class Application {
   bool has_task_starts = false;
   std::int64_t ends_without_start = 0;
   std::int64_t tasks_without_duration = 0;    // their times are missing or impossible
-  std::int64_t tasks_without_times = 0;       // those of them that lack one
-  std::map<Id, Execution> unstarted_queries;  // of which the log has the end alone
+  std::int64_t tasks_without_times = 0;       // the subset whose times are missing
+  std::map<Id, Execution> unstarted_queries;  // the log has their end but not their start
 
-  // These are filled only as the needs say.
+  // These members are filled only if the `needs` ask for them.
   std::map<StageAttemptId, TaskTotals> task_totals;
-  std::vector<ListedTask> heavy_readers;  // with task_totals
+  std::vector<ListedTask> heavy_readers;  // filled for need::task_totals
   std::vector<ListedTask> failed_tasks;
   Accumulators accumulators;
   History history;
 
-  // Empty if it is not set.
+  // Returns a Spark property, or an empty string if it is not set.
   std::string_view property(std::string_view name) const;
   bool is_of_databricks() const;
-  // Databricks' runtime, where there is one.
+  // Returns the Databricks runtime's version on Databricks, and otherwise Spark's.
   Text spark_version() const;
-  // For a log without an end, the time of its latest event.
+  // Falls back to the time of the latest event if the log has no ApplicationEnd.
   Figure end_ms() const { return end && end->time_ms ? end->time_ms : latest_ms; }
 
  private:
@@ -166,10 +166,11 @@ class Application {
   Needs needs_;
   std::int64_t events_ = 0;
   bool has_databricks_heading_ = false;
-  std::vector<std::map<Id, TaskInfo>::node_type> spare_tasks_;  // so that a start allocates nothing
+  // Map nodes of ended tasks, which are reused so that a task's start allocates nothing.
+  std::vector<std::map<Id, TaskInfo>::node_type> spare_tasks_;
 };
 
-// What to read of a log, for these needs.
+// Returns the optional fields that must be decoded to meet these needs.
 Parts parts_for(Needs needs);
 
 }  // namespace spark

@@ -1,13 +1,14 @@
+// Integer arithmetic for the sums and averages of task metrics.
 #pragma once
 
 #include <cstdint>
 
 namespace spark {
 
-// For sums, which a log cannot make overflow it.
+// Sums use this type, since no log is long enough to overflow it.
 __extension__ using Wide = __int128;
 
-// The quotient to so many decimal places, halves away from zero. 0 if the divisor is 0.
+// Divides and rounds to `places` decimals, with halves away from zero. Returns 0 if `divisor` is 0.
 inline double rounded_quotient(Wide dividend, Wide divisor, int places) {
   if (divisor == 0) return 0;
   Wide scale = 1;

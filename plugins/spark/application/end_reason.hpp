@@ -1,3 +1,4 @@
+// Formats the reason why a task ended.
 #pragma once
 
 #include <string>
@@ -6,9 +7,9 @@
 
 namespace spark {
 
-// As Spark words it in its UI, with any stack trace.
+// Returns the text that Spark's UI shows, including any stack trace.
 std::string full_text(const EndReason& reason);
-// One short line, with no ids of tasks or blocks, so that like failures read alike.
+// Returns one short line without task or block ids, so that similar failures have the same text.
 std::string summary(const EndReason& reason);
 
 }  // namespace spark

@@ -73,7 +73,7 @@ void History::add(const StageCompleted& stage) {
   known->second.info = stage.info;
 }
 
-// (q) It forgets a stage that has ended once it counts no active task in it.
+// Quirk: the server forgets a stage that has ended once its count of active tasks is zero.
 History::Stage* History::live_stage(StageAttemptId id) {
   const auto known = stages_.find(id);
   if (known == stages_.end()) return nullptr;
@@ -81,7 +81,7 @@ History::Stage* History::live_stage(StageAttemptId id) {
   return stage.has_ended() && stage.tasks.active == 0 ? nullptr : &stage;
 }
 
-// (q) It forgets an executor at its removal, though the ends of its tasks may still come.
+// Quirk: the server forgets an executor when it is removed, although its tasks may end later.
 History::Executor* History::live_executor(const std::string& id) {
   const auto place = executor_places_.find(id);
   if (place == executor_places_.end() || executors_[place->second].removal) return nullptr;
@@ -101,7 +101,7 @@ void History::add(const TaskEnd& task) {
   const bool was_running = running_tasks_.erase(task.info.id) > 0;
   if (Stage* stage = live_stage(task.info.stage)) {
     stage->tasks.add(task);
-    // (q) A stage gets the metrics of a task only if its start was seen, and only once.
+    // Quirk: a task's metrics count for the stage only if its start was seen, and only once.
     for (std::size_t i = 0; was_running && i < stage_sums.size(); ++i) {
       stage->sums[i] += stage_sums[i].of(task);
     }

@@ -1,5 +1,5 @@
-// Stages and executors as Spark's History Server counts them. It has quirks, marked (q), which the
-// common model and the profiler's views do not share.
+// Stages and executors as Spark's History Server counts them. The common model and the profiler's
+// views do not share the behaviour that is marked "Quirk".
 #pragma once
 
 #include <array>
@@ -26,7 +26,7 @@ class History {
  public:
   struct TaskCounts {
     std::int64_t started = 0;
-    std::int64_t active = 0;  // (q) negative where starts were dropped
+    std::int64_t active = 0;  // Quirk: negative if the log lost TaskStart events
     std::int64_t complete = 0, failed = 0, killed = 0;
 
     void add(const TaskEnd& task);
@@ -48,7 +48,7 @@ class History {
     std::int64_t cores = 0, max_memory = 0;
     TaskCounts tasks;
     Wide duration_ms = 0, gc_ms = 0, input_bytes = 0, shuffle_read = 0, shuffle_write = 0;
-    std::int64_t greatest_total_gc_ms = 0;  // as its JVM reported it
+    std::int64_t greatest_total_gc_ms = 0;  // the highest TotalGCTime that its JVM reported
     std::optional<ExecutorRemoved> removal;
   };
 
@@ -64,11 +64,11 @@ class History {
   void add(const StageExecutorMetrics& metrics);
 
   const std::map<StageAttemptId, Stage>& stages() const { return stages_; }
-  const std::vector<Executor>& executors() const { return executors_; }  // as they appeared
+  const std::vector<Executor>& executors() const { return executors_; }  // in order of appearance
 
  private:
   Executor& added_executor(const std::string& id, Figure time_ms);
-  // These two give null where the server would ignore the event.
+  // These two functions return null if the server would ignore the event.
   Executor* live_executor(const std::string& id);
   Stage* live_stage(StageAttemptId id);
 

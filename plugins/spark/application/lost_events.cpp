@@ -12,7 +12,7 @@ using Signs = std::vector<std::string>;
 
 // A late task of one attempt can finish a partition for the next, so all attempts count together.
 void check_stages(const Application& app, Signs& signs) {
-  // A job that fails or is cancelled leaves tasks of its stages undone.
+  // A job that fails or is cancelled leaves some tasks of its stages unfinished.
   std::set<Id> given_up;
   for (const auto& [id, job] : app.jobs) {
     if (job.end && job.end->failed) given_up.insert(job.stages.begin(), job.stages.end());
@@ -33,7 +33,7 @@ void check_job(const Application& app, Id id, const Job& job, Id last_succeeded,
   if (!job.started) signs.push_back(fmt::format("job {} has an end and no start", id));
   if (job.stages.empty()) return;
 
-  // A job ends with its last stage. If that stage's output is there already, it ends at once.
+  // A job ends with its last stage, or immediately if that stage's output already exists.
   constexpr std::int64_t least_ms_of_work = 1000;
   const Id last = std::ranges::max(job.stages);
   const auto attempts = attempts_of(app.stages, last);
@@ -46,7 +46,7 @@ void check_job(const Application& app, Id id, const Job& job, Id last_succeeded,
     }
     return;
   }
-  // A log that is cut off may stop between the two ends.
+  // A truncated log may stop between the stage's end and the job's, so look for a later event.
   const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
   const bool goes_on = app.end || (query != app.executions.end() && query->second.end_ms);
   if (goes_on && stage && stage->completed && !stage->info.failure) {
@@ -73,7 +73,7 @@ Signs signs_of_lost_events(const Application& app) {
   for (const auto& [id, query] : app.unstarted_queries) {
     signs.push_back(fmt::format("query {} has an end and no start", id));
   }
-  // A log with no TaskStart at all was filtered on purpose, and lacks no figure.
+  // A log with no TaskStart at all was filtered on purpose, and no measurement is missing from it.
   if (app.has_task_starts && app.ends_without_start > 0) {
     signs.push_back(
         fmt::format("{} of its tasks have an end and no start", app.ends_without_start));

@@ -1,5 +1,5 @@
-// Finds the events that a log shows to be missing. Spark drops events without a mark when its
-// listener queue is full, but the events that remain state what belongs with them.
+// Detects events that are missing from a log. Spark silently drops events when its listener queue
+// is full, but the remaining events imply which others should exist.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace spark {
 
-// One sentence for each sign of a loss. Call it after the last event.
+// Returns one sentence for each sign of a lost event. Call it after the last event.
 std::vector<std::string> signs_of_lost_events(const Application& app);
 
 }  // namespace spark

@@ -1,11 +1,11 @@
+// Flags for the data that a report needs beyond the jobs, stages, executors and properties. This
+// data grows with the tasks or the plans, so it is kept only if a requested report needs it.
 #pragma once
 
 #include <cstdint>
 
 namespace spark {
 
-// What a report needs beyond the jobs, stages, executors and properties, which are always kept.
-// The rest grows with the tasks or the plans, so it is kept only for a report that is wanted.
 using Needs = std::uint32_t;
 
 namespace need {
@@ -17,7 +17,8 @@ constexpr Needs plans = 1U << 3U;
 constexpr Needs plan_texts = 1U << 4U;
 constexpr Needs descriptions = 1U << 5U;
 constexpr Needs accumulators = 1U << 6U;  // their names, stages and totals
-// Each task's value, for medians: of all but internal.metrics.*, or of those too.
+// These two keep each task's value, for medians. `internal_values` covers the accumulators named
+// internal.metrics.*, and `sql_values` covers all others.
 constexpr Needs sql_values = 1U << 7U;
 constexpr Needs internal_values = 1U << 8U;
 constexpr Needs task_metrics = 1U << 9U;

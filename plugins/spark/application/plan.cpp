@@ -9,7 +9,8 @@
 namespace spark {
 namespace {
 
-// For each element, the place of the first with its name, its description and equal children.
+// Maps each element to the index of the first element with an identical subtree: the same name,
+// description and children.
 std::vector<std::size_t> first_equals(const PlanTree& tree) {
   using Shape = std::tuple<std::vector<std::size_t>, std::string_view, std::string_view>;
   std::map<Shape, std::size_t> firsts;
@@ -52,7 +53,7 @@ class Plan::Walk {
  private:
   using Cluster = std::optional<NodeId>;
 
-  // The first rule that fits holds. The JSON reader bounds the depth.
+  // The first rule that matches applies. The JSON reader's depth limit bounds the recursion.
   void visit(std::size_t element, Cluster cluster) {
     std::string_view name = plan_.tree_[element].name;
     if (name.starts_with("Gpu")) name.remove_prefix(3);
@@ -94,7 +95,7 @@ class Plan::Walk {
 
   Plan& plan_;
   std::vector<std::size_t> equals_;
-  std::vector<bool> seen_;  // by the first equal element
+  std::vector<bool> seen_;  // indexed by the first identical element
   std::vector<NodeId> top_;
 };
 

@@ -1,5 +1,5 @@
-// A query's plan as the graph that Spark's SQL tab draws. The log has only a tree, with no ids and
-// with a reused subtree written out again, so the ids must be handed out as Spark does it.
+// A query's plan as the graph that Spark's SQL tab draws. The log has only a tree, which has no
+// node ids and repeats each reused subtree, so this code assigns the ids the way Spark does.
 #pragma once
 
 #include <optional>
@@ -13,9 +13,9 @@ namespace spark {
 using NodeId = std::size_t;
 
 struct PlanNode {
-  std::size_t element;            // in the tree
-  bool is_cluster = false;        // one stage of whole-stage code generation
-  std::vector<NodeId> members{};  // of a cluster
+  std::size_t element;            // an index into Plan::tree()
+  bool is_cluster = false;        // a WholeStageCodegen node, which groups other nodes
+  std::vector<NodeId> members{};  // the nodes inside a cluster
 };
 
 class Plan {
@@ -26,9 +26,9 @@ class Plan {
   const PlanTree& tree() const { return tree_; }
   const std::vector<PlanNode>& nodes() const { return nodes_; }
   const PlanElement& operator[](NodeId node) const { return tree_[nodes_[node].element]; }
-  // From the top, with each cluster's members just before the cluster.
+  // Returns the nodes from the root down, with each cluster's members just before the cluster.
   const std::vector<NodeId>& order() const { return order_; }
-  // The node that was made from this element of the tree, or else from an equal one.
+  // Returns the node made from this tree element or from an identical one, or nullopt if none was.
   std::optional<NodeId> node_of(std::size_t element) const { return node_of_element_[element]; }
 
  private:

@@ -7,7 +7,7 @@ namespace {
 
 using Metrics = TaskMetrics;
 
-// The profiler truncates each task's nanoseconds before it adds them.
+// The profiler truncates each task's nanoseconds to milliseconds before it adds them.
 template <auto Member>
 std::int64_t truncated_ms(const TaskEnd& task) {
   return metric_of<Member>(task) / 1'000'000;

@@ -23,11 +23,12 @@ extern const std::array<TaskAggregate, 28> task_aggregates;
 class TaskTotals {
  public:
   void add(const TaskEnd& task);
-  // A set without tasks has the minimum 0, and so has any that it is added to.
+  // As in the profiler, a set without tasks has a minimum of 0, which carries over when it is
+  // added.
   void add(const TaskTotals& other);
 
   std::int64_t count() const { return count_; }
-  // By the aggregate's place or name. A mean is kept as its sum.
+  // Looks up an aggregate by its index or name in `task_aggregates`. For a mean, returns the sum.
   Wide operator[](std::size_t aggregate) const { return figures_[aggregate]; }
   Wide operator[](std::string_view aggregate) const;
 

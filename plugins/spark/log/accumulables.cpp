@@ -29,7 +29,7 @@ constexpr std::array renamings{
              "number of sort fallback tasks"},
 };
 
-// These old names were followed by one of the legends below.
+// In old logs, each of these names is followed by one of the legends below.
 constexpr std::array renamings_with_legend{
     Renaming{"aggregate time total", "time in aggregation build"},
     Renaming{"spill size total", "spill size"},
@@ -51,7 +51,7 @@ std::optional<std::string_view> renamed(const Renamings& known, std::string_view
   return found == known.end() ? std::nullopt : std::optional(found->new_name);
 }
 
-// H:MM:SS.fff, with any number of hours and of decimals.
+// Parses H:MM:SS.fff into milliseconds. The hours and the decimals may have more digits.
 std::optional<std::int64_t> timer_ms(std::string_view text) {
   constexpr std::size_t most_hour_digits = 9;
   constexpr std::string_view shape = ":59:59.9";  // with the greatest digit in each place

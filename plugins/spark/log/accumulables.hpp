@@ -1,4 +1,4 @@
-// The names and values of accumulators, as different releases write them.
+// Normalises the names and values of accumulators, which differ between Spark releases.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +8,11 @@
 
 namespace spark {
 
-// An integer, the milliseconds of "0:00:01.250", or the bytes of "1.23MB (1289750 bytes)". The last
-// two come from GPU runs. Anything else is 0.
+// Parses an accumulator's value: an integer, the milliseconds in "0:00:01.250", or the bytes in
+// "1.23MB (1289750 bytes)". The last two forms come from GPU runs. Returns 0 for anything else.
 std::int64_t update_of(const analyzer::json::Value& value);
 
-// Today's name for a metric of Spark 2 or 3.0, and any other name as it is.
+// Returns the current name of a metric from Spark 2 or 3.0. Other names are returned unchanged.
 std::string_view current_metric_name(std::string_view name);
 
 }  // namespace spark

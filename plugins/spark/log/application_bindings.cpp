@@ -1,3 +1,4 @@
+// Binds the JSON of the events about the application, its environment and its executors.
 #include <cmath>
 
 #include <analyzer/sdk/secrets.hpp>

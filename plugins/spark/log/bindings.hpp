@@ -1,4 +1,4 @@
-// Where in its JSON each member of each event is.
+// Each bind() tells the decoder which JSON key fills each member of one event struct.
 #pragma once
 
 #include "spark/log/fields.hpp"

@@ -8,7 +8,8 @@ namespace spark {
 
 namespace {
 
-// Every writer puts the name first, but a tool that sorts keys does not.
+// Fast path for a line that starts with "Event". Spark writes that key first, but a tool that sorts
+// keys does not.
 std::optional<std::string_view> leading_event_name(std::string_view line) {
   constexpr std::string_view usual_start = R"({"Event":")";
   if (!line.starts_with(usual_start)) return std::nullopt;
@@ -20,8 +21,8 @@ std::optional<std::string_view> leading_event_name(std::string_view line) {
 
 }  // namespace
 
-// The root for one kind of event. The base is for an unknown one, which must still be JSON: a line
-// that was cut short may have swallowed the next.
+// The JSON root node for one kind of event. This base class handles unknown events, which must
+// still be valid JSON, because a truncated line may have run into the next line.
 struct Decoder::Form : json::Node {
   explicit Form(std::string_view event_name) : name(event_name) {}
   virtual ~Form() = default;
@@ -29,7 +30,7 @@ struct Decoder::Form : json::Node {
   virtual void read(json::Lines& /*lines*/) const {}
 
   const std::string name;
-  mutable Event event;  // it always holds the same kind
+  mutable Event event;  // always holds the same alternative
 };
 
 template <class T>
@@ -39,7 +40,7 @@ struct Decoder::FormOf : Form {
   }
 
   void read(json::Lines& lines) const override {
-    std::get<T>(event) = blank;  // a copy, so that its texts and lists keep their memory
+    std::get<T>(event) = blank;  // copying lets strings and vectors keep their capacity
     lines.handle();
   }
 

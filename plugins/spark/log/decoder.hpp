@@ -1,3 +1,4 @@
+// Decodes one line of an event log into one of the structs in events.hpp.
 #pragma once
 
 #include <memory>
@@ -11,25 +12,25 @@
 
 namespace spark {
 
-// Why a line gives no event.
+// Says why a line could not be decoded.
 struct BadLine {
   std::string cause;
   std::int64_t offset = 0;  // within the line
 };
 
-// The line's "Event", or empty if it has none. The rest of the line may be missing.
+// Returns the line's "Event" value, or an empty string if it has none. The line may be truncated.
 std::string event_name(std::string_view line);
 
-// Turns one line into one event, whatever came before it.
+// Each line is decoded independently of the lines before it.
 class Decoder {
  public:
   explicit Decoder(const Parts& parts);
   ~Decoder();
 
-  // The nodes for the line's kind of event. Several threads may call it at once.
+  // Returns the JSON root node for the line's kind of event. It is thread-safe.
   const analyzer::json::Node& root_of(std::string_view line) const;
-  // Decodes the current one of lines whose roots come from root_of(). The event is valid until the
-  // next call, and the caller may move from it.
+  // Decodes the current line of `lines`, which must get its roots from root_of(). The event is
+  // valid until the next call, and the caller may move from it.
   static std::variant<Event*, BadLine> decode(analyzer::json::Lines& lines);
 
  private:

@@ -52,7 +52,7 @@ bool EventStream::next_line() {
         line_ = *line;
         return true;
       }
-      // Only the part that was being written may be empty.
+      // Only the last part, which Spark was still writing, may be empty.
       if (lines_->place().line == 0 && files_opened_ < log_.files.size()) {
         warn_({.file = file(),
                .cause = missing_part,
@@ -60,7 +60,7 @@ bool EventStream::next_line() {
                .incomplete = true});
       }
     } catch (const sdk::Error& error) {
-      // The host's own errors name the file in their text.
+      // The host's errors already name the file in their message.
       warn_({.file = error.file() ? std::optional(file()) : std::nullopt,
              .place = error.place(),
              .cause = "a file of the log cannot be read",
@@ -88,7 +88,9 @@ bool EventStream::decode() {
   return false;
 }
 
-// The second test is for a log whose first line was lost. A vendor may head each part alike.
+// A new application begins at a LogStart, or at an ApplicationStart with another id if its LogStart
+// was lost. A LogStart at the top of a file may only be the header that a vendor repeats in each
+// part, so there it counts only after an ApplicationEnd.
 bool EventStream::starts_another_application() const {
   if (!start_) return false;
   if (const auto* head = std::get_if<LogStart>(event_)) {
@@ -99,7 +101,7 @@ bool EventStream::starts_another_application() const {
   return start && (start->id != start_->id || start->attempt_id != start_->attempt_id);
 }
 
-// Databricks numbers its files within them.
+// Databricks numbers each file in its first event. A gap in the numbers means a missing file.
 void EventStream::check_rollover() {
   const auto* start = std::get_if<LogStart>(event_);
   if (!start || !start->rollover_number) return;

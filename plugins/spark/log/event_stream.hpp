@@ -1,3 +1,4 @@
+// Reads the events from a log's files in order, and skips damaged lines with a warning.
 #pragma once
 
 #include <functional>
@@ -9,12 +10,11 @@
 
 namespace spark {
 
-// It refers to `bad`. `start` is the line's.
+// Returns the warning for a damaged line that begins at `start`. The warning refers to `bad`.
 sdk::Warning damaged_line(const sdk::Entry& file, sdk::Place start, const BadLine& bad);
 
-// The events of a log's files, in order. What is damaged is skipped with a warning.
-//
-// `cat` can put several applications into one file. Each is read by itself:
+// `cat` can put several applications into one file, so the stream is read one application at a
+// time:
 //
 //   while (stream.has_application()) {
 //     stream.start_application(warn);
@@ -28,13 +28,14 @@ class EventStream {
   EventStream(const Log& log, const Parts& parts) : log_(log), decoder_(parts) {}
 
   bool has_application() const { return applications_ == 0 || holds_next_start_; }
-  // Of the one that was started last, from 1.
+  // Returns the number of the current application, from 1.
   int application_number() const { return applications_; }
-  // `warn` is called until next() has given null.
+  // The stream calls `warn` until next() has returned null.
   void start_application(Warn warn);
-  // Valid until the next call, and the caller may move from it. Null at the application's end.
+  // Returns the next event, or null at the application's end. The event is valid until the next
+  // call, and the caller may move from it.
   Event* next();
-  // The text of that event, as long as it is valid, and where it lies.
+  // The text and location of the current event. The text is valid as long as the event is.
   std::string_view line() const { return line_; }
   sdk::Place place() const { return lines_->place(); }
   const sdk::Entry& file() const { return log_.files[files_opened_ - 1]; }

@@ -1,5 +1,5 @@
-// The events of a log that some report uses, with the fields that it uses. Each struct is named
-// after its event, less the prefix SparkListener. Times are milliseconds since 1970.
+// The Spark events and fields that the reports use. Each struct is named after its event, without
+// the prefix SparkListener. Times are milliseconds since 1970.
 #pragma once
 
 #include <array>
@@ -26,28 +26,28 @@ using Figure = sdk::Figure;
 using Text = std::optional<std::string>;
 using Properties = std::map<std::string, std::string, std::less<>>;
 
-// Null until both ends are known, and where they are impossible. Spark writes 0 for a time that it
-// never set.
+// Returns nullopt if either time is unknown or the end precedes the start. Spark writes 0 for a
+// time that it never set.
 inline Figure elapsed(Figure start, Figure end) {
   return start > 0 && end >= start ? Figure(*end - *start) : std::nullopt;
 }
 
 inline Figure to_ns(Figure ms) { return ms ? Figure(*ms * 1'000'000) : std::nullopt; }
 
-// The parts of a log that cost time or memory. One that is not wanted is left out of the events.
+// The fields that are expensive to decode or keep. The decoder skips each one that is false.
 struct Parts {
   bool task_metrics = false;
   bool accumulables = false;
   bool plans = false;
-  bool plan_updates = false;  // with `plans`: their later versions too
+  bool plan_updates = false;  // with `plans`: also the versions from adaptive execution
   bool plan_texts = false;
-  bool descriptions = false;  // of queries, which can be megabytes of SQL
+  bool descriptions = false;  // a query's description can be megabytes of SQL
   bool plan_marks = false;
-  bool operator_totals = false;  // what stages and the driver say of accumulators
-  bool task_values = false;      // of a task's accumulables, their totals too
+  bool operator_totals = false;  // the accumulator totals from stages and the driver
+  bool task_values = false;      // with `accumulables`: also the running total in each task
 };
 
-// Databricks writes it as DBCEventLoggingListenerMetadata, at the top of each file.
+// Databricks calls this event DBCEventLoggingListenerMetadata, and writes it atop each file.
 struct LogStart {
   Text spark_version;
   Figure rollover_number;
@@ -63,12 +63,12 @@ struct ApplicationEnd {
   Figure exit_code;  // from Spark 4.0
 };
 
-// The properties that the profiler hides are redacted as it is read.
+// The properties that the profiler hides are redacted during decoding.
 struct EnvironmentUpdate {
   Properties spark_properties, system_properties, classpath;
 };
 
-// By the resource's name, such as "gpu".
+// Amounts by resource name, such as "gpu".
 using Amounts = std::map<std::string, double, std::less<>>;
 
 inline double amount_of(const Amounts& amounts, std::string_view resource) {
@@ -94,7 +94,7 @@ struct ExecutorAdded {
   Text host;
   Figure cores;
   Id profile = 0;
-  Amounts devices;  // how many addresses it lists of each resource
+  Amounts devices;  // the number of addresses listed for each resource
 };
 
 struct ExecutorRemoved {
@@ -125,7 +125,7 @@ struct StageAttemptId {
   auto operator<=>(const StageAttemptId&) const = default;
 };
 
-// The entries of one stage in a map by StageAttemptId.
+// Returns the range of one stage's attempts in a map that is keyed by StageAttemptId.
 template <class Map>
 auto attempts_of(Map& stages, Id stage) {
   struct Range {  // clang 14 cannot compile libstdc++'s subrange
@@ -143,7 +143,7 @@ struct Accumulable {
   Id id = 0;
   Text name;
   std::int64_t update = 0;
-  std::int64_t value = 0;  // all that it has been given so far
+  std::int64_t value = 0;  // the running total
 };
 
 struct StageInfo {
@@ -151,8 +151,8 @@ struct StageInfo {
   std::string name;
   std::int64_t task_count = 0;
   std::vector<Id> parents;
-  std::optional<Id> rdd;            // the one that the stage computes
-  std::set<std::string> operators;  // those that made its RDDs
+  std::optional<Id> rdd;            // the RDD that the stage computes
+  std::set<std::string> operators;  // the operators that created its RDDs
   Id profile = 0;
   Figure submitted_ms, completed_ms;
   Text failure;
@@ -179,7 +179,7 @@ struct JobStart {
   std::vector<StageInfo> stages;
   std::optional<Id> execution;
   std::string label;  // the start of its description
-  Properties tuning;  // as its session had them
+  Properties tuning;  // the session's values of the settings in `session_tuning`
 };
 
 struct JobEnd {
@@ -201,10 +201,10 @@ struct TaskStart {
   TaskInfo info;
 };
 
-// Spark 1.x leaves out the counters of input, output and shuffle that a task did not use. The
-// figures that may be null are those that older releases do not have.
+// Spark 1.x omits the input, output and shuffle counters that a task did not use. The optional
+// members are those that older releases do not record.
 struct TaskMetrics {
-  bool present = false;  // a failed task often has none
+  bool present = false;  // a failed task often has no metrics
   std::int64_t deserialize_ms = 0, run_ms = 0, gc_ms = 0, result_serialization_ms = 0;
   Figure deserialize_cpu_ns, cpu_ns, peak_execution_bytes;
   std::int64_t result_bytes = 0, memory_spilled_bytes = 0, disk_spilled_bytes = 0;
@@ -246,11 +246,11 @@ struct TaskEnd {
   std::vector<Accumulable> accumulables;
 
   std::int64_t duration_ms() const { return elapsed(info.launch_ms, info.finish_ms).value_or(0); }
-  // The second end of a task that had succeeded, written when its output is lost.
+  // Spark writes a second TaskEnd for a successful task when its output is lost.
   bool is_resubmission() const { return reason.kind == "Resubmitted"; }
 };
 
-// One of the task's metrics, or 0 if it has none such.
+// Returns one of the task's metrics, or 0 if the log does not record it.
 template <auto Member>
 std::int64_t metric_of(const TaskEnd& task) {
   return Figure(std::invoke(Member, task.metrics)).value_or(0);
@@ -267,10 +267,10 @@ struct PlanElement {
   std::string name, description;
   Text read_schema, format, location, pushed_filters;
   std::vector<PlanMetric> metrics;
-  std::vector<std::size_t> children;  // their places in the tree
+  std::vector<std::size_t> children;  // indexes into the PlanTree
 };
 
-// Children come before their parent, so the root is last. Being flat, it can be of any depth.
+// Children come before their parent, so the root is last. A flat vector is safe at any depth.
 using PlanTree = std::vector<PlanElement>;
 
 struct SqlAdaptiveExecutionUpdate {
@@ -282,7 +282,7 @@ struct SqlAdaptiveExecutionUpdate {
 struct SqlExecutionStart : SqlAdaptiveExecutionUpdate {
   std::optional<Id> root_execution;
   Text description;
-  std::string label;  // its start
+  std::string label;  // the start of the description
   std::uint32_t plan_mark = 0;
   std::vector<ScanPath> scan_paths;
   Figure time_ms;
@@ -297,12 +297,12 @@ struct SqlExecutionEnd {
 // StreamingQueryListener$QueryTerminatedEvent
 struct StreamTerminated {
   std::string run_id;
-  Text error;  // the line with the cause; none if the program stopped the stream
+  Text error;  // the line with the cause; nullopt if the program stopped the stream
 };
 
 struct DriverAccumUpdates {
   Id execution = 0;
-  std::vector<std::vector<std::int64_t>> updates;  // each an accumulator and a value
+  std::vector<std::vector<std::int64_t>> updates;  // pairs of accumulator id and value
 };
 
 struct OtherEvent {};

@@ -1,5 +1,5 @@
-// Binds the members of a JSON object to those of a struct. A member that is absent or null leaves
-// its target alone, and one of the wrong type throws BadField.
+// Binds the members of a JSON object to the members of a struct. An absent or null member leaves
+// its target unchanged, and a value of the wrong type throws BadField.
 #pragma once
 
 #include <limits>
@@ -18,7 +18,8 @@ struct BadField : std::runtime_error {
       : std::runtime_error("'" + std::string(key) + "' is not " + std::string(expected)) {}
 };
 
-// The bounds let milliseconds become nanoseconds, and a few counters be added, within 64 bits.
+// Within these bounds, converting milliseconds to nanoseconds or adding a few counters cannot
+// overflow 64 bits.
 constexpr std::int64_t most_ms = 9'000'000'000'000;
 constexpr std::int64_t most_count = std::int64_t{1} << 61;
 constexpr std::int64_t any_integer = std::numeric_limits<std::int64_t>::max();
@@ -32,7 +33,7 @@ inline std::int64_t integer_within(std::int64_t most, std::string_view key,
   return *number;
 }
 
-// It refers to the node and the targets. The keys are literals.
+// The node, the targets and the keys are held by reference, so the keys should be string literals.
 class Fields {
  public:
   explicit Fields(json::Node& object) : object_(object) {}
@@ -67,15 +68,15 @@ class Fields {
   const Fields& milliseconds(std::string_view key, std::int64_t& target) const {
     return integer(key, target, most_ms);
   }
-  // Old releases write -1 for a time that they do not know.
+  // Ignores a negative time, because old releases write -1 when the time is unknown.
   const Fields& time(std::string_view key, Figure& target) const;
   const Fields& flag(std::string_view key, bool& target) const;
   const Fields& integers(std::string_view key, std::vector<Id>& target) const;
-  // An object of any keys and scalar values.
+  // Calls `take` with each key and scalar value of an object.
   const Fields& pairs(std::string_view key,
                       std::function<void(const std::string&, std::string_view)> take) const;
 
-  // An array of objects. `bind` gets the fields of one, and the item to bind them to.
+  // Binds an array of objects. `bind` gets the fields of an element and the item to bind them to.
   template <class Item, class Bind>
   const Fields& list(std::string_view key, std::vector<Item>& target, Bind bind) const {
     const auto item = std::make_shared<Item>();

@@ -1,5 +1,5 @@
-// Adaptive execution writes a query's whole plan again after each stage, often a megabyte at a
-// time. Where only the last version is needed, the others are never parsed.
+// Adaptive execution logs a query's whole plan again after each stage, often a megabyte at a time.
+// When only the last version is needed, this class avoids parsing the others.
 #pragma once
 
 #include <map>
@@ -14,9 +14,10 @@ class LastPlans {
 
   LastPlans(Take take, EventStream::Warn warn) : take_(std::move(take)), warn_(std::move(warn)) {}
 
-  // Passes on the stream's event, but an update only when its query ends, and then with its plan.
+  // Forwards the event to `take`. A plan update is held back instead, and the last one is decoded
+  // and forwarded when its query ends.
   void add(Event&& event, const EventStream& stream);
-  // Passes on those of the queries that have not ended.
+  // Forwards the last update of each query that has not ended.
   void finish();
 
  private:

@@ -12,18 +12,18 @@
 namespace spark {
 namespace {
 
-// Databricks' file that is being written has no date, and comes last.
+// The position of Databricks' current file, which has no date in its name and comes last.
 constexpr std::int64_t undated = std::numeric_limits<std::int64_t>::max();
 
 struct Part {
   sdk::Entry file;
-  std::string log;        // its folder and a name, the same for all the log's parts
-  std::int64_t position;  // in the order of reading
+  std::string log;        // identifies the log: the folder, plus the application id if any
+  std::int64_t position;  // the parts are read in ascending position
   bool numbered = false;  // the positions are 1, 2, 3...
   bool compact = false;
 };
 
-// "2026-04-12--09-30" as 202604120930.
+// Turns "2026-04-12--09-30" into 202604120930.
 std::optional<std::int64_t> date_number(std::string_view date) {
   std::string digits(date);
   std::erase(digits, '-');
@@ -72,14 +72,14 @@ Folder look_into(const sdk::Entry& entry) {
       break;
     }
   }
-  // Without a dated part, `eventlog` is only a name that someone gave a log.
+  // Without a dated part beside it, `eventlog` is an ordinary log that happens to have that name.
   if (std::ranges::count(folder.parts, undated, &Part::position) == std::ssize(folder.parts)) {
     folder.parts.clear();
   }
   return folder;
 }
 
-// One part that cannot be read must not cost the others.
+// An unreadable part must not prevent the other parts from being read.
 int confidence_in(const Part& part) {
   try {
     return recognise_file(part.file).confidence;
@@ -88,21 +88,22 @@ int confidence_in(const Part& part) {
   }
 }
 
-// Such as NAME.zstd.bak or NAME.zstd~: neither Spark nor a compressor gives that ending.
+// Matches names such as NAME.zstd.bak or NAME.zstd~, whose suffix is not Spark's or a compressor's.
 bool is_backup(std::string_view name) {
   constexpr std::array endings{"zstd", "lzf", "snappy", "compact", "inprogress"};
   const std::vector<std::string_view> parts = sdk::split(sdk::uncompressed_name(name), '.');
   return parts.size() > 1 && !is_one_of(parts.back(), endings);
 }
 
-// Of two files for one part, the packed original is read, unless it is empty.
+// When two files hold the same part, the lower rank is read: the compressed original, unless it is
+// empty.
 auto rank_of(const Part& part) {
   const std::string_view name = part.file.name();
   return std::tuple(part.position, part.file.stored_bytes() == 0, is_backup(name),
                     -std::ssize(name));
 }
 
-// A compacted part stands for itself and all before it, once it has been written in full.
+// A compacted part replaces all parts up to its number, once it has been written completely.
 void apply_compaction(std::vector<Part>& parts, Log& log) {
   const auto is_unfinished = [](const Part& part) {
     return part.compact &&
@@ -121,7 +122,8 @@ void apply_compaction(std::vector<Part>& parts, Log& log) {
 }
 
 void put_in_order(std::vector<Part> parts, Log& log) {
-  // A file by itself may only happen to have such a name. If it lacks its start, that will show.
+  // A single file may have a part's name by chance, so do not report earlier parts as missing. If
+  // the log does lack its start, describe_run() warns.
   const bool alone = !log.input.is_folder();
   apply_compaction(parts, log);
   std::ranges::stable_sort(parts, {}, rank_of);
@@ -148,7 +150,7 @@ void put_in_order(std::vector<Part> parts, Log& log) {
 
 Recognition recognise(const sdk::Entry& entry) {
   if (is_status_file(entry)) {
-    // Less than RELATED, as no run is lost by passing it over.
+    // Below RELATED, so that there is no warning: skipping this file loses no run.
     return {ANALYZER_CONFIDENCE_RELATED - 1, "it only marks a rolling event log; name its folder"};
   }
   if (!entry.is_folder()) return recognise_file(entry);

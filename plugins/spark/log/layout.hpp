@@ -1,9 +1,9 @@
-// Which files make up one log, and in what order. Their names alone can tell that.
+// Finds which files make up one log, and their order. Only the file names can tell:
 //
 //   rolling     events_<n>_<appId>[.<codec>][.compact], beside an empty appstatus_<appId>
 //   Databricks  eventlog-YYYY-MM-DD--HH-MM.gz by date, and then eventlog
 //
-// Any other file is a log by itself.
+// Any other file is a complete log.
 #pragma once
 
 #include <string>
@@ -18,7 +18,7 @@ namespace spark {
 constexpr std::string_view missing_part = "a part of the log is missing";
 
 struct Log {
-  // A warning that the names alone give.
+  // A warning that follows from the file names, without reading the files.
   struct Remark {
     std::string_view cause;
     std::string detail;
@@ -26,15 +26,15 @@ struct Log {
   };
 
   sdk::Entry input;                // the file, or the folder of the parts
-  std::vector<sdk::Entry> claims;  // what it was made of
+  std::vector<sdk::Entry> claims;  // the claimed entries that make up this log
   std::vector<sdk::Entry> files;   // in order of reading
   std::vector<Remark> remarks;
 };
 
-// A file, or a folder that holds the parts of one log and nothing else.
+// Recognises an event log file, or a folder that holds the parts of one log and nothing else.
 Recognition recognise(const sdk::Entry& entry);
 
-// Parts that come as single files are joined with the others of their log and folder.
+// Groups the claimed entries into logs. Files that are parts of one log in one folder are joined.
 std::vector<Log> logs_of(const std::vector<sdk::Entry>& claims);
 
 }  // namespace spark

@@ -14,8 +14,8 @@ namespace {
 
 namespace json = analyzer::json;
 
-// The first look spares other formats the second, which is for a log that starts with a vendor's
-// event or in the middle of a line.
+// A short first read is enough to accept most logs and reject most other formats. The long second
+// read finds a log that starts with a vendor's event or in the middle of a line.
 constexpr std::size_t first_look_bytes = 4 << 10;
 constexpr std::size_t second_look_bytes = 512 << 10;
 
@@ -27,7 +27,7 @@ bool is_json(std::string_view line) {
   return json::Reader(nothing).read_text(line).state == json::Ending::complete;
 }
 
-// The number, from 0, of the first line that is one of Spark's events, not counting blank ones.
+// Returns the index of the first line that is a Spark event. Blank lines are not counted.
 std::optional<int> first_event_line(std::string_view head, bool more_follows) {
   const std::vector<std::string_view> lines = sdk::split(head, '\n');
   int number = 0;
@@ -44,7 +44,7 @@ std::optional<int> first_event_line(std::string_view head, bool more_follows) {
   return std::nullopt;
 }
 
-// By the id of an application on YARN, a standalone cluster, a local master or Kubernetes.
+// Matches an application id from YARN, a standalone cluster, a local master or Kubernetes.
 bool is_named_like_log(std::string_view name) {
   constexpr std::array prefixes{"application_", "app-", "local-", "spark-"};
   return starts_with_any(name, prefixes) &&

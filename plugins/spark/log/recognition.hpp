@@ -1,3 +1,4 @@
+// Decides whether a file is a Spark event log, and explains why if it is not.
 #pragma once
 
 #include <string>
@@ -10,10 +11,10 @@ namespace sdk = analyzer::sdk;
 
 struct Recognition {
   int confidence;
-  std::string problem{};  // why it cannot be read as an event log; empty if it can
+  std::string problem{};  // why the input cannot be read as an event log; empty if it can
 };
 
-// By the file's first lines, whatever its name. It throws if the file cannot be read.
+// Looks at the file's first lines, so any name is accepted. Throws if the file cannot be read.
 Recognition recognise_file(const sdk::Entry& file);
 
 }  // namespace spark

@@ -1,5 +1,5 @@
-// A node's description cuts a path short, at about 100 characters. From Spark 3.1 on, the plan's
-// text has it whole.
+// Extracts the paths of scans from a plan's text. A node's description truncates the path at about
+// 100 characters, but from Spark 3.1 on the plan's text has the full path.
 #pragma once
 
 #include <string>
@@ -9,11 +9,11 @@
 namespace spark {
 
 struct ScanPath {
-  std::string column;  // the first that it gives, with its id, which no other scan's has
+  std::string column;  // the scan's first output column, whose id is unique to the scan
   std::string path;
 };
 
-// The first of "InMemoryFileIndex(2 paths)[s3://a, s3://b]".
+// Returns "s3://a" for "InMemoryFileIndex(2 paths)[s3://a, s3://b]".
 std::string_view first_in_brackets(std::string_view text);
 
 std::vector<ScanPath> scan_paths_in(std::string_view plan_text);

@@ -1,3 +1,4 @@
+// Binds the JSON of the events about jobs, stages and tasks.
 #include "spark/log/accumulables.hpp"
 #include "spark/log/bindings.hpp"
 #include "spark/model/keys.hpp"
@@ -6,7 +7,7 @@
 namespace spark {
 namespace {
 
-// The settings that bear most on speed and that a running program can change.
+// The settings that affect speed most and that a running program can change.
 constexpr std::string_view session_tuning[] = {
     "spark.sql.adaptive.enabled",
     "spark.sql.adaptive.advisoryPartitionSizeInBytes",

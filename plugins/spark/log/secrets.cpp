@@ -8,10 +8,10 @@
 namespace spark {
 namespace {
 
-// In any letter case, anywhere in the name.
+// These words match anywhere in the name, in any letter case.
 constexpr std::array secret_words{"secret", "password", "token", "accesskey", "access.key"};
 
-// The credentials of cloud storage that have none of those words. A '*' at the end is any text.
+// Cloud storage credentials whose names have none of those words. A final '*' matches any text.
 constexpr std::string_view hadoop_prefix = "spark.hadoop.";
 constexpr std::array hadoop_secrets{"fs.s3a.encryption.key",
                                     "fs.azure.account.oauth2.client.id",

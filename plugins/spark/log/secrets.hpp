@@ -1,3 +1,4 @@
+// Decides which properties are redacted, by the profiler's rules.
 #pragma once
 
 #include <string_view>
@@ -6,8 +7,8 @@ namespace spark {
 
 constexpr std::string_view redacted = "*********(redacted)";
 
-// By the property's name alone, as the profiler decides it. Spark redacts some as it writes the
-// log, but which depends on its release and settings.
+// Only the name decides. Spark also redacts some properties when it writes the log, but which ones
+// depends on its release and settings.
 bool is_secret(std::string_view property);
 
 }  // namespace spark

@@ -1,3 +1,4 @@
+// Binds the JSON of the events about SQL executions, their plans and streaming queries.
 #include <utility>
 
 #include <analyzer/sdk/secrets.hpp>
@@ -10,13 +11,13 @@
 namespace spark {
 namespace {
 
-// The members of the element being read go to `current`, while its ancestors wait.
+// The stack for reading a nested plan. JSON members are stored in `current`.
 struct OpenElements {
   PlanElement current;
   std::vector<PlanElement> ancestors;
 };
 
-// The line of a message that says what went wrong.
+// Returns the line of an error message that says what went wrong.
 std::string gist_of(std::string_view message) {
   // Python states the error below its indented frames.
   const auto traceback = text_after(message, "Traceback (most recent call last):\n");

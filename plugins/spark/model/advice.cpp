@@ -168,14 +168,14 @@ class Adviser {
   }
 
  private:
-  // That of the stage's session, if it had its own.
+  // Returns the value in the stage's session if that overrides the application's setting.
   std::string_view setting(std::string_view name) const {
     return found_.group_attributes.text(name).value_or(found_.settings.text(name).value_or(""));
   }
   bool is_on(std::string_view name, bool by_default) const {
     return setting(name).empty() ? by_default : lower_case(setting(name)) == "true";
   }
-  // "spark.x (now 4g)"
+  // Returns text such as "spark.x (now 4g)".
   std::string now(std::string_view name, std::string_view by_default) const {
     return fmt::format("{} (now {})", name, setting(name).empty() ? by_default : setting(name));
   }
@@ -183,7 +183,8 @@ class Adviser {
     return fmt::format("{:.0f}", found_.evidence.number(name).value_or(0));
   }
 
-  // Databricks' runtimes have numbers of their own, all greater. Only the oldest logs have none.
+  // Databricks runtimes have their own, higher version numbers. Only the oldest logs have no
+  // version, so the default is 1.0.
   Version version() const {
     const auto parts =
         analyzer::sdk::split(found_.run_attributes.text("spark_version").value_or(""), '.');
@@ -209,7 +210,7 @@ class Adviser {
       return "lower " + now("spark.sql.files.maxPartitionBytes", "128m") +
              ", or repartition() the source";
     }
-    // With fewer tasks than partitions, it is the merging that made them large.
+    // If there are fewer tasks than partitions, adaptive coalescing made the tasks large.
     const auto partitions = whole_number(setting("spark.sql.shuffle.partitions")).value_or(200);
     const bool was_merged = merges_partitions() && found_.evidence.number("tasks").value_or(
                                                        HUGE_VAL) < static_cast<double>(partitions);
@@ -222,7 +223,7 @@ class Adviser {
     return " Set spark.speculation=true to run a second copy of slow tasks elsewhere.";
   }
 
-  // Kubernetes has no such service.
+  // Kubernetes has no external shuffle service.
   std::string shuffle_service() const {
     if (is_on("spark.shuffle.service.enabled", false) || setting("spark.master").starts_with("k8s"))
       return "";

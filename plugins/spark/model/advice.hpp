@@ -1,3 +1,4 @@
+// Spark-specific advice for the host's findings.
 #pragma once
 
 #include <string>
@@ -6,7 +7,7 @@
 
 namespace spark {
 
-// What to change about one of the host's findings. It suggests nothing that the run has on already.
+// Returns what to change, or an empty string. It never suggests a setting that is already on.
 std::string advise(const analyzer::sdk::Case& found);
 
 }  // namespace spark

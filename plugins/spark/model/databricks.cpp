@@ -7,7 +7,7 @@
 namespace spark {
 namespace {
 
-// From [{"key": "JobId", "value": "11"}, ...]. Spark may have redacted the whole list.
+// Parses [{"key": "JobId", "value": "11"}, ...]. Spark may have redacted the whole list.
 Properties tags_in(std::string_view list) {
   namespace json = analyzer::json;
   Properties tags;
@@ -28,7 +28,7 @@ DatabricksJob databricks_job_of(const Application& app) {
   std::string cluster(app.property("spark.databricks.clusterUsageTags.clusterName"));
   if (cluster.empty()) cluster = tags["ClusterName"];
 
-  // A job's cluster is named job-ID-run-NUMBER, and then by its key if the job has several.
+  // A job's cluster is named job-ID-run-NUMBER, followed by the cluster's key if there are several.
   const std::vector<std::string_view> parts = sdk::split(cluster, '-');
   const bool is_of_job = parts.size() >= 4 && parts[0] == "job" && parts[2] == "run";
   std::string id = tags["JobId"];

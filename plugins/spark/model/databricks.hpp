@@ -9,7 +9,7 @@
 namespace spark {
 
 struct DatabricksJob {
-  std::string name;  // for people; empty if the tags give none
+  std::string name;  // for display; empty if the tags have no name
   std::string id;    // the same in each run of a scheduled job; empty on an interactive cluster
 };
 

@@ -38,7 +38,7 @@ const StageInfo* Groups::info_of(StageAttemptId id) const {
   return listed == listed_.end() ? nullptr : &listed->second.info;
 }
 
-// Several jobs can list a stage. Spark runs it for the first that is still active.
+// Several jobs can list a stage. Spark runs it for the first job that is still active.
 std::optional<Id> Groups::job_of(const StageInfo& stage) const {
   const auto listed = listed_.find(stage.id.stage);
   if (listed == listed_.end() || listed->second.jobs.empty()) return std::nullopt;
@@ -50,8 +50,8 @@ std::optional<Id> Groups::job_of(const StageInfo& stage) const {
   return active == jobs.end() ? jobs.front() : *active;
 }
 
-// A job that reuses a shuffle lists it under a new id, and skips that. Adaptive execution does so
-// for every shuffle. The stage that wrote it is the latest before with the same RDD.
+// A job that reuses a shuffle lists its stage under a new id and skips it. Adaptive execution does
+// this for every shuffle. The stage that really ran is the latest earlier one with the same RDD.
 std::optional<Id> Groups::stage_that_ran_for(Id stage) const {
   if (!attempts_of(names_, stage).empty()) return stage;
   const StageInfo* skipped = info_of({stage, 0});
@@ -62,7 +62,7 @@ std::optional<Id> Groups::stage_that_ran_for(Id stage) const {
   return later == same->second.begin() ? std::nullopt : std::optional(*std::prev(later));
 }
 
-// A retry computes only what was lost, so all earlier attempts of a parent feed a stage.
+// A retry computes only the lost partitions, so all earlier attempts of a parent feed a stage.
 std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
   std::vector<sdk::Name> inputs;
   for (const Id listed_parent : stage.parents) {
@@ -77,7 +77,7 @@ std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
   return inputs;
 }
 
-// The stages of a query are named after Spark's own code, so their key has the query's description.
+// A query's stages are named after Spark's own code, so their key uses the query's description.
 std::string Groups::key_of(const StageInfo& stage, Keys& keys) const {
   const auto job = job_of(stage);
   const auto execution = job ? app_.jobs.at(*job).execution : std::nullopt;
@@ -150,7 +150,7 @@ void Groups::describe_jobs() {
 
 void Groups::describe_queries() {
   const sdk::Name kind = run_.name("query");
-  // Of one whose start is not in the log, only its jobs tell.
+  // A query whose start is missing from the log is known only through its jobs.
   for (const auto& [id, job] : app_.jobs) {
     if (!job.execution || app_.executions.contains(*job.execution)) continue;
     run_.describe_group({.name = run_.name(query_name(*job.execution)), .kind = kind});
@@ -176,7 +176,7 @@ void Groups::describe() {
     if (info && info->rdd) stages_by_rdd_[*info->rdd].push_back(id.stage);
   }
   Keys keys;
-  std::map<Id, std::string> key_of_stage;  // the attempts of a stage share one
+  std::map<Id, std::string> key_of_stage;  // the attempts of a stage share a key
   for (const auto& [id, name] : names_) {
     const StageInfo* info = info_of(id);
     std::string& key = key_of_stage[id.stage];

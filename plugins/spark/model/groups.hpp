@@ -1,3 +1,4 @@
+// Reports an application's stage attempts, jobs and queries to the host as nested groups.
 #pragma once
 
 #include <map>
@@ -18,24 +19,23 @@ inline sdk::Name name_or_none(const sdk::Run& run, const std::string& text) {
 
 std::string query_name(Id id);
 
-// The stage attempts, jobs and queries of an application, and how they hang together.
 class Groups {
  public:
-  // Both must outlive it.
+  // `app` and `run` must outlive this object.
   Groups(const Application& app, sdk::Run& run) : app_(app), run_(run) {}
 
   void add(const JobStart& job);
-  // From then on the attempt is a group, whether or not the log has its submission.
+  // Returns the attempt's group name. This makes it a group even if the log lacks its submission.
   sdk::Name name_of(StageAttemptId id);
-  // When the attempt ended or, if the log lacks that, its job.
+  // Returns when the attempt ended, or when its job ended if the log lacks the attempt's end.
   Figure end_ms_of(StageAttemptId id) const;
-  // After the last event.
+  // Sends all groups to the host. Call it after the last event.
   void describe();
 
   StageLabels labels;
 
  private:
-  // A stage as jobs list it, before they run or skip it.
+  // A stage as JobStart lists it, before the job runs or skips it.
   struct Listed {
     StageInfo info;
     std::vector<Id> jobs;
@@ -54,7 +54,7 @@ class Groups {
   sdk::Run& run_;
   std::map<StageAttemptId, sdk::Name> names_;
   std::map<Id, Listed> listed_;
-  std::map<Id, std::vector<Id>> stages_by_rdd_;  // those that ran, in order
+  std::map<Id, std::vector<Id>> stages_by_rdd_;  // the stages that ran, in order of id
 };
 
 }  // namespace spark

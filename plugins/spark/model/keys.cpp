@@ -23,7 +23,8 @@ void for_each_word(std::string_view text, Visit visit) {
   }
 }
 
-// Dates and ids change from run to run, while "q72" names a query.
+// Replaces each word of four or more digits with "*", and appends the word to `ids`. Such dates and
+// ids change from run to run, whereas "q72" names a query.
 std::string without_ids(std::string_view text, std::string& ids) {
   constexpr std::ptrdiff_t least_digits_of_id = 4;
   std::string plain;
@@ -38,9 +39,9 @@ std::string without_ids(std::string_view text, std::string& ids) {
 }  // namespace
 
 std::uint32_t mark_of_plan(std::string_view text) {
-  // The start of a plan has its whole tree, and plans run to megabytes.
+  // A plan's text can be megabytes long, but it begins with the whole operator tree.
   constexpr std::size_t most_bytes = 16 << 10;
-  // FNV-1a, since a saved key must outlive the standard library's hash.
+  // Use FNV-1a, because keys are saved and std::hash may change between library versions.
   std::uint32_t mark = 2166136261U;
   for_each_word(text.substr(0, most_bytes), [&](std::string_view word, std::string_view) {
     if (std::ranges::any_of(word, is_decimal)) return;

@@ -1,5 +1,5 @@
-// Keys that name a group in another run of the same program. Ids shift when it runs one job more,
-// and the stages of all queries can have one name, so a key says what the group does.
+// Builds the keys that match a group with its counterpart in another run. Ids shift when a program
+// runs one more job, and many stages can share a name, so a key describes what the group does.
 #pragma once
 
 #include <cstdint>
@@ -11,16 +11,16 @@
 
 namespace spark {
 
-// Stands for the words of a plan's text: its operators, tables and columns, and none of its ids.
+// Hashes the words of a plan's text: its operators, tables and columns, but not its ids.
 std::uint32_t mark_of_plan(std::string_view text);
 
-// The operator that an RDD's `Scope` names, without its number.
+// Returns the operator's name from an RDD's `Scope`, without the number of a WholeStageCodegen.
 std::string operator_of_scope(std::string_view scope);
 
 class Keys {
  public:
-  // "count at Jobs.java @scan sales @[map, union] @<the plan's mark> @<the line, or 0> <any dates
-  // and ids>"
+  // Returns a key such as "count at Jobs.java @scan sales @[map, union] @<plan hash> @<line number,
+  // or 0> <dates and ids>". A repeated key gets the suffix "#2", "#3" and so on.
   std::string next(std::string_view label, const std::set<std::string>& operators = {},
                    std::uint32_t plan_mark = 0, std::string_view scans = "");
 

@@ -25,7 +25,7 @@ Figure both(const M& metrics) {
   return *as_is<First>(metrics) + *as_is<Second>(metrics);
 }
 
-// GC pauses can fall within the other two, so this errs on the low side.
+// GC pauses can overlap the fetch wait and the shuffle write, so the result may be too low.
 Figure computing_ns(const M& metrics) {
   const Wide others_ns =
       (Wide{metrics.gc_ms} + metrics.fetch_wait_ms) * 1'000'000 + metrics.shuffle_write_ns;
@@ -118,7 +118,7 @@ Measures::Measures(const sdk::Run& run)
   *next++ = index_(task.index);
   *next++ = attempt_(task.attempt);
   *next++ = requested_cores_(cores);
-  // Unrolled, so that each figure is read with no call.
+  // The loop is unrolled at compile time, so that each metric is read without an indirect call.
   const auto add_recorded = [&]<std::size_t... Each>(std::index_sequence<Each...>) {
     ((*next++ = recorded_[Each](recorded[Each].of(metrics))), ...);
   };

@@ -1,3 +1,4 @@
+// Converts a task's metrics to the host's measures, under the well-known names where one fits.
 #pragma once
 
 #include <vector>
@@ -8,16 +9,15 @@
 
 namespace spark {
 
-// A task's metrics, under the host's well-known names where one fits.
 class Measures {
  public:
   explicit Measures(const sdk::Run& run);
 
-  // Valid until the next call.
+  // The result is valid until the next call.
   std::span<const sdk::Measure> of(const TaskInfo& task, const TaskMetrics& metrics,
                                    std::optional<double> cores);
 
-  // For an executor.
+  // Returns the measure for an executor's cores.
   sdk::Measure requested_cores(Figure cores) const { return requested_cores_(cores); }
 
  private:

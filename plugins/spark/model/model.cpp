@@ -15,12 +15,12 @@ namespace {
 
 sdk::Status status_of(const EndReason& reason) {
   if (reason.kind == "Success") return sdk::Status::ok;
-  // A commit is denied to the copy of a task that lost to another.
+  // Spark denies the commit to a copy of a task when another copy has won.
   const bool was_not_needed = reason.kind == "TaskKilled" || reason.kind == "TaskCommitDenied";
   return was_not_needed ? sdk::Status::killed : sdk::Status::failed;
 }
 
-// From properties such as spark.task.resource.gpu.amount, where `owner` is "task" or "executor".
+// Reads properties such as spark.task.resource.gpu.amount. `owner` is "task" or "executor".
 Amounts amounts_in_properties(const Application& app, std::string_view owner) {
   const std::string prefix = fmt::format("spark.{}.resource.", owner);
   Amounts amounts;
@@ -34,13 +34,13 @@ Amounts amounts_in_properties(const Application& app, std::string_view owner) {
   return amounts;
 }
 
-// How many tasks the GPUs and other such resources of an executor allow at once, at most.
+// Returns how many concurrent tasks an executor's GPUs and other custom resources allow.
 double most_tasks_by_resources(const Amounts& of_executor, const Amounts& of_task) {
   double most = std::numeric_limits<double>::infinity();
   for (const auto& [resource, needed] : of_task) {
     const double held = amount_of(of_executor, resource);
     if (held <= 0 || needed <= 0) continue;
-    // Tasks that take a fraction share one device, and never span two.
+    // Tasks that need a fraction of a device share one device, and never span two.
     most = std::min(most, needed < 1 ? held * std::floor(1 / needed) : std::floor(held / needed));
   }
   return most;
@@ -112,7 +112,7 @@ sdk::Name Model::locality_named(const std::string& text) {
 
 void Model::add_task(const TaskEnd& task) {
   const TaskInfo& info = task.info;
-  // The host checks whether it is possible.
+  // Pass on even a negative duration, because the host checks for impossible times.
   const Figure duration_ms =
       info.launch_ms && info.finish_ms ? Figure(*info.finish_ms - *info.launch_ms) : std::nullopt;
   const sdk::Status status = status_of(task.reason);
@@ -128,7 +128,7 @@ void Model::add_task(const TaskEnd& task) {
 void Model::add_event(const TaskInfo& task, sdk::Event event) {
   const auto [workplace, added] = workplaces_.try_emplace(task.executor);
   if (added) workplace->second = {run_.name("executor " + task.executor), task.host};
-  // As the driver's own log names it.
+  // Use the same task name as the driver's log.
   std::array<char, 128> name;
   const char* end = fmt::format_to(name.data(), FMT_COMPILE("task {}.{} in stage {}.{}"),
                                    task.index, task.attempt, task.stage.stage, task.stage.attempt);
@@ -144,7 +144,7 @@ void Model::add_event(const TaskInfo& task, sdk::Event event) {
 
 void Model::describe_executors() {
   const sdk::Name kind = run_.name("executor");
-  // Of one whose addition is not in the log, only its tasks tell.
+  // An executor whose ExecutorAdded event is missing is known only through its tasks.
   for (const auto& [id, workplace] : workplaces_) {
     run_.describe_resource(
         {.name = workplace.name, .kind = kind, .parent = name_or_none(run_, workplace.host)});

@@ -1,4 +1,4 @@
-// One application attempt in the common model.
+// Translates one application attempt into the host's common model.
 //
 // Each TaskEnd is a task, whatever its reason and whether or not its start or its stage was seen. A
 // task that has only started is an event of kind `running_task`, which stops with its stage. The
@@ -22,13 +22,13 @@ namespace spark {
 
 class Model {
  public:
-  // Both must outlive the model.
+  // `app` and `run` must outlive the model.
   Model(const Application& app, sdk::Run& run, bool with_details);
 
-  // Each event before the application takes it, and then finish().
+  // Call add() with each event before Application::add(), and call finish() at the end.
   void add(const Event& event);
-  // The stages of queries that the log has tasks of, but no end. Only those tasks have the
-  // totals of their operators, which add_totals() then takes.
+  // Returns the stages of queries that have tasks in the log but never completed. The totals of
+  // their operators are only in the TaskEnd events, which the caller then passes to add_totals().
   std::set<StageAttemptId> stages_without_totals() const;
   void add_totals(const TaskEnd& task) { operators_.add(task); }
   void finish();
@@ -36,7 +36,7 @@ class Model {
  private:
   struct Workplace {
     sdk::Name name;
-    std::string host;  // as its tasks have it
+    std::string host;  // as its first task reported it
   };
 
   struct StageFacts {
@@ -58,8 +58,8 @@ class Model {
   Operators operators_;
   Measures measures_;
   sdk::Name task_, speculative_, locality_, true_, false_;
-  std::unordered_map<std::string, Workplace> workplaces_;  // by executor
-  std::map<StageAttemptId, StageFacts> stages_;            // until an event may have changed them
+  std::unordered_map<std::string, Workplace> workplaces_;  // by executor id
+  std::map<StageAttemptId, StageFacts> stages_;            // a cache, cleared by any non-task event
   std::set<StageAttemptId> stages_with_tasks_;
   std::map<std::string, sdk::Name> localities_;
 };

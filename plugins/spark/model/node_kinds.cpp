@@ -12,7 +12,8 @@ struct NamePart {
 
 constexpr NodeKind cache_read{"cache", "read cache"};
 
-// The first whose part is in the name holds. Vendors put their own words before and after Spark's.
+// The first entry whose text occurs in the node's name applies. It is a substring match, because
+// vendors add their own prefixes and suffixes to Spark's names.
 constexpr NamePart name_parts[] = {
     {"Subquery", {"subquery"}},
     {"InMemoryTableScan", cache_read},
@@ -61,9 +62,9 @@ constexpr NamePart name_parts[] = {
 }  // namespace
 
 NodeKind kind_of(const PlanElement& node) {
-  // A cached table has its name here, as in "Scan In-memory table orders".
+  // A cached table's name follows these words, as in "Scan In-memory table orders".
   if (contains(node.name, "In-memory table")) return cache_read;
-  // What follows the first word is a format or a table, but a command's name follows "Execute".
+  // Use only the first word, since a format or table follows it. After "Execute", use the command.
   std::string_view name = node.name;
   if (name.starts_with("Execute ")) name = *text_after(name, " ");
   name = name.substr(0, name.find(' '));
@@ -77,7 +78,7 @@ NodeKind kind_of(const PlanElement& node) {
 }
 
 std::string detail_of(const PlanElement& node) {
-  // label_of() keeps less, but schemas run to megabytes.
+  // Cut the text early, since a schema can be megabytes long and label_of() keeps even less.
   constexpr std::size_t most_bytes = 1024;
   std::string_view text = std::string_view(node.description).substr(0, most_bytes);
   if (text.starts_with(node.name)) text.remove_prefix(node.name.size());

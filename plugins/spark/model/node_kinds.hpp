@@ -1,4 +1,4 @@
-// What a node of a plan does, whether it is Spark's own, NVIDIA's or Photon's.
+// Classifies the nodes of a plan by what they do, for Spark, NVIDIA's plugin and Photon alike.
 #pragma once
 
 #include <string>
@@ -9,14 +9,14 @@
 namespace spark {
 
 struct NodeKind {
-  std::string_view role;      // as the host knows them
-  std::string_view activity;  // for the label of its stage; empty if it is not worth naming
-  bool keeps_rows = false;    // it gives as many as it gets
+  std::string_view role;      // one of the host's operator roles, or empty
+  std::string_view activity;  // for the stage's label; empty if the node is not worth naming
+  bool keeps_rows = false;    // the node outputs as many rows as it receives
 };
 
 NodeKind kind_of(const PlanElement& node);
 
-// Its description without its name, and without the ids that differ from run to run.
+// Returns the node's description without its name and the ids that differ from run to run.
 std::string detail_of(const PlanElement& node);
 
 }  // namespace spark

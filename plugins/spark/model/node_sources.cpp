@@ -13,7 +13,7 @@ std::string_view up_to(std::string_view text, std::string_view ends) {
   return text.substr(0, text.find_first_of(ends));
 }
 
-// The words of "Scan parquet shop.sales" or "BatchScan shop.sales".
+// Returns one word of a name such as "Scan parquet shop.sales", or an empty string.
 std::string_view word_of(std::string_view name, std::size_t place) {
   const auto words = sdk::split(name, ' ');
   return place < words.size() ? words[place] : "";
@@ -24,7 +24,7 @@ std::string_view table_in_name(std::string_view name) {
     return relation->substr(0, relation->rfind(')'));
   if (contains(name, "ExistingRDD")) return "";
   const std::string_view table = up_to(word_of(name, contains(name, "BatchScan") ? 1 : 2), "[");
-  // Without a table, a scan of the second API is named after its format and path.
+  // A DataSource V2 scan without a table is named after its format and path.
   return contains(name, "BatchScan") && !word_of(name, 2).empty() ? "" : table;
 }
 
@@ -52,7 +52,7 @@ std::string source_of_scan(const PlanElement& scan, const std::vector<ScanPath>&
 }
 
 std::string source_of_write(const PlanElement& write) {
-  // Only the commands of the first API start with their target.
+  // Only DataSource V1 commands have their target as the first argument.
   auto arguments = text_after(write.description, write.name + " ");
   if (!arguments || !write.name.starts_with("Execute ")) return "";
   // Spark 2.4 names the command twice.
@@ -77,11 +77,11 @@ std::string_view short_name_of(std::string_view source) {
 }
 
 std::string selection_of(const PlanElement& scan, Figure bytes, Figure rows) {
-  // Nothing but its conditions tells what a database gave.
+  // A scan of a database reports no size, so only its conditions identify the data.
   if (!bytes)
     return fmt::format("{} rows, {:x}", rows.value_or(0),
                        std::hash<std::string>()(without_expression_ids(scan.description)));
-  // Text is parsed whole whatever the filter. Of other files, a filter may skip a part.
+  // Text files are parsed in full whatever the filter. In other formats, a filter may skip data.
   constexpr std::array text_formats{" csv", " json", " text", " xml"};
   if (contains_any(lower_case(scan.name), text_formats)) return fmt::format("{} bytes", *bytes);
   return fmt::format("{} bytes, {} rows", *bytes, rows.value_or(0));

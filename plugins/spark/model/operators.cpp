@@ -13,7 +13,7 @@ std::string source_of(const Execution& query, const PlanElement& element, const 
   return kind.role == "write" ? source_of_write(element) : "";
 }
 
-// "SortMergeJoin, Project, Filter": each type once, in the order of the data's flow.
+// Lists each node type in a cluster once, in data-flow order: "SortMergeJoin, Project, Filter".
 std::string members_of(const Plan& plan, NodeId cluster) {
   std::vector<std::string_view> types;
   const std::vector<NodeId>& members = plan.nodes()[cluster].members;
@@ -23,7 +23,7 @@ std::string members_of(const Plan& plan, NodeId cluster) {
   return label_of(fmt::format("{}", fmt::join(types, ", ")));
 }
 
-// No total of these means anything: rows and bytes pass through many nodes, and timers overlap.
+// Operator metrics are not additive: rows and bytes pass through many nodes, and timers overlap.
 sdk::Metric of_node(const sdk::Run& run, std::string_view name, std::string_view unit,
                     std::string_view description) {
   return run.metric({.name = name, .unit = unit, .description = description, .additive = false});
@@ -68,7 +68,7 @@ void Operators::add(const SqlExecutionEnd& end) {
   }
 }
 
-// A nested query has a greater id than its root, and comes first.
+// Go backwards, so that a nested query, which has a greater id, claims its totals before its root.
 void Operators::finish() {
   for (auto each = app_.executions.rbegin(); each != app_.executions.rend(); ++each) {
     if (const auto early = ended_early_.find(each->first); early != ended_early_.end()) {
@@ -86,7 +86,7 @@ void Operators::describe(Id execution, const Execution& query) {
   if (with_details_) describe_nodes(execution, query, figures);
 }
 
-// The tree has children first, which is the order of the data's flow.
+// The tree lists children first, which is the order in which the data flows.
 void Operators::label_stages(const Execution& query, const std::vector<ElementFigures>& figures) {
   for (std::size_t i = 0; i < figures.size(); ++i) {
     const ElementFigures& own = figures[i];
@@ -127,7 +127,7 @@ void Operators::describe_nodes(Id execution, const Execution& query,
   }
   for (NodeId node = 0; node < nodes.size(); ++node) {
     const ElementFigures& own = figures[nodes[node].element];
-    // A cluster only holds nodes, and the rows flow between those.
+    // A cluster only groups nodes. The rows flow between its members.
     const bool has_rows = !nodes[node].is_cluster;
     std::vector<sdk::Name> inputs, stages;
     for (const std::size_t input : own.inputs) {

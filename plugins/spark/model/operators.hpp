@@ -1,4 +1,4 @@
-// The nodes of each query's last plan as groups of kind `operator`.
+// Reports the nodes of each query's last plan to the host as groups of kind `operator`.
 #pragma once
 
 #include "spark/model/groups.hpp"
@@ -8,7 +8,7 @@ namespace spark {
 
 class Operators {
  public:
-  // All must outlive it. Without details it only tells `groups` what each stage does.
+  // The arguments must outlive this object. Without details, it only labels the stages in `groups`.
   Operators(const Application& app, Groups& groups, sdk::Run& run, bool with_details)
       : app_(app), groups_(groups), run_(run), with_details_(with_details) {}
 
@@ -16,12 +16,12 @@ class Operators {
   void add(const TaskEnd& task) { totals_.add(task.info.stage, task.accumulables); }
   void add(const DriverAccumUpdates& driver) { totals_.add(driver); }
   void add(const JobStart& job);
-  // Before the application takes it, and drops the plan.
+  // Call it before Application::add(), which drops the plan.
   void add(const SqlExecutionEnd& end);
   void finish();
 
  private:
-  // The metrics and names, which a run without plans does not have.
+  // These are registered on first use, so that a run without plans does not have them.
   struct Vocabulary {
     explicit Vocabulary(const sdk::Run& run);
 
@@ -41,8 +41,9 @@ class Operators {
   sdk::Run& run_;
   bool with_details_;
   PlanTotals totals_;
-  std::map<Id, std::vector<Id>> stages_;  // of the queries that have not ended
-  std::map<Id, Execution> ended_early_;   // before one of their stages, as a failed query does
+  std::map<Id, std::vector<Id>> stages_;  // by query, until the query ends
+  // The queries that ended before one of their stages did, as a failed query can.
+  std::map<Id, Execution> ended_early_;
   std::optional<Vocabulary> words_;
 };
 

@@ -18,7 +18,7 @@ bool was_cancelled(const JobEnd& job) {
   return job.failed && words.starts_with(fmt::format("Job {} cancelled", job.id));
 }
 
-// A stream names its run in the description of each batch, and when it cancels one.
+// A stream's run id appears in each batch's description, and in the message that cancels a batch.
 const StreamEnd* stream_named_in(const Application& app, std::string_view text) {
   for (const std::string_view lead : {"runId = ", "job group "}) {
     const std::string_view rest = text_after(text, lead).value_or("");
@@ -28,7 +28,7 @@ const StreamEnd* stream_named_in(const Application& app, std::string_view text) 
   return nullptr;
 }
 
-// Whether this error only says that the program stopped a stream while a batch was running.
+// Returns true if the error only means that the program stopped a stream during a batch.
 bool is_clean_stop(const Application& app, std::string_view error, std::string_view description) {
   const StreamEnd* stream = stream_named_in(app, error);
   if (!stream) stream = stream_named_in(app, description);
@@ -36,8 +36,9 @@ bool is_clean_stop(const Application& app, std::string_view error, std::string_v
   return contains(error, " cancelled Query ") && contains(error, "] was stopped");
 }
 
-// A program may go on after a failed job, so only those that ended after the last success count.
-// One failure gets the other jobs cancelled, so it is the first that was not.
+// Returns the job that made the application fail, or null. A program may recover from a failed job,
+// so only failures after the last success count. One failure gets the other jobs cancelled, so
+// prefer the first job that was not cancelled.
 const JobEnd* fatal_job(const Application& app) {
   std::vector<const JobEnd*> ends;
   for (const auto& [id, job] : app.jobs) {
@@ -64,7 +65,7 @@ std::string cause_of(const JobEnd& job) {
                      label_of(task->substr(0, task->find(", most"))));
 }
 
-// The queries, by their outermost executions, that a stopped stream interrupted.
+// Returns the root executions of the queries that were interrupted by stopping a stream.
 std::set<Id> stopped_queries(const Application& app) {
   std::set<Id> stopped;
   for (const auto& [id, query] : app.executions) {
@@ -82,10 +83,10 @@ std::set<Id> stopped_queries(const Application& app) {
   return stopped;
 }
 
-// The error of a query or stream after which nothing succeeded. It may lie outside any job, as when
-// the driver finds that the output exists already.
+// Returns the error of the last failed query or stream, if nothing succeeded after it. The error
+// may occur outside any job, as when the driver finds that the output already exists.
 Text last_error(const Application& app) {
-  std::int64_t last_success = -1, last_failure = -1;  // as places in the log
+  std::int64_t last_success = -1, last_failure = -1;  // as event indexes
   Text error;
   for (const auto& [id, job] : app.jobs) {
     if (job.end && !job.end->failed) last_success = std::max(last_success, job.end_place);
@@ -131,7 +132,7 @@ Verdict verdict_on(const Application& app) {
   const Text error = job && !was_cancelled(*job) ? std::nullopt : last_error(app);
   if (error) return {sdk::Outcome::failed, *error};
   if (job) return {sdk::Outcome::failed, cause_of(*job)};
-  // Spark 4 gives an exit code, but that is 0 after many a failure.
+  // Spark 4 logs an exit code, but it is often 0 after a failure, so it is checked last.
   if (const std::int64_t code = app.end ? app.end->exit_code.value_or(0) : 0; code != 0) {
     return {sdk::Outcome::failed, fmt::format("the driver ended with exit code {}", code)};
   }

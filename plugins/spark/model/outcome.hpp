@@ -1,5 +1,5 @@
-// Whether an application succeeded. A log does not state that, so it is judged by how the last
-// jobs, queries and streams ended.
+// Decides whether an application succeeded. The log does not record this, so it is inferred from
+// how the last jobs, queries and streams ended.
 #pragma once
 
 #include <string>
@@ -13,12 +13,12 @@ struct Verdict {
   std::string cause{};
 };
 
-// Whether the log reaches the application's end. Databricks stops its driver without writing
-// ApplicationEnd, so its logs are whole once no job is open.
+// Returns true if the log reaches the application's end. Databricks stops its driver without
+// writing ApplicationEnd, so its logs count as complete once every job has ended.
 bool has_ended(const Application& app);
 
-// Whether a job that did not succeed was ended on purpose, by adaptive execution or by stopping
-// its stream.
+// Returns true if the job was cancelled on purpose, by adaptive execution or by stopping its
+// stream.
 bool was_stopped(const Application& app, const Job& job);
 
 Verdict verdict_on(const Application& app);

@@ -9,10 +9,11 @@
 namespace spark {
 namespace {
 
-// Each covers all of a node's work, and the first that it has holds. A cluster has `duration`.
+// Each of these timers covers all of a node's work, and the first one that the node has is used. A
+// cluster has `duration`.
 constexpr std::array<std::string_view, 4> whole_timers{"exclusive time", "op time", "duration",
                                                        "scan time"};
-// Otherwise these are added up. Any other repeats one of them, or is a wait for the node's input.
+// Otherwise these timers are added up. Other timers repeat one of these, or measure input waits.
 constexpr std::array<std::string_view, 16> part_timers{"sort time",
                                                        "time in aggregation build",
                                                        "aggregation time",
@@ -52,7 +53,7 @@ std::vector<std::size_t> inputs_of(const Plan& plan, std::size_t element,
   return inputs;
 }
 
-// Null unless all inputs are known.
+// Returns the sum of the inputs' rows, or nullopt if any input's count is unknown.
 Figure rows_from(const std::vector<std::size_t>& inputs, const std::vector<ElementFigures>& all) {
   Figure rows;
   for (const std::size_t input : inputs) {
@@ -113,7 +114,7 @@ Figure PlanTotals::time_ns(const PlanElement& element) const {
     if (const Figure own_ns = sum_named({&name, 1})) return own_ns;
   }
   const Figure parts_ns = sum_named(part_timers);
-  // The first GPU releases had nothing else, though it can include the node's input.
+  // The first GPU releases have only "total time", which can include the time of the node's input.
   return parts_ns ? parts_ns : sum_named(std::array<std::string_view, 1>{"total time"});
 }
 
@@ -128,7 +129,7 @@ void PlanTotals::measure(const PlanElement& element, const std::vector<ElementFi
   std::ranges::sort(own.stages);
   own.stages.erase(std::unique(own.stages.begin(), own.stages.end()), own.stages.end());
   const bool reads_source = own.kind.role == "scan" || own.kind.role == "cache";
-  // A node whose tasks report nothing runs where its input ends. A subquery runs by itself.
+  // If no task reported on the node, it ran in its input's last stage. Subqueries run separately.
   const bool has_run = is_reported || element.metrics.empty();
   if (own.stages.empty() && has_run && !reads_source && own.kind.role != "subquery" &&
       !own.inputs.empty()) {
@@ -138,12 +139,12 @@ void PlanTotals::measure(const PlanElement& element, const std::vector<ElementFi
 
   own.rows_in = reads_source ? first_of(element, {"rows scanned"}) : rows_from(own.inputs, all);
   own.rows_out = first_of(element, {"number of output rows", "output rows"});
-  // The records of a GPU's shuffle are batches. Any other's are truer than its input's count, which
-  // doubles when Spark samples that for a sort.
+  // A GPU shuffle counts batches as records, so only a plain Exchange qualifies. Its record count
+  // is more accurate than its input's, which doubles when Spark samples the input for a sort.
   if (!own.rows_out && element.name == "Exchange")
     own.rows_out = first_of(element, {"shuffle records written"});
   if (!own.rows_out && own.kind.keeps_rows) own.rows_out = own.rows_in;
-  // Tasks leave out a count of 0.
+  // Tasks omit a count of 0.
   const bool counts_rows =
       std::ranges::count(element.metrics, "number of output rows", &PlanMetric::name) > 0;
   if (!own.rows_out && counts_rows && is_reported && !own.stages.empty()) own.rows_out = 0;
@@ -161,8 +162,8 @@ std::vector<ElementFigures> PlanTotals::take(const Plan& plan) {
     all[i].inputs = inputs_of(plan, i, all);
     if (plan.node_of(i)) measure(tree[i], all, all[i]);
   }
-  // Photon's plans show a reused subtree as further nodes. Its rows flow there too, but its work
-  // was done once.
+  // Photon's plans repeat a reused subtree as extra nodes. Keep the copy's rows, but drop its time,
+  // bytes and files, because the work was done only once.
   std::unordered_set<Id> claimed;
   for (const PlanNode& node : plan.nodes()) {
     const std::vector<PlanMetric>& metrics = tree[node.element].metrics;

@@ -1,4 +1,4 @@
-// What each element of a plan did, by the totals of its accumulators.
+// Computes the rows, time, bytes and files of each plan element from its accumulators' totals.
 #pragma once
 
 #include <unordered_map>
@@ -10,19 +10,19 @@ namespace spark {
 
 struct ElementFigures {
   NodeKind kind;
-  std::vector<std::size_t> inputs;  // the nearest elements below it that are nodes, clusters aside
-  std::vector<StageAttemptId> stages;  // in order
+  std::vector<std::size_t> inputs;     // the nearest descendants that are nodes and not clusters
+  std::vector<StageAttemptId> stages;  // ascending
   Figure rows_in, rows_out, time_ns, bytes, files;
 };
 
 class PlanTotals {
  public:
-  // At the end of the stage, or of one of its tasks.
+  // Call it with the accumulables of a completed stage, or of a task if the stage never completed.
   void add(StageAttemptId stage, const std::vector<Accumulable>& accumulables);
   void add(const DriverAccumUpdates& driver);
 
-  // By element. It uses up the plan's totals, so that a query around it, or a later one that reads
-  // its cached result, does not count them again.
+  // Returns one entry for each element of the plan's tree. It removes the plan's totals, so that an
+  // enclosing query, or a later query that reads the cached result, does not count them again.
   std::vector<ElementFigures> take(const Plan& plan);
 
  private:

@@ -9,7 +9,7 @@ namespace {
 
 using analyzer::sdk::Case;
 
-// "[day, week]" of "[day, week], [day, week], Inner", where the type may also come first.
+// Returns "[day, week]" for "[day, week], [day, week], Inner". The join type may also come first.
 std::string keys_in(std::string_view detail) {
   const std::size_t start = detail.find('['), end = detail.find("], [");
   return end == std::string_view::npos || start > end

@@ -1,4 +1,4 @@
-// What to change about a finding on an operator. It is mostly the query, and seldom a setting.
+// Advice for the findings about operators. The fix is usually in the query rather than a setting.
 #pragma once
 
 #include <string>

@@ -13,7 +13,7 @@
 namespace spark {
 namespace {
 
-// Spark and the cluster set these anew for each run, so they are nobody's choice.
+// Spark and the cluster generate these properties for each run, so they are not user settings.
 bool is_of_this_run(std::string_view property) {
   constexpr std::array prefixes{"spark.app.id",
                                 "spark.app.attempt.id",
@@ -93,11 +93,11 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
     for (const auto& [setting, value] : each.tuning) of_session[setting] = value;
   }
   for (const auto& [setting, value] : of_session) run.set_setting(setting + " (session)", value);
-  // A task's CPU time leaves out Python workers, and its peak memory most of the heap.
+  // A task's CPU time leaves out Python workers, and its peak memory leaves out most of the heap.
   run.waive_rule("overprovisioned");
   if (app.start.name == "Spark shell" || app.start.name == "PySparkShell") {
     run.set_attribute("interactive", "true");
-    // Its gaps are someone typing, and it keeps nothing from anyone.
+    // In a local shell, idle time is the user typing, and it holds no cluster resources.
     if (is_local_master(app.property("spark.master"))) run.waive_rule("idle");
   }
 

@@ -1,3 +1,4 @@
+// Reports the facts about the run as a whole to the host.
 #pragma once
 
 #include <analyzer/sdk.hpp>
@@ -9,8 +10,8 @@ namespace spark {
 // Call it as soon as the event is read, since the host learns from the settings what to mask.
 void describe_settings(const EnvironmentUpdate& environment, sdk::Run& run);
 
-// The run's name, times, outcome, attributes and settings, and a warning if it lacks its
-// start or its end.
+// Reports the run's name, times, outcome, attributes and session settings. Warns if the log is
+// incomplete.
 void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run);
 
 }  // namespace spark

@@ -16,8 +16,8 @@ void add_once(Activities& known, const NodeKind& kind, std::string_view source) 
   if (!activity.empty() && !is_one_of(activity, known)) known.push_back(std::move(activity));
 }
 
-// The plan knows nothing of a stage that failed at once, or that a later version of it replaced.
-// Its RDDs still name the nodes that are not fused.
+// The plan has no record of a stage that failed immediately or that a later plan replaced. The
+// stage's RDDs still name the nodes that were not fused by code generation.
 Activities activities_of_rdds(const StageInfo& stage) {
   Activities activities;
   for (const bool scans : {true, false}) {
@@ -31,7 +31,7 @@ Activities activities_of_rdds(const StageInfo& stage) {
   return activities;
 }
 
-// Nearly every stage shuffles and filters, and a sort mostly serves the step after it.
+// Nearly every stage shuffles and filters, and a sort usually only prepares for the next step.
 void drop_minor(Activities& activities) {
   for (const std::string_view minor : {"shuffle", "filter", "limit"}) {
     if (activities.size() > 1) std::erase(activities, minor);
@@ -66,7 +66,7 @@ std::string StageLabels::of(const StageInfo& stage, bool is_of_query) const {
     activities = activities_of_rdds(stage);
   }
   drop_minor(activities);
-  // Without a plan, the call in the program is all that says what it does.
+  // Without a plan, only the call site in the program says what the stage does.
   return label_of(activities.empty() ? stage.name : fmt::format("{}", fmt::join(activities, ", ")));
 }
 

@@ -1,3 +1,4 @@
+// Builds the label that says what a stage does, such as "scan store_sales, join".
 #pragma once
 
 #include <string>
@@ -8,13 +9,12 @@
 
 namespace spark {
 
-// What each stage does: "scan store_sales, join".
 class StageLabels {
  public:
-  // For the nodes that ran in it, in the order of the data's flow.
+  // Call it for each node that ran in the stage, in data-flow order.
   void add(Id stage, const NodeKind& kind, std::string_view source);
   std::string of(const StageInfo& stage, bool is_of_query) const;
-  // Of that, only "scan store_sales" and the like.
+  // Returns only the scans in the stage's label, such as "scan store_sales".
   std::string scans_of(Id stage) const;
 
  private:

@@ -48,7 +48,7 @@ void write_plans(Applications apps, const Write& write) {
   }
 }
 
-// Indented as Jackson does it.
+// Writes the JSON with the same indentation as Jackson, which the profiler uses.
 void write_build_info(Applications apps, const Write& write) {
   const auto quoted = [](const std::string& text) {
     return boost::json::serialize(boost::json::string_view(text));
@@ -69,7 +69,7 @@ void write_build_info(Applications apps, const Write& write) {
   write(fmt::format("[ {} ]\n", fmt::join(objects, ", ")));
 }
 
-// Whatever the log says, it is one plain name.
+// Returns a single safe path component, whatever ids the log contains.
 std::string folder_name(const Application& app) {
   constexpr std::size_t longest = 200;
   std::string_view log_path = app.path;
@@ -96,7 +96,7 @@ void write_folder(const Options& options, Applications apps, sdk::Run& run) {
   write_build_info(apps, to_file("spark_rapids_build_info.json"));
   if (options.print_plans) {
     const Write write = to_file("planDescriptions.log");
-    write("");  // the file is there even without a plan
+    write("");  // create the file even if there is no plan
     write_plans(apps, write);
   }
   if (!options.csv) return;

@@ -1,4 +1,4 @@
-// The profiler's own output: its files in --output-directory, or one of them as the classic layout.
+// Writes the profiler's own output: its files in --output-directory, or one of them to stdout.
 #pragma once
 
 #include <analyzer/sdk.hpp>

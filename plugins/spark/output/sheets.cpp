@@ -11,7 +11,7 @@
 namespace spark {
 namespace {
 
-// None for null.
+// Returns nullopt for a null cell.
 Text text_of(const sdk::Value& cell, const Column& column) {
   const analyzer_value& value = cell.abi();
   switch (value.type) {
@@ -23,7 +23,7 @@ Text text_of(const sdk::Value& cell, const Column& column) {
       return column.places ? java::fixed_text(value.as.real, *column.places)
                            : java::double_text(value.as.real);
     case ANALYZER_TYPE_TEXT:
-      // Before the layout cuts and pads it.
+      // Mask secrets here, before the layout truncates and pads the text.
       return sdk::masked({value.as.text.data, value.as.text.size});
     default:
       return std::nullopt;
@@ -54,7 +54,7 @@ class TableSheet : public Sheet {
   sdk::Table table_;
 };
 
-// The layout of Spark's Dataset.show(), which must know every cell before it can write one.
+// The layout of Spark's Dataset.show(). It buffers all cells to find the column widths.
 class LogSheet : public Sheet {
  public:
   void add(sdk::List<sdk::Value> row) override {
@@ -106,7 +106,7 @@ class LogSheet : public Sheet {
   }
 
   std::vector<std::size_t> widths_;
-  std::string cells_;  // the header's first; each ends in a line feed, which none can hold
+  std::string cells_;  // header first; each cell ends in a line feed, which no cell contains
   std::int64_t rows_ = 0;
 };
 
@@ -140,7 +140,7 @@ class CsvSheet : public Sheet {
   }
 
   const Write& write_;
-  std::string header_;  // until the first row
+  std::string header_;  // written with the first row
 };
 
 void fill(const View& view, Applications apps, Sheet& sheet, sdk::Run& run) {

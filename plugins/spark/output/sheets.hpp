@@ -1,4 +1,5 @@
-// The three forms of a view. Each warns the run if a sum overflowed.
+// Writes a view as a typed table, a section of profile.log or a CSV file. Each function warns if a
+// sum overflowed.
 #pragma once
 
 #include <functional>
@@ -11,12 +12,11 @@ namespace spark {
 
 using Write = std::function<void(std::string_view bytes)>;
 
-// A typed table of the run.
 void write_table(const View& view, Applications apps, sdk::Run& run);
-// A section of profile.log. All rows are written, but after `rows_shown` it claims otherwise.
+// Writes all rows. Like the profiler, it still says "only showing top N rows" after a long table.
 void write_section(const View& view, Applications apps, std::int64_t rows_shown, sdk::Run& run,
                    const Write& write);
-// The profiler's CSV file. A view without rows writes nothing.
+// Writes nothing, not even the header, for a view without rows.
 void write_csv(const View& view, Applications apps, sdk::Run& run, const Write& write);
 
 }  // namespace spark

@@ -43,7 +43,8 @@ std::optional<DataSource> hive_source(const PlanElement& scan) {
                     .pushed_filters = unknown};
 }
 
-// It ends at the first ", ", so of several filters only the first survives, as in the profiler.
+// The value ends at the first ", ", so only the first of several filters is kept, as in the
+// profiler.
 Text field_of(const PlanElement& scan, std::string_view label) {
   const auto rest = text_after(scan.description, label);
   return rest ? Text(rest->substr(0, rest->find(", "))) : std::nullopt;
@@ -62,7 +63,7 @@ std::string jdbc_table(std::string_view name) {
   return contains(rest, ")") ? std::string(rest.substr(0, rest.rfind(')'))) : unknown;
 }
 
-// These have no metadata, so all comes from the description.
+// These scans have no metadata, so every field is parsed from the description.
 std::optional<DataSource> described_source(const PlanElement& scan) {
   constexpr std::array marks{"GpuScan", "GpuBatchScan", "JDBCRelation"};
   if (!scan.name.starts_with("BatchScan") && !contains_any(scan.name, marks)) return std::nullopt;
@@ -75,7 +76,7 @@ std::optional<DataSource> described_source(const PlanElement& scan) {
       .schema = bare_schema(field_of(scan, "ReadSchema: ").value_or(""))};
 }
 
-// Of several metrics of that name, the profiler keeps the one with the greatest id.
+// If several metrics have this name, the profiler keeps the one with the greatest id.
 Wide total_of(const Application& app, Id execution, const PlanElement& node,
               std::string_view name) {
   std::map<Id, Wide> totals;
@@ -99,7 +100,7 @@ std::vector<DataSource> data_sources_of(const Plan& plan) {
   const auto add = [&](std::optional<DataSource> source, std::optional<NodeId> node) {
     if (source) sources.emplace_back(std::move(*source)).node = node;
   };
-  // These two go by the tree, so a scan below a reused exchange is listed again.
+  // V1 and Hive scans are found in the tree, so a scan below a reused exchange is listed again.
   for (const auto source_of : {v1_source, hive_source}) {
     for (std::size_t i = 0; i < plan.tree().size(); ++i) {
       add(source_of(plan.tree()[i]), plan.node_of(i));
@@ -111,7 +112,7 @@ std::vector<DataSource> data_sources_of(const Plan& plan) {
 
 void views::data_source_information(Applications apps, Sheet& sheet) {
   using namespace column;
-  // A timer is in ms or ns, as its metricType in the plan says.
+  // The timers have no unit here, since each is in ms or ns depending on its metricType.
   sheet.start({app_index(), integer("sqlID"), integer("nodeId"), text("format"),
                integer("buffer_time"), integer("scan_time"), bytes("data_size"),
                integer("decode_time"), text("location"), text("pushedFilters"), text("schema")});

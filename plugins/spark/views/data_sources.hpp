@@ -1,3 +1,4 @@
+// Finds the data sources that a plan scans, as the profiler lists them.
 #pragma once
 
 #include <string>
@@ -12,7 +13,7 @@ struct DataSource {
   std::string format, location, pushed_filters, schema;
 };
 
-// The scans of DataSource V1, then of Hive, then of V2, the GPU and JDBC.
+// Returns the DataSource V1 scans first, then the Hive scans, and then V2, GPU and JDBC scans.
 std::vector<DataSource> data_sources_of(const Plan& plan);
 
 }  // namespace spark

@@ -1,4 +1,4 @@
-// The executions without Delta Lake's own queries on its log, so that two runs can be lined up.
+// The view that lists SQL executions without Delta Lake's internal queries, to align two runs.
 #include <algorithm>
 #include <array>
 
@@ -10,7 +10,7 @@
 namespace spark::views {
 namespace {
 
-// Location:.*checkpoint.*.parquet
+// Matches the regular expression Location:.*checkpoint.*.parquet
 bool names_checkpoint_file(std::string_view line) {
   const std::string_view location = text_after(line, "Location:").value_or("");
   const std::string_view rest = text_after(location, "checkpoint").value_or("");

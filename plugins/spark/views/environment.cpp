@@ -1,4 +1,4 @@
-// Properties, and what they tell of the RAPIDS plugin.
+// The views of Spark and system properties, and of the RAPIDS plugin's jars and build.
 #include <array>
 #include <set>
 
@@ -17,7 +17,7 @@ namespace {
 using namespace column;
 using SortedTexts = std::set<std::string_view, decltype(&analyzer::unicode::utf16_less)>;
 
-// A row for each chosen name that any application has, and a column for each that has any.
+// Writes a row for each chosen property, and a column for each application that has any of them.
 void side_by_side(Applications apps, Sheet& sheet, Properties Application::*properties,
                   bool (*is_chosen)(std::string_view name)) {
   SortedTexts names(analyzer::unicode::utf16_less);

@@ -1,4 +1,4 @@
-// What failed, and the executors that went away.
+// The views of failed tasks, stages and jobs, and of removed executors.
 #include <algorithm>
 
 #include "spark/java.hpp"
@@ -13,7 +13,8 @@ Column failure_reason() { return {.name = "failureReason", .is_reason = true}; }
 
 }  // namespace
 
-// These go by the task's flags, so a killed task is among them and a resubmitted one is not.
+// The task's Failed and Killed flags decide, so killed tasks are listed and resubmitted ones are
+// not.
 void failed_tasks(Applications apps, Sheet& sheet) {
   sheet.start({app_index(), integer("stageId"), integer("stageAttemptId"), integer("taskId"),
                integer("attempt"), failure_reason()});
@@ -43,7 +44,7 @@ void failed_jobs(Applications apps, Sheet& sheet) {
   for (const Application& app : apps) {
     for (const auto& [id, job] : app.jobs) {
       if (!job.end || !job.end->failed) continue;
-      // The log has only the message, from which Spark makes a plain exception.
+      // The log has only the message, which Spark wraps in a plain Exception when it replays it.
       const Text& message = job.end->message;
       sheet.add({app.index, id, "JobFailed",
                  java::trimmed("java.lang.Exception" + (message ? ": " + *message : ""))});

@@ -1,4 +1,4 @@
-// The History Server's /stages and /allexecutors.
+// The views that match the History Server's /stages and /allexecutors.
 #include "spark/views/views.hpp"
 
 namespace spark::views {
@@ -46,7 +46,8 @@ void executors(Applications apps, Sheet& sheet) {
                instant("remove_time"), text("remove_reason")});
   for (const Application& app : apps) {
     for (const History::Executor& each : app.history.executors()) {
-      // For the driver the server gives the application's time and the JVM's, even in local mode.
+      // For the driver, the server shows the application's duration and the JVM's total GC time,
+      // even in local mode.
       const bool is_driver = each.id == "driver";
       const Wide duration_ms =
           is_driver ? elapsed(app.start.time_ms, app.end_ms()).value_or(0) : each.duration_ms;

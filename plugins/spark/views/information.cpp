@@ -1,4 +1,4 @@
-// The application, its executors and its jobs.
+// The views of the application, its executors and its jobs.
 #include <cmath>
 
 #include <fmt/format.h>
@@ -12,7 +12,7 @@ namespace {
 
 using namespace column;
 
-// As Spark's UI has it. The unit is chosen before rounding, so 59.6 seconds are "60 s".
+// Formats a duration like Spark's UI. The unit is chosen before rounding, so 59.6 s is "60 s".
 Text duration_text(Figure duration_ms) {
   if (!duration_ms) return std::nullopt;
   const double seconds = static_cast<double>(*duration_ms) / 1000;

@@ -1,4 +1,4 @@
-// The nodes of each execution's last plan, with their stages and metrics.
+// The views of the nodes in each execution's last plan, with their stages and metrics.
 #include <algorithm>
 #include <set>
 
@@ -11,7 +11,7 @@ namespace {
 
 using namespace column;
 
-// Those to which any of the node's accumulators is tied.
+// Returns the stages that mention any of the node's accumulators.
 std::set<Id> stages_of_node(const Application& app, const PlanElement& node) {
   std::set<Id> stages;
   for (const PlanMetric& metric : node.metrics) {
@@ -22,8 +22,8 @@ std::set<Id> stages_of_node(const Application& app, const PlanElement& node) {
   return stages;
 }
 
-// "name(id),name(id)". It asks for this one stage, since a plan that is run in a loop keeps its
-// accumulators, and so they can be tied to thousands.
+// Returns "name(id),name(id)". It avoids stages_of_node(), because a plan that runs in a loop keeps
+// its accumulators, which can then belong to thousands of stages.
 std::string nodes_of_stage(const Application& app, Id execution, Id stage) {
   const auto known = app.executions.find(execution);
   if (known == app.executions.end()) return {};
@@ -80,7 +80,7 @@ void sql_to_stage_information(Applications apps, Sheet& sheet) {
                text("SQL Nodes(IDs)")});
   std::vector<StageOfQuery> rows;
   for (const Application& app : apps) add_stages_of_queries(app, rows);
-  // Null is less than any duration, and so comes last.
+  // An unknown duration compares less than any other, so it comes last.
   std::ranges::stable_sort(rows, std::greater(),
                            [](const StageOfQuery& row) { return row.stage->duration_ms(); });
   for (const StageOfQuery& row : rows) {

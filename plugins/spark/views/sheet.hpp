@@ -1,5 +1,5 @@
-// A view writes its columns and rows to a sheet, which makes a typed table of them, or a section of
-// profile.log, or the profiler's CSV file.
+// A view writes its columns and rows to a Sheet. The subclasses in output/sheets.cpp turn them into
+// a typed table, a section of profile.log or the profiler's CSV file.
 #pragma once
 
 #include <limits>
@@ -14,17 +14,18 @@ namespace spark {
 using Applications = std::span<const Application>;
 
 struct Column {
-  // How the classic layouts show null, which is otherwise blank.
+  // How the classic layouts show null: blank, as "null" in profile.log only, or as "null" in CSV
+  // too.
   enum Null { blank, word_in_log, word };
 
   std::string name;
   sdk::Type type = sdk::Type::text;
   std::string_view unit{};
   Null null = blank;
-  std::optional<int> places{};  // of a real that the classic layouts show with so many
-  // Only for the last column: it is escaped in every output, and cut short in profile.log.
+  std::optional<int> places{};  // the decimals that the classic layouts show for a real
+  // A failure reason is escaped in every output, and truncated in profile.log. It must come last.
   bool is_reason = false;
-  // profile.log has this column's values under the next header, and the next one's under this.
+  // The profiler's profile.log swaps the values of this column and the next, but not the headers.
   bool swapped_in_log = false;
 
   Column null_as(Null shown) const {
@@ -58,14 +59,14 @@ class Sheet {
   Sheet(const Sheet&) = delete;
   virtual ~Sheet() = default;
 
-  // Once, before the rows.
+  // Call it once, before adding rows.
   void start(std::vector<Column> columns) {
     columns_ = std::move(columns);
     started();
   }
   virtual void add(sdk::List<sdk::Value> row) = 0;
 
-  // A sum as a cell: null if it needs more than 64 bits, which overflowed() then tells.
+  // Converts a sum to a cell. If it needs more than 64 bits, returns null and sets overflowed().
   sdk::Value fit(Wide sum) {
     using Limits = std::numeric_limits<std::int64_t>;
     if (sum >= Limits::min() && sum <= Limits::max()) return static_cast<std::int64_t>(sum);

@@ -1,4 +1,4 @@
-// The tasks that read far more shuffle data than the mean of their stage attempt.
+// The view of tasks that read far more shuffle data than the mean of their stage attempt.
 #include <analyzer/unicode.hpp>
 
 #include "spark/java.hpp"

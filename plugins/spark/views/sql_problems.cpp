@@ -1,4 +1,4 @@
-// What in a plan may keep it off the GPU.
+// The views of the plan features that may prevent a query from running on the GPU.
 #include <algorithm>
 #include <array>
 
@@ -16,7 +16,7 @@ namespace {
 
 using namespace column;
 
-// The profiler's patterns must match a whole description, and their '.' stops at these.
+// The profiler's patterns must match a whole description, and Java's '.' stops at a line end.
 bool is_one_line(std::string_view text) {
   constexpr std::array line_ends{"\n", "\r", "\u0085", "\u2028", "\u2029"};
   return !contains_any(text, line_ends);
@@ -45,7 +45,7 @@ bool has_dataset_or_rdd(const Plan& plan) {
   return std::ranges::any_of(plan.order(), [&](NodeId id) { return is_dataset_or_rdd(plan[id]); });
 }
 
-// A column is "name:type". Spark may have cut the schema short with "...".
+// `field` has the form "name:type". Spark may have truncated the schema with "...".
 bool is_nested_complex(std::string_view field) {
   constexpr std::array complex_types{"array<", "map<", "struct<"};
   std::string_view type = text_after(field, ":").value_or("");

@@ -1,4 +1,4 @@
-// The tasks' accumulators by stage, and their metrics by stage, job and execution.
+// The views of task accumulators by stage, and of task metrics by stage, job and execution.
 #include <algorithm>
 #include <array>
 
@@ -10,14 +10,14 @@ namespace {
 
 using namespace column;
 
-// A stage, a job or an execution.
+// The task totals of one stage, job or execution.
 struct Owner {
   Id id;
   Figure duration_ms;
   TaskTotals totals;
 };
 
-// They come by id.
+// The rows arrive in order of id, so the stable sort breaks ties by id.
 void sort_longest_first(std::vector<Owner>& owners) {
   std::ranges::stable_sort(owners, std::greater(),
                            [](const Owner& owner) { return owner.duration_ms.value_or(0); });

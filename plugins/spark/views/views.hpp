@@ -1,4 +1,4 @@
-// Every report of the plugin's own. docs/spark-reports.md gives the rules of each.
+// The plugin's own reports, which the code calls views. docs/spark-reports.md defines each one.
 #pragma once
 
 #include <span>
@@ -8,12 +8,12 @@
 
 namespace spark {
 
-// Where the classic layout has a view. The first three are the parts of profile.log.
+// Where a view appears in the classic output. The first three are the parts of profile.log.
 enum class Place { information, analysis, health, own_file, nowhere };
 
 struct View {
   std::string_view name;
-  std::string_view title;  // in profile.log, where the view has a place there
+  std::string_view title;  // also the heading in profile.log
   Place place;
   Needs needs;
   void (*fill)(Applications apps, Sheet& sheet);
@@ -21,7 +21,7 @@ struct View {
   std::string_view remark{};   // follows the title in profile.log
 };
 
-// In the order of profile.log.
+// Returns the views in the order of profile.log.
 std::span<const View> all_views();
 const View& view_named(std::string_view name);
 
