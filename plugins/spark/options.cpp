@@ -11,24 +11,25 @@ namespace spark {
 namespace {
 
 // A flag for a feature of NVIDIA's tool that this plugin does not support.
-struct Refused {
+struct UnsupportedFlag {
   std::string_view name;
   std::string_view value_name;
   std::string_view instead;
 };
 
-constexpr std::string_view for_pictures =
+constexpr std::string_view pictures_hint =
     "-o NAME.html draws the timeline and the plans on one page.";
-constexpr std::string_view for_tuning =
+constexpr std::string_view tuning_hint =
     "The findings, on the default screen and in --report=findings, name the settings to change.";
-constexpr std::array refused{
-    Refused{"compare", "", "Use `analyzer compare BASE NEW`, or --combined for one set of tables."},
-    Refused{"generate-timeline", "", for_pictures},
-    Refused{"generate-dot", "", for_pictures},
-    Refused{"auto-tuner", "", for_tuning},
-    Refused{"worker-info", "PATH", for_tuning},
-    Refused{"driverlog", "PATH",
-            "Name the event log instead: reports and findings come from that."},
+constexpr std::array unsupported_flags{
+    UnsupportedFlag{"compare", "",
+                    "Use `analyzer compare BASE NEW`, or --combined for one set of tables."},
+    UnsupportedFlag{"generate-timeline", "", pictures_hint},
+    UnsupportedFlag{"generate-dot", "", pictures_hint},
+    UnsupportedFlag{"auto-tuner", "", tuning_hint},
+    UnsupportedFlag{"worker-info", "PATH", tuning_hint},
+    UnsupportedFlag{"driverlog", "PATH",
+                    "Name the event log instead: reports and findings come from that."},
 };
 
 std::int64_t read_rows(std::string_view text) {
@@ -104,7 +105,7 @@ std::vector<sdk::Option> declared_options() {
     options.push_back({.name = name, .value_name = "VALUE", .flags = ANALYZER_OPTION_IGNORED});
   }
   // NAMES_INPUT makes the host call the plugin even without an INPUT, so the user sees the refusal.
-  for (const Refused& each : refused) {
+  for (const UnsupportedFlag& each : unsupported_flags) {
     options.push_back({.name = each.name,
                        .value_name = each.value_name,
                        .help = "Not supported.",
@@ -115,7 +116,7 @@ std::vector<sdk::Option> declared_options() {
 
 Options read_options(const sdk::Call& call) {
   const auto given = [&](std::string_view name) { return call.option(name).has_value(); };
-  for (const Refused& each : refused) {
+  for (const UnsupportedFlag& each : unsupported_flags) {
     if (!given(each.name)) continue;
     throw sdk::UsageError(fmt::format("--{} is a part of NVIDIA's tool that is not supported. {}",
                                       each.name, each.instead));

@@ -28,12 +28,12 @@ struct Request {
         details(call.wants_details()) {
     for (const View& view : all_views()) {
       if (!call.wants_report(view.name)) continue;
-      (view.place == Place::nowhere ? history_views : views).push_back(&view);
+      (view.section == ClassicSection::none ? history_views : views).push_back(&view);
       needs |= view.needs;
     }
     if (classic) needs |= classic_needs(options, views);
     if (needs != 0 || details) needs |= need::task_metrics;
-    if (model) needs |= need::plan_marks | need::operators;
+    if (model) needs |= need::plan_hashes | need::operators;
   }
 
   Options options;
@@ -72,8 +72,8 @@ void read_application(const Log& log, EventStream& stream, const Request& reques
     if (model) model->add(event);
     app.add(std::move(event));
   };
-  const Parts parts = parts_for(request.needs);
-  const bool defers_updates = parts.plans && !parts.plan_updates;
+  const WantedFields wanted = fields_for(request.needs);
+  const bool defers_updates = wanted.plans && !wanted.plan_updates;
   LastPlans last_plans(take, warn);
   stream.start_application(warn);
   while (Event* event = stream.next()) {
@@ -110,13 +110,14 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   std::vector<Application> apps;
   std::unique_ptr<sdk::Run> first_run;
   for (const Log& log : logs) {
-    for (EventStream stream(log, parts_for(request.needs)); stream.has_application();) {
+    for (EventStream stream(log, fields_for(request.needs)); stream.has_application();) {
       std::unique_ptr<sdk::Run> run(new sdk::Run(call.open_run()));
       Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
       read_application(log, stream, request, app, *run);
       describe_run(app, log.input, *run);
       // If parts of the log are missing, an idle period may only be a gap in the log.
-      if (std::ranges::any_of(log.remarks, &Log::Remark::incomplete)) run->waive_rule("idle");
+      if (std::ranges::any_of(log.warnings, &Log::LayoutWarning::incomplete))
+        run->waive_rule("idle");
       for (const View* view : request.history_views) write_table(*view, {&app, 1}, *run);
       if (!request.options.combined) {
         write_views(request, apps, *run);
@@ -132,7 +133,8 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
 std::vector<sdk::Report> declared_reports() {
   std::vector<sdk::Report> reports;
   for (const View& view : all_views()) {
-    const std::uint64_t flags = view.place == Place::nowhere ? 0 : ANALYZER_REPORT_HAS_CLASSIC;
+    const std::uint64_t flags =
+        view.section == ClassicSection::none ? 0 : ANALYZER_REPORT_HAS_CLASSIC;
     reports.push_back({view.name, view.title, flags});
   }
   return reports;

@@ -12,7 +12,7 @@ namespace spark {
 namespace {
 
 // As in the profiler, a rolling log counts as a subfolder.
-bool lies_in_subfolder(const sdk::Claim& claim) {
+bool is_in_subfolder(const sdk::Claim& claim) {
   std::string_view below = claim.entry.path();
   below.remove_prefix(std::min(below.size(), claim.input.size()));
   if (below.starts_with('/')) below.remove_prefix(1);
@@ -37,7 +37,7 @@ Figure changed_ns(const Log& log) {
   return latest;
 }
 
-bool has_in_name(const Log& log, std::string_view part) {
+bool name_contains(const Log& log, std::string_view part) {
   const auto matches = [&](const sdk::Entry& entry) { return contains(entry.name(), part); };
   return matches(log.input) || std::ranges::any_of(log.claims, matches);
 }
@@ -59,7 +59,7 @@ void keep_by_age(std::vector<Log>& logs, Options::ByAge by_age) {
 
 void filter(std::vector<Log>& logs, const Options& options) {
   if (options.name_part) {
-    std::erase_if(logs, [&](const Log& log) { return !has_in_name(log, *options.name_part); });
+    std::erase_if(logs, [&](const Log& log) { return !name_contains(log, *options.name_part); });
   }
   if (options.by_age) keep_by_age(logs, *options.by_age);
   if (options.started_since_ms) {
@@ -77,7 +77,7 @@ std::vector<sdk::Unit> select_logs(const sdk::Call& call, const std::vector<sdk:
   for (const sdk::Claim& claim : claims) {
     if (claim.forced) {
       units.push_back({claim.entry});  // parse() will report why it is not an event log
-    } else if (options.recursive || !lies_in_subfolder(claim)) {
+    } else if (options.recursive || !is_in_subfolder(claim)) {
       entries.push_back(claim.entry);
     }
   }

@@ -6,12 +6,12 @@ namespace spark {
 namespace {
 
 // Returns about `max_bytes` of the text, on one line and with single spaces.
-std::string start_of(std::string_view text, std::size_t most_bytes) {
+std::string one_line_prefix(std::string_view text, std::size_t max_bytes) {
   std::string start;
   for (const char each : text) {
     const auto byte = static_cast<unsigned char>(each);
     const bool within_character = byte >> 6U == 0b10U;
-    if (start.size() >= most_bytes + (within_character ? 3 : 0)) return start + "...";
+    if (start.size() >= max_bytes + (within_character ? 3 : 0)) return start + "...";
     if (byte > ' ') {
       start += each;
     } else if (!start.empty() && start.back() != ' ') {
@@ -43,10 +43,10 @@ std::string without_expression_ids(std::string_view text) {
 }
 
 std::string label_of(std::string_view text) {
-  constexpr std::size_t most_bytes = 300;
+  constexpr std::size_t max_bytes = 300;
   // The text after a secret can be needed to detect it, so mask more text than is kept.
   constexpr std::size_t masked_bytes = 4096;
-  return start_of(analyzer::sdk::masked(start_of(text, masked_bytes)), most_bytes);
+  return one_line_prefix(analyzer::sdk::masked(one_line_prefix(text, masked_bytes)), max_bytes);
 }
 
 }  // namespace spark

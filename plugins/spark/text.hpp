@@ -15,8 +15,8 @@ using analyzer::sdk::is_one_of;
 using analyzer::sdk::lower_case;
 using analyzer::sdk::whole_number;
 
-template <class Parts>
-bool contains_any(std::string_view text, const Parts& parts) {
+template <class Substrings>
+bool contains_any(std::string_view text, const Substrings& parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 

@@ -9,11 +9,11 @@ namespace {
 
 using analyzer::sdk::Case;
 
-std::string on_cores(const Case& found) {
+std::string cores_advice(const Case& finding) {
   // A container's processes are children of Docker's daemon, so Toil misses their CPU time.
-  constexpr double least_plausible_cores = 0.1;
+  constexpr double min_plausible_cores = 0.1;
   const auto figure = [&](std::string_view name) {
-    return found.evidence.number(name).value_or(0);
+    return finding.evidence.number(name).value_or(0);
   };
   const double suggested = figure("suggested_cores");
   std::string advice = fmt::format(
@@ -21,39 +21,39 @@ std::string on_cores(const Case& found) {
       "tool "
       "use more threads.",
       suggested);
-  const std::string by_default(found.settings.text("defaultCores").value_or(""));
+  const std::string by_default(finding.settings.text("defaultCores").value_or(""));
   if (std::strtod(by_default.c_str(), nullptr) == figure("requested_cores")) {
     advice += " It may only be inheriting --defaultCores=" + by_default + ".";
   }
-  if (figure("mean_used_cores") < least_plausible_cores) {
+  if (figure("mean_used_cores") < min_plausible_cores) {
     advice += " If it runs in Docker, measure first: Toil does not see that CPU time.";
   }
   return advice;
 }
 
-std::string on_failures(const Case& found) {
+std::string failures_advice(const Case& finding) {
   const std::string_view look =
       "Toil records no reason here: see the leader's log, or `toil status --printLogs`.";
-  if (found.cause != "job_failed")
+  if (finding.cause != "job_failed")
     return fmt::format("{} Check the job's memory and disk requirements too.", look);
   return fmt::format("{} Once it is mended, --restart keeps the finished jobs.{}", look,
-                     found.settings.text("retryCount") == "0"
+                     finding.settings.text("retryCount") == "0"
                          ? " If it was chance, raise --retryCount from 0."
                          : "");
 }
 
 }  // namespace
 
-std::string advise(const Case& found) {
-  if (found.kind == "overprovisioned") return on_cores(found);
-  if (found.kind == "failures") return on_failures(found);
-  if (found.kind == "skew") {
+std::string advise(const Case& finding) {
+  if (finding.kind == "overprovisioned") return cores_advice(finding);
+  if (finding.kind == "failures") return failures_advice(finding);
+  if (finding.kind == "skew") {
     return "Scatter the largest inputs over more jobs, or give those jobs more cores. "
            "--report=slowest names their workers.";
   }
-  if (found.kind != "tiny_tasks") return "";
+  if (finding.kind != "tiny_tasks") return "";
   return fmt::format("Let each job handle a batch of inputs, as Toil starts a worker for each.{}",
-                     found.settings.text("disableChaining") == "True"
+                     finding.settings.text("disableChaining") == "True"
                          ? " Drop --disableChaining, so that one worker can run several."
                          : "");
 }

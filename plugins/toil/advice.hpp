@@ -8,6 +8,6 @@
 namespace toil {
 
 // Returns what to change, or an empty string. It never suggests a setting that is already on.
-std::string advise(const analyzer::sdk::Case& found);
+std::string advise(const analyzer::sdk::Case& finding);
 
 }  // namespace toil

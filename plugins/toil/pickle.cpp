@@ -30,16 +30,16 @@ struct Item : std::variant<Opaque, std::string_view, std::int64_t, double, Dict*
   using variant::variant;
 };
 
-class Machine {
+class Unpickler {
  public:
-  explicit Machine(std::string_view pickle) : pickle_(pickle) {}
+  explicit Unpickler(std::string_view pickle) : pickle_(pickle) {}
 
   // Interprets the pickle, and returns the state dict of its last BUILD opcode.
   const Dict& run() {
     for (char code = take(1)[0]; code != '.'; code = take(1)[0]) {
       const auto opcode = static_cast<unsigned char>(code);
       if (!push_scalar(opcode) && !push_opaque(opcode) && !handle_dict(opcode) &&
-          !handle_memory(opcode)) {
+          !handle_stack_or_memo(opcode)) {
         fail(fmt::format("it has the unknown opcode 0x{:02x}", opcode));
       }
     }
@@ -206,18 +206,18 @@ class Machine {
     }
   }
 
-  bool remember(std::uint64_t index) {
+  bool memo_put(std::uint64_t index) {
     memo_[index] = top();
     return true;
   }
 
-  bool recall(std::uint64_t index) {
+  bool memo_get(std::uint64_t index) {
     const auto found = memo_.find(index);
     if (found == memo_.end()) fail("it refers to a value that it does not hold");
     return push(found->second);
   }
 
-  bool handle_memory(unsigned char opcode) {
+  bool handle_stack_or_memo(unsigned char opcode) {
     // clang-format off
     switch (opcode) {
       case 0x80: take(1); return true;                              // PROTO
@@ -226,13 +226,13 @@ class Machine {
       case '0':  return drop(1);                                    // POP
       case '1':  pop_to_mark(); return true;                        // POP_MARK
       case '2':  return push(top());                                // DUP
-      case 0x94: return remember(memo_.size());                     // MEMOIZE
-      case 'q':  return remember(take_unsigned(1));                 // BINPUT
-      case 'r':  return remember(take_unsigned(4));                 // LONG_BINPUT
-      case 'p':  return remember(number_in_line<std::uint64_t>());  // PUT
-      case 'h':  return recall(take_unsigned(1));                   // BINGET
-      case 'j':  return recall(take_unsigned(4));                   // LONG_BINGET
-      case 'g':  return recall(number_in_line<std::uint64_t>());    // GET
+      case 0x94: return memo_put(memo_.size());                     // MEMOIZE
+      case 'q':  return memo_put(take_unsigned(1));                 // BINPUT
+      case 'r':  return memo_put(take_unsigned(4));                 // LONG_BINPUT
+      case 'p':  return memo_put(number_in_line<std::uint64_t>());  // PUT
+      case 'h':  return memo_get(take_unsigned(1));                   // BINGET
+      case 'j':  return memo_get(take_unsigned(4));                   // LONG_BINGET
+      case 'g':  return memo_get(number_in_line<std::uint64_t>());    // GET
       default:   return false;
     }
     // clang-format on
@@ -252,9 +252,9 @@ class Machine {
 std::map<std::string, std::string> pickled_attributes(std::string_view pickle) {
   // This is longer than any setting. Without a limit, many keys could each copy one huge string.
   constexpr std::size_t longest_text = 4096;
-  Machine machine(pickle);
+  Unpickler unpickler(pickle);
   std::map<std::string, std::string> attributes;
-  for (const auto& [key, item] : machine.run()) {
+  for (const auto& [key, item] : unpickler.run()) {
     const std::string name(key);
     if (const auto* text = std::get_if<std::string_view>(&item)) {
       attributes[name] = text->substr(0, longest_text);

@@ -43,7 +43,7 @@ std::string raw_layout(const Summary& summary) {
   Members jobs = members_of(summary.jobs);
   for (const Field field : {median, average, min, max}) {
     const double value = summary.jobs_per_worker[field].value_or(0);
-    jobs.emplace_back(figure_key(field, per_worker_subject),
+    jobs.emplace_back(figure_key(field, per_worker_suffix),
                       field == average ? python_float(value) : fmt::format("{:.0f}", value));
   }
   Members types;

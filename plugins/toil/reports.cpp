@@ -127,20 +127,20 @@ void write_efficiency(const Store& store, sdk::Run& run) {
   for (const auto& [type, usages] : usage_by_type(store)) {
     std::vector<double> reserved;
     std::vector<double> used;
-    double most_requested = 0;
-    std::optional<double> most_used;
+    double max_requested = 0;
+    std::optional<double> max_used;
     for (const Usage* usage : usages) {
       const double time_s = usage->time_s.value_or(0);
       reserved.push_back(time_s * store.cores(*usage));
       used.push_back(usage->clock_s.value_or(0));
-      most_requested = std::max(most_requested, store.cores(*usage));
-      if (time_s > 0) most_used = std::max(most_used.value_or(0), used.back() / time_s);
+      max_requested = std::max(max_requested, store.cores(*usage));
+      if (time_s > 0) max_used = std::max(max_used.value_or(0), used.back() / time_s);
     }
     const double reserved_s = python_sum(reserved);
     const double used_s = python_sum(used);
     run.add_row(table, {type, reserved_s, used_s,
                         reserved_s > 0 ? sdk::Value(used_s / reserved_s) : sdk::Value(),
-                        most_requested, most_used});
+                        max_requested, max_used});
   }
 }
 

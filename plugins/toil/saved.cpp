@@ -22,21 +22,21 @@ class SavedReader {
  public:
   SavedReader(const sdk::Entry& file, sdk::Sink& sink) : file_(file), sink_(sink) {
     root_.on_key([this](std::string_view key) { keys_.emplace(key); });
-    number_into(root_, "total_run_time", summary_.total_run_time_s);
-    number_into(root_, "total_clock", summary_.total_clock_s);
-    setting_into("batch_system", summary_.settings.batch_system);
-    setting_into("default_memory", summary_.settings.default_memory);
-    setting_into("default_cores", summary_.settings.default_cores);
-    setting_into("max_cores", summary_.settings.max_cores);
-    describe_aggregate(root_["worker"], summary_.workers);
-    describe_aggregate(root_["jobs"], summary_.jobs);
+    bind_number(root_, "total_run_time", summary_.total_run_time_s);
+    bind_number(root_, "total_clock", summary_.total_clock_s);
+    bind_setting("batch_system", summary_.settings.batch_system);
+    bind_setting("default_memory", summary_.settings.default_memory);
+    bind_setting("default_cores", summary_.settings.default_cores);
+    bind_setting("max_cores", summary_.settings.max_cores);
+    bind_aggregate(root_["worker"], summary_.workers);
+    bind_aggregate(root_["jobs"], summary_.jobs);
     for (const Field field : fields) {
-      number_into(root_["jobs"], figure_key(field, per_worker_subject),
+      bind_number(root_["jobs"], figure_key(field, per_worker_suffix),
                   summary_.jobs_per_worker[field]);
     }
     json::Node& types = root_["job_types"];
     types.on_key([this](std::string_view name) { type_ = {std::string(name)}; });
-    describe_aggregate(types.other_members(), type_);
+    bind_aggregate(types.other_members(), type_);
     types.other_members().on_end([this] { summary_.job_types.push_back(type_); });
   }
 
@@ -56,9 +56,9 @@ class SavedReader {
     if (ending.state == json::Ending::trailing_text) {
       sink_.warn({file_, ending.place, ending.cause, "it is ignored"});
     }
-    warn_of_gaps(file_,
-                 {.jobs = !summary_.job_types.empty(), .leader = summary_.total_run_time_s > 0},
-                 sink_);
+    warn_if_incomplete(
+        file_, {.jobs = !summary_.job_types.empty(), .leader = summary_.total_run_time_s > 0},
+        sink_);
     summary_.settings.max_cores = core_limit(summary_.settings.max_cores);
     std::ranges::stable_sort(summary_.job_types, {}, &Aggregate::name);
     return std::move(summary_);
@@ -66,7 +66,7 @@ class SavedReader {
 
  private:
   template <class Number>
-  void number_into(json::Node& parent, const std::string& key, Number& number) {
+  void bind_number(json::Node& parent, const std::string& key, Number& number) {
     parent[key].on_value([this, key, &number](const json::Value& value) {
       if (const auto real = value.real()) {
         number = *real;
@@ -78,17 +78,17 @@ class SavedReader {
     });
   }
 
-  void setting_into(std::string_view key, std::optional<std::string>& setting) {
+  void bind_setting(std::string_view key, std::optional<std::string>& setting) {
     root_[key].on_value([&setting](const json::Value& value) {
       if (value.kind != json::Kind::null) setting = value.text;
     });
   }
 
-  void describe_aggregate(json::Node& node, Aggregate& aggregate) {
-    number_into(node, "total_number", aggregate.count);
+  void bind_aggregate(json::Node& node, Aggregate& aggregate) {
+    bind_number(node, "total_number", aggregate.count);
     for (const Category category : categories) {
       for (const Field field : fields) {
-        number_into(node, figure_key(field, category_names[category]),
+        bind_number(node, figure_key(field, category_names[category]),
                     aggregate.figures[category][field]);
       }
     }
@@ -108,12 +108,13 @@ class SavedReader {
 
 int recognise_saved(const sdk::Entry& file) {
   // Two of these keys are enough, so that a truncated file still gets this plugin's error message.
-  constexpr std::array telling_keys{"total_run_time", "job_types", "batch_system"};
+  constexpr std::array signature_keys{"total_run_time", "job_types", "batch_system"};
   int seen = 0;
   json::Node root;
   json::Reader reader(root);
   root.on_key([&](std::string_view key) {
-    if (std::ranges::find(telling_keys, key) != telling_keys.end() && ++seen == 2) reader.stop();
+    if (std::ranges::find(signature_keys, key) != signature_keys.end() && ++seen == 2)
+      reader.stop();
   });
   reader.skip_log_lines().limit(probed_bytes).read(file.open_text());
   if (seen >= 2) return ANALYZER_CONFIDENCE_CERTAIN;

@@ -9,13 +9,13 @@ StatsFileReader::StatsFileReader(bool keep_messages) {
     recognised_ = recognised_ || key == "jobs" || key == "workers" || key == "total_time" ||
                   key == "total_clock" || key == "logs";
   });
-  describe_jobs(root_["jobs"].elements());
-  describe_worker(root_["workers"], keep_messages);
-  figure_into(root_, "total_time", file_.total_time_s);
-  figure_into(root_, "total_clock", file_.total_clock_s);
+  bind_jobs(root_["jobs"].elements());
+  bind_worker(root_["workers"], keep_messages);
+  bind_figure(root_, "total_time", file_.total_time_s);
+  bind_figure(root_, "total_clock", file_.total_clock_s);
 }
 
-void StatsFileReader::figure_into(json::Node& parent, std::string_view key,
+void StatsFileReader::bind_figure(json::Node& parent, std::string_view key,
                                   std::optional<double>& figure) {
   parent[key].on_value([this, key, &figure](const json::Value& value) {
     figure = value.real();
@@ -28,15 +28,15 @@ void StatsFileReader::figure_into(json::Node& parent, std::string_view key,
   });
 }
 
-void StatsFileReader::describe_usage(json::Node& node, Usage& usage) {
-  figure_into(node, "time", usage.time_s);
-  figure_into(node, "clock", usage.clock_s);
-  figure_into(node, "memory", usage.memory_kib);
-  figure_into(node, "disk", usage.disk_bytes);
-  figure_into(node, "requested_cores", usage.requested_cores);
+void StatsFileReader::bind_usage(json::Node& node, Usage& usage) {
+  bind_figure(node, "time", usage.time_s);
+  bind_figure(node, "clock", usage.clock_s);
+  bind_figure(node, "memory", usage.memory_kib);
+  bind_figure(node, "disk", usage.disk_bytes);
+  bind_figure(node, "requested_cores", usage.requested_cores);
 }
 
-void StatsFileReader::describe_jobs(json::Node& job) {
+void StatsFileReader::bind_jobs(json::Node& job) {
   job.on_value([this](const json::Value&) {
     job_ = {.type = "(unnamed)"};
     named_ = false;
@@ -45,7 +45,7 @@ void StatsFileReader::describe_jobs(json::Node& job) {
     unnamed_jobs_ += named_ ? 0 : 1;
     file_.jobs.push_back(std::move(job_));
   });
-  describe_usage(job, job_.usage);
+  bind_usage(job, job_.usage);
   job["class_name"].on_value([this](const json::Value& name) {
     if (name.kind == json::Kind::null) return;
     job_.type = name.text;
@@ -66,11 +66,11 @@ void StatsFileReader::describe_jobs(json::Node& job) {
   });
 }
 
-void StatsFileReader::describe_worker(json::Node& worker, bool keep_messages) {
+void StatsFileReader::bind_worker(json::Node& worker, bool keep_messages) {
   worker.on_value([this](const json::Value&) { file_.has_workers_key = true; });
   worker.on_key([this](std::string_view) { file_.is_worker = true; });
-  describe_usage(worker, file_.usage);
-  figure_into(worker, "jobs_run", jobs_run_);
+  bind_usage(worker, file_.usage);
+  bind_figure(worker, "jobs_run", jobs_run_);
   if (!keep_messages) return;
 
   json::Node& messages = worker["logs_to_leader"];

@@ -19,10 +19,10 @@ class StatsFileReader {
   std::optional<StatsFile> read(const sdk::Entry& entry, sdk::Sink& sink);
 
  private:
-  void describe_jobs(json::Node& job);
-  void describe_worker(json::Node& worker, bool keep_messages);
-  void describe_usage(json::Node& node, Usage& usage);
-  void figure_into(json::Node& parent, std::string_view key, std::optional<double>& figure);
+  void bind_jobs(json::Node& job);
+  void bind_worker(json::Node& worker, bool keep_messages);
+  void bind_usage(json::Node& node, Usage& usage);
+  void bind_figure(json::Node& parent, std::string_view key, std::optional<double>& figure);
 
   json::Node root_;
   json::Reader reader_{root_};

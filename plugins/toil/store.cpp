@@ -18,31 +18,31 @@ constexpr std::string_view new_suffix = ".new";
 // A piece is large enough to be worth a thread, and small enough to keep the threads balanced.
 constexpr std::size_t files_per_piece = 128;
 
-struct Listed {
-  Listed(std::string_view stem, const sdk::Entry& file) : name(stem), entry(file) {
-    for (std::size_t i = stats_prefix.size(); i < stats_prefix.size() + sizeof lead; ++i) {
-      lead = lead << 8U | (i < name.size() ? static_cast<unsigned char>(name[i]) : 0U);
+struct ListedFile {
+  ListedFile(std::string_view stem, const sdk::Entry& file) : name(stem), entry(file) {
+    for (std::size_t i = stats_prefix.size(); i < stats_prefix.size() + sizeof prefix; ++i) {
+      prefix = prefix << 8U | (i < name.size() ? static_cast<unsigned char>(name[i]) : 0U);
     }
   }
 
   // Sorts in the same order as the name, but usually avoids the cache miss of reading the name.
-  std::pair<std::uint64_t, std::string_view> key() const { return {lead, name}; }
+  std::pair<std::uint64_t, std::string_view> key() const { return {prefix, name}; }
 
   std::string_view name;  // without ".new"
   // The first eight bytes of the name after "stats".
-  std::uint64_t lead = 0;
+  std::uint64_t prefix = 0;
   sdk::Entry entry;
   bool moved = false;
 };
 
 // A listing is sorted by name.
-using Listing = std::vector<Listed>;
+using Listing = std::vector<ListedFile>;
 
 std::string_view without_new(std::string_view name) {
   return name.ends_with(new_suffix) ? name.substr(0, name.size() - new_suffix.size()) : name;
 }
 
-bool is_box(std::string_view name) { return name == "inbox" || name == "archive"; }
+bool is_inbox_or_archive(std::string_view name) { return name == "inbox" || name == "archive"; }
 
 // When a folder is full, Toil continues in subfolders that are named by one letter or digit.
 bool is_overflow(std::string_view name) {
@@ -53,7 +53,8 @@ bool is_overflow(std::string_view name) {
 Listing merged(const Listing& earlier, const Listing& later) {
   Listing both;
   both.reserve(earlier.size() + later.size());
-  std::ranges::set_union(later, earlier, std::back_inserter(both), {}, &Listed::key, &Listed::key);
+  std::ranges::set_union(later, earlier, std::back_inserter(both), {}, &ListedFile::key,
+                         &ListedFile::key);
   return both;
 }
 
@@ -66,22 +67,22 @@ Listing merged(std::span<const Listing> parts) {
 // 8 added, it marks a file that is still being written. With a sink, subfolders are listed in
 // parallel.
 Listing list_stats(const sdk::Entry& folder, bool in_box, sdk::Sink* sink) {
-  in_box = in_box || is_box(folder.name());
+  in_box = in_box || is_inbox_or_archive(folder.name());
   Listing own;
   std::vector<sdk::Entry> boxes;
   std::vector<sdk::Entry> overflows;
   for (const sdk::Entry& entry : folder.list()) {
     const std::string_view name = entry.name();
     if (entry.is_folder()) {
-      if (is_box(name)) boxes.push_back(entry);
+      if (is_inbox_or_archive(name)) boxes.push_back(entry);
       if (is_overflow(name)) overflows.push_back(entry);
     } else if (name.starts_with(stats_prefix) && !(in_box && name.ends_with(new_suffix))) {
       own.emplace_back(without_new(name), entry);
     }
   }
   if (!in_box) {
-    std::ranges::stable_sort(own, {}, &Listed::key);
-    const auto is_same = [](const Listed& a, const Listed& b) { return a.name == b.name; };
+    std::ranges::stable_sort(own, {}, &ListedFile::key);
+    const auto is_same = [](const ListedFile& a, const ListedFile& b) { return a.name == b.name; };
     own.erase(std::unique(own.begin(), own.end(), is_same), own.end());
   }
   std::vector<Listing> parts(overflows.size());
@@ -114,8 +115,8 @@ void warn_unreadable(const sdk::Error& error, sdk::Sink& sink) {
 void drop_copies(Listing& listing, sdk::Sink& sink) {
   Listing kept;
   kept.reserve(listing.size());
-  for (const Listed& each : listing) {
-    const bool is_copy = !kept.empty() && kept.back().lead == each.lead &&
+  for (const ListedFile& each : listing) {
+    const bool is_copy = !kept.empty() && kept.back().prefix == each.prefix &&
                          has_stats_name(kept.back().entry) &&
                          each.name.starts_with(kept.back().name);
     if (is_copy) sink.warn({.file = each.entry, .cause = "skipped a copy of a stats file"});
@@ -147,12 +148,13 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
   sink.parallel_for((files.size() + files_per_piece - 1) / files_per_piece, read_piece);
 
   // A running leader moves each file at most once, so a second listing finds the files that moved.
-  const Listing later =
-      std::ranges::any_of(listing, &Listed::moved) ? list_stats(stats, false, &sink) : Listing();
+  const Listing later = std::ranges::any_of(listing, &ListedFile::moved)
+                            ? list_stats(stats, false, &sink)
+                            : Listing();
   StatsFileReader reader(keep_messages);
   for (std::size_t i = 0; i < listing.size(); ++i) {
     if (!listing[i].moved) continue;
-    const auto found = std::ranges::lower_bound(later, listing[i].key(), {}, &Listed::key);
+    const auto found = std::ranges::lower_bound(later, listing[i].key(), {}, &ListedFile::key);
     if (found != later.end() && found->name == listing[i].name) listing[i].entry = found->entry;
     read_item(reader, i, sink);
   }
@@ -164,15 +166,15 @@ std::map<std::string, std::string> read_config(const std::optional<sdk::Entry>& 
                                                const sdk::Entry& input, sdk::Sink& sink) {
   // Each byte of the pickle can use this much memory. A real config has a few kilobytes.
   constexpr std::size_t item_bytes = 64;
-  const std::size_t most_bytes = sdk::limits().record_bytes / item_bytes;
+  const std::size_t max_bytes = sdk::limits().record_bytes / item_bytes;
   constexpr std::string_view effect = "the settings are unknown, and default cores are taken as 1";
   if (!config) {
     sink.warn({.file = input, .cause = "files/shared/config.pickle is missing", .detail = effect});
     return {};
   }
   try {
-    const std::string pickle = config->open_binary().read_up_to(most_bytes + 1);
-    if (pickle.size() > most_bytes) throw sdk::Error(sdk::limits().too_long("what it may hold"));
+    const std::string pickle = config->open_binary().read_up_to(max_bytes + 1);
+    if (pickle.size() > max_bytes) throw sdk::Error(sdk::limits().too_long("what it may hold"));
     auto attributes = pickled_attributes(pickle);
     if (!attributes.contains("defaultCores")) throw sdk::Error("it has no defaultCores");
     return attributes;
@@ -182,7 +184,7 @@ std::map<std::string, std::string> read_config(const std::optional<sdk::Entry>& 
   }
 }
 
-void take_settings(const std::map<std::string, std::string>& config, Store& store) {
+void load_settings(const std::map<std::string, std::string>& config, Store& store) {
   const auto get = [&](const std::string& key) {
     const auto found = config.find(key);
     return found == config.end() ? std::nullopt : std::optional(found->second);
@@ -212,13 +214,13 @@ void count_restarts(Store& store) {
   constexpr double clock_difference_s = 300;
   const auto leaders = std::ranges::count_if(
       store.files, [](const StatsFile& file) { return file.total_time_s.has_value(); });
-  const auto led_s = leader_total(store, &StatsFile::total_time_s);
+  const auto leaders_s = leader_total(store, &StatsFile::total_time_s);
   const double jobs_s = static_cast<double>(store.jobs_span_ns) / ns_per_s;
-  const bool lacks_leader = led_s && jobs_s > *led_s + clock_difference_s;
+  const bool lacks_leader = leaders_s && jobs_s > *leaders_s + clock_difference_s;
   store.restarts = std::max<std::int64_t>({store.restarts, leaders - 1, lacks_leader ? 1 : 0});
 }
 
-void warn_of_restarts(const sdk::Entry& input, const Store& store, sdk::Sink& sink) {
+void warn_if_restarted(const sdk::Entry& input, const Store& store, sdk::Sink& sink) {
   if (store.restarts == 0) return;
   sink.warn({.file = input,
              .cause = "the workflow was restarted",
@@ -228,7 +230,7 @@ void warn_of_restarts(const sdk::Entry& input, const Store& store, sdk::Sink& si
 
 }  // namespace
 
-void warn_of_gaps(const sdk::Entry& input, Evidence found, sdk::Sink& sink) {
+void warn_if_incomplete(const sdk::Entry& input, RecordsFound found, sdk::Sink& sink) {
   if (!found.jobs) {
     sink.warn({.file = input,
                .cause = "there are no job records",
@@ -253,7 +255,8 @@ bool has_stats_name(const sdk::Entry& file) {
 
 bool belongs_to_store(const sdk::Entry& folder, const sdk::Entry& entry) {
   const std::string_view name = entry.name();
-  if (name.starts_with(stats_prefix) || name.starts_with('.') || is_box(name)) return true;
+  if (name.starts_with(stats_prefix) || name.starts_with('.') || is_inbox_or_archive(name))
+    return true;
   if (!entry.is_folder()) return false;
   if (name == "files" || name == "jobs" || name == "tmp") return folder.name() != "stats";
   const auto is_own = [](const sdk::Entry& each) {
@@ -272,7 +275,8 @@ std::optional<StoreLayout> find_store(const sdk::Entry& folder) {
   }
   const auto parent = folder.parent();
   // inbox/ or archive/ holds only part of the run, so read the whole stats folder.
-  if (is_box(folder.name()) && parent && parent->name() == "stats") return find_store(*parent);
+  if (is_inbox_or_archive(folder.name()) && parent && parent->name() == "stats")
+    return find_store(*parent);
   if (holds_stats_files(folder) ||
       (folder.name() == "stats" && parent && parent->find(config_path))) {
     return StoreLayout{parent, folder};
@@ -285,18 +289,18 @@ Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_m
   const auto config = layout.top ? layout.top->find(config_path) : std::nullopt;
   Store store{.name = std::string(config ? layout.top->name() : input.name()),
               .outcome = layout.top ? outcome_of(*layout.top) : sdk::Outcome::unknown};
-  take_settings(read_config(config, input, sink), store);
+  load_settings(read_config(config, input, sink), store);
   if (layout.stats) store.files = read_stats(*layout.stats, keep_messages, sink);
-  Evidence found;
+  RecordsFound found;
   for (const StatsFile& file : store.files) {
     found.jobs = found.jobs || !file.jobs.empty();
     found.leader = found.leader || file.total_time_s;
     found.failed_workers = found.failed_workers || file.worker_failed();
   }
-  warn_of_gaps(input, found, sink);
+  warn_if_incomplete(input, found, sink);
   store.jobs_span_ns = span_of_jobs_ns(store);
   count_restarts(store);
-  warn_of_restarts(input, store, sink);
+  warn_if_restarted(input, store, sink);
   return store;
 }
 

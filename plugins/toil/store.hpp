@@ -23,14 +23,14 @@ bool belongs_to_store(const sdk::Entry& folder, const sdk::Entry& entry);
 bool has_stats_name(const sdk::Entry& file);
 
 // The kinds of record that were found for a run.
-struct Evidence {
+struct RecordsFound {
   bool jobs = false;
   bool leader = false;
   bool failed_workers = false;
 };
 
 // Warns if the run has no job records or no leader record.
-void warn_of_gaps(const sdk::Entry& input, Evidence found, sdk::Sink& sink);
+void warn_if_incomplete(const sdk::Entry& input, RecordsFound found, sdk::Sink& sink);
 
 // `input` is the entry that the user named.
 Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_messages,

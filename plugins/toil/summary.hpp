@@ -46,7 +46,7 @@ struct Summary {
   std::vector<Aggregate> job_types;  // sorted by name
 };
 
-constexpr std::string_view per_worker_subject = "number_per_worker";
+constexpr std::string_view per_worker_suffix = "number_per_worker";
 
 Summary summarise(const Store& store);
 

@@ -18,21 +18,21 @@ Values values_by_task(std::vector<StageUpdates::Update> updates) {
   values.reserve(updates.size());
   for (std::size_t i = 0; i < updates.size(); ++i) {
     if (i == 0 || updates[i].task != updates[i - 1].task) values.push_back(0);
-    constexpr Wide most = std::numeric_limits<std::int64_t>::max();
+    constexpr Int128 most = std::numeric_limits<std::int64_t>::max();
     values.back() = static_cast<std::int64_t>(
-        std::clamp(Wide{values.back()} + updates[i].value, -most - 1, most));
+        std::clamp(Int128{values.back()} + updates[i].value, -most - 1, most));
   }
   return values;
 }
 
 // Sets min, median and max. For an even count, the median is the truncated mean of the middle two.
-void describe_spread(Values& values, Statistics& statistics) {
+void set_min_median_max(Values& values, Statistics& statistics) {
   if (values.empty()) return;
   const auto upper = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
   std::ranges::nth_element(values, upper);
   const std::int64_t lower =
       values.size() % 2 == 0 ? *std::max_element(values.begin(), upper) : *upper;
-  statistics.median = static_cast<std::int64_t>((Wide{lower} + *upper) / 2);
+  statistics.median = static_cast<std::int64_t>((Int128{lower} + *upper) / 2);
   statistics.min = std::ranges::min(values);
   statistics.max = std::ranges::max(values);
 }
@@ -40,16 +40,16 @@ void describe_spread(Values& values, Statistics& statistics) {
 // The profiler treats the driver's values differently: a single value counts only as a total, and
 // the median of an even count is the upper of the middle two.
 Statistics driver_statistics(const Values& sorted) {
-  const Wide total = std::accumulate(sorted.begin(), sorted.end(), Wide{0});
+  const Int128 total = std::accumulate(sorted.begin(), sorted.end(), Int128{0});
   if (sorted.size() == 1) return {.total = total};
   return {sorted.front(), sorted[sorted.size() / 2], sorted.back(), total};
 }
 
 }  // namespace
 
-Accumulator& Accumulators::named_by(const Accumulable& entry) {
-  const auto [place, added] = by_id_.try_emplace(entry.id);
-  Accumulator& accumulator = place->second;
+Accumulator& Accumulators::find_or_add(const Accumulable& entry) {
+  const auto [found, added] = by_id_.try_emplace(entry.id);
+  Accumulator& accumulator = found->second;
   if (added) {
     accumulator.name = current_metric_name(entry.name.value_or("N/A"));
     const bool internal = accumulator.name.starts_with("internal.metrics.");
@@ -61,7 +61,7 @@ Accumulator& Accumulators::named_by(const Accumulable& entry) {
 
 void Accumulators::add(const TaskEnd& task) {
   for (const Accumulable& entry : task.accumulables) {
-    Accumulator& accumulator = named_by(entry);
+    Accumulator& accumulator = find_or_add(entry);
     StageUpdates& stage = accumulator.stages[task.info.stage.stage];
     stage.has_tasks = true;
     stage.statistics.total += entry.update;
@@ -70,7 +70,8 @@ void Accumulators::add(const TaskEnd& task) {
 }
 
 void Accumulators::add(const StageCompleted& stage) {
-  for (const Accumulable& entry : stage.accumulables) named_by(entry).stages[stage.info.id.stage];
+  for (const Accumulable& entry : stage.accumulables)
+    find_or_add(entry).stages[stage.info.id.stage];
 }
 
 void Accumulators::add(const DriverAccumUpdates& driver) {
@@ -84,11 +85,11 @@ void Accumulators::finish() {
     Values all;
     for (auto& [stage_id, stage] : accumulator.stages) {
       Values values = values_by_task(std::exchange(stage.updates, {}));
-      describe_spread(values, stage.statistics);
+      set_min_median_max(values, stage.statistics);
       all.insert(all.end(), values.begin(), values.end());
-      accumulator.of_tasks.total += stage.statistics.total;
+      accumulator.task_statistics.total += stage.statistics.total;
     }
-    describe_spread(all, accumulator.of_tasks);
+    set_min_median_max(all, accumulator.task_statistics);
   }
   for (auto& [key, values] : driver_values_) std::ranges::sort(values);
 }
@@ -102,7 +103,7 @@ std::optional<Statistics> Accumulators::in_execution(Id execution, Id accumulato
   const Accumulator* named = find(accumulator);
   const auto updated = driver_values_.find({execution, accumulator});
   if (!named && updated == driver_values_.end()) return std::nullopt;
-  const Statistics tasks = named ? named->of_tasks : Statistics{};
+  const Statistics tasks = named ? named->task_statistics : Statistics{};
   const Statistics driver =
       updated == driver_values_.end() ? Statistics{} : driver_statistics(updated->second);
   return Statistics{std::max(tasks.min, driver.min), std::max(tasks.median, driver.median),

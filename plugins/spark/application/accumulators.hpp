@@ -16,7 +16,7 @@ namespace spark {
 // Every field is zero if there were no values.
 struct Statistics {
   std::int64_t min = 0, median = 0, max = 0;
-  Wide total = 0;
+  Int128 total = 0;
 };
 
 // What the tasks of one stage, in all its attempts, added to one accumulator.
@@ -35,7 +35,7 @@ struct Accumulator {
   std::string name;
   bool keeps_values = false;
   std::map<Id, StageUpdates> stages;  // each stage whose tasks or completion event mention it
-  Statistics of_tasks;                // over all of those stages
+  Statistics task_statistics;         // over all of those stages
 };
 
 class Accumulators {
@@ -55,7 +55,7 @@ class Accumulators {
   std::optional<Statistics> in_execution(Id execution, Id accumulator) const;
 
  private:
-  Accumulator& named_by(const Accumulable& entry);
+  Accumulator& find_or_add(const Accumulable& entry);
 
   Needs needs_;
   std::unordered_map<Id, Accumulator> by_id_;

@@ -9,7 +9,7 @@
 namespace spark {
 namespace {
 
-ListedTask listed(const TaskEnd& task) {
+ListedTask to_listed_task(const TaskEnd& task) {
   const TaskInfo& info = task.info;
   return {info.stage,
           info.id,
@@ -28,7 +28,7 @@ void override_with(Properties& later, Properties& known) {
 
 }  // namespace
 
-Parts parts_for(Needs needs) {
+WantedFields fields_for(Needs needs) {
   return {.task_metrics = (needs & need::task_metrics) != 0,
           .accumulables = (needs & need::accumulators) != 0,
           .plans = (needs & (need::plans | need::operators)) != 0,
@@ -36,26 +36,26 @@ Parts parts_for(Needs needs) {
                           ((needs & need::operators) != 0 && (needs & need::plan_texts) != 0),
           .plan_texts = (needs & need::plan_texts) != 0,
           .descriptions = (needs & need::descriptions) != 0,
-          .plan_marks = (needs & need::plan_marks) != 0,
+          .plan_hashes = (needs & need::plan_hashes) != 0,
           .operator_totals = (needs & need::operators) != 0};
 }
 
 void Application::add(Event&& event) {
-  ++events_;
+  ++event_count_;
   std::visit(
       [this](auto& each) {
         if constexpr (requires { each.time_ms; }) note_time(each.time_ms);
         if constexpr (requires { history.add(each); }) {
           if (needs_ & need::history) history.add(each);
         }
-        take(each);
+        apply(each);
       },
       event);
 }
 
 void Application::finish() {
   accumulators.finish();
-  for (std::vector<ListedTask>* tasks : {&heavy_readers, &failed_tasks}) {
+  for (std::vector<ListedTask>* tasks : {&large_shuffle_readers, &failed_tasks}) {
     std::ranges::stable_sort(*tasks, {}, [](const ListedTask& task) {
       return std::tuple(task.stage, task.id, task.attempt);
     });
@@ -67,10 +67,10 @@ std::string_view Application::property(std::string_view name) const {
   return found == spark_properties.end() ? std::string_view() : found->second;
 }
 
-bool Application::is_of_databricks() const {
+bool Application::is_databricks() const {
   constexpr std::string_view tags = "spark.databricks.clusterUsageTags.";
   const auto next = spark_properties.lower_bound(tags);
-  return has_databricks_heading_ ||
+  return has_databricks_header_ ||
          (next != spark_properties.end() && next->first.starts_with(tags));
 }
 
@@ -84,16 +84,16 @@ Text Application::spark_version() const {
   return std::string(tag("sparkVersion"));
 }
 
-void Application::take(LogStart& event) {
+void Application::apply(LogStart& event) {
   logged_spark_version = std::move(event.spark_version);
-  has_databricks_heading_ = event.rollover_number.has_value();
+  has_databricks_header_ = event.rollover_number.has_value();
 }
 
-void Application::take(ApplicationStart& event) { start = std::move(event); }
+void Application::apply(ApplicationStart& event) { start = std::move(event); }
 
-void Application::take(const ApplicationEnd& event) { end = event; }
+void Application::apply(const ApplicationEnd& event) { end = event; }
 
-void Application::take(EnvironmentUpdate& event) {
+void Application::apply(EnvironmentUpdate& event) {
   override_with(event.spark_properties, spark_properties);
   override_with(event.system_properties, system_properties);
   override_with(event.classpath, classpath);
@@ -103,7 +103,7 @@ Executor& Application::executor(const std::string& id) {
   return executors.try_emplace(id, Executor{executors.size()}).first->second;
 }
 
-void Application::take(const ExecutorAdded& event) {
+void Application::apply(const ExecutorAdded& event) {
   Executor& known = executor(event.executor);
   if (!known.cores) known.added_ms = event.time_ms;
   known.host = event.host;
@@ -113,13 +113,13 @@ void Application::take(const ExecutorAdded& event) {
   known.removal.reset();
 }
 
-void Application::take(const ExecutorRemoved& event) {
+void Application::apply(const ExecutorRemoved& event) {
   Executor& known = executor(event.executor);
   known.removal = event;
   known.registered_after_removal = false;
 }
 
-void Application::take(const BlockManagerAdded& event) {
+void Application::apply(const BlockManagerAdded& event) {
   // Every driver has a block manager, but the driver is an executor only in local mode.
   if (event.id.executor == "driver" && !executors.contains("driver")) return;
   Executor& known = executor(event.id.executor);
@@ -131,7 +131,7 @@ void Application::take(const BlockManagerAdded& event) {
   known.registered_after_removal = known.removal.has_value();
 }
 
-void Application::take(JobStart& event) {
+void Application::apply(JobStart& event) {
   // As in Spark's UI, a job without a description takes the name of its last stage.
   const auto last = std::ranges::max_element(event.stages, {}, &StageInfo::id);
   if (event.label.empty() && last != event.stages.end()) event.label = label_of(last->name);
@@ -145,40 +145,40 @@ void Application::take(JobStart& event) {
                     std::move(event.tuning)};
 }
 
-void Application::take(const JobEnd& event) {
+void Application::apply(const JobEnd& event) {
   Job& job = jobs[event.id];
   job.end = event;
-  job.end_place = events_;
+  job.end_event_index = event_count_;
 }
 
-void Application::take(StageSubmitted& event) {
+void Application::apply(StageSubmitted& event) {
   note_time(event.info.submitted_ms);
   const StageAttemptId id = event.info.id;
   stages[id] = {std::move(event.info), false};
 }
 
-void Application::take(StageCompleted& event) {
+void Application::apply(StageCompleted& event) {
   note_time(event.info.completed_ms);
   if (needs_ & need::accumulators) accumulators.add(event);
   const StageAttemptId id = event.info.id;
   stages[id] = {std::move(event.info), true};
 }
 
-void Application::take(const TaskStart& event) {
+void Application::apply(const TaskStart& event) {
   note_time(event.info.launch_ms);
   has_task_starts = true;
-  if (!spare_tasks_.empty()) {
-    spare_tasks_.back().key() = event.info.id;
-    running_tasks.insert(running_tasks.end(), std::move(spare_tasks_.back()));
-    spare_tasks_.pop_back();
+  if (!spare_task_nodes_.empty()) {
+    spare_task_nodes_.back().key() = event.info.id;
+    running_tasks.insert(running_tasks.end(), std::move(spare_task_nodes_.back()));
+    spare_task_nodes_.pop_back();
   }
   running_tasks[event.info.id] = event.info;
 }
 
-void Application::take(const TaskEnd& event) {
+void Application::apply(const TaskEnd& event) {
   note_time(event.info.finish_ms);
   if (auto ended = running_tasks.extract(event.info.id)) {
-    spare_tasks_.push_back(std::move(ended));
+    spare_task_nodes_.push_back(std::move(ended));
   } else if (event.reason.kind == "Success") {
     ++ends_without_start;
   }
@@ -188,44 +188,44 @@ void Application::take(const TaskEnd& event) {
   accumulators.add(event);
   if (needs_ & need::task_totals) {
     task_totals[event.info.stage].add(event);
-    if (event.metrics.shuffle_read_bytes() > heavy_shuffle_read_bytes) {
-      heavy_readers.push_back(listed(event));
+    if (event.metrics.shuffle_read_bytes() > large_shuffle_read_bytes) {
+      large_shuffle_readers.push_back(to_listed_task(event));
     }
   }
   if ((needs_ & need::failed_tasks) && (event.info.failed || event.info.killed)) {
-    failed_tasks.push_back(listed(event));
+    failed_tasks.push_back(to_listed_task(event));
   }
 }
 
-void Application::take(SqlExecutionStart& event) {
+void Application::apply(SqlExecutionStart& event) {
   executions[event.execution] = {.started = true,
                                  .root = event.root_execution,
                                  .description = std::move(event.description),
                                  .label = std::move(event.label),
-                                 .plan_mark = event.plan_mark,
+                                 .plan_hash = event.plan_hash,
                                  .scan_paths = std::move(event.scan_paths),
                                  .start_ms = event.time_ms};
-  take(static_cast<SqlAdaptiveExecutionUpdate&>(event));
+  apply(static_cast<SqlAdaptiveExecutionUpdate&>(event));
 }
 
-void Application::take(SqlAdaptiveExecutionUpdate& event) {
+void Application::apply(SqlAdaptiveExecutionUpdate& event) {
   Execution& execution = executions[event.execution];
   execution.plan = Plan(std::move(event.plan));
   execution.plan_text = std::move(event.plan_text);
 }
 
-void Application::take(const SqlExecutionEnd& event) {
+void Application::apply(const SqlExecutionEnd& event) {
   const auto known = executions.find(event.execution);
   const bool has_start = known != executions.end() && known->second.started;
   Execution& query = has_start ? known->second : unstarted_queries[event.execution];
   query.end_ms = event.time_ms;
-  query.end_place = events_;
+  query.end_event_index = event_count_;
   query.has_succeeded = event.error == "";
   if (event.error != "") query.error = event.error;
   if (event.time_ms && !(needs_ & need::plans)) query.plan = {};
 }
 
-void Application::take(const DriverAccumUpdates& event) {
+void Application::apply(const DriverAccumUpdates& event) {
   if (needs_ & need::accumulators) accumulators.add(event);
 }
 

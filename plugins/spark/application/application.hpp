@@ -37,7 +37,7 @@ struct Job {
   std::string label;
   Properties tuning;  // the settings whose session value differs from the application's
   std::optional<JobEnd> end;
-  std::int64_t end_place = 0;  // orders the ends in the log, since many share a millisecond
+  std::int64_t end_event_index = 0;  // orders the ends in the log, since many share a millisecond
 
   Figure end_ms() const { return end ? end->time_ms : std::nullopt; }
   Figure duration_ms() const { return elapsed(start_ms, end_ms()); }
@@ -57,10 +57,10 @@ struct Execution {
   std::optional<Id> root;
   Text description;
   std::string label;
-  std::uint32_t plan_mark = 0;       // of the plan's first version
+  std::uint32_t plan_hash = 0;       // of the plan's first version
   std::vector<ScanPath> scan_paths;  // from the plan's first version
   Figure start_ms, end_ms;
-  std::int64_t end_place = 0;
+  std::int64_t end_event_index = 0;
   // Logs before Spark 3.4 record neither success nor error.
   bool has_succeeded = false;
   Text error;
@@ -73,7 +73,7 @@ struct Execution {
 // How one run of a streaming query ended.
 struct StreamEnd {
   Text error;
-  std::int64_t end_place = 0;
+  std::int64_t end_event_index = 0;
 };
 
 // A task that gets its own row in a view.
@@ -88,7 +88,7 @@ struct ListedTask {
 class Application {
  public:
   // A task that reads less shuffle data than this never counts as skewed, so it is not kept.
-  static constexpr std::int64_t heavy_shuffle_read_bytes = 100 << 20;
+  static constexpr std::int64_t large_shuffle_read_bytes = 100 << 20;
 
   Application(std::int64_t app_index, std::string_view log_path, Needs needs)
       : index(app_index), path(log_path), accumulators(needs), needs_(needs) {}
@@ -122,55 +122,57 @@ class Application {
 
   // These members are filled only if the `needs` ask for them.
   std::map<StageAttemptId, TaskTotals> task_totals;
-  std::vector<ListedTask> heavy_readers;  // filled for need::task_totals
+  std::vector<ListedTask> large_shuffle_readers;  // filled for need::task_totals
   std::vector<ListedTask> failed_tasks;
   Accumulators accumulators;
   History history;
 
   // Returns a Spark property, or an empty string if it is not set.
   std::string_view property(std::string_view name) const;
-  bool is_of_databricks() const;
+  bool is_databricks() const;
   // Returns the Databricks runtime's version on Databricks, and otherwise Spark's.
   Text spark_version() const;
   // Falls back to the time of the latest event if the log has no ApplicationEnd.
   Figure end_ms() const { return end && end->time_ms ? end->time_ms : latest_ms; }
 
  private:
-  void take(const OtherEvent& /*event*/) {}
-  void take(const StageExecutorMetrics& /*event*/) {}
-  void take(LogStart& event);
-  void take(ApplicationStart& event);
-  void take(const ApplicationEnd& event);
-  void take(EnvironmentUpdate& event);
-  void take(const ResourceProfileAdded& event) { profiles[event.id] = event; }
-  void take(RapidsBuildInfo& event) { build_info = std::move(event); }
-  void take(const ExecutorAdded& event);
-  void take(const ExecutorRemoved& event);
-  void take(const BlockManagerAdded& event);
-  void take(const BlockManagerRemoved& event) { removed_block_managers.push_back(event); }
-  void take(JobStart& event);
-  void take(const JobEnd& event);
-  void take(StageSubmitted& event);
-  void take(StageCompleted& event);
-  void take(const TaskStart& event);
-  void take(const TaskEnd& event);
-  void take(SqlExecutionStart& event);
-  void take(SqlAdaptiveExecutionUpdate& event);
-  void take(const SqlExecutionEnd& event);
-  void take(StreamTerminated& event) { streams[event.run_id] = {std::move(event.error), events_}; }
-  void take(const DriverAccumUpdates& event);
+  void apply(const OtherEvent& /*event*/) {}
+  void apply(const StageExecutorMetrics& /*event*/) {}
+  void apply(LogStart& event);
+  void apply(ApplicationStart& event);
+  void apply(const ApplicationEnd& event);
+  void apply(EnvironmentUpdate& event);
+  void apply(const ResourceProfileAdded& event) { profiles[event.id] = event; }
+  void apply(RapidsBuildInfo& event) { build_info = std::move(event); }
+  void apply(const ExecutorAdded& event);
+  void apply(const ExecutorRemoved& event);
+  void apply(const BlockManagerAdded& event);
+  void apply(const BlockManagerRemoved& event) { removed_block_managers.push_back(event); }
+  void apply(JobStart& event);
+  void apply(const JobEnd& event);
+  void apply(StageSubmitted& event);
+  void apply(StageCompleted& event);
+  void apply(const TaskStart& event);
+  void apply(const TaskEnd& event);
+  void apply(SqlExecutionStart& event);
+  void apply(SqlAdaptiveExecutionUpdate& event);
+  void apply(const SqlExecutionEnd& event);
+  void apply(StreamTerminated& event) {
+    streams[event.run_id] = {std::move(event.error), event_count_};
+  }
+  void apply(const DriverAccumUpdates& event);
 
   Executor& executor(const std::string& id);
   void note_time(Figure time_ms) { latest_ms = std::max(latest_ms, time_ms); }
 
   Needs needs_;
-  std::int64_t events_ = 0;
-  bool has_databricks_heading_ = false;
+  std::int64_t event_count_ = 0;
+  bool has_databricks_header_ = false;
   // Map nodes of ended tasks, which are reused so that a task's start allocates nothing.
-  std::vector<std::map<Id, TaskInfo>::node_type> spare_tasks_;
+  std::vector<std::map<Id, TaskInfo>::node_type> spare_task_nodes_;
 };
 
 // Returns the optional fields that must be decoded to meet these needs.
-Parts parts_for(Needs needs);
+WantedFields fields_for(Needs needs);
 
 }  // namespace spark

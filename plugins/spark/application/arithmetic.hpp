@@ -6,15 +6,15 @@
 namespace spark {
 
 // Sums use this type, since no log is long enough to overflow it.
-__extension__ using Wide = __int128;
+__extension__ using Int128 = __int128;
 
 // Divides and rounds to `places` decimals, with halves away from zero. Returns 0 if `divisor` is 0.
-inline double rounded_quotient(Wide dividend, Wide divisor, int places) {
+inline double rounded_quotient(Int128 dividend, Int128 divisor, int places) {
   if (divisor == 0) return 0;
-  Wide scale = 1;
+  Int128 scale = 1;
   for (int i = 0; i < places; ++i) scale *= 10;
-  const Wide doubled = 2 * dividend * scale / divisor;
-  const Wide rounded = (doubled + (doubled < 0 ? -1 : 1)) / 2;
+  const Int128 doubled = 2 * dividend * scale / divisor;
+  const Int128 rounded = (doubled + (doubled < 0 ? -1 : 1)) / 2;
   return static_cast<double>(rounded) / static_cast<double>(scale);
 }
 

@@ -83,9 +83,9 @@ History::Stage* History::live_stage(StageAttemptId id) {
 
 // Quirk: the server forgets an executor when it is removed, although its tasks may end later.
 History::Executor* History::live_executor(const std::string& id) {
-  const auto place = executor_places_.find(id);
-  if (place == executor_places_.end() || executors_[place->second].removal) return nullptr;
-  return &executors_[place->second];
+  const auto entry = executor_indexes_.find(id);
+  if (entry == executor_indexes_.end() || executors_[entry->second].removal) return nullptr;
+  return &executors_[entry->second];
 }
 
 void History::add(const TaskStart& task) {
@@ -110,8 +110,7 @@ void History::add(const TaskEnd& task) {
   if (!executor) return;
   executor->tasks.add(task);
   executor->duration_ms += task.duration_ms();
-  executor->greatest_total_gc_ms =
-      std::max(executor->greatest_total_gc_ms, task.executor_total_gc_ms);
+  executor->max_total_gc_ms = std::max(executor->max_total_gc_ms, task.executor_total_gc_ms);
   if (task.is_resubmission()) return;
   executor->gc_ms += task.metrics.gc_ms;
   executor->input_bytes += task.metrics.input_bytes;
@@ -119,20 +118,20 @@ void History::add(const TaskEnd& task) {
   executor->shuffle_write += task.metrics.shuffle_write_bytes;
 }
 
-History::Executor& History::added_executor(const std::string& id, Figure time_ms) {
-  const auto [place, added] = executor_places_.try_emplace(id, executors_.size());
+History::Executor& History::find_or_add_executor(const std::string& id, Figure time_ms) {
+  const auto [entry, added] = executor_indexes_.try_emplace(id, executors_.size());
   if (added) executors_.push_back({id, time_ms});
-  return executors_[place->second];
+  return executors_[entry->second];
 }
 
 void History::add(const ExecutorAdded& executor) {
-  Executor& known = added_executor(executor.executor, executor.time_ms);
+  Executor& known = find_or_add_executor(executor.executor, executor.time_ms);
   known.host = executor.host;
   known.cores = executor.cores.value_or(0);
 }
 
 void History::add(const BlockManagerAdded& manager) {
-  Executor& known = added_executor(manager.id.executor, manager.time_ms);
+  Executor& known = find_or_add_executor(manager.id.executor, manager.time_ms);
   known.block_manager = manager.id.host + ":" + std::to_string(manager.id.port);
   known.max_memory = manager.max_memory;
 }
@@ -143,7 +142,7 @@ void History::add(const ExecutorRemoved& executor) {
 
 void History::add(const StageExecutorMetrics& metrics) {
   if (Executor* known = live_executor(metrics.executor)) {
-    known->greatest_total_gc_ms = std::max(known->greatest_total_gc_ms, metrics.total_gc_ms);
+    known->max_total_gc_ms = std::max(known->max_total_gc_ms, metrics.total_gc_ms);
   }
 }
 

@@ -36,7 +36,7 @@ class History {
     std::string_view status = "PENDING";
     StageInfo info;
     TaskCounts tasks;
-    std::array<Wide, stage_sums.size()> sums{};
+    std::array<Int128, stage_sums.size()> sums{};
 
     bool has_ended() const { return status == "COMPLETE" || status == "FAILED"; }
   };
@@ -47,8 +47,8 @@ class History {
     Text host, block_manager;
     std::int64_t cores = 0, max_memory = 0;
     TaskCounts tasks;
-    Wide duration_ms = 0, gc_ms = 0, input_bytes = 0, shuffle_read = 0, shuffle_write = 0;
-    std::int64_t greatest_total_gc_ms = 0;  // the highest TotalGCTime that its JVM reported
+    Int128 duration_ms = 0, gc_ms = 0, input_bytes = 0, shuffle_read = 0, shuffle_write = 0;
+    std::int64_t max_total_gc_ms = 0;  // the highest TotalGCTime that its JVM reported
     std::optional<ExecutorRemoved> removal;
   };
 
@@ -67,7 +67,7 @@ class History {
   const std::vector<Executor>& executors() const { return executors_; }  // in order of appearance
 
  private:
-  Executor& added_executor(const std::string& id, Figure time_ms);
+  Executor& find_or_add_executor(const std::string& id, Figure time_ms);
   // These two functions return null if the server would ignore the event.
   Executor* live_executor(const std::string& id);
   Stage* live_stage(StageAttemptId id);
@@ -76,7 +76,7 @@ class History {
   std::unordered_map<Id, std::vector<Id>> stages_of_running_jobs_;
   std::unordered_set<Id> running_tasks_;
   std::vector<Executor> executors_;
-  std::unordered_map<std::string, std::size_t> executor_places_;
+  std::unordered_map<std::string, std::size_t> executor_indexes_;
 };
 
 }  // namespace spark

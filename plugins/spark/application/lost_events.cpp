@@ -13,13 +13,13 @@ using Signs = std::vector<std::string>;
 // A late task of one attempt can finish a partition for the next, so all attempts count together.
 void check_stages(const Application& app, Signs& signs) {
   // A job that fails or is cancelled leaves some tasks of its stages unfinished.
-  std::set<Id> given_up;
+  std::set<Id> abandoned;
   for (const auto& [id, job] : app.jobs) {
-    if (job.end && job.end->failed) given_up.insert(job.stages.begin(), job.stages.end());
+    if (job.end && job.end->failed) abandoned.insert(job.stages.begin(), job.stages.end());
   }
   for (const auto& [id, stage] : app.stages) {
     if (!stage.completed || stage.info.failure || !stage.info.submitted_ms) continue;
-    if (given_up.contains(id.stage)) continue;
+    if (abandoned.contains(id.stage)) continue;
     const auto found = app.succeeded_tasks.find(id.stage);
     const std::int64_t succeeded = found == app.succeeded_tasks.end() ? 0 : found->second;
     if (succeeded >= stage.info.task_count) continue;
@@ -34,13 +34,13 @@ void check_job(const Application& app, Id id, const Job& job, Id last_succeeded,
   if (job.stages.empty()) return;
 
   // A job ends with its last stage, or immediately if that stage's output already exists.
-  constexpr std::int64_t least_ms_of_work = 1000;
+  constexpr std::int64_t min_work_ms = 1000;
   const Id last = std::ranges::max(job.stages);
   const auto attempts = attempts_of(app.stages, last);
   const Stage* stage = attempts.empty() ? nullptr : &std::prev(attempts.end())->second;
   if (job.end) {
     const bool has_vanished =
-        !app.succeeded_tasks.contains(last) && job.duration_ms() >= least_ms_of_work;
+        !app.succeeded_tasks.contains(last) && job.duration_ms() >= min_work_ms;
     if (!job.end->failed && (stage ? !stage->completed : has_vanished)) {
       signs.push_back(fmt::format("job {} succeeded, and its stage {} has no end", id, last));
     }
@@ -48,8 +48,8 @@ void check_job(const Application& app, Id id, const Job& job, Id last_succeeded,
   }
   // A truncated log may stop between the stage's end and the job's, so look for a later event.
   const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
-  const bool goes_on = app.end || (query != app.executions.end() && query->second.end_ms);
-  if (goes_on && stage && stage->completed && !stage->info.failure) {
+  const bool log_continues = app.end || (query != app.executions.end() && query->second.end_ms);
+  if (log_continues && stage && stage->completed && !stage->info.failure) {
     signs.push_back(fmt::format("job {} has no end, though its last stage has", id));
   } else if (app.end && id < last_succeeded) {
     signs.push_back(fmt::format("job {} has no end, though a later job has", id));

@@ -22,7 +22,7 @@ constexpr Needs accumulators = 1U << 6U;  // their names, stages and totals
 constexpr Needs sql_values = 1U << 7U;
 constexpr Needs internal_values = 1U << 8U;
 constexpr Needs task_metrics = 1U << 9U;
-constexpr Needs plan_marks = 1U << 10U;
+constexpr Needs plan_hashes = 1U << 10U;
 constexpr Needs operators = 1U << 11U;  // each plan until its query ends, and its metrics' totals
 
 }  // namespace need

@@ -11,7 +11,7 @@ namespace {
 
 // Maps each element to the index of the first element with an identical subtree: the same name,
 // description and children.
-std::vector<std::size_t> first_equals(const PlanTree& tree) {
+std::vector<std::size_t> first_identical(const PlanTree& tree) {
   using Shape = std::tuple<std::vector<std::size_t>, std::string_view, std::string_view>;
   std::map<Shape, std::size_t> firsts;
   std::vector<std::size_t> equals;
@@ -26,14 +26,14 @@ std::vector<std::size_t> first_equals(const PlanTree& tree) {
 
 }  // namespace
 
-class Plan::Walk {
+class Plan::GraphBuilder {
  public:
-  explicit Walk(Plan& plan)
-      : plan_(plan), equals_(first_equals(plan.tree_)), seen_(equals_.size()) {}
+  explicit GraphBuilder(Plan& plan)
+      : plan_(plan), identical_(first_identical(plan.tree_)), seen_(identical_.size()) {}
 
   void run() {
-    plan_.node_of_element_.resize(equals_.size());
-    if (!equals_.empty()) visit(equals_.size() - 1, std::nullopt);
+    plan_.node_of_element_.resize(identical_.size());
+    if (!identical_.empty()) visit(identical_.size() - 1, std::nullopt);
     for (const NodeId node : top_) {
       const std::vector<NodeId>& members = plan_.nodes_[node].members;
       plan_.order_.insert(plan_.order_.end(), members.begin(), members.end());
@@ -41,10 +41,10 @@ class Plan::Walk {
     }
     std::map<std::size_t, NodeId> first_nodes;
     for (NodeId node = 0; node < plan_.nodes_.size(); ++node) {
-      first_nodes.try_emplace(equals_[plan_.nodes_[node].element], node);
+      first_nodes.try_emplace(identical_[plan_.nodes_[node].element], node);
     }
-    for (std::size_t element = 0; element < equals_.size(); ++element) {
-      const auto equal = first_nodes.find(equals_[element]);
+    for (std::size_t element = 0; element < identical_.size(); ++element) {
+      const auto equal = first_nodes.find(identical_[element]);
       std::optional<NodeId>& node = plan_.node_of_element_[element];
       if (!node && equal != first_nodes.end()) node = equal->second;
     }
@@ -58,7 +58,7 @@ class Plan::Walk {
     std::string_view name = plan_.tree_[element].name;
     if (name.starts_with("Gpu")) name.remove_prefix(3);
     const std::vector<std::size_t>& children = plan_.tree_[element].children;
-    const bool child_is_seen = !children.empty() && seen_[equals_[children.front()]];
+    const bool child_is_seen = !children.empty() && seen_[identical_[children.front()]];
     const auto visit_child = [&](Cluster within) {
       if (!children.empty()) visit(children.front(), within);
     };
@@ -74,14 +74,14 @@ class Plan::Walk {
       return;
     }
     if (name == "Subquery" || name == "SubqueryBroadcast") {
-      if (seen_[equals_[element]]) return;
+      if (seen_[identical_[element]]) return;
       cluster.reset();
     }
     if (name == "ReusedExchange" && child_is_seen) return;
     if (name == "ReusedSubquery") return visit_child(cluster);
 
     add_node(element, cluster);
-    if (contains(name, "Exchange") || contains(name, "Subquery")) seen_[equals_[element]] = true;
+    if (contains(name, "Exchange") || contains(name, "Subquery")) seen_[identical_[element]] = true;
     for (const std::size_t child : children) visit(child, cluster);
   }
 
@@ -94,11 +94,11 @@ class Plan::Walk {
   }
 
   Plan& plan_;
-  std::vector<std::size_t> equals_;
+  std::vector<std::size_t> identical_;
   std::vector<bool> seen_;  // indexed by the first identical element
   std::vector<NodeId> top_;
 };
 
-Plan::Plan(PlanTree tree) : tree_(std::move(tree)) { Walk(*this).run(); }
+Plan::Plan(PlanTree tree) : tree_(std::move(tree)) { GraphBuilder(*this).run(); }
 
 }  // namespace spark

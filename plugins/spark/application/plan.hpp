@@ -32,7 +32,7 @@ class Plan {
   std::optional<NodeId> node_of(std::size_t element) const { return node_of_element_[element]; }
 
  private:
-  class Walk;
+  class GraphBuilder;
 
   PlanTree tree_;
   std::vector<PlanNode> nodes_;

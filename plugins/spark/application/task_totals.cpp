@@ -18,46 +18,49 @@ std::int64_t duration(const TaskEnd& task) { return task.duration_ms(); }
 }  // namespace
 
 const std::array<TaskAggregate, 28> task_aggregates{{
-    {"diskBytesSpilled_sum", "bytes", Fold::sum, metric_of<&Metrics::disk_spilled_bytes>},
-    {"duration_sum", "ms", Fold::sum, duration},
-    {"duration_max", "ms", Fold::max, duration},
-    {"duration_min", "ms", Fold::min, duration},
-    {"duration_avg", "ms", Fold::mean, duration},
-    {"executorCPUTime_sum", "ms", Fold::sum, truncated_ms<&Metrics::cpu_ns>},
-    {"executorDeserializeCPUTime_sum", "ms", Fold::sum, truncated_ms<&Metrics::deserialize_cpu_ns>},
-    {"executorDeserializeTime_sum", "ms", Fold::sum, metric_of<&Metrics::deserialize_ms>},
-    {"executorRunTime_sum", "ms", Fold::sum, metric_of<&Metrics::run_ms>},
-    {"input_bytesRead_sum", "bytes", Fold::sum, metric_of<&Metrics::input_bytes>},
-    {"input_recordsRead_sum", "count", Fold::sum, metric_of<&Metrics::input_records>},
-    {"jvmGCTime_sum", "ms", Fold::sum, metric_of<&Metrics::gc_ms>},
-    {"memoryBytesSpilled_sum", "bytes", Fold::sum, metric_of<&Metrics::memory_spilled_bytes>},
-    {"output_bytesWritten_sum", "bytes", Fold::sum, metric_of<&Metrics::output_bytes>},
-    {"output_recordsWritten_sum", "count", Fold::sum, metric_of<&Metrics::output_records>},
-    {"peakExecutionMemory_max", "bytes", Fold::max, metric_of<&Metrics::peak_execution_bytes>},
-    {"resultSerializationTime_sum", "ms", Fold::sum, metric_of<&Metrics::result_serialization_ms>},
-    {"resultSize_max", "bytes", Fold::max, metric_of<&Metrics::result_bytes>},
-    {"sr_fetchWaitTime_sum", "ms", Fold::sum, metric_of<&Metrics::fetch_wait_ms>},
-    {"sr_localBlocksFetched_sum", "count", Fold::sum, metric_of<&Metrics::local_blocks>},
-    {"sr_localBytesRead_sum", "bytes", Fold::sum, metric_of<&Metrics::local_bytes>},
-    {"sr_remoteBlocksFetched_sum", "count", Fold::sum, metric_of<&Metrics::remote_blocks>},
-    {"sr_remoteBytesRead_sum", "bytes", Fold::sum, metric_of<&Metrics::remote_bytes>},
-    {"sr_remoteBytesReadToDisk_sum", "bytes", Fold::sum, metric_of<&Metrics::remote_bytes_to_disk>},
-    {"sr_totalBytesRead_sum", "bytes", Fold::sum, metric_of<&Metrics::shuffle_read_bytes>},
-    {"sw_bytesWritten_sum", "bytes", Fold::sum, metric_of<&Metrics::shuffle_write_bytes>},
-    {"sw_recordsWritten_sum", "count", Fold::sum, metric_of<&Metrics::shuffle_write_records>},
-    {"sw_writeTime_sum", "ms", Fold::sum, truncated_ms<&Metrics::shuffle_write_ns>},
+    {"diskBytesSpilled_sum", "bytes", Reduction::sum, metric_of<&Metrics::disk_spilled_bytes>},
+    {"duration_sum", "ms", Reduction::sum, duration},
+    {"duration_max", "ms", Reduction::max, duration},
+    {"duration_min", "ms", Reduction::min, duration},
+    {"duration_avg", "ms", Reduction::mean, duration},
+    {"executorCPUTime_sum", "ms", Reduction::sum, truncated_ms<&Metrics::cpu_ns>},
+    {"executorDeserializeCPUTime_sum", "ms", Reduction::sum,
+     truncated_ms<&Metrics::deserialize_cpu_ns>},
+    {"executorDeserializeTime_sum", "ms", Reduction::sum, metric_of<&Metrics::deserialize_ms>},
+    {"executorRunTime_sum", "ms", Reduction::sum, metric_of<&Metrics::run_ms>},
+    {"input_bytesRead_sum", "bytes", Reduction::sum, metric_of<&Metrics::input_bytes>},
+    {"input_recordsRead_sum", "count", Reduction::sum, metric_of<&Metrics::input_records>},
+    {"jvmGCTime_sum", "ms", Reduction::sum, metric_of<&Metrics::gc_ms>},
+    {"memoryBytesSpilled_sum", "bytes", Reduction::sum, metric_of<&Metrics::memory_spilled_bytes>},
+    {"output_bytesWritten_sum", "bytes", Reduction::sum, metric_of<&Metrics::output_bytes>},
+    {"output_recordsWritten_sum", "count", Reduction::sum, metric_of<&Metrics::output_records>},
+    {"peakExecutionMemory_max", "bytes", Reduction::max, metric_of<&Metrics::peak_execution_bytes>},
+    {"resultSerializationTime_sum", "ms", Reduction::sum,
+     metric_of<&Metrics::result_serialization_ms>},
+    {"resultSize_max", "bytes", Reduction::max, metric_of<&Metrics::result_bytes>},
+    {"sr_fetchWaitTime_sum", "ms", Reduction::sum, metric_of<&Metrics::fetch_wait_ms>},
+    {"sr_localBlocksFetched_sum", "count", Reduction::sum, metric_of<&Metrics::local_blocks>},
+    {"sr_localBytesRead_sum", "bytes", Reduction::sum, metric_of<&Metrics::local_bytes>},
+    {"sr_remoteBlocksFetched_sum", "count", Reduction::sum, metric_of<&Metrics::remote_blocks>},
+    {"sr_remoteBytesRead_sum", "bytes", Reduction::sum, metric_of<&Metrics::remote_bytes>},
+    {"sr_remoteBytesReadToDisk_sum", "bytes", Reduction::sum,
+     metric_of<&Metrics::remote_bytes_to_disk>},
+    {"sr_totalBytesRead_sum", "bytes", Reduction::sum, metric_of<&Metrics::shuffle_read_bytes>},
+    {"sw_bytesWritten_sum", "bytes", Reduction::sum, metric_of<&Metrics::shuffle_write_bytes>},
+    {"sw_recordsWritten_sum", "count", Reduction::sum, metric_of<&Metrics::shuffle_write_records>},
+    {"sw_writeTime_sum", "ms", Reduction::sum, truncated_ms<&Metrics::shuffle_write_ns>},
 }};
 
 template <class FigureOf>
-void TaskTotals::fold_in(FigureOf figure_of) {
+void TaskTotals::combine(FigureOf figure_of) {
   for (std::size_t i = 0; i < figures_.size(); ++i) {
-    const Wide figure = figure_of(i);
-    const Fold fold = task_aggregates[i].fold;
-    if (empty_ || fold == Fold::sum || fold == Fold::mean) {
+    const Int128 figure = figure_of(i);
+    const Reduction reduction = task_aggregates[i].reduction;
+    if (empty_ || reduction == Reduction::sum || reduction == Reduction::mean) {
       figures_[i] += figure;
     } else {
-      figures_[i] =
-          fold == Fold::max ? std::max(figures_[i], figure) : std::min(figures_[i], figure);
+      figures_[i] = reduction == Reduction::max ? std::max(figures_[i], figure)
+                                                : std::min(figures_[i], figure);
     }
   }
   empty_ = false;
@@ -65,15 +68,15 @@ void TaskTotals::fold_in(FigureOf figure_of) {
 
 void TaskTotals::add(const TaskEnd& task) {
   ++count_;
-  fold_in([&](std::size_t i) { return task_aggregates[i].of(task); });
+  combine([&](std::size_t i) { return task_aggregates[i].of(task); });
 }
 
 void TaskTotals::add(const TaskTotals& other) {
   count_ += other.count_;
-  fold_in([&](std::size_t i) { return other.figures_[i]; });
+  combine([&](std::size_t i) { return other.figures_[i]; });
 }
 
-Wide TaskTotals::operator[](std::string_view aggregate) const {
+Int128 TaskTotals::operator[](std::string_view aggregate) const {
   const auto* found = std::ranges::find(task_aggregates, aggregate, &TaskAggregate::name);
   return figures_.at(found - task_aggregates.begin());
 }

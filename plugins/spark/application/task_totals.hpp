@@ -9,12 +9,12 @@
 
 namespace spark {
 
-enum class Fold { sum, max, min, mean };
+enum class Reduction { sum, max, min, mean };
 
 struct TaskAggregate {
   std::string_view name;
   std::string_view unit;
-  Fold fold;
+  Reduction reduction;
   std::int64_t (*of)(const TaskEnd& task);
 };
 
@@ -29,16 +29,16 @@ class TaskTotals {
 
   std::int64_t count() const { return count_; }
   // Looks up an aggregate by its index or name in `task_aggregates`. For a mean, returns the sum.
-  Wide operator[](std::size_t aggregate) const { return figures_[aggregate]; }
-  Wide operator[](std::string_view aggregate) const;
+  Int128 operator[](std::size_t aggregate) const { return figures_[aggregate]; }
+  Int128 operator[](std::string_view aggregate) const;
 
  private:
   template <class FigureOf>
-  void fold_in(FigureOf figure_of);
+  void combine(FigureOf figure_of);
 
   bool empty_ = true;
   std::int64_t count_ = 0;
-  std::array<Wide, task_aggregates.size()> figures_{};
+  std::array<Int128, task_aggregates.size()> figures_{};
 };
 
 }  // namespace spark

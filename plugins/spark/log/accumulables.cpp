@@ -53,10 +53,10 @@ std::optional<std::string_view> renamed(const Renamings& known, std::string_view
 
 // Parses H:MM:SS.fff into milliseconds. The hours and the decimals may have more digits.
 std::optional<std::int64_t> timer_ms(std::string_view text) {
-  constexpr std::size_t most_hour_digits = 9;
+  constexpr std::size_t max_hour_digits = 9;
   constexpr std::string_view shape = ":59:59.9";  // with the greatest digit in each place
   const std::size_t colon = text.find_first_not_of("0123456789");
-  if (colon == 0 || colon > most_hour_digits || text.size() - colon < shape.size()) return {};
+  if (colon == 0 || colon > max_hour_digits || text.size() - colon < shape.size()) return {};
   const std::string_view rest = text.substr(colon);
   for (std::size_t i = 0; i < rest.size(); ++i) {
     const char greatest = shape[std::min(i, shape.size() - 1)];
@@ -79,7 +79,7 @@ std::optional<std::int64_t> exact_bytes(std::string_view text) {
 
 }  // namespace
 
-std::int64_t update_of(const analyzer::json::Value& value) {
+std::int64_t accumulator_value(const analyzer::json::Value& value) {
   if (value.known_decimals == 0) return value.known_digits;
   const std::string_view text = value.text;
   if (const auto number = whole_number(text)) return *number;

@@ -8,11 +8,11 @@
 
 namespace spark {
 
-void bind(const Fields& json, LogStart& event, const Parts& /*parts*/) {
+void bind(const Fields& json, LogStart& event, const WantedFields& /*wanted*/) {
   json.text("Spark Version", event.spark_version).integer("Rollover Number", event.rollover_number);
 }
 
-void bind(const Fields& json, ApplicationStart& event, const Parts& /*parts*/) {
+void bind(const Fields& json, ApplicationStart& event, const WantedFields& /*wanted*/) {
   json.text("App Name", event.name)
       .text("App ID", event.id)
       .text("App Attempt ID", event.attempt_id)
@@ -20,11 +20,11 @@ void bind(const Fields& json, ApplicationStart& event, const Parts& /*parts*/) {
       .time("Timestamp", event.time_ms);
 }
 
-void bind(const Fields& json, ApplicationEnd& event, const Parts& /*parts*/) {
+void bind(const Fields& json, ApplicationEnd& event, const WantedFields& /*wanted*/) {
   json.time("Timestamp", event.time_ms).integer("ExitCode", event.exit_code);
 }
 
-void bind(const Fields& json, EnvironmentUpdate& event, const Parts& /*parts*/) {
+void bind(const Fields& json, EnvironmentUpdate& event, const WantedFields& /*wanted*/) {
   const auto into = [](Properties& properties) {
     return [&properties](const std::string& name, std::string_view value) {
       const bool is_hidden = is_secret(name);
@@ -38,7 +38,7 @@ void bind(const Fields& json, EnvironmentUpdate& event, const Parts& /*parts*/) 
       .pairs("Classpath Entries", into(event.classpath));
 }
 
-void bind(const Fields& json, ResourceProfileAdded& event, const Parts& /*parts*/) {
+void bind(const Fields& json, ResourceProfileAdded& event, const WantedFields& /*wanted*/) {
   json.integer("Resource Profile Id", event.id);
   const auto bind_amounts = [&](std::string_view requests, Amounts& amounts) {
     const auto resource = std::make_shared<std::string>();
@@ -46,7 +46,7 @@ void bind(const Fields& json, ResourceProfileAdded& event, const Parts& /*parts*
     all.on_key([resource](std::string_view name) { *resource = name; });
     Fields(all.other_members()).value("Amount", [resource, &amounts](const json::Value& given) {
       const auto amount = given.real();
-      if (!amount || std::abs(*amount) > static_cast<double>(most_count))
+      if (!amount || std::abs(*amount) > static_cast<double>(max_count))
         throw_out_of_range("Amount");
       amounts[*resource] = *amount;
     });
@@ -55,7 +55,7 @@ void bind(const Fields& json, ResourceProfileAdded& event, const Parts& /*parts*
   bind_amounts("Task Resource Requests", event.of_task);
 }
 
-void bind(const Fields& json, RapidsBuildInfo& event, const Parts& /*parts*/) {
+void bind(const Fields& json, RapidsBuildInfo& event, const WantedFields& /*wanted*/) {
   for (std::size_t i = 0; i < event.sections.size(); ++i) {
     json.pairs(RapidsBuildInfo::section_names[i],
                [&section = event.sections[i]](const std::string& key, std::string_view value) {
@@ -64,7 +64,7 @@ void bind(const Fields& json, RapidsBuildInfo& event, const Parts& /*parts*/) {
   }
 }
 
-void bind(const Fields& json, ExecutorAdded& event, const Parts& /*parts*/) {
+void bind(const Fields& json, ExecutorAdded& event, const WantedFields& /*wanted*/) {
   json.text("Executor ID", event.executor).time("Timestamp", event.time_ms);
   json["Executor Info"]
       .text("Host", event.host)
@@ -77,7 +77,7 @@ void bind(const Fields& json, ExecutorAdded& event, const Parts& /*parts*/) {
       [resource, &event](const json::Value&) { ++event.devices[*resource]; });
 }
 
-void bind(const Fields& json, ExecutorRemoved& event, const Parts& /*parts*/) {
+void bind(const Fields& json, ExecutorRemoved& event, const WantedFields& /*wanted*/) {
   json.text("Executor ID", event.executor)
       .time("Timestamp", event.time_ms)
       .text("Removed Reason", event.reason);
@@ -87,7 +87,7 @@ void bind_block_manager(const Fields& json, BlockManagerId& id) {
   json.text("Executor ID", id.executor).text("Host", id.host).integer("Port", id.port);
 }
 
-void bind(const Fields& json, BlockManagerAdded& event, const Parts& /*parts*/) {
+void bind(const Fields& json, BlockManagerAdded& event, const WantedFields& /*wanted*/) {
   bind_block_manager(json["Block Manager ID"], event.id);
   json.time("Timestamp", event.time_ms)
       .integer("Maximum Memory", event.max_memory, any_integer)
@@ -95,7 +95,7 @@ void bind(const Fields& json, BlockManagerAdded& event, const Parts& /*parts*/) 
       .integer("Maximum Offheap Memory", event.max_off_heap, any_integer);
 }
 
-void bind(const Fields& json, BlockManagerRemoved& event, const Parts& /*parts*/) {
+void bind(const Fields& json, BlockManagerRemoved& event, const WantedFields& /*wanted*/) {
   bind_block_manager(json["Block Manager ID"], event.id);
   json.time("Timestamp", event.time_ms);
 }

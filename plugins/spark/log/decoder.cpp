@@ -23,9 +23,9 @@ std::optional<std::string_view> leading_event_name(std::string_view line) {
 
 // The JSON root node for one kind of event. This base class handles unknown events, which must
 // still be valid JSON, because a truncated line may have run into the next line.
-struct Decoder::Form : json::Node {
-  explicit Form(std::string_view event_name) : name(event_name) {}
-  virtual ~Form() = default;
+struct Decoder::EventParser : json::Node {
+  explicit EventParser(std::string_view event_name) : name(event_name) {}
+  virtual ~EventParser() = default;
 
   virtual void read(json::Lines& /*lines*/) const {}
 
@@ -34,9 +34,10 @@ struct Decoder::Form : json::Node {
 };
 
 template <class T>
-struct Decoder::FormOf : Form {
-  FormOf(std::string_view event_name, const Parts& parts) : Form(event_name) {
-    bind(Fields(*this), event.emplace<T>(), parts);
+struct Decoder::TypedEventParser : EventParser {
+  TypedEventParser(std::string_view event_name, const WantedFields& wanted)
+      : EventParser(event_name) {
+    bind(Fields(*this), event.emplace<T>(), wanted);
   }
 
   void read(json::Lines& lines) const override {
@@ -62,59 +63,59 @@ std::string event_name(std::string_view line) {
 }
 
 template <class T>
-void Decoder::add(std::string_view name, const Parts& parts) {
-  forms_.emplace(name, std::make_unique<FormOf<T>>(name, parts));
+void Decoder::add(std::string_view name, const WantedFields& wanted) {
+  parsers_.emplace(name, std::make_unique<TypedEventParser<T>>(name, wanted));
 }
 
-Decoder::Decoder(const Parts& parts) : unknown_(std::make_unique<Form>("event")) {
+Decoder::Decoder(const WantedFields& wanted) : unknown_(std::make_unique<EventParser>("event")) {
   const std::string sql = "org.apache.spark.sql.execution.ui.";
-  forms_.emplace("", std::make_unique<Form>(""));
-  add<LogStart>("SparkListenerLogStart", parts);
-  add<LogStart>("DBCEventLoggingListenerMetadata", parts);
-  add<ApplicationStart>("SparkListenerApplicationStart", parts);
-  add<ApplicationEnd>("SparkListenerApplicationEnd", parts);
-  add<EnvironmentUpdate>("SparkListenerEnvironmentUpdate", parts);
-  add<ResourceProfileAdded>("SparkListenerResourceProfileAdded", parts);
-  add<RapidsBuildInfo>("com.nvidia.spark.rapids.SparkRapidsBuildInfoEvent", parts);
-  add<ExecutorAdded>("SparkListenerExecutorAdded", parts);
-  add<ExecutorRemoved>("SparkListenerExecutorRemoved", parts);
-  add<BlockManagerAdded>("SparkListenerBlockManagerAdded", parts);
-  add<BlockManagerRemoved>("SparkListenerBlockManagerRemoved", parts);
-  add<JobStart>("SparkListenerJobStart", parts);
-  add<JobEnd>("SparkListenerJobEnd", parts);
-  add<StageSubmitted>("SparkListenerStageSubmitted", parts);
-  add<StageCompleted>("SparkListenerStageCompleted", parts);
-  add<StageExecutorMetrics>("SparkListenerStageExecutorMetrics", parts);
-  add<TaskStart>("SparkListenerTaskStart", parts);
-  add<TaskEnd>("SparkListenerTaskEnd", parts);
-  add<SqlExecutionStart>(sql + "SparkListenerSQLExecutionStart", parts);
-  add<SqlAdaptiveExecutionUpdate>(sql + "SparkListenerSQLAdaptiveExecutionUpdate", parts);
-  add<SqlExecutionEnd>(sql + "SparkListenerSQLExecutionEnd", parts);
+  parsers_.emplace("", std::make_unique<EventParser>(""));
+  add<LogStart>("SparkListenerLogStart", wanted);
+  add<LogStart>("DBCEventLoggingListenerMetadata", wanted);
+  add<ApplicationStart>("SparkListenerApplicationStart", wanted);
+  add<ApplicationEnd>("SparkListenerApplicationEnd", wanted);
+  add<EnvironmentUpdate>("SparkListenerEnvironmentUpdate", wanted);
+  add<ResourceProfileAdded>("SparkListenerResourceProfileAdded", wanted);
+  add<RapidsBuildInfo>("com.nvidia.spark.rapids.SparkRapidsBuildInfoEvent", wanted);
+  add<ExecutorAdded>("SparkListenerExecutorAdded", wanted);
+  add<ExecutorRemoved>("SparkListenerExecutorRemoved", wanted);
+  add<BlockManagerAdded>("SparkListenerBlockManagerAdded", wanted);
+  add<BlockManagerRemoved>("SparkListenerBlockManagerRemoved", wanted);
+  add<JobStart>("SparkListenerJobStart", wanted);
+  add<JobEnd>("SparkListenerJobEnd", wanted);
+  add<StageSubmitted>("SparkListenerStageSubmitted", wanted);
+  add<StageCompleted>("SparkListenerStageCompleted", wanted);
+  add<StageExecutorMetrics>("SparkListenerStageExecutorMetrics", wanted);
+  add<TaskStart>("SparkListenerTaskStart", wanted);
+  add<TaskEnd>("SparkListenerTaskEnd", wanted);
+  add<SqlExecutionStart>(sql + "SparkListenerSQLExecutionStart", wanted);
+  add<SqlAdaptiveExecutionUpdate>(sql + "SparkListenerSQLAdaptiveExecutionUpdate", wanted);
+  add<SqlExecutionEnd>(sql + "SparkListenerSQLExecutionEnd", wanted);
   add<StreamTerminated>(
-      "org.apache.spark.sql.streaming.StreamingQueryListener$QueryTerminatedEvent", parts);
-  add<DriverAccumUpdates>(sql + "SparkListenerDriverAccumUpdates", parts);
+      "org.apache.spark.sql.streaming.StreamingQueryListener$QueryTerminatedEvent", wanted);
+  add<DriverAccumUpdates>(sql + "SparkListenerDriverAccumUpdates", wanted);
 }
 
 Decoder::~Decoder() = default;
 
 const json::Node& Decoder::root_of(std::string_view line) const {
   const auto leading = leading_event_name(line);
-  const auto known = leading ? forms_.find(*leading) : forms_.find(event_name(line));
-  return known == forms_.end() ? *unknown_ : *known->second;
+  const auto known = leading ? parsers_.find(*leading) : parsers_.find(event_name(line));
+  return known == parsers_.end() ? *unknown_ : *known->second;
 }
 
 std::variant<Event*, BadLine> Decoder::decode(json::Lines& lines) {
-  const auto& form = static_cast<const Form&>(lines.root());
+  const auto& parser = static_cast<const EventParser&>(lines.root());
   try {
-    form.read(lines);
+    parser.read(lines);
   } catch (const BadField& error) {
-    return BadLine{"in this " + form.name + ", " + error.what()};
+    return BadLine{"in this " + parser.name + ", " + error.what()};
   }
   if (const json::Ending& ending = lines.ending(); ending.state != json::Ending::complete) {
     return BadLine{ending.cause, ending.place.offset.value_or(0)};
   }
-  if (form.name.empty()) return BadLine{"it has no \"Event\""};
-  return &form.event;
+  if (parser.name.empty()) return BadLine{"it has no \"Event\""};
+  return &parser.event;
 }
 
 }  // namespace spark

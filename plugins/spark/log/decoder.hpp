@@ -24,7 +24,7 @@ std::string event_name(std::string_view line);
 // Each line is decoded independently of the lines before it.
 class Decoder {
  public:
-  explicit Decoder(const Parts& parts);
+  explicit Decoder(const WantedFields& wanted);
   ~Decoder();
 
   // Returns the JSON root node for the line's kind of event. It is thread-safe.
@@ -34,14 +34,14 @@ class Decoder {
   static std::variant<Event*, BadLine> decode(analyzer::json::Lines& lines);
 
  private:
-  struct Form;
+  struct EventParser;
   template <class T>
-  struct FormOf;
+  struct TypedEventParser;
   template <class T>
-  void add(std::string_view name, const Parts& parts);
+  void add(std::string_view name, const WantedFields& wanted);
 
-  std::map<std::string, std::unique_ptr<Form>, std::less<>> forms_;
-  std::unique_ptr<Form> unknown_;
+  std::map<std::string, std::unique_ptr<EventParser>, std::less<>> parsers_;
+  std::unique_ptr<EventParser> unknown_;
 };
 
 }  // namespace spark

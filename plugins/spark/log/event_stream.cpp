@@ -19,15 +19,15 @@ void EventStream::start_application(Warn warn) {
   start_.reset();
   application_has_ended_ = false;
   if (applications_++ > 0) return;
-  for (const auto& [cause, detail, incomplete] : log_.remarks) {
+  for (const auto& [cause, detail, incomplete] : log_.warnings) {
     warn_({.file = log_.input, .cause = cause, .detail = detail, .incomplete = incomplete});
   }
 }
 
 Event* EventStream::next() {
-  if (!std::exchange(holds_next_start_, false) && !read_event()) return nullptr;
-  holds_next_start_ = starts_another_application();
-  if (holds_next_start_) return nullptr;
+  if (!std::exchange(next_start_pending_, false) && !read_event()) return nullptr;
+  next_start_pending_ = starts_another_application();
+  if (next_start_pending_) return nullptr;
   check_rollover();
   if (const auto* start = std::get_if<ApplicationStart>(event_)) start_ = *start;
   if (std::holds_alternative<ApplicationEnd>(*event_)) application_has_ended_ = true;

@@ -25,9 +25,9 @@ class EventStream {
   using Warn = std::function<void(const sdk::Warning&)>;
 
   // The log must outlive the stream.
-  EventStream(const Log& log, const Parts& parts) : log_(log), decoder_(parts) {}
+  EventStream(const Log& log, const WantedFields& wanted) : log_(log), decoder_(wanted) {}
 
-  bool has_application() const { return applications_ == 0 || holds_next_start_; }
+  bool has_application() const { return applications_ == 0 || next_start_pending_; }
   // Returns the number of the current application, from 1.
   int application_number() const { return applications_; }
   // The stream calls `warn` until next() has returned null.
@@ -55,7 +55,7 @@ class EventStream {
   std::string_view line_;
   Event* event_ = nullptr;
   int applications_ = 0;
-  bool holds_next_start_ = false;
+  bool next_start_pending_ = false;
   std::optional<ApplicationStart> start_;
   bool application_has_ended_ = false;
   std::int64_t next_rollover_ = 0;

@@ -35,14 +35,14 @@ inline Figure elapsed(Figure start, Figure end) {
 inline Figure to_ns(Figure ms) { return ms ? Figure(*ms * 1'000'000) : std::nullopt; }
 
 // The fields that are expensive to decode or keep. The decoder skips each one that is false.
-struct Parts {
+struct WantedFields {
   bool task_metrics = false;
   bool accumulables = false;
   bool plans = false;
   bool plan_updates = false;  // with `plans`: also the versions from adaptive execution
   bool plan_texts = false;
   bool descriptions = false;  // a query's description can be megabytes of SQL
-  bool plan_marks = false;
+  bool plan_hashes = false;
   bool operator_totals = false;  // the accumulator totals from stages and the driver
   bool task_values = false;      // with `accumulables`: also the running total in each task
 };
@@ -283,7 +283,7 @@ struct SqlExecutionStart : SqlAdaptiveExecutionUpdate {
   std::optional<Id> root_execution;
   Text description;
   std::string label;  // the start of the description
-  std::uint32_t plan_mark = 0;
+  std::uint32_t plan_hash = 0;
   std::vector<ScanPath> scan_paths;
   Figure time_ms;
 };

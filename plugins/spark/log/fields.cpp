@@ -6,7 +6,7 @@ void throw_out_of_range(std::string_view key) { throw BadField(key, "a number in
 
 const Fields& Fields::time(std::string_view key, Figure& target) const {
   return value(key, [&target, key](const json::Value& given) {
-    if (const std::int64_t ms = integer_within(most_ms, key, given); ms >= 0) target = ms;
+    if (const std::int64_t ms = integer_within(max_ms, key, given); ms >= 0) target = ms;
   });
 }
 
@@ -19,7 +19,7 @@ const Fields& Fields::flag(std::string_view key, bool& target) const {
 
 const Fields& Fields::integers(std::string_view key, std::vector<Id>& target) const {
   object_[key].elements().on_value([&target, key](const json::Value& given) {
-    target.push_back(integer_within(most_count, key, given));
+    target.push_back(integer_within(max_count, key, given));
   });
   return *this;
 }

@@ -20,8 +20,8 @@ struct BadField : std::runtime_error {
 
 // Within these bounds, converting milliseconds to nanoseconds or adding a few counters cannot
 // overflow 64 bits.
-constexpr std::int64_t most_ms = 9'000'000'000'000;
-constexpr std::int64_t most_count = std::int64_t{1} << 61;
+constexpr std::int64_t max_ms = 9'000'000'000'000;
+constexpr std::int64_t max_count = std::int64_t{1} << 61;
 constexpr std::int64_t any_integer = std::numeric_limits<std::int64_t>::max();
 
 [[noreturn]] void throw_out_of_range(std::string_view key);
@@ -50,8 +50,7 @@ class Fields {
   }
 
   template <class Target>
-  const Fields& integer(std::string_view key, Target& target,
-                        std::int64_t most = most_count) const {
+  const Fields& integer(std::string_view key, Target& target, std::int64_t most = max_count) const {
     return value(key, [&target, key, most](const json::Value& given) {
       target = integer_within(most, key, given);
     });
@@ -66,7 +65,7 @@ class Fields {
   }
 
   const Fields& milliseconds(std::string_view key, std::int64_t& target) const {
-    return integer(key, target, most_ms);
+    return integer(key, target, max_ms);
   }
   // Ignores a negative time, because old releases write -1 when the time is unknown.
   const Fields& time(std::string_view key, Figure& target) const;

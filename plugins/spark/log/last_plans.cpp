@@ -21,7 +21,7 @@ void LastPlans::release(Id execution) {
   const auto held = waiting_.extract(execution);
   if (!held) return;
   const Update& update = held.mapped();
-  if (!decoder_) decoder_.emplace(Parts{.plans = true, .plan_updates = true});
+  if (!decoder_) decoder_.emplace(WantedFields{.plans = true, .plan_updates = true});
   std::string_view unread = update.line;
   const auto source = [&](std::span<char> buffer) {
     const std::size_t count = unread.copy(buffer.data(), buffer.size());

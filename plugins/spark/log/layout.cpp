@@ -58,7 +58,7 @@ struct Folder {
   bool has_other_entries = false;
 };
 
-Folder look_into(const sdk::Entry& entry) {
+Folder scan_folder(const sdk::Entry& entry) {
   Folder folder;
   for (const sdk::Entry& child : entry.list()) {
     if (child.name().starts_with('.')) continue;
@@ -116,12 +116,12 @@ void apply_compaction(std::vector<Part>& parts, Log& log) {
   std::erase_if(parts, [&](const Part& part) {
     return part.position < last || (part.position == last && !part.compact);
   });
-  log.remarks.push_back(
+  log.warnings.push_back(
       {"the log was compacted, so its totals are partial",
        fmt::format("the jobs and executors that had ended by part {} are gone", last)});
 }
 
-void put_in_order(std::vector<Part> parts, Log& log) {
+void order_parts(std::vector<Part> parts, Log& log) {
   // A single file may have a part's name by chance, so do not report earlier parts as missing. If
   // the log does lack its start, describe_run() warns.
   const bool alone = !log.input.is_folder();
@@ -130,13 +130,13 @@ void put_in_order(std::vector<Part> parts, Log& log) {
   std::int64_t previous = 0;
   for (const Part& part : parts) {
     if (!log.files.empty() && part.position == previous) {
-      log.remarks.push_back(
+      log.warnings.push_back(
           {"two files hold one part of the log",
            fmt::format("read {}, and not {}", log.files.back().name(), part.file.name()), false});
       continue;
     }
     if (part.numbered && !part.compact && !alone && part.position - 1 > previous) {
-      log.remarks.push_back(
+      log.warnings.push_back(
           {missing_part, part.position - 2 == previous
                              ? fmt::format("number {}", previous + 1)
                              : fmt::format("numbers {} to {}", previous + 1, part.position - 1)});
@@ -154,7 +154,7 @@ Recognition recognise(const sdk::Entry& entry) {
     return {ANALYZER_CONFIDENCE_RELATED - 1, "it only marks a rolling event log; name its folder"};
   }
   if (!entry.is_folder()) return recognise_file(entry);
-  const Folder folder = look_into(entry);
+  const Folder folder = scan_folder(entry);
   if (!folder.has_other_entries) {
     for (const Part& part : folder.parts) {
       if (confidence_in(part) > ANALYZER_CONFIDENCE_RELATED) return {ANALYZER_CONFIDENCE_CERTAIN};
@@ -176,27 +176,27 @@ std::vector<Log> logs_of(const std::vector<sdk::Entry>& claims) {
     if (part && part->position != undated) with_positions.insert(part->log);
   }
   std::map<std::string_view, int> mentions;  // a file that is named twice gives two runs
-  std::map<std::pair<std::string, int>, std::size_t> places;
+  std::map<std::pair<std::string, int>, std::size_t> log_indexes;
   for (const sdk::Entry& claim : claims) {
     if (is_status_file(claim) && claims.size() > 1) continue;  // from a shell's `folder/*`
     auto part = part_of(claim);
     if (part && !with_positions.contains(part->log)) part.reset();
-    std::size_t place = logs.size();
+    std::size_t index = logs.size();
     if (part) {
-      place = places.try_emplace({part->log, ++mentions[claim.path()]}, place).first->second;
+      index = log_indexes.try_emplace({part->log, ++mentions[claim.path()]}, index).first->second;
     }
-    if (place == logs.size()) {
+    if (index == logs.size()) {
       logs.push_back({claim});
-      parts.push_back(claim.is_folder() ? look_into(claim).parts : std::vector<Part>());
+      parts.push_back(claim.is_folder() ? scan_folder(claim).parts : std::vector<Part>());
     } else {
-      logs[place].input = claim.parent().value_or(claim);
+      logs[index].input = claim.parent().value_or(claim);
     }
-    logs[place].claims.push_back(claim);
-    if (part) parts[place].push_back(*part);
+    logs[index].claims.push_back(claim);
+    if (part) parts[index].push_back(*part);
   }
   for (std::size_t i = 0; i < logs.size(); ++i) {
     if (!parts[i].empty()) {
-      put_in_order(std::move(parts[i]), logs[i]);
+      order_parts(std::move(parts[i]), logs[i]);
     } else if (!logs[i].input.is_folder()) {
       logs[i].files = {logs[i].input};
     }

@@ -16,8 +16,8 @@ namespace json = analyzer::json;
 
 // A short first read is enough to accept most logs and reject most other formats. The long second
 // read finds a log that starts with a vendor's event or in the middle of a line.
-constexpr std::size_t first_look_bytes = 4 << 10;
-constexpr std::size_t second_look_bytes = 512 << 10;
+constexpr std::size_t first_read_bytes = 4 << 10;
+constexpr std::size_t second_read_bytes = 512 << 10;
 
 constexpr std::array event_prefixes{"SparkListener", "org.apache.spark.",
                                     "DBCEventLoggingListenerMetadata"};
@@ -85,13 +85,13 @@ Recognition explain(std::string_view head) {
 
 Recognition recognise_file(const sdk::Entry& file) {
   sdk::Stream stream = file.open_text();
-  std::string head = stream.read_up_to(first_look_bytes);
+  std::string head = stream.read_up_to(first_read_bytes);
   const bool has_lines = contains(head, "\n");
   if (has_lines && first_event_line(head.substr(0, head.rfind('\n')), false) == 0) {
     return {ANALYZER_CONFIDENCE_CERTAIN};
   }
-  if (contains(head, "\":")) head += stream.read_up_to(second_look_bytes - head.size());
-  const auto line = first_event_line(head, head.size() == second_look_bytes);
+  if (contains(head, "\":")) head += stream.read_up_to(second_read_bytes - head.size());
+  const auto line = first_event_line(head, head.size() == second_read_bytes);
   if (head.empty() && is_named_like_log(file.name()))
     return {ANALYZER_CONFIDENCE_RELATED, "the file is empty"};
   if (!line || head.starts_with('[')) return explain(head);

@@ -1,7 +1,7 @@
 // Binds the JSON of the events about jobs, stages and tasks.
 #include "spark/log/accumulables.hpp"
 #include "spark/log/bindings.hpp"
-#include "spark/model/keys.hpp"
+#include "spark/model/group_keys.hpp"
 #include "spark/text.hpp"
 
 namespace spark {
@@ -47,12 +47,13 @@ void bind_stage_info(const Fields& json, StageInfo& info) {
 void bind_accumulable(const Fields& json, Accumulable& each) {
   json.integer("ID", each.id, any_integer)
       .text("Name", each.name)
-      .value("Update", [&each](const json::Value& given) { each.update = update_of(given); });
+      .value("Update",
+             [&each](const json::Value& given) { each.update = accumulator_value(given); });
 }
 
 void bind_accumulable_with_value(const Fields& json, Accumulable& each) {
   bind_accumulable(json, each);
-  json.value("Value", [&each](const json::Value& given) { each.value = update_of(given); });
+  json.value("Value", [&each](const json::Value& given) { each.value = accumulator_value(given); });
 }
 
 void bind_task_info(const Fields& json, TaskInfo& info) {
@@ -136,7 +137,7 @@ void bind_end_reason(const Fields& json, EndReason& reason) {
 
 }  // namespace
 
-void bind(const Fields& json, JobStart& event, const Parts& /*parts*/) {
+void bind(const Fields& json, JobStart& event, const WantedFields& /*wanted*/) {
   json.integer("Job ID", event.id)
       .time("Submission Time", event.time_ms)
       .integers("Stage IDs", event.stage_ids)
@@ -153,7 +154,7 @@ void bind(const Fields& json, JobStart& event, const Parts& /*parts*/) {
   }
 }
 
-void bind(const Fields& json, JobEnd& event, const Parts& /*parts*/) {
+void bind(const Fields& json, JobEnd& event, const WantedFields& /*wanted*/) {
   json.integer("Job ID", event.id).time("Completion Time", event.time_ms);
   const Fields result = json["Job Result"];
   result.value("Result",
@@ -161,37 +162,37 @@ void bind(const Fields& json, JobEnd& event, const Parts& /*parts*/) {
   result["Exception"].text("Message", event.message);
 }
 
-void bind(const Fields& json, StageSubmitted& event, const Parts& /*parts*/) {
+void bind(const Fields& json, StageSubmitted& event, const WantedFields& /*wanted*/) {
   bind_stage_info(json["Stage Info"], event.info);
 }
 
-void bind(const Fields& json, StageCompleted& event, const Parts& parts) {
+void bind(const Fields& json, StageCompleted& event, const WantedFields& wanted) {
   const Fields info = json["Stage Info"];
   bind_stage_info(info, event.info);
-  if (parts.accumulables || parts.operator_totals) {
+  if (wanted.accumulables || wanted.operator_totals) {
     info.list("Accumulables", event.accumulables, bind_accumulable_with_value);
   }
 }
 
-void bind(const Fields& json, StageExecutorMetrics& event, const Parts& /*parts*/) {
+void bind(const Fields& json, StageExecutorMetrics& event, const WantedFields& /*wanted*/) {
   json.text("Executor ID", event.executor);
   json["Executor Metrics"].integer("TotalGCTime", event.total_gc_ms);
 }
 
-void bind(const Fields& json, TaskStart& event, const Parts& /*parts*/) {
+void bind(const Fields& json, TaskStart& event, const WantedFields& /*wanted*/) {
   bind_task_info(json, event.info);
 }
 
-void bind(const Fields& json, TaskEnd& event, const Parts& parts) {
+void bind(const Fields& json, TaskEnd& event, const WantedFields& wanted) {
   bind_task_info(json, event.info);
   bind_end_reason(json["Task End Reason"], event.reason);
-  if (parts.task_metrics) {
+  if (wanted.task_metrics) {
     bind_task_metrics(json["Task Metrics"], event.metrics);
     json["Task Executor Metrics"].integer("TotalGCTime", event.executor_total_gc_ms);
   }
-  if (parts.accumulables) {
+  if (wanted.accumulables) {
     json["Task Info"].list("Accumulables", event.accumulables,
-                           parts.task_values ? bind_accumulable_with_value : bind_accumulable);
+                           wanted.task_values ? bind_accumulable_with_value : bind_accumulable);
   }
 }
 

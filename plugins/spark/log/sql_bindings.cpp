@@ -5,7 +5,7 @@
 
 #include "spark/log/accumulables.hpp"
 #include "spark/log/bindings.hpp"
-#include "spark/model/keys.hpp"
+#include "spark/model/group_keys.hpp"
 #include "spark/text.hpp"
 
 namespace spark {
@@ -18,7 +18,7 @@ struct OpenElements {
 };
 
 // Returns the line of an error message that says what went wrong.
-std::string gist_of(std::string_view message) {
+std::string error_line_of(std::string_view message) {
   // Python states the error below its indented frames.
   const auto traceback = text_after(message, "Traceback (most recent call last):\n");
   for (const std::string_view line : sdk::split(traceback.value_or(""), '\n')) {
@@ -67,55 +67,55 @@ void bind_plan(json::Node& root, PlanTree& tree) {
   });
 }
 
-void bind_version(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& parts,
+void bind_version(const Fields& json, SqlAdaptiveExecutionUpdate& event, const WantedFields& wanted,
                   bool with_plan) {
   json.integer("executionId", event.execution);
   if (with_plan) bind_plan(json.node()["sparkPlanInfo"], event.plan);
-  if (parts.plan_texts) json.text("physicalPlanDescription", event.plan_text);
+  if (wanted.plan_texts) json.text("physicalPlanDescription", event.plan_text);
 }
 
 }  // namespace
 
-void bind(const Fields& json, SqlAdaptiveExecutionUpdate& event, const Parts& parts) {
-  bind_version(json, event, parts, parts.plan_updates);
+void bind(const Fields& json, SqlAdaptiveExecutionUpdate& event, const WantedFields& wanted) {
+  bind_version(json, event, wanted, wanted.plan_updates);
 }
 
-void bind(const Fields& json, SqlExecutionStart& event, const Parts& parts) {
-  bind_version(json, event, parts, parts.plans);
+void bind(const Fields& json, SqlExecutionStart& event, const WantedFields& wanted) {
+  bind_version(json, event, wanted, wanted.plans);
   json.integer("rootExecutionId", event.root_execution)
       .pairs("modifiedConfigs", sdk::learn_secrets)
       .time("time", event.time_ms)
-      .value("description", [&event, parts](const json::Value& given) {
+      .value("description", [&event, wanted](const json::Value& given) {
         event.label = label_of(given.text);
-        if (parts.descriptions) event.description = given.text;
+        if (wanted.descriptions) event.description = given.text;
       });
-  if (!parts.plan_marks) return;
-  json.value("physicalPlanDescription", [&event, parts](const json::Value& given) {
-    event.plan_mark = mark_of_plan(given.text);
-    if (parts.operator_totals) event.scan_paths = scan_paths_in(given.text);
-    if (parts.plan_texts) event.plan_text = given.text;
+  if (!wanted.plan_hashes) return;
+  json.value("physicalPlanDescription", [&event, wanted](const json::Value& given) {
+    event.plan_hash = hash_plan(given.text);
+    if (wanted.operator_totals) event.scan_paths = scan_paths_in(given.text);
+    if (wanted.plan_texts) event.plan_text = given.text;
   });
 }
 
-void bind(const Fields& json, SqlExecutionEnd& event, const Parts& /*parts*/) {
+void bind(const Fields& json, SqlExecutionEnd& event, const WantedFields& /*wanted*/) {
   json.integer("executionId", event.execution)
       .time("time", event.time_ms)
       .value("errorMessage",
-             [&event](const json::Value& given) { event.error = gist_of(given.text); });
+             [&event](const json::Value& given) { event.error = error_line_of(given.text); });
 }
 
-void bind(const Fields& json, StreamTerminated& event, const Parts& /*parts*/) {
+void bind(const Fields& json, StreamTerminated& event, const WantedFields& /*wanted*/) {
   json.text("runId", event.run_id).value("exception", [&event](const json::Value& given) {
-    event.error = gist_of(given.text);
+    event.error = error_line_of(given.text);
   });
 }
 
-void bind(const Fields& json, DriverAccumUpdates& event, const Parts& parts) {
-  if (!parts.accumulables && !parts.operator_totals) return;
+void bind(const Fields& json, DriverAccumUpdates& event, const WantedFields& wanted) {
+  if (!wanted.accumulables && !wanted.operator_totals) return;
   json.integer("executionId", event.execution)
       .list("accumUpdates", event.updates, [](const Fields& pair, std::vector<std::int64_t>& both) {
         pair.node().elements().on_value(
-            [&both](const json::Value& value) { both.push_back(update_of(value)); });
+            [&both](const json::Value& value) { both.push_back(accumulator_value(value)); });
       });
 }
 

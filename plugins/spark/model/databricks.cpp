@@ -30,13 +30,13 @@ DatabricksJob databricks_job_of(const Application& app) {
 
   // A job's cluster is named job-ID-run-NUMBER, followed by the cluster's key if there are several.
   const std::vector<std::string_view> parts = sdk::split(cluster, '-');
-  const bool is_of_job = parts.size() >= 4 && parts[0] == "job" && parts[2] == "run";
+  const bool is_job_cluster = parts.size() >= 4 && parts[0] == "job" && parts[2] == "run";
   std::string id = tags["JobId"];
-  if (id.empty() && is_of_job) id = parts[1];
+  if (id.empty() && is_job_cluster) id = parts[1];
   if (id.empty()) return {.name = cluster};
 
   id.insert(0, "job ");
-  for (std::size_t i = 4; is_of_job && i < parts.size(); ++i)
+  for (std::size_t i = 4; is_job_cluster && i < parts.size(); ++i)
     id.append(i == 4 ? " " : "-").append(parts[i]);
   return {tags["RunName"].empty() ? id : tags["RunName"], id};
 }

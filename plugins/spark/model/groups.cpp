@@ -78,7 +78,7 @@ std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
 }
 
 // A query's stages are named after Spark's own code, so their key uses the query's description.
-std::string Groups::key_of(const StageInfo& stage, Keys& keys) const {
+std::string Groups::key_of(const StageInfo& stage, KeyBuilder& keys) const {
   const auto job = job_of(stage);
   const auto execution = job ? app_.jobs.at(*job).execution : std::nullopt;
   const auto query = execution ? app_.executions.find(*execution) : app_.executions.end();
@@ -86,7 +86,7 @@ std::string Groups::key_of(const StageInfo& stage, Keys& keys) const {
   const std::string label =
       in_query && !query->second.label.empty() ? query->second.label : label_of(stage.name);
   return keys.next(label.empty() ? "stage" : label, stage.operators,
-                   in_query ? query->second.plan_mark : 0, labels.scans_of(stage.id.stage));
+                   in_query ? query->second.plan_hash : 0, labels.scans_of(stage.id.stage));
 }
 
 void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string& key) {
@@ -134,7 +134,7 @@ Figure Groups::end_ms_of(StageAttemptId id) const {
 }
 
 void Groups::describe_jobs() {
-  Keys keys;
+  KeyBuilder keys;
   for (const auto& [id, job] : app_.jobs) {
     run_.describe_group({.name = run_.name(job_name(id)),
                          .kind = run_.name("job"),
@@ -155,14 +155,14 @@ void Groups::describe_queries() {
     if (!job.execution || app_.executions.contains(*job.execution)) continue;
     run_.describe_group({.name = run_.name(query_name(*job.execution)), .kind = kind});
   }
-  Keys keys;
+  KeyBuilder keys;
   for (const auto& [id, query] : app_.executions) {
     const bool nested = query.root && *query.root != id;
     run_.describe_group({.name = run_.name(query_name(id)),
                          .kind = kind,
                          .label = name_or_none(run_, query.label),
                          .key = run_.name(keys.next(query.label.empty() ? "query" : query.label, {},
-                                                    query.plan_mark)),
+                                                    query.plan_hash)),
                          .parent = nested ? run_.name(query_name(*query.root)) : 0,
                          .status = status_of(query.end_ms.has_value(), query.error.has_value()),
                          .submitted_ns = to_ns(query.start_ms)});
@@ -175,7 +175,7 @@ void Groups::describe() {
     const StageInfo* info = info_of(id);
     if (info && info->rdd) stages_by_rdd_[*info->rdd].push_back(id.stage);
   }
-  Keys keys;
+  KeyBuilder keys;
   std::map<Id, std::string> key_of_stage;  // the attempts of a stage share a key
   for (const auto& [id, name] : names_) {
     const StageInfo* info = info_of(id);

@@ -8,7 +8,7 @@
 #include <analyzer/sdk.hpp>
 
 #include "spark/application/application.hpp"
-#include "spark/model/keys.hpp"
+#include "spark/model/group_keys.hpp"
 #include "spark/model/stage_labels.hpp"
 
 namespace spark {
@@ -36,12 +36,12 @@ class Groups {
 
  private:
   // A stage as JobStart lists it, before the job runs or skips it.
-  struct Listed {
+  struct ListedStage {
     StageInfo info;
     std::vector<Id> jobs;
   };
 
-  std::string key_of(const StageInfo& stage, Keys& keys) const;
+  std::string key_of(const StageInfo& stage, KeyBuilder& keys) const;
   void describe_stage(StageAttemptId id, sdk::Name name, const std::string& key);
   void describe_jobs();
   void describe_queries();
@@ -53,7 +53,7 @@ class Groups {
   const Application& app_;
   sdk::Run& run_;
   std::map<StageAttemptId, sdk::Name> names_;
-  std::map<Id, Listed> listed_;
+  std::map<Id, ListedStage> listed_;
   std::map<Id, std::vector<Id>> stages_by_rdd_;  // the stages that ran, in order of id
 };
 

@@ -27,35 +27,35 @@ Figure both(const M& metrics) {
 
 // GC pauses can overlap the fetch wait and the shuffle write, so the result may be too low.
 Figure computing_ns(const M& metrics) {
-  const Wide others_ns =
-      (Wide{metrics.gc_ms} + metrics.fetch_wait_ms) * 1'000'000 + metrics.shuffle_write_ns;
+  const Int128 others_ns =
+      (Int128{metrics.gc_ms} + metrics.fetch_wait_ms) * 1'000'000 + metrics.shuffle_write_ns;
   const std::int64_t run_ns = std::max<std::int64_t>(0, *to_ns(metrics.run_ms));
-  return static_cast<std::int64_t>(std::clamp<Wide>(run_ns - others_ns, 0, run_ns));
+  return static_cast<std::int64_t>(std::clamp<Int128>(run_ns - others_ns, 0, run_ns));
 }
 
-enum class Nature { amount, part_of_time, peak };
+enum class MetricKind { amount, part_of_time, peak };
 
-struct Recorded {
+struct MetricSpec {
   std::string_view name;
   std::string_view unit;
   Figure (*of)(const M& metrics);
   std::string_view description;
-  Nature nature = Nature::amount;
+  MetricKind kind = MetricKind::amount;
 };
 
-constexpr Recorded recorded[] = {
+constexpr MetricSpec metric_specs[] = {
     {"cpu_time", "ns", as_is<&M::cpu_ns>, "In the JVM; Python workers are left out"},
     {"gc_time", "ns", from_ms<&M::gc_ms>, "The JVM's pauses, which each running task counts",
-     Nature::part_of_time},
+     MetricKind::part_of_time},
     {"compute_time", "ns", computing_ns,
      "Running, less gc_time, wait_time and write_time; it includes reading the input",
-     Nature::part_of_time},
+     MetricKind::part_of_time},
     {"setup_time", "ns", from_ms<&M::deserialize_ms>, "Deserialising the task",
-     Nature::part_of_time},
+     MetricKind::part_of_time},
     {"wait_time", "ns", from_ms<&M::fetch_wait_ms>, "Waiting for shuffle blocks",
-     Nature::part_of_time},
+     MetricKind::part_of_time},
     {"write_time", "ns", as_is<&M::shuffle_write_ns>, "Writing shuffle files",
-     Nature::part_of_time},
+     MetricKind::part_of_time},
     {"bytes_read", "bytes", both<&M::input_bytes, &M::shuffle_read_bytes>, "Input and shuffle"},
     {"records_read", "count", both<&M::input_records, &M::shuffle_read_records>,
      "Input and shuffle"},
@@ -65,7 +65,7 @@ constexpr Recorded recorded[] = {
      "Output and shuffle"},
     {"spilled_bytes", "bytes", as_is<&M::disk_spilled_bytes>, "Spilled, as it lay on disk"},
     {"peak_memory", "bytes", as_is<&M::peak_execution_bytes>,
-     "Of sorts, joins and aggregations, not of the heap", Nature::peak},
+     "Of sorts, joins and aggregations, not of the heap", MetricKind::peak},
 
     {"executor_run_time", "ns", from_ms<&M::run_ms>, "Running on the executor, after set-up"},
     {"result_size", "bytes", as_is<&M::result_bytes>, "Sent to the driver"},
@@ -100,13 +100,13 @@ Measures::Measures(const sdk::Run& run)
                       .additive = false})),
       overhead_time_(run.metric(
           {"overhead_time", "ns", "All but executor_run_time: scheduling, set-up and the result"})),
-      measures_(5 + std::size(recorded)) {
-  for (const Recorded& each : recorded) {
-    recorded_.push_back(run.metric({.name = each.name,
-                                    .unit = each.unit,
-                                    .description = each.description,
-                                    .part_of_time = each.nature == Nature::part_of_time,
-                                    .additive = each.nature != Nature::peak}));
+      measures_(5 + std::size(metric_specs)) {
+  for (const MetricSpec& each : metric_specs) {
+    metrics_.push_back(run.metric({.name = each.name,
+                                   .unit = each.unit,
+                                   .description = each.description,
+                                   .part_of_time = each.kind == MetricKind::part_of_time,
+                                   .additive = each.kind != MetricKind::peak}));
   }
 }
 
@@ -119,11 +119,11 @@ Measures::Measures(const sdk::Run& run)
   *next++ = attempt_(task.attempt);
   *next++ = requested_cores_(cores);
   // The loop is unrolled at compile time, so that each metric is read without an indirect call.
-  const auto add_recorded = [&]<std::size_t... Each>(std::index_sequence<Each...>) {
-    ((*next++ = recorded_[Each](recorded[Each].of(metrics))), ...);
+  const auto add_metrics = [&]<std::size_t... Each>(std::index_sequence<Each...>) {
+    ((*next++ = metrics_[Each](metric_specs[Each].of(metrics))), ...);
   };
   if (!metrics.present) return {measures_.data(), next};
-  add_recorded(std::make_index_sequence<std::size(recorded)>());
+  add_metrics(std::make_index_sequence<std::size(metric_specs)>());
   if (const Figure duration_ms = elapsed(task.launch_ms, task.finish_ms)) {
     *next++ = overhead_time_(
         to_ns(std::max<std::int64_t>(0, *duration_ms - std::max<std::int64_t>(0, metrics.run_ms))));

@@ -22,7 +22,7 @@ class Measures {
 
  private:
   sdk::Metric task_id_, index_, attempt_, requested_cores_, overhead_time_;
-  std::vector<sdk::Metric> recorded_;
+  std::vector<sdk::Metric> metrics_;
   std::vector<sdk::Measure> measures_;
 };
 

@@ -35,7 +35,7 @@ Amounts amounts_in_properties(const Application& app, std::string_view owner) {
 }
 
 // Returns how many concurrent tasks an executor's GPUs and other custom resources allow.
-double most_tasks_by_resources(const Amounts& of_executor, const Amounts& of_task) {
+double max_tasks_by_resources(const Amounts& of_executor, const Amounts& of_task) {
   double most = std::numeric_limits<double>::infinity();
   for (const auto& [resource, needed] : of_task) {
     const double held = amount_of(of_executor, resource);
@@ -90,13 +90,13 @@ Figure Model::slots_of(const Executor& executor) const {
   const Amounts asked =
       has_profile ? profile->second.of_executor : amounts_in_properties(app_, "executor");
   held.insert(asked.begin(), asked.end());
-  const double by_others = most_tasks_by_resources(
+  const double by_others = max_tasks_by_resources(
       held, has_profile ? profile->second.of_task : amounts_in_properties(app_, "task"));
   const double by_cores = static_cast<double>(*executor.cores) / cores_per_task(executor.profile);
   return static_cast<Id>(std::min(by_cores, by_others));
 }
 
-const Model::StageFacts& Model::facts_of(StageAttemptId stage) {
+const Model::CachedStage& Model::cached_stage(StageAttemptId stage) {
   if (const auto known = stages_.find(stage); known != stages_.end()) return known->second;
   const auto own = app_.stages.find(stage);
   const Id profile = own == app_.stages.end() ? 0 : own->second.info.profile;
@@ -116,18 +116,18 @@ void Model::add_task(const TaskEnd& task) {
   const Figure duration_ms =
       info.launch_ms && info.finish_ms ? Figure(*info.finish_ms - *info.launch_ms) : std::nullopt;
   const sdk::Status status = status_of(task.reason);
-  add_event(info,
-            {.kind = task_,
-             .duration_ns = to_ns(duration_ms),
-             .status = status,
-             .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
-             .repeat = task.is_resubmission(),
-             .measures = measures_.of(info, task.metrics, facts_of(info.stage).cores_per_task)});
+  add_event(info, {.kind = task_,
+                   .duration_ns = to_ns(duration_ms),
+                   .status = status,
+                   .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
+                   .repeat = task.is_resubmission(),
+                   .measures =
+                       measures_.of(info, task.metrics, cached_stage(info.stage).cores_per_task)});
 }
 
 void Model::add_event(const TaskInfo& task, sdk::Event event) {
-  const auto [workplace, added] = workplaces_.try_emplace(task.executor);
-  if (added) workplace->second = {run_.name("executor " + task.executor), task.host};
+  const auto [executor, added] = task_executors_.try_emplace(task.executor);
+  if (added) executor->second = {run_.name("executor " + task.executor), task.host};
   // Use the same task name as the driver's log.
   std::array<char, 128> name;
   const char* end = fmt::format_to(name.data(), FMT_COMPILE("task {}.{} in stage {}.{}"),
@@ -135,8 +135,8 @@ void Model::add_event(const TaskInfo& task, sdk::Event event) {
   const std::array<sdk::Attribute, 2> attributes{{{speculative_, task.speculative ? true_ : false_},
                                                   {locality_, locality_named(task.locality)}}};
   event.name = {name.data(), end};
-  event.group = facts_of(task.stage).group;
-  event.resource = workplace->second.name;
+  event.group = cached_stage(task.stage).group;
+  event.resource = executor->second.name;
   event.start_ns = to_ns(task.launch_ms);
   event.attributes = std::span<const sdk::Attribute>(attributes);
   run_.add(event);
@@ -145,9 +145,9 @@ void Model::add_event(const TaskInfo& task, sdk::Event event) {
 void Model::describe_executors() {
   const sdk::Name kind = run_.name("executor");
   // An executor whose ExecutorAdded event is missing is known only through its tasks.
-  for (const auto& [id, workplace] : workplaces_) {
+  for (const auto& [id, executor] : task_executors_) {
     run_.describe_resource(
-        {.name = workplace.name, .kind = kind, .parent = name_or_none(run_, workplace.host)});
+        {.name = executor.name, .kind = kind, .parent = name_or_none(run_, executor.host)});
   }
   for (const auto& [id, executor] : app_.executors) {
     if (!executor.added_ms) continue;

@@ -34,17 +34,17 @@ class Model {
   void finish();
 
  private:
-  struct Workplace {
+  struct TaskExecutor {
     sdk::Name name;
     std::string host;  // as its first task reported it
   };
 
-  struct StageFacts {
+  struct CachedStage {
     sdk::Name group;
     double cores_per_task;
   };
 
-  const StageFacts& facts_of(StageAttemptId stage);
+  const CachedStage& cached_stage(StageAttemptId stage);
   sdk::Name locality_named(const std::string& text);
   void add_task(const TaskEnd& task);
   void add_event(const TaskInfo& task, sdk::Event event);
@@ -58,8 +58,8 @@ class Model {
   Operators operators_;
   Measures measures_;
   sdk::Name task_, speculative_, locality_, true_, false_;
-  std::unordered_map<std::string, Workplace> workplaces_;  // by executor id
-  std::map<StageAttemptId, StageFacts> stages_;            // a cache, cleared by any non-task event
+  std::unordered_map<std::string, TaskExecutor> task_executors_;  // by executor id
+  std::map<StageAttemptId, CachedStage> stages_;  // a cache, cleared by any non-task event
   std::set<StageAttemptId> stages_with_tasks_;
   std::map<std::string, sdk::Name> localities_;
 };

@@ -14,9 +14,9 @@ std::string_view up_to(std::string_view text, std::string_view ends) {
 }
 
 // Returns one word of a name such as "Scan parquet shop.sales", or an empty string.
-std::string_view word_of(std::string_view name, std::size_t place) {
+std::string_view word_of(std::string_view name, std::size_t index) {
   const auto words = sdk::split(name, ' ');
-  return place < words.size() ? words[place] : "";
+  return index < words.size() ? words[index] : "";
 }
 
 std::string_view table_in_name(std::string_view name) {
@@ -28,16 +28,16 @@ std::string_view table_in_name(std::string_view name) {
   return contains(name, "BatchScan") && !word_of(name, 2).empty() ? "" : table;
 }
 
-std::string_view completed(std::string_view path, const PlanElement& scan,
+std::string_view full_path(std::string_view path, const PlanElement& scan,
                            const std::vector<ScanPath>& whole_paths) {
   if (!path.ends_with("...")) return path;
   const std::string_view start = path.substr(0, path.size() - 3);
   const std::string_view column = first_in_brackets(scan.description);
-  std::set<std::string_view> fitting;
+  std::set<std::string_view> matches;
   for (const ScanPath& each : whole_paths) {
-    if (each.column == column && each.path.starts_with(start)) fitting.insert(each.path);
+    if (each.column == column && each.path.starts_with(start)) matches.insert(each.path);
   }
-  return fitting.size() == 1 ? *fitting.begin() : path;
+  return matches.size() == 1 ? *matches.begin() : path;
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ std::string source_of_scan(const PlanElement& scan, const std::vector<ScanPath>&
   const std::string_view location = scan.location
                                         ? std::string_view(*scan.location)
                                         : text_after(scan.description, "Location: ").value_or("");
-  return label_of(completed(first_in_brackets(location), scan, whole_paths));
+  return label_of(full_path(first_in_brackets(location), scan, whole_paths));
 }
 
 std::string source_of_write(const PlanElement& write) {

@@ -24,20 +24,21 @@ std::string members_of(const Plan& plan, NodeId cluster) {
 }
 
 // Operator metrics are not additive: rows and bytes pass through many nodes, and timers overlap.
-sdk::Metric of_node(const sdk::Run& run, std::string_view name, std::string_view unit,
-                    std::string_view description) {
+sdk::Metric operator_metric(const sdk::Run& run, std::string_view name, std::string_view unit,
+                            std::string_view description) {
   return run.metric({.name = name, .unit = unit, .description = description, .additive = false});
 }
 
 }  // namespace
 
-Operators::Vocabulary::Vocabulary(const sdk::Run& run)
-    : rows_in(of_node(run, "rows_in", "count", "From all of an operator's inputs")),
-      rows_out(of_node(run, "rows_out", "count", "That an operator gives")),
-      time(of_node(run, "operator_time", "ns",
-                   "By an operator's own timers, which overlap others'")),
-      bytes(of_node(run, "data_bytes", "bytes", "Of an operator's files, or of what it sends")),
-      files(of_node(run, "files", "count", "That an operator reads or writes")),
+Operators::RegisteredNames::RegisteredNames(const sdk::Run& run)
+    : rows_in(operator_metric(run, "rows_in", "count", "From all of an operator's inputs")),
+      rows_out(operator_metric(run, "rows_out", "count", "That an operator gives")),
+      time(operator_metric(run, "operator_time", "ns",
+                           "By an operator's own timers, which overlap others'")),
+      bytes(operator_metric(run, "data_bytes", "bytes",
+                            "Of an operator's files, or of what it sends")),
+      files(operator_metric(run, "files", "count", "That an operator reads or writes")),
       kind(run.name("operator")),
       role(run.name("role")),
       source(run.name("source")),
@@ -81,43 +82,44 @@ void Operators::finish() {
 
 void Operators::describe(Id execution, const Execution& query) {
   if (query.plan.nodes().empty()) return;
-  const std::vector<ElementFigures> figures = totals_.take(query.plan);
-  label_stages(query, figures);
-  if (with_details_) describe_nodes(execution, query, figures);
+  const std::vector<ElementMetrics> elements = totals_.take(query.plan);
+  label_stages(query, elements);
+  if (with_details_) describe_nodes(execution, query, elements);
 }
 
 // The tree lists children first, which is the order in which the data flows.
-void Operators::label_stages(const Execution& query, const std::vector<ElementFigures>& figures) {
-  for (std::size_t i = 0; i < figures.size(); ++i) {
-    const ElementFigures& own = figures[i];
-    if (own.kind.activity.empty() || own.stages.empty()) continue;
-    const std::string source = source_of(query, query.plan.tree()[i], own.kind);
-    for (const StageAttemptId stage : own.stages) groups_.labels.add(stage.stage, own.kind, source);
+void Operators::label_stages(const Execution& query, const std::vector<ElementMetrics>& elements) {
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const ElementMetrics& measured = elements[i];
+    if (measured.kind.activity.empty() || measured.stages.empty()) continue;
+    const std::string source = source_of(query, query.plan.tree()[i], measured.kind);
+    for (const StageAttemptId stage : measured.stages)
+      groups_.labels.add(stage.stage, measured.kind, source);
   }
 }
 
 std::vector<sdk::Attribute> Operators::attributes_of(const Execution& query, NodeId node,
-                                                     const ElementFigures& own) const {
+                                                     const ElementMetrics& measured) const {
   std::vector<sdk::Attribute> attributes;
   const auto add = [&](sdk::Name key, std::string_view value) {
     if (!value.empty()) attributes.push_back({key, run_.name(value)});
   };
   const Plan& plan = query.plan;
   const PlanElement& element = plan[node];
-  const std::string source = source_of(query, element, own.kind);
-  add(words_->role, own.kind.role);
-  add(words_->source, source);
-  add(words_->detail, plan.nodes()[node].is_cluster ? members_of(plan, node) : detail_of(element));
-  if (own.kind.role == "scan" && !source.empty()) {
-    add(words_->selection,
-        selection_of(element, own.bytes, own.rows_in ? own.rows_in : own.rows_out));
+  const std::string source = source_of(query, element, measured.kind);
+  add(names_->role, measured.kind.role);
+  add(names_->source, source);
+  add(names_->detail, plan.nodes()[node].is_cluster ? members_of(plan, node) : detail_of(element));
+  if (measured.kind.role == "scan" && !source.empty()) {
+    add(names_->selection, selection_of(element, measured.bytes,
+                                        measured.rows_in ? measured.rows_in : measured.rows_out));
   }
   return attributes;
 }
 
 void Operators::describe_nodes(Id execution, const Execution& query,
-                               const std::vector<ElementFigures>& figures) {
-  if (!words_) words_.emplace(run_);
+                               const std::vector<ElementMetrics>& elements) {
+  if (!names_) names_.emplace(run_);
   const Plan& plan = query.plan;
   const std::vector<PlanNode>& nodes = plan.nodes();
   std::vector<sdk::Name> names, parents(nodes.size(), run_.name(query_name(execution)));
@@ -126,24 +128,25 @@ void Operators::describe_nodes(Id execution, const Execution& query,
     for (const NodeId member : nodes[node].members) parents[member] = names.back();
   }
   for (NodeId node = 0; node < nodes.size(); ++node) {
-    const ElementFigures& own = figures[nodes[node].element];
+    const ElementMetrics& measured = elements[nodes[node].element];
     // A cluster only groups nodes. The rows flow between its members.
     const bool has_rows = !nodes[node].is_cluster;
     std::vector<sdk::Name> inputs, stages;
-    for (const std::size_t input : own.inputs) {
+    for (const std::size_t input : measured.inputs) {
       if (has_rows) inputs.push_back(names[*plan.node_of(input)]);
     }
-    for (const StageAttemptId stage : own.stages) stages.push_back(groups_.name_of(stage));
-    run_.describe_group({.name = names[node],
-                         .kind = words_->kind,
-                         .label = name_or_none(run_, label_of(plan[node].name)),
-                         .parent = parents[node],
-                         .inputs = inputs,
-                         .attributes = attributes_of(query, node, own),
-                         .measures = {words_->rows_in(has_rows ? own.rows_in : std::nullopt),
-                                      words_->rows_out(own.rows_out), words_->time(own.time_ns),
-                                      words_->bytes(own.bytes), words_->files(own.files)},
-                         .runs_in = stages});
+    for (const StageAttemptId stage : measured.stages) stages.push_back(groups_.name_of(stage));
+    run_.describe_group(
+        {.name = names[node],
+         .kind = names_->kind,
+         .label = name_or_none(run_, label_of(plan[node].name)),
+         .parent = parents[node],
+         .inputs = inputs,
+         .attributes = attributes_of(query, node, measured),
+         .measures = {names_->rows_in(has_rows ? measured.rows_in : std::nullopt),
+                      names_->rows_out(measured.rows_out), names_->time(measured.time_ns),
+                      names_->bytes(measured.bytes), names_->files(measured.files)},
+         .runs_in = stages});
   }
 }
 

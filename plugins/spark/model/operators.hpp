@@ -2,7 +2,7 @@
 #pragma once
 
 #include "spark/model/groups.hpp"
-#include "spark/model/plan_figures.hpp"
+#include "spark/model/plan_metrics.hpp"
 
 namespace spark {
 
@@ -22,19 +22,19 @@ class Operators {
 
  private:
   // These are registered on first use, so that a run without plans does not have them.
-  struct Vocabulary {
-    explicit Vocabulary(const sdk::Run& run);
+  struct RegisteredNames {
+    explicit RegisteredNames(const sdk::Run& run);
 
     sdk::Metric rows_in, rows_out, time, bytes, files;
     sdk::Name kind, role, source, selection, detail;
   };
 
   void describe(Id execution, const Execution& query);
-  void label_stages(const Execution& query, const std::vector<ElementFigures>& figures);
+  void label_stages(const Execution& query, const std::vector<ElementMetrics>& elements);
   void describe_nodes(Id execution, const Execution& query,
-                      const std::vector<ElementFigures>& figures);
+                      const std::vector<ElementMetrics>& elements);
   std::vector<sdk::Attribute> attributes_of(const Execution& query, NodeId node,
-                                            const ElementFigures& own) const;
+                                            const ElementMetrics& measured) const;
 
   const Application& app_;
   Groups& groups_;
@@ -44,7 +44,7 @@ class Operators {
   std::map<Id, std::vector<Id>> stages_;  // by query, until the query ends
   // The queries that ended before one of their stages did, as a failed query can.
   std::map<Id, Execution> ended_early_;
-  std::optional<Vocabulary> words_;
+  std::optional<RegisteredNames> names_;
 };
 
 }  // namespace spark

@@ -89,23 +89,23 @@ Text last_error(const Application& app) {
   std::int64_t last_success = -1, last_failure = -1;  // as event indexes
   Text error;
   for (const auto& [id, job] : app.jobs) {
-    if (job.end && !job.end->failed) last_success = std::max(last_success, job.end_place);
+    if (job.end && !job.end->failed) last_success = std::max(last_success, job.end_event_index);
   }
   const std::set<Id> stopped = stopped_queries(app);
   const auto take = [&](Id id, const Execution& query) {
     if (!query.end_ms || stopped.contains(query.root.value_or(id))) return;
     if (!query.error) {
-      last_success = std::max(last_success, query.end_place);
-    } else if (query.end_place > last_failure) {
-      last_failure = query.end_place;
+      last_success = std::max(last_success, query.end_event_index);
+    } else if (query.end_event_index > last_failure) {
+      last_failure = query.end_event_index;
       error = fmt::format("{} (query {})", *query.error, id);
     }
   };
   for (const auto& [id, query] : app.executions) take(id, query);
   for (const auto& [id, query] : app.unstarted_queries) take(id, query);
   for (const auto& [id, stream] : app.streams) {
-    if (!stream.error || stream.end_place < last_failure) continue;
-    last_failure = stream.end_place;
+    if (!stream.error || stream.end_event_index < last_failure) continue;
+    last_failure = stream.end_event_index;
     error = *stream.error + " (a streaming query)";
   }
   return last_failure > last_success ? error : std::nullopt;
@@ -115,7 +115,7 @@ Text last_error(const Application& app) {
 
 bool has_ended(const Application& app) {
   const auto is_open = [](const auto& job) { return !job.second.end; };
-  return app.end || (app.is_of_databricks() && std::ranges::none_of(app.jobs, is_open));
+  return app.end || (app.is_databricks() && std::ranges::none_of(app.jobs, is_open));
 }
 
 bool was_stopped(const Application& app, const Job& job) {
@@ -125,7 +125,7 @@ bool was_stopped(const Application& app, const Job& job) {
   return was_not_needed || is_clean_stop(app, *job.end->message, job.label);
 }
 
-Verdict verdict_on(const Application& app) {
+RunOutcome outcome_of(const Application& app) {
   if (!has_ended(app)) return {};
   const JobEnd* job = fatal_job(app);
   // A query that fails cancels its jobs, and its own error then says why.

@@ -8,7 +8,7 @@
 
 namespace spark {
 
-struct Verdict {
+struct RunOutcome {
   sdk::Outcome outcome = sdk::Outcome::unknown;
   std::string cause{};
 };
@@ -21,6 +21,6 @@ bool has_ended(const Application& app);
 // stream.
 bool was_stopped(const Application& app, const Job& job);
 
-Verdict verdict_on(const Application& app);
+RunOutcome outcome_of(const Application& app);
 
 }  // namespace spark

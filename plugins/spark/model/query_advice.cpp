@@ -17,28 +17,28 @@ std::string keys_in(std::string_view detail) {
              : std::string(detail.substr(start, end + 1 - start));
 }
 
-std::string fault_of_join(const Case& found) {
-  const std::string_view type = found.evidence.text("operator_name").value_or("");
+std::string join_problem(const Case& finding) {
+  const std::string_view type = finding.evidence.text("operator_name").value_or("");
   if (contains(type, "NestedLoop") || contains(type, "Cartesian"))
     return "This join has no keys, so it pairs all rows.";
-  const std::string keys = keys_in(found.group_attributes.text("detail").value_or(""));
+  const std::string keys = keys_in(finding.group_attributes.text("detail").value_or(""));
   return fmt::format("The join{} matches many rows to many.", keys.empty() ? "" : " on " + keys);
 }
 
 }  // namespace
 
-std::string on_row_explosion(const Case& found) {
-  const std::string_view later = found.evidence.text("reducer_detail").value_or("");
-  if (found.group_attributes.text("role") == "expand") {
+std::string row_explosion_advice(const Case& finding) {
+  const std::string_view later = finding.evidence.text("reducer_detail").value_or("");
+  if (finding.group_attributes.text("role") == "expand") {
     return "Drop the unwanted elements before explode(), with filter() or array_distinct() on the "
            "array, or test them with exists() and do not explode.";
   }
-  const std::string too_coarse = fault_of_join(found);
-  if (found.cause == "aggregated") {
+  const std::string too_coarse = join_problem(finding);
+  if (finding.cause == "aggregated") {
     return too_coarse +
            " Add any key that is missing, or aggregate each side by the keys before the join.";
   }
-  if (found.evidence.text("reducer_role") == "join") {
+  if (finding.evidence.text("reducer_role") == "join") {
     const std::string later_keys = keys_in(later);
     return fmt::format(
         "{} Do the later join{} first, with one side of this one, and add its other keys or "
@@ -52,8 +52,8 @@ std::string on_row_explosion(const Case& found) {
          " Add any key that is missing, or apply the later filter to a side before the join.";
 }
 
-std::string on_repeated_work(const Case& found) {
-  if (found.cause == "in_one_query") {
+std::string repeated_work_advice(const Case& finding) {
+  if (finding.cause == "in_one_query") {
     return "Read it once, and compute each result in that pass with an aggregate such as sum(x) "
            "FILTER (WHERE ...). Spark runs a view or WITH clause anew for each use; where one pass "
            "will not do, persist() it.";
@@ -62,9 +62,9 @@ std::string on_repeated_work(const Case& found) {
          "persist() that before the first, and unpersist() it after the last.";
 }
 
-std::string on_small_files(const Case& found) {
-  const double files = found.evidence.number("suggested_files").value_or(1);
-  if (found.cause == "write") {
+std::string small_files_advice(const Case& finding) {
+  const double files = finding.evidence.number("suggested_files").value_or(1);
+  if (finding.cause == "write") {
     return fmt::format(
         "Each task writes a file for each partition that it has rows of. Call repartition() with "
         "the partitionBy() columns before the write, or partition by fewer values. Without "

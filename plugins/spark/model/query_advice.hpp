@@ -7,8 +7,8 @@
 
 namespace spark {
 
-std::string on_row_explosion(const analyzer::sdk::Case& found);
-std::string on_repeated_work(const analyzer::sdk::Case& found);
-std::string on_small_files(const analyzer::sdk::Case& found);
+std::string row_explosion_advice(const analyzer::sdk::Case& finding);
+std::string repeated_work_advice(const analyzer::sdk::Case& finding);
+std::string small_files_advice(const analyzer::sdk::Case& finding);
 
 }  // namespace spark

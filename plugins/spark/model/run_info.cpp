@@ -14,7 +14,7 @@ namespace spark {
 namespace {
 
 // Spark and the cluster generate these properties for each run, so they are not user settings.
-bool is_of_this_run(std::string_view property) {
+bool is_generated_per_run(std::string_view property) {
   constexpr std::array prefixes{"spark.app.id",
                                 "spark.app.attempt.id",
                                 "spark.app.startTime",
@@ -35,7 +35,7 @@ bool is_of_this_run(std::string_view property) {
   return starts_with_any(property, prefixes);
 }
 
-void warn_of_gaps(const Application& app, const sdk::Entry& input, sdk::Run& run) {
+void warn_if_incomplete(const Application& app, const sdk::Entry& input, sdk::Run& run) {
   const auto warn = [&](std::string_view cause, std::string_view detail = {}) {
     run.warn({.file = input, .cause = cause, .detail = detail, .incomplete = true});
   };
@@ -50,8 +50,8 @@ void warn_of_gaps(const Application& app, const sdk::Entry& input, sdk::Run& run
   if (has_ended(app)) return;
   const std::size_t running = app.running_tasks.size();
   warn(
-      app.is_of_databricks() ? "the log is incomplete, as a job has no end"
-                             : "the log is incomplete, as it has no ApplicationEnd",
+      app.is_databricks() ? "the log is incomplete, as a job has no end"
+                          : "the log is incomplete, as it has no ApplicationEnd",
       running == 0 ? "" : fmt::format("{} task{} had not ended", running, running == 1 ? "" : "s"));
 }
 
@@ -59,12 +59,12 @@ void warn_of_gaps(const Application& app, const sdk::Entry& input, sdk::Run& run
 
 void describe_settings(const EnvironmentUpdate& environment, sdk::Run& run) {
   for (const auto& [name, value] : environment.spark_properties) {
-    is_of_this_run(name) ? run.set_attribute(name, value) : run.set_setting(name, value);
+    is_generated_per_run(name) ? run.set_attribute(name, value) : run.set_setting(name, value);
   }
 }
 
 void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run) {
-  const Verdict verdict = verdict_on(app);
+  const RunOutcome result = outcome_of(app);
   const DatabricksJob job = app.start.name.value_or("Databricks Shell") == "Databricks Shell"
                                 ? databricks_job_of(app)
                                 : DatabricksJob();
@@ -72,8 +72,8 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   run.describe({.input = input,
                 .name = name,
                 .clock = sdk::Clock::epoch,
-                .outcome = verdict.outcome,
-                .cause = verdict.cause,
+                .outcome = result.outcome,
+                .cause = result.cause,
                 .start_ns = to_ns(app.start.time_ms),
                 .end_ns = to_ns(app.end_ms())});
   const auto set_attribute = [&](std::string_view key, const Text& value) {
@@ -88,11 +88,12 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   if (!job.id.empty()) run.set_attribute("job_key", job.id);
   set_attribute("user", app.start.user);
   set_attribute("spark_version", app.spark_version());
-  Properties of_session;
+  Properties session_settings;
   for (const auto& [id, each] : app.jobs) {
-    for (const auto& [setting, value] : each.tuning) of_session[setting] = value;
+    for (const auto& [setting, value] : each.tuning) session_settings[setting] = value;
   }
-  for (const auto& [setting, value] : of_session) run.set_setting(setting + " (session)", value);
+  for (const auto& [setting, value] : session_settings)
+    run.set_setting(setting + " (session)", value);
   // A task's CPU time leaves out Python workers, and its peak memory leaves out most of the heap.
   run.waive_rule("overprovisioned");
   if (app.start.name == "Spark shell" || app.start.name == "PySparkShell") {
@@ -101,7 +102,7 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
     if (is_local_master(app.property("spark.master"))) run.waive_rule("idle");
   }
 
-  warn_of_gaps(app, input, run);
+  warn_if_incomplete(app, input, run);
 }
 
 }  // namespace spark

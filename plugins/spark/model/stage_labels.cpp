@@ -57,12 +57,12 @@ std::string StageLabels::scans_of(Id stage) const {
   return label_of(fmt::format("{}", fmt::join(scans, ", ")));
 }
 
-std::string StageLabels::of(const StageInfo& stage, bool is_of_query) const {
+std::string StageLabels::of(const StageInfo& stage, bool is_in_query) const {
   const auto known = activities_.find(stage.id.stage);
   Activities activities;
   if (known != activities_.end()) {
     activities = known->second;
-  } else if (is_of_query) {
+  } else if (is_in_query) {
     activities = activities_of_rdds(stage);
   }
   drop_minor(activities);

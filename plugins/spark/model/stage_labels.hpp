@@ -13,7 +13,7 @@ class StageLabels {
  public:
   // Call it for each node that ran in the stage, in data-flow order.
   void add(Id stage, const NodeKind& kind, std::string_view source);
-  std::string of(const StageInfo& stage, bool is_of_query) const;
+  std::string of(const StageInfo& stage, bool is_in_query) const;
   // Returns only the scans in the stage's label, such as "scan store_sales".
   std::string scans_of(Id stage) const;
 

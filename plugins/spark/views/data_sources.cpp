@@ -77,9 +77,9 @@ std::optional<DataSource> described_source(const PlanElement& scan) {
 }
 
 // If several metrics have this name, the profiler keeps the one with the greatest id.
-Wide total_of(const Application& app, Id execution, const PlanElement& node,
-              std::string_view name) {
-  std::map<Id, Wide> totals;
+Int128 total_of(const Application& app, Id execution, const PlanElement& node,
+                std::string_view name) {
+  std::map<Id, Int128> totals;
   for (const PlanMetric& metric : node.metrics) {
     if (metric.name != name) continue;
     const auto figures = app.accumulators.in_execution(execution, metric.accumulator);
@@ -124,7 +124,7 @@ void views::data_source_information(Applications apps, Sheet& sheet) {
       std::ranges::stable_sort(sources, comes_before);
       for (const DataSource& source : sources) {
         const auto total = [&](std::string_view metric) {
-          return sheet.fit(source.node ? total_of(app, id, plan[*source.node], metric) : 0);
+          return sheet.sum_cell(source.node ? total_of(app, id, plan[*source.node], metric) : 0);
         };
         sheet.add({app.index, id, source.node, source.format, total("buffer time"),
                    total("scan time"), total("size of files read"), total("GPU decode time"),

@@ -17,7 +17,7 @@ bool names_checkpoint_file(std::string_view line) {
   return rest.find("parquet", 1) != std::string_view::npos;
 }
 
-bool is_housekeeping(const Execution& execution) {
+bool is_delta_internal(const Execution& execution) {
   constexpr std::array log_marks{"/_delta_log", "Delta Table State", "Delta Table Checkpoint",
                                  "_databricks_internal"};
   const Plan& plan = execution.plan;
@@ -45,7 +45,7 @@ void sql_ids_cleaned_for_alignment(Applications apps, Sheet& sheet) {
   sheet.start({column::app_index(), column::integer("sqlID")});
   for (const Application& app : apps) {
     for (const auto& [id, execution] : app.executions) {
-      if (execution.started && !is_housekeeping(execution)) sheet.add({app.index, id});
+      if (execution.started && !is_delta_internal(execution)) sheet.add({app.index, id});
     }
   }
 }

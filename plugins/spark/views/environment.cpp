@@ -32,7 +32,7 @@ void side_by_side(Applications apps, Sheet& sheet, Properties Application::*prop
     }
     if (!has_any && apps.size() > 1) continue;
     shown.push_back(&(app.*properties));
-    columns.push_back(text(fmt::format("appIndex_{}", app.index)).null_as(Column::word));
+    columns.push_back(text(fmt::format("appIndex_{}", app.index)).null_as(Column::spelled));
   }
   sheet.start(std::move(columns));
   for (const std::string_view name : names) {

@@ -31,7 +31,7 @@ void stages(Applications apps, Sheet& sheet) {
                                   stage.status, info.name,         info.task_count,
                                   tasks.active, tasks.complete,    tasks.failed,
                                   tasks.killed, info.submitted_ms, info.completed_ms};
-      for (const Wide sum : stage.sums) row.push_back(sheet.fit(sum));
+      for (const Int128 sum : stage.sums) row.push_back(sheet.sum_cell(sum));
       sheet.add(row);
     }
   }
@@ -49,15 +49,16 @@ void executors(Applications apps, Sheet& sheet) {
       // For the driver, the server shows the application's duration and the JVM's total GC time,
       // even in local mode.
       const bool is_driver = each.id == "driver";
-      const Wide duration_ms =
+      const Int128 duration_ms =
           is_driver ? elapsed(app.start.time_ms, app.end_ms()).value_or(0) : each.duration_ms;
       const ExecutorRemoved removal = each.removal.value_or(ExecutorRemoved{});
       sheet.add({app.start.id, each.id, each.block_manager ? each.block_manager : each.host,
                  !each.removal, each.cores, each.max_memory, each.tasks.active, each.tasks.failed,
-                 each.tasks.complete, each.tasks.started, sheet.fit(duration_ms),
-                 sheet.fit(is_driver ? each.greatest_total_gc_ms : each.gc_ms),
-                 sheet.fit(each.input_bytes), sheet.fit(each.shuffle_read),
-                 sheet.fit(each.shuffle_write), each.added_ms, removal.time_ms, removal.reason});
+                 each.tasks.complete, each.tasks.started, sheet.sum_cell(duration_ms),
+                 sheet.sum_cell(is_driver ? each.max_total_gc_ms : each.gc_ms),
+                 sheet.sum_cell(each.input_bytes), sheet.sum_cell(each.shuffle_read),
+                 sheet.sum_cell(each.shuffle_write), each.added_ms, removal.time_ms,
+                 removal.reason});
     }
   }
 }

@@ -50,7 +50,9 @@ void application_log_path_mapping(Applications apps, Sheet& sheet) {
 }
 
 void executor_information(Applications apps, Sheet& sheet) {
-  const auto requested = [](const Column& column) { return column.null_as(Column::word_in_log); };
+  const auto requested = [](const Column& column) {
+    return column.null_as(Column::spelled_in_log);
+  };
   sheet.start({app_index(), integer("resourceProfileId"), count("numExecutors"),
                count("executorCores"), bytes("maxMem"), bytes("maxOnHeapMem"),
                bytes("maxOffHeapMem"), requested(integer("executorMemory", "MiB")),
@@ -83,8 +85,8 @@ void executor_information(Applications apps, Sheet& sheet) {
 
 void job_information(Applications apps, Sheet& sheet) {
   sheet.start({app_index(), integer("jobID"), text("stageIds"),
-               integer("sqlID").null_as(Column::word_in_log), instant("startTime"),
-               instant("endTime").null_as(Column::word_in_log)});
+               integer("sqlID").null_as(Column::spelled_in_log), instant("startTime"),
+               instant("endTime").null_as(Column::spelled_in_log)});
   for (const Application& app : apps) {
     for (const auto& [id, job] : app.jobs) {
       sheet.add({app.index, id, fmt::format("[{}]", fmt::join(job.stages, ",")), job.execution,

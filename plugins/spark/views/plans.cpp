@@ -68,7 +68,8 @@ void add_node_metrics(const Application& app, Id execution, NodeId id, const Pla
     const auto figures = app.accumulators.in_execution(execution, metric.accumulator);
     if (!figures) continue;
     sheet.add({app.index, execution, id, node.name, metric.accumulator, metric.name, figures->min,
-               figures->median, figures->max, sheet.fit(figures->total), metric.type, stage_ids});
+               figures->median, figures->max, sheet.sum_cell(figures->total), metric.type,
+               stage_ids});
   }
 }
 
@@ -76,7 +77,7 @@ void add_node_metrics(const Application& app, Id execution, NodeId id, const Pla
 
 void sql_to_stage_information(Applications apps, Sheet& sheet) {
   sheet.start({app_index(), integer("sqlID"), integer("jobID"), integer("stageId"),
-               integer("stageAttemptId"), ms("Stage Duration").null_as(Column::word_in_log),
+               integer("stageAttemptId"), ms("Stage Duration").null_as(Column::spelled_in_log),
                text("SQL Nodes(IDs)")});
   std::vector<StageOfQuery> rows;
   for (const Application& app : apps) add_stages_of_queries(app, rows);

@@ -22,7 +22,7 @@ void shuffle_skew_check(Applications apps, Sheet& sheet) {
                real("taskShuffleReadMB", "MiB", 2), real("avgShuffleReadMB", "MiB", 2),
                real("taskPeakMemoryMB", "MiB", 2), flag("successful"), text("reason")});
   for (const Application& app : apps) {
-    for (const ListedTask& task : app.heavy_readers) {
+    for (const ListedTask& task : app.large_shuffle_readers) {
       const TaskTotals& stage = app.task_totals.at(task.stage);
       const double mean_bytes = rounded_quotient(stage["sr_totalBytesRead_sum"], stage.count(), 2);
       if (static_cast<double>(task.shuffle_read_bytes) <= times_the_mean * mean_bytes) continue;

@@ -114,14 +114,14 @@ void unsupported_sql_plan(Applications apps, Sheet& sheet) {
 
 void sql_duration_and_cpu_percent(Applications apps, Sheet& sheet) {
   sheet.start({app_index(),
-               {.name = "App ID", .swapped_in_log = true},
+               {.name = "App ID", .swapped_with_next_in_log = true},
                integer("RootSqlID"),
                integer("sqlID"),
                ms("SQL Duration"),
                flag("Contains Dataset or RDD Op"),
                ms("App Duration"),
-               text("Potential Problems").null_as(Column::word),
-               real("Executor CPU Time Percent", "%").null_as(Column::word)});
+               text("Potential Problems").null_as(Column::spelled),
+               real("Executor CPU Time Percent", "%").null_as(Column::spelled)});
   for (const Application& app : apps) {
     const std::int64_t app_duration_ms = profiled_duration_ms(app).value_or(0);
     const std::map<Id, TaskTotals> totals = totals_by_execution(app);

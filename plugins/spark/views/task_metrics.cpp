@@ -11,20 +11,21 @@ namespace {
 using namespace column;
 
 // The task totals of one stage, job or execution.
-struct Owner {
+struct TotalsRow {
   Id id;
   Figure duration_ms;
   TaskTotals totals;
 };
 
 // The rows arrive in order of id, so the stable sort breaks ties by id.
-void sort_longest_first(std::vector<Owner>& owners) {
-  std::ranges::stable_sort(owners, std::greater(),
-                           [](const Owner& owner) { return owner.duration_ms.value_or(0); });
+void sort_longest_first(std::vector<TotalsRow>& rows) {
+  std::ranges::stable_sort(rows, std::greater(),
+                           [](const TotalsRow& row) { return row.duration_ms.value_or(0); });
 }
 
 Column column_of(const TaskAggregate& aggregate) {
-  const sdk::Type type = aggregate.fold == Fold::mean ? sdk::Type::real : sdk::Type::integer;
+  const sdk::Type type =
+      aggregate.reduction == Reduction::mean ? sdk::Type::real : sdk::Type::integer;
   return {std::string(aggregate.name), type, aggregate.unit};
 }
 
@@ -35,30 +36,30 @@ void start_with_aggregates(Sheet& sheet, std::vector<Column> columns) {
 
 void add_with_aggregates(Sheet& sheet, std::vector<sdk::Value> row, const TaskTotals& totals) {
   for (std::size_t i = 0; i < task_aggregates.size(); ++i) {
-    row.push_back(task_aggregates[i].fold == Fold::mean
+    row.push_back(task_aggregates[i].reduction == Reduction::mean
                       ? rounded_quotient(totals[i], totals.count(), 1)
-                      : sheet.fit(totals[i]));
+                      : sheet.sum_cell(totals[i]));
   }
   sheet.add(row);
 }
 
-void list_owners(Applications apps, Sheet& sheet, const std::string& id_name,
-                 std::vector<Owner> (*owners_of)(const Application&)) {
+void write_totals(Applications apps, Sheet& sheet, const std::string& id_name,
+                  std::vector<TotalsRow> (*rows_of)(const Application&)) {
   start_with_aggregates(sheet, {app_index(), integer(id_name), count("numTasks"),
-                                ms("Duration").null_as(Column::word)});
+                                ms("Duration").null_as(Column::spelled)});
   for (const Application& app : apps) {
-    std::vector<Owner> owners = owners_of(app);
-    sort_longest_first(owners);
-    for (const Owner& owner : owners) {
-      add_with_aggregates(sheet, {app.index, owner.id, owner.totals.count(), owner.duration_ms},
-                          owner.totals);
+    std::vector<TotalsRow> rows = rows_of(app);
+    sort_longest_first(rows);
+    for (const TotalsRow& row : rows) {
+      add_with_aggregates(sheet, {app.index, row.id, row.totals.count(), row.duration_ms},
+                          row.totals);
     }
   }
 }
 
 // A retried stage is one row, with the tasks and the durations of all its attempts.
-std::vector<Owner> stages_of(const Application& app) {
-  std::vector<Owner> stages;
+std::vector<TotalsRow> stages_of(const Application& app) {
+  std::vector<TotalsRow> stages;
   for (const auto& [id, attempt] : app.stages) {
     if (stages.empty() || stages.back().id != id.stage) {
       stages.push_back({id.stage, std::nullopt, *totals_of_stages(app, {id.stage})});
@@ -69,8 +70,8 @@ std::vector<Owner> stages_of(const Application& app) {
   return stages;
 }
 
-std::vector<Owner> jobs_of(const Application& app) {
-  std::vector<Owner> jobs;
+std::vector<TotalsRow> jobs_of(const Application& app) {
+  std::vector<TotalsRow> jobs;
   for (const auto& [id, job] : app.jobs) {
     const auto totals = totals_of_stages(app, std::set<Id>(job.stages.begin(), job.stages.end()));
     if (totals) jobs.push_back({id, job.duration_ms(), *totals});
@@ -95,17 +96,17 @@ void stage_level_all_metrics(Applications apps, Sheet& sheet) {
       const Accumulator& accumulator = *app.accumulators.find(id);
       const Statistics& figures = accumulator.stages.at(stage).statistics;
       sheet.add({app.index, stage, id, accumulator.name, figures.min, figures.median, figures.max,
-                 sheet.fit(figures.total)});
+                 sheet.sum_cell(figures.total)});
     }
   }
 }
 
 void job_level_task_metrics(Applications apps, Sheet& sheet) {
-  list_owners(apps, sheet, "jobId", jobs_of);
+  write_totals(apps, sheet, "jobId", jobs_of);
 }
 
 void stage_level_task_metrics(Applications apps, Sheet& sheet) {
-  list_owners(apps, sheet, "stageId", stages_of);
+  write_totals(apps, sheet, "stageId", stages_of);
 }
 
 void sql_level_task_metrics(Applications apps, Sheet& sheet) {
@@ -113,17 +114,18 @@ void sql_level_task_metrics(Applications apps, Sheet& sheet) {
                                 count("numTasks"), ms("Duration"), ms("executorCPUTime"),
                                 ms("executorRunTime"), real("executorCPURatio", "%")});
   for (const Application& app : apps) {
-    std::vector<Owner> owners;
+    std::vector<TotalsRow> rows;
     for (const auto& [id, totals] : totals_by_execution(app)) {
-      owners.push_back({id, app.executions.at(id).duration_ms(), totals});
+      rows.push_back({id, app.executions.at(id).duration_ms(), totals});
     }
-    sort_longest_first(owners);
-    for (const auto& [id, duration_ms, totals] : owners) {
-      add_with_aggregates(sheet,
-                          {app.index, app.start.id, id, app.executions.at(id).description,
-                           totals.count(), duration_ms, sheet.fit(totals["executorCPUTime_sum"]),
-                           sheet.fit(totals["executorRunTime_sum"]), cpu_percent(totals)},
-                          totals);
+    sort_longest_first(rows);
+    for (const auto& [id, duration_ms, totals] : rows) {
+      add_with_aggregates(
+          sheet,
+          {app.index, app.start.id, id, app.executions.at(id).description, totals.count(),
+           duration_ms, sheet.sum_cell(totals["executorCPUTime_sum"]),
+           sheet.sum_cell(totals["executorRunTime_sum"]), cpu_percent(totals)},
+          totals);
     }
   }
 }
@@ -141,7 +143,7 @@ void io_metrics(Applications apps, Sheet& sheet) {
   for (const Application& app : apps) {
     for (const auto& [id, totals] : totals_by_execution(app)) {
       std::vector<sdk::Value> row{app.index, app.start.id, id};
-      for (const std::string_view name : names) row.push_back(sheet.fit(totals[name]));
+      for (const std::string_view name : names) row.push_back(sheet.sum_cell(totals[name]));
       sheet.add(row);
     }
   }

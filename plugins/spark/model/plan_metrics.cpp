@@ -1,4 +1,4 @@
-#include "spark/model/plan_figures.hpp"
+#include "spark/model/plan_metrics.hpp"
 
 #include <array>
 #include <unordered_set>
@@ -32,7 +32,8 @@ constexpr std::array<std::string_view, 16> part_timers{"sort time",
                                                        "time to execute Python workers"};
 
 Figure sum_of(Figure a, Figure b) {
-  return static_cast<std::int64_t>(std::min<Wide>(Wide{a.value_or(0)} + b.value_or(0), INT64_MAX));
+  return static_cast<std::int64_t>(
+      std::min<Int128>(Int128{a.value_or(0)} + b.value_or(0), INT64_MAX));
 }
 
 bool is_operator(const Plan& plan, std::size_t element) {
@@ -41,7 +42,7 @@ bool is_operator(const Plan& plan, std::size_t element) {
 }
 
 std::vector<std::size_t> inputs_of(const Plan& plan, std::size_t element,
-                                   const std::vector<ElementFigures>& all) {
+                                   const std::vector<ElementMetrics>& all) {
   std::vector<std::size_t> inputs;
   for (const std::size_t child : plan.tree()[element].children) {
     if (is_operator(plan, child)) {
@@ -54,7 +55,7 @@ std::vector<std::size_t> inputs_of(const Plan& plan, std::size_t element,
 }
 
 // Returns the sum of the inputs' rows, or nullopt if any input's count is unknown.
-Figure rows_from(const std::vector<std::size_t>& inputs, const std::vector<ElementFigures>& all) {
+Figure rows_from(const std::vector<std::size_t>& inputs, const std::vector<ElementMetrics>& all) {
   Figure rows;
   for (const std::size_t input : inputs) {
     if (all[input].kind.role == "subquery") continue;
@@ -118,45 +119,51 @@ Figure PlanTotals::time_ns(const PlanElement& element) const {
   return parts_ns ? parts_ns : sum_named(std::array<std::string_view, 1>{"total time"});
 }
 
-void PlanTotals::measure(const PlanElement& element, const std::vector<ElementFigures>& all,
-                         ElementFigures& own) const {
+void PlanTotals::measure(const PlanElement& element, const std::vector<ElementMetrics>& all,
+                         ElementMetrics& measured) const {
   bool is_reported = false;
   for (const PlanMetric& metric : element.metrics) {
     const Total* total = total_of(metric);
-    if (total) own.stages.insert(own.stages.end(), total->stages.begin(), total->stages.end());
+    if (total)
+      measured.stages.insert(measured.stages.end(), total->stages.begin(), total->stages.end());
     is_reported = is_reported || total;
   }
-  std::ranges::sort(own.stages);
-  own.stages.erase(std::unique(own.stages.begin(), own.stages.end()), own.stages.end());
-  const bool reads_source = own.kind.role == "scan" || own.kind.role == "cache";
+  std::ranges::sort(measured.stages);
+  measured.stages.erase(std::unique(measured.stages.begin(), measured.stages.end()),
+                        measured.stages.end());
+  const bool reads_source = measured.kind.role == "scan" || measured.kind.role == "cache";
   // If no task reported on the node, it ran in its input's last stage. Subqueries run separately.
   const bool has_run = is_reported || element.metrics.empty();
-  if (own.stages.empty() && has_run && !reads_source && own.kind.role != "subquery" &&
-      !own.inputs.empty()) {
-    const std::vector<StageAttemptId>& before = all[own.inputs.front()].stages;
-    if (!before.empty()) own.stages = {before.back()};
+  if (measured.stages.empty() && has_run && !reads_source && measured.kind.role != "subquery" &&
+      !measured.inputs.empty()) {
+    const std::vector<StageAttemptId>& before = all[measured.inputs.front()].stages;
+    if (!before.empty()) measured.stages = {before.back()};
   }
 
-  own.rows_in = reads_source ? first_of(element, {"rows scanned"}) : rows_from(own.inputs, all);
-  own.rows_out = first_of(element, {"number of output rows", "output rows"});
+  measured.rows_in =
+      reads_source ? first_of(element, {"rows scanned"}) : rows_from(measured.inputs, all);
+  measured.rows_out = first_of(element, {"number of output rows", "output rows"});
   // A GPU shuffle counts batches as records, so only a plain Exchange qualifies. Its record count
   // is more accurate than its input's, which doubles when Spark samples the input for a sort.
-  if (!own.rows_out && element.name == "Exchange")
-    own.rows_out = first_of(element, {"shuffle records written"});
-  if (!own.rows_out && own.kind.keeps_rows) own.rows_out = own.rows_in;
+  if (!measured.rows_out && element.name == "Exchange")
+    measured.rows_out = first_of(element, {"shuffle records written"});
+  if (!measured.rows_out && measured.kind.keeps_rows) measured.rows_out = measured.rows_in;
   // Tasks omit a count of 0.
   const bool counts_rows =
       std::ranges::count(element.metrics, "number of output rows", &PlanMetric::name) > 0;
-  if (!own.rows_out && counts_rows && is_reported && !own.stages.empty()) own.rows_out = 0;
-  own.time_ns = time_ns(element);
-  own.bytes = first_of(element, {"size of files read", "written output", "shuffle bytes written",
-                                 "num bytes written", "data size", "data size (bytes)"});
-  own.files = first_of(element, {"number of files read", "files read", "number of written files"});
+  if (!measured.rows_out && counts_rows && is_reported && !measured.stages.empty())
+    measured.rows_out = 0;
+  measured.time_ns = time_ns(element);
+  measured.bytes =
+      first_of(element, {"size of files read", "written output", "shuffle bytes written",
+                         "num bytes written", "data size", "data size (bytes)"});
+  measured.files =
+      first_of(element, {"number of files read", "files read", "number of written files"});
 }
 
-std::vector<ElementFigures> PlanTotals::take(const Plan& plan) {
+std::vector<ElementMetrics> PlanTotals::take(const Plan& plan) {
   const PlanTree& tree = plan.tree();
-  std::vector<ElementFigures> all(tree.size());
+  std::vector<ElementMetrics> all(tree.size());
   for (std::size_t i = 0; i < tree.size(); ++i) {
     all[i].kind = is_operator(plan, i) ? kind_of(tree[i]) : NodeKind();
     all[i].inputs = inputs_of(plan, i, all);
@@ -168,7 +175,7 @@ std::vector<ElementFigures> PlanTotals::take(const Plan& plan) {
   for (const PlanNode& node : plan.nodes()) {
     const std::vector<PlanMetric>& metrics = tree[node.element].metrics;
     if (metrics.empty() || claimed.insert(metrics.front().accumulator).second) continue;
-    ElementFigures& copy = all[node.element];
+    ElementMetrics& copy = all[node.element];
     copy.stages.clear();
     copy.time_ns = copy.bytes = copy.files = std::nullopt;
   }

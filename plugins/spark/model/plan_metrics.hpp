@@ -8,7 +8,7 @@
 
 namespace spark {
 
-struct ElementFigures {
+struct ElementMetrics {
   NodeKind kind;
   std::vector<std::size_t> inputs;     // the nearest descendants that are nodes and not clusters
   std::vector<StageAttemptId> stages;  // ascending
@@ -23,7 +23,7 @@ class PlanTotals {
 
   // Returns one entry for each element of the plan's tree. It removes the plan's totals, so that an
   // enclosing query, or a later query that reads the cached result, does not count them again.
-  std::vector<ElementFigures> take(const Plan& plan);
+  std::vector<ElementMetrics> take(const Plan& plan);
 
  private:
   struct Total {
@@ -34,8 +34,8 @@ class PlanTotals {
   const Total* total_of(const PlanMetric& metric) const;
   Figure first_of(const PlanElement& element, std::initializer_list<std::string_view> names) const;
   Figure time_ns(const PlanElement& element) const;
-  void measure(const PlanElement& element, const std::vector<ElementFigures>& all,
-               ElementFigures& own) const;
+  void measure(const PlanElement& element, const std::vector<ElementMetrics>& all,
+               ElementMetrics& measured) const;
 
   std::unordered_map<Id, Total> totals_;  // by accumulator
 };

@@ -1,4 +1,4 @@
-#include "spark/model/keys.hpp"
+#include "spark/model/group_keys.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -26,10 +26,10 @@ void for_each_word(std::string_view text, Visit visit) {
 // Replaces each word of four or more digits with "*", and appends the word to `ids`. Such dates and
 // ids change from run to run, whereas "q72" names a query.
 std::string without_ids(std::string_view text, std::string& ids) {
-  constexpr std::ptrdiff_t least_digits_of_id = 4;
+  constexpr std::ptrdiff_t min_id_digits = 4;
   std::string plain;
   for_each_word(text, [&](std::string_view word, std::string_view after) {
-    const bool is_id = std::ranges::count_if(word, is_decimal) >= least_digits_of_id;
+    const bool is_id = std::ranges::count_if(word, is_decimal) >= min_id_digits;
     if (is_id) ids.append(" ").append(word);
     plain.append(is_id ? "*" : word).append(after);
   });
@@ -38,16 +38,16 @@ std::string without_ids(std::string_view text, std::string& ids) {
 
 }  // namespace
 
-std::uint32_t mark_of_plan(std::string_view text) {
+std::uint32_t hash_plan(std::string_view text) {
   // A plan's text can be megabytes long, but it begins with the whole operator tree.
-  constexpr std::size_t most_bytes = 16 << 10;
+  constexpr std::size_t max_bytes = 16 << 10;
   // Use FNV-1a, because keys are saved and std::hash may change between library versions.
-  std::uint32_t mark = 2166136261U;
-  for_each_word(text.substr(0, most_bytes), [&](std::string_view word, std::string_view) {
+  std::uint32_t hash = 2166136261U;
+  for_each_word(text.substr(0, max_bytes), [&](std::string_view word, std::string_view) {
     if (std::ranges::any_of(word, is_decimal)) return;
-    for (const unsigned char each : word) mark = (mark ^ each) * 16777619U;
+    for (const unsigned char each : word) hash = (hash ^ each) * 16777619U;
   });
-  return mark;
+  return hash;
 }
 
 std::string operator_of_scope(std::string_view scope) {
@@ -57,8 +57,8 @@ std::string operator_of_scope(std::string_view scope) {
   return label_of(name);
 }
 
-std::string Keys::next(std::string_view label, const std::set<std::string>& operators,
-                       std::uint32_t plan_mark, std::string_view scans) {
+std::string KeyBuilder::next(std::string_view label, const std::set<std::string>& operators,
+                             std::uint32_t plan_hash, std::string_view scans) {
   std::string details;
   const std::size_t colon = label.rfind(':');
   const bool has_line = contains(label, " at ") && colon != std::string_view::npos &&
@@ -67,8 +67,8 @@ std::string Keys::next(std::string_view label, const std::set<std::string>& oper
   if (!scans.empty()) key += " @" + without_ids(scans, details);
   if (!operators.empty())
     key += without_ids(fmt::format(" @[{}]", fmt::join(operators, ", ")), details);
-  if (plan_mark != 0) key += fmt::format(" @{:08x}", plan_mark);
-  return recurring_.next(
+  if (plan_hash != 0) key += fmt::format(" @{:08x}", plan_hash);
+  return unique_keys_.next(
       fmt::format("{} @{}{}", key, has_line ? label.substr(colon + 1) : "0", details));
 }
 
