@@ -73,10 +73,6 @@ Recognition explain(std::string_view head) {
         ANALYZER_CONFIDENCE_RELATED,
         "Spark's events were indented over several lines; restore one to a line with `jq -c .`"};
   }
-  if (contains(head, "}\r{")) {
-    return {ANALYZER_CONFIDENCE_RELATED,
-            "its lines end in a carriage return alone; mend them with `tr '\\r' '\\n'`"};
-  }
   return {ANALYZER_CONFIDENCE_RELATED,
           "line 1: it starts like a Spark event log, but no line is one whole event"};
 }
