@@ -28,7 +28,7 @@ struct Request {
         details(call.wants_details()) {
     for (const View& view : all_views()) {
       if (!call.wants_report(view.name)) continue;
-      (view.section == ClassicSection::none ? history_views : views).push_back(&view);
+      (view.section == Section::none ? history_views : views).push_back(&view);
       needs |= view.needs;
     }
     if (classic) needs |= classic_needs(options, views);
@@ -116,8 +116,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
       read_application(log, stream, request, app, *run);
       describe_run(app, log.input, *run);
       // If parts of the log are missing, an idle period may only be a gap in the log.
-      if (std::ranges::any_of(log.warnings, &Log::LayoutWarning::incomplete))
-        run->waive_rule("idle");
+      if (std::ranges::any_of(log.warnings, &Log::Warning::incomplete)) run->waive_rule("idle");
       for (const View* view : request.history_views) write_table(*view, {&app, 1}, *run);
       if (!request.options.combined) {
         write_views(request, apps, *run);
@@ -133,8 +132,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
 std::vector<sdk::Report> declared_reports() {
   std::vector<sdk::Report> reports;
   for (const View& view : all_views()) {
-    const std::uint64_t flags =
-        view.section == ClassicSection::none ? 0 : ANALYZER_REPORT_HAS_CLASSIC;
+    const std::uint64_t flags = view.section == Section::none ? 0 : ANALYZER_REPORT_HAS_CLASSIC;
     reports.push_back({view.name, view.title, flags});
   }
   return reports;

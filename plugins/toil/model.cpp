@@ -3,9 +3,8 @@
 #include <array>
 #include <unordered_map>
 
+#include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
-
-#include "toil/labels.hpp"
 
 namespace toil {
 namespace {
@@ -42,6 +41,26 @@ struct Metrics {
 
   sdk::Metric cpu_time, unused_cpu_time, peak_memory, disk_bytes, requested_cores;
 };
+
+// Only CWL and WDL names qualify. In a Python workflow, a number in a name could mean anything.
+bool is_step_path(std::string_view type) {
+  return type.starts_with("CWL") || type.starts_with("ResolveIndirect ") ||
+         type.ends_with(".command") || type.ends_with(".inputs");
+}
+
+// Removes the indexes that CWL and WDL give to the jobs of a scatter, so that they share a label:
+// "CWLJob main.cwl.align.17.bwa.cwl" becomes "CWLJob main.cwl.align.bwa.cwl".
+std::string folded_label(std::string_view type) {
+  if (!is_step_path(type)) return std::string(type);
+  std::vector<std::string_view> parts = sdk::split(type, '.');
+  std::erase_if(parts, [](std::string_view part) { return sdk::whole_number(part) >= 0; });
+  // A tool defined inline in a workflow has a random id. Its start is enough to tell tools apart.
+  constexpr std::size_t shown_of_id = 10;
+  for (std::string_view& part : parts) {
+    if (part.starts_with("_:")) part = part.substr(0, shown_of_id);
+  }
+  return fmt::format("{}", fmt::join(parts, "."));
+}
 
 void write_settings(const Settings& settings, sdk::Run& run) {
   const auto set = [&](std::string_view key, const std::optional<std::string>& value) {

@@ -1,5 +1,4 @@
-// Collects the updates of Spark's accumulators, and computes the statistics that the profiler
-// shows.
+// Collects the updates of Spark's accumulators, and computes the profiler's statistics of them.
 #pragma once
 
 #include <map>

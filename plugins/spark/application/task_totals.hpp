@@ -23,8 +23,7 @@ extern const std::array<TaskAggregate, 28> task_aggregates;
 class TaskTotals {
  public:
   void add(const TaskEnd& task);
-  // As in the profiler, a set without tasks has a minimum of 0, which carries over when it is
-  // added.
+  // As in the profiler, adding a set without tasks makes the minimum 0.
   void add(const TaskTotals& other);
 
   std::int64_t count() const { return count_; }

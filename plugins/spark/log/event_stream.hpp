@@ -13,8 +13,7 @@ namespace spark {
 // Returns the warning for a damaged line that begins at `start`. The warning refers to `bad`.
 sdk::Warning damaged_line(const sdk::Entry& file, sdk::Place start, const BadLine& bad);
 
-// `cat` can put several applications into one file, so the stream is read one application at a
-// time:
+// `cat` can put several applications into one file, so read one application at a time:
 //
 //   while (stream.has_application()) {
 //     stream.start_application(warn);

@@ -95,8 +95,7 @@ bool is_backup(std::string_view name) {
   return parts.size() > 1 && !is_one_of(parts.back(), endings);
 }
 
-// When two files hold the same part, the lower rank is read: the compressed original, unless it is
-// empty.
+// Of two files for one part, the lower rank is read: the compressed original, unless it is empty.
 auto rank_of(const Part& part) {
   const std::string_view name = part.file.name();
   return std::tuple(part.position, part.file.stored_bytes() == 0, is_backup(name),

@@ -19,7 +19,7 @@ constexpr std::string_view missing_part = "a part of the log is missing";
 
 struct Log {
   // A warning that follows from the file names, without reading the files.
-  struct LayoutWarning {
+  struct Warning {
     std::string_view cause;
     std::string detail;
     bool incomplete = true;
@@ -28,7 +28,7 @@ struct Log {
   sdk::Entry input;                // the file, or the folder of the parts
   std::vector<sdk::Entry> claims;  // the claimed entries that make up this log
   std::vector<sdk::Entry> files;   // in order of reading
-  std::vector<LayoutWarning> warnings;
+  std::vector<Warning> warnings;
 };
 
 // Recognises an event log file, or a folder that holds the parts of one log and nothing else.

@@ -5,17 +5,84 @@
 
 #include <fmt/format.h>
 
-#include "spark/model/query_advice.hpp"
 #include "spark/text.hpp"
 
 namespace spark {
 namespace {
 
+using analyzer::sdk::Case;
 using Version = std::pair<std::int64_t, std::int64_t>;
 
+// Returns "[day, week]" for "[day, week], [day, week], Inner". The join type may also come first.
+std::string keys_in(std::string_view detail) {
+  const std::size_t start = detail.find('['), end = detail.find("], [");
+  return end == std::string_view::npos || start > end
+             ? ""
+             : std::string(detail.substr(start, end + 1 - start));
+}
+
+std::string join_problem(const Case& finding) {
+  const std::string_view type = finding.evidence.text("operator_name").value_or("");
+  if (contains(type, "NestedLoop") || contains(type, "Cartesian"))
+    return "This join has no keys, so it pairs all rows.";
+  const std::string keys = keys_in(finding.group_attributes.text("detail").value_or(""));
+  return fmt::format("The join{} matches many rows to many.", keys.empty() ? "" : " on " + keys);
+}
+
+std::string row_explosion_advice(const Case& finding) {
+  const std::string_view later = finding.evidence.text("reducer_detail").value_or("");
+  if (finding.group_attributes.text("role") == "expand") {
+    return "Drop the unwanted elements before explode(), with filter() or array_distinct() on the "
+           "array, or test them with exists() and do not explode.";
+  }
+  const std::string too_coarse = join_problem(finding);
+  if (finding.cause == "aggregated") {
+    return too_coarse +
+           " Add any key that is missing, or aggregate each side by the keys before the join.";
+  }
+  if (finding.evidence.text("reducer_role") == "join") {
+    const std::string later_keys = keys_in(later);
+    return fmt::format(
+        "{} Do the later join{} first, with one side of this one, and add its other keys or "
+        "conditions here.",
+        too_coarse, later_keys.empty() ? "" : " on " + later_keys);
+  }
+  if (contains(later, "functions=[]")) {
+    return too_coarse + " Call distinct() on each side before the join, or use a left_semi join.";
+  }
+  return too_coarse +
+         " Add any key that is missing, or apply the later filter to a side before the join.";
+}
+
+std::string repeated_work_advice(const Case& finding) {
+  if (finding.cause == "in_one_query") {
+    return "Read it once, and compute each result in that pass with an aggregate such as sum(x) "
+           "FILTER (WHERE ...). Spark runs a view or WITH clause anew for each use; where one pass "
+           "will not do, persist() it.";
+  }
+  return "Merge these queries into one pass. Or select the columns and rows that they need, "
+         "persist() that before the first, and unpersist() it after the last.";
+}
+
+std::string small_files_advice(const Case& finding) {
+  const double files = finding.evidence.number("suggested_files").value_or(1);
+  if (finding.cause == "write") {
+    return fmt::format(
+        "Each task writes a file for each partition that it has rows of. Call repartition() with "
+        "the partitionBy() columns before the write, or partition by fewer values. Without "
+        "partitionBy(), call repartition({:.0f}).",
+        files);
+  }
+  return fmt::format(
+      "Compact it: rewrite it after repartition() by its partition columns, or repartition({:.0f}) "
+      "if it has none. Delta Lake has OPTIMIZE for that, and Iceberg rewrite_data_files.",
+      files);
+}
+
+// Advice for the findings about stages and executors, which depends on the run's settings.
 class Adviser {
  public:
-  explicit Adviser(const analyzer::sdk::Case& finding)
+  explicit Adviser(const Case& finding)
       : finding_(finding),
         is_sql_(finding.group_attributes.text("api") == "sql"),
         reads_shuffle_(finding.group_attributes.text("reads") == "shuffle"),
@@ -237,7 +304,7 @@ class Adviser {
     return " Set spark.shuffle.service.enabled=true, so that their output outlives them.";
   }
 
-  const analyzer::sdk::Case& finding_;
+  const Case& finding_;
   bool is_sql_;
   bool reads_shuffle_;
   bool is_local_;
@@ -245,7 +312,7 @@ class Adviser {
 
 }  // namespace
 
-std::string advise(const analyzer::sdk::Case& finding) {
+std::string advise(const Case& finding) {
   if (finding.kind == "row_explosion") return row_explosion_advice(finding);
   if (finding.kind == "repeated_work") return repeated_work_advice(finding);
   if (finding.kind == "small_files") return small_files_advice(finding);

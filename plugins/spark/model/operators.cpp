@@ -24,21 +24,20 @@ std::string members_of(const Plan& plan, NodeId cluster) {
 }
 
 // Operator metrics are not additive: rows and bytes pass through many nodes, and timers overlap.
-sdk::Metric operator_metric(const sdk::Run& run, std::string_view name, std::string_view unit,
-                            std::string_view description) {
+sdk::Metric node_metric(const sdk::Run& run, std::string_view name, std::string_view unit,
+                        std::string_view description) {
   return run.metric({.name = name, .unit = unit, .description = description, .additive = false});
 }
 
 }  // namespace
 
 Operators::RegisteredNames::RegisteredNames(const sdk::Run& run)
-    : rows_in(operator_metric(run, "rows_in", "count", "From all of an operator's inputs")),
-      rows_out(operator_metric(run, "rows_out", "count", "That an operator gives")),
-      time(operator_metric(run, "operator_time", "ns",
-                           "By an operator's own timers, which overlap others'")),
-      bytes(operator_metric(run, "data_bytes", "bytes",
-                            "Of an operator's files, or of what it sends")),
-      files(operator_metric(run, "files", "count", "That an operator reads or writes")),
+    : rows_in(node_metric(run, "rows_in", "count", "From all of an operator's inputs")),
+      rows_out(node_metric(run, "rows_out", "count", "That an operator gives")),
+      time(node_metric(run, "operator_time", "ns",
+                       "By an operator's own timers, which overlap others'")),
+      bytes(node_metric(run, "data_bytes", "bytes", "Of an operator's files, or of what it sends")),
+      files(node_metric(run, "files", "count", "That an operator reads or writes")),
       kind(run.name("operator")),
       role(run.name("role")),
       source(run.name("source")),
@@ -90,29 +89,29 @@ void Operators::describe(Id execution, const Execution& query) {
 // The tree lists children first, which is the order in which the data flows.
 void Operators::label_stages(const Execution& query, const std::vector<ElementMetrics>& elements) {
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    const ElementMetrics& measured = elements[i];
-    if (measured.kind.activity.empty() || measured.stages.empty()) continue;
-    const std::string source = source_of(query, query.plan.tree()[i], measured.kind);
-    for (const StageAttemptId stage : measured.stages)
-      groups_.labels.add(stage.stage, measured.kind, source);
+    const ElementMetrics& stats = elements[i];
+    if (stats.kind.activity.empty() || stats.stages.empty()) continue;
+    const std::string source = source_of(query, query.plan.tree()[i], stats.kind);
+    for (const StageAttemptId stage : stats.stages)
+      groups_.labels.add(stage.stage, stats.kind, source);
   }
 }
 
 std::vector<sdk::Attribute> Operators::attributes_of(const Execution& query, NodeId node,
-                                                     const ElementMetrics& measured) const {
+                                                     const ElementMetrics& stats) const {
   std::vector<sdk::Attribute> attributes;
   const auto add = [&](sdk::Name key, std::string_view value) {
     if (!value.empty()) attributes.push_back({key, run_.name(value)});
   };
   const Plan& plan = query.plan;
   const PlanElement& element = plan[node];
-  const std::string source = source_of(query, element, measured.kind);
-  add(names_->role, measured.kind.role);
+  const std::string source = source_of(query, element, stats.kind);
+  add(names_->role, stats.kind.role);
   add(names_->source, source);
   add(names_->detail, plan.nodes()[node].is_cluster ? members_of(plan, node) : detail_of(element));
-  if (measured.kind.role == "scan" && !source.empty()) {
-    add(names_->selection, selection_of(element, measured.bytes,
-                                        measured.rows_in ? measured.rows_in : measured.rows_out));
+  if (stats.kind.role == "scan" && !source.empty()) {
+    add(names_->selection,
+        selection_of(element, stats.bytes, stats.rows_in ? stats.rows_in : stats.rows_out));
   }
   return attributes;
 }
@@ -128,25 +127,24 @@ void Operators::describe_nodes(Id execution, const Execution& query,
     for (const NodeId member : nodes[node].members) parents[member] = names.back();
   }
   for (NodeId node = 0; node < nodes.size(); ++node) {
-    const ElementMetrics& measured = elements[nodes[node].element];
+    const ElementMetrics& stats = elements[nodes[node].element];
     // A cluster only groups nodes. The rows flow between its members.
     const bool has_rows = !nodes[node].is_cluster;
     std::vector<sdk::Name> inputs, stages;
-    for (const std::size_t input : measured.inputs) {
+    for (const std::size_t input : stats.inputs) {
       if (has_rows) inputs.push_back(names[*plan.node_of(input)]);
     }
-    for (const StageAttemptId stage : measured.stages) stages.push_back(groups_.name_of(stage));
-    run_.describe_group(
-        {.name = names[node],
-         .kind = names_->kind,
-         .label = name_or_none(run_, label_of(plan[node].name)),
-         .parent = parents[node],
-         .inputs = inputs,
-         .attributes = attributes_of(query, node, measured),
-         .measures = {names_->rows_in(has_rows ? measured.rows_in : std::nullopt),
-                      names_->rows_out(measured.rows_out), names_->time(measured.time_ns),
-                      names_->bytes(measured.bytes), names_->files(measured.files)},
-         .runs_in = stages});
+    for (const StageAttemptId stage : stats.stages) stages.push_back(groups_.name_of(stage));
+    run_.describe_group({.name = names[node],
+                         .kind = names_->kind,
+                         .label = name_or_none(run_, label_of(plan[node].name)),
+                         .parent = parents[node],
+                         .inputs = inputs,
+                         .attributes = attributes_of(query, node, stats),
+                         .measures = {names_->rows_in(has_rows ? stats.rows_in : std::nullopt),
+                                      names_->rows_out(stats.rows_out), names_->time(stats.time_ns),
+                                      names_->bytes(stats.bytes), names_->files(stats.files)},
+                         .runs_in = stages});
   }
 }
 

@@ -34,7 +34,7 @@ class Operators {
   void describe_nodes(Id execution, const Execution& query,
                       const std::vector<ElementMetrics>& elements);
   std::vector<sdk::Attribute> attributes_of(const Execution& query, NodeId node,
-                                            const ElementMetrics& measured) const;
+                                            const ElementMetrics& stats) const;
 
   const Application& app_;
   Groups& groups_;

@@ -17,8 +17,7 @@ struct RunOutcome {
 // writing ApplicationEnd, so its logs count as complete once every job has ended.
 bool has_ended(const Application& app);
 
-// Returns true if the job was cancelled on purpose, by adaptive execution or by stopping its
-// stream.
+// Returns true if adaptive execution or a stopped stream cancelled the job on purpose.
 bool was_stopped(const Application& app, const Job& job);
 
 RunOutcome outcome_of(const Application& app);

@@ -9,8 +9,7 @@
 namespace spark {
 namespace {
 
-// Each of these timers covers all of a node's work, and the first one that the node has is used. A
-// cluster has `duration`.
+// Each of these timers covers all of a node's work, so use the first. A cluster has `duration`.
 constexpr std::array<std::string_view, 4> whole_timers{"exclusive time", "op time", "duration",
                                                        "scan time"};
 // Otherwise these timers are added up. Other timers repeat one of these, or measure input waits.
@@ -120,44 +119,39 @@ Figure PlanTotals::time_ns(const PlanElement& element) const {
 }
 
 void PlanTotals::measure(const PlanElement& element, const std::vector<ElementMetrics>& all,
-                         ElementMetrics& measured) const {
+                         ElementMetrics& stats) const {
   bool is_reported = false;
   for (const PlanMetric& metric : element.metrics) {
     const Total* total = total_of(metric);
-    if (total)
-      measured.stages.insert(measured.stages.end(), total->stages.begin(), total->stages.end());
+    if (total) stats.stages.insert(stats.stages.end(), total->stages.begin(), total->stages.end());
     is_reported = is_reported || total;
   }
-  std::ranges::sort(measured.stages);
-  measured.stages.erase(std::unique(measured.stages.begin(), measured.stages.end()),
-                        measured.stages.end());
-  const bool reads_source = measured.kind.role == "scan" || measured.kind.role == "cache";
+  std::ranges::sort(stats.stages);
+  stats.stages.erase(std::unique(stats.stages.begin(), stats.stages.end()), stats.stages.end());
+  const bool reads_source = stats.kind.role == "scan" || stats.kind.role == "cache";
   // If no task reported on the node, it ran in its input's last stage. Subqueries run separately.
   const bool has_run = is_reported || element.metrics.empty();
-  if (measured.stages.empty() && has_run && !reads_source && measured.kind.role != "subquery" &&
-      !measured.inputs.empty()) {
-    const std::vector<StageAttemptId>& before = all[measured.inputs.front()].stages;
-    if (!before.empty()) measured.stages = {before.back()};
+  if (stats.stages.empty() && has_run && !reads_source && stats.kind.role != "subquery" &&
+      !stats.inputs.empty()) {
+    const std::vector<StageAttemptId>& before = all[stats.inputs.front()].stages;
+    if (!before.empty()) stats.stages = {before.back()};
   }
 
-  measured.rows_in =
-      reads_source ? first_of(element, {"rows scanned"}) : rows_from(measured.inputs, all);
-  measured.rows_out = first_of(element, {"number of output rows", "output rows"});
+  stats.rows_in = reads_source ? first_of(element, {"rows scanned"}) : rows_from(stats.inputs, all);
+  stats.rows_out = first_of(element, {"number of output rows", "output rows"});
   // A GPU shuffle counts batches as records, so only a plain Exchange qualifies. Its record count
   // is more accurate than its input's, which doubles when Spark samples the input for a sort.
-  if (!measured.rows_out && element.name == "Exchange")
-    measured.rows_out = first_of(element, {"shuffle records written"});
-  if (!measured.rows_out && measured.kind.keeps_rows) measured.rows_out = measured.rows_in;
+  if (!stats.rows_out && element.name == "Exchange")
+    stats.rows_out = first_of(element, {"shuffle records written"});
+  if (!stats.rows_out && stats.kind.keeps_rows) stats.rows_out = stats.rows_in;
   // Tasks omit a count of 0.
   const bool counts_rows =
       std::ranges::count(element.metrics, "number of output rows", &PlanMetric::name) > 0;
-  if (!measured.rows_out && counts_rows && is_reported && !measured.stages.empty())
-    measured.rows_out = 0;
-  measured.time_ns = time_ns(element);
-  measured.bytes =
-      first_of(element, {"size of files read", "written output", "shuffle bytes written",
-                         "num bytes written", "data size", "data size (bytes)"});
-  measured.files =
+  if (!stats.rows_out && counts_rows && is_reported && !stats.stages.empty()) stats.rows_out = 0;
+  stats.time_ns = time_ns(element);
+  stats.bytes = first_of(element, {"size of files read", "written output", "shuffle bytes written",
+                                   "num bytes written", "data size", "data size (bytes)"});
+  stats.files =
       first_of(element, {"number of files read", "files read", "number of written files"});
 }
 

@@ -35,7 +35,7 @@ class PlanTotals {
   Figure first_of(const PlanElement& element, std::initializer_list<std::string_view> names) const;
   Figure time_ns(const PlanElement& element) const;
   void measure(const PlanElement& element, const std::vector<ElementMetrics>& all,
-               ElementMetrics& measured) const;
+               ElementMetrics& stats) const;
 
   std::unordered_map<Id, Total> totals_;  // by accumulator
 };

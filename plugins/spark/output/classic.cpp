@@ -16,7 +16,7 @@ constexpr std::string_view plans_view = "plan_descriptions";
 std::vector<const View*> sections_of_log(const Options& options) {
   std::vector<const View*> sections;
   for (const View& view : all_views()) {
-    if (view.section == ClassicSection::own_file || view.section == ClassicSection::none) continue;
+    if (view.section == Section::own_file || view.section == Section::none) continue;
     if (view.name == "sql_ids_cleaned_for_alignment" && !options.aligned_ids) continue;
     sections.push_back(&view);
   }
@@ -30,7 +30,7 @@ bool makes_whole_log(const Options& options, const std::vector<const View*>& nam
 void write_log(const Options& options, Applications apps, sdk::Run& run, const Write& write) {
   constexpr std::array headings{"### A. Information Collected ###", "\n### B. Analysis ###\n",
                                 "\n### C. Health Check###\n"};
-  std::optional<ClassicSection> part;
+  std::optional<Section> part;
   for (const View* view : sections_of_log(options)) {
     if (part != view->section) write(headings.at(static_cast<std::size_t>(view->section)));
     part = view->section;
@@ -108,7 +108,7 @@ void write_folder(const Options& options, Applications apps, sdk::Run& run) {
 void write_view(const Options& options, const View& view, Applications apps, sdk::Run& run,
                 const Write& write) {
   if (view.name == plans_view) return write_plans(apps, write);
-  if (view.section == ClassicSection::own_file) return write_build_info(apps, write);
+  if (view.section == Section::own_file) return write_build_info(apps, write);
   if (options.csv) return write_csv(view, apps, run, write);
   write_section(view, apps, options.rows_shown, run, write);
 }

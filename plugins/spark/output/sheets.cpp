@@ -60,8 +60,8 @@ class LogSheet : public Sheet {
   void add(sdk::List<sdk::Value> row) override {
     constexpr std::size_t reason_units = 100;
     for (std::size_t place = 0; place < row.size(); ++place) {
-      std::size_t i = columns()[place].swapped_with_next_in_log ? place + 1 : place;
-      if (place > 0 && columns()[place - 1].swapped_with_next_in_log) i = place - 1;
+      std::size_t i = columns()[place].swapped_in_log ? place + 1 : place;
+      if (place > 0 && columns()[place - 1].swapped_in_log) i = place - 1;
       const Column& column = columns()[i];
       const std::string text =
           text_of(row[i], column).value_or(column.null == Column::blank ? "" : "null");

@@ -43,8 +43,7 @@ std::optional<DataSource> hive_source(const PlanElement& scan) {
                     .pushed_filters = unknown};
 }
 
-// The value ends at the first ", ", so only the first of several filters is kept, as in the
-// profiler.
+// As in the profiler, the value ends at the first ", ", so only the first filter is kept.
 Text field_of(const PlanElement& scan, std::string_view label) {
   const auto rest = text_after(scan.description, label);
   return rest ? Text(rest->substr(0, rest->find(", "))) : std::nullopt;
@@ -124,7 +123,7 @@ void views::data_source_information(Applications apps, Sheet& sheet) {
       std::ranges::stable_sort(sources, comes_before);
       for (const DataSource& source : sources) {
         const auto total = [&](std::string_view metric) {
-          return sheet.sum_cell(source.node ? total_of(app, id, plan[*source.node], metric) : 0);
+          return sheet.cell_of(source.node ? total_of(app, id, plan[*source.node], metric) : 0);
         };
         sheet.add({app.index, id, source.node, source.format, total("buffer time"),
                    total("scan time"), total("size of files read"), total("GPU decode time"),

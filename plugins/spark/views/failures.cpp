@@ -13,8 +13,7 @@ Column failure_reason() { return {.name = "failureReason", .is_reason = true}; }
 
 }  // namespace
 
-// The task's Failed and Killed flags decide, so killed tasks are listed and resubmitted ones are
-// not.
+// The task's flags decide, so killed tasks are listed and resubmitted tasks are not.
 void failed_tasks(Applications apps, Sheet& sheet) {
   sheet.start({app_index(), integer("stageId"), integer("stageAttemptId"), integer("taskId"),
                integer("attempt"), failure_reason()});

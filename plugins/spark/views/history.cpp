@@ -31,7 +31,7 @@ void stages(Applications apps, Sheet& sheet) {
                                   stage.status, info.name,         info.task_count,
                                   tasks.active, tasks.complete,    tasks.failed,
                                   tasks.killed, info.submitted_ms, info.completed_ms};
-      for (const Int128 sum : stage.sums) row.push_back(sheet.sum_cell(sum));
+      for (const Int128 sum : stage.sums) row.push_back(sheet.cell_of(sum));
       sheet.add(row);
     }
   }
@@ -54,10 +54,10 @@ void executors(Applications apps, Sheet& sheet) {
       const ExecutorRemoved removal = each.removal.value_or(ExecutorRemoved{});
       sheet.add({app.start.id, each.id, each.block_manager ? each.block_manager : each.host,
                  !each.removal, each.cores, each.max_memory, each.tasks.active, each.tasks.failed,
-                 each.tasks.complete, each.tasks.started, sheet.sum_cell(duration_ms),
-                 sheet.sum_cell(is_driver ? each.max_total_gc_ms : each.gc_ms),
-                 sheet.sum_cell(each.input_bytes), sheet.sum_cell(each.shuffle_read),
-                 sheet.sum_cell(each.shuffle_write), each.added_ms, removal.time_ms,
+                 each.tasks.complete, each.tasks.started, sheet.cell_of(duration_ms),
+                 sheet.cell_of(is_driver ? each.max_total_gc_ms : each.gc_ms),
+                 sheet.cell_of(each.input_bytes), sheet.cell_of(each.shuffle_read),
+                 sheet.cell_of(each.shuffle_write), each.added_ms, removal.time_ms,
                  removal.reason});
     }
   }

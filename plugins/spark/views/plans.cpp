@@ -68,7 +68,7 @@ void add_node_metrics(const Application& app, Id execution, NodeId id, const Pla
     const auto figures = app.accumulators.in_execution(execution, metric.accumulator);
     if (!figures) continue;
     sheet.add({app.index, execution, id, node.name, metric.accumulator, metric.name, figures->min,
-               figures->median, figures->max, sheet.sum_cell(figures->total), metric.type,
+               figures->median, figures->max, sheet.cell_of(figures->total), metric.type,
                stage_ids});
   }
 }

@@ -14,8 +14,7 @@ namespace spark {
 using Applications = std::span<const Application>;
 
 struct Column {
-  // How the classic layouts show null: blank, as "null" in profile.log only, or as "null" in CSV
-  // too.
+  // How the classic layouts show null: blank, "null" in profile.log only, or "null" in CSV too.
   enum Null { blank, spelled_in_log, spelled };
 
   std::string name;
@@ -26,7 +25,7 @@ struct Column {
   // A failure reason is escaped in every output, and truncated in profile.log. It must come last.
   bool is_reason = false;
   // The profiler's profile.log swaps the values of this column and the next, but not the headers.
-  bool swapped_with_next_in_log = false;
+  bool swapped_in_log = false;
 
   Column null_as(Null shown) const {
     Column changed = *this;
@@ -67,7 +66,7 @@ class Sheet {
   virtual void add(sdk::List<sdk::Value> row) = 0;
 
   // Converts a sum to a cell. If it needs more than 64 bits, returns null and sets overflowed().
-  sdk::Value sum_cell(Int128 sum) {
+  sdk::Value cell_of(Int128 sum) {
     using Limits = std::numeric_limits<std::int64_t>;
     if (sum >= Limits::min() && sum <= Limits::max()) return static_cast<std::int64_t>(sum);
     overflowed_ = true;

@@ -114,7 +114,7 @@ void unsupported_sql_plan(Applications apps, Sheet& sheet) {
 
 void sql_duration_and_cpu_percent(Applications apps, Sheet& sheet) {
   sheet.start({app_index(),
-               {.name = "App ID", .swapped_with_next_in_log = true},
+               {.name = "App ID", .swapped_in_log = true},
                integer("RootSqlID"),
                integer("sqlID"),
                ms("SQL Duration"),

@@ -38,7 +38,7 @@ void add_with_aggregates(Sheet& sheet, std::vector<sdk::Value> row, const TaskTo
   for (std::size_t i = 0; i < task_aggregates.size(); ++i) {
     row.push_back(task_aggregates[i].reduction == Reduction::mean
                       ? rounded_quotient(totals[i], totals.count(), 1)
-                      : sheet.sum_cell(totals[i]));
+                      : sheet.cell_of(totals[i]));
   }
   sheet.add(row);
 }
@@ -96,7 +96,7 @@ void stage_level_all_metrics(Applications apps, Sheet& sheet) {
       const Accumulator& accumulator = *app.accumulators.find(id);
       const Statistics& figures = accumulator.stages.at(stage).statistics;
       sheet.add({app.index, stage, id, accumulator.name, figures.min, figures.median, figures.max,
-                 sheet.sum_cell(figures.total)});
+                 sheet.cell_of(figures.total)});
     }
   }
 }
@@ -123,8 +123,8 @@ void sql_level_task_metrics(Applications apps, Sheet& sheet) {
       add_with_aggregates(
           sheet,
           {app.index, app.start.id, id, app.executions.at(id).description, totals.count(),
-           duration_ms, sheet.sum_cell(totals["executorCPUTime_sum"]),
-           sheet.sum_cell(totals["executorRunTime_sum"]), cpu_percent(totals)},
+           duration_ms, sheet.cell_of(totals["executorCPUTime_sum"]),
+           sheet.cell_of(totals["executorRunTime_sum"]), cpu_percent(totals)},
           totals);
     }
   }
@@ -143,7 +143,7 @@ void io_metrics(Applications apps, Sheet& sheet) {
   for (const Application& app : apps) {
     for (const auto& [id, totals] : totals_by_execution(app)) {
       std::vector<sdk::Value> row{app.index, app.start.id, id};
-      for (const std::string_view name : names) row.push_back(sheet.sum_cell(totals[name]));
+      for (const std::string_view name : names) row.push_back(sheet.cell_of(totals[name]));
       sheet.add(row);
     }
   }

@@ -9,12 +9,12 @@
 namespace spark {
 
 // Where a view appears in the classic output. The first three are the parts of profile.log.
-enum class ClassicSection { information, analysis, health, own_file, none };
+enum class Section { information, analysis, health, own_file, none };
 
 struct View {
   std::string_view name;
   std::string_view title;  // also the heading in profile.log
-  ClassicSection section;
+  Section section;
   Needs needs;
   void (*fill)(Applications apps, Sheet& sheet);
   std::string_view missing{};  // the X of "No X Found!", if it is not the title
