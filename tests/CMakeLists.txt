@@ -18,7 +18,8 @@ add_test_plugin(earlier plain.c OPTION_NAME="where" REPORT_NAME="parts")
 add_test_plugin(faulty faulty.cpp)
 add_test_plugin(drawn drawn.cpp)
 
-# No plugin; a plugin that cannot find it; and one that exports too much.
+# `helper` is a library that is not a plugin. `needy` links to it but cannot find it at run time.
+# `leaky` exports more symbols than a plugin should.
 add_library(helper SHARED test_plugins/helper.c)
 set_target_properties(helper PROPERTIES LIBRARY_OUTPUT_DIRECTORY plugins/helper)
 add_test_plugin(needy plain.c)
@@ -29,44 +30,18 @@ target_link_libraries(leaky PRIVATE Analyzer::abi)
 target_compile_definitions(leaky PRIVATE PLUGIN_NAME="leaky")
 set_target_properties(leaky PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY plugins/leaky)
 
-# Tests build these as vendors do. Here they meet the project's warnings and linter.
+# The slow tests build these examples as a vendor would. They are also built here, so that the
+# project's warnings and linter cover them.
 analyzer_add_plugin(example_c ../sdk/examples/c/joblog.c)
 analyzer_add_plugin(example_template ../sdk/template/plugin.cpp)
 
 add_subdirectory(compatibility)
 add_subdirectory(fuzz)
 
-add_executable(analyzer_tests support/main.cpp support/scratch.cpp)
-set_target_properties(analyzer_tests PROPERTIES UNITY_BUILD_MODE GROUP)
-
-# Files that a preset compiles as one unit, since the headers take longer than they do. They can have
-# no private name in common, nor two fixtures for one suite.
-function(add_tests unit)
-  list(TRANSFORM ARGN APPEND _test.cpp)
-  target_sources(analyzer_tests PRIVATE ${ARGN})
-  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${unit})
-endfunction()
-
-add_tests(a cli/command_line cli/output compare/compare cli/diagnosis cli/jobs reports/slice engine/detection
-          compatibility/compatibility install/install)
-add_tests(b plugins/spark/history plugins/spark/model plugins/spark/plans plugins/spark/views
-          plugins/spark/operators)
-add_tests(c plugins/spark/classic plugins/toil cli/plugin_tools)
-add_tests(d plugins/spark/files plugins/bigslice plugin/interface)
-add_tests(e plugins/spark/advice plugins/chrome check/check plugin/faults install/vendor)
-add_tests(f plugins/ducc/files plugins/ducc/history plugins/ducc/reports plugins/toil_store)
-add_tests(g plugins/hccl/model plugins/hccl/tables plugins/hccl/steps sdk/json)
-add_tests(h reports/common_reports base/base model/model render/render input/archive)
-add_tests(i diagnosis/findings diagnosis/simulation input/content plugins/hccl/files)
-add_tests(j reports/timeline diagnosis/plan_findings reports/money input/jvm_codecs
-          plugins/spark/graph)
-add_tests(k sdk/scan sdk/text store/query store/saved render/exports)
-add_tests(l sdk/json_speed install/readme)
-add_tests(m fleet/fleet fleet/steps fleet/cache fleet/merge)
-add_tests(n properties/damage properties/round_trip properties/sameness engine/limits engine/mishaps)
-add_tests(o verdicts/verdicts verdicts/secrets verdicts/spark_outcome verdicts/times
-          verdicts/scanner worker/watchdog)
-
+# The presets join these files into larger units, because the headers take longer to compile than
+# the tests. Any two files may meet in one unit, so each keeps its code in a namespace of its own.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(analyzer_tests support/main.cpp support/scratch.cpp ${test_sources})
 target_include_directories(analyzer_tests PRIVATE . ../sdk)
 target_link_libraries(analyzer_tests PRIVATE fuzz_targets
                       Analyzer::json Analyzer::unicode Boost::unit_test_framework)
@@ -74,26 +49,22 @@ target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_D
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests would only slow their build.
 target_compile_options(analyzer_tests PRIVATE -O0)
-# GCC takes a joined file for a header, in which no fixture may be private.
+# GCC treats a file that a unity build includes as a header, and warns of its private fixtures.
 target_compile_options(analyzer_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_precompile_headers(analyzer_tests PRIVATE support/scratch.hpp)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 
-# The slow ones compile, package, wait, or analyse hundreds of runs.
-set(slow_suites check default_limits install install_from_git readme_builds simulation vendor)
-foreach(suite analysis base bigslice chrome cli compare compatibility damage diagnosis ducc exports
-              faults fleet_cache fleet_command fleet_merge fleet_steps hccl hccl_steps host input
-              jobs limits mishaps model money plans query readme render round_trip sameness saved
-              scanner sdk secrets slice spark spark_operators spark_outcome times toil verdicts
-              watchdog ${slow_suites})
-  add_test(NAME ${suite} COMMAND analyzer_tests --run_test=${suite})
-endforeach()
-set_tests_properties(${slow_suites} PROPERTIES LABELS slow)
+# Each time that ctest starts, it asks the executable for its suites.
+configure_file(support/add_suites.cmake.in add_suites.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/add_suites.cmake)
 
-# The page, in a browser.
-foreach(suite interaction pictures)
-  add_test(NAME page_${suite} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/page/${suite}.test.js)
-  set_tests_properties(page_${suite} PROPERTIES LABELS slow
+# These tests drive the HTML page in a browser.
+file(GLOB page_tests CONFIGURE_DEPENDS page/*.test.js)
+foreach(file ${page_tests})
+  cmake_path(GET file STEM name)
+  add_test(NAME page_${name} COMMAND node ${file})
+  set_tests_properties(page_${name} PROPERTIES LABELS slow
                        ENVIRONMENT ANALYZER_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
 
@@ -110,5 +81,5 @@ foreach(plugin ${shipped_plugins})
   set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-# The longest start first.
-set_tests_properties(corpus_spark install_from_git PROPERTIES COST 100)
+# Start the longest test first.
+set_tests_properties(corpus_spark PROPERTIES COST 100)

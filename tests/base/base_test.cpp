@@ -8,6 +8,8 @@
 #include "base/unicode.hpp"
 #include "support/scratch.hpp"
 
+namespace base_test {
+
 using namespace analyzer;
 
 BOOST_AUTO_TEST_SUITE(base)
@@ -66,3 +68,5 @@ BOOST_AUTO_TEST_CASE(a_slip_finds_its_word_and_nonsense_none) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace base_test

@@ -1,5 +1,6 @@
 #include "support/faulty.hpp"
 
+namespace check_test {
 namespace {
 
 struct Checked : Faulty {
@@ -32,7 +33,7 @@ BOOST_AUTO_TEST_CASE(a_sound_plugin_passes_the_check_and_leaves_nothing_behind) 
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_FIXTURE_TEST_SUITE(check, Checked)
+BOOST_FIXTURE_TEST_SUITE(check, Checked, *boost::unit_test::label("slow"))
 
 BOOST_AUTO_TEST_CASE(descriptor) {
   BOOST_TEST(failures_with("no summary") == "descriptor failed;");
@@ -114,3 +115,5 @@ BOOST_AUTO_TEST_CASE(wrong_arguments_are_errors) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace check_test

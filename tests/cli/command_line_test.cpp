@@ -1,5 +1,7 @@
 #include "support/scratch.hpp"
 
+namespace cli_command_line_test {
+
 BOOST_FIXTURE_TEST_SUITE(cli, Scratch)
 
 BOOST_AUTO_TEST_CASE(a_slip_gets_the_nearest_name) {
@@ -102,3 +104,5 @@ BOOST_AUTO_TEST_CASE(in_process_gives_the_same_output) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cli_command_line_test

@@ -1,6 +1,7 @@
 // Findings as users and plugins meet them.
 #include "support/scratch.hpp"
 
+namespace cli_diagnosis_test {
 namespace {
 
 struct Scripted : Scratch {
@@ -84,3 +85,5 @@ BOOST_AUTO_TEST_CASE(a_format_without_starts_or_slots_says_so) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cli_diagnosis_test

@@ -1,6 +1,7 @@
 // Each input is large enough for several blocks, pieces and stretches of rows.
 #include "support/scratch.hpp"
 
+namespace cli_jobs_test {
 namespace {
 
 struct Grown : Scratch {
@@ -77,3 +78,5 @@ BOOST_AUTO_TEST_CASE(toil) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cli_jobs_test

@@ -2,6 +2,8 @@
 #include "base/unicode.hpp"
 #include "support/scratch.hpp"
 
+namespace cli_output_test {
+
 BOOST_FIXTURE_TEST_SUITE(cli, Scratch)
 
 BOOST_AUTO_TEST_CASE(the_readme_shows_the_real_screen) {
@@ -110,3 +112,5 @@ BOOST_AUTO_TEST_CASE(a_failure_to_write_is_an_error_and_leaves_nothing) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cli_output_test

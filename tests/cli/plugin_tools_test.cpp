@@ -1,6 +1,7 @@
 // `plugins new`, the man page and the shells' completion.
 #include "support/scratch.hpp"
 
+namespace cli_plugin_tools_test {
 namespace {
 
 struct Shells : Scratch {
@@ -69,3 +70,5 @@ BOOST_AUTO_TEST_CASE(zsh_completes_them_too) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace cli_plugin_tools_test

@@ -3,6 +3,7 @@
 #include "base/strings.hpp"
 #include "support/scratch.hpp"
 
+namespace compare_test {
 namespace {
 
 struct Traces : Scratch {
@@ -159,3 +160,5 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_compared_is_refused_with_the_cause) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace compare_test

@@ -2,6 +2,7 @@
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
+namespace diagnosis_findings_test {
 namespace {
 
 struct Diagnosed : Model {
@@ -333,3 +334,5 @@ BOOST_AUTO_TEST_CASE(extreme_figures_give_findings_that_are_in_range) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace diagnosis_findings_test

@@ -4,6 +4,7 @@
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
+namespace diagnosis_plan_findings_test {
 namespace {
 
 struct Step {
@@ -225,3 +226,5 @@ BOOST_AUTO_TEST_CASE(jitter_and_one_stall_are_no_imbalance) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace diagnosis_plan_findings_test

@@ -4,6 +4,7 @@
 
 #include "support/scratch.hpp"
 
+namespace diagnosis_simulation_test {
 namespace {
 
 constexpr double sigmas[] = {0.05, 0.15, 0.3, 0.5};
@@ -76,7 +77,7 @@ void expect_quiet(std::string_view name, int runs_at_each_sigma) {
 
 }  // namespace
 
-BOOST_AUTO_TEST_SUITE(simulation)
+BOOST_AUTO_TEST_SUITE(simulation, *boost::unit_test::label("slow"))
 
 BOOST_AUTO_TEST_CASE(planted_causes_are_found_with_their_culprit) {
   expect_to_find<BatchRun>("skew", "skew", 0.2);
@@ -97,3 +98,5 @@ BOOST_AUTO_TEST_CASE(healthy_runs_stay_quiet) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace diagnosis_simulation_test

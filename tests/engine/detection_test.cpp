@@ -1,5 +1,6 @@
 #include "support/scratch.hpp"
 
+namespace engine_detection_test {
 namespace {
 
 // Prints the plugin and the input of each run.
@@ -144,3 +145,5 @@ BOOST_AUTO_TEST_CASE(what_people_try_gets_its_cause) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace engine_detection_test

@@ -1,5 +1,6 @@
 #include "support/scratch.hpp"
 
+namespace engine_limits_test {
 namespace {
 
 struct Bombs : Scratch {
@@ -170,3 +171,5 @@ BOOST_AUTO_TEST_CASE(the_size_that_a_cut_member_should_have_is_no_bomb) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace engine_limits_test

@@ -4,6 +4,8 @@
 #include "support/faulty.hpp"
 #include "support/streams.hpp"
 
+namespace engine_mishaps_test {
+
 BOOST_FIXTURE_TEST_SUITE(mishaps, Faulty)
 
 BOOST_AUTO_TEST_CASE(a_file_that_changes_is_read_as_it_was_and_that_is_told) {
@@ -107,3 +109,5 @@ BOOST_AUTO_TEST_CASE(nor_over_a_file_that_counts_by_its_name_but_over_its_own_re
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace engine_mishaps_test

@@ -1,6 +1,7 @@
 #include "fleet/logs.hpp"
 #include "support/faulty.hpp"
 
+namespace fleet_cache_test {
 namespace {
 
 struct Cached : Logs {
@@ -139,3 +140,5 @@ BOOST_AUTO_TEST_CASE(one_that_cannot_be_written_does_not_cost_the_report) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace fleet_cache_test

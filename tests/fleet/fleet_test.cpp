@@ -1,6 +1,8 @@
 #include "fleet/logs.hpp"
 #include "support/faulty.hpp"
 
+namespace fleet_test {
+
 BOOST_FIXTURE_TEST_SUITE(fleet_command, Logs)
 
 BOOST_AUTO_TEST_CASE(each_run_has_the_figures_that_it_has_alone) {
@@ -192,3 +194,5 @@ BOOST_AUTO_TEST_CASE(wrong_usage_is_told) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace fleet_test

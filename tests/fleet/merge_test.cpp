@@ -9,6 +9,7 @@
 #include "model/exact.hpp"
 #include "model/fields.hpp"
 
+namespace fleet_merge_test {
 namespace {
 
 namespace fleet = analyzer::fleet;
@@ -200,3 +201,5 @@ BOOST_AUTO_TEST_CASE(runs_are_in_natural_order_and_no_two_have_one_label) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace fleet_merge_test

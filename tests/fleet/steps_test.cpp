@@ -1,5 +1,7 @@
 #include "fleet/logs.hpp"
 
+namespace fleet_steps_test {
+
 BOOST_FIXTURE_TEST_SUITE(fleet_steps, Logs)
 
 BOOST_AUTO_TEST_CASE(the_steps_give_the_whole_however_the_work_is_split) {
@@ -55,3 +57,5 @@ BOOST_AUTO_TEST_CASE(a_unit_that_a_machine_cannot_read_is_an_error) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace fleet_steps_test

@@ -4,6 +4,8 @@
 #include "support/scratch.hpp"
 #include "support/streams.hpp"
 
+namespace input_archive_test {
+
 using namespace analyzer;
 
 namespace {
@@ -137,3 +139,5 @@ BOOST_AUTO_TEST_CASE(a_wrong_checksum_in_a_zip_is_damage) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace input_archive_test

@@ -5,6 +5,8 @@
 #include "support/scratch.hpp"
 #include "support/streams.hpp"
 
+namespace input_content_test {
+
 using namespace analyzer;
 
 namespace {
@@ -118,3 +120,5 @@ BOOST_AUTO_TEST_CASE(a_listing_is_sorted_and_leaves_out_what_would_hang) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace input_content_test

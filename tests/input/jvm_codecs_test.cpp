@@ -3,6 +3,8 @@
 #include "support/scratch.hpp"
 #include "support/streams.hpp"
 
+namespace input_jvm_codecs_test {
+
 using namespace analyzer;
 using namespace std::string_literals;
 
@@ -118,3 +120,5 @@ BOOST_AUTO_TEST_CASE(false_lengths_end_in_a_message) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace input_jvm_codecs_test

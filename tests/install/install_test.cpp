@@ -1,6 +1,7 @@
 // The ways in which users get the program and the SDK.
 #include "support/installed.hpp"
 
+namespace install_test {
 namespace {
 
 // All formats, found from the program's own place.
@@ -19,7 +20,7 @@ constexpr const char* make_origin =
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(install, Installed)
+BOOST_FIXTURE_TEST_SUITE(install, Installed, *boost::unit_test::label("slow"))
 
 BOOST_AUTO_TEST_CASE(the_tree_is_whole_and_can_be_moved) {
   BOOST_TEST(quiet(main_job("prefix")) == all_plugins);
@@ -74,7 +75,7 @@ BOOST_AUTO_TEST_CASE(fetch_content_gives_the_sdk_and_builds_no_host) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_FIXTURE_TEST_SUITE(install_from_git, Scratch)
+BOOST_FIXTURE_TEST_SUITE(install_from_git, Scratch, *boost::unit_test::label("slow"))
 
 BOOST_AUTO_TEST_CASE(a_clone_builds_installs_and_is_not_needed_afterwards) {
   out(make_origin);
@@ -87,3 +88,5 @@ BOOST_AUTO_TEST_CASE(a_clone_builds_installs_and_is_not_needed_afterwards) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace install_test

@@ -3,6 +3,7 @@
 #include "support/pages.hpp"
 #include "support/scratch.hpp"
 
+namespace install_readme_test {
 namespace {
 
 std::string readme_block_with(const std::string& text) {
@@ -48,7 +49,7 @@ BOOST_AUTO_TEST_CASE(each_example_works_on_the_samples) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_FIXTURE_TEST_SUITE(readme_builds, Scratch)
+BOOST_FIXTURE_TEST_SUITE(readme_builds, Scratch, *boost::unit_test::label("slow"))
 
 BOOST_AUTO_TEST_CASE(the_first_command_shows_the_screen_below_it) {
   const std::string command = analyzer::split(readme_block_with("./dev run"), '\n').front();
@@ -64,3 +65,5 @@ BOOST_AUTO_TEST_CASE(a_plugin_of_ones_own_builds_with_only_the_program_on_the_pa
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace install_readme_test

@@ -2,6 +2,7 @@
 #include "support/installed.hpp"
 #include "support/pages.hpp"
 
+namespace install_vendor_test {
 namespace {
 
 struct Vendor : Installed {
@@ -13,7 +14,7 @@ struct Vendor : Installed {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(vendor, Vendor)
+BOOST_FIXTURE_TEST_SUITE(vendor, Vendor, *boost::unit_test::label("slow"))
 
 BOOST_AUTO_TEST_CASE(a_new_plugin_works_unedited_even_with_a_name_that_cmake_reserves) {
   shell("analyzer plugins new test; cmake -S test -B test/build; cmake --build test/build");
@@ -106,3 +107,5 @@ BOOST_AUTO_TEST_CASE(a_plugin_may_have_another_compiler_and_standard_library) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace install_vendor_test

@@ -5,6 +5,8 @@
 #include "support/scratch.hpp"
 #include "support/tables.hpp"
 
+namespace model_test {
+
 using namespace analyzer;
 
 BOOST_AUTO_TEST_SUITE(model)
@@ -92,3 +94,5 @@ BOOST_AUTO_TEST_CASE(ordering_is_stable_with_null_last) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace model_test

@@ -1,5 +1,6 @@
 #include "support/faulty.hpp"
 
+namespace plugin_faults_test {
 namespace {
 
 struct Deed {
@@ -167,7 +168,7 @@ BOOST_AUTO_TEST_CASE(a_broken_library_does_not_hide_a_later_one_of_its_name) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_FIXTURE_TEST_SUITE(default_limits, Faulty)
+BOOST_FIXTURE_TEST_SUITE(default_limits, Faulty, *boost::unit_test::label("slow"))
 
 BOOST_AUTO_TEST_CASE(loading_and_probing_are_bounded_without_a_flag) {
   BOOST_TEST(has(err(0, with("load hang") + "$TOIL"), "timed out after 10 s"));
@@ -182,3 +183,5 @@ BOOST_AUTO_TEST_CASE(a_plugin_that_hangs_in_parsing_is_stopped_without_a_flag) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace plugin_faults_test

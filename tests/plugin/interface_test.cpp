@@ -1,5 +1,6 @@
 #include "support/scratch.hpp"
 
+namespace plugin_interface_test {
 namespace {
 
 struct Scripted : Scratch {
@@ -156,3 +157,5 @@ BOOST_AUTO_TEST_CASE(a_merged_unit_can_reject_one_input_and_name_another) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace plugin_interface_test

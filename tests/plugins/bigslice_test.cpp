@@ -3,6 +3,7 @@
 #include "base/strings.hpp"
 #include "support/scratch.hpp"
 
+namespace bigslice_test {
 namespace {
 
 std::string task(std::string_view name, long start_us, long duration_us,
@@ -182,3 +183,5 @@ BOOST_AUTO_TEST_CASE(a_task_with_a_spoilt_category_is_not_lost_in_silence) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace bigslice_test

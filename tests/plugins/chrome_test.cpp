@@ -1,5 +1,6 @@
 #include "support/scratch.hpp"
 
+namespace chrome_test {
 namespace {
 
 struct Trace : Scratch {
@@ -129,3 +130,5 @@ BOOST_AUTO_TEST_CASE(an_escape_may_lie_across_the_end_of_a_block) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace chrome_test

@@ -3,6 +3,7 @@
 
 #include "support/scratch.hpp"
 
+namespace toil_store_test {
 namespace {
 
 std::string pickle(int protocol) {
@@ -203,3 +204,5 @@ BOOST_AUTO_TEST_CASE(copies_of_stats_files_do_not_count) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace toil_store_test

@@ -1,6 +1,7 @@
 // The flags and layouts of `toil stats`, against its own answers for the sample store.
 #include "support/scratch.hpp"
 
+namespace toil_test {
 namespace {
 
 std::string answer(const std::string& name) {
@@ -133,3 +134,5 @@ BOOST_AUTO_TEST_CASE(several_runs_in_one_output_file_keep_their_lines_apart) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace toil_test

@@ -6,6 +6,7 @@
 #include "fuzz/targets.hpp"
 #include "properties/properties.hpp"
 
+namespace properties_damage_test {
 namespace {
 
 using analyzer::Result;
@@ -139,3 +140,5 @@ BOOST_AUTO_TEST_CASE(and_each_of_those_gets_the_right_answer) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace properties_damage_test

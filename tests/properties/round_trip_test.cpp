@@ -3,6 +3,7 @@
 
 #include "properties/properties.hpp"
 
+namespace properties_round_trip_test {
 namespace {
 
 struct RoundTrip : Seeded {
@@ -94,3 +95,5 @@ BOOST_AUTO_TEST_CASE(no_command_lets_a_name_steer_the_terminal) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace properties_round_trip_test

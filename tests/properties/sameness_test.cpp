@@ -10,6 +10,7 @@
 #include "properties/properties.hpp"
 #include "support/streams.hpp"
 
+namespace properties_sameness_test {
 namespace {
 
 namespace bj = boost::json;
@@ -190,3 +191,5 @@ BOOST_AUTO_TEST_CASE(statistics_of_any_durations_equal_a_naive_computation) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace properties_sameness_test

@@ -1,6 +1,8 @@
 // The trace, and what the page's file holds. tests/page opens that in a browser.
 #include "support/drawn.hpp"
 
+namespace render_exports_test {
+
 BOOST_FIXTURE_TEST_SUITE(exports, Drawn)
 
 BOOST_AUTO_TEST_CASE(every_sample_comes_back_from_its_database_and_its_trace) {
@@ -84,3 +86,5 @@ BOOST_AUTO_TEST_CASE(no_text_of_an_input_opens_a_tag_in_the_page) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace render_exports_test

@@ -9,6 +9,8 @@
 #include "render/text/human_cells.hpp"
 #include "support/scratch.hpp"
 
+namespace render_test {
+
 using namespace analyzer;
 
 namespace {
@@ -156,3 +158,5 @@ BOOST_AUTO_TEST_CASE(one_long_cell_does_not_widen_every_row) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace render_test

@@ -5,6 +5,8 @@
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
+namespace reports_common_reports_test {
+
 BOOST_FIXTURE_TEST_SUITE(analysis, Model)
 
 BOOST_AUTO_TEST_CASE(groups_have_exact_statistics) {
@@ -175,3 +177,5 @@ BOOST_AUTO_TEST_CASE(metrics_keep_kinds_apart_and_peaks_unsummed) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace reports_common_reports_test

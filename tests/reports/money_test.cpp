@@ -2,6 +2,7 @@
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
+namespace reports_money_test {
 namespace {
 
 struct Reserved : Model {
@@ -93,3 +94,5 @@ BOOST_AUTO_TEST_CASE(a_resource_may_state_its_own_parts) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace reports_money_test

@@ -1,6 +1,7 @@
 // --where, --group-by and --price through the program.
 #include "support/scratch.hpp"
 
+namespace reports_slice_test {
 namespace {
 
 struct Sliced : Scratch {
@@ -138,3 +139,5 @@ BOOST_AUTO_TEST_CASE(a_comparison_has_the_ratio_of_prices_unless_the_base_is_fre
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace reports_slice_test

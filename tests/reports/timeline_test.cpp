@@ -8,6 +8,7 @@
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
+namespace reports_timeline_test {
 namespace {
 
 struct Timed : Model {
@@ -193,3 +194,5 @@ BOOST_AUTO_TEST_CASE(what_is_not_recorded_is_not_guessed) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace reports_timeline_test

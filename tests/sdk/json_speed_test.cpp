@@ -7,6 +7,8 @@
 
 #include "support/scratch.hpp"
 
+namespace sdk_json_speed_test {
+
 namespace json = analyzer::json;
 
 namespace {
@@ -211,3 +213,5 @@ BOOST_AUTO_TEST_CASE(pieces_come_in_order_up_to_the_first_failure) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace sdk_json_speed_test

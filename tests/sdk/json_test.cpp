@@ -5,6 +5,8 @@
 #include "json/blocks.hpp"
 #include "support/scratch.hpp"
 
+namespace sdk_json_test {
+
 namespace json = analyzer::json;
 
 namespace {
@@ -168,3 +170,5 @@ BOOST_AUTO_TEST_CASE(a_non_finite_number_is_only_any_real) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace sdk_json_test

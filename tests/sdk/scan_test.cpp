@@ -4,7 +4,10 @@
 
 #include "support/scratch.hpp"
 
+namespace sdk_scan_test {
+
 using namespace analyzer::json;
+using analyzer::json::Extent;  // The core has an Extent too.
 
 namespace {
 
@@ -75,3 +78,5 @@ BOOST_AUTO_TEST_CASE(a_container_that_is_cut_or_damaged_is_not_stepped_over) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace sdk_scan_test

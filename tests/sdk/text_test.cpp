@@ -3,6 +3,8 @@
 
 #include "support/scratch.hpp"
 
+namespace sdk_text_test {
+
 namespace unicode = analyzer::unicode;
 using namespace std::string_literals;
 
@@ -29,3 +31,5 @@ BOOST_AUTO_TEST_CASE(a_name_loses_one_extension_of_a_codec) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace sdk_text_test

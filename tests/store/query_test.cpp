@@ -1,6 +1,8 @@
 #include "store/query_names.hpp"
 #include "support/drawn.hpp"
 
+namespace store_query_test {
+
 BOOST_FIXTURE_TEST_SUITE(query, Drawn)
 
 BOOST_AUTO_TEST_CASE(the_tables_span_runs_of_mixed_formats) {
@@ -169,3 +171,5 @@ BOOST_AUTO_TEST_CASE(each_query_in_the_docs_answers) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace store_query_test

@@ -1,6 +1,8 @@
 // A saved result as an INPUT. tests/exports.py checks that each sample's comes back whole.
 #include "support/drawn.hpp"
 
+namespace store_saved_test {
+
 BOOST_FIXTURE_TEST_SUITE(saved, Drawn)
 
 BOOST_AUTO_TEST_CASE(it_gives_what_its_input_does_in_every_format) {
@@ -142,3 +144,5 @@ BOOST_AUTO_TEST_CASE(a_plugins_report_stays_its_own_under_a_name_of_the_hosts) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace store_saved_test

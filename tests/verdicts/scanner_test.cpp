@@ -2,6 +2,7 @@
 #include "plugins/hccl/profile.hpp"
 #include "plugins/spark/log.hpp"
 
+namespace verdicts_scanner_test {
 namespace {
 
 struct Collection : HcclProfile {
@@ -115,3 +116,5 @@ BOOST_AUTO_TEST_CASE(joined_archives_lose_nothing_in_silence) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace verdicts_scanner_test

@@ -3,6 +3,7 @@
 
 #include "plugins/spark/log.hpp"
 
+namespace verdicts_secrets_test {
 namespace {
 
 // The text with <> for each mask.
@@ -172,3 +173,5 @@ BOOST_AUTO_TEST_CASE(a_message_quotes_no_secret) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace verdicts_secrets_test

@@ -1,6 +1,7 @@
 // Whether a Spark run succeeded, and whether its log is whole.
 #include "plugins/spark/log.hpp"
 
+namespace verdicts_spark_outcome_test {
 namespace {
 
 std::string good_job(int id, int execution = -1) {
@@ -111,3 +112,5 @@ BOOST_AUTO_TEST_CASE(the_cores_beside_a_gpu_are_paid_for) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace verdicts_spark_outcome_test

@@ -2,6 +2,7 @@
 #include "plugins/spark/log.hpp"
 #include "reports/impossible_times.hpp"
 
+namespace verdicts_times_test {
 namespace {
 
 constexpr std::int64_t ns_per_second = 1'000'000'000;
@@ -101,3 +102,5 @@ BOOST_AUTO_TEST_CASE(a_gate_below_the_default_sets_the_headline_too) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace verdicts_times_test

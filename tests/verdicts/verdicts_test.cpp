@@ -1,6 +1,7 @@
 // Small inputs that invite a leak, a false outcome, or a run that is missing or doubled.
 #include "support/scratch.hpp"
 
+namespace verdicts_test {
 namespace {
 
 struct Verdicts : Scratch {
@@ -161,3 +162,5 @@ BOOST_AUTO_TEST_CASE(both_of_two_joined_tars_are_read) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace verdicts_test

@@ -3,6 +3,7 @@
 
 #include "support/faulty.hpp"
 
+namespace worker_watchdog_test {
 namespace {
 
 struct Watched : Faulty {
@@ -69,3 +70,5 @@ BOOST_AUTO_TEST_CASE(a_plugins_children_end_with_it) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace worker_watchdog_test

@@ -1,5 +1,7 @@
 #include "plugins/ducc/job.hpp"
 
+namespace ducc_files_test {
+
 BOOST_FIXTURE_TEST_SUITE(ducc, DuccJob)
 
 BOOST_AUTO_TEST_CASE(every_layout_gives_the_same_items_under_any_name) {
@@ -183,3 +185,5 @@ BOOST_AUTO_TEST_CASE(a_cut_at_any_byte_keeps_the_whole_records) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace ducc_files_test

@@ -1,5 +1,7 @@
 #include "plugins/ducc/job.hpp"
 
+namespace ducc_history_test {
+
 using namespace std::string_literals;
 
 namespace {
@@ -199,3 +201,5 @@ BOOST_AUTO_TEST_CASE(a_small_file_cannot_ask_for_any_amount_of_memory) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace ducc_history_test

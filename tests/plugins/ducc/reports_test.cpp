@@ -1,5 +1,7 @@
 #include "plugins/ducc/job.hpp"
 
+namespace ducc_reports_test {
+
 BOOST_FIXTURE_TEST_SUITE(ducc, DuccJob)
 
 BOOST_AUTO_TEST_CASE(the_screen_of_the_sample_is_the_one_in_the_manual) {
@@ -108,3 +110,5 @@ BOOST_AUTO_TEST_CASE(a_clock_that_went_back_shows_only_in_the_classic_layout) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace ducc_reports_test

@@ -1,5 +1,6 @@
 #include "plugins/hccl/profile.hpp"
 
+namespace hccl_files_test {
 namespace {
 
 struct TwoRanks : HcclProfile {
@@ -153,3 +154,5 @@ BOOST_AUTO_TEST_CASE(what_holds_no_records_says_what_to_do) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace hccl_files_test

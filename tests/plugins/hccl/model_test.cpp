@@ -1,6 +1,8 @@
 #include "plugins/hccl/profile.hpp"
 #include "support/parsed.hpp"
 
+namespace hccl_model_test {
+
 BOOST_FIXTURE_TEST_SUITE(hccl, HcclProfile)
 
 BOOST_AUTO_TEST_CASE(the_screen_of_the_sample_is_the_one_in_the_manual) {
@@ -66,3 +68,5 @@ BOOST_AUTO_TEST_CASE(clocks_that_differ_do_not_lengthen_the_run) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace hccl_model_test

@@ -1,6 +1,7 @@
 // Step times: their report, a rank's parts of time, and imbalance.
 #include "plugins/hccl/profile.hpp"
 
+namespace hccl_steps_test {
 namespace {
 
 struct Stepped : HcclProfile {
@@ -84,3 +85,5 @@ BOOST_AUTO_TEST_CASE(a_rank_that_lacks_steps_is_named) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace hccl_steps_test

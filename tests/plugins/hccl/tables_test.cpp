@@ -1,5 +1,7 @@
 #include "plugins/hccl/profile.hpp"
 
+namespace hccl_tables_test {
+
 BOOST_FIXTURE_TEST_SUITE(hccl, HcclProfile)
 
 BOOST_AUTO_TEST_CASE(a_record_gives_rows_in_three_tables) {
@@ -111,3 +113,5 @@ BOOST_AUTO_TEST_CASE(what_is_not_finite_is_null_and_spreads) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace hccl_tables_test

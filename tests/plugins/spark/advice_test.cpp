@@ -1,6 +1,7 @@
 // What the diagnosis and a comparison get from this plugin.
 #include "plugins/spark/log.hpp"
 
+namespace spark_advice_test {
 namespace {
 
 struct Advised : SparkLog {
@@ -133,3 +134,5 @@ BOOST_AUTO_TEST_CASE(stages_are_matched_when_lines_dates_or_plans_change) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_advice_test

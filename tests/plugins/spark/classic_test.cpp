@@ -3,6 +3,7 @@
 
 #include "plugins/spark/log.hpp"
 
+namespace spark_classic_test {
 namespace {
 
 struct Profiler : SparkLog {
@@ -199,3 +200,5 @@ BOOST_AUTO_TEST_CASE(other_flags_are_ignored_or_refused_with_what_to_use) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_classic_test

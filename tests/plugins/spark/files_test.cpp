@@ -1,6 +1,7 @@
 // Logs as they lie on disk, whole and damaged.
 #include "plugins/spark/log.hpp"
 
+namespace spark_files_test {
 namespace {
 
 std::string task(int id) { return ended({.id = id}); }
@@ -211,3 +212,5 @@ BOOST_AUTO_TEST_CASE(a_backup_of_a_part_does_not_take_its_place) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_files_test

@@ -2,6 +2,8 @@
 #include "plugins/spark/log.hpp"
 #include "support/parsed.hpp"
 
+namespace spark_graph_test {
+
 using namespace analyzer;
 
 namespace {
@@ -45,3 +47,5 @@ BOOST_AUTO_TEST_CASE(a_skipped_parent_stands_for_the_stage_that_wrote_its_shuffl
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_graph_test

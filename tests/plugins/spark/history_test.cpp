@@ -1,6 +1,8 @@
 // `stages` and `executors`, with the History Server's quirks.
 #include "plugins/spark/log.hpp"
 
+namespace spark_history_test {
+
 BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
 
 BOOST_AUTO_TEST_CASE(a_stage_has_the_status_of_its_latest_event) {
@@ -66,3 +68,5 @@ BOOST_AUTO_TEST_CASE(executors_count_tasks_until_they_are_removed) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_history_test

@@ -1,6 +1,8 @@
 // An application in the common model.
 #include "plugins/spark/log.hpp"
 
+namespace spark_model_test {
+
 BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
 
 BOOST_AUTO_TEST_CASE(each_kind_of_attempt_is_told_apart) {
@@ -132,3 +134,5 @@ BOOST_AUTO_TEST_CASE(a_wide_table_repeats_the_column_that_tells_its_rows_apart) 
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_model_test

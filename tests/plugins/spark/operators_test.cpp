@@ -1,6 +1,7 @@
 // Plans as operators, the labels that they give to stages, and the findings on real logs.
 #include "plugins/spark/log.hpp"
 
+namespace spark_operators_test {
 namespace {
 
 struct Meter {
@@ -282,3 +283,5 @@ BOOST_AUTO_TEST_CASE(the_manual_shows_the_real_before_and_after) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_operators_test

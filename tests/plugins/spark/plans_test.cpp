@@ -1,6 +1,7 @@
 // The views of SQL plans.
 #include "plugins/spark/log.hpp"
 
+namespace spark_plans_test {
 namespace {
 
 std::string metric(int id, const std::string& name = "rows") {
@@ -143,3 +144,5 @@ BOOST_AUTO_TEST_CASE(datasets_and_potential_problems_are_found) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_plans_test

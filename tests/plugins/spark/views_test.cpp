@@ -1,6 +1,8 @@
 // The profiler's views of the application, its tasks and its failures.
 #include "plugins/spark/log.hpp"
 
+namespace spark_views_test {
+
 BOOST_FIXTURE_TEST_SUITE(spark, SparkLog)
 
 BOOST_AUTO_TEST_CASE(application_information_words_the_duration_as_spark_does) {
@@ -197,3 +199,5 @@ BOOST_AUTO_TEST_CASE(each_report_is_the_same_alone_as_among_all) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace spark_views_test
