@@ -59,6 +59,14 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 configure_file(support/add_suites.cmake.in add_suites.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/add_suites.cmake)
 
+# Each file in cases/ is one test. cases/README.md describes them.
+file(GLOB_RECURSE case_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cases/*.case)
+foreach(file ${case_files})
+  cmake_path(REMOVE_EXTENSION file OUTPUT_VARIABLE name)
+  add_test(NAME ${name} COMMAND python3 cases/run.py --build ${PROJECT_BINARY_DIR} ${file}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()
+
 # These tests drive the HTML page in a browser.
 file(GLOB page_tests CONFIGURE_DEPENDS page/*.test.js)
 foreach(file ${page_tests})
