@@ -155,7 +155,7 @@ BOOST_AUTO_TEST_CASE(links_and_fifos_in_a_folder_do_not_hang) {
 BOOST_AUTO_TEST_CASE(a_run_counts_once_behind_any_links) {
   out("mkdir top a b c; cp -r $TOIL top; ln -s jobstore top/a_latest; cp $BIGSLICE c;"
       "ln -s ../a top/a; ln -s ../b a/b; ln -s ../c b/c; ln -s ../c b/again");
-  BOOST_TEST(cells("top", "overview", "2") == "trace.json;jobstore;");
+  BOOST_TEST(cells("top", "overview", "name") == "trace.json;jobstore;");
   BOOST_TEST(has(out("analyzer fleet top"), "2 runs"));
 }
 

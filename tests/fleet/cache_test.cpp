@@ -17,7 +17,8 @@ struct Cached : Logs {
 
   // The plugin fails on whatever it is asked about, which shows what the cache has spared.
   std::string read_anew(const std::string& step, int code) const {
-    return rows("errors", "1", code, Faulty::with(step + " throw") + "fleet logs --cache=cache");
+    return rows("errors", "input", code,
+                Faulty::with(step + " throw") + "fleet logs --cache=cache");
   }
 };
 
@@ -34,7 +35,7 @@ BOOST_AUTO_TEST_CASE(a_second_pass_reads_only_what_is_new_or_changed) {
       "old logs/1/log");
   BOOST_TEST(read_anew("parse", 1) == "logs/1/log;logs/new/log;");
   // A fault may not recur, so it is not kept.
-  BOOST_TEST(rows("errors", "1", 0, Faulty::with("") + "fleet logs --cache=cache") == "");
+  BOOST_TEST(rows("errors", "input", 0, Faulty::with("") + "fleet logs --cache=cache") == "");
 }
 
 BOOST_AUTO_TEST_CASE(every_change_shows) {
@@ -68,9 +69,9 @@ BOOST_AUTO_TEST_CASE(a_link_is_still_known_after_the_folder_has_moved) {
 BOOST_AUTO_TEST_CASE(a_file_that_a_plugin_looks_for_elsewhere_counts_too) {
   out("cp -r $DUCC/logs/4021 logs; mkdir home");
   const std::string command = "DUCC_HOME=home analyzer fleet logs --cache=cache";
-  BOOST_TEST(rows("runs", "5", 0, command) == "unknown;");
+  BOOST_TEST(rows("runs", "outcome", 0, command) == "unknown;");
   out("cp -r $DUCC/ducc_home/* home");
-  BOOST_TEST(rows("runs", "5", 0, command) == "failed;");
+  BOOST_TEST(rows("runs", "outcome", 0, command) == "failed;");
 }
 
 BOOST_AUTO_TEST_CASE(a_killed_pass_resumes) {
@@ -83,9 +84,9 @@ BOOST_AUTO_TEST_CASE(a_killed_pass_resumes) {
       "analyzer fleet logs --cache=cache 2> second; kill -9 $pass; wait $pass; true");
   BOOST_TEST(has(read("second"), "in use by another pass"));
   BOOST_TEST(
-      rows("runs", "1", 1, "cp cache copy;" + Faulty::with("mute") + "fleet logs --cache=copy") ==
+      rows("runs", "run", 1, "cp cache copy;" + Faulty::with("mute") + "fleet logs --cache=copy") ==
       "logs/a/good;logs/b/good;");
-  BOOST_TEST(rows("runs", "1", 0, Faulty::with("") + "fleet logs --cache=cache") ==
+  BOOST_TEST(rows("runs", "run", 0, Faulty::with("") + "fleet logs --cache=cache") ==
              "logs/a/good;logs/b/good;logs/c/bad;logs/d/good;");
 }
 
@@ -119,7 +120,7 @@ BOOST_AUTO_TEST_CASE(it_does_not_grow_with_the_passes) {
 
 BOOST_AUTO_TEST_CASE(other_plugins_empty_it_and_no_other_file_is_taken_for_it) {
   add_samples();
-  BOOST_TEST(rows("errors", "1", 0, "analyzer fleet logs --cache=logs/cache") == "");
+  BOOST_TEST(rows("errors", "input", 0, "analyzer fleet logs --cache=logs/cache") == "");
   BOOST_TEST(
       has(err(0, "analyzer fleet logs --plugin=toil --cache=logs/cache"), "all is read again"));
   BOOST_TEST(has(err(2, "analyzer fleet logs --cache=logs/trace.json"), "is no cache"));

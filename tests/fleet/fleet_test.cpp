@@ -7,23 +7,27 @@ BOOST_FIXTURE_TEST_SUITE(fleet_command, Logs)
 
 BOOST_AUTO_TEST_CASE(each_run_has_the_figures_that_it_has_alone) {
   add_samples();
-  BOOST_TEST(rows("runs", "2,4") ==
+  BOOST_TEST(rows("runs", "plugin job") ==
              "ducc Annotate the articles;toil jobstore;spark sales-report;hccl profile;bigslice "
              "trace.json;");
-  BOOST_TEST(rows("runs", "2,5,8-10") == cells("logs/*", "overview", "1,4,7-9"));
+  BOOST_TEST(rows("runs", "plugin outcome wall_ns tasks failed") ==
+             cells("logs/*", "overview", "plugin outcome wall_ns tasks failed"));
   // At a price of 1, a run costs its slot-hours.
-  BOOST_TEST(rows("runs", "11") == cells("--price=1 logs/*", "overview", "19"));
-  BOOST_TEST(rows("runs", "12", 0, "analyzer fleet $SPARK") ==
-             cells("--price=1 --limit=1 $SPARK", "findings", "11"));
+  BOOST_TEST(rows("runs", "slot_hours") == cells("--price=1 logs/*", "overview", "price"));
+  BOOST_TEST(rows("runs", "lost_slot_hours", 0, "analyzer fleet $SPARK") ==
+             cells("--price=1 --limit=1 $SPARK", "findings", "price"));
 }
 
 BOOST_AUTO_TEST_CASE(the_screen_names_the_waste_the_trend_and_the_machine) {
   for (int day = 1; day <= 12; ++day) trace(fmt::format("etl-{}.json", day), 10, day < 9 ? 1 : 3);
-  BOOST_TEST(rows("waste", "1,3,7,8") == "etl-#.json 12 slow_resource 4;");
-  BOOST_TEST(rows("trends", "1,3-6,8-12") ==
+  BOOST_TEST(rows("waste", "job runs cause cause_runs") == "etl-#.json 12 slow_resource 4;");
+  BOOST_TEST(rows("trends",
+                  "job change before_ns after_ns since_run runs_before runs_after last_good_run "
+                  "grown_group new_finding") ==
              "etl-#.json 2.0 100000000000 300000000000 logs/etl-9.json 8 4 logs/etl-8.json map "
              "slow_resource;");
-  BOOST_TEST(rows("hosts", "1-5,11") == "m4 slow 12 4 3.0 logs/etl-12.json;");
+  BOOST_TEST(rows("hosts", "host problem runs slow_runs times_peers last_bad_run") ==
+             "m4 slow 12 4 3.0 logs/etl-12.json;");
   const std::string screen = quiet("analyzer fleet logs");
   BOOST_TEST(has(screen, "12 runs of 1 job."));
   BOOST_TEST(has(screen,
@@ -41,18 +45,18 @@ BOOST_AUTO_TEST_CASE(stray_files_are_listed_and_leave_the_exit_code_alone) {
       "echo x > jobstore/inside; mkfifo pipe; ln -s jobstore latest; ln -s .. void/up; ln -s ../.. "
       "void/top;"
       "analyzer jobstore -o saved.json; tar cf pack.tar notes.txt trace.json");
-  BOOST_TEST(rows("errors", "1") ==
+  BOOST_TEST(rows("errors", "input") ==
              "logs/empty;logs/jobstore/inside;logs/latest;logs/notes.txt;logs/pack.tar/"
              "notes.txt;logs/pipe;logs/"
              "saved.json;logs/void/top;logs/void/up;");
-  const std::string reasons = rows("errors", "2,4");
+  const std::string reasons = rows("errors", "kind reason");
   for (const char* reason : {"unclaimed logs/empty: no plugin recognises it; it is an empty file",
                              "jobstore, which is counted there", "it is no file or folder",
                              "it is a saved result", "it leads back"}) {
     BOOST_TEST(has(reasons, reason));
   }
-  BOOST_TEST(rows("runs", "2") == "ducc;toil;spark;bigslice;hccl;bigslice;");
-  BOOST_TEST(rows("runs", "1,2,9", 0, "analyzer fleet logs/saved.json") ==
+  BOOST_TEST(rows("runs", "plugin") == "ducc;toil;spark;bigslice;hccl;bigslice;");
+  BOOST_TEST(rows("runs", "run plugin tasks", 0, "analyzer fleet logs/saved.json") ==
              "logs/saved.json toil 21;");
 }
 
@@ -82,17 +86,18 @@ BOOST_AUTO_TEST_CASE(a_plugins_fault_costs_one_input_at_any_step) {
     BOOST_TEST_CONTEXT(defect) {
       const std::string limit = std::string(defect).ends_with("hang") ? "--plugin-timeout=2s " : "";
       const std::string command = Faulty::with(defect) + limit + "fleet logs";
-      BOOST_TEST(rows("errors,runs", "1,2", 1, command) ==
-                 "logs/b/bad plugin_fault;;run plugin;logs/a/good faulty;logs/c/good "
-                 "faulty;logs/trace.json bigslice;");
+      BOOST_TEST(rows("errors", "input kind", 1, command) == "logs/b/bad plugin_fault;");
+      BOOST_TEST(rows("runs", "run plugin", 1, command) ==
+                 "logs/a/good faulty;logs/c/good faulty;logs/trace.json bigslice;");
     }
   }
-  BOOST_TEST(
-      rows("errors,runs", "1,2", 1,
-           "tar cf all.tar -C logs a b c;" + Faulty::with("glance crash") + "fleet all.tar") ==
-      "all.tar/b/bad plugin_fault;;run plugin;all.tar/a/good faulty;all.tar/c/good faulty;");
+  out("tar cf all.tar -C logs a b c");
+  const std::string packed = Faulty::with("glance crash") + "fleet all.tar";
+  BOOST_TEST(rows("errors", "input kind", 1, packed) == "all.tar/b/bad plugin_fault;");
+  BOOST_TEST(rows("runs", "run plugin", 1, packed) ==
+             "all.tar/a/good faulty;all.tar/c/good faulty;");
   out("mv logs/b/bad logs/b/dropped");
-  BOOST_TEST(rows("errors", "4", 0, Faulty::with("locate soundly") + "fleet logs") ==
+  BOOST_TEST(rows("errors", "reason", 0, Faulty::with("locate soundly") + "fleet logs") ==
              "logs/b/dropped: faulty recognised it, but selected no run in it;");
 }
 
@@ -114,14 +119,14 @@ BOOST_AUTO_TEST_CASE(nothing_is_counted_twice) {
 
 BOOST_AUTO_TEST_CASE(the_halves_of_a_ducc_job_find_each_other_among_its_namesakes) {
   out("for d in a b c; do cp -r $DUCC logs/$d; done; rm -r logs/c/ducc_home");
-  BOOST_TEST(rows("runs", "1,5") == "logs/a/logs/4021 failed;logs/c/logs/4021 unknown;");
+  BOOST_TEST(rows("runs", "run outcome") == "logs/a/logs/4021 failed;logs/c/logs/4021 unknown;");
   // Only its history file tells that the second is the same job.
-  BOOST_TEST(has(rows("errors", "4"), "logs/b/logs/4021: it is a copy"));
+  BOOST_TEST(has(rows("errors", "reason"), "logs/b/logs/4021: it is a copy"));
 }
 
 BOOST_AUTO_TEST_CASE(a_stray_file_does_not_hide_the_runs_below_it) {
   out("mkdir logs/spark; cp $SPARK logs/spark; cp $DUCC/logs/4021/work-item-state* logs");
-  BOOST_TEST(rows("runs", "2") == "ducc;spark;");
+  BOOST_TEST(rows("runs", "plugin") == "ducc;spark;");
 }
 
 BOOST_AUTO_TEST_CASE(unnamed_ducc_jobs_are_told_apart_by_their_annotators) {
@@ -135,10 +140,11 @@ BOOST_AUTO_TEST_CASE(hccl_profiles_are_told_apart_by_their_ranks) {
   out("tar xf $HCCL; for d in a b servers; do cp -r profile logs/$d; done; cd logs; echo x > "
       "b/train.log;"
       "cd servers; mkdir -p s0/out s1/out; mv *_4100[0-3]_* s0/out; mv *_ascend_pt s1/out");
-  BOOST_TEST(rows("runs", "1,9,16") == "logs/a 1120 0;logs/b 1120 0;logs/servers 1120 0;");
-  BOOST_TEST(rows("runs", "1", 0, "rm -r logs/a logs/b; analyzer fleet logs") == "logs/servers;");
+  BOOST_TEST(rows("runs", "run tasks warnings") ==
+             "logs/a 1120 0;logs/b 1120 0;logs/servers 1120 0;");
+  BOOST_TEST(rows("runs", "run", 0, "rm -r logs/a logs/b; analyzer fleet logs") == "logs/servers;");
   out("python3 $SOURCE/tests/bench/grow_hccl.py --events 1 --ranks 8 --layers 1 logs/merged");
-  BOOST_TEST(rows("runs", "1,16") == "logs/merged 0;logs/servers 0;");
+  BOOST_TEST(rows("runs", "run warnings") == "logs/merged 0;logs/servers 0;");
 }
 
 BOOST_AUTO_TEST_CASE(every_format_has_the_reports) {
@@ -156,7 +162,7 @@ BOOST_AUTO_TEST_CASE(every_format_has_the_reports) {
   BOOST_TEST(has(read("f.md"), "| sales-report | spark | 1 |"));
   BOOST_TEST(has(read("f.html"), "5 runs of 5 jobs; 1 failed."));
   BOOST_TEST(has(quiet("analyzer fleet logs --report=runs"), "2026-12-24 08:13:20Z"));
-  BOOST_TEST(rows("runs", "2", 0, "analyzer fleet logs --order-by=tasks:desc --limit=2") ==
+  BOOST_TEST(rows("runs", "plugin", 0, "analyzer fleet logs --order-by=tasks:desc --limit=2") ==
              "hccl;ducc;");
   BOOST_TEST(quiet("analyzer fleet logs -j1 --format=json") == read("f.json"));
   BOOST_TEST(quiet("analyzer fleet logs --in-process --format=json") == read("f.json"));

@@ -34,6 +34,6 @@ struct Logs : Scratch {
   std::string rows(const std::string& report, const std::string& columns, int code = 0,
                    const std::string& command = "analyzer fleet logs") const {
     err(code, command + " --format=tsv --report=" + report + " > ../table");
-    return out("tail -n +2 ../table | cut -f" + columns + " | tr '\\t\\n' ' ;'");
+    return select_columns(read("../table"), columns);
   }
 };

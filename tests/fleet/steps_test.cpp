@@ -39,8 +39,8 @@ BOOST_AUTO_TEST_CASE(a_damaged_line_costs_no_other) {
            {"s/.*/[]/", "line 2: it has no fleet_version"},
        }) {
     out(fmt::format("sed '2{}' all > parts", edit));
-    BOOST_TEST(rows("runs", "1", 1, "analyzer fleet merge parts") == "logs/a;logs/c;");
-    BOOST_TEST(has(rows("errors", "4", 1, "analyzer fleet merge parts"), message));
+    BOOST_TEST(rows("runs", "run", 1, "analyzer fleet merge parts") == "logs/a;logs/c;");
+    BOOST_TEST(has(rows("errors", "reason", 1, "analyzer fleet merge parts"), message));
   }
   BOOST_TEST(has(err(1, "analyzer fleet find logs | analyzer fleet merge -"),
                  "has not read it (and 2 more lines skipped)"));
@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(a_unit_that_a_machine_cannot_read_is_an_error) {
   add_samples();
   quiet("analyzer fleet find logs/trace.json logs/jobstore > units; rm logs/trace.json");
   err(1, "analyzer fleet map --plugin=bigslice - < units > parts");
-  BOOST_TEST(rows("errors", "4", 1, "analyzer fleet merge parts") ==
+  BOOST_TEST(rows("errors", "reason", 1, "analyzer fleet merge parts") ==
              "logs/jobstore: the plugin toil is not installed here;logs/trace.json: No such file "
              "or directory;");
 }

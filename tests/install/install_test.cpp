@@ -66,11 +66,11 @@ BOOST_AUTO_TEST_CASE(fetch_content_gives_the_sdk_and_builds_no_host) {
   out(configure + "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON && cmake --build build");
   BOOST_TEST(quiet("find build -name '*.o' -printf '%f\\n'") == "plugin.cpp.o\n");
   BOOST_TEST(has(read("build/CMakeCache.txt"), "\nCMAKE_BUILD_TYPE:STRING=\n"));
-  BOOST_TEST(cells("--plugin-dir build \"$SOURCE/sdk/template/sample\"", "groups", "1,4") ==
+  BOOST_TEST(cells("--plugin-dir build \"$SOURCE/sdk/template/sample\"", "groups", "group count") ==
              "transform 3;fetch 2;publish 1;");
 
   out(configure + "-DCMAKE_DISABLE_FIND_PACKAGE_Boost=OFF -DWITH_JSON=ON && cmake --build build");
-  BOOST_TEST(cells("--plugin=build/chrome/chrome.so $BIGSLICE", "overview", "1") == "chrome;");
+  BOOST_TEST(cells("--plugin=build/chrome/chrome.so $BIGSLICE", "overview", "plugin") == "chrome;");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -49,8 +49,9 @@ BOOST_AUTO_TEST_CASE(the_chrome_example_is_a_project_of_its_own) {
       "cmake --build build; mkdir traced; echo 'project(p NONE)' > traced/CMakeLists.txt;"
       "cmake -S traced -B traced --profiling-format=google-trace --profiling-output=real.json");
   passes_the_check("build/chrome.so", "real.json");
-  BOOST_TEST(has(cells("--plugin=build/chrome.so real.json", "groups", "1,4"), "project 1;"));
-  BOOST_TEST(cells("--plugin-dir build $BIGSLICE", "overview", "1") == "bigslice;");
+  BOOST_TEST(
+      has(cells("--plugin=build/chrome.so real.json", "groups", "group count"), "project 1;"));
+  BOOST_TEST(cells("--plugin-dir build $BIGSLICE", "overview", "plugin") == "bigslice;");
 }
 
 BOOST_AUTO_TEST_CASE(the_c_example_reads_what_gnu_parallel_writes) {
@@ -62,11 +63,11 @@ BOOST_AUTO_TEST_CASE(the_c_example_reads_what_gnu_parallel_writes) {
   err(2, "PARALLEL_HOME=$PWD parallel -j1 --joblog log < jobs");
   passes_the_check("plain/joblog.so", "log $EXAMPLES/c/sample");
   const std::string log = "--plugin-dir build log";
-  BOOST_TEST(cells(log, "events", "2-4,7,8") ==
+  BOOST_TEST(cells(log, "events", "name group resource status reason") ==
              "sleep 0.2 sleep localhost ok ;exit 3 exit localhost failed exit code 3;"
              "kill -9 $$ kill localhost killed signal 9;sleep 0.1 sleep localhost ok ;");
   BOOST_TEST(
-      cells(log, "events", "5,6") ==
+      cells(log, "events", "start_ns duration_ns") ==
       quiet(R"(tail -n +2 log | tr -d . | awk '{ printf "%s000000 %.0f;", $3, $4 * 1e6 }')"));
   BOOST_TEST(
       has(err(0, "truncate -s -3 log; analyzer " + log), "line 5: skipped a line that is cut off"));
@@ -80,13 +81,13 @@ BOOST_AUTO_TEST_CASE(the_rust_example_reads_what_ninja_writes) {
   out("ninja -j1");
   const std::string log = "--plugin-dir target/release .ninja_log";
   passes_the_check("target/release/libninja.so", ".ninja_log $EXAMPLES/rust/sample");
-  BOOST_TEST(cells(log, "events", "2,3") == "a.o .o;b.o .o;lib/c.a .a;");
+  BOOST_TEST(cells(log, "events", "name group") == "a.o .o;b.o .o;lib/c.a .a;");
   BOOST_TEST(
-      cells(log, "events", "5,6") ==
+      cells(log, "events", "start_ns duration_ns") ==
       quiet(
           R"(sed -n 2,4p .ninja_log | awk '{ printf "%.0f %.0f;", $1 * 1e6, ($2 - $1) * 1e6 }')"));
   out("rm b.o; ninja -j1");
-  BOOST_TEST(cells(log, "events", "2") == "b.o;lib/c.a;");
+  BOOST_TEST(cells(log, "events", "name") == "b.o;lib/c.a;");
 }
 
 BOOST_AUTO_TEST_CASE(a_plugin_may_have_another_compiler_and_standard_library) {

@@ -22,7 +22,8 @@ BOOST_AUTO_TEST_CASE(a_trace_has_a_thread_for_each_slot_and_metrics_as_arguments
   BOOST_TEST(has(trace, R"({"ph":"b","cat":"initialization")"));
   BOOST_TEST(has(trace, R"("origin_ns":"1798100000000000000")"));
   // Four nodes of three slots.
-  BOOST_TEST(cells("run.trace.json", "overview", "1,8,9,11") == "chrome 240 2 12;");
+  BOOST_TEST(cells("run.trace.json", "overview", "plugin tasks failed resources") ==
+             "chrome 240 2 12;");
 }
 
 BOOST_AUTO_TEST_CASE(a_thread_beyond_the_slots_is_not_called_one) {
@@ -48,7 +49,12 @@ BOOST_AUTO_TEST_CASE(a_task_of_no_length_does_not_hide_the_short_ones) {
 
 BOOST_AUTO_TEST_CASE(a_trace_keeps_the_cores_that_tasks_asked_for) {
   quiet("analyzer $TOIL -o run.trace");
-  BOOST_TEST(cells("run.trace", "groups", "1,4,5,7-18") == cells("$TOIL", "groups", "1,4,5,7-18"));
+  BOOST_TEST(cells("run.trace", "groups",
+                   "group count failed span_ns total_ns core_ns min_ns q1_ns median_ns q3_ns "
+                   "p95_ns p99_ns max_ns mean_ns stddev_ns") ==
+             cells("$TOIL", "groups",
+                   "group count failed span_ns total_ns core_ns min_ns q1_ns median_ns q3_ns "
+                   "p95_ns p99_ns max_ns mean_ns stddev_ns"));
 }
 
 BOOST_AUTO_TEST_CASE(tasks_without_starts_follow_each_other_and_say_so) {
@@ -73,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_run_with_no_tasks_is_still_a_trace_of_ours) {
 BOOST_AUTO_TEST_CASE(a_slice_applies_before_the_pictures) {
   out("analyzer $TOIL --where group=Align -o run.trace; analyzer $TOIL --where group=Align -o "
       "run.html");
-  BOOST_TEST(cells("run.trace", "groups", "1,4") == "Align 6;");
+  BOOST_TEST(cells("run.trace", "groups", "group count") == "Align 6;");
   BOOST_TEST(has(read("run.html"), R"("drawn":6,)"));
 }
 

@@ -18,7 +18,10 @@ BOOST_AUTO_TEST_CASE(it_gives_what_its_input_does_in_every_format) {
 
 BOOST_AUTO_TEST_CASE(json_has_its_findings_without_their_report) {
   quiet("analyzer $TOIL -o run.json");
-  BOOST_TEST(cells("run.json", "findings", "1-10") == cells("$TOIL", "findings", "1-10"));
+  BOOST_TEST(cells("run.json", "findings",
+                   "kind severity group label resource cost_ns share message advice evidence") ==
+             cells("$TOIL", "findings",
+                   "kind severity group label resource cost_ns share message advice evidence"));
   BOOST_TEST(has(err(3, "analyzer run.json --fail-on=warning"), "has 2 findings"));
   BOOST_TEST(has(err(1, "analyzer run.json --report=jobs"), "no report 'jobs' was saved"));
   BOOST_TEST(has(quiet("analyzer run.json --format=html"), "no single events"));
@@ -45,7 +48,7 @@ BOOST_AUTO_TEST_CASE(runs_that_were_saved_from_one_path_go_by_their_files) {
 BOOST_AUTO_TEST_CASE(another_tools_json_with_the_same_first_keys_goes_to_the_plugins) {
   write("other.json", R"({"schema_version": 1, "runs": [{"id": 1}],
                           "traceEvents": [{"ph": "X", "name": "a", "ts": 0, "dur": 5}]})");
-  BOOST_TEST(cells("other.json", "overview", "1,8") == "chrome 1;");
+  BOOST_TEST(cells("other.json", "overview", "plugin tasks") == "chrome 1;");
 }
 
 BOOST_AUTO_TEST_CASE(the_database_is_plain_sqlite_with_a_version) {
@@ -54,7 +57,8 @@ BOOST_AUTO_TEST_CASE(the_database_is_plain_sqlite_with_a_version) {
                   "PRAGMA user_version; PRAGMA integrity_check; SELECT count(*), "
                   "typeof(requested_cores) FROM events WHERE kind = 'task'") == "1\nok\n21|real\n");
   edit("run.db", "CREATE TABLE mine (x); CREATE INDEX by_name ON events (run, name); VACUUM");
-  BOOST_TEST(cells("run.db", "events", "1-6") == cells("$TOIL", "events", "1-6"));
+  BOOST_TEST(cells("run.db", "events", "kind name group resource start_ns duration_ns") ==
+             cells("$TOIL", "events", "kind name group resource start_ns duration_ns"));
   edit("run.db", "PRAGMA user_version = 2");
   BOOST_TEST(has(err(1, "analyzer run.db"), "run.db: a later analyzer saved it, in version 2"));
 }
@@ -71,15 +75,17 @@ BOOST_AUTO_TEST_CASE(it_may_be_compressed_or_piped_and_is_never_changed) {
 
 BOOST_AUTO_TEST_CASE(beside_its_log_it_is_no_second_run) {
   quiet("mkdir logs; cp $SPARK logs; analyzer logs -o logs/run.db");
-  BOOST_TEST(cells("logs", "overview", "1") == "spark;");
+  BOOST_TEST(cells("logs", "overview", "plugin") == "spark;");
 }
 
 BOOST_AUTO_TEST_CASE(a_cut_database_gives_what_is_left_or_names_the_damage) {
   quiet("analyzer $DUCC -o run.db");
   const std::string whole = read("run.db");
-  const std::string groups = cells("run.db", "groups", "1-9");
+  const std::string groups =
+      cells("run.db", "groups", "group key label count failed start_ns span_ns total_ns core_ns");
   write("cut.db", whole.substr(0, whole.size() - 30'000));
-  BOOST_TEST(cells("cut.db", "groups", "1-9") == groups);
+  BOOST_TEST(cells("cut.db", "groups",
+                   "group key label count failed start_ns span_ns total_ns core_ns") == groups);
   BOOST_TEST(
       has(err(0, "analyzer cut.db --report=all"), "cut.db: the table ducc_workitems gives "));
   for (std::size_t size = 80; size < whole.size() - 4096; size += 9973) {

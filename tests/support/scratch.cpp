@@ -4,9 +4,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <fstream>
+#include <iomanip>
 #include <sstream>
+#include <vector>
 
 namespace fs = std::filesystem;
 
@@ -28,6 +31,29 @@ std::string with_plain_line_ends(std::string text) {
     text.erase(at, 1);
   }
   return text;
+}
+
+std::vector<std::string> split_at(char separator, const std::string& text) {
+  std::vector<std::string> parts;
+  std::istringstream stream(text + separator);
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
+  return parts;
+}
+
+std::vector<std::size_t> column_indexes(const std::string& header, const std::string& columns) {
+  std::vector<std::size_t> indexes;
+  if (columns.find_first_not_of("0123456789,") == std::string::npos) {
+    for (const auto& position : split_at(',', columns)) indexes.push_back(std::stoul(position) - 1);
+    return indexes;
+  }
+  const auto names = split_at('\t', header);
+  std::istringstream wanted(columns);
+  for (std::string column; wanted >> std::quoted(column, '\'');) {
+    const auto found = std::ranges::find(names, column);
+    BOOST_TEST_REQUIRE((found != names.end()), "no column '" << column << "' among: " << header);
+    indexes.push_back(found - names.begin());
+  }
+  return indexes;
 }
 
 boost::test_tools::predicate_result verdict(bool passed, const std::string& text) {
@@ -77,7 +103,7 @@ Ran Scratch::run(const std::string& command) const {
 
 std::string Scratch::out(const std::string& command) const {
   const Ran ran = run(command);
-  // Ninja gives the compiler's errors on standard output.
+  // Show standard output too, because Ninja prints the compiler's errors there.
   BOOST_TEST(ran.code == 0, command << " exited with " << ran.code << ": " << ran.err << ran.out);
   return with_plain_line_ends(ran.out);
 }
@@ -90,8 +116,7 @@ std::string Scratch::quiet(const std::string& command) const {
 
 std::string Scratch::cells(const std::string& input, const std::string& report,
                            const std::string& columns) const {
-  return out("analyzer --format=tsv --report=" + report + " " + input + " | tail -n +2 | cut -f" +
-             columns + " | tr '\\t\\n' ' ;'");
+  return select_columns(out("analyzer --format=tsv --report=" + report + " " + input), columns);
 }
 
 std::string Scratch::err(int code, const std::string& command) const {
@@ -113,6 +138,20 @@ std::string Scratch::on_terminal(const std::string& command, unsigned short colu
   ::close(terminal);
   BOOST_TEST(exit_code_of(child) == 0, shown);
   return with_plain_line_ends(shown);
+}
+
+std::string select_columns(const std::string& tsv, const std::string& columns) {
+  std::istringstream lines(tsv);
+  std::string line;
+  std::getline(lines, line);
+  const auto indexes = column_indexes(line, columns);
+  std::string selected;
+  while (std::getline(lines, line)) {
+    const auto row = split_at('\t', line);
+    for (const std::size_t index : indexes) selected += row.at(index) + ' ';
+    selected.back() = ';';
+  }
+  return selected;
 }
 
 std::string file_bytes(const fs::path& path) {

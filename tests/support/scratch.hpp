@@ -1,3 +1,4 @@
+// The fixture that most tests use to run the program, and the checks that they make on its output.
 #pragma once
 
 #include <filesystem>
@@ -12,9 +13,9 @@ struct Ran {
   std::string err;
 };
 
-// A folder of its own for one test, and a shell in it. There `analyzer` is the program under test,
-// $SOURCE the checkout, $PLUGINS the test plugins' folders, and $BIGSLICE, $DUCC, $HCCL, $SPARK
-// and $TOIL the samples.
+// Gives a test an empty folder, and runs shell commands in it. In those commands, `analyzer` is the
+// program under test, $SOURCE is the checkout, and $PLUGINS holds a folder for each test plugin.
+// $BIGSLICE, $DUCC, $HCCL, $SPARK and $TOIL are the paths of the plugins' samples.
 class Scratch {
  public:
   Scratch();
@@ -26,17 +27,16 @@ class Scratch {
   std::string read(const std::string& name) const;
 
   Ran run(const std::string& command) const;
-  // Its standard output, with CSV's line ends made plain. It must succeed.
+  // Checks that the command succeeds. Returns its standard output, with CR LF turned into LF.
   std::string out(const std::string& command) const;
-  // The same, and it must say nothing on standard error.
+  // Like out(), but also checks that standard error is empty.
   std::string quiet(const std::string& command) const;
-  // Some columns of a report, chosen as for `cut -f`, with a space between cells and ';' after
-  // rows.
+  // Runs analyzer on the input, and returns select_columns() of one report.
   std::string cells(const std::string& input, const std::string& report,
                     const std::string& columns) const;
-  // Its standard error. It must exit with this code.
+  // Checks that the command exits with this code, and returns its standard error.
   std::string err(int code, const std::string& command) const;
-  // All that it shows on a terminal of so many columns.
+  // Runs the command on a terminal of this width, and returns all that it printed there.
   std::string on_terminal(const std::string& command, unsigned short columns = 80) const;
 
  private:
@@ -45,8 +45,12 @@ class Scratch {
   std::filesystem::path folder_;
 };
 
+// Returns the rows of a TSV table without its header, with a space between cells and ';' after each
+// row. `columns` holds the names of the columns to keep, such as "sqlID 'SQL Duration'".
+std::string select_columns(const std::string& tsv, const std::string& columns);
+
 std::string file_bytes(const std::filesystem::path& path);
 
-// These show the text when they fail.
+// These checks print the whole text when they fail.
 boost::test_tools::predicate_result has(const std::string& text, std::string_view part);
 boost::test_tools::predicate_result lacks(const std::string& text, std::string_view part);

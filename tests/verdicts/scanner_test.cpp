@@ -20,8 +20,8 @@ struct Collection : HcclProfile {
 
   // The runs' paths, on which both commands must agree.
   std::string found(const std::string& inputs) const {
-    std::string paths = cells(inputs, "overview", "19");
-    BOOST_TEST(cells("fleet " + inputs, "runs", "1") == paths);
+    std::string paths = cells(inputs, "overview", "run");
+    BOOST_TEST(cells("fleet " + inputs, "runs", "run") == paths);
     return paths;
   }
 };
@@ -41,8 +41,8 @@ BOOST_AUTO_TEST_CASE(a_trace_that_we_exported_counts_only_without_its_log) {
   for (const std::string sample : {"$BIGSLICE", "$DUCC", "$HCCL", "$SPARK", "$TOIL"}) {
     BOOST_TEST_INFO_SCOPE(sample);
     out("rm -rf d; mkdir d; cp -r " + sample + " d; analyzer d -o d/out.trace");
-    BOOST_TEST(cells("d", "overview", "1") == cells(sample, "overview", "1"));
-    BOOST_TEST(cells("fleet d", "runs", "2") == cells(sample, "overview", "1"));
+    BOOST_TEST(cells("d", "overview", "plugin") == cells(sample, "overview", "plugin"));
+    BOOST_TEST(cells("fleet d", "runs", "plugin") == cells(sample, "overview", "plugin"));
     BOOST_TEST(has(err(0, "analyzer d"), "skipped d/out.trace: it is a trace that analyzer"));
     BOOST_TEST(found("d/out.trace") == "d/out.trace;");
   }
@@ -52,9 +52,9 @@ BOOST_AUTO_TEST_CASE(a_fleet_keeps_the_fuller_copy) {
   app("d/a.inprogress", "a", false);
   app("d/later/a", "a");
   app("d/other", "b");
-  BOOST_TEST(cells("fleet d", "runs", "1") == "d/later/a;d/other;");
+  BOOST_TEST(cells("fleet d", "runs", "run") == "d/later/a;d/other;");
   out("analyzer fleet map d/a.inprogress -o 1.jsonl; analyzer fleet map d/later -o 2.jsonl");
-  BOOST_TEST(cells("fleet merge 1.jsonl 2.jsonl", "runs", "1") == "d/later/a;");
+  BOOST_TEST(cells("fleet merge 1.jsonl 2.jsonl", "runs", "run") == "d/later/a;");
 }
 
 BOOST_AUTO_TEST_CASE(a_run_inside_the_folder_of_another_is_found) {
@@ -68,12 +68,12 @@ BOOST_AUTO_TEST_CASE(ranks_are_joined_across_roles_and_not_across_captures) {
     rank_in("d/prefill", 0, time);
     rank_in("d/decode", 1, time);
   }
-  BOOST_TEST(cells("d", "overview", "11") == "2;2;");
-  BOOST_TEST(cells("fleet d", "runs", "9") == "2;2;");
+  BOOST_TEST(cells("d", "overview", "resources") == "2;2;");
+  BOOST_TEST(cells("fleet d", "runs", "tasks") == "2;2;");
   rank_in("e/one", 0, "1000");
   rank_in("e/two", 1, "1200");
   // Their operators began together, so the servers are in two time zones.
-  BOOST_TEST(cells("e", "overview", "11") == "2;");
+  BOOST_TEST(cells("e", "overview", "resources") == "2;");
   out(R"-(sed -i 's/(us)": *[0-9.]*/(us)":1800000000000000/' e/two/*/*/communication.json)-");
   BOOST_TEST(found("e") == "e/one;e/two;");
   out("mv e/one/* e/one/a_ascend_pt; mv e/two/* e/two/b_ascend_pt");
@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(ranks_are_joined_across_roles_and_not_across_captures) {
 BOOST_AUTO_TEST_CASE(a_plugin_sees_behind_any_number_of_links) {
   out("cp -r $TOIL s; mkdir a b c; mv s/stats/* c; ln -s ../../a s/stats/a; ln -s ../b a/b;"
       "ln -s ../c b/c");
-  BOOST_TEST(cells("s", "overview", "8") == cells("$TOIL", "overview", "8"));
+  BOOST_TEST(cells("s", "overview", "tasks") == cells("$TOIL", "overview", "tasks"));
 }
 
 BOOST_AUTO_TEST_CASE(a_trace_may_have_much_before_its_events) {
@@ -91,7 +91,7 @@ BOOST_AUTO_TEST_CASE(a_trace_may_have_much_before_its_events) {
   write("d/chrome",
         start + R"("traceEvents":[{"ph":"X","name":"a","ts":1,"dur":5,"pid":1,"tid":1}]})");
   write("d/slice", start + out("tail -c +2 $BIGSLICE"));
-  BOOST_TEST(cells("d", "overview", "1") == "chrome;bigslice;");
+  BOOST_TEST(cells("d", "overview", "plugin") == "chrome;bigslice;");
 }
 
 BOOST_AUTO_TEST_CASE(passing_a_limit_within_a_folder_is_an_error) {

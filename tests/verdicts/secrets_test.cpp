@@ -137,7 +137,7 @@ BOOST_AUTO_TEST_CASE(a_settings_secret_is_masked_where_it_recurs_without_its_nam
   log(properties("", ",'Hadoop Properties':{'fs.azure.account.key.a':'FAKE12345'}") +
       query(0, node("Scan"), "", ",'modifiedConfigs':{'db.password':'FAKE67890'}") +
       query_end(0, 2000, ",'errorMessage':'bad FAKE12345 or FAKE67890'"));
-  BOOST_TEST(shown(rows("overview", "5")) == "bad <> or <> (query 0);");
+  BOOST_TEST(shown(rows("overview", "cause")) == "bad <> or <> (query 0);");
 }
 
 BOOST_AUTO_TEST_CASE(other_plugins_are_covered_without_their_help) {

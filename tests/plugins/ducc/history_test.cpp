@@ -68,13 +68,16 @@ BOOST_FIXTURE_TEST_SUITE(ducc, DuccJob)
 
 // The figures are those that DUCC's own getters gave for the sample.
 BOOST_AUTO_TEST_CASE(the_samples_history_gives_its_processes_and_job) {
-  BOOST_TEST(cells(sample, "processes", "1-3,5,6,9,17") ==
+  BOOST_TEST(cells(sample, "processes",
+                   "node pid init_ms mem_max_bytes major_faults cpu_percent exit_reason") ==
              "node2.example.org 4411 8092 2795503616 2 288 Completion;"
              "node3.example.org 4722 11474 4089446400 52000 130 Completion;"
              "node1.example.org 4100 12487 2543845376 2 281 Completion;"
              "node4.example.org 5033 12424 2767192064 2 292 Completion;"
              "node5.example.org 5344 3500 0  0 FailedInitialization;");
-  BOOST_TEST(cells(sample, "job", "1-6,8,9") ==
+  BOOST_TEST(cells(sample, "job",
+                   "job_id user description state completion submitted_ms threads_per_process "
+                   "work_items_total") ==
              "4021 demo Annotate the articles Completed Error 1798100000000 3 240;");
   BOOST_TEST(has(quiet("analyzer --format=json $DUCC"), R"("threadsPerProcess": "3")"));
 }
@@ -86,7 +89,7 @@ BOOST_AUTO_TEST_CASE(processes_are_events_on_the_nodes_of_their_items) {
       "process\t192.0.2.23\t264433000000\tok\t\n"
       "initialization\t192.0.2.25\t3500000000\tfailed\tFailedInitialization\n"
       "process\t192.0.2.25\t\tfailed\tFailedInitialization\n");
-  const std::string metrics = cells("$DUCC", "metrics", "1,5,10");
+  const std::string metrics = cells("$DUCC", "metrics", "metric count max");
   BOOST_TEST(has(metrics, "gc_time 5 48000000000;"));
   BOOST_TEST(has(metrics, "major_faults 4 52000;"));
   BOOST_TEST(has(metrics, "requested_memory 5 4294967296;"));
@@ -133,7 +136,7 @@ BOOST_AUTO_TEST_CASE(absent_parts_of_a_process_have_defaults) {
       "        0        0 Completion\n");
   BOOST_TEST(quiet("analyzer --plugin=ducc -csv -report processes --now=4300 7.dwj | cut -f1-3") ==
              long_name + "\tnull\t100\n");
-  BOOST_TEST(cells("7.dwj", "processes", "2,7-9") == "  0 ;");
+  BOOST_TEST(cells("7.dwj", "processes", "pid swap_bytes swap_max_bytes cpu_percent") == "  0 ;");
 }
 
 BOOST_AUTO_TEST_CASE(the_completion_gives_the_outcome) {
@@ -142,7 +145,7 @@ BOOST_AUTO_TEST_CASE(the_completion_gives_the_outcome) {
         std::pair("CanceledByUser", "failed CanceledByUser;")}) {
     write("7.dwj",
           job({{"completionTypeObject", "~" + class_item("E", {}) + string_item(completion)}}));
-    BOOST_TEST(cells("7.dwj", "overview", "4,5") == outcome);
+    BOOST_TEST(cells("7.dwj", "overview", "outcome cause") == outcome);
   }
 }
 
@@ -158,7 +161,7 @@ BOOST_AUTO_TEST_CASE(a_cut_history_keeps_its_whole_processes) {
           whole.substr(0, size));
     if (size >= first_end) expected += size < second_end ? "1;" : "1;2;";
   }
-  BOOST_TEST(cells("late", "processes", "2") == expected);
+  BOOST_TEST(cells("late", "processes", "pid") == expected);
   BOOST_TEST(run("analyzer early 2>&1 | grep -c 'error.*truncated'").out ==
              fmt::format("{}\n", first_end - 1));
 }
@@ -191,7 +194,7 @@ BOOST_AUTO_TEST_CASE(a_stream_is_bounded_and_checked) {
                       {"a", "v" + first_class},
                       {"b", "u" + class_item("[I", {}) + number(2, 4) + number(0, 8)},
                       {"myFriendly", object({figure("value", 7)})}}));
-  BOOST_TEST(cells("7.dwj", "job", "1") == "7;");
+  BOOST_TEST(cells("7.dwj", "job", "job_id") == "7;");
 }
 
 BOOST_AUTO_TEST_CASE(a_small_file_cannot_ask_for_any_amount_of_memory) {

@@ -32,6 +32,4 @@ struct DuccJob : Scratch {
     write("7/job-performance-summary.json",
           fmt::format(R"({{"map":{{{}}},"casCount":2}})", fmt::join(annotators, ",")));
   }
-
-  std::string seqs(const std::string& input = "7") const { return cells(input, "workitems", "1"); }
 };

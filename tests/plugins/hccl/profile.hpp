@@ -50,9 +50,11 @@ struct HcclProfile : Scratch {
   // As cells(), with "1" for "1.0", and only the rows that hold `part`.
   std::string figures(const std::string& input, const std::string& report,
                       const std::string& columns, const std::string& part = "") const {
-    return out(fmt::format(R"(analyzer --format=tsv --report={} {} | sed -n '2,$ {{/{}/p}}' | )"
-                           R"(cut -f{} | sed -E 's/\.0(\t|$)/\1/g' | tr '\t\n' ' ;')",
-                           report, input, part.empty() ? "^" : part, columns));
+    const std::string filter = fmt::format(R"(sed -n '1p; 1d; /{}/p' | sed -E 's/\.0(\t|$)/\1/g')",
+                                           part.empty() ? "^" : part);
+    return select_columns(
+        out(fmt::format("analyzer --format=tsv --report={} {} | {}", report, input, filter)),
+        columns);
   }
 
   void save(const std::string& file, const Texts& members) const {

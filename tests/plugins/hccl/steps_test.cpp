@@ -14,7 +14,10 @@ struct Stepped : HcclProfile {
         rank(number, {collective("hcom_allReduce__1_1@7", {timing(800)})}) + "/step_trace_time.csv",
         std::string("Device_id,Step,") + columns + "\n" + rows);
   }
-  std::string steps() const { return figures("p", "step_time", "1-6"); }
+  std::string steps() const {
+    return figures("p", "step_time",
+                   "iteration_id rank_id computing communication_not_overlapped overlapped free");
+  }
 };
 
 }  // namespace
@@ -26,14 +29,16 @@ BOOST_AUTO_TEST_CASE(uneven_ranks_are_named) {
     rank_with(i, i < 2 ? "7,13,200000,500000,50,500050,100000,1\n"
                        : "7,13,400000,300000,0,300000,100000,1\n");
   BOOST_TEST(steps().starts_with("13 0 200000 500000 50 100000;13 1 "));
-  BOOST_TEST(cells("p", "findings", "1,2,5,7") == "imbalance warning rank 2 0.125;");
-  BOOST_TEST(has(cells("p", "findings", "9"), "If rank 2 and rank 3 are a pipeline stage"));
-  BOOST_TEST(has(cells("p", "parts", "1-4,6"), "resource step rank 3 compute_time 0.5;"));
+  BOOST_TEST(cells("p", "findings", "kind severity resource share") ==
+             "imbalance warning rank 2 0.125;");
+  BOOST_TEST(has(cells("p", "findings", "advice"), "If rank 2 and rank 3 are a pipeline stage"));
+  BOOST_TEST(has(cells("p", "parts", "scope kind name part share"),
+                 "resource step rank 3 compute_time 0.5;"));
   BOOST_TEST(has(quiet("analyzer p"), "Step time is 50% communication, 38% compute, 12% free."));
 }
 
 BOOST_AUTO_TEST_CASE(one_slow_rank_is_no_imbalance_too) {
-  BOOST_TEST(cells("$HCCL", "findings", "1,5") == "slow_resource rank 5;");
+  BOOST_TEST(cells("$HCCL", "findings", "kind resource") == "slow_resource rank 5;");
 }
 
 BOOST_AUTO_TEST_CASE(the_merged_file_wins_and_its_stages_are_no_ranks) {

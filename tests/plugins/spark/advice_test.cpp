@@ -88,7 +88,8 @@ BOOST_AUTO_TEST_CASE(idle_executors_get_advice_that_fits_their_allocation) {
   const auto advice = [&](const std::string& settings) {
     write("log",
           app_start() + properties(settings) + executor_added("1", 4) + ended({}) + app_end(90000));
-    return rows("findings", "1-");
+    return rows("findings",
+                "kind severity group label resource cost_ns share message advice evidence run");
   };
   BOOST_TEST(has(advice(""), "spark.dynamicAllocation.enabled=true"));
   const std::string dynamic =

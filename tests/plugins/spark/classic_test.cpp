@@ -15,7 +15,7 @@ struct Profiler : SparkLog {
                  "/rapids_4_spark_profile; find * -type f | LC_ALL=C sort | xargs");
   }
   std::string ids(const std::string& arguments) const {
-    return cells("--plugin=spark " + arguments, "application_information", "3");
+    return cells("--plugin=spark " + arguments, "application_information", "appId");
   }
 };
 
@@ -100,10 +100,11 @@ BOOST_AUTO_TEST_CASE(combined_makes_one_set_of_tables) {
   BOOST_TEST(profile("--combined --csv --report=spark_properties logs") ==
              "propertyName,appIndex_1,appIndex_3\n\"x\",\"1\",\"3\"\n\"y\",\"null\",\"4\"\n");
   const std::string combined = "--plugin=spark --combined logs/c logs/a logs/b";
-  BOOST_TEST(cells(combined, "application_information", "1,3") == "1 c;2 a;3 b;");
-  BOOST_TEST(cells(combined, "sql_to_stage_information", "1,6") == "3 30;1 20;2 10;");
-  BOOST_TEST(cells(combined, "stages", "1,32") == "c logs/c;a logs/a;b logs/b;");
-  BOOST_TEST(cells(combined, "groups", "4,19") == "1 logs/c;1 logs/a;1 logs/b;");
+  BOOST_TEST(cells(combined, "application_information", "appIndex appId") == "1 c;2 a;3 b;");
+  BOOST_TEST(cells(combined, "sql_to_stage_information", "appIndex 'Stage Duration'") ==
+             "3 30;1 20;2 10;");
+  BOOST_TEST(cells(combined, "stages", "app_id run") == "c logs/c;a logs/a;b logs/b;");
+  BOOST_TEST(cells(combined, "groups", "count run") == "1 logs/c;1 logs/a;1 logs/b;");
   write("junk", "junk");
   write("half", app_start().substr(0, 40));
   const Ran ran =

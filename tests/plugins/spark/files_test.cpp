@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(rolling_parts_go_by_number_whatever_else_is_there) {
   write("d/README", "notes");
   write("d/events_1_app-2", app_start("app-2") + app_end());
   BOOST_TEST(tasks_of("d") == order);
-  BOOST_TEST(cells("d", "application_log_path_mapping", "3,4") ==
+  BOOST_TEST(cells("d", "application_log_path_mapping", "appId eventLogPath") ==
              "app-1 d;app-2 d/events_1_app-2;");
 }
 
@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(of_two_files_for_one_part_the_packed_one_is_read) {
   quiet("gzip d/events_2_app-1; : > d/events_2_app-1; : > d/events_1_app-1.zstd");
   BOOST_TEST(tasks_of("d") == "1 2 3 ");
   BOOST_TEST(has(err(0, "analyzer d"), "read events_2_app-1.gz, and not events_2_app-1\n"));
-  BOOST_TEST(cells("d", "overview", "3") == "true;");
+  BOOST_TEST(cells("d", "overview", "complete") == "true;");
   BOOST_TEST(has(err(0, "rm d/*.gz; analyzer d"), "events_2_app-1: a part of the log is missing"));
 }
 
@@ -94,10 +94,10 @@ BOOST_AUTO_TEST_CASE(a_whole_log_may_have_the_name_of_a_part) {
   write("logs/eventlog", app_start("b") + app_end());
   write("logs/eventlog.gz", app_start("c") + app_end());
   quiet("analyzer logs");
-  BOOST_TEST(cells("logs", "application_information", "3") == "b;c;a;");
+  BOOST_TEST(cells("logs", "application_information", "appId") == "b;c;a;");
   write("d/events_1_x", app_start("a") + app_end());
   write("d/events_2_x", app_start("b") + app_end());
-  BOOST_TEST(cells("d", "application_information", "3,9") == "a 3.5.1;b 3.5.1;");
+  BOOST_TEST(cells("d", "application_information", "appId sparkVersion") == "a 3.5.1;b 3.5.1;");
 }
 
 BOOST_AUTO_TEST_CASE(reading_starts_at_the_last_compacted_part) {
@@ -118,7 +118,7 @@ BOOST_AUTO_TEST_CASE(databricks_parts_go_by_date_and_the_current_one_last) {
   write(folder + "eventlog", rollover(2) + task(3) + app_end());
   quiet("gzip " + folder + "eventlog-*; zstd -q --rm " + folder + "eventlog; analyzer c");
   BOOST_TEST(tasks_of("c") == "1 2 3 ");
-  BOOST_TEST(cells("c", "overview", "8") == "3;");
+  BOOST_TEST(cells("c", "overview", "tasks") == "3;");
   BOOST_TEST(has(err(0, "rm " + folder + "*10-00.gz; analyzer c"),
                  "missing: this is rollover 2, and 1 was due"));
 }
@@ -131,11 +131,12 @@ BOOST_AUTO_TEST_CASE(applications_are_never_merged) {
   write("logs/eventlog_v2_c/appstatus_c.inprogress", "");
   BOOST_TEST(has(err(0, "analyzer logs"), "warning: skipped logs/half: spark knows its kind"));
   quiet("cat logs/a logs/sub/b > joined; analyzer joined");
-  BOOST_TEST(cells("logs", "groups", "1,4,19") == "stage 0.0 1 logs/a;stage 0.0 2 logs/sub/b;");
-  BOOST_TEST(cells("joined", "groups", "4,19") == "1 joined;2 joined#2;");
-  BOOST_TEST(cells("joined", "application_information", "1,3") == "1 a;1 b;");
+  BOOST_TEST(cells("logs", "groups", "group count run") ==
+             "stage 0.0 1 logs/a;stage 0.0 2 logs/sub/b;");
+  BOOST_TEST(cells("joined", "groups", "count run") == "1 joined;2 joined#2;");
+  BOOST_TEST(cells("joined", "application_information", "appIndex appId") == "1 a;1 b;");
   quiet("head -c -9 logs/a | cat - logs/sub/b > joined");
-  BOOST_TEST(cells("joined", "groups", "4") == "1;2;");
+  BOOST_TEST(cells("joined", "groups", "count") == "1;2;");
 }
 
 BOOST_AUTO_TEST_CASE(a_damaged_line_costs_that_line_alone) {
@@ -152,7 +153,7 @@ BOOST_AUTO_TEST_CASE(a_damaged_line_costs_that_line_alone) {
   BOOST_TEST(has(warnings, "it has no \"Event\""));
   BOOST_TEST(has(warnings, "line 7,"));
   BOOST_TEST(has(warnings, "in this SparkListenerTaskEnd, 'Index' is not a number in its range"));
-  BOOST_TEST(rows("overview", "3") == "false;");
+  BOOST_TEST(rows("overview", "complete") == "false;");
 
   std::string many;
   for (int i = 0; i < 25; ++i) many += "junk\n";
@@ -207,7 +208,7 @@ BOOST_AUTO_TEST_CASE(a_backup_of_a_part_does_not_take_its_place) {
     out("rm -rf r; mkdir r; cp $SPARK r/events_1_a.zstd; zstd -dc $SPARK | sed -n 1,9p | zstd > "
         "r/events_1_a.zstd" +
         ending);
-    BOOST_TEST(cells("r", "groups", "1,4") == cells("$SPARK", "groups", "1,4"));
+    BOOST_TEST(cells("r", "groups", "group count") == cells("$SPARK", "groups", "group count"));
   }
 }
 

@@ -15,27 +15,28 @@ BOOST_AUTO_TEST_CASE(each_kind_of_attempt_is_told_apart) {
              .ms = -5,
              .reason = "'ExceptionFailure','Class Name':'E','Description':'two\\nlines'"}) +
       Task{.id = 4, .stage = 7}.start());
-  BOOST_TEST(rows("events", "1-4,6-8,10,12") ==
-             "task task 1.0 in stage 0.0 stage 0.0 executor 1 100000000 ok  false false;"
-             "task task 1.0 in stage 0.0 stage 0.0 executor 1 100000000 failed "
-             "Resubmitted (resubmitted due to lost executor) true false;"
-             "task task 2.0 in stage 0.0 stage 0.0 executor 1 100000000 killed "
-             "TaskKilled (another attempt succeeded) false true;"
-             "task task 3.0 in stage 0.1 stage 0.1 executor 1  failed E: two lines false false;"
-             "running_task task 4.0 in stage 7.0 stage 7.0 executor 1  unfinished  false false;");
-  BOOST_TEST(rows("groups", "1,4,5") == "stage 0.0 3 1;stage 0.1 1 1;");
+  BOOST_TEST(
+      rows("events", "kind name group resource duration_ns status reason repeat speculative") ==
+      "task task 1.0 in stage 0.0 stage 0.0 executor 1 100000000 ok  false false;"
+      "task task 1.0 in stage 0.0 stage 0.0 executor 1 100000000 failed "
+      "Resubmitted (resubmitted due to lost executor) true false;"
+      "task task 2.0 in stage 0.0 stage 0.0 executor 1 100000000 killed "
+      "TaskKilled (another attempt succeeded) false true;"
+      "task task 3.0 in stage 0.1 stage 0.1 executor 1  failed E: two lines false false;"
+      "running_task task 4.0 in stage 7.0 stage 7.0 executor 1  unfinished  false false;");
+  BOOST_TEST(rows("groups", "group count failed") == "stage 0.0 3 1;stage 0.1 1 1;");
 }
 
 BOOST_AUTO_TEST_CASE(the_removal_of_an_executor_is_a_marker) {
   log(executor_added("7", 1) + executor_removed("7", 1500));
-  BOOST_TEST(rows("events", "1,2,4-8") ==
+  BOOST_TEST(rows("events", "kind name resource start_ns duration_ns status reason") ==
              "marker executor removed executor 7 1500000000  killed lost;");
 }
 
 BOOST_AUTO_TEST_CASE(a_metric_that_the_log_lacks_is_null) {
   log(ended({.id = 1}) + ended({.id = 2, .metrics = "'Executor Run Time':1"}));
   // bytes_read and cpu_time
-  BOOST_TEST(rows("events", "13,16") == " ;0 ;");
+  BOOST_TEST(rows("events", "bytes_read cpu_time") == " ;0 ;");
 }
 
 BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
@@ -44,10 +45,10 @@ BOOST_AUTO_TEST_CASE(stages_lie_in_jobs_and_those_in_queries) {
       stage_completed(0, 0, 2000, 2400) + job_end(0, 2400) + job_start(1, {0, 1}, 0) +
       stage_submitted(1, 0, 2500) + ended({.id = 1, .stage = 1}) + stage_submitted(1, 1, 2600) +
       ended({.id = 2, .stage = 1, .stage_attempt = 1, .ms = 50}));
-  BOOST_TEST(rows("groups", "1-3") ==
+  BOOST_TEST(rows("groups", "group key label") ==
              "stage 0.0 q1 @811c9dc5 @0 map;stage 1.0 q0 @b7cbc712 @0 map;"
              "stage 1.1 retry 1 of q0 @b7cbc712 @0 map;");
-  BOOST_TEST(rows("breakdown", "2-5,7") ==
+  BOOST_TEST(rows("breakdown", "group label parent count total_ns") ==
              "job 0 map query 1 1 300000000;job 1 map query 0 2 150000000;"
              "query 1 q1 query 0 1 300000000;query 0 q0  2 150000000;");
   const std::string screen = quiet("analyzer log");
@@ -64,14 +65,14 @@ BOOST_AUTO_TEST_CASE(an_executor_has_slots_from_its_addition_to_its_removal_or_t
       executor_removed("1", 3000) + block_manager("Added", "1") +
       ended({.id = 2, .ms = 800, .executor = "2"}) + ended({.id = 3, .executor = "3"}));
   BOOST_TEST(
-      rows("resources", "1-4,11") ==
+      rows("resources", "resource kind parent slots utilization") ==
       "executor 1 executor h1 2 0.25;executor 2 executor h2 1 0.1;executor 3 executor h3  ;");
-  BOOST_TEST(rows("groups", "8,9") == "2900000000 5800000000;");
+  BOOST_TEST(rows("groups", "total_ns core_ns") == "2900000000 5800000000;");
 }
 
 BOOST_AUTO_TEST_CASE(an_impossible_number_of_cores_leaves_the_slots_unknown) {
   log(executor_added("1", -1) + ended({}));
-  BOOST_TEST(rows("resources", "1,4,5") == "executor 1  1;");
+  BOOST_TEST(rows("resources", "resource slots count") == "executor 1  1;");
 }
 
 BOOST_AUTO_TEST_CASE(the_outcome_follows_the_jobs_that_ended_last) {
@@ -89,9 +90,10 @@ BOOST_AUTO_TEST_CASE(the_outcome_follows_the_jobs_that_ended_last) {
            {job_end(0, 2500) + app_end(), "unknown ;"},
            {job_end(0, 2500) + job_end(1, 3000), "unknown ;"}}) {
     write("log", app_start() + jobs + events);
-    BOOST_TEST(rows("overview", "4,5") == outcome);
+    BOOST_TEST(rows("overview", "outcome cause") == outcome);
   }
-  BOOST_TEST(rows("overview", "2,3,6,7") == "demo false 1000000000 2000000000;");
+  BOOST_TEST(rows("overview", "name complete start_ns wall_ns") ==
+             "demo false 1000000000 2000000000;");
 }
 
 BOOST_AUTO_TEST_CASE(no_output_shows_a_secret) {

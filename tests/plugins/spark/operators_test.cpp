@@ -71,14 +71,14 @@ BOOST_AUTO_TEST_CASE(each_node_has_its_rows_time_stages_and_inputs) {
       ran(0, 0, {{1, 10}, {3, 10}, {4, 7}}) + ran(1, 0, {{5, 2}, {6, 35}, {7, 9}}) +
       query_end(0, 8000));
   BOOST_TEST(
-      rows("operators", "2,3,5-8,11,12") ==
+      rows("operators", "operator name rows_in rows_out time_ns data_bytes stages inputs") ==
       "node 0 of query 0 WholeStageCodegen (1)   9000000  stage 1.0 ;"
       "node 3 of query 0 Exchange 10 10 2000007  stage 0.0, stage 1.0 node 4 of query 0;"
       "node 1 of query 0 Project 35 35   stage 1.0 node 2 of query 0;"
       "node 2 of query 0 SortMergeJoin 20 35   stage 1.0 node 3 of query 0, node 3 of query 0;"
       "node 4 of query 0 Scan parquet  10  4096 stage 0.0 ;");
-  BOOST_TEST(has(rows("operators", "13,14"), "node 0 of query 0 [a], [b], Inner;"));
-  BOOST_TEST(rows("groups", "1,3") == "stage 0.0 scan sales;stage 1.0 join;");
+  BOOST_TEST(has(rows("operators", "fused_into detail"), "node 0 of query 0 [a], [b], Inner;"));
+  BOOST_TEST(rows("groups", "group label") == "stage 0.0 scan sales;stage 1.0 join;");
 }
 
 BOOST_AUTO_TEST_CASE(the_last_version_of_a_plan_holds_whatever_else_is_wanted) {
@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(gpu_and_photon_nodes_have_other_metrics) {
                                                 {"exclusive time", 7, "nsTiming"}});
   log(query(0, gpu) + ran(0, 0, {{1, 500}, {2, 70}, {3, 2}}) + query(1, photon) +
       ran(1, 1, {{4, 8}, {5, 9}, {6, 99}, {7, 11}}));
-  BOOST_TEST(rows("operators", "3-7") ==
+  BOOST_TEST(rows("operators", "name source rows_in rows_out time_ns") ==
              "GpuScan parquet hdfs://h/t  500 70;PhotonScan parquet shop.sales shop.sales 9 8 "
              "11;GpuColumnarExchange  500 500 ;");
 }
@@ -120,7 +120,7 @@ BOOST_AUTO_TEST_CASE(gpu_and_photon_nodes_have_other_metrics) {
 BOOST_AUTO_TEST_CASE(sources_are_tables_or_paths) {
   const auto source = [&](const std::string& name, const std::string& description) {
     log(query(0, node(name, "", description)));
-    return rows("operators", "4");
+    return rows("operators", "source");
   };
   BOOST_TEST(source("Scan In-memory table orders", "") == ";");
   BOOST_TEST(source("Execute InsertIntoX", "Execute InsertIntoX InsertIntoX file:/out, false") ==
@@ -147,7 +147,7 @@ BOOST_AUTO_TEST_CASE(a_path_that_is_cut_short_is_taken_from_the_plans_text) {
       0, node("Union", scan("a#1") + "," + scan("a#2") + "," + scan("a#3")),
       R"(\n(1) Scan\nOutput [2]: [a#1, x#9]\nLocation: InMemoryFileIndex [s3://long/one]\n)"
       R"(\n(2) Scan\nOutput [2]: [a#2, x#9]\nLocation: InMemoryFileIndex [s3://long/two]\n)"));
-  BOOST_TEST(rows("operators", "4") == ";s3://long/one;s3://long/two;s3://lo...;");
+  BOOST_TEST(rows("operators", "source") == ";s3://long/one;s3://long/two;s3://lo...;");
 }
 
 BOOST_AUTO_TEST_CASE(a_stage_that_the_plan_does_not_know_goes_by_its_rdds) {
@@ -156,7 +156,7 @@ BOOST_AUTO_TEST_CASE(a_stage_that_the_plan_does_not_know_goes_by_its_rdds) {
       R"({'Scope':'{\'name\':\'GpuScan parquet db.sales\'}'}])";
   log(query(0, node("Project")) + job_start(0, {0}, 0) + ended({}) +
       stage_completed(0, 0, 2000, 3000, rdds));
-  BOOST_TEST(rows("groups", "3") == "scan sales, aggregate;");
+  BOOST_TEST(rows("groups", "label") == "scan sales, aggregate;");
 }
 
 BOOST_AUTO_TEST_CASE(a_nested_query_and_a_cached_plan_count_once) {
@@ -166,14 +166,14 @@ BOOST_AUTO_TEST_CASE(a_nested_query_and_a_cached_plan_count_once) {
       query(2, node("InMemoryTableScan", scan)) + query_end(2, 8000));
   BOOST_TEST(out("analyzer log --report=operators --format=tsv | grep 'Scan csv' | cut -f1,6") ==
              "query 1\t10\nquery 0\t\nquery 2\t\n");
-  BOOST_TEST(has(rows("breakdown", "2,8"), "query 1 1.0;query 0 0.0;"));
+  BOOST_TEST(has(rows("breakdown", "group share"), "query 1 1.0;query 0 0.0;"));
 }
 
 BOOST_AUTO_TEST_CASE(a_subtree_that_photon_shows_twice_ran_once) {
   const std::string scan =
       metered("PhotonScan parquet t", {rows_as(1), {"exclusive time", 2, "nsTiming"}});
   log(query(0, node("PhotonUnion", scan + "," + scan)) + ran(0, 0, {{1, 10}, {2, 5}}));
-  BOOST_TEST(rows("operators", "6,7,11") == "10 5 stage 0.0;20  stage 0.0;10  ;");
+  BOOST_TEST(rows("operators", "rows_out time_ns stages") == "10 5 stage 0.0;20  stage 0.0;10  ;");
 }
 
 BOOST_AUTO_TEST_CASE(text_is_read_again_whatever_the_filter_but_parquet_may_be_read_in_parts) {
@@ -184,7 +184,7 @@ BOOST_AUTO_TEST_CASE(text_is_read_again_whatever_the_filter_but_parquet_may_be_r
                 ran(i, i, {{2 * i, 100 + i}, {2 * i + 1, 1 << 30}}) + query_end(i, 8000);
     }
     log(events);
-    return rows("findings", "1,9");
+    return rows("findings", "kind advice");
   };
   BOOST_TEST(has(findings_of("json"), "repeated_work Merge these queries"));
   BOOST_TEST(lacks(findings_of("parquet"), "repeated_work"));
@@ -205,8 +205,8 @@ BOOST_AUTO_TEST_CASE(a_stage_may_end_after_its_failed_query) {
   log(query(0, scan_of("csv", 1)) + job_start(0, {0}, 0) + stage_submitted(0) + ended({}) +
       query_end(0, 7000) +
       stage_completed(0, 0, 2000, 8000, ",'Accumulables':[" + totals_text({{1, 12}}) + "]"));
-  BOOST_TEST(rows("operators", "6") == "12;");
-  BOOST_TEST(rows("groups", "3") == "scan sales;");
+  BOOST_TEST(rows("operators", "rows_out") == "12;");
+  BOOST_TEST(rows("groups", "label") == "scan sales;");
 }
 
 BOOST_AUTO_TEST_CASE(advice_names_a_joins_keys_or_says_that_it_has_none) {
@@ -215,7 +215,7 @@ BOOST_AUTO_TEST_CASE(advice_names_a_joins_keys_or_says_that_it_has_none) {
         metered(type, {rows_as(2)}, metered("Range", {rows_as(1)}), type + " " + arguments);
     log(query(0, metered("Filter", {rows_as(3)}, join)) +
         ran(0, 0, {{1, 10}, {2, 9'000'000}, {3, 10}}));
-    return rows("findings", "9");
+    return rows("findings", "advice");
   };
   BOOST_TEST(has(advice_on("GpuShuffledSymmetricHashJoin", "Inner, [a#1L], [b#2L]"),
                  "The join on [a] matches"));
@@ -225,15 +225,15 @@ BOOST_AUTO_TEST_CASE(advice_names_a_joins_keys_or_says_that_it_has_none) {
 BOOST_AUTO_TEST_CASE(a_comparison_pairs_the_scans_of_one_table) {
   const std::string pairs =
       cells("compare " + fixture("row_explosion-before") + " " + fixture("row_explosion-after"),
-            "changes", "6,7");
+            "changes", "label base_group");
   BOOST_TEST(has(pairs, "scan calendar stage 4.0;"));
   BOOST_TEST(has(pairs, "scan sales stage 5.0;"));
 }
 
 BOOST_AUTO_TEST_CASE(a_stage_without_a_plan_keeps_its_call_site) {
   log(ran(0, -1, {}));
-  BOOST_TEST(rows("groups", "3") == "map;");
-  BOOST_TEST(rows("operators", "1") == "");
+  BOOST_TEST(rows("groups", "label") == "map;");
+  BOOST_TEST(rows("operators", "query") == "");
 }
 
 BOOST_AUTO_TEST_CASE(the_screen_leads_with_the_queries) {
@@ -253,9 +253,9 @@ BOOST_AUTO_TEST_CASE(following_the_advice_removed_each_finding_on_real_spark) {
     BOOST_TEST((first.starts_with(kind + "\twarning") || first.starts_with(kind + "\tcritical")),
                first);
     BOOST_TEST(has(first, advice));
-    BOOST_TEST(lacks(cells(after, "findings", "1"), kind));
-    BOOST_TEST(std::stod(cells(after, "overview", "7")) <
-               0.7 * std::stod(cells(before, "overview", "7")));
+    BOOST_TEST(lacks(cells(after, "findings", "kind"), kind));
+    BOOST_TEST(std::stod(cells(after, "overview", "wall_ns")) <
+               0.7 * std::stod(cells(before, "overview", "wall_ns")));
   }
 }
 
@@ -263,11 +263,11 @@ BOOST_AUTO_TEST_CASE(a_comparison_follows_a_finding_on_an_operator) {
   const std::string before = fixture("repeated_work-before"),
                     after = fixture("repeated_work-after");
   const auto changes = [&](const std::string& base, const std::string& now) {
-    return cells("compare " + base + " " + now, "finding_changes", "1,2");
+    return cells("compare " + base + " " + now, "finding_changes", "change kind");
   };
   out("zstd -dc " + before +
       R"( | sed -E 's/("executionId":|execution.id":")1/\17/g' > renumbered)");
-  BOOST_TEST(has(cells("renumbered", "findings", "3"), "of query 7"));
+  BOOST_TEST(has(cells("renumbered", "findings", "group"), "of query 7"));
   BOOST_TEST(changes(before, "renumbered") == "");
   BOOST_TEST(has(changes(before, after), "vanished repeated_work;"));
   BOOST_TEST(has(quiet("analyzer compare --price=3600 " + before + " " + after), "\nPrice: "));
