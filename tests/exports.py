@@ -34,7 +34,7 @@ class Checker:
     def output(self, *arguments: object) -> str:
         command = [self.program, *map(str, arguments)]
         ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        # Exit 1 is an input in a folder that cannot be read.
+        # The exit code is 1 if a folder holds an input that cannot be read.
         self.expect(ran.returncode in (0, 1), f"exit {ran.returncode} from {arguments}")
         return ran.stdout.decode()
 

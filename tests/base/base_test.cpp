@@ -1,3 +1,4 @@
+// The core's basic helpers, such as spool files, threads and containers.
 #include <atomic>
 #include <numeric>
 

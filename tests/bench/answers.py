@@ -9,7 +9,7 @@ from settings import Settings
 
 
 def rows(report: str, source: Path, settings: Settings) -> Iterator[dict[str, str]]:
-    """Stream them, since this script's own peak memory would count in that of later children."""
+    """Stream the rows, because this script's peak memory would count in that of later children."""
     command = [settings.analyzer, f"--report={report}", "--format=csv", str(source)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as child:
         yield from csv.DictReader(child.stdout or [])

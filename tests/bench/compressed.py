@@ -48,7 +48,7 @@ def filtered(source: Path, command: list[str], target: Path) -> Path:
 
 
 def forms_of(log: Path, folder: Path) -> dict[str, Path]:
-    """Give the log plain, in each codec and as an LZ4 frame. New files go into the folder."""
+    """Return the log plain, in each codec and as an LZ4 frame. New files go into the folder."""
     with log.open("rb") as file:
         start = file.read(16)
     forms = {"plain": log}
@@ -87,6 +87,6 @@ def run(settings: Settings, card: Scorecard) -> None:
     if "spark" in settings.formats:
         compare(standard_input("spark", settings), settings.cache, settings, card)
     for log in settings.logs:
-        # Not cached: the log may change, and its content is the user's.
+        # These files are not cached: the log may change, and its content is the user's.
         with tempfile.TemporaryDirectory(dir=settings.cache) as scratch:
             compare(log, Path(scratch), settings, card)

@@ -21,8 +21,8 @@ class Dimension:
     name: str
     size: int
     generator: Callable[[int], list[str]]
-    report: str  # has a row for each
-    kind: str | None = None  # of those rows, if the report has others too
+    report: str  # the report that has a row for each thing that is counted
+    kind: str | None = None  # the kind of those rows, if the report has other rows too
     step: int = 1  # sizes are multiples of this
     classic_too: bool = False
 

@@ -38,7 +38,7 @@ def output_of(command: list[str]) -> str:
 
 
 def seconds_of(*commands: list[str]) -> float:
-    """Run them all at once."""
+    """Run the commands at the same time, and return the seconds until all have ended."""
     start = time.monotonic()
     with ThreadPoolExecutor() as threads:
         list(threads.map(output_of, commands))
@@ -46,7 +46,7 @@ def seconds_of(*commands: list[str]) -> float:
 
 
 def peak_mb(command: list[str]) -> float:
-    """Give that of the largest process."""
+    """Return the peak memory of the largest process."""
     return peak_bytes(command, worst_exit=1) / 1e6
 
 
@@ -79,7 +79,7 @@ def run(settings: Settings, card: Scorecard) -> None:
     folder = fleet_of(runs, settings)
     fleet = [settings.analyzer, "fleet", str(folder)]
     card.begin("fleet", f"{runs:,} runs, {megabytes(folder):,.0f} MB")
-    # It also fills the page cache.
+    # This first pass also fills the page cache.
     tables = [
         output_of([*fleet, "--format=csv", f"--report={each}"]) for each in ["runs", "errors"]
     ]
@@ -106,7 +106,7 @@ def run(settings: Settings, card: Scorecard) -> None:
 
 
 def time_on_spark(folder: Path, settings: Settings, card: Scorecard) -> tuple[float, float]:
-    """Give the task time of the two steps, in seconds."""
+    """Return the task time of the steps find and map, in seconds."""
     job = Path(settings.analyzer).resolve().parents[1] / "share/analyzer/cluster/fleet_job.py"
     with tempfile.TemporaryDirectory() as scratch:
         log, result = Path(scratch, "log"), Path(scratch, "runs.csv")
@@ -119,7 +119,7 @@ def time_on_spark(folder: Path, settings: Settings, card: Scorecard) -> tuple[fl
 
 
 def run_on_spark(settings: Settings, card: Scorecard) -> None:
-    """Take the difference of two sizes, which leaves out the start of Spark."""
+    """Time two sizes of fleet and take the difference, which leaves out Spark's start-up."""
     few, many = (settings.scaled(each) for each in RUNS_ON_SPARK)
     card.begin("cluster", f"{few:,} and {many:,} runs on two executors")
     small, large = (time_on_spark(fleet_of(runs, settings), settings, card) for runs in (few, many))

@@ -1,5 +1,5 @@
-// The floor for a Boost.JSON reader that skips nothing: parse a file, or every file under a folder,
-// on one thread, and keep nothing.
+// The baseline of the speed race: the least time that a Boost.JSON reader that skips nothing can
+// take. It parses a file, or every file under a folder, on one thread, and keeps nothing.
 #include <cstdio>
 #include <filesystem>
 #include <stdexcept>

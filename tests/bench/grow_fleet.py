@@ -40,7 +40,7 @@ def original(name: str, number: int, seed: int, folder: Path) -> Path:
 
 
 def give_own_id(name: str, run: Path, number: int) -> None:
-    """A fleet counts the copies of one run once."""
+    """Change the id in a copied run, because a fleet counts the copies of one run only once."""
     if name == "spark":
         run.write_bytes(run.read_bytes().replace(b'"App ID":"', b'"App ID":"%d-' % number, 1))
     if name == "toil":

@@ -154,7 +154,7 @@ class Cluster:
         return Event(start_us, elapse, own, wait, sync, *traffic)
 
     def collective(self, group: Group, kind: str, mb: float) -> None:
-        """A mesh inside a server, a ring across servers."""
+        """Run a collective: over a mesh inside a server, and over a ring across servers."""
         ranks, size = group.ranks, len(group.ranks)
         if size == 1:
             return
@@ -187,7 +187,7 @@ class Cluster:
         group.operators[receive] = {target: self.finish(target, met, met + ms, 0, "", 0, 0, 0)}
 
     def layers(self, stage: int, backward: bool) -> None:
-        """One pass over a stage's layers. A second stage has a fifth more work than the first."""
+        """Pass once over a stage's layers. A second stage has a fifth more work than the first."""
         work = (2 if backward else 1) * (1.2 if stage else 1)
         for layer in range(self.options.layers):
             for group in self.tensor:
@@ -308,7 +308,7 @@ def braces(members: dict[Any, str]) -> str:
 
 
 class MergedWriter:
-    """What msprof-analyze writes. It orders by rank set first, so each set is spooled apart."""
+    """Writes msprof-analyze's layout. That is ordered by rank set, so each set has a spool."""
 
     def __init__(self, cluster: Cluster, out: Path) -> None:
         self.cluster, self.out = cluster, out
@@ -372,7 +372,7 @@ class MergedWriter:
 
 
 class RanksWriter:
-    """What the PyTorch profiler writes: a directory for each rank, links by group-local rank."""
+    """Writes the PyTorch profiler's layout: a folder per rank, and links by group-local rank."""
 
     def __init__(self, cluster: Cluster, out: Path) -> None:
         self.cluster, self.began = cluster, list(cluster.now)

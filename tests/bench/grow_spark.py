@@ -90,7 +90,7 @@ def dumps(value: Any) -> str:
 
 
 def template(value: Any) -> str:
-    """JSON text in which each string "<name>" has become the number placeholder %(name)d."""
+    """Return JSON text in which each string "<name>" has become the placeholder %(name)d."""
     return dumps(value).replace('"<', "%(").replace('>"', ")d")
 
 
@@ -172,7 +172,7 @@ class Accumulator:
     sql: bool
 
     def describe(self, **values: str) -> str:
-        """JSON text with the given values, which SQL metrics write as strings."""
+        """Return JSON text with the given values, which SQL metrics write as strings."""
         quote = '"' if self.sql else ""
         body = "".join(f'"{key}":{quote}{text}{quote},' for key, text in values.items())
         tail = ',"Metadata":"sql"' if self.sql else ""

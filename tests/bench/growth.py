@@ -10,7 +10,7 @@ MOST_GROWTH = 12
 
 
 def allowed_growth(tenth: int, whole: int) -> float:
-    """Allow less where the generator's steps leave the sizes less than tenfold apart."""
+    """Return the allowed ratio of times. It shrinks if the sizes are less than tenfold apart."""
     return MOST_GROWTH * min(1, whole / tenth / 10)
 
 

@@ -22,7 +22,7 @@ BIGSLICE_TASK = re.compile(rb'\{"pid"[^{]*"cat":"task","args":\{[^}]*\}\},')
 
 
 def repeat_spark_tasks(model: Path, task_bytes: int) -> tuple[int, Iterator[bytes]]:
-    """Give the number of copies, and the log in pieces. Each copy has an id of its own."""
+    """Return the number of copies, and the log in pieces. Each copy has an id of its own."""
     with model.open("rb") as lines:
         copies = math.ceil(task_bytes / sum(len(line) for line in lines if SPARK_TASK.search(line)))
 
@@ -42,7 +42,7 @@ def repeat_spark_tasks(model: Path, task_bytes: int) -> tuple[int, Iterator[byte
 
 
 def repeat_bigslice_tasks(model: Path, task_bytes: int) -> tuple[int, Iterator[bytes]]:
-    """Give the number of copies, and the trace in pieces. The model's tasks lie together."""
+    """Return the number of copies, and the trace in pieces. The model's tasks are adjacent."""
     trace = model.read_bytes()
     found = list(BIGSLICE_TASK.finditer(trace))
     start, end = found[0].start(), found[-1].end()

@@ -11,7 +11,7 @@ from scorecard import Scorecard
 from settings import ROOT, Settings
 from timing import time_in_turn
 
-# A million where the log of that many stays near a gigabyte.
+# A million events, or fewer where a million would take much more than a gigabyte.
 EVENTS = {
     "spark": 100_000,
     "bigslice": 1_000_000,

@@ -1,4 +1,4 @@
-"""Spark jobs on synthetic tables, each with one fault and again as the finding's advice has it.
+"""Spark jobs on synthetic tables, each with one fault, and again with the advised fix.
 
 Usage: spark-submit query_jobs.py FOLDER tables
        spark-submit query_jobs.py FOLDER KIND before|after
@@ -25,33 +25,33 @@ def write_tables(spark: Any, folder: str) -> None:
     spark.range(0, 8_000_000, 1, 8).selectExpr(*orders).write.json(f"{folder}/orders")
 
 
-def row_explosion(spark: Any, folder: str, mended: bool) -> Any:
-    """What was short in the week of each sale."""
+def row_explosion(spark: Any, folder: str, fixed: bool) -> Any:
+    """Sum how far the stock fell short of each sale, over the days of its week."""
     sales, stock, calendar = (
         spark.read.parquet(f"{folder}/{name}") for name in ("sales", "stock", "calendar")
     )
-    if mended:
+    if fixed:
         joined = sales.join(stock.join(calendar, "day"), ["item", "week"])
     else:
         joined = sales.join(stock, "item").join(calendar, ["day", "week"])
     return joined.agg(f.sum(f.greatest(f.col("sold") - f.col("held"), f.lit(0))))
 
 
-def repeated_work(spark: Any, folder: str, mended: bool) -> Any:
-    """Each region's total, side by side."""
+def repeated_work(spark: Any, folder: str, fixed: bool) -> Any:
+    """Compute each region's total, in a column of its own."""
     orders = spark.read.json(f"{folder}/orders", "id LONG, region LONG, amount LONG, note STRING")
     orders.createTempView("orders")
-    if mended:
+    if fixed:
         totals = (f"sum(amount) FILTER (WHERE region = {each})" for each in REGIONS)
         return spark.sql(f"SELECT {', '.join(totals)} FROM orders")
     parts = (f"(SELECT sum(amount) FROM orders WHERE region = {each})" for each in REGIONS)
     return spark.sql(f"SELECT * FROM {', '.join(parts)}")
 
 
-def small_files(spark: Any, folder: str, mended: bool) -> Any:
-    """A table with a folder for each day, written and read."""
+def small_files(spark: Any, folder: str, fixed: bool) -> Any:
+    """Write a table with a folder for each day, and read it back."""
     clicks = spark.range(0, 2_000_000, 1, 80).selectExpr("id", "id % 40 AS day", "id % 97 AS page")
-    if mended:
+    if fixed:
         clicks = clicks.repartition("day")
     clicks.write.mode("overwrite").partitionBy("day").parquet(f"{folder}/clicks")
     return spark.read.parquet(f"{folder}/clicks").agg(f.sum("page"), f.max("id"))

@@ -1,4 +1,4 @@
-"""Check the report `scaling` against real Spark: each run must foretell those on other slots."""
+"""Check the report `scaling` against real Spark: each run must predict those on other slots."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Print figures beside their targets, and keep the misses."""
+"""Print figures beside their targets, and record the targets that are missed."""
 
 from timing import Timing
 

@@ -1,4 +1,4 @@
-"""What the command line chooses for every section."""
+"""The command line's settings, which all sections of the benchmark share."""
 
 from dataclasses import dataclass
 from pathlib import Path

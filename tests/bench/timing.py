@@ -31,7 +31,7 @@ def time_once(command: list[str]) -> Timing:
 
 
 def peak_bytes(command: list[str], worst_exit: int = 0) -> int:
-    """Ask GNU time: a child of this script starts with the script's peak, which hides a low one."""
+    """Ask GNU time, as a direct child inherits this script's peak, which hides a lower one."""
     with tempfile.NamedTemporaryFile("r") as kibibytes:
         timed = ["time", "-q", "-f", "%M", "-o", kibibytes.name, *command]
         done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
@@ -41,7 +41,7 @@ def peak_bytes(command: list[str], worst_exit: int = 0) -> int:
 
 
 def time_in_turn(commands: dict[str, list[str]], rounds: int) -> dict[str, Timing]:
-    """Give medians. The commands take turns, so that a machine that drifts treats them alike."""
+    """Return median timings. The commands take turns, so that drift affects them all alike."""
     runs = [{name: time_once(command) for name, command in commands.items()} for _ in range(rounds)]
     return {
         name: Timing(

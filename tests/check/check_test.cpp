@@ -1,10 +1,11 @@
+// `analyzer plugins check` passes a sound plugin, and names the defect of each broken one.
 #include "support/faulty.hpp"
 
 namespace check_test {
 namespace {
 
 struct Checked : Faulty {
-  // Each check that does not pass, as "check status;".
+  // Runs the command, and returns "check status;" for each check that did not pass.
   std::string unpassed(const std::string& command, int code) const {
     const Ran ran = run("mkdir -p tmp; export TMPDIR=tmp; " + command + " --format=tsv > verdicts");
     BOOST_TEST(ran.code == code, command << ": " << ran.err << read("verdicts"));
@@ -15,13 +16,13 @@ struct Checked : Faulty {
     return unpassed(with(defect) + flags + " plugins check faulty bad", 1);
   }
 
-  // The detail and the advice of the failures.
+  // Returns the rows of the checks that failed, with their detail and advice.
   std::string explained() const { return out(R"(awk -F'\t' '$2 == "failed"' verdicts)"); }
 };
 
 }  // namespace
 
-// This one is quick, so the sanitizers see it too.
+// This test is quick, so it is in a suite that also runs under the sanitizers.
 BOOST_FIXTURE_TEST_SUITE(cli, Checked)
 
 BOOST_AUTO_TEST_CASE(a_sound_plugin_passes_the_check_and_leaves_nothing_behind) {
@@ -88,7 +89,7 @@ BOOST_AUTO_TEST_CASE(damaged_samples) {
   BOOST_TEST(has(failures_with("cut hang", "--plugin-timeout=1"), "cut failed;"));
   BOOST_TEST(has(explained(), "the plugin faulty timed out"));
   BOOST_TEST(failures_with("corrupt abort") == "corrupt failed;");
-  // The input that it names is there, and shows the fault again.
+  // The damaged input that the check names still exists, and reproduces the fault.
   BOOST_TEST(has(
       err(1, with("corrupt abort") + "--plugin=faulty $(grep -o '[^ ]*$' verdicts | tail -n 1)"),
       "crashed (Aborted)"));

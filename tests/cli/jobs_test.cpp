@@ -1,4 +1,4 @@
-// Each input is large enough for several blocks, pieces and stretches of rows.
+// The output must not depend on --jobs. Each input is large enough to be split among threads.
 #include "support/scratch.hpp"
 
 namespace cli_jobs_test {
@@ -9,7 +9,7 @@ struct Grown : Scratch {
     out("python3 -B $SOURCE/tests/bench/grow_" + format + ".py " + arguments + " input");
   }
 
-  // Writes a stray quote and a control character over two places of the file.
+  // Overwrites two bytes of the file, with a stray quote and a control character.
   void damage(const std::string& file) const {
     std::string bytes = read(file);
     bytes[bytes.size() / 2] = '"';
@@ -17,7 +17,7 @@ struct Grown : Scratch {
     write(file, bytes);
   }
 
-  // Gives the warnings.
+  // Checks that one thread and four threads give the same output, and returns the warnings.
   std::string same_at_any_jobs(const std::string& arguments) const {
     const Ran alone = run("analyzer --jobs=1 " + arguments);
     const Ran several = run("analyzer --jobs=4 " + arguments);
@@ -28,7 +28,8 @@ struct Grown : Scratch {
     return alone.err;
   }
 
-  // Plugins and host leave out the details of events then.
+  // When only `groups` is asked for, the plugins and the host skip the details of events. That must
+  // not change the table.
   void check_groups_alone() const {
     const std::string alone = out("analyzer --report=groups --format=csv input");
     BOOST_TEST(std::ranges::count(alone, '\n') > 1);

@@ -1,3 +1,4 @@
+// Output on a terminal, and failures to write it. tests/cases/cli has the other tests of output.
 #include "base/strings.hpp"
 #include "base/unicode.hpp"
 #include "support/scratch.hpp"

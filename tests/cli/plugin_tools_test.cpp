@@ -5,13 +5,13 @@ namespace cli_plugin_tools_test {
 namespace {
 
 struct Shells : Scratch {
-  // What bash offers for these words, as it splits them.
+  // Returns bash's completions for these words, which must be split as bash would split them.
   std::string bash(const std::string& words) const {
     return quiet("source \"$SOURCE/core/cli/shell/analyzer.bash\"; COMP_WORDS=(analyzer " + words +
                  "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _analyzer; echo -n ${COMPREPLY[@]}");
   }
 
-  // What a real zsh makes of these keys.
+  // Types these keys into a real zsh, and returns the resulting command line.
   std::string zsh(const std::string& keys) const {
     write(".zshrc", R"(fpath=("$SOURCE/core/cli/shell" $fpath); autoload compinit; compinit -uD
       accept-line() { print -rn -- $BUFFER > typed; BUFFER='print fini""shed'; zle .accept-line }

@@ -31,7 +31,7 @@ ON_LOOPBACK = {
 
 def descendants(process: int) -> list[int]:
     found: list[int] = []
-    # Any of them may end meanwhile.
+    # A process or thread may end while it is being listed.
     with contextlib.suppress(OSError):
         for thread in Path(f"/proc/{process}/task").iterdir():
             with contextlib.suppress(OSError):
@@ -46,7 +46,7 @@ def runs(process: int, words: bytes) -> bool:
 
 
 def mapping_executors() -> list[int]:
-    """Give those that this test started, and in which the analyzer is at work."""
+    """Return the executors that this test started, and that are running `fleet map` now."""
     return [
         each
         for each in descendants(os.getpid())
@@ -56,7 +56,7 @@ def mapping_executors() -> list[int]:
 
 
 class Mishaps:
-    """What goes wrong once the executors read."""
+    """Injects failures once the executors have begun to read."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -118,7 +118,7 @@ class Cluster(unittest.TestCase):
     def test_the_result_is_that_of_one_machine_with_a_vendors_plugin_too(self) -> None:
         for name in ["good", "bad"]:
             (self.logs / name).write_text("faulty\n1234567890\n")
-        # Larger than a block of the file server.
+        # This log is larger than a block of the file server.
         self.run_(
             sys.executable,
             SOURCE / "tests/bench/grow_spark.py",

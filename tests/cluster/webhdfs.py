@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 PREFIX = "/webhdfs/v1"
-# Gets each file that is opened, and may name a Java exception to fail with.
+# Is called with each file that is opened, and may return a Java exception to fail with.
 OnOpen = Callable[[Path], str | None]
 
 
@@ -35,7 +35,7 @@ class Handler(BaseHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
-        # Hadoop sends letters beyond ASCII as they are.
+        # Hadoop does not percent-encode characters beyond ASCII.
         target = quote(self.path.encode("latin-1"), safe=string.punctuation)
         address = urlsplit(target)
         query = {key: values[0] for key, values in parse_qs(address.query).items()}
@@ -74,7 +74,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def serving(root: Path, on_open: OnOpen) -> Iterator[str]:
-    """Give the address under which Hadoop finds `root`."""
+    """Yield the address under which Hadoop finds `root`."""
     with Server(("127.0.0.1", 0), Handler) as server:
         server.root, server.on_open = root, on_open
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -1,3 +1,4 @@
+// `analyzer compare` on a saved result that was re-encoded. tests/cases/compare.case has the rest.
 #include <fmt/format.h>
 
 #include "base/strings.hpp"
@@ -9,7 +10,7 @@ namespace {
 struct Traces : Scratch {
   using Groups = std::vector<std::pair<std::string, std::vector<int>>>;
 
-  // Each group with its tasks' seconds.
+  // Writes a trace. Each group is a name and the seconds that its tasks took.
   void trace(const std::string& file, const Groups& groups) const {
     analyzer::Strings events;
     for (const auto& [name, tasks] : groups) {

@@ -1,4 +1,4 @@
-// Each rule on a run that is small enough to work out by hand.
+// Tests each rule of the diagnosis on a run that is small enough to work out by hand.
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
@@ -12,7 +12,7 @@ struct Diagnosed : Model {
   std::string summary() const { return report("findings", "kind severity group resource cost_ns"); }
   std::string evidence() const { return evidence_text(findings().at(0)); }
 
-  // Eight tasks at once: seven of 2 s, and one of 42 s.
+  // Adds eight tasks that start together: seven take 2 s, and one takes 42 s.
   void straggler(std::optional<double> usual_records, double own_records) {
     hold("r", 8, 42);
     for (int i = 0; i < 8; ++i) {
@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(what_a_straggler_spilled_is_part_of_the_skew) {
 
 BOOST_AUTO_TEST_CASE(a_slow_resource_is_not_also_skew) {
   pool({3, 3, 3, 15});
-  // 4 tasks of 12 s too many, among 4 at once.
+  // Four tasks each took 12 s too long, and that excess is shared among four resources.
   BOOST_TEST(summary() == "slow_resource warning - r3 12000000000;");
   BOOST_TEST(has(evidence(), R"("times_peers": 5.0)"));
 }

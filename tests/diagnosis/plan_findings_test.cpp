@@ -16,7 +16,7 @@ struct Step {
 };
 
 struct Planned : Model {
-  // A stage of two tasks that take 100 s side by side.
+  // Adds a stage of two tasks that take 100 s side by side.
   void stage(const std::string& own = "s", double start_s = 0) {
     hold("r", 2, start_s + 100);
     group(own, "stage", name("q"));
@@ -40,7 +40,8 @@ struct Planned : Model {
     set("operator_time", "ns", step.time_s ? std::optional(*step.time_s * 1e9) : std::nullopt);
   }
 
-  // Of 100 million rows in the stage, 80 are the join's.
+  // Returns the findings for a stage whose operators emit 100 million rows, 80 million of them from
+  // the join.
   std::string explosion(const std::string& role, const std::string& then, double kept,
                         double rows_in = 4e6) {
     add({"scan", "scan", {}, 20e6 - kept});
@@ -97,7 +98,7 @@ BOOST_AUTO_TEST_CASE(an_aggregate_takes_a_larger_explosion_and_a_join) {
   stage();
   BOOST_TEST(has(explosion("join", "aggregate", 10), "row_explosion"));
   BOOST_TEST(explosion("join", "aggregate", 10, 10e6) == "");
-  BOOST_TEST(explosion("expand", "aggregate", 10) == "");  // counting words
+  BOOST_TEST(explosion("expand", "aggregate", 10) == "");  // as in a word count
 }
 
 BOOST_AUTO_TEST_CASE(rows_that_another_operator_also_gets_may_be_needed) {
@@ -191,7 +192,7 @@ BOOST_AUTO_TEST_CASE(small_files_cost_what_their_data_does_not_explain) {
     return found();
   };
   BOOST_TEST(with("scan", 1000, 0.25, 100) == "small_files warning op - 40000000000;");
-  // Without a timer, a file takes at most 30 ms.
+  // An operator without a timer is charged at most 30 ms for each file.
   BOOST_TEST(with("write", 1000, 0.25, 100) == "small_files warning op - 15000000000;");
   BOOST_TEST(with("scan", 1000, 2, 100) == "");
   BOOST_TEST(with("scan", 200, 0.01, 100) == "");

@@ -1,5 +1,5 @@
-// Synthetic runs, healthy or with one planted cause. A seed gives the same run with and without it,
-// so what the cause really cost is known.
+// Builds synthetic runs, healthy or with one planted cause. A seed gives the same run with and
+// without the cause, so the true cost of the cause is known.
 #pragma once
 
 #include <numbers>
@@ -10,7 +10,8 @@
 
 #include "support/model.hpp"
 
-// The standard's distributions differ from library to library.
+// Draws random numbers. The standard's distributions are not used, because their results differ
+// from library to library.
 class Dice {
  public:
   explicit Dice(std::uint64_t seed) : bits_(seed) {}
@@ -19,9 +20,9 @@ class Dice {
     return low + (high - low) * static_cast<double>(bits_() >> 11U) * 0x1p-53;
   }
   int whole(int low, int high) { return static_cast<int>(between(low, high + 1)); }
-  // Evenly over the orders of magnitude.
+  // Returns a number whose logarithm is uniformly distributed.
   double scale(double low, double high) { return std::exp(between(std::log(low), std::log(high))); }
-  // A factor whose logarithm is normal.
+  // Returns a log-normal factor.
   double noise(double sigma) {
     const double radius = std::sqrt(-2 * std::log(1 - between(0, 1)));
     return std::exp(sigma * radius * std::cos(between(0, 2 * std::numbers::pi)));
@@ -37,9 +38,9 @@ struct Simulated : Model {
   std::string culprit;  // the group or resource that a finding must name, if any
 };
 
-// Stages in a row on a pool of machines, each of which takes the next task when a slot is free.
-// Even a healthy one has uneven machines and data, a slow first wave, pauses, some collecting and
-// spilling, a rare failure and a last stage of one task.
+// Runs stages one after another on a pool of machines, each of which takes the next task when it
+// has a free slot. Even a healthy run has uneven machines and data, a slow first wave, pauses, some
+// garbage collection and spilling, a rare failure, and a last stage of one task.
 class BatchRun : public Simulated {
  public:
   BatchRun(std::uint64_t seed, double sigma, std::string_view cause)
@@ -89,7 +90,7 @@ class BatchRun : public Simulated {
     std::vector<Work> tasks(
         static_cast<std::size_t>(std::max(8.0, all_slots * dice_.scale(2, 12))));
     for (int i = 0; Work & task : tasks) {
-      // Half of the variance comes with the data.
+      // Half of the variance in a task's time comes from the size of its data.
       const double size = dice_.noise(sigma_ / std::numbers::sqrt2);
       task = {usual_s * size * dice_.noise(sigma_ / std::numbers::sqrt2), 1e8 * size};
       task.seconds += i++ < all_slots ? warm_up_s : 0;
@@ -184,8 +185,9 @@ class BatchRun : public Simulated {
   std::vector<Name> machine_names_;
 };
 
-// Ranks that compute, meet in fours, compute, and all meet over a ring of links. Their clocks are
-// up to a minute apart, and even in a healthy run one of them stalls once.
+// In each step the ranks compute, synchronise in groups of four, compute again, and all synchronise
+// over a ring of links. Their clocks are up to a minute apart, and even in a healthy run one rank
+// stalls once.
 class LockstepRun : public Simulated {
  public:
   LockstepRun(std::uint64_t seed, double sigma, std::string_view cause)

@@ -1,5 +1,5 @@
-// How often the rules find a planted cause, and how often they warn of a healthy run. The figures
-// show with --log_level=message.
+// Measures how often the rules find a planted cause, and how often they warn about a healthy run.
+// Run with --log_level=message to see the figures.
 #include "diagnosis/simulation.hpp"
 
 #include "support/scratch.hpp"
@@ -24,7 +24,8 @@ int tasks_on_culprit(const Simulated& simulated) {
   return tasks;
 }
 
-// Of runs in which the cause really took at least `least_share` of the wall time, or the core time.
+// Counts only the runs in which the cause really took at least `least_share` of the wall time, or
+// of the core time.
 template <class Kind>
 void expect_to_find(std::string_view cause, std::string_view kind, double least_share) {
   constexpr int runs = 200;
@@ -41,7 +42,7 @@ void expect_to_find(std::string_view cause, std::string_view kind, double least_
       return each.kind == kind &&
              each.resource.value_or(each.group.value_or("")) == planted.culprit;
     });
-    // On so few, the rule is meant to keep quiet unless it is sure. They are counted apart.
+    // With so few tasks, the rule is meant to stay quiet unless it is sure. Count such runs apart.
     if (cause == "slow_resource" && tasks_on_culprit(planted) < 5) {
       ++scant;
       scant_found += right > 0 ? 1 : 0;

@@ -1,9 +1,11 @@
+// Inputs that no plugin can read, and plugins that crash while probing. tests/cases/engine has the
+// other tests of detection.
 #include "support/scratch.hpp"
 
 namespace engine_detection_test {
 namespace {
 
-// Prints the plugin and the input of each run.
+// Returns a command that prints the plugin and the input of each run.
 std::string runs_of(const std::string& arguments) {
   return "analyzer --report=overview --format=csv " + arguments + " | tail -n +2 | cut -d, -f1,19";
 }

@@ -1,10 +1,12 @@
+// Inputs that would exhaust memory, the stack or the disk are stopped by the --max-* limits.
 #include "support/scratch.hpp"
 
 namespace engine_limits_test {
 namespace {
 
 struct Bombs : Scratch {
-  // What it says of an input, with little address space. A sanitizer needs terabytes of that.
+  // Runs the command with little address space, and returns its standard error. AddressSanitizer
+  // needs terabytes of address space, so it runs without the limit.
   std::string confined(const std::string& command) const {
 #ifdef __SANITIZE_ADDRESS__
     const Ran ran = run(command);
@@ -15,7 +17,7 @@ struct Bombs : Scratch {
     return ran.err;
   }
 
-  // The input is refused under the first value of the flag, and read under the second.
+  // Checks that the input is refused when the flag is `low`, and read when it is `high`.
   void check_flag(const std::string& flag, const std::string& low, const std::string& high,
                   const std::string& input) const {
     BOOST_TEST(
@@ -23,7 +25,7 @@ struct Bombs : Scratch {
     BOOST_TEST(has(quiet("analyzer " + flag + "=" + high + " " + input), " tasks"));
   }
 
-  // So many megabytes of one letter, as zstd.
+  // Returns a command that prints this many megabytes of one letter, compressed with zstd.
   static std::string letters(int megabytes, const std::string& letter) {
     return "head -c 1M /dev/zero | tr '\\0' '" + letter +
            "' | zstd > ../one; cat $(printf '../one %.0s' {1.." + std::to_string(megabytes) +
@@ -101,7 +103,7 @@ BOOST_AUTO_TEST_CASE(members) {
       "?.tar");
   check_flag("--max-members", "20", "30", "a.tar");
   check_flag("--max-members", "30", "60", "both.zip");
-  // Each of its folders has a long name.
+  // This archive's members lie 1,000 folders deep, and each folder has a long name.
   out("tar cf long.tar --transform \"s,^,$(printf '%0100d/' {1..1000}),\" d/{1..20}");
   BOOST_TEST(has(confined("analyzer --max-members=100000 long.tar"), "--max-members raises"));
 }

@@ -1,4 +1,4 @@
-// What happens to files, the disk and the program itself while it runs.
+// Files that change or vanish, a full disk, and signals, all while the program runs.
 #include "input/content.hpp"
 #include "input/disk_entry.hpp"
 #include "support/faulty.hpp"
@@ -34,7 +34,7 @@ BOOST_AUTO_TEST_CASE(a_file_that_vanishes_after_it_was_found_costs_only_its_run)
 }
 
 BOOST_AUTO_TEST_CASE(what_may_not_be_read_is_named) {
-  // Without these two powers, root is bound by permissions too.
+  // Without these two capabilities, file permissions apply to root too.
   const std::string analyzer =
       "$([ $UID != 0 ] || echo setpriv --bounding-set=-dac_override,-dac_read_search) analyzer ";
   out("mkdir -p logs/shut; cp $BIGSLICE logs/a; cp logs/a logs/b; cp -r $TOIL s;"
@@ -66,7 +66,8 @@ BOOST_AUTO_TEST_CASE(a_full_temporary_folder_is_named) {
   BOOST_TEST(quiet("ls -A") == "bad\ngood\n");
 }
 
-// To the whole group, as from a terminal, and to the program alone, as from a scheduler.
+// The signal goes to the process group, as from a terminal, or to the program alone, as from a
+// scheduler.
 BOOST_AUTO_TEST_CASE(an_interrupt_is_told_and_leaves_no_file_and_no_worker) {
   for (const std::string kill : {"-INT -- -$!", "-INT $!", "-TERM $!"}) {
     const Ran ran = run("set -m; " + with("parse hang") +

@@ -1,3 +1,4 @@
+// `analyzer fleet --cache` reads only what has changed, and never changes the result.
 #include "fleet/logs.hpp"
 #include "support/faulty.hpp"
 
@@ -5,7 +6,7 @@ namespace fleet_cache_test {
 namespace {
 
 struct Cached : Logs {
-  // It must be what a pass without the cache gives.
+  // Checks that a pass with the cache gives the same output as a pass without it.
   void check_pass(const std::string& before = "") const {
     const std::string command = before + " analyzer fleet logs --format=json";
     BOOST_TEST(run(command + " --cache=cache").out == run(command).out);
@@ -15,7 +16,8 @@ struct Cached : Logs {
     for (int i = 0; i < files; ++i) write(fmt::format("logs/{}/log", i), "faulty\n1234567890\n");
   }
 
-  // The plugin fails on whatever it is asked about, which shows what the cache has spared.
+  // Returns the inputs that were not served from the cache. The plugin throws at `step`, so each
+  // input that reaches it shows up as an error.
   std::string read_anew(const std::string& step, int code) const {
     return rows("errors", "input", code,
                 Faulty::with(step + " throw") + "fleet logs --cache=cache");
@@ -34,7 +36,7 @@ BOOST_AUTO_TEST_CASE(a_second_pass_reads_only_what_is_new_or_changed) {
   out("cp -r logs/0 logs/new; sleep 0.02; cp -p logs/1/log old; sed -i s/9/8/ logs/1/log; touch -r "
       "old logs/1/log");
   BOOST_TEST(read_anew("parse", 1) == "logs/1/log;logs/new/log;");
-  // A fault may not recur, so it is not kept.
+  // A plugin's fault may not recur, so it is not cached.
   BOOST_TEST(rows("errors", "input", 0, Faulty::with("") + "fleet logs --cache=cache") == "");
 }
 
@@ -77,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_file_that_a_plugin_looks_for_elsewhere_counts_too) {
 BOOST_AUTO_TEST_CASE(a_killed_pass_resumes) {
   for (const char* name : {"a/good", "b/good", "c/bad", "d/good"})
     write(std::string("logs/") + name, "faulty\n1234567890\n");
-  // Once it has the first two, it hangs on the third.
+  // The pass caches the first two inputs, and then hangs on the third.
   out(Faulty::with("parse hang") +
       "fleet logs -j1 --cache=cache > /dev/null & pass=$!\n"
       "until [[ $(grep -ao logs/b/good cache | wc -l) -ge 5 ]]; do sleep 0.02; done\n"

@@ -1,3 +1,4 @@
+// `analyzer fleet` on folders of runs: its reports, its errors and its output formats.
 #include "fleet/logs.hpp"
 #include "support/faulty.hpp"
 
@@ -120,7 +121,7 @@ BOOST_AUTO_TEST_CASE(nothing_is_counted_twice) {
 BOOST_AUTO_TEST_CASE(the_halves_of_a_ducc_job_find_each_other_among_its_namesakes) {
   out("for d in a b c; do cp -r $DUCC logs/$d; done; rm -r logs/c/ducc_home");
   BOOST_TEST(rows("runs", "run outcome") == "logs/a/logs/4021 failed;logs/c/logs/4021 unknown;");
-  // Only its history file tells that the second is the same job.
+  // Only the history file shows that the second copy is the same job.
   BOOST_TEST(has(rows("errors", "reason"), "logs/b/logs/4021: it is a copy"));
 }
 

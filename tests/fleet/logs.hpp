@@ -1,10 +1,10 @@
+// The fixture of the fleet's tests, which builds a fleet of runs in the folder "logs".
 #pragma once
 
 #include <fmt/format.h>
 
 #include "support/scratch.hpp"
 
-// Fleets in the folder "logs".
 struct Logs : Scratch {
   Logs() { out("mkdir logs"); }
 
@@ -12,7 +12,7 @@ struct Logs : Scratch {
     out("cp -r $TOIL $BIGSLICE $HCCL $SPARK logs; cp -r $DUCC logs/ducc");
   }
 
-  // A bigslice trace in which four machines each run ten tasks in a row.
+  // Writes a bigslice trace in which four machines each run ten tasks in a row.
   void trace(const std::string& name, int task_s, int times_on_last = 1,
              const std::string& op = "map") const {
     std::vector<std::string> events;
@@ -30,7 +30,7 @@ struct Logs : Scratch {
     write("logs/" + name, fmt::format(R"({{"traceEvents":[{}]}})", fmt::join(events, ",")));
   }
 
-  // As cells(). `command` must exit with this code.
+  // Like cells(), for a fleet. The command must exit with `code`.
   std::string rows(const std::string& report, const std::string& columns, int code = 0,
                    const std::string& command = "analyzer fleet logs") const {
     err(code, command + " --format=tsv --report=" + report + " > ../table");

@@ -1,3 +1,4 @@
+// How the fleet merges run summaries into jobs, trends and hosts.
 #include "fleet/merge.hpp"
 
 #include <random>
@@ -25,7 +26,7 @@ struct Merging {
                .content = std::move(run)});
   }
 
-  // With a space between cells and ';' after rows.
+  // Returns these columns of a report, with a space between cells and ';' after each row.
   std::string report(std::string_view name, const analyzer::Strings& columns) const {
     const auto all = fleet::Merge(merge).finish(std::nullopt, 0.1);
     std::string text;
@@ -43,7 +44,7 @@ struct Merging {
   int added = 0;
 };
 
-// 0 for none.
+// Returns the index of the first slow run, or 0 if there is no slowdown.
 std::size_t first_slow_of(const std::vector<double>& wall_ns) {
   const auto step = fleet::find_slowdown(wall_ns, 0.1);
   return step ? step->first_slow : 0;
@@ -130,7 +131,7 @@ BOOST_AUTO_TEST_CASE(only_a_step_that_lasts_is_a_slowdown) {
 }
 
 BOOST_AUTO_TEST_CASE(among_several_steps_it_is_the_latest_level_that_counts) {
-  // Each pair is so many runs of such a time.
+  // Each pair is a number of runs and the time that they took.
   const auto slowdown = [](std::initializer_list<std::pair<int, double>> levels) {
     std::vector<double> wall_ns;
     for (const auto& [runs, time] : levels) {
@@ -161,7 +162,7 @@ BOOST_AUTO_TEST_CASE(the_first_slow_run_is_slow_itself) {
   BOOST_TEST(first_slow_of({100, 101, 99, 100, 101, 200, 99, 200, 201, 199, 200, 202}) == 7U);
 }
 
-// Synthetic series with log-normal noise. --log_level=message shows the figures.
+// The series are synthetic, with log-normal noise. --log_level=message shows the figures.
 BOOST_AUTO_TEST_CASE(noise_is_seldom_a_trend_and_a_clear_step_usually_is) {
   std::mt19937_64 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same series each time
   std::lognormal_distribution<double> noise(0, 0.1);

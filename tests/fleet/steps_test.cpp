@@ -1,3 +1,4 @@
+// The separate steps of `analyzer fleet`, which a cluster runs on different machines.
 #include "fleet/logs.hpp"
 
 namespace fleet_steps_test {

@@ -1,3 +1,4 @@
+// Tar and zip archives, whole and damaged, are read as folders.
 #include "base/strings.hpp"
 #include "input/content.hpp"
 #include "input/tree.hpp"

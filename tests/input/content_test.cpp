@@ -1,3 +1,4 @@
+// Compressed files, whole and damaged, are recognised by their content and decoded.
 #include "input/content.hpp"
 
 #include "base/strings.hpp"

@@ -1,3 +1,4 @@
+// The lz4, snappy and lzf streams that Spark's Java libraries write.
 #include "input/content.hpp"
 #include "input/disk_entry.hpp"
 #include "support/scratch.hpp"
@@ -75,7 +76,7 @@ BOOST_AUTO_TEST_CASE(a_cut_jvm_stream_gives_its_whole_blocks) {
       const Decoded cut = decode(whole.substr(0, size));
       BOOST_TEST_INFO_SCOPE(codec << " cut at " << size);
       BOOST_TEST(text.starts_with(cut.text));
-      // Without an end mark, a cut between two blocks cannot show.
+      // A format without an end mark cannot reveal a cut between two blocks.
       const bool between_blocks = decode(whole.substr(0, size - 1)).text != cut.text || size == 16;
       if (codec == "lz4" || !between_blocks) BOOST_TEST(has(cut.damage, "truncated"));
       longest = cut.text.size();
@@ -92,7 +93,7 @@ BOOST_AUTO_TEST_CASE(lz4_without_its_end_mark_is_truncated) {
 }
 
 BOOST_AUTO_TEST_CASE(a_corrupt_block_becomes_a_line_feed_and_the_rest_is_read) {
-  // In the first block: lz4's checksum, and the decoded size of the others.
+  // Corrupt one byte of the first block: the checksum for lz4, and the decoded size for the others.
   for (const auto& [codec, place, block_start, block_bytes] :
        {std::tuple("lz4"s, 17, 0, 32768), {"snappy", 20, 16, 32768}, {"lzf", 6, 0, 65535}}) {
     std::string bytes = written_by(codec);

@@ -4,7 +4,7 @@
 namespace install_test {
 namespace {
 
-// All formats, found from the program's own place.
+// Returns a command that analyses the installed samples, and prints the plugins that read them.
 std::string main_job(const std::string& prefix) {
   return "cd " + prefix + "/share/analyzer/samples; ../../../bin/analyzer --format=csv " +
          "--report=overview . | tail -n +2 | cut -d, -f1 | sort | xargs";
@@ -12,7 +12,7 @@ std::string main_job(const std::string& prefix) {
 
 constexpr const char* all_plugins = "bigslice chrome ducc hccl spark toil\n";
 
-// The working tree as the repository "origin", so that uncommitted work is tested too.
+// Commits the working tree to a repository "origin", so that uncommitted work is tested too.
 constexpr const char* make_origin =
     "git init -q --bare -b main origin; git --git-dir=origin --work-tree=\"$SOURCE\" add -A;"
     "git --git-dir=origin --work-tree=\"$SOURCE\" -c user.name=test -c user.email=test "
@@ -33,7 +33,7 @@ BOOST_AUTO_TEST_CASE(the_tree_is_whole_and_can_be_moved) {
 
 BOOST_AUTO_TEST_CASE(the_deb_installs_and_names_its_true_dependencies) {
   out("cpack --config '" BUILD_DIR "/CPackConfig.cmake' -G DEB -B .");
-  // A root of its own, where dpkg knows of the packages that the machine has.
+  // Install into a private root, with a copy of the machine's list of installed packages.
   out("mkdir -p root/var/lib/dpkg; cp /var/lib/dpkg/status root/var/lib/dpkg;"
       "PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=log --force-not-root -i analyzer_*.deb");
   BOOST_TEST(quiet(main_job("root/usr")) == all_plugins);
@@ -79,7 +79,7 @@ BOOST_FIXTURE_TEST_SUITE(install_from_git, Scratch, *boost::unit_test::label("sl
 
 BOOST_AUTO_TEST_CASE(a_clone_builds_installs_and_is_not_needed_afterwards) {
   out(make_origin);
-  // Joined and not optimised, which takes a fraction of the time.
+  // A unity build without optimisation takes a fraction of the time.
   out("set -e; git clone -q file://$PWD/origin clone; cd clone; cmake -B build -G Ninja "
       "-DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON "
       "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0; cmake --build build -j $(nproc);"

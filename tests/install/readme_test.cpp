@@ -1,4 +1,4 @@
-// The README's commands, word for word. `.ci/run` runs `./dev test`.
+// Runs the README's commands word for word. `./dev test` is left to `.ci/run`.
 #include "base/strings.hpp"
 #include "support/pages.hpp"
 #include "support/scratch.hpp"
@@ -18,7 +18,7 @@ std::string readme_block_with(const std::string& text) {
 BOOST_FIXTURE_TEST_SUITE(readme, Scratch)
 
 BOOST_AUTO_TEST_CASE(each_example_works_on_the_samples) {
-  // How to make each input that a command may name.
+  // Maps each input that a README command may name to a command that creates it.
   const std::map<std::string, std::string> inputs{
       {"LOG", "cp $SPARK LOG"},
       {"NEW", "cp $SPARK BASE; cp $SPARK NEW"},

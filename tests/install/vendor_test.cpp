@@ -24,8 +24,8 @@ BOOST_AUTO_TEST_CASE(a_new_plugin_works_unedited_even_with_a_name_that_cmake_res
   passes_the_check("test", "test/sample");
 }
 
-// A `sh` block is run. A `console` block is one command and what it prints. Any other is the file
-// that the line before it names last.
+// A `sh` block is run. A `console` block is one command and what it must print. Any other block is
+// saved as the file that is named last on the line before it.
 BOOST_AUTO_TEST_CASE(the_tutorial_works_word_for_word) {
   const auto blocks = blocks_of(read("prefix/share/doc/analyzer/docs/plugin-tutorial.md"));
   BOOST_TEST(std::ranges::count(blocks, "cpp", &Block::language) == 1);

@@ -1,3 +1,4 @@
+// A plugin that crashes, hangs or misbehaves costs only the input that it was working on.
 #include "support/faulty.hpp"
 
 namespace plugin_faults_test {

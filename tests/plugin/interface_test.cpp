@@ -1,10 +1,11 @@
+// A plugin's threads, exceptions and progress. tests/cases/engine has the interface's other tests.
 #include "support/scratch.hpp"
 
 namespace plugin_interface_test {
 namespace {
 
 struct Scripted : Scratch {
-  // A command that runs the scripted plugin on a file "s" with this action.
+  // Writes the action to the file "s", and returns a command that runs the scripted plugin on it.
   std::string command(const std::string& action, const std::string& more = "") const {
     write("s", "script " + action + "\n");
     return "analyzer --plugin=$PLUGINS/scripted/scripted.so s " + more;

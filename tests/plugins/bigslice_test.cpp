@@ -1,3 +1,4 @@
+// Bigslice traces that are cut, re-saved or very long. tests/cases has the plugin's other tests.
 #include <fmt/format.h>
 
 #include "base/strings.hpp"

@@ -1,3 +1,5 @@
+// Damaged traces, and escapes at the edges of read blocks. tests/cases has the plugin's other
+// tests.
 #include "support/scratch.hpp"
 
 namespace chrome_test {
@@ -5,7 +7,6 @@ namespace {
 
 struct Trace : Scratch {
   void events(const std::string& list) const { write("t", "{\"traceEvents\": [" + list + "]}"); }
-  // name, resource, start_ns and duration_ns of each task
   std::string tasks(const std::string& flags = "") const {
     return cells(flags + " t", "events", "name resource start_ns duration_ns");
   }
@@ -33,7 +34,7 @@ BOOST_AUTO_TEST_CASE(a_bad_escape_costs_nothing_wherever_it_is) {
   const std::string event = R"({"ph": "X", "ts": 0, "name": "C:\users\p\u00e9\/\"\\p"})";
   write("t", R"({"from": "D:\x", "traceEvents": [)" + event + "]}");
   BOOST_TEST(has(err(0, "analyzer t"), "t: byte 12: a backslash begins no escape"));
-  // Across the end of the host's first piece.
+  // Move the escapes across the end of the first piece that the host reads.
   for (std::size_t blanks = 450; blanks < 490; ++blanks) {
     write("t", "[" + std::string(blanks, ' ') + event + "]");
     BOOST_TEST(tasks() == R"(C:/users/pé/"\\p 0/0 0 0;)");

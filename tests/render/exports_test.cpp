@@ -1,4 +1,4 @@
-// The trace, and what the page's file holds. tests/page opens that in a browser.
+// The exported trace, and the data in the HTML file. tests/page opens that file in a browser.
 #include "support/drawn.hpp"
 
 namespace render_exports_test {
@@ -21,7 +21,7 @@ BOOST_AUTO_TEST_CASE(a_trace_has_a_thread_for_each_slot_and_metrics_as_arguments
       R"("name":"work items","pid":5,"tid":8,"ts":14168000,"dur":8667000,"args":{"name":"/data/articles/1007.xml","status":"ok","pid":"4411","tid":"20","queue_time":76000000,"seq":1}})"));
   BOOST_TEST(has(trace, R"({"ph":"b","cat":"initialization")"));
   BOOST_TEST(has(trace, R"("origin_ns":"1798100000000000000")"));
-  // Four nodes of three slots.
+  // The 12 resources are the three slots on each of four nodes.
   BOOST_TEST(cells("run.trace.json", "overview", "plugin tasks failed resources") ==
              "chrome 240 2 12;");
 }

@@ -1,3 +1,4 @@
+// The reports that the host builds for every plugin, such as `groups` and `resources`.
 #include <algorithm>
 #include <random>
 
@@ -54,7 +55,7 @@ BOOST_AUTO_TEST_CASE(percentiles_hold_for_many_equal_or_ordered_values) {
 BOOST_AUTO_TEST_CASE(groups_are_the_same_on_any_threads) {
   std::mt19937 random(1);
   for (int i = 0; i < 20'000; ++i) {
-    // Some groups lie in one thread's rows, and some in those of all.
+    // Some groups fall within one thread's range of rows, and others span all ranges.
     task(std::to_string(i % 2 == 0 ? i / 1000 : i % 7), random(), {.start_ns = random()});
   }
   const auto on = [&](unsigned threads) {

@@ -18,7 +18,7 @@ struct Timed : Model {
     for (const std::string& input : inputs) described.inputs.push_back(name(input));
   }
 
-  // With times in whole seconds.
+  // Like report(), but shows times in whole seconds.
   std::string in_seconds(const std::string& table, std::string_view columns) const {
     std::string text = report(table, columns);
     for (auto at = text.rfind("000000000"); at != std::string::npos; at = text.rfind("000000000")) {
@@ -55,7 +55,8 @@ BOOST_AUTO_TEST_CASE(failures_are_counted_by_reason_and_each_once) {
   timed("g", 0, 2, "w1", {.status = Status::failed, .reason = name("code 1")});
   timed("g", 0, 3, "w2", {.status = Status::failed, .reason = name("code 22")});
   timed("g", 0, 50, "w3", {.status = Status::killed, .reason = name("twin won")});
-  // The first only echoes its task, and the second did its work before it crashed.
+  // The first worker's failure only repeats that of its task. The second worker finished its work
+  // before it crashed.
   run.events.add({.kind = name("worker"), .resource = name("w1"), .status = Status::failed});
   run.events.add({.kind = name("worker"),
                   .resource = name("w3"),
@@ -123,7 +124,7 @@ BOOST_AUTO_TEST_CASE(any_path_adds_up_to_the_wall_time_and_any_replay_does_all_t
     for (int i = 0; i < 15; ++i) {
       const double seconds = below(4) * below(4);
       const double start_s = below(50);
-      // On resources of their own, none is taken to warm up.
+      // Each task has its own resource, so that none of its time is taken for warming up.
       each.timed(any_group(), start_s, seconds, std::to_string(i));
       work_s += seconds;
     }

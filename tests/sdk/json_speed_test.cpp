@@ -1,4 +1,4 @@
-// What makes the JSON helper fast must change nothing else: threads, shapes and skipping.
+// The JSON reader's fast paths (threads, record shapes and skipping) must not change its results.
 #include <random>
 
 #include <analyzer/json.hpp>
@@ -13,7 +13,7 @@ namespace json = analyzer::json;
 
 namespace {
 
-// Most are alike but for their values. A few have an escape, another type or another order.
+// Most records differ only in their values. A few have an escape, another type or another order.
 std::string random_record(std::mt19937& random) {
   static const std::vector<std::string> rare{
       R"("a\"]}\\")",     R"("\ud800")",         "-0", "1e400", "-0.0", "null", "true", "[1]",
@@ -38,7 +38,7 @@ std::string random_records(std::mt19937& random, std::string_view between) {
   return text;
 }
 
-// Round 0 leaves it whole.
+// Cuts, overwrites or erases a part of the text, depending on the round. Round 0 changes nothing.
 std::string damaged(std::string text, int round, std::mt19937& random) {
   const std::size_t at = random() % text.size();
   if (round % 4 == 1) text.resize(at);
@@ -55,7 +55,7 @@ json::Reader::Source source_of(std::string_view text) {
   };
 }
 
-// Writes down every call.
+// Records every callback that the reader makes.
 struct Calls {
   Calls() {
     const auto note_value = [this](const json::Value& value) {
@@ -117,7 +117,7 @@ struct Helper : json::Assistant {
 
   const json::Reader& reader() const override { return own_reader; }
   void hand_over() override {
-    // A record that is split between two would leave some of its calls here.
+    // A record that was split between two readers would leave some of its calls here.
     BOOST_TEST((calls.seen.empty() || calls.seen.ends_with(';')));
     main_calls.seen += std::exchange(calls.seen, {});
     ++main_calls.handed_over;

@@ -1,3 +1,4 @@
+// The SDK's streaming JSON reader, on whole, cut and damaged text.
 #include <cmath>
 
 #include <analyzer/json.hpp>
@@ -13,12 +14,12 @@ namespace {
 
 json::Ending read(json::Reader& reader, std::string_view text) { return reader.read_text(text); }
 
-// Puts blanks in front, so that a block ends after `split` bytes of the text.
+// Pads the text with spaces in front, so that the first block ends after `split` bytes of it.
 json::Ending read(json::Reader& reader, const std::string& text, std::size_t split) {
   return reader.read_text(std::string(json::Blocks::first_bytes - split, ' ') + text);
 }
 
-// Notes each "v" of the objects in "items", and the end of each of those.
+// Records the "v" of each object in "items", and a ';' at the end of each object.
 struct Items {
   Items() {
     json::Node& item = root["items"].elements();
@@ -155,7 +156,7 @@ BOOST_AUTO_TEST_CASE(pythons_non_finite_numbers_are_read_on_request_and_strings_
   BOOST_TEST(read(reader, "[NaN, ?]").place.offset.value_or(0) == 6);
   BOOST_TEST(read(reader, "[Na").state == json::Ending::truncated);
   BOOST_TEST(read(reader, "[] N").state == json::Ending::trailing_text);
-  // Across the windows in which the words are looked for.
+  // Move the words across the edge of the window in which the reader searches for them.
   for (std::size_t blanks = 4080; blanks < 4110; ++blanks) {
     const std::string padded = "[" + std::string(blanks, ' ') + "-Infinity,NaN]";
     BOOST_TEST(reader.read_text(padded).state == json::Ending::complete);

@@ -1,3 +1,4 @@
+// The vector and portable scans of JSON text must agree with a plain scan, byte by byte.
 #include "json/scan.hpp"
 
 #include <random>
@@ -11,7 +12,7 @@ using analyzer::json::Extent;  // The core has an Extent too.
 
 namespace {
 
-// Byte by byte, as the scans are defined.
+// The plain scan, which defines the right answer.
 Nesting plain_nesting(std::string_view text) {
   Nesting nesting;
   bool in_string = false;
@@ -42,7 +43,7 @@ BOOST_AUTO_TEST_SUITE(sdk)
 BOOST_AUTO_TEST_CASE(a_run_of_backslashes_may_cross_the_edges_of_chunks) {
   for (std::size_t before = 0; before < 66; ++before) {
     for (const std::size_t run : {0, 1, 2, 3, 4, 5, 62, 63, 64, 65, 127, 128, 129}) {
-      // After an odd run the first quote is text, and so is the bracket behind it.
+      // After an odd number of backslashes, the first quote and the next bracket are in the string.
       const std::string head = "[\"" + std::string(before, 'x') + std::string(run, '\\') + "\"]";
       const std::string text = head + "\"] ";
       const Extent expected{head.size() + (run % 2 == 1 ? 2 : 0), true};

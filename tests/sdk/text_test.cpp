@@ -1,3 +1,4 @@
+// The SDK's helpers for text and file names.
 #include <analyzer/sdk/text.hpp>
 #include <analyzer/unicode.hpp>
 

@@ -1,3 +1,4 @@
+// Which tables a query needs, and the queries in the docs. tests/cases/query.case has the rest.
 #include "store/query_names.hpp"
 #include "support/drawn.hpp"
 

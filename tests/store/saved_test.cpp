@@ -1,4 +1,4 @@
-// A saved result as an INPUT. tests/exports.py checks that each sample's comes back whole.
+// A saved result as an input. tests/exports.py checks that each sample's result loads unchanged.
 #include "support/drawn.hpp"
 
 namespace store_saved_test {

@@ -1,8 +1,9 @@
+// A fixture that installs the plugin in test_plugins/drawn.cpp and writes inputs for it. Each input
+// is named after the shape of run that the plugin makes from it.
 #pragma once
 
 #include "support/scratch.hpp"
 
-// With inputs for tests/test_plugins/drawn.cpp, each named after its shape.
 struct Drawn : Scratch {
   Drawn() {
     for (const std::string shape : {"hostile", "untimed", "clocks", "extremes", "lazy"}) {
@@ -11,7 +12,8 @@ struct Drawn : Scratch {
     out("mkdir -p ../data/analyzer/plugins; ln -s \"$PLUGINS\"/drawn/* ../data/analyzer/plugins");
   }
 
-  // As tab-separated rows with ';' after each. The query is in a file, so that no shell reads it.
+  // Returns the query's rows, with a space between cells and ';' after each row. The query goes
+  // through a file, so that it needs no shell quoting.
   std::string query(const std::string& sql, const std::string& inputs) const {
     write("../sql", sql);
     return out("analyzer query --format=tsv -- \"$(cat ../sql)\" " + inputs +

@@ -1,10 +1,10 @@
+// Extracts the fenced code blocks of a Markdown page, for the tests that run the docs' examples.
 #pragma once
 
 #include <sstream>
 #include <string>
 #include <vector>
 
-// A fenced block of a page.
 struct Block {
   std::string lead;  // the last line of text before it
   std::string language;

@@ -1,3 +1,4 @@
+// Helpers for the tests that read the core's byte streams.
 #pragma once
 
 #include <random>
@@ -5,7 +6,7 @@
 
 #include "input/source.hpp"
 
-// All that is left, read in pieces of at most `step` bytes.
+// Returns the rest of the source, read in pieces of at most `step` bytes.
 inline std::string drain(analyzer::Source& source, std::size_t step = 1 << 16) {
   std::string all;
   std::string piece(step, '\0');
@@ -13,7 +14,7 @@ inline std::string drain(analyzer::Source& source, std::size_t step = 1 << 16) {
   return all;
 }
 
-// Text that compresses a little, and is the same each time.
+// Returns text that compresses a little, and is the same for the same seed.
 inline std::string noise(std::size_t size, unsigned seed = 1) {
   std::minstd_rand random(seed);
   std::string text(size, ' ');

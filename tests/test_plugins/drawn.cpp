@@ -1,4 +1,5 @@
-// Synthetic runs for the page, the trace and SQL. The input is "drawn <shape> [<tasks>]".
+// A plugin that makes synthetic runs for testing the page, the trace and SQL. Its input is the text
+// "drawn <shape> [<tasks>]".
 #include <sstream>
 
 #include <analyzer/sdk.hpp>
@@ -10,7 +11,7 @@ using namespace std::string_literals;
 
 constexpr std::int64_t second = 1'000'000'000;
 
-// Markup, SQL, a formula and controls, and then the field that it stands in.
+// Returns markup, SQL, a formula and control characters, followed by the name of the field.
 std::string hostile(const std::string& field) {
   return "=</script><!--<script><img src=x onerror=\"window.taken=1\">'); DROP TABLE runs; --, \\\0"s
              .append("\x1b[2J\xe2\x80\xa8\xff ") +
@@ -73,7 +74,7 @@ void hostile_run(const sdk::Entry& file, sdk::Run& run) {
                    .evidence = {{hostile("evidence"), hostile("proof")}}});
 }
 
-// Columns that SQL would take for each other, or for its own.
+// Adds a report whose column names clash in SQL, with each other or with SQL's own names.
 void own_report(sdk::Run& run, bool is_hostile) {
   const std::string odd = is_hostile ? hostile("header") : "Run";
   const sdk::Table table = run.table(
@@ -84,8 +85,8 @@ void own_report(sdk::Run& run, bool is_hostile) {
   run.add_row(table, {"a", "5", sdk::Value(), 2.0, false});
 }
 
-// The failed ones are the shortest, and one in the middle is the slowest. In a scattered run each
-// task has a group and a resource of its own, and fails.
+// The failed tasks are the shortest, and the task in the middle is the slowest. In a scattered run,
+// each task has a group and a resource of its own, and fails.
 void crowd(sdk::Run& run, std::int64_t tasks, bool is_scattered) {
   const sdk::Name task = run.name("task");
   for (std::int64_t i = 0; i < tasks; ++i) {
@@ -112,7 +113,7 @@ void untimed(sdk::Run& run) {
   }
 }
 
-// The second rank's clock is an hour ahead, and the third shares collectives only with that one.
+// The second rank's clock is an hour ahead. The third rank shares collectives only with the second.
 void own_clocks(sdk::Run& run) {
   run.describe({.clock = sdk::Clock::per_resource});
   const auto add = [&](int rank, int collective, std::int64_t lead_s) {

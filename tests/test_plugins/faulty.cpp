@@ -1,5 +1,5 @@
-// A plugin with the defect that $DEFECT names. It stands on the interface alone, where no SDK stops
-// it. Its format is the text of `sound`, and it never fails on a file named "good".
+// A plugin with the defect that $DEFECT names. It uses the C interface directly, so that no SDK
+// catches its faults. Its format is the text of `sound`. It never fails on a file named "good".
 #include <fcntl.h>
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -34,7 +34,7 @@ analyzer_text text(std::string_view view) { return {view.data(), view.size()}; }
   while (true) ::pause();
 }
 
-// For a defect of the form "MOMENT DEED".
+// If the defect has the form "MOMENT DEED" and this is its moment, does the deed.
 void misbehave_at(const std::string& moment) {
   if (!defect().starts_with(moment + " ")) return;
   const std::string_view deed = defect().substr(moment.size() + 1);
@@ -87,7 +87,7 @@ bool is_named(const analyzer_host* host, const analyzer_entry* entry, std::strin
   return std::string_view(name.data, name.size) == wanted;
 }
 
-// It leaves out a file named "dropped".
+// Makes a unit of each claimed file, except a file named "dropped".
 analyzer_status locate(const analyzer_host* host, analyzer_call* call, const analyzer_claim* claims,
                        std::size_t count) {
   for (const analyzer_claim* claim = claims; claim != claims + count; ++claim) {
@@ -102,7 +102,7 @@ std::int32_t probe(const analyzer_host* host, analyzer_call* call, const analyze
   misbehave_at("probe");
   if (is_named(host, entry, "bad")) misbehave_at("glance");
   while (defect() == "rereads") content_of(host, call, entry);
-  // The next plugin dies of it, when it opens the file.
+  // The process gets a fatal SIGIO when the next plugin opens the file.
   if (defect() == "sets trap") {
     const analyzer_text path = host->input->path(entry);
     const int watch = ::inotify_init1(IN_NONBLOCK);
@@ -150,7 +150,7 @@ void use_latin1(const analyzer_host* host, analyzer_run* run) {
   host->warn(host->event->sink(run), &problem);
 }
 
-// 0 unless the defect makes it vary.
+// Returns 0, unless the defect makes the figure vary from run to run.
 std::int64_t figure(const analyzer_host* host, analyzer_run* run) {
   static std::int64_t calls = 0;
   if (defect() == "pid") return ::getpid();
@@ -182,7 +182,7 @@ void write_table(const analyzer_host* host, analyzer_run* run) {
 
 analyzer_status parse(const analyzer_host* host, analyzer_call* call,
                       const analyzer_entry* const* entries, std::size_t /*count*/) {
-  // As if it had damaged its heap, to the harm of whichever input comes next.
+  // The defect "spoils" acts like a corrupted heap: the crash comes on the next input.
   static bool spoiled = false;
   if (spoiled) std::abort();
   spoiled = defect() == "spoils";

@@ -1,2 +1,2 @@
-/* A library that is no plugin, and a second symbol for one that is. */
+/* Builds a library that is not a plugin, and gives the plugin `leaky` a second exported symbol. */
 int helper(void) { return 0; }

@@ -1,5 +1,5 @@
-/* A plugin in plain C, on the interface alone. It reads "plain", then a duration on each line. Its
- * events are shorter than the host's, and its columns longer, as after the interface has grown. */
+/* A plugin in plain C, without the SDK. It reads "plain", then a duration on each line. Its event
+ * struct is shorter than the host's and its column struct longer, as if the interface had grown. */
 #include <stdlib.h>
 #include <string.h>
 

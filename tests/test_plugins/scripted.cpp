@@ -22,7 +22,7 @@ std::string action_of(const sdk::Entry& file) {
 
 sdk::Table notes(const sdk::Run& run) { return run.table("notes", {{"note"}}); }
 
-// The early pieces are the slow ones, so they end last.
+// The early pieces are the slowest, so they finish last.
 void in_pieces(const sdk::Entry& file, sdk::Run& run, std::size_t first_failing) {
   const sdk::Table table = notes(run);
   run.add_row(table, {"before"});
@@ -89,7 +89,7 @@ void whole_model(sdk::Run& run) {
            .repeat = true});
 }
 
-// A straggler, and a failure whose rule may be waived.
+// Adds a straggler and a failed task. The plugin may waive the rule about failures.
 void troubled_run(sdk::Run& run, bool with_own_say) {
   const sdk::Name group = run.name("g");
   run.set_setting("mode", "fast");

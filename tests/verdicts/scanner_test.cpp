@@ -11,14 +11,14 @@ struct Collection : HcclProfile {
                     (has_end ? event("ApplicationEnd", "'Timestamp':1800000009000") : ""));
   }
 
-  // Moves a new rank's folder to `folder`. `time` is its hour and minute.
+  // Writes a rank's profile into `folder`. `time` is the hour and minute of its capture.
   void rank_in(const std::string& folder, int number, const std::string& time) const {
     rank(number, {collective("a@7", {timing(1)})}, {collective("a-total@7", {link("0-0", 1, 1)})});
     out(fmt::format("mkdir -p {0}; mv p/* {0}/host_{1}_20270101{2}00000_ascend_pt", folder, number,
                     time));
   }
 
-  // The runs' paths, on which both commands must agree.
+  // Returns the paths of the runs, and checks that `analyzer fleet` finds the same ones.
   std::string found(const std::string& inputs) const {
     std::string paths = cells(inputs, "overview", "run");
     BOOST_TEST(cells("fleet " + inputs, "runs", "run") == paths);
@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(ranks_are_joined_across_roles_and_not_across_captures) {
   BOOST_TEST(cells("fleet d", "runs", "tasks") == "2;2;");
   rank_in("e/one", 0, "1000");
   rank_in("e/two", 1, "1200");
-  // Their operators began together, so the servers are in two time zones.
+  // The two ranks' operators began together, so their servers are merely in different time zones.
   BOOST_TEST(cells("e", "overview", "resources") == "2;");
   out(R"-(sed -i 's/(us)": *[0-9.]*/(us)":1800000000000000/' e/two/*/*/communication.json)-");
   BOOST_TEST(found("e") == "e/one;e/two;");

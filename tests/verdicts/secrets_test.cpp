@@ -1,4 +1,4 @@
-// Every secret here is made up.
+// No command or format may show a secret from an input. Every secret here is made up.
 #include "base/secrets.hpp"
 
 #include "plugins/spark/log.hpp"
@@ -6,7 +6,7 @@
 namespace verdicts_secrets_test {
 namespace {
 
-// The text with <> for each mask.
+// Returns the text with <> in place of each mask.
 std::string shown(std::string text) {
   for (std::size_t at = 0; (at = text.find(analyzer::secret_mask)) != std::string::npos;) {
     text.replace(at, analyzer::secret_mask.size(), "<>");
@@ -15,7 +15,7 @@ std::string shown(std::string text) {
 }
 
 struct Leaky : SparkLog {
-  // A failed run with this text in each place that takes free text.
+  // Writes the log of a failed run, with this text in every field that takes free text.
   void log_with(const std::string& text, const std::string& settings = "") const {
     const std::string reason = "'ExceptionFailure','Class Name':'E','Description':'" + text + "'";
     log(properties(settings + "'spark.a':'" + text + "'",
@@ -27,7 +27,7 @@ struct Leaky : SparkLog {
         job_end(0, 2100, text) + query_end(0, 2200, ",'errorMessage':'" + text + "'"));
   }
 
-  // All that any command writes of the input.
+  // Returns everything that the commands and formats print about the input.
   std::string every_output(const std::string& input) const {
     return out("exec 2>&1; in=" + input +
                "; rm -rf o; mkdir o; analyzer $in;"

@@ -1,4 +1,4 @@
-// The host's check of times, and the gate's view of a whole run.
+// How the host rejects impossible times, and how --fail-on judges the wall time of a whole run.
 #include "plugins/spark/log.hpp"
 #include "reports/impossible_times.hpp"
 
@@ -26,7 +26,7 @@ struct Timed : SparkLog {
     return all;
   }
 
-  // A run of one task, whose driver then works alone until `end_ms`.
+  // Writes a run of one task, after which the driver works alone until `end_ms`.
   void run_of(const std::string& name, int end_ms) const {
     write(name, app_start(name) + ended({}) + app_end(1000 + end_ms));
   }

@@ -1,3 +1,4 @@
+// DUCC's layouts of work items, whole and cut. tests/cases has the plugin's other tests of files.
 #include "plugins/ducc/job.hpp"
 
 namespace ducc_files_test {

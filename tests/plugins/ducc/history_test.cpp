@@ -1,3 +1,4 @@
+// DUCC's history files (.dwj), which hold serialised Java objects.
 #include "plugins/ducc/job.hpp"
 
 namespace ducc_history_test {
@@ -6,7 +7,7 @@ using namespace std::string_literals;
 
 namespace {
 
-// These write Java's serialisation format, without sharing anything through handles.
+// These functions write Java's serialisation format. They never share an object through a handle.
 std::string number(std::uint64_t value, int bytes) {
   std::string text;
   while (bytes-- > 0) text += static_cast<char>(value >> (8 * bytes));
@@ -42,7 +43,7 @@ std::string object(const std::vector<Member>& members, const std::string& name =
   return item;
 }
 
-// A TreeMap, whose size is in a long block here.
+// Returns a TreeMap. Its size is written as a long block (TC_BLOCKDATALONG).
 std::string map_of(const std::vector<std::string>& values) {
   std::string item =
       "s" + class_item("java.util.TreeMap", {}, 3) + "z" + number(4, 4) + number(0, 4);
@@ -189,7 +190,7 @@ BOOST_AUTO_TEST_CASE(a_stream_is_bounded_and_checked) {
     write("7.dwj", job({{"a", value}}));
     BOOST_TEST(has(err(1, "analyzer 7.dwj"), cause));
   }
-  // An object that refers to itself, a class as a value and an array of numbers are all in order.
+  // An object that refers to itself, a class as a value and an array of numbers are all valid.
   write("7.dwj", job({{"duccId", "q" + number(0x7e0005, 4)},
                       {"a", "v" + first_class},
                       {"b", "u" + class_item("[I", {}) + number(2, 4) + number(0, 8)},

@@ -1,4 +1,4 @@
-// Writes DUCC's JSON files.
+// Writes the JSON files of a synthetic DUCC job, for the tests of the ducc plugin.
 #pragma once
 
 #include <fmt/format.h>
@@ -6,7 +6,7 @@
 #include "support/json_text.hpp"
 #include "support/scratch.hpp"
 
-// A record that is handed out at 1000. A field in `more` replaces the one here.
+// Returns a work item that was handed out at 1000 ms. A field in `more` replaces the default.
 inline std::string item(int seq, const std::string& more = "", int operating = 1010,
                         int finish = 1100) {
   return double_quoted(fmt::format(
@@ -24,7 +24,7 @@ inline std::string annotator(const std::string& path, const std::string& name, s
 }
 
 struct DuccJob : Scratch {
-  // The job 7, as DUCC 2.0 and later write it.
+  // Writes the work items of job 7, as DUCC 2.0 and later do.
   void items(const std::vector<std::string>& records) const {
     write("7/work-item-state.json", fmt::format("{}\n", fmt::join(records, "\n")));
   }

@@ -1,3 +1,4 @@
+// The README's screen and the summary's padding. tests/cases has the other tests of DUCC's reports.
 #include "plugins/ducc/job.hpp"
 
 namespace ducc_reports_test {

@@ -1,3 +1,4 @@
+// How the hccl plugin finds the ranks and merged files of a profile, whole and damaged.
 #include "plugins/hccl/profile.hpp"
 
 namespace hccl_files_test {

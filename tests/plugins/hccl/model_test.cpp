@@ -1,3 +1,4 @@
+// How HCCL's operators and links become events and resources.
 #include "plugins/hccl/profile.hpp"
 #include "support/parsed.hpp"
 

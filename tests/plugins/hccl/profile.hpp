@@ -1,4 +1,4 @@
-// Writes HCCL's files. The JSON has single quotes until it is saved.
+// Writes synthetic HCCL profiles for tests. The JSON has single quotes until it is saved.
 #pragma once
 
 #include <fmt/format.h>
@@ -8,12 +8,12 @@
 
 using Texts = std::vector<std::string>;
 
-// 'key':{members}
+// Returns 'key':{members}.
 inline std::string under(const std::string& key, const Texts& members) {
   return fmt::format("'{}':{{{}}}", key, fmt::join(members, ","));
 }
 
-// A field in `more` replaces the one here.
+// A field in `more` replaces the default.
 inline std::string timing(double elapse, double wait = 0, double transit = 0,
                           const std::string& more = "") {
   return fmt::format(
@@ -22,7 +22,7 @@ inline std::string timing(double elapse, double wait = 0, double transit = 0,
       elapse, wait, transit, more);
 }
 
-// With one packet.
+// Returns a transport that moved all of its data in one packet.
 inline std::string transport(const std::string& type, double size, double time) {
   return fmt::format(
       "'{0}':{{'Transit Size(MB)':{1},'Transit Time(ms)':{2},'Bandwidth(GB/s)':7,"
@@ -47,7 +47,7 @@ struct HcclProfile : Scratch {
   static constexpr const char* bandwidths = "communication_bandwidth_info";
   static constexpr const char* matrix = "communication_matrix";
 
-  // As cells(), with "1" for "1.0", and only the rows that hold `part`.
+  // Like cells(), but writes "1" for "1.0", and keeps only the rows that contain `part`.
   std::string figures(const std::string& input, const std::string& report,
                       const std::string& columns, const std::string& part = "") const {
     const std::string filter = fmt::format(R"(sed -n '1p; 1d; /{}/p' | sed -E 's/\.0(\t|$)/\1/g')",
@@ -61,12 +61,13 @@ struct HcclProfile : Scratch {
     write(file, double_quoted(fmt::format("{{{}}}", fmt::join(members, ","))));
   }
 
-  // The file "m", with these operators in step 1 of ranks 0 and 1.
+  // Writes the merged file "m", with these operators in step 1 of ranks 0 and 1.
   void merged(const Texts& operators) const {
     save("m", {under("(1, 0)", {under("step1", operators)})});
   }
 
-  // Its folder in "p", with the members of step 1 in its two files. Gives the output folder.
+  // Writes a rank's folder under "p", with these sections in step 1 of its two files. Returns the
+  // path of the rank's output folder.
   std::string rank(int number, const Texts& sections, const Texts& matrix_sections = {},
                    int timestamp = 5) const {
     const std::string folder = fmt::format("p/host_{}_{}_ascend_pt", number, timestamp);

@@ -1,4 +1,4 @@
-// Step times: their report, a rank's parts of time, and imbalance.
+// HCCL's step times: their report, how they divide a rank's time, and the finding `imbalance`.
 #include "plugins/hccl/profile.hpp"
 
 namespace hccl_steps_test {
@@ -8,7 +8,7 @@ struct Stepped : HcclProfile {
   static constexpr const char* columns =
       "Computing,Communication(Not Overlapped),Overlapped,Communication,Free,Stage";
 
-  // Its Device_id is not its rank.
+  // Writes a rank with these rows of step times. A row's Device_id need not equal the rank.
   void rank_with(int number, const std::string& rows) const {
     write(
         rank(number, {collective("hcom_allReduce__1_1@7", {timing(800)})}) + "/step_trace_time.csv",

@@ -1,3 +1,4 @@
+// The tables that the hccl plugin takes over from MindStudio Insight.
 #include "plugins/hccl/profile.hpp"
 
 namespace hccl_tables_test {

@@ -1,11 +1,11 @@
-// What the diagnosis and a comparison get from this plugin.
+// What the spark plugin contributes to the advice of findings, and to a comparison.
 #include "plugins/spark/log.hpp"
 
 namespace spark_advice_test {
 namespace {
 
 struct Advised : SparkLog {
-  // The second stage of a query, with one task of 60 s among eight.
+  // Returns the advice on skew in a query's second stage, where one of eight tasks takes 60 s.
   std::string on_skew(const std::string& settings, int slow_records = 9000) const {
     std::string events = properties(settings) + query(0, node("Join")) + job_start(0, {1}, 0) +
                          stage_completed(1, 0, 2000, 62000, ",'Parent IDs':[0]");
@@ -20,7 +20,7 @@ struct Advised : SparkLog {
     return quiet("analyzer log --report=findings --format=tsv | grep ^skew | cut -f9");
   }
 
-  // A query of one stage. All have one name, as in Spark 4.
+  // Returns the events of a query with one stage. All such stages have one name, as in Spark 4.
   static std::string one_stage(int id, const std::string& description, const std::string& plan,
                                int ms) {
     return event("SQLExecutionStart",
@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(advice_never_suggests_what_is_on) {
       has(on_skew("'spark.sql.adaptive.enabled':'false'"), "spark.sql.adaptive.enabled=true"));
   BOOST_TEST(
       has(on_skew("'spark.sql.adaptive.skewJoin.enabled':'FALSE'"), "skewJoin.enabled=true"));
-  // Both are on by default in this version.
+  // Both settings are on by default in this version of Spark.
   BOOST_TEST(lacks(on_skew(""), "enabled"));
   BOOST_TEST(has(on_skew(""), "skewedPartitionThresholdInBytes (now 256m)"));
 

@@ -1,4 +1,4 @@
-// The profiler's flags and layouts.
+// The flags and layouts that the spark plugin takes over from NVIDIA's profiler.
 #include <chrono>
 
 #include "plugins/spark/log.hpp"
@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_CASE(the_sample_gives_the_profilers_own_files) {
   profile("--csv --print-plans --output-sql-ids-aligned --output-directory out $SPARK");
   BOOST_TEST(profile("--format=classic --output-sql-ids-aligned $SPARK") ==
              read("out/rapids_4_spark_profile/local-1798192760220/profile.log"));
-  // The profiler leaves a value that begins like a formula bare.
+  // We put an apostrophe before a value that begins like a formula, and the profiler does not.
   out(R"(grep -q "\"'-Djava" out/*/*/spark_properties.csv && sed -i "s/\"'-/\"-/" out/*/*/spark_properties.csv)");
   BOOST_TEST(quiet("cd out/*/*; sed -i 10,14d profile.log; rm application_log_path_mapping.csv; "
                    "LC_ALL=C; sha256sum *") ==

@@ -1,4 +1,4 @@
-// Logs as they lie on disk, whole and damaged.
+// Spark's event logs in their layouts on disk, whole and damaged.
 #include "plugins/spark/log.hpp"
 
 namespace spark_files_test {
@@ -12,7 +12,7 @@ std::string rollover(int number) {
 }
 
 struct Files : SparkLog {
-  // The tasks' indexes, in the order in which they were read.
+  // Returns the tasks' indexes, in the order in which they were read.
   std::string tasks_of(const std::string& input) const {
     return out("analyzer --report=events --format=tsv " + input +
                R"( | sed -nE 's/^task\ttask ([0-9]+).*/\1/p' | tr '\n' ' ')");

@@ -1,4 +1,4 @@
-// What feeds each stage, and how it ended. No report shows these, so the tests look at the model.
+// Each stage's parents and outcome. No report shows them, so these tests look at the model.
 #include "plugins/spark/log.hpp"
 #include "support/parsed.hpp"
 
@@ -9,7 +9,7 @@ using namespace analyzer;
 namespace {
 
 struct Graph : SparkLog {
-  // "stage 1.0 ok: stage 0.0;" for each stage, by name.
+  // Returns text such as "stage 1.0 ok: stage 0.0;" for each stage, in name order.
   static std::string stages_in(const std::string& file) {
     const Parsed parsed("spark", file);
     const Names& names = parsed.names();

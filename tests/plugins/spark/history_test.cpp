@@ -1,4 +1,4 @@
-// `stages` and `executors`, with the History Server's quirks.
+// The reports `stages` and `executors`, which keep the quirks of Spark's History Server.
 #include "plugins/spark/log.hpp"
 
 namespace spark_history_test {

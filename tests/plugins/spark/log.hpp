@@ -1,4 +1,4 @@
-// Lines of synthetic event logs. In their JSON, ' stands for ".
+// Builds the lines of synthetic Spark event logs. In the JSON arguments, ' stands for ".
 #pragma once
 
 #include <algorithm>
@@ -124,7 +124,7 @@ inline std::string update(int id, const std::string& name, const std::string& va
   return fmt::format("{{'ID':{},'Name':'{}','Update':{}}}", id, name, value);
 }
 
-// An element of a plan. `more` holds further members, each after a comma.
+// Returns a node of a plan. `more` holds further members, each after a comma.
 inline std::string node(const std::string& name, const std::string& children = "",
                         const std::string& description = "", const std::string& more = "") {
   return fmt::format("{{'nodeName':'{}','simpleString':'{}','children':[{}]{}}}", name, description,
@@ -144,7 +144,7 @@ inline std::string query_end(int id, int time, const std::string& more = "") {
 }
 
 struct SparkLog : Scratch {
-  // A finished application with these events, in the file "log".
+  // Writes the file "log": a finished application with these events.
   void log(const std::string& events) const { write("log", app_start() + events + app_end()); }
   std::string rows(const std::string& report, const std::string& columns) const {
     return cells("log", report, columns);

@@ -1,4 +1,4 @@
-// An application in the common model.
+// How a Spark application becomes the groups, resources and events of the common model.
 #include "plugins/spark/log.hpp"
 
 namespace spark_model_test {
@@ -35,7 +35,6 @@ BOOST_AUTO_TEST_CASE(the_removal_of_an_executor_is_a_marker) {
 
 BOOST_AUTO_TEST_CASE(a_metric_that_the_log_lacks_is_null) {
   log(ended({.id = 1}) + ended({.id = 2, .metrics = "'Executor Run Time':1"}));
-  // bytes_read and cpu_time
   BOOST_TEST(rows("events", "bytes_read cpu_time") == " ;0 ;");
 }
 

@@ -1,4 +1,4 @@
-// Plans as operators, the labels that they give to stages, and the findings on real logs.
+// How Spark's plans become operators and stage labels, and the findings on real logs.
 #include "plugins/spark/log.hpp"
 
 namespace spark_operators_test {
@@ -33,7 +33,7 @@ std::string totals_text(const Totals& totals) {
   return fmt::format("{}", fmt::join(listed, ","));
 }
 
-// A job of one stage with one task of 6 s.
+// Returns the events of a job with one stage, which has one task of 6 s.
 std::string ran(int stage, int execution, const Totals& totals) {
   return job_start(stage, {stage}, execution) + ended({.id = stage, .stage = stage, .ms = 6000}) +
          stage_completed(stage, 0, 2000, 8000, ",'Accumulables':[" + totals_text(totals) + "]") +

@@ -1,4 +1,4 @@
-// The views of SQL plans.
+// The profiler's views of SQL plans.
 #include "plugins/spark/log.hpp"
 
 namespace spark_plans_test {
@@ -10,7 +10,7 @@ std::string metric(int id, const std::string& name = "rows") {
 
 std::string with_metrics(const std::string& metrics) { return ",'metrics':[" + metrics + "]"; }
 
-// It gets a row in sql_plan_metrics_for_application, once accumulator 1 has an update.
+// Returns a node that gets a row in sql_plan_metrics_for_application once accumulator 1 is updated.
 std::string count_with_noun(const std::string& name, const std::string& children = "") {
   return node(name, children, "", with_metrics(metric(1)));
 }

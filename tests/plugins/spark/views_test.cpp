@@ -126,7 +126,6 @@ BOOST_AUTO_TEST_CASE(aggregates_add_all_attempts_and_truncate_each_task) {
       ended({.id = 3, .ms = 1}) +
       ended({.id = 4, .stage_attempt = 1, .ms = 1, .metrics = metrics}) + job_end(1, 3000) +
       query_end(0, 3500));
-  // Id, tasks, Duration, the four durations, CPU time and the greatest result.
   BOOST_TEST(rows("stage_level_aggregated_task_metrics",
                   "stageId numTasks Duration duration_sum duration_max duration_min duration_avg "
                   "executorCPUTime_sum resultSize_max") ==
