@@ -81,6 +81,7 @@ endfunction()
 # The program and its plugins, without the tests.
 add_custom_target(product)
 
+enable_testing()
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(plugins)
@@ -94,6 +95,5 @@ if(ANALYZER_SANITIZE)
 endif()
 
 if(BUILD_TESTING)
-  enable_testing()
   add_subdirectory(tests)
 endif()

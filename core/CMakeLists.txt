@@ -7,22 +7,44 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 # Its file asks for an older standard of C++ than ours.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 
-set(folders base model input reports diagnosis compare store plugin worker engine fleet render check)
-foreach(folder ${folders})
+# Each folder is a library. It may include the folders that it USES, and the folders that those may
+# include. A test lists every include that breaks this rule.
+function(add_core_library folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(analyzer_${folder} STATIC ${sources})
   target_include_directories(analyzer_${folder} PUBLIC .)
-  # Until the engine is separated from the workers, the folders still depend on each other.
-  list(TRANSFORM folders PREPEND analyzer_ OUTPUT_VARIABLE others)
-  list(REMOVE_ITEM others analyzer_${folder})
-  target_link_libraries(analyzer_${folder} PUBLIC ${others} fmt::fmt Threads::Threads Boost::headers
-                        Analyzer::json PkgConfig::re2 PkgConfig::utf8proc BZip2::BZip2
-                        PkgConfig::unpackers PkgConfig::xxhash SQLite::SQLite3 ${CMAKE_DL_LIBS})
-  target_compile_definitions(analyzer_${folder} PRIVATE BOOST_DLL_USE_STD_FS
-                             ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}"
-                             ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}")
-  set_target_properties(analyzer_${folder} PROPERTIES LINK_INTERFACE_MULTIPLICITY 4)
-endforeach()
+  target_link_libraries(analyzer_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  set(allowed ${folder})
+  foreach(used ${arg_USES})
+    target_link_libraries(analyzer_${folder} PUBLIC analyzer_${used})
+    get_target_property(inherited analyzer_${used} ALLOWED_FOLDERS)
+    list(APPEND allowed ${inherited})
+  endforeach()
+  set_property(TARGET analyzer_${folder} PROPERTY ALLOWED_FOLDERS ${allowed})
+  list(JOIN allowed | pattern)
+  add_test(NAME layers_${folder} COMMAND grep -rnP "#include \"(?!(${pattern})/)" ${folder}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(layers_${folder} PROPERTIES PASS_REGULAR_EXPRESSION "^$")
+endfunction()
+
+add_compile_definitions(BOOST_DLL_USE_STD_FS)
+add_core_library(base PUBLIC Analyzer::sdk Boost::headers fmt::fmt Threads::Threads
+                 PRIVATE PkgConfig::re2 PkgConfig::utf8proc)
+add_core_library(model USES base PRIVATE Analyzer::json)
+add_core_library(input USES base PRIVATE BZip2::BZip2 PkgConfig::unpackers PkgConfig::xxhash)
+add_core_library(reports USES model PRIVATE PkgConfig::re2)
+add_core_library(diagnosis USES reports)
+add_core_library(compare USES model PRIVATE PkgConfig::re2)
+add_core_library(store USES model input PRIVATE Analyzer::json PkgConfig::re2 SQLite::SQLite3)
+add_core_library(plugin USES model input PRIVATE ${CMAKE_DL_LIBS})
+add_core_library(worker USES base)
+add_core_library(engine USES diagnosis compare store plugin worker PRIVATE Analyzer::json)
+add_core_library(fleet USES engine PRIVATE Analyzer::json PkgConfig::re2 PkgConfig::xxhash)
+add_core_library(render USES store)
+add_core_library(check USES engine)
+target_compile_definitions(analyzer_plugin PRIVATE ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}"
+                           ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}")
 
 # The page's script and style become one small file each, which assets.cpp takes in.
 find_program(ESBUILD esbuild REQUIRED)
@@ -39,7 +61,7 @@ set_source_files_properties(render/html/assets.cpp PROPERTIES SKIP_UNITY_BUILD_I
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(analyzer ${sources})
-target_link_libraries(analyzer PRIVATE analyzer_check Boost::program_options)
+target_link_libraries(analyzer PRIVATE analyzer_check analyzer_fleet analyzer_render Boost::program_options)
 target_compile_definitions(analyzer PRIVATE ANALYZER_VERSION="${PROJECT_VERSION}")
 set_target_properties(analyzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(product analyzer)

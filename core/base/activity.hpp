@@ -1,20 +1,28 @@
+// What a worker process is doing right now. It lies in memory that the main process shares, which
+// reads it for the progress bar, for the watchdog, and to name the plugin that crashed.
 #pragma once
 
 #include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <string>
 
 namespace analyzer {
 
-// Whose code a worker runs.
-enum class Step : std::uint8_t {
-  host,
-  glance,  // a plugin loads, probes, resolves or advises, all of which must be cheap
-  work,    // a plugin locates or parses
+// A plugin's name identifies it. The library is where a worker loads it from.
+struct PluginRef {
+  std::string name;
+  std::string library;
 };
 
-// How far a worker is with its request. It lies in memory that the parent shares.
+// Whose code the worker is running.
+enum class Step : std::uint8_t {
+  host,
+  quick_call,  // a plugin loads, probes, resolves or advises, all of which must be cheap
+  long_call,   // a plugin locates or parses
+};
+
 struct Activity {
   using Time = std::chrono::steady_clock;
 
@@ -26,12 +34,12 @@ struct Activity {
 
   std::atomic<Step> step = Step::host;
   std::atomic<Time::time_point> step_start{};
-  std::atomic<int> input_calls = 0;  // of the plugin, that the host is still serving
+  std::atomic<int> input_calls = 0;  // the plugin's calls for input that have not returned yet
   std::atomic<std::uint64_t> input_calls_begun = 0;
 
-  // These two are of a request with several libraries, and are read only once that has failed.
-  std::atomic<int> library = -1;   // the index of the one whose code runs
-  std::array<char, 1024> entry{};  // the start of the path that it looks at, ending in 0
+  // The main process reads these two only after a job has failed.
+  std::atomic<int> plugin_index = -1;  // among the job's plugins; -1 while none is in use
+  std::array<char, 1024> path{};       // the start of the path being probed, ending in 0
 };
 
 }  // namespace analyzer

@@ -15,6 +15,21 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// How far a plugin is to blame for an error.
+enum class Fault : std::uint8_t {
+  none,
+  mistake,    // the plugin threw an exception, or broke a rule of the interface
+  breakdown,  // the plugin crashed, exited, printed, or exceeded a limit
+};
+
+// A plugin is at fault. The message continues the phrase "the plugin NAME". This is no
+// std::runtime_error, so that it cannot be mistaken for a file that could not be read.
+struct PluginViolation : std::logic_error {
+  PluginViolation(Fault kind, const std::string& message)
+      : std::logic_error(message), fault(kind) {}
+  Fault fault;
+};
+
 // Returns "<path>: <message>", unless the message already starts with that path or one below it.
 inline std::string with_place(const std::string& path, const std::string& message) {
   const bool is_placed = message.starts_with(path + ":") ||

@@ -3,13 +3,8 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <atomic>
-#include <exception>
-#include <map>
-#include <mutex>
-#include <system_error>
-#include <thread>
-#include <vector>
+
+#include <analyzer/sdk/ahead.hpp>
 
 namespace analyzer {
 
@@ -21,33 +16,18 @@ unsigned available_cores() {
 
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next = 0;
-  std::mutex mutex;
-  std::map<std::size_t, std::exception_ptr> failures;  // guarded by mutex
-
-  const auto take_work = [&] {
-    for (std::size_t index = next++; index < count; index = next++) {
-      try {
-        work(index);
-      } catch (...) {
-        const std::lock_guard lock(mutex);
-        failures[index] = std::current_exception();
-        next = count;
-      }
-    }
-  };
-  {
-    std::vector<std::jthread> helpers;
-    try {
-      while (helpers.size() + 1 < std::min<std::size_t>(threads, count)) {
-        helpers.emplace_back(take_work);
-      }
-    } catch (const std::system_error&) {
-      // The system allows no more, so those that started do all the work.
-    }
-    take_work();
+  // Many small calls go in batches, so that the threads do not wait for each other's lock.
+  const std::size_t batch = 1 + count / (std::size_t{256} * threads);
+  std::size_t next = 0;
+  sdk::Ahead<std::size_t> batches(
+      static_cast<unsigned>(std::min<std::size_t>(threads, std::max<std::size_t>(count, 1))),
+      [&](std::size_t& first) { return (first = std::exchange(next, next + batch)) < count; },
+      [&](std::size_t first) {
+        for (std::size_t i = first; i < std::min(first + batch, count); ++i) work(i);
+      },
+      0);
+  while (batches.next()) {
   }
-  if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
 }
 
 }  // namespace analyzer

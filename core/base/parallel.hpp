@@ -1,3 +1,4 @@
+// Runs a loop on several threads. Like all threading in the program, it is built on sdk::Ahead.
 #pragma once
 
 #include <cstddef>
@@ -5,11 +6,11 @@
 
 namespace analyzer {
 
-// The cores that this process may run on.
+// The number of cores that this process may run on.
 unsigned available_cores();
 
-// Calls `work` for 0 to count - 1, starting them in order, on this thread and up to threads - 1
-// others. After a failure it starts no more, and throws that of the lowest index.
+// Calls `work` for 0 to count - 1, on this thread and up to threads - 1 others. If calls throw, it
+// rethrows the exception of the lowest index, and later indices may be skipped.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t)>& work);
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/secrets.hpp"
+
 namespace analyzer {
 namespace {
 
@@ -30,7 +32,7 @@ std::size_t width_of(Character character) {
   return character.code < 0x80 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(character.code));
 }
 
-// Besides the controls: line separators, and the marks that reverse the text after them.
+// The control characters, the line separators, and the marks that reverse the text after them.
 bool steers_terminal(utf8proc_int32_t code) {
   return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069);
@@ -61,25 +63,35 @@ std::string escape_controls(std::string_view text, bool keep_layout) {
 
 }  // namespace
 
-bool is_valid_utf8(std::string_view text) {
-  // With no early exit, this takes many bytes at a time.
+std::size_t valid_utf8_length(std::string_view bytes) {
+  // Nearly all text is ASCII. Without an early exit, the compiler vectorises this loop.
   unsigned char bits = 0;
-  for (const char each : text) bits |= static_cast<unsigned char>(each);
-  if (bits < 0x80) return true;
-  while (!text.empty()) {
-    if (take_character(text).code < 0) return false;
+  for (const char each : bytes) bits |= static_cast<unsigned char>(each);
+  for (std::string_view rest = bytes; bits >= 0x80 && !rest.empty();) {
+    if (take_character(rest).code < 0) return bytes.size() - rest.size() - 1;
   }
-  return true;
+  return bytes.size();
 }
 
-std::string to_valid_utf8(std::string_view text) {
-  if (is_valid_utf8(text)) return std::string(text);
-  std::string valid;
-  while (!text.empty()) {
-    const auto [bytes, code] = take_character(text);
-    valid += code < 0 ? replacement_character : bytes;
+std::string decode_utf8(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const auto [character, code] = take_character(bytes);
+    text += code < 0 ? replacement_character : character;
   }
-  return valid;
+  return text;
+}
+
+std::string_view TextDecoder::keep_rejected(std::string_view bytes) {
+  const std::lock_guard lock(mutex_);
+  return *rejected_.insert(decode_utf8(bytes)).first;
+}
+
+std::optional<std::string> TextDecoder::warning(const std::string& path) const {
+  constexpr std::size_t widest_example = 60;
+  if (rejected_.empty()) return std::nullopt;
+  return fmt::format("{}: {}; other bytes are shown as {}, as in '{}'", path, must_be_utf8,
+                     replacement_character, elide(masked(*rejected_.begin()), widest_example));
 }
 
 std::string printable(std::string_view text) { return escape_controls(text, false); }

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "check/conformance.hpp"
-#include "engine/messages.hpp"
+#include "engine/engine.hpp"
 #include "engine/scanner.hpp"
-#include "worker/worker_pool.hpp"
 
 namespace analyzer {
 
@@ -36,7 +35,7 @@ class PluginRunner {
   Result analyse(const std::string& input, const ReportSelection& wanted);
 
   const PluginInfo& plugin_;
-  WorkerPool pool_;
+  Engine engine_;
 };
 
 // A command that shows the failure to a debugger.

@@ -4,8 +4,6 @@
 
 #include "base/errors.hpp"
 #include "check/checks.hpp"
-#include "engine/engine.hpp"
-#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {
@@ -54,18 +52,18 @@ void examine(const CheckSettings& settings,
 }
 
 PluginRunner::PluginRunner(const CheckSettings& settings, unsigned cores)
-    : plugin_(settings.plugin), pool_(false, settings.limits) {
-  pool_.set_cores(cores);
+    : plugin_(settings.plugin), engine_({}, {.limits = settings.limits}) {
+  engine_.pool().set_cores(cores);
 }
 
 Scan PluginRunner::probe(const std::string& input, const PluginInfo* rival) {
   std::vector plugins{plugin_};
   if (rival) plugins.push_back(*rival);
-  return scan(pool_, plugins, {input});
+  return scan(engine_.pool(), plugins, {input}, {});
 }
 
 Result PluginRunner::analyse(const std::string& input) {
-  Result result = analyse(input, {.all = true, .files_read = true});
+  Result result = analyse(input, {.all = true, .lists_files = true});
   if (!plugin_.has_classic || !result.errors.empty()) return result;
   Result classic = analyse(input, {.classic = true});
   std::ranges::move(classic.runs, std::back_inserter(result.runs));
@@ -76,11 +74,8 @@ Result PluginRunner::analyse(const std::string& input) {
 }
 
 Result PluginRunner::analyse(const std::string& input, const ReportSelection& wanted) {
-  Catalog no_others({}, pool_);
   try {
-    Pipeline pipeline(pool_, no_others, plugin_, {}, wanted);
-    const std::vector<Unit> units = pipeline.locate({input});
-    return std::move(pipeline).analyse(units);
+    return engine_.run({.inputs = {input}, .plugin = plugin_, .reports = wanted});
   } catch (const UsageError& error) {
     return {.errors = {{input, input + ": " + error.what()}}};
   }

@@ -12,11 +12,13 @@ constexpr unsigned many_cores = 8;
 
 template <class T>
 bool differ(const T& one, const T& other) {
-  Packer first;
-  Packer second;
-  first.put(one);
-  second.put(other);
-  return first.bytes() != second.bytes();
+  return pack(one).bytes.bytes() != pack(other).bytes.bytes();
+}
+
+// Equal tables may store their cells differently, so this compares the cells themselves.
+bool differ(const Table& one, const Table& other) {
+  return differ(one.columns, other.columns) ||
+         !std::ranges::equal(one.rows(), other.rows(), {}, &Row::cells, &Row::cells);
 }
 
 // What differs first, or empty if nothing does.
@@ -31,8 +33,14 @@ std::string difference(const Result& one, const Result& other) {
       if (!same || differ(table, *same)) return "another report " + table.name;
     }
     if (run.warnings != again.warnings) return "other warnings";
-    if (differ(run.classic, again.classic)) return "another classic layout";
-    if (differ(run, again)) return "other attributes or settings";
+    if (run.classic.bytes() != again.classic.bytes()) return "another classic layout";
+    const auto same_file = [](const ClassicFile& a, const ClassicFile& b) {
+      return a.path == b.path && a.bytes.bytes() == b.bytes.bytes();
+    };
+    if (!std::ranges::equal(run.classic_files, again.classic_files, same_file))
+      return "other files";
+    if (differ(run.info, again.info) || differ(run.findings, again.findings))
+      return "other attributes or settings";
   }
   return "";
 }

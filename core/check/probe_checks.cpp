@@ -29,10 +29,10 @@ constexpr std::pair<std::string_view, std::string_view> stray_files[] = {
 
 std::optional<CheckResult> failed_probe(const CheckSettings& settings, const Scan& scanned) {
   const auto own =
-      std::ranges::find(scanned.faulty_plugins, settings.plugin.path, &FaultyPlugin::library);
+      std::ranges::find(scanned.faulty_plugins, settings.plugin.name, &FaultyPlugin::name);
   if (own == scanned.faulty_plugins.end()) return std::nullopt;
   return CheckResult{
-      CheckResult::failed, "it " + own->first_deed,
+      CheckResult::failed, "it " + own->first_fault,
       "probe sees every file and folder of every user, so it may assume nothing of one. To see "
       "where it fails: " +
           debugger_command(settings.plugin, scanned.inputs.front().input)};
@@ -44,7 +44,7 @@ std::optional<CheckResult> trespass(const CheckSettings& settings, const std::st
   if (auto failure = failed_probe(settings, scanned)) return failure;
   Strings taken;
   for (const Claim& claim : scanned.inputs.front().claims) {
-    if (claim.library == settings.plugin.path) taken.push_back(claim.path);
+    if (claim.plugin == settings.plugin.name) taken.push_back(claim.path);
   }
   // Nothing but a tie makes an error of these files.
   for (const Skipped& each : scanned.inputs.front().skipped) {

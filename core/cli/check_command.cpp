@@ -7,6 +7,7 @@
 #include "cli/context.hpp"
 #include "cli/output_writer.hpp"
 #include "input/tree.hpp"
+#include "model/table_builder.hpp"
 #include "plugin/search_path.hpp"
 #include "render/text/text_table.hpp"
 
@@ -30,7 +31,7 @@ CheckSettings examination_of(const Context& context, const std::string& name, St
   }
   for (const std::string& sample : samples) InputTree().at({sample});  // throws if there is none
   const WorkerLimits& given = context.choice.limits;
-  CheckSettings settings{.plugin = context.catalog.first_named(name),
+  CheckSettings settings{.plugin = context.engine.catalog().first_named(name),
                          .samples = std::move(samples),
                          .limits = {given.seconds.value_or(check_seconds),
                                     given.memory_bytes.value_or(check_memory_bytes)},
@@ -38,8 +39,7 @@ CheckSettings examination_of(const Context& context, const std::string& name, St
   if (const auto own = shipped_sample(settings.plugin); own && settings.samples.empty()) {
     settings.samples = {*own};
   }
-  Strings ignored;
-  for (const PluginInfo& other : context.catalog.usable(ignored)) {
+  for (const PluginInfo& other : context.engine.catalog().usable()) {
     const auto sample = shipped_sample(other);
     if (sample && other.name != settings.plugin.name) {
       settings.neighbours.push_back({other, *sample});
@@ -66,22 +66,25 @@ void show_verdict(std::string_view check, const CheckResult& verdict) {
 }  // namespace
 
 ExitCode check_plugin_command(const Context& context, const std::string& name, Strings samples) {
-  const Delivery delivery(context, std::nullopt);
+  const Destination destination = choose_destination(context, ResultKind::list);
+  // Without --format or -o, each check is shown as soon as it ends.
+  const bool is_live = !context.line.format && !destination.path;
   const CheckSettings settings = examination_of(context, name, std::move(samples));
-  if (delivery.is_default()) print(printable(settings.plugin.path) + "\n");
+  if (is_live) print(printable(settings.plugin.path) + "\n");
 
-  TableBuilder table({{"check"}, {"status"}, {"detail"}, {"advice"}});
+  TableBuilder table({{"check"}, {"status"}, {"detail"}, {"advice"}}, "checks");
   std::array<int, std::size(status_names)> counts{};
   examine(settings, [&](std::string_view check, const CheckResult& verdict) {
     ++counts.at(verdict.status);
-    table.add({check, status_names[verdict.status], verdict.detail, text_or_null(verdict.advice)});
-    if (delivery.is_default()) show_verdict(check, verdict);
+    table.add({check, status_names[verdict.status], decode_utf8(verdict.detail),
+               text_or_null(decode_utf8(verdict.advice))});
+    if (is_live) show_verdict(check, verdict);
   });
-  if (delivery.is_default()) {
+  if (is_live) {
     print(fmt::format("{} passed, {} failed, {} skipped\n", counts[CheckResult::passed],
                       counts[CheckResult::failed], counts[CheckResult::skipped]));
-  } else {
-    delivery.deliver_list(std::move(table).finish("checks"));
+  } else if (write_list(context, destination, std::move(table).finish()) != exit_done) {
+    return exit_unusable;
   }
   return counts[CheckResult::failed] == 0 ? exit_done : exit_unusable;
 }

@@ -10,6 +10,7 @@
 #include "input/limits.hpp"
 #include "model/run_info.hpp"
 #include "model/table_order.hpp"
+#include "plugin/plugin_info.hpp"
 #include "worker/watchdog.hpp"
 
 namespace analyzer {

@@ -6,11 +6,9 @@
 #include "base/unicode.hpp"
 #include "cli/commands.hpp"
 #include "cli/help.hpp"
-#include "compare/compare.hpp"
-#include "engine/catalog.hpp"
-#include "model/fleet_report.hpp"
+#include "engine/engine.hpp"
+#include "model/report_schemas.hpp"
 #include "plugin/search_path.hpp"
-#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {
@@ -84,12 +82,11 @@ class Completer {
     start = std::max(start, typed_.rfind(',') + 1);
     offer(start, "all");
     if (is_of_fleet_) {
-      for (const FleetTable& table : fleet_tables) offer(start, table.name, table.title);
+      for (const ReportSchema& table : fleet_reports()) offer(start, table.name, table.title);
       return;
     }
-    for (const CommonReport& report : common_reports()) offer(start, report.name, report.title);
-    for (const ComparisonReport& report : comparison_reports)
-      offer(start, report.name, report.title);
+    for (const ReportSchema& report : common_reports()) offer(start, report.name, report.title);
+    for (const ReportSchema& report : comparison_reports()) offer(start, report.name, report.title);
     for (const PluginInfo& plugin : plugins_) {
       for (const ReportInfo& report : plugin.reports) offer(start, report.name, report.title);
     }
@@ -142,11 +139,10 @@ std::string completions(Strings words) {
     if (word.substr(value).starts_with("~/")) word.replace(value, 1, environment("HOME"));
   }
   const PluginChoice choice = scan_plugin_choice(words);
-  WorkerPool pool(false, {.seconds = patience_seconds});
-  Catalog catalog(plugin_folders(choice.folders), pool);
-  Strings ignored;
+  Engine engine(plugin_folders(choice.folders), {.limits = {.seconds = patience_seconds}});
+  Catalog& catalog = engine.catalog();
   std::vector<PluginInfo> plugins =
-      choice.name ? std::vector{catalog.named(*choice.name, ignored)} : catalog.usable(ignored);
+      choice.name ? std::vector{catalog.named(*choice.name)} : catalog.usable();
   return Completer(typed, std::move(plugins), choice.name.has_value()).after(words);
 }
 

@@ -9,24 +9,23 @@ ExitCode print(std::string_view text) {
   return exit_done;
 }
 
-ExitCode conclude(const Result& result, bool strict, const Strings& objections) {
-  bool warned = !result.warnings.empty();
+ExitCode print_messages(const Result& result, bool strict) {
+  Strings warnings = result.warnings;
+  for (const RunResult& run : result.runs) append_all(warnings, Strings(run.warnings));
   for (const std::string& note : result.notes) say("note", note);
-  for (const std::string& warning : result.warnings) say("warning", warning);
-  for (const RunResult& run : result.runs) {
-    for (const std::string& warning : run.warnings) say("warning", warning);
-    warned = warned || !run.warnings.empty();
-  }
+  for (const std::string& warning : warnings) say("warning", warning);
   for (const InputError& error : result.errors) say("error", error.message);
-  if (strict && warned) say("error", "there were warnings, and --strict is on");
-  for (const std::string& objection : objections) say("error", objection);
-  if (!result.errors.empty() || (strict && warned)) return exit_unusable;
-  return objections.empty() ? exit_done : exit_gate;
+  if (std::ranges::any_of(result.errors, &InputError::is_usage)) return exit_usage;
+  const bool fails_strict = strict && !warnings.empty();
+  if (fails_strict) say("error", "there were warnings, and --strict is on");
+  for (const std::string& failure : result.gate_failures) say("error", failure);
+  if (!result.errors.empty() || fails_strict) return exit_unusable;
+  return result.gate_failures.empty() ? exit_done : exit_gate;
 }
 
 PluginInfo plugin_named(Catalog& catalog, const std::string& name) {
   Strings notes;
-  PluginInfo plugin = catalog.named(name, notes);
+  PluginInfo plugin = catalog.named(name, &notes);
   for (const std::string& note : notes) say("note", note);
   return plugin;
 }

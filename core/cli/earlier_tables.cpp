@@ -5,10 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "compare/compare.hpp"
-#include "fleet/merge.hpp"
 #include "input/entry.hpp"
-#include "reports/common_reports.hpp"
+#include "model/report_schemas.hpp"
 
 namespace analyzer {
 namespace {
@@ -25,8 +23,7 @@ std::string start_of(const fs::path& file) {
 
 // A run's table has the last column `run`, and a fleet's has fixed columns.
 bool is_own_header(std::string_view header, const std::string& report, const char* separator) {
-  const FleetReport of_no_runs = fleet::Merge().finish(std::nullopt, 0);
-  const Table* of_fleet = find_named(of_no_runs.tables, report);
+  const ReportSchema* of_fleet = find_named(fleet_reports(), report);
   return header.ends_with(fmt::format("{}run", separator)) ||
          (of_fleet && header.starts_with(join(names_of(of_fleet->columns), separator)));
 }
@@ -45,9 +42,7 @@ bool begins_as_own_table(const fs::path& file) {
 }
 
 bool is_report(const std::string& name, Catalog& catalog) {
-  return find_named(common_reports(), name) || find_named(comparison_reports, name) ||
-         find_named(fleet_tables, name) ||
-         std::ranges::any_of(catalog.all(), [&](const PluginInfo& plugin) {
+  return find_report(name) || std::ranges::any_of(catalog.all(), [&](const PluginInfo& plugin) {
            return find_named(plugin.reports, name) != nullptr;
          });
 }

@@ -4,8 +4,7 @@
 
 #include "cli/options.hpp"
 #include "compare/compare.hpp"
-#include "model/fleet_report.hpp"
-#include "reports/common_reports.hpp"
+#include "model/report_schemas.hpp"
 
 namespace analyzer {
 namespace {
@@ -89,10 +88,10 @@ std::string help(const std::vector<PluginInfo>& plugins) {
 }
 
 std::string comparison_reports_help() {
-  return reports_section("Reports of compare", comparison_reports);
+  return reports_section("Reports of compare", comparison_reports());
 }
 
-std::string fleet_reports_help() { return reports_section("Reports of fleet", fleet_tables); }
+std::string fleet_reports_help() { return reports_section("Reports of fleet", fleet_reports()); }
 
 std::string help_with(const PluginInfo& plugin) { return plugin_help(plugin) + host_sections(); }
 

@@ -7,7 +7,6 @@
 
 namespace analyzer {
 
-constexpr std::string_view compare_usage = "analyzer compare [OPTION...] BASE NEW";
 constexpr std::string_view query_usage = "analyzer query [OPTION...] SQL INPUT...";
 constexpr std::string_view fleet_usage = "analyzer fleet [OPTION...] DIR...";
 constexpr std::string_view fleet_steps_usage =

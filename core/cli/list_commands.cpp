@@ -6,27 +6,27 @@
 #include "base/errors.hpp"
 #include "cli/context.hpp"
 #include "cli/help.hpp"
-#include "cli/inputs.hpp"
 #include "cli/output_writer.hpp"
-#include "engine/engine.hpp"
-#include "reports/common_reports.hpp"
+#include "model/report_schemas.hpp"
 
 namespace analyzer {
 namespace {
 
 ExitCode list_plugins(const Context& context) {
-  TableBuilder table({{"name"}, {"version"}, {"summary"}, {"vendor"}, {"status"}, {"path"}});
-  const std::vector<PluginInfo> plugins = context.catalog.all();
+  TableBuilder table({{"name"}, {"version"}, {"summary"}, {"vendor"}, {"status"}, {"path"}},
+                     "plugins");
+  const std::vector<PluginInfo> plugins = context.engine.catalog().all();
   context.progress.clear();
   for (const PluginInfo& plugin : plugins) {
-    table.add({plugin.name, text_or_null(plugin.version), text_or_null(plugin.summary),
-               text_or_null(plugin.vendor), plugin.problem.empty() ? Value("ok") : plugin.problem,
-               plugin.path});
+    table.add({shown_path(plugin.name), text_or_null(plugin.version), text_or_null(plugin.summary),
+               text_or_null(plugin.vendor),
+               plugin.problem.empty() ? "ok" : decode_utf8(plugin.problem),
+               shown_path(plugin.path)});
   }
-  if (plugins.empty()) say("note", "no plugin was found in " + join(context.catalog.folders()));
-  Delivery(context, std::nullopt, Delivery::Subject::list)
-      .deliver_list(std::move(table).finish("plugins"));
-  return exit_done;
+  if (plugins.empty())
+    say("note", "no plugin was found in " + join(context.engine.catalog().folders()));
+  return write_list(context, choose_destination(context, ResultKind::list),
+                    std::move(table).finish());
 }
 
 ExitCode show_plugin(const PluginInfo& plugin) {
@@ -42,18 +42,18 @@ struct Offer {
 // The named plugin, or else those that read the INPUTs, or else all.
 Offer offer_in_question(const Context& context) {
   if (context.plugin) return {{*context.plugin}};
-  Strings ignored;
-  if (context.line.operands.empty()) return {context.catalog.usable(ignored)};
-  Pipeline pipeline(context.pool, context.catalog, std::nullopt, {}, {.all = true});
-  std::vector<Unit> units =
-      pipeline.locate(gather_inputs(context, pipeline, context.line.operands).value_or(Strings{}));
-  Offer offer{pipeline.plugins_of(units)};
-  std::erase_if(units, std::not_fn(&Unit::is_saved));
-  Result result = std::move(pipeline).analyse(units);
-  context.progress.clear();
-  offer.saved = std::move(result.runs);
+  Engine& engine = context.engine;
+  if (context.line.operands.empty()) return {engine.catalog().usable()};
+  Request request{.inputs = context.line.operands, .reports = {.all = true}};
+  Discovery found = engine.find(request);
+  Offer offer{plugins_reading(found.units, engine.catalog().usable())};
+  // Only a saved result has to be read to know its reports.
+  std::erase_if(found.units, std::not_fn(&Unit::is_saved));
+  request.units = found.units;
+  found.messages.append(engine.run(request));
+  offer.saved = std::move(found.messages.runs);
   if (offer.plugins.empty() && offer.saved.empty())
-    throw std::runtime_error(result.errors.at(0).message);
+    throw std::runtime_error(found.messages.errors.at(0).message);
   return offer;
 }
 
@@ -67,7 +67,7 @@ ExitCode plugins_command(const Context& context) {
     throw UsageError("--format and -o do not apply to analyzer plugins " + action);
   }
   if (action == "info" && words.size() == 3) {
-    return show_plugin(plugin_named(context.catalog, words[2]));
+    return show_plugin(plugin_named(context.engine.catalog(), words[2]));
   }
   if (action == "new" && words.size() == 3) return new_plugin_command(words[2]);
   if (action == "check" && words.size() >= 3) {
@@ -80,14 +80,14 @@ ExitCode plugins_command(const Context& context) {
 }
 
 ExitCode list_reports_command(const Context& context) {
-  TableBuilder table({{"report"}, {"plugin"}, {"title"}});
+  TableBuilder table({{"report"}, {"plugin"}, {"title"}}, "reports");
   std::set<std::pair<std::string_view, std::string_view>> listed;
   const auto add = [&](std::string_view name, std::string_view plugin, std::string_view title) {
     if (listed.emplace(name, plugin).second) table.add({name, text_or_null(plugin), title});
   };
   const Offer offer = offer_in_question(context);
   if (offer.saved.empty() || !offer.plugins.empty()) {
-    for (const CommonReport& report : common_reports()) add(report.name, "", report.title);
+    for (const ReportSchema& report : common_reports()) add(report.name, "", report.title);
   }
   for (const PluginInfo& plugin : offer.plugins) {
     for (const ReportInfo& report : plugin.reports) add(report.name, plugin.name, report.title);
@@ -97,10 +97,8 @@ ExitCode list_reports_command(const Context& context) {
       add(each.name, each.of_plugin ? std::string_view(run.info.plugin) : "", each.title);
     }
   }
-  context.progress.clear();
-  Delivery(context, std::nullopt, Delivery::Subject::list)
-      .deliver_list(std::move(table).finish("reports"), context.line.operands);
-  return exit_done;
+  return write_list(context, choose_destination(context, ResultKind::list),
+                    std::move(table).finish(), context.line.operands);
 }
 
 }  // namespace analyzer

@@ -23,18 +23,19 @@ ExitCode run(const Strings& arguments) {
   }
   const PluginChoice choice = scan_plugin_choice(arguments);
   ProgressBar progress;
-  WorkerPool pool(choice.in_process, choice.limits,
-                  [&](const Progress& state) { progress.show(state); });
-  Catalog catalog(plugin_folders(choice.folders), pool);
+  Engine engine(
+      plugin_folders(choice.folders),
+      {choice.in_process, choice.limits, [&](const Progress& state) { progress.show(state); }});
+  Catalog& catalog = engine.catalog();
   const auto plugin =
       choice.name ? std::optional(plugin_named(catalog, *choice.name)) : std::nullopt;
   progress.clear();
   const CommandLine line = parse_command_line(arguments, plugin, [&] { return catalog.all(); });
-  pool.set_cores(line.jobs.value_or(available_cores()));
+  engine.pool().set_cores(line.jobs.value_or(available_cores()));
   if (line.limits != input_limits) {
     input_limits = line.limits;
     sdk::detail::limits = {input_limits.nesting, input_limits.record_bytes};
-    pool.start_anew();
+    engine.pool().restart();
   }
 
   if (line.version) return print("analyzer " ANALYZER_VERSION "\n");
@@ -43,7 +44,7 @@ ExitCode run(const Strings& arguments) {
     progress.clear();
     return print(text);
   }
-  return run_command({line, plugin, choice, catalog, pool, progress});
+  return run_command({line, plugin, choice, engine, progress});
 }
 
 // Were a standard stream closed, the next file opened would take its place. Its stand-in is

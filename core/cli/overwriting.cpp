@@ -8,7 +8,7 @@
 
 #include "base/errors.hpp"
 #include "input/disk_entry.hpp"
-#include "model/fleet_report.hpp"
+#include "model/report_schemas.hpp"
 #include "store/saved_result.hpp"
 
 namespace analyzer {
@@ -21,7 +21,7 @@ std::set<fs::path> paths_replaced_by(const std::string& output) {
   std::error_code ignored;
   std::vector<fs::path> files{output};
   for (const fs::path& each : fs::directory_iterator(output, ignored)) {
-    if (find_named(fleet_tables, each.stem().string())) files.push_back(each);
+    if (find_named(fleet_reports(), each.stem().string())) files.push_back(each);
   }
   std::set<fs::path> paths;
   for (const fs::path& file : files) {
@@ -41,7 +41,8 @@ bool is_own_result(const std::string& path) {
 
 }  // namespace
 
-bool is_input(const std::string& path, Strings inputs, const Result& result) {
+bool is_input(const std::string& path, const Result& result) {
+  Strings inputs = result.inputs;
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return false;
   // A folder can hold too many files to ask the disk about each.
@@ -53,8 +54,8 @@ bool is_input(const std::string& path, Strings inputs, const Result& result) {
   });
 }
 
-void refuse_to_replace_input(const std::string& path, const Strings& inputs, const Result& result) {
-  if (is_input(path, inputs, result)) {
+void refuse_to_replace_input(const std::string& path, const Result& result) {
+  if (is_input(path, result)) {
     throw UsageError(fmt::format("will not write {}: it is an input", path));
   }
 }

@@ -1,14 +1,14 @@
 // -o never replaces an input. The refusals throw UsageError where it would.
 #pragma once
 
-#include "fleet/find.hpp"
+#include "fleet/fleet.hpp"
 #include "model/result.hpp"
 
 namespace analyzer {
 
-// One of the `inputs`, or of the files that were read for the result.
-bool is_input(const std::string& path, Strings inputs, const Result& result);
-void refuse_to_replace_input(const std::string& path, const Strings& inputs, const Result& result);
+// Whether the path is one of the result's inputs, or of the files that were read for it.
+bool is_input(const std::string& path, const Result& result);
+void refuse_to_replace_input(const std::string& path, const Result& result);
 // JSON or CSV within an INPUT that is no result of ours. A plugin may have used only its name, or
 // need it only for another report.
 void refuse_to_replace_others_data(const std::string& path, const Strings& inputs);

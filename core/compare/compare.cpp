@@ -4,8 +4,7 @@
 #include <map>
 
 #include "compare/matching.hpp"
-#include "reports/impossible_times.hpp"
-#include "reports/statistics.hpp"
+#include "model/report_schemas.hpp"
 
 namespace analyzer {
 namespace {
@@ -97,8 +96,6 @@ std::string_view verdict_on(const Match& match, const Criteria& criteria, double
   return !is_new_partial || has_shorter_tasks(match, least_change) ? "faster" : "same";
 }
 
-Column times_column(std::string name) { return {std::move(name), Type::real, "times"}; }
-
 // Null where the new figure may be lower only because a part of it is missing.
 Value ratio_of(const Value& base, const Value& now, const Criteria& criteria) {
   const auto before = number_of(base), after = number_of(now);
@@ -117,16 +114,12 @@ Value verdict_on_run(const Value& base, const Value& now, const Criteria& criter
   return std::string_view(*after > *before ? "slower" : "faster");
 }
 
-TableBuilder group_changes(std::vector<Match> matches, const Criteria& criteria) {
+Table group_changes(std::vector<Match> matches, const Criteria& criteria) {
   double all_ns = 0;
   for (const Match& match : matches) all_ns += Match::total_of(match.base);
   std::ranges::stable_sort(matches, std::greater(),
                            [](const Match& each) { return std::abs(each.change_ns()); });
-  TableBuilder table({text_column("group"), time_column("base_total_ns"),
-                      time_column("new_total_ns"), times_column("ratio"), text_column("verdict"),
-                      text_column("label"), text_column("base_group"), count_column("base_count"),
-                      count_column("new_count"), time_column("base_median_ns"),
-                      time_column("new_median_ns")});
+  TableBuilder table = start_report("changes");
   for (const Match& match : matches) {
     const auto before = [&](std::string_view column) {
       return match.base ? (*match.base)[column] : Value();
@@ -139,11 +132,11 @@ TableBuilder group_changes(std::vector<Match> matches, const Criteria& criteria)
                verdict_on(match, criteria, all_ns), match.shown()["label"], before("group"),
                before("count"), after("count"), before("median_ns"), after("median_ns")});
   }
-  return table;
+  return std::move(table).finish();
 }
 
 Value sum_of(const std::vector<Row>& groups, std::string_view column) {
-  Int128 sum = 0;
+  __extension__ __int128 sum = 0;
   for (const Row& group : groups) sum += group.integer(column);
   return sum > INT64_MAX || sum < 0 ? Value() : Value(static_cast<std::int64_t>(sum));
 }
@@ -155,15 +148,9 @@ Value wall_of(const RunResult& run) {
                                                                 : Value();
 }
 
-TableBuilder run_changes(const RunResult& base, const RunResult& now,
-                         const std::vector<Row>& before, const std::vector<Row>& after,
-                         const Criteria& criteria) {
-  TableBuilder table({text_column("figure"),
-                      text_column("unit"),
-                      {"base", Type::real, unit_of_row},
-                      {"new", Type::real, unit_of_row},
-                      times_column("ratio"),
-                      text_column("verdict")});
+Table run_changes(const RunResult& base, const RunResult& now, const std::vector<Row>& before,
+                  const std::vector<Row>& after, const Criteria& criteria) {
+  TableBuilder table = start_report("run_changes");
   const auto add = [&](std::string_view figure, std::string_view unit, Value old, Value present,
                        std::optional<double> noise_ns = std::nullopt) {
     table.add({figure, unit, old, present, ratio_of(old, present, criteria),
@@ -178,7 +165,7 @@ TableBuilder run_changes(const RunResult& base, const RunResult& now,
   add("failed", "count", sum_of(before, "failed"), sum_of(after, "failed"));
   const Value old_price = base.overview()["price"], price = now.overview()["price"];
   if (!is_null(old_price) && !is_null(price)) add("price", "money", old_price, price);
-  return table;
+  return std::move(table).finish();
 }
 
 // Findings are the same if they have one kind and cause, in matched groups. Machines get new names
@@ -211,16 +198,13 @@ const Finding* take_like(const Finding& finding, std::vector<const Finding*>& wa
   return found;
 }
 
-TableBuilder finding_changes(const RunResult& base, const RunResult& now,
-                             const std::vector<Match>& matches) {
+Table finding_changes(const RunResult& base, const RunResult& now,
+                      const std::vector<Match>& matches) {
   std::map<std::string_view, std::string_view> base_names;
   for (const Match& match : matches) {
     if (match.base && match.now) base_names[match.now->text("group")] = match.base->text("group");
   }
-  TableBuilder table({text_column("change"), text_column("kind"), text_column("severity"),
-                      text_column("base_severity"), text_column("group"), text_column("resource"),
-                      time_column("cost_ns"), ratio_column("share"), text_column("message"),
-                      text_column("advice")});
+  TableBuilder table = start_report("finding_changes");
   const auto add = [&](std::string_view change, const Finding& shown, const Finding* old) {
     table.add({change, shown.kind, name_of(shown.severity), old ? name_of(old->severity) : Value(),
                or_null(shown.group), or_null(shown.resource), or_null(shown.cost_ns),
@@ -240,18 +224,18 @@ TableBuilder finding_changes(const RunResult& base, const RunResult& now,
   for (const Finding* old : waiting) {
     if (old->severity != Severity::info) add("vanished", *old, old);
   }
-  return table;
+  return std::move(table).finish();
 }
 
-TableBuilder setting_changes(const TextMap& base, const TextMap& now) {
+Table setting_changes(const TextMap& base, const TextMap& now) {
   std::map<std::string_view, std::pair<Value, Value>> both;
   for (const auto& [name, value] : base) both[name].first = value;
   for (const auto& [name, value] : now) both[name].second = value;
-  TableBuilder table({text_column("setting"), text_column("base"), text_column("new")});
+  TableBuilder table = start_report("setting_changes");
   for (const auto& [name, values] : both) {
     if (values.first != values.second) table.add({name, values.first, values.second});
   }
-  return table;
+  return std::move(table).finish();
 }
 
 }  // namespace
@@ -261,19 +245,12 @@ std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
   const std::vector<Row> before = groups_of(base);
   const std::vector<Row> after = groups_of(now);
   const std::vector<Match> matches = matches_of(before, after);
-  std::vector<Table> tables;
-  const auto add = [&](TableBuilder rows) {
-    const ComparisonReport& report = comparison_reports[tables.size()];
-    tables.push_back(std::move(rows).finish(std::string(report.name), std::string(report.title)));
-  };
   const auto criteria = [&](double least_change) {
     return Criteria{std::min(least_change, tolerated.value_or(1)), !now.info.complete};
   };
-  add(run_changes(base, now, before, after, criteria(least_run_change)));
-  add(group_changes(matches, criteria(least_group_change)));
-  add(finding_changes(base, now, matches));
-  add(setting_changes(base.info.settings, now.info.settings));
-  return tables;
+  return {run_changes(base, now, before, after, criteria(least_run_change)),
+          group_changes(matches, criteria(least_group_change)), finding_changes(base, now, matches),
+          setting_changes(base.info.settings, now.info.settings)};
 }
 
 }  // namespace analyzer

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "model/fleet_report.hpp"
 #include "model/result.hpp"
 
 namespace analyzer {
@@ -16,9 +15,8 @@ struct Gate {
   std::optional<Severity> severity;
   std::optional<double> slowdown;  // 0.1 for 10%
 
-  // Why the result does not pass, or nothing. Its tables must still be whole.
-  Strings objections(const Result& result) const;
-  Strings objections(const FleetReport& report) const;
+  // Returns why the result does not pass, or nothing. Its tables must still be whole.
+  Strings failures(const Result& result) const;
 };
 
 }  // namespace analyzer

@@ -123,7 +123,7 @@ void pair_leftovers(const std::vector<Row>& base, const std::vector<Row>& now,
 }  // namespace
 
 std::vector<Row> groups_of(const RunResult& run) {
-  const std::vector<Row> saved = rows_of(*find_named(run.reports, "groups"));
+  const std::vector<Row> saved = find_named(run.reports, "groups")->rows();
   std::vector<std::tuple<std::int64_t, std::string_view, const Row*>> order;
   for (const Row& each : saved)
     order.emplace_back(each.integer("start_ns"), each.text("group"), &each);

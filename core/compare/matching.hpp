@@ -1,8 +1,8 @@
 // Which group of one run is which of another.
 #pragma once
 
-#include "model/fields.hpp"
 #include "model/result.hpp"
+#include "model/table.hpp"
 
 namespace analyzer {
 

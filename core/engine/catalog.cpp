@@ -5,12 +5,23 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "engine/worker_context.hpp"
 #include "plugin/search_path.hpp"
 
 namespace analyzer {
 namespace {
 
 constexpr std::string_view shadowed = "shadowed by ";
+
+struct DescribeJob {
+  using Reply = PluginInfo;
+  using State = WorkerContext;
+
+  PluginRef plugin;
+
+  JobInfo info() const { return {JobInfo::load, {plugin}}; }
+  PluginInfo run(WorkerContext& context) const { return context.use_plugin({plugin}).info(); }
+};
 
 std::string skipped(const PluginInfo& plugin) {
   return fmt::format("skipped the library {}: {}", plugin.path, plugin.problem);
@@ -24,10 +35,10 @@ const PluginInfo& Catalog::describe(const std::string& library) {
   PluginInfo& plugin = place->second;
   plugin = {.path = library, .problem = exposure_of(library), .name = file_stem(library)};
   if (!plugin.problem.empty()) return plugin;
-  auto answer = pool_.ask(DescribeRequest{library});
+  auto answer = pool_.run(DescribeJob{plugin.ref()});
   if (const auto* failure = std::get_if<Failure>(&answer)) {
     plugin.problem =
-        failure->library.empty() ? failure->message : "it " + failure->message + " while loading";
+        failure->plugin.empty() ? failure->message : "it " + failure->message + " while loading";
   } else {
     plugin = std::get<PluginInfo>(std::move(answer));
   }
@@ -46,13 +57,13 @@ std::vector<PluginInfo> Catalog::all() {
   return plugins;
 }
 
-std::vector<PluginInfo> Catalog::usable(Strings& notes) {
+std::vector<PluginInfo> Catalog::usable(Strings* notes) {
   std::vector<PluginInfo> plugins;
   for (PluginInfo& plugin : all()) {
     if (plugin.problem.empty()) {
       plugins.push_back(std::move(plugin));
-    } else if (!plugin.problem.starts_with(shadowed)) {
-      notes.push_back(skipped(plugin));
+    } else if (notes && !plugin.problem.starts_with(shadowed)) {
+      notes->push_back(skipped(plugin));
     }
   }
   return plugins;
@@ -72,13 +83,13 @@ Strings Catalog::files_named(const std::string& name) const {
   return libraries;
 }
 
-PluginInfo Catalog::named(const std::string& name, Strings& notes) {
+PluginInfo Catalog::named(const std::string& name, Strings* notes) {
   const PluginInfo& first = first_named(name);
   if (first.problem.empty()) return first;
   for (const std::string& library : files_named(name)) {
     const PluginInfo& plugin = describe(library);
     if (plugin.problem.empty() && plugin.name == name) {
-      notes.push_back(skipped(first));
+      if (notes) notes->push_back(skipped(first));
       return plugin;
     }
   }
@@ -92,8 +103,7 @@ const PluginInfo& Catalog::first_named(const std::string& name) {
       return plugin;
     }
   }
-  Strings ignored;
-  const std::vector<PluginInfo> plugins = usable(ignored);
+  const std::vector<PluginInfo> plugins = usable();
   if (const PluginInfo* plugin = find_named(plugins, name)) return describe(plugin->path);
   std::string message = unknown_word("plugin", name, names_of(plugins));
   if (nearest_word(name, names_of(plugins)).empty())

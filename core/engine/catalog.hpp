@@ -18,15 +18,15 @@ class Catalog {
   // Every library in search order, also those with a problem.
   std::vector<PluginInfo> all();
   // Adds a note for each library that does not load.
-  std::vector<PluginInfo> usable(Strings& notes);
+  std::vector<PluginInfo> usable(Strings* notes = nullptr);
   // By its name or, with a '/', its path, even if it has a problem. Throws if there is none. A
   // library whose file has the plugin's name is loaded alone.
   const PluginInfo& first_named(const std::string& name);
   // The same, but it loads or this throws. A later one stands in for a broken one, with a note.
-  PluginInfo named(const std::string& name, Strings& notes);
+  PluginInfo named(const std::string& name, Strings* notes = nullptr);
   // From now on it has this problem, and no longer shadows another.
-  void disqualify(const std::string& library, std::string problem) {
-    described_.at(library).problem = std::move(problem);
+  void disqualify(const PluginInfo& plugin, std::string problem) {
+    described_.at(plugin.path).problem = std::move(problem);
   }
 
  private:

@@ -1,53 +1,64 @@
 #include "engine/prober.hpp"
 
-#include <fmt/format.h>
-
-#include "input/content.hpp"
 #include "input/limits.hpp"
 #include "plugin/abi_convert.hpp"
 
 namespace analyzer {
 
-void Prober::ask(Probe probe, const EntryPtr& entry, const std::vector<Spared>& spared,
-                 Surest& surest) {
-  for_each_plugin(entry->path(), [&](const analyzer_plugin& plugin, analyzer_call& call) {
-    const bool is_spared =
-        !spared.empty() && std::ranges::count(spared, Spared{call.plugin.path, entry->path()}) > 0;
-    if (!(plugin.*probe) || is_spared) return;
+void Prober::for_each_plugin(const std::string& path,
+                             const std::function<void(const Library&, analyzer_call&)>& callback) {
+  Activity& activity = context_.activity;
+  activity.path[path.copy(activity.path.data(), activity.path.size() - 1)] = 0;
+  for (std::size_t index = 0; index < job_.plugins.size(); ++index) {
+    const Library& library = context_.use_plugin(job_.plugins, index);
+    analyzer_call call{library.info(), job_.options, context_.tree, activity};
+    callback(library, call);
+  }
+  activity.plugin_index = -1;
+}
+
+void Prober::probe(decltype(&analyzer_plugin::probe) function, const EntryPtr& entry,
+                   BestMatch& best) {
+  for_each_plugin(entry->path(), [&](const Library& library, analyzer_call& call) {
+    const auto probe = library.descriptor().*function;
+    const bool is_excluded =
+        !job_.exclusions.empty() &&
+        std::ranges::count(job_.exclusions, Exclusion{call.plugin.name, entry->path()}) > 0;
+    if (!probe || is_excluded) return;
     std::int32_t confidence = 0;
-    call.invoke(probe == &analyzer_plugin::probe ? Step::glance : Step::work, [&] {
-      confidence = (plugin.*probe)(&host_interface(), &call, call.hold(entry));
+    call.invoke(function == &analyzer_plugin::probe ? Step::quick_call : Step::long_call, [&] {
+      confidence = probe(&host_interface(), &call, call.hold(entry));
       return confidence < 0 ? ANALYZER_DEFECT : ANALYZER_OK;
     });
     confidence = std::min<std::int32_t>(confidence, ANALYZER_CONFIDENCE_CERTAIN);
-    surest.went_up = surest.went_up || call.went_up;
-    if (names_a_limit(thread_error())) surest.passed_limit = thread_error();
-    if (confidence == ANALYZER_CONFIDENCE_NONE || confidence < surest.confidence) return;
-    if (confidence > surest.confidence) surest.plugins.clear();
-    if (std::ranges::count(surest.plugins, &call.plugin) == 0)
-      surest.plugins.push_back(&call.plugin);
-    surest.confidence = confidence;
+    best.looked_at_parent = best.looked_at_parent || call.looked_at_parent;
+    if (names_a_limit(thread_error())) best.exceeded_limit = thread_error();
+    if (confidence == ANALYZER_CONFIDENCE_NONE || confidence < best.confidence) return;
+    if (confidence > best.confidence) best.plugins.clear();
+    if (std::ranges::count(best.plugins, &call.plugin) == 0) best.plugins.push_back(&call.plugin);
+    best.confidence = confidence;
   });
 }
 
-Prober::Surest Prober::surest_of(const EntryPtr& entry, const std::vector<Spared>& spared) {
-  Surest surest;
-  ask(&analyzer_plugin::probe, entry, spared, surest);
-  if (!entry->is_folder() && surest.confidence <= ANALYZER_CONFIDENCE_RELATED) {
-    ask(&analyzer_plugin::probe_further, entry, spared, surest);
+BestMatch Prober::best_match(const EntryPtr& entry) {
+  BestMatch best;
+  probe(&analyzer_plugin::probe, entry, best);
+  if (!entry->is_folder() && best.confidence <= ANALYZER_CONFIDENCE_RELATED) {
+    probe(&analyzer_plugin::probe_further, entry, best);
   }
-  return surest;
+  return best;
 }
 
 std::vector<EntryPtr> Prober::entries_not_owned(const PluginInfo& owner, const EntryPtr& folder) {
   std::vector<EntryPtr> entries;
-  for_each_plugin(folder->path(), [&](const analyzer_plugin& plugin, analyzer_call& call) {
-    if (&call.plugin != &owner || !plugin.owns) return;
+  for_each_plugin(folder->path(), [&](const Library& library, analyzer_call& call) {
+    const auto owns = library.descriptor().owns;
+    if (&call.plugin != &owner || !owns) return;
     entries = folder->children();
     const analyzer_entry* claimed = call.hold(folder);
-    call.invoke(Step::work, [&] {
+    call.invoke(Step::long_call, [&] {
       std::erase_if(entries, [&](const EntryPtr& each) {
-        return plugin.owns(&host_interface(), &call, claimed, call.hold(each)) != 0;
+        return owns(&host_interface(), &call, claimed, call.hold(each)) != 0;
       });
       return ANALYZER_OK;
     });
@@ -57,36 +68,14 @@ std::vector<EntryPtr> Prober::entries_not_owned(const PluginInfo& owner, const E
 
 std::string Prober::resolve(const std::string& locator) {
   std::optional<std::string> path;
-  for_each_plugin(locator, [&](const analyzer_plugin& plugin, analyzer_call& call) {
-    if (path || !plugin.resolve) return;
-    call.invoke(Step::glance,
-                [&] { return plugin.resolve(&host_interface(), &call, to_abi(locator)); });
+  for_each_plugin(locator, [&](const Library& library, analyzer_call& call) {
+    const auto resolve = library.descriptor().resolve;
+    if (path || !resolve) return;
+    call.invoke(Step::quick_call,
+                [&] { return resolve(&host_interface(), &call, to_abi(locator)); });
     path = call.resolved_path;
   });
   return path.value_or("");
-}
-
-std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*>& tied) {
-  Strings flags;
-  for (const PluginInfo* plugin : tied) flags.push_back("--plugin=" + plugin->name);
-  return fmt::format("{}: {} plugins are equally sure of it; it is {}; choose with {}",
-                     shown_path(entry.path()), tied.size(), describe_content(entry),
-                     join(flags, " or "));
-}
-
-Located locate_units(const analyzer_plugin& plugin, analyzer_call& call,
-                     const std::vector<Claim>& claims, bool in_fleet) {
-  std::vector<analyzer_claim> given;
-  given.reserve(claims.size());
-  for (const Claim& claim : claims) {
-    const std::uint64_t flags =
-        (claim.forced ? ANALYZER_CLAIM_FORCED : 0) | (in_fleet ? ANALYZER_CLAIM_IN_FLEET : 0);
-    given.push_back({sizeof(analyzer_claim), call.hold(call.tree.at(claim.address)),
-                     to_abi(claim.input), flags});
-  }
-  call.invoke(Step::work,
-              [&] { return plugin.locate(&host_interface(), &call, given.data(), given.size()); });
-  return {std::move(call.units), std::move(call.rejected)};
 }
 
 }  // namespace analyzer

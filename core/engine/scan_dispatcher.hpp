@@ -1,59 +1,42 @@
-// Has the workers look at many paths, for the scanner. A plugin's fault costs only that plugin's
-// view of one path.
+// Spreads the scanner's paths over the workers. If a plugin fails on a path, only that plugin's
+// opinion of that path is lost.
 #pragma once
 
 #include <map>
 #include <set>
 #include <span>
 
-#include "engine/messages.hpp"
+#include "engine/scan_job.hpp"
 #include "worker/worker_pool.hpp"
 
 namespace analyzer {
 
-// Keeps what the workers saw, for as long as some paths stay as they are.
-class SightCache {
+class ScanDispatcher {
  public:
-  virtual ~SightCache() = default;
-  virtual std::optional<Sight> find_sight(const std::string& key, const Strings& paths) = 0;
-  virtual void keep_sight(const std::string& key, const Strings& paths, const Sight& sight) = 0;
-};
+  // `job` has everything but the paths. `cache` may be null.
+  ScanDispatcher(WorkerPool& pool, ScanJob job, ScanCache* cache)
+      : pool_(pool), job_(std::move(job)), plugin_count_(job_.plugins.size()), cache_(cache) {}
 
-// A plugin that failed while it looked at some path.
-struct FaultyPlugin {
-  std::string library;
-  std::string first_deed;      // it reads on from "the plugin NAME"
-  std::string first_harmless;  // the first deed by which no file was lost, if there is one
-  bool has_claimed = false;
-  std::int64_t faults = 0;
-  std::int64_t timeouts = 0;
-};
-
-class Looker {
- public:
-  // `request` has all but the libraries and paths. `cache` may be null.
-  Looker(WorkerPool& pool, const std::vector<PluginInfo>& plugins, LookRequest request,
-         SightCache* cache);
-
-  // Returns one Sight for each path, in the same order.
-  std::vector<Sight> look_at(std::span<const std::string> paths, bool are_named);
+  // Returns one PathScan for each path, in the same order.
+  std::vector<PathScan> scan(std::span<const std::string> paths, bool are_named);
   std::vector<FaultyPlugin> faulty_plugins() const;
 
  private:
-  // `waiting` holds the indices of the paths that have no Sight yet. This fills in their `sights`
+  // `waiting` holds the indices of the paths that are not scanned yet. This fills in their `scans`
   // from the front, and drops them from `waiting`. It stops early after a plugin's fault.
-  void look_at_next(std::span<const std::string> paths, std::span<const std::size_t>& waiting,
-                    std::vector<Sight>& sights);
-  // Asks again and again, each time without the plugin that failed. `answer` may be known already.
-  Sight look_with_care(const std::string& path, std::optional<Answer<Sights>> answer);
-  void count_fault(const std::string& path, const Failure& failure, Sight& sight);
-  void note_claims(const Sight& sight);
+  void scan_next(std::span<const std::string> paths, std::span<const std::size_t>& waiting,
+                 std::vector<PathScan>& scans);
+  // Scans one path repeatedly, each time without the plugin that just failed. `answer` is the first
+  // attempt's, if that is known already.
+  PathScan scan_with_retries(const std::string& path, std::optional<Answer<ScanJob::Reply>> answer);
+  void count_fault(const std::string& path, const Failure& failure, PathScan& scan);
+  void note_claims(const PathScan& scan);
 
   WorkerPool& pool_;
-  const std::vector<PluginInfo>& plugins_;
-  LookRequest request_;  // with the libraries that are still asked, and no paths
-  SightCache* cache_;
-  std::set<std::string> have_claimed_;  // libraries
+  ScanJob job_;  // a plugin that keeps failing is removed from it
+  std::size_t plugin_count_;
+  ScanCache* cache_;
+  std::set<std::string> have_claimed_;
   std::map<std::string, FaultyPlugin> faulty_;
 };
 

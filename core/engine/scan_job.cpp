@@ -6,7 +6,8 @@
 
 #include "base/errors.hpp"
 #include "engine/json_files.hpp"
-#include "fleet/unit_summaries.hpp"
+#include "engine/locate_job.hpp"
+#include "engine/prober.hpp"
 #include "input/bounds.hpp"
 #include "input/content.hpp"
 #include "input/disk_entry.hpp"
@@ -17,30 +18,38 @@
 namespace analyzer {
 namespace {
 
-class Look {
- public:
-  Look(const LookRequest& request, Prober& prober, InputTree& tree)
-      : request_(request), prober_(prober), tree_(tree) {}
+std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*>& tied) {
+  Strings flags;
+  for (const PluginInfo* plugin : tied) flags.push_back("--plugin=" + plugin->name);
+  return fmt::format("{}: {} plugins are equally sure of it; it is {}; choose with {}",
+                     shown_path(entry.path()), tied.size(), describe_content(entry),
+                     join(flags, " or "));
+}
 
-  Sight at(const std::string& path) && {
-    attempt(path, request_.are_named, [&] {
-      const EntryPtr stored = request_.are_named ? open_input(path) : tree_.at({path});
+class PathScanner {
+ public:
+  PathScanner(const ScanJob& job, WorkerContext& context)
+      : job_(job), context_(context), prober_(job, context), tree_(context.tree) {}
+
+  PathScan scan(const std::string& path) && {
+    attempt(path, job_.are_named, [&] {
+      const EntryPtr stored = job_.are_named ? open_input(path) : tree_.at({path});
       // A saved result is read only if it is named. In a folder its log may lie beside it.
-      if (request_.are_named && is_saved_result(*stored)) {
-        return sight_.claims.push_back({"", stored->address(), stored->path()});
+      if (job_.are_named && is_saved_result(*stored)) {
+        return scan_.claims.push_back({"", stored->address(), stored->path()});
       }
       const bool was_archive = visit(stored, 0);
       // The archive's units are made now, so that it need not be unpacked again.
-      if (was_archive && request_.in_fleet) locate(path);
+      if (was_archive && job_.fleet_reports) locate(path);
     });
-    return std::move(sight_);
+    return std::move(scan_);
   }
 
  private:
   void skip(const std::string& path, Skipped::Kind kind, std::string reason) {
     // Whatever lies beyond a limit is lost, so that is never just a warning.
     if (names_a_limit(reason)) kind = Skipped::error;
-    sight_.skipped.push_back({path, kind, std::move(reason)});
+    scan_.skipped.push_back({path, kind, std::move(reason)});
   }
 
   template <class Work>
@@ -59,8 +68,8 @@ class Look {
     try {
       return tree_.at({input});
     } catch (const std::system_error&) {
-      sight_.resolved_path = prober_.resolve(input);
-      if (!sight_.resolved_path.empty()) return tree_.at({sight_.resolved_path});
+      scan_.resolved_path = prober_.resolve(input);
+      if (!scan_.resolved_path.empty()) return tree_.at({scan_.resolved_path});
       if (files_are_served() || input.find("://") == std::string::npos) throw;
       throw std::runtime_error(input + ": only local files are read, so fetch it first");
     }
@@ -69,21 +78,20 @@ class Look {
   // Tells whether it is an archive.
   bool visit(const EntryPtr& stored, int depth) {
     const EntryPtr entry = tree_.unpacked(stored);
-    const bool is_input = request_.are_named && depth == 0;
-    const Prober::Surest surest = prober_.surest_of(entry, request_.spared);
-    if (depth == 0) sight_.needs_neighbours = surest.went_up && !entry->is_folder();
+    const bool is_input = job_.are_named && depth == 0;
+    const BestMatch best = prober_.best_match(entry);
+    if (depth == 0) scan_.depends_on_folder = best.looked_at_parent && !entry->is_folder();
 
     const bool is_claim =
-        surest.confidence > (is_input ? ANALYZER_CONFIDENCE_NONE : ANALYZER_CONFIDENCE_RELATED);
-    if (is_claim && surest.plugins.size() == 1) {
-      claim(entry, surest, depth);
+        best.confidence > (is_input ? ANALYZER_CONFIDENCE_NONE : ANALYZER_CONFIDENCE_RELATED);
+    if (is_claim && best.plugins.size() == 1) {
+      claim(entry, best, depth);
     } else if (is_claim) {
-      skip(entry->path(), Skipped::error, describe_tie(*entry, surest.plugins));
+      skip(entry->path(), Skipped::error, describe_tie(*entry, best.plugins));
     } else {
       const std::string content = is_input || !entry->is_folder() ? describe_content(*entry) : "";
-      if (is_input) sight_.unclaimed = {entry->address(), entry->path(), content};
-      entry->is_folder() ? enter(*entry, entry->children(), depth)
-                         : explain(*entry, surest, content);
+      if (is_input) scan_.unclaimed = {entry->address(), entry->path(), content};
+      entry->is_folder() ? enter(*entry, entry->children(), depth) : explain(*entry, best, content);
     }
     // Whole runs may be missing from it.
     if (const std::string damage = entry->archive_damage(); entry != stored && !damage.empty()) {
@@ -92,9 +100,9 @@ class Look {
     return entry != stored;
   }
 
-  void claim(const EntryPtr& entry, const Prober::Surest& surest, int depth) {
-    const PluginInfo& plugin = *surest.plugins.front();
-    Claim& claim = sight_.claims.emplace_back(Claim{plugin.path, entry->address(), entry->path()});
+  void claim(const EntryPtr& entry, const BestMatch& best, int depth) {
+    const PluginInfo& plugin = *best.plugins.front();
+    Claim& claim = scan_.claims.emplace_back(Claim{plugin.name, entry->address(), entry->path()});
     if (!entry->is_folder()) {
       claim.exported_from = plugins_of_exported_trace(*entry);
     } else if (const auto others = prober_.entries_not_owned(plugin, entry); !others.empty()) {
@@ -112,17 +120,17 @@ class Look {
   }
 
   // Of a file that no plugin claims: whether it is a stray, or may be a run that is lost.
-  void explain(const Entry& file, const Prober::Surest& surest, const std::string& content) {
-    if (!surest.passed_limit.empty()) return skip(file.path(), Skipped::error, surest.passed_limit);
+  void explain(const Entry& file, const BestMatch& best, const std::string& content) {
+    if (!best.exceeded_limit.empty()) return skip(file.path(), Skipped::error, best.exceeded_limit);
     if (is_saved_result(file)) {
       return skip(
           file.path(), Skipped::saved_result,
           "it is a saved result, whose log may be here too; name it in place of its folder");
     }
-    if (surest.confidence == ANALYZER_CONFIDENCE_RELATED) {
+    if (best.confidence == ANALYZER_CONFIDENCE_RELATED) {
       return skip(file.path(), Skipped::unreadable,
                   fmt::format("{} knows its kind but cannot read it; name it alone to see why",
-                              surest.plugins[0]->name));
+                              best.plugins[0]->name));
     }
     const std::string problem = problem_in_first_json_record(file);
     if (!problem.empty()) return skip(file.path(), Skipped::unreadable, problem);
@@ -130,19 +138,19 @@ class Look {
   }
 
   void list(const Entry& folder, const std::vector<EntryPtr>& children) {
-    for (const EntryPtr& child : children) sight_.children.push_back(child->name());
+    for (const EntryPtr& child : children) scan_.children.push_back(child->name());
     if (files_are_served()) return;
     std::error_code error;
     for (const auto& each : std::filesystem::directory_iterator(folder.path(), error)) {
       const std::string name = each.path().filename();
       const bool is_link = each.is_symlink(error);
-      if (std::ranges::binary_search(sight_.children, name)) {
-        if (is_link) sight_.links.push_back(name);
+      if (std::ranges::binary_search(scan_.children, name)) {
+        if (is_link) scan_.links.push_back(name);
       } else if (!is_hidden(name) && (is_link || each.is_other(error))) {
         explain_unlisted(path_below(folder.path(), name), folder);
       }
     }
-    std::ranges::sort(sight_.links);
+    std::ranges::sort(scan_.links);
   }
 
   // A link or special file that Entry::children() does not give, or that is part of a run.
@@ -156,49 +164,44 @@ class Look {
   }
 
   void locate(const std::string& archive) {
-    std::vector<Claim> claims = std::exchange(sight_.claims, {});
-    // The scanner decides about these once it has seen the whole fleet.
+    std::vector<Claim> claims = std::exchange(scan_.claims, {});
+    // The scanner decides about exported traces once it has seen the whole fleet.
     const auto is_exported = [](const Claim& each) { return !each.exported_from.empty(); };
-    std::ranges::copy_if(claims, std::back_inserter(sight_.claims), is_exported);
+    std::ranges::copy_if(claims, std::back_inserter(scan_.claims), is_exported);
     std::erase_if(claims, is_exported);
-
-    const ReportSelection wanted = wanted_for_summary();
-    prober_.for_each_plugin(archive, [&](const analyzer_plugin& plugin, analyzer_call& call) {
-      std::vector<Claim> own;
-      for (const Claim& each : claims) {
-        if (each.library != call.plugin.path) continue;
-        if (plugin.locate) {
-          own.push_back({each.library, each.address, each.path, archive});
-        } else {
-          sight_.units.push_back(unit_of(each));
-        }
+    prober_.for_each_plugin(archive, [&](const Library& library, analyzer_call&) {
+      LocateJob job{library.info().ref(), job_.options, *job_.fleet_reports, {}, true};
+      for (Claim each : claims) {
+        if (each.plugin != job.plugin.name) continue;
+        each.input = archive;
+        library.info().has_locate ? job.claims.push_back(each)
+                                  : scan_.units.push_back(each.as_unit());
       }
-      if (own.empty()) return;
-      call.wanted = &wanted;
+      if (job.claims.empty()) return;
       attempt(archive, true, [&] {
-        Located located = locate_units(plugin, call, own, true);
-        append_all(sight_.skipped, skipped_by(located, own, call.plugin.name));
-        append_all(sight_.units, located.units);
+        Located located = job.locate(library, context_);
+        append_all(scan_.skipped, skipped_by(located, job.claims));
+        append_all(scan_.units, located.units);
       });
     });
   }
 
-  const LookRequest& request_;
-  Prober& prober_;
+  const ScanJob& job_;
+  WorkerContext& context_;
+  Prober prober_;
   InputTree& tree_;
-  Sight sight_;
+  PathScan scan_;
 };
 
 }  // namespace
 
-Sights look_at(const LookRequest& request, Prober& prober, InputTree& tree) {
-  const unsigned failures = system_failures;
-  Sights sights;
-  for (const std::string& path : request.paths) {
-    sights.of_paths.push_back(Look(request, prober, tree).at(path));
-  }
-  sights.lasting = system_failures == failures;
-  return sights;
+ScanJob::Reply ScanJob::run(WorkerContext& context) const {
+  const unsigned failures_before = system_failures;
+  Reply reply;
+  for (const std::string& path : paths)
+    reply.scans.push_back(PathScanner(*this, context).scan(path));
+  reply.is_cacheable = system_failures == failures_before;
+  return reply;
 }
 
 }  // namespace analyzer

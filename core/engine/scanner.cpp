@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "engine/prober.hpp"
+#include "engine/scan_dispatcher.hpp"
 #include "input/bounds.hpp"
 #include "input/served_entry.hpp"
 
@@ -33,11 +34,10 @@ bool is_walked_before(std::string_view a, std::string_view b) {
 
 class Scanner {
  public:
-  Scanner(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const ScanOptions& options)
-      : plugins_(plugins),
-        options_(options),
-        looker_(pool, plugins, {.options = options.plugin_options, .in_fleet = options.in_fleet},
-                options.cache) {}
+  Scanner(WorkerPool& pool, const ScanJob& job, ScanCache* cache, ScanDepth depth)
+      : in_fleet_(job.fleet_reports.has_value()),
+        is_one_level_(depth == ScanDepth::one_level),
+        dispatcher_(pool, job, cache) {}
 
   Scan run(const Strings& inputs) && {
     WalkLevel level = first_level(inputs);
@@ -47,7 +47,7 @@ class Scanner {
       std::ranges::stable_sort(input.claims, is_walked_before, &Claim::path);
       std::ranges::stable_sort(input.skipped, is_walked_before, &Skipped::path);
     }
-    scan_.faulty_plugins = looker_.faulty_plugins();
+    scan_.faulty_plugins = dispatcher_.faulty_plugins();
     return std::move(scan_);
   }
 
@@ -72,7 +72,7 @@ class Scanner {
     while (path.has_relative_path() && !is_hidden(path.filename())) {
       path = path.parent_path();
       if (const auto root = roots_.find(path); root != roots_.end()) return &root->second;
-      if (options_.one_level) break;
+      if (is_one_level_) break;
     }
     return nullptr;
   }
@@ -94,7 +94,7 @@ class Scanner {
       // A file is read as it was named, since a walk passes over some kinds.
       const std::string* above =
           fs::is_regular_file(reals[i], ignored) ? nullptr : root_above(reals[i]);
-      if (above || name != inputs[i] || (options_.in_fleet && !started.insert(name).second)) {
+      if (above || name != inputs[i] || (in_fleet_ && !started.insert(name).second)) {
         input.counted_as = above ? *above : name;
       } else {
         level.add(inputs[i], {i, reals[i]});
@@ -112,34 +112,34 @@ class Scanner {
       const auto paths =
           std::span(level.paths)
               .subspan(first, std::min(most_paths_at_once, level.paths.size() - first));
-      for (std::size_t i = first; Sight & sight : looker_.look_at(paths, depth == 0)) {
+      for (std::size_t i = first; PathScan & found : dispatcher_.scan(paths, depth == 0)) {
         const std::string& path =
-            sight.resolved_path.empty() ? level.paths[i] : sight.resolved_path;
+            found.resolved_path.empty() ? level.paths[i] : found.resolved_path;
         const Origin& origin = level.origins[i++];
-        if (depth == 0 || !options_.one_level) enter(path, origin, sight, depth + 1, below);
-        take(std::move(sight), scan_.inputs[origin.input]);
+        if (depth == 0 || !is_one_level_) enter(path, origin, found, depth + 1, below);
+        take(std::move(found), scan_.inputs[origin.input]);
       }
     }
     return below;
   }
 
-  void enter(const std::string& folder, const Origin& origin, Sight& sight, int depth,
+  void enter(const std::string& folder, const Origin& origin, PathScan& found, int depth,
              WalkLevel& below) {
-    if (sight.children.empty()) return;
+    if (found.children.empty()) return;
     try {
       check_depth(folder, depth);
     } catch (const std::runtime_error& error) {
-      return sight.skipped.push_back({folder, Skipped::error, error.what()});
+      return found.skipped.push_back({folder, Skipped::error, error.what()});
     }
-    for (const std::string& name : sight.children) {
+    for (const std::string& name : found.children) {
       const std::string path = path_below(folder, name);
-      const bool is_link = std::ranges::binary_search(sight.links, name);
+      const bool is_link = std::ranges::binary_search(found.links, name);
       std::string real = is_link ? real_path(path) : path_below(origin.real_path, name);
       const auto root = roots_.find(real);
       // An INPUT that is named twice follows each link twice.
       if (!followed_links_.contains(path) &&
           (root != roots_.end() || (is_link && root_above(real)))) {
-        sight.skipped.push_back({path, Skipped::counted_elsewhere,
+        found.skipped.push_back({path, Skipped::counted_elsewhere,
                                  is_link ? "it is a link to " + real + ", which is counted there"
                                          : "it is counted as " + root->second});
         continue;
@@ -149,25 +149,22 @@ class Scanner {
     }
   }
 
-  static void take(Sight sight, InputScan& input) {
-    for (Claim& claim : sight.claims) claim.input = input.input;
-    append_all(input.claims, sight.claims);
-    append_all(input.units, sight.units);
-    append_all(input.skipped, sight.skipped);
-    if (sight.unclaimed) input.unclaimed = std::move(sight.unclaimed);
+  static void take(PathScan found, InputScan& input) {
+    for (Claim& claim : found.claims) claim.input = input.input;
+    append_all(input.claims, found.claims);
+    append_all(input.units, found.units);
+    append_all(input.skipped, found.skipped);
+    if (found.unclaimed) input.unclaimed = std::move(found.unclaimed);
   }
 
   // The names of the plugins that have found something other than an exported trace.
   std::set<std::string> plugins_with_logs() const {
-    std::set<std::string> libraries, names;
+    std::set<std::string> names;
     for (const InputScan& input : scan_.inputs) {
-      for (const Unit& unit : input.units) libraries.insert(unit.library);
+      for (const Unit& unit : input.units) names.insert(unit.plugin);
       for (const Claim& claim : input.claims) {
-        if (claim.exported_from.empty()) libraries.insert(claim.library);
+        if (claim.exported_from.empty()) names.insert(claim.plugin);
       }
-    }
-    for (const PluginInfo& plugin : plugins_) {
-      if (libraries.contains(plugin.path)) names.insert(plugin.name);
     }
     return names;
   }
@@ -177,7 +174,7 @@ class Scanner {
     const std::set<std::string> found = plugins_with_logs();
     for (InputScan& input : scan_.inputs) {
       std::erase_if(input.claims, [&](const Claim& claim) {
-        const bool is_asked_for = claim.path == input.input && !options_.in_fleet;
+        const bool is_asked_for = claim.path == input.input && !in_fleet_;
         const auto is_found = [&](const std::string& plugin) { return found.contains(plugin); };
         if (claim.exported_from.empty() || is_asked_for ||
             !std::ranges::all_of(claim.exported_from, is_found)) {
@@ -193,9 +190,8 @@ class Scanner {
     }
   }
 
-  const std::vector<PluginInfo>& plugins_;
-  const ScanOptions& options_;
-  Looker looker_;
+  const bool in_fleet_, is_one_level_;
+  ScanDispatcher dispatcher_;
   // A walk starts at each INPUT, and at each link that leads out of the INPUTs. This maps the real
   // path of each such start to the path that the user sees.
   std::map<std::string, std::string> roots_;
@@ -205,20 +201,12 @@ class Scanner {
 
 }  // namespace
 
-Strings harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins) {
-  Strings notes;
-  for (const FaultyPlugin& each : scan.faulty_plugins) {
-    if (each.first_harmless.empty()) continue;
-    notes.push_back(fmt::format("the plugin {} {}; the other plugins went on without it",
-                                std::ranges::find(plugins, each.library, &PluginInfo::path)->name,
-                                each.first_harmless));
-  }
-  return notes;
-}
-
 Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Strings& inputs,
-          const ScanOptions& options) {
-  return Scanner(pool, plugins, options).run(inputs);
+          const Request& request, ScanDepth depth) {
+  ScanJob job{.options = request.plugin_options};
+  for (const PluginInfo& plugin : plugins) job.plugins.push_back(plugin.ref());
+  if (request.fleet) job.fleet_reports = request.reports;
+  return Scanner(pool, job, request.fleet ? request.fleet->cache : nullptr, depth).run(inputs);
 }
 
 }  // namespace analyzer

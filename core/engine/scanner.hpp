@@ -1,33 +1,21 @@
-// The one walk that finds the runs under some paths, for every command. The parent goes level by
-// level and has the workers look at each path, so the walk is parallel and survives a plugin's
-// fault.
+// The one walk that finds the runs under some paths, for every command. The main process goes level
+// by level and has the workers probe each path, so the walk is parallel and survives a plugin's
+// fault. What several paths or links lead to is found once.
 #pragma once
 
-#include <vector>
-
-#include "engine/messages.hpp"
-#include "engine/scan_dispatcher.hpp"
+#include "engine/request.hpp"
 #include "worker/worker_pool.hpp"
 
 namespace analyzer {
 
-struct ScanOptions {
-  OptionValues plugin_options;
-  // The INPUTs are collections of runs. Each archive is then made into units while it is unpacked,
-  // and an INPUT that is named twice counts once.
-  bool in_fleet = false;
-  bool one_level = false;  // enter no folder below an INPUT, only archives
-  SightCache* cache = nullptr;
-};
-
 // Every file under an INPUT is hidden, claimed, part of a claimed folder, or skipped.
 struct InputScan {
   std::string input;
-  std::string counted_as;     // the other INPUT that holds it, if there is one; nothing else is set
+  std::string counted_as;     // another INPUT that contains this one; if set, nothing else is
   std::vector<Claim> claims;  // in the order of their paths
-  std::vector<Unit> units;    // only in a fleet
+  std::vector<Unit> units;    // in a fleet, the units of archives
   std::vector<Skipped> skipped;
-  std::optional<UnclaimedInput> unclaimed;  // if it can be read, and no plugin claims it as a whole
+  std::optional<UnclaimedInput> unclaimed;  // set if it is readable, but not claimed as a whole
 };
 
 struct Scan {
@@ -35,11 +23,11 @@ struct Scan {
   std::vector<FaultyPlugin> faulty_plugins;
 };
 
-// A note for each plugin that failed where no file was lost by it.
-Strings harmless_faults(const Scan& scan, const std::vector<PluginInfo>& plugins);
+// With `one_level`, the walk enters archives but no folder below an INPUT.
+enum class ScanDepth { all, one_level };
 
-// What several paths or links lead to is found once.
+// `request` supplies the plugin's options, and says whether this is a fleet.
 Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Strings& inputs,
-          const ScanOptions& options = {});
+          const Request& request, ScanDepth depth = ScanDepth::all);
 
 }  // namespace analyzer

@@ -1,44 +1,43 @@
+// What the engine's jobs share within one worker: the loaded plugins and the input tree.
 #pragma once
 
 #include <map>
 #include <memory>
-#include <string>
+#include <vector>
 
-#include "base/activity.hpp"
-#include "engine/messages.hpp"
 #include "input/tree.hpp"
-
-struct analyzer_call;
+#include "plugin/call.hpp"
+#include "plugin/library.hpp"
+#include "worker/job.hpp"
 
 namespace analyzer {
 
-class Library;
-
-// All that a worker does: the only place where plugin code runs. It keeps libraries loaded and the
-// last archive listed from one request to the next.
-class Service {
+class WorkerContext : public WorkerState {
  public:
-  Service(std::vector<EntryPtr> pipes, Activity& activity);
-  ~Service();
+  WorkerContext(std::vector<EntryPtr> inputs_in_memory, Activity& shared_activity, bool is_forked)
+      : tree(std::move(inputs_in_memory)), activity(shared_activity) {
+    if (is_forked) isolate_plugins();
+  }
 
-  AnyAnswer answer(const Request& request);
-  // Frees what the last request left. Done after its answer is sent, so that nobody waits for it.
-  void tidy();
+  // Loads the job's plugin of this index, and from now on blames that plugin for a crash.
+  const Library& use_plugin(const std::vector<PluginRef>& plugins, std::size_t index = 0) {
+    activity.plugin_index = static_cast<int>(index);
+    std::unique_ptr<Library>& library = libraries_[plugins[index].library];
+    if (!library) library = std::make_unique<Library>(plugins[index].library, activity);
+    return *library;
+  }
+
+  void after_reply() override { last_parse.reset(); }
+
+  InputTree tree;  // it keeps the last archive listed from one job to the next
+  Activity& activity;
 
  private:
-  PluginInfo handle(const DescribeRequest& request);
-  Sights handle(const LookRequest& request);
-  Summaries handle(const SummariseRequest& request);
-  Located handle(const LocateRequest& request);
-  Result handle(const AnalyseRequest& request);
-
-  const Library& load(const std::string& path);
-  std::vector<const Library*> load_all(const Strings& paths);
-
-  InputTree tree_;
-  Activity& activity_;
   std::map<std::string, std::unique_ptr<Library>> libraries_;
-  std::unique_ptr<analyzer_call> last_parse_;
+
+ public:
+  // It holds the whole model of a run, which takes a while to free.
+  std::unique_ptr<analyzer_call> last_parse;
 };
 
 }  // namespace analyzer

@@ -93,7 +93,7 @@ void Cache::load() {
     std::string_view rest = old_.bytes().substr(header_.size());
     for (Kept kept; !(kept.bytes = framed_item(rest)).empty();
          rest.remove_prefix(kept.bytes.size())) {
-      items_[Unpacker(old_.slice(kept.bytes.substr(sizeof(Frame)))).next<std::string>()] = kept;
+      items_[unpack<std::string>(old_.slice(kept.bytes.substr(sizeof(Frame))))] = kept;
     }
     sound = old_.bytes().size() - rest.size();
     old_ = old_.slice(old_.bytes().substr(0, sound));
@@ -112,7 +112,7 @@ void Cache::load() {
 }
 
 Cache::Item Cache::item_in(const Kept& kept) const {
-  return Unpacker(old_.slice(kept.bytes.substr(sizeof(Frame)))).next<Item>();
+  return unpack<Item>(old_.slice(kept.bytes.substr(sizeof(Frame))));
 }
 
 std::uint64_t Cache::stamp_of(const Strings& paths) {
@@ -124,7 +124,7 @@ std::uint64_t Cache::stamp_of(const Strings& paths) {
   return stamp;
 }
 
-std::optional<Blob> Cache::find_bytes(const std::string& key, const Strings& paths) {
+std::optional<Blob> Cache::find(const std::string& key, const Strings& paths) {
   if (!file_) return std::nullopt;
   if (const auto kept = items_.find(key); kept != items_.end()) {
     const Item item = item_in(kept->second);
@@ -136,10 +136,16 @@ std::optional<Blob> Cache::find_bytes(const std::string& key, const Strings& pat
   return std::nullopt;
 }
 
-void Cache::keep_bytes(const std::string& key, const Strings& paths, Blob answer) {
-  Packer packer;
-  packer.put(Item{key, paths, stamp_of(paths), std::move(answer)});
-  const std::string body = packer.bytes();
+bool Cache::is_at(const std::string& path) const {
+  std::error_code ignored;
+  return !path_.empty() && path.ends_with(fs::path(path_).filename().string()) &&
+         fs::equivalent(path, path_, ignored);
+}
+
+void Cache::keep(const std::string& key, const Strings& paths, const Blob& answer) {
+  if (!file_) return;
+  const std::string body(
+      pack(Item{key, paths, stamp_of(paths), answer.without_file()}).bytes.bytes());
   const Frame frame{body.size(), XXH3_64bits(body.data(), body.size())};
   attempt([&] {
     file_.write(std::string(reinterpret_cast<const char*>(&frame), sizeof frame) + body);

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/strings.hpp"
-#include "engine/scan_dispatcher.hpp"
+#include "engine/scan_types.hpp"
 #include "fleet/stamps.hpp"
 #include "worker/wire.hpp"
 
@@ -16,7 +16,7 @@ namespace analyzer::fleet {
 // An answer is appended as soon as it has come, with a checksum, so a pass that is killed loses
 // only those under way. They are in the form of the workers' messages, which is why the file is
 // emptied when the program has changed.
-class Cache : public SightCache {
+class Cache : public ScanCache {
  public:
   // One that holds nothing.
   Cache() = default;
@@ -28,28 +28,22 @@ class Cache : public SightCache {
   // A cache that cannot be opened or written only says so here, and keeps nothing more.
   const Strings& notes() const { return notes_; }
 
-  // `paths` are those that the answer is about. They must be asked for here before they are read.
-  template <class Answer>
-  std::optional<Answer> find(const std::string& key, const Strings& paths) {
-    const std::optional<Blob> bytes = find_bytes(key, paths);
-    return bytes ? std::optional(Unpacker(*bytes).next<Answer>()) : std::nullopt;
+  // `paths` are those that the answer depends on. Call this before they are read, so that a change
+  // during the reading is noticed next time.
+  std::optional<Blob> find(const std::string& key, const Strings& paths);
+  // `paths` may include more than those that find() got.
+  void keep(const std::string& key, const Strings& paths, const Blob& answer);
+
+  std::optional<PathScan> find_scan(const std::string& key, const Strings& paths) override {
+    const std::optional<Blob> bytes = find(key, paths);
+    return bytes ? std::optional(unpack<PathScan>(*bytes)) : std::nullopt;
+  }
+  void keep_scan(const std::string& key, const Strings& paths, const PathScan& scan) override {
+    if (file_) keep(key, paths, pack(scan).bytes);
   }
 
-  // It may name more paths than find() did.
-  template <class Answer>
-  void keep(const std::string& key, const Strings& paths, const Answer& answer) {
-    if (!file_) return;
-    Packer packer;
-    packer.put(answer);
-    keep_bytes(key, paths, Blob(packer.bytes()));
-  }
-
-  std::optional<Sight> find_sight(const std::string& key, const Strings& paths) override {
-    return find<Sight>(key, paths);
-  }
-  void keep_sight(const std::string& key, const Strings& paths, const Sight& sight) override {
-    keep(key, paths, sight);
-  }
+  // Whether this path is the cache's own file, which may lie among the logs.
+  bool is_at(const std::string& path) const;
 
   // Ends a pass: drops what is outdated or whose files are gone, if that is much.
   void tidy();
@@ -72,8 +66,6 @@ class Cache : public SightCache {
   void load();
   Item item_in(const Kept& kept) const;
   std::uint64_t stamp_of(const Strings& paths);
-  std::optional<Blob> find_bytes(const std::string& key, const Strings& paths);
-  void keep_bytes(const std::string& key, const Strings& paths, Blob answer);
 
   std::string path_;
   std::string header_;

@@ -62,7 +62,7 @@ void Hosts::add(const std::string& input, const RunSummary& run) {
   }
 }
 
-TableBuilder Hosts::report() const {
+Table Hosts::report() const {
   std::vector<const std::pair<const std::string, Host>*> bad;
   for (const auto& each : by_name_) {
     if (each.second.is_slow() || each.second.is_failing()) bad.push_back(&each);
@@ -70,17 +70,7 @@ TableBuilder Hosts::report() const {
   std::ranges::stable_sort(bad, std::greater(), [](const auto* each) {
     return std::ssize(each->second.percents_of_peers) + each->second.failing_runs;
   });
-  TableBuilder table({text_column("host"),
-                      text_column("problem"),
-                      count_column("runs"),
-                      count_column("slow_runs"),
-                      {"times_peers", Type::real, "times"},
-                      hours_column("lost_slot_hours"),
-                      count_column("failing_runs"),
-                      count_column("tasks"),
-                      count_column("failed"),
-                      {"expected_failed", Type::real, "count"},
-                      text_column("last_bad_run")});
+  TableBuilder table = start_report("hosts");
   for (const auto* each : bad) {
     const auto& [name, host] = *each;
     std::vector<double> percents = host.percents_of_peers;
@@ -91,7 +81,7 @@ TableBuilder Hosts::report() const {
                clamp_to_int64(host.tasks), clamp_to_int64(host.failed), host.expected_failures(),
                host.last_bad_run.second});
   }
-  return table;
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer::fleet

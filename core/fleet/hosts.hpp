@@ -13,7 +13,7 @@ class Hosts {
   void add(const std::string& input, const RunSummary& run);
   std::size_t count() const { return by_name_.size(); }
   // Those that are slow or failing in more runs than chance explains.
-  TableBuilder report() const;
+  Table report() const;
 
  private:
   struct Host {

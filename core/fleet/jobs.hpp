@@ -27,6 +27,5 @@ std::string job_name(std::string name, bool is_of_path);
 std::vector<Job> jobs_of(const std::vector<FleetRun>& runs);
 
 inline double hours_of(OptionalInt128 ns) { return to_double(ns) / ns_per_hour; }
-inline Column hours_column(std::string name) { return {std::move(name), Type::real, "h"}; }
 
 }  // namespace analyzer::fleet

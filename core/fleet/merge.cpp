@@ -66,29 +66,13 @@ std::vector<FleetRun> take_runs(const std::vector<Record*>& records) {
 
 Value hours_or_null(Amount ns) { return ns ? Value(hours_of(ns)) : Value(); }
 
-TableBuilder runs_report(const std::vector<FleetRun>& runs, const std::vector<Job>& jobs,
-                         const ReportOptions& options) {
+Table runs_report(const std::vector<FleetRun>& runs, const std::vector<Job>& jobs,
+                  const ReportOptions& options) {
   std::vector<std::string_view> job_names(runs.size());
   for (const Job& job : jobs) {
     for (const FleetRun* run : job.runs) job_names[run - runs.data()] = job.name;
   }
-  PricedTable table(options, {text_column("run"),
-                              text_column("plugin"),
-                              text_column("name"),
-                              text_column("job"),
-                              text_column("outcome"),
-                              {"complete", Type::boolean},
-                              time_column("start_ns"),
-                              time_column("wall_ns"),
-                              count_column("tasks"),
-                              count_column("failed"),
-                              hours_column("slot_hours"),
-                              hours_column("lost_slot_hours"),
-                              text_column("finding"),
-                              text_column("severity"),
-                              text_column("cause"),
-                              count_column("warnings"),
-                              text_column("warning")});
+  TableBuilder table = start_report("runs", options.price);
   for (const FleetRun& each : runs) {
     const RunSummary& run = each.summary;
     const auto worst = std::ranges::max_element(run.losses, {}, &Loss::severity);
@@ -101,39 +85,58 @@ TableBuilder runs_report(const std::vector<FleetRun>& runs, const std::vector<Jo
          run.warnings, text_or_null(run.warning)},
         price_of(options, run.slot_ns));
   }
-  return std::move(table).rows();
+  return std::move(table).finish();
 }
 
 // What could not be read comes first, as the stray files may be many.
-TableBuilder errors_report(const std::vector<Record*>& records, FleetTotals& totals) {
-  TableBuilder table(
-      {text_column("input"), text_column("kind"), text_column("plugin"), text_column("reason")});
+Table errors_report(const std::vector<Record*>& records) {
+  TableBuilder table = start_report("errors");
   for (const bool unclaimed : {false, true}) {
     for (const Record* record : records) {
       const auto* error = std::get_if<Error>(&record->content);
       if (!error || (error->kind == ErrorKind::unclaimed) != unclaimed) continue;
       table.add({record->input, name_of(error->kind), text_or_null(record->plugin), error->reason});
-      ++(unclaimed ? totals.unclaimed : totals.unreadable);
     }
   }
-  return table;
+  return std::move(table).finish();
 }
 
-FleetTotals totals_of(const std::vector<FleetRun>& runs) {
-  FleetTotals totals{.runs = std::ssize(runs)};
+// Returns the tables `totals` and `plugins` of Result::fleet_facts.
+std::vector<Table> totals_of(const std::vector<FleetRun>& runs, const std::vector<Record*>& records,
+                             std::vector<std::pair<const char*, Value>> totals) {
   std::map<std::string, std::int64_t> by_plugin;
+  std::int64_t failed = 0, incomplete = 0, unreadable = 0, unclaimed = 0;
   Int128 slot_ns = 0, lost_ns = 0;
   for (const auto& [label, plugin, run] : runs) {
     ++by_plugin[plugin];
-    totals.failed_runs += run.outcome == Outcome::failed ? 1 : 0;
-    totals.incomplete_runs += run.complete ? 0 : 1;
+    failed += run.outcome == Outcome::failed ? 1 : 0;
+    incomplete += run.complete ? 0 : 1;
     slot_ns += run.slot_ns.value_or(0);
     lost_ns += lost_slot_ns(run).value_or(0);
   }
-  totals.slot_hours = hours_of(slot_ns);
-  totals.lost_slot_hours = hours_of(lost_ns);
-  totals.runs_by_plugin.assign(by_plugin.begin(), by_plugin.end());
-  return totals;
+  for (const Record* record : records) {
+    if (const auto* error = std::get_if<Error>(&record->content))
+      ++(error->kind == ErrorKind::unclaimed ? unclaimed : unreadable);
+  }
+  totals.insert(totals.end(), {{"runs", std::ssize(runs)},
+                               {"failed_runs", failed},
+                               {"incomplete_runs", incomplete},
+                               {"unreadable", unreadable},
+                               {"unclaimed", unclaimed},
+                               {"slot_hours", hours_of(slot_ns)},
+                               {"lost_slot_hours", hours_of(lost_ns)}});
+
+  TableBuilder plugins({{"plugin"}, count_column("runs")}, "plugins");
+  for (const auto& [name, count] : by_plugin) plugins.add({name, count});
+  std::vector<Column> columns;
+  std::vector<Value> cells;
+  for (const auto& [name, value] : totals) {
+    columns.push_back({name, Type::real});
+    cells.push_back(value);
+  }
+  TableBuilder row(columns, "totals");
+  row.add(cells);
+  return {std::move(row).finish(), std::move(plugins).finish()};
 }
 
 }  // namespace
@@ -155,8 +158,8 @@ void Merge::add(Record record) {
   records_.push_back(std::move(record));
 }
 
-FleetReport Merge::finish(std::optional<double> price, double least_change,
-                          const std::function<void(const Record&)>& on_record) && {
+Result Merge::finish(std::optional<double> price, double least_change,
+                     const std::function<void(const Record&)>& on_record) && {
   const std::vector<Record*> records = in_order(records_);
   set_copies_aside(records);
   for (Record* record : records) {
@@ -167,21 +170,16 @@ FleetReport Merge::finish(std::optional<double> price, double least_change,
   const std::vector<Job> jobs = jobs_of(runs);
   Trends trends = trends_of(jobs, least_change);
 
-  FleetReport report{.totals = totals_of(runs), .wall_times = std::move(trends.wall_times)};
-  report.totals.jobs = std::ssize(jobs);
-  report.totals.recurring_jobs = trends.recurring_jobs;
-  report.totals.hosts = static_cast<std::int64_t>(hosts_.count());
-  report.totals.price = price;
-  const auto add = [&](std::string_view name, TableBuilder rows) {
-    const std::string title(find_named(fleet_tables, name)->title);
-    report.tables.push_back(std::move(rows).finish(std::string(name), title));
-  };
-  add("runs", runs_report(runs, jobs, {.price = price}));
-  add("waste", waste_report(jobs, {.price = price}));
-  add("trends", std::move(trends.table));
-  add("hosts", hosts_.report());
-  add("errors", errors_report(records, report.totals));
-  return report;
+  Result result{
+      .tables = {runs_report(runs, jobs, {.price = price}), waste_report(jobs, {.price = price}),
+                 trends.report, hosts_.report(), errors_report(records)},
+      .fleet_facts = totals_of(runs, records,
+                               {{"jobs", std::ssize(jobs)},
+                                {"recurring_jobs", trends.recurring_jobs},
+                                {"hosts", static_cast<std::int64_t>(hosts_.count())},
+                                {"price", or_null(price)}})};
+  result.fleet_facts.push_back(trends.wall_times);
+  return result;
 }
 
 }  // namespace analyzer::fleet

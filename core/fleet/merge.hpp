@@ -5,7 +5,6 @@
 #include <unordered_set>
 
 #include "fleet/hosts.hpp"
-#include "model/fleet_report.hpp"
 
 namespace analyzer::fleet {
 
@@ -15,10 +14,10 @@ class Merge {
   bool has(const std::string& id) const { return ids_.contains(id); }
   // One whose id it has is left out.
   void add(Record record);
-  // With all of fleet_tables. `least_change` is that of `trends`. Of the copies of a run only the
-  // fullest counts, and the others become errors. `on_record` then gets each record, in order.
-  FleetReport finish(std::optional<double> price, double least_change,
-                     const std::function<void(const Record&)>& on_record = {}) &&;
+  // With all of fleet_reports(). `least_change` is that of `trends`. Of the copies of a run only
+  // the fullest counts, and the others become errors. `on_record` then gets each record, in order.
+  Result finish(std::optional<double> price, double least_change,
+                const std::function<void(const Record&)>& on_record = {}) &&;
 
  private:
   void add_hosts(Record& record);

@@ -21,10 +21,10 @@ constexpr std::size_t longest_text = 600;
 
 // A cause may be a whole stack trace.
 std::string brief(std::string_view text) {
-  if (text.size() <= longest_text) return to_valid_utf8(text);
+  if (text.size() <= longest_text) return std::string(text);
   std::size_t end = longest_text;
   while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80) --end;
-  return to_valid_utf8(text.substr(0, end)) + "…";
+  return std::string(text.substr(0, end)) + "…";
 }
 
 Amount amount_in(const Row& row, std::string_view column) {
@@ -61,7 +61,7 @@ std::vector<Loss> losses_of(const RunResult& run, Amount of_run) {
 bool is_named_by_path(const RunInfo& info) {
   const std::filesystem::path path(info.input);
   const std::string last = (path.has_filename() ? path : path.parent_path()).filename();
-  return last == "." || last == ".." || to_valid_utf8(info.name) == to_valid_utf8(last);
+  return last == "." || last == ".." || info.name == last;
 }
 
 std::vector<GroupTime> costliest_groups(const RunResult& run) {
@@ -69,9 +69,8 @@ std::vector<GroupTime> costliest_groups(const RunResult& run) {
   const auto add_from = [&](std::string_view report, std::string_view column) {
     const Table* table = run.report(report);
     if (!table) return;
-    table->for_each_row([&](Cells row) {
+    table->for_each_row([&](Row group) {
       if (groups.size() == most_groups) return;
-      const Row group(*table, row);
       // One that holds them all is no part.
       if (report == "breakdown" && group.integer("total_ns") >= groups[0].total_ns) return;
       groups.push_back({brief(group.text(column)), group.integer("total_ns")});
@@ -113,14 +112,14 @@ class Machines {
 Amount percent_of_peers(const Finding& finding) {
   const Fact* fact = find_named(finding.evidence, "times_peers");
   if (finding.kind != "slow_resource" || !fact || !finding.resource) return std::nullopt;
-  const auto times = std::visit([](const auto& each) { return number_of(each); }, fact->value);
+  const auto times = number_of(fact->view());
   return times ? Amount(round_to_int64(*times * 100)) : std::nullopt;
 }
 
 std::vector<HostShare> hosts_of(const RunResult& run, Amount of_run) {
   const Table* table = run.report("resources");
   if (!table) return {};
-  const std::vector<Row> resources = rows_of(*table);
+  const std::vector<Row> resources = table->rows();
   const Machines machines(resources);
   std::map<std::string_view, HostShare> by_name;
   for (const Row& each : resources) {
@@ -192,9 +191,9 @@ Record error_record(const std::string& input, ErrorKind kind, std::string reason
                     const std::string& plugin) {
   reason = masked(with_place(input, reason));
   return {.id = id_of({input, plugin, std::string(name_of(kind)), reason}),
-          .input = to_valid_utf8(masked(input)),
+          .input = decode_utf8(masked(input)),
           .plugin = plugin,
-          .content = Error{kind, to_valid_utf8(reason)}};
+          .content = Error{kind, decode_utf8(reason)}};
 }
 
 std::string id_of(const Strings& parts) {

@@ -75,9 +75,6 @@ struct Record {
   std::variant<RunSummary, Error> content;
 };
 
-// The reports that summary_of() reads, beside the findings.
-inline const Strings summarised_reports{"overview", "groups", "breakdown", "resources"};
-
 RunSummary summary_of(const RunResult& run);
 
 // `reason` gets the input's path in front, unless it starts with that.

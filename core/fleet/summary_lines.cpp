@@ -11,6 +11,7 @@
 #include "base/secrets.hpp"
 #include "base/unicode.hpp"
 #include "input/content.hpp"
+#include "model/json_writer.hpp"
 
 namespace analyzer::fleet {
 namespace {
@@ -42,7 +43,7 @@ void members_of(T& each, Visit& visit) {
   } else if constexpr (std::is_same_v<Plain, HostShare>) {
     visit("name", each.name)("tasks", each.tasks)("failed", each.failed);
     visit("percent_of_peers", each.percent_of_peers)("lost_slot_ns", each.lost_slot_ns);
-  } else if constexpr (std::is_same_v<Plain, ListedUnit>) {
+  } else if constexpr (std::is_same_v<Plain, Unit>) {
     visit("plugin", each.plugin)("input", each.path)("entries", each.entries);
   } else {
     static_assert(std::is_same_v<Plain, Address>);
@@ -51,36 +52,35 @@ void members_of(T& each, Visit& visit) {
 }
 
 // A null or an empty text is left out.
-struct Writer {
-  bj::object object;
+struct LineWriter {
+  JsonWriter& json;
 
   template <class T>
-  Writer& operator()(std::string_view key, const T& member) {
-    bj::value value = value_of(member);
-    if (!value.is_null() && value != "") object[key] = std::move(value);
+  LineWriter& operator()(std::string_view key, const T& member) {
+    if (!is_absent(member)) write(json.key(key), member);
     return *this;
   }
 
-  static bj::value value_of(const std::string& text) { return bj::string(to_valid_utf8(text)); }
-  static bj::value value_of(const Amount& amount) {
-    return amount ? bj::value(*amount) : bj::value();
-  }
+  static bool is_absent(const std::string& text) { return text.empty(); }
+  static bool is_absent(const Amount& amount) { return !amount; }
+  static bool is_absent(const auto& /*other*/) { return false; }
+
   template <class T>
-  static bj::value value_of(const std::vector<T>& items) {
-    bj::array all;
-    for (const T& item : items) all.push_back(value_of(item));
-    return all;
-  }
-  template <class T>
-  static bj::value value_of(const T& each) {
+  static void write(JsonWriter& json, const T& each) {
     if constexpr (std::is_enum_v<T>) {
-      return bj::string(name_of(each));
-    } else if constexpr (std::is_integral_v<T>) {
-      return each;
+      json.value(name_of(each));
+    } else if constexpr (std::is_same_v<T, Amount>) {
+      json.value(or_null(each));
+    } else if constexpr (std::is_convertible_v<T, Value>) {
+      json.value(each);
+    } else if constexpr (std::ranges::range<T>) {
+      json.begin_array();
+      for (const auto& item : each) write(json, item);
+      json.end();
     } else {
-      Writer inner;
+      LineWriter inner{json.begin_object()};
       members_of(each, inner);
-      return std::move(inner.object);
+      json.end();
     }
   }
 };
@@ -152,15 +152,17 @@ struct LineReader {
 
 template <class... Parts>
 std::string line_with(std::string_view type, const Parts&... parts) {
-  Writer writer;
-  writer(version_key, lines_version)("type", std::string(type));
+  std::string line;
+  JsonWriter json(line);
+  LineWriter writer{json.begin_object().member(version_key, lines_version).member("type", type)};
   (members_of(parts, writer), ...);
-  return bj::serialize(writer.object) + '\n';
+  json.end();
+  return line + '\n';
 }
 
 // JSON holds only UTF-8, and a path must come back exactly.
 std::string percent_encoded(const std::string& path) {
-  const bool is_text = is_valid_utf8(path);
+  const bool is_text = valid_utf8_length(path) == path.size();
   std::string encoded;
   for (const unsigned char each : path) {
     each == '%' || (each > 127 && !is_text) ? encoded += fmt::format("%{:02X}", each)
@@ -186,7 +188,7 @@ std::string percent_decoded(const std::string& encoded) {
   return path;
 }
 
-ListedUnit with_paths(ListedUnit unit, std::string (*convert)(const std::string&)) {
+Unit with_paths(Unit unit, std::string (*convert)(const std::string&)) {
   unit.path = convert(unit.path);
   for (Address& entry : unit.entries) {
     entry.path = convert(entry.path);
@@ -199,10 +201,7 @@ Line line_in(std::string_view text) {
   bj::error_code error;
   const bj::value value = bj::parse(text, error, {}, {.max_depth = sdk::limits().nesting});
   if (error == bj::error::too_deep) throw std::invalid_argument(sdk::limits().too_deep("it"));
-  if (error && !is_valid_utf8(text)) throw std::invalid_argument("its text is not UTF-8");
-  if (error && text.find("}\r{") != std::string_view::npos) {
-    throw std::invalid_argument("its lines end in a carriage return alone");
-  }
+  if (valid_utf8_length(text) < text.size()) throw std::invalid_argument(std::string(must_be_utf8));
   if (error) {
     throw std::invalid_argument(error == bj::error::incomplete
                                     ? "it is cut off, or a record was spread over several lines"
@@ -219,7 +218,7 @@ Line line_in(std::string_view text) {
         fmt::format("it is of version {}, and needs a newer analyzer", *version));
   LineReader{value.get_object()}("type", type);
   if (type == "unit") {
-    ListedUnit unit;
+    Unit unit;
     LineReader::read(value, unit);
     if (unit.entries.empty()) throw std::invalid_argument("it has no entries");
     return with_paths(std::move(unit), percent_decoded);
@@ -257,13 +256,13 @@ std::string for_each_line(const Entry& file, const std::function<void(std::strin
 
 }  // namespace
 
-std::string text_of(const Record& record) {
+std::string line_of(const Record& record) {
   const std::string_view type = std::holds_alternative<Error>(record.content) ? "error" : "run";
   return std::visit([&](const auto& content) { return line_with(type, record, content); },
                     record.content);
 }
 
-std::string text_of(const ListedUnit& unit) {
+std::string line_of(const Unit& unit) {
   return line_with("unit", with_paths(unit, percent_encoded));
 }
 

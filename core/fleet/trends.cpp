@@ -65,11 +65,14 @@ Value new_finding(const Trend& trend) {
 }  // namespace
 
 Trends trends_of(const std::vector<Job>& jobs, double least_change) {
-  Trends trends{TableBuilder(
-      {text_column("job"), text_column("plugin"), ratio_column("change"), time_column("before_ns"),
-       time_column("after_ns"), text_column("since_run"), time_column("since_start_ns"),
-       count_column("runs_before"), count_column("runs_after"), text_column("last_good_run"),
-       text_column("grown_group"), text_column("new_finding")})};
+  Trends trends;
+  TableBuilder report = start_report("trends");
+  TableBuilder wall_times({{"plugin"},
+                           {"job"},
+                           count_column("runs_of_job"),
+                           {"wall_ns", Type::real},
+                           {"is_slow", Type::boolean}},
+                          "wall_times");
   std::vector<Trend> found;
   for (const Job& job : jobs) {
     Trend trend = comparable_runs(job);
@@ -83,13 +86,18 @@ Trends trends_of(const std::vector<Job>& jobs, double least_change) {
   for (const Trend& trend : found) {
     const auto [first, first_slow, before_ns, after_ns] = trend.step;
     const FleetRun& since = *trend.runs[first_slow];
-    trends.table.add({trend.job->name, trend.job->plugin, trend.change(), round_to_int64(before_ns),
-                      round_to_int64(after_ns), since.label, or_null(since.summary.start_ns),
-                      static_cast<std::int64_t>(first_slow - first),
-                      static_cast<std::int64_t>(trend.runs.size() - first_slow),
-                      trend.runs[first_slow - 1]->label, grown_group(trend), new_finding(trend)});
-    trends.wall_times.push_back({trend.job->plugin, trend.job->name, trend.wall_ns, first_slow});
+    report.add({trend.job->name, trend.job->plugin, trend.change(), round_to_int64(before_ns),
+                round_to_int64(after_ns), since.label, or_null(since.summary.start_ns),
+                static_cast<std::int64_t>(first_slow - first),
+                static_cast<std::int64_t>(trend.runs.size() - first_slow),
+                trend.runs[first_slow - 1]->label, grown_group(trend), new_finding(trend)});
+    for (std::size_t i = 0; i < trend.wall_ns.size(); ++i) {
+      wall_times.add({trend.job->plugin, trend.job->name, std::ssize(trend.wall_ns),
+                      trend.wall_ns[i], i >= first_slow});
+    }
   }
+  trends.report = std::move(report).finish();
+  trends.wall_times = std::move(wall_times).finish();
   return trends;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "fleet/jobs.hpp"
-#include "model/fleet_report.hpp"
 
 namespace analyzer::fleet {
 
@@ -9,8 +8,8 @@ namespace analyzer::fleet {
 constexpr double default_least_slowdown = 0.1;
 
 struct Trends {
-  TableBuilder table;  // the greatest change first
-  std::vector<WallTimes> wall_times;
+  Table report;      // the greatest change comes first
+  Table wall_times;  // of each run of those jobs, oldest first
   std::int64_t recurring_jobs = 0;
 };
 

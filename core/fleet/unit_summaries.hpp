@@ -1,20 +1,20 @@
-// A fleet's records, from what a plugin has located and parsed.
+// Turns one unit's result into a fleet's records.
 #pragma once
 
-#include "engine/messages.hpp"
+#include "engine/request.hpp"
+#include "fleet/summary.hpp"
 
-namespace analyzer {
+namespace analyzer::fleet {
 
-// What a fleet asks of every unit.
-ReportSelection wanted_for_summary();
+// The reports that a summary is made from.
+ReportSelection reports_for_summary();
 
-// The same in every process, and wherever its plugin is installed.
-std::string unit_id(const Unit& unit, const std::string& plugin);
+// The id is the same in every process, and wherever the unit's plugin is installed.
+std::string unit_id(const Unit& unit);
 
-Summaries summaries_of(const SummariseRequest& request, const Result& result);
+// A Summariser. It runs in the worker, and returns a packed vector<Record>.
+Blob summarise_unit(const Unit& unit, const Result& result);
 
-// Its errors, and one for each of the plugin's claims that is in no unit and has none.
-std::vector<Skipped> skipped_by(const Located& located, const std::vector<Claim>& claims,
-                                const std::string& plugin);
+Record error_record(const Skipped& skipped);
 
-}  // namespace analyzer
+}  // namespace analyzer::fleet

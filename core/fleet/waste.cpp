@@ -44,24 +44,20 @@ Waste waste_of(const Job& job) {
 
 }  // namespace
 
-TableBuilder waste_report(const std::vector<Job>& jobs, const ReportOptions& options) {
+Table waste_report(const std::vector<Job>& jobs, const ReportOptions& options) {
   std::vector<Waste> ranked;
   for (const Job& job : jobs) {
     if (const Waste waste = waste_of(job); waste.lost_ns > 0) ranked.push_back(waste);
   }
   std::ranges::stable_sort(ranked, std::greater(), &Waste::lost_ns);
-  PricedTable table(
-      options, {text_column("job"), text_column("plugin"), count_column("runs"),
-                hours_column("slot_hours"), hours_column("lost_slot_hours"), ratio_column("share"),
-                text_column("cause"), count_column("cause_runs"), hours_column("cause_slot_hours"),
-                text_column("worst_run"), text_column("message"), text_column("advice")});
+  TableBuilder table = start_report("waste", options.price);
   for (const auto& [job, slot_ns, lost_ns, cause] : ranked) {
     table.add({job->name, job->plugin, std::ssize(job->runs), hours_of(slot_ns), hours_of(lost_ns),
                ratio(lost_ns, slot_ns), cause.worst->kind, cause.runs, hours_of(cause.lost_ns),
                cause.worst_run->label, cause.worst->message, text_or_null(cause.worst->advice)},
               price_of(options, lost_ns));
   }
-  return std::move(table).rows();
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer::fleet

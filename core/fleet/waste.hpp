@@ -5,6 +5,6 @@
 namespace analyzer::fleet {
 
 // The jobs that lost any slot time, the worst first.
-TableBuilder waste_report(const std::vector<Job>& jobs, const ReportOptions& options);
+Table waste_report(const std::vector<Job>& jobs, const ReportOptions& options);
 
 }  // namespace analyzer::fleet

@@ -34,28 +34,19 @@ class CountedSource : public Source {
   std::atomic<std::uint64_t>& total_;
 };
 
-// By its byte order mark, or by two ASCII characters in either byte order.
-bool is_utf16(std::string_view head) {
-  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return true;
-  const auto ascii = [&](std::size_t i) {
-    return head[i] >= '\t' && head[i] <= '~' && !head[i ^ 1U];
-  };
-  return head.size() >= 4 && ((ascii(0) && ascii(2)) || (ascii(1) && ascii(3)));
-}
-
 std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, const Entry& file) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (is_utf16(source->head())) {
-    throw std::runtime_error(shown_path(file.path()) +
-                             ": the text is UTF-16, and only UTF-8 is read; convert it with "
-                             "`iconv -f UTF-16 -t UTF-8`");
+  // The mark of another encoding fails at once. Other invalid bytes pass, because plugins open a
+  // file as text to see what it is; they are rejected if they reach a name or a cell.
+  if (source->head().starts_with("\xff\xfe") || source->head().starts_with("\xfe\xff")) {
+    throw std::runtime_error(fmt::format("{}: byte 0: {}", shown_path(file.path()), must_be_utf8));
   }
   if (source->head().starts_with(byte_order_mark)) source->drop(byte_order_mark.size());
   return source;
 }
 
 std::string readable_head(const Entry& file) {
-  const auto source = as_text(decompressed(file), file);
+  const auto source = decompressed(file);
   if (const std::string damage = source->damage(); !damage.empty()) {
     throw std::runtime_error(shown_path(file.path()) + ": " + damage);
   }
@@ -87,8 +78,6 @@ SourcePtr open_content(const Entry& file, Content content, unsigned threads,
   return content == Content::text ? as_text(std::move(source), file) : std::move(source);
 }
 
-void check_readable(const Entry& file) { readable_head(file); }
-
 std::string describe_content(const Entry& entry) {
   constexpr std::size_t shown_text_bytes = 40;
   constexpr std::size_t shown_binary_bytes = 8;
@@ -98,15 +87,13 @@ std::string describe_content(const Entry& entry) {
   if (head.starts_with(R"({"fleet_version")"))
     return "the lines of a fleet, for `analyzer fleet merge`";
   if (head.find('\0') == std::string_view::npos) {
-    const bool has_old_line_ends =
-        head.find('\r') < head.size() - 1 && head.find('\n') == std::string::npos;
-    return fmt::format("text that begins with '{}'{}",
-                       printable(masked(head).substr(0, shown_text_bytes)),
-                       has_old_line_ends ? ", and whose lines end in a carriage return alone" : "");
+    return fmt::format("text that begins with '{}'",
+                       printable(masked(head).substr(0, shown_text_bytes)));
   }
   const std::string start = head.substr(0, shown_binary_bytes);
   const std::vector<unsigned char> bytes(start.begin(), start.end());
-  return fmt::format("binary data that begins with {:02x}", fmt::join(bytes, " "));
+  return fmt::format("binary data that begins with {:02x} (if it is text, {})",
+                     fmt::join(bytes, " "), must_be_utf8);
 }
 
 }  // namespace analyzer

@@ -1,3 +1,4 @@
+// Opens a file of the input tree for reading, and describes one for a message.
 #pragma once
 
 #include <atomic>
@@ -9,16 +10,13 @@ namespace analyzer {
 
 enum class Content { text, binary };
 
-// A file with its compression undone. Text loses a UTF-8 byte order mark, and UTF-16 throws.
-// The bytes read as stored are added to `progress`, if given.
+// Undoes the file's compression. Text loses its byte order mark, and this throws if the mark is not
+// that of UTF-8. The stored bytes that are read are added to `progress`, if that is given.
 SourcePtr open_content(const Entry& file, Content content, unsigned threads = 1,
                        std::atomic<std::uint64_t>* progress = nullptr);
 
-// Throws for a file that no plugin could read: UTF-16, or damaged from its very start.
-void check_readable(const Entry& file);
-
-// What an entry looks like, for a message: "an empty file", "text that begins with ...".
-// It throws for a file as check_readable() does.
+// Says what an entry looks like: "an empty file", "text that begins with ...". It throws if a
+// file's compression is damaged from the very start.
 std::string describe_content(const Entry& entry);
 
 }  // namespace analyzer

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/paths.hpp"
 #include "input/source.hpp"
 
 namespace analyzer {
@@ -76,11 +77,6 @@ inline std::optional<std::int64_t> nanoseconds_since_1970(std::int64_t seconds, 
   constexpr std::int64_t max_seconds = 9'200'000'000;
   if (seconds > max_seconds || seconds < -max_seconds) return std::nullopt;
   return seconds * 1'000'000'000 + ns;
-}
-
-// Returns the path as messages show it, with "<stdin>" for "-".
-inline std::string shown_path(const std::string& path) {
-  return path == "-" || path.starts_with("-/") ? "<stdin>" + path.substr(1) : path;
 }
 
 }  // namespace analyzer

@@ -32,10 +32,7 @@ void Events::set_groups(std::span<const Name> groups) {
 void Events::append(const Events& other) {
   const std::size_t row = size();
   kinds_.append(other.kinds_.all());
-  for (std::size_t i = 0; i < other.size(); ++i) {
-    name_ends_.set(row + i, name_bytes_.size() + other.name_ends_[i]);
-  }
-  name_bytes_.append(other.name_bytes_.all());
+  names_.append(other.names_);
   groups_.append(row, other.groups_);
   resources_.append(row, other.resources_);
   reasons_.append(row, other.reasons_);
@@ -51,6 +48,42 @@ void Events::append(const Events& other) {
   for (std::size_t i = 0; i < other.attributes_.size(); ++i) {
     attribute_column(other.attribute_keys_[i]).append(row, other.attributes_[i]);
   }
+}
+
+void Events::write_to(TableBuilder& table, const Names& names, std::span<const Name> attribute_keys,
+                      std::span<const MetricId> metrics) const {
+  // The table's texts begin with the run's names, so the columns of names need no change.
+  TextList texts;
+  for (Name name = 1; name < names.size(); ++name) texts.add(names.text(name));
+  const auto first_status = static_cast<Name>(texts.size + 1);
+  for (const std::string_view status : event_status_names) texts.add(status);
+  const auto first_name = static_cast<Name>(texts.size + 1);
+  texts.append(names_);
+
+  SparseColumn<Name> own_names, statuses;
+  NumberColumn repeats;
+  for (std::size_t row = 0; row < size(); ++row) {
+    own_names.set(row, first_name + static_cast<Name>(row));
+    statuses.set(row, first_status + static_cast<Name>(statuses_[row]));
+    repeats.set(row, repeats_[row] ? 1 : 0);
+  }
+  std::vector columns{
+      std::string_view(reinterpret_cast<const char*>(kinds_.data()), size() * sizeof(Name)),
+      own_names.bytes(),
+      groups_.bytes(),
+      resources_.bytes(),
+      starts_.bytes(),
+      durations_.bytes(),
+      statuses.bytes(),
+      reasons_.bytes(),
+      syncs_.bytes(),
+      repeats.bytes()};
+  for (const Name key : attribute_keys) {
+    columns.push_back(attributes_[attribute_numbers_[key] - 1].bytes());
+  }
+  for (const MetricId id : metrics)
+    columns.push_back(has_measures(id) ? measures_[id].bytes() : "");
+  table.add_row_group(size(), texts, columns);
 }
 
 }  // namespace analyzer

@@ -1,16 +1,16 @@
+// The events of a run, stored by column.
 #pragma once
 
 #include <bit>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/plain_vector.hpp"
+#include "model/column.hpp"
 #include "model/names.hpp"
-#include "model/value.hpp"
+#include "model/table_builder.hpp"
 
 namespace analyzer {
 
@@ -34,35 +34,7 @@ struct Event {
   bool repeat = false;
 };
 
-// A column that is only as long as its last value, so one that a format never fills costs nothing.
-template <class T, T Absent = T{}>
-class SparseColumn {
- public:
-  T operator[](std::size_t row) const { return row < cells_.size() ? cells_[row] : Absent; }
-  bool is_empty() const { return cells_.size() == 0; }
-
-  // `row` is the last row that was set, or a later one.
-  void set(std::size_t row, T value) {
-    if (value == Absent) return;
-    if (row != cells_.size()) cells_.resize(row, Absent);
-    cells_.push_back(value);
-  }
-
-  void remove(std::size_t row) {
-    if (row < cells_.size()) cells_.all()[row] = Absent;
-  }
-
-  void append(std::size_t first_row, const SparseColumn& other) {
-    if (other.cells_.size() == 0) return;
-    cells_.resize(first_row, Absent);
-    cells_.append(other.cells_.all());
-  }
-
- private:
-  PlainVector<T> cells_;
-};
-
-// A run's events, by column. A timed event with a group and a resource takes 36 bytes and its
+// A timed event with a group and a resource takes 36 bytes and its
 // name, and 8 more for each metric.
 class Events {
  public:
@@ -71,14 +43,13 @@ class Events {
   void add(const Event& event) {
     const std::size_t row = size();
     kinds_.push_back(event.kind);
-    name_bytes_.append(event.name);
-    name_ends_.set(row, name_bytes_.size());
+    names_.add(event.name);
     groups_.set(row, event.group);
     resources_.set(row, event.resource);
     reasons_.set(row, event.reason);
     syncs_.set(row, event.sync);
-    starts_.set(row, event.start_ns.value_or(missing));
-    durations_.set(row, event.duration_ns.value_or(missing));
+    starts_.set(row, event.start_ns.value_or(null_number));
+    durations_.set(row, event.duration_ns.value_or(null_number));
     statuses_.set(row, event.status);
     repeats_.set(row, event.repeat);
   }
@@ -89,7 +60,7 @@ class Events {
     measures_[metric].set(size() - 1, value);
   }
   void set_measure(MetricId metric, double value) {
-    // Adding 0 turns -0.0, whose bits mean "missing", into 0.0.
+    // Adding 0 turns -0.0, whose bits mean null, into 0.0.
     set_measure(metric, std::bit_cast<std::int64_t>(value + 0.0));
   }
   void set_attribute(Name key, Name value) { attribute_column(key).set(size() - 1, value); }
@@ -101,28 +72,30 @@ class Events {
   }
 
   void append(const Events& other);
-  // Those of these rows, which ascend.
+  // Returns a copy of the given rows, which must be in ascending order.
   Events selected(std::span<const std::size_t> rows) const;
-  // With one for each row.
+  // `groups` has the new group of each row.
   void set_groups(std::span<const Name> groups);
+
+  // Fills the report `events`, with a column for each of these attributes and metrics.
+  void write_to(TableBuilder& table, const Names& names, std::span<const Name> attribute_keys,
+                std::span<const MetricId> metrics) const;
 
   bool has_syncs() const { return !syncs_.is_empty(); }
   bool has_measures(MetricId metric) const {
     return metric < measures_.size() && !measures_[metric].is_empty();
   }
   Name kind(std::size_t row) const { return kinds_[row]; }
-  // Inlined, it fetches only the columns that the caller uses.
+  // Once this is inlined, it reads only the columns that the caller uses.
   [[gnu::always_inline]] Event operator[](std::size_t row) const {
-    const std::size_t name_start = row == 0 ? 0 : name_ends_[row - 1];
-    return {kinds_[row],         {name_bytes_.data() + name_start, name_ends_[row] - name_start},
-            groups_[row],        resources_[row],
-            known(starts_[row]), known(durations_[row]),
-            statuses_[row],      reasons_[row],
-            syncs_[row],         repeats_[row]};
+    return {kinds_[row],     names_[row],         groups_[row],
+            resources_[row], known(starts_[row]), known(durations_[row]),
+            statuses_[row],  reasons_[row],       syncs_[row],
+            repeats_[row]};
   }
   Value measure(std::size_t row, MetricId metric, Type type) const {
-    const std::int64_t bits = metric < measures_.size() ? measures_[metric][row] : missing;
-    if (bits == missing) return {};
+    const std::int64_t bits = metric < measures_.size() ? measures_[metric][row] : null_number;
+    if (bits == null_number) return {};
     return type == Type::real ? Value(std::bit_cast<double>(bits)) : Value(bits);
   }
   Name attribute(std::size_t row, Name key) const {
@@ -131,11 +104,8 @@ class Events {
   const std::vector<Name>& attribute_keys() const { return attribute_keys_; }
 
  private:
-  static constexpr std::int64_t missing = std::numeric_limits<std::int64_t>::min();
-  using Figures = SparseColumn<std::int64_t, missing>;
-
   static std::optional<std::int64_t> known(std::int64_t figure) {
-    return figure == missing ? std::nullopt : std::optional(figure);
+    return figure == null_number ? std::nullopt : std::optional(figure);
   }
 
   SparseColumn<Name>& attribute_column(Name key) {
@@ -145,16 +115,15 @@ class Events {
   void add_attribute(Name key);
 
   PlainVector<Name> kinds_;
-  PlainVector<char> name_bytes_;
-  SparseColumn<std::size_t> name_ends_;
+  TextList names_;
   SparseColumn<Name> groups_, resources_, reasons_, syncs_;
-  Figures starts_, durations_;
+  NumberColumn starts_, durations_;
   SparseColumn<Status> statuses_;
   SparseColumn<bool> repeats_;
-  std::vector<Figures> measures_;  // by metric; a real is kept as its bits
+  std::vector<NumberColumn> measures_;  // by metric; a real is kept as its bits
   std::vector<Name> attribute_keys_;
-  std::vector<SparseColumn<Name>> attributes_;    // in the order of those
-  std::vector<std::uint32_t> attribute_numbers_;  // by key, from 1
+  std::vector<SparseColumn<Name>> attributes_;    // in the order of attribute_keys_
+  std::vector<std::uint32_t> attribute_numbers_;  // by key: 1 + the index, or 0
 };
 
 }  // namespace analyzer

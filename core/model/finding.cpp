@@ -1,7 +1,8 @@
 #include "model/finding.hpp"
 
 #include "base/strings.hpp"
-#include "model/exact.hpp"
+#include "model/json_writer.hpp"
+#include "model/report_schemas.hpp"
 
 namespace analyzer {
 
@@ -28,18 +29,25 @@ bool is_pooled(const Finding& finding) {
 }
 
 std::string evidence_text(const Finding& finding) {
-  std::string text = "{";
-  for (const Fact& fact : finding.evidence) {
-    text += (text.size() > 1 ? ", " : "") + quote(fact.name) + ": ";
-    if (const auto* words = std::get_if<std::string>(&fact.value)) {
-      text += quote(*words);
-    } else if (const auto* real = std::get_if<double>(&fact.value)) {
-      std::isfinite(*real) ? append_exact(text, *real) : void(text += "null");
-    } else {
-      append_exact(text, std::get<std::int64_t>(fact.value));
-    }
+  std::string text;
+  JsonWriter json(text, JsonWriter::one_line);
+  json.begin_object();
+  for (const Fact& fact : finding.evidence) json.member(fact.name, fact.view());
+  json.end();
+  return text;
+}
+
+Table findings_report(const std::vector<Finding>& findings, std::optional<double> price,
+                      const std::function<Value(const std::string&)>& label_of) {
+  TableBuilder table = start_report("findings", price);
+  for (const Finding& each : findings) {
+    table.add({each.kind, name_of(each.severity), or_null(each.group),
+               each.group ? label_of(*each.group) : Value(), or_null(each.resource),
+               or_null(each.cost_ns), or_null(each.share), each.message, each.advice,
+               evidence_text(each)},
+              each.price);
   }
-  return text + "}";
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

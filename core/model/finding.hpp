@@ -1,11 +1,15 @@
+// A finding is one cause of lost time, with its evidence and its advice.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
+
+#include "model/table.hpp"
 
 namespace analyzer {
 
@@ -17,9 +21,12 @@ std::optional<Severity> severity_named(std::string_view name);
 struct Fact {
   std::string name;
   std::variant<std::int64_t, double, std::string> value;
+
+  Value view() const {
+    return std::visit([](const auto& held) { return Value(held); }, value);
+  }
 };
 
-// One cause of lost time.
 struct Finding {
   std::string kind;
   Severity severity = Severity::info;
@@ -42,5 +49,10 @@ bool is_pooled(const Finding& finding);
 
 // The evidence as a JSON object on one line.
 std::string evidence_text(const Finding& finding);
+
+// The report `findings`. `label_of` gets a group's name, and must return text that outlives the
+// call.
+Table findings_report(const std::vector<Finding>& findings, std::optional<double> price,
+                      const std::function<Value(const std::string&)>& label_of);
 
 }  // namespace analyzer

@@ -5,6 +5,8 @@
 #include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
+#include "model/table_builder.hpp"
+
 namespace analyzer {
 namespace {
 
@@ -40,19 +42,19 @@ class TableMasker {
       return std::nullopt;
     }
     bool has_secret = false;
-    table_.for_each_row([&](Cells row) { has_secret = has_secret || mask_cells(row); });
+    table_.for_each_row([&](Row row) { has_secret = has_secret || mask_cells(row); });
     if (!has_secret) return std::nullopt;
 
-    TableBuilder rows(table_.columns);
-    table_.for_each_row([&](Cells row) {
+    TableBuilder rows = TableBuilder::replacing(table_);
+    table_.for_each_row([&](Row row) {
       mask_cells(row);
-      std::vector<Value> cells(row.begin(), row.end());
+      std::vector<Value> cells = row.cells();
       for (std::size_t i = 0; i < cells.size(); ++i) {
         if (const auto& text = last_[i].masked; text && !is_null(cells[i])) cells[i] = *text;
       }
       rows.add(cells);
     });
-    return table_.with_rows(std::move(rows));
+    return std::move(rows).finish();
   }
 
  private:
@@ -69,10 +71,11 @@ class TableMasker {
   }
 
   // Fills `last_`, and tells whether any cell of the row holds a secret.
-  bool mask_cells(Cells row) {
+  bool mask_cells(Row row) {
     bool has_secret = false;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const auto* text = std::get_if<std::string_view>(&row[i]);
+      if (table_.columns[i].type != Type::text) continue;
+      const auto text = optional_of<std::string_view>(row[i]);
       if (!text) continue;
       const bool is_setting = names_at_ && i > *names_at_;
       const auto name =
@@ -91,6 +94,10 @@ class TableMasker {
   std::optional<std::size_t> names_at_;
   std::vector<Cell> last_ = std::vector<Cell>(table_.columns.size());
 };
+
+void mask_table(Table& table, const Secrets& secrets) {
+  if (auto masked = TableMasker(table, secrets).masked()) table = std::move(*masked);
+}
 
 void mask_layout(Blob& layout, const Secrets& secrets) {
   if (auto masked = secrets.in_layout(layout.bytes())) layout = Blob(std::move(*masked));
@@ -127,9 +134,8 @@ void mask_run(RunResult& run, const Secrets& secrets) {
   mask_settings(info.attributes, secrets);
   for (Finding& finding : run.findings) mask_finding(finding, secrets);
   for (std::string& warning : run.warnings) secrets.mask(warning);
-  for (Table& table : run.reports) {
-    if (auto masked = TableMasker(table, secrets).masked()) table = std::move(*masked);
-  }
+  for (Table& table : run.reports) mask_table(table, secrets);
+  if (run.model) mask_table(*run.model, secrets);
   mask_layout(run.classic, secrets);
   for (ClassicFile& file : run.classic_files) mask_layout(file.bytes, secrets);
 }
@@ -155,6 +161,7 @@ void mask_result(Result& result, Secrets secrets) {
     secrets.mask(error.input);
     secrets.mask(error.message);
   }
+  for (std::string& warning : result.warnings) secrets.mask(warning);
   for (std::string& note : result.notes) secrets.mask(note);
 }
 

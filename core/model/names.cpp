@@ -9,6 +9,7 @@ struct Names::Index
 
 Names::Names() : index_(std::make_unique<Index>()) {}
 
+Names::Names(Names&&) noexcept = default;
 Names::~Names() = default;
 
 Name Names::intern(std::string_view text) {

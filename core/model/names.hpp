@@ -17,6 +17,7 @@ constexpr Name no_name = 0;
 class Names {
  public:
   Names();
+  Names(Names&&) noexcept;
   ~Names();
 
   Name intern(std::string_view text);

@@ -1,69 +1,89 @@
-// What analysis yields and renderers read: typed tables and classic bytes.
+// What the engine returns and the renderers read: runs, named tables, and messages.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/errors.hpp"
 #include "base/strings.hpp"
-#include "model/fields.hpp"
 #include "model/finding.hpp"
+#include "model/report_selection.hpp"
 #include "model/run_info.hpp"
 #include "model/table.hpp"
 
 namespace analyzer {
 
-// Of the JSON form.
-constexpr std::int64_t result_schema_version = 1;
-
+// A file that a plugin writes in its original tool's layout.
 struct ClassicFile {
   std::string path;
-  bool in_output_folder = false;  // the folders on its way may be made
+  bool in_output_folder = false;  // missing folders on its path may be created
   Blob bytes;
 };
 
 struct RunResult {
   RunInfo info;
-  std::string label;  // tells it from the result's other runs: the column `run`
+  std::string label;  // unique within the result; it fills the column `run`
   std::vector<Table> reports;
-  std::vector<Finding> findings;  // costliest first, if they were wanted
+  std::vector<Finding> findings;  // costliest first; empty unless the run was diagnosed
   Strings available_reports;      // all that this input could give
   Blob classic;
   std::vector<ClassicFile> classic_files;
   Strings warnings;
-  std::string saved_in;  // the file that it was loaded from, if it is a saved result
+  std::string saved_in;        // the file that the run was loaded from, if it is a saved result
+  std::optional<Table> model;  // see store/saved_model.hpp
+  // For drawing a run whose resources have their own clocks: how far each clock is ahead.
+  std::map<std::string, std::int64_t> clock_leads_ns;
 
-  // One of the host's, and never a plugin's of the same name. Null if it is not here.
+  // Returns the host's report of this name, never a plugin's, or null.
   const Table* report(std::string_view name) const {
     const Table* table = find_named(reports, name);
     return table && !table->of_plugin ? table : nullptr;
   }
-  // Its one row. All figures are null if it is not here.
+  // The one row of `overview`. If that report is missing, all its cells read as null.
   Row overview() const {
     const Table* table = report("overview");
-    return table && table->row_count > 0 ? rows_of(*table).front() : Row();
+    return table && table->row_count > 0 ? table->row(0) : Row();
   }
-};
-
-// How far a plugin is to blame for an error.
-enum class Fault : std::uint8_t {
-  none,
-  mistake,    // it threw an exception, or broke a rule of the interface
-  breakdown,  // it crashed, exited, printed, or passed a limit
 };
 
 struct InputError {
   std::string input;
-  std::string message;  // names the file itself
+  std::string message;  // includes the file's name
   Fault fault = Fault::none;
+  bool is_usage = false;  // the mistake lies in the command line
 };
 
+// It holds either runs or `tables`.
 struct Result {
+  // In a comparison there is one run, whose reports begin with the comparison's.
   std::vector<RunResult> runs;
+  std::optional<RunResult> base;  // the run that it is compared with
+  // Tables of no single run: a fleet's reports, the answer to a query, or a list such as of
+  // plugins.
+  std::vector<Table> tables;
+  // A fleet's `totals`, `plugins` and `wall_times`, from which sentences and pictures are made.
+  // They are not reports, and stay whole when those are left out or cut.
+  std::vector<Table> fleet_facts;
+
   std::vector<InputError> errors;
-  Strings warnings;               // about files that gave no run
-  Strings notes;                  // worth saying, though nothing is wrong with the runs
-  Strings files_read;             // if they were asked for
-  std::optional<RunResult> base;  // in a comparison, what the one run is held against
+  Strings warnings;       // those that belong to none of `runs`
+  Strings notes;          // worth saying, though nothing is wrong with the runs
+  Strings gate_failures;  // why --fail-on fails
+  Strings inputs;         // as named or found
+  Strings files_read;     // only under ReportSelection::lists_files
+
+  bool is_fleet() const { return !fleet_facts.empty(); }
+  Row fleet_totals() const { return find_named(fleet_facts, "totals")->row(0); }
+  // The names of the runs' reports or of `tables`, each once, in order of appearance.
+  Strings report_names() const;
+  // Moves the other's runs and messages to the end of this result's.
+  void append(Result other);
 };
+
+// Keeps the selected tables, in the order of output.
+void keep_selected(std::vector<Table>& tables, std::string_view plugin,
+                   const ReportSelection& selection);
 
 }  // namespace analyzer

@@ -90,6 +90,7 @@ struct Run : Records {
   std::vector<Metric> metrics;
   std::vector<std::string> waived_rules;  // the kinds of finding that make no sense for the format
   std::vector<Finding> own_findings;      // the plugin's
+  TextMap unavailable_reports;            // the reason for each report that this run cannot give
   std::unordered_map<Name, FormerGroup> former_groups;
 
   std::optional<MetricId> find_metric(std::string_view name) const;

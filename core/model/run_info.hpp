@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <analyzer/sdk/time_bounds.hpp>
+
 #include "base/strings.hpp"
 
 namespace analyzer {
@@ -33,6 +35,10 @@ Enum enumerator_named(std::string_view name, Enum last) {
     if (names.emplace_back(name_of(static_cast<Enum>(i))) == name) return static_cast<Enum>(i);
   }
   throw std::invalid_argument("'" + std::string(name) + "' is none of " + join(names));
+}
+
+inline bool is_possible_duration(double duration_ns) {
+  return duration_ns >= 0 && duration_ns <= static_cast<double>(sdk::longest_duration_ns);
 }
 
 using TextMap = std::map<std::string, std::string>;

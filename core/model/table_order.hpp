@@ -1,3 +1,4 @@
+// Sorts and cuts tables, for --order-by and --limit.
 #pragma once
 
 #include <optional>
@@ -14,8 +15,8 @@ struct SortKey {
 };
 
 // Sorts by those keys that the table has, and keeps the first `limit` rows. Ties keep their order,
-// null is last in both directions, and text goes by code point.
-Table ordered(const Table& table, const std::vector<SortKey>& keys,
-              std::optional<std::size_t> limit);
+// null comes last in both directions, and text is ordered by code point.
+Table sorted(const Table& table, const std::vector<SortKey>& keys,
+             std::optional<std::size_t> limit);
 
 }  // namespace analyzer

@@ -1,13 +1,15 @@
+// Value, the one form of a cell or a metric's value, and its types.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 
 namespace analyzer {
 
-// One cell or figure. It does not own its text.
+// A Value does not own its text.
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string_view>;
 
 // In the order of Value's alternatives.
@@ -21,8 +23,9 @@ inline std::string_view name_of(Type type) {
   return names[static_cast<int>(type)];
 }
 
-// Whether a column or metric of this type takes the value. Integers stay exact in a real column.
-inline bool takes(Type type, const Value& value) {
+// Whether a column or metric of this type accepts the value. A column of reals accepts integers,
+// and keeps them exact.
+inline bool fits_type(const Value& value, Type type) {
   return is_null(value) || type_of(value) == type ||
          (type == Type::real && type_of(value) == Type::integer);
 }
@@ -45,5 +48,9 @@ inline std::optional<double> number_of(const Value& value) {
   if (const auto integer = optional_of<std::int64_t>(value)) return static_cast<double>(*integer);
   return optional_of<double>(value);
 }
+
+// Appends a boolean or a number so that it reads back exactly. A whole real ends in ".0", so that
+// it also reads back as a real.
+void append_exact(std::string& text, const Value& value);
 
 }  // namespace analyzer

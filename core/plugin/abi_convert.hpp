@@ -38,8 +38,8 @@ inline std::string_view view_of(analyzer_text text) {
 
 inline std::string string_of(analyzer_text text) { return std::string(view_of(text)); }
 
-// For what is no path.
-inline std::string utf8_of(analyzer_text text) { return to_valid_utf8(view_of(text)); }
+// For a message, which may quote damaged input. A run's data goes through the run's TextDecoder.
+inline std::string message_text(analyzer_text text) { return decode_utf8(view_of(text)); }
 
 inline analyzer_text to_abi(std::string_view text) { return {text.data(), text.size()}; }
 

@@ -52,6 +52,25 @@ analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
   return status;
 }
 
+EntryPtr parse_entries(const Library& library, analyzer_call& call,
+                       const std::vector<Address>& addresses) {
+  std::vector<const analyzer_entry*> handles;
+  for (const Address& address : addresses) {
+    const Entry& entry = *handles.emplace_back(call.hold(call.tree.at(address)))->entry;
+    call.activity.bytes_expected += entry.stored_bytes().value_or(0);
+    if (const std::string damage = entry.archive_damage(); !damage.empty())
+      call.damage.try_emplace(damage, 0);
+  }
+  call.invoke(Step::long_call, [&] {
+    return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
+  });
+  for (const auto& [message, run] : call.damage) {
+    if (run < call.runs.size())
+      call.runs[run].sink.warnings.add("a file is damaged, or changed", message, true);
+  }
+  return handles.front()->entry;
+}
+
 void refuse_null_handle() noexcept {
   guarded(nullptr, [] { throw InterfaceViolation("a null handle"); });
 }

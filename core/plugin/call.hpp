@@ -13,10 +13,24 @@
 #include <analyzer/abi/plugin.h>
 
 #include "base/secrets.hpp"
-#include "engine/messages.hpp"
 #include "input/tree.hpp"
+#include "model/result.hpp"
+#include "plugin/library.hpp"
 #include "plugin/plugin_code.hpp"
 #include "plugin/run_builder.hpp"
+
+namespace analyzer {
+
+// What the host wants of a plugin's `locate` and `parse`, so that the plugin can skip the rest.
+struct ParseNeeds {
+  Strings reports;
+  bool classic = false;
+  bool events = false;
+  bool event_details = false;  // their names, resources, attributes and metrics
+  bool lists_files = false;    // the host notes each file that the plugin opens
+};
+
+}  // namespace analyzer
 
 struct analyzer_entry {
   analyzer::EntryPtr entry;
@@ -27,8 +41,8 @@ struct analyzer_call {
   const analyzer::OptionValues& options;
   analyzer::InputTree& tree;
   analyzer::Activity& activity;
-  const analyzer::ReportSelection* wanted = nullptr;  // only in `locate` and `parse`
-  unsigned threads = 0;                               // only in `parse`
+  std::optional<analyzer::ParseNeeds> needs;  // only in `locate` and `parse`
+  unsigned threads = 0;                       // only in `parse`
 
   std::shared_mutex secrets_mutex;
   analyzer::Secrets secrets;  // with what the settings so far have taught it
@@ -42,7 +56,7 @@ struct analyzer_call {
   std::vector<analyzer::InputError> rejected;
   std::deque<analyzer_run> runs;
   analyzer::Strings files_read;
-  std::atomic<bool> went_up = false;  // to the parent of an entry
+  std::atomic<bool> looked_at_parent = false;  // to the parent of an entry
   // What the host found wrong with the streams, for the run that was open or came next.
   std::map<std::string, std::size_t> damage;
   std::exception_ptr spoiled;  // the first failure that holds whatever the plugin returns
@@ -63,8 +77,13 @@ extern const analyzer_metric_api metric_api;
 extern const analyzer_report_api report_api;
 extern const analyzer_diagnosis_api diagnosis_api;
 
-// Lets the plugin replace the finding's advice. It throws as `invoke` does.
-void ask_for_advice(const analyzer_plugin& plugin, const analyzer_run& run, Finding& finding);
+// Calls the plugin's `parse` on the entries, which leaves the runs in `call`. Returns the first
+// entry. Like the next function, it throws as analyzer_call::invoke does.
+EntryPtr parse_entries(const Library& library, analyzer_call& call,
+                       const std::vector<Address>& addresses);
+// Lets the plugin replace the finding's advice. `outer` supplies the options and the input tree.
+void ask_for_advice(const Library& library, const analyzer_call& outer, const Run& run,
+                    Finding& finding);
 
 // How many threads the caller may use, with its own.
 std::uint32_t allowed_threads(analyzer_call* call);

@@ -2,7 +2,6 @@
 // trust the model.
 #include <cmath>
 
-#include "engine/run_results.hpp"
 #include "plugin/abi_convert.hpp"
 #include "plugin/call.hpp"
 
@@ -71,11 +70,12 @@ std::optional<std::int64_t> not_negative(analyzer_optional figure) {
 
 // What is not kept is checked all the same, so that a mistake shows whichever report is wanted.
 [[gnu::flatten]] void add_event(const Checker& check, const analyzer_event& event, bool details,
-                                std::optional<MetricId> cores, Events& events) {
+                                std::optional<MetricId> cores, TextDecoder& decoder,
+                                Events& events) {
   const std::string_view name = view_of(event.name);
   const Name resource = check.name(event.resource);
   events.add({.kind = check.required(event.kind),
-              .name = details ? name : "",
+              .name = details ? decoder.decode(name) : "",
               .group = check.name(event.group),
               .resource = details ? resource : no_name,
               .start_ns = from_abi(event.start_ns),
@@ -102,7 +102,8 @@ analyzer_status add_events(analyzer_sink* sink, const analyzer_event* events, st
     const Checker check(sink->run);
     const auto cores = sink->run.model.find_metric(well_known::requested_cores.name);
     for_each_sized(events, count, [&](const analyzer_event& event) {
-      add_event(check, event, sink->run.keeps_details, cores, sink->records.events);
+      add_event(check, event, sink->run.keeps_details, cores, sink->run.decoder,
+                sink->records.events);
     });
   });
 }
@@ -153,7 +154,7 @@ analyzer_status describe_resource(analyzer_sink* sink, const analyzer_resource* 
         .start_ns = from_abi(given.start_ns),
         .end_ns = from_abi(given.end_ns),
         .measures = check.measures(given.measures, given.measure_count),
-        .label = utf8_of(given.label)};
+        .label = sink->run.text(given.label)};
   });
 }
 
@@ -161,7 +162,7 @@ analyzer_run* open_run(analyzer_call* call) {
   return guarded_value(call, [&] {
     if (call->threads == 0) throw InterfaceViolation("open_run outside parse");
     const std::lock_guard lock(call->mutex);
-    return &call->runs.emplace_back(*call, needs_details(*call));
+    return &call->runs.emplace_back(*call, call->needs->event_details);
   });
 }
 
@@ -173,10 +174,10 @@ analyzer_status describe_run(analyzer_run* run, const analyzer_run_info* describ
     const std::lock_guard lock(run->mutex);
     RunInfo& info = run->model.info;
     run->input = given.input ? given.input->entry : nullptr;
-    info.name = utf8_of(given.name);
+    info.name = run->text(given.name);
     info.clock = enum_from_abi(given.clock, Clock::per_resource);
     info.outcome = enum_from_abi(given.outcome, Outcome::failed);
-    info.cause = utf8_of(given.cause);
+    info.cause = run->text(given.cause);
     info.start_ns = from_abi(given.start_ns);
     info.end_ns = from_abi(given.end_ns);
     info.wall_ns = from_abi(given.wall_ns);
@@ -188,7 +189,7 @@ template <TextMap RunInfo::*Map>
 analyzer_status set_text(analyzer_run* run, analyzer_text key, analyzer_text value) {
   return guarded(&run->call, [&] {
     const std::lock_guard lock(run->mutex);
-    (run->model.info.*Map)[utf8_of(key)] = utf8_of(value);
+    (run->model.info.*Map)[run->text(key)] = run->text(value);
   });
 }
 
@@ -207,24 +208,18 @@ analyzer_name intern(analyzer_run* run, analyzer_text text) {
     const Name known = names.find(view_of(text));
     if (known != no_name) return known;
     // Analysis shortens and rewrites names, after which a secret in one could not be recognised.
-    const std::string valid = masked(utf8_of(text));
-    // The least, since threads may intern in any order.
-    if (!is_valid_utf8(view_of(text)))
-      run->garbled_name = std::min(valid, run->garbled_name.value_or(valid));
-    return names.intern(valid);
+    return names.intern(masked(run->text(text)));
   });
 }
 
-std::int32_t wants_events(analyzer_call* call) {
-  return guarded_value(call, [&] { return needs_model(*call); });
-}
+std::int32_t wants_events(analyzer_call* call) { return call->needs && call->needs->events; }
 
 analyzer_metric_id declare(analyzer_run* run, const analyzer_metric* declared) {
   return guarded_value(&run->call, [&] {
     const analyzer_metric given = read_sized(declared);
-    const Metric metric{utf8_of(given.name),
-                        utf8_of(given.unit),
-                        utf8_of(given.description),
+    const Metric metric{run->text(given.name),
+                        run->text(given.unit),
+                        run->text(given.description),
                         type_from_abi(given.type),
                         (given.flags & ANALYZER_METRIC_PART_OF_TIME) != 0,
                         (given.flags & ANALYZER_METRIC_NOT_ADDITIVE) == 0};

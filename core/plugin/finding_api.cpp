@@ -1,23 +1,22 @@
 // The host's side of finding.h.
-#include "engine/run_results.hpp"
 #include "plugin/abi_convert.hpp"
 #include "plugin/call.hpp"
 
 namespace analyzer {
 namespace {
 
-std::optional<std::string> text_or_none(analyzer_text text) {
-  return text.size == 0 ? std::nullopt : std::optional(utf8_of(text));
+std::optional<std::string> text_or_none(analyzer_run* run, analyzer_text text) {
+  return text.size == 0 ? std::nullopt : std::optional(run->text(text));
 }
 
-std::vector<Fact> evidence_from_abi(analyzer_facts given) {
+std::vector<Fact> evidence_from_abi(analyzer_run* run, analyzer_facts given) {
   std::vector<Fact> evidence;
   for (const analyzer_fact& fact : span_of(given.items, given.count)) {
-    const std::string name = utf8_of(fact.name);
+    const std::string name = run->text(fact.name);
     if (find_named(evidence, name))
       throw InterfaceViolation("a finding has the fact '" + name + "' twice");
     const Type type = type_from_abi(fact.value.type);
-    if (type == Type::text) evidence.push_back({name, utf8_of(fact.value.as.text)});
+    if (type == Type::text) evidence.push_back({name, run->text(fact.value.as.text)});
     if (type == Type::real) evidence.push_back({name, fact.value.as.real});
     if (type == Type::integer || type == Type::boolean) {
       evidence.push_back({name, fact.value.as.integer});
@@ -29,7 +28,7 @@ std::vector<Fact> evidence_from_abi(analyzer_facts given) {
 analyzer_status waive_rule(analyzer_run* run, analyzer_text kind) {
   return guarded(&run->call, [&] {
     const std::lock_guard lock(run->mutex);
-    run->model.waived_rules.push_back(string_of(kind));
+    run->model.waived_rules.push_back(run->text(kind));
   });
 }
 
@@ -42,14 +41,14 @@ analyzer_status add_finding(analyzer_run* run, const analyzer_finding* added) {
     if (given.severity > ANALYZER_SEVERITY_CRITICAL)
       throw InterfaceViolation("an unknown severity");
     if (given.cost_ns.known && given.cost_ns.value < 0) throw InterfaceViolation("a negative cost");
-    Finding finding{.kind = utf8_of(given.kind),
+    Finding finding{.kind = run->text(given.kind),
                     .severity = static_cast<Severity>(given.severity),
-                    .group = text_or_none(given.group),
-                    .resource = text_or_none(given.resource),
+                    .group = text_or_none(run, given.group),
+                    .resource = text_or_none(run, given.resource),
                     .cost_ns = from_abi(given.cost_ns),
-                    .message = utf8_of(given.message),
-                    .evidence = evidence_from_abi(given.evidence),
-                    .advice = utf8_of(given.advice)};
+                    .message = run->text(given.message),
+                    .evidence = evidence_from_abi(run, given.evidence),
+                    .advice = run->text(given.advice)};
     const std::lock_guard lock(run->mutex);
     run->model.own_findings.push_back(std::move(finding));
   });
@@ -59,7 +58,7 @@ analyzer_status give_advice(analyzer_call* call, analyzer_text advice) {
   return guarded(call, [&] {
     const std::lock_guard lock(call->mutex);
     if (!call->advice) throw InterfaceViolation("give_advice outside advise");
-    call->advice = utf8_of(advice);
+    call->advice = message_text(advice);
   });
 }
 
@@ -113,12 +112,14 @@ const analyzer_diagnosis_api diagnosis_api{
     .give_advice = with_handles<give_advice>,
 };
 
-void ask_for_advice(const analyzer_plugin& plugin, const analyzer_run& run, Finding& finding) {
+void ask_for_advice(const Library& library, const analyzer_call& outer, const Run& run,
+                    Finding& finding) {
+  const analyzer_plugin& plugin = library.descriptor();
   if (!plugin.advise) return;
   const std::vector evidence = facts_of(finding.evidence);
-  const std::vector settings = facts_of(run.model.info.settings);
-  const std::vector of_run = facts_of(run.model.info.attributes);
-  const std::vector of_group = group_facts(run.model, finding.group);
+  const std::vector settings = facts_of(run.info.settings);
+  const std::vector of_run = facts_of(run.info.attributes);
+  const std::vector of_group = group_facts(run, finding.group);
   const analyzer_finding found{sizeof found,
                                to_abi(finding.kind),
                                static_cast<std::uint32_t>(finding.severity),
@@ -131,9 +132,10 @@ void ask_for_advice(const analyzer_plugin& plugin, const analyzer_run& run, Find
   const analyzer_case whole_case{sizeof whole_case, &found, view_of_facts(settings),
                                  view_of_facts(of_run), view_of_facts(of_group)};
   // A call of its own, in which no run can be opened or changed.
-  analyzer_call call{run.call.plugin, run.call.options, run.call.tree, run.call.activity};
+  analyzer_call call{outer.plugin, outer.options, outer.tree, outer.activity};
   call.advice = finding.advice;
-  call.invoke(Step::glance, [&] { return plugin.advise(&host_interface(), &call, &whole_case); });
+  call.invoke(Step::quick_call,
+              [&] { return plugin.advise(&host_interface(), &call, &whole_case); });
   finding.advice = *call.advice;
 }
 

@@ -38,7 +38,7 @@ analyzer_optional modified_ns(const analyzer_entry* each) {
 }
 
 const analyzer_entry* parent(analyzer_call* call, const analyzer_entry* entry) {
-  call->went_up = true;
+  call->looked_at_parent = true;
   return guarded_value(nullptr, [&] { return call->hold(entry->entry->parent()); });
 }
 
@@ -53,7 +53,7 @@ const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
   return guarded_value(nullptr, [&] {
     std::unique_lock lock(call->mutex);
     // Even if it is missing, since a cached summary must not outlast that.
-    if (call->wanted && call->wanted->files_read) call->files_read.push_back(string_of(path));
+    if (call->needs && call->needs->lists_files) call->files_read.push_back(string_of(path));
     EntryPtr entry = call->tree.unpacked(call->tree.at({string_of(path)}));
     lock.unlock();
     return call->hold(std::move(entry));
@@ -80,7 +80,7 @@ analyzer_status open(analyzer_call* call, const analyzer_entry* file, std::uint3
                      analyzer_stream** stream) {
   const Serving serving(*call);
   return guarded(nullptr, [&] {
-    if (call->wanted && call->wanted->files_read) {
+    if (call->needs && call->needs->lists_files) {
       const std::lock_guard lock(call->mutex);
       call->files_read.push_back(file->entry->path());
     }

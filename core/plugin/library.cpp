@@ -6,9 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "model/report_schemas.hpp"
+#include "model/report_selection.hpp"
 #include "plugin/abi_convert.hpp"
 #include "plugin/plugin_code.hpp"
-#include "reports/common_reports.hpp"
 
 namespace analyzer {
 namespace {
@@ -32,8 +33,9 @@ void check_name(std::string_view what, std::string_view name, bool taken = false
 
 // The descriptor's texts come from no input, so there is nothing to forgive.
 std::string described(analyzer_text text) {
-  if (is_valid_utf8(view_of(text))) return string_of(text);
-  throw InterfaceViolation("its text '" + utf8_of(text) + "' is not UTF-8");
+  if (valid_utf8_length(view_of(text)) == text.size) return string_of(text);
+  throw InterfaceViolation(
+      fmt::format("'{}' in its descriptor: {}", message_text(text), must_be_utf8));
 }
 
 std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
@@ -82,7 +84,7 @@ Library::Library(const std::string& path, Activity& activity) {
   const auto flags =
       static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   std::error_code error;
-  run_plugin_code(activity, Step::glance, [&] { handle_.load(path, error, flags); });
+  run_plugin_code(activity, Step::quick_call, [&] { handle_.load(path, error, flags); });
   if (error) {
     const char* reason = ::dlerror();  // the error code says nothing useful
     throw std::runtime_error(reason ? load_problem(reason, path) : "it is no shared library");
@@ -92,7 +94,7 @@ Library::Library(const std::string& path, Activity& activity) {
         fmt::format("it is no plugin: it lacks the symbol {}", descriptor_symbol));
   }
   const analyzer_plugin* given = nullptr;
-  run_plugin_code(activity, Step::glance,
+  run_plugin_code(activity, Step::quick_call,
                   [&] { given = handle_.get<const analyzer_plugin*()>(descriptor_symbol)(); });
   descriptor_ = read_sized(given);
   if (descriptor_.interface_version < 1 ||

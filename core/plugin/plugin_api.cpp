@@ -1,9 +1,8 @@
 // The host's side of plugin.h.
+#include <analyzer/sdk/ahead.hpp>
 #include <fmt/format.h>
 
-#include "base/parallel.hpp"
 #include "base/unicode.hpp"
-#include "engine/run_results.hpp"
 #include "input/limits.hpp"
 #include "plugin/abi_convert.hpp"
 #include "plugin/call.hpp"
@@ -19,7 +18,8 @@ std::string message_of(const analyzer_problem& problem) {
   if (problem.line.known) place.push_back(fmt::format("line {}", problem.line.value));
   if (problem.offset.known) place.push_back(fmt::format("byte {}", problem.offset.value));
   Strings parts{problem.file ? shown_path(problem.file->entry->path()) : "", join(place),
-                utf8_of(problem.cause), elide(masked(utf8_of(problem.detail)), widest_detail)};
+                message_text(problem.cause),
+                elide(masked(message_text(problem.detail)), widest_detail)};
   std::erase(parts, "");
   return join(parts, ": ");
 }
@@ -31,7 +31,7 @@ void fail(const analyzer_problem* given) {
 analyzer_status warn(analyzer_sink* sink, const analyzer_problem* given) {
   return guarded(&sink->run.call, [&] {
     const analyzer_problem problem = read_sized(given);
-    sink->warnings.add(utf8_of(problem.cause), message_of(problem),
+    sink->warnings.add(message_text(problem.cause), message_of(problem),
                        (problem.flags & ANALYZER_PROBLEM_INCOMPLETE) != 0);
   });
 }
@@ -55,7 +55,7 @@ analyzer_status resolve_to(analyzer_call* call, analyzer_text path) {
 analyzer_status add_unit(analyzer_call* call, const analyzer_entry* const* entries,
                          std::size_t count) {
   return guarded(call, [&] {
-    Unit unit{call->plugin.path};
+    Unit unit{call->plugin.name};
     for (const analyzer_entry* each : span_of(entries, count)) {
       if (!each) throw InterfaceViolation("a unit holds a null entry");
       unit.entries.push_back(each->entry->address());
@@ -76,34 +76,10 @@ analyzer_status reject(analyzer_call* call, const analyzer_problem* given) {
   });
 }
 
-// Adds pieces to their sink in order, each as soon as those before it are in.
-class PieceMerger {
- public:
-  explicit PieceMerger(analyzer_sink& sink) : sink_(sink) {}
-
-  void add(std::size_t piece, analyzer_sink done) {
-    std::unique_lock lock(mutex_);
-    waiting_.emplace(piece, std::move(done));
-    // While one thread adds a piece, no other finds the next, and so each goes back to work.
-    while (auto ready = waiting_.extract(next_)) {
-      lock.unlock();
-      sink_.append(std::move(ready.mapped()));
-      lock.lock();
-      ++next_;
-    }
-  }
-
- private:
-  analyzer_sink& sink_;
-  std::mutex mutex_;  // guards all below
-  std::map<std::size_t, analyzer_sink> waiting_;
-  std::size_t next_ = 0;
-};
-
 thread_local bool within_piece = false;
 
 std::int32_t wants_details(analyzer_call* call) {
-  return guarded_value(call, [&] { return needs_details(*call); });
+  return call->needs && call->needs->event_details;
 }
 
 analyzer_text mask(analyzer_text setting, analyzer_text text) {
@@ -127,6 +103,11 @@ void learn(analyzer_text setting, analyzer_text value) {
   });
 }
 
+struct Piece {
+  std::size_t index;
+  std::optional<analyzer_sink> sink;
+};
+
 struct PieceFailure {
   analyzer_status status;
   std::string error;
@@ -140,17 +121,20 @@ analyzer_status run_pieces(analyzer_sink* sink, std::size_t pieces,
     if (sink->is_piece) throw InterfaceViolation("parallel_for within a piece");
     call.activity.pieces_done = 0;
     call.activity.pieces = pieces;
-    PieceMerger merger(*sink);
-    parallel_for(pieces, call.threads, [&](std::size_t piece) {
-      analyzer_sink own{.run = sink->run, .is_piece = true};
+    std::size_t next = 0;
+    const auto take = [&](Piece& piece) { return (piece.index = next++) < pieces; };
+    const auto prepare = [&](Piece& piece) {
+      piece.sink.emplace(analyzer_sink{.run = sink->run, .is_piece = true});
       thread_error().clear();
       within_piece = true;
-      const analyzer_status status = work(state, piece, &own);
+      const analyzer_status status = work(state, piece.index, &*piece.sink);
       within_piece = false;
       if (status != ANALYZER_OK) throw PieceFailure{status, thread_error()};
-      merger.add(piece, std::move(own));
       ++call.activity.pieces_done;
-    });
+    };
+    // The pieces are appended in order, so the result does not depend on the threads.
+    sdk::Ahead<Piece> ahead(pieces > 1 ? call.threads : 1, take, prepare, 0);
+    while (Piece* piece = ahead.next()) sink->append(std::move(*piece->sink));
     return ANALYZER_OK;
   } catch (const PieceFailure& failure) {
     thread_error() = failure.error;

@@ -30,7 +30,7 @@ std::string printed_text() {
 
 }  // namespace
 
-void fence_in_plugins() {
+void isolate_plugins() {
   working_folder = ::open(".", O_PATH | O_CLOEXEC);
   // It does not block, or a plugin that prints much would seem to hang.
   int ends[2];

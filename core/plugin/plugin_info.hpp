@@ -7,19 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "base/activity.hpp"
 #include "base/strings.hpp"
+#include "input/entry.hpp"
 
 namespace analyzer {
 
 constexpr const char* descriptor_symbol = "analyzer_plugin_descriptor";
-
-// Whether a plugin, an option or a report may have this name.
-inline bool is_plain_name(std::string_view name) {
-  const auto is_plain = [](unsigned char each) {
-    return std::isalnum(each) || each == '_' || each == '-';
-  };
-  return !name.empty() && !name.starts_with('-') && std::ranges::all_of(name, is_plain);
-}
 
 struct OptionInfo {
   std::string name;
@@ -59,6 +53,17 @@ struct PluginInfo {
   bool has_locate = false;
   std::vector<OptionInfo> options;
   std::vector<ReportInfo> reports;
+
+  PluginRef ref() const { return {name, path}; }
+};
+
+// One unit of work: the entries that one call of a plugin's `parse` gets.
+struct Unit {
+  std::string plugin;  // empty for a saved result
+  std::vector<Address> entries;
+  std::string path;  // of the first entry
+
+  bool is_saved() const { return plugin.empty(); }
 };
 
 // The reason for a report that the plugin neither built nor explained.

@@ -1,5 +1,4 @@
 // The host's side of report.h.
-#include "engine/run_results.hpp"
 #include "plugin/abi_convert.hpp"
 #include "plugin/call.hpp"
 
@@ -7,17 +6,18 @@ namespace analyzer {
 namespace {
 
 std::int32_t wants_report(analyzer_call* call, analyzer_text name) {
-  return guarded_value(call, [&] { return contains(wanted_reports(*call), view_of(name)); });
+  return guarded_value(
+      call, [&] { return call->needs && contains(call->needs->reports, view_of(name)); });
 }
 
-std::int32_t wants_classic(analyzer_call* call) { return call->wanted && call->wanted->classic; }
+std::int32_t wants_classic(analyzer_call* call) { return call->needs && call->needs->classic; }
 
 analyzer_table_id open_table(analyzer_run* run, analyzer_text report,
                              const analyzer_column* columns, std::size_t column_count) {
   return guarded_value(&run->call, [&] {
     analyzer_run::OpenTable table{string_of(report)};
     for_each_sized(columns, column_count, [&](const analyzer_column& given) {
-      Column column{utf8_of(given.name), type_from_abi(given.type), utf8_of(given.unit)};
+      Column column{run->text(given.name), type_from_abi(given.type), run->text(given.unit)};
       if (column.name == "run" || find_named(table.columns, column.name) ||
           column.type == Type::null) {
         throw InterfaceViolation("the column '" + column.name +
@@ -45,6 +45,8 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
     std::size_t filled = 0;
     for (const analyzer_value& cell : span_of(cells, cell_count)) {
       read_value(cell, row[filled]);
+      if (auto* text = std::get_if<std::string_view>(&row[filled]))
+        *text = sink->run.decoder.decode(*text);
       if (++filled < row.size()) continue;
       rows.add(row);
       filled = 0;
@@ -56,7 +58,7 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
 analyzer_status mark_unavailable(analyzer_run* run, analyzer_text report, analyzer_text reason) {
   return guarded(&run->call, [&] {
     const std::lock_guard lock(run->mutex);
-    run->unavailable[string_of(report)] = utf8_of(reason);
+    run->model.unavailable_reports[message_text(report)] = message_text(reason);
   });
 }
 

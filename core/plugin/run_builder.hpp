@@ -8,9 +8,10 @@
 
 #include <analyzer/abi/plugin.h>
 
+#include "base/unicode.hpp"
 #include "input/entry.hpp"
 #include "model/run.hpp"
-#include "model/table.hpp"
+#include "model/table_builder.hpp"
 #include "plugin/warnings.hpp"
 
 struct analyzer_sink {
@@ -39,13 +40,19 @@ struct analyzer_run {
   analyzer_call& call;
   const bool keeps_details;  // of events
   analyzer_sink sink{*this};
+  // All the text that the plugin gives for this run passes through here, and nowhere else is it
+  // checked.
+  analyzer::TextDecoder decoder;
 
-  std::shared_mutex mutex;                  // guards all below while the plugin runs
-  analyzer::Run model;                      // its records stay in the sink until then
-  analyzer::EntryPtr input;                 // if the plugin named one
-  std::optional<std::string> garbled_name;  // one that was not UTF-8
+  std::string text(analyzer_text bytes);
+
+  std::shared_mutex mutex;   // guards all below while the plugin runs
+  analyzer::Run model;       // its records stay in the sink until then
+  analyzer::EntryPtr input;  // if the plugin named one
   std::vector<OpenTable> tables;
-  analyzer::TextMap unavailable;  // each report's reason
   analyzer::Spool classic;
   std::map<std::string, OpenFile> classic_files;
 };
+
+// Finishes the plugin's own reports, once `parse` has returned.
+std::vector<analyzer::Table> take_tables(analyzer_run& run);

@@ -16,45 +16,12 @@ std::int64_t bounded_difference(std::int64_t a, std::int64_t b) {
 template <class T>
 using LeastFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
-// The ends of one resource's members of collectives, by sync id.
-using SyncEnds = std::vector<std::pair<Name, std::int64_t>>;
-
-// How far each resource's clock is ahead of the first one's. The members of a collective end
-// together, so it is the median of how much later they seem to end.
-std::map<Name, std::int64_t> clock_leads(const std::map<Name, SyncEnds>& ends) {
-  std::unordered_map<Name, std::vector<Name>> members;
-  for (const auto& [resource, own] : ends) {
-    for (const auto& [sync, end_ns] : own) members[sync].push_back(resource);
-  }
-  std::map<Name, std::int64_t> leads;
-  std::unordered_map<Name, std::int64_t> true_ends;
-  for (const auto& [first, its_ends] : ends) {
-    // Those that share a collective with one whose lead is known.
-    for (std::queue<Name> next({first}); !next.empty(); next.pop()) {
-      if (leads.contains(next.front())) continue;
-      const SyncEnds& own = ends.at(next.front());
-      std::vector<std::int64_t> gaps;
-      for (const auto& [sync, end_ns] : own) {
-        if (true_ends.contains(sync)) gaps.push_back(bounded_difference(end_ns, true_ends[sync]));
-      }
-      const auto middle = gaps.begin() + std::ssize(gaps) / 2;
-      std::ranges::nth_element(gaps, middle);
-      const std::int64_t lead_ns = leads[next.front()] = gaps.empty() ? 0 : *middle;
-      for (const auto& [sync, end_ns] : own) {
-        if (!true_ends.try_emplace(sync, bounded_difference(end_ns, lead_ns)).second) continue;
-        for (const Name member : members[sync]) next.push(member);
-      }
-    }
-  }
-  return leads;
-}
-
 }  // namespace
 
 Tracks::Tracks(const RunResult& run) : events_(run.report("events")) {
   if (events_) read_spans();
   if (const Table* resources = run.report("resources")) {
-    for (Row& row : rows_of(*resources)) {
+    for (Row& row : resources->rows()) {
       const Name name = name_of_cell(row["resource"]);
       resources_.emplace(name, std::move(row));
     }
@@ -66,7 +33,7 @@ Tracks::Tracks(const RunResult& run) : events_(run.report("events")) {
   for (Span& span : spans) {
     if (span.has_start()) span.start_ns = bounded_difference(span.start_ns, origin_ns);
   }
-  if (run.info.clock == Clock::per_resource) align_clocks();
+  shift_clocks(run);
   count_from_origin(run);
 }
 
@@ -82,44 +49,26 @@ void Tracks::read_spans() {
                     duration = table.column_at("duration_ns"), status = table.column_at("status"),
                     repeat = table.column_at("repeat");
   spans.reserve(table.row_count);
-  std::vector<Value> row(table.columns.size());
-  const std::string_view all = table.packed_rows.bytes();
-  for (std::string_view rest = all; !rest.empty();) {
-    const std::size_t packed_at = all.size() - rest.size();
-    table.take_row(rest, row);
+  table.for_each_row([&](Row row) {
     const auto state =
         std::ranges::find(event_status_names, optional_of<std::string_view>(row[status]));
     spans.push_back(
         {optional_of<std::int64_t>(row[start]).value_or(Span::unknown),
          std::min(optional_of<std::int64_t>(row[duration]).value_or(Span::unknown), longest_ns),
-         packed_at, name_of_cell(row[kind]), name_of_cell(row[group]), name_of_cell(row[resource]),
+         name_of_cell(row[kind]), name_of_cell(row[group]), name_of_cell(row[resource]),
          static_cast<Status>((state - event_status_names) % std::ssize(event_status_names)),
          row[repeat] == Value(true)});
-  }
+  });
 }
 
-void Tracks::read(const Span& span, std::vector<Value>& row) const {
-  row.resize(events_->columns.size());
-  std::string_view rest = events_->packed_rows.bytes().substr(span.packed_at);
-  events_->take_row(rest, row);
-}
-
-void Tracks::align_clocks() {
-  const std::size_t sync_at = events_->column_at("sync_id");
-  Names syncs;
-  std::map<Name, SyncEnds> ends;
-  std::vector<Value> row;
-  for (const Span& span : spans) {
-    if (!span.has_start() || !span.has_duration() || span.repeat) continue;
-    read(span, row);
-    if (const auto sync = optional_of<std::string_view>(row[sync_at])) {
-      ends[span.resource].emplace_back(syncs.intern(*sync), span.end_ns());
-    }
-  }
-  std::map<Name, std::int64_t> leads = clock_leads(ends);
-  is_aligned = std::ranges::any_of(leads, [](const auto& each) { return each.second != 0; });
+void Tracks::shift_clocks(const RunResult& run) {
+  is_aligned = !run.clock_leads_ns.empty();
+  std::vector<std::int64_t> leads_ns(names.size());
+  for (const auto& [resource, lead_ns] : run.clock_leads_ns)
+    leads_ns[names.find(resource)] = lead_ns;
   for (Span& span : spans) {
-    if (span.has_start()) span.start_ns = bounded_difference(span.start_ns, leads[span.resource]);
+    if (span.has_start())
+      span.start_ns = bounded_difference(span.start_ns, leads_ns[span.resource]);
   }
 }
 

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "model/events.hpp"
-#include "model/fields.hpp"
 #include "model/result.hpp"
+#include "model/table.hpp"
 #include "model/well_known.hpp"
 
 namespace analyzer {
@@ -16,7 +16,6 @@ struct Span {
 
   std::int64_t start_ns = unknown;  // from the origin
   std::int64_t duration_ns = unknown;
-  std::size_t packed_at = 0;  // in the report
   Name kind = no_name, group = no_name, resource = no_name;
   Status status = Status::ok;
   bool repeat = false;
@@ -47,7 +46,7 @@ class Tracks {
 
   // Only if there are spans.
   const Table& events() const { return *events_; }
-  void read(const Span& span, std::vector<Value>& row) const;
+  Row row_of(const Span& span) const { return events_->row(&span - spans.data()); }
   // Of the report `resources`. Null for a name that it lacks.
   const Row* resource(Name name) const;
   // Without bound where it states none.
@@ -61,7 +60,7 @@ class Tracks {
  private:
   Name name_of_cell(const Value& cell);
   void read_spans();
-  void align_clocks();
+  void shift_clocks(const RunResult& run);
   void count_from_origin(const RunResult& run);
 
   const Table* events_;

@@ -71,7 +71,7 @@ std::set<Name> roll_up_tasks(const RunAnalysis& analysis, Lines& lines) {
 
 }  // namespace
 
-TableBuilder breakdown_report(RunAnalysis& analysis) {
+Table breakdown_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   Lines lines = other_groups(analysis);
   const std::set<Name> kinds_with_tasks = roll_up_tasks(analysis, lines);
@@ -98,10 +98,7 @@ TableBuilder breakdown_report(RunAnalysis& analysis) {
     return costlier(run.names, weight(*a), a->name, weight(*b), b->name);
   });
 
-  PricedTable table(analysis.options,
-                    {text_column("kind"), text_column("group"), text_column("label"),
-                     text_column("parent"), count_column("count"), time_column("span_ns"),
-                     time_column("total_ns"), ratio_column("share"), time_column("core_ns")});
+  TableBuilder table = start_report("breakdown", analysis.options.price);
   for (const Line* line : order) {
     const EventTotals& tally = shown(*line);
     table.add(
@@ -111,7 +108,7 @@ TableBuilder breakdown_report(RunAnalysis& analysis) {
          ratio(tally.total_ns, wholes[line->kind].total_ns), analysis.cell(core_ns(*line))},
         price_of(analysis.options, core_ns(*line)));
   }
-  return std::move(table).rows();
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

@@ -150,7 +150,7 @@ void leave_out_pauses(std::vector<PathStep>& steps, std::int64_t excess_ns) {
 
 }  // namespace
 
-TableBuilder critical_path_report(RunAnalysis& analysis) {
+Table critical_path_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   const Extent extent = analysis.extent();
   const Period whole_run{
@@ -162,9 +162,7 @@ TableBuilder critical_path_report(RunAnalysis& analysis) {
   const std::int64_t unplaced_ns = clamp_to_int64(*extent.wall_ns - whole_run.length_ns());
   if (unplaced_ns < 0 && run.info.wall_ns) leave_out_pauses(steps, -unplaced_ns);
 
-  TableBuilder table({text_column("kind"), text_column("group"), text_column("label"),
-                      time_column("start_ns"), time_column("duration_ns"), time_column("queue_ns"),
-                      time_column("work_ns"), ratio_column("share"), text_column("basis")});
+  TableBuilder table = start_report("critical_path");
   using namespace std::string_view_literals;
   const auto add_gap = [&](Value start_ns, std::int64_t length_ns) {
     table.add({"gap"sv, {}, {}, start_ns, length_ns, {}, {}, ratio(length_ns, extent.wall_ns), {}});
@@ -182,7 +180,7 @@ TableBuilder critical_path_report(RunAnalysis& analysis) {
   }
   // The input does not say how much of it lay before the first task, and how much after the last.
   if (unplaced_ns > 0) add_gap({}, unplaced_ns);
-  return table;
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

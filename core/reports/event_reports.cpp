@@ -36,28 +36,22 @@ void add_column(std::vector<Column>& columns, Column column) {
 
 }  // namespace
 
-TableBuilder slowest_report(RunAnalysis& analysis) {
+Table slowest_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   std::vector<std::optional<std::int64_t>> medians_ns(run.names.size());
   for (const TaskGroup& group : analysis.task_groups()) medians_ns[group.name] = group.median_ns;
 
-  TableBuilder table({text_column("name"),
-                      text_column("group"),
-                      text_column("resource"),
-                      time_column("start_ns"),
-                      time_column("duration_ns"),
-                      {"times_median", Type::real, "times"},
-                      text_column("status")});
+  TableBuilder table = start_report("slowest");
   for (const std::size_t row : slowest_tasks(analysis)) {
     const Event task = run.events[row];
     table.add({task.name, run.names.value(task.group), run.names.value(task.resource),
                or_null(task.start_ns), or_null(task.duration_ns),
                ratio(task.duration_ns, medians_ns[task.group]), name_of(task.status)});
   }
-  return table;
+  return std::move(table).finish();
 }
 
-TableBuilder events_report(RunAnalysis& analysis) {
+Table events_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   const Names& names = run.names;
   std::vector<MetricId> metrics = run.sorted_metrics();
@@ -69,30 +63,16 @@ TableBuilder events_report(RunAnalysis& analysis) {
   std::vector<Name> keys = run.events.attribute_keys();
   std::ranges::sort(keys, {}, [&](Name key) { return names.text(key); });
 
-  std::vector<Column> columns{text_column("kind"),     text_column("name"),
-                              text_column("group"),    text_column("resource"),
-                              time_column("start_ns"), time_column("duration_ns"),
-                              text_column("status"),   text_column("reason"),
-                              text_column("sync_id"),  {"repeat", Type::boolean}};
-  for (const Name key : keys) add_column(columns, text_column(std::string(names.text(key))));
+  const ReportSchema& schema = *find_report("events");
+  std::vector<Column> columns = schema.columns;
+  for (const Name key : keys) add_column(columns, {std::string(names.text(key))});
   for (const MetricId id : metrics) {
     add_column(columns, {run.metrics[id].name, run.metrics[id].type, run.metrics[id].unit});
   }
 
-  TableBuilder table(std::move(columns));
-  std::vector<Value> cells;
-  for (std::size_t row = 0; row < run.events.size(); ++row) {
-    const Event event = run.events[row];
-    cells = {names.value(event.kind),  event.name,
-             names.value(event.group), names.value(event.resource),
-             or_null(event.start_ns),  or_null(event.duration_ns),
-             name_of(event.status),    names.value(event.reason),
-             names.value(event.sync),  event.repeat};
-    for (const Name key : keys) cells.push_back(names.value(run.events.attribute(row, key)));
-    for (const MetricId id : metrics) cells.push_back(run.measure(row, id));
-    table.add(cells);
-  }
-  return table;
+  TableBuilder table(std::move(columns), std::string(schema.name), std::string(schema.title));
+  run.events.write_to(table, names, keys, metrics);
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

@@ -65,14 +65,13 @@ std::vector<FailureReason> by_reason(const Run& run, const std::vector<FailedEve
   return reasons;
 }
 
-TableBuilder failures_report(RunAnalysis& analysis) {
-  TableBuilder table({text_column("reason"), count_column("count"), time_column("lost_ns"),
-                      text_column("example")});
+Table failures_report(RunAnalysis& analysis) {
+  TableBuilder table = start_report("failures");
   for (const FailureReason& each : by_reason(analysis.run, failed_events(analysis))) {
     table.add({or_null(each.reason), each.count, analysis.cell(each.lost_ns),
                analysis.run.names.value(each.example)});
   }
-  return table;
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

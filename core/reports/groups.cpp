@@ -2,15 +2,9 @@
 
 namespace analyzer {
 
-TableBuilder groups_report(RunAnalysis& analysis) {
+Table groups_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  PricedTable table(
-      analysis.options,
-      {text_column("group"), text_column("key"), text_column("label"), count_column("count"),
-       count_column("failed"), time_column("start_ns"), time_column("span_ns"),
-       time_column("total_ns"), time_column("core_ns"), time_column("min_ns"), time_column("q1_ns"),
-       time_column("median_ns"), time_column("q3_ns"), time_column("p95_ns"), time_column("p99_ns"),
-       time_column("max_ns"), time_column("mean_ns"), time_column("stddev_ns")});
+  TableBuilder table = start_report("groups", analysis.options.price);
   for (const TaskGroup& group : analysis.task_groups()) {
     const EventTotals& tally = group.tally;
     table.add({run.names.value(group.name), run.group_key(group.name), run.group_label(group.name),
@@ -22,7 +16,7 @@ TableBuilder groups_report(RunAnalysis& analysis) {
                analysis.cell(group.mean_ns), or_null(group.stddev_ns)},
               price_of(analysis.options, tally.core_ns));
   }
-  return std::move(table).rows();
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

@@ -281,10 +281,6 @@ class TimeCheck {
 
 }  // namespace
 
-bool is_possible_duration(double duration_ns) {
-  return duration_ns >= 0 && duration_ns <= static_cast<double>(longest_duration_ns);
-}
-
 std::vector<RemovedTimes> remove_impossible_times(Run& run) { return TimeCheck(run).apply(); }
 
 }  // namespace analyzer

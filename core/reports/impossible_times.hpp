@@ -15,8 +15,6 @@ struct RemovedTimes {
   bool loses_task_time = false;
 };
 
-bool is_possible_duration(double duration_ns);
-
 // Each such time becomes null.
 std::vector<RemovedTimes> remove_impossible_times(Run& run);
 

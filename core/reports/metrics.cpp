@@ -58,24 +58,10 @@ void add_rows(RunAnalysis& analysis, MetricId id, TableBuilder& table) {
   }
 }
 
-Column figure_column(std::string name) { return {std::move(name), Type::real, unit_of_row}; }
-
 }  // namespace
 
-TableBuilder metrics_report(RunAnalysis& analysis) {
-  TableBuilder table({text_column("metric"),
-                      text_column("scope"),
-                      text_column("kind"),
-                      text_column("unit"),
-                      count_column("count"),
-                      figure_column("total"),
-                      figure_column("min"),
-                      figure_column("median"),
-                      figure_column("p95"),
-                      figure_column("max"),
-                      figure_column("mean"),
-                      {"part_of_time", Type::boolean},
-                      text_column("description")});
+Table metrics_report(RunAnalysis& analysis) {
+  TableBuilder table = start_report("metrics");
   for (const MetricId id : analysis.run.sorted_metrics()) {
     if (analysis.run.metrics[id].type == Type::real) {
       add_rows<double>(analysis, id, table);
@@ -83,7 +69,7 @@ TableBuilder metrics_report(RunAnalysis& analysis) {
       add_rows<std::int64_t>(analysis, id, table);
     }
   }
-  return table;
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

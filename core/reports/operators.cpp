@@ -120,7 +120,7 @@ std::string query_text(const Run& run, Name query) {
   return fmt::format("{} ({})", name, elide(std::string(run.names.text(label)), widest_label));
 }
 
-TableBuilder operators_report(RunAnalysis& analysis) {
+Table operators_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   const Plans& plans = analysis.plans();
   std::vector<const Operator*> order;
@@ -130,20 +130,7 @@ TableBuilder operators_report(RunAnalysis& analysis) {
     return std::tuple(each->time_ns, each->stages_ns(), each->rows_out);
   });
 
-  TableBuilder table({text_column("query"),
-                      text_column("operator"),
-                      text_column("name"),
-                      text_column("source"),
-                      count_column("rows_in"),
-                      count_column("rows_out"),
-                      time_column("time_ns"),
-                      {"data_bytes", Type::integer, "bytes"},
-                      count_column("files"),
-                      text_column("role"),
-                      text_column("stages"),
-                      text_column("inputs"),
-                      text_column("fused_into"),
-                      text_column("detail")});
+  TableBuilder table = start_report("operators");
   for (const Operator* each : order) {
     const Group& group = *each->group;
     table.add({run.names.value(each->query), each->name, each->type, text_or_null(each->source),
@@ -153,7 +140,7 @@ TableBuilder operators_report(RunAnalysis& analysis) {
                plans.find(group.parent) ? run.names.value(group.parent) : Value(),
                text_or_null(each->detail)});
   }
-  return table;
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

@@ -44,29 +44,12 @@ OptionalInt128 task_cpu_ns(const RunAnalysis& analysis) {
 
 }  // namespace
 
-TableBuilder overview_report(RunAnalysis& analysis) {
+Table overview_report(RunAnalysis& analysis) {
   const RunInfo& info = analysis.run.info;
   const EventTotals& tasks = analysis.all_tasks();
   const Extent extent = analysis.extent();
   const Workplaces workplaces = workplaces_of(analysis);
-  PricedTable table(analysis.options, {text_column("plugin"),
-                                       text_column("name"),
-                                       {"complete", Type::boolean},
-                                       text_column("outcome"),
-                                       text_column("cause"),
-                                       time_column("start_ns"),
-                                       time_column("wall_ns"),
-                                       count_column("tasks"),
-                                       count_column("failed"),
-                                       count_column("groups"),
-                                       count_column("resources"),
-                                       text_column("resource_kind"),
-                                       count_column("events"),
-                                       time_column("total_ns"),
-                                       time_column("core_ns"),
-                                       time_column("cpu_ns"),
-                                       {"parallelism", Type::real},
-                                       time_column("held_core_ns")});
+  TableBuilder table = start_report("overview", analysis.options.price);
   table.add(
       {info.plugin, info.name, info.complete, name_of(info.outcome), text_or_null(info.cause),
        analysis.cell(extent.start_ns), analysis.cell(extent.wall_ns), analysis.cell(tasks.count),
@@ -77,7 +60,7 @@ TableBuilder overview_report(RunAnalysis& analysis) {
        info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns),
        analysis.cell(held_core_ns(analysis))},
       price_of_run(analysis));
-  return std::move(table).rows();
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

@@ -42,14 +42,14 @@ class Parts {
     if (run_.info.slice.where.empty()) add_owners();
   }
 
-  TableBuilder table() && {
+  Table table() && {
     std::map<std::string_view, const Divisions*> sorted;
     for (const auto& [kind, divisions] : by_kind_) sorted[run_.names.text(kind)] = &divisions;
     for (const auto& [kind, each] : sorted) add_rows("run", kind, {}, each->of_run);
-    if (analysis_.options.parts_of_run_only) return std::move(table_);
+    if (analysis_.options.parts_of_run_only) return std::move(table_).finish();
     for (const auto& [kind, each] : sorted) add_rows("group", kind, each->by_group);
     for (const auto& [kind, each] : sorted) add_rows("resource", kind, each->by_resource);
-    return std::move(table_);
+    return std::move(table_).finish();
   }
 
  private:
@@ -152,12 +152,11 @@ class Parts {
   const Run& run_;
   std::vector<MetricId> metrics_;
   std::map<Name, Divisions> by_kind_;
-  TableBuilder table_{{text_column("scope"), text_column("kind"), text_column("name"),
-                       text_column("part"), time_column("time_ns"), ratio_column("share")}};
+  TableBuilder table_ = start_report("parts");
 };
 
 }  // namespace
 
-TableBuilder parts_report(RunAnalysis& analysis) { return Parts(analysis).table(); }
+Table parts_report(RunAnalysis& analysis) { return Parts(analysis).table(); }
 
 }  // namespace analyzer

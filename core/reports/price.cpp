@@ -5,11 +5,6 @@
 namespace analyzer {
 namespace {
 
-std::vector<Column> with_price(std::vector<Column> columns, bool is_priced) {
-  if (is_priced) columns.push_back(price_column());
-  return columns;
-}
-
 // A share of the wall time is that share of the slots that were held. Where tasks reserve their own
 // cores instead, a group pays for its own, and can lose no more than it paid.
 double share_of_price(const RunAnalysis& analysis, const Finding& finding, bool holds_slots) {
@@ -86,16 +81,6 @@ void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings)
     }
     finding.price = price_of(analysis.options, finding.core_ns);
   }
-}
-
-PricedTable::PricedTable(const ReportOptions& options, std::vector<Column> columns)
-    : is_priced_(options.price.has_value()), rows_(with_price(std::move(columns), is_priced_)) {}
-
-void PricedTable::add(std::initializer_list<Value> row, std::optional<double> price) {
-  if (!is_priced_) return rows_.add(row);
-  std::vector<Value> cells(row);
-  cells.push_back(or_null(price));
-  rows_.add(cells);
 }
 
 }  // namespace analyzer

@@ -20,17 +20,4 @@ std::optional<double> price_of_run(const RunAnalysis& analysis);
 // Gives each its core time, and under --price its price.
 void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
 
-// A report that ends in the column `price` under --price.
-class PricedTable {
- public:
-  PricedTable(const ReportOptions& options, std::vector<Column> columns);
-
-  void add(std::initializer_list<Value> row, std::optional<double> price);
-  TableBuilder rows() && { return std::move(rows_); }
-
- private:
-  bool is_priced_;
-  TableBuilder rows_;
-};
-
 }  // namespace analyzer

@@ -75,15 +75,9 @@ OptionalInt128 slot_ns(const Resource& resource) {
 
 }  // namespace
 
-TableBuilder resources_report(RunAnalysis& analysis) {
+Table resources_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  TableBuilder table({text_column("resource"), text_column("kind"), text_column("parent"),
-                      count_column("slots"), count_column("count"), count_column("failed"),
-                      time_column("start_ns"), time_column("span_ns"), time_column("total_ns"),
-                      time_column("busy_ns"), ratio_column("utilization"), time_column("median_ns"),
-                      time_column("max_ns"), text_column("label"), time_column("lifetime_start_ns"),
-                      time_column("lifetime_ns"), text_column("link_from"),
-                      text_column("link_to")});
+  TableBuilder table = start_report("resources");
   for (Load& load : loads_of(analysis)) {
     const Resource& resource = run.resource(load.name);
     Value median;
@@ -103,7 +97,7 @@ TableBuilder resources_report(RunAnalysis& analysis) {
                analysis.cell(lifetime_ns(resource)), run.names.value(resource.from),
                run.names.value(resource.to)});
   }
-  return table;
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

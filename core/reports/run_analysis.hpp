@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "model/report_schemas.hpp"
 #include "model/report_selection.hpp"
 #include "model/run.hpp"
-#include "model/table.hpp"
 #include "reports/statistics.hpp"
 
 namespace analyzer {
@@ -75,17 +75,17 @@ inline bool costlier(const Names& names, OptionalInt128 a_ns, Name a, OptionalIn
   return a_ns != b_ns ? a_ns > b_ns : names.value(a) < names.value(b);
 }
 
-TableBuilder overview_report(RunAnalysis& analysis);
-TableBuilder groups_report(RunAnalysis& analysis);
-TableBuilder breakdown_report(RunAnalysis& analysis);
-TableBuilder operators_report(RunAnalysis& analysis);
-TableBuilder parts_report(RunAnalysis& analysis);
-TableBuilder resources_report(RunAnalysis& analysis);
-TableBuilder slowest_report(RunAnalysis& analysis);
-TableBuilder events_report(RunAnalysis& analysis);
-TableBuilder metrics_report(RunAnalysis& analysis);
-TableBuilder failures_report(RunAnalysis& analysis);
-TableBuilder critical_path_report(RunAnalysis& analysis);
-TableBuilder scaling_report(RunAnalysis& analysis);
+Table overview_report(RunAnalysis& analysis);
+Table groups_report(RunAnalysis& analysis);
+Table breakdown_report(RunAnalysis& analysis);
+Table operators_report(RunAnalysis& analysis);
+Table parts_report(RunAnalysis& analysis);
+Table resources_report(RunAnalysis& analysis);
+Table slowest_report(RunAnalysis& analysis);
+Table events_report(RunAnalysis& analysis);
+Table metrics_report(RunAnalysis& analysis);
+Table failures_report(RunAnalysis& analysis);
+Table critical_path_report(RunAnalysis& analysis);
+Table scaling_report(RunAnalysis& analysis);
 
 }  // namespace analyzer

@@ -242,18 +242,13 @@ std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorde
 
 }  // namespace
 
-TableBuilder scaling_report(RunAnalysis& analysis) {
+Table scaling_report(RunAnalysis& analysis) {
   const Extent extent = analysis.extent();
   const Schedule schedule(analysis, {clamp_to_int64(*extent.start_ns),
                                      clamp_to_int64(*extent.start_ns + *extent.wall_ns)});
   const double recorded = held_slots(analysis.run).peak();
 
-  PricedTable table(analysis.options, {count_column("slots"),
-                                       time_column("wall_ns"),
-                                       {"slot_hours", Type::real, "h"},
-                                       ratio_column("utilization"),
-                                       ratio_column("of_recorded_wall"),
-                                       {"as_run", Type::boolean}});
+  TableBuilder table = start_report("scaling", analysis.options.price);
   for (const std::int64_t slots : slots_to_try(analysis.options, recorded)) {
     const auto [wall_ns, work_ns] = Replay(schedule, slots).run();
     const double held_ns = wall_ns * static_cast<double>(slots);
@@ -262,7 +257,7 @@ TableBuilder scaling_report(RunAnalysis& analysis) {
          ratio(round_to_int64(wall_ns), extent.wall_ns), slots == round_to_int64(recorded)},
         price_of(analysis.options, round_to_int64(held_ns * cores_per_task(analysis.all_tasks()))));
   }
-  return std::move(table).rows();
+  return std::move(table).finish();
 }
 
 }  // namespace analyzer

@@ -9,21 +9,21 @@ void check(int code, sqlite3* database) {
   if (code != SQLITE_OK) throw SqlError(database);
 }
 
-Value cell_at(sqlite3_stmt* statement, int column) {
-  switch (sqlite3_column_type(statement, column)) {
+}  // namespace
+
+Value value_of(sqlite3_value* value) {
+  switch (sqlite3_value_type(value)) {
     case SQLITE_NULL:
       return {};
     case SQLITE_INTEGER:
-      return std::int64_t{sqlite3_column_int64(statement, column)};
+      return std::int64_t{sqlite3_value_int64(value)};
     case SQLITE_FLOAT:
-      return sqlite3_column_double(statement, column);
+      return sqlite3_value_double(value);
     default:
-      const auto* text = static_cast<const char*>(sqlite3_column_blob(statement, column));
-      return std::string_view(text, sqlite3_column_bytes(statement, column));
+      const auto* text = static_cast<const char*>(sqlite3_value_blob(value));
+      return std::string_view(text, sqlite3_value_bytes(value));
   }
 }
-
-}  // namespace
 
 SqlError::SqlError(sqlite3* database)
     : std::runtime_error(sqlite3_errmsg(database)),
@@ -87,27 +87,11 @@ Strings Statement::columns() const {
   return names;
 }
 
-void Statement::bind(int number, const Value& value) {
-  int code = SQLITE_OK;
-  if (const auto* text = std::get_if<std::string_view>(&value)) {
-    code = sqlite3_bind_text64(handle(), number, text->empty() ? "" : text->data(), text->size(),
-                               SQLITE_STATIC, SQLITE_UTF8);
-  } else if (const auto* real = std::get_if<double>(&value)) {
-    code = sqlite3_bind_double(handle(), number, *real);
-  } else if (const auto* integer = std::get_if<std::int64_t>(&value)) {
-    code = sqlite3_bind_int64(handle(), number, *integer);
-  } else if (const auto* flag = std::get_if<bool>(&value)) {
-    code = sqlite3_bind_int(handle(), number, *flag ? 1 : 0);
-  } else {
-    code = sqlite3_bind_null(handle(), number);
-  }
-  check(code, sqlite3_db_handle(handle()));
-}
-
 void Statement::run(const std::function<void(Cells)>& visit) {
   std::vector<Value> row(sqlite3_column_count(handle()));
   while (sqlite3_step(handle()) == SQLITE_ROW) {
-    for (std::size_t i = 0; i < row.size(); ++i) row[i] = cell_at(handle(), static_cast<int>(i));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      row[i] = value_of(sqlite3_column_value(handle(), static_cast<int>(i)));
     if (visit) visit(row);
   }
   check(sqlite3_reset(handle()), sqlite3_db_handle(handle()));

@@ -8,10 +8,11 @@
 #include <string>
 
 #include "base/strings.hpp"
-#include "model/table.hpp"
+#include "model/table_builder.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
+struct sqlite3_value;
 
 namespace analyzer {
 
@@ -24,6 +25,9 @@ struct SqlError : std::runtime_error {
 
 // A name in quotes, so that no character of it is SQL.
 std::string sql_name(std::string_view name);
+
+// A blob is returned as text. Either lasts as long as the SQLite value, and need not be UTF-8.
+Value value_of(sqlite3_value* value);
 
 class Database {
  public:
@@ -50,8 +54,6 @@ class Statement {
   std::string_view rest() const { return rest_; }
   Strings columns() const;
 
-  // Numbered from 1. A text must last until the statement has run.
-  void bind(int number, const Value& value);
   // Runs it to its end. The cells' texts last for one visit, and a blob is given as text.
   void run(const std::function<void(Cells)>& visit = {});
 

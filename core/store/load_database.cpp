@@ -1,10 +1,12 @@
 #include <map>
 
+#include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
-#include "model/fields.hpp"
-#include "store/saved_database.hpp"
+#include "store/database.hpp"
+#include "store/saved_model.hpp"
+#include "store/sqlite_file.hpp"
 
 namespace analyzer {
 namespace {
@@ -16,7 +18,7 @@ struct SavedReport {
 };
 
 std::string text_of(const Value& cell) {
-  return to_valid_utf8(optional_of<std::string_view>(cell).value_or(""));
+  return std::string(optional_of<std::string_view>(cell).value_or(""));
 }
 
 std::size_t count_of(const Value& cell) {
@@ -36,7 +38,7 @@ class DatabaseLoader {
     return found;
   }
 
-  Result load(const ReportChoice& wanted) && {
+  Result load(const ReportFilter& wanted, bool with_model) && {
     read_runs();
     read_catalogue();
     for (const auto& [label, run] : numbers_) {
@@ -50,6 +52,8 @@ class DatabaseLoader {
       });
       if (!reports.empty()) read_reports(table, reports);
     }
+    if (with_model) read_models();
+    if (const auto warning = decoder_.warning(path_)) result_.warnings.push_back(*warning);
     return std::move(result_);
   }
 
@@ -57,14 +61,21 @@ class DatabaseLoader {
   using ReportsByRun = std::map<std::size_t, SavedReport>;
 
   void select(std::string_view columns, std::string_view table,
-              const std::function<void(Cells)>& visit) const {
+              const std::function<void(Cells)>& visit) {
     const std::string sql = fmt::format("SELECT {} FROM {} ORDER BY _rowid_", columns, table);
-    Statement(database_, sql).run(visit);
+    std::vector<Value> cells;
+    Statement(database_, sql).run([&](Cells row) {
+      cells.assign(row.begin(), row.end());
+      for (Value& cell : cells) {
+        if (auto* text = std::get_if<std::string_view>(&cell)) *text = decoder_.decode(*text);
+      }
+      visit(cells);
+    });
   }
 
   // Passes over the rows of a run that someone has deleted from `runs`.
   void select_of_runs(const std::string& columns, std::string_view table,
-                      const std::function<void(std::size_t run, Cells)>& visit) const {
+                      const std::function<void(std::size_t run, Cells)>& visit) {
     select("run, " + columns, table, [&](Cells row) {
       const auto run = numbers_.find(optional_of<std::string_view>(row[0]).value_or(""));
       if (run != numbers_.end()) visit(run->second, row.subspan(1));
@@ -128,6 +139,19 @@ class DatabaseLoader {
     });
   }
 
+  // A run whose rows of `model` are missing or damaged is left without a model.
+  void read_models() {
+    std::map<std::size_t, TableBuilder> models;
+    try {
+      select_of_runs(join(names_of(model_columns())), "model", [&](std::size_t run, Cells row) {
+        models.try_emplace(run, model_columns(), "model").first->second.add(row);
+      });
+    } catch (const SqlError&) {
+      return;
+    }
+    for (auto& [run, rows] : models) result_.runs[run].model = std::move(rows).finish();
+  }
+
   // In one pass for all runs, as the table has no index.
   void read_reports(const std::string& table, const ReportsByRun& reports) {
     Strings selected;
@@ -139,7 +163,8 @@ class DatabaseLoader {
         sources.push_back(std::ranges::find(selected, column) - selected.begin());
         if (sources.back() == selected.size()) selected.push_back(column);
       }
-      builders.try_emplace(run, sources, TableBuilder(saved.report.columns));
+      builders.try_emplace(
+          run, sources, TableBuilder(saved.report.columns, saved.report.name, saved.report.title));
     }
     std::string damage;
     try {
@@ -169,7 +194,7 @@ class DatabaseLoader {
   void finish_report(RunResult& run, const std::string& table, const SavedReport& saved,
                      TableBuilder rows, const std::string& damage) {
     Table& report = *find_named(run.reports, saved.report.name);
-    report = std::move(rows).finish(saved.report.name, saved.report.title);
+    report = std::move(rows).finish();
     report.of_plugin = saved.report.of_plugin;
     report.rows_left_out = saved.report.rows_left_out;
     if (report.row_count == saved.report.row_count) return;
@@ -181,10 +206,18 @@ class DatabaseLoader {
 
   Database database_;
   const std::string& path_;
+  TextDecoder decoder_;
   Result result_;
   std::map<std::string, std::size_t, std::less<>> numbers_;  // of the runs, by their labels
   std::map<std::string, ReportsByRun> by_table_;
 };
+
+// The size of the whole file. SQLite's header stores the page size and the number of pages.
+std::uint64_t size_in_header(std::string_view bytes) {
+  const auto* header = reinterpret_cast<const unsigned char*>(bytes.data());
+  return std::uint64_t{boost::endian::load_big_u16(header + 16)} *
+         boost::endian::load_big_u32(header + 28);
+}
 
 }  // namespace
 
@@ -194,7 +227,8 @@ bool is_saved_database(std::string_view head) {
          head.substr(application_id_at).starts_with("ANLZ");
 }
 
-Result load_database(std::string_view bytes, const std::string& path, const ReportChoice& wanted) {
+Result load_database(std::string_view bytes, const std::string& path, const ReportFilter& wanted,
+                     bool with_model) {
   constexpr std::size_t journal_kind_at = 18;
   if (bytes[journal_kind_at] == 2) {
     throw std::runtime_error(path + ": the saved result was put into WAL mode, so part of it may " +
@@ -205,7 +239,13 @@ Result load_database(std::string_view bytes, const std::string& path, const Repo
     throw std::runtime_error(
         fmt::format("{}: a later analyzer saved it, in version {} of the format", path, version));
   }
-  return std::move(loader).load(wanted);
+  Result result = std::move(loader).load(wanted, with_model);
+  // The lost pages may belong to no table that was read.
+  if (const std::uint64_t whole = size_in_header(bytes); bytes.size() < whole) {
+    result.warnings.push_back(
+        fmt::format("{}: the database is truncated at byte {} of {}", path, bytes.size(), whole));
+  }
+  return result;
 }
 
 }  // namespace analyzer

@@ -1,10 +1,12 @@
-#include "store/load_json.hpp"
+#include <cmath>
 
 #include <analyzer/json.hpp>
 #include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "model/table_builder.hpp"
+#include "store/json_file.hpp"
 
 namespace analyzer {
 namespace {
@@ -13,53 +15,27 @@ json::Reader::Source json_source(Source& source) {
   return [&source](std::span<char> buffer) { return source.read(buffer); };
 }
 
-// Its type is known only with its column, which may come later.
-struct SavedCell {
-  json::Kind kind;
-  std::string text;
+// A table's columns may follow its rows in the file, so the cells wait until the table has ended.
+struct PendingTable {
+  Table header;
+  std::vector<std::vector<Value>> rows;
 
-  Value as(Type type) const {
-    const json::Value value{kind, text};
-    if (kind == json::Kind::null) return {};
-    if (kind == json::Kind::boolean) return text == "true";
-    if (kind != json::Kind::number) return std::string_view(text);
-    if (type == Type::integer) return or_null(value.integer());
-    const auto integer = sdk::whole_number(text);
-    return integer ? Value(*integer) : or_null(value.real());
-  }
-};
-
-struct SavedTable {
-  std::string name;
-  std::vector<Column> columns;
-  std::vector<std::vector<SavedCell>> rows;
-  std::size_t rows_left_out = 0;
-  bool of_plugin = false;
-  std::string title;
-
-  Table finish() const {
-    if (columns.empty()) throw std::invalid_argument("the report '" + name + "' has no columns");
-    TableBuilder builder(columns);
-    for (const std::vector<SavedCell>& saved : rows) {
-      std::vector<Value> row;
-      for (const SavedCell& cell : saved) {
-        row.push_back(cell.as(row.size() < columns.size() ? columns[row.size()].type : Type::null));
+  Table finish() {
+    if (header.columns.empty())
+      throw std::invalid_argument("the report '" + header.name + "' has no columns");
+    TableBuilder builder = TableBuilder::replacing(header);
+    for (std::vector<Value>& row : rows) {
+      for (std::size_t i = 0; i < std::min(row.size(), header.columns.size()); ++i) {
+        // A tool that rewrites JSON may turn an integer into 1e3 or 1000.0.
+        const auto real = optional_of<double>(row[i]);
+        if (!real || header.columns[i].type != Type::integer) continue;
+        row[i] = std::abs(*real) < 0x1p63 ? Value(std::int64_t{std::llround(*real)}) : Value();
       }
       builder.add(row);
     }
-    Table table = std::move(builder).finish(name, title);
-    table.of_plugin = of_plugin;
-    table.rows_left_out = rows_left_out;
-    return table;
+    return std::move(builder).finish();
   }
 };
-
-template <class Target>
-void bind_text(json::Node& node, Target& target) {
-  node.on_value([&target](const json::Value& value) {
-    if (value.kind == json::Kind::string) target = to_valid_utf8(value.text);
-  });
-}
 
 template <class Enum>
 void bind_enum(json::Node& node, Enum& target, Enum last) {
@@ -67,11 +43,12 @@ void bind_enum(json::Node& node, Enum& target, Enum last) {
       [&target, last](const json::Value& value) { target = enumerator_named(value.text, last); });
 }
 
-void bind_evidence(json::Node& object, std::string& key, std::vector<Fact>& evidence) {
-  object.on_key([&key](std::string_view name) { key = name; });
+void bind_evidence(json::Node& object, std::string& key, std::vector<Fact>& evidence,
+                   TextDecoder& decoder) {
+  object.on_key([&](std::string_view name) { key = decoder.decode(name); });
   object.other_members().on_value([&](const json::Value& value) {
     if (value.kind == json::Kind::string) {
-      evidence.push_back({key, std::string(value.text)});
+      evidence.push_back({key, std::string(decoder.decode(value.text))});
     } else if (const auto integer = sdk::whole_number(value.text)) {
       evidence.push_back({key, *integer});
     } else if (const auto real = value.real()) {
@@ -89,8 +66,9 @@ class SavedReader {
     bind_info(run);
     bind_finding(run["findings"].elements());
     bind_table(members_of(run["reports"]), table_);
-    run["warnings"].elements().on_value(
-        [this](const json::Value& value) { run_.warnings.emplace_back(value.text); });
+    run["warnings"].elements().on_value([this](const json::Value& value) {
+      run_.warnings.emplace_back(decoder.decode(value.text));
+    });
     run.on_end([this] { result.runs.push_back(std::exchange(run_, {})); });
     json::Node& error = root["errors"].elements();
     bind_text(error["input"], error_.input);
@@ -99,10 +77,27 @@ class SavedReader {
   }
 
   json::Node root;
+  TextDecoder decoder;
   std::optional<std::int64_t> version;
   Result result;
 
  private:
+  template <class Target>
+  void bind_text(json::Node& node, Target& target) {
+    node.on_value([this, &target](const json::Value& value) {
+      if (value.kind == json::Kind::string) target = decoder.decode(value.text);
+    });
+  }
+
+  Value cell_from(const json::Value& value) {
+    if (value.kind == json::Kind::null) return {};
+    if (value.kind == json::Kind::boolean) return value.text == "true";
+    if (value.kind != json::Kind::number)
+      return cell_texts_.text(cell_texts_.intern(decoder.decode(value.text)));
+    const auto integer = sdk::whole_number(value.text);
+    return integer ? Value(*integer) : or_null(value.real());
+  }
+
   void bind_info(json::Node& run) {
     RunInfo& info = run_.info;
     bind_text(run["plugin"], info.plugin);
@@ -118,17 +113,19 @@ class SavedReader {
     bind_texts(run["attributes"], info.attributes);
     bind_texts(run["settings"], info.settings);
     bind_text(run["group_by"], info.slice.group_by);
-    run["where"].elements().on_value(
-        [&info](const json::Value& value) { info.slice.where.emplace_back(value.text); });
+    run["where"].elements().on_value([&](const json::Value& value) {
+      info.slice.where.emplace_back(decoder.decode(value.text));
+    });
   }
 
   json::Node& members_of(json::Node& object) {
-    return object.on_key([this](std::string_view key) { key_ = key; }).other_members();
+    return object.on_key([this](std::string_view key) { key_ = decoder.decode(key); })
+        .other_members();
   }
 
   void bind_texts(json::Node& object, TextMap& texts) {
     members_of(object).on_value(
-        [this, &texts](const json::Value& value) { texts[key_] = value.text; });
+        [this, &texts](const json::Value& value) { texts[key_] = decoder.decode(value.text); });
   }
 
   void bind_finding(json::Node& node) {
@@ -142,35 +139,37 @@ class SavedReader {
         [this](const json::Value& value) { finding_.cost_ns = value.integer(); });
     node["share"].on_value([this](const json::Value& value) { finding_.share = value.real(); });
     node["price"].on_value([this](const json::Value& value) { finding_.price = value.real(); });
-    bind_evidence(node["evidence"], key_, finding_.evidence);
+    bind_evidence(node["evidence"], key_, finding_.evidence, decoder);
     node.on_end([this] { run_.findings.push_back(std::exchange(finding_, {})); });
   }
 
-  void bind_table(json::Node& node, SavedTable& table) {
-    node.on_value([this, &table](const json::Value&) { table = {to_valid_utf8(key_)}; });
+  void bind_table(json::Node& node, PendingTable& table) {
+    node.on_value([this, &table](const json::Value&) { table = {{key_}}; });
     node.on_end([this, &table] { run_.reports.push_back(table.finish()); });
     json::Node& column = node["columns"].elements();
     bind_text(column["name"], column_.name);
     bind_text(column["unit"], column_.unit);
     bind_enum(column["type"], column_.type, Type::text);
-    column.on_end([this, &table] { table.columns.push_back(std::exchange(column_, {})); });
+    column.on_end([this, &table] { table.header.columns.push_back(std::exchange(column_, {})); });
     json::Node& row = node["rows"].elements();
     row.on_value([&table](const json::Value&) { table.rows.emplace_back(); });
-    row.elements().on_value([&table](const json::Value& value) {
-      table.rows.back().push_back({value.kind, std::string(value.text)});
+    row.elements().on_value([this, &table](const json::Value& value) {
+      table.rows.back().push_back(cell_from(value));
     });
-    bind_text(node["title"], table.title);
+    bind_text(node["title"], table.header.title);
     node["of_plugin"].on_value(
-        [&table](const json::Value& value) { table.of_plugin = value.text == "true"; });
-    node["rows_left_out"].on_value(
-        [&table](const json::Value& value) { table.rows_left_out = value.integer().value_or(0); });
+        [&table](const json::Value& value) { table.header.of_plugin = value.text == "true"; });
+    node["rows_left_out"].on_value([&table](const json::Value& value) {
+      table.header.rows_left_out = value.integer().value_or(0);
+    });
   }
 
   RunResult run_;
   Finding finding_;
   Column column_;
   std::string key_;
-  SavedTable table_;
+  PendingTable table_;
+  Names cell_texts_;
   InputError error_;
 };
 
@@ -201,7 +200,7 @@ bool is_saved_json(Source& source) {
 Result load_json(Source& source, const std::string& path) {
   SavedReader saved;
   const json::Ending ending = json::Reader(saved.root).read(json_source(source));
-  if (saved.version > result_schema_version) {
+  if (saved.version > json_schema_version) {
     throw std::runtime_error(fmt::format(
         "{}: a later analyzer saved it, in version {} of the format", path, *saved.version));
   }
@@ -213,14 +212,16 @@ Result load_json(Source& source, const std::string& path) {
   if (!saved.version) {
     throw std::runtime_error(path + ": it is no saved result, as it has no schema_version");
   }
+  if (const auto warning = saved.decoder.warning(path)) saved.result.warnings.push_back(*warning);
   return std::move(saved.result);
 }
 
-std::vector<Fact> evidence_in(std::string_view json_text) {
+std::vector<Fact> parse_evidence(std::string_view json_text) {
   std::vector<Fact> evidence;
   std::string key;
   json::Node root;
-  bind_evidence(root, key, evidence);
+  TextDecoder decoder;
+  bind_evidence(root, key, evidence, decoder);
   json::Reader(root).read_text(json_text);
   return evidence;
 }

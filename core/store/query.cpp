@@ -6,14 +6,17 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
-#include "model/exact.hpp"
+#include "base/unicode.hpp"
 #include "store/percentiles.hpp"
 #include "store/schema.hpp"
+#include "store/virtual_table.hpp"
 
 namespace analyzer {
 namespace {
 
-// The rest of SQLite's message, if it begins so.
+constexpr const char* only_reads = "a query can only read; -o NAME.db saves a database of your own";
+
+// Returns the rest of SQLite's message if the message begins with `start`.
 std::optional<std::string> after(std::string_view start, const SqlError& error) {
   const std::string_view message = error.what();
   if (!message.starts_with(start)) return std::nullopt;
@@ -22,6 +25,7 @@ std::optional<std::string> after(std::string_view start, const SqlError& error) 
 
 [[noreturn]] void refuse(std::string_view sql, const SqlError& error, std::string message) {
   if (!error.is_of_statement) throw std::runtime_error("the query failed: " + message);
+  if (message.ends_with(" may not be modified")) throw UsageError(only_reads);
   if (message.starts_with("near \"") && sdk::lower_case(message).starts_with("near \"group\"")) {
     message += "; the column `group` is group_name in SQL";
   }
@@ -41,7 +45,7 @@ Statement only_statement(const Database& database, std::string_view sql) {
     throw UsageError("the query must be one statement");
   }
   if (sqlite3_stmt_readonly(statement.handle()) == 0 || statement.columns().empty()) {
-    throw UsageError("a query can only read; -o NAME.db saves a database of your own");
+    throw UsageError(only_reads);
   }
   if (sqlite3_bind_parameter_count(statement.handle()) > 0) {
     throw UsageError("the query has a parameter, such as ? or $name, which nothing gives a value");
@@ -62,37 +66,40 @@ std::string unit_of(const std::string& name, const std::vector<SqlTable>& tables
   return name.ends_with("_ns") ? "ns" : (name.ends_with("_bytes") ? "bytes" : "");
 }
 
-// A column's type is known only after its last row, so each cell waits as a number or as a text.
-Table rows_from(Statement& statement, const std::vector<SqlTable>& tables) {
+// A column's type is known only after its last row. So a first table has a number column and a text
+// column for each, and the answer is copied from that.
+Table rows_from(Statement& statement, const std::vector<SqlTable>& tables, TextDecoder& decoder) {
   std::vector<Column> columns, both_forms;
   for (const std::string& name : statement.columns()) {
-    columns.push_back({name, Type::integer, unit_of(name, tables)});
+    columns.push_back({std::string(decoder.decode(name)), Type::integer, unit_of(name, tables)});
     both_forms.insert(both_forms.end(), {{name, Type::real}, {name, Type::text}});
   }
-  TableBuilder waiting(both_forms);
+  TableBuilder untyped(both_forms);
   std::vector<Value> cells;
   statement.run([&](Cells row) {
     cells.assign(both_forms.size(), {});
     for (std::size_t i = 0; i < row.size(); ++i) {
       columns[i].type = std::max(columns[i].type, type_of(row[i]));
-      cells[2 * i + (type_of(row[i]) == Type::text ? 1 : 0)] = row[i];
+      const auto* text = std::get_if<std::string_view>(&row[i]);
+      text ? cells[2 * i + 1] = decoder.decode(*text) : cells[2 * i] = row[i];
     }
-    waiting.add(cells);
+    untyped.add(cells);
   });
-  TableBuilder answer(columns);
+
+  TableBuilder answer(columns, "query");
   Strings digits(columns.size());
-  std::move(waiting).finish().for_each_row([&](Cells row) {
+  std::move(untyped).finish().for_each_row([&](Row row) {
     cells.clear();
     for (std::size_t i = 0; i < columns.size(); ++i) {
       cells.push_back(is_null(row[2 * i]) ? row[2 * i + 1] : row[2 * i]);
-      if (takes(columns[i].type, cells.back())) continue;
+      if (fits_type(cells.back(), columns[i].type)) continue;
       digits[i].clear();
       append_exact(digits[i], cells.back());
       cells.back() = digits[i];
     }
     answer.add(cells);
   });
-  return std::move(answer).finish("query");
+  return std::move(answer).finish();
 }
 
 std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
@@ -141,15 +148,16 @@ Table Query::answer(Result& result, const Strings& known_tables) const {
   const Database database;
   try {
     add_percentile_functions(database, saw_fraction);
-    for (const SqlTable& table : tables) create_table(database, table);
-    Statement statement = only_statement(database, sql_);
     for (const SqlTable& table : tables) {
-      if (!is_named(table)) continue;
-      fill_table(database, table, [&](const std::string& column) {
-        return names_.takes_all_columns || contains(names_.words, sdk::lower_case(column));
-      });
+      // SQLite's catalogue lists only real tables.
+      names_.asks_for_schema ? create_table(database, table) : expose_table(database, table);
+      if (names_.asks_for_schema && is_named(table)) copy_rows(database, table);
     }
-    Table rows = rows_from(statement, tables);
+    Statement statement = only_statement(database, sql_);
+    TextDecoder decoder;
+    Table rows = rows_from(statement, tables, decoder);
+    if (const auto warning = decoder.warning("the query's answer"))
+      result.warnings.push_back(*warning);
     if (saw_fraction) result.notes.emplace_back("percentile's P goes from 0 to 100, not to 1");
     return rows;
   } catch (const SqlError& error) {

@@ -46,7 +46,6 @@ QueryNames names_in(std::string_view sql) {
   bool table_follows = false;
   std::string previous;
   for (const auto& [text, name] : tokens_of(sql)) {
-    if (!name.empty()) names.words.push_back(name);
     const bool is_table = table_follows && !name.empty() && !contains(other_clauses, text);
     if (is_table) names.tables.push_back(name);
     if (text == "(") in_from.push_back(table_follows && previous != "in");
@@ -56,9 +55,6 @@ QueryNames names_in(std::string_view sql) {
     table_follows = starts_from || text == "join" || text == "in" ||
                     ((text == "," || text == "(") && in_from.back()) ||
                     (text == "." && !names.tables.empty() && names.tables.back() == "main");
-    const bool is_star = text == "*" && contains({"select", "distinct", "all", ",", "."}, previous);
-    names.takes_all_columns =
-        names.takes_all_columns || is_star || text == "natural" || (is_table && previous == "in");
     names.asks_for_schema =
         names.asks_for_schema || (text == "pragma" && previous.empty()) ||
         (is_table && (name.starts_with("sqlite_") || name.starts_with("pragma_") ||

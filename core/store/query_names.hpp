@@ -8,10 +8,8 @@ namespace analyzer {
 
 // All are in lower case.
 struct QueryNames {
-  Strings tables;                  // with those that the statement defines itself
-  Strings words;                   // every name and keyword
-  bool takes_all_columns = false;  // through * or a natural join
-  bool asks_for_schema = false;    // so every table must exist
+  Strings tables;                // with those that the statement defines itself
+  bool asks_for_schema = false;  // so every table must exist
 };
 
 QueryNames names_in(std::string_view sql);

@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "compare/compare.hpp"
-#include "diagnosis/diagnosis.hpp"
 #include "input/bounds.hpp"
 #include "input/content.hpp"
-#include "model/fields.hpp"
-#include "reports/common_reports.hpp"
-#include "reports/impossible_times.hpp"
-#include "store/load_json.hpp"
-#include "store/saved_database.hpp"
+#include "model/report_schemas.hpp"
+#include "store/database.hpp"
+#include "store/json_file.hpp"
+#include "store/saved_model.hpp"
+#include "store/schema.hpp"
+#include "store/sqlite_file.hpp"
 
 namespace analyzer {
 namespace {
@@ -27,7 +26,7 @@ Blob whole_content(Source& source, const std::string& path) {
 
 std::vector<Finding> findings_in(const Table& report) {
   std::vector<Finding> findings;
-  for (const Row& row : rows_of(report)) {
+  for (const Row& row : report.rows()) {
     const auto text = [&](std::string_view column) {
       return std::optional<std::string>(optional_of<std::string_view>(row[column]));
     };
@@ -38,7 +37,7 @@ std::vector<Finding> findings_in(const Table& report) {
                         .cost_ns = optional_of<std::int64_t>(row["cost_ns"]),
                         .share = number_of(row["share"]),
                         .message = text("message").value_or(""),
-                        .evidence = evidence_in(row.text("evidence")),
+                        .evidence = parse_evidence(row.text("evidence")),
                         .advice = text("advice").value_or(""),
                         .price = number_of(row["price"])});
   }
@@ -49,15 +48,15 @@ std::vector<Finding> findings_in(const Table& report) {
 Table findings_table(const RunResult& run) {
   std::map<std::string_view, Value> labels;
   if (const Table* groups = run.report("groups")) {
-    for (const Row& row : rows_of(*groups)) labels[row.text("group")] = row["label"];
+    for (const Row& row : groups->rows()) labels[row.text("group")] = row["label"];
   }
-  ReportOptions options;
   // Any price gives the report that column.
-  for (const Finding& each : run.findings) options.price = each.price ? each.price : options.price;
+  std::optional<double> price;
+  for (const Finding& each : run.findings) price = each.price ? each.price : price;
   const auto label_of = [&](const std::string& group) {
     return labels.contains(group) ? labels[group] : Value(group);
   };
-  return findings_report(options, run.findings, label_of).finish("findings");
+  return findings_report(run.findings, price, label_of);
 }
 
 // What JSON does not store.
@@ -66,19 +65,18 @@ void complete_reports(RunResult& run) {
     run.reports.insert(run.reports.begin() + (run.report("overview") ? 1 : 0), findings_table(run));
   }
   for (Table& table : run.reports) {
-    if (table.of_plugin) continue;
-    if (const CommonReport* common = find_named(common_reports(), table.name)) {
-      table.title = common->title;
-    } else if (const ComparisonReport* compared = find_named(comparison_reports, table.name)) {
-      table.title = compared->title;
-    }
+    const ReportSchema* schema = table.of_plugin ? nullptr : find_report(table.name);
+    if (schema) table.title = schema->title;
   }
 }
 
-bool is_wanted(const ReportSelection& wanted, const RunInfo& run, const Table& report) {
-  return wanted.all || contains(wanted.named, report.name) ||
-         (!report.of_plugin && contains(wanted.implied, report.name)) ||
-         contains(wanted.tables, sql_table_name(run, report));
+bool needs_reanalysis(const ReportSelection& wanted, const RunInfo& run) {
+  return !wanted.options.slice.is_whole() && run.slice.is_whole();
+}
+
+bool is_needed(const ReportSelection& wanted, const RunInfo& run, const Table& report) {
+  return wanted.includes(run.plugin, {report.name, report.of_plugin}) ||
+         (needs_reanalysis(wanted, run) && is_needed_for_model(report));
 }
 
 // These become the names of files and tables, and are shown as they are.
@@ -94,16 +92,15 @@ void check_names(const RunResult& run) {
 // The renderers count on the host's columns, and someone may have edited the file. Of a report that
 // some runs cannot give, they only show what is there.
 void check_columns(const RunResult& run, const ReportSelection& wanted) {
-  static const std::vector<Table> blanks = blank_reports();
-  for (const Table& blank : blanks) {
-    if (find_named(common_reports(), blank.name)->obstacle) continue;
-    const Table* saved = run.report(blank.name);
-    if (!saved || !is_wanted(wanted, run.info, *saved)) continue;
-    for (const Column& column : blank.columns) {
+  for (const ReportSchema& schema : common_reports()) {
+    const Table* saved = run.report(schema.name);
+    if (schema.has(ReportSchema::needs_clock) || !saved || !is_needed(wanted, run.info, *saved))
+      continue;
+    for (const Column& column : schema.columns) {
       const Column* found = find_named(saved->columns, column.name);
       if (found && found->type == column.type) continue;
       throw std::invalid_argument(fmt::format("the report '{}' lacks the {} column '{}'",
-                                              blank.name, name_of(column.type), column.name));
+                                              schema.name, name_of(column.type), column.name));
     }
   }
 }
@@ -115,25 +112,23 @@ Result load_any(const Entry& file, const std::string& path, const ReportSelectio
     std::ranges::for_each(result.runs, complete_reports);
     return result;
   }
-  const auto is_needed = [&](const RunInfo& run, const Table& report) {
-    return is_wanted(wanted, run, report) || (!report.of_plugin && report.name == "findings");
+  const auto is_loaded = [&](const RunInfo& run, const Table& report) {
+    return is_needed(wanted, run, report) || (!report.of_plugin && report.name == "findings");
   };
-  Result result = load_database(whole_content(source, path).bytes(), path, is_needed);
+  Result result = load_database(whole_content(source, path).bytes(), path, is_loaded,
+                                wanted.keeps_model || !wanted.options.slice.is_whole());
   for (RunResult& run : result.runs) {
     if (const Table* findings = run.report("findings")) run.findings = findings_in(*findings);
   }
   return result;
 }
 
-// In the order that the run's own input would give.
 void choose_reports(RunResult& run, const ReportSelection& wanted, const std::string& path,
                     Result& result) {
-  Strings order = wanted.named;
-  if (!wanted.all) order.insert(order.end(), wanted.implied.begin(), wanted.implied.end());
   for (const Table& table : run.reports) {
-    const CommonReport* common = find_named(common_reports(), table.name);
-    const bool is_idle = common && common->applies && !table.of_plugin && table.row_count == 0;
-    if (!is_idle) run.available_reports.push_back(table.name);
+    const ReportSchema* schema = table.of_plugin ? nullptr : find_report(table.name);
+    const bool is_empty = schema && schema->has(ReportSchema::often_empty) && table.row_count == 0;
+    if (!is_empty) run.available_reports.push_back(table.name);
   }
   for (const std::string& name : wanted.named) {
     if (find_named(run.reports, name)) continue;
@@ -141,26 +136,23 @@ void choose_reports(RunResult& run, const ReportSelection& wanted, const std::st
         {path, fmt::format("{}: no report '{}' was saved of {}; it has {}", path, name,
                            run.info.input, join(names_of(run.reports)))});
   }
-  std::erase_if(run.reports, [&](const Table& each) { return !is_wanted(wanted, run.info, each); });
-  std::ranges::stable_sort(run.reports, {}, [&](const Table& each) {
-    return std::ranges::find(order, each.name) - order.begin();
-  });
+  keep_selected(run.reports, run.info.plugin, wanted);
 }
 
 // A table that was not saved, or was cut, must not pass for one with few rows.
 void warn_of_gaps(RunResult& run, const ReportSelection& wanted, const std::string& path,
                   Result& result) {
-  for (const std::string& name : wanted.tables) {
+  for (const std::string& name : wanted.sql_tables) {
     const auto table = std::ranges::find(
         run.reports, name, [&](const Table& each) { return sql_table_name(run.info, each); });
-    const CommonReport* common = find_named(common_reports(), name == "runs" ? "overview" : name);
+    const ReportSchema* common = find_named(common_reports(), name == "runs" ? "overview" : name);
     if (table != run.reports.end()) {
       if (table->rows_left_out == 0) continue;
       run.warnings.push_back(fmt::format("{}: --limit cut {} short when it was saved", path, name));
     } else if (name != "events" &&
                (common || name.starts_with(sql_table_name(run.info.plugin, "")))) {
       // Many formats cannot give some reports.
-      (common && !common->obstacle ? run.warnings : result.notes)
+      (common && !common->has(ReportSchema::needs_clock) ? run.warnings : result.notes)
           .push_back(fmt::format("{}: no table {} was saved of {}", path, name, run.info.input));
     }
   }
@@ -175,7 +167,7 @@ void warn_of_gaps(RunResult& run, const ReportSelection& wanted, const std::stri
 void warn_of_impossible_times(RunResult& run, const std::string& path) {
   const auto has_impossible = [&](const std::string& report, std::string_view column) {
     const Table* table = run.report(report);
-    return table && std::ranges::any_of(rows_of(*table), [&](const Row& row) {
+    return table && std::ranges::any_of(table->rows(), [&](const Row& row) {
              return !is_possible_duration(row.number(column));
            });
   };
@@ -187,13 +179,24 @@ void warn_of_impossible_times(RunResult& run, const std::string& path) {
                   path, run.info.input));
 }
 
-// A saved result has no model from which to compute anything anew.
-void check_options(const RunResult& run, const ReportSelection& wanted) {
-  const ReportOptions& options = wanted.options;
-  if (wanted.classic) throw std::runtime_error("a saved result has no classic layout");
-  if (!options.slice.is_whole() && options.slice != run.info.slice) {
+void add_saved_run(RunResult run, const ReportSelection& wanted, const std::string& path,
+                   const Reanalyser& reanalyse, Result& result) {
+  if (needs_reanalysis(wanted, run.info)) {
+    try {
+      run = reanalyse(run, result);
+    } catch (const std::runtime_error& error) {
+      return result.errors.push_back({path, with_place(path, error.what())});
+    }
+  } else if (wanted.options.slice.is_whole() || wanted.options.slice == run.info.slice) {
+    warn_of_gaps(run, wanted, path, result);
+    choose_reports(run, wanted, path, result);
+    // This comes last, because only the chosen reports have their rows.
+    warn_of_impossible_times(run, path);
+  } else {
     throw std::runtime_error(saved_with_other_slice(run.info.slice));
   }
+  run.saved_in = path;
+  result.runs.push_back(std::move(run));
 }
 
 }  // namespace
@@ -211,39 +214,37 @@ bool is_saved_result(const Entry& file) {
   }
 }
 
-Result load_saved_result(const Entry& file, const ReportSelection& wanted) {
+Result load_saved_result(const Entry& file, const ReportSelection& selection,
+                         const Reanalyser& reanalyse) {
   const std::string path = shown_path(file.path());
   const auto damaged = [&](const std::exception& error) {
     return std::runtime_error(path + ": the saved result is damaged: " + error.what());
   };
-  Result result;
   try {
-    result = load_any(file, path, wanted);
-    for (const RunResult& run : result.runs) {
-      check_names(run);
-      check_columns(run, wanted);
+    Result saved = load_any(file, path, selection);
+    if (saved.runs.empty()) throw std::runtime_error(path + ": the saved result holds no run");
+    if (selection.classic) throw std::runtime_error("a saved result has no classic layout");
+    Result result{.warnings = saved.warnings};
+    for (const InputError& error : saved.errors) {
+      result.notes.push_back(
+          fmt::format("{}: it was saved after an error: {}", path, error.message));
     }
+    const ReportOptions& options = selection.options;
+    if ((options.price || !options.slots.empty()) &&
+        !needs_reanalysis(selection, saved.runs[0].info)) {
+      result.notes.push_back(path + ": --price and --slots do not change a saved result");
+    }
+    for (RunResult& run : saved.runs) {
+      check_names(run);
+      check_columns(run, selection);
+      add_saved_run(std::move(run), selection, path, reanalyse, result);
+    }
+    return result;
   } catch (const std::invalid_argument& error) {
     throw damaged(error);
   } catch (const SqlError& error) {
     throw damaged(error);
   }
-  if (result.runs.empty()) throw std::runtime_error(path + ": the saved result holds no run");
-  for (const InputError& error : std::exchange(result.errors, {})) {
-    result.notes.push_back(fmt::format("{}: it was saved after an error: {}", path, error.message));
-  }
-  if (wanted.options.price || !wanted.options.slots.empty()) {
-    result.notes.push_back(path + ": --price and --slots do not change a saved result");
-  }
-  for (RunResult& run : result.runs) {
-    check_options(run, wanted);
-    run.saved_in = path;
-    warn_of_gaps(run, wanted, path, result);
-    choose_reports(run, wanted, path, result);
-    // Only the reports that are left have their rows.
-    warn_of_impossible_times(run, path);
-  }
-  return result;
 }
 
 std::string saved_with_other_slice(const Slice& slice) {

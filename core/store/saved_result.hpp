@@ -1,16 +1,25 @@
-// A result that was saved as JSON or SQLite, as an INPUT.
+// The one loader for saved results. It takes a JSON or SQLite file, checks it, and returns the same
+// Result that the original input would have given.
 #pragma once
 
-#include "engine/messages.hpp"
+#include <functional>
+
+#include "input/entry.hpp"
+#include "model/result.hpp"
 
 namespace analyzer {
 
 bool is_saved_result(const Entry& file);
 
-// Its runs, with those of the wanted reports that it has.
-Result load_saved_result(const Entry& file, const ReportSelection& wanted);
+// Analyses a saved run anew, for --where and --group-by. It may add to `messages`, and throws
+// std::runtime_error if it cannot.
+using Reanalyser = std::function<RunResult(const RunResult& saved, Result& messages)>;
 
-// For a run that was saved with this slice, when another one is asked for.
+// Returns the file's runs, with those of the selected reports that they have.
+Result load_saved_result(const Entry& file, const ReportSelection& selection,
+                         const Reanalyser& reanalyse);
+
+// The message for a run that was saved with this slice, when another is asked for.
 std::string saved_with_other_slice(const Slice& slice);
 
 }  // namespace analyzer

@@ -5,9 +5,8 @@
 #include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
-#include "base/unicode.hpp"
-#include "model/fields.hpp"
-#include "reports/common_reports.hpp"
+#include "model/report_schemas.hpp"
+#include "store/database.hpp"
 
 namespace analyzer {
 namespace {
@@ -32,7 +31,7 @@ Strings sql_column_names(const Table& table, bool beside_run) {
 }
 
 void add_part(SqlTable& table, const Table& rows, std::optional<std::string> run) {
-  if (run && table.columns.empty()) table.columns.push_back(text_column("run"));
+  if (run && table.columns.empty()) table.columns.push_back({"run"});
   Strings names = sql_column_names(rows, run.has_value());
   for (std::size_t i = 0; i < names.size(); ++i) {
     const auto known =
@@ -72,11 +71,19 @@ Table run_row(const RunResult& run) {
   return std::move(row).finish();
 }
 
+SqlTable table_of_no_run(const Table& rows) {
+  SqlTable table{rows.name};
+  add_part(table, rows, std::nullopt);
+  return table;
+}
+
 class Schema {
  public:
   // A query may count on the host's tables, whatever the formats record.
   Schema() {
-    RunResult blank{.reports = blank_reports()};
+    RunResult blank;
+    for (const ReportSchema& report : common_reports())
+      blank.reports.push_back(start_report(report.name).finish());
     add_part(runs_, run_row(blank), "");
     runs_.parts.clear();
     for (const Table& report : blank.reports) {
@@ -86,14 +93,15 @@ class Schema {
   }
 
   void add(const RunResult& run) {
-    const std::string label = to_valid_utf8(run.label);
+    const std::string& label = run.label;
     add_part(runs_, run_row(run), label);
     for (const auto& [name, value] : run.info.attributes) attributes_.add({label, name, value});
     for (const auto& [name, value] : run.info.settings) settings_.add({label, name, value});
     for (const std::string& each : run.info.slice.where) conditions_.add({label, each});
     for (const std::string& each : run.warnings) warnings_.add({label, each});
-    std::set<std::string> taken{"attributes", "conditions", "errors",  "report_columns",
-                                "reports",    "settings",   "warnings"};
+    std::set<std::string> taken{"attributes", "conditions", "errors",   "report_columns",
+                                "reports",    "settings",   "warnings", "model"};
+    if (run.model) add_part(model_, *run.model, label);
     for (const Table& report : run.reports) {
       const std::string name = free_name(sql_table_name(run.info, report), taken);
       describe(label, report, name);
@@ -104,23 +112,24 @@ class Schema {
   }
 
   std::vector<SqlTable> finish(const std::vector<InputError>& errors) && {
-    TableBuilder unread({{"input"}, {"message"}});
+    TableBuilder unread({{"input"}, {"message"}}, "errors");
     for (const InputError& error : errors) unread.add({error.input, error.message});
     std::vector<SqlTable> tables{std::move(runs_),
-                                 sql_table(std::move(reports_).finish("reports")),
-                                 sql_table(std::move(columns_).finish("report_columns")),
-                                 sql_table(std::move(conditions_).finish("conditions")),
-                                 sql_table(std::move(warnings_).finish("warnings")),
-                                 sql_table(std::move(unread).finish("errors")),
-                                 sql_table(std::move(attributes_).finish("attributes")),
-                                 sql_table(std::move(settings_).finish("settings"))};
+                                 table_of_no_run(std::move(reports_).finish()),
+                                 table_of_no_run(std::move(columns_).finish()),
+                                 table_of_no_run(std::move(conditions_).finish()),
+                                 table_of_no_run(std::move(warnings_).finish()),
+                                 table_of_no_run(std::move(unread).finish()),
+                                 table_of_no_run(std::move(attributes_).finish()),
+                                 table_of_no_run(std::move(settings_).finish())};
     // The largest go last.
     std::stable_partition(of_reports_.begin(), of_reports_.end(), [](const SqlTable& table) {
       return std::ranges::none_of(table.parts, [](const SqlPart& part) {
         return part.rows.of_plugin || part.rows.name == "events";
       });
     });
-    std::ranges::move(of_reports_, std::back_inserter(tables));
+    append_all(tables, of_reports_);
+    if (!model_.parts.empty()) tables.push_back(std::move(model_));
     return tables;
   }
 
@@ -136,7 +145,7 @@ class Schema {
     }
   }
 
-  SqlTable runs_{"runs"};
+  SqlTable runs_{"runs"}, model_{"model"};
   std::vector<SqlTable> of_reports_;
   TableBuilder reports_{{{"run"},
                          {"report"},
@@ -144,108 +153,56 @@ class Schema {
                          {"title"},
                          {"of_plugin", Type::boolean},
                          count_column("row_count"),
-                         count_column("rows_left_out")}};
+                         count_column("rows_left_out")},
+                        "reports"};
   TableBuilder columns_{
-      {{"run"}, {"table_name"}, {"column_name"}, {"report_column"}, {"type"}, {"unit"}}};
-  TableBuilder conditions_{{{"run"}, {"condition"}}};
-  TableBuilder warnings_{{{"run"}, {"message"}}};
-  TableBuilder attributes_{{{"run"}, {"name"}, {"value"}}};
-  TableBuilder settings_{{{"run"}, {"name"}, {"value"}}};
+      {{"run"}, {"table_name"}, {"column_name"}, {"report_column"}, {"type"}, {"unit"}},
+      "report_columns"};
+  TableBuilder conditions_{{{"run"}, {"condition"}}, "conditions"};
+  TableBuilder warnings_{{{"run"}, {"message"}}, "warnings"};
+  TableBuilder attributes_{{{"run"}, {"name"}, {"value"}}, "attributes"};
+  TableBuilder settings_{{{"run"}, {"name"}, {"value"}}, "settings"};
 };
 
-// The real columns that hold exact integers too, which REAL would round.
-std::set<std::string> columns_with_integers(const SqlTable& table) {
-  std::set<std::string> found;
+// Whether a column of reals also holds integers, which the SQL type REAL would round.
+bool holds_integers(const SqlTable& table, const std::string& column) {
   for (const SqlPart& part : table.parts) {
-    std::vector<std::size_t> reals;
-    for (std::size_t i = 0; i < part.columns.size(); ++i) {
-      if (part.rows.columns[i].type == Type::real) reals.push_back(i);
+    const std::size_t index =
+        std::ranges::find(part.column_names, column) - part.column_names.begin();
+    if (index == part.column_names.size()) continue;
+    for (const RowGroup& group : part.rows.row_groups) {
+      const auto [offset, size] = group.columns[index].exact_types;
+      if (part.rows.storage.bytes().substr(offset, size).find(static_cast<char>(Type::integer)) !=
+          std::string_view::npos)
+        return true;
     }
-    if (reals.empty()) continue;
-    part.rows.for_each_row([&](Cells row) {
-      std::erase_if(reals, [&](std::size_t i) {
-        if (type_of(row[i]) == Type::integer) found.insert(part.columns[i]);
-        return type_of(row[i]) == Type::integer;
-      });
-    });
   }
-  return found;
+  return false;
 }
 
 }  // namespace
 
-std::string sql_table_name(std::string_view plugin, std::string_view report) {
-  if (plugin.empty() && report == "overview") return "runs";
-  std::string name =
-      sdk::lower_case(fmt::format("{}{}{}", plugin, plugin.empty() ? "" : "_", report));
-  std::ranges::replace(name, '-', '_');
-  // SQLite keeps those names for itself.
-  return name.starts_with("sqlite_") ? "_" + name : name;
-}
-
-// They come from the least run that can give them all.
-std::vector<Table> blank_reports() {
-  Run run;
-  const Name slot = run.names.intern("slot");
-  run.resources[slot] = {.name = slot, .slots = 1, .start_ns = 0, .end_ns = 1};
-  run.events.add({.kind = run.names.intern(well_known::task),
-                  .resource = slot,
-                  .start_ns = 0,
-                  .duration_ns = 1});
-  std::vector<Table> tables = build_common_reports(run, names_of(common_reports())).tables;
-  for (Table& table : tables) table = {table.name, table.title, table.columns};
-  return tables;
-}
-
 std::vector<SqlTable> sql_tables(const Result& result) {
+  if (!result.tables.empty()) {
+    std::vector<SqlTable> tables;
+    std::ranges::transform(result.tables, std::back_inserter(tables), table_of_no_run);
+    return tables;
+  }
   Schema schema;
   for (const RunResult& run : result.runs) schema.add(run);
   return std::move(schema).finish(result.errors);
 }
 
-SqlTable sql_table(const Table& list) {
-  SqlTable table{list.name};
-  add_part(table, list, std::nullopt);
-  return table;
-}
-
-void create_table(const Database& database, const SqlTable& table) {
-  // A column with no type keeps each cell as it is.
+std::string column_definitions(const SqlTable& table) {
+  // A column without a type keeps each cell as it is.
   constexpr std::string_view declared[] = {"", " INTEGER", " INTEGER", " REAL", " TEXT"};
-  const std::set<std::string> mixed = columns_with_integers(table);
   Strings columns;
   for (const Column& column : table.columns) {
-    const Type type = mixed.contains(column.name) ? Type::null : column.type;
-    columns.push_back(sql_name(column.name).append(declared[static_cast<int>(type)]));
+    const bool is_mixed = column.type == Type::real && holds_integers(table, column.name);
+    columns.push_back(
+        sql_name(column.name).append(declared[is_mixed ? 0 : static_cast<int>(column.type)]));
   }
-  database.execute(fmt::format("CREATE TABLE {} ({})", sql_name(table.name), join(columns)));
-}
-
-void fill_table(const Database& database, const SqlTable& table,
-                const std::function<bool(const std::string& column)>& is_needed) {
-  database.execute("BEGIN");
-  for (const SqlPart& part : table.parts) {
-    const bool with_run = part.run && (!is_needed || is_needed("run"));
-    Strings names;
-    std::vector<std::size_t> sources;
-    for (std::size_t i = 0; i < part.columns.size(); ++i) {
-      // A row needs some cell.
-      if (i > 0 && is_needed && !is_needed(part.columns[i])) continue;
-      names.push_back(sql_name(part.columns[i]));
-      sources.push_back(i);
-    }
-    if (with_run) names.emplace_back("run");
-    const std::string sql = fmt::format("INSERT INTO {} ({}) VALUES ({})", sql_name(table.name),
-                                        join(names), join(Strings(names.size(), "?")));
-    Statement insert(database, sql);
-    if (with_run) insert.bind(static_cast<int>(names.size()), *part.run);
-    part.rows.for_each_row([&](Cells row) {
-      int number = 0;
-      for (const std::size_t source : sources) insert.bind(++number, row[source]);
-      insert.run();
-    });
-  }
-  database.execute("COMMIT");
+  return "(" + join(columns) + ")";
 }
 
 }  // namespace analyzer

@@ -1,47 +1,36 @@
-// A result as SQL tables. docs/sql.md describes them.
+// Arranges a result as SQL tables, for queries and for saved databases. docs/sql.md describes them.
 #pragma once
 
-#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "model/result.hpp"
-#include "store/database.hpp"
 
 namespace analyzer {
 
-// In a saved database's header: "ANLZ", and the version of these tables.
-constexpr std::int64_t sql_application_id = 0x414e4c5a;
-constexpr std::int64_t sql_schema_version = 1;
-
-// The rows that one run adds to a table.
+// The rows that one run contributes to an SQL table.
 struct SqlPart {
-  std::optional<std::string> run;  // for a first column of that name
+  std::optional<std::string> run;  // the value of the first column, `run`, if the table has it
   Table rows;
-  Strings columns;  // their names in SQL
+  Strings column_names;  // in SQL, of each column of `rows`
 };
 
+// The same report of all runs, one below the other.
 struct SqlTable {
   std::string name;
-  std::vector<Column> columns;  // of all parts; the type is null where they differ
+  std::vector<Column> columns;  // of all parts; the type is null where the parts disagree
   std::vector<SqlPart> parts;
 };
 
-// In lower case. `plugin` is empty for one of the host's reports.
-std::string sql_table_name(std::string_view plugin, std::string_view report);
 inline std::string sql_table_name(const RunInfo& run, const Table& report) {
   return sql_table_name(report.of_plugin ? run.plugin : "", report.name);
 }
 
-// Those that describe the others come first, so that they survive in a file that is cut off.
+// The tables that describe the others come first, so that they survive in a file that is cut off.
 std::vector<SqlTable> sql_tables(const Result& result);
-// One that belongs to no run.
-SqlTable sql_table(const Table& list);
 
-void create_table(const Database& database, const SqlTable& table);
-// A column that `is_needed` rejects stays null.
-void fill_table(const Database& database, const SqlTable& table,
-                const std::function<bool(const std::string& column)>& is_needed = {});
-
-// The host's reports, with their columns and no rows.
-std::vector<Table> blank_reports();
+// Returns `("name" TYPE, ...)`, for CREATE TABLE.
+std::string column_definitions(const SqlTable& table);
 
 }  // namespace analyzer

@@ -10,8 +10,8 @@ namespace {
 
 // Without these, one broken library on the search path would stop every use of the program. A
 // sound glance takes milliseconds and a few megabytes.
-constexpr double longest_glance_seconds = 10;
-constexpr std::uint64_t largest_glance_bytes = 1 << 30;
+constexpr double longest_quick_call_seconds = 10;
+constexpr std::uint64_t largest_quick_call_bytes = 1 << 30;
 // A plugin shows no progress while it sorts or adds up what it has read, so the allowance grows
 // with the bytes.
 constexpr double longest_standstill_seconds = 60;
@@ -42,9 +42,9 @@ std::chrono::milliseconds Watchdog::tick(const WorkerLimits& limits) {
   return std::chrono::milliseconds(limits.memory_bytes ? 10 : 100);
 }
 
-std::optional<Failure> Watchdog::objection(const WorkerLimits& limits, const Activity& activity,
-                                           const std::function<std::uint64_t()>& memory_bytes,
-                                           Time::time_point now) {
+std::optional<Failure> Watchdog::check(const WorkerLimits& limits, const Activity& activity,
+                                       const std::function<std::uint64_t()>& memory_bytes,
+                                       Time::time_point now) {
   if (limits.memory_bytes && memory_bytes() > *limits.memory_bytes) {
     return too_large(*limits.memory_bytes);
   }
@@ -59,32 +59,32 @@ std::optional<Failure> Watchdog::objection(const WorkerLimits& limits, const Act
   // A longer gap means that the parent was suspended.
   const Time::duration passed = std::min<Time::duration>(now - call_.last_seen, 2 * tick({}));
   call_.last_seen = now;
-  if (step == Step::glance) return objection_to_glance(limits, activity, passed, memory_bytes);
-  return limits.seconds ? std::nullopt : objection_to_work(activity, passed);
+  if (step == Step::quick_call) return check_quick_call(limits, activity, passed, memory_bytes);
+  return limits.seconds ? std::nullopt : check_long_call(activity, passed);
 }
 
 // One long call to the host does not count, as that may have to unpack a large archive. Many short
 // ones do: that is a loop that has missed the end.
-std::optional<Failure> Watchdog::objection_to_glance(
+std::optional<Failure> Watchdog::check_quick_call(
     const WorkerLimits& limits, const Activity& activity, Time::duration passed,
     const std::function<std::uint64_t()>& memory_bytes) {
   const std::uint64_t begun = activity.input_calls_begun;
   const bool no_new_call = std::exchange(call_.input_calls_begun, begun) == begun;
   if (no_new_call && activity.input_calls > 0) return std::nullopt;
   call_.own_time += passed;
-  if (!limits.seconds && call_.own_time.count() > longest_glance_seconds) {
-    return too_slow(longest_glance_seconds);
+  if (!limits.seconds && call_.own_time.count() > longest_quick_call_seconds) {
+    return too_slow(longest_quick_call_seconds);
   }
-  if (!limits.memory_bytes && memory_bytes() > call_.first_memory_bytes + largest_glance_bytes) {
-    return too_large(largest_glance_bytes);
+  if (!limits.memory_bytes &&
+      memory_bytes() > call_.first_memory_bytes + largest_quick_call_bytes) {
+    return too_large(largest_quick_call_bytes);
   }
   return std::nullopt;
 }
 
 // The time that a plugin waits for the host is no standstill. Listing a large tree on a slow disk
 // takes long, and reads no byte.
-std::optional<Failure> Watchdog::objection_to_work(const Activity& activity,
-                                                   Time::duration passed) {
+std::optional<Failure> Watchdog::check_long_call(const Activity& activity, Time::duration passed) {
   const std::uint64_t bytes_read = activity.bytes_read;
   const std::uint64_t progress = bytes_read + activity.pieces_done + activity.batches_added;
   if (std::exchange(call_.progress, progress) != progress) {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/activity.hpp"
-#include "engine/messages.hpp"
+#include "worker/job.hpp"
 
 namespace analyzer {
 
@@ -24,9 +24,9 @@ class Watchdog {
   static std::chrono::milliseconds tick(const WorkerLimits& limits);
 
   // Why the worker must be stopped, if it must.
-  std::optional<Failure> objection(const WorkerLimits& limits, const Activity& activity,
-                                   const std::function<std::uint64_t()>& memory_bytes,
-                                   Activity::Time::time_point now = Activity::Time::now());
+  std::optional<Failure> check(const WorkerLimits& limits, const Activity& activity,
+                               const std::function<std::uint64_t()>& memory_bytes,
+                               Activity::Time::time_point now = Activity::Time::now());
 
  private:
   using Time = Activity::Time;
@@ -41,10 +41,10 @@ class Watchdog {
     std::uint64_t progress = 0;
   };
 
-  std::optional<Failure> objection_to_glance(const WorkerLimits& limits, const Activity& activity,
-                                             Time::duration passed,
-                                             const std::function<std::uint64_t()>& memory_bytes);
-  std::optional<Failure> objection_to_work(const Activity& activity, Time::duration passed);
+  std::optional<Failure> check_quick_call(const WorkerLimits& limits, const Activity& activity,
+                                          Time::duration passed,
+                                          const std::function<std::uint64_t()>& memory_bytes);
+  std::optional<Failure> check_long_call(const Activity& activity, Time::duration passed);
 
   Call call_;
 };

@@ -56,12 +56,12 @@ std::optional<Blob> receive_file(const FileDescriptor& channel) {
   Parcel parcel;
   if (TEMP_FAILURE_RETRY(::recvmsg(channel.number(), &parcel.header, 0)) <= 0) return std::nullopt;
   const cmsghdr* rights = CMSG_FIRSTHDR(&parcel.header);
-  if (!rights) throw MalformedMessage();
+  if (!rights) return std::nullopt;
   int number = -1;
   std::memcpy(&number, CMSG_DATA(rights), sizeof number);
   FileDescriptor file(number, "a worker's temporary file");
   struct stat status {};
-  if (::fstat(number, &status) != 0) throw MalformedMessage();
+  if (::fstat(number, &status) != 0) return std::nullopt;
   return Blob(std::move(file), status.st_size).without_file();
 }
 
@@ -74,68 +74,44 @@ struct Header {
 
 void Packer::put(const std::string& text) {
   put(text.size());
-  pending_ += text;
+  bytes_ += text;
 }
 
 void Packer::put(const Blob& blob) {
   put(blob.file() != nullptr);
   if (blob.file()) return files_.push_back(blob);
   put(blob.bytes().size());
-  parts_.emplace_back(std::exchange(pending_, {}));
-  parts_.push_back(blob);
+  bytes_ += blob.bytes();
 }
 
-void Packer::put(const std::map<std::string, std::string>& items) {
-  put(items.size());
-  for (const auto& [key, value] : items) {
-    put(key);
-    put(value);
-  }
+void send(const FileDescriptor& channel, const Message& message) {
+  channel.write(pack(Header{message.bytes.bytes().size(), message.files.size()}).bytes.bytes());
+  channel.write(message.bytes.bytes());
+  for (const Blob& blob : message.files) send_file(channel, blob.file()->number());
 }
 
-void Packer::send(const FileDescriptor& channel) {
-  parts_.emplace_back(std::exchange(pending_, {}));
-  Header header{.files = files_.size()};
-  for (const Blob& part : parts_) header.bytes += part.bytes().size();
-  channel.write({reinterpret_cast<const char*>(&header), sizeof header});
-  for (const Blob& part : parts_) channel.write(part.bytes());
-  for (const Blob& blob : files_) send_file(channel, blob.file()->number());
-}
-
-std::string Packer::bytes() const {
-  std::string all;
-  for (const Blob& part : parts_) all += part.bytes();
-  for (const Blob& blob : files_) all += blob.bytes();
-  return all + pending_;
-}
-
-std::optional<Unpacker> Unpacker::receive(const FileDescriptor& channel) {
+std::optional<Message> receive(const FileDescriptor& channel) {
   const auto start = read_exactly(channel, sizeof(Header));
   if (!start) return std::nullopt;
-  const auto header = Unpacker(*start).next<Header>();
-  const auto message = read_exactly(channel, header.bytes);
-  if (!message) return std::nullopt;
-  Unpacker unpacker(*message);
-  while (unpacker.files_.size() < header.files) {
+  const auto header = unpack<Header>(*start);
+  const auto bytes = read_exactly(channel, header.bytes);
+  if (!bytes) return std::nullopt;
+  Message message{*bytes};
+  while (message.files.size() < header.files) {
     const auto file = receive_file(channel);
     if (!file) return std::nullopt;
-    unpacker.files_.push_back(*file);
+    message.files.push_back(*file);
   }
-  return unpacker;
+  return message;
 }
 
 void Unpacker::get(Blob& blob) {
   if (const bool in_file = next<bool>(); !in_file) {
-    blob = message_.slice(take(next<std::size_t>()));
+    blob = message_.bytes.slice(take(next<std::size_t>()));
     return;
   }
-  if (files_.empty()) throw MalformedMessage();
-  blob = files_.front();
-  files_.pop_front();
-}
-
-void Unpacker::get(std::map<std::string, std::string>& items) {
-  for (auto left = next<std::size_t>(); left > 0; --left) get(items[next<std::string>()]);
+  if (files_taken_ == message_.files.size()) throw MalformedMessage();
+  blob = message_.files[files_taken_++].without_file();
 }
 
 std::string_view Unpacker::take(std::size_t count) {

@@ -1,10 +1,8 @@
-// Messages between the parent and its workers. Both are the same program, so a message is just its
-// members in order, with no names and no version. A blob that lies in a file is not copied: the
-// open file follows the message.
+// Serialises the messages between the main process and its workers. Both run the same program, so
+// a message is just its members in order, without names or a version. Any aggregate can be sent.
 #pragma once
 
 #include <cstring>
-#include <deque>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -25,78 +23,59 @@ struct MalformedMessage : std::runtime_error {
   MalformedMessage() : std::runtime_error("a worker's message is malformed") {}
 };
 
+struct Message {
+  Blob bytes;
+  // A Blob that lies in a file is not copied. Its open file follows the message through the socket.
+  std::vector<Blob> files;
+};
+
+void send(const FileDescriptor& channel, const Message& message);
+// Waits for one message. Returns nullopt if the other side has gone.
+std::optional<Message> receive(const FileDescriptor& channel);
+
 class Packer {
  public:
   template <class T>
   void put(const T& value) {
     if constexpr (std::is_scalar_v<T>) {
-      pending_.append(reinterpret_cast<const char*>(&value), sizeof value);
+      bytes_.append(reinterpret_cast<const char*>(&value), sizeof(T));
+    } else if constexpr (std::ranges::range<T>) {
+      put(value.size());
+      for (const auto& item : value) put(item);
     } else {
       boost::pfr::for_each_field(value, [this](const auto& field) { this->put(field); });
     }
   }
   void put(const std::string& text);
   void put(const Blob& blob);
-
   template <class T>
   void put(const std::optional<T>& value) {
     put(value.has_value());
     if (value) put(*value);
   }
   template <class T>
-  void put(const std::vector<T>& items) {
-    put(items.size());
-    for (const T& item : items) put(item);
+  void put(const std::pair<const std::string, T>& entry) {
+    put(entry.first);
+    put(entry.second);
   }
-  void put(const std::map<std::string, std::string>& items);
   template <class... T>
   void put(const std::variant<T...>& value) {
     put(value.index());
     std::visit([this](const auto& held) { this->put(held); }, value);
   }
 
-  void send(const FileDescriptor& channel);
-  std::string bytes() const;
+  Message finish() && { return {Blob(std::move(bytes_)), std::move(files_)}; }
 
  private:
-  std::vector<Blob> parts_;
+  std::string bytes_;
   std::vector<Blob> files_;
-  std::string pending_;
 };
 
+// Throws MalformedMessage if the message ends too early.
 class Unpacker {
  public:
-  explicit Unpacker(Blob message) : message_(std::move(message)), rest_(message_.bytes()) {}
-  // Waits for one message. None if the other side has gone.
-  static std::optional<Unpacker> receive(const FileDescriptor& channel);
-
-  template <class T>
-  void get(T& value) {
-    if constexpr (std::is_scalar_v<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    } else {
-      boost::pfr::for_each_field(value, [this](auto& field) { this->get(field); });
-    }
-  }
-  void get(std::string& text) { text = take(next<std::size_t>()); }
-  void get(Blob& blob);
-
-  template <class T>
-  void get(std::optional<T>& value) {
-    if (next<bool>()) value = next<T>();
-  }
-  template <class T>
-  void get(std::vector<T>& items) {
-    for (auto left = next<std::size_t>(); left > 0; --left) get(items.emplace_back());
-  }
-  void get(std::map<std::string, std::string>& items);
-  template <class... T>
-  void get(std::variant<T...>& value) {
-    const auto held = next<std::size_t>();
-    if (held >= sizeof...(T)) throw MalformedMessage();
-    boost::mp11::mp_with_index<sizeof...(T)>(
-        held, [&](auto index) { get(value.template emplace<index>()); });
-  }
+  explicit Unpacker(Message message)
+      : message_(std::move(message)), rest_(message_.bytes.bytes()) {}
 
   template <class T>
   T next() {
@@ -106,24 +85,52 @@ class Unpacker {
   }
 
  private:
+  template <class T>
+  void get(T& value) {
+    if constexpr (std::is_scalar_v<T>) {
+      std::memcpy(&value, take(sizeof(T)).data(), sizeof(T));
+    } else {
+      boost::pfr::for_each_field(value, [this](auto& field) { this->get(field); });
+    }
+  }
+  void get(std::string& text) { text = take(next<std::size_t>()); }
+  void get(Blob& blob);
+  template <class T>
+  void get(std::optional<T>& value) {
+    if (next<bool>()) value = next<T>();
+  }
+  template <class T>
+  void get(std::vector<T>& items) {
+    for (auto left = next<std::size_t>(); left > 0; --left) get(items.emplace_back());
+  }
+  template <class T>
+  void get(std::map<std::string, T>& items) {
+    for (auto left = next<std::size_t>(); left > 0; --left) get(items[next<std::string>()]);
+  }
+  template <class... T>
+  void get(std::variant<T...>& value) {
+    const auto held = next<std::size_t>();
+    if (held >= sizeof...(T)) throw MalformedMessage();
+    boost::mp11::mp_with_index<sizeof...(T)>(
+        held, [&](auto index) { get(value.template emplace<index>()); });
+  }
   std::string_view take(std::size_t count);
 
-  Blob message_;
+  Message message_;
   std::string_view rest_;
-  std::deque<Blob> files_;
+  std::size_t files_taken_ = 0;
 };
 
-template <class Message>
-void send(const FileDescriptor& channel, const Message& message) {
+template <class... T>
+Message pack(const T&... values) {
   Packer packer;
-  packer.put(message);
-  packer.send(channel);
+  (packer.put(values), ...);
+  return std::move(packer).finish();
 }
 
-template <class Message>
-std::optional<Message> receive(const FileDescriptor& channel) {
-  auto unpacker = Unpacker::receive(channel);
-  return unpacker ? std::optional(unpacker->next<Message>()) : std::nullopt;
+template <class T>
+T unpack(Blob bytes) {
+  return Unpacker({std::move(bytes)}).next<T>();
 }
 
 }  // namespace analyzer

@@ -14,8 +14,6 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
-#include "engine/worker_context.hpp"
-#include "plugin/plugin_code.hpp"
 #include "worker/wire.hpp"
 
 namespace analyzer {
@@ -51,7 +49,7 @@ void lead_a_process_group() {
   ::prctl(PR_SET_PDEATHSIG, SIGRTMIN);
 }
 
-[[noreturn]] void serve(const FileDescriptor& channel, const std::vector<EntryPtr>& pipes,
+[[noreturn]] void serve(const FileDescriptor& channel, const StateFactory& make_state,
                         Activity& activity) noexcept {
   lead_a_process_group();
   // When the machine runs out of memory, the kernel is to end this process before any other.
@@ -59,11 +57,10 @@ void lead_a_process_group() {
   // A plugin that reads must not take the user's keys.
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   try {
-    fence_in_plugins();
-    Service service(pipes, activity);
-    while (const auto request = receive<Request>(channel)) {
-      send(channel, service.answer(*request));
-      service.tidy();
+    const std::unique_ptr<WorkerState> state = make_state(activity, true);
+    while (auto job = receive(channel)) {
+      send(channel, run_job(std::move(*job), *state, activity));
+      state->after_reply();
     }
   } catch (const std::exception&) {
     ::_exit(1);
@@ -73,7 +70,7 @@ void lead_a_process_group() {
 
 }  // namespace
 
-Worker::Worker(const std::vector<EntryPtr>& pipes)
+Worker::Worker(const StateFactory& make_state)
     : activity_(shared_activity()), inherited_bytes_(anonymous_bytes(::getpid())) {
   int ends[2];
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -85,29 +82,16 @@ Worker::Worker(const std::vector<EntryPtr>& pipes)
   if (child_ < 0) throw errno_error(worker_name);
   if (child_ > 0) return;
   channel_ = {};
-  serve(childs_end, pipes, *activity_);
+  serve(childs_end, make_state, *activity_);
 }
 
 Worker::~Worker() { stop(); }
 
-void Worker::stop() {
-  // A worker holds nothing that needs an orderly end.
-  if (child_ > 0) cause_of_death();
-}
-
-void Worker::start(const Request& request) {
+void Worker::start(const Message& job) {
   try {
-    send(channel_, request);
+    send(channel_, job);
   } catch (const std::system_error& error) {
     if (error.code() != std::errc::broken_pipe) throw;  // finish() finds that the child is gone
-  }
-}
-
-std::optional<AnyAnswer> Worker::finish() {
-  try {
-    return receive<AnyAnswer>(channel_);
-  } catch (const MalformedMessage&) {
-    return Failure{.message = "damaged its worker's memory", .fault = Fault::breakdown};
   }
 }
 
@@ -121,7 +105,9 @@ std::uint64_t Worker::memory_bytes() const {
   return std::max(anonymous_bytes(child_), inherited_bytes_) - inherited_bytes_;
 }
 
-std::string Worker::cause_of_death() {
+std::string Worker::stop() {
+  if (child_ == 0) return "";
+  // A worker holds nothing that needs an orderly shutdown.
   int status = 0;
   ::kill(child_, SIGKILL);  // which may not have made its group yet
   ::kill(-child_, SIGKILL);

@@ -1,38 +1,37 @@
+// One worker process, as the main process sees it. Only WorkerPool uses it.
 #pragma once
 
 #include <sys/types.h>
 
 #include <memory>
-#include <vector>
+#include <optional>
+#include <string>
 
-#include "base/activity.hpp"
-#include "base/file_descriptor.hpp"
-#include "engine/messages.hpp"
+#include "worker/job.hpp"
 
 namespace analyzer {
 
-// A child process that answers one request at a time. The parent must have only one thread, since
-// the child is forked and never replaced by a new program; that is how it shares `pipes`.
+// A child process that runs one job at a time. The child is forked and never calls exec(), so the
+// main process must have only one thread when it creates a Worker.
 class Worker {
  public:
-  explicit Worker(const std::vector<EntryPtr>& pipes);
+  explicit Worker(const StateFactory& make_state);
   Worker(const Worker&) = delete;
   ~Worker();
 
-  void start(const Request& request);
-  void stop();
-  // Becomes readable when the answer, or the child's end, has come.
+  void start(const Message& job);
+  // Becomes readable when the reply has come or the child has ended.
   int channel() const { return channel_.number(); }
-  // The answer, or none if the child died. Then cause_of_death() says how.
-  std::optional<AnyAnswer> finish();
-  // The channel does not show it while a process that a plugin forked holds that open.
+  // Returns the reply, or nullopt if the child died.
+  std::optional<Message> finish() const { return receive(channel_); }
+  // The channel does not show the child's end while a process that a plugin forked keeps it open.
   bool has_ended() const;
-  // Such as "crashed (Segmentation fault)". It ends the child, if that still runs.
-  std::string cause_of_death();
+  // Ends the child if it still runs, and returns how it ended, such as "crashed (Bus error)".
+  std::string stop();
   static constexpr std::string_view killed = "was killed, perhaps for lack of memory";
 
   const Activity& activity() const { return *activity_; }
-  // What it holds in RAM, without files and without what it inherited.
+  // The child's resident memory, not counting mapped files or what it inherited.
   std::uint64_t memory_bytes() const;
 
  private:

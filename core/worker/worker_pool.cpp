@@ -4,81 +4,70 @@
 
 #include <algorithm>
 
-#include "engine/worker_context.hpp"
+#include "base/paths.hpp"
 #include "worker/worker.hpp"
 
 namespace analyzer {
 namespace {
 
-Strings libraries_in_play(const Request& request) {
-  struct {
-    Strings operator()(const DescribeRequest& each) const { return {each.library}; }
-    Strings operator()(const LocateRequest& each) const { return {each.library}; }
-    Strings operator()(const AnalyseRequest& each) const { return {each.unit.library}; }
-    Strings operator()(const LookRequest& each) const { return each.libraries; }
-    Strings operator()(const SummariseRequest& each) const { return {each.unit.library}; }
-  } const named_by;
-  return std::visit(named_by, request);
-}
-
-// Empty if it is the host's own code that runs.
-std::string running_library(const Request& request, const Activity& activity) {
-  const Strings libraries = libraries_in_play(request);
-  const bool has_several = std::holds_alternative<LookRequest>(request);
-  const std::size_t at = has_several ? activity.library.load() : 0;
-  return at < libraries.size() ? libraries[at] : "";
-}
-
-// Adds whose fault it was, if it was one.
-AnyAnswer with_blame(AnyAnswer answer, const Request& request, const Activity& activity) {
-  if (!is_fault(answer)) return answer;
-  auto& failure = std::get<Failure>(answer);
-  failure.library = running_library(request, activity);
-  failure.entry.assign(activity.entry.begin(), std::ranges::find(activity.entry, '\0'));
-  if (failure.library.empty()) {
-    failure.message = "the worker that read it " + failure.message;
-  } else if (!failure.entry.empty()) {
-    failure.message += " while looking at " + shown_path(failure.entry);
+std::optional<Failure> read_answer(Message message,
+                                   const std::function<void(Unpacker&)>& read_reply) {
+  try {
+    Unpacker packed(std::move(message));
+    auto failure = packed.next<std::optional<Failure>>();
+    if (!failure) read_reply(packed);
+    return failure;
+  } catch (const MalformedMessage&) {
+    return Failure{.message = "damaged its worker's memory", .fault = Fault::breakdown};
   }
-  return answer;
 }
 
-std::optional<double> fraction_of(const Activity& activity) {
+void assign_blame(std::optional<Failure>& failure, const JobInfo& job, const Activity& activity) {
+  if (!failure || failure->fault == Fault::none) return;
+  const std::size_t running = activity.plugin_index;
+  if (running >= job.plugins.size()) {
+    failure->message = "the worker that read it " + failure->message;
+    return;
+  }
+  failure->plugin = job.plugins[running].name;
+  failure->path.assign(activity.path.begin(), std::ranges::find(activity.path, '\0'));
+  if (!failure->path.empty()) failure->message += " while looking at " + shown_path(failure->path);
+}
+
+double fraction_done(const Activity& activity) {
   const bool in_pieces = activity.pieces > 0;
   const std::uint64_t done = in_pieces ? activity.pieces_done : activity.bytes_read;
-  const std::uint64_t whole = in_pieces ? activity.pieces : activity.bytes_expected;
-  if (whole == 0) return std::nullopt;
-  return std::min(1.0, static_cast<double>(done) / static_cast<double>(whole));
+  const std::uint64_t all = in_pieces ? activity.pieces : activity.bytes_expected;
+  return all == 0 ? 0 : std::min(1.0, static_cast<double>(done) / static_cast<double>(all));
 }
 
 }  // namespace
 
-WorkerPool::WorkerPool(bool in_process, WorkerLimits limits, ProgressHandler on_progress)
-    : in_process_(in_process), limits_(limits), on_progress_(std::move(on_progress)) {}
+WorkerPool::WorkerPool(PoolOptions options, StateFactory make_state)
+    : options_(std::move(options)), make_state_(std::move(make_state)) {}
 
 WorkerPool::~WorkerPool() = default;
 
-unsigned WorkerPool::threads_for_each(std::size_t requests) const {
-  if (in_process_) return cores_;
-  return cores_ / static_cast<unsigned>(std::clamp<std::size_t>(requests, 1, cores_));
+unsigned WorkerPool::threads_for_each(std::size_t jobs) const {
+  if (options_.in_process) return cores_;
+  return cores_ / static_cast<unsigned>(std::clamp<std::size_t>(jobs, 1, cores_));
 }
 
-void WorkerPool::add_pipe(EntryPtr pipe) {
-  pipes_.push_back(std::move(pipe));
-  start_anew();
-}
-
-void WorkerPool::start_anew() {
+void WorkerPool::restart() {
   slots_.clear();
-  own_service_.reset();
+  own_state_.reset();
 }
 
-void WorkerPool::run(std::size_t count, const RequestAt& request_at, const Taker& take) {
-  if (in_process_) {
-    if (!own_service_) own_service_ = std::make_unique<Service>(pipes_, own_activity_);
+void WorkerPool::run_packed(std::size_t count, const std::function<PackedJob(std::size_t)>& job_at,
+                            const ReplyReader& read_reply,
+                            const std::function<bool(std::size_t, std::optional<Failure>)>& take) {
+  if (options_.in_process) {
+    if (!own_state_) own_state_ = make_state_(own_activity_, false);
     for (std::size_t index = 0; index < count; ++index) {
-      const Request request = request_at(index);
-      if (!take(index, with_blame(own_service_->answer(request), request, own_activity_))) break;
+      const PackedJob job = job_at(index);
+      auto failure = read_answer(run_job(job.message, *own_state_, own_activity_), read_reply);
+      assign_blame(failure, job.info, own_activity_);
+      if (!take(index, std::move(failure))) break;
     }
     return;
   }
@@ -86,98 +75,89 @@ void WorkerPool::run(std::size_t count, const RequestAt& request_at, const Taker
   std::size_t started = 0;
   for (std::size_t done = 0; done < count; report_progress(done, count)) {
     for (Slot& slot : slots_) {
-      if (slot.request || started == count) continue;
-      slot.index = started++;
-      slot.request = request_at(slot.index);
+      if (slot.job || started == count) continue;
+      slot.job_index = started++;
+      slot.job = job_at(slot.job_index);
       start(slot);
     }
-    wait_for_answers();
+    wait_for_replies();
     for (Slot& slot : slots_) {
-      std::optional<AnyAnswer> answer = slot.request ? outcome(slot) : std::nullopt;
-      if (!answer) continue;
+      std::optional<Failure> failure;
+      if (!slot.job || !poll(slot, read_reply, failure)) continue;
       ++done;
-      const std::size_t index = slot.index;
-      if (!take(index, settle(slot, std::move(*answer)))) count = started;
+      const std::size_t index = slot.job_index;
+      release(slot, failure);
+      if (!take(index, std::move(failure))) count = started;
     }
   }
-}
-
-AnyAnswer WorkerPool::settle(Slot& slot, AnyAnswer answer) {
-  const Request request = *std::exchange(slot.request, std::nullopt);
-  // A worker that is still running would go on changing its activity.
-  const bool is_fit = is_fit_for_more(*slot.worker, request, answer);
-  if (!is_fit) slot.worker->stop();
-  answer = with_blame(std::move(answer), request, slot.worker->activity());
-  if (!is_fit) slot = {};
-  return answer;
 }
 
 void WorkerPool::start(Slot& slot) {
-  if (!slot.worker) slot.worker = std::make_unique<Worker>(pipes_);
-  slot.worker->start(*slot.request);
+  if (!slot.worker) slot.worker = std::make_unique<Worker>(make_state_);
+  slot.worker->start(slot.job->message);
 }
 
-void WorkerPool::wait_for_answers() {
+void WorkerPool::wait_for_replies() {
   std::vector<pollfd> channels;
-  for (const Slot& slot : slots_) {
-    channels.push_back({slot.request ? slot.worker->channel() : -1, POLLIN, 0});
-  }
-  ::poll(channels.data(), channels.size(), static_cast<int>(Watchdog::tick(limits_).count()));
-  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].ready = channels[i].revents != 0;
+  for (const Slot& slot : slots_)
+    channels.push_back({slot.job ? slot.worker->channel() : -1, POLLIN, 0});
+  ::poll(channels.data(), channels.size(),
+         static_cast<int>(Watchdog::tick(options_.limits).count()));
+  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].is_readable = channels[i].revents != 0;
 }
 
-std::optional<AnyAnswer> WorkerPool::outcome(Slot& slot) {
-  const Request& request = *slot.request;
+bool WorkerPool::poll(Slot& slot, const ReplyReader& read_reply, std::optional<Failure>& failure) {
   Worker& worker = *slot.worker;
-  std::optional<AnyAnswer> answer;
-  if (slot.ready) {
-    answer = worker.finish();
-  } else if (!worker.has_ended()) {
-    return slot.watchdog.objection(limits_, worker.activity(),
-                                   [&] { return worker.memory_bytes(); });
+  if (!slot.is_readable && !worker.has_ended()) {
+    failure = slot.watchdog.check(options_.limits, worker.activity(),
+                                  [&] { return worker.memory_bytes(); });
+    return failure.has_value();
   }
-  if (!answer) answer = Failure{.message = worker.cause_of_death(), .fault = Fault::breakdown};
+  std::optional<Message> reply = slot.is_readable ? worker.finish() : std::nullopt;
+  failure = reply ? read_answer(std::move(*reply), read_reply)
+                  : Failure{.message = worker.stop(), .fault = Fault::breakdown};
 
-  // The harm may have been done on an earlier input, or by another plugin.
-  const Strings libraries = libraries_in_play(request);
-  const bool has_past =
-      slot.has_parsed || !std::ranges::all_of(slot.libraries, [&](const auto& each) {
-        return contains(libraries, each);
-      });
-  const auto* failure = std::get_if<Failure>(&*answer);
-  if (has_past && failure && failure->fault == Fault::breakdown &&
+  // An earlier input or another plugin may have damaged the worker, so a job that breaks down in a
+  // used worker gets a second try in a new one.
+  const JobInfo& job = slot.job->info;
+  std::set<std::string> libraries;
+  for (const PluginRef& plugin : job.plugins) libraries.insert(plugin.library);
+  const bool was_used = slot.has_parsed || !std::ranges::includes(libraries, slot.loaded_libraries);
+  if (was_used && failure && failure->fault == Fault::breakdown &&
       failure->message != Worker::killed) {
-    slot = {.request = std::move(slot.request), .index = slot.index};
+    slot = {.job = std::move(slot.job), .job_index = slot.job_index};
     start(slot);
-    return std::nullopt;
+    return false;
   }
-  slot.has_parsed = slot.has_parsed || std::holds_alternative<AnalyseRequest>(request) ||
-                    std::holds_alternative<SummariseRequest>(request);
-  slot.libraries.insert(libraries.begin(), libraries.end());
-  return answer;
+  slot.has_parsed = slot.has_parsed || job.kind == JobInfo::parse;
+  slot.loaded_libraries.merge(libraries);
+  return true;
 }
 
-bool WorkerPool::is_fit_for_more(const Worker& worker, const Request& request,
-                                 const AnyAnswer& answer) const {
-  // A library that is no plugin may have done anything while it loaded.
-  const bool did_not_load =
-      std::holds_alternative<DescribeRequest>(request) && std::holds_alternative<Failure>(answer);
-  if (is_fault(answer) || did_not_load) return false;
-  // What one input leaves behind would count against the next.
-  return !limits_.memory_bytes || worker.memory_bytes() < *limits_.memory_bytes / 8;
+void WorkerPool::release(Slot& slot, std::optional<Failure>& failure) const {
+  const JobInfo job = std::exchange(slot.job, std::nullopt)->info;
+  // A library that failed to load as a plugin may have done anything meanwhile.
+  const bool is_suspect = failure && (failure->fault != Fault::none || job.kind == JobInfo::load);
+  // Memory that one input leaves behind would count against the next input's limit.
+  const auto& limit = options_.limits.memory_bytes;
+  const bool is_reusable = !is_suspect && (!limit || slot.worker->memory_bytes() < *limit / 8);
+  // Stopping comes first, because a running worker would go on changing its activity.
+  if (!is_reusable) slot.worker->stop();
+  assign_blame(failure, job, slot.worker->activity());
+  if (!is_reusable) slot = {};
 }
 
 void WorkerPool::report_progress(std::size_t done, std::size_t count) const {
-  if (!on_progress_ || done == count) return;
+  if (!options_.on_progress || done == count) return;
   Progress progress;
   auto finished = static_cast<double>(done);
   for (const Slot& slot : slots_) {
-    if (!slot.request) continue;
-    finished += fraction_of(slot.worker->activity()).value_or(0);
+    if (!slot.job) continue;
+    finished += fraction_done(slot.worker->activity());
     progress.bytes_read += slot.worker->activity().bytes_read;
   }
   if (finished > 0) progress.fraction = finished / static_cast<double>(count);
-  on_progress_(progress);
+  options_.on_progress(progress);
 }
 
 }  // namespace analyzer

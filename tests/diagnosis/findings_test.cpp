@@ -3,6 +3,8 @@
 #include "support/scratch.hpp"
 
 namespace diagnosis_findings_test {
+
+using namespace analyzer;
 namespace {
 
 struct Diagnosed : Model {
@@ -325,7 +327,7 @@ BOOST_AUTO_TEST_CASE(extreme_figures_give_findings_that_are_in_range) {
       measure(metric, "bytes", 1e300 * (i - 2));
     measure("requested_cores", "cores", 1e300);
   }
-  const CommonTables built =
+  const RunResult built =
       build_common_reports(run, {"findings", "critical_path", "scaling", "failures"});
   BOOST_TEST(!built.findings.empty());
   for (const Finding& each : built.findings) {

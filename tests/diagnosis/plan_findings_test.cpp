@@ -5,6 +5,8 @@
 #include "support/scratch.hpp"
 
 namespace diagnosis_plan_findings_test {
+
+using namespace analyzer;
 namespace {
 
 struct Step {

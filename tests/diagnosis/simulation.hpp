@@ -10,6 +10,8 @@
 
 #include "support/model.hpp"
 
+namespace analyzer {
+
 // Draws random numbers. The standard's distributions are not used, because their results differ
 // from library to library.
 class Dice {
@@ -256,3 +258,5 @@ class LockstepRun : public Simulated {
   int ranks_;
   std::vector<double> now_s_, paces_, link_paces_, offsets_s_;
 };
+
+}  // namespace analyzer

@@ -5,6 +5,8 @@
 #include "support/scratch.hpp"
 
 namespace diagnosis_simulation_test {
+
+using namespace analyzer;
 namespace {
 
 constexpr double sigmas[] = {0.05, 0.15, 0.3, 0.5};

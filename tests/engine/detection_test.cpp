@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(an_unknown_input_is_described_with_what_to_try) {
   BOOST_TEST(has(err(1, "touch e; analyzer e"), "it is an empty file."));
   BOOST_TEST(
       has(err(1, "printf '\\1\\0\\0\\xff' | analyzer -"),
-          "<stdin>: no plugin recognises it; it is binary data that begins with 01 00 00 ff."));
+          "<stdin>: no plugin recognises it; it is binary data that begins with 01 00 00 ff ("));
   BOOST_TEST(err(1, "analyzer absent") == "analyzer: error: absent: No such file or directory\n");
 }
 
@@ -43,15 +43,12 @@ BOOST_AUTO_TEST_CASE(a_file_in_a_folder_that_cannot_be_read_gets_a_warning) {
                                 "cp $BIGSLICE good; iconv -t UTF-16 good > wide; bzip2 < good > "
                                 "whole; head -c 200 whole > cut; analyzer .");
   BOOST_TEST(has(notes, "warning: skipped ./cut: the bzip2 stream is truncated"));
-  BOOST_TEST(has(notes, "warning: skipped ./wide: the text is UTF-16"));
+  BOOST_TEST(has(notes, "warning: skipped ./wide: the text must be UTF-8"));
 }
 
 BOOST_AUTO_TEST_CASE(what_people_try_gets_its_cause) {
   BOOST_TEST(has(err(1, "analyzer s3://logs/a"), "only local files are read"));
   BOOST_TEST(has(err(1, "analyzer fleet map $TOIL | analyzer"), "`analyzer fleet merge`"));
-  BOOST_TEST(has(err(1, "printf 'a\\rb\\r' | analyzer"), "a carriage return alone"));
-  BOOST_TEST(
-      has(err(0, "sed 's/reader/l\\xe9ser/g' $BIGSLICE | analyzer"), "not UTF-8, as in 'inv"));
   BOOST_TEST(has(err(2, "analyzer compare --slots=3 a b"), "--slots does not apply"));
   BOOST_TEST(has(err(2, "analyzer plugins info toil --format=json"), "do not apply"));
   BOOST_TEST(has(quiet("analyzer compare --list-reports"), "setting_changes"));

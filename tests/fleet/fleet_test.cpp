@@ -68,11 +68,11 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_read_is_listed_and_stops_nothing) {
       "iconv -t UTF-16 good.json > wide.json; mkdir 7; echo junk > 7/work-item-status.json.gz;"
       "tar cf - good.json cut.json | head -c 6000 > cut.tar");
   const std::string command = "analyzer fleet logs absent";
-  BOOST_TEST(rows("errors", "1,2", 1, command) ==
+  BOOST_TEST(rows("errors", "input kind", 1, command) ==
              "absent unreadable;logs/7 unreadable;logs/cut.tar unreadable;logs/link "
              "unreadable;logs/stump.gz unreadable;logs/wide.json unreadable;");
-  BOOST_TEST(has(rows("runs", "1,6", 1), "logs/cut.json false;"));
-  BOOST_TEST(has(rows("runs", "1,6", 1), "logs/good.json true;"));
+  BOOST_TEST(has(rows("runs", "run complete", 1), "logs/cut.json false;"));
+  BOOST_TEST(has(rows("runs", "run complete", 1), "logs/good.json true;"));
   BOOST_TEST(has(err(1, command), "and 3 more inputs with errors; see --report=errors"));
   BOOST_TEST(has(err(0, "analyzer fleet logs/cut.json"), "warning: logs/cut.json"));
   err(1, "analyzer fleet logs/cut.json --strict");
@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(a_plugins_fault_costs_one_input_at_any_step) {
 BOOST_AUTO_TEST_CASE(a_plugin_that_fails_on_every_file_is_left_out) {
   for (int day = 10; day < 50; ++day) trace(fmt::format("{}.json", day), 1);
   const std::string command = Faulty::with("probe crash") + "fleet logs";
-  BOOST_TEST(rows("errors", "1,2", 1, command) == "logs/19.json plugin_fault;");
+  BOOST_TEST(rows("errors", "input kind", 1, command) == "logs/19.json plugin_fault;");
   BOOST_TEST(has(err(1, command), "the plugin faulty is left out from here on: it crashed"));
   BOOST_TEST(has(run(command).out, "40 runs"));
   BOOST_TEST(run(command + " -j1 --format=json").out == run(command + " -j3 --format=json").out);

@@ -7,8 +7,7 @@
 #include <fmt/format.h>
 
 #include "fleet/slowdown.hpp"
-#include "model/exact.hpp"
-#include "model/fields.hpp"
+#include "model/json_writer.hpp"
 
 namespace fleet_merge_test {
 namespace {
@@ -30,9 +29,9 @@ struct Merging {
   std::string report(std::string_view name, const analyzer::Strings& columns) const {
     const auto all = fleet::Merge(merge).finish(std::nullopt, 0.1);
     std::string text;
-    for (const analyzer::Row& row : rows_of(*analyzer::find_named(all.tables, name))) {
+    for (const analyzer::Row& row : analyzer::find_named(all.tables, name)->rows()) {
       for (const std::string& column : columns) {
-        analyzer::append_json(text, row[column]);
+        analyzer::JsonWriter(text).value(row[column]);
         text += &column == &columns.back() ? ';' : ' ';
       }
     }

@@ -3,25 +3,28 @@
 #include <sys/mman.h>
 
 #include "base/files.hpp"
-#include "engine/engine.hpp"
 
 namespace fuzz {
 
 using namespace analyzer;
 
+std::unique_ptr<Engine> engine_with(const Files& files, const Reading& how) {
+  auto engine = std::make_unique<Engine>(Strings(), PoolOptions{.in_process = true});
+  engine->pool().set_cores(how.threads);
+  for (EntryPtr& entry : entries_of(files, how.chunk_seed)) engine->add_input(std::move(entry));
+  return engine;
+}
+
+Request request_for(Engine& engine, const std::string& plugin, const Reading& how) {
+  Request request{.inputs = {"in"}, .reports = how.wanted, .baseline = how.baseline};
+  if (!plugin.empty())
+    request.plugin = engine.catalog().named(BUILD_DIR "/lib/analyzer/plugins/" + plugin + ".so");
+  return request;
+}
+
 Result analysed(const std::string& plugin, const Files& files, const Reading& how) {
-  WorkerPool pool(true, {});
-  pool.set_cores(how.threads);
-  for (EntryPtr& entry : entries_of(files, how.chunk_seed)) pool.add_pipe(std::move(entry));
-  Catalog no_others({}, pool);
-  std::optional<PluginInfo> chosen;
-  if (!plugin.empty()) {
-    chosen = std::get<PluginInfo>(
-        pool.ask(DescribeRequest{BUILD_DIR "/lib/analyzer/plugins/" + plugin + ".so"}));
-  }
-  Pipeline pipeline(pool, no_others, chosen, {}, how.wanted);
-  const std::vector<Unit> units = pipeline.locate({"in"});
-  Result result = std::move(pipeline).analyse(units);
+  const auto engine = engine_with(files, how);
+  Result result = engine->run(request_for(*engine, plugin, how));
   for (const InputError& error : result.errors) {
     if (error.fault != Fault::none) throw std::logic_error(error.message);
   }
@@ -30,17 +33,13 @@ Result analysed(const std::string& plugin, const Files& files, const Reading& ho
   return result;
 }
 
-std::string written_by(const std::function<void(Output&)>& write) {
+std::string rendered(const Result& result, std::string_view format, const Style& style) {
   const FileDescriptor file(::memfd_create("output", 0), "a file in memory");
   const std::string path = "/dev/fd/" + std::to_string(file.number());
   Output out(path);
-  write(out);
+  find_named(formats(), format)->render(result, style, out);
   out.commit();
   return read_file(path);
-}
-
-std::string rendered(const Result& result, std::string_view format) {
-  return written_by([&](Output& out) { find_named(formats(), format)->render(result, {}, out); });
 }
 
 }  // namespace fuzz

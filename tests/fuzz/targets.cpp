@@ -5,19 +5,15 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/unicode.hpp"
-#include "compare/compare.hpp"
+#include "fleet/fleet.hpp"
 #include "fleet/merge.hpp"
 #include "fleet/summary_lines.hpp"
-#include "fleet/unit_summaries.hpp"
 #include "fuzz/in_process.hpp"
 #include "fuzz/seeds.hpp"
 #include "input/codecs.hpp"
 #include "input/content.hpp"
 #include "input/tree.hpp"
 #include "model/table_order.hpp"
-#include "render/text/comparison.hpp"
-#include "render/text/fleet_text.hpp"
-#include "render/text/screen.hpp"
 #include "reports/slice/slice.hpp"
 #include "support/streams.hpp"
 
@@ -45,41 +41,33 @@ void check_printable(const std::string& text) {
   require(printable_lines(text) == text, "the output is not printable");
 }
 
-void render_comparison(Result result) {
-  RunResult& run = result.runs.front();
-  const Table* groups = run.report("groups");
-  if (!groups || !groups->find_column("key") || !groups->find_column("total_ns")) return;
-  result.base = result.runs.back();
-  const std::vector<Table> tables = compare_runs(*result.base, run, std::nullopt);
-  run.reports.insert(run.reports.begin(), tables.begin(), tables.end());
-  check_printable(
-      written_by([&](Output& out) { render_digest_text(digest_of(result, {}), {}, out); }));
+void check_utf8(const std::string& text) {
+  require(valid_utf8_length(text) == text.size(), "the output is not UTF-8");
 }
 
 void render_in_one_way(const Result& result, std::size_t way) {
   require(!result.runs.empty() || !result.errors.empty(), "neither a run nor an error");
   if (result.runs.empty()) return;
   // clang-format off
-  switch (way % 9) {
+  switch (way % 8) {
     case 0:  return check_json(rendered(result, "json"));
     case 1:  return check_json(rendered(result, "trace"));
     case 2:  return check_printable(rendered(result, "text"));
     case 3:  return check_printable(rendered(result, "markdown"));
-    case 4:  return require(is_valid_utf8(rendered(result, "csv")), "the CSV is no UTF-8");
-    case 5:  return require(is_valid_utf8(rendered(result, "html")), "the page is no UTF-8");
+    case 4:  return check_utf8(rendered(result, "csv"));
+    case 5:  return check_utf8(rendered(result, "html"));
     case 6:  return require(!rendered(result, "sqlite").empty(), "the database is empty");
-    case 7:  return render_comparison(result);
-    default: return check_printable(written_by([&](Output& out) { render_screen(result, {}, {}, out); }));
+    default: return check_printable(rendered(result, "text", {.is_summary = true}));
   }
   // clang-format on
 }
 
 std::string summary_lines(const std::string& plugin, const Files& files) {
-  const Result result = analysed(plugin, files, {wanted_for_summary()});
+  const auto engine = engine_with(files);
   std::string lines;
-  const SummariseRequest request{{plugin, {{"in"}}, "in"}, plugin};
-  for (const fleet::Record& record : summaries_of(request, result).records)
-    lines += text_of(record);
+  fleet::analyse(
+      *engine, request_for(*engine, plugin),
+      {.step = fleet::Step::map, .write_line = [&](std::string_view line) { lines += line; }});
   return lines;
 }
 
@@ -90,14 +78,21 @@ void merge_lines(std::string_view bytes) {
       if (auto* record = std::get_if<fleet::Record>(&line)) merge.add(std::move(*record));
     });
   } catch (const std::runtime_error&) {
-    return;  // it is UTF-16, or beyond a limit
+    return;  // it does not begin as UTF-8, or exceeds a limit
   }
-  const FleetReport report = std::move(merge).finish(0.04, 0.25);
-  check_json(written_by([&](Output& out) { render_json_fleet(report, {}, out); }));
-  check_printable(written_by([&](Output& out) { render_fleet_screen(report, {}, {}, out); }));
+  const Result result = std::move(merge).finish(0.04, 0.25);
+  check_json(rendered(result, "json"));
+  check_printable(rendered(result, "text", {.is_summary = true}));
+}
+
+// Compares the input with itself.
+void compare(const std::string& plugin, const Files& files) {
+  const Result result = analysed(plugin, files, {.wanted = {.all = true}, .baseline = "in"});
+  check_printable(rendered(result, "text", {.is_summary = true}));
 }
 
 void read_with(const std::string& plugin, const Files& files, std::size_t way) {
+  if (way == 8) return compare(plugin, files);
   if (way == 9) return merge_lines(summary_lines(plugin, files));
   if (way == 10 && plugin != "chrome" && plugin != "hccl") {
     const Result result = analysed(plugin, files, {{.classic = true}});
@@ -172,7 +167,10 @@ Target of_saved(const std::string& format) {
     Strings all;
     for (const char* plugin : {"bigslice", "toil"}) {
       Result result = analysed(plugin, seeds_of(plugin).front());
-      for (Table& table : result.runs.at(0).reports) table = ordered(table, {}, 4);
+      for (Table& table : result.runs.at(0).reports) {
+        // A run can be sliced only if it has all its events.
+        if (table.name != "events") table = sorted(table, {}, 4);
+      }
       for (Table& table : result.runs.at(0).reports) table.rows_left_out = 0;
       all.push_back(rendered(result, format));
     }
@@ -180,19 +178,22 @@ Target of_saved(const std::string& format) {
   };
   return {"saved_" + format, "core/store", seeds, [](std::string_view bytes) {
             const auto way = static_cast<std::size_t>(std::ranges::count(bytes, '1'));
-            render_in_one_way(analysed("", {{"in", std::string(bytes)}}), way);
+            Reading how;
+            if (way % 3 == 0) how.wanted.options.slice = {{"status=ok"}, "resource"};
+            if (way % 7 == 0) return compare("", {{"in", std::string(bytes)}});
+            render_in_one_way(analysed("", {{"in", std::string(bytes)}}, how), way);
           }};
 }
 
 Strings fleet_seeds() {
-  std::string lines = text_of(fleet::ListedUnit{"toil", "a", {{"a", {"b"}}}});
+  std::string lines = fleet::line_of(Unit{"toil", {{"a", {"b"}}}, "a"});
   for (const char* plugin : {"bigslice", "ducc", "spark", "toil"}) {
     const std::string line = summary_lines(plugin, seeds_of(plugin).front());
     const std::size_t id = line.find("\"id\":\"") + 6;
     for (const char* day : {"1", "2", "3", "4", "5", "6"})
       lines += std::string(line).insert(id, day);
   }
-  return {lines + text_of(fleet::error_record("b", fleet::ErrorKind::unreadable, "gone"))};
+  return {lines + line_of(fleet::error_record("b", fleet::ErrorKind::unreadable, "gone"))};
 }
 
 // A condition, and after a line feed a key.

@@ -99,14 +99,6 @@ BOOST_AUTO_TEST_CASE(only_text_loses_its_byte_order_mark) {
   BOOST_TEST((text->seekable_bytes() == 5U));
 }
 
-BOOST_AUTO_TEST_CASE(utf16_is_named_with_or_without_its_mark) {
-  for (const std::string encoding : {"UTF-16", "UTF-16LE", "UTF-16BE"}) {
-    const std::string make = "iconv -f UTF-8 -t " + encoding + " $BIGSLICE > wide.json; ";
-    BOOST_TEST(has(err(1, make + "analyzer wide.json"), "wide.json: the text is UTF-16"));
-    BOOST_TEST(has(err(1, "analyzer --plugin=toil wide.json"), "wide.json: the text is UTF-16"));
-  }
-}
-
 BOOST_AUTO_TEST_CASE(a_listing_is_sorted_and_leaves_out_what_would_hang) {
   out("mkdir -p top/b other; touch top/c top/a; mkfifo top/fifo; ln -s .. top/up; ln -s nowhere "
       "top/broken; ln -s ../other top/link; ln -s ../top other/back");

@@ -53,12 +53,28 @@ BOOST_AUTO_TEST_CASE(appended_events_keep_their_sparse_cells_in_line) {
   BOOST_TEST((first.attribute(3, 8) == 9 && first.attribute(1, 8) == no_name));
 }
 
-BOOST_AUTO_TEST_CASE(a_table_repairs_text_and_drops_what_is_not_finite) {
-  TableBuilder table({{"a"}, {"b", Type::real}});
-  table.add({"x\xff", NAN});
-  table.add({Value(), std::int64_t{9007199254740993}});
-  const Table finished = std::move(table).finish();
-  BOOST_TEST(cells_of(finished, {"a", "b"}) == "x\uFFFD -;- 9007199254740993;");
+BOOST_AUTO_TEST_CASE(a_table_keeps_every_number_exact_and_drops_what_is_not_finite) {
+  TableBuilder table({{"a", Type::integer}, {"b", Type::real}, {"c"}});
+  table.add({INT64_MIN, NAN, ""});
+  table.add({Value(), std::int64_t{9007199254740993}, Value()});
+  table.add({std::int64_t{0}, -0.0, "x"});
+  BOOST_TEST(cells_of(std::move(table).finish(), {"a", "b", "c"}) ==
+             "-9223372036854775808 - ;- 9007199254740993 -;0 -0.0 x;");
+}
+
+BOOST_AUTO_TEST_CASE(rows_are_found_across_row_groups_and_appended_tables) {
+  TableBuilder first({{"text"}, {"n", Type::integer}});
+  TableBuilder second(first.columns());
+  for (std::int64_t n = 0; n < 5000; ++n)
+    (n < 1500 ? first : second).add({std::to_string(n % 1100), n});
+  first.append(std::move(second));
+  const Table table = std::move(first).finish();
+  BOOST_TEST(table.row_count == 5000U);
+  BOOST_TEST(table.row_groups.size() > 2U);
+  for (std::int64_t n = 0; n < 5000; ++n) {
+    BOOST_TEST_REQUIRE(table.row(n).integer("n") == n);
+    BOOST_TEST_REQUIRE(table.row(n).text("text") == std::to_string(n % 1100));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_long_text_that_comes_again_is_kept_once) {
@@ -69,8 +85,8 @@ BOOST_AUTO_TEST_CASE(a_long_text_that_comes_again_is_kept_once) {
   first.append(std::move(second));
   first.add({key, Value()});
   const Table table = std::move(first).finish();
-  BOOST_TEST(table.packed_rows.bytes().size() < 2500U);
-  BOOST_TEST(cells_of(ordered(table, {{"n", true}}, {}), {"key", "n"}) ==
+  BOOST_TEST(table.storage.bytes().size() < 3500U);
+  BOOST_TEST(cells_of(sorted(table, {{"n", true}}, {}), {"key", "n"}) ==
              key + " 3;" + key + " 2;" + key + " 1;" + key + " 0;" + key + " -;");
 }
 
@@ -87,10 +103,10 @@ BOOST_AUTO_TEST_CASE(ordering_is_stable_with_null_last) {
   builder.add({"c", 9.5});
   builder.add({"d", 10.0});
   const Table table = std::move(builder).finish();
-  BOOST_TEST(cells_of(ordered(table, {{"size"}}, {}), {"name"}) == "c;b;d;a;");
-  BOOST_TEST(cells_of(ordered(table, {{"size", true}}, {}), {"name"}) == "b;d;c;a;");
-  BOOST_TEST(cells_of(ordered(table, {{"size", true}, {"name", true}}, 3), {"name"}) == "d;b;c;");
-  BOOST_TEST(cells_of(ordered(table, {{"absent"}}, 2), {"name"}) == "a;b;");
+  BOOST_TEST(cells_of(sorted(table, {{"size"}}, {}), {"name"}) == "c;b;d;a;");
+  BOOST_TEST(cells_of(sorted(table, {{"size", true}}, {}), {"name"}) == "b;d;c;a;");
+  BOOST_TEST(cells_of(sorted(table, {{"size", true}, {"name", true}}, 3), {"name"}) == "d;b;c;");
+  BOOST_TEST(cells_of(sorted(table, {{"absent"}}, 2), {"name"}) == "a;b;");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -69,14 +69,6 @@ BOOST_AUTO_TEST_CASE(nor_does_harm_from_another_plugin) {
   BOOST_TEST(has(out(with("load alarm") + "--plugin-dir $PLUGINS/scripted slow"), "(scripted)"));
 }
 
-BOOST_AUTO_TEST_CASE(in_probing_the_culprit_is_skipped_and_not_its_victim) {
-  const Ran ran = run("cp $BIGSLICE t;" + with("sets trap") + "t");
-  BOOST_TEST(has(ran.out, "t (bigslice)"));
-  BOOST_TEST(
-      ran.err ==
-      "analyzer: note: skipped the plugin faulty, which made a worker fail while looking at t\n");
-}
-
 BOOST_AUTO_TEST_CASE(a_skipped_plugin_shadows_no_other) {
   BOOST_TEST(
       has(err(1, "mkdir a; cp $PLUGINS/faulty/* a;" + with("probe abort") + "--plugin-dir a good"),
@@ -129,7 +121,8 @@ BOOST_AUTO_TEST_CASE(no_invalid_utf8_gets_through) {
     BOOST_TEST(has(output, "caf\uFFFD"));
     BOOST_TEST(lacks(output, "caf\xe9"));
   }
-  BOOST_TEST(has(out(with("latin1 version") + "plugins list"), "'caf\uFFFD' is not UTF-8"));
+  BOOST_TEST(has(out(with("latin1 version") + "plugins list"),
+                 "'caf\uFFFD' in its descriptor: the text must be UTF-8"));
 }
 
 BOOST_AUTO_TEST_CASE(the_list_says_why_a_library_is_not_used) {

@@ -47,10 +47,10 @@ BOOST_AUTO_TEST_CASE(damaged_files_are_named_and_the_rest_is_reported) {
   BOOST_TEST(has(warnings, "stats2: line 1, byte 45: skipped a stats file: the JSON is truncated"));
   BOOST_TEST(has(warnings, "stats3: skipped a stats file: the file is empty"));
   BOOST_TEST(has(warnings, "stats4: skipped a stats file: it is no worker's or leader's record"));
-  BOOST_TEST(has(warnings, "stats5: the text is UTF-16"));
+  BOOST_TEST(has(warnings, "stats5: byte 0: the text must be UTF-8"));
   BOOST_TEST(has(warnings, "start is -5, and stays unknown"));
-  BOOST_TEST(rows("jobs", "3,4,5,8") == "  1.0 0;");
-  BOOST_TEST(rows("overview", "3") == "false;");
+  BOOST_TEST(rows("jobs", "start time clock disk") == "  1.0 0;");
+  BOOST_TEST(rows("overview", "complete") == "false;");
 }
 
 BOOST_AUTO_TEST_CASE(files_that_a_running_leader_moves_are_counted_once) {

@@ -48,9 +48,9 @@ std::string in_any_order(const analyzer::Result& result) {
   for (const analyzer::RunResult& run : result.runs) {
     lines.insert(lines.end(), run.warnings.begin(), run.warnings.end());
     for (const analyzer::Table& table : run.reports) {
-      table.for_each_row([&](analyzer::Cells row) {
+      table.for_each_row([&](analyzer::Row row) {
         std::string& line = lines.emplace_back(table.name);
-        for (const analyzer::Value& cell : row) {
+        for (const analyzer::Value& cell : row.cells()) {
           std::visit(
               [&]<class T>(const T& each) {
                 if constexpr (std::is_same_v<T, double>)
@@ -91,19 +91,19 @@ void check_group(const analyzer::Row& group, std::vector<std::int64_t> durations
   BOOST_TEST(std::abs(group.number("stddev_ns") - std::sqrt(squares / count)) <= 1);
 }
 
-// How many groups it checked.
+// Returns the number of groups that it checked.
 int check_groups_against_events(const analyzer::RunResult& run) {
   std::map<std::string_view, std::vector<std::int64_t>> durations;
   std::map<std::string_view, std::int64_t> counts, failed;
   if (!run.report("events")) return 0;
-  for (const analyzer::Row& event : rows_of(*run.report("events"))) {
+  for (const analyzer::Row& event : run.report("events")->rows()) {
     if (event.text("kind") != "task") continue;
     ++counts[event.text("group")];
     failed[event.text("group")] += event.text("status") == "failed";
     if (analyzer::is_null(event["duration_ns"])) continue;
     durations[event.text("group")].push_back(event.integer("duration_ns"));
   }
-  for (const analyzer::Row& group : rows_of(*run.report("groups"))) {
+  for (const analyzer::Row& group : run.report("groups")->rows()) {
     const std::string_view name = group.text("group");
     BOOST_TEST_INFO_SCOPE(name);
     if (counts.empty()) continue;  // it has only totals
@@ -186,7 +186,7 @@ BOOST_AUTO_TEST_CASE(statistics_of_any_durations_equal_a_naive_computation) {
     }
     const auto result = fuzz::analysed("chrome", {{"in", "[" + analyzer::join(events) + "]"}},
                                        {{.named = {"groups"}}});
-    check_group(rows_of(*result.runs.at(0).report("groups")).at(0), durations);
+    check_group(result.runs.at(0).report("groups")->row(0), durations);
   }
 }
 

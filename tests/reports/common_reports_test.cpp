@@ -8,6 +8,8 @@
 
 namespace reports_common_reports_test {
 
+using namespace analyzer;
+
 BOOST_FIXTURE_TEST_SUITE(analysis, Model)
 
 BOOST_AUTO_TEST_CASE(groups_have_exact_statistics) {
@@ -59,7 +61,7 @@ BOOST_AUTO_TEST_CASE(groups_are_the_same_on_any_threads) {
     task(std::to_string(i % 2 == 0 ? i / 1000 : i % 7), random(), {.start_ns = random()});
   }
   const auto on = [&](unsigned threads) {
-    const Table groups = build_common_reports(run, {"groups"}, {}, threads).tables.at(0);
+    const Table groups = build_common_reports(run, {"groups"}, {}, threads).reports.at(0);
     return cells_of(groups, names_of(groups.columns));
   };
   BOOST_TEST(std::ranges::count(on(1), ';') == 20);

@@ -3,6 +3,8 @@
 #include "support/scratch.hpp"
 
 namespace reports_money_test {
+
+using namespace analyzer;
 namespace {
 
 struct Reserved : Model {
@@ -59,7 +61,7 @@ BOOST_AUTO_TEST_CASE(without_held_slots_a_finding_is_priced_by_its_groups_cores)
 
 BOOST_AUTO_TEST_CASE(there_is_no_price_unless_one_is_given) {
   hours("g", 0, 1, 1);
-  BOOST_TEST(!build_common_reports(run, {"groups"}).tables.at(0).find_column("price"));
+  BOOST_TEST(!build_common_reports(run, {"groups"}).reports.at(0).find_column("price"));
 }
 
 BOOST_AUTO_TEST_CASE(time_divides_for_the_run_each_group_and_each_resource) {

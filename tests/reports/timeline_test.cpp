@@ -3,12 +3,13 @@
 
 #include <random>
 
-#include "model/fields.hpp"
 #include "reports/reasons.hpp"
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
 namespace reports_timeline_test {
+
+using namespace analyzer;
 namespace {
 
 struct Timed : Model {
@@ -130,12 +131,12 @@ BOOST_AUTO_TEST_CASE(any_path_adds_up_to_the_wall_time_and_any_replay_does_all_t
     }
     const auto built = build_common_reports(each.run, {"critical_path", "scaling"}, {.slots = {1}});
     std::int64_t end_ns = 0;
-    for (const Row& step : rows_of(built.tables[0])) {
+    for (const Row& step : built.reports[0].rows()) {
       BOOST_TEST(step.integer("start_ns") == end_ns);
       end_ns += step.integer("duration_ns");
     }
     BOOST_TEST(end_ns == ns(60));
-    BOOST_TEST(rows_of(built.tables[1])[0].integer("wall_ns") >= ns(work_s));
+    BOOST_TEST(built.reports[1].row(0).integer("wall_ns") >= ns(work_s));
   }
 }
 

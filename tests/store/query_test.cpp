@@ -12,8 +12,8 @@ BOOST_AUTO_TEST_CASE(a_table_is_whole_even_if_it_is_the_only_one_named) {
       "done");
   for (const std::string input : {"$TOIL", "job"}) {
     out("analyzer " + input + " -o run.db");
-    for (const std::string& table :
-         analyzer::split(edit("run.db", "SELECT name FROM sqlite_schema"), '\n')) {
+    for (const std::string& table : analyzer::split(
+             edit("run.db", "SELECT name FROM sqlite_schema WHERE name != 'model'"), '\n')) {
       const std::string sql = "SELECT * FROM " + table;
       BOOST_TEST((query(sql, input) == query(sql, "run.db")), input << ": " << sql);
     }

@@ -1,13 +1,13 @@
+// Builds a run by hand, for the tests of reports and rules.
 #pragma once
 
 #include <cmath>
 
-#include "reports/common_reports.hpp"
+#include "engine/run_reports.hpp"
 #include "support/tables.hpp"
 
-using namespace analyzer;
+namespace analyzer {
 
-// A run that a test builds by hand.
 struct Model {
   Name name(std::string_view text) { return run.names.intern(text); }
 
@@ -23,11 +23,11 @@ struct Model {
   }
 
   std::string report(const std::string& report_name, std::string_view columns) const {
-    return cells_of(build_common_reports(run, {report_name}, options).tables.at(0),
+    return cells_of(build_common_reports(run, {report_name}, options).reports.at(0),
                     split(columns, ' '));
   }
 
-  // A task with a start and a place, all in seconds.
+  // Adds a task that has a start and a resource.
   void timed(std::string_view group, double start_s, double duration_s,
              std::string_view resource = "r", Event event = {}) {
     event.start_ns = ns(start_s);
@@ -35,13 +35,13 @@ struct Model {
     task(group, ns(duration_s), event);
   }
 
-  // Of the last event.
+  // Sets a metric of the last event.
   void measure(const std::string& metric, const std::string& unit, double value) {
     if (!run.find_metric(metric)) run.metrics.push_back({metric, unit, "", Type::real});
     run.events.set_measure(*run.find_metric(metric), value);
   }
 
-  // It also makes the run last that long.
+  // Adds a resource that the run holds until `end_s`, and ends the run then.
   void hold(std::string_view resource, std::int64_t slots, double end_s) {
     run.resources[name(resource)] = {
         .name = name(resource), .slots = slots, .start_ns = 0, .end_ns = ns(end_s)};
@@ -54,3 +54,5 @@ struct Model {
   Run run;
   ReportOptions options{.slowest_rows = 2};
 };
+
+}  // namespace analyzer

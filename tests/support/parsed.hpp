@@ -8,10 +8,7 @@ class Parsed {
  public:
   Parsed(const std::string& plugin, const std::string& file)
       : library_(BUILD_DIR "/lib/analyzer/plugins/" + plugin + ".so", activity_) {
-    const analyzer_entry* entry = call_.hold(tree_.at({file}));
-    call_.invoke(analyzer::Step::work, [&] {
-      return library_.descriptor().parse(&analyzer::host_interface(), &call_, &entry, 1);
-    });
+    analyzer::parse_entries(library_, call_, {{file}});
   }
 
   const analyzer::Names& names() const { return call_.runs.at(0).model.names; }
@@ -21,7 +18,7 @@ class Parsed {
   analyzer::Activity activity_;
   analyzer::Library library_;
   analyzer::OptionValues options_;
-  analyzer::ReportSelection wanted_{.named = {"groups"}};
   analyzer::InputTree tree_;
-  analyzer_call call_{library_.info(), options_, tree_, activity_, &wanted_, 1};
+  analyzer_call call_{
+      library_.info(), options_, tree_, activity_, analyzer::ParseNeeds{.events = true}, 1};
 };

@@ -42,10 +42,6 @@ std::vector<std::string> split_at(char separator, const std::string& text) {
 
 std::vector<std::size_t> column_indexes(const std::string& header, const std::string& columns) {
   std::vector<std::size_t> indexes;
-  if (columns.find_first_not_of("0123456789,") == std::string::npos) {
-    for (const auto& position : split_at(',', columns)) indexes.push_back(std::stoul(position) - 1);
-    return indexes;
-  }
   const auto names = split_at('\t', header);
   std::istringstream wanted(columns);
   for (std::string column; wanted >> std::quoted(column, '\'');) {

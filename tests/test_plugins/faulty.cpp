@@ -1,7 +1,5 @@
 // A plugin with the defect that $DEFECT names. It uses the C interface directly, so that no SDK
 // catches its faults. Its format is the text of `sound`. It never fails on a file named "good".
-#include <fcntl.h>
-#include <sys/inotify.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -102,15 +100,6 @@ std::int32_t probe(const analyzer_host* host, analyzer_call* call, const analyze
   misbehave_at("probe");
   if (is_named(host, entry, "bad")) misbehave_at("glance");
   while (defect() == "rereads") content_of(host, call, entry);
-  // The process gets a fatal SIGIO when the next plugin opens the file.
-  if (defect() == "sets trap") {
-    const analyzer_text path = host->input->path(entry);
-    const int watch = ::inotify_init1(IN_NONBLOCK);
-    ::fcntl(watch, F_SETOWN, ::getpid());
-    ::fcntl(watch, F_SETFL, O_ASYNC);
-    ::inotify_add_watch(watch, std::string(path.data, path.size).c_str(), IN_OPEN);
-    return 0;
-  }
   const std::string content = content_of(host, call, entry);
   if (defect() == "greedy") return 1000;
   if (defect() == "takes traces" && content.starts_with("{\"traceEvents\"")) return 100;

@@ -7,13 +7,13 @@ namespace worker_watchdog_test {
 namespace {
 
 struct Watched : Faulty {
-  Watched() { activity.step = analyzer::Step::work; }
+  Watched() { activity.step = analyzer::Step::long_call; }
 
   // The first objection within this time, or nothing.
   std::string after(int seconds) {
     for (int tick = 0; tick < seconds * 10; ++tick) {
       now += std::chrono::milliseconds(100);
-      const auto failure = watchdog.objection(
+      const auto failure = watchdog.check(
           limits, activity, [] { return 0; }, now);
       if (failure) return failure->message;
     }

@@ -3,9 +3,7 @@
 
 #include <analyzer/sdk/text.hpp>
 
-#include "base/unicode.hpp"
-#include "model/exact.hpp"
-#include "render/data/rows.hpp"
+#include "model/format_rows.hpp"
 #include "render/formats.hpp"
 
 namespace analyzer {
@@ -64,38 +62,33 @@ void append_cell(const Dialect& dialect, const Value& cell, std::string& line) {
   }
 }
 
-void write_line(const Dialect& dialect, Cells cells, Output& out) {
+void write_header(const Dialect& dialect, const Strings& names, Output& out) {
   std::string line;
-  for (const Value& cell : cells) {
-    if (&cell != cells.data()) line += dialect.separator;
-    append_cell(dialect, cell, line);
+  for (const std::string& name : names) {
+    if (&name != names.data()) line += dialect.separator;
+    append_cell(dialect, name, line);
   }
   out.write(line += dialect.line_end);
-}
-
-void write_header(const Dialect& dialect, const Strings& names, Output& out) {
-  write_line(dialect, std::vector<Value>(names.begin(), names.end()), out);
 }
 
 // Rows often begin with the same keys as the row above, whose text is then copied.
 class LineFormat {
  public:
-  LineFormat(const Dialect& dialect, const Strings& header, const Table& table,
-             std::string_view run)
-      : dialect_(dialect) {
-    for (const std::string& name : header) cells_.push_back({table.find_column(name)});
-    append_cell(dialect, to_valid_utf8(run), ending_);
-    ending_ += dialect.line_end;
+  // `sources` has the table's column for each place in a line. `ending` follows the last cell.
+  LineFormat(const Dialect& dialect, const std::vector<std::optional<std::size_t>>& sources,
+             std::string ending)
+      : dialect_(dialect), ending_(std::move(ending)) {
+    for (const auto source : sources) cells_.push_back({source});
   }
 
-  void operator()(std::size_t /*number*/, Cells row, std::string& text) {
+  void operator()(const Row& row, std::string& text) {
     const std::size_t start = text.size();
     auto cell = cells_.begin();
     while (start > 0 && cell != cells_.end() && cell->is_as_above(row)) ++cell;
     if (cell != cells_.begin()) text.append(text, start_above_, std::prev(cell)->end);
     for (; cell != cells_.end(); ++cell) {
+      if (cell != cells_.begin()) text += dialect_.separator;
       if (cell->source) append_cell(dialect_, cell->above = row[*cell->source], text);
-      text += dialect_.separator;
       cell->end = text.size() - start;
     }
     text += ending_;
@@ -109,7 +102,7 @@ class LineFormat {
     std::size_t end = 0;  // within the line above
 
     // Reals are no keys, and -0 would pass for 0.
-    bool is_as_above(Cells row) const {
+    bool is_as_above(const Row& row) const {
       return !source || (type_of(above) != Type::real && row[*source] == above);
     }
   };
@@ -120,71 +113,61 @@ class LineFormat {
   std::size_t start_above_ = 0;
 };
 
-void render_report(const Result& result, const std::string& report, const Dialect& dialect,
-                   unsigned threads, Output& out) {
-  // Runs of different formats have different metrics, so the columns are those of any run.
+void write_rows(const Table& table, const std::vector<std::optional<std::size_t>>& sources,
+                std::string ending, const Dialect& dialect, unsigned threads, Output& out) {
+  format_rows(table, LineFormat(dialect, sources, ending.append(dialect.line_end)), threads,
+              [&](std::string_view text) { out.write(text); });
+}
+
+void write_report_of_runs(const Result& result, const std::string& report, const Dialect& dialect,
+                          unsigned threads, Output& out) {
+  // Runs of different formats have different metrics, so the header has the columns of all runs.
   Strings header;
   for (const RunResult& run : result.runs) {
     const Table* table = find_named(run.reports, report);
-    if (!table) continue;
-    for (const Column& column : table->columns) {
-      if (!contains(header, column.name)) header.push_back(column.name);
+    for (const std::string& name : table ? names_of(table->columns) : Strings()) {
+      if (!contains(header, name)) header.push_back(name);
     }
   }
   Strings with_run = header;
   with_run.emplace_back("run");
   write_header(dialect, with_run, out);
-
   for (const RunResult& run : result.runs) {
     const Table* table = find_named(run.reports, report);
-    if (table) write_rows(*table, LineFormat(dialect, header, *table, run.label), threads, out);
+    if (!table) continue;
+    std::vector<std::optional<std::size_t>> sources;
+    for (const std::string& name : header) sources.push_back(table->find_column(name));
+    std::string ending(1, dialect.separator);
+    append_cell(dialect, run.label, ending);
+    write_rows(*table, sources, ending, dialect, threads, out);
   }
 }
 
-void render(const Result& result, const Dialect& dialect, unsigned threads, Output& out) {
-  const Strings reports = report_names(result);
+void render_delimited(const Result& result, const Dialect& dialect, unsigned threads, Output& out) {
+  const Strings reports = result.report_names();
   for (const std::string& report : reports) {
     if (report != reports.front()) out.write(dialect.line_end);
-    render_report(result, report, dialect, threads, out);
-  }
-}
-
-void render_list(const Table& table, const Dialect& dialect, Output& out) {
-  write_header(dialect, names_of(table.columns), out);
-  table.for_each_row([&](Cells row) { write_line(dialect, row, out); });
-}
-
-void render_lists(const std::vector<Table>& tables, const Dialect& dialect, Output& out) {
-  for (const Table& table : tables) {
-    if (&table != tables.data()) out.write(dialect.line_end);
-    render_list(table, dialect, out);
+    const Table* table = find_named(result.tables, report);
+    if (!table) {
+      write_report_of_runs(result, report, dialect, threads, out);
+      continue;
+    }
+    // By position, because two columns of a query's answer may have the same name.
+    std::vector<std::optional<std::size_t>> sources;
+    while (sources.size() < table->columns.size()) sources.emplace_back(sources.size());
+    write_header(dialect, names_of(table->columns), out);
+    write_rows(*table, sources, "", dialect, threads, out);
   }
 }
 
 }  // namespace
 
 void render_csv(const Result& result, const Style& style, Output& out) {
-  render(result, csv, style.threads, out);
-}
-
-void render_csv_list(const Table& table, const Style& /*style*/, Output& out) {
-  render_list(table, csv, out);
+  render_delimited(result, csv, style.threads, out);
 }
 
 void render_tsv(const Result& result, const Style& style, Output& out) {
-  render(result, tsv, style.threads, out);
-}
-
-void render_tsv_list(const Table& table, const Style& /*style*/, Output& out) {
-  render_list(table, tsv, out);
-}
-
-void render_csv_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
-  render_lists(report.tables, csv, out);
-}
-
-void render_tsv_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
-  render_lists(report.tables, tsv, out);
+  render_delimited(result, tsv, style.threads, out);
 }
 
 }  // namespace analyzer

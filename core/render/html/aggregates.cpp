@@ -15,9 +15,9 @@ std::vector<Row> leading_groups(const RunView& scene, const Table& groups, std::
   }
   std::vector<Row> rows;
   const std::size_t name_at = groups.column_at("group");
-  groups.for_each_row([&](Cells row) {
+  groups.for_each_row([&](Row row) {
     const auto name = optional_of<std::string_view>(row[name_at]);
-    if (rows.size() < first || (name && named.contains(*name))) rows.emplace_back(groups, row);
+    if (rows.size() < first || (name && named.contains(*name))) rows.push_back(row);
   });
   return rows;
 }
@@ -90,14 +90,12 @@ std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
   }
   const auto bytes_at = tracks.events().find_column("bytes_moved");
   std::map<Name, LinkLoad> loads;
-  std::vector<Value> row;
   for (const Span& span : tracks.spans) {
     if (!is_link[span.resource]) continue;
     LinkLoad& load = loads[span.resource];
     ++load.transfers;
     load.time_ns += static_cast<double>(span.length_ns());
-    tracks.read(span, row);
-    const double bytes = bytes_at ? number_of(row[*bytes_at]).value_or(0) : 0;
+    const double bytes = bytes_at ? number_of(tracks.row_of(span)[*bytes_at]).value_or(0) : 0;
     load.bytes += bytes;
     if (bytes < least_large_bytes || !span.has_duration()) continue;
     load.large_bytes += bytes;
@@ -144,7 +142,7 @@ Json distributions_of(const RunView& scene) {
   }
   std::vector<Json> rows, histograms;
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    rows.push_back(cells(groups[i].row()));
+    rows.push_back(cells(groups[i]));
     std::vector<Json> filled;
     for (const auto& [bin, tasks] : counts[i]) filled.push_back(cells({std::int64_t{bin}, tasks}));
     histograms.push_back(list(filled));
@@ -191,7 +189,7 @@ Json heat_map_of(const RunView& scene) {
     cell_rows.push_back(
         cells({at.first, at.second, cell.tasks, cell.failed, cell.total_ns, cell.median_ns()}));
   }
-  for (const Row& group : groups) group_rows.push_back(cells(group.row()));
+  for (const Row& group : groups) group_rows.push_back(cells(group));
   return object({{"groups", table_with(*table, group_rows)},
                  {"resources", list(resource_rows)},
                  {"allResources", count(all_resources)},

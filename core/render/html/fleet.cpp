@@ -8,47 +8,52 @@ namespace {
 constexpr std::size_t most_drawn_trends = 200;
 constexpr std::size_t most_trend_points = 400;
 
-Json wall_times_json(const WallTimes& times) {
-  const std::size_t stride = (times.ns.size() + most_trend_points - 1) / most_trend_points;
+// `runs` are the rows of the fleet's `wall_times` for one job, oldest first.
+Json wall_times_json(std::span<const Row> runs) {
+  const std::size_t first_slow =
+      std::ranges::find_if(runs, [](const Row& each) { return each["is_slow"] == Value(true); }) -
+      runs.begin();
+  const std::size_t stride = (runs.size() + most_trend_points - 1) / most_trend_points;
   std::vector<Json> points;
-  // The first slow run is among them.
-  for (std::size_t i = times.first_slow % stride; i < times.ns.size(); i += stride) {
-    points.push_back(json(times.ns[i]));
-  }
-  return object({{"plugin", json(times.plugin)},
-                 {"job", json(times.job)},
+  // The points are chosen so that they include the first slow run.
+  for (std::size_t i = first_slow % stride; i < runs.size(); i += stride)
+    points.push_back(json(runs[i]["wall_ns"]));
+  return object({{"plugin", json(runs[0]["plugin"])},
+                 {"job", json(runs[0]["job"])},
                  {"ns", list(points)},
-                 {"firstSlow", count(times.first_slow / stride)}});
+                 {"firstSlow", count(first_slow / stride)}});
 }
 
-std::string_view tone_of(const FleetReport& report) {
-  const auto has_rows = [&](std::string_view name) {
-    const Table* table = find_named(report.tables, name);
-    return table && table->row_count > 0;
-  };
-  const bool needs_a_look = report.totals.lost_slot_hours > 0 || report.totals.unreadable > 0 ||
-                            report.totals.failed_runs > 0 || !report.wall_times.empty() ||
-                            has_rows("hosts");
+std::string_view tone_of(const Result& fleet) {
+  const Row totals = fleet.fleet_totals();
+  const Table* hosts = find_named(fleet.tables, "hosts");
+  const bool needs_a_look = totals.number("lost_slot_hours") > 0 ||
+                            totals.integer("unreadable") > 0 || totals.integer("failed_runs") > 0 ||
+                            find_named(fleet.fleet_facts, "wall_times")->row_count > 0 ||
+                            (hosts && hosts->row_count > 0);
   return needs_a_look ? "warning" : "good";
 }
 
 }  // namespace
 
-Json fleet_json(const FleetReport& report, std::size_t most_bytes) {
+Json fleet_json(const Result& fleet, std::size_t most_bytes) {
   std::vector<Json> trends;
-  for (const WallTimes& each : report.wall_times) {
-    if (trends.size() < most_drawn_trends) trends.push_back(wall_times_json(each));
+  const std::vector<Row> runs = find_named(fleet.fleet_facts, "wall_times")->rows();
+  for (std::span rest = runs; !rest.empty() && trends.size() < most_drawn_trends;) {
+    const auto of_job = rest.first(rest[0].integer("runs_of_job"));
+    trends.push_back(wall_times_json(of_job));
+    rest = rest.subspan(of_job.size());
   }
   const Json drawn = list(trends);
   std::vector<Json> tables, if_empty;
   const std::size_t room = most_bytes - drawn.size();
-  for (const Table& table : report.tables) {
+  for (const Table& table : fleet.tables) {
     tables.push_back(table_within(table, SIZE_MAX, table.name == "runs" ? room / 2 : room / 8));
-    if_empty.push_back(json(why_empty(table, report.totals)));
+    if_empty.push_back(json(why_empty(table, fleet.fleet_totals())));
   }
-  const Strings sentences = fleet_sentences(report.totals);
+  const Strings sentences = fleet_sentences(fleet);
   return object({{"verdict", object({{"headline", json(sentences.front())},
-                                     {"tone", json(tone_of(report))},
+                                     {"tone", json(tone_of(fleet))},
                                      {"sentences", texts({sentences.begin() + 1, sentences.end()})},
                                      {"cautions", "[]"}})},
                  {"tables", list(tables)},

@@ -227,7 +227,7 @@ class MarkWriter {
   Json held_slots() const {
     const Table* resources = scene_.run.report("resources");
     if (!resources || scene_.run.info.clock == Clock::per_resource) return "[]";
-    std::vector<Row> rows = rows_of(*resources);
+    std::vector<Row> rows = resources->rows();
     std::erase_if(rows, [](const Row& each) { return is_null(each["lifetime_ns"]); });
     std::set<std::string_view> parents;
     for (const Row& each : rows) parents.insert(each.text("parent"));
@@ -250,7 +250,7 @@ class MarkWriter {
   Json critical_path() const {
     const Table* path = scene_.run.report("critical_path");
     if (!path) return "null";
-    std::vector<Row> steps = rows_of(*path);
+    std::vector<Row> steps = path->rows();
     std::erase_if(steps, [](const Row& each) { return is_null(each["start_ns"]); });
     const std::size_t total = steps.size();
     std::ranges::stable_sort(steps, std::greater(),

@@ -3,7 +3,6 @@
 
 #include "base/human_units.hpp"
 #include "base/unicode.hpp"
-#include "model/exact.hpp"
 #include "render/html/assets.hpp"
 #include "render/html/fleet.hpp"
 #include "render/html/pictures.hpp"
@@ -43,8 +42,7 @@ Json evidence_json(const RunResult& run) {
   for (const Finding& finding : run.findings) {
     std::vector<Json> facts;
     for (const Fact& fact : finding.evidence) {
-      facts.push_back(
-          cells({fact.name, std::visit([](auto& each) { return Value(each); }, fact.value)}));
+      facts.push_back(cells({fact.name, fact.view()}));
     }
     all.push_back(list(facts));
   }
@@ -87,9 +85,9 @@ Json verdict_json(const RunResult& run) {
 }
 
 Table texts_table(std::string name, std::string title, const TextMap& entries) {
-  TableBuilder rows({{"name"}, {"value"}});
+  TableBuilder rows({{"name"}, {"value"}}, std::move(name), std::move(title));
   for (const auto& [key, value] : entries) rows.add({key, value});
-  return std::move(rows).finish(std::move(name), std::move(title));
+  return std::move(rows).finish();
 }
 
 // All but `events`, whose place is kept. What a small table leaves of its room goes to the larger.
@@ -100,7 +98,8 @@ Json tables_json(const RunView& scene) {
       texts_table("settings", "What the job was started with", scene.run.info.settings));
   std::multimap<std::size_t, std::size_t> by_size;
   for (std::size_t i = 0; i < tables.size(); ++i) {
-    if (tables[i].name != "events") by_size.emplace(tables[i].packed_rows.bytes().size(), i);
+    if (tables[i].name != "events")
+      by_size.emplace(tables[i].row_count * tables[i].columns.size(), i);
   }
   std::vector<Json> all(tables.size(), "null");
   std::size_t bytes = scene.room(table_bytes, 0), left = by_size.size();
@@ -125,7 +124,7 @@ Json run_json(const RunResult& run, double share) {
                      {"tasksNest", json(run.info.tasks_nest)},
                      {"isSliced", json(!run.info.slice.is_whole())},
                      {"verdict", verdict_json(run)},
-                     {"findings", findings ? findings_json(rows_of(*findings)) : "[]"},
+                     {"findings", findings ? findings_json(findings->rows()) : "[]"},
                      {"evidence", evidence_json(run)},
                      {"groups", groups.names},
                      {"timeline", timeline.json},
@@ -143,12 +142,12 @@ Json run_json(const RunResult& run, double share) {
 }
 
 Json comparison_json(const Result& result) {
-  const ComparisonSummary digest = digest_of(result, std::nullopt);
-  return object({{"verdict", object({{"headline", json(digest.verdict)},
-                                     {"tone", digest.is_worse ? "\"critical\"" : "\"good\""},
-                                     {"sentences", texts(digest.sentences)},
+  const ComparisonSummary summary = summarise_comparison(result, std::nullopt);
+  return object({{"verdict", object({{"headline", json(summary.verdict)},
+                                     {"tone", summary.is_worse ? "\"critical\"" : "\"good\""},
+                                     {"sentences", texts(summary.sentences)},
                                      {"cautions", "[]"}})},
-                 {"findings", findings_json(digest.findings)}});
+                 {"findings", findings_json(summary.findings)}});
 }
 
 // `Page` in ../page/data.ts.
@@ -189,6 +188,12 @@ void write_page(const Contents& contents, Output& out) {
 namespace analyzer {
 
 void render_html(const Result& result, const Style& /*style*/, Output& out) {
+  const auto most_bytes = static_cast<std::size_t>(page::page_bytes);
+  if (result.is_fleet())
+    return page::write_page({.fleet = page::fleet_json(result, most_bytes)}, out);
+  if (!result.tables.empty())
+    return page::write_page(
+        {.list = page::table_within(result.tables.front(), SIZE_MAX, most_bytes)}, out);
   if (result.runs.empty()) return;
   std::vector<const RunResult*> runs;
   if (result.base) runs.push_back(&*result.base);
@@ -210,16 +215,6 @@ void render_html(const Result& result, const Style& /*style*/, Output& out) {
                     .errors = page::texts(errors),
                     .comparison = result.base ? page::comparison_json(result) : "null"},
                    out);
-}
-
-void render_html_list(const Table& table, const Style& /*style*/, Output& out) {
-  const auto most_bytes = static_cast<std::size_t>(page::page_bytes);
-  page::write_page({.list = page::table_within(table, SIZE_MAX, most_bytes)}, out);
-}
-
-void render_html_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
-  const auto most_bytes = static_cast<std::size_t>(page::page_bytes);
-  page::write_page({.fleet = page::fleet_json(report, most_bytes)}, out);
 }
 
 }  // namespace analyzer

@@ -4,7 +4,7 @@
 
 #include "base/human_units.hpp"
 #include "base/unicode.hpp"
-#include "model/exact.hpp"
+#include "model/json_writer.hpp"
 
 namespace analyzer::page {
 namespace {
@@ -21,8 +21,9 @@ Json text_json(std::string_view text) {
                                  count_with_noun(static_cast<std::int64_t>(tail - head), "byte"),
                                  text.substr(tail)));
   }
-  Json escaped;
-  for (const char each : quote(printable_lines(text))) {
+  Json quoted, escaped;
+  JsonWriter(quoted).value(printable_lines(text));
+  for (const char each : quoted) {
     each == '<' ? escaped += "\\u003c" : escaped += each;
   }
   return escaped;
@@ -32,23 +33,30 @@ Json text_json(std::string_view text) {
 
 Json json(const Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) return text_json(*text);
-  if (const auto* real = std::get_if<double>(&value); real && !std::isfinite(*real)) return "null";
   Json digits;
-  append_json(digits, value);
+  JsonWriter(digits).value(value);
   // A script would round it.
   constexpr std::int64_t most_exact = std::int64_t{1} << 53;
   const std::int64_t integer = optional_of<std::int64_t>(value).value_or(0);
   return integer > most_exact || integer < -most_exact ? '"' + digits + '"' : digits;
 }
 
-Json list(const std::vector<Json>& elements) { return "[" + join(elements, ",") + "]"; }
+Json list(const std::vector<Json>& elements) {
+  Json all;
+  JsonWriter writer(all);
+  writer.begin_array();
+  for (const Json& element : elements) writer.raw(element);
+  writer.end();
+  return all;
+}
 
 Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
-  Json all = "{";
-  for (const auto& [key, value] : members) {
-    all.append(all.size() > 1 ? ",\"" : "\"").append(key).append("\":").append(value);
-  }
-  return all += '}';
+  Json all;
+  JsonWriter writer(all);
+  writer.begin_object();
+  for (const auto& [key, value] : members) writer.key(key).raw(value);
+  writer.end();
+  return all;
 }
 
 Json cells(Cells row) {
@@ -80,13 +88,10 @@ Json table_with(const Table& table, const std::vector<Json>& rows) {
 
 Json table_within(const Table& table, std::size_t most_rows, std::size_t most_bytes) {
   std::vector<Json> rows;
-  std::vector<Value> row(table.columns.size());
   std::size_t bytes = 0;
-  for (std::string_view rest = table.packed_rows.bytes();
-       !rest.empty() &&
-       (rows.size() < fewest_rows || (rows.size() < most_rows && bytes < most_bytes));) {
-    table.take_row(rest, row);
-    bytes += rows.emplace_back(cells(row)).size();
+  while (rows.size() < table.row_count &&
+         (rows.size() < fewest_rows || (rows.size() < most_rows && bytes < most_bytes))) {
+    bytes += rows.emplace_back(cells(table.row(rows.size()))).size();
   }
   return table_with(table, rows);
 }

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/strings.hpp"
-#include "model/table.hpp"
+#include "model/table_builder.hpp"
 
 namespace analyzer::page {
 
@@ -22,6 +22,7 @@ Json cells(Cells row);
 inline Json cells(std::initializer_list<Value> row) {
   return cells(Cells(row.begin(), row.size()));
 }
+inline Json cells(const Row& row) { return cells(row.cells()); }
 Json texts(const Strings& words);
 inline Json count(std::size_t number) { return std::to_string(number); }
 

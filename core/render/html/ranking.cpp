@@ -17,7 +17,7 @@ GroupList::GroupList(const RunView& scene) : numbers(scene.tracks.names.size()) 
   };
   if (const Table* groups = scene.run.report("groups")) {
     const std::size_t name_at = groups->column_at("group"), label_at = groups->column_at("label");
-    groups->for_each_row([&](Cells row) {
+    groups->for_each_row([&](Row row) {
       const auto name = optional_of<std::string_view>(row[name_at]);
       if (name && bytes < most_bytes) add(*name, row[label_at]);
     });
@@ -85,13 +85,11 @@ Json listed_events(const RunView& scene, const Ranking& ranking, const Timeline&
   std::ranges::sort(order, is_before);
 
   std::vector<std::pair<std::uint32_t, Json>> chosen;
-  std::vector<Value> row;
   std::size_t bytes = 0;
   for (const std::uint32_t span : order) {
     const bool is_full = bytes >= (ranking.must_be_kept(span) ? most_bytes : ordinary_bytes);
     if (is_full && chosen.size() >= fewest_rows) break;
-    scene.tracks.read(scene.tracks.spans[span], row);
-    bytes += chosen.emplace_back(span, cells(row)).second.size() + sizeof "1000000,";
+    bytes += chosen.emplace_back(span, cells(events->row(span))).second.size() + sizeof "1000000,";
   }
   if (chosen.size() == events->row_count) std::ranges::sort(chosen);
   std::vector<Json> rows, marks;

@@ -11,15 +11,14 @@ Json parts_of(const RunView& scene) {
   // Each scope and kind of owner has its names, costliest first.
   std::map<std::pair<std::string_view, std::string_view>, std::set<std::string_view>> kept, all;
   std::vector<Json> rows;
-  parts->for_each_row([&](Cells cells_of_row) {
-    const Row row(*parts, cells_of_row);
+  parts->for_each_row([&](Row row) {
     const std::pair owner(row.text("scope"), row.text("kind"));
     const std::string_view name = row.text("name");
     all[owner].insert(name);
     if (kept[owner].size() < scene.room(200, 10) || scene.is_blamed(name)) {
       kept[owner].insert(name);
     }
-    if (kept[owner].contains(name)) rows.push_back(cells(cells_of_row));
+    if (kept[owner].contains(name)) rows.push_back(cells(row));
   });
   std::vector<Json> totals;
   for (const auto& [owner, names] : all) {
@@ -44,12 +43,12 @@ Json plans_of(const RunView& scene) {
     Value label;
   };
   std::map<Value, Plan> plans;  // by query
-  operators->for_each_row([&](Cells row) {
+  operators->for_each_row([&](Row row) {
     Plan& plan = plans[row[query_at]];
     plan.has_finding = plan.has_finding || blamed.contains(row[name_at]);
     ++plan.nodes;
   });
-  for (const Row& row : rows_of(*breakdown)) {
+  for (const Row& row : breakdown->rows()) {
     if (const auto plan = plans.find(row["group"]); plan != plans.end()) {
       plan->second.time_ns = row.number("total_ns");
       plan->second.label = row["label"];
@@ -69,7 +68,7 @@ Json plans_of(const RunView& scene) {
     chosen.insert(query);
     queries.push_back(cells({query, plan.label, plan.time_ns}));
   }
-  operators->for_each_row([&](Cells row) {
+  operators->for_each_row([&](Row row) {
     if (chosen.contains(row[query_at])) rows.push_back(cells(row));
   });
   return object({{"queries", list(queries)},

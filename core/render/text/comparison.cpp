@@ -6,6 +6,7 @@
 
 #include "base/human_units.hpp"
 #include "base/unicode.hpp"
+#include "model/table_builder.hpp"
 #include "model/table_order.hpp"
 #include "render/text/findings_text.hpp"
 
@@ -68,21 +69,22 @@ std::string verdict_on_whole(const std::vector<Row>& figures) {
 
 // It is red whenever some --fail-on could object, so that no gate fails under a green headline.
 void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<Row>& figures,
-                    const std::vector<Row>& changes, ComparisonSummary& digest) {
+                    const std::vector<Row>& changes, ComparisonSummary& summary) {
   const auto is_slower = [](const Row& each) { return each.text("verdict") == "slower"; };
-  const auto worse_findings = std::ranges::count_if(digest.findings, [](const Row& each) {
+  const auto worse_findings = std::ranges::count_if(summary.findings, [](const Row& each) {
     return each.text("change") == "new" || each.text("change") == "worse";
   });
   const bool has_failed = now.outcome == Outcome::failed;
   const bool is_slow =
       std::ranges::any_of(figures, is_slower) || std::ranges::any_of(changes, is_slower);
-  digest.is_worse = has_failed || is_slow || worse_findings > 0 || (!now.complete && base.complete);
+  summary.is_worse =
+      has_failed || is_slow || worse_findings > 0 || (!now.complete && base.complete);
 
   const std::string caution = now.complete ? "" : "The new input is incomplete.";
   if (has_failed) {
     // A run that failed may be quick only because it stopped early, so its times are no headline.
-    digest.verdict = failure_sentence(now, {});
-    digest.sentences.insert(digest.sentences.begin(), {caution, verdict_of(changes)});
+    summary.verdict = failure_sentence(now, {});
+    summary.sentences.insert(summary.sentences.begin(), {caution, verdict_of(changes)});
     return;
   }
   Strings parts{caution, verdict_on_whole(figures), verdict_of(changes)};
@@ -91,7 +93,7 @@ void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<R
                     (worse_findings == 1 ? " is" : " are") + " new or worse.");
   }
   std::erase(parts, "");
-  digest.verdict = join(parts, " ");
+  summary.verdict = join(parts, " ");
 }
 
 Table changed_groups(const std::vector<Row>& changes) {
@@ -127,30 +129,30 @@ std::string left_out(const Table& table, std::string_view report) {
 
 }  // namespace
 
-ComparisonSummary digest_of(const Result& result, std::optional<std::size_t> rows) {
+ComparisonSummary summarise_comparison(const Result& result, std::optional<std::size_t> rows) {
   const RunInfo& base = result.base->info;
   const RunResult& now = result.runs.front();
   const auto report = [&](std::string_view name) -> const Table& {
     return *find_named(now.reports, name);
   };
-  const std::vector<Row> changes = rows_of(report("changes"));
-  ComparisonSummary digest{
+  const std::vector<Row> changes = report("changes").rows();
+  ComparisonSummary summary{
       .title = printable(fmt::format("{} against {}", now.label, base.input)),
-      .groups = ordered(changed_groups(changes), {}, rows.value_or(default_changes)),
-      .findings = rows_of(report("finding_changes")),
-      .settings = ordered(report("setting_changes"), {}, rows.value_or(default_changes))};
-  digest.groups_left_out = left_out(digest.groups, "changes");
-  digest.settings_left_out = left_out(digest.settings, "setting_changes");
-  const std::vector<Row> figures = rows_of(report("run_changes"));
-  write_headline(base, now.info, figures, changes, digest);
-  for (const Row& figure : figures) digest.sentences.push_back(figure_sentence(figure));
-  if (base.outcome == Outcome::failed) digest.sentences.emplace_back("The base run failed.");
-  if (!base.complete) digest.sentences.emplace_back("The base input is incomplete.");
-  std::erase(digest.sentences, "");
-  return digest;
+      .groups = sorted(changed_groups(changes), {}, rows.value_or(default_changes)),
+      .findings = report("finding_changes").rows(),
+      .settings = sorted(report("setting_changes"), {}, rows.value_or(default_changes))};
+  summary.groups_left_out = left_out(summary.groups, "changes");
+  summary.settings_left_out = left_out(summary.settings, "setting_changes");
+  const std::vector<Row> figures = report("run_changes").rows();
+  write_headline(base, now.info, figures, changes, summary);
+  for (const Row& figure : figures) summary.sentences.push_back(figure_sentence(figure));
+  if (base.outcome == Outcome::failed) summary.sentences.emplace_back("The base run failed.");
+  if (!base.complete) summary.sentences.emplace_back("The base input is incomplete.");
+  std::erase(summary.sentences, "");
+  return summary;
 }
 
-void render_digest_text(const ComparisonSummary& digest, const Style& given, Output& out) {
+void write_comparison_screen(const ComparisonSummary& summary, const Style& given, Output& out) {
   Style style = given;
   style.width = style.width.value_or(default_width);
   const auto heading = [&](std::string_view title) {
@@ -163,13 +165,13 @@ void render_digest_text(const ComparisonSummary& digest, const Style& given, Out
     write_text_table(table, Clock::relative, Overflow::shorten_text, style, out);
     write_paragraph(rest, style, out, Colour::dim, 2);
   };
-  write_paragraph(digest.verdict, style, out, digest.is_worse ? Colour::red : Colour::green);
-  write_paragraph(digest.title, style, out, Colour::bold);
-  for (const std::string& sentence : digest.sentences) write_paragraph(sentence, style, out);
-  section("Task time", digest.groups, digest.groups_left_out);
-  if (!digest.findings.empty()) heading("Findings");
-  for (const Row& finding : digest.findings) write_finding(finding, style, out);
-  section("Settings", digest.settings, digest.settings_left_out);
+  write_paragraph(summary.verdict, style, out, summary.is_worse ? Colour::red : Colour::green);
+  write_paragraph(summary.title, style, out, Colour::bold);
+  for (const std::string& sentence : summary.sentences) write_paragraph(sentence, style, out);
+  section("Task time", summary.groups, summary.groups_left_out);
+  if (!summary.findings.empty()) heading("Findings");
+  for (const Row& finding : summary.findings) write_finding(finding, style, out);
+  section("Settings", summary.settings, summary.settings_left_out);
 }
 
 }  // namespace analyzer

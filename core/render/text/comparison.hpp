@@ -1,7 +1,7 @@
 // What people are shown of a comparison when they name no report: only what changed.
 #pragma once
 
-#include "model/fields.hpp"
+#include "model/table.hpp"
 #include "render/formats.hpp"
 
 namespace analyzer {
@@ -20,9 +20,8 @@ struct ComparisonSummary {
 };
 
 // `result` has a base, and one run with the comparison's reports. `rows` bounds each table.
-ComparisonSummary digest_of(const Result& result, std::optional<std::size_t> rows);
+ComparisonSummary summarise_comparison(const Result& result, std::optional<std::size_t> rows);
 
-void render_digest_text(const ComparisonSummary& digest, const Style& style, Output& out);
-void render_digest_markdown(const ComparisonSummary& digest, const Style& style, Output& out);
+void write_comparison_screen(const ComparisonSummary& summary, const Style& style, Output& out);
 
 }  // namespace analyzer

@@ -1,7 +1,7 @@
 // Findings as paragraphs, from the rows of the report `findings` or `finding_changes`.
 #pragma once
 
-#include "model/fields.hpp"
+#include "model/table.hpp"
 #include "render/text/text_table.hpp"
 
 namespace analyzer {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "model/report_schemas.hpp"
+#include "model/table_builder.hpp"
 #include "render/text/findings_text.hpp"
 #include "render/text/human_cells.hpp"
 
@@ -16,20 +18,20 @@ std::string human_hours(double hours) { return human_duration(hours * ns_per_hou
 
 class FleetScreen {
  public:
-  FleetScreen(const FleetReport& report, std::size_t rows, Style style, Output& out)
-      : report_(report), rows_(rows), style_(style), out_(out) {
+  FleetScreen(const Result& report, std::size_t rows, Style style, Output& out)
+      : fleet_(report), rows_(rows), style_(style), out_(out) {
     style_.width = style.width.value_or(default_width);
   }
 
   void write() {
-    for (Colour ink = Colour::bold; const std::string& sentence : fleet_sentences(report_.totals)) {
+    for (Colour ink = Colour::bold; const std::string& sentence : fleet_sentences(fleet_)) {
       write_paragraph(sentence, style_, out_, std::exchange(ink, Colour::plain));
     }
     section("waste", "Where the most was lost", &FleetScreen::write_waste);
     section("trends", "What got slower", &FleetScreen::write_trends);
     section("hosts", "Machines to check", &FleetScreen::write_hosts);
     out_.write_trusted("\n");
-    write_paragraph("More with --report=NAME: " + join(names_of(fleet_tables)) +
+    write_paragraph("More with --report=NAME: " + join(names_of(fleet_reports())) +
                         ". `analyzer RUN` shows one run, with the reports that a fix names.",
                     style_, out_, Colour::dim);
   }
@@ -39,11 +41,12 @@ class FleetScreen {
 
   void section(std::string_view name, std::string_view title,
                void (FleetScreen::*write_rows)(const Rows&)) {
-    const Table& table = *find_named(report_.tables, name);
+    const Table& table = *find_named(fleet_.tables, name);
     out_.write_trusted("\n" + coloured(title, Colour::bold, style_) + "\n");
     if (table.row_count == 0)
-      return write_paragraph(why_empty(table, report_.totals), style_, out_, Colour::plain, 2);
-    Rows rows = rows_of(table);
+      return write_paragraph(why_empty(table, fleet_.fleet_totals()), style_, out_, Colour::plain,
+                             2);
+    Rows rows = table.rows();
     rows.resize(std::min(rows.size(), rows_));
     (this->*write_rows)(rows);
     if (rows.size() == table.row_count) return;
@@ -124,7 +127,7 @@ class FleetScreen {
     write_paragraph(printable(text), style_, out_, Colour::plain, 4);
   }
 
-  const FleetReport& report_;
+  const Result& fleet_;
   std::size_t rows_;
   Style style_;
   Output& out_;
@@ -132,53 +135,60 @@ class FleetScreen {
 
 }  // namespace
 
-Strings fleet_sentences(const FleetTotals& totals) {
+Strings fleet_sentences(const Result& fleet) {
+  const Row totals = fleet.fleet_totals();
   Strings plugins;
-  for (const auto& [name, runs] : totals.runs_by_plugin) {
-    plugins.push_back(fmt::format("{} {}", human_count(runs), printable(name)));
+  for (const Row& each : find_named(fleet.fleet_facts, "plugins")->rows()) {
+    plugins.push_back(human_count(each.integer("runs")) + " " + printable(each.text("plugin")));
   }
-  Strings sentences{fmt::format(
-      "{} of {}{}.", count_with_noun(totals.runs, "run"), count_with_noun(totals.jobs, "job"),
-      totals.failed_runs > 0 ? "; " + human_count(totals.failed_runs) + " failed" : "")};
+  Strings sentences{fmt::format("{} of {}{}.", count_with_noun(totals.integer("runs"), "run"),
+                                count_with_noun(totals.integer("jobs"), "job"),
+                                totals.integer("failed_runs") > 0
+                                    ? "; " + human_count(totals.integer("failed_runs")) + " failed"
+                                    : "")};
   if (!plugins.empty()) sentences.push_back("By format: " + join(plugins) + ".");
-  if (totals.slot_hours > 0) {
+  if (totals.number("slot_hours") > 0) {
     const std::string worth =
-        totals.price ? ", worth " + human_price(totals.lost_slot_hours * *totals.price) : "";
-    sentences.push_back(
-        fmt::format("They took {} of slot time, and lost about {} of it ({}){}.",
-                    human_hours(totals.slot_hours), human_hours(totals.lost_slot_hours),
-                    human_percent(totals.lost_slot_hours / totals.slot_hours), worth));
+        is_null(totals["price"])
+            ? ""
+            : ", worth " + human_price(totals.number("lost_slot_hours") * totals.number("price"));
+    sentences.push_back(fmt::format(
+        "They took {} of slot time, and lost about {} of it ({}){}.",
+        human_hours(totals.number("slot_hours")), human_hours(totals.number("lost_slot_hours")),
+        human_percent(totals.number("lost_slot_hours") / totals.number("slot_hours")), worth));
   }
-  if (totals.incomplete_runs > 0)
-    sentences.push_back(count_with_noun(totals.incomplete_runs, "run") +
+  if (totals.integer("incomplete_runs") > 0)
+    sentences.push_back(count_with_noun(totals.integer("incomplete_runs"), "run") +
                         " could be read only in part.");
-  if (totals.unreadable > 0)
-    sentences.push_back(count_with_noun(totals.unreadable, "input") + " could not be read.");
-  if (totals.unclaimed > 0)
-    sentences.push_back(count_with_noun(totals.unclaimed, "file") + " belonged to no run.");
+  if (totals.integer("unreadable") > 0)
+    sentences.push_back(count_with_noun(totals.integer("unreadable"), "input") +
+                        " could not be read.");
+  if (totals.integer("unclaimed") > 0)
+    sentences.push_back(count_with_noun(totals.integer("unclaimed"), "file") +
+                        " belonged to no run.");
   return sentences;
 }
 
-std::string why_empty(const Table& table, const FleetTotals& totals) {
+std::string why_empty(const Table& table, const Row& totals) {
   if (table.rows_left_out > 0) return "--limit leaves no rows.";
   if (table.name == "waste") return "No run has a finding that cost slot time.";
   if (table.name == "trends") {
-    return totals.recurring_jobs == 0
+    return totals.integer("recurring_jobs") == 0
                ? "No job has enough whole runs to tell."
                : fmt::format("Nothing, among {}.",
-                             count_with_noun(totals.recurring_jobs, "recurring job"));
+                             count_with_noun(totals.integer("recurring_jobs"), "recurring job"));
   }
   if (table.name == "hosts") {
-    return totals.hosts == 0
+    return totals.integer("hosts") == 0
                ? "No run names its machines."
-               : fmt::format("None, among {}.", count_with_noun(totals.hosts, "machine"));
+               : fmt::format("None, among {}.",
+                             count_with_noun(totals.integer("hosts"), "machine"));
   }
   return "None.";
 }
 
-void render_fleet_screen(const FleetReport& report, std::optional<std::size_t> limit,
-                         const Style& style, Output& out) {
-  FleetScreen(report, limit.value_or(default_list_rows), style, out).write();
+void write_fleet_screen(const Result& fleet, const Style& style, Output& out) {
+  FleetScreen(fleet, style.summary_rows.value_or(default_list_rows), style, out).write();
 }
 
 }  // namespace analyzer

@@ -1,19 +1,16 @@
 // A fleet in words: its verdict, and the default screen.
 #pragma once
 
-#include "model/fleet_report.hpp"
 #include "render/formats.hpp"
 
 namespace analyzer {
 
-// The first says how many runs there are.
-Strings fleet_sentences(const FleetTotals& totals);
+// The first sentence says how many runs there are.
+Strings fleet_sentences(const Result& fleet);
+// Explains why one of a fleet's reports has no rows.
+std::string why_empty(const Table& table, const Row& totals);
 
-// Why the table has no rows.
-std::string why_empty(const Table& table, const FleetTotals& totals);
-
-// The report has all its tables, whole. `limit` is the length of each list.
-void render_fleet_screen(const FleetReport& report, std::optional<std::size_t> limit,
-                         const Style& style, Output& out);
+// The result must have all the fleet's reports, uncut.
+void write_fleet_screen(const Result& fleet, const Style& style, Output& out);
 
 }  // namespace analyzer

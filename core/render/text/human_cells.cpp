@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "model/table_builder.hpp"
 
 namespace analyzer {
 namespace {
@@ -48,12 +49,12 @@ std::string human_cell(const Value& cell, std::string_view unit) {
 
 }  // namespace
 
-std::vector<std::string> human_row(const Table& table, Cells row, Clock clock) {
+std::vector<std::string> human_row(const Table& table, const Row& row, Clock clock) {
   std::vector<std::string> cells;
   cells.reserve(row.size());
   for (std::size_t i = 0; i < row.size(); ++i) {
     const Column& column = table.columns[i];
-    const auto* integer = std::get_if<std::int64_t>(&row[i]);
+    const auto integer = optional_of<std::int64_t>(row[i]);
     if (integer && clock != Clock::relative && column.name.ends_with("start_ns")) {
       cells.push_back(human_date(*integer));
       continue;
@@ -73,12 +74,12 @@ bool is_record(const Table& table) {
 }
 
 Table transposed(const Table& record, Clock clock) {
-  TableBuilder lines({{"field"}, {"value"}});
-  record.for_each_row([&](Cells row) {
+  TableBuilder lines({{"field"}, {"value"}}, record.name, record.title);
+  record.for_each_row([&](Row row) {
     const std::vector<std::string> cells = human_row(record, row, clock);
     for (std::size_t i = 0; i < cells.size(); ++i) lines.add({record.columns[i].name, cells[i]});
   });
-  return std::move(lines).finish(record.name, record.title);
+  return std::move(lines).finish();
 }
 
 }  // namespace analyzer

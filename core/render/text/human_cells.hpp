@@ -12,7 +12,7 @@
 namespace analyzer {
 
 // A row's cells as printable text, with "-" for null. `clock` is that of the table's run.
-std::vector<std::string> human_row(const Table& table, Cells row, Clock clock);
+std::vector<std::string> human_row(const Table& table, const Row& row, Clock clock);
 
 // Whether it reads better as a line for each column: one row that is too wide for a screen.
 bool is_record(const Table& table);

@@ -44,7 +44,7 @@ void write_table(const Table& table, Clock clock, Output& out) {
   }
   write_line(header, out);
   out.write(rule + "\n");
-  table.for_each_row([&](Cells row) { write_line(human_row(table, row, clock), out); });
+  table.for_each_row([&](Row row) { write_line(human_row(table, row, clock), out); });
 }
 
 void write_findings(const std::vector<Row>& findings, Output& out) {
@@ -62,26 +62,24 @@ void write_findings(const std::vector<Row>& findings, Output& out) {
   }
 }
 
-}  // namespace
-
-void render_digest_markdown(const ComparisonSummary& digest, const Style& /*style*/, Output& out) {
+void write_comparison(const ComparisonSummary& summary, Output& out) {
   const auto section = [&](std::string_view title, const Table& table, const std::string& rest) {
     if (table.row_count + table.rows_left_out == 0) return;
     out.write(fmt::format("\n### {}\n\n", title));
     write_table(table, Clock::relative, out);
     if (!rest.empty()) out.write(fmt::format("\n{}\n", literal(rest)));
   };
-  out.write(fmt::format("## {}\n\nRun {}:\n\n", literal(digest.verdict), literal(digest.title)));
-  for (const std::string& sentence : digest.sentences) out.write("- " + literal(sentence) + "\n");
-  section("Task time", digest.groups, digest.groups_left_out);
-  if (!digest.findings.empty()) {
+  out.write(fmt::format("## {}\n\nRun {}:\n\n", literal(summary.verdict), literal(summary.title)));
+  for (const std::string& sentence : summary.sentences) out.write("- " + literal(sentence) + "\n");
+  section("Task time", summary.groups, summary.groups_left_out);
+  if (!summary.findings.empty()) {
     out.write("\n### Findings\n\n");
-    write_findings(digest.findings, out);
+    write_findings(summary.findings, out);
   }
-  section("Settings", digest.settings, digest.settings_left_out);
+  section("Settings", summary.settings, summary.settings_left_out);
 }
 
-void render_markdown(const Result& result, const Style& /*style*/, Output& out) {
+void write_runs(const Result& result, Output& out) {
   for (const RunResult& run : result.runs) {
     if (&run != result.runs.data()) out.write("\n");
     if (const std::string failure = failure_sentence(run.info, {}); !failure.empty()) {
@@ -95,7 +93,7 @@ void render_markdown(const Result& result, const Style& /*style*/, Output& out) 
       out.write(fmt::format("\n## {}\n\n", literal(table.name)));
       const Clock clock = run.info.clock;
       if (holds_findings(table)) {
-        write_findings(rows_of(table), out);
+        write_findings(table.rows(), out);
       } else {
         write_table(table.name == "overview" ? transposed(table, clock) : table, clock, out);
       }
@@ -103,19 +101,29 @@ void render_markdown(const Result& result, const Style& /*style*/, Output& out) 
   }
 }
 
-void render_markdown_list(const Table& table, const Style& /*style*/, Output& out) {
-  write_table(table, Clock::relative, out);
-}
-
-void render_markdown_fleet(const FleetReport& report, const Style& /*style*/, Output& out) {
-  out.write("# Fleet\n\n" + literal(join(fleet_sentences(report.totals), " ")) + "\n");
-  for (const Table& table : report.tables) {
+void write_fleet(const Result& result, Output& out) {
+  out.write("# Fleet\n\n" + literal(join(fleet_sentences(result), " ")) + "\n");
+  for (const Table& table : result.tables) {
     out.write(fmt::format("\n## {}\n\n", table.name));
     if (table.row_count == 0) {
-      out.write(why_empty(table, report.totals) + "\n");
+      out.write(why_empty(table, result.fleet_totals()) + "\n");
     } else {
       write_table(table, Clock::epoch, out);
     }
+  }
+}
+
+}  // namespace
+
+void render_markdown(const Result& result, const Style& style, Output& out) {
+  if (result.is_fleet()) {
+    write_fleet(result, out);
+  } else if (!result.tables.empty()) {
+    write_table(result.tables.front(), Clock::relative, out);
+  } else if (result.base && style.is_summary) {
+    write_comparison(summarise_comparison(result, style.summary_rows), out);
+  } else {
+    write_runs(result, out);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "model/table_builder.hpp"
 #include "model/well_known.hpp"
 #include "render/text/findings_text.hpp"
 #include "render/text/human_cells.hpp"
@@ -84,7 +85,7 @@ bool cores_differ(const Table* groups) {
                     core_at = groups->column_at("core_ns");
   double fewest = HUGE_VAL, most = 0;
   bool all_known = true;
-  groups->for_each_row([&](Cells row) {
+  groups->for_each_row([&](Row row) {
     const auto total_ns = number_of(row[total_at]), core_ns = number_of(row[core_at]);
     all_known = all_known && (core_ns || !total_ns);
     if (total_ns < least_ns || !core_ns) return;
@@ -114,7 +115,7 @@ class Screen {
         out_(out),
         findings_(find_named(run.reports, "findings")),
         by_cores_(cores_differ(find_named(run.reports, "groups"))) {
-    if (findings_) warnings_ = rows_of(*findings_);
+    if (findings_) warnings_ = findings_->rows();
     std::erase_if(warnings_, [](const Row& each) { return each.text("severity") == "info"; });
   }
 
@@ -148,7 +149,7 @@ class Screen {
   template <class Visit>
   void for_each_row(std::string_view report, Visit visit) const {
     if (const Table* table = find_named(run_.reports, report)) {
-      table->for_each_row([&](Cells row) { visit(Row(*table, row)); });
+      table->for_each_row(visit);
     }
   }
 
@@ -315,12 +316,11 @@ class Screen {
 
 }  // namespace
 
-void render_screen(const Result& result, std::optional<std::size_t> rows, Style style,
-                   Output& out) {
+void write_run_screens(const Result& result, Style style, Output& out) {
   style.width = style.width.value_or(default_width);
   for (const RunResult& run : result.runs) {
     if (&run != result.runs.data()) out.write_trusted("\n");
-    Screen(run, rows, style, out).draw();
+    Screen(run, style.summary_rows, style, out).draw();
   }
 }
 

@@ -6,8 +6,7 @@
 
 namespace analyzer {
 
-// What the text format shows when no report is named: one screen for each run, drawn from that
-// format's default reports. `rows` overrides how many groups and tasks it lists.
-void render_screen(const Result& result, std::optional<std::size_t> rows, Style style, Output& out);
+// Writes one screen for each run, from the default reports of the format `text`.
+void write_run_screens(const Result& result, Style style, Output& out);
 
 }  // namespace analyzer

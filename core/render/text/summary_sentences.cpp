@@ -85,7 +85,7 @@ std::string healthy_sentence(const RunResult& run, const Row& overview) {
 std::vector<std::string> parts_sentences(const Table& parts) {
   constexpr double least_share = 0.005;
   std::map<std::string_view, Strings> by_kind;
-  for (const Row& row : rows_of(parts)) {
+  for (const Row& row : parts.rows()) {
     if (row.text("scope") != "run" || row.number("share") < least_share) continue;
     std::string part(row.text("part"));
     if (part.ends_with("_time")) part.resize(part.rfind('_'));

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "model/fields.hpp"
 #include "model/result.hpp"
+#include "model/table.hpp"
 
 namespace analyzer {
 

@@ -34,7 +34,7 @@ Widths measure(const Table& table, Clock clock) {
     }
   };
   widen(header_of(table));
-  table.for_each_row([&](Cells row) { widen(human_row(table, row, clock)); });
+  table.for_each_row([&](Row row) { widen(human_row(table, row, clock)); });
   return widths;
 }
 
@@ -56,11 +56,11 @@ bool shorten(const Table& table, std::size_t room, std::size_t narrowest, Widths
 
 // The first column that is not the same in every row, as an application's id is.
 std::size_t telling_column(const Table& table) {
-  std::vector<Value> first;
   std::size_t telling = table.columns.size();
-  table.for_each_row([&](Cells row) {
-    if (first.empty()) first.assign(row.begin(), row.end());
-    telling = std::ranges::mismatch(row.first(telling), first).in1 - row.begin();
+  table.for_each_row([&, first = table.row_count > 0 ? table.row(0) : Row()](Row row) {
+    for (std::size_t i = 0; i < telling; ++i) {
+      if (row[i] != first[i]) telling = i;
+    }
   });
   return telling == table.columns.size() ? 0 : telling;
 }
@@ -135,7 +135,7 @@ void write_text_table(const Table& table, Clock clock, Overflow overflow, const 
     out.write_trusted(coloured(line_of(table, header_of(table), panel, widths, overflow, style),
                                Colour::dim, style) +
                       "\n");
-    table.for_each_row([&](Cells row) {
+    table.for_each_row([&](Row row) {
       out.write_trusted(
           line_of(table, human_row(table, row, clock), panel, widths, overflow, style) + "\n");
     });

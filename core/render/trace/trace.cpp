@@ -1,18 +1,19 @@
 // The Trace Event Format. A resource is a process, and each of its slots a thread. A task is an X
 // event that is named after its group, since viewers colour and add up by name.
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include "model/exact.hpp"
+#include "model/json_writer.hpp"
 #include "render/formats.hpp"
 #include "render/tracks.hpp"
 
 namespace analyzer {
 namespace {
 
-// With all its digits, as a real would round them.
-void append_microseconds(std::string& text, std::int64_t ns) {
-  fmt::format_to(std::back_inserter(text), FMT_COMPILE("{}"), ns / 1000);
-  if (ns % 1000 != 0) fmt::format_to(std::back_inserter(text), FMT_COMPILE(".{:03}"), ns % 1000);
+// Keeps all the digits, which a double would round.
+std::string microseconds(std::int64_t ns) {
+  return ns % 1000 == 0 ? fmt::to_string(ns / 1000)
+                        : fmt::format(FMT_COMPILE("{}.{:03}"), ns / 1000, ns % 1000);
 }
 
 // The spans of one resource.
@@ -49,11 +50,17 @@ class TraceWriter {
       write_process(tracks, (is_one_run_ ? "" : run.label + ": ") + tracks.resource_title(name),
                     std::move(processes[name]));
     }
-    // The origin is a text, since a viewer reads numbers as reals.
-    return fmt::format(
-        R"({{"run":{},"plugin":{},"clock":"{}","origin_ns":"{}","clocks_aligned":{},"left_out":{}}})",
-        quote(run.label), quote(run.info.plugin), name_of(run.info.clock), tracks.origin_ns,
-        tracks.is_aligned, left_out);
+    std::string text;
+    JsonWriter json(text);
+    json.begin_object()
+        .member("run", run.label)
+        .member("plugin", run.info.plugin)
+        .member("clock", name_of(run.info.clock));
+    // The origin is a text, since a viewer reads numbers as doubles.
+    json.member("origin_ns", std::to_string(tracks.origin_ns))
+        .member("clocks_aligned", tracks.is_aligned);
+    json.member("left_out", left_out).end();
+    return text;
   }
 
  private:
@@ -62,15 +69,15 @@ class TraceWriter {
     arguments_.clear();
     for (std::size_t i = 0; i < events.columns.size(); ++i) {
       const std::string& name = events.columns[i].name;
-      if (!contains(shown_otherwise, name)) arguments_.emplace_back(i, quote(name) + ':');
+      if (!contains(shown_otherwise, name)) arguments_.emplace_back(i, name);
     }
     name_at_ = events.column_at("name");
   }
 
   void write_process(const Tracks& tracks, const std::string& title, Process process) {
     process_ = ++thread_;
-    write_metadata("process_name", process_, "name", quote(title));
-    write_metadata("process_sort_index", process_, "sort_index", std::to_string(process_));
+    write_metadata("process_name", process_, "name", title);
+    write_metadata("process_sort_index", process_, "sort_index", process_);
     std::size_t slot = 0;
     // Perfetto would nest one of no length into the next, if they began together.
     const auto end_of = [](const Span& span) { return std::max(span.end_ns(), span.start_ns + 1); };
@@ -95,78 +102,81 @@ class TraceWriter {
   // As in Linux, no two threads have one number, and the first has that of its process. Perfetto
   // counts on it.
   void open_thread(const std::string& title) {
-    write_metadata("thread_name", ++thread_, "name", quote(title));
-    write_metadata("thread_sort_index", thread_, "sort_index", std::to_string(thread_));
+    write_metadata("thread_name", ++thread_, "name", title);
+    write_metadata("thread_sort_index", thread_, "sort_index", thread_);
   }
 
   void write_metadata(std::string_view name, std::int64_t thread, std::string_view key,
-                      std::string_view value) {
-    out_.write(fmt::format(R"({}{{"ph":"M","name":"{}","pid":{},"tid":{},"args":{{"{}":{}}}}})",
-                           std::exchange(separator_, ",\n"), name, process_, thread, key, value));
+                      const Value& value) {
+    begin_line("M").member("name", name).member("pid", process_).member("tid", thread);
+    json_.key("args").begin_object().member(key, value).end();
+    end_event();
   }
 
   void write_task(const Tracks& tracks, const Span& span, std::int64_t start_ns) {
-    tracks.read(span, row_);
-    begin_event('X', "task", tracks.names.text(span.group), thread_, start_ns);
-    append_microseconds(line_ += R"(,"dur":)", span.length_ns());
-    append_arguments(span.has_duration() ? "" : R"("duration_unknown":true)");
+    begin_event("X", well_known::task, tracks.names.text(span.group), thread_, start_ns);
+    json_.key("dur").raw(microseconds(span.length_ns()));
+    write_arguments(tracks.row_of(span), "duration_unknown", span.has_duration() ? Value() : true);
     end_event();
   }
 
-  // Not as X events, which would pass for tasks. A viewer lays these out by itself.
+  // Other events are not X events, which would be taken for tasks. A viewer lays them out by
+  // itself.
   void write_other(const Tracks& tracks, const Span& span) {
-    tracks.read(span, row_);
+    const Row row = tracks.row_of(span);
     const std::string_view kind = tracks.names.text(span.kind);
-    const std::string group =
-        span.group == no_name ? "" : R"("group":)" + quote(tracks.names.text(span.group));
     if (span.length_ns() == 0) {
-      const auto name = optional_of<std::string_view>(row_[name_at_]).value_or("");
-      begin_event('i', kind, name.empty() ? kind : name, process_, span.start_ns);
-      line_ += R"(,"s":"p")";
-      append_arguments(group);
+      const auto name = optional_of<std::string_view>(row[name_at_]).value_or("");
+      begin_event("i", kind, name.empty() ? kind : name, process_, span.start_ns);
+      json_.member("s", "p");
+      write_arguments(row, "group", tracks.names.value(span.group));
       return end_event();
     }
-    const std::string id = fmt::format(R"(,"id2":{{"local":"{:#x}"}})", ++pair_);
-    begin_event('b', kind, kind, process_, span.start_ns);
-    line_ += id;
-    append_arguments(group);
-    end_event();
-    begin_event('e', kind, kind, process_, span.end_ns());
-    line_ += id;
-    end_event();
-  }
-
-  void begin_event(char phase, std::string_view category, std::string_view name,
-                   std::int64_t thread, std::int64_t time_ns) {
-    line_.clear();
-    fmt::format_to(
-        std::back_inserter(line_),
-        FMT_COMPILE(",\n{{\"ph\":\"{}\",\"cat\":{},\"name\":{},\"pid\":{},\"tid\":{},\"ts\":"),
-        phase, quote(category), quote(name), process_, thread);
-    append_microseconds(line_, time_ns);
-  }
-
-  // `first` is a member that is no cell of the row, or empty.
-  void append_arguments(std::string_view first) {
-    line_.append(R"(,"args":{)").append(first);
-    for (const auto& [at, key] : arguments_) {
-      if (is_null(row_[at]) || row_[at] == Value(false)) continue;
-      if (line_.back() != '{') line_ += ',';
-      append_json(line_ += key, row_[at]);
+    const std::string id = fmt::format("{:#x}", ++pair_);
+    for (const bool is_start : {true, false}) {
+      begin_event(is_start ? "b" : "e", kind, kind, process_,
+                  is_start ? span.start_ns : span.end_ns());
+      json_.key("id2").begin_object().member("local", id).end();
+      if (is_start) write_arguments(row, "group", tracks.names.value(span.group));
+      end_event();
     }
-    line_ += '}';
   }
 
-  void end_event() { out_.write(line_ += '}'); }
+  JsonWriter& begin_line(std::string_view phase) {
+    line_ = std::exchange(separator_, ",\n");
+    return json_.begin_object().member("ph", phase);
+  }
+
+  void begin_event(std::string_view phase, std::string_view category, std::string_view name,
+                   std::int64_t thread, std::int64_t time_ns) {
+    begin_line(phase).member("cat", category).member("name", name);
+    json_.member("pid", process_).member("tid", thread).key("ts").raw(microseconds(time_ns));
+  }
+
+  // Writes the row's cells, after one member that is not among them. Null and false are left out.
+  void write_arguments(const Row& row, std::string_view first_key, const Value& first) {
+    json_.key("args").begin_object();
+    if (!is_null(first)) json_.member(first_key, first);
+    for (const auto& [column, key] : arguments_) {
+      if (const Value cell = row[column]; !is_null(cell) && cell != Value(false))
+        json_.member(key, cell);
+    }
+    json_.end();
+  }
+
+  void end_event() {
+    json_.end();
+    out_.write(line_);
+  }
 
   bool is_one_run_;
   Output& out_;
   std::string_view separator_ = "\n";
   std::int64_t process_ = 0, thread_ = 0, pair_ = 0;
-  std::vector<std::pair<std::size_t, std::string>> arguments_;  // columns, with their keys
+  std::vector<std::pair<std::size_t, std::string>> arguments_;  // columns, with their names
   std::size_t name_at_ = 0;
-  std::vector<Value> row_;
   std::string line_;
+  JsonWriter json_{line_};
 };
 
 }  // namespace

@@ -6,7 +6,6 @@
 
 #include "base/secret_names.hpp"
 #include "base/strings.hpp"
-#include "model/exact.hpp"
 
 namespace analyzer {
 namespace {

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "base/unicode.hpp"
 #include "reports/slice/field.hpp"
 #include "reports/timeline.hpp"
 
@@ -48,7 +49,8 @@ class Regrouping {
     const Value value = field_.of(event, row);
     if (!rule_.pattern) return is_null(value) ? no_name : run_.names.intern(value_as_text(value));
     const std::string found = rule_.pattern->find_in(value_as_text(value)).value_or("");
-    return found.empty() ? event.group : run_.names.intern(found);
+    // The pattern \C matches a single byte, so a capture can split a character.
+    return found.empty() ? event.group : run_.names.intern(decode_utf8(found));
   }
 
   void move_tasks() {

@@ -1,12 +1,17 @@
 #include "reports/slice/slice.hpp"
 
+#include "base/errors.hpp"
 #include "base/human_units.hpp"
+#include "base/unicode.hpp"
 #include "reports/slice/filter.hpp"
 #include "reports/slice/regroup.hpp"
 
 namespace analyzer {
 
 void check_slice(const Slice& slice) {
+  const std::string all = join(slice.where) + ", " + slice.group_by.value_or("");
+  if (valid_utf8_length(all) < all.size())
+    throw UsageError("--where and --group-by: " + std::string(must_be_utf8));
   for (const std::string& text : slice.where) parse_condition(text);
   if (slice.group_by) parse_grouping(*slice.group_by);
 }

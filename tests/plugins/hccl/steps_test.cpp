@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(other_separators_and_a_missing_file_are_named) {
   write(folder + "/step_trace_time.csv", "Step;Computing;Free\n1;2,5;3\n");
   BOOST_TEST(has(err(0, "analyzer p"), "it has no column 'Computing' between commas"));
   write(folder + "/step_trace_time.csv", std::string(columns) + "\r1,2,3,4,5,6\r");
-  BOOST_TEST(has(err(0, "analyzer p"), "carriage return alone"));
+  BOOST_TEST(has(err(0, "analyzer p"), "it holds no step times"));
   write("p/cluster_step_trace_time.csv",
         std::string("Type, Index,") + columns + "\nRank, 0,1,2,3,4,5,6\n");
   BOOST_TEST(has(err(0, "analyzer p"), "its Type is 'Rank'"));

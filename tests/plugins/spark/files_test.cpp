@@ -76,7 +76,7 @@ BOOST_AUTO_TEST_CASE(missing_and_empty_parts_leave_the_others) {
   BOOST_TEST(tasks_of("d/events_4_app-1") == "4 ");
   BOOST_TEST(has(err(0, "analyzer d/events_4_app-1"), "the log's start is missing"));
   write("d/events_1_app-1", std::string("\xff\xfe{\0", 4));
-  BOOST_TEST(has(err(0, "analyzer d"), "d/events_1_app-1: the text is UTF-16"));
+  BOOST_TEST(has(err(0, "analyzer d"), "d/events_1_app-1: byte 0: the text must be UTF-8"));
   BOOST_TEST(has(err(1, "rm d/events*; analyzer d"), "has no part with an event"));
 }
 
@@ -182,7 +182,7 @@ BOOST_AUTO_TEST_CASE(what_is_no_event_log_is_explained) {
            {"26/01/02 INFO SparkContext\n", "begins with '26/01/02 INFO SparkContext'"},
            {app_start().substr(0, 40), "no line is one whole event"},
            {"{\n  \"Event\": \"SparkListenerLogStart\"\n}\n", "`jq -c .`"},
-           {"{\"Event\":\"SparkListenerLogStart\"}\r{}\r", "carriage return alone"},
+           {"{\"Event\":\"SparkListenerLogStart\"}\r{}\r", "no line is one whole event"},
            {"[\n" + app_end() + "]", "`jq -c '.[]'`"}}) {
     write("file", bytes);
     const std::string message = err(1, "analyzer --plugin=spark file");

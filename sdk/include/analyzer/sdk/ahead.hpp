@@ -1,3 +1,4 @@
+// The one thread helper of the SDK and the host: it works ahead on the pieces of a sequence.
 #pragma once
 
 #include <atomic>
@@ -15,15 +16,20 @@
 
 namespace analyzer::sdk {
 
-// Prepares the pieces of a sequence on several threads, and gives them to one thread in order. It
-// holds a few pieces for each thread and uses them again, so a piece can keep its buffers.
+// Prepares pieces on several threads, and hands them to the calling thread in order. It holds a few
+// pieces for each thread and reuses them, so a piece can keep its buffers.
 template <class Piece>
 class Ahead {
  public:
-  // `take` sets up one piece after another, and gives false once there is none. `prepare` then runs
-  // for several pieces at once. Either may run on any thread. `threads` counts the caller's.
-  Ahead(unsigned threads, std::function<bool(Piece&)> take, std::function<void(Piece&)> prepare)
-      : take_(std::move(take)), prepare_(std::move(prepare)), threads_(threads) {}
+  // `take` sets up one piece after another, and returns false once there are no more. `prepare`
+  // then runs for several pieces at once. Either may run on any thread. `threads` includes the
+  // caller's. No thread is started for the first `serial_pieces`, so a short sequence needs none.
+  Ahead(unsigned threads, std::function<bool(Piece&)> take, std::function<void(Piece&)> prepare,
+        std::size_t serial_pieces = 4)
+      : take_(std::move(take)),
+        prepare_(std::move(prepare)),
+        serial_pieces_(serial_pieces),
+        threads_(threads) {}
   Ahead(const Ahead&) = delete;
 
   ~Ahead() {
@@ -34,15 +40,16 @@ class Ahead {
     for (std::thread& helper : helpers_) helper.join();
   }
 
-  // Valid until the next call. Null at the end. It throws what was thrown for this piece.
+  // Returns the next piece, which is valid until the next call, or null at the end. It rethrows
+  // what `take` or `prepare` threw for that piece.
   Piece* next() {
     std::unique_lock lock(mutex_, std::defer_lock);
     take_lock(lock);
     if (given_) spare_.push_back(std::move(given_));
     while (queue_.empty() || !queue_.front()->ready) {
       if (queue_.empty() && ended_) return nullptr;
-      // A short sequence is not worth a thread.
-      while (given_count_ >= 4 && !ended_ && helpers_.size() + 1 < threads_) add_helper();
+      while (given_count_ >= serial_pieces_ && !ended_ && helpers_.size() + 1 < threads_)
+        add_helper();
       work_or_wait(lock, false);
     }
     given_ = std::move(queue_.front());
@@ -82,23 +89,24 @@ class Ahead {
     changed_.notify_all();
   }
 
-  // Most waits are shorter than it takes to wake a thread, so it stays awake for a moment.
+  // Most waits are shorter than it takes to wake a thread, so this spins for a moment first.
   void wait_for_change(std::unique_lock<std::mutex>& lock) {
     const auto has_changed = [this, seen = changes_.load()] { return changes_ != seen; };
-    const auto bedtime = Clock::now() + std::chrono::microseconds(300);
+    const auto spin_until = Clock::now() + std::chrono::microseconds(300);
     lock.unlock();
-    while (!has_changed() && Clock::now() < bedtime) std::this_thread::yield();
+    while (!has_changed() && Clock::now() < spin_until) std::this_thread::yield();
     take_lock(lock);
     changed_.wait(lock, has_changed);
   }
 
-  // Nobody holds it for long, and lock() would go to sleep.
+  // No thread holds the lock for long, so spinning is quicker than sleeping in lock().
   static void take_lock(std::unique_lock<std::mutex>& lock) {
     while (!lock.try_lock()) std::this_thread::yield();
   }
 
-  // A thread prepares what it took, which is in its cache. But where taking is the longer part, as
-  // with a compressed file, one thread does all of it, so that the decoder stays in its cache.
+  // A thread usually prepares the piece that it took, which is still in its cache. But if taking is
+  // slower than preparing, as with a compressed file, one thread takes all pieces, so that the
+  // decoder's window stays in that thread's cache.
   void work_or_wait(std::unique_lock<std::mutex>& lock, bool is_first_helper) {
     const bool has_one_taker = taking_time_ > preparing_time_;
     const bool can_take = !ended_ && !taking_ && queue_.size() < pieces_per_thread * threads_;
@@ -129,7 +137,7 @@ class Ahead {
     note_change();
   }
 
-  // Gives how long the work took.
+  // Runs the work without the lock, and returns how long it took.
   template <class Work>
   static Clock::duration unlocked(std::unique_lock<std::mutex>& lock, Slot& slot, Work work) {
     lock.unlock();
@@ -146,6 +154,7 @@ class Ahead {
 
   const std::function<bool(Piece&)> take_;
   const std::function<void(Piece&)> prepare_;
+  const std::size_t serial_pieces_;
   std::unique_ptr<Slot> given_;
   std::size_t given_count_ = 0;
 

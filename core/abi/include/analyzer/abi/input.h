@@ -10,7 +10,7 @@
 typedef struct analyzer_stream analyzer_stream;
 
 enum {
-  /* It drops a UTF-8 byte order mark, and refuses a file that does not begin as UTF-8. */
+  /* It drops a UTF-8 byte order mark, and refuses a file that has the mark of UTF-16. */
   ANALYZER_OPEN_TEXT = 0,
   ANALYZER_OPEN_BINARY = 1
 };

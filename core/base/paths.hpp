@@ -1,0 +1,15 @@
+// A path is bytes, which need not be UTF-8. It becomes text here, for a message or a result.
+#pragma once
+
+#include <string>
+
+#include "base/unicode.hpp"
+
+namespace analyzer {
+
+// Names standard input as "<stdin>".
+inline std::string shown_path(const std::string& path) {
+  return decode_utf8(path == "-" || path.starts_with("-/") ? "<stdin>" + path.substr(1) : path);
+}
+
+}  // namespace analyzer

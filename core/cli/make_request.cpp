@@ -1,0 +1,142 @@
+#include "cli/make_request.hpp"
+
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "model/report_schemas.hpp"
+
+namespace analyzer {
+namespace {
+
+const Format& format_of_extension(const std::string& path) {
+  const std::string extension = std::filesystem::path(path).extension();
+  if (extension.empty()) return *find_named(formats(), "text");
+  // The search goes backwards, so that .trace.json is not taken for .json.
+  for (auto format = formats().rbegin(); format != formats().rend(); ++format) {
+    for (const std::string& each : split(format->extensions, ',')) {
+      if (path.ends_with(each)) return *format;
+    }
+  }
+  throw UsageError(fmt::format("-o {}: no format has the extension {}; add --format with one of {}",
+                               path, extension, join(names_of(formats()))));
+}
+
+const Format& choose_format(const Context& context, const std::optional<std::string>& path,
+                            bool is_folder) {
+  const CommandLine& line = context.line;
+  const OptionInfo* classic =
+      option_given(context.plugin, line.plugin_options, &OptionInfo::implies_classic);
+  if (classic && line.format.value_or("classic") != "classic") {
+    throw UsageError(
+        fmt::format("--{} selects the classic layout, so it cannot go with --format={}",
+                    classic->name, line.format.value_or("")));
+  }
+  if (classic) return *find_named(formats(), "classic");
+  if (line.format) return *find_named(formats(), *line.format);
+  return is_folder ? *find_named(formats(), "csv") : format_of_extension(path.value_or(""));
+}
+
+void check_destination(const CommandLine& line, ResultKind kind, const Destination& destination) {
+  const Format& format = destination.format;
+  const bool is_classic = format.name == "classic";
+  const std::string what =
+      is_classic ? "the classic layout" : fmt::format("the format {}", format.name);
+  const bool is_one_piece = is_classic || format.has(Format::one_piece);
+  const bool has_runs = kind == ResultKind::runs || kind == ResultKind::comparison;
+  if (!has_runs && format.has(Format::runs_only)) {
+    throw UsageError(fmt::format("a {} has no {} format",
+                                 kind == ResultKind::list ? "list" : "fleet", format.name));
+  }
+  if (destination.is_folder && (is_one_piece || kind == ResultKind::list)) {
+    throw UsageError(fmt::format("{} is one stream: give -o a file, not a folder",
+                                 is_one_piece ? what : "a list"));
+  }
+  if (format.name == "sqlite" && !destination.path && Output().is_terminal()) {
+    throw UsageError("a database is not for a terminal: add -o NAME.db");
+  }
+  if (!has_runs) return;
+  if (is_classic && (line.price || !line.slice.is_whole())) {
+    throw UsageError("--where, --group-by and --price do not apply to the classic layout");
+  }
+  if (is_one_piece && (line.limit || !line.order.empty())) {
+    throw UsageError("--order-by and --limit do not apply to " + what);
+  }
+  if (format.name == "trace" && (kind == ResultKind::comparison || !line.reports.empty())) {
+    throw UsageError("a trace holds the events of runs, and no reports or comparison");
+  }
+}
+
+// The reports for a user who names none. The list may hold "all".
+Strings default_reports(ResultKind kind, const Format& format) {
+  Strings reports = split(format.default_reports, ',');
+  const bool shows_one_table = reports == Strings{"groups"};
+  if (kind == ResultKind::comparison) {
+    if (shows_one_table) return {"changes"};
+    append_all(reports, names_of(comparison_reports()));
+  } else if (kind == ResultKind::fleet) {
+    if (shows_one_table) return {"runs"};
+    reports = names_of(fleet_reports());
+    // The list of all runs is too long for a document that people read.
+    if (format.name == "markdown") std::erase(reports, "runs");
+  }
+  return reports;
+}
+
+}  // namespace
+
+Destination choose_destination(const Context& context, ResultKind kind) {
+  const CommandLine& line = context.line;
+  const auto path = line.output == "-" ? std::nullopt : line.output;
+  std::error_code ignored;
+  const bool is_folder =
+      path && (path->ends_with('/') || std::filesystem::is_directory(*path, ignored));
+  const Format& format = choose_format(context, path, is_folder);
+  const bool has_summary = (format.name == "text" && kind != ResultKind::list) ||
+                           (format.name == "markdown" && kind == ResultKind::comparison);
+  Destination destination{format, path, is_folder,
+                          has_summary && line.reports.empty() && !is_folder};
+  check_destination(line, kind, destination);
+  return destination;
+}
+
+Request make_request(const Context& context, ResultKind kind, const Destination& destination) {
+  const CommandLine& line = context.line;
+  const Format& format = destination.format;
+  Request request{.plugin = context.plugin,
+                  .plugin_options = line.plugin_options,
+                  .gate = line.gate,
+                  .order = line.order,
+                  // A summary needs all rows, since it adds up those that it leaves out.
+                  .row_limit = destination.is_summary ? std::nullopt : line.limit};
+  ReportSelection& reports = request.reports;
+  reports.options = {.slots = line.slots,
+                     .findings = line.gate.severity.has_value(),
+                     .parts_of_run_only = destination.is_summary,
+                     .slice = line.slice,
+                     .price = line.price};
+  reports.lists_files = destination.path ||
+                        option_given(context.plugin, line.plugin_options, &OptionInfo::output_path);
+  if (kind == ResultKind::list) return request;
+
+  reports.options.slowest_rows = line.limit.value_or(default_slowest_rows);
+  reports.options.findings |= format.name == "json";
+  reports.classic = format.name == "classic";
+  reports.whole_runs = format.has(Format::one_piece);
+  reports.needs_all_events = format.name == "trace";
+  reports.keeps_model = format.name == "sqlite";
+  reports.named = line.reports;
+  reports.all =
+      std::erase(reports.named, "all") > 0 || (destination.is_folder && line.reports.empty());
+  if (!destination.is_folder) {
+    reports.implied =
+        line.reports.empty() ? default_reports(kind, format) : split(format.always_included, ',');
+  }
+  if (std::erase(reports.implied, "all") > 0) {
+    reports.all = true;
+    reports.notes_on_gaps = false;
+  }
+  return request;
+}
+
+}  // namespace analyzer

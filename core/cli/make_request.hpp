@@ -1,0 +1,25 @@
+// Turns the command line into an engine Request and a choice of output, before any work is done.
+#pragma once
+
+#include "cli/context.hpp"
+#include "render/formats.hpp"
+
+namespace analyzer {
+
+// What a command produces. It decides the default reports and which formats are possible.
+enum class ResultKind { runs, comparison, list, fleet };
+
+struct Destination {
+  const Format& format;
+  std::optional<std::string> path;  // standard output, if it is not set
+  bool is_folder = false;           // each report goes to its own file there
+  bool is_summary = false;          // see Style::is_summary
+};
+
+// Throws UsageError if the options contradict each other.
+Destination choose_destination(const Context& context, ResultKind kind);
+
+// The request has no inputs yet.
+Request make_request(const Context& context, ResultKind kind, const Destination& destination);
+
+}  // namespace analyzer

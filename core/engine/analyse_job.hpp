@@ -1,0 +1,40 @@
+// The work on one unit, in a worker: the plugin parses it, and the host analyses its runs.
+#pragma once
+
+#include "engine/request.hpp"
+#include "engine/worker_context.hpp"
+
+namespace analyzer {
+
+struct AnalyseJob {
+  using Reply = Result;
+  using State = WorkerContext;
+
+  Unit unit;
+  // The unit's plugin. For a saved result, all plugins, as any of them may be asked for advice.
+  std::vector<PluginRef> plugins;
+  OptionValues options;
+  ReportSelection selection;
+  unsigned threads = 1;
+
+  JobInfo info() const { return {JobInfo::parse, plugins}; }
+  // The result's secrets are masked.
+  Result run(WorkerContext& context) const;
+};
+
+// The same for a fleet, which gets back only a summary.
+struct SummariseJob {
+  using Reply = UnitSummary;
+  using State = WorkerContext;
+
+  AnalyseJob analysis;
+  Summariser summarise;
+
+  JobInfo info() const { return analysis.info(); }
+  UnitSummary run(WorkerContext& context) const;
+};
+
+// What a plugin must produce for this selection of reports.
+ParseNeeds needs_of(const ReportSelection& selection, const PluginInfo& plugin);
+
+}  // namespace analyzer

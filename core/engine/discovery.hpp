@@ -1,0 +1,42 @@
+// From the INPUTs to units of work: it scans them, and lets each plugin locate its units.
+#pragma once
+
+#include <vector>
+
+#include "engine/catalog.hpp"
+#include "engine/request.hpp"
+
+namespace analyzer {
+
+struct Discovery {
+  std::vector<Unit> units;  // in the order of the INPUTs; in a fleet, sorted by path
+  // For a fleet: every file that is in no unit. Otherwise these are explained in `messages`.
+  std::vector<Skipped> skipped;
+  Result messages;
+  // The INPUT of each path that --plugin handed to a plugin that did not recognise it.
+  TextMap forced;
+};
+
+// With no inputs, it leaves the finding to the chosen plugin's `locate`.
+Discovery find_units(WorkerPool& pool, Catalog& catalog, const Request& request,
+                     const Strings& inputs);
+
+// Returns "." if the chosen plugin claims that folder or joins its children into one unit, and
+// otherwise the one child that it claims. Throws NoInput for none, and UsageError for several.
+std::string input_in_current_folder(WorkerPool& pool, const Request& request);
+
+// Returns ". It fits --plugin=NAME" if a plugin other than the chosen one recognises the input.
+std::string hint_at_other_plugins(WorkerPool& pool, Catalog& catalog, const Request& request,
+                                  const std::string& input);
+
+// The chosen plugin, or else all usable ones. It adds a note for each library that does not load.
+std::vector<PluginInfo> plugins_for(const Request& request, Catalog& catalog,
+                                    Strings* notes = nullptr);
+std::vector<PluginInfo> plugins_reading(const std::vector<Unit>& units,
+                                        std::vector<PluginInfo> plugins);
+
+// These two throw UsageError if the failure is one.
+InputError error_from(const std::string& input, const Failure& failure);
+Skipped skipped_from(const std::string& path, const std::string& plugin, const Failure& failure);
+
+}  // namespace analyzer

@@ -1,0 +1,37 @@
+// Analyses one run's model: it takes the slice, builds the selected reports and runs the diagnosis.
+// The model comes from a plugin or from a saved database.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/result.hpp"
+#include "model/run.hpp"
+
+namespace analyzer {
+
+// May replace the advice of one of the host's findings. It is called on the calling thread.
+using Adviser = std::function<void(Finding&)>;
+
+struct RunSource {
+  Run& model;  // the slice changes it
+  std::vector<OfferedReport> offered;
+  std::vector<Table> plugin_tables;
+  Adviser advise;
+};
+
+// Returns the common reports followed by the plugin's. A plugin's report hides a common one of the
+// same name.
+std::vector<OfferedReport> with_common_reports(const std::vector<OfferedReport>& plugin_reports);
+
+// Adds notes and errors about unavailable reports to `messages`. Throws std::runtime_error if the
+// run cannot answer --where or --group-by.
+RunResult analyse_run(RunSource source, const ReportSelection& selection, unsigned threads,
+                      Result& messages);
+
+// Fills in the reports, findings and warnings. Each name is a common report that the run can give.
+RunResult build_common_reports(const Run& run, const Strings& names,
+                               const ReportOptions& options = {}, unsigned threads = 1,
+                               const Adviser& advise = {});
+
+}  // namespace analyzer

@@ -1,0 +1,44 @@
+// Declares each of the host's reports once: its name, title and columns. The code that fills a
+// report, the SQL schema, the help, the completion and the loader of saved results all read these.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/table_builder.hpp"
+
+namespace analyzer {
+
+struct ReportSchema {
+  enum Trait : unsigned {
+    priced = 1,       // under --price, it ends in the column `price`
+    needs_clock = 2,  // many formats record too little to give it
+    often_empty = 4,  // the screen does not suggest it where it has no rows
+  };
+
+  std::string_view name;
+  std::string_view title;
+  std::vector<Column> columns;
+  unsigned traits = 0;
+
+  bool has(Trait trait) const { return (traits & trait) != 0; }
+};
+
+using ReportSchemas = std::vector<ReportSchema>;
+
+// The reports that every plugin gets, in their default order.
+const ReportSchemas& common_reports();
+const ReportSchemas& comparison_reports();
+const ReportSchemas& fleet_reports();
+// Searches all three lists. Returns null for any other name.
+const ReportSchema* find_report(std::string_view name);
+
+// Starts the declared report of this name. `price` is the value of --price.
+TableBuilder start_report(std::string_view name, std::optional<double> price = std::nullopt);
+
+// Whether plugins are forbidden to have a report of this name. The list never grows: a plugin's
+// report wins over one that the host adds later.
+bool is_reserved_report(std::string_view name);
+
+}  // namespace analyzer

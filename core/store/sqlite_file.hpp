@@ -1,0 +1,30 @@
+// Saves a result as one SQLite file, and loads it again.
+#pragma once
+
+#include <functional>
+
+#include "model/format_rows.hpp"
+#include "model/result.hpp"
+
+namespace analyzer {
+
+// These go into a saved database's header: "ANLZ", and the version of its tables.
+constexpr std::int64_t sql_application_id = 0x414e4c5a;
+constexpr std::int64_t sql_schema_version = 1;
+
+// Only a result with runs can be loaded again.
+void save_database(const Result& result, const ByteSink& write);
+
+// Judges by the file's first bytes.
+bool is_saved_database(std::string_view head);
+
+// Says whether the rows of a run's report are needed. Other reports get only their names and
+// counts.
+using ReportFilter = std::function<bool(const RunInfo& run, const Table& report)>;
+
+// Returns the runs, without their lists of findings, and the errors. A table that is damaged or was
+// edited gives the rows that it has, with a warning. Throws if no run can be read.
+Result load_database(std::string_view bytes, const std::string& path, const ReportFilter& is_needed,
+                     bool with_model);
+
+}  // namespace analyzer

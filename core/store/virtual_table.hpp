@@ -1,0 +1,18 @@
+// Lets SQLite read our tables where they are, without copying a row.
+#pragma once
+
+#include <string>
+
+#include "store/database.hpp"
+#include "store/schema.hpp"
+
+namespace analyzer {
+
+// Makes the table readable in SQL under its name. It must outlive the database.
+void expose_table(const Database& database, const SqlTable& table);
+
+// Creates a real table of the same name and columns, and copy_rows() then fills it.
+void create_table(const Database& database, const SqlTable& table);
+void copy_rows(const Database& database, const SqlTable& table);
+
+}  // namespace analyzer

@@ -1,0 +1,73 @@
+// What the main process asks a worker to do, and how that can fail.
+//
+// A job is an aggregate (see worker/wire.hpp) with these members:
+//
+//     using Reply = ...;
+//     using State = ...;               // derives from WorkerState
+//     JobInfo info() const;            // called in the main process
+//     Reply run(State& state) const;   // called in the worker
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/activity.hpp"
+#include "base/errors.hpp"
+#include "worker/wire.hpp"
+
+namespace analyzer {
+
+// What a worker keeps from one job to the next.
+class WorkerState {
+ public:
+  virtual ~WorkerState() = default;
+  // Called once the reply has been sent, so that nobody waits for memory to be freed.
+  virtual void after_reply() = 0;
+};
+
+// `is_forked` is false under --in-process.
+using StateFactory = std::function<std::unique_ptr<WorkerState>(Activity&, bool is_forked)>;
+
+struct JobInfo {
+  enum Kind { load, probe, parse };
+
+  Kind kind;
+  std::vector<PluginRef> plugins;  // whose code may run; Activity::plugin_index points into this
+};
+
+struct Failure {
+  std::string message;  // if `plugin` is set, this continues the phrase "the plugin NAME"
+  bool is_usage = false;
+  Fault fault = Fault::none;
+  bool timed_out = false;
+  std::string plugin;  // the plugin that is at fault, if any
+  std::string path;    // the path that the plugin was probing, if any
+
+  std::string sentence() const {
+    return plugin.empty() ? message : "the plugin " + plugin + " " + message;
+  }
+};
+
+template <class Reply>
+using Answer = std::variant<Failure, Reply>;
+
+// Unpacks a job, runs it, and packs its reply. A worker is a fork of the main process, so a pointer
+// to such a function is valid in both, and is sent in front of the job.
+using JobRunner = Message (*)(Unpacker& job, WorkerState& state);
+
+template <class Job>
+Message pack_job(const Job& job) {
+  const JobRunner runner = [](Unpacker& packed, WorkerState& state) {
+    return pack(std::optional<Failure>(),
+                packed.next<Job>().run(static_cast<typename Job::State&>(state)));
+  };
+  return pack(runner, job);
+}
+
+// Returns an optional<Failure>, which is followed by the job's reply if it is empty.
+Message run_job(Message job, WorkerState& state, Activity& activity);
+
+}  // namespace analyzer
