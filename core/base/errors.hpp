@@ -31,7 +31,7 @@ struct PluginViolation : std::logic_error {
 };
 
 // Returns "<path>: <message>", unless the message already starts with that path or one below it.
-inline std::string with_place(const std::string& path, const std::string& message) {
+inline std::string with_path(const std::string& path, const std::string& message) {
   const bool is_placed = message.starts_with(path + ":") ||
                          message.starts_with(path.ends_with('/') ? path : path + '/');
   return is_placed || path.empty() ? message : path + ": " + message;

@@ -40,23 +40,23 @@ void handle_interrupts() {
 }
 
 UnfinishedFile::UnfinishedFile(const std::string& path) {
-  const Uninterrupted guard;
+  const InterruptBlocker guard;
   entry_ = unfinished_paths.insert(unfinished_paths.end(), path);
 }
 
 UnfinishedFile::~UnfinishedFile() {
-  const Uninterrupted guard;
+  const InterruptBlocker guard;
   ::unlink(entry_->c_str());
   unfinished_paths.erase(entry_);
 }
 
-Uninterrupted::Uninterrupted() {
+InterruptBlocker::InterruptBlocker() {
   sigset_t blocked;
   ::sigemptyset(&blocked);
   for (const int signal : interrupts) ::sigaddset(&blocked, signal);
   ::pthread_sigmask(SIG_BLOCK, &blocked, &previous_mask_);
 }
 
-Uninterrupted::~Uninterrupted() { ::pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr); }
+InterruptBlocker::~InterruptBlocker() { ::pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr); }
 
 }  // namespace analyzer

@@ -26,11 +26,11 @@ class UnfinishedFile {
 };
 
 // Blocks the interrupt signals in this thread for as long as the object exists.
-class Uninterrupted {
+class InterruptBlocker {
  public:
-  Uninterrupted();
-  Uninterrupted(const Uninterrupted&) = delete;
-  ~Uninterrupted();
+  InterruptBlocker();
+  InterruptBlocker(const InterruptBlocker&) = delete;
+  ~InterruptBlocker();
 
  private:
   sigset_t previous_mask_{};

@@ -17,7 +17,7 @@ std::optional<double> amount_of(const std::string& text, const Units& units) {
   return valid && unit != units.end() ? std::optional(number * unit->second) : std::nullopt;
 }
 
-std::optional<double> seconds_of(const std::string& text) {
+std::optional<double> parse_seconds(const std::string& text) {
   return amount_of(text, {{"ns", 1e-9},
                           {"us", 1e-6},
                           {"ms", 1e-3},
@@ -28,7 +28,7 @@ std::optional<double> seconds_of(const std::string& text) {
                           {"d", 86400}});
 }
 
-std::optional<double> percentage_of(const std::string& text) {
+std::optional<double> parse_percentage(const std::string& text) {
   const auto percent = amount_of(text, {{"%", 1}});
   return percent ? std::optional(*percent / 100) : std::nullopt;
 }

@@ -8,7 +8,7 @@
 namespace analyzer {
 
 // Names standard input as "<stdin>".
-inline std::string shown_path(const std::string& path) {
+inline std::string display_path(const std::string& path) {
   return decode_utf8(path == "-" || path.starts_with("-/") ? "<stdin>" + path.substr(1) : path);
 }
 

@@ -65,7 +65,7 @@ std::string list_in_prose(Strings words) {
   return join(words) + " and " + last;
 }
 
-bool naturally_before(std::string_view a, std::string_view b) {
+bool natural_less(std::string_view a, std::string_view b) {
   // This breaks the tie if the texts differ only in leading zeros.
   const bool tie = a < b;
   while (!a.empty() && !b.empty()) {
@@ -97,7 +97,8 @@ std::string nearest_word(std::string_view typed, const Strings& known) {
   return best;
 }
 
-std::string unknown_word(std::string_view what, std::string_view typed, const Strings& known) {
+std::string unknown_word_message(std::string_view what, std::string_view typed,
+                                 const Strings& known) {
   std::string message = fmt::format("unknown {} '{}'", what, typed);
   if (const std::string near = nearest_word(typed, known); !near.empty()) {
     return fmt::format("{}; did you mean '{}'?", message, near);

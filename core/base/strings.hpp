@@ -43,12 +43,13 @@ auto* find_named(Items&& items, std::string_view name) {
 }
 
 // Compares as text, but compares numbers by value: "run-9/a" comes before "run-10/a".
-bool naturally_before(std::string_view a, std::string_view b);
+bool natural_less(std::string_view a, std::string_view b);
 
 // Returns the known word that `typed` probably misspells or abbreviates, or an empty string.
 std::string nearest_word(std::string_view typed, const Strings& known);
 // Returns "unknown report 'grups'; did you mean 'groups'?", or lists the choices if none is close.
-std::string unknown_word(std::string_view what, std::string_view typed, const Strings& known);
+std::string unknown_word_message(std::string_view what, std::string_view typed,
+                                 const Strings& known);
 
 // Breaks text at spaces into lines of at most `width` columns, each ending in a line feed.
 std::string wrap(std::string_view text, std::size_t width, std::size_t indent = 0);

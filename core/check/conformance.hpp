@@ -29,7 +29,7 @@ struct CheckResult {
 
   Status status = passed;
   std::string detail;
-  std::string advice;  // after a failure: how to mend it
+  std::string advice;  // after a failure: how to fix it
 };
 
 // Runs the checks in turn, and tells of each as it ends.

@@ -56,7 +56,7 @@ void show_verdict(std::string_view check, const CheckResult& verdict) {
   const Style style = style_for(out);
   const std::size_t width = style.width.value_or(80);
   std::string text = wrap(printable(verdict.detail), width, indent).substr(indent);
-  if (!verdict.advice.empty()) text += wrap("To mend: " + printable(verdict.advice), width, indent);
+  if (!verdict.advice.empty()) text += wrap("To fix: " + printable(verdict.advice), width, indent);
   const std::string status = fmt::format("{:7}", status_names[verdict.status]);
   out.write_trusted(
       fmt::format("  {} {:11} {}", coloured(status, inks[verdict.status], style), check, text));

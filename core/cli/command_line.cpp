@@ -100,7 +100,8 @@ class Parser {
 
   static void check_value(const OptionInfo& option, const std::string& value) {
     if (!option.choices.empty() && !contains(option.choices, value)) {
-      throw UsageError("--" + option.name + ": " + unknown_word("value", value, option.choices));
+      throw UsageError("--" + option.name + ": " +
+                       unknown_word_message("value", value, option.choices));
     }
   }
 

@@ -18,10 +18,10 @@ ExitCode list_plugins(const Context& context) {
   const std::vector<PluginInfo> plugins = context.engine.catalog().all();
   context.progress.clear();
   for (const PluginInfo& plugin : plugins) {
-    table.add({shown_path(plugin.name), text_or_null(plugin.version), text_or_null(plugin.summary),
-               text_or_null(plugin.vendor),
+    table.add({display_path(plugin.name), text_or_null(plugin.version),
+               text_or_null(plugin.summary), text_or_null(plugin.vendor),
                plugin.problem.empty() ? "ok" : decode_utf8(plugin.problem),
-               shown_path(plugin.path)});
+               display_path(plugin.path)});
   }
   if (plugins.empty())
     say("note", "no plugin was found in " + join(context.engine.catalog().folders()));
@@ -74,7 +74,7 @@ ExitCode plugins_command(const Context& context) {
     return check_plugin_command(context, words[2], {words.begin() + 3, words.end()});
   }
   if (!contains(plugins_commands, action)) {
-    throw UsageError(unknown_word("plugins command", action, plugins_commands));
+    throw UsageError(unknown_word_message("plugins command", action, plugins_commands));
   }
   throw UsageError(fmt::format("usage: {}", plugins_usage));
 }

@@ -11,7 +11,7 @@
 namespace analyzer {
 
 double timeout_of(const std::string& text) {
-  const auto seconds = amount_of(text, {{"", 1}}) ? seconds_of(text + "s") : seconds_of(text);
+  const auto seconds = amount_of(text, {{"", 1}}) ? parse_seconds(text + "s") : parse_seconds(text);
   if (!seconds) throw UsageError("--plugin-timeout: '" + text + "' is no time such as 30s or 5m");
   return *seconds == 0 ? std::numeric_limits<double>::infinity() : *seconds;
 }

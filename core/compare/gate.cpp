@@ -83,7 +83,7 @@ Gate Gate::of(const Strings& values) {
   for (const std::string& value : values) {
     if (const auto severity = severity_named(value); severity > Severity::info) {
       gate.severity = severity;
-    } else if (const auto share = percentage_of(value)) {
+    } else if (const auto share = parse_percentage(value)) {
       gate.slowdown = share;
     } else {
       throw UsageError("--fail-on: '" + value +

@@ -133,7 +133,7 @@ std::vector<Finding> diagnose(const RunAnalysis& analysis) {
   return all;
 }
 
-void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& findings) {
+void add_plugin_findings(const RunAnalysis& analysis, std::vector<Finding>& findings) {
   if (analysis.run.own_findings.empty()) return;
   const OptionalInt128 wall_ns = analysis.extent().wall_ns;
   for (Finding own : analysis.run.own_findings) {

@@ -10,6 +10,6 @@ namespace analyzer {
 // Returns the findings of the host's rules, costliest first, with advice that fits any format.
 std::vector<Finding> diagnose(const RunAnalysis& analysis);
 // Adds the findings that the plugin reported, and ranks the whole list again.
-void add_own_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
+void add_plugin_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
 
 }  // namespace analyzer

@@ -40,7 +40,7 @@ void mark_missing_reports(analyzer_call& call, const std::vector<OfferedReport>&
 
 // Moves what the plugin recorded into the run's model, and removes what cannot be true.
 void complete_model(analyzer_run& run) {
-  const std::string path = shown_path(run.input->path());
+  const std::string path = display_path(run.input->path());
   Warnings& warnings = run.sink.warnings;
   if (const auto warning = run.decoder.warning(path))
     warnings.add(std::string(must_be_utf8), *warning, false);
@@ -72,7 +72,7 @@ void add_parsed_run(const AnalyseJob& job, const Library& library, analyzer_run&
   for (const std::string& warning : run.sink.warnings.lines()) {
     // Exceeding a limit cuts a sound input short, and the user can raise the limit. So that is an
     // error, although what was read is reported.
-    if (names_a_limit(warning)) {
+    if (is_limit_message(warning)) {
       result.errors.push_back({added.info.input, warning});
     } else {
       warnings.push_back(decode_utf8(warning));
@@ -89,8 +89,8 @@ Result parse_unit(const AnalyseJob& job, WorkerContext& context) {
   analyzer_call& call = *context.last_parse;
   const EntryPtr first = parse_entries(library, call, job.unit.entries);
   if (call.runs.empty() && call.rejected.empty()) {
-    throw std::runtime_error(
-        fmt::format("{}: the plugin {} found no run", shown_path(first->path()), call.plugin.name));
+    throw std::runtime_error(fmt::format("{}: the plugin {} found no run",
+                                         display_path(first->path()), call.plugin.name));
   }
   mark_missing_reports(call, reports_of(call.plugin));
   Result result{.errors = std::move(call.rejected), .files_read = call.files_read};

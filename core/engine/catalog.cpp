@@ -105,7 +105,7 @@ const PluginInfo& Catalog::first_named(const std::string& name) {
   }
   const std::vector<PluginInfo> plugins = usable();
   if (const PluginInfo* plugin = find_named(plugins, name)) return describe(plugin->path);
-  std::string message = unknown_word("plugin", name, names_of(plugins));
+  std::string message = unknown_word_message("plugin", name, names_of(plugins));
   if (nearest_word(name, names_of(plugins)).empty())
     message += " (looked in " + join(folders_) + ")";
   throw UsageError(message);

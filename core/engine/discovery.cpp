@@ -134,11 +134,11 @@ class UnitFinder {
           "it, and `analyzer plugins list` what each reads",
           content, join(names_of(plugins_)));
     }
-    messages.errors.push_back(error_from(input.input, {shown_path(path) + ": " + problem}));
+    messages.errors.push_back(error_from(input.input, {display_path(path) + ": " + problem}));
   }
 
   void explain_skipped(const Skipped& skipped, const InputScan& input) {
-    std::string message = with_place(shown_path(skipped.path), skipped.reason);
+    std::string message = with_path(display_path(skipped.path), skipped.reason);
     const bool is_the_input = input.unclaimed && input.unclaimed->path == skipped.path;
     const bool is_damaged = skipped.kind == Skipped::damaged_archive;
     const auto lies_within = [&](const Claim& claim) {
@@ -287,7 +287,7 @@ std::vector<PluginInfo> plugins_reading(const std::vector<Unit>& units,
 
 InputError error_from(const std::string& input, const Failure& failure) {
   if (failure.is_usage) throw UsageError(failure.message);
-  return {input, with_place(shown_path(input), failure.sentence()), failure.fault};
+  return {input, with_path(display_path(input), failure.sentence()), failure.fault};
 }
 
 Skipped skipped_from(const std::string& path, const std::string& plugin, const Failure& failure) {

@@ -23,7 +23,7 @@ void label_runs(std::vector<RunResult>& runs) {
   std::map<std::string, int> counts;
   for (RunResult& run : runs) {
     const bool by_file = !run.saved_in.empty() && saved_files[run.info.input].size() > 1;
-    const std::string input = by_file ? run.saved_in : shown_path(run.info.input);
+    const std::string input = by_file ? run.saved_in : display_path(run.info.input);
     run.label = input;
     // It loops because another input may really be named "x#2".
     while (counts.contains(run.label)) run.label = fmt::format("{}#{}", input, ++counts[input]);
@@ -89,7 +89,7 @@ Strings Engine::inputs_of(const Request& request) {
   for (const std::string& input : request.inputs) {
     if (!is_pipe(input)) continue;
     if (std::ranges::count(request.inputs, input) > 1) {
-      throw UsageError(shown_path(input) + " is named twice, but can be read only once");
+      throw UsageError(display_path(input) + " is named twice, but can be read only once");
     }
     add_input(read_pipe(input));
   }
@@ -187,7 +187,7 @@ void sort_and_limit(Result& result, const Request& request) {
   for (RunResult& run : result.runs) std::ranges::for_each(run.reports, apply);
   for (const SortKey& key : request.order) {
     if (columns.empty() || contains(columns, key.column)) continue;
-    throw UsageError("--order-by: " + unknown_word("column", key.column, columns));
+    throw UsageError("--order-by: " + unknown_word_message("column", key.column, columns));
   }
 }
 

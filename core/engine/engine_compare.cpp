@@ -38,7 +38,7 @@ std::optional<RunResult> take_side(Result side, const std::string& input, const 
     }
   }
   const std::string problem = side.errors.empty() ? why_not_comparable(side, slice) : "";
-  if (!problem.empty()) side.errors.push_back({input, shown_path(input) + ": " + problem});
+  if (!problem.empty()) side.errors.push_back({input, display_path(input) + ": " + problem});
   std::optional<RunResult> run;
   if (side.errors.empty()) run = std::move(side.runs.front());
   if (run && !run->saved_in.empty()) run->label = run->saved_in;
@@ -53,7 +53,7 @@ Result Engine::compare(const Request& request) {
   const ReportSelection& wanted = request.reports;
   const std::string& input = request.inputs.at(0);
   if (input == request.baseline && is_pipe(input)) {
-    throw UsageError(shown_path(input) + " is named twice, but can be read only once");
+    throw UsageError(display_path(input) + " is named twice, but can be read only once");
   }
   if (wanted.classic) throw UsageError("a comparison has no classic layout");
   check_report_names(wanted, comparison_reports(), "report of a comparison");

@@ -28,7 +28,7 @@ std::string problem_in_first_json_record(const Entry& file) {
   const json::Node nothing;
   json::Reader reader(nothing);
   const json::Ending ending = read_json(reader.limit(most_bytes), source);
-  if (names_a_limit(ending.cause)) return ending.cause;
+  if (is_limit_message(ending.cause)) return ending.cause;
   return ending.state == json::Ending::truncated ? "it is JSON that is cut off in its first record"
                                                  : "";
 }

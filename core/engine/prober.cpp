@@ -32,7 +32,7 @@ void Prober::probe(decltype(&analyzer_plugin::probe) function, const EntryPtr& e
     });
     confidence = std::min<std::int32_t>(confidence, ANALYZER_CONFIDENCE_CERTAIN);
     best.looked_at_parent = best.looked_at_parent || call.looked_at_parent;
-    if (names_a_limit(thread_error())) best.exceeded_limit = thread_error();
+    if (is_limit_message(thread_error())) best.exceeded_limit = thread_error();
     if (confidence == ANALYZER_CONFIDENCE_NONE || confidence < best.confidence) return;
     if (confidence > best.confidence) best.plugins.clear();
     if (std::ranges::count(best.plugins, &call.plugin) == 0) best.plugins.push_back(&call.plugin);

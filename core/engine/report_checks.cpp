@@ -50,7 +50,7 @@ void check_reports(const ReportSelection& selection, const std::vector<PluginInf
       throw UsageError(fmt::format("the report '{}' belongs to the plugin {}; {} offers {}", name,
                                    other.name, join(names_of(plugins), " or "), join(known)));
     }
-    throw UsageError(unknown_word("report", name, known));
+    throw UsageError(unknown_word_message("report", name, known));
   }
   for (const PluginInfo& plugin : plugins) {
     check_slice_applies(selection, plugin);
@@ -61,7 +61,8 @@ void check_reports(const ReportSelection& selection, const std::vector<PluginInf
 void check_report_names(const ReportSelection& selection, const ReportSchemas& known,
                         std::string_view what) {
   for (const std::string& name : selection.named) {
-    if (!find_named(known, name)) throw UsageError(unknown_word(what, name, names_of(known)));
+    if (!find_named(known, name))
+      throw UsageError(unknown_word_message(what, name, names_of(known)));
   }
 }
 

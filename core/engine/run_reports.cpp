@@ -14,7 +14,7 @@ namespace analyzer {
 namespace {
 
 void apply_slice(Run& run, const Slice& slice, Result& messages) {
-  const std::string path = shown_path(run.info.input);
+  const std::string path = display_path(run.info.input);
   try {
     for (const std::string& note : take_slice(run, slice))
       messages.notes.push_back(path + ": " + note);
@@ -25,7 +25,7 @@ void apply_slice(Run& run, const Slice& slice, Result& messages) {
 
 void explain_unavailable(const Run& run, const std::string& report,
                          const ReportSelection& selection, Result& messages) {
-  std::string message = fmt::format("{}: no report '{}': {}", shown_path(run.info.input), report,
+  std::string message = fmt::format("{}: no report '{}': {}", display_path(run.info.input), report,
                                     run.unavailable_reports.at(report));
   // A query gets a note of its own about missing events.
   const bool is_queried = !selection.sql_tables.empty() && report != "events";
@@ -119,7 +119,7 @@ RunResult build_common_reports(const Run& run, const Strings& names, const Repor
     }
   });
   if (advise) std::ranges::for_each(result.findings, advise);
-  if (diagnoses) add_own_findings(analysis, result.findings);
+  if (diagnoses) add_plugin_findings(analysis, result.findings);
   price_findings(analysis, result.findings);
   if (contains(names, "findings")) {
     result.reports.push_back(
@@ -129,7 +129,7 @@ RunResult build_common_reports(const Run& run, const Strings& names, const Repor
         }));
   }
   if (analysis.overflowed()) {
-    result.warnings.push_back(shown_path(run.info.input) +
+    result.warnings.push_back(display_path(run.info.input) +
                               ": a sum does not fit in 64 bits (292 years), and is shown as null");
   }
   return result;

@@ -22,7 +22,7 @@ std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*
   Strings flags;
   for (const PluginInfo* plugin : tied) flags.push_back("--plugin=" + plugin->name);
   return fmt::format("{}: {} plugins are equally sure of it; it is {}; choose with {}",
-                     shown_path(entry.path()), tied.size(), describe_content(entry),
+                     display_path(entry.path()), tied.size(), describe_content(entry),
                      join(flags, " or "));
 }
 
@@ -48,7 +48,7 @@ class PathScanner {
  private:
   void skip(const std::string& path, Skipped::Kind kind, std::string reason) {
     // Whatever lies beyond a limit is lost, so that is never just a warning.
-    if (names_a_limit(reason)) kind = Skipped::error;
+    if (is_limit_message(reason)) kind = Skipped::error;
     scan_.skipped.push_back({path, kind, std::move(reason)});
   }
 
@@ -159,7 +159,7 @@ class PathScanner {
     const auto status = std::filesystem::status(path, error);
     if (error) return skip(path, Skipped::unreadable, "it leads nowhere: " + error.message());
     if (is_other(status)) return skip(path, Skipped::stray, "it is no file or folder");
-    if (leads_back(folder.path(), path))
+    if (is_link_cycle(folder.path(), path))
       skip(path, Skipped::stray, "it leads back to a folder above it");
   }
 

@@ -120,7 +120,7 @@ class FleetPass {
         throw std::runtime_error("it is a folder; name the files that `fleet map` wrote");
       read_lines(*file, take);
     } catch (const std::runtime_error& error) {
-      take(error_record(shown_path(path), ErrorKind::unreadable, error.what()));
+      take(error_record(display_path(path), ErrorKind::unreadable, error.what()));
     }
   }
 

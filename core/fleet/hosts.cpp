@@ -55,7 +55,7 @@ void Hosts::add(const std::string& input, const RunSummary& run) {
     }
     if (fails || share.percent_of_peers) {
       auto& [start_ns, path] = host.last_bad_run;
-      if (start_ns == run.start_ns ? naturally_before(path, input) : start_ns < run.start_ns) {
+      if (start_ns == run.start_ns ? natural_less(path, input) : start_ns < run.start_ns) {
         host.last_bad_run = {run.start_ns, input};
       }
     }

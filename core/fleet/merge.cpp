@@ -17,7 +17,7 @@ std::vector<Record*> in_order(std::deque<Record>& records) {
   ordered.reserve(records.size());
   for (Record& record : records) ordered.push_back(&record);
   std::ranges::sort(ordered, [](const Record* a, const Record* b) {
-    if (a->input != b->input) return naturally_before(a->input, b->input);
+    if (a->input != b->input) return natural_less(a->input, b->input);
     return std::tie(a->number, a->id) < std::tie(b->number, b->id);
   });
   return ordered;

@@ -63,8 +63,8 @@ std::uint64_t Stamps::of_folder(int above, const std::string& name, const std::s
     const auto& [child, type] = children[i];
     struct stat status {};
     if (type != DT_DIR) ::fstatat(number, child.c_str(), &status, 0);
-    const bool is_entered =
-        type == DT_DIR || (S_ISDIR(status.st_mode) && !leads_back(path, path_below(path, child)));
+    const bool is_entered = type == DT_DIR || (S_ISDIR(status.st_mode) &&
+                                               !is_link_cycle(path, path_below(path, child)));
     const std::uint64_t stamp =
         is_entered ? of_folder(number, child, path_below(path, child), are_many ? 1 : threads)
                    : stamp_of_file(status);

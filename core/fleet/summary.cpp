@@ -189,7 +189,7 @@ RunSummary summary_of(const RunResult& run) {
 
 Record error_record(const std::string& input, ErrorKind kind, std::string reason,
                     const std::string& plugin) {
-  reason = masked(with_place(input, reason));
+  reason = masked(with_path(input, reason));
   return {.id = id_of({input, plugin, std::string(name_of(kind)), reason}),
           .input = decode_utf8(masked(input)),
           .plugin = plugin,

@@ -281,7 +281,7 @@ void read_lines(const Entry& file, const std::function<void(Line)>& take) {
   if (skipped > 1)
     first_cause += fmt::format(" (and {} skipped)", count_with_noun(skipped - 1, "more line"));
   for (const std::string& cause : {damage, first_cause}) {
-    if (!cause.empty()) take(error_record(shown_path(file.path()), ErrorKind::unreadable, cause));
+    if (!cause.empty()) take(error_record(display_path(file.path()), ErrorKind::unreadable, cause));
   }
 }
 

@@ -176,7 +176,7 @@ class MemberEntry : public Entry {
 
   std::string archive_damage() const override {
     if (archive_->damage().empty()) return archive_->file().archive_damage();
-    return shown_path(archive_->file().path()) + ": " + archive_->damage();
+    return display_path(archive_->file().path()) + ": " + archive_->damage();
   }
 
  private:

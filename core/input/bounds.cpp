@@ -29,32 +29,32 @@ class BoundedSource : public Source {
 
 void check_layers(const Entry& file, std::size_t layers) {
   if (layers <= input_limits.layers) return;
-  throw beyond_limit(shown_path(file.path()),
-                     fmt::format("it is packed more than {} times over", input_limits.layers),
-                     "--max-layers");
+  throw limit_error(display_path(file.path()),
+                    fmt::format("it is packed more than {} times over", input_limits.layers),
+                    "--max-layers");
 }
 
 void check_depth(const std::string& path, std::size_t depth) {
   constexpr std::size_t max_path_width = 200;
   if (depth <= input_limits.nesting) return;
-  throw beyond_limit(elide(shown_path(path), max_path_width),
-                     fmt::format("its folders nest more than {} deep", input_limits.nesting),
-                     "--max-nesting");
+  throw limit_error(elide(display_path(path), max_path_width),
+                    fmt::format("its folders nest more than {} deep", input_limits.nesting),
+                    "--max-nesting");
 }
 
 void check_members(const Entry& archive, std::uint64_t members) {
   if (members <= input_limits.members) return;
   const std::string limit = human_count(static_cast<std::int64_t>(input_limits.members));
-  throw beyond_limit(shown_path(archive.address().path),
-                     fmt::format("it has more than {} members, or their names are as long", limit),
-                     "--max-members");
+  throw limit_error(display_path(archive.address().path),
+                    fmt::format("it has more than {} members, or their names are as long", limit),
+                    "--max-members");
 }
 
 void check_spooled(const std::string& path, std::uint64_t bytes) {
   if (bytes <= input_limits.spool_bytes) return;
   const std::string limit = human_bytes(static_cast<double>(input_limits.spool_bytes));
-  throw beyond_limit(shown_path(path), "it needs a temporary copy of more than " + limit,
-                     "--max-spool");
+  throw limit_error(display_path(path), "it needs a temporary copy of more than " + limit,
+                    "--max-spool");
 }
 
 UnpackedCounter::UnpackedCounter(const Entry& file)
@@ -62,9 +62,9 @@ UnpackedCounter::UnpackedCounter(const Entry& file)
 
 void UnpackedCounter::add(std::uint64_t bytes) {
   if (bytes > limit_ - bytes_) {
-    throw beyond_limit(shown_path(path_),
-                       "it unpacks to more than " + human_bytes(static_cast<double>(limit_)),
-                       "--max-unpacked");
+    throw limit_error(display_path(path_),
+                      "it unpacks to more than " + human_bytes(static_cast<double>(limit_)),
+                      "--max-unpacked");
   }
   bytes_ += bytes;
 }

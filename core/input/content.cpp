@@ -39,7 +39,8 @@ std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, cons
   // The mark of another encoding fails at once. Other invalid bytes pass, because plugins open a
   // file as text to see what it is; they are rejected if they reach a name or a cell.
   if (source->head().starts_with("\xff\xfe") || source->head().starts_with("\xfe\xff")) {
-    throw std::runtime_error(fmt::format("{}: byte 0: {}", shown_path(file.path()), must_be_utf8));
+    throw std::runtime_error(
+        fmt::format("{}: byte 0: {}", display_path(file.path()), must_be_utf8));
   }
   if (source->head().starts_with(byte_order_mark)) source->drop(byte_order_mark.size());
   return source;
@@ -48,7 +49,7 @@ std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, cons
 std::string readable_head(const Entry& file) {
   const auto source = decompressed(file);
   if (const std::string damage = source->damage(); !damage.empty()) {
-    throw std::runtime_error(shown_path(file.path()) + ": " + damage);
+    throw std::runtime_error(display_path(file.path()) + ": " + damage);
   }
   return std::string(source->head());
 }

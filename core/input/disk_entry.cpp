@@ -160,7 +160,7 @@ class DiskEntry : public Entry {
     if (!fs::is_symlink(below, ignored) || !fs::is_directory(below, ignored)) {
       return entry_if_exists(below, followed_);
     }
-    if (leads_back(path(), below)) return nullptr;
+    if (is_link_cycle(path(), below)) return nullptr;
     if (!followed_) return entry_if_exists(below, std::make_shared<FollowedLinks>());
     return followed_->is_first_link_to_its_target(below) ? entry_if_exists(below, followed_)
                                                          : nullptr;
@@ -183,7 +183,7 @@ EntryPtr entry_if_exists(const std::string& path, std::shared_ptr<FollowedLinks>
 
 }  // namespace
 
-bool leads_back(const std::string& folder, const std::string& child) {
+bool is_link_cycle(const std::string& folder, const std::string& child) {
   std::error_code ignored;
   if (!fs::is_symlink(child, ignored)) return false;
   for (fs::path above = fs::absolute(folder);; above = above.parent_path()) {

@@ -12,6 +12,6 @@ namespace analyzer {
 EntryPtr disk_entry(const std::string& path);
 
 // Returns whether the path `child` is a symbolic link to `folder` or to a folder above it.
-bool leads_back(const std::string& folder, const std::string& child);
+bool is_link_cycle(const std::string& folder, const std::string& child);
 
 }  // namespace analyzer

@@ -15,14 +15,14 @@ std::uint64_t InputLimits::unpack_limit(std::optional<std::int64_t> stored_bytes
   return unpacked_bytes.value_or(std::max(min_bytes, max_ratio * stored));
 }
 
-bool names_a_limit(std::string_view message) {
+bool is_limit_message(std::string_view message) {
   const std::size_t flag = message.find("; --max-");
   return flag != std::string_view::npos &&
          message.find(" raises the limit", flag) != std::string_view::npos;
 }
 
-std::runtime_error beyond_limit(std::string_view path, std::string_view excess,
-                                std::string_view flag) {
+std::runtime_error limit_error(std::string_view path, std::string_view excess,
+                               std::string_view flag) {
   return std::runtime_error(fmt::format("{}: {}; {} raises the limit", path, excess, flag));
 }
 

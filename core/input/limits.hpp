@@ -34,10 +34,10 @@ struct InputLimits {
 inline InputLimits input_limits;
 
 // Returns whether a message reports an exceeded limit. Plugins can report that only as text.
-bool names_a_limit(std::string_view message);
+bool is_limit_message(std::string_view message);
 
 // Makes an error such as "<path>: it has more than 5 members; --max-members raises the limit".
-std::runtime_error beyond_limit(std::string_view path, std::string_view excess,
-                                std::string_view flag);
+std::runtime_error limit_error(std::string_view path, std::string_view excess,
+                               std::string_view flag);
 
 }  // namespace analyzer

@@ -44,7 +44,7 @@ EntryPtr pipe_entry(const std::string& path,
   constexpr int tick_ms = 100;
   const FileDescriptor pipe(
       is_standard_input(path) ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY),
-      shown_path(path));
+      display_path(path));
   auto spool = std::make_shared<Spool>();
   std::vector<char> buffer(1 << 20);
   for (pollfd waiting{pipe.number(), POLLIN, 0};; on_progress(spool->size())) {

@@ -17,7 +17,7 @@ EntryPtr InputTree::at(const Address& address) {
       pipe != pipes_.end() ? *pipe : (files_are_served() ? served_entry : disk_entry)(address.path);
   for (const std::string& member : address.members) {
     entry = find_below(unpacked(entry), split(member, '/'));
-    if (!entry) throw std::runtime_error(shown_path(address.path) + " no longer holds " + member);
+    if (!entry) throw std::runtime_error(display_path(address.path) + " no longer holds " + member);
   }
   return entry;
 }

@@ -95,7 +95,7 @@ void note_damage(analyzer_stream& stream) {
   const std::string damage = stream.source->damage();
   if (damage.empty()) return;
   const std::lock_guard lock(stream.call.mutex);
-  stream.call.damage.try_emplace(shown_path(stream.file->path()) + ": " + damage,
+  stream.call.damage.try_emplace(display_path(stream.file->path()) + ": " + damage,
                                  std::max<std::size_t>(stream.call.runs.size(), 1) - 1);
 }
 

@@ -17,7 +17,7 @@ std::string message_of(const analyzer_problem& problem) {
   Strings place;
   if (problem.line.known) place.push_back(fmt::format("line {}", problem.line.value));
   if (problem.offset.known) place.push_back(fmt::format("byte {}", problem.offset.value));
-  Strings parts{problem.file ? shown_path(problem.file->entry->path()) : "", join(place),
+  Strings parts{problem.file ? display_path(problem.file->entry->path()) : "", join(place),
                 message_text(problem.cause),
                 elide(masked(message_text(problem.detail)), widest_detail)};
   std::erase(parts, "");

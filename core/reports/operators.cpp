@@ -94,8 +94,8 @@ Plans::Plans(const RunAnalysis& analysis) {
     }
   }
   std::ranges::sort(operators_, [&](const Operator& a, const Operator& b) {
-    return a.query == b.query ? naturally_before(a.name, b.name)
-                              : naturally_before(run.names.text(a.query), run.names.text(b.query));
+    return a.query == b.query ? natural_less(a.name, b.name)
+                              : natural_less(run.names.text(a.query), run.names.text(b.query));
   });
   numbers_.resize(run.names.size());
   for (std::uint32_t i = 0; i < operators_.size(); ++i) numbers_[operators_[i].group->name] = i + 1;

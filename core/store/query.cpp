@@ -107,7 +107,7 @@ std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
   if (const auto table = after("no such table: ", error)) {
     if (contains(known_tables, sdk::lower_case(*table)))
       return "no input gives the table " + *table;
-    return unknown_word("table", *table, known_tables);
+    return unknown_word_message("table", *table, known_tables);
   }
   const auto column = after("no such column: ", error);
   if (!column || named.empty()) return error.what();
@@ -120,7 +120,7 @@ std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
   const std::string name = column->substr(column->rfind('.') + 1);
   if (contains(columns, name)) return error.what();
   return name == "group" ? "the column `group` is group_name in SQL"
-                         : unknown_word("column", name, columns);
+                         : unknown_word_message("column", name, columns);
 }
 
 }  // namespace

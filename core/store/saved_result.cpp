@@ -185,7 +185,7 @@ void add_saved_run(RunResult run, const ReportSelection& wanted, const std::stri
     try {
       run = reanalyse(run, result);
     } catch (const std::runtime_error& error) {
-      return result.errors.push_back({path, with_place(path, error.what())});
+      return result.errors.push_back({path, with_path(path, error.what())});
     }
   } else if (wanted.options.slice.is_whole() || wanted.options.slice == run.info.slice) {
     warn_of_gaps(run, wanted, path, result);
@@ -216,7 +216,7 @@ bool is_saved_result(const Entry& file) {
 
 Result load_saved_result(const Entry& file, const ReportSelection& selection,
                          const Reanalyser& reanalyse) {
-  const std::string path = shown_path(file.path());
+  const std::string path = display_path(file.path());
   const auto damaged = [&](const std::exception& error) {
     return std::runtime_error(path + ": the saved result is damaged: " + error.what());
   };

@@ -31,7 +31,8 @@ void assign_blame(std::optional<Failure>& failure, const JobInfo& job, const Act
   }
   failure->plugin = job.plugins[running].name;
   failure->path.assign(activity.path.begin(), std::ranges::find(activity.path, '\0'));
-  if (!failure->path.empty()) failure->message += " while looking at " + shown_path(failure->path);
+  if (!failure->path.empty())
+    failure->message += " while looking at " + display_path(failure->path);
 }
 
 double fraction_done(const Activity& activity) {

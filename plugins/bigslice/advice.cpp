@@ -25,7 +25,7 @@ std::string advise(const analyzer::sdk::Case& found) {
     return found.evidence.text("example").value_or("").starts_with("lost")
                ? "Machines were lost with their output. Use on-demand instances if they were "
                  "reclaimed, or lower exec.MaxLoad if they ran out of memory."
-               : "Mend the error; the driver's log has its stack trace.";
+               : "Fix the error; the driver's log has its stack trace.";
   }
   if (found.kind != "idle") return "";
   return found.cause == "gaps"

@@ -36,7 +36,7 @@ std::string failures_advice(const Case& finding) {
       "Toil records no reason here: see the leader's log, or `toil status --printLogs`.";
   if (finding.cause != "job_failed")
     return fmt::format("{} Check the job's memory and disk requirements too.", look);
-  return fmt::format("{} Once it is mended, --restart keeps the finished jobs.{}", look,
+  return fmt::format("{} Once it is fixed, --restart keeps the finished jobs.{}", look,
                      finding.settings.text("retryCount") == "0"
                          ? " If it was chance, raise --retryCount from 0."
                          : "");

@@ -124,7 +124,7 @@ Findings find_failed_work(RuleContext& context) {
   if (failures.empty() && !job_failed) return {};
 
   Finding finding = failures.empty() ? Finding() : failures_finding(context, failures);
-  finding.advice = "Mend the commonest reason first; --report=failures lists them all.";
+  finding.advice = "Start with the commonest reason; --report=failures lists them all.";
   if (!job_failed) return {finding};
   finding.evidence.resize(std::max<std::size_t>(finding.evidence.size(), 1));
   finding.evidence.front() = {"cause", "job_failed"};

@@ -46,7 +46,7 @@ double mean_of(std::span<const Worker> workers, double Worker::*field) {
 
 Strings names_in_order(std::span<const Worker> workers) {
   Strings names = names_of(workers);
-  std::ranges::sort(names, naturally_before);
+  std::ranges::sort(names, natural_less);
   return names;
 }
 

@@ -164,8 +164,7 @@ Json heat_map_of(const RunView& scene) {
   const std::size_t all_resources = resources.size();
   if (resources.empty()) return "null";
   resources.resize(std::min(all_resources, scene.room(128, 16)));
-  std::ranges::sort(resources, naturally_before,
-                    [&](Name name) { return tracks.names.text(name); });
+  std::ranges::sort(resources, natural_less, [&](Name name) { return tracks.names.text(name); });
 
   std::vector<int> columns(tracks.names.size(), -1);
   std::vector<Json> resource_rows, group_rows, cell_rows;
@@ -220,7 +219,7 @@ Json links_of(const RunView& scene) {
          load.large_time_ns > 0 ? Value(load.large_bytes / load.large_time_ns * 1e9) : Value()}));
   }
   Strings names(ends.begin(), ends.end());
-  std::ranges::sort(names, naturally_before);
+  std::ranges::sort(names, natural_less);
   return object({{"ends", texts(names)}, {"rows", list(rows)}, {"total", count(loads.size())}});
 }
 

@@ -185,7 +185,7 @@ class MarkWriter {
         return arrivals[a.resource] < arrivals[b.resource];
       }
       if (a.resource != b.resource)
-        return naturally_before(names.text(a.resource), names.text(b.resource));
+        return natural_less(names.text(a.resource), names.text(b.resource));
       return std::tuple(a.is_pool, a.kind != tracks_.task_kind, names.text(a.kind)) <
              std::tuple(b.is_pool, b.kind != tracks_.task_kind, names.text(b.kind));
     });

@@ -43,7 +43,7 @@ class TraceWriter {
     }
     std::vector<Name> order;
     for (const auto& [name, process] : processes) order.push_back(name);
-    std::ranges::sort(order, naturally_before, [&](Name name) { return tracks.names.text(name); });
+    std::ranges::sort(order, natural_less, [&](Name name) { return tracks.names.text(name); });
     order.empty() ? write_process(tracks, run.label, {}) : choose_arguments(tracks.events());
     for (const Name name : order) {
       processes[name].slots = tracks.slots_of(name);

@@ -50,7 +50,7 @@ std::optional<long double> EventTest::bound_in_unit() const {
   const std::string& text = condition_.value;
   if (const auto bare = figure_in(std::string_view(text))) return bare;
   if (field_.unit == "bytes") return bytes_of(text);
-  const auto seconds = field_.unit == "ns" ? seconds_of(text) : std::nullopt;
+  const auto seconds = field_.unit == "ns" ? parse_seconds(text) : std::nullopt;
   return seconds ? std::optional(std::round(*seconds * 1e9)) : std::nullopt;
 }
 

@@ -120,7 +120,7 @@ Field field_named(const Run& run, const std::string& key, std::string_view optio
     return {[](const Event&, std::size_t) { return Value(); }};
   Strings known;
   for (const auto& [name, field] : fields) known.push_back(name);
-  throw std::runtime_error(fmt::format("{}: {}", option, unknown_word("key", key, known)));
+  throw std::runtime_error(fmt::format("{}: {}", option, unknown_word_message("key", key, known)));
 }
 
 std::string value_as_text(const Value& value) {

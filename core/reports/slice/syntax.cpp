@@ -39,7 +39,7 @@ UsageError wrong(const Condition& condition, std::string_view cause) {
 
 // "90s", or "2026-01-31 14:05:00" in UTC, as the text format prints it.
 Moment moment_of(const Condition& condition, std::string text) {
-  if (const auto seconds = seconds_of(text == "0" ? "0s" : text))
+  if (const auto seconds = parse_seconds(text == "0" ? "0s" : text))
     return {round_to_int64(*seconds * 1e9)};
   if (text.ends_with('Z')) text.pop_back();
   for (const char* form :
@@ -80,7 +80,7 @@ void parse_value(Condition& condition) {
     condition.from = moment_of(condition, condition.value);
   } else if (const Strings known(std::begin(event_status_names), std::end(event_status_names));
              key == "status" && !contains(known, condition.value)) {
-    throw wrong(condition, unknown_word("status", condition.value, known));
+    throw wrong(condition, unknown_word_message("status", condition.value, known));
   }
 }
 

@@ -236,7 +236,7 @@ class Adviser {
              shuffle_service();
     }
     return finding_.evidence.text("example")
-               ? "Mend this error; --report=failed_tasks has each one's stack trace."
+               ? "Fix this error; --report=failed_tasks has each one's stack trace."
                : "";
   }
 
