@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(fetch_content_gives_the_sdk_and_builds_no_host) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-BOOST_FIXTURE_TEST_SUITE(install_from_git, Scratch, *boost::unit_test::label("slow"))
+BOOST_FIXTURE_TEST_SUITE(install_from_git, Scratch, *boost::unit_test::label("release"))
 
 BOOST_AUTO_TEST_CASE(a_clone_builds_installs_and_is_not_needed_afterwards) {
   out(make_origin);
