@@ -13,8 +13,6 @@
 #include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
 
-#include "input/entry.hpp"
-
 namespace analyzer {
 namespace {
 

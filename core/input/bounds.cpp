@@ -1,5 +1,7 @@
 #include "input/bounds.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "base/human_units.hpp"
@@ -9,21 +11,22 @@
 namespace analyzer {
 namespace {
 
-class BoundedSource : public Source {
- public:
-  BoundedSource(const Entry& file, SourcePtr inner) : inner_(std::move(inner)), unpacked_(file) {}
+// Makes an error such as "<path>: it has more than 5 members; --max-members raises the limit".
+std::runtime_error limit_error(const std::string& path, std::string_view excess,
+                               std::string_view flag) {
+  return std::runtime_error(fmt::format("{}: {}; {} raises the limit", path, excess, flag));
+}
 
-  std::size_t read(std::span<char> buffer) override {
-    const std::size_t count = inner_->read(buffer);
-    unpacked_.add(count);
-    return count;
-  }
-  std::string damage() const override { return inner_->damage(); }
-
- private:
-  SourcePtr inner_;
-  UnpackedCounter unpacked_;
-};
+// Returns how many bytes a file may unpack to. Even a tiny file gets a minimum allowance, which the
+// members of an archive divide among them.
+std::uint64_t unpack_limit(const Entry& file) {
+  // Logs compress 10 to 100 times. A decompression bomb compresses 1,000 times or more.
+  constexpr std::uint64_t max_ratio = 500;
+  const auto min_bytes = static_cast<std::uint64_t>(std::min(file.share(), 1.0) * (1 << 30));
+  const auto stored =
+      std::clamp<std::int64_t>(file.stored_bytes().value_or(0), 0, std::int64_t{1} << 54);
+  return input_limits.unpacked_bytes.value_or(std::max(min_bytes, max_ratio * stored));
+}
 
 }  // namespace
 
@@ -58,7 +61,7 @@ void check_spooled(const std::string& path, std::uint64_t bytes) {
 }
 
 UnpackedCounter::UnpackedCounter(const Entry& file)
-    : path_(file.path()), limit_(input_limits.unpack_limit(file.stored_bytes(), file.share())) {}
+    : path_(file.path()), limit_(unpack_limit(file)) {}
 
 void UnpackedCounter::add(std::uint64_t bytes) {
   if (bytes > limit_ - bytes_) {
@@ -67,10 +70,6 @@ void UnpackedCounter::add(std::uint64_t bytes) {
                       "--max-unpacked");
   }
   bytes_ += bytes;
-}
-
-SourcePtr bounded(const Entry& file, SourcePtr unpacked) {
-  return std::make_unique<BoundedSource>(file, std::move(unpacked));
 }
 
 }  // namespace analyzer

@@ -26,7 +26,4 @@ class UnpackedCounter {
   std::uint64_t bytes_ = 0;
 };
 
-// Wraps a stream that is unpacked from `file`, so that reading too much from it throws.
-SourcePtr bounded(const Entry& file, SourcePtr unpacked);
-
 }  // namespace analyzer

@@ -262,8 +262,10 @@ std::unique_ptr<PeekedSource> decompressed(const Entry& file, SourcePtr stored, 
         codecs, [&](const Codec& each) { return peeked->head().starts_with(each.signature); });
     if (codec == codecs.end()) return peeked;
     check_layers(file, layers);
-    peeked = std::make_unique<PeekedSource>(
-        bounded(file, codec->open(std::move(peeked), codec->name, threads)));
+    auto decoded = std::make_unique<CountedSource>(
+        codec->open(std::move(peeked), codec->name, threads),
+        [unpacked = UnpackedCounter(file)](std::size_t bytes) mutable { unpacked.add(bytes); });
+    peeked = std::make_unique<PeekedSource>(std::move(decoded));
   }
 }
 

@@ -12,28 +12,6 @@
 namespace analyzer {
 namespace {
 
-class CountedSource : public Source {
- public:
-  CountedSource(SourcePtr inner, std::atomic<std::uint64_t>& total)
-      : inner_(std::move(inner)), total_(total) {}
-
-  std::size_t read(std::span<char> buffer) override { return counted(inner_->read(buffer)); }
-  std::string damage() const override { return inner_->damage(); }
-  std::optional<std::uint64_t> seekable_bytes() const override { return inner_->seekable_bytes(); }
-  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const override {
-    return counted(inner_->read_at(offset, buffer));
-  }
-
- private:
-  std::size_t counted(std::size_t count) const {
-    total_.fetch_add(count, std::memory_order_relaxed);
-    return count;
-  }
-
-  SourcePtr inner_;
-  std::atomic<std::uint64_t>& total_;
-};
-
 std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, const Entry& file) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   // The mark of another encoding fails at once. Other invalid bytes pass, because plugins open a
@@ -44,14 +22,6 @@ std::unique_ptr<PeekedSource> as_text(std::unique_ptr<PeekedSource> source, cons
   }
   if (source->head().starts_with(byte_order_mark)) source->drop(byte_order_mark.size());
   return source;
-}
-
-std::string readable_head(const Entry& file) {
-  const auto source = decompressed(file);
-  if (const std::string damage = source->damage(); !damage.empty()) {
-    throw std::runtime_error(display_path(file.path()) + ": " + damage);
-  }
-  return std::string(source->head());
 }
 
 std::string describe_folder(const Entry& folder) {
@@ -74,7 +44,10 @@ std::string describe_folder(const Entry& folder) {
 SourcePtr open_content(const Entry& file, Content content, unsigned threads,
                        std::atomic<std::uint64_t>* progress) {
   SourcePtr stored = file.open();
-  if (progress) stored = std::make_unique<CountedSource>(std::move(stored), *progress);
+  if (progress) {
+    stored = std::make_unique<CountedSource>(std::move(stored),
+                                             [progress](std::size_t bytes) { *progress += bytes; });
+  }
   auto source = decompressed(file, std::move(stored), threads);
   return content == Content::text ? as_text(std::move(source), file) : std::move(source);
 }
@@ -83,7 +56,11 @@ std::string describe_content(const Entry& entry) {
   constexpr std::size_t shown_text_bytes = 40;
   constexpr std::size_t shown_binary_bytes = 8;
   if (entry.is_folder()) return describe_folder(entry);
-  const std::string head = readable_head(entry);
+  const auto source = decompressed(entry);
+  if (const std::string damage = source->damage(); !damage.empty()) {
+    throw std::runtime_error(display_path(entry.path()) + ": " + damage);
+  }
+  const std::string head(source->head());
   if (head.empty()) return "an empty file";
   if (head.starts_with(R"({"fleet_version")"))
     return "the lines of a fleet, for `analyzer fleet merge`";

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 #include <string_view>
 
 namespace analyzer {
@@ -23,10 +22,6 @@ struct InputLimits {
   std::optional<std::uint64_t> unpacked_bytes;  // if unset, it depends on the file's size
   std::uint64_t spool_bytes = std::uint64_t{16} << 30;
 
-  // Returns how many bytes a file of this size may unpack to. Even a tiny file gets a minimum
-  // allowance, which the members of an archive divide among them by `share`.
-  std::uint64_t unpack_limit(std::optional<std::int64_t> stored_bytes, double share) const;
-
   bool operator==(const InputLimits&) const = default;
 };
 
@@ -34,10 +29,10 @@ struct InputLimits {
 inline InputLimits input_limits;
 
 // Returns whether a message reports an exceeded limit. Plugins can report that only as text.
-bool is_limit_message(std::string_view message);
-
-// Makes an error such as "<path>: it has more than 5 members; --max-members raises the limit".
-std::runtime_error limit_error(std::string_view path, std::string_view excess,
-                               std::string_view flag);
+inline bool is_limit_message(std::string_view message) {
+  const std::size_t flag = message.find("; --max-");
+  return flag != std::string_view::npos &&
+         message.find(" raises the limit", flag) != std::string_view::npos;
+}
 
 }  // namespace analyzer

@@ -37,7 +37,7 @@ class MemberStore::PartlyCachedSource : public Source {
  public:
   PartlyCachedSource(std::shared_ptr<MemberStore> store, std::size_t index, const Cached& cached)
       : store_(std::move(store)),
-        place_(index),
+        index_(index),
         cached_bytes_(cached.size),
         source_(cached.open()) {}
 
@@ -45,7 +45,7 @@ class MemberStore::PartlyCachedSource : public Source {
     const std::size_t count = source_->read(buffer);
     if (count > 0 || past_start_) return count;
     past_start_ = true;
-    source_ = store_->open_whole(place_, cached_bytes_);
+    source_ = store_->open_whole(index_, cached_bytes_);
     std::vector<char> unwanted(std::min<std::uint64_t>(cached_bytes_, 64 << 10));
     for (std::uint64_t left = cached_bytes_; left > 0;) {
       const std::size_t skipped =
@@ -60,7 +60,7 @@ class MemberStore::PartlyCachedSource : public Source {
 
  private:
   std::shared_ptr<MemberStore> store_;
-  std::size_t place_;
+  std::size_t index_;
   std::uint64_t cached_bytes_;
   SourcePtr source_;
   bool past_start_ = false;

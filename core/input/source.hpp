@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -48,6 +49,29 @@ class SpoolSource : public Source {
   std::uint64_t start_;
   std::uint64_t size_;
   std::uint64_t position_ = 0;
+};
+
+// Passes a stream through, and reports the size of each read to `on_read`.
+class CountedSource : public Source {
+ public:
+  CountedSource(SourcePtr inner, std::function<void(std::size_t)> on_read)
+      : inner_(std::move(inner)), on_read_(std::move(on_read)) {}
+
+  std::size_t read(std::span<char> buffer) override { return counted(inner_->read(buffer)); }
+  std::string damage() const override { return inner_->damage(); }
+  std::optional<std::uint64_t> seekable_bytes() const override { return inner_->seekable_bytes(); }
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const override {
+    return counted(inner_->read_at(offset, buffer));
+  }
+
+ private:
+  std::size_t counted(std::size_t count) const {
+    on_read_(count);
+    return count;
+  }
+
+  SourcePtr inner_;
+  std::function<void(std::size_t)> on_read_;
 };
 
 // Lets the caller look at the start of a stream before reading it.
