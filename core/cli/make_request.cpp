@@ -42,7 +42,7 @@ void check_destination(const CommandLine& line, ResultKind kind, const Destinati
   const bool is_classic = format.name == "classic";
   const std::string what =
       is_classic ? "the classic layout" : fmt::format("the format {}", format.name);
-  const bool is_one_piece = is_classic || format.has(Format::one_piece);
+  const bool is_one_piece = is_classic || format.has(Format::single_file);
   const bool has_runs = kind == ResultKind::runs || kind == ResultKind::comparison;
   if (!has_runs && format.has(Format::runs_only)) {
     throw UsageError(fmt::format("a {} has no {} format",
@@ -122,7 +122,7 @@ Request make_request(const Context& context, ResultKind kind, const Destination&
   reports.options.slowest_rows = line.limit.value_or(default_slowest_rows);
   reports.options.findings |= format.name == "json";
   reports.classic = format.name == "classic";
-  reports.whole_runs = format.has(Format::one_piece);
+  reports.whole_runs = format.has(Format::single_file);
   reports.needs_all_events = format.name == "trace";
   reports.keeps_model = format.name == "sqlite";
   reports.named = line.reports;

@@ -9,9 +9,9 @@
 #include <fmt/format.h>
 
 #include "base/environment.hpp"
+#include "base/human_units.hpp"
 #include "base/secrets.hpp"
 #include "base/unicode.hpp"
-#include "render/text/human_cells.hpp"
 
 namespace analyzer {
 namespace {

@@ -36,11 +36,11 @@ std::span<const Format> formats() {
       Format{"html", render_html, ".html,.htm", "all",
              "overview,findings,groups,breakdown,operators,parts,resources,events,critical_path,"
              "scaling",
-             Format::one_piece},
+             Format::single_file},
       Format{"trace", render_trace, ".trace,.trace.json", "overview,resources,events", "",
-             Format::one_piece | Format::runs_only},
+             Format::single_file | Format::runs_only},
       Format{"sqlite", render_sqlite, ".db,.sqlite,.sqlite3", "all", "overview,findings,groups",
-             Format::one_piece},
+             Format::single_file},
   };
   return all;
 }

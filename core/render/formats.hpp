@@ -11,25 +11,25 @@
 namespace analyzer {
 
 struct Style {
-  std::optional<std::size_t> width;  // of the terminal
+  std::optional<std::size_t> width;  // in terminal columns
   bool colour = false;
   unsigned threads = 1;
-  // Show the short summary that people get when they name no report, in place of whole tables.
+  // Whether to show a short summary in place of whole tables, as when no report is named.
   bool is_summary = false;
-  std::optional<std::size_t> summary_rows;  // how long its lists are, if not the default
+  std::optional<std::size_t> summary_rows;  // the length of the summary's lists, from --limit
 };
 
 struct Format {
   enum Trait : unsigned {
-    // It is one file that holds whole runs, so it cannot be sorted, cut, or split into a folder.
-    one_piece = 1,
-    // It cannot show Result::tables, such as the answer to a query.
+    // The output holds whole runs, so it cannot be sorted, limited, or split into a folder.
+    single_file = 1,
+    // The format cannot show Result::tables, such as the answer to a query.
     runs_only = 2,
   };
 
   std::string_view name;
   void (*render)(const Result& result, const Style& style, Output& out);
-  // These three are lists, joined by commas.
+  // The next three are comma-separated lists.
   std::string_view extensions;  // by which -o recognises the format
   std::string_view default_reports;
   std::string_view always_included{};  // even if the user names other reports

@@ -47,7 +47,7 @@ void Output::open(const std::string& path) {
   }
   const fs::path target = exists ? fs::canonical(path) : fs::path(path);
   std::string temporary_path = target.parent_path() / ".analyzer-XXXXXX";
-  const InterruptBlocker meanwhile;
+  const InterruptBlocker blocker;
   file_ = {::mkstemp(temporary_path.data()), name};
   unfinished_.emplace(temporary_path);
   ::fchmod(file_.number(), exists ? existing.st_mode & 0777 : mode_of_new_file());
@@ -98,7 +98,7 @@ Output& Outputs::next(const std::optional<std::string>& path) {
 
 void Outputs::commit() {
   if (!all_.empty()) all_.back().close();
-  const InterruptBlocker meanwhile;
+  const InterruptBlocker blocker;
   for (Output& each : all_) each.commit();
 }
 

@@ -1,3 +1,4 @@
+// Buffered output to standard output or to files. A file never appears half written.
 #pragma once
 
 #include <deque>
@@ -10,21 +11,21 @@
 
 namespace analyzer {
 
-// Where rendered bytes go. A failure to write throws, and names the file. A reader
-// that has gone, as `head` does, is no failure: the rest is dropped.
+// A failure to write throws, and names the file. A closed pipe, as after `| head`, is no failure:
+// the rest of the output is dropped.
 class Output {
  public:
-  // Without a path, standard output. A regular file appears whole at commit(), or not at all. A
-  // device or FIFO is written directly.
+  // Writes to standard output if there is no path. A regular file appears whole at commit(), or not
+  // at all. A device or FIFO is written directly.
   explicit Output(const std::optional<std::string>& path = std::nullopt);
 
   bool is_terminal() const { return is_terminal_; }
 
   // On a terminal, control characters are shown as escapes, since they may come from an input.
   void write(std::string_view bytes);
-  // For text that is printable already, and may hold our own colours.
+  // Writes without escaping. The text must be printable, apart from our own colour codes.
   void write_trusted(std::string_view bytes);
-  // Writes all that is left, but lets no file appear yet.
+  // Flushes and closes the file, but does not yet move it into place.
   void close();
   void commit();
 

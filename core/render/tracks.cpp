@@ -6,7 +6,7 @@
 namespace analyzer {
 namespace {
 
-// a - b, or the nearest figure that a span can have.
+// Returns a - b, clamped to plus or minus Tracks::longest_ns.
 std::int64_t bounded_difference(std::int64_t a, std::int64_t b) {
   std::int64_t difference = 0;
   if (__builtin_sub_overflow(a, b, &difference)) difference = a > b ? INT64_MAX : INT64_MIN;
@@ -14,19 +14,16 @@ std::int64_t bounded_difference(std::int64_t a, std::int64_t b) {
 }
 
 template <class T>
-using LeastFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
+using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
 }  // namespace
 
 Tracks::Tracks(const RunResult& run) : events_(run.report("events")) {
   if (events_) read_spans();
   if (const Table* resources = run.report("resources")) {
-    for (Row& row : resources->rows()) {
-      const Name name = name_of_cell(row["resource"]);
-      resources_.emplace(name, std::move(row));
-    }
+    for (const Row& row : resources->rows()) resources_.emplace(name_of_cell(row["resource"]), row);
   }
-  // From the first start, which keeps the figures of the later steps small.
+  // Subtract the first start now, so that the later steps work with small numbers.
   const auto first = std::ranges::find_if(spans, &Span::has_start);
   if (first == spans.end()) return;
   origin_ns = first->start_ns;
@@ -92,34 +89,34 @@ void Tracks::count_from_origin(const RunResult& run) {
   }
 }
 
-const Row* Tracks::resource(Name name) const {
+Row Tracks::resource(Name name) const {
   const auto found = resources_.find(name);
-  return found == resources_.end() ? nullptr : &found->second;
+  return found == resources_.end() ? Row() : found->second;
 }
 
 std::size_t Tracks::slots_of(Name name) const {
-  const Row* row = resource(name);
-  return row && row->integer("slots") > 0 ? row->integer("slots") : SIZE_MAX;
+  const std::int64_t slots = resource(name).integer("slots");
+  return slots > 0 ? slots : SIZE_MAX;
 }
 
 std::string Tracks::resource_title(Name name) const {
   if (name == no_name) return "(no resource)";
-  const std::string_view label = resource(name) ? resource(name)->text("label") : "";
+  const std::string_view label = resource(name).text("label");
   const std::string title(names.text(name));
   return label.empty() ? title : title + " (" + std::string(label) + ")";
 }
 
 std::vector<Lane> Tracks::lanes(std::vector<std::uint32_t> members,
                                 const std::function<std::int64_t(const Span&)>& end_of) const {
-  // Of two that start together, one that takes no room goes first, and otherwise the longer, as it
-  // may hold the other.
+  // Among spans that start together, empty ones come first. Longer ones come next, since they may
+  // contain the shorter ones.
   std::ranges::sort(members, {}, [&](std::uint32_t i) {
     const Span& span = spans[i];
     return std::tuple(span.start_ns, end_of(span) > span.start_ns, -span.length_ns(), i);
   });
   std::vector<Lane> all;
-  LeastFirst<std::pair<std::int64_t, std::size_t>> busy_until;
-  LeastFirst<std::size_t> free;
+  MinHeap<std::pair<std::int64_t, std::size_t>> busy_until;
+  MinHeap<std::size_t> free;
   for (const std::uint32_t member : members) {
     const Span& span = spans[member];
     for (; !busy_until.empty() && busy_until.top().first <= span.start_ns; busy_until.pop()) {

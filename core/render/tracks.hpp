@@ -1,6 +1,7 @@
-// A run's events side by side, as the page and the trace show them. It refers to the run.
+// Arranges a run's events on one time axis and in lanes, for the HTML page and the trace.
 #pragma once
 
+#include <functional>
 #include <limits>
 
 #include "model/events.hpp"
@@ -14,7 +15,7 @@ namespace analyzer {
 struct Span {
   static constexpr std::int64_t unknown = std::numeric_limits<std::int64_t>::min();
 
-  std::int64_t start_ns = unknown;  // from the origin
+  std::int64_t start_ns = unknown;  // relative to Tracks::origin_ns
   std::int64_t duration_ns = unknown;
   Name kind = no_name, group = no_name, resource = no_name;
   Status status = Status::ok;
@@ -26,34 +27,35 @@ struct Span {
   std::int64_t end_ns() const { return start_ns + length_ns(); }
 };
 
-// Spans that follow each other with no overlap, by their numbers.
+// The indices of spans that follow each other with no overlap.
 using Lane = std::vector<std::uint32_t>;
 
 class Tracks {
  public:
-  // No start or length is greater, so that they add up in 64 bits. It is 73 years.
+  // Starts and lengths are clamped to this, 73 years, so that their sums fit in 64 bits.
   static constexpr std::int64_t longest_ns = std::int64_t{1} << 61;
 
+  // The run must outlive this object.
   explicit Tracks(const RunResult& run);
 
   Names names;
   const Name task_kind = names.intern(well_known::task);
   const Name marker_kind = names.intern(well_known::marker);
   std::vector<Span> spans;     // in the report's order
-  std::int64_t origin_ns = 0;  // on the run's clock: the earliest start
-  std::int64_t end_ns = 0;     // of the run or its last event, from the origin
-  bool is_aligned = false;     // resources with clocks of their own were shifted
+  std::int64_t origin_ns = 0;  // the earliest start, on the run's clock
+  std::int64_t end_ns = 0;     // the end of the run or its last event, relative to origin_ns
+  bool is_aligned = false;     // whether the resources' own clocks were shifted to match
 
-  // Only if there are spans.
+  // Requires that `spans` is not empty.
   const Table& events() const { return *events_; }
   Row row_of(const Span& span) const { return events_->row(&span - spans.data()); }
-  // Of the report `resources`. Null for a name that it lacks.
-  const Row* resource(Name name) const;
-  // Without bound where it states none.
+  // Returns the resource's row in the report `resources`, or else a row of nulls.
+  Row resource(Name name) const;
+  // Returns SIZE_MAX if the resource's number of slots is unknown.
   std::size_t slots_of(Name name) const;
-  // The name, and its label if it has one.
+  // Returns the resource's name, followed by its label if it has one.
   std::string resource_title(Name name) const;
-  // In as few lanes as there were at once. Each has a start, and `end_of` tells its end.
+  // Packs the given spans, which must have starts, into as few lanes as possible.
   std::vector<Lane> lanes(std::vector<std::uint32_t> members,
                           const std::function<std::int64_t(const Span&)>& end_of) const;
 

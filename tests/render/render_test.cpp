@@ -5,9 +5,9 @@
 
 #include <boost/json/parse.hpp>
 
+#include "base/human_units.hpp"
 #include "model/table_builder.hpp"
 #include "render/formats.hpp"
-#include "render/text/human_cells.hpp"
 #include "support/scratch.hpp"
 
 namespace render_test {

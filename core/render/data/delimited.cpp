@@ -1,4 +1,5 @@
-// CSV and TSV. The runs share one table for each report, and an empty line parts two reports.
+// Writes CSV and TSV. All runs share one table for each report, and an empty line separates
+// reports.
 #include <algorithm>
 
 #include <analyzer/sdk/text.hpp>
@@ -9,13 +10,16 @@
 namespace analyzer {
 namespace {
 
+// The table's column for each position in a line, or nullopt where the table lacks that column.
+using ColumnMap = std::vector<std::optional<std::size_t>>;
+
 struct Dialect {
   char separator;
   std::string_view line_end;
   void (*append_text)(std::string& line, std::string_view text);
 };
 
-// With no early exit, this takes many bytes at a time.
+// The loop has no early exit, so that the compiler can vectorise it.
 template <char... Special>
 bool holds_any(std::string_view text) {
   unsigned char found = 0;
@@ -71,12 +75,12 @@ void write_header(const Dialect& dialect, const Strings& names, Output& out) {
   out.write(line += dialect.line_end);
 }
 
-// Rows often begin with the same keys as the row above, whose text is then copied.
+// Formats one row after another. Leading cells that equal those of the previous row, as keys often
+// do, are copied from its text.
 class LineFormat {
  public:
-  // `sources` has the table's column for each place in a line. `ending` follows the last cell.
-  LineFormat(const Dialect& dialect, const std::vector<std::optional<std::size_t>>& sources,
-             std::string ending)
+  // `ending` follows the last cell of each line.
+  LineFormat(const Dialect& dialect, const ColumnMap& sources, std::string ending)
       : dialect_(dialect), ending_(std::move(ending)) {
     for (const auto source : sources) cells_.push_back({source});
   }
@@ -84,37 +88,37 @@ class LineFormat {
   void operator()(const Row& row, std::string& text) {
     const std::size_t start = text.size();
     auto cell = cells_.begin();
-    while (start > 0 && cell != cells_.end() && cell->is_as_above(row)) ++cell;
-    if (cell != cells_.begin()) text.append(text, start_above_, std::prev(cell)->end);
+    while (start > 0 && cell != cells_.end() && cell->matches_previous(row)) ++cell;
+    if (cell != cells_.begin()) text.append(text, previous_start_, std::prev(cell)->end);
     for (; cell != cells_.end(); ++cell) {
       if (cell != cells_.begin()) text += dialect_.separator;
-      if (cell->source) append_cell(dialect_, cell->above = row[*cell->source], text);
+      if (cell->source) append_cell(dialect_, cell->previous = row[*cell->source], text);
       cell->end = text.size() - start;
     }
     text += ending_;
-    start_above_ = start;
+    previous_start_ = start;
   }
 
  private:
   struct Cell {
-    std::optional<std::size_t> source;  // none if this run lacks the column
-    Value above{};
-    std::size_t end = 0;  // within the line above
+    std::optional<std::size_t> source;
+    Value previous{};
+    std::size_t end = 0;  // the offset of the cell's end in the previous line
 
-    // Reals are no keys, and -0 would pass for 0.
-    bool is_as_above(const Row& row) const {
-      return !source || (type_of(above) != Type::real && row[*source] == above);
+    // Never matches a real, since reals are not keys and -0 would compare equal to 0.
+    bool matches_previous(const Row& row) const {
+      return !source || (type_of(previous) != Type::real && row[*source] == previous);
     }
   };
 
   const Dialect& dialect_;
   std::vector<Cell> cells_;
   std::string ending_;
-  std::size_t start_above_ = 0;
+  std::size_t previous_start_ = 0;
 };
 
-void write_rows(const Table& table, const std::vector<std::optional<std::size_t>>& sources,
-                std::string ending, const Dialect& dialect, unsigned threads, Output& out) {
+void write_rows(const Table& table, const ColumnMap& sources, std::string ending,
+                const Dialect& dialect, unsigned threads, Output& out) {
   format_rows(table, LineFormat(dialect, sources, ending.append(dialect.line_end)), threads,
               [&](std::string_view text) { out.write(text); });
 }
@@ -135,7 +139,7 @@ void write_report_of_runs(const Result& result, const std::string& report, const
   for (const RunResult& run : result.runs) {
     const Table* table = find_named(run.reports, report);
     if (!table) continue;
-    std::vector<std::optional<std::size_t>> sources;
+    ColumnMap sources;
     for (const std::string& name : header) sources.push_back(table->find_column(name));
     std::string ending(1, dialect.separator);
     append_cell(dialect, run.label, ending);
@@ -152,8 +156,8 @@ void render_delimited(const Result& result, const Dialect& dialect, unsigned thr
       write_report_of_runs(result, report, dialect, threads, out);
       continue;
     }
-    // By position, because two columns of a query's answer may have the same name.
-    std::vector<std::optional<std::size_t>> sources;
+    // Select columns by position, because two columns of a query's answer may have the same name.
+    ColumnMap sources;
     while (sources.size() < table->columns.size()) sources.emplace_back(sources.size());
     write_header(dialect, names_of(table->columns), out);
     write_rows(*table, sources, "", dialect, threads, out);

@@ -1,4 +1,4 @@
-// The pictures that add up all of a run's events: distributions and heat maps.
+// Builds the pictures that aggregate all of a run's events: distributions, heat map and links.
 #include <cmath>
 #include <set>
 
@@ -7,10 +7,10 @@
 namespace analyzer::page {
 namespace {
 
-// Its first rows, and those that a finding names.
-std::vector<Row> leading_groups(const RunView& scene, const Table& groups, std::size_t first) {
+// Returns the `first` rows of the report `groups`, and the rows that a finding names.
+std::vector<Row> leading_groups(const RunView& view, const Table& groups, std::size_t first) {
   std::set<std::string_view> named;
-  for (const Finding& each : scene.run.findings) {
+  for (const Finding& each : view.run.findings) {
     if (each.group) named.insert(*each.group);
   }
   std::vector<Row> rows;
@@ -22,7 +22,7 @@ std::vector<Row> leading_groups(const RunView& scene, const Table& groups, std::
   return rows;
 }
 
-// For each name, which of these groups it is, or -1.
+// Returns each group's position in `groups`, or -1, indexed by Name.
 std::vector<int> group_numbers(const Tracks& tracks, const std::vector<Row>& groups) {
   std::vector<int> numbers(tracks.names.size(), -1);
   for (int i = 0; i < std::ssize(groups); ++i) {
@@ -33,11 +33,11 @@ std::vector<int> group_numbers(const Tracks& tracks, const std::vector<Row>& gro
   return numbers;
 }
 
-// The slowest and those that a finding names, then those with failures, and then by their time
-// beyond their groups' medians.
-std::vector<Name> notable_resources(const RunView& scene, const std::vector<Row>& groups,
+// Returns the resources in order of interest: the slowest and any that a finding names, then any
+// with failures, then the rest. Ties go by the time spent beyond the groups' medians.
+std::vector<Name> notable_resources(const RunView& view, const std::vector<Row>& groups,
                                     const std::vector<int>& numbers) {
-  const Tracks& tracks = scene.tracks;
+  const Tracks& tracks = view.tracks;
   std::vector<double> medians_ns;
   for (const Row& group : groups) medians_ns.push_back(group.number("median_ns"));
   std::map<Name, double> excess_ns;
@@ -53,7 +53,7 @@ std::vector<Name> notable_resources(const RunView& scene, const std::vector<Row>
       std::ranges::max_element(excess_ns, {}, [](const auto& each) { return each.second; });
   std::vector<std::tuple<bool, bool, double, Name>> order;
   for (const auto& [name, ns] : excess_ns) {
-    order.emplace_back(name == slowest->first || scene.is_blamed(tracks.names.text(name)),
+    order.emplace_back(name == slowest->first || view.has_finding_on(tracks.names.text(name)),
                        has_failed[name], ns, name);
   }
   std::ranges::sort(order, std::greater());
@@ -78,15 +78,15 @@ struct HeatCell {
 struct LinkLoad {
   std::int64_t transfers = 0;
   double time_ns = 0, bytes = 0;
-  double large_time_ns = 0, large_bytes = 0;  // of the transfers that measure speed, not latency
+  double large_time_ns = 0, large_bytes = 0;  // only large transfers measure speed, not latency
 };
 
 std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
   constexpr double least_large_bytes = 1e6;
   std::vector<bool> is_link(tracks.names.size());
   for (Name name = 1; name < is_link.size(); ++name) {
-    const Row* row = tracks.resource(name);
-    is_link[name] = row && !is_null((*row)["link_from"]) && !is_null((*row)["link_to"]);
+    const Row row = tracks.resource(name);
+    is_link[name] = !is_null(row["link_from"]) && !is_null(row["link_to"]);
   }
   const auto bytes_at = tracks.events().find_column("bytes_moved");
   std::map<Name, LinkLoad> loads;
@@ -106,13 +106,13 @@ std::map<Name, LinkLoad> link_loads(const Tracks& tracks) {
 
 }  // namespace
 
-Json distributions_of(const RunView& scene) {
+Json distributions_of(const RunView& view) {
   constexpr int bins = 120;
-  // One instant among long tasks must not squeeze them into a corner.
+  // Limit the range, so that one very short task does not squeeze the long ones into a corner.
   constexpr double widest_ratio = 1e6;
-  const Table* table = scene.run.report("groups");
+  const Table* table = view.run.report("groups");
   if (!table) return "null";
-  const std::vector<Row> groups = leading_groups(scene, *table, scene.room(1000, 20));
+  const std::vector<Row> groups = leading_groups(view, *table, view.budget(1000, 20));
   double low_ns = HUGE_VAL, high_ns = 0;
   for (const Row& group : groups) {
     for (const char* figure : {"min_ns", "q1_ns", "median_ns", "mean_ns", "max_ns"}) {
@@ -121,58 +121,52 @@ Json distributions_of(const RunView& scene) {
     }
   }
   if (high_ns == 0) return "null";
-  const std::vector<int> numbers = group_numbers(scene.tracks, groups);
-  const auto counts_here = [&](const Span& span) {
-    return span.kind == scene.tracks.task_kind && span.has_duration() && numbers[span.group] >= 0;
+  const std::vector<int> numbers = group_numbers(view.tracks, groups);
+  const auto is_counted = [&](const Span& span) {
+    return span.kind == view.tracks.task_kind && span.has_duration() && numbers[span.group] >= 0;
   };
-  // A minimum of 0 says nothing of the next shortest.
-  for (const Span& span : scene.tracks.spans) {
-    if (counts_here(span) && span.duration_ns > 0)
+  // A group's minimum may be 0, so look for the shortest duration above 0.
+  for (const Span& span : view.tracks.spans) {
+    if (is_counted(span) && span.duration_ns > 0)
       low_ns = std::min(low_ns, static_cast<double>(span.duration_ns));
   }
   low_ns = std::max(low_ns, high_ns / widest_ratio) / 1.25;
   high_ns *= 1.25;
 
-  std::vector<std::map<int, std::int64_t>> counts(groups.size());
-  for (const Span& span : scene.tracks.spans) {
-    if (!counts_here(span)) continue;
+  std::vector<std::map<std::int64_t, std::int64_t>> counts(groups.size());
+  for (const Span& span : view.tracks.spans) {
+    if (!is_counted(span)) continue;
     const double ns = std::clamp(static_cast<double>(span.duration_ns), low_ns, high_ns);
     const auto bin = static_cast<int>(std::log(ns / low_ns) / std::log(high_ns / low_ns) * bins);
     ++counts[numbers[span.group]][std::min(bin, bins - 1)];
   }
-  std::vector<Json> rows, histograms;
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    rows.push_back(cells(groups[i]));
-    std::vector<Json> filled;
-    for (const auto& [bin, tasks] : counts[i]) filled.push_back(cells({std::int64_t{bin}, tasks}));
-    histograms.push_back(list(filled));
-  }
+  const auto bin_json = [](const auto& bin) { return cells({bin.first, bin.second}); };
+  const auto histogram_json = [&](const auto& histogram) { return list(histogram, bin_json); };
   return object({{"low", json(low_ns)},
                  {"high", json(high_ns)},
                  {"bins", count(bins)},
-                 {"groups", table_with(*table, rows)},
-                 {"histograms", list(histograms)}});
+                 {"groups", table_with(*table, list(groups, row_json))},
+                 {"histograms", list(counts, histogram_json)}});
 }
 
-Json heat_map_of(const RunView& scene) {
-  const Tracks& tracks = scene.tracks;
-  const Table* table = scene.run.report("groups");
+Json heat_map_of(const RunView& view) {
+  const Tracks& tracks = view.tracks;
+  const Table* table = view.run.report("groups");
   if (!table) return "null";
-  const std::vector<Row> groups = leading_groups(scene, *table, scene.room(20, 10));
+  const std::vector<Row> groups = leading_groups(view, *table, view.budget(20, 10));
   const std::vector<int> numbers = group_numbers(tracks, groups);
-  std::vector<Name> resources = notable_resources(scene, groups, numbers);
+  std::vector<Name> resources = notable_resources(view, groups, numbers);
   const std::size_t all_resources = resources.size();
   if (resources.empty()) return "null";
-  resources.resize(std::min(all_resources, scene.room(128, 16)));
+  resources.resize(std::min(all_resources, view.budget(128, 16)));
   std::ranges::sort(resources, natural_less, [&](Name name) { return tracks.names.text(name); });
 
   std::vector<int> columns(tracks.names.size(), -1);
-  std::vector<Json> resource_rows, group_rows, cell_rows;
+  std::vector<Json> resource_rows, cell_rows;
   for (const Name name : resources) {
     columns[name] = static_cast<int>(resource_rows.size());
-    const Row* row = tracks.resource(name);
-    resource_rows.push_back(cells({tracks.names.text(name), row ? (*row)["label"] : Value(),
-                                   row ? (*row)["parent"] : Value()}));
+    const Row row = tracks.resource(name);
+    resource_rows.push_back(cells({tracks.names.text(name), row["label"], row["parent"]}));
   }
   std::map<std::pair<std::int64_t, std::int64_t>, HeatCell> grid;
   for (const Span& span : tracks.spans) {
@@ -188,30 +182,29 @@ Json heat_map_of(const RunView& scene) {
     cell_rows.push_back(
         cells({at.first, at.second, cell.tasks, cell.failed, cell.total_ns, cell.median_ns()}));
   }
-  for (const Row& group : groups) group_rows.push_back(cells(group));
-  return object({{"groups", table_with(*table, group_rows)},
+  return object({{"groups", table_with(*table, list(groups, row_json))},
                  {"resources", list(resource_rows)},
                  {"allResources", count(all_resources)},
                  {"cells", list(cell_rows)}});
 }
 
-Json links_of(const RunView& scene) {
-  const Tracks& tracks = scene.tracks;
+Json links_of(const RunView& view) {
+  const Tracks& tracks = view.tracks;
   if (tracks.spans.empty()) return "null";
   const std::map<Name, LinkLoad> loads = link_loads(tracks);
   if (loads.empty()) return "null";
-  // The ends of the links that a finding names come first, and then those of the longest used.
+  // Only some ends fit. Prefer the links that a finding names, and then the busiest.
   std::vector<std::tuple<bool, double, Name>> order;
   for (const auto& [name, load] : loads) {
-    order.emplace_back(scene.is_blamed(tracks.names.text(name)), load.time_ns, name);
+    order.emplace_back(view.has_finding_on(tracks.names.text(name)), load.time_ns, name);
   }
   std::ranges::sort(order, std::greater());
   std::set<std::string_view> ends;
   std::vector<Json> rows;
-  for (const auto& [blamed, time_ns, name] : order) {
-    const Row& link = *tracks.resource(name);
+  for (const auto& [has_finding, time_ns, name] : order) {
+    const Row link = tracks.resource(name);
     const std::string_view from = link.text("link_from"), to = link.text("link_to");
-    if (ends.size() + 2 - ends.count(from) - ends.count(to) > scene.room(96, 16)) continue;
+    if (ends.size() + 2 - ends.count(from) - ends.count(to) > view.budget(96, 16)) continue;
     ends.insert({from, to});
     const LinkLoad& load = loads.at(name);
     rows.push_back(cells(

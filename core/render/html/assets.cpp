@@ -1,6 +1,6 @@
-#include "render/html/assets.hpp"
+// Embeds the script and the style sheet that the build bundles from page/. page.cpp uses them.
 
-// The assembler takes in the file, and ends it with a zero.
+// Defines `symbol` as the file's bytes, followed by a zero.
 #define EMBED_PAGE_FILE(symbol, file)                                                       \
   __asm__(".pushsection .rodata\n.global " #symbol "\n" #symbol ":\n.incbin \"" PAGE_FOLDER \
           "/" file "\"\n.byte 0\n.popsection")

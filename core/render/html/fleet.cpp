@@ -1,6 +1,6 @@
-#include "render/html/fleet.hpp"
-
-#include "render/text/fleet_text.hpp"
+// Builds the data of a fleet's page: its verdict, its tables, and the wall times of slower jobs.
+#include "render/html/pictures.hpp"
+#include "render/text/sentences.hpp"
 
 namespace analyzer::page {
 namespace {
@@ -40,22 +40,20 @@ Json fleet_json(const Result& fleet, std::size_t most_bytes) {
   std::vector<Json> trends;
   const std::vector<Row> runs = find_named(fleet.fleet_facts, "wall_times")->rows();
   for (std::span rest = runs; !rest.empty() && trends.size() < most_drawn_trends;) {
-    const auto of_job = rest.first(rest[0].integer("runs_of_job"));
-    trends.push_back(wall_times_json(of_job));
-    rest = rest.subspan(of_job.size());
+    const auto job_runs = rest.first(rest[0].integer("runs_of_job"));
+    trends.push_back(wall_times_json(job_runs));
+    rest = rest.subspan(job_runs.size());
   }
   const Json drawn = list(trends);
   std::vector<Json> tables, if_empty;
-  const std::size_t room = most_bytes - drawn.size();
+  const std::size_t budget = most_bytes - drawn.size();
   for (const Table& table : fleet.tables) {
-    tables.push_back(table_within(table, SIZE_MAX, table.name == "runs" ? room / 2 : room / 8));
+    tables.push_back(table_within(table, SIZE_MAX, table.name == "runs" ? budget / 2 : budget / 8));
     if_empty.push_back(json(why_empty(table, fleet.fleet_totals())));
   }
   const Strings sentences = fleet_sentences(fleet);
-  return object({{"verdict", object({{"headline", json(sentences.front())},
-                                     {"tone", json(tone_of(fleet))},
-                                     {"sentences", texts({sentences.begin() + 1, sentences.end()})},
-                                     {"cautions", "[]"}})},
+  const Strings details(sentences.begin() + 1, sentences.end());
+  return object({{"verdict", verdict_json(sentences.front(), tone_of(fleet), details)},
                  {"tables", list(tables)},
                  {"ifEmpty", list(if_empty)},
                  {"wallTimes", drawn}});

@@ -1,4 +1,4 @@
-// The timeline: a mark for each event that has a start, in about ten bytes.
+// Builds the timeline. Each event that has a start becomes a mark, packed into about ten bytes.
 #include <cmath>
 #include <set>
 
@@ -7,7 +7,7 @@
 namespace analyzer::page {
 namespace {
 
-// Five bits a character, the lowest first. Its alphabet tells whether more follow.
+// Appends five bits per character, lowest first. The last character comes from its own alphabet.
 void append_packed(std::string& text, std::uint64_t number) {
   constexpr std::string_view last = "0123456789ABCDEFGHIJKLMNOPQRSTUV";
   constexpr std::string_view more = "abcdefghijklmnopqrstuvwxyzWXYZ-_";
@@ -19,14 +19,14 @@ void append_packed(std::string& text, std::uint64_t number) {
 struct Track {
   Name resource = no_name;
   Name kind = no_name;
-  bool is_pool = false;  // of all the resources that have no room for a track of their own
+  bool is_pool = false;  // shared by the resources that get no track of their own
   std::vector<std::uint32_t> spans;
 };
 
 class MarkWriter {
  public:
-  MarkWriter(const RunView& scene, const GroupList& groups)
-      : scene_(scene), tracks_(scene.tracks), groups_(groups) {}
+  MarkWriter(const RunView& view, const GroupList& groups)
+      : view_(view), tracks_(view.tracks), groups_(groups) {}
 
   Timeline write(const Ranking& ranking) && {
     std::vector<std::uint32_t> drawn;
@@ -41,11 +41,11 @@ class MarkWriter {
     if (drawn.empty() || (placed_tasks == 0 && all_tasks > 0)) return {};
 
     const std::size_t placed = drawn.size();
-    const Json busy_of_rest = leave_out_shortest(drawn, ranking);
+    const Json busy_of_rest = drop_least_important(drawn, ranking);
     choose_tick(drawn);
     timeline_.marks.assign(tracks_.spans.size(), -1);
-    std::vector<Json> described;
-    for (Track& track : tracks_of(drawn)) described.push_back(write_track(std::move(track)));
+    const Json described =
+        list(tracks_of(drawn), [&](Track& track) { return write_track(std::move(track)); });
     timeline_.json = object({{"origin", json(tracks_.origin_ns)},
                              {"end", json(static_cast<double>(tracks_.end_ns))},
                              {"tick", json(static_cast<double>(tick_ns_))},
@@ -54,7 +54,7 @@ class MarkWriter {
                              {"drawn", count(drawn.size())},
                              {"placed", count(placed)},
                              {"unplaced", unplaced()},
-                             {"tracks", list(described)},
+                             {"tracks", described},
                              {"marks", '"' + packed_ + '"'},
                              {"busyOfRest", busy_of_rest},
                              {"held", held_slots()},
@@ -63,7 +63,7 @@ class MarkWriter {
   }
 
  private:
-  // One that had not ended lasts as long as the run.
+  // An unfinished event with no duration lasts until the end of the run.
   std::int64_t end_of(const Span& span) const {
     if (span.kind == tracks_.marker_kind) return span.start_ns;
     return !span.has_duration() && span.status == Status::unfinished ? tracks_.end_ns
@@ -84,44 +84,45 @@ class MarkWriter {
     return list(kinds);
   }
 
-  // Gives how many of them ran at once, on average, in equal stretches of the run.
-  Json leave_out_shortest(std::vector<std::uint32_t>& drawn, const Ranking& ranking) const {
-    constexpr std::size_t stretches = 2000;
+  // Removes the least important events from `drawn` if there are too many. Returns how many of the
+  // removed tasks ran at once, on average, in equal intervals of the run.
+  Json drop_least_important(std::vector<std::uint32_t>& drawn, const Ranking& ranking) const {
+    constexpr std::size_t intervals = 2000;
     const auto most = std::max<std::ptrdiff_t>(
-        static_cast<std::ptrdiff_t>(scene_.room(1.1e6, 1000)),
+        static_cast<std::ptrdiff_t>(view_.budget(1.1e6, 1000)),
         std::ranges::count_if(drawn, [&](std::uint32_t i) { return ranking.must_be_kept(i); }));
     if (std::ssize(drawn) <= most) return "[]";
     std::ranges::nth_element(drawn, drawn.begin() + most, [&](std::uint32_t a, std::uint32_t b) {
       return ranking.is_before(a, b);
     });
-    // How the level changes from each stretch to the next.
-    std::vector<double> changes(stretches + 2);
+    // Record the change from each interval to the next. A running sum then yields the levels.
+    std::vector<double> changes(intervals + 2);
     const auto change = [&](std::int64_t time_ns, double by) {
       const double at =
-          static_cast<double>(time_ns) / static_cast<double>(tracks_.end_ns + 1) * stretches;
-      const auto stretch = static_cast<std::size_t>(at);
-      changes[stretch] += by * (1 - (at - std::floor(at)));
-      changes[stretch + 1] += by * (at - std::floor(at));
+          static_cast<double>(time_ns) / static_cast<double>(tracks_.end_ns + 1) * intervals;
+      const auto interval = static_cast<std::size_t>(at);
+      changes[interval] += by * (1 - (at - std::floor(at)));
+      changes[interval + 1] += by * (at - std::floor(at));
     };
     std::sort(drawn.begin() + most, drawn.end());
     for (const std::uint32_t i : std::span(drawn).subspan(most)) {
       const Span& span = tracks_.spans[i];
-      if (span.kind != tracks_.task_kind || span.repeat || scene_.run.info.tasks_nest) continue;
+      if (span.kind != tracks_.task_kind || span.repeat || view_.run.info.tasks_nest) continue;
       change(span.start_ns, 1);
       change(end_of(span), -1);
     }
     drawn.resize(most);
     std::vector<Json> levels;
-    for (double level = 0; levels.size() < stretches;) {
+    for (double level = 0; levels.size() < intervals;) {
       level += changes[levels.size()];
       levels.push_back(json(std::round(std::max(level, 0.0) * 100) / 100));
     }
     return list(levels);
   }
 
-  // With many marks, a power of ten that leaves the usual one three or four digits.
+  // If there are many marks, rounds times to a power of ten that leaves the median about 4 digits.
   void choose_tick(const std::vector<std::uint32_t>& drawn) {
-    if (drawn.size() <= scene_.room(100'000, 1000)) return;
+    if (drawn.size() <= view_.budget(100'000, 1000)) return;
     std::vector<std::int64_t> lengths;
     for (const std::uint32_t i : drawn) lengths.push_back(tracks_.spans[i].length_ns());
     const auto middle = lengths.begin() + std::ssize(lengths) / 2;
@@ -129,7 +130,8 @@ class MarkWriter {
     while (tick_ns_ * 10 <= *middle / 1000) tick_ns_ *= 10;
   }
 
-  // Those with the most time or with failures, as far as there is room for their names.
+  // Chooses the resources that get their own track, as far as their names fit the page. Resources
+  // with failures come first, and then the busiest.
   std::vector<bool> resources_with_tracks(const std::vector<std::uint32_t>& drawn) const {
     std::map<Name, std::pair<bool, double>> weights;
     for (const std::uint32_t i : drawn) {
@@ -144,7 +146,7 @@ class MarkWriter {
     std::size_t bytes = 0;
     for (const auto& [weight, name] : order) {
       bytes += tracks_.resource_title(name).size() + sizeof R"(["",null,null,"task",10])";
-      kept[name] = bytes <= scene_.room(1.5e6, 5e3);
+      kept[name] = bytes <= view_.budget(1.5e6, 5e3);
     }
     return kept;
   }
@@ -166,7 +168,7 @@ class MarkWriter {
     return all;
   }
 
-  // By name or, where resources come and go after a few tasks, by when they came.
+  // Sorts by resource name, or by first start if resources come and go after a few tasks.
   void order_tracks(std::vector<Track>& all) const {
     constexpr std::size_t few_tasks = 4;
     std::map<Name, std::int64_t> arrivals;
@@ -191,7 +193,7 @@ class MarkWriter {
     });
   }
 
-  // A lane is its number of marks, and then each one's gap, length and style.
+  // Packs each lane as its number of marks, followed by each mark's gap, length and style.
   Json write_track(Track track) {
     const auto lanes =
         tracks_.lanes(std::move(track.spans), [&](const Span& span) { return end_of(span); });
@@ -208,25 +210,24 @@ class MarkWriter {
         timeline_.marks[i] = next_mark_++;
       }
     }
-    const Row* row = track.resource == no_name ? nullptr : tracks_.resource(track.resource);
+    const Row row = track.resource == no_name ? Row() : tracks_.resource(track.resource);
     overlaps_ = overlaps_ || (track.kind == tracks_.task_kind &&
                               lanes.size() > tracks_.slots_of(track.resource));
-    const Value no_label = track.is_pool ? Value(std::string_view("(other resources)")) : Value();
-    return cells({tracks_.names.value(track.resource), row ? (*row)["label"] : no_label,
-                  row ? (*row)["parent"] : Value(), tracks_.names.value(track.kind),
-                  std::ssize(lanes)});
+    const Value label = track.is_pool ? Value(std::string_view("(other resources)")) : row["label"];
+    return cells({tracks_.names.value(track.resource), label, row["parent"],
+                  tracks_.names.value(track.kind), std::ssize(lanes)});
   }
 
   double from_origin(const Value& time_ns) const {
-    return static_cast<double>(
-        static_cast<long double>(optional_of<std::int64_t>(time_ns).value_or(0)) -
-        static_cast<long double>(tracks_.origin_ns));
+    const auto ns = static_cast<long double>(optional_of<std::int64_t>(time_ns).value_or(0));
+    return static_cast<double>(ns - static_cast<long double>(tracks_.origin_ns));
   }
 
-  // As steps of a time and a level. A parent, such as a host, gives way to its children.
+  // Returns how many slots the run held, as pairs of a time and a level. A parent, such as a host,
+  // is skipped so that its children are not counted twice.
   Json held_slots() const {
-    const Table* resources = scene_.run.report("resources");
-    if (!resources || scene_.run.info.clock == Clock::per_resource) return "[]";
+    const Table* resources = view_.run.report("resources");
+    if (!resources || view_.run.info.clock == Clock::per_resource) return "[]";
     std::vector<Row> rows = resources->rows();
     std::erase_if(rows, [](const Row& each) { return is_null(each["lifetime_ns"]); });
     std::set<std::string_view> parents;
@@ -238,7 +239,7 @@ class MarkWriter {
       changes[start_ns] += each.number("slots");
       changes[start_ns + std::max(each.number("lifetime_ns"), 0.0)] -= each.number("slots");
     }
-    if (changes.size() > scene_.room(20'000, 200)) return "[]";
+    if (changes.size() > view_.budget(20'000, 200)) return "[]";
     std::vector<Json> steps;
     double level = 0;
     for (const auto& [time_ns, change] : changes)
@@ -246,27 +247,24 @@ class MarkWriter {
     return list(steps);
   }
 
-  // Its longest steps, if there is no room for all.
+  // Returns the steps of the critical path, or only the longest if there are too many.
   Json critical_path() const {
-    const Table* path = scene_.run.report("critical_path");
+    const Table* path = view_.run.report("critical_path");
     if (!path) return "null";
     std::vector<Row> steps = path->rows();
     std::erase_if(steps, [](const Row& each) { return is_null(each["start_ns"]); });
     const std::size_t total = steps.size();
     std::ranges::stable_sort(steps, std::greater(),
                              [](const Row& each) { return each.integer("duration_ns"); });
-    if (const std::size_t most = scene_.room(5000, 100); total > most) {
-      steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(most), steps.end());
-    }
-    std::vector<Json> rows;
-    for (const Row& each : steps) {
-      rows.push_back(cells({from_origin(each["start_ns"]), each.number("duration_ns"),
-                            each.number("queue_ns"), each["group"], each["kind"]}));
-    }
-    return object({{"steps", list(rows)}, {"total", count(total)}});
+    steps.resize(std::min(total, view_.budget(5000, 100)));
+    const auto step_json = [&](const Row& each) {
+      return cells({from_origin(each["start_ns"]), each.number("duration_ns"),
+                    each.number("queue_ns"), each["group"], each["kind"]});
+    };
+    return object({{"steps", list(steps, step_json)}, {"total", count(total)}});
   }
 
-  const RunView& scene_;
+  const RunView& view_;
   const Tracks& tracks_;
   const GroupList& groups_;
   Timeline timeline_;
@@ -278,8 +276,8 @@ class MarkWriter {
 
 }  // namespace
 
-Timeline timeline_of(const RunView& scene, const GroupList& groups, const Ranking& ranking) {
-  return MarkWriter(scene, groups).write(ranking);
+Timeline timeline_of(const RunView& view, const GroupList& groups, const Ranking& ranking) {
+  return MarkWriter(view, groups).write(ranking);
 }
 
 }  // namespace analyzer::page

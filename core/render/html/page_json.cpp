@@ -4,7 +4,6 @@
 
 #include "base/human_units.hpp"
 #include "base/unicode.hpp"
-#include "model/json_writer.hpp"
 
 namespace analyzer::page {
 namespace {
@@ -13,7 +12,7 @@ constexpr std::size_t longest_text = 2000;
 
 Json text_json(std::string_view text) {
   if (text.size() > longest_text) {
-    // Names differ at either end. The halves end between characters.
+    // Cut out the middle, since names tend to differ at their ends. Never cut within a character.
     std::size_t head = longest_text / 2 - 50, tail = text.size() - head;
     while (head > 0 && (text[head] & 0xc0) == 0x80) --head;
     while (tail < text.size() && (text[tail] & 0xc0) == 0x80) ++tail;
@@ -35,19 +34,10 @@ Json json(const Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) return text_json(*text);
   Json digits;
   JsonWriter(digits).value(value);
-  // A script would round it.
+  // A larger integer becomes a string, since JavaScript would round it.
   constexpr std::int64_t most_exact = std::int64_t{1} << 53;
   const std::int64_t integer = optional_of<std::int64_t>(value).value_or(0);
   return integer > most_exact || integer < -most_exact ? '"' + digits + '"' : digits;
-}
-
-Json list(const std::vector<Json>& elements) {
-  Json all;
-  JsonWriter writer(all);
-  writer.begin_array();
-  for (const Json& element : elements) writer.raw(element);
-  writer.end();
-  return all;
 }
 
 Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
@@ -59,30 +49,20 @@ Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
   return all;
 }
 
-Json cells(Cells row) {
-  std::vector<Json> all;
-  for (const Value& cell : row) all.push_back(json(cell));
-  return list(all);
+Json texts(Strings words) {
+  std::erase(words, "");
+  return list(words, json);
 }
 
-Json texts(const Strings& words) {
-  std::vector<Json> all;
-  for (const std::string& each : words) {
-    if (!each.empty()) all.push_back(json(each));
-  }
-  return list(all);
-}
-
-Json table_with(const Table& table, const std::vector<Json>& rows) {
-  std::vector<Json> columns;
-  for (const Column& each : table.columns) {
-    columns.push_back(cells({each.name, name_of(each.type), each.unit}));
-  }
+Json table_with(const Table& table, const Json& rows) {
+  const auto describe = [](const Column& each) {
+    return cells({each.name, name_of(each.type), each.unit});
+  };
   return object({{"name", json(table.name)},
                  {"title", json(table.title)},
                  {"ofPlugin", json(table.of_plugin)},
-                 {"columns", list(columns)},
-                 {"rows", list(rows)},
+                 {"columns", list(table.columns, describe)},
+                 {"rows", rows},
                  {"total", count(table.row_count + table.rows_left_out)}});
 }
 
@@ -91,9 +71,17 @@ Json table_within(const Table& table, std::size_t most_rows, std::size_t most_by
   std::size_t bytes = 0;
   while (rows.size() < table.row_count &&
          (rows.size() < fewest_rows || (rows.size() < most_rows && bytes < most_bytes))) {
-    bytes += rows.emplace_back(cells(table.row(rows.size()))).size();
+    bytes += rows.emplace_back(row_json(table.row(rows.size()))).size();
   }
-  return table_with(table, rows);
+  return table_with(table, list(rows));
+}
+
+Json verdict_json(const std::string& headline, std::string_view tone, const Strings& sentences,
+                  const Strings& cautions) {
+  return object({{"headline", json(headline)},
+                 {"tone", json(tone)},
+                 {"sentences", texts(sentences)},
+                 {"cautions", texts(cautions)}});
 }
 
 }  // namespace analyzer::page

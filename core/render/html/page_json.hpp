@@ -1,34 +1,49 @@
-// The page's data as JSON, which ../page/data.ts describes. Each function gives a whole value, in
-// which no text can end the script element around it.
+// Builds the JSON that is embedded in the page; page/data.ts has its types. Each function returns a
+// whole JSON value, escaped so that no text can close the surrounding script element.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "base/strings.hpp"
-#include "model/table_builder.hpp"
+#include "model/json_writer.hpp"
+#include "model/table.hpp"
 
 namespace analyzer::page {
 
 using Json = std::string;
 
-// No table is cut to less than a screenful.
+// A table that is cut to fit the page keeps at least this many rows.
 constexpr std::size_t fewest_rows = 20;
 
 // A text is made printable, and a very long one is shortened.
 Json json(const Value& value);
-Json list(const std::vector<Json>& elements);
 Json object(std::initializer_list<std::pair<std::string_view, Json>> members);
-Json cells(Cells row);
-inline Json cells(std::initializer_list<Value> row) {
-  return cells(Cells(row.begin(), row.size()));
+
+// Returns an array that holds `to_json(item)` for each item, in order.
+template <class Items, class ToJson = std::identity>
+Json list(Items&& items, ToJson to_json = {}) {
+  Json all;
+  JsonWriter writer(all);
+  writer.begin_array();
+  for (auto&& item : items) writer.raw(to_json(item));
+  writer.end();
+  return all;
 }
-inline Json cells(const Row& row) { return cells(row.cells()); }
-Json texts(const Strings& words);
+
+inline Json cells(std::initializer_list<Value> row) { return list(row, json); }
+inline Json row_json(const Row& row) { return list(row.cells(), json); }
+// Leaves out empty texts.
+Json texts(Strings words);
 inline Json count(std::size_t number) { return std::to_string(number); }
 
-// With these of its rows.
-Json table_with(const Table& table, const std::vector<Json>& rows);
-// With its first rows: as many as fit.
+// Returns the table's description with `rows`, an array of some of its rows.
+Json table_with(const Table& table, const Json& rows);
+// Returns the table with as many of its first rows as fit the limits.
 Json table_within(const Table& table, std::size_t most_rows, std::size_t most_bytes);
+
+// Returns the type `Verdict`.
+Json verdict_json(const std::string& headline, std::string_view tone, const Strings& sentences,
+                  const Strings& cautions = {});
 
 }  // namespace analyzer::page

@@ -1,5 +1,5 @@
-// What the page draws of one run, reduced to what fits in it. Each gives null where the run has
-// nothing to draw.
+// Builds the data of the page's pictures, reduced to fit the page's size limit. A function returns
+// JSON's null if the run has nothing to draw in that picture.
 #pragma once
 
 #include "render/html/page_json.hpp"
@@ -10,13 +10,13 @@ namespace analyzer::page {
 struct RunView {
   const RunResult& run;
   const Tracks& tracks;
-  double share;  // of the page's room, which several runs divide
+  double share;  // this run's share of the page, from 0 to 1
 
-  // So much of what a page of one run has room for, but no less than `least`.
-  std::size_t room(double whole, double least) const {
+  // Returns this run's share of a limit for the `whole` page, but at least `least`.
+  std::size_t budget(double whole, double least) const {
     return static_cast<std::size_t>(std::max(whole * share, least));
   }
-  bool is_blamed(std::string_view resource) const {
+  bool has_finding_on(std::string_view resource) const {
     return std::ranges::any_of(run.findings,
                                [&](const Finding& each) { return each.resource == resource; });
   }
@@ -24,13 +24,13 @@ struct RunView {
 
 // The groups that the page knows by name and number, costliest first.
 struct GroupList {
-  explicit GroupList(const RunView& scene);
+  explicit GroupList(const RunView& view);
 
-  std::vector<std::uint32_t> numbers;  // by name, from 1; 0 for the rest
+  std::vector<std::uint32_t> numbers;  // indexed by Name; counts from 1, and 0 is "not listed"
   Json names;
 };
 
-// Which events matter most: the slowest, the failed, the markers, and then the longest.
+// Orders events by importance: the slowest, the failed, the markers, and then the longest.
 class Ranking {
  public:
   explicit Ranking(const Tracks& tracks);
@@ -50,16 +50,18 @@ struct Timeline {
   std::vector<std::int32_t> marks;  // the number of each span's mark, or -1
 };
 
-Timeline timeline_of(const RunView& scene, const GroupList& groups, const Ranking& ranking);
-// The table `events`, and the mark of each of its rows. The rows that matter take up to
-// `most_bytes`.
-Json listed_events(const RunView& scene, const Ranking& ranking, const Timeline& timeline,
+Timeline timeline_of(const RunView& view, const GroupList& groups, const Ranking& ranking);
+// Returns the most important rows of `events` that fit in `most_bytes`, and each row's mark.
+Json listed_events(const RunView& view, const Ranking& ranking, const Timeline& timeline,
                    std::size_t most_bytes);
 
-Json distributions_of(const RunView& scene);
-Json heat_map_of(const RunView& scene);
-Json links_of(const RunView& scene);
-Json parts_of(const RunView& scene);
-Json plans_of(const RunView& scene);
+Json distributions_of(const RunView& view);
+Json heat_map_of(const RunView& view);
+Json links_of(const RunView& view);
+Json parts_of(const RunView& view);
+Json plans_of(const RunView& view);
+
+// Tables that would exceed `most_bytes` keep only their first rows.
+Json fleet_json(const Result& fleet, std::size_t most_bytes);
 
 }  // namespace analyzer::page

@@ -1,13 +1,13 @@
-// What gives way when a run has more than a page can hold.
+// Chooses which groups and events to keep when a run has more than a page can hold.
 #include <numeric>
 
 #include "render/html/pictures.hpp"
 
 namespace analyzer::page {
 
-GroupList::GroupList(const RunView& scene) : numbers(scene.tracks.names.size()) {
-  const Tracks& tracks = scene.tracks;
-  const std::size_t most_bytes = scene.room(1e6, 2e3);
+GroupList::GroupList(const RunView& view) : numbers(view.tracks.names.size()) {
+  const Tracks& tracks = view.tracks;
+  const std::size_t most_bytes = view.budget(1e6, 2e3);
   std::vector<Json> entries;
   std::size_t bytes = 0;
   const auto add = [&](std::string_view name, const Value& label) {
@@ -15,7 +15,7 @@ GroupList::GroupList(const RunView& scene) : numbers(scene.tracks.names.size()) 
     const Name known = tracks.names.find(name);
     if (known != no_name) numbers[known] = static_cast<std::uint32_t>(entries.size());
   };
-  if (const Table* groups = scene.run.report("groups")) {
+  if (const Table* groups = view.run.report("groups")) {
     const std::size_t name_at = groups->column_at("group"), label_at = groups->column_at("label");
     groups->for_each_row([&](Row row) {
       const auto name = optional_of<std::string_view>(row[name_at]);
@@ -68,14 +68,14 @@ bool Ranking::is_before(std::uint32_t a, std::uint32_t b) const {
          std::tuple(classes_[b], spans_[a].duration_ns, b);
 }
 
-Json listed_events(const RunView& scene, const Ranking& ranking, const Timeline& timeline,
+Json listed_events(const RunView& view, const Ranking& ranking, const Timeline& timeline,
                    std::size_t most_bytes) {
   constexpr std::size_t least_row_bytes = 50;
-  const Table* events = scene.run.report("events");
+  const Table* events = view.run.report("events");
   if (!events) return "null";
-  // The ordinary ones get less, so that the page of a usual run stays small enough to mail.
-  const std::size_t ordinary_bytes = std::min(most_bytes, scene.room(2.5e6, 0));
-  std::vector<std::uint32_t> order(scene.tracks.spans.size());
+  // Ordinary events get fewer bytes, so that a typical run's page stays small enough to mail.
+  const std::size_t ordinary_bytes = std::min(most_bytes, view.budget(2.5e6, 0));
+  std::vector<std::uint32_t> order(view.tracks.spans.size());
   std::iota(order.begin(), order.end(), 0);
   const auto is_before = [&](std::uint32_t a, std::uint32_t b) { return ranking.is_before(a, b); };
   const auto candidates = std::min(order.size(), fewest_rows + most_bytes / least_row_bytes);
@@ -89,7 +89,8 @@ Json listed_events(const RunView& scene, const Ranking& ranking, const Timeline&
   for (const std::uint32_t span : order) {
     const bool is_full = bytes >= (ranking.must_be_kept(span) ? most_bytes : ordinary_bytes);
     if (is_full && chosen.size() >= fewest_rows) break;
-    bytes += chosen.emplace_back(span, cells(events->row(span))).second.size() + sizeof "1000000,";
+    bytes +=
+        chosen.emplace_back(span, row_json(events->row(span))).second.size() + sizeof "1000000,";
   }
   if (chosen.size() == events->row_count) std::ranges::sort(chosen);
   std::vector<Json> rows, marks;
@@ -97,7 +98,7 @@ Json listed_events(const RunView& scene, const Ranking& ranking, const Timeline&
     rows.push_back(std::move(text));
     marks.push_back(std::to_string(timeline.marks.empty() ? -1 : timeline.marks[span]));
   }
-  return object({{"table", table_with(*events, rows)}, {"marks", list(marks)}});
+  return object({{"table", table_with(*events, list(rows))}, {"marks", list(marks)}});
 }
 
 }  // namespace analyzer::page

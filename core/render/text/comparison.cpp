@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 
 #include "base/human_units.hpp"
-#include "base/unicode.hpp"
 #include "model/table_builder.hpp"
 #include "model/table_order.hpp"
-#include "render/text/findings_text.hpp"
+#include "render/text/screen.hpp"
+#include "render/text/sentences.hpp"
 
 namespace analyzer {
 namespace {
@@ -19,7 +19,7 @@ std::string signed_percent(double ratio) {
   return fmt::format("{}{}", ratio < 1 ? "-" : "+", human_percent(std::abs(ratio - 1)));
 }
 
-// "Wall time: 21.2 s to 31.4 s (+48%)."
+// Returns a sentence such as "Wall time: 21.2 s to 31.4 s (+48%)."
 std::string figure_sentence(const Row& figure) {
   const std::map<std::string_view, std::string_view> names{{"wall_ns", "Wall time"},
                                                            {"total_ns", "Task time"},
@@ -38,7 +38,7 @@ std::string figure_sentence(const Row& figure) {
       is_null(figure["ratio"]) ? "" : " (" + signed_percent(figure.number("ratio")) + ")");
 }
 
-std::string verdict_of(const std::vector<Row>& changes) {
+std::string verdict_on_groups(const std::vector<Row>& changes) {
   Strings parts;
   for (const std::string_view verdict : {"slower", "faster", "added", "removed", "same"}) {
     const auto count =
@@ -53,7 +53,7 @@ std::string verdict_of(const std::vector<Row>& changes) {
   return join(parts) + ".";
 }
 
-// "Slower: wall time +809%, task time +1000%." Empty if the run as a whole did not change.
+// Returns "Slower: wall time +809%, task time +1000%.", or "" if the whole run did not change.
 std::string verdict_on_whole(const std::vector<Row>& figures) {
   for (const std::string_view verdict : {"slower", "faster"}) {
     Strings parts;
@@ -67,9 +67,9 @@ std::string verdict_on_whole(const std::vector<Row>& figures) {
   return "";
 }
 
-// It is red whenever some --fail-on could object, so that no gate fails under a green headline.
-void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<Row>& figures,
-                    const std::vector<Row>& changes, ComparisonSummary& summary) {
+// Sets `is_worse` whenever some --fail-on could fail, so that no gate fails under a green headline.
+void set_verdict(const RunInfo& base, const RunInfo& now, const std::vector<Row>& figures,
+                 const std::vector<Row>& changes, ComparisonSummary& summary) {
   const auto is_slower = [](const Row& each) { return each.text("verdict") == "slower"; };
   const auto worse_findings = std::ranges::count_if(summary.findings, [](const Row& each) {
     return each.text("change") == "new" || each.text("change") == "worse";
@@ -82,12 +82,12 @@ void write_headline(const RunInfo& base, const RunInfo& now, const std::vector<R
 
   const std::string caution = now.complete ? "" : "The new input is incomplete.";
   if (has_failed) {
-    // A run that failed may be quick only because it stopped early, so its times are no headline.
-    summary.verdict = failure_sentence(now, {});
-    summary.sentences.insert(summary.sentences.begin(), {caution, verdict_of(changes)});
+    // Keep the times out of the headline, since a failed run may be quick only by stopping early.
+    summary.verdict = failure_sentence(now);
+    summary.sentences.insert(summary.sentences.begin(), {caution, verdict_on_groups(changes)});
     return;
   }
-  Strings parts{caution, verdict_on_whole(figures), verdict_of(changes)};
+  Strings parts{caution, verdict_on_whole(figures), verdict_on_groups(changes)};
   if (worse_findings > 0 && !is_slow) {
     parts.push_back(count_with_noun(worse_findings, "finding") +
                     (worse_findings == 1 ? " is" : " are") + " new or worse.");
@@ -104,7 +104,7 @@ Table changed_groups(const std::vector<Row>& changes) {
       {"verdict"},           {"group"}, {"label"}, time_column("base"), time_column("new"),
       time_column("change"), {"by"}};
   if (!has_labels) columns.erase(columns.begin() + 2);
-  TableBuilder table(columns);
+  TableBuilder table(columns, "changes");
   for (const Row& each : changes) {
     if (!is_changed(each)) continue;
     const std::string percent = signed_percent(each.number("ratio"));
@@ -122,12 +122,12 @@ Table changed_groups(const std::vector<Row>& changes) {
   return std::move(table).finish();
 }
 
-std::string left_out(const Table& table, std::string_view report) {
-  if (table.rows_left_out == 0) return "";
-  return fmt::format("and {} more in --report={}", table.rows_left_out, report);
-}
-
 }  // namespace
+
+std::string left_out_note(const Table& table) {
+  if (table.rows_left_out == 0) return "";
+  return fmt::format("and {} more in --report={}", table.rows_left_out, table.name);
+}
 
 ComparisonSummary summarise_comparison(const Result& result, std::optional<std::size_t> rows) {
   const RunInfo& base = result.base->info;
@@ -141,10 +141,8 @@ ComparisonSummary summarise_comparison(const Result& result, std::optional<std::
       .groups = sorted(changed_groups(changes), {}, rows.value_or(default_changes)),
       .findings = report("finding_changes").rows(),
       .settings = sorted(report("setting_changes"), {}, rows.value_or(default_changes))};
-  summary.groups_left_out = left_out(summary.groups, "changes");
-  summary.settings_left_out = left_out(summary.settings, "setting_changes");
   const std::vector<Row> figures = report("run_changes").rows();
-  write_headline(base, now.info, figures, changes, summary);
+  set_verdict(base, now.info, figures, changes, summary);
   for (const Row& figure : figures) summary.sentences.push_back(figure_sentence(figure));
   if (base.outcome == Outcome::failed) summary.sentences.emplace_back("The base run failed.");
   if (!base.complete) summary.sentences.emplace_back("The base input is incomplete.");
@@ -152,26 +150,21 @@ ComparisonSummary summarise_comparison(const Result& result, std::optional<std::
   return summary;
 }
 
-void write_comparison_screen(const ComparisonSummary& summary, const Style& given, Output& out) {
-  Style style = given;
-  style.width = style.width.value_or(default_width);
-  const auto heading = [&](std::string_view title) {
-    out.write_trusted("\n");
-    write_paragraph(title, style, out, Colour::bold);
-  };
-  const auto section = [&](std::string_view title, const Table& table, const std::string& rest) {
+void write_comparison_screen(const Result& comparison, const Screen& screen) {
+  const ComparisonSummary summary = summarise_comparison(comparison, screen.style.summary_rows);
+  const auto section = [&](std::string_view title, const Table& table) {
     if (table.row_count + table.rows_left_out == 0) return;
-    heading(title);
-    write_text_table(table, Clock::relative, Overflow::shorten_text, style, out);
-    write_paragraph(rest, style, out, Colour::dim, 2);
+    screen.heading(title);
+    screen.table(table);
+    screen.footnote(left_out_note(table));
   };
-  write_paragraph(summary.verdict, style, out, summary.is_worse ? Colour::red : Colour::green);
-  write_paragraph(summary.title, style, out, Colour::bold);
-  for (const std::string& sentence : summary.sentences) write_paragraph(sentence, style, out);
-  section("Task time", summary.groups, summary.groups_left_out);
-  if (!summary.findings.empty()) heading("Findings");
-  for (const Row& finding : summary.findings) write_finding(finding, style, out);
-  section("Settings", summary.settings, summary.settings_left_out);
+  screen.paragraph(summary.verdict, summary.is_worse ? Colour::red : Colour::green);
+  screen.paragraph(summary.title, Colour::bold);
+  for (const std::string& sentence : summary.sentences) screen.paragraph(sentence);
+  section("Task time", summary.groups);
+  if (!summary.findings.empty()) screen.heading("Findings");
+  for (const Row& finding : summary.findings) write_finding(finding, screen);
+  section("Settings", summary.settings);
 }
 
 }  // namespace analyzer

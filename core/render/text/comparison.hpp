@@ -1,27 +1,25 @@
-// What people are shown of a comparison when they name no report: only what changed.
+// Summarises what changed between two runs, for the text, Markdown and HTML formats.
 #pragma once
 
-#include "model/table.hpp"
-#include "render/formats.hpp"
+#include "model/result.hpp"
 
 namespace analyzer {
 
-// The texts are printable. It refers to the result.
+// The texts are printable. The rows point into the result, which must outlive the summary.
 struct ComparisonSummary {
   std::string title;
   std::string verdict;
   bool is_worse = false;
   Strings sentences;
   Table groups;
-  std::string groups_left_out;
   std::vector<Row> findings;
   Table settings;
-  std::string settings_left_out;
 };
 
-// `result` has a base, and one run with the comparison's reports. `rows` bounds each table.
+// `result` must have a base, and one run with the comparison's reports. `rows` limits each table.
 ComparisonSummary summarise_comparison(const Result& result, std::optional<std::size_t> rows);
 
-void write_comparison_screen(const ComparisonSummary& summary, const Style& style, Output& out);
+// Returns "and 3 more in --report=changes" for a table of the summary, or "" if it is complete.
+std::string left_out_note(const Table& table);
 
 }  // namespace analyzer

@@ -1,11 +1,10 @@
 #include "render/text/human_cells.hpp"
 
-#include <array>
 #include <cmath>
-#include <ctime>
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
+#include "base/human_units.hpp"
 #include "base/unicode.hpp"
 #include "model/table_builder.hpp"
 
@@ -20,14 +19,6 @@ std::string human_real(double value) {
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
   return text;
-}
-
-std::string human_date(std::int64_t epoch_ns) {
-  const std::time_t seconds = epoch_ns / 1'000'000'000;
-  std::tm parts{};
-  ::gmtime_r(&seconds, &parts);
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%SZ", &parts)};
 }
 
 std::string human_cell(const Value& cell, std::string_view unit) {
@@ -49,14 +40,14 @@ std::string human_cell(const Value& cell, std::string_view unit) {
 
 }  // namespace
 
-std::vector<std::string> human_row(const Table& table, const Row& row, Clock clock) {
-  std::vector<std::string> cells;
+Strings human_row(const Table& table, const Row& row, Clock clock) {
+  Strings cells;
   cells.reserve(row.size());
   for (std::size_t i = 0; i < row.size(); ++i) {
     const Column& column = table.columns[i];
     const auto integer = optional_of<std::int64_t>(row[i]);
     if (integer && clock != Clock::relative && column.name.ends_with("start_ns")) {
-      cells.push_back(human_date(*integer));
+      cells.push_back(fmt::format("{:%Y-%m-%d %H:%M:%S}Z", fmt::gmtime(*integer / 1'000'000'000)));
       continue;
     }
     std::string_view unit = column.unit;
@@ -68,15 +59,10 @@ std::vector<std::string> human_row(const Table& table, const Row& row, Clock clo
   return cells;
 }
 
-bool is_record(const Table& table) {
-  constexpr std::size_t most_columns_in_a_line = 8;
-  return table.row_count == 1 && table.columns.size() > most_columns_in_a_line;
-}
-
 Table transposed(const Table& record, Clock clock) {
   TableBuilder lines({{"field"}, {"value"}}, record.name, record.title);
   record.for_each_row([&](Row row) {
-    const std::vector<std::string> cells = human_row(record, row, clock);
+    const Strings cells = human_row(record, row, clock);
     for (std::size_t i = 0; i < cells.size(); ++i) lines.add({record.columns[i].name, cells[i]});
   });
   return std::move(lines).finish();

@@ -1,4 +1,4 @@
-// GitHub's dialect, in human units.
+// Writes Markdown in GitHub's dialect, with numbers in human units.
 #include <cctype>
 
 #include <fmt/format.h>
@@ -6,14 +6,13 @@
 #include "base/unicode.hpp"
 #include "render/formats.hpp"
 #include "render/text/comparison.hpp"
-#include "render/text/findings_text.hpp"
-#include "render/text/fleet_text.hpp"
 #include "render/text/human_cells.hpp"
+#include "render/text/sentences.hpp"
 
 namespace analyzer {
 namespace {
 
-// Text that shows as itself: no markup, link, mention or end of a cell.
+// Escapes text, so that no part of it becomes markup, a link, a mention or the end of a cell.
 std::string literal(std::string_view given) {
   const std::string text = printable(given);
   constexpr std::string_view special = "\\`*_[]<>|~&#@!$";
@@ -36,13 +35,11 @@ void write_line(const Strings& cells, Output& out) {
 }
 
 void write_table(const Table& table, Clock clock, Output& out) {
-  Strings header;
   std::string rule = "|";
   for (const Column& column : table.columns) {
-    header.push_back(column.name);
     rule += column.type == Type::text ? " --- |" : " ---: |";
   }
-  write_line(header, out);
+  write_line(names_of(table.columns), out);
   out.write(rule + "\n");
   table.for_each_row([&](Row row) { write_line(human_row(table, row, clock), out); });
 }
@@ -63,26 +60,26 @@ void write_findings(const std::vector<Row>& findings, Output& out) {
 }
 
 void write_comparison(const ComparisonSummary& summary, Output& out) {
-  const auto section = [&](std::string_view title, const Table& table, const std::string& rest) {
+  const auto section = [&](std::string_view title, const Table& table) {
     if (table.row_count + table.rows_left_out == 0) return;
     out.write(fmt::format("\n### {}\n\n", title));
     write_table(table, Clock::relative, out);
-    if (!rest.empty()) out.write(fmt::format("\n{}\n", literal(rest)));
+    if (table.rows_left_out > 0) out.write("\n" + literal(left_out_note(table)) + "\n");
   };
   out.write(fmt::format("## {}\n\nRun {}:\n\n", literal(summary.verdict), literal(summary.title)));
   for (const std::string& sentence : summary.sentences) out.write("- " + literal(sentence) + "\n");
-  section("Task time", summary.groups, summary.groups_left_out);
+  section("Task time", summary.groups);
   if (!summary.findings.empty()) {
     out.write("\n### Findings\n\n");
     write_findings(summary.findings, out);
   }
-  section("Settings", summary.settings, summary.settings_left_out);
+  section("Settings", summary.settings);
 }
 
 void write_runs(const Result& result, Output& out) {
   for (const RunResult& run : result.runs) {
     if (&run != result.runs.data()) out.write("\n");
-    if (const std::string failure = failure_sentence(run.info, {}); !failure.empty()) {
+    if (const std::string failure = failure_sentence(run.info); !failure.empty()) {
       out.write("**" + literal(failure) + "**\n\n");
     }
     out.write(fmt::format("# {} ({})\n", literal(run.label), literal(run.info.plugin)));

@@ -1,19 +1,15 @@
 // The format `text`: the summary screens, or whole tables in human units.
 #include <fmt/format.h>
 
-#include "base/unicode.hpp"
-#include "render/formats.hpp"
-#include "render/text/comparison.hpp"
-#include "render/text/findings_text.hpp"
-#include "render/text/fleet_text.hpp"
 #include "render/text/human_cells.hpp"
 #include "render/text/screen.hpp"
-#include "render/text/text_table.hpp"
+#include "render/text/sentences.hpp"
 
 namespace analyzer {
 namespace {
 
 void write_reports_of_runs(const Result& result, const Style& style, Output& out) {
+  constexpr std::size_t most_columns_in_a_line = 8;
   std::string_view separator;
   for (const RunResult& run : result.runs) {
     for (const Table& table : run.reports) {
@@ -23,9 +19,11 @@ void write_reports_of_runs(const Result& result, const Style& style, Output& out
                                     printable(table.title)));
       const Clock clock = run.info.clock;
       if (holds_findings(table)) {
-        for (const Row& finding : table.rows()) write_finding(finding, style, out);
+        for (const Row& finding : table.rows()) write_finding(finding, {style, out});
       } else {
-        write_text_table(is_record(table) ? transposed(table, clock) : table, clock,
+        const bool is_wide_row =
+            table.row_count == 1 && table.columns.size() > most_columns_in_a_line;
+        write_text_table(is_wide_row ? transposed(table, clock) : table, clock,
                          Overflow::continue_below, style, out);
       }
       if (table.row_count == 0) out.write_trusted("  (no rows)\n");
@@ -47,18 +45,35 @@ void write_fleet_reports(const Result& result, const Style& style, Output& out) 
 
 }  // namespace
 
+void write_finding(const Row& finding, const Screen& screen) {
+  constexpr Colour colours[] = {Colour::plain, Colour::yellow, Colour::red};
+  const std::string_view severity = finding.text("severity"), advice = finding.text("advice");
+  const std::string change =
+      is_null(finding["change"]) ? "" : fmt::format("{}, ", finding.text("change"));
+  const std::string title =
+      fmt::format("{}{}: {} ({})", change, severity, subject_of(finding), stake_of(finding));
+  if (finding.text("change") == "vanished") return screen.paragraph(title, Colour::green, 2);
+  const auto level = static_cast<int>(severity_named(severity).value_or(Severity::info));
+  screen.paragraph(title, colours[level], 2);
+  screen.paragraph(finding.text("message"), Colour::plain, 4);
+  if (!advice.empty()) screen.paragraph(fmt::format("Fix: {}", advice), Colour::cyan, 4);
+}
+
 void render_text(const Result& result, const Style& style, Output& out) {
+  const Screen screen(style, out);
   if (result.is_fleet()) {
-    style.is_summary ? write_fleet_screen(result, style, out)
-                     : write_fleet_reports(result, style, out);
+    style.is_summary ? write_fleet_screen(result, screen) : write_fleet_reports(result, style, out);
   } else if (!result.tables.empty()) {
     write_text_table(result.tables.front(), Clock::relative, Overflow::continue_below, style, out);
   } else if (!style.is_summary) {
     write_reports_of_runs(result, style, out);
   } else if (result.base) {
-    write_comparison_screen(summarise_comparison(result, style.summary_rows), style, out);
+    write_comparison_screen(result, screen);
   } else {
-    write_run_screens(result, style, out);
+    for (const RunResult& run : result.runs) {
+      if (&run != result.runs.data()) out.write_trusted("\n");
+      write_run_screen(run, screen);
+    }
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t gap = 2;
 constexpr std::size_t narrowest_text = 10;
-// A longer cell, such as a stack trace, pushes its own row along and leaves the others alone.
+// A longer cell, such as a stack trace, overflows in its own row and does not widen the column.
 constexpr std::size_t widest_column = 120;
 
 using Widths = std::vector<std::size_t>;
@@ -38,10 +38,10 @@ Widths measure(const Table& table, Clock clock) {
   return widths;
 }
 
-// Narrows the widest text first, down to `narrowest`. False if that is not enough.
-bool shorten(const Table& table, std::size_t room, std::size_t narrowest, Widths& widths) {
+// Narrows the widest text columns, down to `narrowest`. Returns whether the table then fits.
+bool shorten(const Table& table, std::size_t width, std::size_t narrowest, Widths& widths) {
   std::size_t total = std::accumulate(widths.begin(), widths.end(), gap * widths.size());
-  for (; total > room; --total) {
+  for (; total > width; --total) {
     std::size_t* widest = nullptr;
     for (std::size_t i = 0; i < widths.size(); ++i) {
       const Column& column = table.columns[i];
@@ -54,24 +54,24 @@ bool shorten(const Table& table, std::size_t room, std::size_t narrowest, Widths
   return true;
 }
 
-// The first column that is not the same in every row, as an application's id is.
-std::size_t telling_column(const Table& table) {
-  std::size_t telling = table.columns.size();
+// Returns the first column that differs between rows. An application's id, for one, does not.
+std::size_t key_column(const Table& table) {
+  std::size_t key = table.columns.size();
   table.for_each_row([&, first = table.row_count > 0 ? table.row(0) : Row()](Row row) {
-    for (std::size_t i = 0; i < telling; ++i) {
-      if (row[i] != first[i]) telling = i;
+    for (std::size_t i = 0; i < key; ++i) {
+      if (row[i] != first[i]) key = i;
     }
   });
-  return telling == table.columns.size() ? 0 : telling;
+  return key == table.columns.size() ? 0 : key;
 }
 
-// Each panel after the one with the key repeats that column, which tells the rows apart.
+// Splits the columns into panels that fit `width`. Later panels repeat the key column.
 std::vector<Panel> panels_of(const Widths& widths, std::size_t key,
-                             std::optional<std::size_t> room) {
+                             std::optional<std::size_t> width) {
   std::vector<Panel> panels{{0}};
   std::size_t used = gap + widths[0];
   for (std::size_t i = 1; i < widths.size(); ++i) {
-    if (room && used + gap + widths[i] > *room && panels.back().size() > 1) {
+    if (width && used + gap + widths[i] > *width && panels.back().size() > 1) {
       const std::size_t repeated = key < i ? key : 0;
       panels.push_back({repeated});
       used = gap + widths[repeated];
@@ -82,7 +82,7 @@ std::vector<Panel> panels_of(const Widths& widths, std::size_t key,
   return panels;
 }
 
-// A list, such as the steps of a stage, loses its last items before any is cut in two.
+// Shortens a text. A list, such as the steps of a stage, first loses whole items from its end.
 std::string shortened(std::string text, std::size_t width) {
   const std::string more = "…";
   for (std::size_t end = text.size(); display_width(text) > width;) {
@@ -112,14 +112,14 @@ std::string line_of(const Table& table, const Strings& cells, const Panel& panel
 
 }  // namespace
 
-std::string coloured(std::string_view text, Colour ink, const Style& style) {
-  if (!style.colour || ink == Colour::plain || text.empty()) return std::string(text);
-  return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(ink), text);
+std::string coloured(std::string_view text, Colour colour, const Style& style) {
+  if (!style.colour || colour == Colour::plain || text.empty()) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text);
 }
 
-bool fits_legibly(const Table& table, Clock clock, std::size_t room, std::size_t least_text) {
+bool fits_legibly(const Table& table, Clock clock, std::size_t width, std::size_t min_text_width) {
   Widths widths = measure(table, clock);
-  return shorten(table, room, least_text, widths);
+  return shorten(table, width, min_text_width, widths);
 }
 
 void write_text_table(const Table& table, Clock clock, Overflow overflow, const Style& style,
@@ -129,7 +129,7 @@ void write_text_table(const Table& table, Clock clock, Overflow overflow, const 
     shorten(table, *style.width, narrowest_text, widths);
   }
   const std::vector<Panel> panels =
-      panels_of(widths, style.width ? telling_column(table) : 0, style.width);
+      panels_of(widths, style.width ? key_column(table) : 0, style.width);
   for (const Panel& panel : panels) {
     if (&panel != panels.data()) out.write_trusted("\n");
     out.write_trusted(coloured(line_of(table, header_of(table), panel, widths, overflow, style),

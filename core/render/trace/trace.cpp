@@ -1,5 +1,5 @@
-// The Trace Event Format. A resource is a process, and each of its slots a thread. A task is an X
-// event that is named after its group, since viewers colour and add up by name.
+// Writes the Trace Event Format. A resource becomes a process, and each of its slots a thread. A
+// task becomes an X event named after its group, since viewers colour and add up by name.
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
@@ -18,7 +18,6 @@ std::string microseconds(std::int64_t ns) {
 
 // The spans of one resource.
 struct Process {
-  std::size_t slots = 0;
   std::vector<std::uint32_t> tasks, unplaced_tasks, others;
 };
 
@@ -27,7 +26,7 @@ class TraceWriter {
   TraceWriter(const Result& result, Output& out)
       : is_one_run_(result.runs.size() == 1), out_(out) {}
 
-  // Gives what `otherData` says of the run.
+  // Writes the run's events, and returns its entry for `otherData`.
   std::string write_run(const RunResult& run) {
     const Tracks tracks(run);
     std::map<Name, Process> processes;
@@ -37,18 +36,19 @@ class TraceWriter {
       if (span.kind == tracks.task_kind) {
         Process& process = processes[span.resource];
         (span.has_start() ? process.tasks : process.unplaced_tasks).push_back(i);
+      } else if (span.has_start()) {
+        processes[span.resource].others.push_back(i);
       } else {
-        span.has_start() ? processes[span.resource].others.push_back(i) : void(++left_out);
+        ++left_out;
       }
     }
     std::vector<Name> order;
     for (const auto& [name, process] : processes) order.push_back(name);
     std::ranges::sort(order, natural_less, [&](Name name) { return tracks.names.text(name); });
-    order.empty() ? write_process(tracks, run.label, {}) : choose_arguments(tracks.events());
+    order.empty() ? write_process(tracks, run.label, 0, {}) : choose_arguments(tracks.events());
     for (const Name name : order) {
-      processes[name].slots = tracks.slots_of(name);
       write_process(tracks, (is_one_run_ ? "" : run.label + ": ") + tracks.resource_title(name),
-                    std::move(processes[name]));
+                    tracks.slots_of(name), std::move(processes[name]));
     }
     std::string text;
     JsonWriter json(text);
@@ -74,17 +74,18 @@ class TraceWriter {
     name_at_ = events.column_at("name");
   }
 
-  void write_process(const Tracks& tracks, const std::string& title, Process process) {
+  void write_process(const Tracks& tracks, const std::string& title, std::size_t slots,
+                     Process process) {
     process_ = ++thread_;
     write_metadata("process_name", process_, "name", title);
     write_metadata("process_sort_index", process_, "sort_index", process_);
     std::size_t slot = 0;
-    // Perfetto would nest one of no length into the next, if they began together.
+    // Give an empty task a length, or Perfetto would nest it into a task with the same start.
     const auto end_of = [](const Span& span) { return std::max(span.end_ns(), span.start_ns + 1); };
     for (const Lane& lane : tracks.lanes(std::move(process.tasks), end_of)) {
       ++slot;
-      open_thread(slot <= process.slots ? fmt::format("slot {}", slot)
-                                        : fmt::format("overlap {}", slot - process.slots));
+      open_thread(slot <= slots ? fmt::format("slot {}", slot)
+                                : fmt::format("overlap {}", slot - slots));
       for (const std::uint32_t i : lane)
         write_task(tracks, tracks.spans[i], tracks.spans[i].start_ns);
     }
@@ -92,15 +93,15 @@ class TraceWriter {
     std::int64_t next_ns = 0;
     for (const std::uint32_t i : process.unplaced_tasks) {
       write_task(tracks, tracks.spans[i], next_ns);
-      // At the next whole microsecond, so that no viewer's rounding makes them overlap.
+      // Continue at the next whole microsecond, so that a viewer's rounding causes no overlap.
       next_ns =
           std::min(next_ns + tracks.spans[i].length_ns() / 1000 * 1000 + 1000, Tracks::longest_ns);
     }
     for (const std::uint32_t i : process.others) write_other(tracks, tracks.spans[i]);
   }
 
-  // As in Linux, no two threads have one number, and the first has that of its process. Perfetto
-  // counts on it.
+  // Perfetto expects Linux's numbering: thread ids are unique across processes, and the first
+  // thread has the id of its process.
   void open_thread(const std::string& title) {
     write_metadata("thread_name", ++thread_, "name", title);
     write_metadata("thread_sort_index", thread_, "sort_index", thread_);
@@ -120,8 +121,8 @@ class TraceWriter {
     end_event();
   }
 
-  // Other events are not X events, which would be taken for tasks. A viewer lays them out by
-  // itself.
+  // Writes an event that is no task, and leaves its layout to the viewer. It must not be an X
+  // event, which would be taken for a task.
   void write_other(const Tracks& tracks, const Span& span) {
     const Row row = tracks.row_of(span);
     const std::string_view kind = tracks.names.text(span.kind);
@@ -132,7 +133,7 @@ class TraceWriter {
       write_arguments(row, "group", tracks.names.value(span.group));
       return end_event();
     }
-    const std::string id = fmt::format("{:#x}", ++pair_);
+    const std::string id = fmt::format("{:#x}", ++async_id_);
     for (const bool is_start : {true, false}) {
       begin_event(is_start ? "b" : "e", kind, kind, process_,
                   is_start ? span.start_ns : span.end_ns());
@@ -172,7 +173,7 @@ class TraceWriter {
   bool is_one_run_;
   Output& out_;
   std::string_view separator_ = "\n";
-  std::int64_t process_ = 0, thread_ = 0, pair_ = 0;
+  std::int64_t process_ = 0, thread_ = 0, async_id_ = 0;
   std::vector<std::pair<std::size_t, std::string>> arguments_;  // columns, with their names
   std::size_t name_at_ = 0;
   std::string line_;
