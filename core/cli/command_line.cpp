@@ -1,7 +1,9 @@
 #include "cli/command_line.hpp"
 
+#include <limits>
 #include <map>
 
+#include <analyzer/sdk/text.hpp>
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
@@ -9,7 +11,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
-#include "cli/quantities.hpp"
+#include "base/parse_units.hpp"
 #include "reports/slice/slice.hpp"
 
 namespace analyzer {
@@ -17,11 +19,44 @@ namespace {
 
 namespace po = boost::program_options;
 
-// Each value of each option that was given, by the option's main name.
-using Given = std::map<std::string, Strings>;
+// All the values that were given for each option, by the option's main name.
+using GivenValues = std::map<std::string, Strings>;
+using OptionsBySpelling = std::map<std::string, OptionInfo>;
+
+// Parses "30", "1.5s", "200ms", "5m" or "2h" as seconds. 0 means no limit.
+double timeout_of(const std::string& text) {
+  const auto seconds = amount_of(text, {{"", 1}}) ? parse_seconds(text + "s") : parse_seconds(text);
+  if (!seconds) throw UsageError("--plugin-timeout: '" + text + "' is no time such as 30s or 5m");
+  return *seconds == 0 ? std::numeric_limits<double>::infinity() : *seconds;
+}
+
+double price_of(const std::string& text) {
+  const auto price = amount_of(text, {{"", 1}});
+  if (!price) throw UsageError("--price: '" + text + "' is no price of a core-hour, such as 0.04");
+  return *price;
+}
+
+std::int64_t count_of(const std::string& option, const std::string& text, std::int64_t least,
+                      std::int64_t most = INT64_MAX) {
+  const auto count = sdk::whole_number(text);
+  if (count && *count >= least && *count <= most) return *count;
+  throw UsageError(fmt::format("--{}: '{}' is no whole number from {} {}", option, text, least,
+                               count > most ? fmt::format("to {}", most) : "up"));
+}
+
+// Parses "500M", "500MB", "1.5GiB" or a bare number as bytes. 0 means no limit.
+std::uint64_t size_of(const std::string& option, const std::string& text) {
+  const auto bytes = bytes_of(text);
+  if (bytes == 0 || bytes > 0x1p63) return UINT64_MAX;
+  // A size below 1M almost certainly lacks its unit.
+  if (!bytes || *bytes < 1 << 20) {
+    throw UsageError("--" + option + ": '" + text + "' is no size from 1M up, such as 500M or 4G");
+  }
+  return static_cast<std::uint64_t>(*bytes);
+}
 
 // Old tools write long options with one dash, so "-name" means "--name", and "-o" is the long
-// option "o". Short options are thus never glued to their values, but for the customary "-j4".
+// option "o". A short option therefore cannot be joined to its value, except in the usual "-j4".
 std::string with_two_dashes(const std::string& argument) {
   if (argument.size() < 2 || argument[0] != '-' || argument[1] == '-') return argument;
   const bool glued_jobs = argument.size() > 2 && argument[1] == 'j' &&
@@ -29,90 +64,48 @@ std::string with_two_dashes(const std::string& argument) {
   return glued_jobs ? "--jobs=" + argument.substr(2) : "-" + argument;
 }
 
-class Parser {
- public:
-  explicit Parser(const std::optional<PluginInfo>& plugin) : options_(options_with(plugin)) {
-    for (const OptionInfo& option : options_) {
-      for (const std::string& spelling : spellings_of(option)) {
-        by_spelling_[spelling] = &option;
-        if (option.value_name.empty()) {
-          described_.add_options()(spelling.c_str(), "");
-        } else {
-          described_.add_options()(spelling.c_str(), po::value<std::string>(), "");
-        }
-      }
+// Rewrites "-name value" as "--name=value", so that Boost never takes an option for a value.
+Strings normalised(const Strings& arguments, const OptionsBySpelling& options) {
+  Strings result;
+  for (auto each = arguments.begin(); each != arguments.end(); ++each) {
+    if (*each == "--") {
+      result.insert(result.end(), each, arguments.end());
+      break;
     }
-  }
-
-  Strings spellings() const {
-    Strings all;
-    for (const auto& [spelling, option] : by_spelling_) {
-      if (spelling.size() > 1) all.push_back(spelling);
+    std::string& argument = result.emplace_back(with_two_dashes(*each));
+    if (!argument.starts_with("--")) continue;
+    const auto known = options.find(argument.substr(2));
+    if (known == options.end() || known->second.value_name.empty()) continue;
+    const std::string& typed = *each;
+    if (++each == arguments.end() || each->empty() || each->starts_with("--")) {
+      throw UsageError(fmt::format("{} needs a value: {}", typed, known->second.value_name));
     }
-    return all;
+    argument += "=" + *each;
   }
+  return result;
+}
 
-  // Returns the first unknown option, if any.
-  std::optional<std::string> parse(const Strings& arguments, Given& given,
-                                   Strings& operands) const {
-    const auto parsed = po::command_line_parser(normalised(arguments))
-                            .options(described_)
-                            .style(po::command_line_style::allow_long |
-                                   po::command_line_style::long_allow_adjacent |
-                                   po::command_line_style::long_allow_next)
-                            .allow_unregistered()
-                            .run();
-    for (const po::option& option : parsed.options) {
-      if (option.unregistered) return option.string_key;
-      const std::string value = option.value.empty() ? "" : option.value.front();
-      if (option.string_key.empty()) {
-        operands.push_back(value);
-      } else {
-        const OptionInfo& info = *by_spelling_.at(option.string_key);
-        check_value(info, value);
-        given[info.name].push_back(value);
-      }
-    }
-    return std::nullopt;
+std::vector<po::option> parse_arguments(const Strings& arguments,
+                                        const po::options_description& description) {
+  namespace style = po::command_line_style;
+  try {
+    return po::command_line_parser(arguments)
+        .options(description)
+        .style(style::allow_long | style::long_allow_adjacent | style::long_allow_next)
+        .allow_unregistered()
+        .run()
+        .options;
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
   }
+}
 
- private:
-  // Joins each value to its option, so that the parser never takes an option for a value.
-  Strings normalised(const Strings& arguments) const {
-    Strings result;
-    for (auto each = arguments.begin(); each != arguments.end(); ++each) {
-      if (*each == "--") {
-        result.insert(result.end(), each, arguments.end());
-        break;
-      }
-      std::string& argument = result.emplace_back(with_two_dashes(*each));
-      if (!argument.starts_with("--")) continue;
-      const auto known = by_spelling_.find(argument.substr(2));
-      if (known == by_spelling_.end() || known->second->value_name.empty()) continue;
-      const std::string& typed = *each;
-      if (++each == arguments.end() || each->empty() || each->starts_with("--")) {
-        throw UsageError(fmt::format("{} needs a value: {}", typed, known->second->value_name));
-      }
-      argument += "=" + *each;
-    }
-    return result;
+std::string unknown_option_message(const std::string& typed, const OptionsBySpelling& known,
+                                   const std::vector<PluginInfo>& plugins) {
+  Strings candidates;
+  for (const auto& [spelling, option] : known) {
+    if (spelling.size() > 1) candidates.push_back(spelling);
   }
-
-  static void check_value(const OptionInfo& option, const std::string& value) {
-    if (!option.choices.empty() && !contains(option.choices, value)) {
-      throw UsageError("--" + option.name + ": " +
-                       unknown_word_message("value", value, option.choices));
-    }
-  }
-
-  std::vector<OptionInfo> options_;
-  std::map<std::string, const OptionInfo*> by_spelling_;
-  po::options_description described_;
-};
-
-std::string unknown_option(const std::string& typed, const Strings& known,
-                           const std::vector<PluginInfo>& plugins) {
-  Strings candidates = known;
   std::map<std::string, Strings> needed_flags;
   for (const PluginInfo& plugin : plugins) {
     for (const OptionInfo& option : plugin.options) {
@@ -130,11 +123,12 @@ std::string unknown_option(const std::string& typed, const Strings& known,
   const std::string unknown =
       fmt::format("unknown option '{}{}'", typed.size() == 1 ? "-" : "--", typed);
   if (near.empty()) return unknown + "; see `analyzer --help`";
+  const bool is_usable = near.size() > 1 && known.contains(near);
   return fmt::format("{}; did you mean '--{}'{}?", unknown, near,
-                     contains(known, near) ? "" : ", with " + join(needed_flags[near], " or "));
+                     is_usable ? "" : ", with " + join(needed_flags[near], " or "));
 }
 
-// "total_ns", "total_ns:desc" or "-total_ns".
+// Parses "total_ns", "total_ns:desc" or "-total_ns".
 SortKey sort_key(const std::string& text) {
   if (text.ends_with(":desc")) return {text.substr(0, text.rfind(':')), true};
   if (text.ends_with(":asc")) return {text.substr(0, text.rfind(':')), false};
@@ -157,7 +151,8 @@ InputLimits limits_in(const OptionValues& given) {
   return limits;
 }
 
-CommandLine interpret(Given given, Strings operands, const std::optional<PluginInfo>& plugin) {
+CommandLine interpret(GivenValues given, Strings operands,
+                      const std::optional<PluginInfo>& plugin) {
   const auto last = [&](const std::string& name) {
     return given.contains(name) ? std::optional(given[name].back()) : std::nullopt;
   };
@@ -215,13 +210,12 @@ PluginChoice scan_plugin_choice(const Strings& arguments) {
     } else if (each + 1 != arguments.end() && !each[1].starts_with("--")) {
       value = each[1];
     }
-    // The full parse reports a missing value.
-    if (name == "--plugin" && !value.empty()) choice.name = value;
-    if (name == "--plugin-dir" && !value.empty()) choice.folders.push_back(value);
     if (name == "--in-process") choice.in_process = true;
-    if (name == "--plugin-timeout" && !value.empty()) choice.limits.seconds = timeout_of(value);
-    if (name == "--max-memory" && !value.empty())
-      choice.limits.memory_bytes = size_of("max-memory", value);
+    if (value.empty()) continue;  // parse_command_line() reports a missing value
+    if (name == "--plugin") choice.name = value;
+    if (name == "--plugin-dir") choice.folders.push_back(value);
+    if (name == "--plugin-timeout") choice.limits.seconds = timeout_of(value);
+    if (name == "--max-memory") choice.limits.memory_bytes = size_of("max-memory", value);
   }
   if (choice.in_process && (choice.limits.seconds || choice.limits.memory_bytes)) {
     throw UsageError("--plugin-timeout and --max-memory need workers, so drop --in-process");
@@ -231,15 +225,36 @@ PluginChoice scan_plugin_choice(const Strings& arguments) {
 
 CommandLine parse_command_line(const Strings& arguments, const std::optional<PluginInfo>& plugin,
                                const std::function<std::vector<PluginInfo>()>& all_plugins) {
-  const Parser parser(plugin);
-  Given given;
-  Strings operands;
-  try {
-    if (const auto unknown = parser.parse(arguments, given, operands)) {
-      throw UsageError(unknown_option(*unknown, parser.spellings(), all_plugins()));
+  OptionsBySpelling known;
+  po::options_description description;
+  for (const OptionInfo& option : options_with(plugin)) {
+    for (const std::string& spelling : spellings_of(option)) {
+      known[spelling] = option;
+      if (option.value_name.empty()) {
+        description.add_options()(spelling.c_str(), "");
+      } else {
+        description.add_options()(spelling.c_str(), po::value<std::string>(), "");
+      }
     }
-  } catch (const po::error& error) {
-    throw UsageError(error.what());
+  }
+
+  GivenValues given;
+  Strings operands;
+  for (const po::option& parsed : parse_arguments(normalised(arguments, known), description)) {
+    if (parsed.unregistered) {
+      throw UsageError(unknown_option_message(parsed.string_key, known, all_plugins()));
+    }
+    const std::string value = parsed.value.empty() ? "" : parsed.value.front();
+    if (parsed.string_key.empty()) {
+      operands.push_back(value);
+      continue;
+    }
+    const OptionInfo& option = known.at(parsed.string_key);
+    if (!option.choices.empty() && !contains(option.choices, value)) {
+      throw UsageError("--" + option.name + ": " +
+                       unknown_word_message("value", value, option.choices));
+    }
+    given[option.name].push_back(value);
   }
   return interpret(std::move(given), std::move(operands), plugin);
 }

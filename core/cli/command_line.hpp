@@ -1,3 +1,4 @@
+// Parses the arguments, in two passes because a plugin adds options. Both throw UsageError.
 #pragma once
 
 #include <functional>
@@ -15,7 +16,7 @@
 
 namespace analyzer {
 
-// What must be known before the rest can be parsed, since a plugin adds options.
+// The options that say which plugin to load, and how to run it.
 struct PluginChoice {
   std::optional<std::string> name;
   Strings folders;
@@ -23,7 +24,6 @@ struct PluginChoice {
   WorkerLimits limits;
 };
 
-// Throws UsageError.
 PluginChoice scan_plugin_choice(const Strings& arguments);
 
 struct CommandLine {
@@ -44,12 +44,12 @@ struct CommandLine {
   std::optional<double> price;
   std::optional<std::string> cache;
   InputLimits limits;
-  // The last value of each that was given.
+  // The last value of each option that was given.
   OptionValues host_options;
   OptionValues plugin_options;
 };
 
-// Throws UsageError. `all_plugins` is asked only to explain an unknown option.
+// `all_plugins` is called only to explain an unknown option.
 CommandLine parse_command_line(const Strings& arguments, const std::optional<PluginInfo>& plugin,
                                const std::function<std::vector<PluginInfo>()>& all_plugins);
 

@@ -1,20 +1,18 @@
-#include "cli/completion.hpp"
-
+// Completes a word for the scripts in shell/, which cannot know which plugins are installed.
 #include <fmt/format.h>
 
 #include "base/environment.hpp"
 #include "base/unicode.hpp"
 #include "cli/commands.hpp"
 #include "cli/help.hpp"
-#include "engine/engine.hpp"
 #include "model/report_schemas.hpp"
 #include "plugin/search_path.hpp"
 
 namespace analyzer {
 namespace {
 
-// Someone is waiting at the keyboard.
-constexpr double patience_seconds = 1;
+// A plugin gets little time to load, since the user is waiting at the keyboard.
+constexpr double completion_timeout_seconds = 1;
 
 class Completer {
  public:
@@ -23,14 +21,14 @@ class Completer {
         plugins_(std::move(plugins)),
         options_(options_with(chosen ? std::optional(plugins_[0]) : std::nullopt)) {}
 
-  std::string after(const Strings& words) && {
+  std::string complete_after(const Strings& words) && {
     Strings operands;
     const OptionInfo* awaiting_value = nullptr;
     for (const std::string& word : words) {
       if (!awaiting_value && !word.starts_with('-')) operands.push_back(word);
       awaiting_value = awaiting_value ? nullptr : option_with_value(word);
     }
-    is_of_fleet_ = !operands.empty() && operands[0] == "fleet";
+    is_fleet_ = !operands.empty() && operands[0] == "fleet";
     const std::size_t equals = typed_.find('=');
     if (awaiting_value) {
       offer_values(*awaiting_value, 0);
@@ -41,7 +39,7 @@ class Completer {
     } else if (const OptionInfo* option = option_with_value(typed_.substr(0, equals))) {
       offer_values(*option, equals + 1);
     }
-    return (files_ ? "files\n" : "words\n") + lines_;
+    return (allows_files_ ? "files\n" : "words\n") + lines_;
   }
 
  private:
@@ -55,12 +53,12 @@ class Completer {
     return nullptr;
   }
 
-  // `start` is where the word begins in what was typed. A shell would run a word that has its own
-  // marks, so one of a plugin's choices may be left out.
+  // `start` is the word's position in the typed text. A word with shell metacharacters, which a
+  // plugin's choices may have, is left out because the shell would interpret them.
   void offer(std::size_t start, std::string_view word, std::string_view meaning = {}) {
     const std::string whole = typed_.substr(0, start).append(word);
-    const bool harmless = word.find_first_of(" \"#$&'()*;<>?[\\]`{|}!~") == std::string::npos;
-    if (whole.starts_with(typed_) && harmless && printable(word) == word &&
+    const bool is_shell_safe = word.find_first_of(" \"#$&'()*;<>?[\\]`{|}!~") == std::string::npos;
+    if (whole.starts_with(typed_) && is_shell_safe && printable(word) == word &&
         !contains(offered_, whole)) {
       lines_ += fmt::format("{}\t{}\n", offered_.emplace_back(whole), printable(meaning));
     }
@@ -75,21 +73,19 @@ class Completer {
 
   void offer_plugins(std::size_t start) {
     for (const PluginInfo& plugin : plugins_) offer(start, plugin.name, plugin.summary);
-    files_ = lines_.empty();
+    allows_files_ = lines_.empty();
   }
 
   void offer_reports(std::size_t start) {
     start = std::max(start, typed_.rfind(',') + 1);
     offer(start, "all");
-    if (is_of_fleet_) {
-      for (const ReportSchema& table : fleet_reports()) offer(start, table.name, table.title);
-      return;
-    }
-    for (const ReportSchema& report : common_reports()) offer(start, report.name, report.title);
-    for (const ReportSchema& report : comparison_reports()) offer(start, report.name, report.title);
-    for (const PluginInfo& plugin : plugins_) {
-      for (const ReportInfo& report : plugin.reports) offer(start, report.name, report.title);
-    }
+    const auto offer_each = [&](const auto& reports) {
+      for (const auto& report : reports) offer(start, report.name, report.title);
+    };
+    if (is_fleet_) return offer_each(fleet_reports());
+    offer_each(common_reports());
+    offer_each(comparison_reports());
+    for (const PluginInfo& plugin : plugins_) offer_each(plugin.reports);
   }
 
   void offer_values(const OptionInfo& option, std::size_t start) {
@@ -98,23 +94,23 @@ class Completer {
     const Strings choices =
         option.name == "fail-on" ? Strings{"warning", "critical"} : option.choices;
     for (const std::string& choice : choices) offer(start, choice);
-    files_ = choices.empty();
+    allows_files_ = choices.empty();
   }
 
   void offer_operands(const Strings& before) {
-    const bool of_plugins = !before.empty() && before[0] == "plugins";
-    if (of_plugins && before.size() == 1) {
+    const bool is_plugins_command = !before.empty() && before[0] == "plugins";
+    if (is_plugins_command && before.size() == 1) {
       for (const std::string& command : plugins_commands) offer(0, command);
-    } else if (of_plugins && before.size() == 2) {
+    } else if (is_plugins_command && before.size() == 2) {
       if (before[1] == "info" || before[1] == "check") offer_plugins(0);
     } else {
       for (const Command& command : commands()) {
-        if (before.empty()) offer(0, std::string(command.name), std::string(command.summary));
+        if (before.empty()) offer(0, command.name, command.summary);
       }
       if (before == Strings{"fleet"}) {
         for (const std::string& step : fleet_steps) offer(0, step);
       }
-      files_ = true;
+      allows_files_ = true;
     }
   }
 
@@ -123,27 +119,28 @@ class Completer {
   std::vector<OptionInfo> options_;
   Strings offered_;
   std::string lines_;
-  bool files_ = false;
-  bool is_of_fleet_ = false;
+  bool allows_files_ = false;
+  bool is_fleet_ = false;
 };
 
 }  // namespace
 
-std::string completions(Strings words) {
+ExitCode complete_command(Strings words) {
   if (words.empty()) words.emplace_back();
   const std::string typed = words.back();
   words.pop_back();
-  // The shell has not expanded these yet.
+  // Expand "~/", since the shell has not done so yet.
   for (std::string& word : words) {
     const std::size_t value = word.starts_with('-') ? word.find('=') + 1 : 0;
     if (word.substr(value).starts_with("~/")) word.replace(value, 1, environment("HOME"));
   }
   const PluginChoice choice = scan_plugin_choice(words);
-  Engine engine(plugin_folders(choice.folders), {.limits = {.seconds = patience_seconds}});
+  Engine engine(plugin_folders(choice.folders),
+                {.limits = {.seconds = completion_timeout_seconds}});
   Catalog& catalog = engine.catalog();
   std::vector<PluginInfo> plugins =
       choice.name ? std::vector{catalog.named(*choice.name)} : catalog.usable();
-  return Completer(typed, std::move(plugins), choice.name.has_value()).after(words);
+  return print(Completer(typed, std::move(plugins), choice.name.has_value()).complete_after(words));
 }
 
 }  // namespace analyzer

@@ -1,4 +1,4 @@
-// analyzer fleet [find|map|merge] ...
+// The command `analyzer fleet`, and its steps `find`, `map` and `merge`.
 #include <filesystem>
 
 #include <fmt/format.h>
@@ -15,10 +15,10 @@ void check_fleet_options(const CommandLine& line, const std::string& step, const
   if (inputs.empty())
     throw UsageError(fmt::format("usage: {}, or {}", fleet_usage, fleet_steps_usage));
   if (step == "merge" && line.cache) throw UsageError("fleet merge reads no logs, so drop --cache");
-  const bool shapes_reports = line.format || !line.reports.empty() || line.limit ||
-                              !line.order.empty() || line.price || line.gate.severity ||
-                              line.gate.slowdown;
-  if (shapes_reports && (step == "find" || step == "map")) {
+  const bool has_report_options = line.format || !line.reports.empty() || line.limit ||
+                                  !line.order.empty() || line.price || line.gate.severity ||
+                                  line.gate.slowdown;
+  if (has_report_options && (step == "find" || step == "map")) {
     throw UsageError("fleet " + step +
                      " writes JSON Lines; the options for reports go to fleet merge");
   }
@@ -71,8 +71,7 @@ ExitCode fleet_command(const Context& context) {
     return print_messages(result, line.strict);
   }
   const Destination destination = choose_destination(context, ResultKind::fleet);
-  Request request = make_request(context, ResultKind::fleet, destination);
-  request.inputs = inputs;
+  const Request request = make_request(context, destination, inputs);
   if (step == "merge") options.step = fleet::Step::merge;
   return write_result(context, destination, fleet::analyse(context.engine, request, options));
 }

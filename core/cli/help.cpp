@@ -9,12 +9,12 @@
 namespace analyzer {
 namespace {
 
-constexpr std::size_t width = 80;
+constexpr std::size_t help_width = 80;
 constexpr std::size_t explanation_column = 24;
 
-// A term, and its explanation beside it or, after a long term, below.
-std::string item(std::string_view term, std::string_view explanation) {
-  std::string text = wrap(explanation, width, explanation_column);
+// Formats a term with its explanation beside it, or below it if the term is long.
+std::string help_item(std::string_view term, std::string_view explanation) {
+  std::string text = wrap(explanation, help_width, explanation_column);
   const std::string start = fmt::format("  {}", term);
   if (start.size() + 2 > explanation_column || explanation.empty()) return start + "\n" + text;
   return text.replace(0, start.size(), start);
@@ -25,8 +25,7 @@ std::string synopsis(const OptionInfo& option) {
   for (const std::string& each : spellings_of(option)) {
     spellings.push_back((each.size() == 1 ? "-" : "--") + each);
   }
-  if (option.value_name.empty()) return join(spellings);
-  spellings.front() += "=" + option.value_name;
+  if (!option.value_name.empty()) spellings.front() += "=" + option.value_name;
   return join(spellings);
 }
 
@@ -43,16 +42,16 @@ std::string options_section(std::string_view title, const std::vector<OptionInfo
       explanation = "One of " + join(option.choices) + ". " + explanation;
     }
     if (option.implies_classic) explanation += " Implies --format=classic.";
-    items += item(synopsis(option), explanation);
+    items += help_item(synopsis(option), explanation);
   }
-  if (!ignored.empty()) items += wrap("Accepted and ignored: " + join(ignored), width, 2);
+  if (!ignored.empty()) items += wrap("Accepted and ignored: " + join(ignored), help_width, 2);
   return items.empty() ? "" : fmt::format("\n{}:\n{}", title, items);
 }
 
 template <class Reports>
 std::string reports_section(std::string_view title, const Reports& reports) {
   std::string items;
-  for (const auto& report : reports) items += item(report.name, report.title);
+  for (const auto& report : reports) items += help_item(report.name, report.title);
   return items.empty() ? "" : fmt::format("\n{}:\n{}", title, items);
 }
 
@@ -78,11 +77,11 @@ std::string help(const std::vector<PluginInfo>& plugins) {
           "`reports` lists them all. -o NAME.html draws it all on a page. fleet ranks all the runs "
           "under some folders; its steps find, map and merge pass on JSON Lines, so that a "
           "scheduler can spread them.",
-          width) +
+          help_width) +
       host_sections() + comparison_reports_help() + fleet_reports_help() +
       "\nPlugins (--plugin=NAME --help shows their options and reports):\n";
   for (const PluginInfo& plugin : plugins) {
-    if (plugin.problem.empty()) text += item(plugin.name, plugin.summary);
+    if (plugin.problem.empty()) text += help_item(plugin.name, plugin.summary);
   }
   return text + "\nExit codes: 0 done, 1 an input was unusable, 2 wrong usage, 3 --fail-on.\n";
 }
@@ -98,7 +97,7 @@ std::string help_with(const PluginInfo& plugin) { return plugin_help(plugin) + h
 std::string plugin_usage(const PluginInfo& plugin) {
   std::string text = fmt::format("Usage: analyzer --plugin={} [OPTION...] INPUT...\n", plugin.name);
   for (const std::string& paragraph : split(plugin.summary + "\n" + plugin.usage, '\n')) {
-    text += "\n" + wrap(paragraph, width);
+    text += "\n" + wrap(paragraph, help_width);
   }
   return text;
 }

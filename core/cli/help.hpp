@@ -1,3 +1,4 @@
+// Writes the usage lines and the help texts.
 #pragma once
 
 #include <string>
@@ -16,18 +17,18 @@ constexpr std::string_view plugins_usage =
     "analyzer plugins list | info NAME | new NAME | check NAME [SAMPLE...]";
 inline const Strings plugins_commands{"list", "info", "new", "check"};
 
-// For `analyzer --help`.
+// Returns the text of `analyzer --help`.
 std::string help(const std::vector<PluginInfo>& plugins);
-// For `analyzer --plugin=NAME --help`: the plugin's part, then the host's options.
+// Returns the text of `analyzer --plugin=NAME --help`: plugin_help(), then the general options.
 std::string help_with(const PluginInfo& plugin);
 
-// Each starts with an empty line.
+// These two sections start with an empty line.
 std::string comparison_reports_help();
 std::string fleet_reports_help();
 
-// How to call the plugin, without its options and reports.
+// Returns the plugin's usage line and description.
 std::string plugin_usage(const PluginInfo& plugin);
-// All that its descriptor says.
+// Returns plugin_usage(), followed by the plugin's options and reports.
 std::string plugin_help(const PluginInfo& plugin);
 
 }  // namespace analyzer

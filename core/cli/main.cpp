@@ -1,3 +1,4 @@
+// The program's entry point. It sets up the process and the engine, and runs one command.
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -10,7 +11,6 @@
 #include "base/parallel.hpp"
 #include "base/plain_vector.hpp"
 #include "cli/commands.hpp"
-#include "cli/completion.hpp"
 #include "cli/help.hpp"
 #include "plugin/search_path.hpp"
 
@@ -18,8 +18,8 @@ namespace analyzer {
 namespace {
 
 ExitCode run(const Strings& arguments) {
-  if (!arguments.empty() && arguments[0] == completion_command) {
-    return print(completions({arguments.begin() + 1, arguments.end()}));
+  if (!arguments.empty() && arguments[0] == "__complete") {
+    return complete_command({arguments.begin() + 1, arguments.end()});
   }
   const PluginChoice choice = scan_plugin_choice(arguments);
   ProgressBar progress;
@@ -47,8 +47,8 @@ ExitCode run(const Strings& arguments) {
   return run_command({line, plugin, choice, engine, progress});
 }
 
-// Were a standard stream closed, the next file opened would take its place. Its stand-in is
-// read-only, so that results which go nowhere are still an error.
+// Opens /dev/null on each closed standard stream, or the next file opened would take its number. It
+// is opened read-only, so that writing a result there is still an error.
 void occupy_standard_streams() {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
     if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
@@ -63,7 +63,7 @@ int main(int count, char** arguments) {
   occupy_standard_streams();
   tune_allocator();
   handle_interrupts();
-  // A closed pipe and a file size limit then show as errors of write().
+  // Let write() report a closed pipe or a file size limit as an error.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {

@@ -37,29 +37,29 @@ const Format& choose_format(const Context& context, const std::optional<std::str
   return is_folder ? *find_named(formats(), "csv") : format_of_extension(path.value_or(""));
 }
 
-void check_destination(const CommandLine& line, ResultKind kind, const Destination& destination) {
-  const Format& format = destination.format;
+void check_destination(const CommandLine& line, const Destination& destination) {
+  const auto& [kind, format, path, is_folder, is_summary] = destination;
   const bool is_classic = format.name == "classic";
   const std::string what =
       is_classic ? "the classic layout" : fmt::format("the format {}", format.name);
-  const bool is_one_piece = is_classic || format.has(Format::single_file);
+  const bool is_single_file = is_classic || format.has(Format::single_file);
   const bool has_runs = kind == ResultKind::runs || kind == ResultKind::comparison;
   if (!has_runs && format.has(Format::runs_only)) {
     throw UsageError(fmt::format("a {} has no {} format",
                                  kind == ResultKind::list ? "list" : "fleet", format.name));
   }
-  if (destination.is_folder && (is_one_piece || kind == ResultKind::list)) {
+  if (is_folder && (is_single_file || kind == ResultKind::list)) {
     throw UsageError(fmt::format("{} is one stream: give -o a file, not a folder",
-                                 is_one_piece ? what : "a list"));
+                                 is_single_file ? what : "a list"));
   }
-  if (format.name == "sqlite" && !destination.path && Output().is_terminal()) {
+  if (format.name == "sqlite" && !path && Output().is_terminal()) {
     throw UsageError("a database is not for a terminal: add -o NAME.db");
   }
   if (!has_runs) return;
   if (is_classic && (line.price || !line.slice.is_whole())) {
     throw UsageError("--where, --group-by and --price do not apply to the classic layout");
   }
-  if (is_one_piece && (line.limit || !line.order.empty())) {
+  if (is_single_file && (line.limit || !line.order.empty())) {
     throw UsageError("--order-by and --limit do not apply to " + what);
   }
   if (format.name == "trace" && (kind == ResultKind::comparison || !line.reports.empty())) {
@@ -67,7 +67,7 @@ void check_destination(const CommandLine& line, ResultKind kind, const Destinati
   }
 }
 
-// The reports for a user who names none. The list may hold "all".
+// Returns the reports to give when --report is absent. The list may hold "all".
 Strings default_reports(ResultKind kind, const Format& format) {
   Strings reports = split(format.default_reports, ',');
   const bool shows_one_table = reports == Strings{"groups"};
@@ -94,16 +94,17 @@ Destination choose_destination(const Context& context, ResultKind kind) {
   const Format& format = choose_format(context, path, is_folder);
   const bool has_summary = (format.name == "text" && kind != ResultKind::list) ||
                            (format.name == "markdown" && kind == ResultKind::comparison);
-  Destination destination{format, path, is_folder,
+  Destination destination{kind, format, path, is_folder,
                           has_summary && line.reports.empty() && !is_folder};
-  check_destination(line, kind, destination);
+  check_destination(line, destination);
   return destination;
 }
 
-Request make_request(const Context& context, ResultKind kind, const Destination& destination) {
+Request make_request(const Context& context, const Destination& destination, Strings inputs) {
   const CommandLine& line = context.line;
   const Format& format = destination.format;
-  Request request{.plugin = context.plugin,
+  Request request{.inputs = std::move(inputs),
+                  .plugin = context.plugin,
                   .plugin_options = line.plugin_options,
                   .gate = line.gate,
                   .order = line.order,
@@ -117,7 +118,7 @@ Request make_request(const Context& context, ResultKind kind, const Destination&
                      .price = line.price};
   reports.lists_files = destination.path ||
                         option_given(context.plugin, line.plugin_options, &OptionInfo::output_path);
-  if (kind == ResultKind::list) return request;
+  if (destination.kind == ResultKind::list) return request;
 
   reports.options.slowest_rows = line.limit.value_or(default_slowest_rows);
   reports.options.findings |= format.name == "json";
@@ -129,8 +130,8 @@ Request make_request(const Context& context, ResultKind kind, const Destination&
   reports.all =
       std::erase(reports.named, "all") > 0 || (destination.is_folder && line.reports.empty());
   if (!destination.is_folder) {
-    reports.implied =
-        line.reports.empty() ? default_reports(kind, format) : split(format.always_included, ',');
+    reports.implied = line.reports.empty() ? default_reports(destination.kind, format)
+                                           : split(format.always_included, ',');
   }
   if (std::erase(reports.implied, "all") > 0) {
     reports.all = true;

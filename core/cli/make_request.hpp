@@ -1,7 +1,7 @@
 // Turns the command line into an engine Request and a choice of output, before any work is done.
 #pragma once
 
-#include "cli/context.hpp"
+#include "cli/commands.hpp"
 #include "render/formats.hpp"
 
 namespace analyzer {
@@ -10,6 +10,7 @@ namespace analyzer {
 enum class ResultKind { runs, comparison, list, fleet };
 
 struct Destination {
+  ResultKind kind;
   const Format& format;
   std::optional<std::string> path;  // standard output, if it is not set
   bool is_folder = false;           // each report goes to its own file there
@@ -18,8 +19,6 @@ struct Destination {
 
 // Throws UsageError if the options contradict each other.
 Destination choose_destination(const Context& context, ResultKind kind);
-
-// The request has no inputs yet.
-Request make_request(const Context& context, ResultKind kind, const Destination& destination);
+Request make_request(const Context& context, const Destination& destination, Strings inputs);
 
 }  // namespace analyzer

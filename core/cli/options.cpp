@@ -29,8 +29,7 @@ std::vector<OptionInfo> general_options() {
              "time=1m..5m. May be repeated."),
       option("group-by", "KEY|REGEX",
              "Group the tasks by label, resource, an attribute, or what a regular expression "
-             "captures of "
-             "the group's name."),
+             "captures of the group's name."),
       option("price", "N",
              "What a core-hour costs. It prices the run, its groups and its findings."),
       option("order-by", "COLUMN[:desc],...", "Sort each table that has the column."),

@@ -1,4 +1,4 @@
-// The host's options, from which parsing, help and completion follow.
+// Declares the program's own options. The parser, the help and the completion all read these lists.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@ namespace analyzer {
 std::vector<OptionInfo> general_options();
 std::vector<OptionInfo> limit_options();
 
-// The plugin's, and those of the host that it has not taken for its own.
+// Returns the program's options and the plugin's. If both use a name, the plugin's option wins.
 std::vector<OptionInfo> options_with(const std::optional<PluginInfo>& plugin);
 
 }  // namespace analyzer

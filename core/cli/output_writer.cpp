@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <map>
 
-#include "cli/earlier_tables.hpp"
 #include "cli/overwriting.hpp"
 
 namespace analyzer {
@@ -15,7 +14,7 @@ void make_folder(const std::filesystem::path& folder) {
   if (error) throw std::system_error(error, "cannot make the folder " + folder.string());
 }
 
-// Runs that name the same file follow each other in it.
+// If several runs name the same file, their contents are concatenated in it.
 void write_classic_files(const Result& result, Outputs& outputs) {
   std::map<std::string, std::vector<const ClassicFile*>> by_path;
   for (const RunResult& run : result.runs) {
@@ -39,8 +38,9 @@ Result only_report(Result result, const std::string& report) {
   return result;
 }
 
-// A failed call must not replace an earlier result with an empty one.
-bool is_worth_a_file(const Context& context, const Destination& destination, const Result& result) {
+// A failed command must not replace an earlier result with an empty one.
+bool has_content_to_save(const Context& context, const Destination& destination,
+                         const Result& result) {
   if (result.is_fleet())
     return result.fleet_totals().integer("runs") > 0 || contains(context.line.reports, "errors");
   return destination.format.name == "classic" ? !result.runs.empty()
@@ -48,7 +48,7 @@ bool is_worth_a_file(const Context& context, const Destination& destination, con
 }
 
 void write_files(const Context& context, const Destination& destination, const Result& result) {
-  const auto& [format, path, is_folder, is_summary] = destination;
+  const auto& [kind, format, path, is_folder, is_summary] = destination;
   Outputs outputs;
   const auto render_to = [&](const std::optional<std::string>& file, const Result& part) {
     if (file) refuse_to_replace_input(*file, result);
@@ -60,7 +60,7 @@ void write_files(const Context& context, const Destination& destination, const R
     destination.format.render(part, style, out);
   };
   write_classic_files(result, outputs);
-  const bool has_content = !path || is_worth_a_file(context, destination, result);
+  const bool has_content = !path || has_content_to_save(context, destination, result);
   Strings tables;
   if (has_content && is_folder) {
     make_folder(*path);
@@ -71,15 +71,12 @@ void write_files(const Context& context, const Destination& destination, const R
   } else if (has_content) {
     if (path && result.tables.empty() && (format.name == "json" || format.name == "csv")) {
       refuse_to_replace_input(*path, result);
-      refuse_to_replace_others_data(*path, result.inputs);
+      refuse_to_replace_data_in_input(*path, result.inputs);
     }
     render_to(path, result);
   }
   outputs.commit();
-  if (tables.empty()) return;
-  for (const std::string& file : earlier_tables(*path, tables, context.engine.catalog())) {
-    if (!is_input(file, result)) std::filesystem::remove(file);
-  }
+  if (!tables.empty()) remove_stale_reports(*path, tables, result, context.engine.catalog());
 }
 
 }  // namespace
@@ -94,10 +91,10 @@ ExitCode write_result(const Context& context, const Destination& destination, Re
   return print_messages(result, context.line.strict);
 }
 
-ExitCode write_list(const Context& context, const Destination& destination, Table list,
-                    Strings inputs) {
+ExitCode write_list(const Context& context, Table list, Strings inputs) {
+  const Destination destination = choose_destination(context, ResultKind::list);
   Result result{.tables = {std::move(list)}, .inputs = std::move(inputs)};
-  sort_and_limit(result, make_request(context, ResultKind::list, destination));
+  sort_and_limit(result, make_request(context, destination, {}));
   return write_result(context, destination, std::move(result));
 }
 

@@ -6,11 +6,10 @@
 namespace analyzer {
 
 // Writes the result and then prints its messages, which come last so that a long table does not
-// push them out of sight. It throws UsageError rather than overwrite an input.
+// push them out of sight. Throws UsageError rather than overwrite an input.
 ExitCode write_result(const Context& context, const Destination& destination, Result result);
 
-// The same for a table that a command made itself, such as the list of plugins.
-ExitCode write_list(const Context& context, const Destination& destination, Table list,
-                    Strings inputs = {});
+// Sorts, limits and writes a table that a command built itself, such as the list of plugins.
+ExitCode write_list(const Context& context, Table list, Strings inputs = {});
 
 }  // namespace analyzer

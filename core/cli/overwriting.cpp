@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The files that are there and that -o may replace, and the folders above them.
+// Returns the existing files that -o may replace, and all the folders above them.
 std::set<fs::path> paths_replaced_by(const std::string& output) {
   std::error_code ignored;
   std::vector<fs::path> files{output};
@@ -32,20 +32,19 @@ std::set<fs::path> paths_replaced_by(const std::string& output) {
   return paths;
 }
 
-// A table of ours has the last column `run`.
+// Recognises a saved result, or one of our CSV files by its last column, `run`.
 bool is_own_result(const std::string& path) {
   std::string header;
   std::getline(std::ifstream(path), header);
   return header.ends_with(",run\r") || is_saved_result(*disk_entry(path));
 }
 
-}  // namespace
-
+// Returns whether the path is one of the inputs, or a file that was read for the result.
 bool is_input(const std::string& path, const Result& result) {
   Strings inputs = result.inputs;
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return false;
-  // A folder can hold too many files to ask the disk about each.
+  // Filter by name first, since too many files may have been read to ask the disk about each.
   const std::string name = fs::canonical(path, ignored).filename();
   std::ranges::copy_if(result.files_read, std::back_inserter(inputs),
                        [&](const std::string& file) { return file.ends_with(name); });
@@ -54,13 +53,49 @@ bool is_input(const std::string& path, const Result& result) {
   });
 }
 
+std::string start_of(const fs::path& file) {
+  std::string start(64 << 10, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  stream.read(start.data(), std::ssize(start));
+  start.resize(stream.gcount());
+  return start;
+}
+
+// A run's report ends with the column `run`, and a fleet's report has fixed columns.
+bool is_own_header(std::string_view header, const std::string& report, const char* separator) {
+  const ReportSchema* fleet_report = find_named(fleet_reports(), report);
+  return header.ends_with(fmt::format("{}run", separator)) ||
+         (fleet_report && header.starts_with(join(names_of(fleet_report->columns), separator)));
+}
+
+bool looks_like_own_report(const fs::path& file) {
+  const std::string report = file.stem(), extension = file.extension(), start = start_of(file);
+  const std::string header = start.substr(0, start.find_first_of("\r\n"));
+  if (extension == ".csv") return is_own_header(header, report, ",");
+  if (extension == ".tsv") return is_own_header(header, report, "\t");
+  if (extension == ".json") return start.starts_with("{\n  \"schema_version\": ");
+  if (extension == ".md") {
+    return start.starts_with("# ") && start.find("\n## " + report + "\n") != std::string::npos;
+  }
+  return extension == ".txt" &&
+         (start.starts_with(report + ": ") || start.starts_with(report + " of "));
+}
+
+bool is_report(const std::string& name, Catalog& catalog) {
+  return find_report(name) || std::ranges::any_of(catalog.all(), [&](const PluginInfo& plugin) {
+           return find_named(plugin.reports, name) != nullptr;
+         });
+}
+
+}  // namespace
+
 void refuse_to_replace_input(const std::string& path, const Result& result) {
   if (is_input(path, result)) {
     throw UsageError(fmt::format("will not write {}: it is an input", path));
   }
 }
 
-void refuse_to_replace_others_data(const std::string& path, const Strings& inputs) {
+void refuse_to_replace_data_in_input(const std::string& path, const Strings& inputs) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored) || fs::is_empty(path, ignored)) return;
   const std::string file = fs::canonical(path, ignored);
@@ -81,13 +116,27 @@ void refuse_to_replace_part_of(const fleet::Found& found, const std::string& out
   };
   for (const Unit& unit : found.units) {
     for (const Address& entry : unit.entries) {
-      // A folder around other entries only names the run.
+      // Skip a folder that holds the unit's other entries, since it only gives the run its name.
       if (!unit.entries.back().path.starts_with(path_below(entry.path, ""))) check(entry.path);
     }
   }
   for (const fleet::Record& record : found.errors) {
     const auto* error = std::get_if<fleet::Error>(&record.content);
     if (error && error->kind != fleet::ErrorKind::unclaimed) check(record.input);
+  }
+}
+
+void remove_stale_reports(const std::string& folder, const Strings& written, const Result& result,
+                          Catalog& catalog) {
+  Strings stale;
+  for (const fs::directory_entry& each : fs::directory_iterator(folder)) {
+    const std::string file = path_below(folder, each.path().filename().string());
+    if (!is_regular_file(each.symlink_status()) || contains(written, file)) continue;
+    if (looks_like_own_report(file) && is_report(each.path().stem(), catalog))
+      stale.push_back(file);
+  }
+  for (const std::string& file : stale) {
+    if (!is_input(file, result)) fs::remove(file);
   }
 }
 

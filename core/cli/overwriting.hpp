@@ -1,18 +1,23 @@
-// -o never replaces an input. The refusals throw UsageError where it would.
+// Decides which existing files -o may replace or delete. An input is never one of them: the
+// refuse_ functions throw UsageError if it would be.
 #pragma once
 
+#include "engine/catalog.hpp"
 #include "fleet/fleet.hpp"
 #include "model/result.hpp"
 
 namespace analyzer {
 
-// Whether the path is one of the result's inputs, or of the files that were read for it.
-bool is_input(const std::string& path, const Result& result);
 void refuse_to_replace_input(const std::string& path, const Result& result);
-// JSON or CSV within an INPUT that is no result of ours. A plugin may have used only its name, or
-// need it only for another report.
-void refuse_to_replace_others_data(const std::string& path, const Strings& inputs);
-// A fleet keeps no list of the files that it reads, so there any file within a run counts.
+// Protects a JSON or CSV file within an input folder, unless we wrote it. Even if the file was not
+// read, a plugin may have used its name, or may need it for another report.
+void refuse_to_replace_data_in_input(const std::string& path, const Strings& inputs);
+// Protects every file within a fleet's runs, since a fleet keeps no list of the files it reads.
 void refuse_to_replace_part_of(const fleet::Found& found, const std::string& output);
+
+// Deletes an earlier result's reports from `folder`, so that they are not taken for part of the new
+// result. Only a file that has a report's name and starts like our output is deleted.
+void remove_stale_reports(const std::string& folder, const Strings& written, const Result& result,
+                          Catalog& catalog);
 
 }  // namespace analyzer

@@ -28,7 +28,7 @@ std::optional<std::size_t> terminal_width(int descriptor) {
   return size.ws_col;
 }
 
-// There is nowhere left to report a failure.
+// Ignores a failure, since there is nowhere left to report it.
 void write_to_stderr(std::string_view text) {
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
 }
@@ -69,7 +69,7 @@ void ProgressBar::show(const Progress& progress) {
   line += progress.fraction ? fmt::format("] {:3.0f}%", *progress.fraction * 100) : "]";
   if (progress.bytes_read > 0) line += "  " + human_bytes(static_cast<double>(progress.bytes_read));
   line += fmt::format("  {:.1f} s", std::chrono::duration<double>(now - start_).count());
-  // A line that wraps could not be erased.
+  // Shorten the line to fit, since a line that wraps cannot be erased.
   write_to_stderr(
       fmt::format("{}{}", erase_line, elide(line, terminal_width(STDERR_FILENO).value_or(80) - 1)));
   visible_ = true;

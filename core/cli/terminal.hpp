@@ -1,4 +1,4 @@
-// All that is said on standard error, and what the terminal is like.
+// Writes messages and the progress bar to standard error, and detects the terminal's style.
 #pragma once
 
 #include <chrono>
@@ -12,10 +12,10 @@ namespace analyzer {
 // Prints "analyzer: <level>: <message>" as one printable line.
 void say(std::string_view level, std::string_view message);
 
-// Colour on a terminal unless $NO_COLOR is set. The width is $COLUMNS or the terminal's.
+// Enables colour on a terminal, unless $NO_COLOR is set. The width is $COLUMNS or the terminal's.
 Style style_for(const Output& out);
 
-// Shows on a terminal, once work has lasted half a second, and is gone before any other output.
+// Appears on a terminal after half a second of work. Call clear() before any other output.
 class ProgressBar {
  public:
   ProgressBar();

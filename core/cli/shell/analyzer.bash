@@ -3,7 +3,7 @@
 
 _analyzer() {
   local words=() lines line word i
-  # Bash splits --name=value in three.
+  # Bash splits --name=value into three words, so join them again.
   for ((i = 1; i <= COMP_CWORD; i++)); do
     word=${COMP_WORDS[i]-}
     if ((i > 1)) && [[ ${words[-1]} == -* && ($word == = || ${COMP_WORDS[i - 1]} == =) ]]; then
@@ -12,7 +12,7 @@ _analyzer() {
       words+=("$word")
     fi
   done
-  # It replaces only the part behind the sign.
+  # Bash replaces only the part after the equals sign.
   local kept=
   [[ ${COMP_WORDS[COMP_CWORD]-} == "${words[-1]}" ]] || kept=${words[-1]%%=*}=
 

@@ -1,0 +1,172 @@
+// The command `analyzer plugins`, which lists, describes, creates and checks plugins.
+#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "base/unicode.hpp"
+#include "check/conformance.hpp"
+#include "cli/help.hpp"
+#include "cli/output_writer.hpp"
+#include "input/tree.hpp"
+#include "model/table_builder.hpp"
+#include "plugin/search_path.hpp"
+#include "render/text/text_table.hpp"
+
+namespace analyzer {
+namespace {
+
+namespace fs = std::filesystem;
+
+ExitCode list_plugins(const Context& context) {
+  TableBuilder table({{"name"}, {"version"}, {"summary"}, {"vendor"}, {"status"}, {"path"}},
+                     "plugins");
+  const std::vector<PluginInfo> plugins = context.engine.catalog().all();
+  context.progress.clear();
+  for (const PluginInfo& plugin : plugins) {
+    table.add({display_path(plugin.name), text_or_null(plugin.version),
+               text_or_null(plugin.summary), text_or_null(plugin.vendor),
+               plugin.problem.empty() ? "ok" : decode_utf8(plugin.problem),
+               display_path(plugin.path)});
+  }
+  if (plugins.empty())
+    say("note", "no plugin was found in " + join(context.engine.catalog().folders()));
+  return write_list(context, std::move(table).finish());
+}
+
+ExitCode show_plugin(const PluginInfo& plugin) {
+  return print(fmt::format("Name:    {}\nVersion: {}\nVendor:  {}\nLibrary: {}\n\n{}", plugin.name,
+                           plugin.version, plugin.vendor, plugin.path, plugin_help(plugin)));
+}
+
+// The installed template is a working plugin with this name. The copy gets the new name.
+constexpr const char* template_name = "myformat";
+
+void copy_template(const fs::path& from, const fs::path& to, const std::string& name) {
+  fs::create_directory(to);
+  for (const auto& entry : fs::directory_iterator(from)) {
+    const fs::path target = to / entry.path().filename();
+    if (entry.is_directory()) {
+      copy_template(entry, target, name);
+    } else {
+      write_file(target, boost::replace_all_copy(read_file(entry.path()), template_name, name));
+    }
+  }
+}
+
+ExitCode new_plugin(const std::string& name) {
+  if (!is_plain_name(name)) {
+    throw UsageError("the plugin name '" + name + "' is not made of letters, digits, '_' and '-'");
+  }
+  const fs::path source = data_folder() / "template";
+  if (!fs::is_directory(source)) {
+    throw std::runtime_error("the installation lacks " + source.string());
+  }
+  if (fs::exists(name) && !(fs::is_directory(name) && fs::is_empty(name))) {
+    throw std::runtime_error(name + " exists already; choose another name, or another folder");
+  }
+  copy_template(source, name, name);
+  return print(
+      fmt::format("Wrote {0}/, a working plugin. Build it and try it:\n\n"
+                  "  cmake -S {0} -B {0}/build -DCMAKE_PREFIX_PATH='{1}'\n"
+                  "  cmake --build {0}/build\n"
+                  "  analyzer --plugin-dir {0}/build {0}/sample\n\n"
+                  "Then make {0}/plugin.cpp read your format; {0}/README.md says how.\n",
+                  name, install_prefix().string()));
+}
+
+constexpr std::string_view check_status_names[] = {"ok", "failed", "skipped"};
+
+// The default limits of a check: far more than a small sample needs, yet short enough to wait for.
+constexpr double check_seconds = 10;
+constexpr std::uint64_t check_memory_bytes = std::uint64_t{2} << 30;
+
+std::optional<std::string> shipped_sample(const PluginInfo& plugin) {
+  const fs::path sample = data_folder() / "samples" / plugin.name;
+  return fs::exists(sample) ? std::optional(sample.string()) : std::nullopt;
+}
+
+CheckSettings check_settings(const Context& context, const std::string& name, Strings samples) {
+  if (context.choice.in_process) {
+    throw UsageError("plugins check needs workers, so drop --in-process");
+  }
+  for (const std::string& sample : samples) InputTree().at({sample});  // throws if there is none
+  const WorkerLimits& given = context.choice.limits;
+  CheckSettings settings{.plugin = context.engine.catalog().first_named(name),
+                         .samples = std::move(samples),
+                         .limits = {given.seconds.value_or(check_seconds),
+                                    given.memory_bytes.value_or(check_memory_bytes)},
+                         .strict = context.line.strict};
+  if (const auto own = shipped_sample(settings.plugin); own && settings.samples.empty()) {
+    settings.samples = {*own};
+  }
+  for (const PluginInfo& other : context.engine.catalog().usable()) {
+    const auto sample = shipped_sample(other);
+    if (sample && other.name != settings.plugin.name) {
+      settings.neighbours.push_back({other, *sample});
+    }
+  }
+  context.progress.clear();
+  return settings;
+}
+
+void print_check_result(std::string_view check, const CheckResult& result) {
+  constexpr std::size_t indent = 22;
+  constexpr Colour colours[] = {Colour::green, Colour::red, Colour::dim};
+  Output out;
+  const Style style = style_for(out);
+  const std::size_t width = style.width.value_or(80);
+  std::string text = wrap(printable(result.detail), width, indent).substr(indent);
+  if (!result.advice.empty()) text += wrap("To fix: " + printable(result.advice), width, indent);
+  const std::string status = fmt::format("{:7}", check_status_names[result.status]);
+  out.write_trusted(
+      fmt::format("  {} {:11} {}", coloured(status, colours[result.status], style), check, text));
+  out.commit();
+}
+
+ExitCode check_plugin(const Context& context, const std::string& name, Strings samples) {
+  const Destination destination = choose_destination(context, ResultKind::list);
+  // Without --format or -o, each check is shown as soon as it ends.
+  const bool is_live = !context.line.format && !destination.path;
+  const CheckSettings settings = check_settings(context, name, std::move(samples));
+  if (is_live) print(printable(settings.plugin.path) + "\n");
+
+  TableBuilder table({{"check"}, {"status"}, {"detail"}, {"advice"}}, "checks");
+  std::array<int, std::size(check_status_names)> counts{};
+  examine(settings, [&](std::string_view check, const CheckResult& result) {
+    ++counts.at(result.status);
+    table.add({check, check_status_names[result.status], decode_utf8(result.detail),
+               text_or_null(decode_utf8(result.advice))});
+    if (is_live) print_check_result(check, result);
+  });
+  if (is_live) {
+    print(fmt::format("{} passed, {} failed, {} skipped\n", counts[CheckResult::passed],
+                      counts[CheckResult::failed], counts[CheckResult::skipped]));
+  } else if (write_list(context, std::move(table).finish()) != exit_done) {
+    return exit_unusable;
+  }
+  return counts[CheckResult::failed] == 0 ? exit_done : exit_unusable;
+}
+
+}  // namespace
+
+ExitCode plugins_command(const Context& context) {
+  const Strings& words = context.line.operands;
+  const std::string action = words.size() > 1 ? words[1] : "list";
+  if (action == "list" && words.size() <= 2) return list_plugins(context);
+  if ((action == "info" || action == "new") && (context.line.format || context.line.output)) {
+    throw UsageError("--format and -o do not apply to analyzer plugins " + action);
+  }
+  if (action == "info" && words.size() == 3) {
+    return show_plugin(plugin_named(context.engine.catalog(), words[2]));
+  }
+  if (action == "new" && words.size() == 3) return new_plugin(words[2]);
+  if (action == "check" && words.size() >= 3) {
+    return check_plugin(context, words[2], {words.begin() + 3, words.end()});
+  }
+  if (!contains(plugins_commands, action)) {
+    throw UsageError(unknown_word_message("plugins command", action, plugins_commands));
+  }
+  throw UsageError(fmt::format("usage: {}", plugins_usage));
+}
+
+}  // namespace analyzer
