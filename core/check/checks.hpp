@@ -1,6 +1,10 @@
-// The single checks, and what they share.
+// Declares the individual conformance checks, and the helpers that they share.
 #pragma once
 
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/errors.hpp"
 #include "check/conformance.hpp"
 #include "engine/engine.hpp"
 #include "engine/scanner.hpp"
@@ -26,9 +30,9 @@ class PluginRunner {
  public:
   explicit PluginRunner(const CheckSettings& settings, unsigned cores = 1);
 
-  // What the plugin claims in `input`, alone or against a `rival`.
+  // Scans `input` with the plugin alone, or in competition with `rival`.
   Scan probe(const std::string& input, const PluginInfo* rival = nullptr);
-  // With all reports, and then in the classic layout if there is one.
+  // Builds all reports, and then the classic layout if the plugin has one.
   Result analyse(const std::string& input);
 
  private:
@@ -38,7 +42,27 @@ class PluginRunner {
   Engine engine_;
 };
 
-// A command that shows the failure to a debugger.
+// A folder under $TMPDIR for generated inputs. The destructor removes it unless keep() was called.
+class TempFolder {
+ public:
+  TempFolder() {
+    if (!::mkdtemp(path_.data())) throw errno_error(path_);
+  }
+  TempFolder(const TempFolder&) = delete;
+  ~TempFolder() {
+    std::error_code ignored;
+    if (!kept_) std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::string& path() const { return path_; }
+  void keep() { kept_ = true; }
+
+ private:
+  std::string path_ = absolute(std::filesystem::temp_directory_path()) / "analyzer-check-XXXXXX";
+  bool kept_ = false;
+};
+
+// Returns a command that reproduces a failure in a debugger.
 std::string debugger_command(const PluginInfo& plugin, const std::string& input);
 
 }  // namespace analyzer

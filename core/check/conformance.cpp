@@ -8,26 +8,26 @@
 namespace analyzer {
 namespace {
 
-// What must hold for a check to say anything. Each includes those before it.
-enum class Need { nothing, library, samples, results, same_results };
+// A precondition of a check. Each value implies the ones before it.
+enum class Needs { nothing, library, samples, results, same_results };
 
 struct Check {
   std::string_view name;
-  Need need;
+  Needs needs;
   CheckResult (*run)(const CheckSettings&);
 };
 
 constexpr Check checks[] = {
-    {"descriptor", Need::nothing, check_descriptor},
-    {"symbols", Need::library, check_symbols},
-    {"accepts", Need::samples, check_accepts},
-    {"declines", Need::library, check_declines},
-    {"reports", Need::samples, check_reports},
-    {"repeatable", Need::results, check_repeatable},
-    {"jobs", Need::same_results, check_jobs},
-    {"empty", Need::library, check_empty},
-    {"cut", Need::results, check_cut},
-    {"corrupt", Need::results, check_corrupt},
+    {"descriptor", Needs::nothing, check_descriptor},
+    {"symbols", Needs::library, check_symbols},
+    {"accepts", Needs::samples, check_accepts},
+    {"declines", Needs::library, check_declines},
+    {"reports", Needs::samples, check_reports},
+    {"repeatable", Needs::results, check_repeatable},
+    {"jobs", Needs::same_results, check_jobs},
+    {"empty", Needs::library, check_empty},
+    {"cut", Needs::results, check_cut},
+    {"corrupt", Needs::results, check_corrupt},
 };
 
 }  // namespace
@@ -35,15 +35,15 @@ constexpr Check checks[] = {
 void examine(const CheckSettings& settings,
              const std::function<void(std::string_view check, const CheckResult&)>& on_verdict) {
   Strings failed;
-  const auto unmet = [&](Need need) -> std::string {
-    if (need >= Need::library && !settings.plugin.problem.empty()) return "it does not load";
-    if (need >= Need::samples && settings.samples.empty()) return "no SAMPLE was given";
-    if (need >= Need::results && contains(failed, "reports")) return "`reports` must pass first";
-    const bool varies = need == Need::same_results && contains(failed, "repeatable");
+  const auto why_skipped = [&](Needs needs) -> std::string {
+    if (needs >= Needs::library && !settings.plugin.problem.empty()) return "it does not load";
+    if (needs >= Needs::samples && settings.samples.empty()) return "no SAMPLE was given";
+    if (needs >= Needs::results && contains(failed, "reports")) return "`reports` must pass first";
+    const bool varies = needs == Needs::same_results && contains(failed, "repeatable");
     return varies ? "`repeatable` must pass first" : "";
   };
   for (const Check& check : checks) {
-    const std::string reason = unmet(check.need);
+    const std::string reason = why_skipped(check.needs);
     const CheckResult verdict =
         reason.empty() ? check.run(settings) : CheckResult{CheckResult::skipped, reason};
     if (verdict.status == CheckResult::failed) failed.emplace_back(check.name);
@@ -66,8 +66,8 @@ Result PluginRunner::analyse(const std::string& input) {
   Result result = analyse(input, {.all = true, .lists_files = true});
   if (!plugin_.has_classic || !result.errors.empty()) return result;
   Result classic = analyse(input, {.classic = true});
-  std::ranges::move(classic.runs, std::back_inserter(result.runs));
-  // Not every input need have a classic layout.
+  append_all(result.runs, classic.runs);
+  // An input need not have a classic layout, so only the plugin's faults count as errors.
   std::ranges::copy_if(classic.errors, std::back_inserter(result.errors),
                        [](const InputError& error) { return error.fault != Fault::none; });
   return result;

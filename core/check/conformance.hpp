@@ -1,4 +1,4 @@
-// The conformance kit: it tries a plugin in the ways in which users and their files will.
+// Implements `analyzer plugins check`, which runs a plugin on good, foreign and damaged input.
 #pragma once
 
 #include <functional>
@@ -10,18 +10,18 @@
 
 namespace analyzer {
 
-// Another format, whose sample the plugin must leave alone.
+// Another plugin and its sample, which the plugin under test must not claim.
 struct OtherFormat {
   PluginInfo plugin;
   std::string sample;
 };
 
 struct CheckSettings {
-  PluginInfo plugin;  // it may have a problem
+  PluginInfo plugin;  // may have failed to load
   Strings samples;
   std::vector<OtherFormat> neighbours;
   WorkerLimits limits;
-  bool strict = false;  // a damaged sample may not cause an exception or a broken rule either
+  bool strict = false;  // also fail if a damaged sample causes an exception or breaks a rule
 };
 
 struct CheckResult {
@@ -32,7 +32,7 @@ struct CheckResult {
   std::string advice;  // after a failure: how to fix it
 };
 
-// Runs the checks in turn, and tells of each as it ends.
+// Runs the checks in order, and calls `on_verdict` as each one ends.
 void examine(const CheckSettings& settings,
              const std::function<void(std::string_view check, const CheckResult&)>& on_verdict);
 

@@ -1,4 +1,4 @@
-// The checks that need nothing but the library.
+// Checks the plugin's descriptor and exported symbols, which needs no sample.
 #include <boost/core/demangle.hpp>
 #include <boost/dll/library_info.hpp>
 #include <fmt/format.h>
@@ -20,7 +20,7 @@ CheckResult check_descriptor(const CheckSettings& settings) {
   if (plugin.version.empty()) missing.emplace_back("a version");
   if (plugin.summary.empty()) missing.emplace_back("a summary");
   for (const OptionInfo& option : plugin.options) {
-    // The host explains one that is ignored or has choices.
+    // The host writes the help for an option that is ignored or has choices.
     if (option.help.empty() && !option.ignored && option.choices.empty()) {
       missing.push_back("help for --" + option.name);
     }
@@ -34,7 +34,7 @@ CheckResult check_descriptor(const CheckSettings& settings) {
 }
 
 CheckResult check_symbols(const CheckSettings& settings) {
-  constexpr std::size_t most_shown = 3;
+  constexpr std::size_t max_shown = 3;
   Strings others = boost::dll::library_info(settings.plugin.path).symbols();
   std::erase(others, descriptor_symbol);
   if (others.empty())
@@ -42,11 +42,10 @@ CheckResult check_symbols(const CheckSettings& settings) {
 
   std::ranges::sort(others);
   Strings shown;
-  for (std::size_t i = 0; i < std::min(most_shown, others.size()); ++i) {
+  for (std::size_t i = 0; i < std::min(max_shown, others.size()); ++i) {
     shown.push_back(boost::core::demangle(others[i].c_str()));
   }
-  if (others.size() > most_shown)
-    shown.push_back(fmt::format("{} more", others.size() - most_shown));
+  if (others.size() > max_shown) shown.push_back(fmt::format("{} more", others.size() - max_shown));
   return {CheckResult::failed, "it also exports " + join(shown),
           "These can get mixed up with the host's or another plugin's. Build with "
           "analyzer_add_plugin(), or link with the flags of `pkg-config --libs analyzer`."};

@@ -1,4 +1,4 @@
-// Whether the samples give the reports that were promised, and always the same ones.
+// Checks that the samples give every declared report, and the same output each time.
 #include <fmt/format.h>
 
 #include "check/checks.hpp"
@@ -7,7 +7,7 @@
 namespace analyzer {
 namespace {
 
-// More than one thread for each of a few units, on any machine.
+// Enough cores to give each of a few units several threads, on any machine.
 constexpr unsigned many_cores = 8;
 
 template <class T>
@@ -21,7 +21,7 @@ bool differ(const Table& one, const Table& other) {
          !std::ranges::equal(one.rows(), other.rows(), {}, &Row::cells, &Row::cells);
 }
 
-// What differs first, or empty if nothing does.
+// Describes the first difference, or returns an empty string if there is none.
 std::string difference(const Result& one, const Result& other) {
   if (!other.errors.empty()) return "an error (" + other.errors.front().message + ")";
   if (one.runs.size() != other.runs.size()) return "another number of runs";
@@ -45,7 +45,7 @@ std::string difference(const Result& one, const Result& other) {
   return "";
 }
 
-// The reports that were neither built nor explained.
+// Returns the reports that the plugin neither built nor marked as unavailable.
 Strings forgotten_reports(const PluginInfo& plugin, const Result& result) {
   Strings forgotten;
   for (const ReportInfo& report : plugin.reports) {
@@ -88,15 +88,16 @@ CheckResult check_reports(const CheckSettings& settings) {
 
 CheckResult check_repeatable(const CheckSettings& settings) {
   for (const std::string& sample : settings.samples) {
-    PluginRunner trial(settings);
-    const Result first = trial.analyse(sample);
-    const std::string anew = difference(first, PluginRunner(settings).analyse(sample));
-    if (!anew.empty()) {
-      return {CheckResult::failed, fmt::format("a second reading of {} gave {}", sample, anew),
+    PluginRunner runner(settings);
+    const Result first = runner.analyse(sample);
+    const std::string in_new_worker = difference(first, PluginRunner(settings).analyse(sample));
+    if (!in_new_worker.empty()) {
+      return {CheckResult::failed,
+              fmt::format("a second reading of {} gave {}", sample, in_new_worker),
               "Keep the clock, random numbers, process ids, addresses and uninitialised memory out "
               "of the output."};
     }
-    const std::string again = difference(first, trial.analyse(sample));
+    const std::string again = difference(first, runner.analyse(sample));
     if (!again.empty()) {
       return {CheckResult::failed,
               fmt::format("a second reading of {} in one process gave {}", sample, again),
@@ -107,7 +108,7 @@ CheckResult check_repeatable(const CheckSettings& settings) {
 }
 
 CheckResult check_jobs(const CheckSettings& settings) {
-  constexpr int attempts = 3;  // a race is not lost every time
+  constexpr int attempts = 3;  // a race does not show every time
   for (const std::string& sample : settings.samples) {
     const Result alone = PluginRunner(settings).analyse(sample);
     for (int attempt = 0; attempt < attempts; ++attempt) {

@@ -1,18 +1,17 @@
-// Whether `probe` claims what it should, and nothing else.
+// Checks that `probe` claims the plugin's samples and nothing else.
 #include <optional>
 
 #include <fmt/format.h>
 
 #include "base/files.hpp"
 #include "check/checks.hpp"
-#include "check/work_folder.hpp"
 
 namespace analyzer {
 namespace {
 
 using namespace std::string_view_literals;
 
-// What lies about in any folder of logs.
+// Unrelated files that may lie in any folder of logs.
 constexpr std::pair<std::string_view, std::string_view> stray_files[] = {
     {"empty", ""},
     {"notes.txt", "The nightly run was slow again.\nAsk whether the disks were full.\n"},
@@ -38,15 +37,15 @@ std::optional<CheckResult> failed_probe(const CheckSettings& settings, const Sca
           debugger_command(settings.plugin, scanned.inputs.front().input)};
 }
 
-std::optional<CheckResult> trespass(const CheckSettings& settings, const std::string& input,
-                                    const PluginInfo* owner) {
+std::optional<CheckResult> wrong_claim(const CheckSettings& settings, const std::string& input,
+                                       const PluginInfo* owner) {
   const Scan scanned = PluginRunner(settings).probe(input, owner);
   if (auto failure = failed_probe(settings, scanned)) return failure;
   Strings taken;
   for (const Claim& claim : scanned.inputs.front().claims) {
     if (claim.plugin == settings.plugin.name) taken.push_back(claim.path);
   }
-  // Nothing but a tie makes an error of these files.
+  // For these files, an error can only be a tie between two plugins.
   for (const Skipped& each : scanned.inputs.front().skipped) {
     if (each.kind == Skipped::error) taken.push_back(each.path);
   }
@@ -77,18 +76,18 @@ CheckResult check_accepts(const CheckSettings& settings) {
 }
 
 CheckResult check_declines(const CheckSettings& settings) {
-  // In a folder, a plugin may still know of a file that it cannot use.
-  WorkFolder strays;
+  // The files are probed through their folder, where a plugin may recognise one that it cannot use.
+  TempFolder strays;
   std::filesystem::create_directory(strays.path() + "/folder");
   for (const auto& [name, bytes] : stray_files) {
     write_file(path_below(strays.path(), std::string(name)), bytes);
   }
-  if (const auto verdict = trespass(settings, strays.path(), nullptr)) {
+  if (const auto verdict = wrong_claim(settings, strays.path(), nullptr)) {
     strays.keep();
     return *verdict;
   }
   for (const OtherFormat& other : settings.neighbours) {
-    if (const auto verdict = trespass(settings, other.sample, &other.plugin)) return *verdict;
+    if (const auto verdict = wrong_claim(settings, other.sample, &other.plugin)) return *verdict;
   }
   return {CheckResult::passed, fmt::format("probe leaves {} stray files and {} other formats alone",
                                            std::size(stray_files), settings.neighbours.size())};
