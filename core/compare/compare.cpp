@@ -9,23 +9,23 @@
 namespace analyzer {
 namespace {
 
-// The least changes that are no noise, unless the user names a smaller one.
-constexpr double least_group_change = 0.2;
-constexpr double least_run_change = 0.1;
-// Starting a process or a JVM varies by this much, which on a run of a few seconds is a large
-// share.
+// Smaller relative changes are noise, unless --fail-on names a smaller one.
+constexpr double min_group_change = 0.2;
+constexpr double min_run_change = 0.1;
+// The start-up time of a process or a JVM varies by this much, which matters in a short run.
 constexpr double run_noise_ns = 2e9;
-// In standard errors.
-constexpr double least_deviations = 3;
-// No spread excuses this much.
-constexpr double surest_ratio = 3;
-// A change under such a time and such a share of the run is a hiccup. One or two tasks have no
-// spread that would show how large theirs are.
-constexpr double hiccup_ns = 1e9;
-constexpr double lone_hiccup_ns = 10e9;
-constexpr double hiccup_share = 0.01;
+// A change must be this many standard errors.
+constexpr double min_standard_errors = 3;
+// A change by this factor counts however much the tasks vary.
+constexpr double certain_ratio = 3;
+// A group's change is noise if it is below both this time and this share of all task time. The time
+// is higher for one or two tasks, which have no spread to show how much they vary.
+constexpr double group_noise_ns = 1e9;
+constexpr double small_group_noise_ns = 10e9;
+constexpr double group_noise_share = 0.01;
 
-// The tasks' standard deviation over their mean. A range is about four deviations.
+// Returns the tasks' standard deviation divided by their mean. If the deviation is unknown, a
+// quarter of the range stands in for it.
 std::optional<double> variation_of(const Row& group) {
   if (group.number("count") < 2 || group.number("total_ns") <= 0) return std::nullopt;
   const double deviation_ns = is_null(group["stddev_ns"])
@@ -35,13 +35,13 @@ std::optional<double> variation_of(const Row& group) {
   return deviation_ns * std::sqrt(count / (count - 1)) * count / group.number("total_ns");
 }
 
-// Of the logarithm of the two totals' ratio, or of the medians', per unit of the tasks' variation.
+// Returns the standard error of log(new / base) for tasks whose variation is 1.
 double standard_error(const Match& match) {
   return std::sqrt(1 / std::max(1.0, match.base->number("count")) +
                    1 / std::max(1.0, match.now->number("count")));
 }
 
-// It goes by the steadier run, as a new straggler would otherwise excuse itself.
+// Uses the spread of the steadier run, since a new straggler would otherwise hide its own effect.
 bool total_is_beyond_spread(const Match& match) {
   const auto before = variation_of(*match.base);
   const auto after = variation_of(*match.now);
@@ -50,67 +50,66 @@ bool total_is_beyond_spread(const Match& match) {
   const double change =
       std::abs(std::log(Match::total_of(match.now) / Match::total_of(match.base)));
   return change >
-         std::min(least_deviations * variation * standard_error(match), std::log(surest_ratio));
+         std::min(min_standard_errors * variation * standard_error(match), std::log(certain_ratio));
 }
 
-// A straggler in both runs makes the total's spread wide, and leaves the quartiles alone.
+// A straggler in both runs widens the spread of the total, but not the quartiles.
 bool median_is_beyond_spread(const Match& match) {
-  // For normal noise: a median's standard error over the mean's, over the quartiles' distance.
+  // For normal noise, a median's error is 1.253 times a mean's, and q3 - q1 is 1.349 sigma.
   constexpr double error_per_quartile_range = 1.253 / 1.349;
-  constexpr double least_tasks = 6;
+  constexpr double min_tasks = 6;
   double range = 0;
   for (const Row* side : {match.base, match.now}) {
-    if (side->number("count") < least_tasks || side->number("q1_ns") <= 0) return false;
+    if (side->number("count") < min_tasks || side->number("q1_ns") <= 0) return false;
     range = std::max(range, std::log(side->number("q3_ns") / side->number("q1_ns")));
   }
   const double change = std::log(match.now->number("median_ns") / match.base->number("median_ns"));
   return (match.change_ns() > 0 ? change : -change) >
-         least_deviations * error_per_quartile_range * range * standard_error(match);
+         min_standard_errors * error_per_quartile_range * range * standard_error(match);
 }
 
-// What the verdicts on groups and on the whole run go by.
+// The inputs to a verdict on a group or on the whole run, apart from the figures.
 struct Criteria {
-  double least_change;
-  bool is_new_partial;  // tasks or times are missing from it, so it can seem faster than it was
+  double min_change;
+  bool is_new_partial;  // the new run lacks tasks or times, so it may only seem faster
 };
 
-// An incomplete run lacks tasks, so a lower total proves nothing. A lower mean does.
-bool has_shorter_tasks(const Match& match, double least_change) {
-  return match.now->number("mean_ns") < match.base->number("mean_ns") * (1 - least_change);
-}
-
 std::string_view verdict_on(const Match& match, const Criteria& criteria, double all_ns) {
-  const auto [least_change, is_new_partial] = criteria;
+  const auto [min_change, is_new_partial] = criteria;
   if (!match.base) return "added";
   if (!match.now) return "removed";
   if (is_null((*match.base)["total_ns"]) || is_null((*match.now)["total_ns"])) return "same";
   const double size_ns = std::abs(match.change_ns());
   const bool shows_spread = match.base->number("count") > 2 && match.now->number("count") > 2;
   if (size_ns == 0 ||
-      size_ns < std::min(shows_spread ? hiccup_ns : lone_hiccup_ns, all_ns * hiccup_share) ||
-      size_ns < least_change * Match::total_of(match.base) ||
+      size_ns < std::min(shows_spread ? group_noise_ns : small_group_noise_ns,
+                         all_ns * group_noise_share) ||
+      size_ns < min_change * Match::total_of(match.base) ||
       !(total_is_beyond_spread(match) || median_is_beyond_spread(match))) {
     return "same";
   }
   if (match.change_ns() > 0) return "slower";
-  return !is_new_partial || has_shorter_tasks(match, least_change) ? "faster" : "same";
+  // An incomplete run lacks tasks, so a lower total proves nothing. A lower mean does.
+  const bool has_shorter_tasks =
+      match.now->number("mean_ns") < match.base->number("mean_ns") * (1 - min_change);
+  return !is_new_partial || has_shorter_tasks ? "faster" : "same";
 }
 
-// Null where the new figure may be lower only because a part of it is missing.
+// Returns null if the new figure may be lower only because the new run is incomplete.
 Value ratio_of(const Value& base, const Value& now, const Criteria& criteria) {
   const auto before = number_of(base), after = number_of(now);
   if (!before || !after || *before == 0 || (criteria.is_new_partial && *after < *before)) return {};
   return *after / *before;
 }
 
-// `noise_ns` is the change that is too small to count, unless the time at least tripled.
+// Ignores a change below `noise_ns`, or below a quarter of that if the time changed threefold.
 Value verdict_on_run(const Value& base, const Value& now, const Criteria& criteria,
                      double noise_ns) {
   const auto before = number_of(base), after = number_of(now);
   if (!before || !after || (criteria.is_new_partial && *after < *before)) return {};
   const auto [less, more] = std::minmax(*before, *after);
-  const bool is_noise = more - less < (more >= surest_ratio * less ? noise_ns / 4 : noise_ns);
-  if (is_noise || more - less < criteria.least_change * *before) return std::string_view("same");
+  const bool is_noise = more - less < (more >= certain_ratio * less ? noise_ns / 4 : noise_ns);
+  if (is_noise || more - less < criteria.min_change * *before) return std::string_view("same");
   return std::string_view(*after > *before ? "slower" : "faster");
 }
 
@@ -141,8 +140,7 @@ Value sum_of(const std::vector<Row>& groups, std::string_view column) {
   return sum > INT64_MAX || sum < 0 ? Value() : Value(static_cast<std::int64_t>(sum));
 }
 
-// The wall time is null if it is impossible, as it can be in a result that an earlier version
-// saved.
+// Returns null for an impossible wall time, which a result saved by an earlier version may hold.
 Value wall_of(const RunResult& run) {
   return is_possible_duration(run.overview().number("wall_ns")) ? run.overview()["wall_ns"]
                                                                 : Value();
@@ -156,7 +154,7 @@ Table run_changes(const RunResult& base, const RunResult& now, const std::vector
     table.add({figure, unit, old, present, ratio_of(old, present, criteria),
                noise_ns ? verdict_on_run(old, present, criteria, *noise_ns) : Value()});
   };
-  // Each task that ran at once is delayed by the same noise.
+  // The same noise delays all the tasks that run at once.
   const double at_once = std::max(1.0, base.overview().number("parallelism"));
   add("wall_ns", "ns", wall_of(base), wall_of(now), run_noise_ns);
   add("total_ns", "ns", sum_of(before, "total_ns"), sum_of(after, "total_ns"),
@@ -168,33 +166,35 @@ Table run_changes(const RunResult& base, const RunResult& now, const std::vector
   return std::move(table).finish();
 }
 
-// Findings are the same if they have one kind and cause, in matched groups. Machines get new names
-// from run to run, and what a pooled finding names is only its costliest part, so those that are
-// left over pair up whatever their resource, and whatever their group if either is pooled.
-const Finding* take_like(const Finding& finding, std::vector<const Finding*>& waiting,
-                         const std::map<std::string_view, std::string_view>& base_names) {
+// Removes the base run's counterpart of `finding` from `unmatched` and returns it, or returns null.
+// Counterparts have the same kind and cause, and matched groups. The resource may differ, since
+// machines get new names in each run. The group may differ if either finding is pooled, since a
+// pooled finding names only its costliest group.
+const Finding* take_counterpart(const Finding& finding, std::vector<const Finding*>& unmatched,
+                                const std::map<std::string_view, std::string_view>& base_names) {
   const auto differ_in = [&](const Finding* old, std::string_view fact) {
     const Fact *before = find_named(old->evidence, fact),
                *after = find_named(finding.evidence, fact);
     return before && after ? before->value != after->value : before != after;
   };
   const auto named = finding.group ? base_names.find(*finding.group) : base_names.end();
-  const auto likeness = [&](const Finding* old) {
+  const auto similarity = [&](const Finding* old) {
     if (old->kind != finding.kind) return 0;
     const bool same_group =
         named == base_names.end() ? !old->group && !finding.group : old->group == named->second;
     if (old->kind != "failures" && old->kind != "skew" && differ_in(old, "cause")) return 0;
-    // The numbers of queries and operators shift, so a finding on one goes by the data it is of.
+    // Queries and operators get renumbered, so a finding on one is matched by its data source.
     if (find_named(finding.evidence, "query")) {
       if (!differ_in(old, "source")) return old->group == finding.group ? 3 : 2;
-    } else if (same_group)
+    } else if (same_group) {
       return old->resource == finding.resource ? 3 : 2;
+    }
     return is_pooled(*old) || is_pooled(finding) ? 1 : 0;
   };
-  const auto best = std::ranges::max_element(waiting, {}, likeness);
-  if (best == waiting.end() || likeness(*best) == 0) return nullptr;
+  const auto best = std::ranges::max_element(unmatched, {}, similarity);
+  if (best == unmatched.end() || similarity(*best) == 0) return nullptr;
   const Finding* found = *best;
-  waiting.erase(best);
+  unmatched.erase(best);
   return found;
 }
 
@@ -210,18 +210,18 @@ Table finding_changes(const RunResult& base, const RunResult& now,
                or_null(shown.group), or_null(shown.resource), or_null(shown.cost_ns),
                or_null(shown.share), shown.message, shown.advice});
   };
-  std::vector<const Finding*> waiting;
-  for (const Finding& old : base.findings) waiting.push_back(&old);
-  // What is only `info` comes and goes with noise, so it counts as absent.
+  std::vector<const Finding*> unmatched;
+  for (const Finding& old : base.findings) unmatched.push_back(&old);
+  // Findings of severity `info` come and go with noise, so they count as absent.
   for (const Finding& finding : now.findings) {
-    const Finding* old = take_like(finding, waiting, base_names);
+    const Finding* old = take_counterpart(finding, unmatched, base_names);
     const Severity before = old ? old->severity : Severity::info;
     if (finding.severity > before) add(before == Severity::info ? "new" : "worse", finding, old);
     if (finding.severity < before) {
       finding.severity == Severity::info ? add("vanished", *old, old) : add("better", finding, old);
     }
   }
-  for (const Finding* old : waiting) {
+  for (const Finding* old : unmatched) {
     if (old->severity != Severity::info) add("vanished", *old, old);
   }
   return std::move(table).finish();
@@ -245,11 +245,11 @@ std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
   const std::vector<Row> before = groups_of(base);
   const std::vector<Row> after = groups_of(now);
   const std::vector<Match> matches = matches_of(before, after);
-  const auto criteria = [&](double least_change) {
-    return Criteria{std::min(least_change, tolerated.value_or(1)), !now.info.complete};
+  const auto criteria = [&](double min_change) {
+    return Criteria{std::min(min_change, tolerated.value_or(1)), !now.info.complete};
   };
-  return {run_changes(base, now, before, after, criteria(least_run_change)),
-          group_changes(matches, criteria(least_group_change)), finding_changes(base, now, matches),
+  return {run_changes(base, now, before, after, criteria(min_run_change)),
+          group_changes(matches, criteria(min_group_change)), finding_changes(base, now, matches),
           setting_changes(base.info.settings, now.info.settings)};
 }
 

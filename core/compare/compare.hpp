@@ -1,7 +1,5 @@
-// Two runs side by side. It reads only what a saved result holds, so that those agree with logs.
+// Compares two runs. It reads only what a saved result holds, so that logs give the same answer.
 #pragma once
-
-#include <array>
 
 #include "model/result.hpp"
 
@@ -9,8 +7,8 @@ namespace analyzer {
 
 constexpr std::string_view compare_usage = "analyzer compare [OPTION...] BASE NEW";
 
-// The tables of comparison_reports. Both runs have the report `groups`. `tolerated` is the user's
-// --fail-on as a share, if given; where it is below a default, smaller changes count too.
+// Returns the tables of comparison_reports(). Both runs must have the report `groups`. `tolerated`
+// is --fail-on as a share. If it is below a default threshold, it replaces that threshold.
 std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
                                 std::optional<double> tolerated);
 

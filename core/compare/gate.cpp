@@ -5,25 +5,24 @@
 #include "base/errors.hpp"
 #include "base/human_units.hpp"
 #include "base/parse_units.hpp"
-#include "model/table.hpp"
 
 namespace analyzer {
 namespace {
 
-void check_findings(const RunResult& run, Severity least, Strings& failures) {
+void check_findings(const RunResult& run, Severity threshold, Strings& failures) {
   const auto count = std::ranges::count_if(
-      run.findings, [&](const Finding& each) { return each.severity >= least; });
+      run.findings, [&](const Finding& each) { return each.severity >= threshold; });
   if (count == 0) return;
   failures.push_back(fmt::format("--fail-on={}: {} has {} of that severity or worse",
-                                 name_of(least), run.label, count_with_noun(count, "finding")));
+                                 name_of(threshold), run.label, count_with_noun(count, "finding")));
 }
 
-void check_new_findings(const RunResult& run, Severity least, Strings& failures) {
+void check_new_findings(const RunResult& run, Severity threshold, Strings& failures) {
   for (const Row& each : find_named(run.reports, "finding_changes")->rows()) {
     const std::string_view change = each.text("change");
-    if ((change != "new" && change != "worse") || severity_named(each.text("severity")) < least)
+    if ((change != "new" && change != "worse") || severity_named(each.text("severity")) < threshold)
       continue;
-    failures.push_back(fmt::format("--fail-on={}: the finding {} is {}", name_of(least),
+    failures.push_back(fmt::format("--fail-on={}: the finding {} is {}", name_of(threshold),
                                    each.text("kind"), change));
   }
 }
@@ -31,7 +30,7 @@ void check_new_findings(const RunResult& run, Severity least, Strings& failures)
 void check_slowdowns(const Result& result, double slowdown, Strings& failures) {
   const RunResult& run = result.runs.front();
   const std::string flag = fmt::format("--fail-on={:g}%", slowdown * 100);
-  // A run that died early takes less time, and must not pass for that.
+  // A run that died early takes less time, but must not pass because of that.
   if (run.info.outcome == Outcome::failed && result.base->info.outcome != Outcome::failed) {
     failures.push_back(flag + ": the new run failed");
   }

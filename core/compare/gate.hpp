@@ -1,21 +1,20 @@
-// --fail-on
+// Implements --fail-on, which fails the command on a severe finding or a slowdown.
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "model/result.hpp"
 
 namespace analyzer {
 
 struct Gate {
-  // Throws UsageError.
+  // Parses the values of --fail-on. Throws UsageError for a bad one.
   static Gate of(const Strings& values);
 
   std::optional<Severity> severity;
   std::optional<double> slowdown;  // 0.1 for 10%
 
-  // Returns why the result does not pass, or nothing. Its tables must still be whole.
+  // Returns the reasons why the result fails, if any. Call it before tables are dropped or cut.
   Strings failures(const Result& result) const;
 };
 

@@ -1,25 +1,40 @@
-// Groups whose keys differ only in their last detail are candidates for each other. What is left
-// over is tried again with one detail less. So a shifted line or one more step of the same name
-// does not mislead, and a step whose plan has changed is still found. Then the same is done without
-// random ids, and once more without the names of source files.
+// A key is a stem followed by details, each after " @". Groups whose keys are equal without the
+// last detail are candidates for each other, and unmatched groups are retried with one more detail
+// dropped. So a shifted line, an extra step of the same name or a changed plan does not mislead.
+// The search is then repeated without random ids, and again without the names of source files.
 #include "compare/matching.hpp"
 
-#include <map>
+#include <re2/re2.h>
 
-#include "compare/stable_keys.hpp"
+#include <map>
 
 namespace analyzer {
 namespace {
 
 using Candidates = std::vector<const Row*>;
-using Partners = std::map<const Row*, const Row*>;  // each group's, on both sides
+using Partners = std::map<const Row*, const Row*>;  // maps each matched group to the other run's
 
-constexpr std::string_view detail_mark = " @";
-constexpr std::size_t most_details = 4;
+constexpr std::string_view detail_separator = " @";
+constexpr std::size_t max_details = 4;
 // Aligning takes time and memory for every possible pair.
-constexpr std::size_t most_aligned_pairs = 1 << 20;
+constexpr std::size_t max_aligned_pairs = 1 << 20;
 
 std::string_view key_of(const Row* group) { return group->text("key"); }
+
+// Replaces UUIDs and the names of source files and Python modules with '*'.
+std::string without_source_names(std::string key) {
+  // "count at /app/job.py"
+  static const RE2 call_site(R"( at [^@]*?\.(py|scala|java|kt|R|sql|ipynb|go)\b)");
+  // "CWLJob main.cwl.align.bwa.cwl"
+  static const RE2 file(R"(([^\s.]*/)?[^\s./]+\.(py|scala|java|go|cwl|wdl|nf|smk)\b)");
+  // "JobFunctionWrappingJob.pipeline.align"
+  static const RE2 module(R"(^(\w+Job)\.[\w.]+\.(\w+)$)");
+  key = without_random_ids(std::move(key));
+  RE2::GlobalReplace(&key, call_site, " at *");
+  RE2::GlobalReplace(&key, file, R"(*.\2)");
+  RE2::Replace(&key, module, R"(\1.*.\2)");
+  return key;
+}
 
 std::string_view without_ordinal(std::string_view key) {
   const std::size_t last = key.find_last_not_of("0123456789");
@@ -28,7 +43,8 @@ std::string_view without_ordinal(std::string_view key) {
 }
 
 std::string_view without_details(std::string_view key, std::size_t count) {
-  for (key = without_ordinal(key); count > 0; --count) key = key.substr(0, key.rfind(detail_mark));
+  for (key = without_ordinal(key); count > 0; --count)
+    key = key.substr(0, key.rfind(detail_separator));
   return key;
 }
 
@@ -61,19 +77,20 @@ struct Traits {
   double count, total_ns;
 };
 
-// Any pair is worth more than a likeness, so the sizes decide only which group is left out.
-double worth_of_pair(const Traits& a, const Traits& b) {
+// A pair scores more than any similarity adds, so sizes only decide which group stays unmatched.
+double pair_score(const Traits& a, const Traits& b) {
   const auto [smaller_ns, larger_ns] = std::minmax(a.total_ns, b.total_ns);
   return 2 + (a.stem == b.stem ? 0.5 : 0) + (a.count == b.count ? 0.5 : 0) +
          (larger_ns > 0 ? smaller_ns / larger_ns / 2 : 0) + (a.key == b.key ? 0.01 : 0);
 }
 
-// The pairs of the greatest worth that keep the order of both runs.
+// Finds the pairs with the highest total score that keep the order of both runs.
 void align(const Candidates& base, const Candidates& now, Partners& partners) {
   const std::vector<Traits> before(base.begin(), base.end()), after(now.begin(), now.end());
-  std::vector best(base.size() + 1, std::vector<double>(now.size() + 1));  // from there on
+  // best[i][j] is the highest score for the groups from i and j on.
+  std::vector best(base.size() + 1, std::vector<double>(now.size() + 1));
   const auto if_paired = [&](std::size_t i, std::size_t j) {
-    return worth_of_pair(before[i], after[j]) + best[i + 1][j + 1];
+    return pair_score(before[i], after[j]) + best[i + 1][j + 1];
   };
   for (std::size_t i = base.size(); i-- > 0;) {
     for (std::size_t j = now.size(); j-- > 0;)
@@ -97,15 +114,15 @@ bool have_equal_keys(Candidates base, Candidates now) {
 void pair_candidates(const Candidates& base, const Candidates& now, Partners& partners) {
   if (base.empty() || now.empty()) return;
   if (have_equal_keys(base, now)) return pair_equal_keys(base, now, partners);
-  if (base.size() * now.size() <= most_aligned_pairs) return align(base, now, partners);
+  if (base.size() * now.size() <= max_aligned_pairs) return align(base, now, partners);
   for (std::size_t i = 0; i < std::min(base.size(), now.size()); ++i)
     pair_up(base[i], now[i], partners);
 }
 
-// `rewrite` gives the form in which two keys are compared.
+// Pairs the groups that are still unmatched, comparing their keys after `rewrite`.
 void pair_leftovers(const std::vector<Row>& base, const std::vector<Row>& now,
                     std::string (*rewrite)(std::string), Partners& partners) {
-  for (std::size_t dropped = 1; dropped <= most_details; ++dropped) {
+  for (std::size_t dropped = 1; dropped <= max_details; ++dropped) {
     std::map<std::string, std::pair<Candidates, Candidates>> by_stem;
     const auto stem_of = [&](const Row& group) {
       return rewrite(std::string(without_details(key_of(&group), dropped)));
@@ -121,6 +138,12 @@ void pair_leftovers(const std::vector<Row>& base, const std::vector<Row>& now,
 }
 
 }  // namespace
+
+std::string without_random_ids(std::string key) {
+  static const RE2 uuid("[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}");
+  RE2::GlobalReplace(&key, uuid, "*");
+  return key;
+}
 
 std::vector<Row> groups_of(const RunResult& run) {
   const std::vector<Row> saved = find_named(run.reports, "groups")->rows();

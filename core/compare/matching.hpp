@@ -1,12 +1,11 @@
-// Which group of one run is which of another.
+// Matches the groups of one run with the corresponding groups of another.
 #pragma once
 
 #include "model/result.hpp"
-#include "model/table.hpp"
 
 namespace analyzer {
 
-// Two rows of `groups`, of which one may be null.
+// Two rows of the report `groups`. One of them is null if the group was added or removed.
 struct Match {
   const Row* base = nullptr;
   const Row* now = nullptr;
@@ -16,10 +15,14 @@ struct Match {
   const Row& shown() const { return now ? *now : *base; }
 };
 
-// In the order in which they ran, whatever order they were saved in.
+// Returns the run's groups in the order in which they ran, however they were saved.
 std::vector<Row> groups_of(const RunResult& run);
 
-// Each group is in one match.
+// Returns matches that hold every group exactly once.
 std::vector<Match> matches_of(const std::vector<Row>& base, const std::vector<Row>& now);
+
+// Replaces each UUID in a group's key with '*', since it changes in every run. The host does this
+// instead of the plugins, so that keys in old saved results still match.
+std::string without_random_ids(std::string key);
 
 }  // namespace analyzer

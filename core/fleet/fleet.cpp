@@ -5,12 +5,12 @@
 
 #include <fmt/format.h>
 
+#include "base/human_units.hpp"
 #include "engine/report_checks.hpp"
 #include "fleet/cache.hpp"
 #include "fleet/merge.hpp"
 #include "fleet/summary_lines.hpp"
 #include "fleet/trends.hpp"
-#include "fleet/unit_summaries.hpp"
 #include "input/disk_entry.hpp"
 #include "input/pipe_entry.hpp"
 #include "plugin/search_path.hpp"
@@ -18,15 +18,52 @@
 namespace analyzer::fleet {
 namespace {
 
-// An id must not depend on how its path was typed.
-std::string without_last_slashes(std::string path) {
+// The id is the same in every process, wherever the unit's plugin is installed.
+std::string unit_id(const Unit& unit) {
+  Strings parts{unit.plugin};
+  for (const Address& entry : unit.entries) {
+    parts.push_back(entry.path);
+    parts.insert(parts.end(), entry.members.begin(), entry.members.end());
+  }
+  return id_of(parts);
+}
+
+// Runs in the worker, and returns a packed vector<Record>.
+Blob summarise_unit(const Unit& unit, const Result& result) {
+  std::vector<Record> records;
+  for (const RunResult& run : result.runs) {
+    records.push_back({.id = id_of({unit_id(unit), std::to_string(records.size())}),
+                       .input = run.saved_in.empty() ? run.info.input : run.saved_in,
+                       .number = std::ssize(records),
+                       .plugin = run.info.plugin,
+                       .content = summary_of(run)});
+  }
+  for (const InputError& error : result.errors) {
+    records.push_back(error_record(error.input.empty() ? unit.path : error.input,
+                                   ErrorKind::unreadable, error.message, unit.plugin));
+  }
+  return pack(records).bytes;
+}
+
+Record skipped_record(const Skipped& skipped) {
+  ErrorKind kind = ErrorKind::unclaimed;
+  if (skipped.kind == Skipped::plugin_fault) kind = ErrorKind::plugin_fault;
+  if (skipped.kind == Skipped::unreadable || skipped.kind == Skipped::damaged_archive ||
+      skipped.kind == Skipped::error) {
+    kind = ErrorKind::unreadable;
+  }
+  return error_record(skipped.path, kind, skipped.reason, skipped.plugin);
+}
+
+// An id must not depend on how its path was typed, so trailing slashes are removed.
+std::string without_trailing_slashes(std::string path) {
   while (path.size() > 1 && path.ends_with('/') && !path.ends_with(":/") && !path.ends_with(":///"))
     path.pop_back();
   return path;
 }
 
-// The paths whose change makes a unit's cached summary out of date. A folder covers what is in it.
-Strings paths_behind(const Unit& unit, const Strings& files_outside = {}) {
+// Returns the paths on which a unit's cached summary depends. A folder covers all that is in it.
+Strings dependencies_of(const Unit& unit, const Strings& files_outside = {}) {
   Strings paths{unit.entries.front().path};
   const std::string top = path_below(paths.front(), "");
   for (const Address& entry : unit.entries) {
@@ -40,8 +77,8 @@ Strings paths_behind(const Unit& unit, const Strings& files_outside = {}) {
 // Keeps the first few messages and counts the rest, since the reports have them all.
 struct FirstMessages {
   void add(const std::string& message) {
-    constexpr std::size_t most_shown = 3;
-    first.size() < most_shown ? first.push_back(message) : void(++more);
+    constexpr std::size_t max_shown = 3;
+    first.size() < max_shown ? first.push_back(message) : void(++more);
   }
   Strings lines(const std::string& noun, std::string_view where_else) && {
     if (more > 0)
@@ -87,9 +124,8 @@ class FleetPass {
   }
 
   Result finish(Merge merge) {
-    const double least_change =
-        std::min(request_.gate.slowdown.value_or(1), default_least_slowdown);
-    Result result = std::move(merge).finish(request_.reports.options.price, least_change,
+    const double min_change = std::min(request_.gate.slowdown.value_or(1), default_min_slowdown);
+    Result result = std::move(merge).finish(request_.reports.options.price, min_change,
                                             [&](const Record& kept) { count_messages(kept); });
     result.gate_failures = request_.gate.failures(result);
     keep_selected(result.tables, "", request_.reports);
@@ -99,7 +135,7 @@ class FleetPass {
 
   void make_reports() {
     check_report_names(request_.reports, fleet_reports(), "report of a fleet");
-    finish(Merge());  // shows a mistake in --order-by before the work
+    finish(Merge());  // reports a mistake in --order-by before any work is done
     Merge merge;
     if (options_.step == Step::merge) {
       read_summaries(merge);
@@ -131,7 +167,7 @@ class FleetPass {
         auto* record = std::get_if<Record>(&line);
         if (!record)
           throw std::invalid_argument("this unit was found, but `fleet map -` has not read it");
-        merge.has(record->id) ? void(++repeats) : merge.add(std::move(*record));
+        if (!merge.add(std::move(*record))) ++repeats;
       });
     }
     if (repeats == 0) return;
@@ -156,11 +192,11 @@ class FleetPass {
 
   Found find(Request request) {
     std::ranges::transform(request_.inputs, std::back_inserter(request.inputs),
-                           without_last_slashes);
+                           without_trailing_slashes);
     Discovery discovery = engine_.find(request);
     append_all(result_.notes, discovery.messages.notes);
     Found found{std::move(discovery.units)};
-    for (const Skipped& each : discovery.skipped) found.errors.push_back(error_record(each));
+    for (const Skipped& each : discovery.skipped) found.errors.push_back(skipped_record(each));
     return found;
   }
 
@@ -179,9 +215,13 @@ class FleetPass {
     const auto plugins =
         plugins_for(request_, engine_.catalog(), reads_list ? &result_.notes : nullptr);
     const auto cache = open_cache(plugins);
+    const ReportSelection summary_inputs{
+        .implied = {"overview", "groups", "breakdown", "resources"},
+        .options = {.findings = true},
+        .lists_files = true};
     const Request reading{.plugin = request_.plugin,
                           .plugin_options = request_.plugin_options,
-                          .reports = reports_for_summary(),
+                          .reports = summary_inputs,
                           .fleet = Request::Fleet{cache.get(), summarise_unit}};
     Found found = reads_list ? read_found(plugins) : find(reading);
     if (options_.before_reading) options_.before_reading(found);
@@ -193,7 +233,7 @@ class FleetPass {
     } else {
       summarise(found.units, reading, *cache, take);
     }
-    cache->tidy();
+    cache->compact();
     append_all(result_.notes, Strings(cache->notes()));
   }
 
@@ -211,7 +251,7 @@ class FleetPass {
     std::vector<std::size_t> uncached;
     request.units.emplace();
     for (std::size_t i = 0; i < units.size(); ++i) {
-      if (const auto cached = cache.find(unit_id(units[i]), paths_behind(units[i]))) {
+      if (const auto cached = cache.find(unit_id(units[i]), dependencies_of(units[i]))) {
         add(i, *cached);
       } else {
         uncached.push_back(i);
@@ -221,12 +261,11 @@ class FleetPass {
     request.fleet->take = [&](std::size_t i, Answer<UnitSummary> answer) {
       const Unit& unit = units[uncached[i]];
       if (const auto* failure = std::get_if<Failure>(&answer)) {
-        return add(
-            uncached[i],
-            pack(std::vector{error_record(skipped_from(unit.path, unit.plugin, *failure))}).bytes);
+        const Record error = skipped_record(skipped_from(unit.path, unit.plugin, *failure));
+        return add(uncached[i], pack(std::vector{error}).bytes);
       }
       const auto& [records, files_outside, is_cacheable] = std::get<UnitSummary>(answer);
-      if (is_cacheable) cache.keep(unit_id(unit), paths_behind(unit, files_outside), records);
+      if (is_cacheable) cache.keep(unit_id(unit), dependencies_of(unit, files_outside), records);
       add(uncached[i], records);
     };
     engine_.run(request);

@@ -1,6 +1,5 @@
-// `analyzer fleet`. The engine finds and analyses the runs as for any command; this folder adds
-// only what thousands of runs need: a small summary of each, a cache, and the merge of the
-// summaries.
+// Implements `analyzer fleet`. The engine finds and analyses the runs as for any command. This
+// folder adds what thousands of runs need: a small summary of each, a cache, and the merge.
 #pragma once
 
 #include <functional>
@@ -11,10 +10,10 @@
 
 namespace analyzer::fleet {
 
-// The steps can also run apart, and then pass JSON Lines to each other.
+// The steps can also run as separate commands, which pass JSON Lines to each other.
 enum class Step { all, find, map, merge };
 
-// Every file under the inputs is hidden, in a unit, or in an error.
+// Every file under the inputs that is not hidden belongs to a unit or to an error.
 struct Found {
   std::vector<Unit> units;
   std::vector<Record> errors;
@@ -23,12 +22,12 @@ struct Found {
 struct Options {
   Step step = Step::all;
   std::optional<std::string> cache_path;
-  Strings cache_settings;  // the options that change what a log gives, apart from the plugin's
-  std::function<void(const Found&)> before_reading;  // may throw, before hours of work
+  Strings cache_settings;  // the host's options that affect a run's summary
+  std::function<void(const Found&)> before_reading;  // may throw to stop before the long work
   ByteSink write_line;                               // for the steps `find` and `map`
 };
 
-// The result has the fleet's selected reports, or after `find` and `map` only messages.
+// Returns the fleet's selected reports. The steps `find` and `map` return only messages.
 Result analyse(Engine& engine, const Request& request, const Options& options);
 
 }  // namespace analyzer::fleet

@@ -5,29 +5,29 @@
 namespace analyzer::fleet {
 namespace {
 
-constexpr std::int64_t least_bad_runs = 2;
-constexpr double least_times_expected = 3;
-// How often the diagnosis is taken to call a healthy machine slow.
+constexpr std::int64_t min_bad_runs = 2;
+constexpr double min_times_expected = 3;
+// The assumed share of runs in which the diagnosis calls a healthy machine slow.
 constexpr double slow_by_chance = 0.002;
-// Peers that never failed may only have been lucky.
+// Added to the expected failures, since peers that never failed may only have been lucky.
 constexpr double unseen_failures = 0.5;
 
-// Whether its chance is under 0.1%, by Chernoff's bound on Poisson's tail.
+// Returns whether the count has a chance below 0.1%, by the Chernoff bound on the Poisson tail.
 bool is_unlikely(double count, double expected) {
-  return count >= least_times_expected * expected &&
+  return count >= min_times_expected * expected &&
          count * std::log(count / expected) - (count - expected) >= std::log(1000);
 }
 
 }  // namespace
 
 bool Hosts::Host::is_slow() const {
-  return std::ssize(percents_of_peers) >= least_bad_runs &&
+  return std::ssize(percents_of_peers) >= min_bad_runs &&
          is_unlikely(static_cast<double>(percents_of_peers.size()),
                      slow_by_chance * static_cast<double>(runs));
 }
 
 bool Hosts::Host::is_failing() const {
-  return failing_runs >= least_bad_runs &&
+  return failing_runs >= min_bad_runs &&
          is_unlikely(to_double(failed), expected_failures() + unseen_failures);
 }
 
@@ -39,11 +39,11 @@ void Hosts::add(const std::string& input, const RunSummary& run) {
   }
   for (const HostShare& share : run.hosts) {
     Host& host = by_name_[share.name];
-    // Alone, it has no peers.
+    // A host that ran all the tasks has no peers to compare with.
     if (tasks <= share.tasks) continue;
     const double expected = static_cast<double>(share.tasks) * to_double(failed - share.failed) /
                             to_double(tasks - share.tasks);
-    const bool fails = static_cast<double>(share.failed) > least_times_expected * expected;
+    const bool fails = static_cast<double>(share.failed) > min_times_expected * expected;
     ++host.runs;
     host.failing_runs += fails ? 1 : 0;
     host.tasks += share.tasks;

@@ -10,8 +10,8 @@
 namespace analyzer::fleet {
 namespace {
 
-// The jobs that share a plugin and a name.
-class Namesakes {
+// Separates the runs that share a plugin and a name into jobs, by the groups that they contain.
+class SameNameJobs {
  public:
   void add(const FleetRun& run) {
     const std::vector<GroupTime>& groups = run.summary.groups;
@@ -32,7 +32,7 @@ class Namesakes {
   }
 
  private:
-  // The first that has had over half of them, or else the next new one.
+  // Returns the job with the most of these groups if it has over half, or else jobs_.size().
   std::size_t job_with_most_of(const std::vector<GroupTime>& groups) {
     std::map<std::size_t, std::size_t> shared;
     for (const GroupTime& each : groups) {
@@ -42,7 +42,7 @@ class Namesakes {
     return most != shared.end() && 2 * most->second > groups.size() ? most->first : jobs_.size();
   }
 
-  // The costliest that no other job has, or else a number.
+  // Returns the key of the costliest group that no other job has, or else the new job's number.
   std::string own_key(const std::vector<GroupTime>& groups) {
     const auto own = std::ranges::find_if(
         groups, [&](const GroupTime& each) { return jobs_of_group_[each.key].empty(); });
@@ -54,7 +54,7 @@ class Namesakes {
   std::vector<const FleetRun*> undecided_;
 };
 
-void put_in_order(std::vector<const FleetRun*>& runs) {
+void sort_oldest_first(std::vector<const FleetRun*>& runs) {
   const auto start_of = [](const FleetRun* run) { return run->summary.start_ns; };
   std::ranges::sort(runs);
   if (std::ranges::all_of(runs, [&](const FleetRun* run) { return start_of(run).has_value(); })) {
@@ -66,8 +66,8 @@ bool is_only_numbers(const std::string& name) {
   return name.find_first_not_of("#/") == std::string::npos;
 }
 
-// Where a run's path has no more than a number, or its date is in the folder above, the job is
-// named further up: "align/#", "align/#/trace.json".
+// If a run's file name is only a number, or its date is in the parent folder, the job's name
+// includes parent folders: "align/#", "align/#/trace.json".
 std::string job_name_of(const FleetRun& run) {
   if (!run.summary.job_key.empty()) return run.summary.job_key;
   std::string name = job_name(run.summary.name, run.summary.named_by_path);
@@ -90,31 +90,31 @@ std::string job_name_of(const FleetRun& run) {
 
 }  // namespace
 
-std::string job_name(std::string name, bool is_of_path) {
-  static const RE2 packing(R"((\.(gz|zstd?|bz2|xz|lz4|tar|tgz|zip))+$)");
+std::string job_name(std::string name, bool is_path) {
+  static const RE2 archive_suffix(R"((\.(gz|zstd?|bz2|xz|lz4|tar|tgz|zip))+$)");
   static const RE2 id(
       R"([[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[0-9a-f]{12,}|[0-9A-F]{12,})");
-  // With the time, or the further parts of an id, behind it.
+  // A date or an id, including any time or further numeric parts that follow it.
   static const RE2 date(
       R"((#|\d{6,}|(19|20)\d\d[-_/.][01]?\d([-_/.][0-3]?\d)?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d))"
       R"(([-T_ :.]\d\d+)*(Z|\+\d\d:?\d\d)?)");
   static const RE2 number(R"([\d#]+([-_:.T][\d#]+)*)");
-  if (is_of_path) RE2::Replace(&name, packing, "");
+  if (is_path) RE2::Replace(&name, archive_suffix, "");
   RE2::GlobalReplace(&name, id, "#");
-  RE2::GlobalReplace(&name, is_of_path ? number : date, "#");
+  RE2::GlobalReplace(&name, is_path ? number : date, "#");
   return name;
 }
 
 std::vector<Job> jobs_of(const std::vector<FleetRun>& runs) {
-  std::map<std::pair<std::string, std::string>, Namesakes> by_name;
+  std::map<std::pair<std::string, std::string>, SameNameJobs> by_name;
   for (const FleetRun& run : runs) {
     by_name[{job_name_of(run), run.plugin}].add(run);
   }
   std::vector<Job> jobs;
-  for (auto& [key, namesakes] : by_name) {
-    for (Job& job : std::move(namesakes).finish(key.first)) {
+  for (auto& [key, same_name] : by_name) {
+    for (Job& job : std::move(same_name).finish(key.first)) {
       job.plugin = key.second;
-      put_in_order(job.runs);
+      sort_oldest_first(job.runs);
       const RunSummary& latest = job.runs.back()->summary;
       if (!latest.job_key.empty() && latest.name != latest.job_key) {
         job.name = fmt::format("{} ({})", job_name(latest.name, false), latest.job_key);

@@ -1,8 +1,10 @@
-// Which runs are of one job.
+// Groups a fleet's runs into jobs. A job is a program that runs again and again.
 #pragma once
 
+#include "base/human_units.hpp"
 #include "fleet/summary.hpp"
-#include "reports/timeline.hpp"
+#include "model/report_schemas.hpp"
+#include "reports/statistics.hpp"
 
 namespace analyzer::fleet {
 
@@ -18,12 +20,12 @@ struct Job {
   std::vector<const FleetRun*> runs;  // oldest first
 };
 
-// The name with '#' for what differs from run to run: dates and ids, and in a path every number.
-std::string job_name(std::string name, bool is_of_path);
+// Replaces what differs from run to run with '#': dates and ids, and in a path every number.
+std::string job_name(std::string name, bool is_path);
 
-// Runs of one plugin and one job name. Those that are named by their paths must also have most of
-// their costly groups in common, as many a workflow is kept under the same name. `runs` are in
-// order of their paths, which stands in where some start is unknown.
+// Groups the runs by plugin and job name. Runs that are named by their paths must also share most
+// of their costly groups, since different workflows often use the same file name. `runs` must be
+// sorted by path, and a job keeps that order if any of its start times is unknown.
 std::vector<Job> jobs_of(const std::vector<FleetRun>& runs);
 
 inline double hours_of(OptionalInt128 ns) { return to_double(ns) / ns_per_hour; }

@@ -1,12 +1,12 @@
 #include "fleet/merge.hpp"
 
+#include <map>
 #include <unordered_map>
 
 #include <fmt/format.h>
 
-#include "compare/stable_keys.hpp"
+#include "compare/matching.hpp"
 #include "fleet/trends.hpp"
-#include "fleet/waste.hpp"
 #include "reports/price.hpp"
 
 namespace analyzer::fleet {
@@ -23,19 +23,19 @@ std::vector<Record*> in_order(std::deque<Record>& records) {
   return ordered;
 }
 
-// Keeps the fullest copy of each run, or the first of equal ones, and turns the others into errors.
-void set_copies_aside(const std::vector<Record*>& records) {
-  const auto fullness = [](const Record* record) {
+// Keeps the most complete copy of each run (the first in a tie), and turns the rest into errors.
+void reject_copies(const std::vector<Record*>& records) {
+  const auto completeness = [](const Record* record) {
     const auto& run = std::get<RunSummary>(record->content);
     return std::tuple(run.tasks, run.complete, run.outcome != Outcome::unknown, run.wall_ns);
   };
-  std::unordered_map<std::string, const Record*> fullest;
+  std::unordered_map<std::string, const Record*> most_complete;
   std::vector<std::pair<Record*, const Record* const*>> identified;
   for (Record* record : records) {
     const auto* run = std::get_if<RunSummary>(&record->content);
     if (!run || run->identity.empty()) continue;
-    const Record*& kept = fullest.try_emplace(run->identity, record).first->second;
-    if (fullness(record) > fullness(kept)) kept = record;
+    const Record*& kept = most_complete.try_emplace(run->identity, record).first->second;
+    if (completeness(record) > completeness(kept)) kept = record;
     identified.emplace_back(record, &kept);
   }
   for (const auto& [record, kept] : identified) {
@@ -46,7 +46,7 @@ void set_copies_aside(const std::vector<Record*>& records) {
   }
 }
 
-// Runs of one input get "#2" and so on.
+// Moves the runs out of the records. Further runs of one input are labelled "#2" and so on.
 std::vector<FleetRun> take_runs(const std::vector<Record*>& records) {
   std::vector<FleetRun> runs;
   runs.reserve(records.size());
@@ -88,7 +88,59 @@ Table runs_report(const std::vector<FleetRun>& runs, const std::vector<Job>& job
   return std::move(table).finish();
 }
 
-// What could not be read comes first, as the stray files may be many.
+// One kind of finding, over all the runs of a job.
+struct Cause {
+  Int128 lost_ns = 0;
+  std::int64_t runs = 0;
+  const FleetRun* worst_run = nullptr;
+  const Loss* worst = nullptr;
+};
+
+struct Waste {
+  const Job* job;
+  Int128 slot_ns = 0, lost_ns = 0;
+  Cause cause;  // the costliest
+};
+
+Waste waste_of(const Job& job) {
+  Waste waste{&job};
+  std::map<std::string_view, Cause> causes;
+  for (const FleetRun* run : job.runs) {
+    waste.slot_ns += run->summary.slot_ns.value_or(0);
+    waste.lost_ns += lost_slot_ns(run->summary).value_or(0);
+    for (const Loss& loss : run->summary.losses) {
+      Cause& cause = causes[loss.kind];
+      cause.lost_ns += loss.slot_ns.value_or(0);
+      ++cause.runs;
+      if (cause.worst && loss.slot_ns < cause.worst->slot_ns) continue;
+      cause.worst = &loss;
+      cause.worst_run = run;
+    }
+  }
+  for (const auto& [kind, cause] : causes) {
+    if (!waste.cause.worst || cause.lost_ns > waste.cause.lost_ns) waste.cause = cause;
+  }
+  return waste;
+}
+
+// Lists the jobs that lost any slot time, worst first.
+Table waste_report(const std::vector<Job>& jobs, const ReportOptions& options) {
+  std::vector<Waste> ranked;
+  for (const Job& job : jobs) {
+    if (const Waste waste = waste_of(job); waste.lost_ns > 0) ranked.push_back(waste);
+  }
+  std::ranges::stable_sort(ranked, std::greater(), &Waste::lost_ns);
+  TableBuilder table = start_report("waste", options.price);
+  for (const auto& [job, slot_ns, lost_ns, cause] : ranked) {
+    table.add({job->name, job->plugin, std::ssize(job->runs), hours_of(slot_ns), hours_of(lost_ns),
+               ratio(lost_ns, slot_ns), cause.worst->kind, cause.runs, hours_of(cause.lost_ns),
+               cause.worst_run->label, cause.worst->message, text_or_null(cause.worst->advice)},
+              price_of(options, lost_ns));
+  }
+  return std::move(table).finish();
+}
+
+// Lists unreadable inputs before unclaimed files, of which there may be many.
 Table errors_report(const std::vector<Record*>& records) {
   TableBuilder table = start_report("errors");
   for (const bool unclaimed : {false, true}) {
@@ -145,30 +197,31 @@ void Merge::add_hosts(Record& record) {
   auto* run = std::get_if<RunSummary>(&record.content);
   if (!run) return;
   hosts_.add(record.input, *run);
-  run->hosts = std::vector<HostShare>();  // most of a large run's summary
+  run->hosts = std::vector<HostShare>();  // frees most of a large run's summary
 }
 
-void Merge::add(Record record) {
-  if (!ids_.insert(record.id).second) return;
+bool Merge::add(Record record) {
+  if (!ids_.insert(record.id).second) return false;
   if (auto* run = std::get_if<RunSummary>(&record.content)) {
     for (GroupTime& group : run->groups) group.key = without_random_ids(std::move(group.key));
     // A run with an identity may turn out to be a copy, so finish() adds its hosts.
     if (run->identity.empty()) add_hosts(record);
   }
   records_.push_back(std::move(record));
+  return true;
 }
 
-Result Merge::finish(std::optional<double> price, double least_change,
+Result Merge::finish(std::optional<double> price, double min_change,
                      const std::function<void(const Record&)>& on_record) && {
   const std::vector<Record*> records = in_order(records_);
-  set_copies_aside(records);
+  reject_copies(records);
   for (Record* record : records) {
     add_hosts(*record);
     if (on_record) on_record(*record);
   }
   const std::vector<FleetRun> runs = take_runs(records);
   const std::vector<Job> jobs = jobs_of(runs);
-  Trends trends = trends_of(jobs, least_change);
+  Trends trends = trends_of(jobs, min_change);
 
   Result result{
       .tables = {runs_report(runs, jobs, {.price = price}), waste_report(jobs, {.price = price}),

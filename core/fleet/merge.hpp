@@ -1,3 +1,4 @@
+// Merges the records of runs, which may arrive in any order, into the fleet's reports.
 #pragma once
 
 #include <deque>
@@ -8,15 +9,13 @@
 
 namespace analyzer::fleet {
 
-// From records, in any order, to the fleet's reports.
 class Merge {
  public:
-  bool has(const std::string& id) const { return ids_.contains(id); }
-  // One whose id it has is left out.
-  void add(Record record);
-  // With all of fleet_reports(). `least_change` is that of `trends`. Of the copies of a run only
-  // the fullest counts, and the others become errors. `on_record` then gets each record, in order.
-  Result finish(std::optional<double> price, double least_change,
+  // Returns false, and ignores the record, if one with the same id was added before.
+  bool add(Record record);
+  // Builds all of fleet_reports(). `min_change` is the threshold for `trends`. All copies of a run
+  // but the most complete become errors, and `on_record` then gets each record in order.
+  Result finish(std::optional<double> price, double min_change,
                 const std::function<void(const Record&)>& on_record = {}) &&;
 
  private:

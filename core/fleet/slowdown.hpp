@@ -2,20 +2,23 @@
 #pragma once
 
 #include <optional>
-
-#include "fleet/levels.hpp"
+#include <span>
 
 namespace analyzer::fleet {
 
+// A slowdown needs this many runs before it and since it.
+constexpr std::size_t min_runs_before = 3;
+constexpr std::size_t min_runs_since = 2;
+
 struct Slowdown {
-  std::size_t first = 0;       // of the runs that it is held against
-  std::size_t first_slow = 0;  // all from here on count as slow
-  double before_ns = 0;        // the median of those
-  double after_ns = 0;         // and of the latest level
+  std::size_t first = 0;       // the index of the first baseline run
+  std::size_t first_slow = 0;  // the index of the first slow run
+  double before_ns = 0;        // the median of the baseline runs
+  double after_ns = 0;         // the median of the latest level
 };
 
-// The wall times are positive, and oldest first. None unless the latest level is at least
-// `least_change` (0.1 for 10%) above an earlier one.
-std::optional<Slowdown> find_slowdown(std::span<const double> wall_ns, double least_change);
+// Returns nullopt unless the latest runs are at least `min_change` (0.1 for 10%) slower than
+// earlier ones. The wall times must be positive, and oldest first.
+std::optional<Slowdown> find_slowdown(std::span<const double> wall_ns, double min_change);
 
 }  // namespace analyzer::fleet

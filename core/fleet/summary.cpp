@@ -11,18 +11,17 @@
 #include "base/secrets.hpp"
 #include "base/unicode.hpp"
 #include "reports/price.hpp"
-#include "reports/timeline.hpp"
 
 namespace analyzer::fleet {
 namespace {
 
-constexpr std::size_t most_groups = 5;
-constexpr std::size_t longest_text = 600;
+constexpr std::size_t max_groups = 5;
+constexpr std::size_t max_text_bytes = 600;
 
-// A cause may be a whole stack trace.
-std::string brief(std::string_view text) {
-  if (text.size() <= longest_text) return std::string(text);
-  std::size_t end = longest_text;
+// Cuts a long text at a character boundary. A cause may be a whole stack trace.
+std::string truncated(std::string_view text) {
+  if (text.size() <= max_text_bytes) return std::string(text);
+  std::size_t end = max_text_bytes;
   while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80) --end;
   return std::string(text.substr(0, end)) + "…";
 }
@@ -35,24 +34,25 @@ Amount sum_of(Amount a, Amount b) {
   return a && b ? Amount(clamp_to_int64(Int128{*a} + *b)) : std::max(a, b);
 }
 
-Amount slot_ns_of(const Finding& finding, Amount of_run) {
+Amount slot_ns_of(const Finding& finding, Amount run_slot_ns) {
   // A saved result has only the share.
-  if (finding.core_ns || !finding.share || !of_run) return finding.core_ns;
-  return round_to_int64(*finding.share * static_cast<double>(*of_run));
+  if (finding.core_ns || !finding.share || !run_slot_ns) return finding.core_ns;
+  return round_to_int64(*finding.share * static_cast<double>(*run_slot_ns));
 }
 
-std::vector<Loss> losses_of(const RunResult& run, Amount of_run) {
+std::vector<Loss> losses_of(const RunResult& run, Amount run_slot_ns) {
   std::vector<Loss> losses;
   for (const Finding& finding : run.findings) {
     if (finding.severity == Severity::info) continue;
-    const std::string kind = brief(finding.kind);
+    const std::string kind = truncated(finding.kind);
     auto loss = std::ranges::find(losses, kind, &Loss::kind);
     if (loss == losses.end()) {
-      loss = losses.insert(
-          loss, {.kind = kind, .message = brief(finding.message), .advice = brief(finding.advice)});
+      loss = losses.insert(loss, {.kind = kind,
+                                  .message = truncated(finding.message),
+                                  .advice = truncated(finding.advice)});
     }
     loss->severity = std::max(loss->severity, finding.severity);
-    loss->slot_ns = std::min(sum_of(loss->slot_ns, slot_ns_of(finding, of_run)), of_run);
+    loss->slot_ns = std::min(sum_of(loss->slot_ns, slot_ns_of(finding, run_slot_ns)), run_slot_ns);
   }
   std::ranges::stable_sort(losses, std::greater(), &Loss::slot_ns);
   return losses;
@@ -70,44 +70,34 @@ std::vector<GroupTime> costliest_groups(const RunResult& run) {
     const Table* table = run.report(report);
     if (!table) return;
     table->for_each_row([&](Row group) {
-      if (groups.size() == most_groups) return;
-      // One that holds them all is no part.
+      if (groups.size() == max_groups) return;
+      // Skip a group that holds all the task time, since it is not a part.
       if (report == "breakdown" && group.integer("total_ns") >= groups[0].total_ns) return;
-      groups.push_back({brief(group.text(column)), group.integer("total_ns")});
+      groups.push_back({truncated(group.text(column)), group.integer("total_ns")});
     });
   };
   add_from("groups", "key");
-  // Where a format has one group for all tasks, only its parts tell one job from another.
+  // If a format has one group for all tasks, only its parts tell one job from another.
   if (groups.size() == 1 && is_named_by_path(run.info)) add_from("breakdown", "group");
   return groups;
 }
 
-// A rank or a worker of one run is not that of another, so only these count.
-class Machines {
- public:
-  explicit Machines(const std::vector<Row>& resources) {
-    for (const Row& each : resources) by_name_[each.text("resource")] = &each;
+// Returns the resource or its nearest ancestor that is a machine or undescribed, or else an empty
+// string. Ranks and workers do not count, since they are not the same from run to run.
+std::string_view machine_of(std::string_view name,
+                            const std::map<std::string_view, Row>& resources) {
+  static const Strings kinds{"host", "machine", "node"};
+  // The bound stops the loop if the parents form a cycle.
+  for (std::size_t steps = 0; !name.empty() && steps <= resources.size(); ++steps) {
+    const auto known = resources.find(name);
+    if (known == resources.end()) return name;
+    const std::string_view kind = known->second.text("kind");
+    const std::string_view parent = known->second.text("parent");
+    if (contains(kinds, kind) || (kind.empty() && parent.empty())) return name;
+    name = parent;
   }
-
-  // The resource or its nearest parent that is a machine, as one of which nothing is said is
-  // taken to be. Empty if there is none.
-  std::string_view under(std::string_view name) const {
-    static const Strings kinds{"host", "machine", "node"};
-    // The bound ends a circle of parents.
-    for (std::size_t steps = 0; !name.empty() && steps <= by_name_.size(); ++steps) {
-      const auto known = by_name_.find(name);
-      if (known == by_name_.end()) return name;
-      const std::string_view kind = known->second->text("kind");
-      const std::string_view parent = known->second->text("parent");
-      if (contains(kinds, kind) || (kind.empty() && parent.empty())) return name;
-      name = parent;
-    }
-    return {};
-  }
-
- private:
-  std::map<std::string_view, const Row*> by_name_;
-};
+  return {};
+}
 
 Amount percent_of_peers(const Finding& finding) {
   const Fact* fact = find_named(finding.evidence, "times_peers");
@@ -116,14 +106,15 @@ Amount percent_of_peers(const Finding& finding) {
   return times ? Amount(round_to_int64(*times * 100)) : std::nullopt;
 }
 
-std::vector<HostShare> hosts_of(const RunResult& run, Amount of_run) {
+std::vector<HostShare> hosts_of(const RunResult& run, Amount run_slot_ns) {
   const Table* table = run.report("resources");
   if (!table) return {};
-  const std::vector<Row> resources = table->rows();
-  const Machines machines(resources);
+  const std::vector<Row> rows = table->rows();
+  std::map<std::string_view, Row> resources;
+  for (const Row& each : rows) resources[each.text("resource")] = each;
   std::map<std::string_view, HostShare> by_name;
-  for (const Row& each : resources) {
-    const std::string_view machine = machines.under(each.text("resource"));
+  for (const Row& each : rows) {
+    const std::string_view machine = machine_of(each.text("resource"), resources);
     if (machine.empty() || each.integer("count") <= 0) continue;
     HostShare& host = by_name[machine];
     host.tasks = *sum_of(host.tasks, each.integer("count"));
@@ -131,10 +122,11 @@ std::vector<HostShare> hosts_of(const RunResult& run, Amount of_run) {
   }
   for (const Finding& finding : run.findings) {
     const Amount percent = percent_of_peers(finding);
-    const auto host = percent ? by_name.find(machines.under(*finding.resource)) : by_name.end();
+    if (!percent) continue;
+    const auto host = by_name.find(machine_of(*finding.resource, resources));
     if (host == by_name.end()) continue;
     host->second.percent_of_peers = std::max(host->second.percent_of_peers, percent);
-    host->second.lost_slot_ns = sum_of(host->second.lost_slot_ns, slot_ns_of(finding, of_run));
+    host->second.lost_slot_ns = sum_of(host->second.lost_slot_ns, slot_ns_of(finding, run_slot_ns));
   }
   std::vector<HostShare> hosts;
   for (auto& [name, host] : by_name) {
@@ -151,8 +143,9 @@ std::string attribute_of(const RunInfo& info, const std::string& name) {
 
 void name_run(const RunInfo& info, RunSummary& summary) {
   const std::string description = attribute_of(info, "description");
-  summary.name = brief(is_named_by_path(info) && !description.empty() ? description : info.name);
-  summary.job_key = brief(attribute_of(info, "job_key"));
+  summary.name =
+      truncated(is_named_by_path(info) && !description.empty() ? description : info.name);
+  summary.job_key = truncated(attribute_of(info, "job_key"));
   summary.named_by_path = is_named_by_path(info) && description.empty() && summary.job_key.empty();
   // Ids recur between clusters, but not with the same start.
   if (const std::string id = attribute_of(info, "run_id"); !id.empty()) {
@@ -170,7 +163,7 @@ RunSummary summary_of(const RunResult& run) {
   RunSummary summary{.restarted = run.info.attributes.contains("restarts"),
                      .complete = run.info.complete,
                      .outcome = run.info.outcome,
-                     .cause = brief(run.info.cause),
+                     .cause = truncated(run.info.cause),
                      .start_ns = run.info.clock == Clock::relative
                                      ? std::nullopt
                                      : amount_in(overview, "start_ns"),
@@ -179,7 +172,7 @@ RunSummary summary_of(const RunResult& run) {
                      .failed = amount_in(overview, "failed"),
                      .slot_ns = slot_ns,
                      .warnings = std::ssize(run.warnings),
-                     .warning = run.warnings.empty() ? "" : brief(run.warnings.front()),
+                     .warning = run.warnings.empty() ? "" : truncated(run.warnings.front()),
                      .losses = losses_of(run, slot_ns),
                      .groups = costliest_groups(run),
                      .hosts = hosts_of(run, slot_ns)};

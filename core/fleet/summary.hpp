@@ -1,5 +1,5 @@
-// The little that a fleet keeps of each run. All figures are integers, so that a summary which was
-// written and read again merges to the same result. docs/fleet.md describes them.
+// The small summary that a fleet keeps of each run, as described in docs/fleet.md. All figures are
+// integers, so that a summary merges to the same result after being written and read back.
 #pragma once
 
 #include <variant>
@@ -10,10 +10,10 @@ namespace analyzer::fleet {
 
 using Amount = std::optional<std::int64_t>;
 
-// A run's warnings and critical findings of one kind. The costliest speaks for them.
+// A run's warning and critical findings of one kind, with the costliest one's message and advice.
 struct Loss {
   std::string kind;
-  Severity severity = Severity::warning;  // the greatest
+  Severity severity = Severity::warning;  // the highest among the findings
   Amount slot_ns;
   std::string message;
   std::string advice;
@@ -29,15 +29,15 @@ struct HostShare {
   std::string name;
   std::int64_t tasks = 0;
   std::int64_t failed = 0;
-  Amount percent_of_peers;  // of its tasks' durations, if it was found slow
-  Amount lost_slot_ns;      // by that
+  Amount percent_of_peers;  // its tasks' durations relative to its peers', if it was slow
+  Amount lost_slot_ns;      // the cost of that slowness
 };
 
 struct RunSummary {
   std::string name;
-  bool named_by_path = false;  // the input records no name of the job
-  std::string job_key;         // where the input says which job it is a run of
-  std::string identity;        // where it says which run it is: the same for all its copies
+  bool named_by_path = false;  // the input records no job name
+  std::string job_key;         // identifies the job, if the input does
+  std::string identity;        // the same for all copies of a run, if the input has a run id
   bool restarted = false;
   bool complete = true;
   Outcome outcome = Outcome::unknown;
@@ -48,7 +48,7 @@ struct RunSummary {
   Amount failed;
   Amount slot_ns;
   std::int64_t warnings = 0;
-  std::string warning;            // the first
+  std::string warning;            // the first warning
   std::vector<Loss> losses;       // costliest first
   std::vector<GroupTime> groups;  // the costliest few
   std::vector<HostShare> hosts;
@@ -63,28 +63,28 @@ inline std::string_view name_of(ErrorKind kind) {
 
 struct Error {
   ErrorKind kind = ErrorKind::unreadable;
-  std::string reason;  // names the file itself
+  std::string reason;  // includes the file's name
 };
 
 // One run, or one input that gave none.
 struct Record {
-  std::string id;  // the same whenever, and wherever, this input is read
+  std::string id;  // the same whenever and wherever this input is read
   std::string input;
-  std::int64_t number = 0;  // among the records of its unit
-  std::string plugin;       // empty if none is concerned
+  std::int64_t number = 0;  // the index among its unit's records
+  std::string plugin;       // empty if no plugin is involved
   std::variant<RunSummary, Error> content;
 };
 
 RunSummary summary_of(const RunResult& run);
 
-// `reason` gets the input's path in front, unless it starts with that.
+// Puts the input's path in front of `reason`, unless it is there already.
 Record error_record(const std::string& input, ErrorKind kind, std::string reason,
                     const std::string& plugin = "");
 
-// Short, and unique to these parts.
+// Returns a short hash of the parts.
 std::string id_of(const Strings& parts);
 
-// What its findings cost together, and no more than it had. Null where its slot time is unknown.
+// Returns the sum of the run's losses, capped at its slot time, or nullopt if that is unknown.
 Amount lost_slot_ns(const RunSummary& run);
 
 }  // namespace analyzer::fleet

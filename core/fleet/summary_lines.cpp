@@ -19,8 +19,9 @@ namespace {
 namespace bj = boost::json;
 
 constexpr std::string_view version_key = "fleet_version";
+constexpr std::int64_t lines_version = 1;
 
-// Each type's members under their keys, for reading and writing alike.
+// Calls `visit` with the JSON key of each member. Reading and writing share this list.
 template <class T, class Visit>
 void members_of(T& each, Visit& visit) {
   using Plain = std::remove_const_t<T>;
@@ -51,7 +52,7 @@ void members_of(T& each, Visit& visit) {
   }
 }
 
-// A null or an empty text is left out.
+// Writes members as JSON. Nulls and empty strings are left out.
 struct LineWriter {
   JsonWriter& json;
 
@@ -85,7 +86,7 @@ struct LineWriter {
   }
 };
 
-// A key that is missing or null keeps its default, and one that is unknown is passed over.
+// Reads members from JSON. A missing or null key keeps its default, and unknown keys are ignored.
 struct LineReader {
   const bj::object& object;
 
@@ -113,7 +114,7 @@ struct LineReader {
   static void read(const bj::value& value, std::string& text) {
     text = masked(std::string(text_in(value)));
   }
-  // A path must stay as it is, so that its file can be opened.
+  // Paths are not masked, so that their files can be opened.
   static void read(const bj::value& value, Address& address) {
     const bj::object& object = expect(value.if_object(), "object");
     if (const bj::value* path = object.if_contains("path")) address.path = text_in(*path);
@@ -197,7 +198,7 @@ Unit with_paths(Unit unit, std::string (*convert)(const std::string&)) {
   return unit;
 }
 
-Line line_in(std::string_view text) {
+Line parse_line(std::string_view text) {
   bj::error_code error;
   const bj::value value = bj::parse(text, error, {}, {.max_depth = sdk::limits().nesting});
   if (error == bj::error::too_deep) throw std::invalid_argument(sdk::limits().too_deep("it"));
@@ -234,7 +235,7 @@ Line line_in(std::string_view text) {
   return record;
 }
 
-// Gives why bytes were lost, if any were.
+// Returns why bytes were lost, or an empty string if none were.
 std::string for_each_line(const Entry& file, const std::function<void(std::string_view)>& take) {
   const SourcePtr source = open_content(file, Content::text);
   std::string buffer(64 << 10, 0), line;
@@ -273,7 +274,7 @@ void read_lines(const Entry& file, const std::function<void(Line)>& take) {
     ++number;
     if (text.find_first_not_of(" \t\r") == std::string_view::npos) return;
     try {
-      take(line_in(text));
+      take(parse_line(text));
     } catch (const std::invalid_argument& error) {
       if (++skipped == 1) first_cause = fmt::format("line {}: {}", number, error.what());
     }

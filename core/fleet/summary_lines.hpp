@@ -1,4 +1,4 @@
-// What the steps of a fleet pass on, as JSON Lines. docs/fleet.md describes them.
+// Writes and reads the JSON Lines that a fleet's steps pass to each other. See docs/fleet.md.
 #pragma once
 
 #include <functional>
@@ -8,16 +8,14 @@
 
 namespace analyzer::fleet {
 
-constexpr std::int64_t lines_version = 1;
-
 using Line = std::variant<Record, Unit>;
 
-// With the line feed.
+// The returned line ends in a line feed.
 std::string line_of(const Record& record);
 std::string line_of(const Unit& unit);
 
-// Gives each line that is sound, and then one error for those that are not. `take` may throw
-// std::invalid_argument to count a line among those.
+// Calls `take` for each valid line, and then with one error for all the invalid ones. `take` may
+// throw std::invalid_argument to reject a line.
 void read_lines(const Entry& file, const std::function<void(Line)>& take);
 
 }  // namespace analyzer::fleet

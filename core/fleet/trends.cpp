@@ -9,15 +9,15 @@ namespace {
 
 struct Trend {
   const Job* job;
-  std::vector<const FleetRun*> runs;  // that can be compared
+  std::vector<const FleetRun*> runs;  // only those that can be compared
   std::vector<double> wall_ns;
   Slowdown step;
 
   double change() const { return step.after_ns / step.before_ns - 1; }
 };
 
-// A run that failed, or of which a part is missing, only seems quick. One that was restarted
-// has the pause in its wall time.
+// Leaves out failed and incomplete runs, which only seem quick, and restarted runs, whose wall time
+// includes the pause.
 Trend comparable_runs(const Job& job) {
   Trend trend{&job};
   for (const FleetRun* run : job.runs) {
@@ -31,10 +31,10 @@ Trend comparable_runs(const Job& job) {
   return trend;
 }
 
-// The name whose mean figure per run has grown most, if by more than `least`. `figures_of` tells
-// its second argument each name and figure of a run.
+// Returns the name whose mean figure per run grew most, if by more than `min_growth`.
+// `figures_of(run, add)` must call `add(name, figure)` for each figure of the run.
 template <class Figures>
-Value grown_most(const Trend& trend, double least, Figures figures_of) {
+Value grown_most(const Trend& trend, double min_growth, Figures figures_of) {
   const auto [first, first_slow, before_ns, after_ns] = trend.step;
   std::map<std::string_view, double> growth;
   for (std::size_t i = first; i < trend.runs.size(); ++i) {
@@ -45,26 +45,26 @@ Value grown_most(const Trend& trend, double least, Figures figures_of) {
   }
   const auto most =
       std::ranges::max_element(growth, {}, [](const auto& each) { return each.second; });
-  return most != growth.end() && most->second > least ? text_or_null(most->first) : Value();
+  return most != growth.end() && most->second > min_growth ? text_or_null(most->first) : Value();
 }
 
 // Task time that grew by much less than the wall time does not explain it.
 Value grown_group(const Trend& trend) {
-  const double least_ns = (trend.step.after_ns - trend.step.before_ns) / 10;
-  return grown_most(trend, least_ns, [](const RunSummary& run, auto tell) {
-    for (const GroupTime& each : run.groups) tell(each.key, static_cast<double>(each.total_ns));
+  const double min_ns = (trend.step.after_ns - trend.step.before_ns) / 10;
+  return grown_most(trend, min_ns, [](const RunSummary& run, auto add) {
+    for (const GroupTime& each : run.groups) add(each.key, static_cast<double>(each.total_ns));
   });
 }
 
 Value new_finding(const Trend& trend) {
-  return grown_most(trend, 0.5, [](const RunSummary& run, auto tell) {
-    for (const Loss& each : run.losses) tell(each.kind, 1);
+  return grown_most(trend, 0.5, [](const RunSummary& run, auto add) {
+    for (const Loss& each : run.losses) add(each.kind, 1);
   });
 }
 
 }  // namespace
 
-Trends trends_of(const std::vector<Job>& jobs, double least_change) {
+Trends trends_of(const std::vector<Job>& jobs, double min_change) {
   Trends trends;
   TableBuilder report = start_report("trends");
   TableBuilder wall_times({{"plugin"},
@@ -76,8 +76,8 @@ Trends trends_of(const std::vector<Job>& jobs, double least_change) {
   std::vector<Trend> found;
   for (const Job& job : jobs) {
     Trend trend = comparable_runs(job);
-    if (trend.runs.size() >= least_runs_before + least_runs_since) ++trends.recurring_jobs;
-    if (const auto step = find_slowdown(trend.wall_ns, least_change)) {
+    if (trend.runs.size() >= min_runs_before + min_runs_since) ++trends.recurring_jobs;
+    if (const auto step = find_slowdown(trend.wall_ns, min_change)) {
       trend.step = *step;
       found.push_back(std::move(trend));
     }
