@@ -48,7 +48,7 @@ Cohorts::Cohorts(const RunAnalysis& analysis)
     ranges[group.name] = {taken, taken};
     // A group has quartiles only if its tasks were recorded one by one. A group that has only
     // totals needs no samples, and its count may be arbitrarily large.
-    if (group.q1_ns) taken += static_cast<std::uint32_t>(*group.tally.count);
+    if (group.q1_ns) taken += static_cast<std::uint32_t>(*group.totals.count);
   }
   samples_.resize(taken, {});
   const std::span<Sample> samples = samples_.all();
@@ -98,7 +98,7 @@ void Cohorts::measure(Cohort& cohort) const {
   for (const MetricId metric : size_metrics_) {
     all.clear();
     for (std::size_t i = 0; i < cohort.tasks.size(); i += stride) {
-      all.push_back(metric_value(cohort.tasks[i].row, metric));
+      all.push_back(metric_or(run_, cohort.tasks[i].row, metric, 0));
     }
     const double median_size = median_of(all);
     // If most tasks wrote nothing, as after a filter, then output is no measure of their work.
@@ -110,7 +110,7 @@ void Cohorts::measure(Cohort& cohort) const {
 std::optional<Cohorts::DataRatio> Cohorts::data_ratio(const Cohort& cohort, std::size_t row) const {
   std::optional<DataRatio> greatest;
   for (const Cohort::Size& size : cohort.sizes) {
-    const double own = metric_value(row, size.metric);
+    const double own = metric_or(run_, row, size.metric, 0);
     if (own <= 0 && size.median <= 0) continue;
     const double times = size.median > 0 ? own / size.median : HUGE_VAL;
     if (!greatest || times > greatest->times_median) greatest = {times, size};

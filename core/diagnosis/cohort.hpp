@@ -50,13 +50,6 @@ class Cohorts {
   explicit Cohorts(const RunAnalysis& analysis);
 
   const std::vector<Cohort>& all() const { return cohorts_; }
-  double duration_ns(std::size_t row) const {
-    return static_cast<double>(run_.events[row].duration_ns.value_or(0));
-  }
-  // Returns 0 if the event lacks the metric.
-  double metric_value(std::size_t row, MetricId metric) const {
-    return number_of(run_.measure(row, metric)).value_or(0);
-  }
   // Compares a task's amount of data with the median task's, by the metric with the largest ratio.
   struct DataRatio {
     double times_median;  // infinite if the task had data and the median task had none

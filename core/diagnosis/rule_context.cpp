@@ -11,7 +11,17 @@ namespace {
 double tasks_at_once(const TaskGroup& group, Period span) {
   return span.length_ns() == 0
              ? 0
-             : to_double(group.tally.total_ns) / static_cast<double>(span.length_ns());
+             : to_double(group.totals.total_ns) / static_cast<double>(span.length_ns());
+}
+
+StepFunction running_tasks(const RunAnalysis& analysis) {
+  std::vector<StepFunction::Load> loads;
+  for (const TaskGroup& group : analysis.task_groups()) {
+    if (const auto span = period_of(group.totals)) {
+      loads.push_back({*span, tasks_at_once(group, *span)});
+    }
+  }
+  return StepFunction(loads);
 }
 
 }  // namespace
@@ -30,49 +40,40 @@ RuleContext::RuleContext(const RunAnalysis& run_analysis, const Cohorts& run_coh
                                                 : task_ns),
       slots(held_slots(run).peak()),
       plans(run_analysis.plans()),
-      explained_tasks(run.events.size()) {
-  if (!has_timeline) return;
-  std::vector<StepFunction::Load> loads;
-  for (const TaskGroup& group : analysis.task_groups()) {
-    if (const auto span = period_of(group.tally)) {
-      loads.push_back({*span, tasks_at_once(group, *span)});
-    }
-  }
-  running_ = StepFunction(loads);
-  per_running_task_ = running_.inverse();
-}
+      running(has_timeline ? running_tasks(analysis) : StepFunction()),
+      explained_tasks(run.events.size()) {}
 
 double RuleContext::wall_part_ns(const TaskGroup& group, Period period) const {
-  return std::min(tasks_at_once(group, *period_of(group.tally)) * per_running_task_.area(period),
+  return std::min(tasks_at_once(group, *period_of(group.totals)) * per_running_task_.area(period),
                   static_cast<double>(period.length_ns()));
 }
 
 double RuleContext::wall_part_ns(const TaskGroup& group) const {
-  if (const auto span = period_of(group.tally); span && has_timeline) {
+  if (const auto span = period_of(group.totals); span && has_timeline) {
     return wall_part_ns(group, *span);
   }
-  return task_ns > 0 ? to_double(group.tally.total_ns) / task_ns * wall_ns : 0;
+  return task_ns > 0 ? to_double(group.totals.total_ns) / task_ns * wall_ns : 0;
 }
 
 double RuleContext::cost_ns(const TaskGroup& group, double lost_ns) const {
-  const double total_ns = to_double(group.tally.total_ns);
+  const double total_ns = to_double(group.totals.total_ns);
   if (total_ns <= 0) return 0;
   return std::min(lost_ns, total_ns) * std::min(1.0, wall_part_ns(group) / total_ns);
 }
 
 double RuleContext::excess_ns(const std::vector<Overrun>& overruns) const {
   double excess = 0;
-  for (const auto [row, usual_ns] : overruns) excess += cohorts.duration_ns(row) - usual_ns;
+  for (const auto [row, usual_ns] : overruns) excess += duration_ns(row) - usual_ns;
   return excess;
 }
 
 double RuleContext::delay_ns(const Cohort& cohort, const std::vector<Overrun>& overruns) const {
-  if (!has_timeline || !period_of(cohort.group->tally)) {
+  if (!has_timeline || !period_of(cohort.group->totals)) {
     // With no start times, assume that the longer a task is, the likelier the run waited for it.
     double delay = 0;
     for (const auto [row, usual_ns] : overruns) {
-      const double duration_ns = cohorts.duration_ns(row);
-      delay = std::max(delay, (duration_ns - usual_ns) * std::min(1.0, duration_ns / wall_ns));
+      const double own_ns = duration_ns(row);
+      delay = std::max(delay, (own_ns - usual_ns) * std::min(1.0, own_ns / wall_ns));
     }
     return delay;
   }
@@ -128,7 +129,7 @@ Finding RuleContext::finding(const Operator& culprit, const LostTime& lost) cons
   double cost = 0, core_ns = 0;
   for (const auto& [group, lost_ns] : lost) {
     cost += cost_ns(*group, lost_ns);
-    core_ns += std::min(lost_ns, to_double(group->tally.total_ns)) * cores_per_task(group->tally);
+    core_ns += std::min(lost_ns, to_double(group->totals.total_ns)) * cores_per_task(group->totals);
   }
   Finding found = finding(culprit.group->name, cost);
   found.core_ns = round_to_int64(core_ns);

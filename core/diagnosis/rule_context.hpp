@@ -51,12 +51,22 @@ class RuleContext {
   const double wall_ns;  // equals task_ns if the wall time is unknown
   const double slots;    // the most slots held at once, or 0 if unknown
   const Plans& plans;
+  // The average number of running tasks over time. Each group is spread evenly over its span.
+  const StepFunction running;
 
   // Each rule skips what an earlier rule has explained, so that one cause yields one finding.
   std::vector<bool> explained_tasks;  // by row
   std::set<Name> explained_groups;
   std::set<Name> explained_resources;
   std::set<Name> groups_of_small_files;
+
+  // These two return 0 if the event has no such figure.
+  double duration_ns(std::size_t row) const {
+    return static_cast<double>(run.events[row].duration_ns.value_or(0));
+  }
+  double metric_value(std::size_t row, std::optional<MetricId> metric) const {
+    return metric_or(run, row, metric, 0);
+  }
 
   // Returns the group's part of the wall time. Groups that run at the same time share it in
   // proportion to their task time.
@@ -73,8 +83,6 @@ class RuleContext {
   // Returns the unexplained tasks that have the metric, by group. If no task has the metric,
   // returns the other events that have it and a duration, by kind.
   std::vector<EventsWithMetric> events_with_metric(MetricId metric) const;
-  // The average number of running tasks over time. Each group is spread evenly over its span.
-  const StepFunction& running() const { return running_; }
 
   // Returns a finding with its group, cost and share set. The rule fills in the rest.
   Finding finding(Name group, double cost_ns) const;
@@ -83,8 +91,7 @@ class RuleContext {
   std::string text(Name name) const { return std::string(run.names.text(name)); }
 
  private:
-  StepFunction running_;
-  StepFunction per_running_task_;
+  const StepFunction per_running_task_ = running.inverse();
 };
 
 // Rounds to three decimals, for use as evidence.

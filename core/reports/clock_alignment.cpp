@@ -1,5 +1,5 @@
 // The members of a collective operation end at the same moment. So a clock's lead is the median of
-// how much later its members seem to end than those of the clocks that are aligned already.
+// how much later its members seem to end than the members on clocks that are already aligned.
 #include "reports/clock_alignment.hpp"
 
 #include <queue>
@@ -10,7 +10,7 @@
 namespace analyzer {
 namespace {
 
-// When one resource's members of collectives ended, by sync id.
+// The end times of one resource's collective operations, each with its sync id.
 using SyncEnds = std::vector<std::pair<Name, std::int64_t>>;
 
 std::map<Name, std::int64_t> leads_from(const std::map<Name, SyncEnds>& ends) {

@@ -14,7 +14,7 @@ struct ReportBuilder {
   Table (*build)(RunAnalysis&);
   // Returns why a run cannot give the report, or an empty string if it can.
   std::string (*obstacle)(const Run&) = nullptr;
-  // For a report that is empty in most formats: whether this run has any rows for it.
+  // Returns whether the run has any rows. It is set only for reports that most formats leave empty.
   bool (*has_rows)(const Run&) = nullptr;
 };
 

@@ -1,4 +1,4 @@
-// Walks back from the run's end, each time to what the last step had to wait for.
+// The report `critical_path` walks back from the run's end, to what each step waited for.
 #include <unordered_map>
 
 #include "reports/timeline.hpp"
@@ -6,18 +6,18 @@
 namespace analyzer {
 namespace {
 
-// A pause of up to this share of the run is a hand-over, and not a sign of some other cause.
-constexpr std::int64_t hand_overs_in_a_run = 100;
+// A pause of up to 1/100 of the run is a hand-over between steps, not a sign of another cause.
+constexpr std::int64_t hand_over_divisor = 100;
 
-// A group from its submission to its last task's end. Without a submission, the tasks of a group
-// may have nothing to do with each other, so each is an activity by itself.
+// A group, from its submission to its last task's end. If a group has no submission time, its tasks
+// may be unrelated, so each task is an activity of its own.
 struct Activity {
   Name group;
   Period period;
 };
 
 struct PathStep {
-  std::optional<Name> group;  // none for a gap
+  std::optional<Name> group;  // nullopt for a gap
   Period period;
   bool feeds_next = false;
 };
@@ -27,22 +27,22 @@ class PathFinder {
   PathFinder(const RunAnalysis& analysis, Period whole_run)
       : run_(analysis.run),
         whole_run_(whole_run),
-        hand_over_ns_(whole_run.length_ns() / hand_overs_in_a_run) {
+        hand_over_ns_(whole_run.length_ns() / hand_over_divisor) {
     gather(analysis);
     std::ranges::sort(activities_, [&](const Activity& a, const Activity& b) {
       if (a.period.end_ns != b.period.end_ns) return a.period.end_ns < b.period.end_ns;
       if (a.period.start_ns != b.period.start_ns) return a.period.start_ns > b.period.start_ns;
       return run_.names.text(a.group) < run_.names.text(b.group);
     });
-    first_begun_.resize(activities_.size());
+    first_started_.resize(activities_.size());
     for (std::size_t i = activities_.size(); i-- > 0;) {
-      const Activity* later = i + 1 < activities_.size() ? first_begun_[i + 1] : nullptr;
+      const Activity* later = i + 1 < activities_.size() ? first_started_[i + 1] : nullptr;
       const bool is_first = !later || activities_[i].period.start_ns <= later->period.start_ns;
-      first_begun_[i] = is_first ? &activities_[i] : later;
+      first_started_[i] = is_first ? &activities_[i] : later;
     }
   }
 
-  // From the last step to the first.
+  // Returns the steps from the last to the first.
   std::vector<PathStep> find() const {
     std::vector<PathStep> steps;
     std::optional<Name> next;
@@ -62,7 +62,7 @@ class PathFinder {
     return steps;
   }
 
-  // The time in the step during which a task of its group ran.
+  // Returns the time within the step during which some task of its group ran.
   std::int64_t work_ns(const PathStep& step) const {
     return covered_ns(running_.at(*step.group), step.period);
   }
@@ -74,13 +74,10 @@ class PathFinder {
       if (period.length_ns() > 0) activities_.push_back({group, period});
     };
     std::unordered_map<Name, PeriodUnion> coverages;
-    for (std::size_t row = 0; row < run_.events.size(); ++row) {
-      const Event event = run_.events[row];
-      const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt;
-      if (!period) continue;
-      coverages[event.group].add(*period);
-      if (!run_.group(event.group).submitted_ns) add(event.group, *period);
-    }
+    for_each_timed_task(analysis, [&](const Event& task, Period period, std::size_t) {
+      coverages[task.group].add(period);
+      if (!run_.group(task.group).submitted_ns) add(task.group, period);
+    });
     for (auto& [group, coverage] : coverages) {
       const std::vector<Period>& running = running_[group] = std::move(coverage).finish();
       if (const auto submitted_ns = run_.group(group).submitted_ns) {
@@ -92,7 +89,7 @@ class PathFinder {
     }
   }
 
-  // Of the groups that feed `next`, the last to end, if that was just now.
+  // Returns the input of `next` that ended last, if it ended within a hand-over of `now_ns`.
   std::optional<PathStep> input_before(std::int64_t now_ns, Name next) const {
     std::optional<PathStep> last;
     for (const Name input : run_.group(next).inputs) {
@@ -107,7 +104,8 @@ class PathFinder {
     return just_now ? last : std::nullopt;
   }
 
-  // Otherwise what ended just now, or else what was still running, or else what ended last.
+  // Prefers an input of `next`, then what has just ended, then what was still running, and finally
+  // whatever ended last.
   std::optional<PathStep> step_before(std::int64_t now_ns, std::optional<Name> next) const {
     if (const auto input = next ? input_before(now_ns, *next) : std::nullopt) return input;
     const auto end_of = [](const Activity& each) { return each.period.end_ns; };
@@ -115,8 +113,9 @@ class PathFinder {
         std::ranges::upper_bound(activities_, now_ns, {}, end_of) - activities_.begin();
     const Activity* found = later > 0 ? &activities_[later - 1] : nullptr;
     const bool just_now = found && Period{end_of(*found), now_ns}.length_ns() <= hand_over_ns_;
-    if (!just_now && later < activities_.size() && first_begun_[later]->period.start_ns < now_ns) {
-      found = first_begun_[later];
+    if (!just_now && later < activities_.size() &&
+        first_started_[later]->period.start_ns < now_ns) {
+      found = first_started_[later];
     }
     if (!found) return std::nullopt;
     const std::vector<Name>& inputs = run_.group(next.value_or(no_name)).inputs;
@@ -127,8 +126,8 @@ class PathFinder {
   const Run& run_;
   Period whole_run_;
   std::int64_t hand_over_ns_;
-  std::vector<Activity> activities_;          // by their ends
-  std::vector<const Activity*> first_begun_;  // among each of those and all after it
+  std::vector<Activity> activities_;            // sorted by end
+  std::vector<const Activity*> first_started_;  // [i] starts first among activities_[i...]
   std::unordered_map<Name, Period> submitted_;
   std::unordered_map<Name, std::vector<Period>> running_;
 };
@@ -153,10 +152,10 @@ void leave_out_pauses(std::vector<PathStep>& steps, std::int64_t excess_ns) {
 Table critical_path_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   const Extent extent = analysis.extent();
-  const Period whole_run{
-      clamp_to_int64(*extent.start_ns),
-      run.info.wall_ns ? run.info.end_ns.value_or(clamp_to_int64(*analysis.all_tasks().end_ns))
-                       : clamp_to_int64(*extent.start_ns + *extent.wall_ns)};
+  Period whole_run = period_of(extent);
+  if (run.info.wall_ns) {
+    whole_run.end_ns = run.info.end_ns.value_or(clamp_to_int64(*analysis.all_tasks().end_ns));
+  }
   const PathFinder finder(analysis, whole_run);
   std::vector<PathStep> steps = finder.find();
   const std::int64_t unplaced_ns = clamp_to_int64(*extent.wall_ns - whole_run.length_ns());
@@ -178,7 +177,7 @@ Table critical_path_report(RunAnalysis& analysis) {
                step->period.start_ns, length_ns, length_ns - work_ns, work_ns,
                ratio(length_ns, extent.wall_ns), step->feeds_next ? "dependency"sv : "timing"sv});
   }
-  // The input does not say how much of it lay before the first task, and how much after the last.
+  // The input does not say how this time divides between the run's start and its end.
   if (unplaced_ns > 0) add_gap({}, unplaced_ns);
   return std::move(table).finish();
 }

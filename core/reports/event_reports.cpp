@@ -1,4 +1,4 @@
-// The reports with a row for each event.
+// The reports `slowest` and `events`, whose rows are single events.
 #include <algorithm>
 #include <queue>
 
@@ -8,10 +8,10 @@
 namespace analyzer {
 namespace {
 
-// Longest first, and of equal ones the earlier in the input.
+// Returns the rows of the longest tasks, longest first. Ties keep the input's order.
 std::vector<std::size_t> slowest_tasks(const RunAnalysis& analysis) {
   const Events& events = analysis.run.events;
-  std::priority_queue<std::pair<std::int64_t, std::size_t>> kept;  // the top is the first to go
+  std::priority_queue<std::pair<std::int64_t, std::size_t>> kept;  // the top is the shortest
   for (std::size_t row = 0; row < events.size(); ++row) {
     const Event event = events[row];
     if (!analysis.is_task(event) || !event.duration_ns) continue;
@@ -28,7 +28,7 @@ std::vector<std::size_t> slowest_tasks(const RunAnalysis& analysis) {
   return rows;
 }
 
-// A plugin's name for a metric or attribute may be one that the table has already.
+// Appends underscores to the name of a metric or attribute if the table already has that column.
 void add_column(std::vector<Column>& columns, Column column) {
   while (column.name == "run" || find_named(columns, column.name)) column.name += '_';
   columns.push_back(std::move(column));
@@ -55,10 +55,10 @@ Table events_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   const Names& names = run.names;
   std::vector<MetricId> metrics = run.sorted_metrics();
-  // Any other stays even if it is all null, so that the runs of one format have the same columns.
-  const Strings of_operators{"data_bytes", "files", "operator_time", "rows_in", "rows_out"};
+  // Only unused operator metrics are dropped, so that all runs of a format have the same columns.
+  const Strings operator_metrics{"data_bytes", "files", "operator_time", "rows_in", "rows_out"};
   std::erase_if(metrics, [&](MetricId id) {
-    return contains(of_operators, run.metrics[id].name) && !run.events.has_measures(id);
+    return contains(operator_metrics, run.metrics[id].name) && !run.events.has_measures(id);
   });
   std::vector<Name> keys = run.events.attribute_keys();
   std::ranges::sort(keys, {}, [&](Name key) { return names.text(key); });

@@ -19,7 +19,7 @@ using Time = std::optional<std::int64_t>;
 
 constexpr std::int64_t second_ns = 1'000'000'000;
 // Tasks can end a little after their run, and the clocks of its machines differ.
-constexpr std::int64_t least_overrun_ns = 60 * second_ns;
+constexpr std::int64_t min_overrun_ns = 60 * second_ns;
 
 struct Window {
   Int128 first_ns = INT64_MIN;
@@ -30,7 +30,7 @@ struct Window {
 
 bool is_date(Int128 time_ns) { return time_ns >= year_1990_ns && time_ns < year_2100_ns; }
 
-// The extremes of a run's events, which show for nearly every run that there is nothing to do.
+// The extreme times of a run's events. For nearly every run they show that no event needs a check.
 struct Extremes {
   std::int64_t first_start_ns = INT64_MAX, last_start_ns = INT64_MIN;
   std::int64_t shortest_ns = 0, longest_ns = 0;
@@ -61,7 +61,7 @@ class TimeCheck {
   explicit TimeCheck(Run& run) : run_(run), extremes_(run.events) {}
 
   std::vector<RemovedTimes> apply() && {
-    choose_dates();
+    choose_window();
     check_run();
     if (!extremes_.fit(possible_)) {
       for (std::size_t row = 0; row < run_.events.size(); ++row) check_event(row);
@@ -70,13 +70,14 @@ class TimeCheck {
     check_resources_and_groups();
 
     std::vector<RemovedTimes> removed;
-    for (const auto& [kind, tally] : tallies_) {
+    for (const auto& [kind, problem_count] : counts_) {
       const auto& [problem, noun] = kind;
       std::string description =
-          noun == "run" ? fmt::format("the run has {}", problem)
-                        : fmt::format("{} with {}", count_with_noun(tally.count, noun), problem);
-      if (!tally.example.empty()) description += ", such as in " + tally.example;
-      removed.push_back({std::move(description), tally.loses_task_time});
+          noun == "run"
+              ? fmt::format("the run has {}", problem)
+              : fmt::format("{} with {}", count_with_noun(problem_count.count, noun), problem);
+      if (!problem_count.example.empty()) description += ", such as in " + problem_count.example;
+      removed.push_back({std::move(description), problem_count.loses_task_time});
     }
     return removed;
   }
@@ -84,21 +85,22 @@ class TimeCheck {
  private:
   struct ProblemCount {
     std::int64_t count = 0;
-    std::string example;  // the least name, as the order of groups and resources depends on threads
+    std::string example;  // the smallest name, since the order of visits depends on threads
     bool loses_task_time = false;
   };
 
   ProblemCount& note(const std::string& problem, std::string_view noun, Name example = no_name) {
-    ProblemCount& tally = tallies_[{problem, std::string(noun)}];
+    ProblemCount& problem_count = counts_[{problem, std::string(noun)}];
     const std::string_view name = run_.names.text(example);
-    if (!name.empty() && (tally.example.empty() || name < tally.example)) tally.example = name;
-    ++tally.count;
-    return tally;
+    if (!name.empty() && (problem_count.example.empty() || name < problem_count.example))
+      problem_count.example = name;
+    ++problem_count.count;
+    return problem_count;
   }
 
-  // A relative clock has no impossible date. But where the starts lie decades apart, some count
-  // from another origin than most do.
-  void choose_origin() {
+  // A relative clock has no impossible dates. But if the starts lie decades apart, those far from
+  // the median count from a different origin.
+  void choose_relative_window() {
     if (!extremes_.has_starts() ||
         Int128{extremes_.last_start_ns} - extremes_.first_start_ns <= longest_duration_ns)
       return;
@@ -112,10 +114,11 @@ class TimeCheck {
                  Int128{*median} + longest_duration_ns / 2};
   }
 
-  // A run that lies wholly in 1970 counts from an origin of its own, as simulated and anonymised
-  // logs do. But if its times are dates in a coarser unit, all its durations are too short.
-  void choose_dates() {
-    if (run_.info.clock == Clock::relative) return choose_origin();
+  // Sets the window of possible times. A run that lies wholly in 1970 has its own origin, as
+  // simulated and anonymised logs do, unless its times are dates in a coarser unit. In that case
+  // all its durations are too short.
+  void choose_window() {
+    if (run_.info.clock == Clock::relative) return choose_relative_window();
     Int128 earliest = extremes_.first_start_ns;
     Int128 latest = std::max<Int128>(extremes_.last_start_ns, extremes_.last_end_ns);
     for (const Time& stated : {run_.info.start_ns, run_.info.end_ns}) {
@@ -165,7 +168,7 @@ class TimeCheck {
     if (!length_ns) end_ns.reset();
   }
 
-  // Where the run's own start or end contradicts its events, the majority of the events decides.
+  // If the run's own start or end contradicts its events, the majority of the events decides.
   bool most_events_lie_outside(Window window) const {
     if (extremes_.fit(window)) return false;
     std::int64_t balance = 0;
@@ -184,7 +187,7 @@ class TimeCheck {
 
     const Int128 length_ns =
         info.start_ns && info.end_ns ? Int128{*info.end_ns} - *info.start_ns : 0;
-    const Int128 overrun_ns = std::max<Int128>(length_ns, least_overrun_ns);
+    const Int128 overrun_ns = std::max<Int128>(length_ns, min_overrun_ns);
     if (info.start_ns && most_events_lie_outside({.first_ns = *info.start_ns - overrun_ns})) {
       note("a start after most of its events", "run");
       info.start_ns.reset();
@@ -203,7 +206,7 @@ class TimeCheck {
     const std::int64_t duration_ns = event.duration_ns.value_or(0);
     const Int128 end_ns = Int128{event.start_ns.value_or(0)} + duration_ns;
     const bool has_bad_start = event.start_ns && !possible_.holds(*event.start_ns);
-    // What is unfinished may be counted up to any time that the user names.
+    // An unfinished event may be counted up to any time that the user names.
     const bool has_bad_end = event.start_ns && !possible_.holds(end_ns) &&
                              (has_bad_start || event.status != Status::unfinished);
     std::string problem = problem_with_duration(duration_ns);
@@ -215,22 +218,22 @@ class TimeCheck {
     if (has_bad_start || problem.empty())
       problem = problem_with(has_bad_start ? *event.start_ns : end_ns);
     const std::string_view kind = run_.names.text(event.kind);
-    ProblemCount& tally =
+    ProblemCount& problem_count =
         note(problem, kind == well_known::task ? "task" : "other event", event.group);
     if (has_bad_start) run_.events.remove_start(row);
     if (!has_bad_duration || !event.duration_ns) return;
-    tally.loses_task_time = tally.loses_task_time || kind == well_known::task;
+    if (kind == well_known::task) problem_count.loses_task_time = true;
     run_.events.remove_duration(row);
-    // They may have been computed from the duration.
+    // The event's time metrics may have been computed from the impossible duration.
     for (MetricId id = 0; id < run_.metrics.size(); ++id) {
       if (run_.metrics[id].unit == "ns") run_.events.remove_measure(row, id);
     }
   }
 
-  // Findings rest on these. A part can pass its whole a little, as it has a timer of its own.
+  // Checks the metrics that findings rely on. A part has its own timer, so it may exceed its event.
   void check_time_metrics() {
     constexpr std::array parts{"gc_time", "setup_time", "overhead_time", "wait_time"};
-    constexpr double most_times_for_part = 10, most_cores = 100'000;
+    constexpr double max_part_ratio = 10, max_cores = 100'000;
     for (MetricId id = 0; id < run_.metrics.size(); ++id) {
       const Metric& metric = run_.metrics[id];
       const bool is_within = std::ranges::count(parts, metric.name) > 0;
@@ -241,7 +244,7 @@ class TimeCheck {
         if (metric.name == "queue_time") return is_possible_duration(time_ns);
         const Time duration_ns = run_.events[row].duration_ns;
         return !duration_ns ||
-               time_ns <= to_double(duration_ns) * (is_within ? most_times_for_part : most_cores);
+               time_ns <= to_double(duration_ns) * (is_within ? max_part_ratio : max_cores);
       };
       for (std::size_t row = 0; row < run_.events.size(); ++row) {
         const double time_ns = number_of(run_.measure(row, id)).value_or(0);
@@ -265,7 +268,7 @@ class TimeCheck {
       for (Time* each : {&totals.min_ns, &totals.median_ns, &totals.max_ns}) {
         check_duration(*each, "group", name);
       }
-      // Sums can be of any size.
+      // Sums may be arbitrarily large, so only negative ones are impossible.
       for (Time* each : {&totals.total_ns, &totals.core_ns}) {
         if (each->value_or(0) < 0) check_duration(*each, "group", name);
       }
@@ -276,7 +279,7 @@ class TimeCheck {
   const Extremes extremes_;
   Window possible_;
   bool is_in_wrong_unit_ = false;
-  std::map<std::pair<std::string, std::string>, ProblemCount> tallies_;  // by problem and noun
+  std::map<std::pair<std::string, std::string>, ProblemCount> counts_;  // by problem and noun
 };
 
 }  // namespace

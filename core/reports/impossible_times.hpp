@@ -15,7 +15,7 @@ struct RemovedTimes {
   bool loses_task_time = false;
 };
 
-// Each such time becomes null.
+// Sets each impossible time to null, and returns what was removed.
 std::vector<RemovedTimes> remove_impossible_times(Run& run);
 
 }  // namespace analyzer

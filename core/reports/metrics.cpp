@@ -1,3 +1,4 @@
+// The report `metrics`, which summarises each metric's values by scope and kind.
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -8,7 +9,7 @@
 namespace analyzer {
 namespace {
 
-// Whose values a row covers: the scope, and the kind of event, group or resource.
+// What a row covers: the scope, and the kind of event, group or resource.
 using Owner = std::pair<std::string_view, Value>;
 
 template <class T>
@@ -40,15 +41,15 @@ void add_rows(RunAnalysis& analysis, MetricId id, TableBuilder& table) {
   constexpr bool real = std::is_same_v<T, double>;
   const Metric& metric = analysis.run.metrics[id];
   for (auto& [owner, values] : values_by_owner<T>(analysis.run, id)) {
-    // A sum of reals depends on their order.
+    // A floating-point sum depends on the order of its values.
     if constexpr (real) std::ranges::sort(values);
     const auto sum =
         std::accumulate(values.begin(), values.end(), std::conditional_t<real, double, Int128>{});
     Value total;
     if constexpr (real) {
       if (metric.additive) total = sum;
-    } else {
-      if (metric.additive) total = analysis.cell(sum);
+    } else if (metric.additive) {
+      total = analysis.cell(sum);
     }
     const auto [min, median, p95, max] = percentiles(std::span(values), {0, 50, 95, 100});
     table.add({metric.name, owner.first, owner.second, metric.unit, analysis.cell(values.size()),

@@ -4,51 +4,45 @@
 
 #include "base/strings.hpp"
 #include "base/unicode.hpp"
-#include "reports/timeline.hpp"
 
 namespace analyzer {
 namespace {
 
-class OperatorReader {
- public:
-  explicit OperatorReader(const Run& run) : run_(run) {}
-
-  Operator read(const Group& group) const {
-    const auto text = [&](Name key) { return run_.names.text(group.attribute(key)); };
-    const auto figure = [&](std::optional<MetricId> metric) -> std::optional<std::int64_t> {
-      for (const auto& [id, value] : group.measures) {
-        if (id != metric || number_of(value) < 0) continue;
-        return optional_of<std::int64_t>(value).value_or(round_to_int64(*number_of(value)));
-      }
-      return std::nullopt;
-    };
-    return {&group,
-            run_.query_of(group),
-            run_.names.text(group.name),
-            std::get<std::string_view>(run_.group_label(group.name)),
-            text(role_),
-            text(source_),
-            text(selection_),
-            text(detail_),
-            figure(rows_in_),
-            figure(rows_out_),
-            figure(time_),
-            figure(bytes_),
-            figure(files_)};
+// Returns the first value of the metric that is not negative, as an integer.
+std::optional<std::int64_t> operator_figure(const Group& group, std::optional<MetricId> metric) {
+  for (const auto& [id, value] : group.measures) {
+    if (id != metric || number_of(value) < 0) continue;
+    return optional_of<std::int64_t>(value).value_or(round_to_int64(*number_of(value)));
   }
+  return std::nullopt;
+}
 
- private:
-  const Run& run_;
-  Name role_ = run_.names.find("role"), source_ = run_.names.find("source"),
-       selection_ = run_.names.find("selection"), detail_ = run_.names.find("detail");
-  std::optional<MetricId> rows_in_ = run_.known_metric(well_known::rows_in),
-                          rows_out_ = run_.known_metric(well_known::rows_out),
-                          time_ = run_.known_metric(well_known::operator_time),
-                          bytes_ = run_.known_metric(well_known::data_bytes),
-                          files_ = run_.known_metric(well_known::files);
-};
+// Leaves `stages` empty.
+std::vector<Operator> read_operators(const Run& run) {
+  const Name role = run.names.find("role"), source = run.names.find("source"),
+             selection = run.names.find("selection"), detail = run.names.find("detail");
+  const auto rows_in = run.known_metric(well_known::rows_in),
+             rows_out = run.known_metric(well_known::rows_out),
+             time = run.known_metric(well_known::operator_time),
+             bytes = run.known_metric(well_known::data_bytes),
+             files = run.known_metric(well_known::files);
+  std::vector<Operator> operators;
+  operators.reserve(run.groups.size());
+  for (const auto& entry : run.groups) {
+    const Group& group = entry.second;
+    if (!run.is_operator(group)) continue;
+    const auto text = [&](Name key) { return run.names.text(group.attribute(key)); };
+    operators.push_back({&group, run.query_of(group), run.names.text(group.name),
+                         std::get<std::string_view>(run.group_label(group.name)), text(role),
+                         text(source), text(selection), text(detail),
+                         operator_figure(group, rows_in), operator_figure(group, rows_out),
+                         operator_figure(group, time), operator_figure(group, bytes),
+                         operator_figure(group, files)});
+  }
+  return operators;
+}
 
-// In the order of their names.
+// Returns the stages as they were before --group-by, sorted by name.
 std::vector<TaskGroup> former_stages_of(const Run& run) {
   std::vector<TaskGroup> stages;
   for (const auto& [name, former] : run.former_groups) {
@@ -72,7 +66,7 @@ std::string joined(const Run& run, const std::vector<Name>& names) {
 
 double Operator::stages_ns() const {
   double total_ns = 0;
-  for (const TaskGroup* stage : stages) total_ns += to_double(stage->tally.total_ns);
+  for (const TaskGroup* stage : stages) total_ns += to_double(stage->totals.total_ns);
   return total_ns;
 }
 
@@ -82,15 +76,12 @@ Plans::Plans(const RunAnalysis& analysis) {
   former_stages_ = former_stages_of(run);
   std::vector<const TaskGroup*> stages(run.names.size());
   for (const TaskGroup& stage : run.info.slice.group_by ? former_stages_ : analysis.task_groups()) {
-    if (stage.tally.total_ns > 0) stages[stage.name] = &stage;
+    if (stage.totals.total_ns > 0) stages[stage.name] = &stage;
   }
-  const OperatorReader reader(run);
-  operators_.reserve(run.groups.size());
-  for (const auto& [name, group] : run.groups) {
-    if (!run.is_operator(group)) continue;
-    Operator& added = operators_.emplace_back(reader.read(group));
-    for (const Name stage : group.runs_in) {
-      if (stages[stage]) added.stages.push_back(stages[stage]);
+  operators_ = read_operators(run);
+  for (Operator& each : operators_) {
+    for (const Name stage : each.group->runs_in) {
+      if (stages[stage]) each.stages.push_back(stages[stage]);
     }
   }
   std::ranges::sort(operators_, [&](const Operator& a, const Operator& b) {
@@ -112,12 +103,12 @@ bool has_operators(const Run& run) {
 }
 
 std::string query_text(const Run& run, Name query) {
-  constexpr std::size_t widest_label = 60;
+  constexpr std::size_t max_label_width = 60;
   if (query == no_name) return "the plan";
   const std::string_view name = run.names.text(query);
   const Name label = run.group(query).label;
   if (label == no_name || label == query) return std::string(name);
-  return fmt::format("{} ({})", name, elide(std::string(run.names.text(label)), widest_label));
+  return fmt::format("{} ({})", name, elide(run.names.text(label), max_label_width));
 }
 
 Table operators_report(RunAnalysis& analysis) {
@@ -125,7 +116,7 @@ Table operators_report(RunAnalysis& analysis) {
   const Plans& plans = analysis.plans();
   std::vector<const Operator*> order;
   for (const Operator& each : plans.operators()) order.push_back(&each);
-  // Those without a timer follow, by what is known of them.
+  // Operators without a timer come last, sorted by their stages' time and then by their rows.
   std::ranges::stable_sort(order, std::greater(), [](const Operator* each) {
     return std::tuple(each->time_ns, each->stages_ns(), each->rows_out);
   });

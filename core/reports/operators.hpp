@@ -1,4 +1,4 @@
-// The steps of a run's query plans. The plugin interface's event.h says what each member means.
+// Reads the operators of a run's query plans. The plugin interface's event.h explains each member.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ struct Operator {
   Name query = no_name;
   std::string_view name, type, role, source, selection, detail;
   std::optional<std::int64_t> rows_in, rows_out, time_ns, bytes, files;
-  std::vector<const TaskGroup*> stages;  // those of `runs_in` that have task time
+  std::vector<const TaskGroup*> stages;  // the groups in `runs_in` that have task time
 
   double stages_ns() const;
 };
@@ -24,9 +24,9 @@ class Plans {
   explicit Plans(const RunAnalysis& analysis);
   Plans(const Plans&) = delete;
 
-  // By query and name.
+  // The operators are sorted by query, then by name.
   const std::vector<Operator>& operators() const { return operators_; }
-  // Null for a name that is no operator's.
+  // Returns null if `name` is not an operator.
   const Operator* find(Name name) const {
     return name < numbers_.size() && numbers_[name] > 0 ? &operators_[numbers_[name] - 1] : nullptr;
   }
@@ -34,11 +34,11 @@ class Plans {
  private:
   std::vector<TaskGroup> former_stages_;
   std::vector<Operator> operators_;
-  std::vector<std::uint32_t> numbers_;  // by name, from 1
+  std::vector<std::uint32_t> numbers_;  // by name: 1 + the index into operators_, or 0
 };
 
 bool has_operators(const Run& run);
-// "query 24 (monthly report)", for a message.
+// Names a query for a message, such as "query 24 (monthly report)".
 std::string query_text(const Run& run, Name query);
 
 }  // namespace analyzer

@@ -1,17 +1,18 @@
+// The reports `overview` and `groups`, which total the tasks of the whole run and of each group.
 #include "reports/price.hpp"
 
 namespace analyzer {
 namespace {
 
-struct Workplaces {
+struct UsedResources {
   std::int64_t count = 0;
-  Name kind = no_name;  // if all have the same
+  Name kind = no_name;  // no_name unless all have the same kind
 };
 
-// The resources that ran tasks.
-Workplaces workplaces_of(const RunAnalysis& analysis) {
+// Counts the resources that ran tasks.
+UsedResources used_resources(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  Workplaces found;
+  UsedResources found;
   std::vector<bool> seen(run.names.size());
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event event = run.events[row];
@@ -28,9 +29,7 @@ OptionalInt128 task_cpu_ns(const RunAnalysis& analysis) {
   const auto metric = run.known_metric(well_known::cpu_time);
   if (!metric) return std::nullopt;
   OptionalInt128 sum;
-  const auto add = [&](const Value& value) {
-    if (const auto ns = optional_of<std::int64_t>(value)) sum = sum.value_or(0) + *ns;
-  };
+  const auto add = [&](const Value& value) { add_to(sum, optional_of<std::int64_t>(value)); };
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     if (analysis.is_task(row)) add(run.measure(row, *metric));
   }
@@ -48,18 +47,35 @@ Table overview_report(RunAnalysis& analysis) {
   const RunInfo& info = analysis.run.info;
   const EventTotals& tasks = analysis.all_tasks();
   const Extent extent = analysis.extent();
-  const Workplaces workplaces = workplaces_of(analysis);
+  const UsedResources resources = used_resources(analysis);
   TableBuilder table = start_report("overview", analysis.options.price);
   table.add(
       {info.plugin, info.name, info.complete, name_of(info.outcome), text_or_null(info.cause),
        analysis.cell(extent.start_ns), analysis.cell(extent.wall_ns), analysis.cell(tasks.count),
-       analysis.cell(tasks.failed), analysis.cell(analysis.task_groups().size()), workplaces.count,
-       analysis.run.names.value(workplaces.kind), analysis.cell(analysis.run.events.size()),
+       analysis.cell(tasks.failed), analysis.cell(analysis.task_groups().size()), resources.count,
+       analysis.run.names.value(resources.kind), analysis.cell(analysis.run.events.size()),
        analysis.cell(tasks.total_ns), analysis.cell(tasks.core_ns),
        analysis.cell(task_cpu_ns(analysis)),
        info.tasks_nest ? Value() : ratio(tasks.total_ns, extent.wall_ns),
        analysis.cell(held_core_ns(analysis))},
       price_of_run(analysis));
+  return std::move(table).finish();
+}
+
+Table groups_report(RunAnalysis& analysis) {
+  const Run& run = analysis.run;
+  TableBuilder table = start_report("groups", analysis.options.price);
+  for (const TaskGroup& group : analysis.task_groups()) {
+    const EventTotals& totals = group.totals;
+    table.add({run.names.value(group.name), run.group_key(group.name), run.group_label(group.name),
+               analysis.cell(totals.count), analysis.cell(totals.failed),
+               analysis.cell(totals.start_ns), analysis.cell(totals.span_ns()),
+               analysis.cell(totals.total_ns), analysis.cell(totals.core_ns), or_null(group.min_ns),
+               or_null(group.q1_ns), or_null(group.median_ns), or_null(group.q3_ns),
+               or_null(group.p95_ns), or_null(group.p99_ns), or_null(group.max_ns),
+               analysis.cell(group.mean_ns), or_null(group.stddev_ns)},
+              price_of(analysis.options, totals.core_ns));
+  }
   return std::move(table).finish();
 }
 

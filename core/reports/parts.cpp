@@ -1,7 +1,7 @@
-// How time divides into the disjoint parts that a plugin declares.
+// The report `parts`, which divides time into the disjoint parts that a plugin declares.
 #include <map>
 
-#include "reports/timeline.hpp"
+#include "reports/run_analysis.hpp"
 
 namespace analyzer {
 namespace {
@@ -19,7 +19,7 @@ struct Division {
   }
 };
 
-// Of one kind of event, or of the groups or resources of one kind that have parts themselves.
+// The divisions for one kind of event, or for one kind of group or resource that has its own parts.
 struct Divisions {
   Division of_run;
   std::vector<Division> by_group, by_resource;  // by name
@@ -38,8 +38,8 @@ class Parts {
     }
     if (metrics_.empty()) return;
     add_events();
-    // What an owner states of itself cannot be narrowed to some of its events.
-    if (run_.info.slice.where.empty()) add_owners();
+    // The figures of a whole group, resource or run cannot be narrowed to the events of a slice.
+    if (run_.info.slice.where.empty()) add_stated_totals();
   }
 
   Table table() && {
@@ -53,7 +53,7 @@ class Parts {
   }
 
  private:
-  // False if the owner has none of the parts.
+  // Fills `division.parts_ns`. Returns false if `value_of` gives null for every part.
   template <class ValueOf>
   bool read_parts(ValueOf value_of, Division& division) const {
     bool has_any = false;
@@ -86,15 +86,12 @@ class Parts {
 
   std::optional<Division> stated_in(const std::vector<Measure>& measures,
                                     OptionalInt128 whole_ns) const {
-    const auto value_of = [&](MetricId id) {
-      const auto found = std::ranges::find(measures, id, &Measure::metric);
-      return found == measures.end() ? Value() : found->value;
-    };
+    const auto value_of = [&](MetricId id) { return find_measure(measures, id); };
     Division own{whole_ns.value_or(0)};
     return !measures.empty() && read_parts(value_of, own) ? std::optional(own) : std::nullopt;
   }
 
-  void add_owners() {
+  void add_stated_totals() {
     for (const auto& [name, group] : run_.groups) {
       const auto own =
           stated_in(group.measures, group.totals ? group.totals->total_ns : std::nullopt);
@@ -103,11 +100,7 @@ class Parts {
       Divisions::at(by_kind_[group.kind].by_group, name).add(*own);
     }
     for (const auto& [name, resource] : run_.resources) {
-      const bool has_lifetime = resource.start_ns && resource.end_ns;
-      const auto own =
-          stated_in(resource.measures,
-                    has_lifetime ? OptionalInt128(Int128{*resource.end_ns} - *resource.start_ns)
-                                 : std::nullopt);
+      const auto own = stated_in(resource.measures, lifetime_ns(resource));
       if (!own) continue;
       by_kind_[resource.kind].of_run.add(*own);
       Divisions::at(by_kind_[resource.kind].by_resource, name).add(*own);
@@ -140,7 +133,7 @@ class Parts {
     std::ranges::stable_sort(parts,
                              [](const auto& a, const auto& b) { return a.second > b.second; });
     if (division.whole_ns > sum_ns) parts.emplace_back("other"sv, division.whole_ns - sum_ns);
-    // Clocks are never so exact that the parts cannot pass the whole.
+    // Timers are inexact, so the parts may add up to more than the whole.
     const Int128 whole_ns = std::max(sum_ns, division.whole_ns);
     for (const auto& [part, time_ns] : parts) {
       table_.add({scope, text_or_null(kind), name, part, analysis_.cell(time_ns),

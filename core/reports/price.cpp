@@ -1,41 +1,24 @@
 #include "reports/price.hpp"
 
+#include "base/human_units.hpp"
 #include "reports/timeline.hpp"
 
 namespace analyzer {
 namespace {
 
-// A share of the wall time is that share of the slots that were held. Where tasks reserve their own
-// cores instead, a group pays for its own, and can lose no more than it paid.
+// Returns the finding's share of the run's price. If the run held slots, that is its share of the
+// wall time. If tasks reserve their own cores, a group cannot lose more than it paid itself.
 double share_of_price(const RunAnalysis& analysis, const Finding& finding, bool holds_slots) {
   const double share = *finding.share;
-  // The share of `overprovisioned` is already one of what was reserved.
+  // The share of `overprovisioned` is already a share of the reserved resources.
   if (holds_slots || !finding.group || finding.kind == "overprovisioned") return share;
   const EventTotals& all = analysis.all_tasks();
   const auto& groups = analysis.task_groups();
   const auto own =
       std::ranges::find(groups, analysis.run.names.find(*finding.group), &TaskGroup::name);
   if (own == groups.end() || all.core_ns <= 0 || cause_of(finding) == "job_failed") return share;
-  return std::min(share * cores_per_task(own->tally) / cores_per_task(all),
-                  is_pooled(finding) ? 1 : to_double(own->tally.core_ns) / to_double(all.core_ns));
-}
-
-// The cores of each resource multiplied by its lifetime. A resource can hold more cores than its
-// slots use, as where GPUs set the slots.
-double held_area(const Run& run, double cores_per_slot) {
-  const auto cores_metric = run.known_metric(well_known::requested_cores);
-  const auto cores_of = [&](const Resource& resource) {
-    for (const Measure& measure : resource.measures) {
-      if (measure.metric == cores_metric)
-        return std::max(0.0, number_of(measure.value).value_or(0));
-    }
-    return static_cast<double>(resource.slots.value_or(0)) * cores_per_slot;
-  };
-  double core_ns = 0;
-  for (const auto& [period, cores] : resource_loads(run, cores_of)) {
-    core_ns += static_cast<double>(period.length_ns()) * cores;
-  }
-  return core_ns;
+  return std::min(share * cores_per_task(own->totals) / cores_per_task(all),
+                  is_pooled(finding) ? 1 : to_double(own->totals.core_ns) / to_double(all.core_ns));
 }
 
 }  // namespace
@@ -47,7 +30,17 @@ double cores_per_task(const EventTotals& tasks) {
 
 OptionalInt128 held_core_ns(const RunAnalysis& analysis) {
   if (!analysis.run.info.slice.where.empty()) return std::nullopt;
-  const double core_ns = held_area(analysis.run, cores_per_task(analysis.all_tasks()));
+  const auto cores_metric = analysis.run.known_metric(well_known::requested_cores);
+  const double cores_per_slot = cores_per_task(analysis.all_tasks());
+  // A resource can hold more cores than its slots use, for example if GPUs limit the slots.
+  const auto cores_of = [&](const Resource& resource) {
+    const auto stated = number_of(find_measure(resource.measures, cores_metric));
+    return stated ? std::max(0.0, *stated) : to_double(resource.slots) * cores_per_slot;
+  };
+  double core_ns = 0;
+  for (const auto& [period, cores] : resource_loads(analysis.run, cores_of)) {
+    core_ns += static_cast<double>(period.length_ns()) * cores;
+  }
   return core_ns > 0 ? OptionalInt128(round_to_int64(core_ns)) : std::nullopt;
 }
 
@@ -58,7 +51,7 @@ std::optional<double> price_of(const ReportOptions& options, OptionalInt128 core
 
 OptionalInt128 paid_core_ns(const RunInfo& run, OptionalInt128 held_ns,
                             OptionalInt128 reserved_ns) {
-  // An input may not tell of every slot.
+  // An input may not record every slot.
   return std::max(held_ns, run.tasks_nest ? std::nullopt : reserved_ns);
 }
 

@@ -1,23 +1,23 @@
-// What a run and its parts come to under --price.
+// Computes the core time that a run and its findings cost, and its price under --price.
 #pragma once
 
 #include "reports/run_analysis.hpp"
 
 namespace analyzer {
 
-// The core time of the slots that the run held, used or not. Null unless the input says how many it
-// held and when, and for a part of the events, which held none of its own.
+// Returns the core time of the slots that the run held, used or not. Returns null if the input does
+// not say how many were held and when, or if --where selected a part of the run.
 OptionalInt128 held_core_ns(const RunAnalysis& analysis);
-// What a task asked for, on average over the task time.
+// Returns the cores that a task requested, averaged over task time.
 double cores_per_task(const EventTotals& tasks);
 
-// What a run held if that is known, and otherwise what its tasks reserved.
+// Returns the larger of the core time that the run held and that its tasks reserved.
 OptionalInt128 paid_core_ns(const RunInfo& run, OptionalInt128 held_ns, OptionalInt128 reserved_ns);
 
-// These two are null without --price.
+// These two return nullopt without --price.
 std::optional<double> price_of(const ReportOptions& options, OptionalInt128 core_ns);
 std::optional<double> price_of_run(const RunAnalysis& analysis);
-// Gives each its core time, and under --price its price.
+// Sets each finding's core time, and under --price its price.
 void price_findings(const RunAnalysis& analysis, std::vector<Finding>& findings);
 
 }  // namespace analyzer

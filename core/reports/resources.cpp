@@ -1,3 +1,4 @@
+// The report `resources`, which shows how much work each resource did and how busy it was.
 #include <algorithm>
 #include <unordered_map>
 
@@ -11,61 +12,56 @@ struct Interval {
   std::int64_t duration_ns;
 };
 
-struct Load {
+struct ResourceUsage {
   Name name = no_name;
   EventCounter counter;
   EventTotals tasks{0, 0, 0, 0};
   std::vector<std::int64_t> durations_ns;
   std::vector<Interval> intervals;  // without repeats
-  Int128 occupied_ns = 0;           // likewise
+  Int128 occupied_ns = 0;           // without repeats
 };
 
-std::vector<Load> loads_of(const RunAnalysis& analysis) {
+std::vector<ResourceUsage> usage_by_resource(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  std::unordered_map<Name, Load> by_name;
+  std::unordered_map<Name, ResourceUsage> by_name;
   for (const auto& [name, resource] : run.resources) by_name[name];
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event event = run.events[row];
     if (event.resource == no_name) continue;
-    Load& load = by_name[event.resource];
+    ResourceUsage& usage = by_name[event.resource];
     if (!analysis.is_task(event)) continue;
-    load.counter.add(event);
+    usage.counter.add(event);
     if (!event.duration_ns) continue;
-    load.durations_ns.push_back(*event.duration_ns);
+    usage.durations_ns.push_back(*event.duration_ns);
     if (event.repeat) continue;
-    load.occupied_ns += *event.duration_ns;
-    if (event.start_ns) load.intervals.push_back({*event.start_ns, *event.duration_ns});
+    usage.occupied_ns += *event.duration_ns;
+    if (event.start_ns) usage.intervals.push_back({*event.start_ns, *event.duration_ns});
   }
-  std::vector<Load> loads;
-  for (auto& [name, load] : by_name) {
-    load.name = name;
-    load.tasks.add(load.counter.tally());
-    if (load.tasks.count != 0 && load.durations_ns.empty()) load.tasks.total_ns.reset();
-    loads.push_back(std::move(load));
+  std::vector<ResourceUsage> usages;
+  for (auto& [name, usage] : by_name) {
+    usage.name = name;
+    usage.tasks.add(usage.counter.totals());
+    if (usage.tasks.count != 0 && usage.durations_ns.empty()) usage.tasks.total_ns.reset();
+    usages.push_back(std::move(usage));
   }
-  std::ranges::sort(loads, [&](const Load& a, const Load& b) {
+  std::ranges::sort(usages, [&](const ResourceUsage& a, const ResourceUsage& b) {
     return costlier(run.names, a.tasks.total_ns, a.name, b.tasks.total_ns, b.name);
   });
-  return loads;
+  return usages;
 }
 
-// The time during which at least one task ran.
-OptionalInt128 busy_ns(Load& load) {
-  if (load.intervals.empty()) return load.tasks.count == 0 ? OptionalInt128(0) : std::nullopt;
-  std::ranges::sort(load.intervals, {}, &Interval::start_ns);
+// Returns the time during which at least one task ran.
+OptionalInt128 busy_ns(ResourceUsage& usage) {
+  if (usage.intervals.empty()) return usage.tasks.count == 0 ? OptionalInt128(0) : std::nullopt;
+  std::ranges::sort(usage.intervals, {}, &Interval::start_ns);
   Int128 busy = 0;
-  Int128 covered_to = load.intervals.front().start_ns;
-  for (const auto& [start, duration] : load.intervals) {
+  Int128 covered_to = usage.intervals.front().start_ns;
+  for (const auto& [start, duration] : usage.intervals) {
     const Int128 end = std::max(Int128{start} + duration, covered_to);
     busy += end - std::max<Int128>(start, covered_to);
     covered_to = end;
   }
   return busy;
-}
-
-OptionalInt128 lifetime_ns(const Resource& resource) {
-  if (!resource.start_ns || !resource.end_ns) return std::nullopt;
-  return Int128{*resource.end_ns} - *resource.start_ns;
 }
 
 OptionalInt128 slot_ns(const Resource& resource) {
@@ -78,21 +74,20 @@ OptionalInt128 slot_ns(const Resource& resource) {
 Table resources_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   TableBuilder table = start_report("resources");
-  for (Load& load : loads_of(analysis)) {
-    const Resource& resource = run.resource(load.name);
-    Value median;
-    Value max;
-    if (!load.durations_ns.empty()) {
-      const auto found = percentiles(std::span(load.durations_ns), {50, 100});
+  for (ResourceUsage& usage : usage_by_resource(analysis)) {
+    const Resource& resource = run.resource(usage.name);
+    Value median, max;
+    if (!usage.durations_ns.empty()) {
+      const auto found = percentiles(std::span(usage.durations_ns), {50, 100});
       median = found[0];
       max = found[1];
     }
-    table.add({run.names.value(load.name), run.names.value(resource.kind),
+    table.add({run.names.value(usage.name), run.names.value(resource.kind),
                run.names.value(resource.parent), or_null(resource.slots),
-               analysis.cell(load.tasks.count), analysis.cell(load.tasks.failed),
-               analysis.cell(load.tasks.start_ns), analysis.cell(load.tasks.span_ns()),
-               analysis.cell(load.tasks.total_ns), analysis.cell(busy_ns(load)),
-               ratio(load.occupied_ns, slot_ns(resource)), median, max,
+               analysis.cell(usage.tasks.count), analysis.cell(usage.tasks.failed),
+               analysis.cell(usage.tasks.start_ns), analysis.cell(usage.tasks.span_ns()),
+               analysis.cell(usage.tasks.total_ns), analysis.cell(busy_ns(usage)),
+               ratio(usage.occupied_ns, slot_ns(resource)), median, max,
                text_or_null(resource.label), or_null(resource.start_ns),
                analysis.cell(lifetime_ns(resource)), run.names.value(resource.from),
                run.names.value(resource.to)});

@@ -1,7 +1,5 @@
 #include "reports/run_analysis.hpp"
 
-#include <limits>
-
 #include "base/parallel.hpp"
 
 namespace analyzer {
@@ -12,7 +10,7 @@ struct Tasks {
   PlainVector<std::int64_t> durations_ns;
 };
 
-// The events of some consecutive rows, by group.
+// Collects the tasks of one range of rows by group. Each thread fills its own Grouping.
 class Grouping {
  public:
   void gather(const RunAnalysis& analysis, std::size_t first_row, std::size_t end_row) {
@@ -30,8 +28,7 @@ class Grouping {
         numbers_[event.group] = static_cast<std::uint32_t>(groups_.size());
       }
       Tasks& tasks = groups_[numbers_[event.group] - 1];
-      tasks.counter.add(event,
-                        cores_metric ? number_of(run.measure(row, *cores_metric)).value_or(1) : 1);
+      tasks.counter.add(event, metric_or(run, row, cores_metric, 1));
       if (event.duration_ns) tasks.durations_ns.push_back(*event.duration_ns);
     }
   }
@@ -44,45 +41,41 @@ class Grouping {
 
  private:
   std::vector<Tasks> groups_;
-  std::vector<std::uint32_t> numbers_;  // by name, from 1
+  std::vector<std::uint32_t> numbers_;  // by name: 1 + the index into groups_, or 0
 };
 
 TaskGroup summarise(Name group, std::vector<Grouping>& groupings) {
-  EventTotals tally;
+  EventTotals totals;
   PlainVector<std::int64_t> all;
   for (Grouping& each : groupings) {
     Tasks* tasks = each.tasks_of(group);
     if (!tasks) continue;
-    tally.add(tasks->counter.tally());
+    totals.add(tasks->counter.totals());
     PlainVector<std::int64_t> part = std::move(tasks->durations_ns);
     all.size() == 0 ? void(all = std::move(part)) : all.append(part.all());
   }
-  if (!tally.total_ns) return {group, tally};
+  if (!totals.total_ns) return {group, totals};
   const std::span<std::int64_t> durations = all.all();
   const std::int64_t deviation = standard_deviation(durations);
   const auto [min, q1, median, q3, p95, p99, max] =
       percentiles(durations, {0, 25, 50, 75, 95, 99, 100});
-  const Int128 mean = rounded_mean(*tally.total_ns, static_cast<Int128>(durations.size()));
-  return {group, tally, min, q1, median, q3, p95, p99, max, deviation, mean};
+  const Int128 mean = rounded_mean(*totals.total_ns, static_cast<Int128>(durations.size()));
+  return {group, totals, min, q1, median, q3, p95, p99, max, deviation, mean};
 }
 
-TaskGroup from_totals(Name name, const Totals& totals) {
+TaskGroup from_totals(Name name, const Totals& stated) {
   TaskGroup group{.name = name,
-                  .tally = tally_of(totals),
-                  .min_ns = totals.min_ns,
-                  .median_ns = totals.median_ns,
-                  .max_ns = totals.max_ns};
-  if (totals.total_ns && totals.count && *totals.count > 0) {
-    group.mean_ns = rounded_mean(*totals.total_ns, *totals.count);
+                  .totals = to_event_totals(stated),
+                  .min_ns = stated.min_ns,
+                  .median_ns = stated.median_ns,
+                  .max_ns = stated.max_ns};
+  if (stated.total_ns && stated.count && *stated.count > 0) {
+    group.mean_ns = rounded_mean(*stated.total_ns, *stated.count);
   }
   return group;
 }
 
 }  // namespace
-
-EventTotals tally_of(const Totals& totals) {
-  return {totals.count, totals.failed, totals.total_ns, totals.core_ns};
-}
 
 RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads)
     : run(analysed),
@@ -90,22 +83,23 @@ RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsig
       threads(allowed_threads),
       task_kind_(run.names.find(well_known::task)) {
   group_tasks();
-  for (const TaskGroup& group : task_groups_) all_tasks_.add(group.tally);
-  // A sum that lacks some groups would pass for the whole.
+  for (const TaskGroup& group : task_groups_) all_tasks_.add(group.totals);
+  // A sum that lacks some groups would be mistaken for the total.
   const auto lacks_cores = [](const TaskGroup& group) {
-    return group.tally.total_ns && !group.tally.core_ns;
+    return group.totals.total_ns && !group.totals.core_ns;
   };
   if (std::ranges::any_of(task_groups_, lacks_cores)) all_tasks_.core_ns.reset();
   if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
+  const auto cost_ns = all_tasks_.core_ns ? &EventTotals::core_ns : &EventTotals::total_ns;
   std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
-    return costlier(run.names, weight_of(a.tally), a.name, weight_of(b.tally), b.name);
+    return costlier(run.names, a.totals.*cost_ns, a.name, b.totals.*cost_ns, b.name);
   });
 }
 
 void RunAnalysis::group_tasks() {
-  // More would take more memory, where there are many groups, than they save time.
-  constexpr unsigned most_groupings = 8;
-  std::vector<Grouping> groupings(std::min(threads, most_groupings));
+  // With many groups, more Groupings would cost more memory than they save time.
+  constexpr unsigned max_groupings = 8;
+  std::vector<Grouping> groupings(std::min(threads, max_groupings));
   const auto first_row = [&](std::size_t i) { return run.events.size() * i / groupings.size(); };
   parallel_for(groupings.size(), threads,
                [&](std::size_t i) { groupings[i].gather(*this, first_row(i), first_row(i + 1)); });
@@ -119,8 +113,8 @@ void RunAnalysis::group_tasks() {
     task_groups_[i] = summarise(task_groups_[i].name, groupings);
   });
 
-  for (const Grouping& each : groupings) all_events_.add(each.others.tally());
-  for (const TaskGroup& group : task_groups_) all_events_.add(group.tally);
+  for (const Grouping& each : groupings) all_events_.add(each.others.totals());
+  for (const TaskGroup& group : task_groups_) all_events_.add(group.totals);
   for (const auto& [name, group] : run.groups) {
     if (group.has_task_totals() && !has_tasks(name)) {
       task_groups_.push_back(from_totals(name, *group.totals));
@@ -139,17 +133,14 @@ Extent RunAnalysis::extent() const {
   } else if (has_one_clock && all_events_.end_ns) {
     found.wall_ns = *all_events_.end_ns - *found.start_ns;
   }
-  // Its stated start may lie a little after its last event.
+  // The run's stated start may lie a little after its last event.
   if (found.wall_ns.value_or(0) < 0) return {all_events_.start_ns, all_events_.span_ns()};
   return found;
 }
 
 Value RunAnalysis::cell(OptionalInt128 figure) {
-  using Limits = std::numeric_limits<std::int64_t>;
   if (!figure) return {};
-  if (*figure >= Limits::min() && *figure <= Limits::max()) {
-    return static_cast<std::int64_t>(*figure);
-  }
+  if (*figure >= INT64_MIN && *figure <= INT64_MAX) return static_cast<std::int64_t>(*figure);
   overflowed_ = true;
   return {};
 }

@@ -1,10 +1,10 @@
+// The figures that the common reports and the diagnosis share, computed once for each run.
 #pragma once
 
 #include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "model/report_schemas.hpp"
@@ -17,12 +17,12 @@ namespace analyzer {
 // The tasks of one group, or the totals that the plugin gave for them.
 struct TaskGroup {
   Name name = no_name;
-  EventTotals tally;
+  EventTotals totals;
   std::optional<std::int64_t> min_ns, q1_ns, median_ns, q3_ns, p95_ns, p99_ns, max_ns, stddev_ns;
   OptionalInt128 mean_ns;
 };
 
-// As the input states it, or else from the first event to the last.
+// The run's start and length as the input states them, or else from the first event to the last.
 struct Extent {
   OptionalInt128 start_ns;
   OptionalInt128 wall_ns;
@@ -30,7 +30,7 @@ struct Extent {
 
 class Plans;
 
-// What the common reports of one run share. Threads may share it too.
+// Several threads may use one RunAnalysis at once.
 class RunAnalysis {
  public:
   RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads);
@@ -41,18 +41,14 @@ class RunAnalysis {
 
   bool is_task(const Event& event) const { return event.kind == task_kind_; }
   bool is_task(std::size_t row) const { return run.events.kind(row) == task_kind_; }
-  // Costliest first, then by name.
+  // Sorted by core time if all groups have it, or else by task time. The costliest comes first.
   const std::vector<TaskGroup>& task_groups() const { return task_groups_; }
   const EventTotals& all_tasks() const { return all_tasks_; }
-  // What some tasks are ranked by: their reserved core time, if that is known of all the run's.
-  OptionalInt128 weight_of(const EventTotals& tasks) const {
-    return all_tasks_.core_ns ? tasks.core_ns : tasks.total_ns;
-  }
   Extent extent() const;
-  // Read when they are first asked for.
+  // Reads the query plans on the first call.
   const Plans& plans() const;
 
-  // Null for a figure beyond 64 bits, which overflowed() then tells.
+  // Converts a figure to a cell. One that exceeds 64 bits becomes null, and sets overflowed().
   Value cell(OptionalInt128 figure);
   bool overflowed() const { return overflowed_; }
 
@@ -68,9 +64,28 @@ class RunAnalysis {
   mutable std::shared_ptr<const Plans> plans_;
 };
 
-EventTotals tally_of(const Totals& totals);
+inline EventTotals to_event_totals(const Totals& totals) {
+  return {totals.count, totals.failed, totals.total_ns, totals.core_ns};
+}
 
-// The order of rows that are tied: by name, never by its number.
+// Returns an event's value of the metric, or `fallback` if the run or the event lacks the metric.
+inline double metric_or(const Run& run, std::size_t row, std::optional<MetricId> metric,
+                        double fallback) {
+  return metric ? number_of(run.measure(row, *metric)).value_or(fallback) : fallback;
+}
+
+// Returns the first value of the metric among `measures`, or null.
+inline Value find_measure(const std::vector<Measure>& measures, std::optional<MetricId> metric) {
+  const auto found = std::ranges::find(measures, metric, &Measure::metric);
+  return found == measures.end() ? Value() : found->value;
+}
+
+inline OptionalInt128 lifetime_ns(const Resource& resource) {
+  if (!resource.start_ns || !resource.end_ns) return std::nullopt;
+  return Int128{*resource.end_ns} - *resource.start_ns;
+}
+
+// Orders rows costliest first. Ties go by the name's text, since its number depends on threads.
 inline bool costlier(const Names& names, OptionalInt128 a_ns, Name a, OptionalInt128 b_ns, Name b) {
   return a_ns != b_ns ? a_ns > b_ns : names.value(a) < names.value(b);
 }

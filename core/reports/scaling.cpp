@@ -1,69 +1,63 @@
-// Replays the recorded tasks on other numbers of slots. Each task takes as long as it did, and each
-// group follows what it followed, after the same pause. Free slots go to the group submitted first.
+// The report `scaling` replays the recorded tasks on other numbers of slots. Each task takes as
+// long as it did. Each group waits for the same predecessors, and then for the same pause. Free
+// slots go to the group that was submitted first.
 #include <queue>
 #include <set>
 #include <unordered_map>
 
+#include "base/human_units.hpp"
 #include "reports/price.hpp"
 #include "reports/timeline.hpp"
 
 namespace analyzer {
 namespace {
 
-struct Attempt : Period {
+struct ReplayTask : Period {
   bool is_cold = false;  // no task of the run had ended on its resource
-  double size = 0;       // of its data
+  double size = 0;       // the amount of data that it read
   double warm_ns = 0;    // its length without warming up
 };
 
 struct Batch {
   Name name = no_name;
-  std::vector<Attempt> tasks;  // in the order in which they started
-  Period period;               // from its submission to its last task's end
-  std::size_t awaited = 0;     // how many it follows
-  double pause_ns = 0;         // from the last of those until its tasks can start
-  double warm_up_ns = 0;       // what the first task on each slot takes more
+  std::vector<ReplayTask> tasks;  // in the order in which they started
+  Period period;                  // from its submission to its last task's end
+  std::size_t awaited = 0;        // the number of batches that it waits for
+  double pause_ns = 0;            // from the end of the last of them until its tasks can start
+  double warm_up_ns = 0;          // the extra time that the first task on each slot takes
   std::vector<std::size_t> followers;
 };
 
-// The first tasks of a process load its code. On fewer slots, fewer would have to.
+// The first tasks of a process also load its code. This separates that time from their work, since
+// the number of tasks that pay it depends on the number of slots.
 void separate_warm_up(Batch& batch) {
   std::vector<double> cold, warm, cold_sizes, warm_sizes;
-  for (const Attempt& task : batch.tasks) {
+  for (const ReplayTask& task : batch.tasks) {
     (task.is_cold ? cold : warm).push_back(task.warm_ns);
     (task.is_cold ? cold_sizes : warm_sizes).push_back(task.size);
   }
   if (cold.size() < 2 || warm.size() < 2) return;
-  // Schedulers often start the largest first.
-  constexpr double like_size_ratio = 1.2;
-  if (median_of(cold_sizes) > median_of(warm_sizes) * like_size_ratio) return;
-  // Their own work differs too, so it is only what even the quickest of them took more.
+  // Schedulers often start the largest tasks first, and size must not be mistaken for warm-up.
+  constexpr double similar_size_ratio = 1.2;
+  if (median_of(cold_sizes) > median_of(warm_sizes) * similar_size_ratio) return;
+  // The tasks' work differs too, so count only the excess of the quickest cold task.
   batch.warm_up_ns = std::clamp(std::ranges::min(cold) - median_of(warm), 0.0, longest_warm_up_ns);
-  for (Attempt& task : batch.tasks) task.warm_ns -= task.is_cold ? batch.warm_up_ns : 0;
+  for (ReplayTask& task : batch.tasks) task.warm_ns -= task.is_cold ? batch.warm_up_ns : 0;
 }
 
-// In the order of their submission.
+// Returns a batch for each group, in order of submission.
 std::vector<Batch> batches_of(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  const auto for_each_task = [&](auto visit) {
-    for (std::size_t row = 0; row < run.events.size(); ++row) {
-      const Event event = run.events[row];
-      if (const auto period = analysis.is_task(event) ? period_of(event) : std::nullopt)
-        visit(event, *period, row);
-    }
-  };
   std::vector<std::int64_t> first_ends_ns(run.names.size(), INT64_MAX);
-  for_each_task([&](const Event& task, Period period, std::size_t) {
+  for_each_timed_task(analysis, [&](const Event& task, Period period, std::size_t) {
     first_ends_ns[task.resource] = std::min(first_ends_ns[task.resource], period.end_ns);
   });
-  std::unordered_map<Name, std::vector<Attempt>> by_group;
-  const std::array size_metrics{run.known_metric(well_known::bytes_read),
-                                run.known_metric(well_known::records_read)};
-  for_each_task([&](const Event& task, Period period, std::size_t row) {
-    double size = 0;
-    for (const auto metric : size_metrics)
-      size += metric ? number_of(run.measure(row, *metric)).value_or(0) : 0;
-    // A slot is often given away just before its last task's end is noted.
+  std::unordered_map<Name, std::vector<ReplayTask>> by_group;
+  const auto bytes = run.known_metric(well_known::bytes_read);
+  const auto records = run.known_metric(well_known::records_read);
+  for_each_timed_task(analysis, [&](const Event& task, Period period, std::size_t row) {
+    const double size = metric_or(run, row, bytes, 0) + metric_or(run, row, records, 0);
+    // A slot is often reused just before its last task's end is logged, hence the 10% margin.
     const bool is_cold =
         Int128{period.start_ns} + period.length_ns() / 10 <= first_ends_ns[task.resource];
     by_group[task.group].push_back(
@@ -83,9 +77,9 @@ std::vector<Batch> batches_of(const RunAnalysis& analysis) {
   return batches;
 }
 
-// What each batch follows. One that the end of an input set off follows its inputs. Any other was
-// set off by the program, for reasons that no log has. It also follows what had ended last, and
-// whatever had ended with no follower.
+// Works out which batches each batch waits for. If the last batch to end before it was one of its
+// inputs, it waits only for its inputs. Otherwise the program started it for reasons that no log
+// records, so it also waits for that last batch, and for all that ended with no follower.
 class Schedule {
  public:
   Schedule(const RunAnalysis& analysis, Period whole_run) : batches(batches_of(analysis)) {
@@ -103,7 +97,7 @@ class Schedule {
       for (; ended != by_end.end() && has_ended_before(*ended, i); ++ended) note_end(*ended);
       follow_predecessors(i, analysis.run.group(batches[i].name).inputs);
       const std::int64_t free_ns = last_ended_ ? end_of(*last_ended_).first : whole_run.start_ns;
-      // While others ran it waited for a slot, which is for the replay to work out.
+      // While other batches ran, this one waited for a slot. The replay works out that wait.
       const Period launch{batches[i].period.start_ns, batches[i].tasks.front().start_ns};
       batches[i].pause_ns = static_cast<double>(Period{free_ns, launch.start_ns}.length_ns()) +
                             static_cast<double>(launch.length_ns() - covered_ns(busy, launch));
@@ -115,7 +109,7 @@ class Schedule {
   double ending_ns = 0;  // after the last task
 
  private:
-  // With its number as a part of each time, no batch of length 0 can follow itself.
+  // The batch's index breaks ties, so that a batch of length 0 cannot follow itself.
   std::pair<std::int64_t, std::size_t> end_of(std::size_t i) const {
     return {batches[i].period.end_ns, i};
   }
@@ -124,9 +118,9 @@ class Schedule {
   }
 
   void note_end(std::size_t number) {
-    // Batches that were submitted with no end between them follow the same ones.
-    if (std::exchange(junction_, std::nullopt)) loose_ends_.clear();
-    loose_ends_.insert(number);
+    // Batches that were submitted with no end between them share one barrier.
+    if (std::exchange(barrier_, std::nullopt)) unfollowed_.clear();
+    unfollowed_.insert(number);
     last_ended_ = number;
   }
 
@@ -138,15 +132,15 @@ class Schedule {
         followed.insert(input->second);
     }
     if (last_ended_ && followed.contains(*last_ended_)) {
-      for (const std::size_t input : followed) loose_ends_.erase(input);
+      for (const std::size_t input : followed) unfollowed_.erase(input);
     } else if (last_ended_) {
-      if (!junction_) {
-        loose_ends_.insert(*last_ended_);
-        junction_ = batches.size();
-        batches.push_back({.awaited = loose_ends_.size()});
-        for (const std::size_t each : loose_ends_) batches[each].followers.push_back(*junction_);
+      if (!barrier_) {
+        unfollowed_.insert(*last_ended_);
+        barrier_ = batches.size();
+        batches.push_back({.awaited = unfollowed_.size()});
+        for (const std::size_t each : unfollowed_) batches[each].followers.push_back(*barrier_);
       }
-      followed.insert(*junction_);
+      followed.insert(*barrier_);
     }
     for (const std::size_t each : followed) batches[each].followers.push_back(follower);
     batches[follower].awaited = followed.size();
@@ -154,9 +148,9 @@ class Schedule {
 
   std::unordered_map<Name, std::size_t> numbers_;
   std::optional<std::size_t> last_ended_;
-  std::set<std::size_t> loose_ends_;
-  // A batch without tasks that follows the loose ends, so that many can follow many.
-  std::optional<std::size_t> junction_;
+  std::set<std::size_t> unfollowed_;
+  // An empty batch that waits for all of unfollowed_, so that its followers need only one link.
+  std::optional<std::size_t> barrier_;
 };
 
 class Replay {
@@ -174,9 +168,9 @@ class Replay {
     for (std::size_t i = 0; i < states_.size(); ++i) {
       if (schedule_.batches[i].awaited == 0) make_ready(i);
     }
-    while (!agenda_.empty()) {
-      const auto [time_ns, is_task_end, number] = agenda_.top();
-      agenda_.pop();
+    while (!queue_.empty()) {
+      const auto [time_ns, is_task_end, number] = queue_.top();
+      queue_.pop();
       now_ns_ = time_ns;
       is_task_end ? end_task(number) : void(ready_.insert(number));
       start_tasks();
@@ -188,12 +182,12 @@ class Replay {
   struct State {
     std::size_t awaited, started = 0, ended = 0;
   };
-  // At a time, a task of a batch ends, or else the batch becomes ready.
+  // The time, whether a task ends (or else the batch becomes ready), and the batch's index.
   using Entry = std::tuple<double, bool, std::size_t>;
 
   void make_ready(std::size_t number) {
     if (schedule_.batches[number].tasks.empty()) return release_followers(number);
-    agenda_.emplace(now_ns_ + schedule_.batches[number].pause_ns, false, number);
+    queue_.emplace(now_ns_ + schedule_.batches[number].pause_ns, false, number);
   }
 
   void end_task(std::size_t number) {
@@ -216,7 +210,7 @@ class Replay {
       const double warm_up_ns = std::cmp_less(started, slots_) ? batch.warm_up_ns : 0;
       const double length_ns = warm_up_ns + batch.tasks[started++].warm_ns;
       work_ns_ += length_ns;
-      agenda_.emplace(now_ns_ + length_ns, true, number);
+      queue_.emplace(now_ns_ + length_ns, true, number);
       if (started == batch.tasks.size()) ready_.erase(ready_.begin());
     }
   }
@@ -225,7 +219,7 @@ class Replay {
   std::int64_t slots_;
   std::int64_t free_slots_;
   std::vector<State> states_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> agenda_;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
   std::set<std::size_t> ready_;
   double now_ns_ = 0;
   double work_ns_ = 0;
@@ -244,8 +238,7 @@ std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorde
 
 Table scaling_report(RunAnalysis& analysis) {
   const Extent extent = analysis.extent();
-  const Schedule schedule(analysis, {clamp_to_int64(*extent.start_ns),
-                                     clamp_to_int64(*extent.start_ns + *extent.wall_ns)});
+  const Schedule schedule(analysis, period_of(extent));
   const double recorded = held_slots(analysis.run).peak();
 
   TableBuilder table = start_report("scaling", analysis.options.price);

@@ -4,32 +4,32 @@
 
 namespace analyzer {
 
-std::optional<Period> period_of(const EventTotals& tally) {
-  if (!tally.start_ns || !tally.end_ns) return std::nullopt;
-  return Period{clamp_to_int64(*tally.start_ns), clamp_to_int64(*tally.end_ns)};
+std::optional<Period> period_of(const EventTotals& totals) {
+  if (!totals.start_ns || !totals.end_ns) return std::nullopt;
+  return Period{clamp_to_int64(*totals.start_ns), clamp_to_int64(*totals.end_ns)};
 }
 
-void PeriodUnion::add_apart(Period period) {
-  constexpr std::size_t least_settled = 256;
-  const auto around = std::ranges::lower_bound(settled_, period.end_ns, {}, &Period::end_ns);
-  if (around != settled_.end() && around->start_ns <= period.start_ns) return;
+void PeriodUnion::add_separate(Period period) {
+  constexpr std::size_t min_batch_size = 256;
+  const auto around = std::ranges::lower_bound(merged_, period.end_ns, {}, &Period::end_ns);
+  if (around != merged_.end() && around->start_ns <= period.start_ns) return;
   pending_.push_back(period);
-  if (pending_.size() > std::max(settled_.size(), least_settled)) settle();
+  if (pending_.size() > std::max(merged_.size(), min_batch_size)) merge_pending();
 }
 
-void PeriodUnion::settle() {
-  pending_.insert(pending_.end(), settled_.begin(), settled_.end());
+void PeriodUnion::merge_pending() {
+  pending_.insert(pending_.end(), merged_.begin(), merged_.end());
   std::ranges::sort(pending_, {}, &Period::start_ns);
-  settled_.clear();
+  merged_.clear();
   for (const Period period : pending_) {
-    if (settled_.empty() || !joins(settled_.back(), period)) settled_.push_back(period);
+    if (merged_.empty() || !try_merge(merged_.back(), period)) merged_.push_back(period);
   }
   pending_.clear();
 }
 
 std::vector<Period> PeriodUnion::finish() && {
-  settle();
-  return std::move(settled_);
+  merge_pending();
+  return std::move(merged_);
 }
 
 std::int64_t covered_ns(const std::vector<Period>& coverage, Period period) {
@@ -50,11 +50,11 @@ StepFunction::StepFunction(const std::vector<Load>& loads) {
   }
   std::ranges::sort(changes);
   double level = 0;
-  std::size_t lasting = 0;
+  std::size_t active = 0;
   for (const auto& [time_ns, change] : changes) {
-    change > 0 ? ++lasting : --lasting;
-    // Counting the loads keeps rounding errors from outlasting them.
-    level = lasting == 0 ? 0 : std::max(0.0, level + change);
+    change > 0 ? ++active : --active;
+    // Reset the level when no load is active, so that rounding errors do not linger.
+    level = active == 0 ? 0 : std::max(0.0, level + change);
     if (steps_.empty() || steps_.back().time_ns != time_ns) steps_.push_back({time_ns, 0});
     steps_.back().level = level;
   }
@@ -96,17 +96,16 @@ StepFunction StepFunction::inverse() const {
 
 std::vector<StepFunction::Load> resource_loads(
     const Run& run, const std::function<double(const Resource&)>& amount_of) {
-  const auto has_lifetime = [](const Resource& each) { return each.start_ns && each.end_ns; };
   std::set<Name> parents;
   for (const auto& [name, resource] : run.resources) {
-    if (has_lifetime(resource)) parents.insert(resource.parent);
+    if (lifetime_ns(resource)) parents.insert(resource.parent);
   }
   std::vector<StepFunction::Load> loads;
   for (const auto& [name, resource] : run.resources) {
-    if (!has_lifetime(resource) || parents.contains(name)) continue;
+    if (!lifetime_ns(resource) || parents.contains(name)) continue;
     loads.push_back({{*resource.start_ns, *resource.end_ns}, amount_of(resource)});
   }
-  // A sum of reals depends on their order, and that of the resources on threads.
+  // A floating-point sum depends on its order, and the order of resources depends on threads.
   std::ranges::sort(loads, {}, [](const StepFunction::Load& each) {
     return std::tuple(each.period.start_ns, each.period.end_ns, each.amount);
   });

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "reports/reasons.hpp"
+#include "reports/failures.hpp"
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 

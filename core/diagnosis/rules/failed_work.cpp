@@ -1,6 +1,5 @@
 // failures: time lost to failed events, or a job that failed as a whole.
 #include <map>
-#include <unordered_map>
 
 #include "base/unicode.hpp"
 #include "diagnosis/rule_context.hpp"

@@ -2,22 +2,18 @@
 #include "diagnosis/rule_context.hpp"
 
 namespace analyzer {
-namespace {
-
-// With enough memory, garbage collection stays below this share of the time.
-constexpr double min_gc_share = 0.1;
-
-}  // namespace
 
 Findings find_gc(RuleContext& context) {
+  // With enough memory, garbage collection stays below this share of the time.
+  constexpr double min_gc_share = 0.1;
   const auto gc_time = context.run.known_metric(well_known::gc_time);
   if (!gc_time) return {};
   Findings findings;
   for (const EventsWithMetric& events : context.events_with_metric(*gc_time)) {
     double gc_ns = 0, total_ns = 0;
     for (const std::uint32_t row : events.rows) {
-      const double duration_ns = context.cohorts.duration_ns(row);
-      gc_ns += std::clamp(context.cohorts.metric_value(row, *gc_time), 0.0, duration_ns);
+      const double duration_ns = context.duration_ns(row);
+      gc_ns += std::clamp(context.metric_value(row, *gc_time), 0.0, duration_ns);
       total_ns += duration_ns;
     }
     if (gc_ns <= 0 || gc_ns < total_ns * min_gc_share) continue;

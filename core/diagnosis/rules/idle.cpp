@@ -24,14 +24,13 @@ struct Gap {
 };
 
 // Returns the gaps between busy periods that are longer than allowed and in which slots were held.
-std::vector<Gap> gaps_of(const Extent& extent, const StepFunction& held,
+std::vector<Gap> gaps_of(Period whole_run, const StepFunction& held,
                          const std::vector<Period>& busy) {
   std::vector<Gap> gaps;
   // If resources have no lifetimes, only the gaps between tasks are sure to have held any slots.
   if (held.peak() > 0) {
-    gaps = {
-        {{clamp_to_int64(*extent.start_ns), busy.front().start_ns}, start_up_ns},
-        {{busy.back().end_ns, clamp_to_int64(*extent.start_ns + *extent.wall_ns)}, planning_ns}};
+    gaps = {{{whole_run.start_ns, busy.front().start_ns}, start_up_ns},
+            {{busy.back().end_ns, whole_run.end_ns}, planning_ns}};
   }
   for (std::size_t i = 1; i < busy.size(); ++i) {
     gaps.push_back({{busy[i - 1].end_ns, busy[i].start_ns}, planning_ns});
@@ -42,15 +41,13 @@ std::vector<Gap> gaps_of(const Extent& extent, const StepFunction& held,
   return gaps;
 }
 
-std::optional<Finding> gaps_finding(const RuleContext& context, const StepFunction& held,
-                                    const std::vector<Period>& busy) {
-  const Extent extent = context.analysis.extent();
-  const std::vector<Gap> gaps = gaps_of(extent, held, busy);
+std::optional<Finding> gaps_finding(const RuleContext& context, const StepFunction& held) {
+  const Period whole_run = period_of(context.analysis.extent());
+  const std::vector<Gap> gaps = gaps_of(whole_run, held, context.busy);
   if (gaps.empty()) return {};
   // Each gap is weighted by the slots held during it, relative to the run's mean. Slots that were
   // released cost nothing, and slots that were held only briefly count little.
-  const double usually_held = held.mean(
-      {clamp_to_int64(*extent.start_ns), clamp_to_int64(*extent.start_ns + *extent.wall_ns)});
+  const double usually_held = held.mean(whole_run);
   double cost_ns = 0, idle_ns = 0, slot_ns = 0;
   Period longest;
   for (const Gap& gap : gaps) {
@@ -73,7 +70,7 @@ std::optional<Finding> gaps_finding(const RuleContext& context, const StepFuncti
     finding.message += ", which left " + human_duration(slot_ns) + " of slot time unused";
     finding.evidence.push_back({"idle_slot_ns", round_to_int64(slot_ns)});
   }
-  const double offset_ns = to_double(longest.start_ns - *extent.start_ns);
+  const double offset_ns = to_double(Int128{longest.start_ns} - whole_run.start_ns);
   finding.message += fmt::format(
       ". {} {}.",
       gaps.size() == 1
@@ -88,37 +85,33 @@ std::optional<Finding> gaps_finding(const RuleContext& context, const StepFuncti
   return finding;
 }
 
-struct Capacity {
-  const StepFunction& held;
-  const std::vector<Period>& busy;
-  StepFunction tasks;  // the total number of tasks in the groups that are running
-};
-
-std::optional<Finding> empty_slots_finding(const RuleContext& context, const Capacity& capacity,
-                                           const Cohort& cohort) {
+// `open_tasks` is the total number of tasks in the groups that are running.
+std::optional<Finding> empty_slots_finding(const RuleContext& context, const StepFunction& held,
+                                           const StepFunction& open_tasks, const Cohort& cohort) {
   const TaskGroup& group = *cohort.group;
-  const auto span = period_of(group.tally);
+  const auto span = period_of(group.totals);
   if (!span || cohort.median_ns < min_divisible_task_ns) return {};
-  const double slots = capacity.held.mean(*span);
-  const auto busy_ns = static_cast<double>(covered_ns(capacity.busy, *span));
-  const double running = busy_ns > 0 ? context.running().area(*span) / busy_ns : slots;
+  const double slots = held.mean(*span);
+  const auto busy_ns = static_cast<double>(covered_ns(context.busy, *span));
+  const double running = busy_ns > 0 ? context.running.area(*span) / busy_ns : slots;
   if (running > slots * max_slot_use || slots < 2) return {};
 
   // Leave out the time in which nothing ran, since the finding about gaps counts it.
   const double busy_share = busy_ns / static_cast<double>(span->length_ns());
   Finding finding =
       context.finding(group.name, context.wall_part_ns(group) * busy_share * (1 - running / slots));
-  const std::int64_t tasks = clamp_to_int64(*group.tally.count);
-  const bool too_few = capacity.tasks.mean(*span) < slots;
+  const std::int64_t tasks = clamp_to_int64(*group.totals.count);
+  const bool too_few = open_tasks.mean(*span) < slots;
   // With only a few tasks per slot, the last wave leaves slots empty however they are scheduled.
   if (!too_few && static_cast<double>(tasks) < 4 * slots) return {};
-  const std::string held =
+  const std::string capacity =
       count_with_noun(round_to_int64(slots), context.slots > 0 ? "slot" : "resource");
   const std::string lasted = human_duration(static_cast<double>(span->length_ns()));
-  finding.message = too_few ? fmt::format("It had only {} for {}, and took {}.",
-                                          count_with_noun(tasks, "task"), held, lasted)
-                            : fmt::format("It had {}, yet only {:.1f} ran at once on {}, over {}.",
-                                          count_with_noun(tasks, "task"), running, held, lasted);
+  finding.message = too_few
+                        ? fmt::format("It had only {} for {}, and took {}.",
+                                      count_with_noun(tasks, "task"), capacity, lasted)
+                        : fmt::format("It had {}, yet only {:.1f} ran at once on {}, over {}.",
+                                      count_with_noun(tasks, "task"), running, capacity, lasted);
   finding.evidence = {{"cause", too_few ? "too_few_tasks" : "starved"},
                       {"tasks", tasks},
                       {"slots", round_to_int64(slots)},
@@ -153,26 +146,25 @@ std::vector<Period> busy_periods(const RunAnalysis& analysis) {
 Findings find_idle(RuleContext& context) {
   if (!context.has_timeline) return {};
   const StepFunction held = held_slots(context.run, 1);
-  const std::vector<Period>& busy = context.busy;
   Findings findings;
-  if (auto gaps = gaps_finding(context, held, busy)) findings.push_back(std::move(*gaps));
+  if (auto gaps = gaps_finding(context, held)) findings.push_back(std::move(*gaps));
 
   std::vector<StepFunction::Load> open_groups;
   for (const TaskGroup& group : context.analysis.task_groups()) {
-    if (const auto span = period_of(group.tally)) {
-      open_groups.push_back({*span, to_double(group.tally.count)});
+    if (const auto span = period_of(group.totals)) {
+      open_groups.push_back({*span, to_double(group.totals.count)});
     }
   }
-  const Capacity capacity{held, busy, StepFunction(open_groups)};
+  const StepFunction open_tasks(open_groups);
   for (const Cohort& cohort : context.cohorts.all()) {
     // Skip groups whose slots may be empty because of stragglers, retries or unfinished tasks.
     const Name name = cohort.group->name;
     if (context.explained_groups.contains(name) ||
-        cohort.total_ns < to_double(cohort.group->tally.total_ns) * min_successful_share ||
+        cohort.total_ns < to_double(cohort.group->totals.total_ns) * min_successful_share ||
         context.run.group(name).status != Status::ok) {
       continue;
     }
-    if (auto finding = empty_slots_finding(context, capacity, cohort)) {
+    if (auto finding = empty_slots_finding(context, held, open_tasks, cohort)) {
       findings.push_back(std::move(*finding));
     }
   }

@@ -133,12 +133,10 @@ Findings find_late_arrivals(RuleContext& context) {
   if (!run.events.has_syncs()) return {};
   std::vector<Member> members;
   members.reserve(run.events.size());
-  for (std::size_t row = 0; row < run.events.size(); ++row) {
-    const Event task = run.events[row];
-    const auto period = context.analysis.is_task(task) ? period_of(task) : std::nullopt;
-    if (!period || task.resource == no_name) continue;
-    members.push_back({task.resource, task.status == Status::ok ? task.sync : no_name, *period});
-  }
+  for_each_timed_task(context.analysis, [&](const Event& task, Period period, std::size_t) {
+    if (task.resource == no_name) return;
+    members.push_back({task.resource, task.status == Status::ok ? task.sync : no_name, period});
+  });
   const std::vector<Lateness> by_resource = lateness_by_resource(members, run.names.size());
   std::vector<double> shares;
   for (const Lateness& each : by_resource) {

@@ -38,9 +38,8 @@ Reservation reservation_of(const RuleContext& context, const EventsWithMetric& e
                           events.group ? "task" : context.text(events.kind),
                           std::ssize(events.rows)};
   for (const std::uint32_t row : events.rows) {
-    reservation.duration_ns += context.cohorts.duration_ns(row);
-    reservation.reserved +=
-        context.cohorts.duration_ns(row) * context.cohorts.metric_value(row, requested);
+    reservation.duration_ns += context.duration_ns(row);
+    reservation.reserved += context.duration_ns(row) * context.metric_value(row, requested);
   }
   return reservation;
 }
@@ -51,7 +50,7 @@ std::vector<EventsWithMetric> events_with_both(const RuleContext& context, Metri
   std::vector<EventsWithMetric> all = context.events_with_metric(requested);
   for (EventsWithMetric& events : all) {
     std::erase_if(events.rows, [&](std::uint32_t row) {
-      return is_null(context.run.measure(row, used)) || context.cohorts.duration_ns(row) == 0;
+      return is_null(context.run.measure(row, used)) || context.duration_ns(row) == 0;
     });
   }
   std::erase_if(all, [](const EventsWithMetric& events) { return events.rows.empty(); });
@@ -64,29 +63,26 @@ std::vector<Reservation> core_reservations(const RuleContext& context) {
   if (!requested || !cpu_time) return {};
   std::vector<Reservation> found;
   for (EventsWithMetric& events : events_with_both(context, *requested, *cpu_time)) {
-    std::erase_if(events.rows, [&](std::uint32_t row) {
-      return context.cohorts.metric_value(row, *requested) <= 1;
-    });
+    std::erase_if(events.rows,
+                  [&](std::uint32_t row) { return context.metric_value(row, *requested) <= 1; });
     if (events.rows.empty()) continue;
     Reservation& reservation = found.emplace_back(reservation_of(context, events, *requested));
     const double mean_ns = reservation.duration_ns / static_cast<double>(reservation.count);
     for (const std::uint32_t row : events.rows) {
-      const double cpu_ns = context.cohorts.metric_value(row, *cpu_time);
+      const double cpu_ns = context.metric_value(row, *cpu_time);
       reservation.cpu_ns += cpu_ns;
       // Count a task as at least half the mean duration, so that a brief burst is not the peak.
-      reservation.peak = std::max(reservation.peak,
-                                  cpu_ns / std::max(context.cohorts.duration_ns(row), mean_ns / 2));
+      reservation.peak =
+          std::max(reservation.peak, cpu_ns / std::max(context.duration_ns(row), mean_ns / 2));
     }
   }
   // For a group that has only totals, the mean use stands in for the peak.
   for (const TaskGroup& group : context.analysis.task_groups()) {
-    const std::vector<Measure>& measures = context.run.group(group.name).measures;
-    const auto cpu = std::ranges::find(measures, *cpu_time, &Measure::metric);
-    if (group.q1_ns || cpu == measures.end() || group.tally.total_ns <= 0) continue;
-    const double cpu_ns = number_of(cpu->value).value_or(0);
-    const double total_ns = to_double(group.tally.total_ns);
-    found.push_back({group.name, "task", clamp_to_int64(group.tally.count.value_or(0)), total_ns,
-                     to_double(group.tally.core_ns), cpu_ns / total_ns, cpu_ns});
+    const auto cpu_ns = number_of(find_measure(context.run.group(group.name).measures, cpu_time));
+    if (group.q1_ns || !cpu_ns || group.totals.total_ns <= 0) continue;
+    const double total_ns = to_double(group.totals.total_ns);
+    found.push_back({group.name, "task", clamp_to_int64(group.totals.count.value_or(0)), total_ns,
+                     to_double(group.totals.core_ns), *cpu_ns / total_ns, *cpu_ns});
   }
   return found;
 }
@@ -99,7 +95,7 @@ std::vector<Reservation> memory_reservations(const RuleContext& context) {
   for (const EventsWithMetric& events : events_with_both(context, *requested, *peak)) {
     Reservation& reservation = found.emplace_back(reservation_of(context, events, *requested));
     for (const std::uint32_t row : events.rows) {
-      reservation.peak = std::max(reservation.peak, context.cohorts.metric_value(row, *peak));
+      reservation.peak = std::max(reservation.peak, context.metric_value(row, *peak));
     }
   }
   return found;

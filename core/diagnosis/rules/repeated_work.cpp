@@ -43,7 +43,7 @@ Finding repeated_reads_finding(const RuleContext& context, const Reads& reads) {
     if (scan == needed) continue;
     const double read_ns = reading_ns(*scan), stages_ns = scan->stages_ns();
     for (const TaskGroup* stage : scan->stages) {
-      lost[stage] += read_ns * to_double(stage->tally.total_ns) / stages_ns;
+      lost[stage] += read_ns * to_double(stage->totals.total_ns) / stages_ns;
     }
   }
   const Operator& first = *reads.front();

@@ -74,7 +74,7 @@ class RowFlow {
       const double spare_rows = to_double(each->rows_out) - to_double(explosion.kept_rows);
       if (spare_rows <= 0) continue;
       for (const TaskGroup* stage : each->stages) {
-        lost[stage] += to_double(stage->tally.total_ns) * spare_rows / rows_by_stage_.at(stage);
+        lost[stage] += to_double(stage->totals.total_ns) * spare_rows / rows_by_stage_.at(stage);
       }
     }
     return lost;

@@ -23,7 +23,6 @@ constexpr double max_stragglers_share = 0.25;
 constexpr double larger_data_ratio = 2;
 
 std::vector<Overrun> stragglers_of(const RuleContext& context, const Cohort& cohort) {
-  const Cohorts& cohorts = context.cohorts;
   const double spread = cohort.q3_ns / std::max(cohort.q1_ns, 1.0);
   const double ratio =
       std::clamp(std::pow(spread, quartile_ratio_power), min_straggler_ratio, max_straggler_ratio);
@@ -37,7 +36,7 @@ std::vector<Overrun> stragglers_of(const RuleContext& context, const Cohort& coh
     const double duration_ns = task.duration_ns;
     const std::uint32_t row = task.row;
     if (duration_ns < threshold_ns || context.explained_tasks[row]) continue;
-    const auto data = cohorts.data_ratio(cohort, row);
+    const auto data = context.cohorts.data_ratio(cohort, row);
     const double usual_ns = cohort.median_ns + (task.in_first_wave ? warm_up_ns : 0);
     if (data && data->times_median >= larger_data_ratio) {
       if (duration_ns >= cohort.median_ns * ratio || std::isinf(data->times_median)) {
@@ -72,12 +71,12 @@ bool explain_by_data(const RuleContext& context, const Cohort& cohort, std::size
     return false;
   }
   const Metric& metric = context.run.metrics[data->size.metric];
-  const double own = context.cohorts.metric_value(row, data->size.metric);
+  const double own = context.metric_value(row, data->size.metric);
   finding.evidence.push_back({"longest_" + metric.name, round_to_int64(own)});
   finding.evidence.push_back({"median_" + metric.name, round_to_int64(data->size.median)});
   const std::string_view verb = metric.name.ends_with("written") ? "wrote" : "read";
   // Time may grow faster than the data, as in a join, but hardly faster than its square.
-  const double times_longer = context.cohorts.duration_ns(row) / std::max(cohort.median_ns, 1.0);
+  const double times_longer = context.duration_ns(row) / std::max(cohort.median_ns, 1.0);
   const bool is_larger = data->times_median >= std::max(larger_data_ratio, std::sqrt(times_longer));
   if (std::isinf(data->times_median)) {
     conclude("others_empty",
@@ -100,11 +99,9 @@ bool explain_by_data(const RuleContext& context, const Cohort& cohort, std::size
 void add_side_effects(const RuleContext& context, const Cohort& cohort,
                       const std::vector<Overrun>& stragglers, Finding& finding) {
   const auto sum = [&](well_known::Metric known) {
+    const auto metric = context.run.known_metric(known);
     double total = 0;
-    if (const auto metric = context.run.known_metric(known)) {
-      for (const Overrun& each : stragglers)
-        total += context.cohorts.metric_value(each.row, *metric);
-    }
+    for (const Overrun& each : stragglers) total += context.metric_value(each.row, metric);
     return total;
   };
   const auto resource_of = [&](const Overrun& each) {
@@ -131,9 +128,8 @@ void add_side_effects(const RuleContext& context, const Cohort& cohort,
 Finding describe_stragglers(const RuleContext& context, const Cohort& cohort,
                             std::vector<Overrun> stragglers) {
   constexpr std::size_t max_named = 5;
-  std::ranges::stable_sort(stragglers, std::greater(), [&](const Overrun& each) {
-    return context.cohorts.duration_ns(each.row);
-  });
+  std::ranges::stable_sort(stragglers, std::greater(),
+                           [&](const Overrun& each) { return context.duration_ns(each.row); });
   const Event longest = context.run.events[stragglers.front().row];
   const auto longest_ns = static_cast<double>(*longest.duration_ns);
   const bool has_own_name = !longest.name.empty() && longest.name != context.text(longest.group);
@@ -163,9 +159,7 @@ std::optional<Finding> skewed_cohort_finding(const RuleContext& context, const C
                                              const std::vector<Overrun>& stragglers) {
   const auto count = static_cast<double>(cohort.tasks.size());
   const double share = static_cast<double>(stragglers.size()) / count;
-  const auto duration_of = [&](const Overrun& each) {
-    return context.cohorts.duration_ns(each.row);
-  };
+  const auto duration_of = [&](const Overrun& each) { return context.duration_ns(each.row); };
   const Overrun longest = *std::ranges::max_element(stragglers, {}, duration_of);
   Finding finding = describe_stragglers(context, cohort, stragglers);
   const bool by_data = explain_by_data(context, cohort, longest.row, finding);
@@ -176,7 +170,7 @@ std::optional<Finding> skewed_cohort_finding(const RuleContext& context, const C
   double cost_ns = context.delay_ns(cohort, stragglers);
   if (by_data) {
     // With even data the extra work would remain, but spread over all the slots that could be used.
-    const double slots = std::max({context.slots, context.running().peak(), 1.0});
+    const double slots = std::max({context.slots, context.running.peak(), 1.0});
     cost_ns -= context.has_timeline ? excess_ns / std::min(slots, count) : 0;
   } else {
     cost_ns = std::max(cost_ns, context.cost_ns(*cohort.group, excess_ns));
@@ -191,17 +185,17 @@ std::optional<Finding> skewed_cohort_finding(const RuleContext& context, const C
 
 // Checks a group that has only totals, where the longest task is the only known straggler.
 std::optional<Finding> skewed_totals_finding(const RuleContext& context, const TaskGroup& group) {
-  if (group.q1_ns || !group.max_ns || group.tally.count < Int128{min_skew_tasks}) return {};
+  if (group.q1_ns || !group.max_ns || group.totals.count < Int128{min_skew_tasks}) return {};
   const auto longest_ns = static_cast<double>(*group.max_ns);
   const double others_ns =
-      (to_double(group.tally.total_ns) - longest_ns) / (to_double(group.tally.count) - 1);
+      (to_double(group.totals.total_ns) - longest_ns) / (to_double(group.totals.count) - 1);
   if (others_ns <= 0 || longest_ns < others_ns * max_straggler_ratio) return {};
   Finding finding = context.finding(group.name, context.cost_ns(group, longest_ns - others_ns));
   finding.message = fmt::format("The longest of {} took {}, and the others {} on average.",
-                                count_with_noun(clamp_to_int64(*group.tally.count), "task"),
+                                count_with_noun(clamp_to_int64(*group.totals.count), "task"),
                                 human_duration(longest_ns), human_duration(others_ns));
   finding.evidence = {{"cause", "unknown"},
-                      {"tasks", clamp_to_int64(*group.tally.count)},
+                      {"tasks", clamp_to_int64(*group.totals.count)},
                       {"longest_ns", *group.max_ns},
                       {"others_mean_ns", round_to_int64(others_ns)}};
   finding.advice = "See whether its input is larger than the others'. If so, split it.";

@@ -105,8 +105,8 @@ Finding slow_link_finding(const RuleContext& context, Name link, Name transport,
 Findings find_slow_links(RuleContext& context) {
   const auto bytes_moved = context.run.known_metric(well_known::bytes_moved);
   if (!bytes_moved) return {};
-  boost::unordered_flat_map<TransferKey, LinkRecord> records;   // by link and transport
-  std::map<Name, std::vector<double>> deviations_by_transport;  // by transport
+  boost::unordered_flat_map<TransferKey, LinkRecord> records;  // by link and transport
+  std::map<Name, std::vector<double>> deviations_by_transport;
   for (auto& [key, by_size] : transfers_of(context.run, *bytes_moved)) {
     measure_against_peers(by_size);
     std::vector<double>& deviations = deviations_by_transport[key.second];

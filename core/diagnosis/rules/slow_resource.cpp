@@ -105,12 +105,12 @@ class SlowCounts {
   explicit SlowCounts(const Run& run) : run_(run), counts_(run.names.size()) {}
 
   void add(Name resource, bool is_slow) {
-    SlowCount& score = counts_[resource];
-    if (score.tasks == 0) judged_.push_back(resource);
-    score.add({1, is_slow ? 1 : 0});
+    SlowCount& count = counts_[resource];
+    if (count.tasks == 0) judged_.push_back(resource);
+    count.add({1, is_slow ? 1 : 0});
   }
 
-  // Returns the culprits and resets the scores. `rounds` is the number of calls for the whole run.
+  // Returns the culprits and resets the counts. `rounds` is the number of calls for the whole run.
   Culprits take_culprits(std::size_t rounds) {
     SlowCount all;
     for (const Name name : judged_) all.add(counts_[name]);
@@ -178,7 +178,7 @@ Finding slow_resource_finding(RuleContext& context, Name culprit, Slowness& slow
   double cost_ns = 0, lost_ns = 0, gc_ns = 0;
   for (auto& [cohort, overruns] : slowness.overruns) {
     std::erase_if(overruns, [&](const Overrun& each) {
-      return context.cohorts.duration_ns(each.row) > each.usual_ns * ratio * unexplained_ratio;
+      return context.duration_ns(each.row) > each.usual_ns * ratio * unexplained_ratio;
     });
     const double excess_ns = std::max(0.0, context.excess_ns(overruns));
     lost_ns += excess_ns;
@@ -186,7 +186,7 @@ Finding slow_resource_finding(RuleContext& context, Name culprit, Slowness& slow
         std::max(context.cost_ns(*cohort->group, excess_ns), context.delay_ns(*cohort, overruns));
     for (const Overrun& each : overruns) {
       context.explained_tasks[each.row] = true;
-      if (gc_time) gc_ns += context.cohorts.metric_value(each.row, *gc_time);
+      gc_ns += context.metric_value(each.row, gc_time);
     }
     context.explained_groups.insert(cohort->group->name);
   }

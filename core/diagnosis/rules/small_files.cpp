@@ -51,7 +51,7 @@ Finding small_files_finding(RuleContext& context, const std::vector<const Operat
   for (const Operator* each : alike) {
     const double share = file_overhead_ns(*each) / each->stages_ns();
     for (const TaskGroup* stage : each->stages) {
-      lost[stage] += share * to_double(stage->tally.total_ns);
+      lost[stage] += share * to_double(stage->totals.total_ns);
       if (share > 0.5) mark_stage_explained(context, stage->name);
     }
   }

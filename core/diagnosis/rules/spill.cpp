@@ -21,7 +21,7 @@ Findings find_spill(RuleContext& context) {
   const auto written = run.known_metric(well_known::bytes_written);
   const auto gc_time = run.known_metric(well_known::gc_time);
   const auto metric_value = [&](std::size_t row, std::optional<MetricId> metric) {
-    return metric ? std::max(0.0, context.cohorts.metric_value(row, *metric)) : 0;
+    return std::max(0.0, context.metric_value(row, metric));
   };
 
   Findings findings;
@@ -31,13 +31,13 @@ Findings find_spill(RuleContext& context) {
     double spilled_bytes = 0, read_bytes = 0, lost_ns = 0, gc_ns = 0;
     for (const std::uint32_t row : events.rows) {
       read_bytes += metric_value(row, read);
-      gc_ns += std::min(metric_value(row, gc_time), context.cohorts.duration_ns(row));
+      gc_ns += std::min(metric_value(row, gc_time), context.duration_ns(row));
       const double bytes = metric_value(row, spilled);
       if (bytes == 0) continue;
       const double other_bytes =
           std::max(metric_value(row, read) + metric_value(row, written), bytes);
       const double spill_ns =
-          std::min(context.cohorts.duration_ns(row) * 2 * bytes / (2 * bytes + other_bytes),
+          std::min(context.duration_ns(row) * 2 * bytes / (2 * bytes + other_bytes),
                    2 * bytes / min_spill_bytes_per_ns);
       ++tasks;
       spilled_bytes += bytes;

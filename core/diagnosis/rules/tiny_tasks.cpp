@@ -13,29 +13,20 @@ constexpr double max_measured_task_ns = 1e9;
 constexpr std::size_t min_unmeasured_tasks = 1000;
 constexpr double max_unmeasured_task_ns = 50e6;
 
-struct Overhead {
-  double within_ns = 0;  // included in the tasks' durations
-  double before_ns = 0;  // spent in the queue
-};
+// Returns 0 if the run lacks the metric.
+double metric_sum(const RuleContext& context, const Cohort& cohort,
+                  std::optional<MetricId> metric) {
+  if (!metric) return 0;
+  double sum = 0;
+  for (const Sample& task : cohort.tasks) sum += context.metric_value(task.row, metric);
+  return sum;
+}
 
-Overhead overhead_of(const RuleContext& context, const Cohort& cohort) {
-  const auto sum = [&](std::optional<MetricId> metric) {
-    double total_ns = 0;
-    if (!metric) return total_ns;
-    for (const Sample& task : cohort.tasks)
-      total_ns += context.cohorts.metric_value(task.row, *metric);
-    return total_ns;
-  };
-  const Run& run = context.run;
-  const auto all_within = run.known_metric(well_known::overhead_time);
-  Overhead overhead{sum(all_within ? all_within : run.known_metric(well_known::setup_time)),
-                    sum(run.known_metric(well_known::queue_time))};
-  // A longer wait means that no slot was free, and larger tasks would have to wait too.
-  if (overhead.before_ns > max_measured_task_ns * static_cast<double>(cohort.tasks.size())) {
-    overhead.before_ns = 0;
-  }
-  overhead.within_ns = std::clamp(overhead.within_ns, 0.0, cohort.total_ns);
-  return overhead;
+// Returns the overhead that is included in the tasks' durations.
+double overhead_within_ns(const RuleContext& context, const Cohort& cohort) {
+  auto metric = context.run.known_metric(well_known::overhead_time);
+  if (!metric) metric = context.run.known_metric(well_known::setup_time);
+  return std::clamp(metric_sum(context, cohort, metric), 0.0, cohort.total_ns);
 }
 
 // A task that read no records is all overhead, whatever its timers say. Returns 0 if no task read
@@ -64,7 +55,7 @@ double time_in_short_tasks(const Cohort& cohort) {
 bool is_tiny(const RuleContext& context, const Sample& task) {
   if (task.duration_ns <= max_measured_task_ns) return true;
   const auto overhead = context.run.known_metric(well_known::overhead_time);
-  return overhead && context.cohorts.metric_value(task.row, *overhead) > task.duration_ns / 2;
+  return context.metric_value(task.row, overhead) > task.duration_ns / 2;
 }
 
 // The time that a group lost by having too many tasks, and the evidence for it.
@@ -98,9 +89,12 @@ std::optional<Waste> waste_of(const RuleContext& context, const Cohort& cohort, 
 std::optional<Finding> tiny_tasks_finding(const RuleContext& context, const Cohort& cohort) {
   if (cohort.tasks.size() < min_measured_tasks || cohort.median_ns > max_measured_task_ns)
     return {};
-  const auto [within_ns, before_ns] = overhead_of(context, cohort);
-  const double all_ns = cohort.total_ns + before_ns;
-  const auto waste = waste_of(context, cohort, within_ns + before_ns, all_ns);
+  double queue_ns = metric_sum(context, cohort, context.run.known_metric(well_known::queue_time));
+  // A longer wait means that no slot was free, and larger tasks would have to wait too.
+  if (queue_ns > max_measured_task_ns * static_cast<double>(cohort.tasks.size())) queue_ns = 0;
+  const double all_ns = cohort.total_ns + queue_ns;
+  const auto waste =
+      waste_of(context, cohort, overhead_within_ns(context, cohort) + queue_ns, all_ns);
   if (!waste) return {};
   const auto& [cause, lost_ns, work_ns, explanation] = *waste;
 
@@ -117,8 +111,8 @@ std::optional<Finding> tiny_tasks_finding(const RuleContext& context, const Coho
                              : context.wall_part_ns(*cohort.group);
   Finding finding = context.finding(cohort.group->name, wall_ns * lost_ns / all_ns);
   // Suggest tasks of about a second, but at least twice as many as ran at once.
-  const auto span = period_of(cohort.group->tally);
-  const double at_once = span && context.has_timeline ? context.running().mean(*span) : 1;
+  const auto span = period_of(cohort.group->totals);
+  const double at_once = span && context.has_timeline ? context.running.mean(*span) : 1;
   const std::int64_t suggested = round_to_int64(std::max({work_ns / 1e9, 2 * at_once, 1.0}));
   finding.message = fmt::format("Its {} took {} each at the median{}",
                                 count_with_noun(std::ssize(cohort.tasks), "task"),

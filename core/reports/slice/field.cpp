@@ -1,6 +1,7 @@
 #include "reports/slice/field.hpp"
 
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -39,8 +40,7 @@ void add_fixed_fields(const Run& run, FieldMap& fields) {
 
 void add_event_fields(const Run& run, FieldMap& fields) {
   for (const Name key : run.events.attribute_keys()) {
-    // --group-by would turn such an attribute's values into names of groups, which masking cannot
-    // tell from harmless ones.
+    // Skip secrets, since --group-by would make them group names, which masking cannot recognise.
     if (secrecy_of(run.names.text(key)) >= Secrecy::likely) continue;
     fields.emplace(run.names.text(key), Field{[&run, key](const Event&, std::size_t row) {
                      return run.names.value(run.events.attribute(row, key));
@@ -53,24 +53,23 @@ void add_event_fields(const Run& run, FieldMap& fields) {
   }
 }
 
-// The attributes of groups, and then their kinds: `query` is the query that an event lies in.
+// Adds the attributes of groups, then their kinds: `query` is the query that contains the event.
 void add_group_fields(const Run& run, FieldMap& fields) {
-  std::vector<bool> is_key(run.names.size()), is_kind(run.names.size());
+  std::set<Name> keys, kinds;
   for (const auto& [name, group] : run.groups) {
     if (run.is_operator(group)) continue;
-    is_kind[group.kind] = true;
-    for (const auto& [key, value] : group.attributes) is_key[key] = true;
+    if (group.kind != no_name) kinds.insert(group.kind);
+    for (const auto& [key, value] : group.attributes) keys.insert(key);
   }
-  for (Name key = 1; key < is_key.size(); ++key) {
-    if (!is_key[key]) continue;
+  keys.erase(no_name);
+  for (const Name key : keys) {
     const auto of = [&run, key](const Event& event, std::size_t) {
       const auto has_it = [&](Name each) { return run.group(each).attribute(key) != no_name; };
       return run.names.value(run.group(run.nearest_group(event.group, has_it)).attribute(key));
     };
     fields.emplace(run.names.text(key), Field{of, Field::Owner::group});
   }
-  for (Name kind = 1; kind < is_kind.size(); ++kind) {
-    if (!is_kind[kind]) continue;
+  for (const Name kind : kinds) {
     const auto of = [&run, kind](const Event& event, std::size_t) {
       return run.names.value(
           run.nearest_group(event.group, [&](Name each) { return run.group(each).kind == kind; }));
@@ -79,7 +78,7 @@ void add_group_fields(const Run& run, FieldMap& fields) {
   }
 }
 
-// Likewise `executor` or `rank`. Resources often have a parent that is not described, their `host`.
+// Adds the kinds of resource, such as `executor` or `rank`, and `host` for a resource's parent.
 void add_resource_fields(const Run& run, FieldMap& fields) {
   bool has_hosts = false;
   for (const auto& [name, resource] : run.resources) {
@@ -93,29 +92,29 @@ void add_resource_fields(const Run& run, FieldMap& fields) {
     fields.try_emplace(std::string(run.names.text(resource.kind)),
                        Field{of, Field::Owner::resource});
   }
-  // As in a fleet, a host may go by these names.
+  // As in a fleet, resources of these kinds count as hosts.
   for (const char* kind : {"machine", "node"}) {
     if (const auto same = fields.find(kind); same != fields.end())
       fields.emplace("host", same->second);
   }
   if (!has_hosts) return;
-  fields.emplace("host", Field{[&run](const Event& event, std::size_t) {
-                                 return run.names.value(run.resource(event.resource).parent);
-                               },
-                               Field::Owner::resource});
+  const auto parent = [&run](const Event& event, std::size_t) {
+    return run.names.value(run.resource(event.resource).parent);
+  };
+  fields.emplace("host", Field{parent, Field::Owner::resource});
 }
 
 }  // namespace
 
 Field field_named(const Run& run, const std::string& key, std::string_view option) {
-  // Of two with one name, the first holds.
+  // If two fields have the same name, the first one wins.
   FieldMap fields;
   add_fixed_fields(run, fields);
   add_event_fields(run, fields);
   add_group_fields(run, fields);
   add_resource_fields(run, fields);
   if (const auto found = fields.find(key); found != fields.end()) return found->second;
-  // A run in which nothing happened shows no keys, and must not fail among others that do.
+  // An empty run has no keys, but must not fail when it is read together with other runs.
   if (run.events.size() == 0 && run.groups.empty())
     return {[](const Event&, std::size_t) { return Value(); }};
   Strings known;

@@ -1,4 +1,4 @@
-// What a key of --where or --group-by stands for in one run.
+// Resolves a key of --where or --group-by, such as `host`, to a function that reads it from events.
 #pragma once
 
 #include <functional>
@@ -9,20 +9,19 @@
 namespace analyzer {
 
 struct Field {
-  // Whose it is. An event lies in its group's parents too, and runs on its resource's.
+  // What the value belongs to. A group's ancestors and a resource's parent are tested too.
   enum class Owner { event, group, resource };
 
-  // The row matters only to an event's own.
+  // `row` is used only if the owner is the event.
   std::function<Value(const Event& event, std::size_t row)> of;
   Owner owner = Owner::event;
   std::string unit;
 };
 
-// It refers to the run. For an unknown key it throws, naming the option and the keys that there
-// are.
+// The result refers to `run`. For an unknown key this throws, naming `option` and the known keys.
 Field field_named(const Run& run, const std::string& key, std::string_view option);
 
-// Empty for null.
+// Returns an empty string for null.
 std::string value_as_text(const Value& value);
 
 }  // namespace analyzer

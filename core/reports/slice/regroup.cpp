@@ -10,7 +10,7 @@
 namespace analyzer {
 namespace {
 
-// A group's median says nothing of that of several.
+// The merged median is unknown, since it cannot be computed from the two medians.
 Totals merged(const Totals& a, const Totals& b) {
   using Known = std::optional<std::int64_t>;
   const auto sum = [](Known one, Known other) {
@@ -34,17 +34,17 @@ class Regrouping {
   void apply() {
     move_tasks();
     move_totals();
-    std::vector<Group> made;
+    std::vector<Group> new_groups;
     for (const auto& [name, sources] : sources_) {
       if (name != no_name || run_.group(*sources.begin()).has_task_totals())
-        made.push_back(made_of(name, sources));
+        new_groups.push_back(build_group(name, sources));
     }
     dissolve_old_groups();
-    for (Group& group : made) run_.groups[group.name] = std::move(group);
+    for (Group& group : new_groups) run_.groups[group.name] = std::move(group);
   }
 
  private:
-  // What a pattern does not match stays where it was, and what lacks the key has no group.
+  // An event keeps its group if the pattern does not match, and gets none if it lacks the key.
   Name new_group(const Event& event, std::size_t row) {
     const Value value = field_.of(event, row);
     if (!rule_.pattern) return is_null(value) ? no_name : run_.names.intern(value_as_text(value));
@@ -62,15 +62,15 @@ class Regrouping {
       const Event event = run_.events[row];
       groups[row] = event.kind == task ? new_group(event, row) : event.group;
       if (event.kind != task) continue;
-      former[event.group].add(event, cores ? number_of(run_.measure(row, *cores)).value_or(1) : 1);
+      former[event.group].add(event, metric_or(run_, row, cores, 1));
       sources_[groups[row]].insert(event.group);
     }
     run_.events.set_groups(groups);
     for (const auto& [name, tasks] : former) {
-      const auto span = period_of(tasks.tally());
+      const auto span = period_of(tasks.totals());
       FormerGroup& kept =
-          run_.former_groups[name] = {clamp_to_int64(tasks.tally().total_ns.value_or(0)),
-                                      clamp_to_int64(tasks.tally().core_ns.value_or(0))};
+          run_.former_groups[name] = {clamp_to_int64(tasks.totals().total_ns.value_or(0)),
+                                      clamp_to_int64(tasks.totals().core_ns.value_or(0))};
       if (span) std::tie(kept.start_ns, kept.end_ns) = std::pair(span->start_ns, span->end_ns);
     }
     for (const auto& [name, sources] : sources_) {
@@ -89,11 +89,11 @@ class Regrouping {
     }
   }
 
-  // It has what all its sources have in common, so that the advice still fits.
-  Group made_of(Name name, const std::set<Name>& sources) {
+  // The new group keeps the attributes that all its sources share, so that advice still fits.
+  Group build_group(Name name, const std::set<Name>& sources) {
     const Group& first = run_.group(*sources.begin());
     Group group{.name = name, .kind = run_.names.intern(rule_.key), .attributes = first.attributes};
-    // The tasks of a query become that query's own.
+    // A new group that is named after an existing one, such as a query, keeps its label and key.
     if (const Group& same = run_.group(name); same.name != no_name) {
       group.label = same.label;
       group.key = same.key;
@@ -130,7 +130,7 @@ class Regrouping {
   Run& run_;
   const GroupingRule& rule_;
   Field field_;
-  std::map<Name, std::set<Name>> sources_;  // by new group
+  std::map<Name, std::set<Name>> sources_;  // the old groups of each new group
 };
 
 }  // namespace

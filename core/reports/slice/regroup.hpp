@@ -1,3 +1,4 @@
+// Implements --group-by.
 #pragma once
 
 #include "model/run.hpp"
@@ -5,7 +6,7 @@
 
 namespace analyzer {
 
-// Gives each task the group that the rule names. Other events keep theirs.
+// Moves each task to the group that the rule names. Other events keep their groups.
 void regroup(Run& run, const GroupingRule& rule);
 
 }  // namespace analyzer

@@ -1,4 +1,4 @@
-// --where and --group-by change the model itself, so that all analysis sees only the slice.
+// Applies --where and --group-by. They change the run itself, so all analysis sees only the slice.
 #pragma once
 
 #include "base/strings.hpp"
@@ -6,9 +6,9 @@
 
 namespace analyzer {
 
-// Throws UsageError for one that no run could answer.
+// Throws UsageError if the slice is malformed, whatever the run.
 void check_slice(const Slice& slice);
-// Gives notes for the user. Throws std::runtime_error for one that this run cannot answer.
+// Returns notes for the user. Throws std::runtime_error if the slice does not fit this run.
 Strings take_slice(Run& run, const Slice& slice);
 
 }  // namespace analyzer

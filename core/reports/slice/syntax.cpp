@@ -10,7 +10,7 @@
 #include "base/parse_units.hpp"
 #include "base/strings.hpp"
 #include "model/events.hpp"
-#include "reports/timeline.hpp"
+#include "reports/statistics.hpp"
 
 namespace analyzer {
 namespace {
@@ -21,7 +21,7 @@ struct Spelling {
   bool is_negated = false;
 };
 
-// A longer sign comes before its own start.
+// A sign must come before any shorter sign that it starts with.
 constexpr Spelling spellings[] = {{"!=", Relation::equal, true}, {"!~", Relation::matches, true},
                                   {"==", Relation::equal},       {"=~", Relation::matches},
                                   {"<=", Relation::at_most},     {">=", Relation::at_least},
@@ -33,12 +33,12 @@ std::string trimmed(std::string_view text) {
   return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
 }
 
-UsageError wrong(const Condition& condition, std::string_view cause) {
+UsageError condition_error(const Condition& condition, std::string_view cause) {
   return UsageError{fmt::format("--where '{}': {}", condition.text, cause)};
 }
 
-// "90s", or "2026-01-31 14:05:00" in UTC, as the text format prints it.
-Moment moment_of(const Condition& condition, std::string text) {
+// Parses "90s", or a date in UTC as the text format prints it: "2026-01-31 14:05:00".
+Moment parse_moment(const Condition& condition, std::string text) {
   if (const auto seconds = parse_seconds(text == "0" ? "0s" : text))
     return {round_to_int64(*seconds * 1e9)};
   if (text.ends_with('Z')) text.pop_back();
@@ -48,21 +48,22 @@ Moment moment_of(const Condition& condition, std::string text) {
     const char* end = ::strptime(text.c_str(), form, &parts);
     if (end && *end == 0) return {clamp_to_int64(Int128{::timegm(&parts)} * 1'000'000'000), true};
   }
-  throw wrong(condition, "'" + text + "' is no time such as 90s, 1.5h or 2026-01-31T14:05:00Z");
+  throw condition_error(condition,
+                        "'" + text + "' is no time such as 90s, 1.5h or 2026-01-31T14:05:00Z");
 }
 
 void parse_window(Condition& condition) {
   const std::size_t dots = condition.value.find("..");
   if (condition.relation != Relation::equal || dots == std::string::npos) {
-    throw wrong(condition, "write a window as time=30s..2m, time=30s.. or time=..2m");
+    throw condition_error(condition, "write a window as time=30s..2m, time=30s.. or time=..2m");
   }
   const std::string from = trimmed(condition.value.substr(0, dots));
   const std::string to = trimmed(condition.value.substr(dots + 2));
-  if (!from.empty()) condition.from = moment_of(condition, from);
-  if (!to.empty()) condition.to = moment_of(condition, to);
+  if (!from.empty()) condition.from = parse_moment(condition, from);
+  if (!to.empty()) condition.to = parse_moment(condition, to);
   if (condition.from && condition.to && condition.from->is_date == condition.to->is_date &&
       condition.from->ns >= condition.to->ns) {
-    throw wrong(condition, "the window does not end after it starts");
+    throw condition_error(condition, "the window does not end after it starts");
   }
 }
 
@@ -71,16 +72,16 @@ void parse_value(Condition& condition) {
   const bool is_time = key == "start" || key == "end" || key == "duration";
   if (key == "time") return parse_window(condition);
   if (condition.relation == Relation::matches) {
-    if (is_time) throw wrong(condition, "compare a time with <, <=, > or >=");
+    if (is_time) throw condition_error(condition, "compare a time with <, <=, > or >=");
     condition.pattern.emplace(condition.value, "--where");
   } else if (key == "duration") {
-    if (moment_of(condition, condition.value).is_date)
-      throw wrong(condition, "a duration is no date");
+    if (parse_moment(condition, condition.value).is_date)
+      throw condition_error(condition, "a duration is no date");
   } else if (is_time) {
-    condition.from = moment_of(condition, condition.value);
+    condition.from = parse_moment(condition, condition.value);
   } else if (const Strings known(std::begin(event_status_names), std::end(event_status_names));
              key == "status" && !contains(known, condition.value)) {
-    throw wrong(condition, unknown_word_message("status", condition.value, known));
+    throw condition_error(condition, unknown_word_message("status", condition.value, known));
   }
 }
 
@@ -112,8 +113,9 @@ Condition parse_condition(const std::string& text) {
   const auto* spelling = std::ranges::find_if(
       spellings, [&](const Spelling& each) { return text.substr(at).starts_with(each.sign); });
   if (condition.key.empty() || spelling == std::end(spellings)) {
-    throw wrong(condition,
-                "write KEY=VALUE, KEY!=VALUE, KEY~REGEX, KEY>FIGURE or time=FROM..TO, in quotes");
+    throw condition_error(
+        condition,
+        "write KEY=VALUE, KEY!=VALUE, KEY~REGEX, KEY>FIGURE or time=FROM..TO, in quotes");
   }
   condition.relation = spelling->relation;
   condition.is_negated = spelling->is_negated;
@@ -123,9 +125,9 @@ Condition parse_condition(const std::string& text) {
 }
 
 GroupingRule parse_grouping(const std::string& text) {
-  constexpr std::string_view signs_of_regex = "()[]{}^$*+?|\\";
+  constexpr std::string_view regex_characters = "()[]{}^$*+?|\\";
   const std::size_t tilde = text.find('~');
-  if (text.find_first_of(signs_of_regex) < tilde) return {"group", Pattern(text, "--group-by")};
+  if (text.find_first_of(regex_characters) < tilde) return {"group", Pattern(text, "--group-by")};
   GroupingRule rule{trimmed(text.substr(0, tilde))};
   if (rule.key.empty()) rule.key = "group";
   if (tilde != std::string::npos) rule.pattern.emplace(text.substr(tilde + 1), "--group-by");

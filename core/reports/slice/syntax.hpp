@@ -1,4 +1,4 @@
-// The values of --where and --group-by. A wrong one throws UsageError.
+// Parses the values of --where and --group-by. A malformed value throws UsageError.
 #pragma once
 
 #include <cstdint>
@@ -13,20 +13,20 @@ class RE2;
 
 namespace analyzer {
 
-// A regular expression of RE2, which takes linear time whatever names an input has.
+// An RE2 regular expression, which matches in linear time on any input.
 class Pattern {
  public:
-  // `option` is for the error.
+  // `option` is named in the error message.
   Pattern(const std::string& expression, std::string_view option);
 
-  // The captures of the first match, joined by spaces, or the match itself if there are none.
+  // Returns the first match's captures joined by spaces, or the whole match if there are none.
   std::optional<std::string> find_in(std::string_view text) const;
 
  private:
   std::shared_ptr<const re2::RE2> compiled_;
 };
 
-// So long after the run's start, or since 1970.
+// A time since the run's start, or since 1970 if `is_date` is set.
 struct Moment {
   std::int64_t ns = 0;
   bool is_date = false;
@@ -34,7 +34,7 @@ struct Moment {
 
 enum class Relation { equal, matches, less, at_most, greater, at_least };
 
-// KEY=VALUE, KEY~REGEX, KEY>FIGURE...
+// One value of --where, such as KEY=VALUE, KEY~REGEX or KEY>FIGURE.
 struct Condition {
   std::string text;  // as typed
   std::string key;
@@ -42,13 +42,13 @@ struct Condition {
   bool is_negated = false;
   std::string value;
   std::optional<Pattern> pattern;
-  // For `time`, the ends of the window; for `start` and `end`, the first alone.
+  // For the key `time`, these are the ends of the window. `start` and `end` use only `from`.
   std::optional<Moment> from, to;
 
   bool is_of_time() const { return key == "time" || key == "start" || key == "end"; }
 };
 
-// KEY, KEY~REGEX, or a REGEX on the group's name.
+// The value of --group-by: KEY, KEY~REGEX, or a REGEX on the group's name.
 struct GroupingRule {
   std::string key;
   std::optional<Pattern> pattern;
