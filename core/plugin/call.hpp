@@ -16,7 +16,6 @@
 #include "input/tree.hpp"
 #include "model/result.hpp"
 #include "plugin/library.hpp"
-#include "plugin/plugin_code.hpp"
 #include "plugin/run_builder.hpp"
 
 namespace analyzer {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include <analyzer/abi/plugin.h>
@@ -9,6 +10,13 @@
 #include "plugin/plugin_info.hpp"
 
 namespace analyzer {
+
+// For a worker: from now on, what is written to standard output is caught, and a change of the
+// working folder undone.
+void isolate_plugins();
+
+// Lets the parent time the step. Throws Misconduct if the code throws or prints.
+void run_plugin_code(Activity& activity, Step step, const std::function<void()>& code);
 
 // A loaded plugin. Loading runs its code, so only a worker makes one.
 class Library {

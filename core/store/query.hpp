@@ -1,9 +1,17 @@
 #pragma once
 
 #include "model/result.hpp"
-#include "store/query_names.hpp"
 
 namespace analyzer {
+
+struct QueryNames {
+  Strings tables;                // in lower case; includes those that the statement defines itself
+  bool asks_for_schema = false;  // if so, every table must exist
+};
+
+// Finds the tables that a statement names, from its text. SQLite could tell only once the tables
+// exist, but a table is built only if it is named.
+QueryNames names_in(std::string_view sql);
 
 // One statement that reads a result's SQL tables. A mistake in it is a UsageError.
 class Query {

@@ -1,5 +1,6 @@
 // Which tables a query needs, and the queries in the docs. tests/cases/query.case has the rest.
-#include "store/query_names.hpp"
+#include "store/query.hpp"
+
 #include "support/drawn.hpp"
 
 namespace store_query_test {
