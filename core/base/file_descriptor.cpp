@@ -7,8 +7,8 @@
 namespace analyzer {
 namespace {
 
-template <class SystemCall>
 // Repeats a read or write while a signal interrupts it, and returns the number of bytes moved.
+template <class SystemCall>
 std::size_t retry_transfer(const std::string& name, SystemCall call) {
   while (true) {
     if (const ssize_t count = call(); count >= 0) return static_cast<std::size_t>(count);

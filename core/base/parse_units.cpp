@@ -1,8 +1,9 @@
 #include "base/parse_units.hpp"
 
-#include <cctype>
 #include <charconv>
 #include <cmath>
+
+#include <analyzer/sdk/text.hpp>
 
 namespace analyzer {
 
@@ -10,9 +11,7 @@ std::optional<double> amount_of(const std::string& text, const Units& units) {
   double number = 0;
   const char* end = text.data() + text.size();
   const auto parsed = std::from_chars(text.data(), end, number, std::chars_format::fixed);
-  std::string name(parsed.ptr, end);
-  for (char& each : name) each = static_cast<char>(std::tolower(static_cast<unsigned char>(each)));
-  const auto unit = units.find(name);
+  const auto unit = units.find(sdk::lower_case(std::string_view(parsed.ptr, end)));
   const bool valid = parsed.ec == std::errc() && std::isfinite(number) && number >= 0;
   return valid && unit != units.end() ? std::optional(number * unit->second) : std::nullopt;
 }

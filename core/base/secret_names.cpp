@@ -88,7 +88,6 @@ Secrecy secrecy_of(std::string_view name) {
   const auto is_within = [&](std::string_view part) {
     return spaced.find(part) != std::string::npos;
   };
-
   const auto is_before_last = [&](std::string_view word) {
     return words.size() > 1 && words.end()[-2] == word;
   };

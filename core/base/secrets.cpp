@@ -231,14 +231,6 @@ std::optional<std::string> with_masks(std::string_view text,
   return result == text ? std::nullopt : std::optional(std::move(result));
 }
 
-bool is_pattern_for_text(std::string_view setting) {
-  return setting.ends_with("redaction.string.regex");
-}
-
-bool is_pattern_for_names(std::string_view setting) {
-  return setting.ends_with("redaction.regex") || setting.ends_with("redaction.options.regex");
-}
-
 // A short or plain value, such as "postgres", also occurs where it is no secret.
 bool is_distinctive(std::string_view value) {
   constexpr std::size_t shortest = 8;
@@ -253,8 +245,10 @@ bool may_hold_secret(std::string_view text) { return next_hint(text, 0) != npos;
 void Secrets::learn(std::string_view name, std::string_view value) {
   // Each pattern or value costs a pass over all text, and no real input has more than this.
   constexpr std::size_t max_patterns = 16, max_values = 100;
-  if (is_pattern_for_text(name) || is_pattern_for_names(name)) {
-    std::vector<Pattern>& patterns = is_pattern_for_text(name) ? text_patterns_ : name_patterns_;
+  const bool is_text_pattern = name.ends_with("redaction.string.regex");
+  if (is_text_pattern || name.ends_with("redaction.regex") ||
+      name.ends_with("redaction.options.regex")) {
+    std::vector<Pattern>& patterns = is_text_pattern ? text_patterns_ : name_patterns_;
     const auto is_same = [&](const Pattern& each) { return each->pattern() == value; };
     if (value.empty() || value == secret_mask || std::ranges::any_of(patterns, is_same)) return;
     auto pattern = std::make_shared<const RE2>(value, RE2::Quiet);
@@ -283,7 +277,7 @@ void Secrets::find_by_name_patterns(std::string_view text, bool is_layout, Parts
   }
 }
 
-Secrets::Parts Secrets::find(std::string_view text, bool is_layout) const {
+std::optional<std::string> Secrets::search(std::string_view text, bool is_layout) const {
   Parts found;
   find_by_rules(text, is_layout, found);
   find_by_name_patterns(text, is_layout, found);
@@ -295,15 +289,7 @@ Secrets::Parts Secrets::find(std::string_view text, bool is_layout) const {
       found.push_back(text.substr(at, value.size()));
     }
   }
-  return found;
-}
-
-std::optional<std::string> Secrets::in_text(std::string_view text) const {
-  return with_masks(text, find(text, false));
-}
-
-std::optional<std::string> Secrets::in_layout(std::string_view text) const {
-  return with_masks(text, find(text, true));
+  return with_masks(text, std::move(found));
 }
 
 std::optional<std::string> Secrets::in_value(std::string_view name, std::string_view value) const {

@@ -37,9 +37,9 @@ class Secrets {
   const std::set<std::string>& unusable_patterns() const { return unusable_patterns_; }
 
   // The four in_ functions return the masked text, or nullopt if there is nothing to mask.
-  std::optional<std::string> in_text(std::string_view text) const;
+  std::optional<std::string> in_text(std::string_view text) const { return search(text, false); }
   // For a plugin's classic layout, where a name and its value may be two cells of a row.
-  std::optional<std::string> in_layout(std::string_view text) const;
+  std::optional<std::string> in_layout(std::string_view text) const { return search(text, true); }
   // For a value that has a name, such as a cell under its column.
   std::optional<std::string> in_value(std::string_view name, std::string_view value) const;
   // Like in_value(), but the input's patterns for names are also matched against the value.
@@ -53,7 +53,7 @@ class Secrets {
   using Pattern = std::shared_ptr<const re2::RE2>;
   using Parts = std::vector<std::string_view>;
 
-  Parts find(std::string_view text, bool is_layout) const;
+  std::optional<std::string> search(std::string_view text, bool is_layout) const;
   void find_by_name_patterns(std::string_view text, bool is_layout, Parts& found) const;
 
   std::vector<Pattern> name_patterns_;

@@ -3,23 +3,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
 
 namespace analyzer {
-namespace {
-
-FileDescriptor unlinked_file() {
-  std::string path;
-  FileDescriptor file = temporary_file(path);
-  ::unlink(path.c_str());
-  return file;
-}
-
-}  // namespace
 
 FileDescriptor temporary_file(std::string& path) {
   const std::string chosen = environment("TMPDIR");
@@ -44,7 +33,11 @@ Blob::Blob(FileDescriptor file, std::size_t length)
 }
 
 void Spool::spill(std::string_view bytes) {
-  if (!file_) file_ = unlinked_file();
+  if (!file_) {
+    std::string path;
+    file_ = temporary_file(path);
+    ::unlink(path.c_str());
+  }
   file_.write(tail_);
   file_.write(bytes);
   file_bytes_ += tail_.size() + bytes.size();

@@ -1,7 +1,6 @@
 #include "base/strings.hpp"
 
-#include <cctype>
-
+#include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
@@ -9,12 +8,9 @@
 namespace analyzer {
 namespace {
 
-// Ignores case, and counts a swap of two adjacent letters as one edit.
+// Counts a swap of two adjacent letters as one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const auto same = [&](std::size_t i, std::size_t j) {
-    return std::tolower(static_cast<unsigned char>(a[i - 1])) ==
-           std::tolower(static_cast<unsigned char>(b[j - 1]));
-  };
+  const auto same = [&](std::size_t i, std::size_t j) { return a[i - 1] == b[j - 1]; };
   std::vector edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
     for (std::size_t j = 0; j <= b.size(); ++j) {
@@ -88,7 +84,8 @@ std::string nearest_word(std::string_view typed, const Strings& known) {
   std::string best;
   for (const std::string& word : known) {
     const bool abbreviates = typed.size() >= shortest_abbreviation && word.starts_with(typed);
-    const std::size_t distance = abbreviates ? 1 : edit_distance(typed, word);
+    const std::size_t distance =
+        abbreviates ? 1 : edit_distance(sdk::lower_case(typed), sdk::lower_case(word));
     if (distance < least) {
       least = distance;
       best = word;

@@ -26,6 +26,13 @@ void append_all(std::vector<T>& all, Items&& more) {
   std::ranges::move(more, std::back_inserter(all));
 }
 
+// Appends the words that `all` does not have yet.
+inline void append_missing(Strings& all, const Strings& words) {
+  for (const std::string& word : words) {
+    if (!contains(all, word)) all.push_back(word);
+  }
+}
+
 // Returns the `name` member of each item.
 template <class Items>
 Strings names_of(const Items& items) {

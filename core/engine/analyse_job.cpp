@@ -5,7 +5,6 @@
 #include "engine/run_reports.hpp"
 #include "input/limits.hpp"
 #include "model/masking.hpp"
-#include "model/report_schemas.hpp"
 #include "reports/impossible_times.hpp"
 #include "store/saved_model.hpp"
 #include "store/saved_result.hpp"

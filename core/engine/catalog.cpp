@@ -23,6 +23,8 @@ struct DescribeJob {
   PluginInfo run(WorkerContext& context) const { return context.use_plugin({plugin}).info(); }
 };
 
+std::string file_stem(const std::string& library) { return std::filesystem::path(library).stem(); }
+
 std::string skipped(const PluginInfo& plugin) {
   return fmt::format("skipped the library {}: {}", plugin.path, plugin.problem);
 }

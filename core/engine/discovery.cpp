@@ -209,11 +209,11 @@ class UnitFinder {
   // Bisects the claims to find those that `locate` fails on, and marks them as skipped.
   std::vector<Claim> without_failing_claims(const PluginInfo& plugin, std::span<const Claim> claims,
                                             const Failure& failure) {
-    std::vector<Claim> sound;
     if (claims.size() == 1 || failure.is_usage) {
       found_.skipped.push_back(skipped_from(claims[0].path, plugin.name, failure));
-      return sound;
+      return {};
     }
+    std::vector<Claim> sound;
     for (const auto half : {claims.first(claims.size() / 2), claims.subspan(claims.size() / 2)}) {
       const auto answer = locate(plugin, half);
       const auto* again = std::get_if<Failure>(&answer);

@@ -178,9 +178,7 @@ void sort_and_limit(Result& result, const Request& request) {
     // A report that only the format added, such as `groups` in JSON, stays whole.
     if (!selection.named.empty() && !selection.all && !contains(selection.named, table.name))
       return;
-    for (const Column& column : table.columns) {
-      if (!contains(columns, column.name)) columns.push_back(column.name);
-    }
+    append_missing(columns, names_of(table.columns));
     table = sorted(table, request.order, request.row_limit);
   };
   std::ranges::for_each(result.tables, apply);

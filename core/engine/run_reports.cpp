@@ -56,7 +56,7 @@ std::vector<OfferedReport> with_common_reports(const std::vector<OfferedReport>&
   for (const ReportSchema& common : common_reports()) {
     if (!find_named(plugin_reports, common.name)) all.push_back({std::string(common.name)});
   }
-  all.insert(all.end(), plugin_reports.begin(), plugin_reports.end());
+  append_all(all, plugin_reports);
   return all;
 }
 

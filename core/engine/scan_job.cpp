@@ -77,11 +77,11 @@ std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*
 class PathScanner {
  public:
   PathScanner(const ScanJob& job, WorkerContext& context)
-      : job_(job), context_(context), prober_(job, context), tree_(context.tree) {}
+      : job_(job), context_(context), prober_(job, context) {}
 
   PathScan scan(const std::string& path) && {
     attempt(path, job_.are_named, [&] {
-      const EntryPtr stored = job_.are_named ? open_input(path) : tree_.at({path});
+      const EntryPtr stored = job_.are_named ? open_input(path) : context_.tree.at({path});
       // A saved result is read only if it is named. In a folder its log may lie beside it.
       if (job_.are_named && is_saved_result(*stored)) {
         return scan_.claims.push_back({"", stored->address(), stored->path()});
@@ -114,10 +114,10 @@ class PathScanner {
   // An INPUT that is no path may be a plugin's locator, such as file:jobstore.
   EntryPtr open_input(const std::string& input) {
     try {
-      return tree_.at({input});
+      return context_.tree.at({input});
     } catch (const std::system_error&) {
       scan_.resolved_path = prober_.resolve(input);
-      if (!scan_.resolved_path.empty()) return tree_.at({scan_.resolved_path});
+      if (!scan_.resolved_path.empty()) return context_.tree.at({scan_.resolved_path});
       if (files_are_served() || input.find("://") == std::string::npos) throw;
       throw std::runtime_error(input + ": only local files are read, so fetch it first");
     }
@@ -125,7 +125,7 @@ class PathScanner {
 
   // Tells whether it is an archive.
   bool visit(const EntryPtr& stored, int depth) {
-    const EntryPtr entry = tree_.unpacked(stored);
+    const EntryPtr entry = context_.tree.unpacked(stored);
     const bool is_input = job_.are_named && depth == 0;
     const BestMatch best = prober_.best_match(entry);
     if (depth == 0) scan_.depends_on_folder = best.looked_at_parent && !entry->is_folder();
@@ -237,7 +237,6 @@ class PathScanner {
   const ScanJob& job_;
   WorkerContext& context_;
   Prober prober_;
-  InputTree& tree_;
   PathScan scan_;
 };
 

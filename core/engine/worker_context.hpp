@@ -22,22 +22,19 @@ class WorkerContext : public WorkerState {
   // Loads the job's plugin of this index, and from now on blames that plugin for a crash.
   const Library& use_plugin(const std::vector<PluginRef>& plugins, std::size_t index = 0) {
     activity.plugin_index = static_cast<int>(index);
-    std::unique_ptr<Library>& library = libraries_[plugins[index].library];
-    if (!library) library = std::make_unique<Library>(plugins[index].library, activity);
-    return *library;
+    const std::string& path = plugins[index].library;
+    return libraries_.try_emplace(path, path, activity).first->second;
   }
 
   void after_reply() override { last_parse.reset(); }
 
   InputTree tree;  // it keeps the last archive listed from one job to the next
   Activity& activity;
+  // The last parse holds the whole model of a run. Freeing that is slow, so it follows the reply.
+  std::unique_ptr<analyzer_call> last_parse;
 
  private:
-  std::map<std::string, std::unique_ptr<Library>> libraries_;
-
- public:
-  // It holds the whole model of a run, which takes a while to free.
-  std::unique_ptr<analyzer_call> last_parse;
+  std::map<std::string, Library> libraries_;
 };
 
 }  // namespace analyzer

@@ -4,11 +4,7 @@ namespace analyzer {
 
 Strings Result::report_names() const {
   Strings names = names_of(tables);
-  for (const RunResult& run : runs) {
-    for (const Table& table : run.reports) {
-      if (!contains(names, table.name)) names.push_back(table.name);
-    }
-  }
+  for (const RunResult& run : runs) append_missing(names, names_of(run.reports));
   return names;
 }
 

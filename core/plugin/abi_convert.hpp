@@ -1,7 +1,6 @@
 // Between the plugin interface's C types and the host's own. What is malformed throws.
 #pragma once
 
-#include <algorithm>
 #include <cstring>
 #include <optional>
 #include <span>

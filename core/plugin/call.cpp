@@ -8,17 +8,13 @@
 namespace analyzer {
 namespace {
 
-std::atomic<analyzer_call*> call_under_way = nullptr;
-
 struct RunningCall {
-  explicit RunningCall(analyzer_call* call) { call_under_way = call; }
+  explicit RunningCall(analyzer_call* call) { running_call = call; }
   RunningCall(const RunningCall&) = delete;
-  ~RunningCall() { call_under_way = nullptr; }
+  ~RunningCall() { running_call = nullptr; }
 };
 
 }  // namespace
-
-analyzer_call* running_call() { return call_under_way; }
 
 std::string& thread_error() {
   thread_local std::string error;
@@ -34,7 +30,7 @@ analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
   } catch (const std::invalid_argument& error) {
     kept = fmt::format("broke a rule of the interface: {}", error.what());
     failure = std::make_exception_ptr(PluginViolation(Fault::mistake, kept));
-    spoiled = call_under_way;
+    spoiled = running_call;
   } catch (const std::bad_alloc& error) {
     ++system_failures;
     kept = message_of(error);

@@ -88,7 +88,7 @@ void ask_for_advice(const Library& library, const analyzer_call& outer, const Ru
 std::uint32_t allowed_threads(analyzer_call* call);
 
 // The callback that is running, or null. It is for host functions that get no handle.
-analyzer_call* running_call();
+inline std::atomic<analyzer_call*> running_call = nullptr;
 
 // The text behind `last_error` and `fail`.
 std::string& thread_error();

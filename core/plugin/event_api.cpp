@@ -239,9 +239,7 @@ analyzer_metric_id declare(analyzer_run* run, const analyzer_metric* declared) {
 
 analyzer_status measure_run(analyzer_sink* sink, const analyzer_measure* measure) {
   return guarded(&sink->run.call, [&] {
-    for (const Measure& known : Checker(sink->run).measures(measure, 1)) {
-      sink->records.measures.push_back(known);
-    }
+    append_all(sink->records.measures, Checker(sink->run).measures(measure, 1));
   });
 }
 

@@ -62,37 +62,15 @@ analyzer_status give_advice(analyzer_call* call, analyzer_text advice) {
   });
 }
 
-analyzer_fact text_fact(std::string_view name, std::string_view text) {
-  return {to_abi(name), {ANALYZER_TYPE_TEXT, {.text = to_abi(text)}}};
-}
-
-std::vector<analyzer_fact> facts_of(const TextMap& texts) {
-  std::vector<analyzer_fact> facts;
-  for (const auto& [name, text] : texts) facts.push_back(text_fact(name, text));
-  return facts;
-}
-
-std::vector<analyzer_fact> facts_of(const std::vector<Fact>& evidence) {
-  std::vector<analyzer_fact> facts;
-  for (const auto& [name, value] : evidence) {
-    if (const auto* text = std::get_if<std::string>(&value)) {
-      facts.push_back(text_fact(name, *text));
-    } else if (const auto* real = std::get_if<double>(&value)) {
-      facts.push_back({to_abi(name), {ANALYZER_TYPE_REAL, {.real = *real}}});
-    } else {
-      facts.push_back(
-          {to_abi(name), {ANALYZER_TYPE_INTEGER, {.integer = std::get<std::int64_t>(value)}}});
-    }
+// `value` is a text, a real or an integer.
+analyzer_fact abi_fact(std::string_view name, const Value& value) {
+  if (const auto* text = std::get_if<std::string_view>(&value)) {
+    return {to_abi(name), {ANALYZER_TYPE_TEXT, {.text = to_abi(*text)}}};
   }
-  return facts;
-}
-
-std::vector<analyzer_fact> group_facts(const Run& run, const std::optional<std::string>& group) {
-  std::vector<analyzer_fact> facts;
-  for (const auto& [key, value] : run.group(group ? run.names.find(*group) : no_name).attributes) {
-    if (value != no_name) facts.push_back(text_fact(run.names.text(key), run.names.text(value)));
+  if (const auto* real = std::get_if<double>(&value)) {
+    return {to_abi(name), {ANALYZER_TYPE_REAL, {.real = *real}}};
   }
-  return facts;
+  return {to_abi(name), {ANALYZER_TYPE_INTEGER, {.integer = std::get<std::int64_t>(value)}}};
 }
 
 analyzer_facts view_of_facts(const std::vector<analyzer_fact>& facts) {
@@ -116,10 +94,14 @@ void ask_for_advice(const Library& library, const analyzer_call& outer, const Ru
                     Finding& finding) {
   const analyzer_plugin& plugin = library.descriptor();
   if (!plugin.advise) return;
-  const std::vector evidence = facts_of(finding.evidence);
-  const std::vector settings = facts_of(run.info.settings);
-  const std::vector of_run = facts_of(run.info.attributes);
-  const std::vector of_group = group_facts(run, finding.group);
+  std::vector<analyzer_fact> evidence, settings, of_run, of_group;
+  for (const Fact& fact : finding.evidence) evidence.push_back(abi_fact(fact.name, fact.view()));
+  for (const auto& [name, text] : run.info.settings) settings.push_back(abi_fact(name, text));
+  for (const auto& [name, text] : run.info.attributes) of_run.push_back(abi_fact(name, text));
+  const Group& group = run.group(finding.group ? run.names.find(*finding.group) : no_name);
+  for (const auto& [key, value] : group.attributes) {
+    if (value != no_name) of_group.push_back(abi_fact(run.names.text(key), run.names.text(value)));
+  }
   const analyzer_finding found{sizeof found,
                                to_abi(finding.kind),
                                static_cast<std::uint32_t>(finding.severity),

@@ -64,14 +64,11 @@ analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
                      const analyzer_entry* const** entries, std::size_t* count) {
   const Serving serving(*call);
   return guarded(nullptr, [&] {
-    std::vector<EntryPtr> children = folder->entry->children();
-    *count = children.size();
-    const std::lock_guard lock(call->mutex);
     std::vector<const analyzer_entry*> listing;
-    listing.reserve(children.size());
-    for (EntryPtr& child : children) {
-      listing.push_back(&call->entries.emplace_back(analyzer_entry{std::move(child)}));
-    }
+    for (EntryPtr& child : folder->entry->children())
+      listing.push_back(call->hold(std::move(child)));
+    *count = listing.size();
+    const std::lock_guard lock(call->mutex);
     *entries = call->listings.emplace_back(std::move(listing)).data();
   });
 }

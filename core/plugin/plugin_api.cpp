@@ -84,7 +84,7 @@ std::int32_t wants_details(analyzer_call* call) {
 
 analyzer_text mask(analyzer_text setting, analyzer_text text) {
   thread_local std::string kept;
-  analyzer_call* call = running_call();
+  analyzer_call* call = running_call;
   return guarded_value(call, [&] {
     if (!call) throw InterfaceViolation("mask outside a callback");
     const std::shared_lock lock(call->secrets_mutex);
@@ -95,7 +95,7 @@ analyzer_text mask(analyzer_text setting, analyzer_text text) {
 }
 
 void learn(analyzer_text setting, analyzer_text value) {
-  analyzer_call* call = running_call();
+  analyzer_call* call = running_call;
   guarded(call, [&] {
     if (!call) throw InterfaceViolation("learn outside a callback");
     const std::lock_guard lock(call->secrets_mutex);

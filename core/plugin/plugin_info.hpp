@@ -1,7 +1,6 @@
 // A plugin's descriptor as plain data, for the process that never loads it.
 #pragma once
 
-#include <cctype>
 #include <map>
 #include <optional>
 #include <string>

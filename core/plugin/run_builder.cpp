@@ -30,7 +30,7 @@ void Warnings::append(const Warnings& later) {
 Strings Warnings::lines() const {
   Strings lines;
   for (const Cause& cause : causes_) {
-    lines.insert(lines.end(), cause.shown.begin(), cause.shown.end());
+    append_all(lines, cause.shown);
     if (cause.count > cause.shown.size()) {
       lines.push_back(fmt::format("and {} more: {}", cause.count - cause.shown.size(), cause.name));
     }

@@ -69,6 +69,4 @@ std::string exposure_of(const std::string& library) {
   return is_open(file) ? "it is world-writable; run chmod o-w " + file.string() : "";
 }
 
-std::string file_stem(const std::string& library) { return fs::path(library).stem(); }
-
 }  // namespace analyzer

@@ -22,7 +22,4 @@ Strings libraries_in(const Strings& folders);
 // Why any user of the machine could have put this library there, or empty if none could.
 std::string exposure_of(const std::string& library);
 
-// The name that a library's file suggests: "name" for name.so.
-std::string file_stem(const std::string& library);
-
 }  // namespace analyzer

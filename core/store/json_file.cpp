@@ -180,10 +180,8 @@ class SavedReader {
     json::Node& run = root["runs"].elements();
     bind_info(run);
     bind_finding(run["findings"].elements());
-    bind_table(members_of(run["reports"]), table_);
-    run["warnings"].elements().on_value([this](const json::Value& value) {
-      run_.warnings.emplace_back(decoder.decode(value.text));
-    });
+    bind_table(members_of(run["reports"]));
+    bind_list(run["warnings"], run_.warnings);
     run.on_end([this] { result.runs.push_back(std::exchange(run_, {})); });
     json::Node& error = root["errors"].elements();
     bind_text(error["input"], error_.input);
@@ -225,12 +223,10 @@ class SavedReader {
         [&info](const json::Value& value) { info.complete = value.text != "false"; });
     run["tasks_nest"].on_value(
         [&info](const json::Value& value) { info.tasks_nest = value.text == "true"; });
-    bind_texts(run["attributes"], info.attributes);
-    bind_texts(run["settings"], info.settings);
+    bind_map(run["attributes"], info.attributes);
+    bind_map(run["settings"], info.settings);
     bind_text(run["group_by"], info.slice.group_by);
-    run["where"].elements().on_value([&](const json::Value& value) {
-      info.slice.where.emplace_back(decoder.decode(value.text));
-    });
+    bind_list(run["where"], info.slice.where);
   }
 
   json::Node& members_of(json::Node& object) {
@@ -238,7 +234,13 @@ class SavedReader {
         .other_members();
   }
 
-  void bind_texts(json::Node& object, TextMap& texts) {
+  void bind_list(json::Node& array, Strings& texts) {
+    array.elements().on_value([this, &texts](const json::Value& value) {
+      texts.emplace_back(decoder.decode(value.text));
+    });
+  }
+
+  void bind_map(json::Node& object, TextMap& texts) {
     members_of(object).on_value(
         [this, &texts](const json::Value& value) { texts[key_] = decoder.decode(value.text); });
   }
@@ -258,25 +260,24 @@ class SavedReader {
     node.on_end([this] { run_.findings.push_back(std::exchange(finding_, {})); });
   }
 
-  void bind_table(json::Node& node, PendingTable& table) {
-    node.on_value([this, &table](const json::Value&) { table = {{key_}}; });
-    node.on_end([this, &table] { run_.reports.push_back(table.finish()); });
+  void bind_table(json::Node& node) {
+    Table& header = table_.header;
+    node.on_value([this](const json::Value&) { table_ = {{key_}}; });
+    node.on_end([this] { run_.reports.push_back(table_.finish()); });
     json::Node& column = node["columns"].elements();
     bind_text(column["name"], column_.name);
     bind_text(column["unit"], column_.unit);
     bind_enum(column["type"], column_.type, Type::text);
-    column.on_end([this, &table] { table.header.columns.push_back(std::exchange(column_, {})); });
+    column.on_end([&] { header.columns.push_back(std::exchange(column_, {})); });
     json::Node& row = node["rows"].elements();
-    row.on_value([&table](const json::Value&) { table.rows.emplace_back(); });
-    row.elements().on_value([this, &table](const json::Value& value) {
-      table.rows.back().push_back(cell_from(value));
-    });
-    bind_text(node["title"], table.header.title);
+    row.on_value([this](const json::Value&) { table_.rows.emplace_back(); });
+    row.elements().on_value(
+        [this](const json::Value& value) { table_.rows.back().push_back(cell_from(value)); });
+    bind_text(node["title"], header.title);
     node["of_plugin"].on_value(
-        [&table](const json::Value& value) { table.header.of_plugin = value.text == "true"; });
-    node["rows_left_out"].on_value([&table](const json::Value& value) {
-      table.header.rows_left_out = value.integer().value_or(0);
-    });
+        [&](const json::Value& value) { header.of_plugin = value.text == "true"; });
+    node["rows_left_out"].on_value(
+        [&](const json::Value& value) { header.rows_left_out = value.integer().value_or(0); });
   }
 
   RunResult run_;

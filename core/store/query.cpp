@@ -142,11 +142,7 @@ std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
   const auto column = after("no such column: ", error);
   if (!column || named.empty()) return error.what();
   Strings columns;
-  for (const SqlTable& table : named) {
-    for (const Column& each : table.columns) {
-      if (!contains(columns, each.name)) columns.push_back(each.name);
-    }
-  }
+  for (const SqlTable& table : named) append_missing(columns, names_of(table.columns));
   const std::string name = column->substr(column->rfind('.') + 1);
   if (contains(columns, name)) return error.what();
   return name == "group" ? "the column `group` is group_name in SQL"
@@ -195,8 +191,7 @@ Query::Query(std::string sql) : sql_(std::move(sql)), names_(names_in(sql_)) {
 Table Query::answer(Result& result, const Strings& known_tables) const {
   std::vector<SqlTable> tables = sql_tables(result);
   Strings known = names_of(tables);
-  std::ranges::copy_if(known_tables, std::back_inserter(known),
-                       [&](const std::string& name) { return !contains(known, name); });
+  append_missing(known, known_tables);
   const auto is_named = [&](const SqlTable& table) { return contains(names_.tables, table.name); };
   if (!names_.asks_for_schema) std::erase_if(tables, std::not_fn(is_named));
 

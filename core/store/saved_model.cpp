@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "base/secret_names.hpp"
-#include "model/report_schemas.hpp"
 
 namespace analyzer {
 namespace {
@@ -49,10 +48,9 @@ struct RunProperties {
 
 template <class Visit>
 void properties_of(RunProperties& run, Visit& visit) {
-  visit("events", run.events)("start_ns", run.start_ns)("end_ns", run.end_ns)("wall_ns",
-                                                                              run.wall_ns);
-  visit("metric", run.measures)("waived_rule", run.waived_rules)("own_finding", run.own_findings);
-  visit("unavailable_report", run.unavailable_reports);
+  visit("events", run.events)("start_ns", run.start_ns)("end_ns", run.end_ns);
+  visit("wall_ns", run.wall_ns)("metric", run.measures)("waived_rule", run.waived_rules);
+  visit("own_finding", run.own_findings)("unavailable_report", run.unavailable_reports);
 }
 
 // Adds one row for each property that is set, and for each item of a list.
@@ -105,6 +103,11 @@ struct PropertySaver {
   std::string_view property{};
 };
 
+Name intern_cell(Run& run, const Value& cell) {
+  const auto text = optional_of<std::string_view>(cell);
+  return text ? run.names.intern(*text) : no_name;
+}
+
 // Sets the one property that its row names.
 struct PropertyLoader {
   template <class T>
@@ -113,9 +116,7 @@ struct PropertyLoader {
     return *this;
   }
 
-  void load(Name& name) {
-    name = is_null(row["text"]) ? no_name : run.names.intern(row.text("text"));
-  }
+  void load(Name& name) { name = intern_cell(run, row["text"]); }
   void load(std::string& text) { text = row.text("text"); }
   void load(bool& flag) { flag = row.integer("number") != 0; }
   void load(Status& status) { status = enumerator_named(row.text("text"), Status::unfinished); }
@@ -160,11 +161,6 @@ RunProperties load_properties(const Table& model, Run& run) {
     properties_of(run.resources.try_emplace(name, Resource{name}).first->second, loader);
   });
   return own;
-}
-
-Name intern_cell(Run& run, const Value& cell) {
-  const auto text = optional_of<std::string_view>(cell);
-  return text ? run.names.intern(*text) : no_name;
 }
 
 // Takes what the reports themselves say about the run, its groups and its resources.
@@ -278,14 +274,13 @@ Table model_table(const Run& run) {
   };
   for (const MetricId id : run.sorted_metrics())
     save("metric", run.metrics[id].name, run.metrics[id]);
-  RunProperties own{static_cast<std::int64_t>(run.events.size()),
-                    run.info.start_ns,
-                    run.info.end_ns,
-                    run.info.wall_ns,
-                    run.measures,
-                    run.waived_rules,
-                    {},
-                    run.unavailable_reports};
+  RunProperties own{.events = static_cast<std::int64_t>(run.events.size()),
+                    .start_ns = run.info.start_ns,
+                    .end_ns = run.info.end_ns,
+                    .wall_ns = run.info.wall_ns,
+                    .measures = run.measures,
+                    .waived_rules = run.waived_rules,
+                    .unavailable_reports = run.unavailable_reports};
   for (const Finding& finding : run.own_findings) own.own_findings.push_back(finding.message);
   save("run", {}, own);
   save_all("group", run.groups);

@@ -3,7 +3,6 @@
 #include <set>
 
 #include <analyzer/sdk/text.hpp>
-#include <fmt/format.h>
 
 #include "model/report_schemas.hpp"
 #include "store/database.hpp"
@@ -81,14 +80,12 @@ class Schema {
  public:
   // A query may count on the host's tables, whatever the formats record.
   Schema() {
-    RunResult blank;
-    for (const ReportSchema& report : common_reports())
-      blank.reports.push_back(start_report(report.name).finish());
-    add_part(runs_, run_row(blank), "");
+    add_part(runs_, run_row({.reports = {start_report("overview").finish()}}), "");
     runs_.parts.clear();
-    for (const Table& report : blank.reports) {
-      if (report.name == "overview") continue;
-      add_part(of_reports_.emplace_back(SqlTable{report.name}), report, "");
+    for (const ReportSchema& schema : common_reports()) {
+      if (schema.name == "overview") continue;
+      const Table empty = start_report(schema.name).finish();
+      add_part(of_reports_.emplace_back(SqlTable{empty.name}), empty, "");
     }
   }
 
@@ -114,14 +111,11 @@ class Schema {
   std::vector<SqlTable> finish(const std::vector<InputError>& errors) && {
     TableBuilder unread({{"input"}, {"message"}}, "errors");
     for (const InputError& error : errors) unread.add({error.input, error.message});
-    std::vector<SqlTable> tables{std::move(runs_),
-                                 table_of_no_run(std::move(reports_).finish()),
-                                 table_of_no_run(std::move(columns_).finish()),
-                                 table_of_no_run(std::move(conditions_).finish()),
-                                 table_of_no_run(std::move(warnings_).finish()),
-                                 table_of_no_run(std::move(unread).finish()),
-                                 table_of_no_run(std::move(attributes_).finish()),
-                                 table_of_no_run(std::move(settings_).finish())};
+    std::vector<SqlTable> tables{std::move(runs_)};
+    for (TableBuilder* rows :
+         {&reports_, &columns_, &conditions_, &warnings_, &unread, &attributes_, &settings_}) {
+      tables.push_back(table_of_no_run(std::move(*rows).finish()));
+    }
     // The largest go last.
     std::stable_partition(of_reports_.begin(), of_reports_.end(), [](const SqlTable& table) {
       return std::ranges::none_of(table.parts, [](const SqlPart& part) {

@@ -14,6 +14,10 @@
 namespace analyzer {
 namespace {
 
+// A saved database's header holds these two numbers. The first reads "ANLZ" as text.
+constexpr std::int64_t sql_application_id = 0x414e4c5a;
+constexpr std::size_t sql_schema_version = 1;
+
 // One report of one run, on its way back from its table.
 struct SavedReport {
   Table report;  // with the number of rows that were saved, and as yet none of them
@@ -33,15 +37,12 @@ class DatabaseLoader {
   DatabaseLoader(std::string_view bytes, const std::string& path)
       : database_(Database::reading(bytes)), path_(path) {}
 
-  std::int64_t version() const {
-    std::int64_t found = 0;
-    Statement(database_, "PRAGMA user_version").run([&](Cells row) {
-      found = std::get<std::int64_t>(row[0]);
-    });
-    return found;
-  }
-
   Result load(const ReportFilter& wanted, bool with_model) && {
+    Statement(database_, "PRAGMA user_version").run([&](Cells row) {
+      if (count_of(row[0]) <= sql_schema_version) return;
+      throw std::runtime_error(fmt::format(
+          "{}: a later analyzer saved it, in version {} of the format", path_, count_of(row[0])));
+    });
     read_runs();
     read_catalogue();
     for (const auto& [label, run] : numbers_) {
@@ -262,12 +263,7 @@ Result load_database(std::string_view bytes, const std::string& path, const Repo
     throw std::runtime_error(path + ": the saved result was put into WAL mode, so part of it may " +
                              "lie in another file. Undo that with PRAGMA journal_mode = DELETE");
   }
-  DatabaseLoader loader(bytes, path);
-  if (const std::int64_t version = loader.version(); version > sql_schema_version) {
-    throw std::runtime_error(
-        fmt::format("{}: a later analyzer saved it, in version {} of the format", path, version));
-  }
-  Result result = std::move(loader).load(wanted, with_model);
+  Result result = DatabaseLoader(bytes, path).load(wanted, with_model);
   // The lost pages may belong to no table that was read.
   if (const std::uint64_t whole = size_in_header(bytes); bytes.size() < whole) {
     result.warnings.push_back(

@@ -8,10 +8,6 @@
 
 namespace analyzer {
 
-// These go into a saved database's header: "ANLZ", and the version of its tables.
-constexpr std::int64_t sql_application_id = 0x414e4c5a;
-constexpr std::int64_t sql_schema_version = 1;
-
 // Only a result with runs can be loaded again.
 void save_database(const Result& result, const ByteSink& write);
 

@@ -1,8 +1,6 @@
 // Lets SQLite read our tables where they are, without copying a row.
 #pragma once
 
-#include <string>
-
 #include "store/database.hpp"
 #include "store/schema.hpp"
 

@@ -17,18 +17,12 @@ constexpr std::uint64_t largest_quick_call_bytes = 1 << 30;
 constexpr double longest_standstill_seconds = 60;
 constexpr double standstill_seconds_per_byte_read = 1e-6;
 
-Failure too_slow(double seconds) {
-  return {.message = fmt::format("timed out after {:g} s (--plugin-timeout)", seconds),
-          .fault = Fault::breakdown,
-          .timed_out = true};
+Failure timeout(std::string message) {
+  return {.message = std::move(message), .fault = Fault::breakdown, .timed_out = true};
 }
 
-Failure stood_still(double seconds) {
-  return {.message = fmt::format("made no progress for {:.0f} s, and was stopped "
-                                 "(--plugin-timeout sets a limit in place of this one)",
-                                 seconds),
-          .fault = Fault::breakdown,
-          .timed_out = true};
+Failure too_slow(double seconds) {
+  return timeout(fmt::format("timed out after {:g} s (--plugin-timeout)", seconds));
 }
 
 Failure too_large(std::uint64_t bytes) {
@@ -94,7 +88,11 @@ std::optional<Failure> Watchdog::check_long_call(const Activity& activity, Time:
   }
   const double allowed = longest_standstill_seconds +
                          standstill_seconds_per_byte_read * static_cast<double>(bytes_read);
-  return call_.own_time.count() > allowed ? std::optional(stood_still(allowed)) : std::nullopt;
+  if (call_.own_time.count() <= allowed) return std::nullopt;
+  return timeout(
+      fmt::format("made no progress for {:.0f} s, and was stopped "
+                  "(--plugin-timeout sets a limit in place of this one)",
+                  allowed));
 }
 
 }  // namespace analyzer
