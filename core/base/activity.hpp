@@ -1,5 +1,5 @@
-// What a worker process is doing right now. It lies in memory that the main process shares, which
-// reads it for the progress bar, for the watchdog, and to name the plugin that crashed.
+// Records what a worker process is doing right now, in memory shared with the main process. The
+// main process reads it for the progress bar, for the watchdog, and to name a plugin that crashed.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ struct PluginRef {
   std::string library;
 };
 
-// Whose code the worker is running.
+// Says whose code the worker is running.
 enum class Step : std::uint8_t {
   host,
   quick_call,  // a plugin loads, probes, resolves or advises, all of which must be cheap
@@ -30,7 +30,7 @@ struct Activity {
   std::atomic<std::uint64_t> bytes_expected = 0;
   std::atomic<std::uint64_t> pieces_done = 0;
   std::atomic<std::uint64_t> pieces = 0;
-  std::atomic<std::uint64_t> batches_added = 0;  // of events or rows
+  std::atomic<std::uint64_t> batches_added = 0;  // batches of events or rows
 
   std::atomic<Step> step = Step::host;
   std::atomic<Time::time_point> step_start{};
@@ -38,7 +38,7 @@ struct Activity {
   std::atomic<std::uint64_t> input_calls_begun = 0;
 
   // The main process reads these two only after a job has failed.
-  std::atomic<int> plugin_index = -1;  // among the job's plugins; -1 while none is in use
+  std::atomic<int> plugin_index = -1;  // into the job's plugins; -1 while none is in use
   std::array<char, 1024> path{};       // the start of the path being probed, ending in 0
 };
 

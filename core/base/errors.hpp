@@ -15,15 +15,15 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// How far a plugin is to blame for an error.
+// Says whether, and how, a plugin caused an error.
 enum class Fault : std::uint8_t {
   none,
   mistake,    // the plugin threw an exception, or broke a rule of the interface
   breakdown,  // the plugin crashed, exited, printed, or exceeded a limit
 };
 
-// A plugin is at fault. The message continues the phrase "the plugin NAME". This is no
-// std::runtime_error, so that it cannot be mistaken for a file that could not be read.
+// Thrown when a plugin is at fault. The message continues the phrase "the plugin NAME". The type is
+// not a std::runtime_error, so that it cannot be mistaken for an unreadable file.
 struct PluginViolation : std::logic_error {
   PluginViolation(Fault kind, const std::string& message)
       : std::logic_error(message), fault(kind) {}
@@ -32,9 +32,9 @@ struct PluginViolation : std::logic_error {
 
 // Returns "<path>: <message>", unless the message already starts with that path or one below it.
 inline std::string with_path(const std::string& path, const std::string& message) {
-  const bool is_placed = message.starts_with(path + ":") ||
-                         message.starts_with(path.ends_with('/') ? path : path + '/');
-  return is_placed || path.empty() ? message : path + ": " + message;
+  const bool has_path = message.starts_with(path + ":") ||
+                        message.starts_with(path.ends_with('/') ? path : path + '/');
+  return has_path || path.empty() ? message : path + ": " + message;
 }
 
 // Counts the failures of the disk, the network or the memory in this process. If it rose while an

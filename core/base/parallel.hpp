@@ -6,7 +6,7 @@
 
 namespace analyzer {
 
-// The number of cores that this process may run on.
+// Returns the number of cores that this process may run on.
 unsigned available_cores();
 
 // Calls `work` for 0 to count - 1, on this thread and up to threads - 1 others. If calls throw, it

@@ -1,4 +1,4 @@
-// A path is bytes, which need not be UTF-8. It becomes text here, for a message or a result.
+// Turns a path, which need not be UTF-8, into text for a message or a result.
 #pragma once
 
 #include <string>

@@ -81,9 +81,9 @@ Secrecy secrecy_of(std::string_view name) {
   constexpr std::size_t longest_name = 300;
   const Strings words = name.size() <= longest_name ? words_of(name) : Strings();
   if (words.empty()) return Secrecy::none;
-  const std::string glued = join(words, "");
+  const std::string joined = join(words, "");
   const std::string spaced = " " + join(words, " ") + " ";
-  const auto ends_name = [&](std::string_view ending) { return glued.ends_with(ending); };
+  const auto ends_name = [&](std::string_view ending) { return joined.ends_with(ending); };
   const auto is_last = [&](std::string_view word) { return words.back() == word; };
   const auto is_within = [&](std::string_view part) {
     return spaced.find(part) != std::string::npos;

@@ -20,7 +20,7 @@ namespace analyzer {
 // Users already know this mask from logs that redact their own settings.
 constexpr std::string_view secret_mask = "*********(redacted)";
 
-// A quick filter. If it returns false, the built-in rules find no secret and no secret's name.
+// A quick filter: false means that the built-in rules would find no secret and no name of one.
 bool may_hold_secret(std::string_view text);
 
 // Masks by the built-in rules and by what it has learnt from one input's settings. Threads may

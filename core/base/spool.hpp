@@ -1,4 +1,4 @@
-// Holds amounts of bytes that may be too large for memory, by moving them to temporary files.
+// Holds data that may be too large for memory, by moving it to temporary files.
 #pragma once
 
 #include <cstdint>

@@ -32,8 +32,8 @@ std::size_t width_of(Character character) {
   return character.code < 0x80 ? 1 : static_cast<std::size_t>(utf8proc_charwidth(character.code));
 }
 
-// The control characters, the line separators, and the marks that reverse the text after them.
-bool steers_terminal(utf8proc_int32_t code) {
+// Matches control characters, line separators, and the marks that reverse the text after them.
+bool is_terminal_control(utf8proc_int32_t code) {
   return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069);
 }
@@ -52,7 +52,7 @@ std::string escape_controls(std::string_view text, bool keep_layout) {
     const bool layout = code == '\n' || code == '\t' || (code == '\r' && text.starts_with('\n'));
     if (code < 0) {
       shown += replacement_character;
-    } else if (steers_terminal(code) && !(keep_layout && layout)) {
+    } else if (is_terminal_control(code) && !(keep_layout && layout)) {
       shown += escape_of(code);
     } else {
       shown += bytes;
@@ -88,10 +88,10 @@ std::string_view TextDecoder::keep_rejected(std::string_view bytes) {
 }
 
 std::optional<std::string> TextDecoder::warning(const std::string& path) const {
-  constexpr std::size_t widest_example = 60;
+  constexpr std::size_t max_example_width = 60;
   if (rejected_.empty()) return std::nullopt;
   return fmt::format("{}: {}; other bytes are shown as {}, as in '{}'", path, must_be_utf8,
-                     replacement_character, elide(masked(*rejected_.begin()), widest_example));
+                     replacement_character, elide(masked(*rejected_.begin()), max_example_width));
 }
 
 std::string printable(std::string_view text) { return escape_controls(text, false); }

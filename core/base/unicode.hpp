@@ -9,12 +9,12 @@
 
 namespace analyzer {
 
-// Every message about rejected bytes says this.
+// Every message about invalid bytes contains this phrase.
 constexpr std::string_view must_be_utf8 = "the text must be UTF-8";
 
-// The length of the part at the start of `bytes` that is valid UTF-8.
+// Returns the length of the longest prefix that is valid UTF-8.
 std::size_t valid_utf8_length(std::string_view bytes);
-// Each invalid byte becomes U+FFFD. This is for paths and messages; for data, use a TextDecoder.
+// Replaces each invalid byte with U+FFFD. Use it for paths and messages, and TextDecoder for data.
 std::string decode_utf8(std::string_view bytes);
 
 // Decodes the data of one input, and remembers what it rejected. Threads may share it.
@@ -24,7 +24,7 @@ class TextDecoder {
   std::string_view decode(std::string_view bytes) {
     return valid_utf8_length(bytes) == bytes.size() ? bytes : keep_rejected(bytes);
   }
-  // The warning for the user, if any bytes were rejected.
+  // Returns a warning for the user if any bytes were invalid.
   std::optional<std::string> warning(const std::string& path) const;
 
  private:
@@ -36,12 +36,12 @@ class TextDecoder {
 
 // Returns one line that cannot control a terminal: controls become \n, \t, \x1b, \u202e and so on.
 std::string printable(std::string_view text);
-// The same, but tabs and line ends stay.
+// Like printable(), but keeps tabs and line ends.
 std::string printable_lines(std::string_view text);
 
-// The number of columns that printable text takes on a terminal.
+// Returns the number of columns that printable text takes on a terminal.
 std::size_t display_width(std::string_view text);
-// Fits printable text into `width` columns. It cuts the middle, as names differ at either end.
+// Shortens printable text to `width` columns by cutting the middle, as names differ at either end.
 std::string elide(std::string_view text, std::size_t width);
 
 }  // namespace analyzer

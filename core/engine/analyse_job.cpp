@@ -69,8 +69,8 @@ void add_parsed_run(const AnalyseJob& job, const Library& library, analyzer_run&
   }
   Strings warnings;
   for (const std::string& warning : run.sink.warnings.lines()) {
-    // Exceeding a limit cuts a sound input short, and the user can raise the limit. So that is an
-    // error, although what was read is reported.
+    // Exceeding a limit cuts a valid input short, and the user can raise the limit. That makes it
+    // an error, although the part that was read is still reported.
     if (is_limit_message(warning)) {
       result.errors.push_back({added.info.input, warning});
     } else {

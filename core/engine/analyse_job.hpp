@@ -1,4 +1,4 @@
-// The work on one unit, in a worker: the plugin parses it, and the host analyses its runs.
+// The jobs that analyse one unit in a worker: the plugin parses it, and the host analyses its runs.
 #pragma once
 
 #include "engine/request.hpp"
@@ -22,7 +22,7 @@ struct AnalyseJob {
   Result run(WorkerContext& context) const;
 };
 
-// The same for a fleet, which gets back only a summary.
+// Analyses a unit for a fleet, and sends back only a summary.
 struct SummariseJob {
   using Reply = UnitSummary;
   using State = WorkerContext;
@@ -34,7 +34,7 @@ struct SummariseJob {
   UnitSummary run(WorkerContext& context) const;
 };
 
-// What a plugin must produce for this selection of reports.
+// Returns what the plugin must produce for this selection of reports.
 ParseNeeds needs_of(const ReportSelection& selection, const PluginInfo& plugin);
 
 }  // namespace analyzer

@@ -25,7 +25,7 @@ struct DescribeJob {
 
 std::string file_stem(const std::string& library) { return std::filesystem::path(library).stem(); }
 
-std::string skipped(const PluginInfo& plugin) {
+std::string skip_note(const PluginInfo& plugin) {
   return fmt::format("skipped the library {}: {}", plugin.path, plugin.problem);
 }
 
@@ -35,7 +35,7 @@ const PluginInfo& Catalog::describe(const std::string& library) {
   const auto [place, added] = described_.try_emplace(library);
   if (!added) return place->second;
   PluginInfo& plugin = place->second;
-  plugin = {.path = library, .problem = exposure_of(library), .name = file_stem(library)};
+  plugin = {.path = library, .problem = permission_problem(library), .name = file_stem(library)};
   if (!plugin.problem.empty()) return plugin;
   auto answer = pool_.run(DescribeJob{plugin.ref()});
   if (const auto* failure = std::get_if<Failure>(&answer)) {
@@ -65,7 +65,7 @@ std::vector<PluginInfo> Catalog::usable(Strings* notes) {
     if (plugin.problem.empty()) {
       plugins.push_back(std::move(plugin));
     } else if (notes && !plugin.problem.starts_with(shadowed)) {
-      notes->push_back(skipped(plugin));
+      notes->push_back(skip_note(plugin));
     }
   }
   return plugins;
@@ -91,7 +91,7 @@ PluginInfo Catalog::named(const std::string& name, Strings* notes) {
   for (const std::string& library : files_named(name)) {
     const PluginInfo& plugin = describe(library);
     if (plugin.problem.empty() && plugin.name == name) {
-      if (notes) notes->push_back(skipped(first));
+      if (notes) notes->push_back(skip_note(first));
       return plugin;
     }
   }

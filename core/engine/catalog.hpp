@@ -1,3 +1,4 @@
+// Lists the plugins on the search path. A worker loads each library when it is first needed.
 #pragma once
 
 #include <map>
@@ -9,22 +10,21 @@
 
 namespace analyzer {
 
-// The plugins along the search path. It has a worker load each library when that is first needed.
 class Catalog {
  public:
   Catalog(Strings folders, WorkerPool& pool) : folders_(std::move(folders)), pool_(pool) {}
 
   const Strings& folders() const { return folders_; }
-  // Every library in search order, also those with a problem.
+  // Returns every library in search order, including those with a problem.
   std::vector<PluginInfo> all();
-  // Adds a note for each library that does not load.
+  // Returns the plugins without a problem, and adds a note for each library that does not load.
   std::vector<PluginInfo> usable(Strings* notes = nullptr);
-  // By its name or, with a '/', its path, even if it has a problem. Throws if there is none. A
-  // library whose file has the plugin's name is loaded alone.
+  // Finds a plugin by name, or by path if `name` has a '/', even if it has a problem. Throws if
+  // there is none. If a library's file has the plugin's name, no other library is loaded.
   const PluginInfo& first_named(const std::string& name);
-  // The same, but it loads or this throws. A later one stands in for a broken one, with a note.
+  // Like first_named(), but skips a broken plugin, with a note. Throws if none of that name loads.
   PluginInfo named(const std::string& name, Strings* notes = nullptr);
-  // From now on it has this problem, and no longer shadows another.
+  // Marks the plugin as unusable, so that it no longer shadows another of the same name.
   void disqualify(const PluginInfo& plugin, std::string problem) {
     described_.at(plugin.path).problem = std::move(problem);
   }

@@ -12,7 +12,7 @@
 namespace analyzer {
 namespace {
 
-// The index of each claim, by its path.
+// Maps each claim's path to its index.
 using ClaimIndices = std::multimap<std::string, std::size_t>;
 
 // Takes the index of the claim at this path or, for a unit that joins claims, of one below it.
@@ -83,8 +83,9 @@ class UnitFinder {
   }
 
  private:
-  // A plugin that fails and claims nothing is dropped, as if it were not installed. A chosen plugin
-  // is not, and neither is one in a fleet, where a second scan would take too long.
+  // Drops any plugin that fails and claims nothing, as if it were not installed, and scans again.
+  // It never drops a plugin that the user chose, nor any in a fleet, where a second scan is too
+  // slow.
   Scan scan_without_broken_plugins(const Strings& inputs) {
     while (true) {
       Scan scanned = scan(pool_, plugins_, inputs, request_);
@@ -100,7 +101,7 @@ class UnitFinder {
     }
   }
 
-  // Turns what gave no run into errors, warnings and notes.
+  // Adds errors, warnings and notes for the paths that gave no run.
   void explain(InputScan& input) {
     Result& messages = found_.messages;
     if (!input.counted_as.empty()) {
@@ -213,14 +214,14 @@ class UnitFinder {
       found_.skipped.push_back(skipped_from(claims[0].path, plugin.name, failure));
       return {};
     }
-    std::vector<Claim> sound;
+    std::vector<Claim> working;
     for (const auto half : {claims.first(claims.size() / 2), claims.subspan(claims.size() / 2)}) {
       const auto answer = locate(plugin, half);
       const auto* again = std::get_if<Failure>(&answer);
-      append_all(sound, again ? without_failing_claims(plugin, half, *again)
-                              : std::vector(half.begin(), half.end()));
+      append_all(working, again ? without_failing_claims(plugin, half, *again)
+                                : std::vector(half.begin(), half.end()));
     }
-    return sound;
+    return working;
   }
 
   WorkerPool& pool_;

@@ -1,4 +1,4 @@
-// From the INPUTs to units of work: it scans them, and lets each plugin locate its units.
+// Turns the INPUTs into units of work: scans them, and lets each plugin locate its units.
 #pragma once
 
 #include <vector>
@@ -13,11 +13,11 @@ struct Discovery {
   // For a fleet: every file that is in no unit. Otherwise these are explained in `messages`.
   std::vector<Skipped> skipped;
   Result messages;
-  // The INPUT of each path that --plugin handed to a plugin that did not recognise it.
+  // Maps each path that --plugin forced on a plugin that did not recognise it to its INPUT.
   TextMap forced;
 };
 
-// With no inputs, it leaves the finding to the chosen plugin's `locate`.
+// If `inputs` is empty, the chosen plugin's `locate` finds the units by itself.
 Discovery find_units(WorkerPool& pool, Catalog& catalog, const Request& request,
                      const Strings& inputs);
 
@@ -29,13 +29,13 @@ std::string input_in_current_folder(WorkerPool& pool, const Request& request);
 std::string hint_at_other_plugins(WorkerPool& pool, Catalog& catalog, const Request& request,
                                   const std::string& input);
 
-// The chosen plugin, or else all usable ones. It adds a note for each library that does not load.
+// Returns the chosen plugin, or else all usable ones. Adds a note for each library that fails.
 std::vector<PluginInfo> plugins_for(const Request& request, Catalog& catalog,
                                     Strings* notes = nullptr);
 std::vector<PluginInfo> plugins_reading(const std::vector<Unit>& units,
                                         std::vector<PluginInfo> plugins);
 
-// These two throw UsageError if the failure is one.
+// These two throw UsageError if the failure is a usage error.
 InputError error_from(const std::string& input, const Failure& failure);
 Skipped skipped_from(const std::string& path, const std::string& plugin, const Failure& failure);
 

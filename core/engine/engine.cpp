@@ -15,8 +15,8 @@
 namespace analyzer {
 namespace {
 
-// Several runs of one input, and an input that is named twice, get "#2" and so on. Saved runs that
-// were all read from one path, as nightly runs are, are labelled by the files that hold them.
+// Gives each run a unique label: its input, with "#2" and so on for repeats. Saved runs that were
+// all read from one path, as nightly runs are, are labelled by the files that hold them.
 void label_runs(std::vector<RunResult>& runs) {
   std::map<std::string, std::set<std::string>> saved_files;
   for (const RunResult& run : runs) saved_files[run.info.input].insert(run.saved_in);
@@ -25,7 +25,7 @@ void label_runs(std::vector<RunResult>& runs) {
     const bool by_file = !run.saved_in.empty() && saved_files[run.info.input].size() > 1;
     const std::string input = by_file ? run.saved_in : display_path(run.info.input);
     run.label = input;
-    // It loops because another input may really be named "x#2".
+    // This must be a loop, because another input may really be named "x#2".
     while (counts.contains(run.label)) run.label = fmt::format("{}#{}", input, ++counts[input]);
     counts[run.label] = 1;
   }

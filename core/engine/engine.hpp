@@ -1,5 +1,5 @@
-// The one way in: Engine::run() turns a Request into a Result. Every command, the plugin checker
-// and the fuzzers call it.
+// Engine::run() turns a Request into a Result. It is the single entry point for every command, the
+// plugin checker and the fuzzers.
 #pragma once
 
 #include <vector>
@@ -18,7 +18,7 @@ class Engine {
   // A bad input becomes an error in the result. Only a mistake in the request throws, as a
   // UsageError.
   Result run(const Request& request);
-  // Only the first step of run(): it finds the units of work without parsing them.
+  // Does only the first step of run(): finds the units of work without parsing them.
   Discovery find(const Request& request);
 
   Catalog& catalog() { return catalog_; }

@@ -61,7 +61,7 @@ Result Engine::compare(const Request& request) {
   Request side{
       .plugin = request.plugin, .plugin_options = request.plugin_options, .reports = wanted};
   side.reports.named.clear();
-  // Two reports suffice, so a saved comparison can serve as a baseline too.
+  // A comparison needs only these two reports, so a saved comparison can be a baseline too.
   side.reports.implied = {"overview", "groups"};
   side.reports.all = wanted.whole_runs;
   side.reports.notes_on_gaps = false;

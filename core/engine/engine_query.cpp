@@ -49,7 +49,7 @@ Result Engine::query(const Request& request) {
     answer.push_back(query.answer(result, plugin_tables(catalog_.usable())));
     result.gate_failures = request.gate.failures(result);
   } catch (const std::runtime_error& error) {
-    // It is not thrown, because the other messages may explain why a table is missing.
+    // The error is not rethrown, because the other messages may explain why a table is missing.
     result.errors.push_back(
         {.message = error.what(), .is_usage = dynamic_cast<const UsageError*>(&error) != nullptr});
   }

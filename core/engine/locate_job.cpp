@@ -8,7 +8,7 @@
 namespace analyzer {
 namespace {
 
-// The path of an entry with the names of the archive members appended.
+// Returns an entry's path with the names of the archive members appended.
 std::string flat_path(const Address& address) {
   std::string path = address.path;
   for (const std::string& member : address.members) {

@@ -29,8 +29,8 @@ struct LocateJob {
   Located locate(const Library& library, WorkerContext& context) const;
 };
 
-// A fleet accounts for every file. This returns the plugin's errors, and an entry for each claim
-// that is in no unit and has no error.
+// Returns the plugin's errors, plus each claim that has neither a unit nor an error, since a fleet
+// must account for every file. `claims` must not be empty.
 std::vector<Skipped> skipped_by(const Located& located, const std::vector<Claim>& claims);
 
 }  // namespace analyzer

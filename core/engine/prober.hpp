@@ -34,8 +34,8 @@ class Prober {
   WorkerContext& context_;
 };
 
-// Whether a walk ignores this name. A zip from macOS repeats its folders under __MACOSX, with
-// nothing but dot files in them.
+// Returns whether a walk ignores this name. A zip from macOS repeats its folders under __MACOSX,
+// with nothing but dot files in them.
 inline bool is_hidden(const std::string& name) {
   return name.starts_with('.') || name == "__MACOSX";
 }

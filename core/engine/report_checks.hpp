@@ -10,7 +10,7 @@ namespace analyzer {
 constexpr std::string_view own_reports_stay_whole =
     "--where and --group-by leave a plugin's own reports whole";
 
-// These two throw UsageError. `plugins` are those that will read the inputs.
+// These two throw UsageError. `plugins` lists the plugins that will read the inputs.
 void check_reports(const ReportSelection& selection, const std::vector<PluginInfo>& plugins,
                    Catalog& catalog);
 // `what` names the kind of report in the message.

@@ -14,7 +14,7 @@
 
 namespace analyzer {
 
-// A unit's result as a fleet needs it: shrunk in the worker, so that only a summary is sent back.
+// A unit's result in a fleet. The worker reduces it to this summary, so that little is sent back.
 struct UnitSummary {
   Blob bytes;                // what Request::Fleet::summarise returned
   Strings files_outside;     // the files that were read although they lie outside the unit
@@ -33,7 +33,7 @@ struct Request {
   OptionValues plugin_options;
 
   ReportSelection reports;
-  std::optional<std::string> baseline;  // compare the one input with this
+  std::optional<std::string> baseline;  // the run to compare the single input with
   std::optional<std::string> sql;       // return the answer to this query in place of the runs
   Gate gate;
   std::vector<SortKey> order;

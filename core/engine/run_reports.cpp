@@ -36,7 +36,7 @@ void explain_unavailable(const Run& run, const std::string& report,
   }
 }
 
-// The reports that are worth suggesting to the user.
+// Returns the reports that are worth suggesting to the user.
 Strings available_reports(const RunSource& source) {
   Strings names;
   for (const OfferedReport& report : source.offered) {

@@ -10,11 +10,11 @@
 
 namespace analyzer {
 
-// May replace the advice of one of the host's findings. It is called on the calling thread.
+// May replace the advice of one of the host's findings. It never runs on a helper thread.
 using Adviser = std::function<void(Finding&)>;
 
 struct RunSource {
-  Run& model;  // the slice changes it
+  Run& model;  // --where and --group-by modify it
   std::vector<OfferedReport> offered;
   std::vector<Table> plugin_tables;
   Adviser advise;
@@ -29,7 +29,7 @@ std::vector<OfferedReport> with_common_reports(const std::vector<OfferedReport>&
 RunResult analyse_run(RunSource source, const ReportSelection& selection, unsigned threads,
                       Result& messages);
 
-// Fills in the reports, findings and warnings. Each name is a common report that the run can give.
+// Returns only reports, findings and warnings. `names` are common reports that the run can give.
 RunResult build_common_reports(const Run& run, const Strings& names,
                                const ReportOptions& options = {}, unsigned threads = 1,
                                const Adviser& advise = {});

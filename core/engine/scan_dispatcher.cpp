@@ -9,20 +9,20 @@
 namespace analyzer {
 namespace {
 
-constexpr std::size_t most_paths_in_a_job = 32;
-// A plugin that has claimed nothing is left out after this many. Each fault costs a new worker, and
-// each timeout costs the whole time limit.
-constexpr std::int64_t most_faults = 10;
-constexpr std::int64_t most_timeouts = 3;
+constexpr std::size_t max_paths_per_job = 32;
+// A plugin that has claimed nothing is dropped after this many failures. Each fault costs a new
+// worker, and each timeout costs the whole time limit.
+constexpr std::int64_t max_faults = 10;
+constexpr std::int64_t max_timeouts = 3;
 // Each exclusion of an archive's member means unpacking that archive again.
-constexpr std::size_t most_exclusions = 20;
+constexpr std::size_t max_exclusions = 20;
 
 std::string cache_key(const std::string& path, bool is_named) {
   return (is_named ? "named " : "found ") + path;
 }
 
-// The paths whose change makes a cached scan out of date.
-Strings paths_behind(const std::string& path, const PathScan& scan) {
+// Returns the paths whose change makes a cached scan out of date.
+Strings cache_dependencies(const std::string& path, const PathScan& scan) {
   if (!scan.resolved_path.empty()) return {scan.resolved_path, path};
   if (!scan.depends_on_folder) return {path};
   const std::string folder = std::filesystem::path(path).parent_path();
@@ -57,7 +57,7 @@ void ScanDispatcher::scan_next(std::span<const std::string> paths,
                                std::span<const std::size_t>& waiting,
                                std::vector<PathScan>& scans) {
   const std::size_t per_job =
-      std::clamp<std::size_t>(waiting.size() / 8 / pool_.cores(), 1, most_paths_in_a_job);
+      std::clamp<std::size_t>(waiting.size() / 8 / pool_.cores(), 1, max_paths_per_job);
   std::vector<ScanJob> jobs;
   for (std::size_t i = 0; i < waiting.size(); ++i) {
     if (i % per_job == 0) jobs.push_back(job_);
@@ -77,7 +77,7 @@ void ScanDispatcher::scan_next(std::span<const std::string> paths,
                  : scan_with_retries(path, per_job == 1 ? std::optional(answers[i]) : std::nullopt);
       note_claims(scan);
       if (cache_ && reply && reply->is_cacheable && job_.plugins.size() == plugin_count_) {
-        cache_->keep_scan(cache_key(path, job_.are_named), paths_behind(path, scan), scan);
+        cache_->keep_scan(cache_key(path, job_.are_named), cache_dependencies(path, scan), scan);
       }
     }
   }
@@ -103,7 +103,7 @@ PathScan ScanDispatcher::scan_with_retries(const std::string& path,
     faults.push_back(failure);
     // After failing on one member of an archive, the plugin is still asked about the others.
     const Exclusion member{failure.plugin, failure.path};
-    if (failure.path.size() > path.size() && job.exclusions.size() < most_exclusions &&
+    if (failure.path.size() > path.size() && job.exclusions.size() < max_exclusions &&
         std::ranges::count(job.exclusions, member) == 0) {
       job.exclusions.push_back(member);
     } else {
@@ -121,7 +121,7 @@ void ScanDispatcher::count_fault(const std::string& path, const Failure& failure
   const std::string& name = failure.plugin;
   FaultyPlugin& plugin =
       faulty_.try_emplace(name, FaultyPlugin{name, failure.message}).first->second;
-  // A file that no other plugin takes may well be this plugin's, so it is no longer a mere stray.
+  // If no other plugin claims the file, it may be this plugin's log, so report the fault.
   const bool is_lost = std::erase_if(scan.skipped, [&](const Skipped& each) {
                          return each.path == path && each.kind == Skipped::stray;
                        }) > 0;
@@ -132,7 +132,7 @@ void ScanDispatcher::count_fault(const std::string& path, const Failure& failure
   }
   ++plugin.faults;
   plugin.timeouts += failure.timed_out ? 1 : 0;
-  const bool keeps_failing = plugin.faults >= most_faults || plugin.timeouts >= most_timeouts;
+  const bool keeps_failing = plugin.faults >= max_faults || plugin.timeouts >= max_timeouts;
   if (!keeps_failing || have_claimed_.contains(name) || !remove_plugin(job_, name)) return;
   Failure last = failure;
   last.message = fmt::format(

@@ -22,12 +22,12 @@ class ScanDispatcher {
   std::vector<FaultyPlugin> faulty_plugins() const;
 
  private:
-  // `waiting` holds the indices of the paths that are not scanned yet. This fills in their `scans`
-  // from the front, and drops them from `waiting`. It stops early after a plugin's fault.
+  // Scans the paths whose indices are in `waiting`, from the front, and drops each from `waiting`.
+  // Stops early after a plugin's fault.
   void scan_next(std::span<const std::string> paths, std::span<const std::size_t>& waiting,
                  std::vector<PathScan>& scans);
-  // Scans one path repeatedly, each time without the plugin that just failed. `answer` is the first
-  // attempt's, if that is known already.
+  // Scans one path repeatedly, each time without the plugin that just failed. `answer` is the
+  // result of the first attempt, if that has been made already.
   PathScan scan_with_retries(const std::string& path, std::optional<Answer<ScanJob::Reply>> answer);
   void count_fault(const std::string& path, const Failure& failure, PathScan& scan);
   void note_claims(const PathScan& scan);

@@ -25,8 +25,8 @@ json::Ending read_json(json::Reader& reader, Source& source) {
 // No plugin can recognise a JSON log that is cut off in its first record, or that exceeds a limit
 // there. Returns that problem, or an empty string for any other file.
 std::string problem_in_first_json_record(const Entry& file) {
-  constexpr std::uint64_t most_bytes = 4 << 20;
-  // The printable characters of its start show whether it is meant to be JSON, in any encoding.
+  constexpr std::uint64_t max_bytes = 4 << 20;
+  // The first printable characters show whether the file is meant to be JSON, in any encoding.
   std::string start(PeekedSource(open_content(file, Content::binary)).head().substr(0, 256));
   const bool is_text =
       valid_utf8_length(start) > 0 && start.substr(0, 2).find('\0') == std::string::npos;
@@ -37,7 +37,7 @@ std::string problem_in_first_json_record(const Entry& file) {
   PeekedSource source(open_content(file, Content::text));
   const json::Node nothing;
   json::Reader reader(nothing);
-  const json::Ending ending = read_json(reader.limit(most_bytes), source);
+  const json::Ending ending = read_json(reader.limit(max_bytes), source);
   if (is_limit_message(ending.cause)) return ending.cause;
   return ending.state == json::Ending::truncated ? "it is JSON that is cut off in its first record"
                                                  : "";
@@ -45,7 +45,7 @@ std::string problem_in_first_json_record(const Entry& file) {
 
 // If --format=trace wrote the file, returns the plugins that read its runs.
 Strings plugins_of_exported_trace(const Entry& file) {
-  // Every version of core/render/trace/trace.cpp has begun so.
+  // Every version of our trace writer has begun its output like this.
   constexpr std::string_view start =
       "{\"traceEvents\":[\n"
       R"({"ph":"M","name":"process_name","pid":1,"tid":1,)";
@@ -80,9 +80,9 @@ class PathScanner {
       : job_(job), context_(context), prober_(job, context) {}
 
   PathScan scan(const std::string& path) && {
-    attempt(path, job_.are_named, [&] {
+    skip_on_error(path, job_.are_named, [&] {
       const EntryPtr stored = job_.are_named ? open_input(path) : context_.tree.at({path});
-      // A saved result is read only if it is named. In a folder its log may lie beside it.
+      // A saved result is read only if the user names it, since its log may be in the same folder.
       if (job_.are_named && is_saved_result(*stored)) {
         return scan_.claims.push_back({"", stored->address(), stored->path()});
       }
@@ -101,7 +101,7 @@ class PathScanner {
   }
 
   template <class Work>
-  void attempt(const std::string& path, bool is_named, Work work) {
+  void skip_on_error(const std::string& path, bool is_named, Work work) {
     try {
       work();
     } catch (const UsageError&) {
@@ -111,7 +111,7 @@ class PathScanner {
     }
   }
 
-  // An INPUT that is no path may be a plugin's locator, such as file:jobstore.
+  // An INPUT that is not a path may be a plugin's locator, such as file:jobstore.
   EntryPtr open_input(const std::string& input) {
     try {
       return context_.tree.at({input});
@@ -123,7 +123,7 @@ class PathScanner {
     }
   }
 
-  // Tells whether it is an archive.
+  // Probes the entry and anything packed in it. Returns whether the entry is an archive.
   bool visit(const EntryPtr& stored, int depth) {
     const EntryPtr entry = context_.tree.unpacked(stored);
     const bool is_input = job_.are_named && depth == 0;
@@ -141,7 +141,7 @@ class PathScanner {
       if (is_input) scan_.unclaimed = {entry->address(), entry->path(), content};
       entry->is_folder() ? enter(*entry, entry->children(), depth) : explain(*entry, best, content);
     }
-    // Whole runs may be missing from it.
+    // Report a damaged archive, since whole runs may be missing from it.
     if (const std::string damage = entry->archive_damage(); entry != stored && !damage.empty()) {
       skip(entry->path(), Skipped::damaged_archive, damage);
     }
@@ -163,11 +163,11 @@ class PathScanner {
     if (folder.address().members.empty()) return list(folder, children);
     check_depth(folder.path(), depth + 1);
     for (const EntryPtr& child : children) {
-      attempt(child->path(), false, [&] { visit(child, depth + 1); });
+      skip_on_error(child->path(), false, [&] { visit(child, depth + 1); });
     }
   }
 
-  // Of a file that no plugin claims: whether it is a stray, or may be a run that is lost.
+  // Records why no plugin claims the file: it is unrelated, or it may be a run that cannot be read.
   void explain(const Entry& file, const BestMatch& best, const std::string& content) {
     if (!best.exceeded_limit.empty()) return skip(file.path(), Skipped::error, best.exceeded_limit);
     if (is_saved_result(file)) {
@@ -201,7 +201,7 @@ class PathScanner {
     std::ranges::sort(scan_.links);
   }
 
-  // A link or special file that Entry::children() does not give, or that is part of a run.
+  // Records why the scan leaves out a link or a special file, unless it is part of a run.
   void explain_unlisted(const std::string& path, const Entry& folder) {
     std::error_code error;
     const auto status = std::filesystem::status(path, error);
@@ -226,7 +226,7 @@ class PathScanner {
                                   : scan_.units.push_back(each.as_unit());
       }
       if (job.claims.empty()) return;
-      attempt(archive, true, [&] {
+      skip_on_error(archive, true, [&] {
         Located located = job.locate(library, context_);
         append_all(scan_.skipped, skipped_by(located, job.claims));
         append_all(scan_.units, located.units);

@@ -19,7 +19,7 @@ struct Exclusion {
 struct ScanJob {
   struct Reply {
     std::vector<PathScan> scans;  // one for each path
-    bool is_cacheable = true;     // scanning the same files again would give the same
+    bool is_cacheable = true;     // scanning the same files again would give the same result
   };
   using State = WorkerContext;
 

@@ -1,5 +1,5 @@
-// What the scanner learns about files and folders. These cross between processes, and into a
-// fleet's cache.
+// What the scanner learns about files and folders. These types are sent between processes, and are
+// stored in a fleet's cache.
 #pragma once
 
 #include <optional>
@@ -29,7 +29,7 @@ struct Claim {
 // A file or folder that gives no run.
 struct Skipped {
   enum Kind : std::uint8_t {
-    stray,
+    stray,              // not a log of any plugin
     counted_elsewhere,  // a link to something that the walk reaches anyway, or another INPUT
     saved_result,
     exported_trace,
@@ -77,7 +77,7 @@ class ScanCache {
 struct FaultyPlugin {
   std::string name;
   std::string first_fault;           // continues the phrase "the plugin NAME"
-  std::string first_harmless_fault;  // the first that cost no file, if there is one
+  std::string first_harmless_fault;  // the first fault that lost no file, if any
   bool has_claimed = false;
   std::int64_t faults = 0;
   std::int64_t timeouts = 0;

@@ -16,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What the workers have seen of these is held until all have answered.
-constexpr std::size_t most_paths_at_once = 4096;
+// Limits memory, as the results for a batch of paths are held until all workers have answered.
+constexpr std::size_t max_paths_at_once = 4096;
 
 // Resolves symbolic links, so that two paths to one file are equal.
 std::string real_path(const std::string& path) {
@@ -26,7 +26,7 @@ std::string real_path(const std::string& path) {
   return error ? path : real;
 }
 
-// The order of a walk that takes each folder's entries by name.
+// Orders paths as a depth-first walk does that takes each folder's entries by name.
 bool is_walked_before(std::string_view a, std::string_view b) {
   const auto rank = [](unsigned char each) { return each == '/' ? -1 : each; };
   return std::ranges::lexicographical_compare(a, b, {}, rank, rank);
@@ -59,7 +59,7 @@ class Scanner {
 
   struct WalkLevel {
     Strings paths;
-    std::vector<Origin> origins;  // of each path
+    std::vector<Origin> origins;  // one for each path
 
     void add(std::string path, Origin origin) {
       paths.push_back(std::move(path));
@@ -67,7 +67,7 @@ class Scanner {
     }
   };
 
-  // The root above this real path from which the walk comes to it, or null.
+  // Returns the ancestor in `roots_` from which the walk reaches this real path, or null.
   const std::string* root_above(fs::path path) const {
     while (path.has_relative_path() && !is_hidden(path.filename())) {
       path = path.parent_path();
@@ -83,7 +83,7 @@ class Scanner {
     for (const std::string& input : inputs) {
       std::string& name =
           roots_.try_emplace(reals.emplace_back(real_path(input)), input).first->second;
-      // A run goes by its own name, and not by that of a link such as `latest`.
+      // Prefer the real name of a run to that of a link such as `latest`.
       if (name != input && fs::is_symlink(name, ignored)) name = input;
     }
     WalkLevel level;
@@ -91,7 +91,7 @@ class Scanner {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       InputScan& input = scan_.inputs.emplace_back(InputScan{inputs[i]});
       const std::string& name = roots_[reals[i]];
-      // A file is read as it was named, since a walk passes over some kinds.
+      // A named file is always scanned itself, since the walk of its folder skips some kinds.
       const std::string* above =
           fs::is_regular_file(reals[i], ignored) ? nullptr : root_above(reals[i]);
       if (above || name != inputs[i] || (in_fleet_ && !started.insert(name).second)) {
@@ -108,10 +108,10 @@ class Scanner {
 
   WalkLevel descend(const WalkLevel& level, int depth) {
     WalkLevel below;
-    for (std::size_t first = 0; first < level.paths.size(); first += most_paths_at_once) {
+    for (std::size_t first = 0; first < level.paths.size(); first += max_paths_at_once) {
       const auto paths =
           std::span(level.paths)
-              .subspan(first, std::min(most_paths_at_once, level.paths.size() - first));
+              .subspan(first, std::min(max_paths_at_once, level.paths.size() - first));
       for (std::size_t i = first; PathScan & found : dispatcher_.scan(paths, depth == 0)) {
         const std::string& path =
             found.resolved_path.empty() ? level.paths[i] : found.resolved_path;
@@ -157,7 +157,7 @@ class Scanner {
     if (found.unclaimed) input.unclaimed = std::move(found.unclaimed);
   }
 
-  // The names of the plugins that have found something other than an exported trace.
+  // Returns the plugins that have found something other than an exported trace.
   std::set<std::string> plugins_with_logs() const {
     std::set<std::string> names;
     for (const InputScan& input : scan_.inputs) {

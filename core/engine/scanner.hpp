@@ -1,6 +1,6 @@
-// The one walk that finds the runs under some paths, for every command. The main process goes level
-// by level and has the workers probe each path, so the walk is parallel and survives a plugin's
-// fault. What several paths or links lead to is found once.
+// Finds the runs under some paths, for every command. The main process goes level by level and has
+// the workers probe each path, so the walk is parallel and survives a plugin's fault. A file that
+// several paths or links lead to is found once.
 #pragma once
 
 #include "engine/request.hpp"
@@ -11,7 +11,7 @@ namespace analyzer {
 // Every file under an INPUT is hidden, claimed, part of a claimed folder, or skipped.
 struct InputScan {
   std::string input;
-  std::string counted_as;     // another INPUT that contains this one; if set, nothing else is
+  std::string counted_as;     // another INPUT that contains this one; the rest is then empty
   std::vector<Claim> claims;  // in the order of their paths
   std::vector<Unit> units;    // in a fleet, the units of archives
   std::vector<Skipped> skipped;

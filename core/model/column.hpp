@@ -1,5 +1,5 @@
-// The arrays in which both a run's events and the tables keep their cells. Because they share this
-// layout, the report `events` takes over the events' columns without converting a row.
+// The arrays that store both a run's events and the cells of tables. Because the two share this
+// layout, the report `events` reuses the events' columns without converting any row.
 #pragma once
 
 #include <cstdint>
@@ -45,7 +45,7 @@ class SparseColumn {
 constexpr std::int64_t null_number = std::numeric_limits<std::int64_t>::min();
 using NumberColumn = SparseColumn<std::int64_t, null_number>;
 
-// Texts that lie end to end in one buffer.
+// A list of strings, stored end to end in one buffer.
 struct TextList {
   PlainVector<char> bytes;
   SparseColumn<std::uint64_t> ends;

@@ -33,8 +33,7 @@ struct Event {
   bool repeat = false;
 };
 
-// A timed event with a group and a resource takes 36 bytes and its
-// name, and 8 more for each metric.
+// An event with times, a group and a resource takes 36 bytes, plus its name and 8 bytes per metric.
 class Events {
  public:
   std::size_t size() const { return kinds_.size(); }
@@ -63,7 +62,7 @@ class Events {
     set_measure(metric, std::bit_cast<std::int64_t>(value + 0.0));
   }
   void set_attribute(Name key, Name value) { attribute_column(key).set(size() - 1, value); }
-  // These three make a figure of any event null.
+  // These three set one value of the given event to null.
   void remove_start(std::size_t row) { starts_.remove(row); }
   void remove_duration(std::size_t row) { durations_.remove(row); }
   void remove_measure(std::size_t row, MetricId metric) {
@@ -87,9 +86,15 @@ class Events {
   Name kind(std::size_t row) const { return kinds_[row]; }
   // Once this is inlined, it reads only the columns that the caller uses.
   [[gnu::always_inline]] Event operator[](std::size_t row) const {
-    return {kinds_[row],     names_[row],         groups_[row],
-            resources_[row], known(starts_[row]), known(durations_[row]),
-            statuses_[row],  reasons_[row],       syncs_[row],
+    return {kinds_[row],
+            names_[row],
+            groups_[row],
+            resources_[row],
+            unless_null(starts_[row]),
+            unless_null(durations_[row]),
+            statuses_[row],
+            reasons_[row],
+            syncs_[row],
             repeats_[row]};
   }
   Value measure(std::size_t row, MetricId metric, Type type) const {
@@ -103,8 +108,8 @@ class Events {
   const std::vector<Name>& attribute_keys() const { return attribute_keys_; }
 
  private:
-  static std::optional<std::int64_t> known(std::int64_t figure) {
-    return figure == null_number ? std::nullopt : std::optional(figure);
+  static std::optional<std::int64_t> unless_null(std::int64_t number) {
+    return number == null_number ? std::nullopt : std::optional(number);
   }
 
   SparseColumn<Name>& attribute_column(Name key) {
@@ -122,7 +127,7 @@ class Events {
   std::vector<NumberColumn> measures_;  // by metric; a real is kept as its bits
   std::vector<Name> attribute_keys_;
   std::vector<SparseColumn<Name>> attributes_;    // in the order of attribute_keys_
-  std::vector<std::uint32_t> attribute_numbers_;  // by key: 1 + the index, or 0
+  std::vector<std::uint32_t> attribute_numbers_;  // by key: 1 + its index in attributes_, or 0
 };
 
 }  // namespace analyzer

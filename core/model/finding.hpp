@@ -17,7 +17,7 @@ enum class Severity : std::uint8_t { info, warning, critical };
 std::string_view name_of(Severity severity);
 std::optional<Severity> severity_named(std::string_view name);
 
-// One piece of evidence. A figure's name ends in its unit, if it has one.
+// One piece of evidence. A number's name ends in its unit, if it has one.
 struct Fact {
   std::string name;
   std::variant<std::int64_t, double, std::string> value;
@@ -32,26 +32,25 @@ struct Finding {
   Severity severity = Severity::info;
   std::optional<std::string> group;
   std::optional<std::string> resource;
-  std::optional<std::int64_t> cost_ns;  // of the wall time
-  std::optional<double> share;          // of the run that is at stake
+  std::optional<std::int64_t> cost_ns;  // the wall time that was lost
+  std::optional<double> share;          // the fraction of the run that is at stake
   std::string message;
   std::vector<Fact> evidence;
   std::string advice;
-  std::optional<std::int64_t> core_ns;  // that it wastes: by the rule, or else from its share
-  std::optional<double> price;          // under --price
+  std::optional<std::int64_t> core_ns;  // wasted core time: set by the rule, or from `share`
+  std::optional<double> price;          // set only with --price
 };
 
-// Which of its kind's causes it is. Empty if the evidence has no such text.
+// Returns the text of the fact "cause", which tells apart findings of one kind, or an empty string.
 std::string cause_of(const Finding& finding);
 
-// Whether its cost may lie in other groups besides the one that it names.
+// Returns whether the cost may also come from groups other than the one that the finding names.
 bool is_pooled(const Finding& finding);
 
-// The evidence as a JSON object on one line.
+// Returns the evidence as a JSON object on one line.
 std::string evidence_text(const Finding& finding);
 
-// The report `findings`. `label_of` gets a group's name, and must return text that outlives the
-// call.
+// Builds the report `findings`. `label_of` maps a group's name to text that outlives the call.
 Table findings_report(const std::vector<Finding>& findings, std::optional<double> price,
                       const std::function<Value(const std::string&)>& label_of);
 

@@ -1,5 +1,5 @@
-// The one JSON writer, for results, traces, the page's data and a fleet's lines. Boost.JSON only
-// escapes the strings: its own serializer needs the whole document as a tree, and writes 100.0 as
+// Writes all our JSON: results, traces, the page's data and a fleet's lines. Boost.JSON only
+// escapes the strings, as its serializer needs the whole document as a tree and writes 100.0 as
 // 1E2.
 #pragma once
 

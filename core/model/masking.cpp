@@ -10,7 +10,7 @@
 namespace analyzer {
 namespace {
 
-// In a table of settings, the column whose cells name the values to their right.
+// If the table lists settings, returns the column that names the values to its right.
 std::optional<std::size_t> column_of_names(const Table& table) {
   const auto is_text = [](const Column& column) { return column.type == Type::text; };
   const auto holds_names = [&](const Column& column) {
@@ -32,7 +32,7 @@ class TableMasker {
   TableMasker(const Table& table, const Secrets& secrets)
       : table_(table), secrets_(secrets), names_at_(column_of_names(table)) {}
 
-  // None if it holds no secret.
+  // Returns nullopt if the table holds no secret.
   std::optional<Table> masked() {
     const auto has_secret_name = [](const Column& each) {
       return each.type == Type::text && each.name != "key" && may_hold_secret(each.name);
@@ -58,7 +58,7 @@ class TableMasker {
   }
 
  private:
-  // A cell often equals the one above it, and then needs no second look.
+  // The last cell seen in a column. The next cell is often equal, and then needs no new search.
   struct Cell {
     std::string_view name, text;
     std::optional<std::string> masked;
@@ -70,7 +70,7 @@ class TableMasker {
     return name == "key" ? secrets_.in_text(text) : secrets_.in_value(name, text);
   }
 
-  // Fills `last_`, and tells whether any cell of the row holds a secret.
+  // Fills `last_`, and returns whether any cell of the row holds a secret.
   bool mask_cells(Row row) {
     bool has_secret = false;
     for (std::size_t i = 0; i < row.size(); ++i) {
@@ -106,8 +106,7 @@ void mask_layout(Blob& layout, const Secrets& secrets) {
 void mask_settings(TextMap& settings, const Secrets& secrets) {
   TextMap masked;
   for (const auto& [name, value] : settings) {
-    // These names are the host's and not the input's, so a pattern such as "key" does not mean
-    // them.
+    // The host chose these names, so an input's pattern such as "key" does not apply to them.
     const bool is_own = contains({"job_key", "run_id"}, name);
     masked[secrets.in_text(name).value_or(name)] =
         (is_own ? secrets.in_text(value) : secrets.in_setting(name, value)).value_or(value);

@@ -7,7 +7,7 @@
 
 namespace analyzer {
 
-// `secrets` first learns the settings of the result's runs.
+// Adds what the runs' settings reveal to `secrets`, and then masks the result with it.
 void mask_result(Result& result, Secrets secrets = {});
 
 }  // namespace analyzer

@@ -1,3 +1,4 @@
+// Interns the strings that a run repeats, such as the names of groups and resources.
 #pragma once
 
 #include <cstdint>
@@ -21,20 +22,20 @@ class Names {
   ~Names();
 
   Name intern(std::string_view text);
-  // no_name if it was never interned.
+  // Returns no_name if the text was never interned.
   Name find(std::string_view text) const;
-  // Empty for no_name.
+  // Returns an empty string for no_name.
   std::string_view text(Name name) const { return texts_[name]; }
-  // Null for no_name.
+  // Returns null for no_name.
   Value value(Name name) const { return name == no_name ? Value() : Value(text(name)); }
-  // One more than the greatest name.
+  // Returns one more than the greatest Name.
   std::size_t size() const { return texts_.size(); }
 
  private:
   struct Index;
 
   std::deque<std::string> texts_{std::string()};
-  std::unique_ptr<Index> index_;  // it points into the texts
+  std::unique_ptr<Index> index_;  // its keys are views into texts_
 };
 
 }  // namespace analyzer

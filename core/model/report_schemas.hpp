@@ -12,9 +12,9 @@ namespace analyzer {
 
 struct ReportSchema {
   enum Trait : unsigned {
-    priced = 1,       // under --price, it ends in the column `price`
-    needs_clock = 2,  // many formats record too little to give it
-    often_empty = 4,  // the screen does not suggest it where it has no rows
+    priced = 1,       // --price adds a last column, `price`
+    needs_clock = 2,  // many formats record too little for this report
+    often_empty = 4,  // the screen suggests this report only if it has rows
   };
 
   std::string_view name;
@@ -27,7 +27,7 @@ struct ReportSchema {
 
 using ReportSchemas = std::vector<ReportSchema>;
 
-// The reports that every plugin gets, in their default order.
+// Returns the reports that every plugin gets, in their default order.
 const ReportSchemas& common_reports();
 const ReportSchemas& comparison_reports();
 const ReportSchemas& fleet_reports();
@@ -37,7 +37,7 @@ const ReportSchema* find_report(std::string_view name);
 // Starts the declared report of this name. `price` is the value of --price.
 TableBuilder start_report(std::string_view name, std::optional<double> price = std::nullopt);
 
-// Whether plugins are forbidden to have a report of this name. The list never grows: a plugin's
+// Returns whether plugins may not use this name for a report. The list never grows: a plugin's
 // report wins over one that the host adds later.
 bool is_reserved_report(std::string_view name);
 

@@ -30,7 +30,7 @@ std::string sql_table_name(std::string_view plugin, std::string_view report) {
   std::string name =
       sdk::lower_case(plugin) + (plugin.empty() ? "" : "_") + sdk::lower_case(report);
   std::ranges::replace(name, '-', '_');
-  // SQLite reserves those names.
+  // SQLite reserves the names that start with "sqlite_".
   return name.starts_with("sqlite_") ? "_" + name : name;
 }
 

@@ -21,10 +21,10 @@ struct ReportOptions {
   bool findings = false;            // diagnose the run, even if the report `findings` is not wanted
   bool parts_of_run_only = false;   // leave groups and resources out of `parts`, as the screen does
   Slice slice;
-  std::optional<double> price;  // of a core-hour
+  std::optional<double> price;  // the price of one core-hour
 };
 
-// Whether a plugin, an option or a report may have this name.
+// Returns whether a plugin, an option or a report may have this name.
 inline bool is_plain_name(std::string_view name) {
   const auto is_plain = [](unsigned char each) {
     return std::isalnum(each) || each == '_' || each == '-';
@@ -40,8 +40,8 @@ struct OfferedReport {
 };
 
 struct ReportSelection {
-  Strings named;       // by the user, so it is an error if one is unavailable
-  Strings implied;     // by the output format; these always mean the host's reports
+  Strings named;       // named by the user, so an unavailable one is an error
+  Strings implied;     // implied by the output format; always the host's reports
   Strings sql_tables;  // named by a query
   bool all = false;
   bool notes_on_gaps = true;  // with `all`, add a note for each report that is unavailable
@@ -62,7 +62,7 @@ struct ReportSelection {
   Strings select(std::string_view plugin, const std::vector<OfferedReport>& offered) const;
 };
 
-// The name of a report's table in SQL, in lower case. `plugin` is empty for the host's reports.
+// Returns the lower-case name of a report's SQL table. `plugin` is empty for the host's reports.
 std::string sql_table_name(std::string_view plugin, std::string_view report);
 
 }  // namespace analyzer

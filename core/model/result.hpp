@@ -27,7 +27,7 @@ struct RunResult {
   std::string label;  // unique within the result; it fills the column `run`
   std::vector<Table> reports;
   std::vector<Finding> findings;  // costliest first; empty unless the run was diagnosed
-  Strings available_reports;      // all that this input could give
+  Strings available_reports;      // every report that this input could give
   Blob classic;
   std::vector<ClassicFile> classic_files;
   Strings warnings;
@@ -41,7 +41,7 @@ struct RunResult {
     const Table* table = find_named(reports, name);
     return table && !table->of_plugin ? table : nullptr;
   }
-  // The one row of `overview`. If that report is missing, all its cells read as null.
+  // Returns the one row of `overview`. If that report is missing, all cells read as null.
   Row overview() const {
     const Table* table = report("overview");
     return table && table->row_count > 0 ? table->row(0) : Row();
@@ -55,28 +55,27 @@ struct InputError {
   bool is_usage = false;  // the mistake lies in the command line
 };
 
-// It holds either runs or `tables`.
+// A result holds either `runs` or `tables`, never both.
 struct Result {
   // In a comparison there is one run, whose reports begin with the comparison's.
   std::vector<RunResult> runs;
-  std::optional<RunResult> base;  // the run that it is compared with
-  // Tables of no single run: a fleet's reports, the answer to a query, or a list such as of
-  // plugins.
+  std::optional<RunResult> base;  // in a comparison, the baseline
+  // Tables that belong to no run: a fleet's reports, a query's answer, or a list of plugins.
   std::vector<Table> tables;
-  // A fleet's `totals`, `plugins` and `wall_times`, from which sentences and pictures are made.
-  // They are not reports, and stay whole when those are left out or cut.
+  // A fleet's `totals`, `plugins` and `wall_times`, which the renderers turn into sentences and
+  // charts. They are not reports, so --report and --limit do not affect them.
   std::vector<Table> fleet_facts;
 
   std::vector<InputError> errors;
-  Strings warnings;       // those that belong to none of `runs`
-  Strings notes;          // worth saying, though nothing is wrong with the runs
+  Strings warnings;       // warnings that belong to no run
+  Strings notes;          // remarks that do not mean a problem with any run
   Strings gate_failures;  // why --fail-on fails
-  Strings inputs;         // as named or found
+  Strings inputs;         // the paths that were named or found
   Strings files_read;     // only under ReportSelection::lists_files
 
   bool is_fleet() const { return !fleet_facts.empty(); }
   Row fleet_totals() const { return find_named(fleet_facts, "totals")->row(0); }
-  // The names of the runs' reports or of `tables`, each once, in order of appearance.
+  // Returns the names of the runs' reports or of `tables`, each once, in order of appearance.
   Strings report_names() const;
   // Moves the other's runs and messages to the end of this result's.
   void append(Result other);

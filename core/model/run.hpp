@@ -48,14 +48,14 @@ struct Group {
   std::vector<Measure> measures;
   std::optional<Totals> totals;
   std::vector<Name> runs_in;
-  bool is_dissolved = false;  // --group-by has taken its tasks away, or those below it
+  bool is_dissolved = false;  // --group-by has moved its tasks, or its descendants' tasks
 
   Name attribute(Name wanted) const;
-  // Whether the input has only the totals of its tasks, and no single events.
+  // Returns whether the input has only totals for this group's tasks, and no individual events.
   bool has_task_totals() const { return totals && totals->of_tasks; }
 };
 
-// The tasks that a group had before --group-by took them away. Operators still run in it.
+// Sums up the tasks that a group had before --group-by moved them. Operators still refer to it.
 struct FormerGroup {
   std::int64_t total_ns = 0, core_ns = 0;
   std::optional<std::int64_t> start_ns, end_ns;
@@ -76,9 +76,9 @@ struct Resource {
 // What a run, or one piece of it, recorded. Names and metrics are those of the run.
 struct Records {
   Events events;
-  std::unordered_map<Name, Group> groups;        // those that were described
-  std::unordered_map<Name, Resource> resources;  // likewise
-  std::vector<Measure> measures;                 // of the run as a whole
+  std::unordered_map<Name, Group> groups;        // only groups that the plugin described
+  std::unordered_map<Name, Resource> resources;  // only resources that it described
+  std::vector<Measure> measures;                 // measures of the run as a whole
 
   // A later description replaces an earlier one.
   void append(Records later);
@@ -89,25 +89,25 @@ struct Run : Records {
   Names names;
   std::vector<Metric> metrics;
   std::vector<std::string> waived_rules;  // the kinds of finding that make no sense for the format
-  std::vector<Finding> own_findings;      // the plugin's
+  std::vector<Finding> own_findings;      // the findings that the plugin added
   TextMap unavailable_reports;            // the reason for each report that this run cannot give
   std::unordered_map<Name, FormerGroup> former_groups;
 
   std::optional<MetricId> find_metric(std::string_view name) const;
-  // One that the host understands. In another unit it is just a figure of that name.
+  // Finds a metric that the host understands. Both the name and the unit must match.
   std::optional<MetricId> known_metric(well_known::Metric metric) const;
-  // In order of their names, since the order of declaration may depend on threads.
+  // Sorts by name, since the order of declaration may depend on thread timing.
   std::vector<MetricId> sorted_metrics() const;
   Value measure(std::size_t event, MetricId metric) const {
     return events.measure(event, metric, metrics[metric].type);
   }
-  // One that was never described has only defaults.
+  // These two return default values for a name that the plugin never described.
   const Group& group(Name name) const;
   const Resource& resource(Name name) const;
-  // The first of the group and its ancestors that passes the test, or no_name.
+  // Returns the group itself or its nearest ancestor that passes the test, or no_name.
   template <class Test>
   Name nearest_group(Name name, Test passes) const {
-    // The bound ends a circle of parents.
+    // The limit on steps ends the loop if the parents form a cycle.
     for (std::size_t steps = 0; name != no_name && steps <= groups.size(); ++steps) {
       if (passes(name)) return name;
       name = group(name).parent;
@@ -117,7 +117,7 @@ struct Run : Records {
   bool is_operator(const Group& group) const {
     return names.text(group.kind) == well_known::plan_operator;
   }
-  // The nearest group above the operator that is none itself, or no_name.
+  // Returns the operator's nearest ancestor that is not an operator, or no_name.
   Name query_of(const Group& node) const {
     return nearest_group(node.parent, [&](Name each) { return group(each).kind != node.kind; });
   }

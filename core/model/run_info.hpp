@@ -1,3 +1,4 @@
+// Describes a run as a whole: its origin, outcome, clock and settings.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +28,7 @@ inline std::string_view name_of(Clock clock) {
   return names[static_cast<int>(clock)];
 }
 
-// Of an enumeration that has a name_of() and ends in `last`.
+// The inverse of name_of(), for an enumeration that ends in `last`. Throws for an unknown name.
 template <class Enum>
 Enum enumerator_named(std::string_view name, Enum last) {
   Strings names;
@@ -52,7 +53,6 @@ struct Slice {
   bool is_whole() const { return where.empty() && !group_by; }
 };
 
-// What is known of a run as a whole.
 struct RunInfo {
   std::string plugin;
   std::string input;
@@ -67,7 +67,7 @@ struct RunInfo {
   bool tasks_nest = false;
   TextMap attributes;
   TextMap settings;
-  Slice slice;  // that was taken of it
+  Slice slice;  // the slice that was applied to the run
 };
 
 }  // namespace analyzer

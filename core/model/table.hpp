@@ -19,7 +19,7 @@
 
 namespace analyzer {
 
-// The unit of a column whose rows differ in unit. The table's column `unit` then has each row's.
+// Marks a column whose unit differs from row to row. The column `unit` then gives each row's unit.
 constexpr const char* unit_of_row = "varies";
 
 struct Column {
@@ -54,7 +54,7 @@ struct RowGroup {
 
 struct Table;
 
-// A view of one row. It is valid, like the text of its cells, while the table stays where it is.
+// A view of one row. The view and the text of its cells are valid until the table moves or dies.
 class Row {
  public:
   Row() = default;  // a row without columns
@@ -87,13 +87,13 @@ class Row {
   std::size_t index_ = 0;
 };
 
-// TableBuilder makes one. Copies share their storage.
+// Use a TableBuilder to make a table. Copies of a table share its storage.
 struct Table {
   std::string name;
   std::string title;
   std::vector<Column> columns;
   std::size_t row_count = 0;
-  std::size_t rows_left_out = 0;  // by --limit
+  std::size_t rows_left_out = 0;  // the rows that --limit cut
   bool of_plugin = false;         // a plugin's own report, and not one of the host's
   bool may_hold_secrets = false;  // noted while building, so that masking can skip most tables
   std::vector<RowGroup> row_groups;
@@ -113,8 +113,7 @@ struct Table {
   }
 };
 
-// The bounds are checked because the ranges come from a worker, where a plugin may have damaged
-// them.
+// Checks the bounds, because the ranges come from a worker, where a plugin may have damaged them.
 inline std::string_view Row::bytes_in(ByteRange range) const {
   return table_->storage.bytes().substr(range.offset, range.size);
 }

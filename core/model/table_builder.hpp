@@ -1,4 +1,4 @@
-// Builds a Table row by row. It holds only one row group in memory, and spools the others.
+// Builds a Table row by row. Only one row group is held in memory, and the others are spooled.
 #pragma once
 
 #include <initializer_list>

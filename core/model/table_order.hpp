@@ -14,8 +14,8 @@ struct SortKey {
   bool descending = false;
 };
 
-// Sorts by those keys that the table has, and keeps the first `limit` rows. Ties keep their order,
-// null comes last in both directions, and text is ordered by code point.
+// Sorts by the keys whose columns the table has, and keeps the first `limit` rows. Ties keep their
+// order, null comes last in both directions, and text is ordered by code point.
 Table sorted(const Table& table, const std::vector<SortKey>& keys,
              std::optional<std::size_t> limit);
 

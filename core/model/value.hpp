@@ -1,4 +1,4 @@
-// Value, the one form of a cell or a metric's value, and its types.
+// Defines Value, which holds a cell of a table or the value of a metric.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ namespace analyzer {
 // A Value does not own its text.
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string_view>;
 
-// In the order of Value's alternatives.
+// The enumerators are in the order of Value's alternatives.
 enum class Type : std::uint8_t { null, boolean, integer, real, text };
 
 inline Type type_of(const Value& value) { return static_cast<Type>(value.index()); }
@@ -23,8 +23,8 @@ inline std::string_view name_of(Type type) {
   return names[static_cast<int>(type)];
 }
 
-// Whether a column or metric of this type accepts the value. A column of reals accepts integers,
-// and keeps them exact.
+// Returns whether a column or metric of this type accepts the value. A column of reals accepts
+// integers, and keeps them exact.
 inline bool fits_type(const Value& value, Type type) {
   return is_null(value) || type_of(value) == type ||
          (type == Type::real && type_of(value) == Type::integer);
@@ -43,7 +43,7 @@ std::optional<T> optional_of(const Value& value) {
   return held ? std::optional(*held) : std::nullopt;
 }
 
-// An integer or a real, as a real.
+// Returns an integer or a real as a double, and nullopt for any other value.
 inline std::optional<double> number_of(const Value& value) {
   if (const auto integer = optional_of<std::int64_t>(value)) return static_cast<double>(*integer);
   return optional_of<double>(value);

@@ -1,4 +1,5 @@
-// Between the plugin interface's C types and the host's own. What is malformed throws.
+// Converts between the plugin interface's C types and the host's types. Malformed data throws
+// InterfaceViolation.
 #pragma once
 
 #include <cstring>
@@ -20,13 +21,13 @@ struct InterfaceViolation : std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
-// Beyond these a length was never set, or is a negative number.
-constexpr std::size_t greatest_length = 0x7fff'ffff;
-constexpr std::size_t largest_struct = 64 << 10;
+// A length above these limits was never initialised, or is a negative number.
+constexpr std::size_t max_abi_length = 0x7fff'ffff;
+constexpr std::size_t max_abi_struct_bytes = 64 << 10;
 
 template <class T>
 std::span<T> span_of(T* items, std::size_t count) {
-  if (count > greatest_length) throw InterfaceViolation("an impossible length");
+  if (count > max_abi_length) throw InterfaceViolation("an impossible length");
   if (!items && count > 0) throw InterfaceViolation("a null pointer has a length");
   return {items, count};
 }
@@ -37,17 +38,17 @@ inline std::string_view view_of(analyzer_text text) {
 
 inline std::string string_of(analyzer_text text) { return std::string(view_of(text)); }
 
-// For a message, which may quote damaged input. A run's data goes through the run's TextDecoder.
+// Decodes a message, which may quote damaged input. A run's data uses the run's TextDecoder.
 inline std::string message_text(analyzer_text text) { return decode_utf8(view_of(text)); }
 
 inline analyzer_text to_abi(std::string_view text) { return {text.data(), text.size()}; }
 
-inline std::optional<std::int64_t> from_abi(analyzer_optional figure) {
-  return figure.known ? std::optional(figure.value) : std::nullopt;
+inline std::optional<std::int64_t> from_abi(analyzer_optional number) {
+  return number.known ? std::optional(number.value) : std::nullopt;
 }
 
-inline analyzer_optional to_abi(std::optional<std::int64_t> figure) {
-  return {figure.value_or(0), figure.has_value()};
+inline analyzer_optional to_abi(std::optional<std::int64_t> number) {
+  return {number.value_or(0), number.has_value()};
 }
 
 inline Type type_from_abi(analyzer_type type) {
@@ -55,7 +56,7 @@ inline Type type_from_abi(analyzer_type type) {
   return static_cast<Type>(type);
 }
 
-// In place, since a copy of what was only just written stalls the processor.
+// Writes in place, since copying a value that was only just written stalls the processor.
 inline void read_value(const analyzer_value& given, Value& value) {
   switch (type_from_abi(given.type)) {
     case Type::null:
@@ -80,7 +81,7 @@ template <class T>
 T read_sized(const T* given) {
   std::size_t size = 0;
   if (given) std::memcpy(&size, given, sizeof size);
-  if (size < sizeof size || size > largest_struct) {
+  if (size < sizeof size || size > max_abi_struct_bytes) {
     throw InterfaceViolation("a struct is null or its size is not set");
   }
   T known{};

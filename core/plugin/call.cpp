@@ -21,29 +21,29 @@ std::string& thread_error() {
   return error;
 }
 
-analyzer_status keep_exception(analyzer_call* spoiled) noexcept {
+analyzer_status keep_exception(analyzer_call* call) noexcept {
   analyzer_status status = ANALYZER_UNUSABLE;
-  std::string& kept = thread_error();
+  std::string& message = thread_error();
   std::exception_ptr failure = std::current_exception();
   try {
     throw;
   } catch (const std::invalid_argument& error) {
-    kept = fmt::format("broke a rule of the interface: {}", error.what());
-    failure = std::make_exception_ptr(PluginViolation(Fault::mistake, kept));
-    spoiled = running_call;
+    message = fmt::format("broke a rule of the interface: {}", error.what());
+    failure = std::make_exception_ptr(PluginViolation(Fault::mistake, message));
+    call = running_call;
   } catch (const std::bad_alloc& error) {
     ++system_failures;
-    kept = message_of(error);
-    failure = std::make_exception_ptr(std::runtime_error(kept));
+    message = message_of(error);
+    failure = std::make_exception_ptr(std::runtime_error(message));
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::no_such_file_or_directory) status = ANALYZER_MISSING;
-    kept = error.what();
+    message = error.what();
   } catch (const std::exception& error) {
-    kept = error.what();
+    message = error.what();
   }
-  if (spoiled) {
-    const std::lock_guard lock(spoiled->mutex);
-    if (!spoiled->spoiled) spoiled->spoiled = failure;
+  if (call) {
+    const std::lock_guard lock(call->mutex);
+    if (!call->fatal_error) call->fatal_error = failure;
   }
   return status;
 }
@@ -84,7 +84,7 @@ void analyzer_call::invoke(analyzer::Step step, const std::function<analyzer_sta
   analyzer_status status = ANALYZER_OK;
   const analyzer::RunningCall running(this);
   analyzer::run_plugin_code(activity, step, [&] { status = callback(); });
-  if (spoiled) std::rethrow_exception(spoiled);
+  if (fatal_error) std::rethrow_exception(fatal_error);
   if (status == ANALYZER_OK) return;
   std::string message = analyzer::thread_error();
   if (message.empty()) {
@@ -94,7 +94,7 @@ void analyzer_call::invoke(analyzer::Step step, const std::function<analyzer_sta
     throw analyzer::PluginViolation(analyzer::Fault::mistake, "failed (" + message + ")");
   }
   if (status == ANALYZER_USAGE) throw analyzer::UsageError(message);
-  // Often the real cause.
+  // A damaged file is often the real cause.
   if (!damage.empty()) message += " (" + damage.begin()->first + ")";
   throw std::runtime_error(message);
 }

@@ -1,4 +1,5 @@
-// What stands behind the interface's handle for one callback of a plugin.
+// Defines analyzer_call, the host's state during one callback of a plugin, and the helpers with
+// which the *_api.cpp files implement the host's functions.
 #pragma once
 
 #include <deque>
@@ -25,7 +26,7 @@ struct ParseNeeds {
   Strings reports;
   bool classic = false;
   bool events = false;
-  bool event_details = false;  // their names, resources, attributes and metrics
+  bool event_details = false;  // the events' names, resources, attributes and metrics
   bool lists_files = false;    // the host notes each file that the plugin opens
 };
 
@@ -44,7 +45,7 @@ struct analyzer_call {
   unsigned threads = 0;                       // only in `parse`
 
   std::shared_mutex secrets_mutex;
-  analyzer::Secrets secrets;  // with what the settings so far have taught it
+  analyzer::Secrets secrets;  // learns from each setting that the plugin reports
 
   std::mutex mutex;  // guards the tree and all below
   std::deque<analyzer_entry> entries;
@@ -55,15 +56,14 @@ struct analyzer_call {
   std::vector<analyzer::InputError> rejected;
   std::deque<analyzer_run> runs;
   analyzer::Strings files_read;
-  std::atomic<bool> looked_at_parent = false;  // to the parent of an entry
-  // What the host found wrong with the streams, for the run that was open or came next.
+  std::atomic<bool> looked_at_parent = false;  // the plugin asked for an entry's parent
+  // Maps each problem that the host found in a stream to the index of the run that was open then.
   std::map<std::string, std::size_t> damage;
-  std::exception_ptr spoiled;  // the first failure that holds whatever the plugin returns
+  std::exception_ptr fatal_error;  // fails the call, whatever the plugin returns
 
-  // A handle that lasts as long as the call. Null for null.
+  // Returns a handle that lasts as long as the call, or null for a null entry.
   const analyzer_entry* hold(analyzer::EntryPtr entry);
-  // Runs the plugin's callback, and throws its error: Misconduct, a UsageError or else a
-  // std::runtime_error.
+  // Runs the plugin's callback. A failure throws PluginViolation, UsageError or std::runtime_error.
   void invoke(analyzer::Step step, const std::function<analyzer_status()>& callback);
 };
 
@@ -76,43 +76,43 @@ extern const analyzer_metric_api metric_api;
 extern const analyzer_report_api report_api;
 extern const analyzer_diagnosis_api diagnosis_api;
 
-// Calls the plugin's `parse` on the entries, which leaves the runs in `call`. Returns the first
-// entry. Like the next function, it throws as analyzer_call::invoke does.
+// Calls the plugin's `parse`, which leaves the runs in `call`, and returns the first entry. This
+// function and the next throw the same errors as analyzer_call::invoke().
 EntryPtr parse_entries(const Library& library, analyzer_call& call,
                        const std::vector<Address>& addresses);
 // Lets the plugin replace the finding's advice. `outer` supplies the options and the input tree.
 void ask_for_advice(const Library& library, const analyzer_call& outer, const Run& run,
                     Finding& finding);
 
-// How many threads the caller may use, with its own.
+// Returns how many threads the caller may use, including its own.
 std::uint32_t allowed_threads(analyzer_call* call);
 
-// The callback that is running, or null. It is for host functions that get no handle.
+// The callback that is running, or null. Host functions that get no handle use this.
 inline std::atomic<analyzer_call*> running_call = nullptr;
 
-// The text behind `last_error` and `fail`.
+// Returns this thread's error message, which `fail` sets and `last_error` reads.
 std::string& thread_error();
 
-// For a catch block: keeps the exception for `last_error`, and spoils the call if one is given. A
-// broken rule spoils the running call in any case.
-analyzer_status keep_exception(analyzer_call* spoiled) noexcept;
+// Saves the exception being handled for `last_error`, and makes it the fatal error of `call` unless
+// that is null. An interface violation is always fatal to the running call.
+analyzer_status keep_exception(analyzer_call* call) noexcept;
 
 // Runs a host function's body, since no exception may reach the plugin.
 template <class Body>
-analyzer_status guarded(analyzer_call* spoiled, Body body) noexcept {
+analyzer_status guarded(analyzer_call* call, Body body) noexcept {
   try {
     body();
     return ANALYZER_OK;
   } catch (...) {
-    return keep_exception(spoiled);
+    return keep_exception(call);
   }
 }
 
-// The same for a body that gives a handle or an id, which is null or 0 after a failure.
+// Like guarded(), for a body that returns a handle or an id. Returns null or 0 after a failure.
 template <class Body>
-auto guarded_value(analyzer_call* spoiled, Body body) noexcept {
+auto guarded_value(analyzer_call* call, Body body) noexcept {
   decltype(body()) value{};
-  guarded(spoiled, [&] { value = body(); });
+  guarded(call, [&] { value = body(); });
   return value;
 }
 
@@ -124,8 +124,8 @@ constexpr bool is_handle =
 
 void refuse_null_handle() noexcept;
 
-// A host function for the tables: `Function`, once its handles are known not to be null. A plugin
-// may pass on the null that a failed function gave it.
+// Wraps `Function` in a check that none of its handles is null, since a plugin may pass on the null
+// that a failed function returned.
 template <auto Function>
 constexpr auto with_handles = []<class Returned, class... Given>(Returned (*)(Given...)) {
   return +[](Given... given) -> Returned {

@@ -1,5 +1,5 @@
-// The host's side of event.h and metric.h. It checks all that it is given, so that analysis can
-// trust the model.
+// Implements the functions of event.h and metric.h. They check everything that a plugin gives them,
+// so that the analysis can trust the model.
 #include <cmath>
 
 #include "plugin/abi_convert.hpp"
@@ -8,10 +8,10 @@
 namespace analyzer {
 namespace {
 
-// Translates a plugin's records. It keeps the run's names and metrics from changing meanwhile.
-class Checker {
+// Validates a plugin's names and measures. Its lock keeps the run's names and metrics unchanged.
+class RecordChecker {
  public:
-  explicit Checker(analyzer_run& run)
+  explicit RecordChecker(analyzer_run& run)
       : lock_(run.mutex), metrics_(run.model.metrics), names_(run.model.names.size()) {}
 
   Name name(analyzer_name given) const {
@@ -63,14 +63,14 @@ Enum enum_from_abi(std::uint32_t given, Enum last) {
   return static_cast<Enum>(given);
 }
 
-std::optional<std::int64_t> not_negative(analyzer_optional figure) {
-  if (figure.known && figure.value < 0) throw InterfaceViolation("a negative count");
-  return from_abi(figure);
+std::optional<std::int64_t> not_negative(analyzer_optional number) {
+  if (number.known && number.value < 0) throw InterfaceViolation("a negative count");
+  return from_abi(number);
 }
 
-// What is not kept is checked all the same, so that a mistake shows whichever report is wanted.
-[[gnu::flatten]] void add_event(const Checker& check, const analyzer_event& event, bool details,
-                                std::optional<MetricId> cores, TextDecoder& decoder,
+// Checks even the details that it drops, so that a plugin's mistake shows with any report.
+[[gnu::flatten]] void add_event(const RecordChecker& check, const analyzer_event& event,
+                                bool details, std::optional<MetricId> cores, TextDecoder& decoder,
                                 Events& events) {
   const std::string_view name = view_of(event.name);
   const Name resource = check.name(event.resource);
@@ -99,7 +99,7 @@ std::optional<std::int64_t> not_negative(analyzer_optional figure) {
 analyzer_status add_events(analyzer_sink* sink, const analyzer_event* events, std::size_t count) {
   if (count > 0) ++sink->run.call.activity.batches_added;
   return guarded(&sink->run.call, [&] {
-    const Checker check(sink->run);
+    const RecordChecker check(sink->run);
     const auto cores = sink->run.model.find_metric(well_known::requested_cores.name);
     for_each_sized(events, count, [&](const analyzer_event& event) {
       add_event(check, event, sink->run.keeps_details, cores, sink->run.decoder,
@@ -116,7 +116,7 @@ Totals totals_from_abi(const analyzer_totals& totals) {
 
 analyzer_status describe_group(analyzer_sink* sink, const analyzer_group* described) {
   return guarded(&sink->run.call, [&] {
-    const Checker check(sink->run);
+    const RecordChecker check(sink->run);
     const analyzer_group given = read_sized(described);
     Group group{.name = check.required(given.name),
                 .kind = check.name(given.kind),
@@ -142,7 +142,7 @@ analyzer_status describe_group(analyzer_sink* sink, const analyzer_group* descri
 
 analyzer_status describe_resource(analyzer_sink* sink, const analyzer_resource* described) {
   return guarded(&sink->run.call, [&] {
-    const Checker check(sink->run);
+    const RecordChecker check(sink->run);
     const analyzer_resource given = read_sized(described);
     sink->records.resources[given.name] = {
         .name = check.required(given.name),
@@ -239,7 +239,7 @@ analyzer_metric_id declare(analyzer_run* run, const analyzer_metric* declared) {
 
 analyzer_status measure_run(analyzer_sink* sink, const analyzer_measure* measure) {
   return guarded(&sink->run.call, [&] {
-    append_all(sink->records.measures, Checker(sink->run).measures(measure, 1));
+    append_all(sink->records.measures, RecordChecker(sink->run).measures(measure, 1));
   });
 }
 

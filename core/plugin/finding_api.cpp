@@ -1,4 +1,4 @@
-// The host's side of finding.h.
+// Implements the functions of finding.h, and asks a plugin for advice on the host's findings.
 #include "plugin/abi_convert.hpp"
 #include "plugin/call.hpp"
 
@@ -113,7 +113,7 @@ void ask_for_advice(const Library& library, const analyzer_call& outer, const Ru
                                view_of_facts(evidence)};
   const analyzer_case whole_case{sizeof whole_case, &found, view_of_facts(settings),
                                  view_of_facts(of_run), view_of_facts(of_group)};
-  // A call of its own, in which no run can be opened or changed.
+  // The plugin gets a separate call, in which it cannot open or change a run.
   analyzer_call call{outer.plugin, outer.options, outer.tree, outer.activity};
   call.advice = finding.advice;
   call.invoke(Step::quick_call,

@@ -1,4 +1,4 @@
-// The host's side of input.h.
+// Implements the functions of input.h, through which a plugin lists folders and reads files.
 #include "input/content.hpp"
 #include "plugin/abi_convert.hpp"
 #include "plugin/call.hpp"
@@ -13,15 +13,15 @@ struct analyzer_stream {
 namespace analyzer {
 namespace {
 
-// Tells the watchdog that the plugin waits for the host.
-class Serving {
+// While this object exists, the watchdog knows that the plugin is waiting for the host.
+class InputCall {
  public:
-  explicit Serving(analyzer_call& call) : calls_(call.activity.input_calls) {
+  explicit InputCall(analyzer_call& call) : calls_(call.activity.input_calls) {
     ++calls_;
     ++call.activity.input_calls_begun;
   }
-  Serving(const Serving&) = delete;
-  ~Serving() { --calls_; }
+  InputCall(const InputCall&) = delete;
+  ~InputCall() { --calls_; }
 
  private:
   std::atomic<int>& calls_;
@@ -43,16 +43,16 @@ const analyzer_entry* parent(analyzer_call* call, const analyzer_entry* entry) {
 }
 
 const analyzer_entry* find(analyzer_call* call, const analyzer_entry* folder, analyzer_text path) {
-  const Serving serving(*call);
+  const InputCall input_call(*call);
   return guarded_value(
       nullptr, [&] { return call->hold(find_below(folder->entry, split(view_of(path), '/'))); });
 }
 
 const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
-  const Serving serving(*call);
+  const InputCall input_call(*call);
   return guarded_value(nullptr, [&] {
     std::unique_lock lock(call->mutex);
-    // Even if it is missing, since a cached summary must not outlast that.
+    // List even a missing file, since a cached summary is out of date once that file appears.
     if (call->needs && call->needs->lists_files) call->files_read.push_back(string_of(path));
     EntryPtr entry = call->tree.unpacked(call->tree.at({string_of(path)}));
     lock.unlock();
@@ -62,7 +62,7 @@ const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
 
 analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
                      const analyzer_entry* const** entries, std::size_t* count) {
-  const Serving serving(*call);
+  const InputCall input_call(*call);
   return guarded(nullptr, [&] {
     std::vector<const analyzer_entry*> listing;
     for (EntryPtr& child : folder->entry->children())
@@ -75,7 +75,7 @@ analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
 
 analyzer_status open(analyzer_call* call, const analyzer_entry* file, std::uint32_t mode,
                      analyzer_stream** stream) {
-  const Serving serving(*call);
+  const InputCall input_call(*call);
   return guarded(nullptr, [&] {
     if (call->needs && call->needs->lists_files) {
       const std::lock_guard lock(call->mutex);
@@ -96,7 +96,7 @@ void note_damage(analyzer_stream& stream) {
                                  std::max<std::size_t>(stream.call.runs.size(), 1) - 1);
 }
 
-// The damage goes to the run that is open now, as a plugin may read far ahead of what it parses.
+// Damage is assigned to the run that is open at closing, as a plugin may read far ahead of parsing.
 void close(analyzer_stream* stream) {
   if (stream && stream->ended) guarded(nullptr, [&] { note_damage(*stream); });
   delete stream;
@@ -104,7 +104,7 @@ void close(analyzer_stream* stream) {
 
 analyzer_status read(analyzer_stream* stream, char* buffer, std::size_t capacity,
                      std::size_t* count) {
-  const Serving serving(stream->call);
+  const InputCall input_call(stream->call);
   *count = 0;
   return guarded(nullptr, [&] {
     if (capacity == 0) throw InterfaceViolation("read got no room");
@@ -119,7 +119,7 @@ analyzer_optional seekable_bytes(analyzer_stream* stream) {
 
 analyzer_status read_at(analyzer_stream* stream, std::uint64_t offset, char* buffer,
                         std::size_t capacity, std::size_t* count) {
-  const Serving serving(stream->call);
+  const InputCall input_call(stream->call);
   *count = 0;
   return guarded(nullptr,
                  [&] { *count = stream->source->read_at(offset, span_of(buffer, capacity)); });

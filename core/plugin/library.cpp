@@ -19,10 +19,10 @@ namespace analyzer {
 namespace {
 
 // These are open only in a worker.
-int trapped_output = -1;  // the far end of standard output
+int trapped_output = -1;  // the read end of the pipe that replaces standard output
 int working_folder = -1;
 
-// Its start, or nothing.
+// Returns the start of what the plugin has printed, or an empty string.
 std::string printed_text() {
   if (trapped_output < 0) return {};
   std::cout.flush();
@@ -49,8 +49,8 @@ void check_name(std::string_view what, std::string_view name, bool taken = false
   if (taken) throw InterfaceViolation(fmt::format("the {} name '{}' is taken", what, name));
 }
 
-// The descriptor's texts come from no input, so there is nothing to forgive.
-std::string described(analyzer_text text) {
+// A descriptor's text does not come from an input, so invalid UTF-8 is the plugin's mistake.
+std::string descriptor_text(analyzer_text text) {
   if (valid_utf8_length(view_of(text)) == text.size) return string_of(text);
   throw InterfaceViolation(
       fmt::format("'{}' in its descriptor: {}", message_text(text), must_be_utf8));
@@ -61,11 +61,12 @@ std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
   std::set<std::string> seen;
   for_each_sized(plugin.options, plugin.option_count, [&](const analyzer_option& option) {
     const auto has = [&](unsigned flag) { return (option.flags & flag) != 0; };
-    options.push_back({described(option.name), split(described(option.aliases), ','),
-                       described(option.value_name), split(described(option.choices), ','),
-                       described(option.help), has(ANALYZER_OPTION_IMPLIES_CLASSIC),
-                       has(ANALYZER_OPTION_NAMES_INPUT), has(ANALYZER_OPTION_OUTPUT_PATH),
-                       has(ANALYZER_OPTION_IGNORED), has(ANALYZER_OPTION_OWN_OUTPUT_ONLY)});
+    options.push_back({descriptor_text(option.name), split(descriptor_text(option.aliases), ','),
+                       descriptor_text(option.value_name),
+                       split(descriptor_text(option.choices), ','), descriptor_text(option.help),
+                       has(ANALYZER_OPTION_IMPLIES_CLASSIC), has(ANALYZER_OPTION_NAMES_INPUT),
+                       has(ANALYZER_OPTION_OUTPUT_PATH), has(ANALYZER_OPTION_IGNORED),
+                       has(ANALYZER_OPTION_OWN_OUTPUT_ONLY)});
     for (const std::string& name : spellings_of(options.back())) {
       check_name("option", name, is_reserved_option(name) || !seen.insert(name).second);
     }
@@ -76,21 +77,21 @@ std::vector<OptionInfo> options_of(const analyzer_plugin& plugin) {
 std::vector<ReportInfo> reports_of(const analyzer_plugin& plugin) {
   std::vector<ReportInfo> reports;
   for_each_sized(plugin.reports, plugin.report_count, [&](const analyzer_report& report) {
-    const std::string name = described(report.name);
+    const std::string name = descriptor_text(report.name);
     check_name("report", name, is_reserved_report(name) || find_named(reports, name) != nullptr);
     reports.push_back(
-        {name, described(report.title), (report.flags & ANALYZER_REPORT_HAS_CLASSIC) != 0});
+        {name, descriptor_text(report.title), (report.flags & ANALYZER_REPORT_HAS_CLASSIC) != 0});
   });
   return reports;
 }
 
-// From the loader's message, which begins with the file that is at fault.
+// Rewords the dynamic loader's message, which begins with the file that is at fault.
 std::string load_problem(std::string_view message, const std::string& path) {
   if (!message.starts_with(path + ": ")) return fmt::format("it lacks a dependency: {}", message);
   message.remove_prefix(path.size() + 2);
-  const bool wants_more = message.starts_with("undefined symbol");
+  const bool lacks_symbol = message.starts_with("undefined symbol");
   return fmt::format(
-      "{}: {}", wants_more ? "it lacks a dependency" : "it is no shared library for this machine",
+      "{}: {}", lacks_symbol ? "it lacks a dependency" : "it is no shared library for this machine",
       message);
 }
 
@@ -98,7 +99,7 @@ std::string load_problem(std::string_view message, const std::string& path) {
 
 void isolate_plugins() {
   working_folder = ::open(".", O_PATH | O_CLOEXEC);
-  // It does not block, or a plugin that prints much would seem to hang.
+  // The pipe must not block, or a plugin that prints a lot would seem to hang.
   int ends[2];
   if (::pipe2(ends, O_NONBLOCK) != 0) throw errno_error("a worker's standard output");
   ::dup2(ends[1], STDOUT_FILENO);
@@ -118,7 +119,7 @@ void run_plugin_code(Activity& activity, Step step, const std::function<void()>&
     thrown = "threw an exception";
   }
   const std::string printed = printed_text();
-  // The other inputs' paths may be relative.
+  // Restore the working folder, since the other inputs' paths may be relative.
   if (working_folder >= 0 && ::fchdir(working_folder) != 0) throw errno_error("the working folder");
   activity.step = Step::host;
   if (thrown) throw PluginViolation(Fault::mistake, *thrown);
@@ -128,8 +129,8 @@ void run_plugin_code(Activity& activity, Step step, const std::function<void()>&
 }
 
 Library::Library(const std::string& path, Activity& activity) {
-  // Bound now: with lazy binding, a missing symbol would end the process in the middle of a run.
-  // Never unloaded, since that would run its code once more, unwatched.
+  // Bind symbols now, or a missing one would end the process in the middle of a run. Never unload
+  // the library, since that would run its code outside the watchdog.
   const auto flags =
       static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   std::error_code error;
@@ -155,11 +156,11 @@ Library::Library(const std::string& path, Activity& activity) {
   if (!descriptor_.probe || !descriptor_.parse) throw InterfaceViolation("it lacks probe or parse");
   check_name("plugin", view_of(descriptor_.name));
   info_ = {.path = path,
-           .name = described(descriptor_.name),
-           .version = described(descriptor_.version),
-           .vendor = described(descriptor_.vendor),
-           .summary = described(descriptor_.summary),
-           .usage = described(descriptor_.usage),
+           .name = descriptor_text(descriptor_.name),
+           .version = descriptor_text(descriptor_.version),
+           .vendor = descriptor_text(descriptor_.vendor),
+           .summary = descriptor_text(descriptor_.summary),
+           .usage = descriptor_text(descriptor_.usage),
            .has_classic = (descriptor_.flags & ANALYZER_PLUGIN_HAS_CLASSIC) != 0,
            .has_locate = descriptor_.locate != nullptr,
            .options = options_of(descriptor_),

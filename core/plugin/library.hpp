@@ -1,3 +1,4 @@
+// Loads a plugin's shared library, and guards every call into its code.
 #pragma once
 
 #include <functional>
@@ -11,17 +12,18 @@
 
 namespace analyzer {
 
-// For a worker: from now on, what is written to standard output is caught, and a change of the
-// working folder undone.
+// Called once in a worker. From then on, run_plugin_code() catches writes to standard output and
+// undoes changes of the working folder.
 void isolate_plugins();
 
-// Lets the parent time the step. Throws Misconduct if the code throws or prints.
+// Runs `code` under the watchdog. Throws PluginViolation if the code throws or prints.
 void run_plugin_code(Activity& activity, Step step, const std::function<void()>& code);
 
-// A loaded plugin. Loading runs its code, so only a worker makes one.
+// A loaded plugin. Loading runs the plugin's code, so only a worker creates a Library.
 class Library {
  public:
-  // The path is absolute. Throws, with the reason alone, if it is no usable plugin.
+  // `path` must be absolute. Throws if the library is not a usable plugin; the message omits the
+  // path.
   Library(const std::string& path, Activity& activity);
 
   const analyzer_plugin& descriptor() const { return descriptor_; }

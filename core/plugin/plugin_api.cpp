@@ -1,4 +1,4 @@
-// The host's side of plugin.h.
+// Implements the functions of plugin.h, and the optional abilities that a plugin asks for by name.
 #include <analyzer/sdk/ahead.hpp>
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@ namespace analyzer {
 namespace {
 
 // A detail often quotes the input, where a value can be of any length.
-constexpr std::size_t widest_detail = 400;
+constexpr std::size_t max_detail_width = 400;
 
 std::string message_of(const analyzer_problem& problem) {
   Strings place;
@@ -19,7 +19,7 @@ std::string message_of(const analyzer_problem& problem) {
   if (problem.offset.known) place.push_back(fmt::format("byte {}", problem.offset.value));
   Strings parts{problem.file ? display_path(problem.file->entry->path()) : "", join(place),
                 message_text(problem.cause),
-                elide(masked(message_text(problem.detail)), widest_detail)};
+                elide(masked(message_text(problem.detail)), max_detail_width)};
   std::erase(parts, "");
   return join(parts, ": ");
 }

@@ -1,4 +1,4 @@
-// A plugin's descriptor as plain data, for the process that never loads it.
+// A plugin's descriptor as plain data, for the main process, which never loads a plugin.
 #pragma once
 
 #include <map>
@@ -27,7 +27,7 @@ struct OptionInfo {
   bool own_output_only = false;
 };
 
-// Its name, then its aliases.
+// Returns the option's name, followed by its aliases.
 inline Strings spellings_of(const OptionInfo& option) {
   Strings spellings = option.aliases;
   spellings.insert(spellings.begin(), option.name);
@@ -60,12 +60,12 @@ struct PluginInfo {
 struct Unit {
   std::string plugin;  // empty for a saved result
   std::vector<Address> entries;
-  std::string path;  // of the first entry
+  std::string path;  // the path of the first entry
 
   bool is_saved() const { return plugin.empty(); }
 };
 
-// The reason for a report that the plugin neither built nor explained.
+// Returns the reason to show for a report that the plugin neither built nor explained.
 inline std::string not_given(const PluginInfo& plugin) {
   return "the plugin " + plugin.name + " does not give it";
 }
@@ -73,7 +73,7 @@ inline std::string not_given(const PluginInfo& plugin) {
 // The plugin's options that the user gave, by their main names. A switch has an empty value.
 using OptionValues = std::map<std::string, std::string>;
 
-// The first of those that has this property, or null.
+// Returns the first given option that has this property, or null.
 inline const OptionInfo* option_given(const std::optional<PluginInfo>& plugin,
                                       const OptionValues& given, bool OptionInfo::*property) {
   if (!plugin) return nullptr;

@@ -1,4 +1,4 @@
-// The host's side of report.h.
+// Implements the functions of report.h, with which a plugin builds its own reports and layouts.
 #include "plugin/abi_convert.hpp"
 #include "plugin/call.hpp"
 
@@ -69,7 +69,7 @@ analyzer_status write_classic(analyzer_run* run, analyzer_text bytes) {
   });
 }
 
-// A plugin can thus write only where the user said, whatever names an input holds.
+// These checks let a plugin write only where the user said, whatever names an input contains.
 std::string output_path(const analyzer_call& call, const std::string& option,
                         const std::string& name) {
   const OptionInfo* info = find_named(call.plugin.options, option);

@@ -16,7 +16,7 @@ Warnings::Cause& Warnings::cause_named(const std::string& name) {
 void Warnings::add(const std::string& cause, std::string message, bool incomplete) {
   Cause& known = cause_named(cause);
   ++known.count;
-  if (known.shown.size() < most_shown_per_cause) known.shown.push_back(std::move(message));
+  if (known.shown.size() < max_shown_per_cause) known.shown.push_back(std::move(message));
   incomplete_ = incomplete_ || incomplete;
 }
 

@@ -1,4 +1,5 @@
-// What stands behind the interface's handles for a run and its sinks.
+// Defines analyzer_run and analyzer_sink, which collect a run's records, reports and warnings while
+// a plugin parses.
 #pragma once
 
 #include <map>
@@ -19,7 +20,7 @@ namespace analyzer {
 // few lines.
 class Warnings {
  public:
-  static constexpr std::size_t most_shown_per_cause = 10;
+  static constexpr std::size_t max_shown_per_cause = 10;
 
   void add(const std::string& cause, std::string message, bool incomplete);
   void append(const Warnings& later);
@@ -66,16 +67,15 @@ struct analyzer_run {
   };
 
   analyzer_call& call;
-  const bool keeps_details;  // of events
+  const bool keeps_details;  // whether to keep the events' details
   analyzer_sink sink{*this};
-  // All the text that the plugin gives for this run passes through here, and nowhere else is it
-  // checked.
+  // All text that the plugin gives for this run is checked for UTF-8 here, and only here.
   analyzer::TextDecoder decoder;
 
   std::string text(analyzer_text bytes);
 
   std::shared_mutex mutex;   // guards all below while the plugin runs
-  analyzer::Run model;       // its records stay in the sink until then
+  analyzer::Run model;       // its records stay in `sink` until `parse` returns
   analyzer::EntryPtr input;  // if the plugin named one
   std::vector<OpenTable> tables;
   analyzer::Spool classic;

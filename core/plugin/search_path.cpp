@@ -52,21 +52,21 @@ Strings libraries_in(const Strings& folders) {
   return libraries;
 }
 
-std::string exposure_of(const std::string& library) {
+std::string permission_problem(const std::string& library) {
   std::error_code ignored;
-  const auto is_open = [&](const fs::path& path) {
+  const auto is_world_writable = [&](const fs::path& path) {
     const fs::file_status status = fs::status(path, ignored);
     return fs::exists(status) &&
            (status.permissions() & fs::perms::others_write) != fs::perms::none;
   };
-  // A link can be replaced, and so can what it leads to.
+  // Check both the link and its target, since either can be replaced.
   const fs::path file = fs::canonical(library, ignored);
   for (const fs::path& folder : {fs::path(library).parent_path(), file.parent_path()}) {
-    if (is_open(folder)) {
+    if (is_world_writable(folder)) {
       return "its folder is world-writable; move it, or run chmod o-w " + folder.string();
     }
   }
-  return is_open(file) ? "it is world-writable; run chmod o-w " + file.string() : "";
+  return is_world_writable(file) ? "it is world-writable; run chmod o-w " + file.string() : "";
 }
 
 }  // namespace analyzer

@@ -43,7 +43,7 @@ Database::Database(const std::string& path) : handle_(nullptr, sqlite3_close_v2)
       sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   check(code, opened);
-  // Otherwise a mistyped "name" is silently a text.
+  // Without this, SQLite silently takes a mistyped "name" for a string.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -65536");
 }

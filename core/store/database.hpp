@@ -1,4 +1,4 @@
-// SQLite, with owners for its handles and exceptions for its failures.
+// Wraps SQLite in classes that own its handles and throw SqlError on failure.
 #pragma once
 
 #include <functional>
@@ -19,21 +19,22 @@ namespace analyzer {
 struct SqlError : std::runtime_error {
   explicit SqlError(sqlite3* database);
 
-  bool is_of_statement;               // and not of the file, the disk or the memory
-  std::optional<std::size_t> offset;  // in the statement
+  bool is_of_statement;               // the SQL is at fault, not the file, disk or memory
+  std::optional<std::size_t> offset;  // where in the statement the error is
 };
 
-// A name in quotes, so that no character of it is SQL.
+// Quotes a name for use in SQL.
 std::string sql_name(std::string_view name);
 
-// A blob is returned as text. Either lasts as long as the SQLite value, and need not be UTF-8.
+// Returns a blob as text. The text lasts as long as the SQLite value, and need not be UTF-8.
 Value value_of(sqlite3_value* value);
 
 class Database {
  public:
-  // With no path it lies in memory, and then in an unlinked file under $TMPDIR. It has no journal.
+  // Without a path, the database is in memory and spills to $TMPDIR. No journal is kept.
   explicit Database(const std::string& path = "");
-  // Read-only. The bytes must outlive it. None of their views, triggers or expressions is run.
+  // Opens `bytes`, which must outlive the database, read-only. Their views, triggers and
+  // expressions are never run.
   static Database reading(std::string_view bytes);
 
   sqlite3* handle() const { return handle_.get(); }
@@ -48,13 +49,13 @@ class Statement {
   // Takes the first statement of `sql`.
   Statement(const Database& database, std::string_view sql);
 
-  // Null if the text has only blanks and comments.
+  // Returns null if the SQL has only white space and comments.
   sqlite3_stmt* handle() const { return handle_.get(); }
-  // The text after the statement.
+  // Returns the text after the statement.
   std::string_view rest() const { return rest_; }
   Strings columns() const;
 
-  // Runs it to its end. The cells' texts last for one visit, and a blob is given as text.
+  // Calls `visit` for each row. Text, which includes blobs, is valid only during that call.
   void run(const std::function<void(Cells)>& visit = {});
 
  private:

@@ -88,7 +88,7 @@ class ResultWriter {
     json_.key("reports").begin_object();
     for (const Table& table : tables) {
       json_.key(table.name).begin_object();
-      // A later host may have a report of the same name.
+      // The flag is needed because a later host may have a report of the same name.
       if (table.of_plugin) json_.member("of_plugin", true).member("title", table.title);
       json_.key("columns").begin_array();
       for (const Column& column : table.columns) {
@@ -172,9 +172,9 @@ void bind_evidence(json::Node& object, std::string& key, std::vector<Fact>& evid
   });
 }
 
-class SavedReader {
+class ResultReader {
  public:
-  SavedReader() {
+  ResultReader() {
     root["schema_version"].on_value(
         [this](const json::Value& value) { version = value.integer(); });
     json::Node& run = root["runs"].elements();
@@ -296,7 +296,7 @@ void save_json(const Result& result, unsigned threads, const ByteSink& write) {
 }
 
 bool is_saved_json(Source& source) {
-  constexpr std::uint64_t most_bytes_to_a_run = 1 << 20;
+  constexpr std::uint64_t max_bytes_before_a_run = 1 << 20;
   std::optional<bool> verdict;
   json::Node root;
   json::Reader reader(root);
@@ -307,18 +307,18 @@ bool is_saved_json(Source& source) {
   root.on_key([&](std::string_view key) {
     if (!contains({"schema_version", "base", "errors", "runs"}, key)) decide(false);
   });
-  // It is among a run's first keys, sorted or not.
+  // `clock` is among a run's first keys, even if a tool has sorted them.
   const auto on_clock = [&](const json::Value& value) {
     decide(contains({"relative", "epoch", "per_resource"}, value.text));
   };
   root["base"]["clock"].on_value(on_clock);
   root["runs"].elements()["clock"].on_value(on_clock);
-  reader.limit(most_bytes_to_a_run).read(json_source(source));
+  reader.limit(max_bytes_before_a_run).read(json_source(source));
   return verdict.value_or(false);
 }
 
 Result load_json(Source& source, const std::string& path) {
-  SavedReader saved;
+  ResultReader saved;
   const json::Ending ending = json::Reader(saved.root).read(json_source(source));
   if (saved.version > json_schema_version) {
     throw std::runtime_error(fmt::format(

@@ -19,7 +19,7 @@ constexpr const char* only_reads = "a query can only read; -o NAME.db saves a da
 
 struct Token {
   std::string text;  // in lower case, with its quotes
-  std::string name;  // without them; empty for punctuation
+  std::string name;  // without its quotes; empty for punctuation
 };
 
 std::string unquoted(std::string_view quoted) {
@@ -32,7 +32,7 @@ std::string unquoted(std::string_view quoted) {
 }
 
 std::vector<Token> tokens_of(std::string_view sql) {
-  // A blank or comment, a bare name, a name or text in quotes, or any other byte.
+  // Matches white space or a comment, a bare name, a quoted name or string, or any other byte.
   const RE2 pattern(R"((?s)\s+|--[^\n]*|/\*.*?(?:\*/|$)|([\w$\x80-\xff]+))"
                     R"(|("(?:[^"]|"")*"|'(?:[^']|'')*'|`(?:[^`]|``)*`|\[[^\]]*\])|(.))",
                     RE2::Latin1);
@@ -47,13 +47,14 @@ std::vector<Token> tokens_of(std::string_view sql) {
 }
 
 // Returns the rest of SQLite's message if the message begins with `start`.
-std::optional<std::string> after(std::string_view start, const SqlError& error) {
+std::optional<std::string> message_after(std::string_view start, const SqlError& error) {
   const std::string_view message = error.what();
   if (!message.starts_with(start)) return std::nullopt;
   return std::string(message.substr(start.size()));
 }
 
-[[noreturn]] void refuse(std::string_view sql, const SqlError& error, std::string message) {
+[[noreturn]] void throw_query_error(std::string_view sql, const SqlError& error,
+                                    std::string message) {
   if (!error.is_of_statement) throw std::runtime_error("the query failed: " + message);
   if (message.ends_with(" may not be modified")) throw UsageError(only_reads);
   if (message.starts_with("near \"") && sdk::lower_case(message).starts_with("near \"group\"")) {
@@ -68,7 +69,7 @@ std::optional<std::string> after(std::string_view start, const SqlError& error) 
 }
 
 Statement only_statement(const Database& database, std::string_view sql) {
-  // Through ATTACH it could make a file.
+  // With ATTACH, a query could create a file.
   sqlite3_limit(database.handle(), SQLITE_LIMIT_ATTACHED, 0);
   Statement statement(database, sql);
   if (!statement.handle() || Statement(database, statement.rest()).handle()) {
@@ -83,9 +84,9 @@ Statement only_statement(const Database& database, std::string_view sql) {
   return statement;
 }
 
-// That of the tables' columns of its name, or else what the name ends in.
+// Returns the unit of the tables' columns of this name, or else the unit that the name ends in.
 std::string unit_of(const std::string& name, const std::vector<SqlTable>& tables) {
-  // A moment is no duration, and the runs' clocks may differ.
+  // A point in time is not a duration, and the runs' clocks may differ.
   if (name.ends_with("start_ns") || name.ends_with("end_ns")) return "";
   std::optional<std::string> unit;
   for (const SqlTable& table : tables) {
@@ -96,8 +97,8 @@ std::string unit_of(const std::string& name, const std::vector<SqlTable>& tables
   return name.ends_with("_ns") ? "ns" : (name.ends_with("_bytes") ? "bytes" : "");
 }
 
-// A column's type is known only after its last row. So a first table has a number column and a text
-// column for each, and the answer is copied from that.
+// A column's type is known only after its last row. So the rows first go into a table with a number
+// column and a text column for each, and the answer is copied from there.
 Table rows_from(Statement& statement, const std::vector<SqlTable>& tables, TextDecoder& decoder) {
   std::vector<Column> columns, both_forms;
   for (const std::string& name : statement.columns()) {
@@ -132,14 +133,14 @@ Table rows_from(Statement& statement, const std::vector<SqlTable>& tables, TextD
   return std::move(answer).finish();
 }
 
-std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
-                      const Strings& known_tables) {
-  if (const auto table = after("no such table: ", error)) {
+std::string explain_error(const SqlError& error, const std::vector<SqlTable>& named,
+                          const Strings& known_tables) {
+  if (const auto table = message_after("no such table: ", error)) {
     if (contains(known_tables, sdk::lower_case(*table)))
       return "no input gives the table " + *table;
     return unknown_word_message("table", *table, known_tables);
   }
-  const auto column = after("no such column: ", error);
+  const auto column = message_after("no such column: ", error);
   if (!column || named.empty()) return error.what();
   Strings columns;
   for (const SqlTable& table : named) append_missing(columns, names_of(table.columns));
@@ -152,7 +153,7 @@ std::string explained(const SqlError& error, const std::vector<SqlTable>& named,
 }  // namespace
 
 QueryNames names_in(std::string_view sql) {
-  // WINDOW may be an alias. A window that passes for a table costs nothing.
+  // WINDOW is not listed, as it may be an alias. Mistaking a window for a table does no harm.
   const Strings other_clauses{"select", "values", "with", "where", "group", "order", "limit"};
   QueryNames names;
   std::vector<bool> in_from{false};  // for each open bracket
@@ -184,7 +185,7 @@ Query::Query(std::string sql) : sql_(std::move(sql)), names_(names_in(sql_)) {
   try {
     only_statement(empty, sql_);
   } catch (const SqlError& error) {
-    if (!after("no such table: ", error)) refuse(sql_, error, error.what());
+    if (!message_after("no such table: ", error)) throw_query_error(sql_, error, error.what());
   }
 }
 
@@ -212,7 +213,7 @@ Table Query::answer(Result& result, const Strings& known_tables) const {
     if (saw_fraction) result.notes.emplace_back("percentile's P goes from 0 to 100, not to 1");
     return rows;
   } catch (const SqlError& error) {
-    refuse(sql_, error, explained(error, tables, known));
+    throw_query_error(sql_, error, explain_error(error, tables, known));
   }
 }
 

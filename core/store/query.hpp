@@ -1,3 +1,4 @@
+// Answers the SQL statement of `analyzer query` from a result.
 #pragma once
 
 #include "model/result.hpp"
@@ -13,14 +14,14 @@ struct QueryNames {
 // exist, but a table is built only if it is named.
 QueryNames names_in(std::string_view sql);
 
-// One statement that reads a result's SQL tables. A mistake in it is a UsageError.
+// One statement that reads a result's SQL tables. A mistake in the statement throws UsageError.
 class Query {
  public:
-  // Finds what mistakes it can without the tables.
+  // Throws at once for any mistake that shows without the tables.
   explicit Query(std::string sql);
 
   const QueryNames& names() const { return names_; }
-  // `known_tables` are those of all plugins, for the message about any other.
+  // `known_tables` lists all plugins' tables, for the message about a missing table.
   Table answer(Result& result, const Strings& known_tables) const;
 
  private:

@@ -163,7 +163,7 @@ RunProperties load_properties(const Table& model, Run& run) {
   return own;
 }
 
-// Takes what the reports themselves say about the run, its groups and its resources.
+// Rebuilds the groups, resources and run properties from the reports, if `model` was not saved.
 RunProperties properties_from_reports(const RunResult& saved, Run& run) {
   const auto rows_in = [&](std::string_view report) {
     const Table* table = saved.report(report);
@@ -266,7 +266,7 @@ Table model_table(const Run& run) {
     PropertySaver saver{run, table, scope, owner};
     properties_of(copy, saver);
   };
-  // They are saved in the order of their names, as that of the map depends on threads.
+  // Save in the order of the names, as the map's order depends on thread timing.
   const auto save_all = [&](std::string_view scope, const auto& by_name) {
     std::map<std::string_view, Name> names;
     for (const auto& [name, each] : by_name) names.emplace(run.names.text(name), name);

@@ -12,7 +12,7 @@ namespace analyzer {
 const std::vector<Column>& model_columns();
 Table model_table(const Run& run);
 
-// Whether restore_model() needs the rows of this report.
+// Returns whether restore_model() needs the rows of this report.
 bool is_needed_for_model(const Table& report);
 
 // Without the table `model`, as in JSON and older databases, groups have no parents or plans, and

@@ -50,7 +50,7 @@ Table findings_table(const RunResult& run) {
   if (const Table* groups = run.report("groups")) {
     for (const Row& row : groups->rows()) labels[row.text("group")] = row["label"];
   }
-  // Any price gives the report that column.
+  // The report has the column `price` if any finding has a price.
   std::optional<double> price;
   for (const Finding& each : run.findings) price = each.price ? each.price : price;
   const auto label_of = [&](const std::string& group) {
@@ -59,7 +59,7 @@ Table findings_table(const RunResult& run) {
   return findings_report(run.findings, price, label_of);
 }
 
-// What JSON does not store.
+// Restores what JSON does not store: the report `findings`, and the titles of the host's reports.
 void complete_reports(RunResult& run) {
   if (!run.report("findings")) {
     run.reports.insert(run.reports.begin() + (run.report("overview") ? 1 : 0), findings_table(run));
@@ -79,7 +79,7 @@ bool is_needed(const ReportSelection& wanted, const RunInfo& run, const Table& r
          (needs_reanalysis(wanted, run) && is_needed_for_model(report));
 }
 
-// These become the names of files and tables, and are shown as they are.
+// The names of plugins and reports become names of files and tables, and are shown unescaped.
 void check_names(const RunResult& run) {
   Strings names = names_of(run.reports);
   names.push_back(run.info.plugin);
@@ -89,8 +89,8 @@ void check_names(const RunResult& run) {
   }
 }
 
-// The renderers count on the host's columns, and someone may have edited the file. Of a report that
-// some runs cannot give, they only show what is there.
+// The renderers rely on the host's columns, and someone may have edited the file. Reports that need
+// a clock are exempt, as the renderers only show whatever those contain.
 void check_columns(const RunResult& run, const ReportSelection& wanted) {
   for (const ReportSchema& schema : common_reports()) {
     const Table* saved = run.report(schema.name);
@@ -139,9 +139,9 @@ void choose_reports(RunResult& run, const ReportSelection& wanted, const std::st
   keep_selected(run.reports, run.info.plugin, wanted);
 }
 
-// A table that was not saved, or was cut, must not pass for one with few rows.
-void warn_of_gaps(RunResult& run, const ReportSelection& wanted, const std::string& path,
-                  Result& result) {
+// Warns of tables that were not saved or were cut, which would otherwise just look small.
+void warn_of_missing_rows(RunResult& run, const ReportSelection& wanted, const std::string& path,
+                          Result& result) {
   for (const std::string& name : wanted.sql_tables) {
     const auto table = std::ranges::find(
         run.reports, name, [&](const Table& each) { return sql_table_name(run.info, each); });
@@ -188,7 +188,7 @@ void add_saved_run(RunResult run, const ReportSelection& wanted, const std::stri
       return result.errors.push_back({path, with_path(path, error.what())});
     }
   } else if (wanted.options.slice.is_whole() || wanted.options.slice == run.info.slice) {
-    warn_of_gaps(run, wanted, path, result);
+    warn_of_missing_rows(run, wanted, path, result);
     choose_reports(run, wanted, path, result);
     // This comes last, because only the chosen reports have their rows.
     warn_of_impossible_times(run, path);
@@ -209,7 +209,7 @@ bool is_saved_result(const Entry& file) {
     const bool is_object = first != std::string_view::npos && source.head()[first] == '{';
     return is_saved_database(source.head()) || (is_object && is_saved_json(source));
   } catch (const std::runtime_error&) {
-    // It is left to the plugins, which say what is wrong with it.
+    // Leave the file to the plugins, which will say what is wrong with it.
     return false;
   }
 }

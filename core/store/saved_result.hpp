@@ -1,5 +1,5 @@
-// The one loader for saved results. It takes a JSON or SQLite file, checks it, and returns the same
-// Result that the original input would have given.
+// Loads a saved JSON or SQLite file, checks it, and returns the same Result that the original input
+// would have given.
 #pragma once
 
 #include <functional>
@@ -11,15 +11,15 @@ namespace analyzer {
 
 bool is_saved_result(const Entry& file);
 
-// Analyses a saved run anew, for --where and --group-by. It may add to `messages`, and throws
-// std::runtime_error if it cannot.
+// Analyses a saved run again, for --where and --group-by. May add to `messages`, and throws
+// std::runtime_error if the run cannot be analysed.
 using Reanalyser = std::function<RunResult(const RunResult& saved, Result& messages)>;
 
 // Returns the file's runs, with those of the selected reports that they have.
 Result load_saved_result(const Entry& file, const ReportSelection& selection,
                          const Reanalyser& reanalyse);
 
-// The message for a run that was saved with this slice, when another is asked for.
+// Returns the message for a run that was saved with this slice, when another is asked for.
 std::string saved_with_other_slice(const Slice& slice);
 
 }  // namespace analyzer

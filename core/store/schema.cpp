@@ -10,21 +10,21 @@
 namespace analyzer {
 namespace {
 
-// With as many underscores as tell it from those that are taken. SQL ignores case.
-std::string free_name(std::string name, std::set<std::string>& taken) {
+// Appends underscores until the name is not taken. Case is ignored, as it is in SQL.
+std::string unique_name(std::string name, std::set<std::string>& taken) {
   while (!taken.insert(sdk::lower_case(name)).second) name += '_';
   return name;
 }
 
-Strings sql_column_names(const Table& table, bool beside_run) {
+Strings sql_column_names(const Table& table, bool has_run_column) {
   // The rows' order is read from _rowid_.
   std::set<std::string> taken{"_rowid_"};
-  if (beside_run) taken.insert("run");
+  if (has_run_column) taken.insert("run");
   Strings names;
   for (const Column& column : table.columns) {
     std::string name = column.name == "group" ? "group_name" : column.name;
     std::ranges::replace(name, '\0', '_');
-    names.push_back(free_name(std::move(name), taken));
+    names.push_back(unique_name(std::move(name), taken));
   }
   return names;
 }
@@ -47,7 +47,7 @@ void add_part(SqlTable& table, const Table& rows, std::optional<std::string> run
   table.parts.push_back({std::move(run), rows, std::move(names)});
 }
 
-// What is known of a run, and then the rest of its `overview`.
+// Returns a run's row of `runs`: its RunInfo, followed by the other columns of `overview`.
 Table run_row(const RunResult& run) {
   const RunInfo& info = run.info;
   std::vector<Column> columns{{"input"},   {"plugin"}, {"name"},  {"complete", Type::boolean},
@@ -58,11 +58,11 @@ Table run_row(const RunResult& run) {
       info.complete,       name_of(info.outcome), text_or_null(info.cause),
       name_of(info.clock), info.tasks_nest,       or_null(info.slice.group_by)};
   if (const Table* overview = run.report("overview")) {
-    const Row figures = run.overview();
+    const Row overview_row = run.overview();
     for (const Column& column : overview->columns) {
       if (find_named(columns, column.name)) continue;
       columns.push_back(column);
-      cells.push_back(figures[column.name]);
+      cells.push_back(overview_row[column.name]);
     }
   }
   TableBuilder row(std::move(columns));
@@ -70,7 +70,7 @@ Table run_row(const RunResult& run) {
   return std::move(row).finish();
 }
 
-SqlTable table_of_no_run(const Table& rows) {
+SqlTable standalone_table(const Table& rows) {
   SqlTable table{rows.name};
   add_part(table, rows, std::nullopt);
   return table;
@@ -78,14 +78,14 @@ SqlTable table_of_no_run(const Table& rows) {
 
 class Schema {
  public:
-  // A query may count on the host's tables, whatever the formats record.
+  // Creates the host's tables even if they stay empty, so that a query can rely on them.
   Schema() {
     add_part(runs_, run_row({.reports = {start_report("overview").finish()}}), "");
     runs_.parts.clear();
     for (const ReportSchema& schema : common_reports()) {
       if (schema.name == "overview") continue;
       const Table empty = start_report(schema.name).finish();
-      add_part(of_reports_.emplace_back(SqlTable{empty.name}), empty, "");
+      add_part(report_tables_.emplace_back(SqlTable{empty.name}), empty, "");
     }
   }
 
@@ -100,11 +100,11 @@ class Schema {
                                 "reports",    "settings",   "warnings", "model"};
     if (run.model) add_part(model_, *run.model, label);
     for (const Table& report : run.reports) {
-      const std::string name = free_name(sql_table_name(run.info, report), taken);
+      const std::string name = unique_name(sql_table_name(run.info, report), taken);
       describe(label, report, name);
       if (name == runs_.name) continue;
-      if (!find_named(of_reports_, name)) of_reports_.push_back({name});
-      add_part(*find_named(of_reports_, name), report, label);
+      if (!find_named(report_tables_, name)) report_tables_.push_back({name});
+      add_part(*find_named(report_tables_, name), report, label);
     }
   }
 
@@ -114,15 +114,15 @@ class Schema {
     std::vector<SqlTable> tables{std::move(runs_)};
     for (TableBuilder* rows :
          {&reports_, &columns_, &conditions_, &warnings_, &unread, &attributes_, &settings_}) {
-      tables.push_back(table_of_no_run(std::move(*rows).finish()));
+      tables.push_back(standalone_table(std::move(*rows).finish()));
     }
-    // The largest go last.
-    std::stable_partition(of_reports_.begin(), of_reports_.end(), [](const SqlTable& table) {
+    // The largest tables go last.
+    std::stable_partition(report_tables_.begin(), report_tables_.end(), [](const SqlTable& table) {
       return std::ranges::none_of(table.parts, [](const SqlPart& part) {
         return part.rows.of_plugin || part.rows.name == "events";
       });
     });
-    append_all(tables, of_reports_);
+    append_all(tables, report_tables_);
     if (!model_.parts.empty()) tables.push_back(std::move(model_));
     return tables;
   }
@@ -140,7 +140,7 @@ class Schema {
   }
 
   SqlTable runs_{"runs"}, model_{"model"};
-  std::vector<SqlTable> of_reports_;
+  std::vector<SqlTable> report_tables_;
   TableBuilder reports_{{{"run"},
                          {"report"},
                          {"table_name"},
@@ -158,7 +158,7 @@ class Schema {
   TableBuilder settings_{{{"run"}, {"name"}, {"value"}}, "settings"};
 };
 
-// Whether a column of reals also holds integers, which the SQL type REAL would round.
+// Returns whether a column of reals also holds integers, which the SQL type REAL would round.
 bool holds_integers(const SqlTable& table, const std::string& column) {
   for (const SqlPart& part : table.parts) {
     const std::size_t index =
@@ -179,7 +179,7 @@ bool holds_integers(const SqlTable& table, const std::string& column) {
 std::vector<SqlTable> sql_tables(const Result& result) {
   if (!result.tables.empty()) {
     std::vector<SqlTable> tables;
-    std::ranges::transform(result.tables, std::back_inserter(tables), table_of_no_run);
+    std::ranges::transform(result.tables, std::back_inserter(tables), standalone_table);
     return tables;
   }
   Schema schema;

@@ -13,13 +13,13 @@ namespace analyzer {
 struct SqlPart {
   std::optional<std::string> run;  // the value of the first column, `run`, if the table has it
   Table rows;
-  Strings column_names;  // in SQL, of each column of `rows`
+  Strings column_names;  // the SQL name of each column of `rows`
 };
 
 // The same report of all runs, one below the other.
 struct SqlTable {
   std::string name;
-  std::vector<Column> columns;  // of all parts; the type is null where the parts disagree
+  std::vector<Column> columns;  // the parts' columns; the type is null if they disagree
   std::vector<SqlPart> parts;
 };
 

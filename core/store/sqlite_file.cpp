@@ -18,9 +18,9 @@ namespace {
 constexpr std::int64_t sql_application_id = 0x414e4c5a;
 constexpr std::size_t sql_schema_version = 1;
 
-// One report of one run, on its way back from its table.
+// One report of one run, as the catalogue tables describe it.
 struct SavedReport {
-  Table report;  // with the number of rows that were saved, and as yet none of them
+  Table report;  // has the saved row count, but no rows yet
   Strings sql_columns;
 };
 
@@ -45,7 +45,7 @@ class DatabaseLoader {
     });
     read_runs();
     read_catalogue();
-    for (const auto& [label, run] : numbers_) {
+    for (const auto& [label, run] : run_indices_) {
       if (result_.runs[run].reports.empty())
         throw std::invalid_argument("the table reports lacks the run " + label);
     }
@@ -77,19 +77,19 @@ class DatabaseLoader {
     });
   }
 
-  // Passes over the rows of a run that someone has deleted from `runs`.
-  void select_of_runs(const std::string& columns, std::string_view table,
-                      const std::function<void(std::size_t run, Cells)>& visit) {
+  // Skips the rows of any run that someone has deleted from `runs`.
+  void select_by_run(const std::string& columns, std::string_view table,
+                     const std::function<void(std::size_t run, Cells)>& visit) {
     select("run, " + columns, table, [&](Cells row) {
-      const auto run = numbers_.find(optional_of<std::string_view>(row[0]).value_or(""));
-      if (run != numbers_.end()) visit(run->second, row.subspan(1));
+      const auto run = run_indices_.find(optional_of<std::string_view>(row[0]).value_or(""));
+      if (run != run_indices_.end()) visit(run->second, row.subspan(1));
     });
   }
 
   void read_runs() {
     select("run, input, plugin, name, complete, outcome, cause, clock, tasks_nest, group_by",
            "runs", [&](Cells row) {
-             numbers_[text_of(row[0])] = result_.runs.size();
+             run_indices_[text_of(row[0])] = result_.runs.size();
              RunInfo& info = result_.runs.emplace_back().info;
              info = {.plugin = text_of(row[2]),
                      .input = text_of(row[1]),
@@ -101,23 +101,23 @@ class DatabaseLoader {
                      .tasks_nest = count_of(row[8]) != 0};
              if (!is_null(row[9])) info.slice.group_by = text_of(row[9]);
            });
-    select_of_runs("condition", "conditions", [&](std::size_t run, Cells row) {
+    select_by_run("condition", "conditions", [&](std::size_t run, Cells row) {
       result_.runs[run].info.slice.where.push_back(text_of(row[0]));
     });
   }
 
   void read_catalogue() {
-    select_of_runs("report, table_name, title, of_plugin, row_count, rows_left_out", "reports",
-                   [&](std::size_t run, Cells row) {
-                     Table report{.name = text_of(row[0]),
-                                  .title = text_of(row[2]),
-                                  .row_count = count_of(row[4]),
-                                  .rows_left_out = count_of(row[5]),
-                                  .of_plugin = count_of(row[3]) != 0};
-                     result_.runs[run].reports.push_back(report);
-                     by_table_[text_of(row[1])][run] = {std::move(report)};
-                   });
-    select_of_runs(
+    select_by_run("report, table_name, title, of_plugin, row_count, rows_left_out", "reports",
+                  [&](std::size_t run, Cells row) {
+                    Table report{.name = text_of(row[0]),
+                                 .title = text_of(row[2]),
+                                 .row_count = count_of(row[4]),
+                                 .rows_left_out = count_of(row[5]),
+                                 .of_plugin = count_of(row[3]) != 0};
+                    result_.runs[run].reports.push_back(report);
+                    by_table_[text_of(row[1])][run] = {std::move(report)};
+                  });
+    select_by_run(
         "table_name, column_name, report_column, type, unit", "report_columns",
         [&](std::size_t run, Cells row) {
           ReportsByRun& reports = by_table_[text_of(row[0])];
@@ -129,16 +129,16 @@ class DatabaseLoader {
   }
 
   void read_texts() {
-    select_of_runs("message", "warnings", [&](std::size_t run, Cells row) {
+    select_by_run("message", "warnings", [&](std::size_t run, Cells row) {
       result_.runs[run].warnings.push_back(text_of(row[0]));
     });
     select("input, message", "errors", [&](Cells row) {
       result_.errors.push_back({text_of(row[0]), text_of(row[1])});
     });
-    select_of_runs("name, value", "attributes", [&](std::size_t run, Cells row) {
+    select_by_run("name, value", "attributes", [&](std::size_t run, Cells row) {
       result_.runs[run].info.attributes[text_of(row[0])] = text_of(row[1]);
     });
-    select_of_runs("name, value", "settings", [&](std::size_t run, Cells row) {
+    select_by_run("name, value", "settings", [&](std::size_t run, Cells row) {
       result_.runs[run].info.settings[text_of(row[0])] = text_of(row[1]);
     });
   }
@@ -147,7 +147,7 @@ class DatabaseLoader {
   void read_models() {
     std::map<std::size_t, TableBuilder> models;
     try {
-      select_of_runs(join(names_of(model_columns())), "model", [&](std::size_t run, Cells row) {
+      select_by_run(join(names_of(model_columns())), "model", [&](std::size_t run, Cells row) {
         models.try_emplace(run, model_columns(), "model").first->second.add(row);
       });
     } catch (const SqlError&) {
@@ -156,7 +156,7 @@ class DatabaseLoader {
     for (auto& [run, rows] : models) result_.runs[run].model = std::move(rows).finish();
   }
 
-  // In one pass for all runs, as the table has no index.
+  // Reads the rows of all runs in one pass, as the table has no index.
   void read_reports(const std::string& table, const ReportsByRun& reports) {
     Strings selected;
     std::map<std::size_t, std::pair<std::vector<std::size_t>, TableBuilder>> builders;
@@ -173,7 +173,7 @@ class DatabaseLoader {
     std::string damage;
     try {
       std::vector<Value> cells;
-      select_of_runs(join(selected), sql_name(table), [&](std::size_t run, Cells row) {
+      select_by_run(join(selected), sql_name(table), [&](std::size_t run, Cells row) {
         const auto found = builders.find(run);
         if (found == builders.end()) return;
         auto& [sources, rows] = found->second;
@@ -212,11 +212,11 @@ class DatabaseLoader {
   const std::string& path_;
   TextDecoder decoder_;
   Result result_;
-  std::map<std::string, std::size_t, std::less<>> numbers_;  // of the runs, by their labels
+  std::map<std::string, std::size_t, std::less<>> run_indices_;  // by label
   std::map<std::string, ReportsByRun> by_table_;
 };
 
-// The size of the whole file. SQLite's header stores the page size and the number of pages.
+// Returns the size of the whole file, from the page size and page count in SQLite's header.
 std::uint64_t size_in_header(std::string_view bytes) {
   const auto* header = reinterpret_cast<const unsigned char*>(bytes.data());
   return std::uint64_t{boost::endian::load_big_u16(header + 16)} *
@@ -264,7 +264,7 @@ Result load_database(std::string_view bytes, const std::string& path, const Repo
                              "lie in another file. Undo that with PRAGMA journal_mode = DELETE");
   }
   Result result = DatabaseLoader(bytes, path).load(wanted, with_model);
-  // The lost pages may belong to no table that was read.
+  // Warn here too, since the lost pages may belong to a table that was not read.
   if (const std::uint64_t whole = size_in_header(bytes); bytes.size() < whole) {
     result.warnings.push_back(
         fmt::format("{}: the database is truncated at byte {} of {}", path, bytes.size(), whole));

@@ -14,8 +14,7 @@ void save_database(const Result& result, const ByteSink& write);
 // Judges by the file's first bytes.
 bool is_saved_database(std::string_view head);
 
-// Says whether the rows of a run's report are needed. Other reports get only their names and
-// counts.
+// Says whether to load the rows of a report. Other reports are returned without their rows.
 using ReportFilter = std::function<bool(const RunInfo& run, const Table& report)>;
 
 // Returns the runs, without their lists of findings, and the errors. A table that is damaged or was

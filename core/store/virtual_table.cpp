@@ -131,7 +131,7 @@ struct Cursor : sqlite3_vtab_cursor {
   }
 
   Position position;
-  std::optional<std::span<const IndexEntry>> entries;  // those still to come, if an index is in use
+  std::optional<std::span<const IndexEntry>> entries;  // the rest of the index, if one is in use
 };
 
 // No exception may pass through SQLite.
@@ -157,8 +157,8 @@ int connect(sqlite3* database, void* data, int /*count*/, const char* const* /*a
   return status;
 }
 
-// Whether the constraint compares a column with a value that changes, as in a join. For a constant,
-// one scan is cheaper than an index, and it keeps the rows in order.
+// Returns whether the constraint compares a column with a value that changes, as in a join. For a
+// constant, one scan is cheaper than an index, and it keeps the rows in order.
 bool is_join(sqlite3_index_info* info, int i) {
   const auto& constraint = info->aConstraint[i];
   sqlite3_value* constant = nullptr;

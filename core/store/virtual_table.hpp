@@ -6,7 +6,7 @@
 
 namespace analyzer {
 
-// Makes the table readable in SQL under its name. It must outlive the database.
+// Makes the table readable in SQL under its name. The table must outlive the database.
 void expose_table(const Database& database, const SqlTable& table);
 
 // Creates a real table of the same name and columns, and copy_rows() then fills it.

@@ -35,7 +35,7 @@ struct JobInfo {
   enum Kind { load, probe, parse };
 
   Kind kind;
-  std::vector<PluginRef> plugins;  // whose code may run; Activity::plugin_index points into this
+  std::vector<PluginRef> plugins;  // the plugins that may run; see Activity::plugin_index
 };
 
 struct Failure {
@@ -67,7 +67,8 @@ Message pack_job(const Job& job) {
   return pack(runner, job);
 }
 
-// Returns an optional<Failure>, which is followed by the job's reply if it is empty.
+// Runs a packed job. The returned message holds an optional<Failure> and, if that is empty, the
+// job's reply.
 inline Message run_job(Message job, WorkerState& state, Activity& activity) {
   activity.bytes_read = activity.bytes_expected = activity.pieces_done = activity.pieces = 0;
   activity.plugin_index = -1;

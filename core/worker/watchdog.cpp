@@ -8,14 +8,14 @@
 namespace analyzer {
 namespace {
 
-// Without these, one broken library on the search path would stop every use of the program. A
-// sound glance takes milliseconds and a few megabytes.
-constexpr double longest_quick_call_seconds = 10;
-constexpr std::uint64_t largest_quick_call_bytes = 1 << 30;
+// Without these limits, one broken library on the search path would block every use of the program.
+// A normal quick call takes milliseconds and a few megabytes.
+constexpr double max_quick_call_seconds = 10;
+constexpr std::uint64_t max_quick_call_bytes = 1 << 30;
 // A plugin shows no progress while it sorts or adds up what it has read, so the allowance grows
 // with the bytes.
-constexpr double longest_standstill_seconds = 60;
-constexpr double standstill_seconds_per_byte_read = 1e-6;
+constexpr double max_stall_seconds = 60;
+constexpr double stall_seconds_per_byte_read = 1e-6;
 
 Failure timeout(std::string message) {
   return {.message = std::move(message), .fault = Fault::breakdown, .timed_out = true};
@@ -50,15 +50,15 @@ std::optional<Failure> Watchdog::check(const WorkerLimits& limits, const Activit
   }
 
   if (call_.start != start) call_ = {start, now, memory_bytes()};
-  // A longer gap means that the parent was suspended.
+  // A gap of more than two ticks means that the main process was suspended.
   const Time::duration passed = std::min<Time::duration>(now - call_.last_seen, 2 * tick({}));
   call_.last_seen = now;
   if (step == Step::quick_call) return check_quick_call(limits, activity, passed, memory_bytes);
   return limits.seconds ? std::nullopt : check_long_call(activity, passed);
 }
 
-// One long call to the host does not count, as that may have to unpack a large archive. Many short
-// ones do: that is a loop that has missed the end.
+// Time within one slow call to the host does not count, as the host may be unpacking a large
+// archive. Many short calls do count, as they suggest a loop that has missed the end of its input.
 std::optional<Failure> Watchdog::check_quick_call(
     const WorkerLimits& limits, const Activity& activity, Time::duration passed,
     const std::function<std::uint64_t()>& memory_bytes) {
@@ -66,18 +66,17 @@ std::optional<Failure> Watchdog::check_quick_call(
   const bool no_new_call = std::exchange(call_.input_calls_begun, begun) == begun;
   if (no_new_call && activity.input_calls > 0) return std::nullopt;
   call_.own_time += passed;
-  if (!limits.seconds && call_.own_time.count() > longest_quick_call_seconds) {
-    return too_slow(longest_quick_call_seconds);
+  if (!limits.seconds && call_.own_time.count() > max_quick_call_seconds) {
+    return too_slow(max_quick_call_seconds);
   }
-  if (!limits.memory_bytes &&
-      memory_bytes() > call_.first_memory_bytes + largest_quick_call_bytes) {
-    return too_large(largest_quick_call_bytes);
+  if (!limits.memory_bytes && memory_bytes() > call_.first_memory_bytes + max_quick_call_bytes) {
+    return too_large(max_quick_call_bytes);
   }
   return std::nullopt;
 }
 
-// The time that a plugin waits for the host is no standstill. Listing a large tree on a slow disk
-// takes long, and reads no byte.
+// Time spent waiting for the host does not count. Listing a large tree on a slow disk takes long,
+// and reads no bytes.
 std::optional<Failure> Watchdog::check_long_call(const Activity& activity, Time::duration passed) {
   const std::uint64_t bytes_read = activity.bytes_read;
   const std::uint64_t progress = bytes_read + activity.pieces_done + activity.batches_added;
@@ -86,8 +85,8 @@ std::optional<Failure> Watchdog::check_long_call(const Activity& activity, Time:
   } else if (activity.input_calls == 0) {
     call_.own_time += passed;
   }
-  const double allowed = longest_standstill_seconds +
-                         standstill_seconds_per_byte_read * static_cast<double>(bytes_read);
+  const double allowed =
+      max_stall_seconds + stall_seconds_per_byte_read * static_cast<double>(bytes_read);
   if (call_.own_time.count() <= allowed) return std::nullopt;
   return timeout(
       fmt::format("made no progress for {:.0f} s, and was stopped "

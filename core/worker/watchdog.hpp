@@ -1,3 +1,5 @@
+// Decides when a plugin has taken too much time or memory. The watchdog runs in the main process,
+// so it costs the worker nothing.
 #pragma once
 
 #include <chrono>
@@ -10,20 +12,19 @@
 
 namespace analyzer {
 
-// What the user allows. Where one is not given, a plugin's glances are bounded, and so is the time
-// that its work may stand still.
+// The user's limits. Without them, default limits apply to a plugin's quick calls, and to how long
+// a long call may go without progress.
 struct WorkerLimits {
   std::optional<double> seconds;              // for one callback; infinite for no limit
   std::optional<std::uint64_t> memory_bytes;  // for one worker
 };
 
-// Watches one request from the parent, so that it costs the worker nothing.
 class Watchdog {
  public:
-  // How often to call objection(). A plugin can fill some 20 MB in the shorter time.
+  // Returns how often to call check(). A plugin can fill about 20 MB in the shorter interval.
   static std::chrono::milliseconds tick(const WorkerLimits& limits);
 
-  // Why the worker must be stopped, if it must.
+  // Returns the reason to stop the worker, or nullopt if it may go on.
   std::optional<Failure> check(const WorkerLimits& limits, const Activity& activity,
                                const std::function<std::uint64_t()>& memory_bytes,
                                Activity::Time::time_point now = Activity::Time::now());
@@ -31,12 +32,12 @@ class Watchdog {
  private:
   using Time = Activity::Time;
 
-  // What one call of a plugin has been seen to use.
+  // Tracks what the current call of a plugin has used.
   struct Call {
     Time::time_point start;
     Time::time_point last_seen;
     std::uint64_t first_memory_bytes = 0;
-    std::chrono::duration<double> own_time{};  // of work: since its latest progress
+    std::chrono::duration<double> own_time{};  // in a long call, counted from the last progress
     std::uint64_t input_calls_begun = 0;
     std::uint64_t progress = 0;
   };

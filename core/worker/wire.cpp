@@ -10,7 +10,7 @@
 namespace analyzer {
 namespace {
 
-// None if the other side goes first. A large message lands in a spool file.
+// Returns nullopt if the other side closes first. A large message goes to a temporary file.
 std::optional<Blob> read_exactly(const FileDescriptor& channel, std::size_t size) {
   Spool message;
   std::vector<char> buffer(std::min<std::size_t>(size, 256 << 10));
@@ -27,10 +27,10 @@ std::optional<Blob> read_exactly(const FileDescriptor& channel, std::size_t size
   return std::move(message).finish();
 }
 
-// One byte that carries an open file through a socket.
-struct Parcel {
-  Parcel() = default;
-  Parcel(const Parcel&) = delete;
+// A socket message of one byte, with room for a file descriptor.
+struct FileMessage {
+  FileMessage() = default;
+  FileMessage(const FileMessage&) = delete;
 
   char byte = 0;
   iovec data{&byte, 1};
@@ -40,22 +40,22 @@ struct Parcel {
 };
 
 void send_file(const FileDescriptor& channel, int file) {
-  Parcel parcel;
-  cmsghdr* rights = CMSG_FIRSTHDR(&parcel.header);
+  FileMessage message;
+  cmsghdr* rights = CMSG_FIRSTHDR(&message.header);
   rights->cmsg_len = CMSG_LEN(sizeof file);
   rights->cmsg_level = SOL_SOCKET;
   rights->cmsg_type = SCM_RIGHTS;
   std::memcpy(CMSG_DATA(rights), &file, sizeof file);
-  if (TEMP_FAILURE_RETRY(::sendmsg(channel.number(), &parcel.header, 0)) < 0) {
+  if (TEMP_FAILURE_RETRY(::sendmsg(channel.number(), &message.header, 0)) < 0) {
     throw errno_error("cannot pass a temporary file");
   }
 }
 
-// None if the other side goes first.
+// Returns nullopt if the other side closes first.
 std::optional<Blob> receive_file(const FileDescriptor& channel) {
-  Parcel parcel;
-  if (TEMP_FAILURE_RETRY(::recvmsg(channel.number(), &parcel.header, 0)) <= 0) return std::nullopt;
-  const cmsghdr* rights = CMSG_FIRSTHDR(&parcel.header);
+  FileMessage message;
+  if (TEMP_FAILURE_RETRY(::recvmsg(channel.number(), &message.header, 0)) <= 0) return std::nullopt;
+  const cmsghdr* rights = CMSG_FIRSTHDR(&message.header);
   if (!rights) return std::nullopt;
   int number = -1;
   std::memcpy(&number, CMSG_DATA(rights), sizeof number);

@@ -25,7 +25,7 @@ struct MalformedMessage : std::runtime_error {
 
 struct Message {
   Blob bytes;
-  // A Blob that lies in a file is not copied. Its open file follows the message through the socket.
+  // A Blob that is backed by a file is not copied. Its descriptor is sent after the bytes.
   std::vector<Blob> files;
 };
 

@@ -28,7 +28,7 @@ std::shared_ptr<Activity> shared_activity() {
   return {new (page) Activity, [](Activity* start) { ::munmap(start, sizeof(Activity)); }};
 }
 
-// 0 for a process that has ended.
+// Returns 0 for a process that has ended.
 std::uint64_t anonymous_bytes(pid_t process) {
   std::ifstream status(fmt::format("/proc/{}/status", process));
   std::uint64_t kibibytes = 0;
@@ -40,7 +40,7 @@ std::uint64_t anonymous_bytes(pid_t process) {
   return kibibytes << 10;
 }
 
-// The processes that a plugin starts are in its worker's group, and end with that.
+// Any processes that a plugin starts join the worker's group, so they are killed with the worker.
 void lead_a_process_group() {
   ::setpgid(0, 0);
   // A terminal may stop a group that writes to it from the background.
@@ -52,9 +52,9 @@ void lead_a_process_group() {
 [[noreturn]] void serve(const FileDescriptor& channel, const StateFactory& make_state,
                         Activity& activity) noexcept {
   lead_a_process_group();
-  // When the machine runs out of memory, the kernel is to end this process before any other.
+  // Ask the kernel to kill this process first if the machine runs out of memory.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
-  // A plugin that reads must not take the user's keys.
+  // A plugin that reads standard input must not consume the user's keystrokes.
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   try {
     const std::unique_ptr<WorkerState> state = make_state(activity, true);
@@ -109,7 +109,7 @@ std::string Worker::stop() {
   if (child_ == 0) return "";
   // A worker holds nothing that needs an orderly shutdown.
   int status = 0;
-  ::kill(child_, SIGKILL);  // which may not have made its group yet
+  ::kill(child_, SIGKILL);  // the child may not have created its group yet
   ::kill(-child_, SIGKILL);
   ::waitpid(std::exchange(child_, 0), &status, 0);
   if (WIFEXITED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));

@@ -20,18 +20,18 @@ class Worker {
   ~Worker();
 
   void start(const Message& job);
-  // Becomes readable when the reply has come or the child has ended.
+  // Returns the socket, which becomes readable when the reply arrives or the child ends.
   int channel() const { return channel_.number(); }
   // Returns the reply, or nullopt if the child died.
   std::optional<Message> finish() const { return receive(channel_); }
-  // The channel does not show the child's end while a process that a plugin forked keeps it open.
+  // The socket alone cannot show this, since a process that a plugin forked may keep it open.
   bool has_ended() const;
   // Ends the child if it still runs, and returns how it ended, such as "crashed (Bus error)".
   std::string stop();
   static constexpr std::string_view killed = "was killed, perhaps for lack of memory";
 
   const Activity& activity() const { return *activity_; }
-  // The child's resident memory, not counting mapped files or what it inherited.
+  // Returns the child's resident memory, without mapped files and inherited memory.
   std::uint64_t memory_bytes() const;
 
  private:

@@ -15,8 +15,8 @@ namespace analyzer {
 class Worker;
 
 struct Progress {
-  std::optional<double> fraction;  // of the current jobs, if it is known
-  std::uint64_t bytes_read = 0;    // by the jobs that are running
+  std::optional<double> fraction;  // how much of the current jobs is done, if known
+  std::uint64_t bytes_read = 0;    // the bytes that the running jobs have read
 };
 
 struct PoolOptions {
@@ -32,7 +32,7 @@ class WorkerPool {
 
   void set_cores(unsigned cores) { cores_ = cores; }
   unsigned cores() const { return cores_; }
-  // How many threads each job may use when this many jobs share the cores.
+  // Returns how many threads each job may use when this many jobs share the cores.
   unsigned threads_for_each(std::size_t jobs) const;
   // Makes later jobs run in new workers, which see the main process's current memory.
   void restart();
@@ -57,7 +57,7 @@ class WorkerPool {
 
   enum class Until { all_answered, first_fault };
 
-  // Returns the answers in the order of the jobs. Those after a first fault may be missing.
+  // Returns the answers in the order of the jobs. With first_fault, later answers may be missing.
   template <class Job>
   auto run_all(const std::vector<Job>& jobs, Until until = Until::all_answered) {
     std::vector<Answer<typename Job::Reply>> answers;
@@ -99,7 +99,7 @@ class WorkerPool {
                   const std::function<bool(std::size_t, std::optional<Failure>)>& take);
   void start(Slot& slot);
   void wait_for_replies();
-  // Returns false while the job is still running. Otherwise it has read the reply or set `failure`.
+  // Returns false while the job is running. Otherwise reads the reply or sets `failure`.
   bool poll(Slot& slot, const ReplyReader& read_reply, std::optional<Failure>& failure);
   // Frees the slot for the next job, and adds to a failure which plugin was at fault.
   void release(Slot& slot, std::optional<Failure>& failure) const;
