@@ -68,11 +68,20 @@ std::optional<std::string> message_after(std::string_view start, const SqlError&
                                before.size() - before.rfind('\n'), message));
 }
 
+// Returns whether the text holds anything but white space and comments, valid or not.
+bool has_statement(const Database& database, std::string_view sql) {
+  try {
+    return Statement(database, sql).handle() != nullptr;
+  } catch (const SqlError&) {
+    return true;
+  }
+}
+
 Statement only_statement(const Database& database, std::string_view sql) {
   // With ATTACH, a query could create a file.
   sqlite3_limit(database.handle(), SQLITE_LIMIT_ATTACHED, 0);
   Statement statement(database, sql);
-  if (!statement.handle() || Statement(database, statement.rest()).handle()) {
+  if (!statement.handle() || has_statement(database, statement.rest())) {
     throw UsageError("the query must be one statement");
   }
   if (sqlite3_stmt_readonly(statement.handle()) == 0 || statement.columns().empty()) {
