@@ -42,15 +42,18 @@ class TableMasker {
       return std::nullopt;
     }
     bool has_secret = false;
-    table_.for_each_row([&](Row row) { has_secret = has_secret || mask_cells(row); });
+    table_.for_each_row([&](Row row) {
+      for (std::size_t i = 0; i < row.size() && !has_secret; ++i) has_secret = masked_cell(row, i).has_value();
+    });
     if (!has_secret) return std::nullopt;
 
     TableBuilder rows = TableBuilder::replacing(table_);
+    std::vector<std::optional<std::string>> texts(table_.columns.size());
     table_.for_each_row([&](Row row) {
-      mask_cells(row);
       std::vector<Value> cells = row.cells();
       for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (const auto& text = last_[i].masked; text && !is_null(cells[i])) cells[i] = *text;
+        texts[i] = masked_cell(row, i);
+        if (const auto& text = texts[i]) cells[i] = *text;
       }
       rows.add(cells);
     });
@@ -58,41 +61,29 @@ class TableMasker {
   }
 
  private:
-  // The last cell seen in a column. The next cell is often equal, and then needs no new search.
-  struct Cell {
-    std::string_view name, text;
-    std::optional<std::string> masked;
-  };
-
-  std::optional<std::string> in_column(std::size_t column, std::string_view text) const {
+  std::optional<std::string> masked_cell(Row row, std::size_t column) {
+    if (table_.columns[column].type != Type::text) return std::nullopt;
+    const auto text = optional_of<std::string_view>(row[column]);
+    if (!text || text->empty()) return std::nullopt;
+    if (names_at_ && column > *names_at_) {
+      return secrets_.in_setting(optional_of<std::string_view>(row[*names_at_]).value_or(""), *text);
+    }
+    // A table interns its texts, so a text that repeats has the same address each time.
+    CleanCell& clean = clean_cells_[(std::hash<const char*>()(text->data()) + column) % clean_cells_.size()];
+    if (clean == CleanCell(text->data(), column)) return std::nullopt;
     const std::string& name = table_.columns[column].name;
     // The host's column `key` holds the keys of groups.
-    return name == "key" ? secrets_.in_text(text) : secrets_.in_value(name, text);
-  }
-
-  // Fills `last_`, and returns whether any cell of the row holds a secret.
-  bool mask_cells(Row row) {
-    bool has_secret = false;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      if (table_.columns[i].type != Type::text) continue;
-      const auto text = optional_of<std::string_view>(row[i]);
-      if (!text) continue;
-      const bool is_setting = names_at_ && i > *names_at_;
-      const auto name =
-          is_setting ? optional_of<std::string_view>(row[*names_at_]).value_or("") : "";
-      Cell& cell = last_[i];
-      if (cell.text != *text || cell.name != name) {
-        cell = {name, *text, is_setting ? secrets_.in_setting(name, *text) : in_column(i, *text)};
-      }
-      has_secret = has_secret || cell.masked;
-    }
-    return has_secret;
+    auto changed = name == "key" ? secrets_.in_text(*text) : secrets_.in_value(name, *text);
+    if (!changed) clean = {text->data(), column};
+    return changed;
   }
 
   const Table& table_;
   const Secrets& secrets_;
   std::optional<std::size_t> names_at_;
-  std::vector<Cell> last_ = std::vector<Cell>(table_.columns.size());
+  // Recent cells that held no secret, each as its text's address and its column.
+  using CleanCell = std::pair<const char*, std::size_t>;
+  std::vector<CleanCell> clean_cells_ = std::vector<CleanCell>(std::min<std::size_t>(table_.row_count + 1, 16381));
 };
 
 void mask_table(Table& table, const Secrets& secrets) {

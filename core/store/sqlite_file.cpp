@@ -219,8 +219,8 @@ class DatabaseLoader {
 // Returns the size of the whole file, from the page size and page count in SQLite's header.
 std::uint64_t size_in_header(std::string_view bytes) {
   const auto* header = reinterpret_cast<const unsigned char*>(bytes.data());
-  return std::uint64_t{boost::endian::load_big_u16(header + 16)} *
-         boost::endian::load_big_u32(header + 28);
+  const std::uint64_t page_bytes = boost::endian::load_big_u16(header + 16);  // 1 means 64 KiB
+  return (page_bytes == 1 ? 65536 : page_bytes) * boost::endian::load_big_u32(header + 28);
 }
 
 }  // namespace
