@@ -32,10 +32,10 @@ std::optional<TaskName> parse_task_name(std::string_view name) {
   });
 }
 
-template <class Field>
-void text_into(json::Node& node, Field field) {
-  node.on_value([field](const json::Value& value) {
-    if (value.kind == json::Kind::string) field() = value.text;
+template <class Take>
+void on_string(json::Node& node, Take take) {
+  node.on_value([take](const json::Value& value) {
+    if (value.kind == json::Kind::string) take(value.text);
   });
 }
 
@@ -134,8 +134,7 @@ void EventReader::describe_event(json::Node& event) {
   event["ph"].on_value(
       [this](const json::Value& phase) { event_->is_metadata = phase.text == "M"; });
   time_into(event, "dur", &Span::duration_ns);
-  text_into(
-      event["name"], [this]() -> auto& { return event_->span.name; });
+  on_string(event["name"], [this](auto text) { event_->span.name = text; });
   event["cat"].on_value([this](const json::Value& category) {
     if (category.text == "task") event_->category = Category::task;
     if (category.text == "invocation") event_->category = Category::invocation;
@@ -145,12 +144,9 @@ void EventReader::describe_event(json::Node& event) {
 void EventReader::describe_arguments(json::Node& args) {
   time_into(args, "readDuration", &Span::read_ns);
   time_into(args, "writeDuration", &Span::write_ns);
-  text_into(
-      args["name"], [this]() -> auto& { return event_->address; });
-  text_into(
-      args["location"], [this]() -> auto& { return event_->location; });
-  text_into(
-      args["error_type"], [this]() -> auto& { return event_->span.error_type; });
+  on_string(args["name"], [this](auto text) { event_->address = text; });
+  on_string(args["location"], [this](auto text) { event_->location = text; });
+  on_string(args["error_type"], [this](auto text) { event_->span.error_type = text; });
   args["args"].elements().on_value([this](const json::Value& argument) {
     std::string& all = event_->arguments;
     all.append(all.empty() ? "\"" : ", \"").append(argument.text).append("\"");

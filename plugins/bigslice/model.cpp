@@ -17,22 +17,6 @@ std::string reason_of(const Span& span) {
 
 }  // namespace
 
-Model::Model(sdk::Run& run)
-    : run_(run),
-      task_(run.name("task")),
-      compile_(run.name("compile")),
-      shard_(run.metric({.name = "shard",
-                         .description = "Which of its op's shards the task computed",
-                         .additive = false})),
-      read_time_(run.metric({.name = "read_time",
-                             .unit = "ns",
-                             .description = "Fetching and decoding other tasks' output",
-                             .part_of_time = true})),
-      write_time_(run.metric({.name = "write_time",
-                              .unit = "ns",
-                              .description = "Encoding and storing output",
-                              .part_of_time = true})) {}
-
 void Model::name_machine(std::int64_t machine, std::string_view address) {
   if (address.empty() || machines_.contains(machine)) return;
   machines_[machine] = {run_.name(address)};

@@ -1,5 +1,6 @@
 // The entry points of the bigslice plugin.
-#include "bigslice/advice.hpp"
+#include <fmt/format.h>
+
 #include "bigslice/model.hpp"
 #include "bigslice/reports.hpp"
 
@@ -21,28 +22,38 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   Session session(file, run, call.wants_classic() || call.wants_report("ops"));
   std::optional<Model> model;
   if (call.wants_events()) model.emplace(run);
-
-  const TraceHandlers handlers{
-      .on_machine =
-          [&](std::int64_t machine, std::string_view address) {
-            if (model) model->name_machine(machine, address);
-          },
-      .on_task =
-          [&](const Span& span, const TaskName& name) {
-            const Op& op = session.add_task(span, name);
-            if (model) model->add_task(span, name, op);
-          },
-      .on_invocation =
-          [&](const Span& span, std::int64_t index, const Invocation& invocation) {
-            session.add_invocation(index, invocation);
-            if (model) model->add_compile(span, index);
-          }};
-  read_trace(file, handlers, run);
+  read_trace(file, session, model ? &*model : nullptr, run);
 
   if (model) model->finish(session);
   if (call.wants_classic()) run.write_classic(classic_layout(session));
   if (call.wants_report("invocations")) write_invocations(session, run);
   if (call.wants_report("ops")) write_ops(session, run);
+}
+
+std::string advise(const sdk::Case& found) {
+  if (found.kind == "skew") {
+    return "After a shuffle this is usually a hot key: salt it, or combine first with Reduce and "
+           "not Cogroup. In a reader, split the input evenly over the shards.";
+  }
+  if (found.kind == "tiny_tasks") {
+    return fmt::format("Use about {:.0f} shards: lower nshard where the slice is made.",
+                       found.evidence.number("suggested_tasks").value_or(0));
+  }
+  if (found.kind == "slow_resource") {
+    return "See the machine's load and memory on the driver's /debug/status page. If its tasks "
+           "crowd each other, lower exec.MaxLoad or mark them bigslice.Exclusive.";
+  }
+  if (found.kind == "failures") {
+    return found.evidence.text("example").value_or("").starts_with("lost")
+               ? "Machines were lost with their output. Use on-demand instances if they were "
+                 "reclaimed, or lower exec.MaxLoad if they ran out of memory."
+               : "Fix the error; the driver's log has its stack trace.";
+  }
+  if (found.kind != "idle") return "";
+  return found.cause == "gaps"
+             ? "bigslice keeps its machines until Shutdown: move the driver's own work out of the "
+               "session, or run independent invocations concurrently."
+             : "Raise nshard or Reshard the slice, or start fewer machines with exec.Parallelism.";
 }
 
 sdk::Plugin describe() {

@@ -10,7 +10,7 @@ namespace bigslice {
 void write_invocations(const Session& session, sdk::Run& run);
 void write_ops(const Session& session, sdk::Run& run);
 
-// Returns what slicetrace prints. It is defined in classic.cpp.
+// Returns what bigslice's slicetrace tool prints, byte for byte.
 std::string classic_layout(const Session& session);
 
 }  // namespace bigslice

@@ -10,12 +10,10 @@
 namespace bigslice {
 namespace {
 
-constexpr const char* too_long = "its times add up to more than 292 years, which cannot be right";
-
 std::int64_t sum(std::int64_t a, std::int64_t b) {
   std::int64_t result = 0;
-  if (__builtin_add_overflow(a, b, &result)) throw sdk::Error(too_long);
-  return result;
+  if (!__builtin_add_overflow(a, b, &result)) return result;
+  throw sdk::Error("its times add up to more than 292 years, which cannot be right");
 }
 
 void add_to(sdk::Figure& total, const sdk::Figure& more) {

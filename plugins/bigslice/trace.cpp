@@ -1,22 +1,23 @@
 #include "bigslice/trace.hpp"
 
 #include "bigslice/event_reader.hpp"
+#include "bigslice/model.hpp"
 
 namespace bigslice {
 namespace {
 
-// Passes valid events to the handlers, and warns of the others.
+// Passes valid events to the session and the model, and warns of the others.
 class Interpreter {
  public:
-  Interpreter(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink)
-      : file_(file), handlers_(handlers), sink_(sink) {}
+  Interpreter(const sdk::Entry& file, Session& session, Model* model, sdk::Sink& sink)
+      : file_(file), session_(session), model_(model), sink_(sink) {}
 
   bool saw_bigslice = false;
   bool saw_other = false;
 
   void take_event(const TraceEvent& event) {
     ++number_;
-    if (event.names_machine()) handlers_.on_machine(event.span.machine, event.address);
+    if (model_ && event.names_machine()) model_->name_machine(event.span.machine, event.address);
     if (event.is_metadata) return;
     saw_other = true;
     saw_bigslice = saw_bigslice || event.is_from_bigslice();
@@ -38,8 +39,10 @@ class Interpreter {
 
  private:
   void take_task(const TraceEvent& event) {
-    if (event.task_name) return handlers_.on_task(event.span, *event.task_name);
-    skip(event, "skipped a task whose name is not invN_op@shards:shard");
+    if (!event.task_name)
+      return skip(event, "skipped a task whose name is not invN_op@shards:shard");
+    const Op& op = session_.add_task(event.span, *event.task_name);
+    if (model_) model_->add_task(event.span, *event.task_name, op);
   }
 
   void take_invocation(const TraceEvent& event) {
@@ -49,7 +52,8 @@ class Interpreter {
       return skip(event, "skipped an invocation whose name has no index");
     Invocation invocation{.exclusive = name.ends_with("[x]"), .arguments = event.arguments};
     if (event.location) invocation.location = *event.location;
-    handlers_.on_invocation(event.span, index, invocation);
+    session_.add_invocation(index, invocation);
+    if (model_) model_->add_compile(event.span, index);
   }
 
   void skip(const TraceEvent& event, std::string_view cause, const std::string& more = "") {
@@ -59,7 +63,8 @@ class Interpreter {
   }
 
   const sdk::Entry& file_;
-  const TraceHandlers& handlers_;
+  Session& session_;
+  Model* model_;
   sdk::Sink& sink_;
   std::int64_t number_ = 0;
 };
@@ -92,8 +97,8 @@ int recognise(const sdk::Entry& file, std::uint64_t window_bytes) {
                                                 : ANALYZER_CONFIDENCE_RELATED;
 }
 
-void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink) {
-  Interpreter interpreter(file, handlers, sink);
+void read_trace(const sdk::Entry& file, Session& session, Model* model, sdk::Sink& sink) {
+  Interpreter interpreter(file, session, model, sink);
   EventReader events([&](const TraceEvent& event) { interpreter.take_event(event); });
   events.recover([&](const json::Ending& damage) {
     sink.warn({file, damage.place, damage.cause, "skipped to the next event", true});

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +11,9 @@
 namespace bigslice {
 
 namespace sdk = analyzer::sdk;
+
+class Model;
+class Session;
 
 // The data that tasks and invocations have in common: one call to a machine, timed on the driver.
 struct Span {
@@ -40,16 +42,11 @@ struct Invocation {
   std::string arguments;  // each in quotes, joined by ", "
 };
 
-struct TraceHandlers {
-  std::function<void(std::int64_t machine, std::string_view address)> on_machine;
-  std::function<void(const Span&, const TaskName&)> on_task;
-  std::function<void(const Span&, std::int64_t index, const Invocation&)> on_invocation;
-};
-
 // Returns an ANALYZER_CONFIDENCE value, judging by the first `window_bytes` of the file.
 int recognise(const sdk::Entry& file, std::uint64_t window_bytes);
 
-// Warns of damage, and throws if the file is not a bigslice trace.
-void read_trace(const sdk::Entry& file, const TraceHandlers& handlers, sdk::Sink& sink);
+// Adds the trace's events to the session, and to the model unless that is null. Warns of damage,
+// and throws if the file is not a bigslice trace.
+void read_trace(const sdk::Entry& file, Session& session, Model* model, sdk::Sink& sink);
 
 }  // namespace bigslice
