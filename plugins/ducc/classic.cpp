@@ -1,10 +1,10 @@
-#include "ducc/classic.hpp"
-
+// The classic layout: the output of DUCC's own tool, DuccPerfStats.
 #include <analyzer/sdk/ahead.hpp>
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 #include "ducc/order.hpp"
+#include "ducc/reports.hpp"
 
 namespace ducc {
 namespace {

@@ -3,10 +3,19 @@
 #include <fmt/format.h>
 
 #include "ducc/selection.hpp"
-#include "ducc/work_item_file.hpp"
 
 namespace ducc {
 namespace {
+
+// The driver and the orchestrator run on different machines, whose clocks may differ.
+constexpr std::int64_t clock_slack_ms = 3'600'000;
+
+bool is_of_another_job(const History& history, const WorkItems& items) {
+  const sdk::Figure first_ms = items.first_start_ms();
+  if (!first_ms) return false;
+  return (history.submitted_ms && *first_ms < *history.submitted_ms - clock_slack_ms) ||
+         (history.completed_ms > 0 && *first_ms > *history.completed_ms + clock_slack_ms);
+}
 
 // The result of reading the files of one kind: work items, summary or history.
 struct ReadStatus {
@@ -14,6 +23,8 @@ struct ReadStatus {
   bool empty = false;                 // a file exists and validly holds no records
   std::optional<sdk::Error> problem;  // the first error
   std::string reason;                 // its message, including the file's path
+
+  bool is_absent() const { return !usable && !problem; }
 };
 
 class JobReader {
@@ -32,17 +43,16 @@ class JobReader {
     check_available("summary", summary_, options_.summary);
     check_available("processes", history_, options_.processes);
     check_available("job", history_, options_.job);
-    job_.lacks_items = !items_.usable && !items_.problem;
-    job_.lacks_summary = !summary_.usable && !summary_.problem;
+    warn_of_missing_data();
+    warn_if_running_or_mismatched();
     return std::move(job_);
   }
 
  private:
-  // Runs `read` on the file, and turns what that throws into a warning.
-  template <class Read>
-  void try_read(const sdk::Entry& entry, ReadStatus& status, Read read) {
+  // Runs `take` on the file, and turns what that throws into a warning.
+  void try_read(const sdk::Entry& entry, ReadStatus& status, void (JobReader::*take)(const File&)) {
     try {
-      read(File(entry));
+      (this->*take)(File(entry));
     } catch (const sdk::Error& error) {
       const sdk::Warning loss = sdk::loss_of(entry, error);
       run_.warn(loss);
@@ -62,7 +72,7 @@ class JobReader {
     }
     items_.usable = items_.usable || !may_be_empty;
     items_.empty = items_.empty || (may_be_empty && !is_active_list(file.entry));
-    job_.has_running_lists = job_.has_running_lists || file.content == Content::item_lines;
+    has_running_lists_ = has_running_lists_ || file.content == Content::item_lines;
   }
 
   void take_summary(const File& file) {
@@ -73,42 +83,40 @@ class JobReader {
     summary_.usable = true;
   }
 
+  void take_history(const File& file) {
+    job_.history = read_history(file, options_.now_ms, run_);
+    history_.usable = true;
+  }
+
   void read_lone_file() {
     const File file(input_);
     if (file.problem) throw sdk::Error(*file.problem);
     if (holds_work_items(file.content)) return take_work_items(file);
     if (holds_summary(file.content)) return take_summary(file);
-    job_.history = read_history(file, options_.now_ms, run_);
-    history_.usable = true;
+    take_history(file);
   }
 
   void read_folder() {
     const JobFolder folder(input_);
     for (const auto& source : folder.work_item_sources()) {
       if (!job_.items.all.empty()) break;
-      for (const sdk::Entry& entry : source) {
-        try_read(entry, items_, [&](const File& file) { take_work_items(file); });
-      }
+      for (const sdk::Entry& entry : source) try_read(entry, items_, &JobReader::take_work_items);
     }
     // An empty list means a job with no work items only if no other list was unusable.
     items_.usable = items_.usable || (items_.empty && !items_.problem);
     for (const sdk::Entry& entry : folder.summaries()) {
-      if (!summary_.usable)
-        try_read(entry, summary_, [&](const File& file) { take_summary(file); });
+      if (!summary_.usable) try_read(entry, summary_, &JobReader::take_summary);
     }
   }
 
   void read_history_file() {
     try {
-      try_read(find_history(call_, options_, unit_), history_, [&](const File& file) {
-        job_.history = read_history(file, options_.now_ms, run_);
-        history_.usable = true;
-      });
+      try_read(find_history(call_, options_, unit_), history_, &JobReader::take_history);
     } catch (const sdk::Error& absent) {
       history_ = {.problem = absent, .reason = absent.what()};
       // If the user passed --ducc-home and it had no effect, say so.
       if (call_.option("ducc-home") && !options_.wants_history()) {
-        run_.warn({input_, {}, "no history file", history_.reason});
+        warn("no history file", history_.reason);
       }
     }
   }
@@ -133,6 +141,59 @@ class JobReader {
     wanted = false;
   }
 
+  // A list that is cut between two lines shows no damage, but the summary and the history also
+  // count the items. Returns a message if either counts more than were read, or else an empty
+  // string.
+  std::string greater_count(std::int64_t finished) const {
+    if (!input_.is_folder()) return "";
+    if (job_.summary.timed_items > finished) {
+      return fmt::format("the summary counts {}", *job_.summary.timed_items);
+    }
+    const bool ran_to_end = job_.history && job_.history->completion == "EndOfJob";
+    if (ran_to_end && finished > 0 && job_.history->work_items_total > std::ssize(job_.items.all)) {
+      return fmt::format("the history counts {}", *job_.history->work_items_total);
+    }
+    return "";
+  }
+
+  void warn(std::string_view cause, std::string_view detail, bool incomplete = false) {
+    run_.warn({input_, {}, cause, detail, incomplete});
+  }
+
+  void warn_of_missing_data() {
+    constexpr std::string_view item_files =
+        "work-item-state.json (in DUCC 1.0, work-item-status.json.gz)";
+    const std::string lack =
+        input_.is_folder() ? "it lacks " : "a file is read alone; name the job's folder, or ";
+    const std::int64_t finished = job_.items.finished();
+    if (const std::string count = greater_count(finished); !count.empty()) {
+      warn(finished == 0 ? "the finished work items are missing" : "work items are missing",
+           fmt::format("{}, but there are {} in {}", count,
+                       finished == 0 ? "none" : std::to_string(finished), item_files),
+           true);
+    } else if (items_.is_absent() && options_.shows_items) {
+      warn("no work items", lack + std::string(item_files));
+    }
+    if (summary_.is_absent() && options_.summary) {
+      warn("no annotator times", lack + "job-performance-summary.json.gz");
+    }
+  }
+
+  void warn_if_running_or_mismatched() {
+    const std::int64_t unfinished = std::ssize(job_.items.all) - job_.items.finished();
+    if (has_running_lists_ && !job_.history && unfinished > 0) {
+      warn("the job is still running, or was stopped",
+           fmt::format("{} of {} work items are unfinished, and are timed up to {}", unfinished,
+                       job_.items.all.size(), options_.now_ms ? "--now" : "the latest record"),
+           true);
+    }
+    if (job_.history && is_of_another_job(*job_.history, job_.items)) {
+      warn("the history file seems to be another job's",
+           fmt::format("the work items did not begin while job {} ran",
+                       job_.history->job_id.value_or(0)));
+    }
+  }
+
   const sdk::Call& call_;
   const sdk::Unit& unit_;
   const sdk::Entry& input_;
@@ -140,6 +201,7 @@ class JobReader {
   sdk::Run& run_;
   Job job_;
   ReadStatus items_, summary_, history_;
+  bool has_running_lists_ = false;  // the items come from the files that a running driver keeps
 };
 
 }  // namespace

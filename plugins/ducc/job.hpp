@@ -12,15 +12,12 @@ struct Job {
   WorkItems items;  // already finalized
   Summary summary;
   std::optional<History> history;
-  // These two are true if there is no such file at all, not even a damaged one.
-  bool lacks_items = false;
-  bool lacks_summary = false;
-  bool has_running_lists = false;  // the items come from the files that a running driver keeps
 };
 
 // Reads the work items, summary and history whichever report is wanted, so that damage is always
 // reported. A missing or unusable file disables only its own reports, which are marked unavailable
-// in `run` and turned off in `options`. Throws if no file is usable.
+// in `run` and turned off in `options`. Warns of files that are incomplete or from another job,
+// and throws if no file is usable.
 Job read_job(const sdk::Call& call, const sdk::Unit& unit, Options& options, sdk::Run& run);
 
 }  // namespace ducc

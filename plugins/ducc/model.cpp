@@ -55,18 +55,7 @@ std::vector<sdk::Name> names_by_text_id(const WorkItems& items, sdk::Run& run) {
 
 class ItemEvents {
  public:
-  ItemEvents(const WorkItems& items, sdk::Run& run)
-      : items_(items),
-        names_(names_by_text_id(items, run)),
-        task_(run.name("task")),
-        group_(run.name("work items")),
-        pid_(run.name("pid")),
-        tid_(run.name("tid")),
-        seq_(run.metric(
-            {.name = "seq", .description = "The work item's sequence number", .additive = false})),
-        queue_time_(run.metric({.name = "queue_time",
-                                .unit = "ns",
-                                .description = "From being handed out to being taken up"})) {
+  ItemEvents(const WorkItems& items, sdk::Run& run) : items_(items), run_(run) {
     for (const std::string_view state : state_names) reasons_.push_back(run.name(state));
     for (TextId text_id = 1; text_id < names_.size(); ++text_id) {
       if (names_[text_id] && items.is_node(text_id)) add_node(*items.text_of(text_id), run);
@@ -103,10 +92,17 @@ class ItemEvents {
   }
 
   const WorkItems& items_;
-  std::vector<sdk::Name> names_;    // by TextId
+  sdk::Run& run_;
+  std::vector<sdk::Name> names_ = names_by_text_id(items_, run_);
   std::vector<sdk::Name> reasons_;  // by state
-  sdk::Name task_, group_, pid_, tid_;
-  sdk::Metric seq_, queue_time_;
+  sdk::Name task_ = run_.name("task");
+  sdk::Name group_ = run_.name("work items");
+  sdk::Name pid_ = run_.name("pid");
+  sdk::Name tid_ = run_.name("tid");
+  sdk::Metric seq_ = run_.metric(
+      {.name = "seq", .description = "The work item's sequence number", .additive = false});
+  sdk::Metric queue_time_ =
+      run_.metric({"queue_time", "ns", "From being handed out to being taken up"});
 };
 
 void add_work_items(const WorkItems& items, const sdk::Entry& input, sdk::Run& run) {

@@ -9,11 +9,6 @@
 namespace ducc {
 namespace {
 
-std::optional<std::string> text_option(const sdk::Call& call, std::string_view name) {
-  const auto value = call.option(name);
-  return value ? std::optional(std::string(*value)) : std::nullopt;
-}
-
 // If several reports are wanted, the key must be valid for at least one of them.
 void check_sort_key(const Options& options) {
   std::vector<std::string_view> keys;
@@ -61,9 +56,9 @@ Options::Options(const sdk::Call& call)
       job(call.wants_report("job")),
       classic(call.wants_classic()),
       tabs(call.option("csv").has_value()),
-      log_folder(text_option(call, "directory")),
-      ducc_home(text_option(call, "ducc-home")),
-      job_folder(text_option(call, "job")),
+      log_folder(call.option("directory")),
+      ducc_home(call.option("ducc-home")),
+      job_folder(call.option("job")),
       sort_key(call.option("sort").value_or("")) {
   summary = summary || (classic && !workitems && !processes);
   shows_items = workitems || (call.wants_events() && !summary && !wants_history());

@@ -1,7 +1,8 @@
 // The entry points of the DUCC plugin.
-#include "ducc/advice.hpp"
-#include "ducc/classic.hpp"
-#include "ducc/gaps.hpp"
+#include <cmath>
+
+#include <fmt/format.h>
+
 #include "ducc/model.hpp"
 #include "ducc/order.hpp"
 #include "ducc/reports.hpp"
@@ -25,7 +26,6 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   Options options(call);
   sdk::Run run = call.open_run();
   Job job = read_job(call, unit, options, run);
-  warn_of_gaps(job, unit.front(), options, run);
   // The folder's name gives the id. describe_run() replaces it if there is a history file.
   const std::string_view id = job_id_in(unit.front().name());
   if (unit.front().is_folder() && sdk::whole_number(id)) run.set_attribute("run_id", id);
@@ -35,6 +35,58 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   if (options.summary) sort_summary(job.summary, options.sort_key);
   if (options.workitems) sort_work_items(job.items, options.sort_key);
   options.classic ? write_classic(job, options, run) : write_tables(job, options, run);
+}
+
+// Returns "--option (now 4)" if the history file has the value. DUCC 2 renamed the settings.
+std::string with_value(const sdk::Case& found, std::string_view name, std::string_view setting,
+                       std::string_view old_setting) {
+  auto value = found.settings.text(setting);
+  if (!value) value = found.settings.text(old_setting);
+  return value ? fmt::format("{} (now {})", name, *value) : std::string(name);
+}
+
+std::string memory_option(const sdk::Case& found) {
+  return with_value(found, "the GB of --process_memory_size", "memorySizeRequested",
+                    "shareMemorySize");
+}
+
+std::string idle_advice(const sdk::Case& found) {
+  const std::string fewer =
+      "lower " + with_value(found, "--process_deployments_max", "processesMax", "sharesMax");
+  if (found.cause == "too_few_tasks") return "Make smaller work items, or " + fewer + ".";
+  return "The collection reader may be too slow to feed the processes: let it hand out references, "
+         "and read the data in the CAS multiplier. Or " +
+         fewer + ".";
+}
+
+std::string advise(const sdk::Case& found) {
+  if (found.kind == "skew") {
+    return "Split the large documents, or have the collection reader hand them out first. "
+           "--report=slowest lists their ids.";
+  }
+  if (found.kind == "slow_resource") {
+    return fmt::format(
+        "See the node's swap, page faults and GC in --report=processes. If it swaps, raise {}; "
+        "otherwise have it taken out with vary_off.",
+        memory_option(found));
+  }
+  if (found.kind == "failures") {
+    return "The driver's log has each item's error. --report=workitems lists the items, and "
+           "--report=processes tells crashes from preemption.";
+  }
+  if (found.kind == "gc") {
+    return fmt::format("Raise -Xmx in --process_jvm_args, and {} with it.", memory_option(found));
+  }
+  if (found.kind == "overprovisioned") {
+    constexpr double bytes_per_gb = 1 << 30;
+    return fmt::format(
+        "Submit with --process_memory_size {:.0f}. DUCC rounds that up to whole shares.",
+        std::ceil(found.evidence.number("suggested_bytes").value_or(0) / bytes_per_gb));
+  }
+  if (found.kind == "tiny_tasks") {
+    return "Put many documents in each work item, and split it again in a CAS multiplier.";
+  }
+  return found.kind == "idle" ? idle_advice(found) : "";
 }
 
 sdk::Plugin describe() {

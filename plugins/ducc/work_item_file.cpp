@@ -1,9 +1,9 @@
-#include "ducc/work_item_file.hpp"
-
+// Reads a file of work items, in any of the layouts that DUCC versions have written.
 #include <analyzer/json.hpp>
 #include <fmt/format.h>
 
 #include "ducc/java_stream.hpp"
+#include "ducc/work_items.hpp"
 
 namespace ducc {
 namespace {

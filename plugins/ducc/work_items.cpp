@@ -44,7 +44,7 @@ TextId WorkItems::intern(std::string_view text) {
   return text_ids_[texts_.back()] = static_cast<TextId>(texts_.size());
 }
 
-void WorkItems::finalize(std::optional<std::int64_t> now_ms) {
+void WorkItems::finalize(sdk::Figure now_ms) {
   if (!in_order_) {
     std::ranges::stable_sort(all, {}, &WorkItem::seq);
     const auto is_same = [](const WorkItem& a, const WorkItem& b) { return a.seq == b.seq; };

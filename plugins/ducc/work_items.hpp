@@ -11,6 +11,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "ducc/files.hpp"
+
 namespace ducc {
 
 // The latest time that we accept, in the year 2255. It still fits in 64 bits as nanoseconds.
@@ -76,7 +78,7 @@ class WorkItems {
   void add(const Record& record);
   // Call this after the last add(). It sorts by sequence number, and keeps the last record of each
   // number. Unfinished items last until `now_ms`, which defaults to the latest time in any record.
-  void finalize(std::optional<std::int64_t> now_ms);
+  void finalize(sdk::Figure now_ms);
 
   std::optional<std::string_view> id_of(const WorkItem& item) const {
     if (!item.has_id) return std::nullopt;
@@ -93,14 +95,14 @@ class WorkItems {
   std::size_t text_id_count() const { return texts_.size() + 1; }
 
   // Returns when the first item was handed out.
-  std::optional<std::int64_t> first_start_ms() const { return sums_.first_start_ms; }
+  sdk::Figure first_start_ms() const { return sums_.first_start_ms; }
   std::int64_t finished() const { return sums_.finished; }
   // These return the time from being handed out to being taken up, and from then to the end. They
   // return nullopt if a finished item's record lacks one of the two times.
-  std::optional<std::int64_t> queue_ms(const WorkItem& item) const {
+  sdk::Figure queue_ms(const WorkItem& item) const {
     return between(item.at_ms.start, item.at_ms.operating, item.state);
   }
-  std::optional<std::int64_t> processing_ms(const WorkItem& item) const {
+  sdk::Figure processing_ms(const WorkItem& item) const {
     return between(item.at_ms.operating, item.at_ms.finish, item.state);
   }
 
@@ -112,7 +114,7 @@ class WorkItems {
   struct Sums {
     std::int64_t finished = 0;
     std::int64_t latest_ms = 0;
-    std::optional<std::int64_t> first_start_ms;
+    sdk::Figure first_start_ms;
     std::vector<bool> is_node;  // by TextId
 
     void add(const WorkItem& item);
@@ -121,7 +123,7 @@ class WorkItems {
     using is_transparent = void;
   };
 
-  std::optional<std::int64_t> between(std::int64_t from_ms, std::int64_t to_ms, State state) const {
+  sdk::Figure between(std::int64_t from_ms, std::int64_t to_ms, State state) const {
     if (from_ms > 0 && to_ms > 0) return to_ms - from_ms;
     const bool lacks_field = from_ms == Times::unrecorded || to_ms == Times::unrecorded;
     if (state == State::ended || (is_finished(state) && lacks_field)) return std::nullopt;
@@ -135,5 +137,8 @@ class WorkItems {
   bool in_order_ = true;  // whether the sequence numbers so far are strictly increasing
   std::int64_t now_ms_ = 0;
 };
+
+// Adds the file's records to `items`, and warns of any that are damaged.
+void read_work_items(const File& file, WorkItems& items, sdk::Sink& warnings);
 
 }  // namespace ducc
