@@ -8,7 +8,6 @@
 #include <set>
 
 #include "hccl/rank_folder.hpp"
-#include "hccl/selection.hpp"
 
 namespace hccl {
 namespace {
@@ -20,6 +19,12 @@ constexpr std::int64_t longest_pause_ms = 15LL * 60 * 1000;
 std::string path_of(const sdk::Entry& folder) {
   std::string path(folder.path());
   return path.ends_with('/') ? path : path + '/';
+}
+
+// Returns the folder that msprof-analyze was run on, or to which its files were copied.
+sdk::Entry owner_of(const sdk::Entry& merged_file) {
+  const sdk::Entry folder = *merged_file.parent();
+  return folder.name() == merged_folder ? folder.parent().value_or(folder) : folder;
 }
 
 // Converts the digits YYYYMMDDhhmmss, optionally followed by three digits of milliseconds.

@@ -53,33 +53,12 @@ sdk::Figure bytes_of(const Record& record) {
   return times_million(size_mb);
 }
 
-sdk::Metric part_of_time(const sdk::Run& run, std::string_view name, std::string_view description) {
-  return run.metric({.name = name, .unit = "ns", .description = description, .part_of_time = true});
-}
-
 }  // namespace
 
-Model::Model(const sdk::Entry& input, sdk::Run& run)
-    : input_(input),
-      run_(run),
-      task_(run.name("task")),
-      transfer_(run.name("transfer")),
-      step_key_(run.name("step")),
-      communicator_key_(run.name("communicator")),
-      transport_key_(run.name("transport")),
-      wait_time_(part_of_time(run, "wait_time", "Waiting for other ranks")),
-      synchronization_time_(run.metric(
-          {"synchronization_time", "ns", "The part of the waiting before the first transfer"})),
-      transit_time_(part_of_time(run, "transit_time", "Moving data")),
-      idle_time_(part_of_time(run, "idle_time",
-                              "What the profiler booked neither as waiting nor as moving")),
-      bytes_moved_(run.metric({"bytes_moved", "bytes", "Moved between ranks"})) {}
-
-Model::StepMetrics::StepMetrics(const sdk::Run& run)
-    : compute(part_of_time(run, "compute_time", "Computing")),
-      communication(part_of_time(run, "communication_time", "Communicating, and not computing")),
-      free(part_of_time(run, "free_time", "Neither computing nor communicating")),
-      overlapped(run.metric({"overlapped_time", "ns", "Communicating while computing"})) {}
+sdk::Metric Model::part_of_time(std::string_view name, std::string_view description) const {
+  return run_.metric(
+      {.name = name, .unit = "ns", .description = description, .part_of_time = true});
+}
 
 void Model::cache_names(const Operator& op) {
   if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
@@ -179,7 +158,12 @@ void Model::add(const StepTime& time) {
   const sdk::Figure computing_ns = ns(time.computing_us),
                     communication_ns = ns(time.communication_us), free_ns = ns(time.free_us);
   if (!computing_ns || !communication_ns || !free_ns) return;
-  if (!step_metrics_) step_metrics_.emplace(run_);
+  if (!step_metrics_) {
+    step_metrics_ = {part_of_time("compute_time", "Computing"),
+                     part_of_time("communication_time", "Communicating, and not computing"),
+                     part_of_time("free_time", "Neither computing nor communicating"),
+                     run_.metric({"overlapped_time", "ns", "Communicating while computing"})};
+  }
   const std::string name = fmt::format("step{}", time.step);
   run_.add(
       {.kind = step_key_,

@@ -14,7 +14,7 @@ namespace hccl {
 
 class Model {
  public:
-  Model(const sdk::Entry& input, sdk::Run& run);
+  Model(const sdk::Entry& input, sdk::Run& run) : input_(input), run_(run) {}
 
   void add(const Operator& op, Rank rank, const Record& record);
   void add(const Operator& op, const Link& link);
@@ -34,10 +34,10 @@ class Model {
   };
 
   struct StepMetrics {
-    explicit StepMetrics(const sdk::Run& run);
     sdk::Metric compute, communication, free, overlapped;
   };
 
+  sdk::Metric part_of_time(std::string_view name, std::string_view description) const;
   void cache_names(const Operator& op);
   const TransferNames& transfer_names(std::string_view type, const std::string& transport);
   RankState& state_of(Rank rank);
@@ -45,8 +45,18 @@ class Model {
 
   sdk::Entry input_;
   sdk::Run& run_;
-  sdk::Name task_, transfer_, step_key_, communicator_key_, transport_key_;
-  sdk::Metric wait_time_, synchronization_time_, transit_time_, idle_time_, bytes_moved_;
+  sdk::Name task_ = run_.name("task");
+  sdk::Name transfer_ = run_.name("transfer");
+  sdk::Name step_key_ = run_.name("step");
+  sdk::Name communicator_key_ = run_.name("communicator");
+  sdk::Name transport_key_ = run_.name("transport");
+  sdk::Metric wait_time_ = part_of_time("wait_time", "Waiting for other ranks");
+  sdk::Metric synchronization_time_ = run_.metric(
+      {"synchronization_time", "ns", "The part of the waiting before the first transfer"});
+  sdk::Metric transit_time_ = part_of_time("transit_time", "Moving data");
+  sdk::Metric idle_time_ =
+      part_of_time("idle_time", "What the profiler booked neither as waiting nor as moving");
+  sdk::Metric bytes_moved_ = run_.metric({"bytes_moved", "bytes", "Moved between ranks"});
   std::optional<StepMetrics> step_metrics_;  // declared when the first step is added
 
   // The records of one operator often come together, so the last operator's names are cached.

@@ -7,16 +7,31 @@
 namespace hccl {
 
 struct Output {
-  Output(const sdk::Call& call, const sdk::Entry& input, sdk::Run& run);
+  Output(const sdk::Call& call, const sdk::Entry& input, sdk::Run& run)
+      : warnings(run), has_details(call.wants_details()), tables(call, run) {
+    if (call.wants_events()) model.emplace(input, run);
+  }
 
   bool wants_records() const { return model || tables.wants_records(); }
   bool wants_links() const { return model || tables.wants_links(); }
   bool wants_steps() const { return has_details || tables.wants_steps(); }
 
   // The tables need the operator's rank set; the model does not.
-  void add(const Operator& op, Rank rank, const Record& record);
-  void add(const Operator& op, const Link& link);
-  void add(const StepTime& time);
+  void add(const Operator& op, Rank rank, const Record& record) {
+    if (model) model->add(op, rank, record);
+    if (record.timing) tables.add(op, rank, *record.timing);
+    for (const Transport& transport : record.transports) tables.add(op, rank, transport);
+  }
+
+  void add(const Operator& op, const Link& link) {
+    if (model) model->add(op, link);
+    tables.add(op, link);
+  }
+
+  void add(const StepTime& time) {
+    if (has_details) model->add(time);
+    tables.add(time);
+  }
 
   sdk::Sink& warnings;
   bool has_details;  // whether the model needs details, which include steps

@@ -1,6 +1,7 @@
 // The entry points of the HCCL plugin.
 #include "hccl/advice.hpp"
 #include "hccl/merged_form.hpp"
+#include "hccl/rank_folder.hpp"
 #include "hccl/rank_form.hpp"
 #include "hccl/selection.hpp"
 

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "hccl/rank_folder.hpp"
-#include "hccl/selection.hpp"
 
 namespace hccl {
 namespace {
@@ -54,11 +53,8 @@ class FileFinder {
   }
 
   void warn_of_missing(const sdk::Entry& folder, std::string_view name) {
-    warnings_.warn({folder,
-                    {},
-                    "a rank's file is missing",
-                    fmt::format("{}/{}", rank_output_folder, name),
-                    true});
+    const std::string path = fmt::format("{}/{}", rank_output_folder, name);
+    warnings_.warn({folder, {}, "a rank's file is missing", path, true});
   }
 
   bool needs_ranks() const { return !profile_.merged_records || !profile_.merged_matrix; }
@@ -99,10 +95,8 @@ class FileFinder {
     for (const sdk::Entry& part : parts) {
       if (sdk::uncompressed_name(part.name()) != name) continue;
       if (found) {
-        warnings_.warn({part,
-                        {},
-                        "skipped a second merged file",
-                        fmt::format("{} is read", found->entry.path())});
+        const std::string detail = fmt::format("{} is read", found->entry.path());
+        warnings_.warn({part, {}, "skipped a second merged file", detail});
       } else {
         found = checked({part, {.is_merged = true, .is_matrix = is_matrix}}, recognise(part));
       }

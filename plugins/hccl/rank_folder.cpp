@@ -1,12 +1,14 @@
 #include "hccl/rank_folder.hpp"
 
-#include "hccl/selection.hpp"
-
 namespace hccl {
+
+bool is_file_named(const sdk::Entry& entry, std::string_view name) {
+  return !entry.is_folder() && sdk::uncompressed_name(entry.name()) == name;
+}
 
 std::optional<sdk::Entry> file_named(const Entries& entries, std::string_view name) {
   for (const sdk::Entry& entry : entries) {
-    if (!entry.is_folder() && sdk::uncompressed_name(entry.name()) == name) return entry;
+    if (is_file_named(entry, name)) return entry;
   }
   return std::nullopt;
 }

@@ -1,13 +1,25 @@
-// The folder that the profiler writes for one rank: <host>_<pid>_<timestamp>_ascend_pt.
+// Names the files that the profiler and msprof-analyze write, and finds them in the folder of one
+// rank: <host>_<pid>_<timestamp>_ascend_pt.
 #pragma once
 
 #include "hccl/records.hpp"
 
 namespace hccl {
 
+constexpr std::string_view rank_output_folder = "ASCEND_PROFILER_OUTPUT";
+constexpr std::string_view rank_records_file = "communication.json";
+constexpr std::string_view rank_matrix_file = "communication_matrix.json";
+constexpr std::string_view rank_steps_file = "step_trace_time.csv";
+constexpr std::string_view merged_folder = "cluster_analysis_output";
+constexpr std::string_view merged_records_file = "cluster_communication.json";
+constexpr std::string_view merged_matrix_file = "cluster_communication_matrix.json";
+constexpr std::string_view merged_steps_file = "cluster_step_trace_time.csv";
+constexpr std::string_view group_file = "communication_group.json";
+
 using Entries = std::vector<sdk::Entry>;
 
-// Finds a file by name, ignoring a compression suffix that the user may have added.
+// These two ignore a compression suffix that the user may have added to the file's name.
+bool is_file_named(const sdk::Entry& entry, std::string_view name);
 std::optional<sdk::Entry> file_named(const Entries& entries, std::string_view name);
 
 // Returns the rank from the name of a file profiler_info_<rank>.json in the listing.

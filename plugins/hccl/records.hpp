@@ -2,6 +2,7 @@
 // Any number may be NaN or infinite. A missing time is NaN, and any other missing number is 0.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include <analyzer/sdk.hpp>
+#include <fmt/format.h>
 
 namespace hccl {
 
@@ -18,7 +20,11 @@ using Rank = std::int64_t;
 
 // "(0, 8)" or "p2p". The text is shared, because in a large job it can take many kB.
 using RankSet = std::shared_ptr<const std::string>;
-RankSet rank_set_of(std::vector<Rank> ranks);
+
+inline RankSet rank_set_of(std::vector<Rank> ranks) {
+  std::ranges::sort(ranks);
+  return std::make_shared<const std::string>(fmt::format("({})", fmt::join(ranks, ", ")));
+}
 
 constexpr std::string_view total_name = "Total Op Info";
 

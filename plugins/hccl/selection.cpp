@@ -1,9 +1,8 @@
 #include "hccl/selection.hpp"
 
-#include <array>
-
 #include "hccl/captures.hpp"
 #include "hccl/layout.hpp"
+#include "hccl/rank_folder.hpp"
 
 namespace hccl {
 namespace {
@@ -11,16 +10,13 @@ namespace {
 constexpr std::uint64_t probed_bytes = 128 << 10;
 
 bool should_hold_records(const sdk::Entry& entry) {
-  constexpr std::array names{merged_records_file, merged_matrix_file};
-  return !entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names);
+  return is_file_named(entry, merged_records_file) || is_file_named(entry, merged_matrix_file);
 }
 
 // The database counts too, so that the user can be told that a text export is needed.
 bool is_merged_file(const sdk::Entry& entry) {
-  constexpr std::array<std::string_view, 3> names{group_file, merged_steps_file,
-                                                  "cluster_analysis.db"};
-  return should_hold_records(entry) ||
-         (!entry.is_folder() && sdk::is_one_of(sdk::uncompressed_name(entry.name()), names));
+  return should_hold_records(entry) || is_file_named(entry, group_file) ||
+         is_file_named(entry, merged_steps_file) || is_file_named(entry, "cluster_analysis.db");
 }
 
 // Whether this is a rank's folder or the output folder inside it. The name alone is not enough,
@@ -75,11 +71,6 @@ struct FoundParts {
 };
 
 }  // namespace
-
-sdk::Entry owner_of(const sdk::Entry& merged_file) {
-  const sdk::Entry folder = *merged_file.parent();
-  return folder.name() == merged_folder ? folder.parent().value_or(folder) : folder;
-}
 
 int probe(const sdk::Entry& entry) {
   if (entry.is_folder()) {

@@ -136,11 +136,8 @@ void read_step_times(const std::vector<StepFile>& files, sdk::Sink& warnings,
   const auto most = std::ranges::max(rows);
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (!rows[i] || rows[i] == most) continue;
-    warnings.warn({files[i].entry,
-                   {},
-                   "it has fewer steps than another rank's",
-                   fmt::format("{} of {}", *rows[i], *most),
-                   true});
+    const std::string detail = fmt::format("{} of {}", *rows[i], *most);
+    warnings.warn({files[i].entry, {}, "it has fewer steps than another rank's", detail, true});
   }
 }
 
