@@ -15,12 +15,10 @@ std::string cores_advice(const Case& finding) {
   const auto figure = [&](std::string_view name) {
     return finding.evidence.number(name).value_or(0);
   };
-  const double suggested = figure("suggested_cores");
   std::string advice = fmt::format(
       "Give the job cores={0:.0f} (coresMin: {0:.0f} in CWL, cpu: {0:.0f} in WDL), or make its "
-      "tool "
-      "use more threads.",
-      suggested);
+      "tool use more threads.",
+      figure("suggested_cores"));
   const std::string by_default(finding.settings.text("defaultCores").value_or(""));
   if (std::strtod(by_default.c_str(), nullptr) == figure("requested_cores")) {
     advice += " It may only be inheriting --defaultCores=" + by_default + ".";

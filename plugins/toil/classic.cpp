@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 
 #include "toil/python.hpp"
@@ -145,6 +146,58 @@ class Blocks {
   std::string heading_;
 };
 
+// Python's json.dumps() of a string: quoted, and ASCII only.
+std::string python_json_string(std::string_view text) {
+  constexpr std::string_view special = "\"\\\b\f\n\r\t";
+  constexpr std::string_view letters = "\"\\bfnrt";
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const char first = text.front();
+    std::uint32_t code = analyzer::unicode::take_character(text);
+    if (const std::size_t at = special.find(first); at != std::string_view::npos) {
+      quoted += {'\\', letters[at]};
+    } else if (code >= ' ' && code <= '~') {
+      quoted += first;
+    } else if (code < 0x10000) {
+      quoted += fmt::format("\\u{:04x}", code);
+    } else {
+      code -= 0x10000;
+      quoted += fmt::format("\\u{:04x}\\u{:04x}", 0xd800 + (code >> 10), 0xdc00 + (code & 0x3ff));
+    }
+  }
+  return quoted + '"';
+}
+
+// Pairs of a key and its value, which is already formatted as JSON.
+using Members = std::vector<std::pair<std::string, std::string>>;
+
+std::string json_object(const Members& members, std::size_t depth) {
+  constexpr std::size_t indent = 4;
+  std::string text;
+  for (const auto& [key, value] : members) {
+    text += fmt::format("{}\n{:{}}{}: {}", text.empty() ? "{" : ",", "", indent * (depth + 1),
+                        python_json_string(key), value);
+  }
+  return members.empty() ? "{}" : fmt::format("{}\n{}}}", text, std::string(indent * depth, ' '));
+}
+
+std::string json_setting(const std::optional<std::string>& text) {
+  return text ? python_json_string(*text) : "null";
+}
+
+Members members_of(const Aggregate& aggregate) {
+  Members members{{"total_number", python_float(aggregate.count)},
+                  {"name", python_json_string(aggregate.name)}};
+  for (const Category category : categories) {
+    for (const Field field : fields) {
+      members.emplace_back(figure_key(field, category_names[category]),
+                           python_float(aggregate.figures[category][field].value_or(0)));
+    }
+  }
+  members.emplace_back("excess_cpu", std::to_string(aggregate.excess_cpu.value_or(0)));
+  return members;
+}
+
 }  // namespace
 
 std::string text_layout(const Summary& summary, const Options& options) {
@@ -160,6 +213,30 @@ std::string text_layout(const Summary& summary, const Options& options) {
                         python_float(type->figures[cores][total].value_or(0)), blocks.block(*type));
   }
   return text;
+}
+
+std::string raw_layout(const Summary& summary) {
+  Members jobs = members_of(summary.jobs);
+  for (const Field field : {median, average, min, max}) {
+    const double value = summary.jobs_per_worker[field].value_or(0);
+    jobs.emplace_back(figure_key(field, per_worker_suffix),
+                      field == average ? python_float(value) : fmt::format("{:.0f}", value));
+  }
+  Members types;
+  for (const Aggregate& type : summary.job_types) {
+    types.emplace_back(type.name, json_object(members_of(type), 2));
+  }
+  return json_object({{"total_run_time", python_float(summary.total_run_time_s)},
+                      {"total_clock", python_float(summary.total_clock_s)},
+                      {"batch_system", json_setting(summary.settings.batch_system)},
+                      {"default_memory", json_setting(summary.settings.default_memory)},
+                      {"default_cores", json_setting(summary.settings.default_cores)},
+                      {"max_cores", json_setting(summary.settings.max_cores)},
+                      {"worker", json_object(members_of(summary.workers), 1)},
+                      {"jobs", json_object(jobs, 1)},
+                      {"job_types", json_object(types, 1)},
+                      {"name", python_json_string("collatedStatsTag")}},
+                     0);
 }
 
 }  // namespace toil

@@ -3,7 +3,6 @@
 #include <array>
 #include <unordered_map>
 
-#include <analyzer/sdk/text.hpp>
 #include <fmt/format.h>
 
 namespace toil {
@@ -12,25 +11,6 @@ namespace {
 constexpr double bytes_per_kib = 1024;
 
 struct Metrics {
-  explicit Metrics(const sdk::Run& run)
-      : cpu_time(run.metric({"cpu_time", "ns", "CPU time, with that of child processes"})),
-        unused_cpu_time(
-            run.metric({"unused_cpu_time", "ns", "Core time reserved and not used: Toil's wait"})),
-        peak_memory(
-            run.metric({.name = "peak_memory",
-                        .unit = "bytes",
-                        .description = "Peak RSS of the worker so far, plus its largest child's",
-                        .additive = false})),
-        disk_bytes(run.metric({.name = "disk_bytes",
-                               .unit = "bytes",
-                               .description = "Size of the scratch folder at the job's end",
-                               .additive = false})),
-        requested_cores(run.metric({.name = "requested_cores",
-                                    .unit = "cores",
-                                    .description = "Cores reserved",
-                                    .type = sdk::Type::real,
-                                    .additive = false})) {}
-
   std::array<sdk::Measure, 5> of(const Usage& usage, const Store& store) const {
     // Omit the CPU time of a job without a duration, since it would inflate the core utilisation.
     return {cpu_time(usage.time_s ? rounded(usage.clock_s, ns_per_s) : std::nullopt),
@@ -39,7 +19,23 @@ struct Metrics {
             disk_bytes(rounded(usage.disk_bytes)), requested_cores(store.cores(usage))};
   }
 
-  sdk::Metric cpu_time, unused_cpu_time, peak_memory, disk_bytes, requested_cores;
+  sdk::Metric size_metric(std::string_view name, std::string_view description) const {
+    return run.metric(
+        {.name = name, .unit = "bytes", .description = description, .additive = false});
+  }
+
+  const sdk::Run& run;
+  sdk::Metric cpu_time = run.metric({"cpu_time", "ns", "CPU time, with that of child processes"});
+  sdk::Metric unused_cpu_time =
+      run.metric({"unused_cpu_time", "ns", "Core time reserved and not used: Toil's wait"});
+  sdk::Metric peak_memory =
+      size_metric("peak_memory", "Peak RSS of the worker so far, plus its largest child's");
+  sdk::Metric disk_bytes = size_metric("disk_bytes", "Size of the scratch folder at the job's end");
+  sdk::Metric requested_cores = run.metric({.name = "requested_cores",
+                                            .unit = "cores",
+                                            .description = "Cores reserved",
+                                            .type = sdk::Type::real,
+                                            .additive = false});
 };
 
 // Only CWL and WDL names qualify. In a Python workflow, a number in a name could mean anything.
@@ -88,7 +84,7 @@ std::string cause_of_failure(const Store& store) {
 }
 
 void write_events(const Store& store, sdk::Run& run) {
-  const Metrics metrics(run);
+  const Metrics metrics{run};
   const sdk::Name task = run.name("task");
   const sdk::Name worker = run.name("worker");
   std::unordered_map<std::string_view, sdk::Name> groups;
@@ -190,7 +186,7 @@ void write_model(const Summary& saved, sdk::Run& run) {
     run.describe({.wall_ns = rounded(std::max(saved.total_run_time_s, longest_job_s), ns_per_s)});
   }
   write_settings(saved.settings, run);
-  const Metrics metrics(run);
+  const Metrics metrics{run};
   for (const Aggregate& type : saved.job_types) {
     const auto& figures = type.figures;
     run.describe_group(

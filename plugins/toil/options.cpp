@@ -1,7 +1,6 @@
 #include "toil/options.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace toil {
 namespace {
@@ -18,7 +17,7 @@ std::optional<Category> category_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Category> read_categories(std::string_view list) {
+std::set<Category> read_categories(std::string_view list) {
   std::set<Category> chosen;
   for (const std::string_view part : sdk::split(list, ',')) {
     const std::string name = trimmed_lower_case(part);
@@ -29,7 +28,7 @@ std::vector<Category> read_categories(std::string_view list) {
     }
     chosen.insert(*category);
   }
-  return {chosen.begin(), chosen.end()};
+  return chosen;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Declares and parses the flags of `toil stats`.
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -16,7 +17,7 @@ inline constexpr std::array<std::pair<std::string_view, Field>, 5> shown_fields{
 struct Options {
   bool raw = false;
   bool pretty = false;
-  std::vector<Category> categories;
+  std::set<Category> categories;
   std::string_view sort_category;  // a category's name, "alpha" or "count"
   Field sort_field = median;
   bool descending = true;

@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <unordered_map>
 #include <variant>
 #include <vector>

@@ -3,15 +3,11 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 namespace toil {
 
 // Python's repr() of a float: the shortest digits that round-trip, with ".0" after a whole number.
 std::string python_float(double value);
-
-// Python's json.dumps() of a string: quoted, and ASCII only.
-std::string python_json_string(std::string_view text);
 
 // Python's sum() since 3.12, which is Neumaier's compensated sum.
 double python_sum(std::span<const double> values);

@@ -46,7 +46,7 @@ struct StatsFile {
   bool has_workers_key = false;
   bool is_worker = false;  // the "workers" object is not empty
   Usage usage;
-  double jobs_run = 0;
+  std::optional<double> jobs_run;
   std::vector<Job> jobs;
   std::vector<Message> messages;
 

@@ -25,7 +25,7 @@ sdk::Value size_cell(std::optional<double> size) {
   return whole && static_cast<double>(*whole) == size ? sdk::Value(whole) : sdk::Value(size);
 }
 
-void write_summary(const Summary& summary, const Options& /*options*/, sdk::Run& run) {
+void write_summary(const Summary& summary, sdk::Run& run) {
   const sdk::Table table = run.table("summary", {{"batch_system"},
                                                  figure_column("default_cores", cores),
                                                  {"default_memory", Type::integer, "bytes"},
@@ -70,14 +70,6 @@ void write_aggregates(std::string_view report, const std::vector<const Aggregate
     row.emplace_back(aggregate->excess_cpu);
     run.add_row(table, row);
   }
-}
-
-void write_totals(const Summary& summary, const Options& /*options*/, sdk::Run& run) {
-  write_aggregates("totals", {&summary.workers, &summary.jobs}, run);
-}
-
-void write_job_types(const Summary& summary, const Options& options, sdk::Run& run) {
-  write_aggregates("job_types", sorted_job_types(summary, options), run);
 }
 
 // Returns `columns`, then the usage columns that jobs and workers share, and then `last`.
@@ -153,64 +145,45 @@ void write_messages(const Store& store, sdk::Run& run) {
   }
 }
 
-struct SummaryReport {
-  sdk::Report report;
-  void (*write)(const Summary&, const Options&, sdk::Run&);
-};
-
-struct RecordReport {
-  sdk::Report report;
-  void (*write)(const Store&, sdk::Run&);
-};
-
-constexpr std::array summary_reports{
-    SummaryReport{{"summary", "Settings, run time and counts"}, write_summary},
-    SummaryReport{{"totals", "The figures of `toil stats` over all workers and jobs"},
-                  write_totals},
-    SummaryReport{{"job_types", "The figures of `toil stats` for each job type"}, write_job_types},
-};
-
-constexpr std::array record_reports{
-    RecordReport{{"jobs", "Each job attempt"}, write_jobs},
-    RecordReport{{"workers", "Each worker process"}, write_workers},
-    RecordReport{{"efficiency", "CPU used against cores reserved, by job type"}, write_efficiency},
-    RecordReport{{"messages", "What the jobs logged to the leader"}, write_messages},
-};
-
 }  // namespace
 
 std::vector<sdk::Report> declared_reports() {
-  std::vector<sdk::Report> reports;
-  for (const SummaryReport& each : summary_reports) reports.push_back(each.report);
-  for (const RecordReport& each : record_reports) reports.push_back(each.report);
-  return reports;
+  return {{"summary", "Settings, run time and counts"},
+          {"totals", "The figures of `toil stats` over all workers and jobs"},
+          {"job_types", "The figures of `toil stats` for each job type"},
+          {"jobs", "Each job attempt"},
+          {"workers", "Each worker process"},
+          {"efficiency", "CPU used against cores reserved, by job type"},
+          {"messages", "What the jobs logged to the leader"}};
 }
 
 bool wants_summary_reports(const sdk::Call& call) {
-  return std::ranges::any_of(summary_reports, [&](const SummaryReport& each) {
-    return call.wants_report(each.report.name);
-  });
+  return call.wants_report("summary") || call.wants_report("totals") ||
+         call.wants_report("job_types");
 }
 
 void write_summary_reports(const sdk::Call& call, const Summary& summary, const Options& options,
                            sdk::Run& run) {
-  for (const SummaryReport& each : summary_reports) {
-    if (call.wants_report(each.report.name)) each.write(summary, options, run);
+  if (call.wants_report("summary")) write_summary(summary, run);
+  if (call.wants_report("totals"))
+    write_aggregates("totals", {&summary.workers, &summary.jobs}, run);
+  if (call.wants_report("job_types")) {
+    write_aggregates("job_types", sorted_job_types(summary, options), run);
   }
 }
 
 void write_record_reports(const sdk::Call& call, const Store& store, sdk::Run& run) {
-  for (const RecordReport& each : record_reports) {
-    if (call.wants_report(each.report.name)) each.write(store, run);
-  }
+  if (call.wants_report("jobs")) write_jobs(store, run);
+  if (call.wants_report("workers")) write_workers(store, run);
+  if (call.wants_report("efficiency")) write_efficiency(store, run);
+  if (call.wants_report("messages")) write_messages(store, run);
 }
 
 void mark_record_reports_unavailable(sdk::Run& run) {
-  constexpr std::string_view reason =
-      "it needs the job store, since saved --raw output has only totals";
-  for (const RecordReport& each : record_reports) run.mark_unavailable(each.report.name, reason);
-  for (const char* common : {"resources", "slowest", "events"}) {
-    run.mark_unavailable(common, reason);
+  for (const char* report :
+       {"jobs", "workers", "efficiency", "messages", "resources", "slowest", "events"}) {
+    run.mark_unavailable(report,
+                         "it needs the job store, since saved --raw output has only totals");
   }
 }
 

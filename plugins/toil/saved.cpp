@@ -14,8 +14,7 @@ namespace {
 constexpr std::size_t probed_bytes = 1 << 20;
 
 bool is_text_report(const sdk::Entry& file) {
-  const std::string start = "\n" + file.open_text().read_up_to(16 << 10);
-  return start.find("\nBatch System: ") != std::string::npos;
+  return sdk::contains("\n" + file.open_text().read_up_to(16 << 10), "\nBatch System: ");
 }
 
 class SavedReader {
@@ -113,8 +112,7 @@ int recognise_saved(const sdk::Entry& file) {
   json::Node root;
   json::Reader reader(root);
   root.on_key([&](std::string_view key) {
-    if (std::ranges::find(signature_keys, key) != signature_keys.end() && ++seen == 2)
-      reader.stop();
+    if (sdk::is_one_of(key, signature_keys) && ++seen == 2) reader.stop();
   });
   reader.skip_log_lines().limit(probed_bytes).read(file.open_text());
   if (seen >= 2) return ANALYZER_CONFIDENCE_CERTAIN;

@@ -70,7 +70,7 @@ void StatsFileReader::bind_worker(json::Node& worker, bool keep_messages) {
   worker.on_value([this](const json::Value&) { file_.has_workers_key = true; });
   worker.on_key([this](std::string_view) { file_.is_worker = true; });
   bind_usage(worker, file_.usage);
-  bind_figure(worker, "jobs_run", jobs_run_);
+  bind_figure(worker, "jobs_run", file_.jobs_run);
   if (!keep_messages) return;
 
   json::Node& messages = worker["logs_to_leader"];
@@ -84,7 +84,6 @@ void StatsFileReader::bind_worker(json::Node& worker, bool keep_messages) {
 
 std::optional<StatsFile> StatsFileReader::read(const sdk::Entry& entry, sdk::Sink& sink) {
   file_ = {};
-  jobs_run_.reset();
   recognised_ = false;
   unnamed_jobs_ = 0;
   bad_figures_.clear();
@@ -102,7 +101,6 @@ std::optional<StatsFile> StatsFileReader::read(const sdk::Entry& entry, sdk::Sin
   if (unnamed_jobs_ > 0) {
     sink.warn({.file = entry, .cause = "a job has no class_name, and is listed as (unnamed)"});
   }
-  file_.jobs_run = jobs_run_.value_or(0);
   return std::move(file_);
 }
 

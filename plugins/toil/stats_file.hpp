@@ -29,7 +29,6 @@ class StatsFileReader {
   StatsFile file_;
   Job job_;
   Message message_;
-  std::optional<double> jobs_run_;
   bool named_ = false;
   bool recognised_ = false;
   std::size_t unnamed_jobs_ = 0;

@@ -107,10 +107,6 @@ bool holds_stats_files(const std::optional<sdk::Entry>& folder) {
          holds_any(folder->find("archive"));
 }
 
-void warn_unreadable(const sdk::Error& error, sdk::Sink& sink) {
-  sink.warn({.cause = "skipped a stats file", .detail = error.what(), .incomplete = true});
-}
-
 // Drops the copies that an editor or file manager leaves, such as "statsID~" or "statsID (1)".
 void drop_copies(Listing& listing, sdk::Sink& sink) {
   Listing kept;
@@ -136,7 +132,7 @@ std::vector<StatsFile> read_stats(const sdk::Entry& stats, bool keep_messages, s
       }
     } catch (const sdk::Error& error) {
       if (error.status() != ANALYZER_MISSING || std::exchange(listing[i].moved, true)) {
-        warn_unreadable(error, own);
+        own.warn({.cause = "skipped a stats file", .detail = error.what(), .incomplete = true});
       }
     }
   };
@@ -220,14 +216,6 @@ void count_restarts(Store& store) {
   store.restarts = std::max<std::int64_t>({store.restarts, leaders - 1, lacks_leader ? 1 : 0});
 }
 
-void warn_if_restarted(const sdk::Entry& input, const Store& store, sdk::Sink& sink) {
-  if (store.restarts == 0) return;
-  sink.warn({.file = input,
-             .cause = "the workflow was restarted",
-             .detail = "its wall time covers all its jobs and the pause, while Toil's total run "
-                       "time counts only the leaders that ended in order"});
-}
-
 }  // namespace
 
 void warn_if_incomplete(const sdk::Entry& input, RecordsFound found, sdk::Sink& sink) {
@@ -300,7 +288,12 @@ Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_m
   warn_if_incomplete(input, found, sink);
   store.jobs_span_ns = span_of_jobs_ns(store);
   count_restarts(store);
-  warn_if_restarted(input, store, sink);
+  if (store.restarts > 0) {
+    sink.warn({.file = input,
+               .cause = "the workflow was restarted",
+               .detail = "its wall time covers all its jobs and the pause, while Toil's total run "
+                         "time counts only the leaders that ended in order"});
+  }
   return store;
 }
 

@@ -53,7 +53,7 @@ Summary summarise(const Store& store) {
   for (const StatsFile& file : store.files) {
     if (file.is_worker) workers.push_back(&file.usage);
     // Toil counts an empty `workers` object here, though not as a worker.
-    if (file.has_workers_key) jobs_run.push_back(file.jobs_run);
+    if (file.has_workers_key) jobs_run.push_back(file.jobs_run.value_or(0));
     for (const Job& job : file.jobs) jobs.push_back(&job.usage);
   }
   Summary summary{leader_total(store, &StatsFile::total_time_s).value_or(0),
