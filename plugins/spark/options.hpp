@@ -24,7 +24,7 @@ struct Options {
     std::size_t count;
     bool newest;
   };
-  std::optional<std::string> name_part{};
+  std::string name_part{};
   bool recursive = true;
   std::optional<ByAge> by_age{};
   std::optional<std::int64_t> started_since_ms{};

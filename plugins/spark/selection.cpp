@@ -58,9 +58,7 @@ void keep_by_age(std::vector<Log>& logs, Options::ByAge by_age) {
 }
 
 void filter(std::vector<Log>& logs, const Options& options) {
-  if (options.name_part) {
-    std::erase_if(logs, [&](const Log& log) { return !name_contains(log, *options.name_part); });
-  }
+  std::erase_if(logs, [&](const Log& log) { return !name_contains(log, options.name_part); });
   if (options.by_age) keep_by_age(logs, *options.by_age);
   if (options.started_since_ms) {
     std::erase_if(logs,

@@ -30,6 +30,11 @@ std::optional<std::string_view> text_after(std::string_view text, std::string_vi
   return text.substr(at + part.size());
 }
 
+std::string_view first_in_brackets(std::string_view text) {
+  const std::string_view list = text_after(text, "[").value_or("");
+  return list.substr(0, list.find_first_of(",]\n"));
+}
+
 std::string without_expression_ids(std::string_view text) {
   std::string plain;
   for (std::size_t mark = 0; (mark = text.find('#')) != std::string_view::npos;) {

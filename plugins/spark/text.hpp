@@ -34,6 +34,9 @@ inline bool is_local_master(std::string_view master) {
 // Returns the text after the first `part`, or nullopt if `part` does not occur.
 std::optional<std::string_view> text_after(std::string_view text, std::string_view part);
 
+// Returns "s3://a" for "InMemoryFileIndex(2 paths)[s3://a, s3://b]".
+std::string_view first_in_brackets(std::string_view text);
+
 // Turns "price#12L > 0" into "price > 0".
 std::string without_expression_ids(std::string_view text);
 

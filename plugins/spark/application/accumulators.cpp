@@ -94,18 +94,12 @@ void Accumulators::finish() {
   for (auto& [key, values] : driver_values_) std::ranges::sort(values);
 }
 
-const Accumulator* Accumulators::find(Id id) const {
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? nullptr : &found->second;
-}
-
 std::optional<Statistics> Accumulators::in_execution(Id execution, Id accumulator) const {
   const Accumulator* named = find(accumulator);
-  const auto updated = driver_values_.find({execution, accumulator});
-  if (!named && updated == driver_values_.end()) return std::nullopt;
+  const Values* updated = find_in(driver_values_, std::pair(execution, accumulator));
+  if (!named && !updated) return std::nullopt;
   const Statistics tasks = named ? named->task_statistics : Statistics{};
-  const Statistics driver =
-      updated == driver_values_.end() ? Statistics{} : driver_statistics(updated->second);
+  const Statistics driver = updated ? driver_statistics(*updated) : Statistics{};
   return Statistics{std::max(tasks.min, driver.min), std::max(tasks.median, driver.median),
                     std::max(tasks.max, driver.max), std::max(tasks.total, driver.total)};
 }

@@ -48,7 +48,7 @@ class Accumulators {
   void finish();
 
   const std::unordered_map<Id, Accumulator>& all() const { return by_id_; }
-  const Accumulator* find(Id id) const;
+  const Accumulator* find(Id id) const { return find_in(by_id_, id); }
   // Returns the statistics of a plan's metric. Each field is the greater of the tasks' and the
   // driver's. Returns nullopt if neither mentioned the accumulator.
   std::optional<Statistics> in_execution(Id execution, Id accumulator) const;

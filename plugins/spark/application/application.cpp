@@ -89,10 +89,6 @@ void Application::apply(LogStart& event) {
   has_databricks_header_ = event.rollover_number.has_value();
 }
 
-void Application::apply(ApplicationStart& event) { start = std::move(event); }
-
-void Application::apply(const ApplicationEnd& event) { end = event; }
-
 void Application::apply(EnvironmentUpdate& event) {
   override_with(event.spark_properties, spark_properties);
   override_with(event.system_properties, system_properties);

@@ -129,6 +129,10 @@ class Application {
 
   // Returns a Spark property, or an empty string if it is not set.
   std::string_view property(std::string_view name) const;
+  // Returns null if the job belongs to no query that the log describes.
+  const Execution* query_of(const Job& job) const {
+    return job.execution ? find_in(executions, *job.execution) : nullptr;
+  }
   bool is_databricks() const;
   // Returns the Databricks runtime's version on Databricks, and otherwise Spark's.
   Text spark_version() const;
@@ -139,8 +143,8 @@ class Application {
   void apply(const OtherEvent& /*event*/) {}
   void apply(const StageExecutorMetrics& /*event*/) {}
   void apply(LogStart& event);
-  void apply(ApplicationStart& event);
-  void apply(const ApplicationEnd& event);
+  void apply(ApplicationStart& event) { start = std::move(event); }
+  void apply(const ApplicationEnd& event) { end = event; }
   void apply(EnvironmentUpdate& event);
   void apply(const ResourceProfileAdded& event) { profiles[event.id] = event; }
   void apply(RapidsBuildInfo& event) { build_info = std::move(event); }

@@ -1,8 +1,6 @@
 // Integer arithmetic for the sums and averages of task metrics.
 #pragma once
 
-#include <cstdint>
-
 namespace spark {
 
 // Sums use this type, since no log is long enough to overflow it.

@@ -67,18 +67,16 @@ void History::add(const StageSubmitted& stage) {
 }
 
 void History::add(const StageCompleted& stage) {
-  const auto known = stages_.find(stage.info.id);
-  if (known == stages_.end()) return;
-  known->second.status = stage.info.failure ? "FAILED" : "COMPLETE";
-  known->second.info = stage.info;
+  Stage* known = find_in(stages_, stage.info.id);
+  if (!known) return;
+  known->status = stage.info.failure ? "FAILED" : "COMPLETE";
+  known->info = stage.info;
 }
 
 // Quirk: the server forgets a stage that has ended once its count of active tasks is zero.
 History::Stage* History::live_stage(StageAttemptId id) {
-  const auto known = stages_.find(id);
-  if (known == stages_.end()) return nullptr;
-  Stage& stage = known->second;
-  return stage.has_ended() && stage.tasks.active == 0 ? nullptr : &stage;
+  Stage* stage = find_in(stages_, id);
+  return stage && stage->has_ended() && stage->tasks.active == 0 ? nullptr : stage;
 }
 
 // Quirk: the server forgets an executor when it is removed, although its tasks may end later.

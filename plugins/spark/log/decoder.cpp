@@ -1,11 +1,8 @@
 #include "spark/log/decoder.hpp"
 
-#include <utility>
-
 #include "spark/log/bindings.hpp"
 
 namespace spark {
-
 namespace {
 
 // Fast path for a line that starts with "Event". Spark writes that key first, but a tool that sorts

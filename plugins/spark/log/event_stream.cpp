@@ -34,13 +34,6 @@ Event* EventStream::next() {
   return event_;
 }
 
-bool EventStream::read_event() {
-  while (next_line()) {
-    if (lines_->ending().state != analyzer::json::Ending::empty && decode()) return true;
-  }
-  return false;
-}
-
 bool EventStream::next_line() {
   while (lines_ || files_opened_ < log_.files.size()) {
     try {
@@ -72,19 +65,23 @@ bool EventStream::next_line() {
   return false;
 }
 
-bool EventStream::decode() {
-  const auto decoded = Decoder::decode(*lines_);
-  const auto* bad = std::get_if<BadLine>(&decoded);
-  if (!bad) {
-    event_ = std::get<Event*>(decoded);
-    return true;
+// Moves to the next event, and skips blank and damaged lines. Returns false at the log's end.
+bool EventStream::read_event() {
+  while (next_line()) {
+    if (lines_->ending().state == analyzer::json::Ending::empty) continue;
+    const auto decoded = Decoder::decode(*lines_);
+    const auto* bad = std::get_if<BadLine>(&decoded);
+    if (!bad) {
+      event_ = std::get<Event*>(decoded);
+      return true;
+    }
+    sdk::Warning warning = damaged_line(file(), place(), *bad);
+    if (!lines_->was_whole()) {
+      warning.cause = "skipped a last line that is cut off";
+      warning.detail = "";
+    }
+    warn_(warning);
   }
-  sdk::Warning warning = damaged_line(file(), place(), *bad);
-  if (!lines_->was_whole()) {
-    warning.cause = "skipped a last line that is cut off";
-    warning.detail = "";
-  }
-  warn_(warning);
   return false;
 }
 

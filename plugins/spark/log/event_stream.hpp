@@ -42,7 +42,6 @@ class EventStream {
  private:
   bool read_event();
   bool next_line();
-  bool decode();
   bool starts_another_application() const;
   void check_rollover();
 

@@ -15,8 +15,6 @@
 
 #include <analyzer/sdk/model.hpp>
 
-#include "spark/log/scan_paths.hpp"
-
 namespace spark {
 
 namespace sdk = analyzer::sdk;
@@ -25,6 +23,13 @@ using Id = std::int64_t;
 using Figure = sdk::Figure;
 using Text = std::optional<std::string>;
 using Properties = std::map<std::string, std::string, std::less<>>;
+
+// Returns a pointer to the key's value, or null if the map lacks the key.
+template <class Map, class Key>
+auto* find_in(Map& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : &found->second;
+}
 
 // Returns nullopt if either time is unknown or the end precedes the start. Spark writes 0 for a
 // time that it never set.
@@ -72,8 +77,8 @@ struct EnvironmentUpdate {
 using Amounts = std::map<std::string, double, std::less<>>;
 
 inline double amount_of(const Amounts& amounts, std::string_view resource) {
-  const auto found = amounts.find(resource);
-  return found == amounts.end() ? 0 : found->second;
+  const double* amount = find_in(amounts, resource);
+  return amount ? *amount : 0;
 }
 
 struct ResourceProfileAdded {
@@ -272,6 +277,13 @@ struct PlanElement {
 
 // Children come before their parent, so the root is last. A flat vector is safe at any depth.
 using PlanTree = std::vector<PlanElement>;
+
+// A node's description truncates a scan's path at about 100 characters, but from Spark 3.1 on the
+// plan's text has the full path.
+struct ScanPath {
+  std::string column;  // the scan's first output column, whose id is unique to the scan
+  std::string path;
+};
 
 struct SqlAdaptiveExecutionUpdate {
   Id execution = 0;

@@ -24,7 +24,10 @@ constexpr std::int64_t max_ms = 9'000'000'000'000;
 constexpr std::int64_t max_count = std::int64_t{1} << 61;
 constexpr std::int64_t any_integer = std::numeric_limits<std::int64_t>::max();
 
-[[noreturn]] void throw_out_of_range(std::string_view key);
+// This is kept out of line, so that the check on each number stays small.
+[[noreturn, gnu::noinline]] inline void throw_out_of_range(std::string_view key) {
+  throw BadField(key, "a number in its range");
+}
 
 inline std::int64_t integer_within(std::int64_t most, std::string_view key,
                                    const json::Value& value) {
@@ -67,13 +70,39 @@ class Fields {
   const Fields& milliseconds(std::string_view key, std::int64_t& target) const {
     return integer(key, target, max_ms);
   }
+
   // Ignores a negative time, because old releases write -1 when the time is unknown.
-  const Fields& time(std::string_view key, Figure& target) const;
-  const Fields& flag(std::string_view key, bool& target) const;
-  const Fields& integers(std::string_view key, std::vector<Id>& target) const;
+  const Fields& time(std::string_view key, Figure& target) const {
+    return value(key, [&target, key](const json::Value& given) {
+      if (const std::int64_t ms = integer_within(max_ms, key, given); ms >= 0) target = ms;
+    });
+  }
+
+  const Fields& flag(std::string_view key, bool& target) const {
+    return value(key, [&target, key](const json::Value& given) {
+      if (given.text != "true" && given.text != "false") throw BadField(key, "true or false");
+      target = given.text == "true";
+    });
+  }
+
+  const Fields& integers(std::string_view key, std::vector<Id>& target) const {
+    object_[key].elements().on_value([&target, key](const json::Value& given) {
+      target.push_back(integer_within(max_count, key, given));
+    });
+    return *this;
+  }
+
   // Calls `take` with each key and scalar value of an object.
   const Fields& pairs(std::string_view key,
-                      std::function<void(const std::string&, std::string_view)> take) const;
+                      std::function<void(const std::string&, std::string_view)> take) const {
+    const auto name = std::make_shared<std::string>();
+    json::Node& members = object_[key];
+    members.on_key([name](std::string_view given) { *name = given; });
+    members.other_members().on_value([name, take = std::move(take)](const json::Value& given) {
+      if (given.is_scalar()) take(*name, given.text);
+    });
+    return *this;
+  }
 
   // Binds an array of objects. `bind` gets the fields of an element and the item to bind them to.
   template <class Item, class Bind>

@@ -1,4 +1,5 @@
-// Finds which files make up one log, and their order. Only the file names can tell:
+// Recognises event logs by their content, and finds which files make up one log. Only the names can
+// tell which files belong together, and in what order:
 //
 //   rolling     events_<n>_<appId>[.<codec>][.compact], beside an empty appstatus_<appId>
 //   Databricks  eventlog-YYYY-MM-DD--HH-MM.gz by date, and then eventlog
@@ -11,9 +12,9 @@
 
 #include <analyzer/sdk.hpp>
 
-#include "spark/log/recognition.hpp"
-
 namespace spark {
+
+namespace sdk = analyzer::sdk;
 
 constexpr std::string_view missing_part = "a part of the log is missing";
 
@@ -29,6 +30,11 @@ struct Log {
   std::vector<sdk::Entry> claims;  // the claimed entries that make up this log
   std::vector<sdk::Entry> files;   // in order of reading
   std::vector<Warning> warnings;
+};
+
+struct Recognition {
+  int confidence;
+  std::string problem{};  // why the input cannot be read as an event log; empty if it can
 };
 
 // Recognises an event log file, or a folder that holds the parts of one log and nothing else.

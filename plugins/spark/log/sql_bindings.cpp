@@ -28,6 +28,20 @@ std::string error_line_of(std::string_view message) {
   return label_of(message.substr(0, message.find('\n')));
 }
 
+std::vector<ScanPath> scan_paths_in(std::string_view plan_text) {
+  constexpr std::string_view location = "\nLocation: ";
+  std::vector<ScanPath> paths;
+  for (std::size_t at = 0; (at = plan_text.find(location)) != std::string_view::npos;) {
+    const std::string_view before = plan_text.substr(0, at);
+    plan_text.remove_prefix(at + location.size());
+    const std::size_t output = before.rfind("\nOutput");
+    if (output == std::string_view::npos) continue;
+    const std::string_view columns = text_after(before.substr(output), ": ").value_or("");
+    paths.push_back({label_of(first_in_brackets(columns)), label_of(first_in_brackets(plan_text))});
+  }
+  return paths;
+}
+
 void bind_plan_metric(const Fields& json, PlanMetric& metric) {
   json.value("name",
              [&metric](const json::Value& name) { metric.name = current_metric_name(name.text); })

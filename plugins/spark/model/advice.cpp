@@ -123,7 +123,7 @@ class Adviser {
   }
 
   std::string spill() const {
-    const std::string fraction = std::string(setting("spark.memory.fraction"));
+    const std::string fraction(setting("spark.memory.fraction"));
     const bool is_below_default = std::strtod(fraction.c_str(), nullptr) < 0.6 && !fraction.empty();
     return fmt::format("Make the tasks smaller: {}. Or raise {}{}.", more_tasks(), heap(),
                        is_below_default ? " or " + with_value("spark.memory.fraction", "") : "");
@@ -171,8 +171,7 @@ class Adviser {
     if (finding_.cause == "too_few_tasks" && reads_shuffle_ && figure("tasks") == "1" &&
         !(is_sql_ && merges_partitions())) {
       return "All its data is in one partition: look for coalesce(1), a window without PARTITION "
-             "BY, "
-             "or a global limit.";
+             "BY, or a global limit.";
     }
     if (finding_.cause == "too_few_tasks") {
       return fmt::format(

@@ -55,11 +55,10 @@ std::optional<Id> Groups::job_of(const StageInfo& stage) const {
 std::optional<Id> Groups::stage_that_ran_for(Id stage) const {
   if (!attempts_of(names_, stage).empty()) return stage;
   const StageInfo* skipped = info_of({stage, 0});
-  const auto same =
-      skipped && skipped->rdd ? stages_by_rdd_.find(*skipped->rdd) : stages_by_rdd_.end();
-  if (same == stages_by_rdd_.end()) return std::nullopt;
-  const auto later = std::ranges::upper_bound(same->second, stage);
-  return later == same->second.begin() ? std::nullopt : std::optional(*std::prev(later));
+  const auto* same = skipped && skipped->rdd ? find_in(stages_by_rdd_, *skipped->rdd) : nullptr;
+  if (!same) return std::nullopt;
+  const auto later = std::ranges::upper_bound(*same, stage);
+  return later == same->begin() ? std::nullopt : std::optional(*std::prev(later));
 }
 
 // A retry computes only the lost partitions, so all earlier attempts of a parent feed a stage.
@@ -80,47 +79,39 @@ std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
 // A query's stages are named after Spark's own code, so their key uses the query's description.
 std::string Groups::key_of(const StageInfo& stage, KeyBuilder& keys) const {
   const auto job = job_of(stage);
-  const auto execution = job ? app_.jobs.at(*job).execution : std::nullopt;
-  const auto query = execution ? app_.executions.find(*execution) : app_.executions.end();
-  const bool in_query = query != app_.executions.end();
-  const std::string label =
-      in_query && !query->second.label.empty() ? query->second.label : label_of(stage.name);
-  return keys.next(label.empty() ? "stage" : label, stage.operators,
-                   in_query ? query->second.plan_hash : 0, labels.scans_of(stage.id.stage));
+  const Execution* query = job ? app_.query_of(app_.jobs.at(*job)) : nullptr;
+  const std::string label = query && !query->label.empty() ? query->label : label_of(stage.name);
+  return keys.next(label.empty() ? "stage" : label, stage.operators, query ? query->plan_hash : 0,
+                   labels.scans_of(stage.id.stage));
 }
 
 void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string& key) {
   StageInfo info = info_of(id) ? *info_of(id) : StageInfo{};
   info.id = id;
-  const auto own = app_.stages.find(id);
-  const auto job = job_of(info);
+  const Stage* own = find_in(app_.stages, id);
+  const auto job_id = job_of(info);
+  const Job no_job{};
+  const Job& job = job_id ? app_.jobs.at(*job_id) : no_job;
   const char* reads = info.parents.empty() ? "input" : "shuffle";
-  const bool lists_files = job && app_.jobs.at(*job).label.starts_with("Listing leaf files");
-  if (lists_files) reads = "listing";
-  const bool is_sql = job && app_.jobs.at(*job).execution;
+  const bool lists_files = job.label.starts_with("Listing leaf files");
+  const bool is_sql = job.execution.has_value();
   std::vector<sdk::Attribute> attributes{
       {run_.name("api"), run_.name(is_sql ? "sql" : "rdd")},
-      {run_.name("reads"), run_.name(reads)},
+      {run_.name("reads"), run_.name(lists_files ? "listing" : reads)},
       {run_.name("call_site"), name_or_none(run_, label_of(info.name))}};
-  if (job) {
-    for (const auto& [setting, value] : app_.jobs.at(*job).tuning) {
-      attributes.push_back({run_.name(setting), run_.name(value)});
-    }
-  }
-  if (job && contains(app_.jobs.at(*job).label, "runId = ")) {
-    attributes.push_back({run_.name("streaming"), run_.name("true")});
-  }
-  if (info.failure) {
-    attributes.push_back({run_.name("failure"), run_.name(label_of(*info.failure))});
-  }
+  const auto add = [&](std::string_view attribute, std::string_view value) {
+    attributes.push_back({run_.name(attribute), run_.name(value)});
+  };
+  for (const auto& [setting, value] : job.tuning) add(setting, value);
+  if (contains(job.label, "runId = ")) add("streaming", "true");
+  if (info.failure) add("failure", label_of(*info.failure));
   run_.describe_group(
       {.name = name,
        .kind = run_.name("stage"),
        .label = name_or_none(run_, lists_files ? "list files" : labels.of(info, is_sql)),
        .key = run_.name(id.attempt == 0 ? key : fmt::format("retry {} of {}", id.attempt, key)),
-       .parent = job ? run_.name(job_name(*job)) : 0,
-       .status =
-           status_of(own != app_.stages.end() && own->second.completed, info.failure.has_value()),
+       .parent = job_id ? run_.name(job_name(*job_id)) : 0,
+       .status = status_of(own && own->completed, info.failure.has_value()),
        .submitted_ns = to_ns(info.submitted_ms),
        .inputs = inputs_of(info),
        .attributes = attributes});

@@ -48,18 +48,6 @@ double max_tasks_by_resources(const Amounts& of_executor, const Amounts& of_task
 
 }  // namespace
 
-Model::Model(const Application& app, sdk::Run& run, bool with_details)
-    : app_(app),
-      run_(run),
-      groups_(app, run),
-      operators_(app, groups_, run, with_details),
-      measures_(run),
-      task_(run.name("task")),
-      speculative_(run.name("speculative")),
-      locality_(run.name("locality")),
-      true_(run.name("true")),
-      false_(run.name("false")) {}
-
 void Model::add(const Event& event) {
   if (const auto* task = std::get_if<TaskEnd>(&event)) return add_task(*task);
   if (!std::holds_alternative<TaskStart>(event)) stages_.clear();
@@ -83,15 +71,15 @@ double Model::cores_per_task(Id profile) const {
 // An executor runs as many tasks at once as its scarcest resource allows: cores, or GPUs.
 Figure Model::slots_of(const Executor& executor) const {
   if (executor.cores.value_or(-1) < 0) return std::nullopt;
-  const auto profile = app_.profiles.find(executor.profile);
-  const bool has_profile = profile != app_.profiles.end() && !profile->second.of_task.empty();
+  const ResourceProfileAdded* profile = find_in(app_.profiles, executor.profile);
+  const bool has_profile = profile && !profile->of_task.empty();
   // The devices that the executor lists take precedence over the amounts that were requested.
   Amounts held = executor.devices;
   const Amounts asked =
-      has_profile ? profile->second.of_executor : amounts_in_properties(app_, "executor");
+      has_profile ? profile->of_executor : amounts_in_properties(app_, "executor");
   held.insert(asked.begin(), asked.end());
   const double by_others = max_tasks_by_resources(
-      held, has_profile ? profile->second.of_task : amounts_in_properties(app_, "task"));
+      held, has_profile ? profile->of_task : amounts_in_properties(app_, "task"));
   const double by_cores = static_cast<double>(*executor.cores) / cores_per_task(executor.profile);
   return static_cast<Id>(std::min(by_cores, by_others));
 }
@@ -172,7 +160,7 @@ void Model::describe_executors() {
 std::set<StageAttemptId> Model::stages_without_totals() const {
   std::set<StageAttemptId> found;
   for (const auto& [id, job] : app_.jobs) {
-    if (!job.execution || !app_.executions.contains(*job.execution)) continue;
+    if (!app_.query_of(job)) continue;
     for (const Id stage : job.stages) {
       for (const auto& [attempt, own] : attempts_of(app_.stages, stage)) {
         if (!own.completed && stages_with_tasks_.contains(attempt)) found.insert(attempt);

@@ -23,7 +23,8 @@ namespace spark {
 class Model {
  public:
   // `app` and `run` must outlive the model.
-  Model(const Application& app, sdk::Run& run, bool with_details);
+  Model(const Application& app, sdk::Run& run, bool with_details)
+      : app_(app), run_(run), groups_(app, run), operators_(app, groups_, run, with_details) {}
 
   // Call add() with each event before Application::add(), and call finish() at the end.
   void add(const Event& event);
@@ -56,8 +57,12 @@ class Model {
   sdk::Run& run_;
   Groups groups_;
   Operators operators_;
-  Measures measures_;
-  sdk::Name task_, speculative_, locality_, true_, false_;
+  Measures measures_{run_};
+  sdk::Name task_ = run_.name("task");
+  sdk::Name speculative_ = run_.name("speculative");
+  sdk::Name locality_ = run_.name("locality");
+  sdk::Name true_ = run_.name("true");
+  sdk::Name false_ = run_.name("false");
   std::unordered_map<std::string, TaskExecutor> task_executors_;  // by executor id
   std::map<StageAttemptId, CachedStage> stages_;  // a cache, cleared by any non-task event
   std::set<StageAttemptId> stages_with_tasks_;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "spark/model/node_sources.hpp"
 #include "spark/text.hpp"
 
 namespace spark {
@@ -51,10 +50,8 @@ void Operators::add(const JobStart& job) {
 }
 
 void Operators::add(const SqlExecutionEnd& end) {
-  const auto query = app_.executions.find(end.execution);
-  if (query == app_.executions.end() || !query->second.started || query->second.end_ms ||
-      !end.time_ms)
-    return;
+  const Execution* query = find_in(app_.executions, end.execution);
+  if (!query || !query->started || query->end_ms || !end.time_ms) return;
   const bool has_open_stage = std::ranges::any_of(stages_[end.execution], [&](Id stage) {
     const auto attempts = attempts_of(app_.stages, stage);
     return std::any_of(attempts.begin(), attempts.end(),
@@ -62,9 +59,9 @@ void Operators::add(const SqlExecutionEnd& end) {
   });
   stages_.erase(end.execution);
   if (has_open_stage) {
-    ended_early_.insert(*query);
+    ended_early_.emplace(end.execution, *query);
   } else {
-    describe(end.execution, query->second);
+    describe(end.execution, *query);
   }
 }
 
@@ -82,12 +79,7 @@ void Operators::finish() {
 void Operators::describe(Id execution, const Execution& query) {
   if (query.plan.nodes().empty()) return;
   const std::vector<ElementMetrics> elements = totals_.take(query.plan);
-  label_stages(query, elements);
-  if (with_details_) describe_nodes(execution, query, elements);
-}
-
-// The tree lists children first, which is the order in which the data flows.
-void Operators::label_stages(const Execution& query, const std::vector<ElementMetrics>& elements) {
+  // The tree lists children first, which is the order in which the data flows.
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const ElementMetrics& stats = elements[i];
     if (stats.kind.activity.empty() || stats.stages.empty()) continue;
@@ -95,6 +87,7 @@ void Operators::label_stages(const Execution& query, const std::vector<ElementMe
     for (const StageAttemptId stage : stats.stages)
       groups_.labels.add(stage.stage, stats.kind, source);
   }
+  if (with_details_) describe_nodes(execution, query, elements);
 }
 
 std::vector<sdk::Attribute> Operators::attributes_of(const Execution& query, NodeId node,

@@ -30,7 +30,6 @@ class Operators {
   };
 
   void describe(Id execution, const Execution& query);
-  void label_stages(const Execution& query, const std::vector<ElementMetrics>& elements);
   void describe_nodes(Id execution, const Execution& query,
                       const std::vector<ElementMetrics>& elements);
   std::vector<sdk::Attribute> attributes_of(const Execution& query, NodeId node,

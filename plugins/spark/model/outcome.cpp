@@ -22,8 +22,8 @@ bool was_cancelled(const JobEnd& job) {
 const StreamEnd* stream_named_in(const Application& app, std::string_view text) {
   for (const std::string_view lead : {"runId = ", "job group "}) {
     const std::string_view rest = text_after(text, lead).value_or("");
-    const auto stream = app.streams.find(rest.substr(0, rest.find_first_of(" ]\n")));
-    if (stream != app.streams.end()) return &stream->second;
+    const std::string_view run_id = rest.substr(0, rest.find_first_of(" ]\n"));
+    if (const StreamEnd* stream = find_in(app.streams, run_id)) return stream;
   }
   return nullptr;
 }
@@ -74,10 +74,10 @@ std::set<Id> stopped_queries(const Application& app) {
     }
   }
   for (const auto& [id, job] : app.jobs) {
-    const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
-    if (query != app.executions.end() && job.end && was_cancelled(*job.end) &&
+    const Execution* query = app.query_of(job);
+    if (query && job.end && was_cancelled(*job.end) &&
         is_clean_stop(app, *job.end->message, job.label)) {
-      stopped.insert(query->second.root.value_or(query->first));
+      stopped.insert(query->root.value_or(*job.execution));
     }
   }
   return stopped;
@@ -120,8 +120,8 @@ bool has_ended(const Application& app) {
 
 bool was_stopped(const Application& app, const Job& job) {
   if (!job.end || !was_cancelled(*job.end)) return false;
-  const auto query = job.execution ? app.executions.find(*job.execution) : app.executions.end();
-  const bool was_not_needed = query != app.executions.end() && query->second.has_succeeded;
+  const Execution* query = app.query_of(job);
+  const bool was_not_needed = query && query->has_succeeded;
   return was_not_needed || is_clean_stop(app, *job.end->message, job.label);
 }
 

@@ -82,11 +82,6 @@ void PlanTotals::add(const DriverAccumUpdates& driver) {
   }
 }
 
-const PlanTotals::Total* PlanTotals::total_of(const PlanMetric& metric) const {
-  const auto found = totals_.find(metric.accumulator);
-  return found == totals_.end() ? nullptr : &found->second;
-}
-
 Figure PlanTotals::first_of(const PlanElement& element,
                             std::initializer_list<std::string_view> names) const {
   for (const std::string_view name : names) {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "spark/application/plan.hpp"
-#include "spark/model/node_kinds.hpp"
+#include "spark/model/plan_nodes.hpp"
 
 namespace spark {
 
@@ -31,7 +31,9 @@ class PlanTotals {
     std::vector<StageAttemptId> stages;
   };
 
-  const Total* total_of(const PlanMetric& metric) const;
+  const Total* total_of(const PlanMetric& metric) const {
+    return find_in(totals_, metric.accumulator);
+  }
   Figure first_of(const PlanElement& element, std::initializer_list<std::string_view> names) const;
   Figure time_ns(const PlanElement& element) const;
   void measure(const PlanElement& element, const std::vector<ElementMetrics>& all,

@@ -1,4 +1,4 @@
-// Reports the facts about the run as a whole to the host.
+// Reports the facts about the run as a whole to the host, including what its log lacks.
 #pragma once
 
 #include <analyzer/sdk.hpp>

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "spark/model/node_sources.hpp"
 #include "spark/text.hpp"
 
 namespace spark {

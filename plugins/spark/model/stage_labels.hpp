@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "spark/model/node_kinds.hpp"
+#include "spark/model/plan_nodes.hpp"
 
 namespace spark {
 

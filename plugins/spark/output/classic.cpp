@@ -116,7 +116,7 @@ void write_view(const Options& options, const View& view, Applications apps, sdk
 }  // namespace
 
 Needs classic_needs(const Options& options, const std::vector<const View*>& named) {
-  Needs needs = options.print_plans ? view_named(plans_view).needs : 0;
+  Needs needs = options.print_plans ? need::plan_texts : 0;
   if (!makes_whole_log(options, named)) return needs;
   for (const View* view : sections_of_log(options)) needs |= view->needs;
   return needs;

@@ -3,7 +3,6 @@
 #include <set>
 
 #include <analyzer/sdk/secrets.hpp>
-#include <analyzer/sdk/text.hpp>
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
 

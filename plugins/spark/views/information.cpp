@@ -66,14 +66,12 @@ void executor_information(Applications apps, Sheet& sheet) {
     }
     for (const auto& [id, executors] : by_profile) {
       const Executor& first = *executors.first;
-      const auto profile = app.profiles.find(id);
-      const bool is_known = profile != app.profiles.end();
+      const ResourceProfileAdded* profile = find_in(app.profiles, id);
       const auto of_executor = [&](std::string_view resource) {
-        return is_known ? sdk::Value(std::llround(amount_of(profile->second.of_executor, resource)))
-                        : sdk::Value();
+        return profile ? Figure(std::llround(amount_of(profile->of_executor, resource))) : Figure();
       };
       const auto of_task = [&](std::string_view resource) {
-        return is_known ? sdk::Value(amount_of(profile->second.of_task, resource)) : sdk::Value();
+        return profile ? sdk::Value(amount_of(profile->of_task, resource)) : sdk::Value();
       };
       sheet.add({app.index, id, executors.count, first.cores.value_or(0), first.max_memory,
                  first.max_on_heap.value_or(-1), first.max_off_heap.value_or(0),

@@ -1,7 +1,5 @@
 #include "spark/views/views.hpp"
 
-#include <algorithm>
-
 namespace spark {
 namespace {
 
@@ -70,9 +68,5 @@ constexpr View catalogue[] = {
 }  // namespace
 
 std::span<const View> all_views() { return catalogue; }
-
-const View& view_named(std::string_view name) {
-  return *std::ranges::find(catalogue, name, &View::name);
-}
 
 }  // namespace spark

@@ -23,7 +23,6 @@ struct View {
 
 // Returns the views in the order of profile.log.
 std::span<const View> all_views();
-const View& view_named(std::string_view name);
 
 namespace views {
 
@@ -46,10 +45,9 @@ void sql_to_stage_information(Applications apps, Sheet& sheet);
 void sql_plan_metrics(Applications apps, Sheet& sheet);
 void wholestagecodegen_mapping(Applications apps, Sheet& sheet);
 void plan_descriptions(Applications apps, Sheet& sheet);
+void sql_ids_cleaned_for_alignment(Applications apps, Sheet& sheet);
 // data_sources.cpp
 void data_source_information(Applications apps, Sheet& sheet);
-// delta.cpp
-void sql_ids_cleaned_for_alignment(Applications apps, Sheet& sheet);
 // sql_problems.cpp
 void unsupported_sql_plan(Applications apps, Sheet& sheet);
 void sql_duration_and_cpu_percent(Applications apps, Sheet& sheet);
@@ -59,7 +57,6 @@ void job_level_task_metrics(Applications apps, Sheet& sheet);
 void stage_level_task_metrics(Applications apps, Sheet& sheet);
 void sql_level_task_metrics(Applications apps, Sheet& sheet);
 void io_metrics(Applications apps, Sheet& sheet);
-// shuffle_skew.cpp
 void shuffle_skew_check(Applications apps, Sheet& sheet);
 // failures.cpp
 void failed_tasks(Applications apps, Sheet& sheet);

@@ -1,11 +1,24 @@
-// Finds which table or path a plan node reads or writes.
+// Tells what a plan's node does and which table or path it reads or writes, for Spark, NVIDIA's
+// plugin and Photon alike.
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "spark/log/events.hpp"
 
 namespace spark {
+
+struct NodeKind {
+  std::string_view role;      // one of the host's operator roles, or empty
+  std::string_view activity;  // for the stage's label; empty if the node is not worth naming
+  bool keeps_rows = false;    // the node outputs as many rows as it receives
+};
+
+NodeKind kind_of(const PlanElement& node);
+
+// Returns the node's description without its name and the ids that differ from run to run.
+std::string detail_of(const PlanElement& node);
 
 // These functions return the table, or else the path. They return an empty string if the node names
 // neither, as for an RDD or local rows.
