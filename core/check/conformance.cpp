@@ -32,8 +32,8 @@ constexpr Check checks[] = {
 
 }  // namespace
 
-void examine(const CheckSettings& settings,
-             const std::function<void(std::string_view check, const CheckResult&)>& on_verdict) {
+void run_checks(const CheckSettings& settings,
+                const std::function<void(std::string_view check, const CheckResult&)>& on_verdict) {
   Strings failed;
   const auto why_skipped = [&](Needs needs) -> std::string {
     if (needs >= Needs::library && !settings.plugin.problem.empty()) return "it does not load";

@@ -19,7 +19,7 @@ struct OtherFormat {
 struct CheckSettings {
   PluginInfo plugin;  // may have failed to load
   Strings samples;
-  std::vector<OtherFormat> neighbours;
+  std::vector<OtherFormat> other_formats;
   WorkerLimits limits;
   bool strict = false;  // also fail if a damaged sample causes an exception or breaks a rule
 };
@@ -33,7 +33,7 @@ struct CheckResult {
 };
 
 // Runs the checks in order, and calls `on_verdict` as each one ends.
-void examine(const CheckSettings& settings,
-             const std::function<void(std::string_view check, const CheckResult&)>& on_verdict);
+void run_checks(const CheckSettings& settings,
+                const std::function<void(std::string_view check, const CheckResult&)>& on_verdict);
 
 }  // namespace analyzer

@@ -86,11 +86,11 @@ CheckResult check_declines(const CheckSettings& settings) {
     strays.keep();
     return *verdict;
   }
-  for (const OtherFormat& other : settings.neighbours) {
+  for (const OtherFormat& other : settings.other_formats) {
     if (const auto verdict = wrong_claim(settings, other.sample, &other.plugin)) return *verdict;
   }
   return {CheckResult::passed, fmt::format("probe leaves {} stray files and {} other formats alone",
-                                           std::size(stray_files), settings.neighbours.size())};
+                                           std::size(stray_files), settings.other_formats.size())};
 }
 
 }  // namespace analyzer

@@ -102,7 +102,7 @@ CheckSettings check_settings(const Context& context, const std::string& name, St
   for (const PluginInfo& other : context.engine.catalog().usable()) {
     const auto sample = shipped_sample(other);
     if (sample && other.name != settings.plugin.name) {
-      settings.neighbours.push_back({other, *sample});
+      settings.other_formats.push_back({other, *sample});
     }
   }
   context.progress.clear();
@@ -132,7 +132,7 @@ ExitCode check_plugin(const Context& context, const std::string& name, Strings s
 
   TableBuilder table({{"check"}, {"status"}, {"detail"}, {"advice"}}, "checks");
   std::array<int, std::size(check_status_names)> counts{};
-  examine(settings, [&](std::string_view check, const CheckResult& result) {
+  run_checks(settings, [&](std::string_view check, const CheckResult& result) {
     ++counts.at(result.status);
     table.add({check, check_status_names[result.status], decode_utf8(result.detail),
                text_or_null(decode_utf8(result.advice))});

@@ -71,9 +71,8 @@ RunResult analyse_run(RunSource source, const ReportSelection& selection, unsign
     saved_model = model_table(model);
   }
   for (const ReportBuilder& report : report_builders()) {
-    const std::string obstacle = report.obstacle ? report.obstacle(model) : "";
-    if (!obstacle.empty())
-      model.unavailable_reports.try_emplace(std::string(report.name), obstacle);
+    const std::string reason = report.why_unavailable ? report.why_unavailable(model) : "";
+    if (!reason.empty()) model.unavailable_reports.try_emplace(std::string(report.name), reason);
   }
 
   Strings wanted, common;

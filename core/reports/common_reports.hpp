@@ -13,7 +13,7 @@ struct ReportBuilder {
   std::string_view name;
   Table (*build)(RunAnalysis&);
   // Returns why a run cannot give the report, or an empty string if it can.
-  std::string (*obstacle)(const Run&) = nullptr;
+  std::string (*why_unavailable)(const Run&) = nullptr;
   // Returns whether the run has any rows. It is set only for reports that most formats leave empty.
   bool (*has_rows)(const Run&) = nullptr;
 };
