@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include <cstring>
+
 #include <fmt/format.h>
 
 #include "base/secrets.hpp"
@@ -64,10 +66,15 @@ std::string escape_controls(std::string_view text, bool keep_layout) {
 }  // namespace
 
 std::size_t valid_utf8_length(std::string_view bytes) {
-  // Nearly all text is ASCII. Without an early exit, the compiler vectorises this loop.
-  unsigned char bits = 0;
-  for (const char each : bytes) bits |= static_cast<unsigned char>(each);
-  for (std::string_view rest = bytes; bits >= 0x80 && !rest.empty();) {
+  // Nearly all text is ASCII, which is checked eight bytes at a time. The last read overlaps.
+  constexpr std::uint64_t high_bits = 0x8080808080808080U;
+  std::uint64_t bits = 0, word = 0;
+  for (std::size_t at = 0; bytes.size() >= sizeof word && at < bytes.size(); at += sizeof word) {
+    std::memcpy(&word, &bytes[std::min(at, bytes.size() - sizeof word)], sizeof word);
+    bits |= word;
+  }
+  if (bytes.size() >= sizeof word && (bits & high_bits) == 0) return bytes.size();
+  for (std::string_view rest = bytes; !rest.empty();) {
     if (take_character(rest).code < 0) return bytes.size() - rest.size() - 1;
   }
   return bytes.size();

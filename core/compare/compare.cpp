@@ -102,7 +102,8 @@ Value ratio_of(const Value& base, const Value& now, const Criteria& criteria) {
   return *after / *before;
 }
 
-// Ignores a change below `noise_ns`, or below a quarter of that if the time changed threefold.
+// A change of less than `noise_ns` counts as "same". If one time is three times the other, chance
+// is unlikely, so a quarter of `noise_ns` is enough.
 Value verdict_on_run(const Value& base, const Value& now, const Criteria& criteria,
                      double noise_ns) {
   const auto before = number_of(base), after = number_of(now);

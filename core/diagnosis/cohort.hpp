@@ -36,7 +36,7 @@ struct Cohort {
   };
 
   const TaskGroup* group = nullptr;
-  std::span<Sample> tasks;  // in ascending order of row
+  std::span<Sample> tasks;  // sorted by their index in the run's events
   double total_ns = 0;
   double q1_ns = 0, median_ns = 0, q3_ns = 0;
   // The median durations of the first wave and of all other tasks. Each falls back to `median_ns`

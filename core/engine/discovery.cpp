@@ -84,7 +84,7 @@ class UnitFinder {
 
  private:
   // Drops any plugin that fails and claims nothing, as if it were not installed, and scans again.
-  // It never drops a plugin that the user chose, nor any in a fleet, where a second scan is too
+  // This never drops a plugin that the user chose, nor any in a fleet, where a second scan is too
   // slow.
   Scan scan_without_broken_plugins(const Strings& inputs) {
     while (true) {

@@ -97,7 +97,9 @@ bool ranks_differ(Series before, Series since) {
     const auto [low, high] = std::equal_range(sorted.begin(), sorted.end(), each);
     rising += static_cast<double>((low - sorted.begin()) + (high - sorted.begin())) / 2;
   }
-  // This is the Mann-Whitney test. Few runs could never pass it, so a decisive share counts too.
+  // This is the Mann-Whitney test. A handful of runs can never reach significance in it, so a
+  // change also counts if most pairs of an earlier and a later run differ in the same
+  // direction.
   const auto pairs = static_cast<double>(before.size() * since.size());
   const double error =
       std::sqrt(pairs * static_cast<double>(before.size() + since.size() + 1) / 12);

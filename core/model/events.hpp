@@ -124,7 +124,7 @@ class Events {
   NumberColumn starts_, durations_;
   SparseColumn<Status> statuses_;
   SparseColumn<bool> repeats_;
-  std::vector<NumberColumn> measures_;  // by metric; a real is kept as its bits
+  std::vector<NumberColumn> measures_;  // indexed by MetricId; a double is stored as its bits
   std::vector<Name> attribute_keys_;
   std::vector<SparseColumn<Name>> attributes_;    // in the order of attribute_keys_
   std::vector<std::uint32_t> attribute_numbers_;  // by key: 1 + its index in attributes_, or 0

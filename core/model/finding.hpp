@@ -33,7 +33,7 @@ struct Finding {
   std::optional<std::string> group;
   std::optional<std::string> resource;
   std::optional<std::int64_t> cost_ns;  // the wall time that was lost
-  std::optional<double> share;          // the fraction of the run that is at stake
+  std::optional<double> share;          // the loss as a fraction of the wall time
   std::string message;
   std::vector<Fact> evidence;
   std::string advice;

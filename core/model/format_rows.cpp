@@ -26,9 +26,17 @@ void format_rows(const Table& table, const RowFormatter& formatter, unsigned thr
     return true;
   };
   const auto prepare = [&](Batch& batch) {
+    // Making the readers once is much faster than asking a Row for each cell.
+    std::vector<ColumnReader> columns;
+    for (std::size_t i = 0; i < table.columns.size(); ++i)
+      columns.emplace_back(table, *batch.group, i);
+    std::vector<Value> cells(columns.size());
     batch.text.clear();
     const RowFormatter own = formatter;
-    for (std::size_t i = batch.first; i < batch.end; ++i) own({table, *batch.group, i}, batch.text);
+    for (std::size_t row = batch.first; row < batch.end; ++row) {
+      for (std::size_t i = 0; i < columns.size(); ++i) columns[i].read(row, cells[i]);
+      own(cells, batch.group->first_row + row, batch.text);
+    }
   };
   sdk::Ahead<Batch> batches(threads, take, prepare);
   while (const Batch* batch = batches.next()) write(batch->text);

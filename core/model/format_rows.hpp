@@ -12,7 +12,7 @@ using ByteSink = std::function<void(std::string_view)>;
 
 // Appends the text of one row. Each batch of rows gets its own copy of the formatter, and starts
 // with an empty `text`.
-using RowFormatter = std::function<void(const Row& row, std::string& text)>;
+using RowFormatter = std::function<void(Cells row, std::size_t row_number, std::string& text)>;
 
 // Calls `write` on this thread, with the rows in order.
 void format_rows(const Table& table, const RowFormatter& formatter, unsigned threads,

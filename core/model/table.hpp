@@ -52,6 +52,8 @@ struct RowGroup {
   std::vector<Chunk> columns;
 };
 
+using Cells = std::span<const Value>;
+
 struct Table;
 
 // A view of one row. The view and the text of its cells are valid until the table moves or dies.
@@ -78,10 +80,6 @@ class Row {
   }
 
  private:
-  std::string_view bytes_in(ByteRange range) const;
-  template <class T>
-  T element(ByteRange array, std::size_t index, T absent = {}) const;
-
   const Table* table_ = nullptr;
   const RowGroup* group_ = nullptr;
   std::size_t index_ = 0;
@@ -113,36 +111,66 @@ struct Table {
   }
 };
 
-// Checks the bounds, because the ranges come from a worker, where a plugin may have damaged them.
-inline std::string_view Row::bytes_in(ByteRange range) const {
-  return table_->storage.bytes().substr(range.offset, range.size);
-}
+// Reads one column of one row group. Every read checks its bounds, because the ranges come from a
+// worker, where a plugin may have damaged them.
+class ColumnReader {
+ public:
+  ColumnReader(const Table& table, const RowGroup& group, std::size_t column)
+      : type_(table.columns[column].type),
+        values_(bytes_in(table, group.columns[column].values)),
+        exact_types_(bytes_in(table, group.columns[column].exact_types)),
+        text_bytes_(bytes_in(table, group.text_bytes)),
+        text_ends_(bytes_in(table, group.text_ends)) {}
 
-template <class T>
-T Row::element(ByteRange array, std::size_t index, T absent) const {
-  const std::string_view bytes = bytes_in(array);
-  if (index < bytes.size() / sizeof(T)) std::memcpy(&absent, &bytes[index * sizeof(T)], sizeof(T));
-  return absent;
-}
+  // Filling the caller's cell is faster than returning a Value, which would then be copied.
+  void read(std::size_t row, Value& cell) const {
+    if (type_ == Type::text) return read_text(element<Name>(values_, row), cell);
+    const std::int64_t bits = element(values_, row, null_number);
+    Type type = element<Type>(exact_types_, row);
+    if (type == Type::null && bits != null_number) type = type_;
+    switch (type) {
+      case Type::integer:
+        cell.emplace<std::int64_t>(bits);
+        break;
+      case Type::real:
+        cell.emplace<double>(std::bit_cast<double>(bits));
+        break;
+      case Type::boolean:
+        cell.emplace<bool>(bits != 0);
+        break;
+      default:
+        cell.emplace<std::monostate>();
+    }
+  }
+
+ private:
+  void read_text(Name text, Value& cell) const {
+    if (text == no_name) {
+      cell.emplace<std::monostate>();
+      return;
+    }
+    const auto start = text == 1 ? 0 : element<std::uint64_t>(text_ends_, text - 2);
+    const auto end = element<std::uint64_t>(text_ends_, text - 1);
+    cell.emplace<std::string_view>(text_bytes_.substr(start, end - start));
+  }
+  static std::string_view bytes_in(const Table& table, ByteRange range) {
+    return table.storage.bytes().substr(range.offset, range.size);
+  }
+  template <class T>
+  static T element(std::string_view array, std::size_t index, T absent = {}) {
+    if (index < array.size() / sizeof(T))
+      std::memcpy(&absent, &array[index * sizeof(T)], sizeof(T));
+    return absent;
+  }
+
+  Type type_;
+  std::string_view values_, exact_types_, text_bytes_, text_ends_;
+};
 
 inline Value Row::operator[](std::size_t column) const {
-  const RowGroup::Chunk& chunk = group_->columns[column];
-  Type type = table_->columns[column].type;
-  if (type == Type::text) {
-    const auto text = element<Name>(chunk.values, index_);
-    if (text == no_name) return {};
-    const auto start = text == 1 ? 0 : element<std::uint64_t>(group_->text_ends, text - 2);
-    const auto end = element<std::uint64_t>(group_->text_ends, text - 1);
-    return bytes_in(group_->text_bytes).substr(start, end - start);
-  }
-  const std::int64_t bits = element(chunk.values, index_, null_number);
-  if (chunk.exact_types.size > 0 && element<Type>(chunk.exact_types, index_) != Type::null) {
-    type = element<Type>(chunk.exact_types, index_);
-  } else if (bits == null_number) {
-    return {};
-  }
-  if (type == Type::integer) return bits;
-  return type == Type::real ? Value(std::bit_cast<double>(bits)) : Value(bits != 0);
+  Value cell;
+  ColumnReader(*table_, *group_, column).read(index_, cell);
+  return cell;
 }
 
 }  // namespace analyzer

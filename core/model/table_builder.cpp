@@ -91,7 +91,12 @@ ByteRange TableBuilder::store(std::string_view bytes) {
 
 RowGroup& TableBuilder::start_row_group(std::size_t row_count, const TextList& texts) {
   const std::string_view text(texts.bytes.data(), texts.bytes.size());
-  table_.may_hold_secrets = table_.may_hold_secrets || may_hold_secret(text);
+  // One search of all the texts is quick, but it can also match across the end of a text.
+  if (!table_.may_hold_secrets && may_hold_secret(text)) {
+    for (std::size_t i = 0; i < texts.size && !table_.may_hold_secrets; ++i) {
+      table_.may_hold_secrets = may_hold_secret(texts[i]);
+    }
+  }
   table_.row_groups.push_back(
       {table_.row_count, row_count, store(text), store(texts.ends.bytes())});
   table_.row_count += row_count;

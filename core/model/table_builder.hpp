@@ -11,8 +11,6 @@
 
 namespace analyzer {
 
-using Cells = std::span<const Value>;
-
 class TableBuilder {
  public:
   explicit TableBuilder(std::vector<Column> columns, std::string name = {}, std::string title = {});

@@ -33,8 +33,8 @@ class Database {
  public:
   // Without a path, the database is in memory and spills to $TMPDIR. No journal is kept.
   explicit Database(const std::string& path = "");
-  // Opens `bytes`, which must outlive the database, read-only. Their views, triggers and
-  // expressions are never run.
+  // Opens a database file's content, read-only. SQL that is stored in the file, such as a trigger,
+  // is never run. `bytes` must outlive the result.
   static Database reading(std::string_view bytes);
 
   sqlite3* handle() const { return handle_.get(); }

@@ -110,8 +110,8 @@ class ResultWriter {
     json_.raw("");
     write_(std::exchange(text_, {}));
     const std::string separator = ",\n" + std::string(2 * json_.depth(), ' ');
-    const auto format = [&](const Row& row, std::string& text) {
-      if (row.number() > 0) text += separator;
+    const auto format = [&](Cells row, std::size_t row_number, std::string& text) {
+      if (row_number > 0) text += separator;
       JsonWriter line(text, JsonWriter::one_line);
       line.begin_array();
       for (std::size_t i = 0; i < row.size(); ++i) line.value(row[i]);

@@ -1,6 +1,8 @@
 // The core's basic helpers, such as spool files, threads and containers.
 #include <atomic>
+#include <chrono>
 #include <numeric>
+#include <thread>
 
 #include "base/parallel.hpp"
 #include "base/plain_vector.hpp"
@@ -37,6 +39,20 @@ BOOST_AUTO_TEST_CASE(parallel_work_is_all_done_and_fails_with_its_first_failure)
   };
   BOOST_CHECK_EXCEPTION(parallel_for(100, 4, failing), std::runtime_error,
                         [](const auto& error) { return error.what() == std::string("10"); });
+}
+
+BOOST_AUTO_TEST_CASE(two_jobs_on_two_threads_run_at_the_same_time) {
+  for (int round = 0; round < 200; ++round) {
+    std::atomic<int> started = 0, met = 0;
+    // The deadline only keeps a failure from hanging.
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+    parallel_for(2, 2, [&](std::size_t) {
+      ++started;
+      while (started < 2 && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+      if (started == 2) ++met;
+    });
+    BOOST_TEST_REQUIRE(met == 2);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_plain_vector_keeps_its_values_as_it_grows) {

@@ -85,7 +85,7 @@ class LineFormat {
     for (const auto source : sources) cells_.push_back({source});
   }
 
-  void operator()(const Row& row, std::string& text) {
+  void operator()(Cells row, std::size_t /*row_number*/, std::string& text) {
     const std::size_t start = text.size();
     auto cell = cells_.begin();
     while (start > 0 && cell != cells_.end() && cell->matches_previous(row)) ++cell;
@@ -106,7 +106,7 @@ class LineFormat {
     std::size_t end = 0;  // the offset of the cell's end in the previous line
 
     // Never matches a real, since reals are not keys and -0 would compare equal to 0.
-    bool matches_previous(const Row& row) const {
+    bool matches_previous(Cells row) const {
       return !source || (type_of(previous) != Type::real && row[*source] == previous);
     }
   };

@@ -9,7 +9,8 @@
 namespace spark {
 namespace {
 
-// Each of these timers covers all of a node's work, so use the first. A cluster has `duration`.
+// Each of these timers covers all of a plan node's work, so use the first that the node has.
+// `duration` is the timer of fused operators, such as a WholeStageCodegen node.
 constexpr std::array<std::string_view, 4> whole_timers{"exclusive time", "op time", "duration",
                                                        "scan time"};
 // Otherwise these timers are added up. Other timers repeat one of these, or measure input waits.

@@ -35,6 +35,7 @@ class Ahead {
   ~Ahead() {
     std::unique_lock lock(mutex_);
     ended_ = true;
+    unprepared_.clear();
     note_change();
     lock.unlock();
     for (std::thread& helper : helpers_) helper.join();
@@ -81,7 +82,7 @@ class Ahead {
 
   void help(bool is_first) {
     std::unique_lock lock(mutex_);
-    while (!ended_) work_or_wait(lock, is_first);
+    while (!ended_ || !unprepared_.empty()) work_or_wait(lock, is_first);
   }
 
   void note_change() {

@@ -10,7 +10,7 @@
 namespace analyzer::sdk {
 namespace detail {
 
-// Stores the data that a batch points to. Items never move: when it is full, the batch is sent.
+// Stores the data that a batch of events or rows points to, at addresses that do not change.
 template <class T>
 class Arena {
  public:

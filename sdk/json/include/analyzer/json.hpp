@@ -114,7 +114,7 @@ class Node {
     return (key.size() * 5 + byte(0) + std::size_t{3} * byte(key.size() / 2)) % bucket_count;
   }
 
-  // Returns null if the key has no node of its own.
+  // Returns the child that was registered for exactly this key, or null.
   Node* member(std::string_view key) const {
     for (std::uint32_t at = buckets_[bucket_of(key)]; at != 0; at = members_[at - 1].next) {
       if (members_[at - 1].key == key) return members_[at - 1].node;
