@@ -26,15 +26,11 @@ json::Ending read_json(json::Reader& reader, Source& source) {
 // there. Returns that problem, or an empty string for any other file.
 std::string problem_in_first_json_record(const Entry& file) {
   constexpr std::uint64_t max_bytes = 4 << 20;
-  // The first printable characters show whether the file is meant to be JSON, in any encoding.
-  std::string start(PeekedSource(open_content(file, Content::binary)).head().substr(0, 256));
-  const bool is_text =
-      valid_utf8_length(start) > 0 && start.substr(0, 2).find('\0') == std::string::npos;
-  std::erase_if(start, [](unsigned char each) { return std::isgraph(each) == 0; });
-  if (!is_text)
-    return start.starts_with("{\"") || start.starts_with("[{") ? std::string(must_be_utf8) : "";
-  if (!start.starts_with('{') && !start.starts_with('[')) return "";
   PeekedSource source(open_content(file, Content::text));
+  const std::size_t first = source.head().find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos ||
+      (source.head()[first] != '{' && source.head()[first] != '['))
+    return "";
   const json::Node nothing;
   json::Reader reader(nothing);
   const json::Ending ending = read_json(reader.limit(max_bytes), source);

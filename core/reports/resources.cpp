@@ -2,23 +2,18 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "reports/run_analysis.hpp"
+#include "reports/timeline.hpp"
 
 namespace analyzer {
 namespace {
-
-struct Interval {
-  std::int64_t start_ns;
-  std::int64_t duration_ns;
-};
 
 struct ResourceUsage {
   Name name = no_name;
   EventCounter counter;
   EventTotals tasks{0, 0, 0, 0};
   std::vector<std::int64_t> durations_ns;
-  std::vector<Interval> intervals;  // without repeats
-  Int128 occupied_ns = 0;           // without repeats
+  PeriodUnion busy;
+  Int128 occupied_ns = 0;  // without repeats
 };
 
 std::vector<ResourceUsage> usage_by_resource(const RunAnalysis& analysis) {
@@ -35,7 +30,7 @@ std::vector<ResourceUsage> usage_by_resource(const RunAnalysis& analysis) {
     usage.durations_ns.push_back(*event.duration_ns);
     if (event.repeat) continue;
     usage.occupied_ns += *event.duration_ns;
-    if (event.start_ns) usage.intervals.push_back({*event.start_ns, *event.duration_ns});
+    if (const auto period = period_of(event)) usage.busy.add(*period);
   }
   std::vector<ResourceUsage> usages;
   for (auto& [name, usage] : by_name) {
@@ -52,15 +47,10 @@ std::vector<ResourceUsage> usage_by_resource(const RunAnalysis& analysis) {
 
 // Returns the time during which at least one task ran.
 OptionalInt128 busy_ns(ResourceUsage& usage) {
-  if (usage.intervals.empty()) return usage.tasks.count == 0 ? OptionalInt128(0) : std::nullopt;
-  std::ranges::sort(usage.intervals, {}, &Interval::start_ns);
+  const std::vector<Period> periods = std::move(usage.busy).finish();
+  if (periods.empty() && usage.tasks.count != 0) return std::nullopt;
   Int128 busy = 0;
-  Int128 covered_to = usage.intervals.front().start_ns;
-  for (const auto& [start, duration] : usage.intervals) {
-    const Int128 end = std::max(Int128{start} + duration, covered_to);
-    busy += end - std::max<Int128>(start, covered_to);
-    covered_to = end;
-  }
+  for (const Period& period : periods) busy += period.length_ns();
   return busy;
 }
 

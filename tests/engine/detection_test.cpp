@@ -43,7 +43,7 @@ BOOST_AUTO_TEST_CASE(a_file_in_a_folder_that_cannot_be_read_gets_a_warning) {
                                 "cp $BIGSLICE good; iconv -t UTF-16 good > wide; bzip2 < good > "
                                 "whole; head -c 200 whole > cut; analyzer .");
   BOOST_TEST(has(notes, "warning: skipped ./cut: the bzip2 stream is truncated"));
-  BOOST_TEST(has(notes, "warning: skipped ./wide: the text must be UTF-8"));
+  BOOST_TEST(has(notes, "warning: skipped ./wide: byte 0: the text must be UTF-8"));
 }
 
 BOOST_AUTO_TEST_CASE(what_people_try_gets_its_cause) {

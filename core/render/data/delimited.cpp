@@ -75,52 +75,17 @@ void write_header(const Dialect& dialect, const Strings& names, Output& out) {
   out.write(line += dialect.line_end);
 }
 
-// Formats one row after another. Leading cells that equal those of the previous row, as keys often
-// do, are copied from its text.
-class LineFormat {
- public:
-  // `ending` follows the last cell of each line.
-  LineFormat(const Dialect& dialect, const ColumnMap& sources, std::string ending)
-      : dialect_(dialect), ending_(std::move(ending)) {
-    for (const auto source : sources) cells_.push_back({source});
-  }
-
-  void operator()(Cells row, std::size_t /*row_number*/, std::string& text) {
-    const std::size_t start = text.size();
-    auto cell = cells_.begin();
-    while (start > 0 && cell != cells_.end() && cell->matches_previous(row)) ++cell;
-    if (cell != cells_.begin()) text.append(text, previous_start_, std::prev(cell)->end);
-    for (; cell != cells_.end(); ++cell) {
-      if (cell != cells_.begin()) text += dialect_.separator;
-      if (cell->source) append_cell(dialect_, cell->previous = row[*cell->source], text);
-      cell->end = text.size() - start;
-    }
-    text += ending_;
-    previous_start_ = start;
-  }
-
- private:
-  struct Cell {
-    std::optional<std::size_t> source;
-    Value previous{};
-    std::size_t end = 0;  // the offset of the cell's end in the previous line
-
-    // Never matches a real, since reals are not keys and -0 would compare equal to 0.
-    bool matches_previous(Cells row) const {
-      return !source || (type_of(previous) != Type::real && row[*source] == previous);
-    }
-  };
-
-  const Dialect& dialect_;
-  std::vector<Cell> cells_;
-  std::string ending_;
-  std::size_t previous_start_ = 0;
-};
-
 void write_rows(const Table& table, const ColumnMap& sources, std::string ending,
                 const Dialect& dialect, unsigned threads, Output& out) {
-  format_rows(table, LineFormat(dialect, sources, ending.append(dialect.line_end)), threads,
-              [&](std::string_view text) { out.write(text); });
+  ending += dialect.line_end;
+  const auto format = [&](Cells row, std::size_t /*row_number*/, std::string& text) {
+    for (const auto& source : sources) {
+      if (&source != sources.data()) text += dialect.separator;
+      if (source) append_cell(dialect, row[*source], text);
+    }
+    text += ending;
+  };
+  format_rows(table, format, threads, [&](std::string_view text) { out.write(text); });
 }
 
 void write_report_of_runs(const Result& result, const std::string& report, const Dialect& dialect,
