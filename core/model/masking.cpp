@@ -43,7 +43,8 @@ class TableMasker {
     }
     bool has_secret = false;
     table_.for_each_row([&](Row row) {
-      for (std::size_t i = 0; i < row.size() && !has_secret; ++i) has_secret = masked_cell(row, i).has_value();
+      for (std::size_t i = 0; i < row.size() && !has_secret; ++i)
+        has_secret = masked_cell(row, i).has_value();
     });
     if (!has_secret) return std::nullopt;
 
@@ -66,10 +67,12 @@ class TableMasker {
     const auto text = optional_of<std::string_view>(row[column]);
     if (!text || text->empty()) return std::nullopt;
     if (names_at_ && column > *names_at_) {
-      return secrets_.in_setting(optional_of<std::string_view>(row[*names_at_]).value_or(""), *text);
+      return secrets_.in_setting(optional_of<std::string_view>(row[*names_at_]).value_or(""),
+                                 *text);
     }
     // A table interns its texts, so a text that repeats has the same address each time.
-    CleanCell& clean = clean_cells_[(std::hash<const char*>()(text->data()) + column) % clean_cells_.size()];
+    CleanCell& clean =
+        clean_cells_[(std::hash<const char*>()(text->data()) + column) % clean_cells_.size()];
     if (clean == CleanCell(text->data(), column)) return std::nullopt;
     const std::string& name = table_.columns[column].name;
     // The host's column `key` holds the keys of groups.
@@ -83,7 +86,8 @@ class TableMasker {
   std::optional<std::size_t> names_at_;
   // Recent cells that held no secret, each as its text's address and its column.
   using CleanCell = std::pair<const char*, std::size_t>;
-  std::vector<CleanCell> clean_cells_ = std::vector<CleanCell>(std::min<std::size_t>(table_.row_count + 1, 16381));
+  std::vector<CleanCell> clean_cells_ =
+      std::vector<CleanCell>(std::min<std::size_t>(table_.row_count + 1, 16381));
 };
 
 void mask_table(Table& table, const Secrets& secrets) {

@@ -58,7 +58,8 @@ BOOST_AUTO_TEST_CASE(a_table_keeps_every_number_exact_and_drops_what_is_not_fini
   table.add({INT64_MIN, NAN, ""});
   table.add({Value(), std::int64_t{9007199254740993}, Value()});
   table.add({std::int64_t{0}, -0.0, "x"});
-  BOOST_TEST(cells_of(std::move(table).finish(), {"a", "b", "c"}) ==
+  const Table finished = std::move(table).finish();
+  BOOST_TEST(cells_of(finished, {"a", "b", "c"}) ==
              "-9223372036854775808 - ;- 9007199254740993 -;0 -0.0 x;");
 }
 
