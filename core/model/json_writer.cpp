@@ -1,5 +1,6 @@
 #include "model/json_writer.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -37,7 +38,14 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 
 JsonWriter& JsonWriter::value(const Value& value) {
   if (const auto* text = std::get_if<std::string_view>(&value)) {
-    return raw(boost::json::serialize(boost::json::string_view(*text)));
+    const auto needs_escape = [](unsigned char each) {
+      return each < ' ' || each == '"' || each == '\\';
+    };
+    if (std::ranges::any_of(*text, needs_escape))
+      return raw(boost::json::serialize(boost::json::string_view(*text)));
+    raw("\"");
+    text_.append(*text) += '"';
+    return *this;
   }
   const auto* real = std::get_if<double>(&value);
   if (is_null(value) || (real && !std::isfinite(*real))) return raw("null");

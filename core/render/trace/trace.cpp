@@ -3,6 +3,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "model/format_rows.hpp"
 #include "model/json_writer.hpp"
 #include "render/formats.hpp"
 #include "render/tracks.hpp"
@@ -23,8 +24,8 @@ struct Process {
 
 class TraceWriter {
  public:
-  TraceWriter(const Result& result, Output& out)
-      : is_one_run_(result.runs.size() == 1), out_(out) {}
+  TraceWriter(const Result& result, unsigned threads, Output& out)
+      : is_one_run_(result.runs.size() == 1), threads_(threads), out_(out) {}
 
   // Writes the run's events, and returns its entry for `otherData`.
   std::string write_run(const RunResult& run) {
@@ -45,7 +46,7 @@ class TraceWriter {
     std::vector<Name> order;
     for (const auto& [name, process] : processes) order.push_back(name);
     std::ranges::sort(order, natural_less, [&](Name name) { return tracks.names.text(name); });
-    order.empty() ? write_process(tracks, run.label, 0, {}) : choose_arguments(tracks.events());
+    order.empty() ? write_process(tracks, run.label, 0, {}) : format_arguments(tracks.events());
     for (const Name name : order) {
       write_process(tracks, (is_one_run_ ? "" : run.label + ": ") + tracks.resource_title(name),
                     tracks.slots_of(name), std::move(processes[name]));
@@ -64,13 +65,29 @@ class TraceWriter {
   }
 
  private:
-  void choose_arguments(const Table& events) {
+  // Events are written lane by lane. Reading their cells in that order would miss the cache for
+  // each cell, so the arguments are formatted beforehand, in the order of the rows.
+  void format_arguments(const Table& events) {
     const Strings shown_otherwise{"kind", "group", "resource", "start_ns", "duration_ns"};
-    arguments_.clear();
+    std::vector<std::size_t> columns;
     for (std::size_t i = 0; i < events.columns.size(); ++i) {
-      const std::string& name = events.columns[i].name;
-      if (!contains(shown_otherwise, name)) arguments_.emplace_back(i, name);
+      if (!contains(shown_otherwise, events.columns[i].name)) columns.push_back(i);
     }
+    const auto format = [&](Cells row, std::size_t /*row_number*/, std::string& lines) {
+      JsonWriter json(lines);
+      json.begin_object();
+      for (const std::size_t i : columns) {
+        if (!is_null(row[i]) && row[i] != Value(false)) json.member(events.columns[i].name, row[i]);
+      }
+      lines += '\n';
+    };
+    arguments_.clear();
+    format_rows(events, format, threads_, [&](std::string_view lines) {
+      for (std::size_t end = 0; !lines.empty(); lines.remove_prefix(end + 1)) {
+        end = lines.find('\n');
+        arguments_.add(lines.substr(1, end - 1));
+      }
+    });
     name_at_ = events.column_at("name");
   }
 
@@ -158,10 +175,8 @@ class TraceWriter {
   void write_arguments(const Row& row, std::string_view first_key, const Value& first) {
     json_.key("args").begin_object();
     if (!is_null(first)) json_.member(first_key, first);
-    for (const auto& [column, key] : arguments_) {
-      if (const Value cell = row[column]; !is_null(cell) && cell != Value(false))
-        json_.member(key, cell);
-    }
+    if (const std::string_view members = arguments_[row.number()]; !members.empty())
+      json_.raw(members);
     json_.end();
   }
 
@@ -171,10 +186,11 @@ class TraceWriter {
   }
 
   bool is_one_run_;
+  unsigned threads_;
   Output& out_;
   std::string_view separator_ = "\n";
   std::int64_t process_ = 0, thread_ = 0, async_id_ = 0;
-  std::vector<std::pair<std::size_t, std::string>> arguments_;  // columns, with their names
+  TextList arguments_;  // for each row, the members of its `args`, without the braces
   std::size_t name_at_ = 0;
   std::string line_;
   JsonWriter json_{line_};
@@ -182,10 +198,10 @@ class TraceWriter {
 
 }  // namespace
 
-void render_trace(const Result& result, const Style& /*style*/, Output& out) {
+void render_trace(const Result& result, const Style& style, Output& out) {
   if (result.runs.empty()) return;
   out.write(R"({"traceEvents":[)");
-  TraceWriter writer(result, out);
+  TraceWriter writer(result, style.threads, out);
   Strings runs;
   for (const RunResult& run : result.runs) runs.push_back(writer.write_run(run));
   out.write(fmt::format("\n],\n\"otherData\":{{\"runs\":[{}]}}}}\n", join(runs, ",\n")));
