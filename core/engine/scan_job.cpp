@@ -18,10 +18,6 @@
 namespace analyzer {
 namespace {
 
-json::Ending read_json(json::Reader& reader, Source& source) {
-  return reader.read([&](std::span<char> buffer) { return source.read(buffer); });
-}
-
 // No plugin can recognise a JSON log that is cut off in its first record, or that exceeds a limit
 // there. Returns that problem, or an empty string for any other file.
 std::string problem_in_first_json_record(const Entry& file) {
@@ -33,7 +29,7 @@ std::string problem_in_first_json_record(const Entry& file) {
     return "";
   const json::Node nothing;
   json::Reader reader(nothing);
-  const json::Ending ending = read_json(reader.limit(max_bytes), source);
+  const json::Ending ending = reader.limit(max_bytes).read(read_function(source));
   if (is_limit_message(ending.cause)) return ending.cause;
   return ending.state == json::Ending::truncated ? "it is JSON that is cut off in its first record"
                                                  : "";
@@ -54,7 +50,7 @@ Strings plugins_of_exported_trace(const Entry& file) {
       if (!contains(plugins, name.text)) plugins.emplace_back(name.text);
     });
     json::Reader reader(root);
-    read_json(reader, source);
+    reader.read(read_function(source));
   } catch (const std::runtime_error&) {
     // The plugin that claimed the file says what is wrong with it.
     plugins.clear();

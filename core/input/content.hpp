@@ -19,4 +19,9 @@ SourcePtr open_content(const Entry& file, Content content, unsigned threads = 1,
 // file's compression is damaged from the very start.
 std::string describe_content(const Entry& entry);
 
+// Wraps a source in the callback that the JSON reader takes. `source` must outlive the callback.
+inline auto read_function(Source& source) {
+  return [&source](std::span<char> buffer) { return source.read(buffer); };
+}
+
 }  // namespace analyzer

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "input/content.hpp"
 #include "model/json_writer.hpp"
 #include "model/table_builder.hpp"
 
@@ -125,10 +126,6 @@ class ResultWriter {
   std::string text_;
   JsonWriter json_{text_, JsonWriter::indented};
 };
-
-json::Reader::Source json_source(Source& source) {
-  return [&source](std::span<char> buffer) { return source.read(buffer); };
-}
 
 // A table's columns may follow its rows in the file, so the cells wait until the table has ended.
 struct PendingTable {
@@ -313,13 +310,13 @@ bool is_saved_json(Source& source) {
   };
   root["base"]["clock"].on_value(on_clock);
   root["runs"].elements()["clock"].on_value(on_clock);
-  reader.limit(max_bytes_before_a_run).read(json_source(source));
+  reader.limit(max_bytes_before_a_run).read(read_function(source));
   return verdict.value_or(false);
 }
 
 Result load_json(Source& source, const std::string& path) {
   ResultReader saved;
-  const json::Ending ending = json::Reader(saved.root).read(json_source(source));
+  const json::Ending ending = json::Reader(saved.root).read(read_function(source));
   if (saved.version > json_schema_version) {
     throw std::runtime_error(fmt::format(
         "{}: a later analyzer saved it, in version {} of the format", path, *saved.version));

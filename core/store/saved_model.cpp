@@ -163,13 +163,17 @@ RunProperties load_properties(const Table& model, Run& run) {
   return own;
 }
 
+std::runtime_error missing_report(std::string_view report) {
+  return std::runtime_error(fmt::format(
+      "--where and --group-by need its whole report '{}'; save it with -o NAME.db", report));
+}
+
 // Rebuilds the groups, resources and run properties from the reports, if `model` was not saved.
 RunProperties properties_from_reports(const RunResult& saved, Run& run) {
   const auto rows_in = [&](std::string_view report) {
     const Table* table = saved.report(report);
     if (table && table->rows_left_out == 0) return table->rows();
-    throw std::runtime_error(fmt::format(
-        "--where and --group-by need its whole report '{}'; save it with -o NAME.db", report));
+    throw missing_report(report);
   };
   for (const Row& row : rows_in("groups")) {
     const Name name = intern_cell(run, row["group"]);
@@ -294,15 +298,13 @@ bool is_needed_for_model(const Table& report) {
 
 Run restore_model(const RunResult& saved) {
   const Table* events = saved.report("events");
-  const char* lacks_events =
-      "--where and --group-by need its whole report 'events'; save it with -o NAME.db";
-  if (!events && !saved.model) throw std::runtime_error(lacks_events);
+  if (!events && !saved.model) throw missing_report("events");
   Run run;
   run.info = saved.info;
   RunProperties own =
       saved.model ? load_properties(*saved.model, run) : properties_from_reports(saved, run);
   if (own.events != static_cast<std::int64_t>(events ? events->row_count : 0))
-    throw std::runtime_error(lacks_events);
+    throw missing_report("events");
   if (events) restore_events(*events, run);
   std::tie(run.info.start_ns, run.info.end_ns, run.info.wall_ns) =
       std::tie(own.start_ns, own.end_ns, own.wall_ns);

@@ -15,7 +15,7 @@ bool is_saved_result(const Entry& file);
 // std::runtime_error if the run cannot be analysed.
 using Reanalyser = std::function<RunResult(const RunResult& saved, Result& messages)>;
 
-// Returns the file's runs, with those of the selected reports that they have.
+// Loads the runs in a saved result. Each run keeps only the reports that `selection` asks for.
 Result load_saved_result(const Entry& file, const ReportSelection& selection,
                          const Reanalyser& reanalyse);
 

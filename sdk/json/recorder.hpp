@@ -74,7 +74,7 @@ class Recorder {
     return at;
   }
 
-  // Starts to collect the gaps of the record that the parser reads next.
+  // Starts noting the next record's shape: the keys and punctuation between its values.
   void watch_record(const char* start) {
     record_start_ = start;
     record_step_ = tape.size();

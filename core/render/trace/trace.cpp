@@ -46,7 +46,11 @@ class TraceWriter {
     std::vector<Name> order;
     for (const auto& [name, process] : processes) order.push_back(name);
     std::ranges::sort(order, natural_less, [&](Name name) { return tracks.names.text(name); });
-    order.empty() ? write_process(tracks, run.label, 0, {}) : format_arguments(tracks.events());
+    if (order.empty()) {
+      write_process(tracks, run.label, 0, {});
+    } else {
+      format_arguments(tracks.events());
+    }
     for (const Name name : order) {
       write_process(tracks, (is_one_run_ ? "" : run.label + ": ") + tracks.resource_title(name),
                     tracks.slots_of(name), std::move(processes[name]));

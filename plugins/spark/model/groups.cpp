@@ -76,7 +76,8 @@ std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
   return inputs;
 }
 
-// A query's stages are named after Spark's own code, so their key uses the query's description.
+// The name of an SQL stage is a line in Spark's source, which says nothing about the query. So its
+// key uses the query's description.
 std::string Groups::key_of(const StageInfo& stage, KeyBuilder& keys) const {
   const auto job = job_of(stage);
   const Execution* query = job ? app_.query_of(app_.jobs.at(*job)) : nullptr;

@@ -12,7 +12,8 @@
 
 namespace analyzer::sdk {
 
-// The buffer grows to fit the longest line so far. A line longer than limits() throws Error.
+// The buffer grows to fit the longest line so far. Reading a line throws Error if the line exceeds
+// the length that limits() allows.
 class Lines {
  public:
   explicit Lines(Stream stream) : stream_(std::move(stream)) {}
