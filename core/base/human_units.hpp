@@ -8,6 +8,7 @@
 namespace analyzer {
 
 constexpr double ns_per_hour = 3600e9;
+constexpr double bytes_per_gib = 1 << 30;
 
 std::string human_duration(double ns);  // "1.62 s", "12m 05s", "1,204 h"
 std::string human_bytes(double bytes);  // "182 MiB"

@@ -15,7 +15,8 @@ std::string Command::usage() const {
 
 std::span<const Command> commands() {
   static const std::vector<Command> all = [] {
-    std::vector<Command> list{analyse_command(), compare_command(), query_command()};
+    std::vector<Command> list{analyse_command(), tune_command(), compare_command(),
+                              query_command()};
     append_all(list, fleet_commands());
     append_all(list, plugins_commands());
     list.push_back(help_command());

@@ -57,6 +57,7 @@ const Command& take_command(Strings& operands);
 ExitCode run_command(const Context& context);
 
 Command analyse_command();
+Command tune_command();
 Command compare_command();
 Command query_command();
 std::vector<Command> fleet_commands();

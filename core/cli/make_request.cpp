@@ -12,12 +12,7 @@ namespace {
 const Format& format_of_extension(const std::string& path) {
   const std::string extension = std::filesystem::path(path).extension();
   if (extension.empty()) return *find_named(formats(), "text");
-  // The search goes backwards, so that .trace.json is not taken for .json.
-  for (auto format = formats().rbegin(); format != formats().rend(); ++format) {
-    for (const std::string& each : split(format->extensions, ',')) {
-      if (path.ends_with(each)) return *format;
-    }
-  }
+  if (const Format* format = format_with_extension_of(path)) return *format;
   throw UsageError(fmt::format("-o {}: no format has the extension {}; add --format with one of {}",
                                path, extension, join(names_of(formats()))));
 }
@@ -43,10 +38,10 @@ void check_destination(const CommandLine& line, const Destination& destination) 
   const std::string what =
       is_classic ? "the classic layout" : fmt::format("the format {}", format.name);
   const bool is_single_file = is_classic || format.has(Format::single_file);
-  const bool has_runs = kind == ResultKind::runs || kind == ResultKind::comparison;
-  if (!has_runs && format.has(Format::runs_only)) {
-    throw UsageError(fmt::format("a {} has no {} format",
-                                 kind == ResultKind::list ? "list" : "fleet", format.name));
+  const bool has_runs = kind != ResultKind::list && kind != ResultKind::fleet;
+  if ((!has_runs || kind == ResultKind::tuning) && format.has(Format::runs_only)) {
+    const char* result = has_runs ? "tuning" : kind == ResultKind::list ? "list" : "fleet";
+    throw UsageError(fmt::format("a {} has no {} format", result, format.name));
   }
   if (is_folder && (is_single_file || kind == ResultKind::list)) {
     throw UsageError(fmt::format("{} is one stream: give -o a file, not a folder",
@@ -71,6 +66,8 @@ void check_destination(const CommandLine& line, const Destination& destination) 
 Strings default_reports(ResultKind kind, const Format& format) {
   Strings reports = split(format.default_reports, ',');
   const bool shows_one_table = reports == Strings{"groups"};
+  if (kind == ResultKind::tuning && format.name != "json" && !format.has(Format::single_file))
+    return {"tuning"};
   if (kind == ResultKind::comparison) {
     if (shows_one_table) return {"changes"};
     append_all(reports, names_of(comparison_reports()));
@@ -85,15 +82,29 @@ Strings default_reports(ResultKind kind, const Format& format) {
 
 }  // namespace
 
+const Format* format_with_extension_of(const std::string& path) {
+  // The search goes backwards, so that .trace.json is not taken for .json.
+  for (auto format = formats().rbegin(); format != formats().rend(); ++format) {
+    for (const std::string& each : split(format->extensions, ',')) {
+      if (path.ends_with(each)) return &*format;
+    }
+  }
+  return nullptr;
+}
+
+bool is_folder_path(const std::string& path) {
+  std::error_code ignored;
+  return path.ends_with('/') || std::filesystem::is_directory(path, ignored);
+}
+
 Destination choose_destination(const Context& context, ResultKind kind) {
   const CommandLine& line = context.line;
   const auto path = line.output == "-" ? std::nullopt : line.output;
-  std::error_code ignored;
-  const bool is_folder =
-      path && (path->ends_with('/') || std::filesystem::is_directory(*path, ignored));
+  const bool is_folder = path && is_folder_path(*path);
   const Format& format = choose_format(context, path, is_folder);
-  const bool has_summary = (format.name == "text" && kind != ResultKind::list) ||
-                           (format.name == "markdown" && kind == ResultKind::comparison);
+  const bool has_summary =
+      (format.name == "text" && kind != ResultKind::list && kind != ResultKind::tuning) ||
+      (format.name == "markdown" && kind == ResultKind::comparison);
   Destination destination{kind, format, path, is_folder,
                           has_summary && line.reports.empty() && !is_folder};
   check_destination(line, destination);

@@ -7,7 +7,7 @@
 namespace analyzer {
 
 // What a command produces. It decides the default reports and which formats are possible.
-enum class ResultKind { runs, comparison, list, fleet };
+enum class ResultKind { runs, tuning, comparison, list, fleet };
 
 struct Destination {
   ResultKind kind;
@@ -16,6 +16,11 @@ struct Destination {
   bool is_folder = false;           // each report goes to its own file there
   bool is_summary = false;          // see Style::is_summary
 };
+
+// Returns the format that a file of this name gets, or null if its extension is unknown.
+const Format* format_with_extension_of(const std::string& path);
+// Returns whether -o with this path names a folder.
+bool is_folder_path(const std::string& path);
 
 // Throws UsageError if the options contradict each other.
 Destination choose_destination(const Context& context, ResultKind kind);

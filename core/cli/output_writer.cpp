@@ -91,6 +91,13 @@ ExitCode write_result(const Context& context, const Destination& destination, Re
   return print_messages(result, context.line.strict);
 }
 
+ExitCode write_answer(const Context& context, const Destination& destination, Result result) {
+  if (!result.runs.empty() || !result.tables.empty())
+    return write_result(context, destination, std::move(result));
+  context.progress.clear();
+  return print_messages(result, context.line.strict);
+}
+
 ExitCode write_list(const Context& context, Table list, Strings inputs) {
   const Destination destination = choose_destination(context, ResultKind::list);
   Result result{.tables = {std::move(list)}, .inputs = std::move(inputs)};

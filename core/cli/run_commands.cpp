@@ -12,14 +12,6 @@
 namespace analyzer {
 namespace {
 
-// Writes the result of `compare` or `query`. If an input failed, only the messages are printed.
-ExitCode write_answer(const Context& context, const Destination& destination, Result result) {
-  if (!result.runs.empty() || !result.tables.empty())
-    return write_result(context, destination, std::move(result));
-  context.progress.clear();
-  return print_messages(result, context.line.strict);
-}
-
 struct ReportSources {
   std::vector<PluginInfo> plugins;
   std::vector<RunResult> saved;

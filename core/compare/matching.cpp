@@ -41,12 +41,6 @@ std::string without_source_names(std::string key) {
   return key;
 }
 
-std::string_view without_ordinal(std::string_view key) {
-  const std::size_t last = key.find_last_not_of("0123456789");
-  const bool has_one = last != std::string_view::npos && last + 1 < key.size() && key[last] == '#';
-  return has_one ? key.substr(0, last) : key;
-}
-
 std::string_view without_details(std::string_view key, std::size_t count) {
   for (key = without_ordinal(key); count > 0; --count)
     key = key.substr(0, key.rfind(detail_separator));
@@ -143,6 +137,16 @@ void pair_leftovers(const std::vector<Row>& base, const std::vector<Row>& now,
 }
 
 }  // namespace
+
+std::string_view without_ordinal(std::string_view key) {
+  const std::size_t last = key.find_last_not_of("0123456789");
+  const bool has_one = last != std::string_view::npos && last + 1 < key.size() && key[last] == '#';
+  return has_one ? key.substr(0, last) : key;
+}
+
+std::string stem_of_key(std::string_view key) {
+  return without_random_ids(std::string(without_details(key, max_details)));
+}
 
 std::string without_random_ids(std::string key) {
   static const RE2 uuid("[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}");

@@ -90,7 +90,8 @@ Finding merge_findings(Findings ranked, const Terms& terms) {
   Finding pooled = std::move(ranked.front());
   if (ranked.size() == 1) return pooled;
   Int128 more_ns = 0;
-  for (const Finding& other : std::span(ranked).subspan(1)) {
+  for (Finding& other : std::span(ranked).subspan(1)) {
+    append_all(pooled.suggestions, other.suggestions);
     more_ns += *other.cost_ns;
     if (pooled.core_ns) pooled.core_ns = clamp_to_int64(Int128{*pooled.core_ns} + *other.core_ns);
     pooled.share = std::min(1.0, *pooled.share + *other.share);
@@ -194,7 +195,9 @@ Findings settle_findings(const RunAnalysis& analysis, Candidates candidates,
   Findings all;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     Findings& found = candidates[i];
-    if (advise) std::ranges::for_each(found, advise);
+    for (Finding& finding : found) {
+      if (advise) advise(finding, {});
+    }
     rank(found, wall_ns);
     found = pool_findings(rules[i], std::move(found), terms);
     std::erase_if(found, [&](const Finding& each) { return !is_worth_listing(rules[i], each); });

@@ -11,8 +11,9 @@ namespace analyzer {
 // Returns sentences that say when a finding of this kind is a warning, and when it is critical.
 std::string describe_severity(std::string_view kind);
 
-// May replace the advice of one of the host's findings. It never runs on a helper thread.
-using Adviser = std::function<void(Finding&)>;
+// May replace the advice of one of the host's findings, and add suggestions to it. If `settled` is
+// not empty, it only words the advice again with those values. It never runs on a helper thread.
+using Adviser = std::function<void(Finding&, const Suggestions& settled)>;
 // Everything that each rule found, however small, with advice that fits any format.
 using Candidates = std::vector<std::vector<Finding>>;
 

@@ -1,25 +1,32 @@
-// Sizes a request from what was used. The rules `underprovisioned` and `overprovisioned` share
-// these functions, so that neither rejects what the other has advised.
+// Sizes a request from what was used. The rules `underprovisioned` and `overprovisioned` and the
+// report `tuning` share these functions, so that none rejects what another has advised.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include "model/suggestion.hpp"
+#include "reports/usage.hpp"
 
 namespace analyzer {
 
-// Returns the cores to request for a task that kept `used` cores busy.
-inline double cores_to_request(double used) {
-  // CPU accounting is never exact, so a task that used 1.03 cores needs only one.
-  constexpr double tolerance = 1.05;
-  return std::max(1.0, std::ceil(used / tolerance));
-}
+// The need of a task that failed is unknown, so it gets this multiple of what it had.
+constexpr double growth_after_failure = 2;
 
+// Returns the cores to request for a task that kept `used` cores busy.
+double cores_to_request(double used);
 // Returns the memory or disk to request for a task that used at most `peak_bytes`.
-inline double bytes_to_request(double peak_bytes) {
-  // The request leaves room for the peak to vary, and is rounded up to a whole step.
-  constexpr double headroom = 1.25;
-  constexpr double step_bytes = 256 << 20;
-  return std::ceil(peak_bytes * headroom / step_bytes) * step_bytes;
+double bytes_to_request(double peak_bytes);
+
+// Each of these returns what a group should request, or 0 if nothing was measured.
+double sized_cores(const Usage& usage);
+double sized_memory_bytes(const Usage& usage);
+double sized_time_ns(const Usage& usage);
+
+// A rule's own estimate counts only where the usage gives no figure.
+inline double sized_or(double sized, double estimate) { return sized > 0 ? sized : estimate; }
+
+// Returns a rule's advice for a request as data. `current` is 0 if it is unknown.
+inline Suggestion request_change(const Usage& usage, well_known::Metric request, double current,
+                                 double suggested) {
+  return {usage.group, std::string(request.name), value_text(current), value_text(suggested)};
 }
 
 }  // namespace analyzer

@@ -118,6 +118,11 @@ std::vector<EventsWithMetric> RuleContext::events_with_metric(MetricId metric) c
   return found;
 }
 
+Usage RuleContext::usage_of(std::string_view group_or_kind) const {
+  const auto found = analysis.usages().find(group_or_kind);
+  return found == analysis.usages().end() ? Usage{std::string(group_or_kind)} : found->second;
+}
+
 Finding RuleContext::finding(Name group, double cost) const {
   cost = std::clamp(cost, 0.0, wall_ns);
   return {.group = group == no_name ? std::nullopt : std::optional(text(group)),

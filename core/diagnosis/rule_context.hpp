@@ -21,6 +21,7 @@
 #include "model/terms.hpp"
 #include "reports/operators.hpp"
 #include "reports/phases.hpp"
+#include "reports/usage.hpp"
 
 namespace analyzer {
 
@@ -104,6 +105,10 @@ class RuleContext {
   // Returns the unexplained tasks that have the metric, by group. If no task has the metric,
   // returns the other events that have it and a duration, by kind.
   std::vector<EventsWithMetric> events_with_metric(MetricId metric) const;
+
+  // Returns what the tasks of a group, or the other events of a kind, requested and used. All its
+  // figures are 0 if the run's requests are not sized.
+  Usage usage_of(std::string_view group_or_kind) const;
 
   // Returns a finding with its group, cost and share set. The rule fills in the rest.
   Finding finding(Name group, double cost_ns) const;

@@ -55,12 +55,22 @@ void complete_model(analyzer_run& run) {
   info.complete = !warnings.incomplete();
 }
 
+// `library` and `call` must outlive the analysis.
+void consult_plugin(const Library& library, const analyzer_call& call, RunSource& source) {
+  source.advise = [&, &run = source.model](Finding& finding, const Suggestions& settled) {
+    ask_for_advice(library, call, run, finding, settled);
+  };
+  if (!library.info().has_tune) return;
+  source.tune = [&, &run = source.model](const Suggestions& suggestions) {
+    return ask_to_tune(library, call, {run.info, suggestions});
+  };
+}
+
 void add_parsed_run(const AnalyseJob& job, const Library& library, analyzer_run& run,
                     Result& result) {
   complete_model(run);
-  RunSource source{run.model, reports_of(library.info()), take_tables(run), [&](Finding& finding) {
-                     ask_for_advice(library, run.call, run.model, finding);
-                   }};
+  RunSource source{run.model, reports_of(library.info()), take_tables(run)};
+  consult_plugin(library, run.call, source);
   RunResult& added =
       result.runs.emplace_back(analyse_run(std::move(source), job.selection, job.threads, result));
   added.classic = std::move(run.classic).finish();
@@ -124,12 +134,11 @@ RunResult slice_saved_run(const AnalyseJob& job, WorkerContext& context, const R
     if (!find_named(source.offered, name)) model.unavailable_reports[name] = "it was not saved";
   }
   // If the plugin is not installed, the findings keep the host's general advice.
+  std::unique_ptr<analyzer_call> call;
   if (const PluginRef* plugin = find_named(job.plugins, saved.info.plugin)) {
-    source.advise = [&, index = plugin - job.plugins.data()](Finding& finding) {
-      const Library& library = context.use_plugin(job.plugins, index);
-      ask_for_advice(library, {library.info(), job.options, context.tree, context.activity}, model,
-                     finding);
-    };
+    const Library& library = context.use_plugin(job.plugins, plugin - job.plugins.data());
+    call.reset(new analyzer_call{library.info(), job.options, context.tree, context.activity});
+    consult_plugin(library, *call, source);
   }
   RunResult run = analyse_run(std::move(source), job.selection, job.threads, messages);
   run.warnings.insert(run.warnings.begin(), saved.warnings.begin(), saved.warnings.end());

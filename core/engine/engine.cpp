@@ -68,6 +68,7 @@ Engine::Engine(Strings plugin_folders, PoolOptions options)
 Result Engine::run(const Request& request) {
   if (request.baseline) return compare(request);
   if (request.sql) return query(request);
+  if (request.tuning != Request::Tuning::none) return tune(request);
   Result result = read_runs(request);
   result.gate_failures = request.gate.failures(result);
   sort_and_limit(result, request);

@@ -36,6 +36,9 @@ class Engine {
   Result read_runs(const Request& request);
   Result compare(const Request& request);
   Result query(const Request& request);
+  Result tune(const Request& request);
+  // Returns the latest of the result's runs, tuned. Throws std::runtime_error if it cannot be.
+  RunResult tune_job(const Request& request, Result& result);
 
   std::function<void(const Progress&)> on_progress_;
   std::vector<EntryPtr> inputs_in_memory_;

@@ -35,6 +35,9 @@ struct Request {
   ReportSelection reports;
   std::optional<std::string> baseline;  // the run to compare the single input with
   std::optional<std::string> sql;       // return the answer to this query in place of the runs
+  // Tune the job that the inputs are runs of. The result has only the latest run, whose reports
+  // `usage` and `tuning` then cover all runs.
+  enum class Tuning { none, tables, settings_file } tuning = Tuning::none;
   Gate gate;
   std::vector<SortKey> order;
   std::optional<std::size_t> row_limit;

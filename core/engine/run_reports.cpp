@@ -84,7 +84,8 @@ RunResult analyse_run(RunSource source, const ReportSelection& selection, unsign
     }
   }
   options.findings = options.findings && !model.unavailable_reports.contains("findings");
-  RunResult result = build_common_reports(model, common, options, threads, source.advise);
+  RunResult result =
+      build_common_reports(model, common, options, threads, source.advise, source.tune);
   std::vector<Table> tables = std::exchange(result.reports, {});
   append_all(tables, source.plugin_tables);
   for (const std::string& name : wanted) {
@@ -97,12 +98,13 @@ RunResult analyse_run(RunSource source, const ReportSelection& selection, unsign
 }
 
 RunResult build_common_reports(const Run& run, const Strings& names, const ReportOptions& options,
-                               unsigned threads, const Adviser& advise) {
+                               unsigned threads, const Adviser& advise, const Tuner& tune) {
   constexpr std::size_t events_worth_threads = 10'000;
   std::vector<ReportBuilder> builders;
   std::ranges::copy_if(report_builders(), std::back_inserter(builders),
                        [&](const ReportBuilder& each) { return contains(names, each.name); });
-  const bool diagnoses = options.findings || contains(names, "findings");
+  const bool tunes = contains(names, "tuning");
+  const bool diagnoses = options.findings || tunes || contains(names, "findings");
   if (builders.empty() && !diagnoses) return {};
   if (run.events.size() < events_worth_threads) threads = 1;
 
@@ -118,6 +120,8 @@ RunResult build_common_reports(const Run& run, const Strings& names, const Repor
     }
   });
   if (diagnoses) result.findings = settle_findings(analysis, std::move(candidates), advise);
+  const Suggestions suggestions = tune_run(analysis, result.findings, advise, tune, tunes);
+  if (tunes) result.reports.push_back(tuning_report(suggestions));
   price_findings(analysis, result.findings);
   if (contains(names, "findings")) {
     result.reports.push_back(findings_report(

@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "diagnosis/diagnosis.hpp"
 #include "model/result.hpp"
 #include "model/run.hpp"
+#include "tuning/run_tuning.hpp"
 
 namespace analyzer {
 
@@ -15,6 +15,7 @@ struct RunSource {
   std::vector<OfferedReport> offered;
   std::vector<Table> plugin_tables;
   Adviser advise;
+  Tuner tune;
 };
 
 // Returns the common reports followed by the plugin's. A plugin's report hides a common one of the
@@ -29,6 +30,6 @@ RunResult analyse_run(RunSource source, const ReportSelection& selection, unsign
 // Returns only reports, findings and warnings. `names` are common reports that the run can give.
 RunResult build_common_reports(const Run& run, const Strings& names,
                                const ReportOptions& options = {}, unsigned threads = 1,
-                               const Adviser& advise = {});
+                               const Adviser& advise = {}, const Tuner& tune = {});
 
 }  // namespace analyzer

@@ -20,9 +20,6 @@ struct Job {
   std::vector<const FleetRun*> runs;  // oldest first
 };
 
-// Replaces what differs from run to run with '#': dates and ids, and in a path every number.
-std::string job_name(std::string name, bool is_path);
-
 // Groups the runs by plugin and job name. Runs that are named by their paths must also share most
 // of their costly groups, since different workflows often use the same file name. `runs` must be
 // sorted by path, and a job keeps that order if any of its start times is unknown.

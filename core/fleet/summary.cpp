@@ -2,7 +2,6 @@
 
 #include <xxhash.h>
 
-#include <filesystem>
 #include <map>
 
 #include <fmt/format.h>
@@ -10,6 +9,7 @@
 #include "base/errors.hpp"
 #include "base/secrets.hpp"
 #include "base/unicode.hpp"
+#include "model/job_name.hpp"
 #include "reports/price.hpp"
 
 namespace analyzer::fleet {
@@ -56,12 +56,6 @@ std::vector<Loss> losses_of(const RunResult& run, Amount run_slot_ns) {
   }
   std::ranges::stable_sort(losses, std::greater(), &Loss::slot_ns);
   return losses;
-}
-
-bool is_named_by_path(const RunInfo& info) {
-  const std::filesystem::path path(info.input);
-  const std::string last = (path.has_filename() ? path : path.parent_path()).filename();
-  return last == "." || last == ".." || info.name == last;
 }
 
 std::vector<GroupTime> costliest_groups(const RunResult& run) {

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/suggestion.hpp"
 #include "model/table.hpp"
 #include "model/terms.hpp"
 
@@ -40,6 +41,7 @@ struct Finding {
   std::string advice;
   std::optional<std::int64_t> core_ns;  // wasted core time: set by the rule, or from `share`
   std::optional<double> price;          // set only with --price
+  Suggestions suggestions{};  // the advice as data; a saved result has them in the report `tuning`
 };
 
 // Returns an empty string if the evidence has no text of this name.

@@ -112,6 +112,8 @@ void mask_settings(TextMap& settings, const Secrets& secrets) {
 void mask_finding(Finding& finding, const Secrets& secrets) {
   secrets.mask(finding.message);
   secrets.mask(finding.advice);
+  // The suggestions have served their purpose, and the report `tuning` holds them masked.
+  finding.suggestions.clear();
   if (finding.group) secrets.mask(*finding.group);
   if (finding.resource) secrets.mask(*finding.resource);
   for (Fact& fact : finding.evidence) {

@@ -65,6 +65,7 @@ struct Result {
   // A fleet's `totals`, `plugins` and `wall_times`, which the renderers turn into sentences and
   // charts. They are not reports, so --report and --limit do not affect them.
   std::vector<Table> fleet_facts;
+  std::string settings_file;  // what `analyzer tune` wrote
 
   std::vector<InputError> errors;
   Strings warnings;       // warnings that belong to no run

@@ -10,6 +10,7 @@ namespace analyzer::well_known {
 // Kinds of event.
 constexpr std::string_view task = "task";
 constexpr std::string_view marker = "marker";
+constexpr std::string_view cached = "cached";
 
 // Kinds of group.
 constexpr std::string_view query = "query";
@@ -54,6 +55,7 @@ constexpr Metric operator_time{"operator_time", "ns"};
 constexpr Metric overhead_time{"overhead_time", "ns"};
 constexpr Metric queue_time{"queue_time", "ns"};
 constexpr Metric read_time{"read_time", "ns"};
+constexpr Metric requested_time{"requested_time", "ns"};
 constexpr Metric setup_time{"setup_time", "ns"};
 constexpr Metric wait_time{"wait_time", "ns"};
 constexpr Metric write_time{"write_time", "ns"};

@@ -51,7 +51,9 @@ struct analyzer_call {
   std::deque<analyzer_entry> entries;
   std::deque<std::vector<const analyzer_entry*>> listings;
   std::optional<std::string> resolved_path;
-  std::optional<std::string> advice;  // only in `advise`
+  std::optional<std::string> advice;                 // only in `advise`
+  std::optional<analyzer::Suggestions> suggestions;  // only in `advise` and `tune`
+  std::optional<std::string> settings_file;          // only in `write_settings`
   std::vector<analyzer::Unit> units;
   std::vector<analyzer::InputError> rejected;
   std::deque<analyzer_run> runs;
@@ -75,14 +77,35 @@ extern const analyzer_event_api event_api;
 extern const analyzer_metric_api metric_api;
 extern const analyzer_report_api report_api;
 extern const analyzer_diagnosis_api diagnosis_api;
+extern const analyzer_tuning_api tuning_api;
 
 // Calls the plugin's `parse`, which leaves the runs in `call`, and returns the first entry. This
 // function and the next throw the same errors as analyzer_call::invoke().
 EntryPtr parse_entries(const Library& library, analyzer_call& call,
                        const std::vector<Address>& addresses);
-// Lets the plugin replace the finding's advice. `outer` supplies the options and the input tree.
+// Lets the plugin replace the finding's advice, and add suggestions to it unless `settled` holds
+// their final values. `outer` supplies the options and the input tree.
 void ask_for_advice(const Library& library, const analyzer_call& outer, const Run& run,
-                    Finding& finding);
+                    Finding& finding, const Suggestions& settled = {});
+
+// The host's form of analyzer_tuning.
+struct TuningInput {
+  RunInfo run;
+  Suggestions suggestions;
+  std::size_t run_count = 1;
+  Strings summary, other_causes;
+  std::size_t outdated_run_count = 0;
+  Suggestions outdated;
+};
+// These two call the plugin's `tune` and `write_settings`, which it must have.
+Suggestions ask_to_tune(const Library& library, const analyzer_call& outer,
+                        const TuningInput& input);
+std::string ask_to_write_settings(const Library& library, const analyzer_call& outer,
+                                  const TuningInput& input);
+
+// The results of these two point into their arguments.
+std::vector<analyzer_fact> abi_facts(const TextMap& texts);
+std::vector<analyzer_suggestion> abi_suggestions(const Suggestions& suggestions);
 
 // Returns how many threads the caller may use, including its own.
 std::uint32_t allowed_threads(analyzer_call* call);

@@ -90,14 +90,20 @@ const analyzer_diagnosis_api diagnosis_api{
     .give_advice = with_handles<give_advice>,
 };
 
+std::vector<analyzer_fact> abi_facts(const TextMap& texts) {
+  std::vector<analyzer_fact> facts;
+  for (const auto& [name, text] : texts) facts.push_back(abi_fact(name, text));
+  return facts;
+}
+
 void ask_for_advice(const Library& library, const analyzer_call& outer, const Run& run,
-                    Finding& finding) {
+                    Finding& finding, const Suggestions& settled) {
   const analyzer_plugin& plugin = library.descriptor();
   if (!plugin.advise) return;
-  std::vector<analyzer_fact> evidence, settings, of_run, of_group;
+  std::vector<analyzer_fact> evidence, of_group;
   for (const Fact& fact : finding.evidence) evidence.push_back(abi_fact(fact.name, fact.view()));
-  for (const auto& [name, text] : run.info.settings) settings.push_back(abi_fact(name, text));
-  for (const auto& [name, text] : run.info.attributes) of_run.push_back(abi_fact(name, text));
+  const auto settings = abi_facts(run.info.settings), of_run = abi_facts(run.info.attributes);
+  const auto final_values = abi_suggestions(settled);
   const Group& group = run.group(finding.group ? run.names.find(*finding.group) : no_name);
   for (const auto& [key, value] : group.attributes) {
     if (value != no_name) of_group.push_back(abi_fact(run.names.text(key), run.names.text(value)));
@@ -111,14 +117,18 @@ void ask_for_advice(const Library& library, const analyzer_call& outer, const Ru
                                to_abi(finding.message),
                                to_abi(finding.advice),
                                view_of_facts(evidence)};
-  const analyzer_case whole_case{sizeof whole_case, &found, view_of_facts(settings),
-                                 view_of_facts(of_run), view_of_facts(of_group)};
+  const analyzer_case whole_case{
+      sizeof whole_case,       &found,
+      view_of_facts(settings), view_of_facts(of_run),
+      view_of_facts(of_group), {final_values.data(), final_values.size()}};
   // The plugin gets a separate call, in which it cannot open or change a run.
   analyzer_call call{outer.plugin, outer.options, outer.tree, outer.activity};
   call.advice = finding.advice;
+  call.suggestions.emplace();
   call.invoke(Step::quick_call,
               [&] { return plugin.advise(&host_interface(), &call, &whole_case); });
   finding.advice = *call.advice;
+  if (settled.empty()) append_all(finding.suggestions, *call.suggestions);
 }
 
 }  // namespace analyzer

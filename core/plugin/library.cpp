@@ -163,6 +163,8 @@ Library::Library(const std::string& path, Activity& activity) {
            .usage = descriptor_text(descriptor_.usage),
            .has_classic = (descriptor_.flags & ANALYZER_PLUGIN_HAS_CLASSIC) != 0,
            .has_locate = descriptor_.locate != nullptr,
+           .has_tune = descriptor_.tune != nullptr,
+           .has_write_settings = descriptor_.write_settings != nullptr,
            .options = options_of(descriptor_),
            .reports = reports_of(descriptor_)};
 }

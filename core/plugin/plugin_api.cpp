@@ -159,6 +159,7 @@ const void* ability(analyzer_text name) {
     if (view_of(name) == ANALYZER_ABILITY_SECRETS) return &secrets;
     if (view_of(name) == ANALYZER_ABILITY_DETAILS) return &details;
     if (view_of(name) == ANALYZER_ABILITY_DIAGNOSIS) return &diagnosis_api;
+    if (view_of(name) == ANALYZER_ABILITY_TUNING) return &tuning_api;
     if (view_of(name) == ANALYZER_ABILITY_THREADS) return &threads;
     return view_of(name) == ANALYZER_ABILITY_PARALLEL ? &parallel : nullptr;
   });

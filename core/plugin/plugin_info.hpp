@@ -50,6 +50,8 @@ struct PluginInfo {
   std::string usage;
   bool has_classic = false;
   bool has_locate = false;
+  bool has_tune = false;
+  bool has_write_settings = false;
   std::vector<OptionInfo> options;
   std::vector<ReportInfo> reports;
 

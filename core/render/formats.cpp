@@ -29,8 +29,9 @@ std::span<const Format> formats() {
              "overview,wall_time,findings,groups,breakdown,parts,slowest,workload"},
       Format{"classic", render_classic, "", "", "", Format::runs_only},
       // A later comparison of two saved runs needs `groups`, and explains with `workload`.
-      Format{"json", render_json, ".json", "overview,wall_time,groups,breakdown,workload",
-             "groups"},
+      // `analyzer tune` needs `usage` and `tuning`.
+      Format{"json", render_json, ".json",
+             "overview,wall_time,groups,breakdown,workload,usage,tuning", "groups"},
       Format{"csv", render_csv, ".csv", "groups"},
       Format{"tsv", render_tsv, ".tsv", "groups"},
       Format{"markdown", render_markdown, ".md", "overview,wall_time,findings,groups,breakdown"},

@@ -2,6 +2,7 @@
 
 #include "reports/operators.hpp"
 #include "reports/timeline.hpp"
+#include "reports/usage.hpp"
 #include "reports/workload.hpp"
 
 namespace analyzer {
@@ -25,6 +26,7 @@ std::span<const ReportBuilder> report_builders() {
       {"critical_path", critical_path_report, why_no_timeline},
       {"scaling", scaling_report, why_no_slots},
       {"workload", workload_report},
+      {"usage", usage_report, nullptr, has_usage},
   };
   return all;
 }

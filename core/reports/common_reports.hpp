@@ -1,5 +1,5 @@
 // Computes the reports that every plugin gets, from the common model alone. Their columns are
-// declared in model/report_schemas.cpp. `findings` is not here, as the diagnosis makes it.
+// declared in model/report_schemas.cpp. `findings` and `tuning` come from the diagnosis.
 #pragma once
 
 #include <span>

@@ -29,6 +29,7 @@ struct Extent {
 };
 
 class Plans;
+struct Usages;
 
 // Several threads may use one RunAnalysis at once.
 class RunAnalysis {
@@ -47,6 +48,8 @@ class RunAnalysis {
   Extent extent() const;
   // Reads the query plans on the first call.
   const Plans& plans() const;
+  // Measures each group's requests and use on the first call.
+  const Usages& usages() const;
 
   // Converts a figure to a cell. One that exceeds 64 bits becomes null, and sets overflowed().
   Value cell(OptionalInt128 figure);
@@ -62,6 +65,8 @@ class RunAnalysis {
   std::atomic<bool> overflowed_ = false;
   mutable std::once_flag plans_read_;
   mutable std::shared_ptr<const Plans> plans_;
+  mutable std::once_flag usages_measured_;
+  mutable std::shared_ptr<const Usages> usages_;
 };
 
 inline EventTotals to_event_totals(const Totals& totals) {

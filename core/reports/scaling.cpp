@@ -8,6 +8,8 @@
 // disk or a network, so it is too hopeful about more slots where they would. The row for the
 // recorded number of slots shows how close it comes, and `./dev bench scaling` tests it on real
 // jobs.
+#include "reports/scaling.hpp"
+
 #include <queue>
 #include <set>
 #include <unordered_map>
@@ -17,7 +19,6 @@
 #include "reports/timeline.hpp"
 
 namespace analyzer {
-namespace {
 
 struct ReplayTask : Period {
   bool is_cold = false;  // no task of the run had ended on its resource
@@ -35,6 +36,8 @@ struct Batch {
   double warm_up_ns = 0;          // the extra time that the first task on each slot takes
   std::vector<std::size_t> followers;
 };
+
+namespace {
 
 // Returns how far the start of a slot's next task may lie from the logged end of this one.
 std::int64_t handover_ns(Period task) { return task.length_ns() / 10; }
@@ -163,6 +166,8 @@ std::vector<Batch> batches_of(const RunAnalysis& analysis) {
   return batches;
 }
 
+}  // namespace
+
 // Works out which batches each batch waits for. If the last batch to end before it was one of its
 // inputs, it waits only for its inputs. Otherwise the program started it for reasons that no log
 // records, so it also waits for that last batch, and for all that ended with no follower.
@@ -239,6 +244,8 @@ class ReplayPlan {
   std::optional<std::size_t> barrier_;
 };
 
+namespace {
+
 class Replay {
  public:
   Replay(const ReplayPlan& schedule, std::int64_t slots)
@@ -246,11 +253,7 @@ class Replay {
     for (const Batch& batch : schedule.batches) states_.push_back({batch.awaited});
   }
 
-  struct Times {
-    double wall_ns, work_ns;
-  };
-
-  Times run() && {
+  ReplayTimes run() && {
     for (std::size_t i = 0; i < states_.size(); ++i) {
       if (schedule_.batches[i].awaited == 0) make_ready(i);
     }
@@ -322,14 +325,19 @@ std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorde
 
 }  // namespace
 
+Replayer::Replayer(const RunAnalysis& analysis)
+    : plan_(std::make_shared<ReplayPlan>(analysis, period_of(analysis.extent()))) {}
+
+ReplayTimes Replayer::replay(std::int64_t slots) const { return Replay(*plan_, slots).run(); }
+
 Table scaling_report(RunAnalysis& analysis) {
   const Extent extent = analysis.extent();
-  const ReplayPlan schedule(analysis, period_of(extent));
+  const Replayer replayer(analysis);
   const double recorded = held_slots(analysis.run).peak();
 
   TableBuilder table = start_report("scaling", analysis.options.price);
   for (const std::int64_t slots : slots_to_try(analysis.options, recorded)) {
-    const auto [wall_ns, work_ns] = Replay(schedule, slots).run();
+    const auto [wall_ns, work_ns] = replayer.replay(slots);
     const double held_ns = wall_ns * static_cast<double>(slots);
     table.add(
         {slots, round_to_int64(wall_ns), held_ns / ns_per_hour, work_ns / held_ns,

@@ -245,7 +245,7 @@ Result load_saved_result(const Entry& file, const ReportSelection& selection,
     const ReportOptions& options = selection.options;
     if ((options.price || !options.slots.empty()) &&
         !needs_reanalysis(selection, saved.runs[0].info)) {
-      result.notes.push_back(path + ": --price and --slots do not change a saved result");
+      result.notes.push_back(path + price_is_saved);
     }
     for (RunResult& run : saved.runs) {
       check_names(run);

@@ -9,6 +9,9 @@
 
 namespace analyzer {
 
+// The end of the note that a saved result gets under --price or --slots.
+constexpr const char* price_is_saved = ": --price and --slots do not change a saved result";
+
 bool is_saved_result(const Entry& file);
 
 // Analyses a saved run again, for --where and --group-by. May add to `messages`, and throws

@@ -1,8 +1,7 @@
 // The entry points of the DUCC plugin. model.hpp says how a job maps onto the common model.
-#include <cmath>
-
 #include <fmt/format.h>
 
+#include "ducc/job_properties.hpp"
 #include "ducc/model.hpp"
 #include "ducc/order.hpp"
 #include "ducc/reports.hpp"
@@ -40,6 +39,12 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const std::string_view id = job_id_in(unit.front().name());
   if (unit.front().is_folder() && sdk::whole_number(id)) run.set_attribute("run_id", id);
   describe_run(job, run);
+  run.set_attribute("requests", "memory, time");
+  if (!job.history) {
+    run.set_attribute("tuning_needs",
+                      "Only the job's history file records its memory. Set DUCC_HOME, "
+                      "or add --plugin=ducc --ducc-home=DIR.");
+  }
   if (call.wants_events()) add_to_model(job, unit.front(), run);
 
   if (options.summary) sort_summary(job.summary, options.sort_key);
@@ -88,10 +93,9 @@ std::string advise(const sdk::Case& found) {
     return fmt::format("Raise -Xmx in --process_jvm_args, and {} with it.", memory_option(found));
   }
   if (found.kind == "overprovisioned") {
-    constexpr double bytes_per_gb = 1 << 30;
     return fmt::format(
         "Submit with --process_memory_size {:.0f}. DUCC rounds that up to whole shares.",
-        std::ceil(found.evidence.number("suggested_bytes").value_or(0) / bytes_per_gb));
+        whole_gigabytes(found.evidence.number("suggested_bytes").value_or(0)));
   }
   if (found.kind == "tiny_tasks") {
     return "Put many documents in each work item, and split it again in a CAS multiplier.";
@@ -117,6 +121,7 @@ sdk::Plugin describe() {
       .locate = select_jobs,
       .advise = advise,
       .owns = belongs_to_job,
+      .write_settings = write_job_properties,
   };
 }
 

@@ -20,7 +20,7 @@ struct UnsupportedFlag {
 constexpr std::string_view pictures_hint =
     "-o NAME.html draws the timeline and the plans on one page.";
 constexpr std::string_view tuning_hint =
-    "The findings, on the default screen and in --report=findings, name the settings to change.";
+    "Use `analyzer tune LOG`, which writes the settings to change as a properties file.";
 constexpr std::array unsupported_flags{
     UnsupportedFlag{"compare", "",
                     "Use `analyzer compare BASE NEW`, or --combined for one set of tables."},

@@ -8,6 +8,7 @@
 //   application/  adds the events up into executors, jobs, stages, accumulators and plans
 //   model/        passes tasks, groups and operators to the host
 //   advice/       words the fix for each of the host's findings
+//   tuning/       makes the suggested settings fit together, and writes them for spark-submit
 //   views/        fills the plugin's own reports, which views.cpp lists
 //   output/       writes a view as a table, as a section of profile.log or as the profiler's CSV
 #include <memory>
@@ -23,6 +24,7 @@
 #include "spark/output/classic.hpp"
 #include "spark/output/sheets.hpp"
 #include "spark/selection.hpp"
+#include "spark/tuning/tune.hpp"
 
 namespace spark {
 namespace {
@@ -166,6 +168,8 @@ sdk::Plugin describe() {
       .parse = parse,
       .locate = select_logs,
       .advise = advise,
+      .tune = tune,
+      .write_settings = write_properties,
   };
 }
 

@@ -1,9 +1,10 @@
 #include "toil/advice.hpp"
 
 #include <cmath>
-#include <cstdlib>
 
 #include <fmt/format.h>
+
+#include "toil/records.hpp"
 
 namespace toil {
 namespace {
@@ -40,11 +41,9 @@ std::string set_cores(const Case& finding) {
 }
 
 std::string spare_cores_advice(const Case& finding) {
-  // A container's processes are children of Docker's daemon, so Toil misses their CPU time.
-  constexpr double min_plausible_cores = 0.1;
   std::string advice = set_cores(finding) + ", or make its command use more threads.";
   const std::string by_default(finding.settings.text("defaultCores").value_or(""));
-  if (std::strtod(by_default.c_str(), nullptr) == figure_of(finding, "requested_cores")) {
+  if (number_in(by_default) == figure_of(finding, "requested_cores")) {
     advice += " It may only be inheriting --defaultCores=" + by_default + ".";
   }
   if (figure_of(finding, "mean_used_cores") < min_plausible_cores) {
@@ -57,7 +56,7 @@ std::string spare_cores_advice(const Case& finding) {
 std::string more_cores_advice(const Case& finding) {
   // Toil refuses to start a job that asks for more than --maxCores.
   const std::string limit(finding.settings.text("maxCores").value_or(""));
-  const double max_cores = std::strtod(limit.c_str(), nullptr);
+  const double max_cores = number_in(limit).value_or(0);
   if (max_cores > 0 && max_cores < figure_of(finding, "suggested_cores")) {
     return "Make its command use fewer threads, since --maxCores is " + limit + ".";
   }
@@ -71,7 +70,7 @@ std::string more_disk_advice(const Case& finding) {
   if (bytes <= 0) return free_space;
   // Toil refuses to start a job that asks for more than --maxDisk.
   const double max_bytes =
-      std::strtod(std::string(finding.settings.text("maxDisk").value_or("")).c_str(), nullptr);
+      number_in(std::string(finding.settings.text("maxDisk").value_or(""))).value_or(0);
   if (max_bytes > 0 && max_bytes < bytes)
     return "Make the job write less, or raise --maxDisk and then the job's request.";
   const double mib = std::ceil(bytes / bytes_per_mib);
@@ -88,10 +87,11 @@ std::string more_disk_advice(const Case& finding) {
 
 // A restart loads each job from the store, with the request that it was created with.
 std::string more_memory_advice(const Case& finding) {
-  return in_language(finding, "Raise the job's memory= argument.",
-                     "Raise ramMin in the tool's ResourceRequirement.",
-                     "Raise memory in the task's runtime section.") +
-         peak_memory_of(finding) +
+  const double mib = std::ceil(figure_of(finding, "suggested_bytes") / bytes_per_mib);
+  return in_language(finding, "Raise the job's memory= argument",
+                     "Raise ramMin in the tool's ResourceRequirement",
+                     "Raise memory in the task's runtime section") +
+         (mib > 0 ? fmt::format(", to at least {:.0f} MiB.", mib) : ".") + peak_memory_of(finding) +
          " If its command has a limit of its own, such as Java's -Xmx, raise that too. With "
          "--restart, the job keeps its old request.";
 }

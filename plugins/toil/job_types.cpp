@@ -60,6 +60,11 @@ JobTypes describe_job_types(const std::vector<std::string_view>& types) {
   return described;
 }
 
+bool is_runner_job(std::string_view type, std::string_view language) {
+  if (language == "CWL") return !type.starts_with("CWLJob ") && type != "CWLJob";
+  return language == "WDL" && !type.ends_with(".command") && type != "WDLTaskJob";
+}
+
 std::string_view language_of(const JobTypes& types) {
   for (const auto& [type, described] : types) {
     if (type.starts_with("CWL")) return "CWL";

@@ -21,6 +21,9 @@ using JobTypes = std::map<std::string_view, JobType>;
 // The result refers to the text of `types`, which may hold a type more than once.
 JobTypes describe_job_types(const std::vector<std::string_view>& types);
 
+// Returns whether this is a job of the CWL or WDL runner itself, whose request users cannot set.
+bool is_runner_job(std::string_view type, std::string_view language);
+
 // Returns "CWL" or "WDL" if the runner of that language made the jobs, and otherwise "Python".
 std::string_view language_of(const JobTypes& types);
 

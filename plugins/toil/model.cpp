@@ -53,11 +53,12 @@ class GroupWriter {
  public:
   GroupWriter(const JobTypes& types, sdk::Run& run) : types_(types), run_(run) {}
 
-  void note_memory(std::string_view type, std::optional<double> memory_kib) {
-    const std::string_view scatter = types_.at(type).scatter;
-    for (const std::string_view name : {type, scatter}) {
-      double& peak_kib = peaks_kib_[name];
-      peak_kib = std::max(peak_kib, memory_kib.value_or(0));
+  void note_usage(std::string_view type, const Usage& usage) {
+    for (const std::string_view name : {type, std::string_view(types_.at(type).scatter)}) {
+      Used& used = used_[name];
+      used.peak_kib = std::max(used.peak_kib, usage.memory_kib.value_or(0));
+      used.time_s += usage.time_s.value_or(0);
+      used.clock_s += usage.clock_s.value_or(0);
     }
   }
 
@@ -66,21 +67,39 @@ class GroupWriter {
     const JobType& type = types_.at(name);
     if (!type.scatter.empty()) {
       group.parent = run_.name(type.scatter);
-      write_with_peak(type.scatter, {.kind = run_.name("scatter")});
+      write_with_attributes(type.scatter, {.kind = run_.name("scatter")});
     }
     group.kind = run_.name("job type");
     group.label = run_.name(type.label);
-    write_with_peak(name, group);
+    write_with_attributes(name, group);
   }
 
  private:
-  void write_with_peak(std::string_view name, sdk::Group group) {
+  struct Used {
+    double peak_kib = 0, time_s = 0, clock_s = 0;
+  };
+
+  // A container's processes are children of Docker's daemon, so Toil sees only its own worker wait.
+  bool may_run_in_docker(const Used& used) const {
+    constexpr double min_time_s = 10;
+    return language_ != "Python" && used.time_s > min_time_s &&
+           used.clock_s < used.time_s * min_plausible_cores;
+  }
+
+  void write_with_attributes(std::string_view name, sdk::Group group) {
     constexpr double kib_per_mib = 1024;
     std::vector<sdk::Attribute> attributes;
-    if (const double kib = peaks_kib_[name]; kib > 0) {
-      attributes.push_back(
-          {run_.name(peak_memory_attribute), run_.name(fmt::format("{:.0f}", kib / kib_per_mib))});
-    }
+    const auto add = [&](std::string_view key, std::string_view value) {
+      attributes.push_back({run_.name(key), run_.name(value)});
+    };
+    const Used& used = used_[name];
+    if (used.peak_kib > 0)
+      add(peak_memory_attribute, fmt::format("{:.0f}", used.peak_kib / kib_per_mib));
+    if (is_runner_job(name, language_)) add("has_no_request", "true");
+    if (may_run_in_docker(used))
+      add("usage_doubt",
+          "The step used almost no CPU time, so it may have run in Docker, where Toil measures "
+          "nothing.");
     group.name = run_.name(name);
     group.attributes = attributes;
     run_.describe_group(group);
@@ -88,13 +107,14 @@ class GroupWriter {
 
   const JobTypes& types_;
   sdk::Run& run_;
-  std::map<std::string_view, double> peaks_kib_;
+  std::string_view language_ = language_of(types_);
+  std::map<std::string_view, Used> used_;
 };
 
 void write_groups(const Store& store, const JobTypes& types, sdk::Run& run) {
   GroupWriter groups(types, run);
   for (const StatsFile& file : store.files) {
-    for (const Job& job : file.jobs) groups.note_memory(job.type, job.usage.memory_kib);
+    for (const Job& job : file.jobs) groups.note_usage(job.type, job.usage);
   }
   for (const auto& [name, type] : types) groups.write(name);
 }
@@ -102,6 +122,10 @@ void write_groups(const Store& store, const JobTypes& types, sdk::Run& run) {
 // `also_unseen` lists what this input lacks, beyond what no Toil records.
 void write_terms(const JobTypes& types, std::string_view also_unseen, sdk::Run& run) {
   run.set_attribute(language_attribute, language_of(types));
+  if (types.empty())
+    run.set_attribute(
+        "tuning_needs",
+        "No job has a record. Record a run with --stats in which at least one job ends.");
   run.set_attribute("task_noun", "job");
   run.set_attribute("group_noun", "step");
   run.set_attribute("coordinator_noun", "leader");
@@ -118,6 +142,7 @@ void write_settings(const Settings& settings, sdk::Run& run) {
   set("defaultMemory", settings.default_memory);
   set("defaultCores", settings.default_cores);
   set("maxCores", settings.max_cores);
+  if (settings.default_memory) run.set_attribute("default_memory_bytes", *settings.default_memory);
 }
 
 std::string_view name_of_job(const Job& job, const JobTypes& types) {
@@ -298,8 +323,11 @@ void write_model(const Summary& saved, sdk::Run& run) {
   const JobTypes types = describe_job_types(type_names);
   write_terms(types, "the time between jobs, failures, disk requests, ", run);
   GroupWriter groups(types, run);
-  for (const Aggregate& type : saved.job_types)
-    groups.note_memory(type.name, type.figures[memory][max]);
+  for (const Aggregate& type : saved.job_types) {
+    groups.note_usage(type.name, {.time_s = type.figures[time][total],
+                                  .clock_s = type.figures[clock][total],
+                                  .memory_kib = type.figures[memory][max]});
+  }
   const Metrics metrics{run};
   for (const Aggregate& type : saved.job_types) {
     const auto& figures = type.figures;

@@ -4,6 +4,7 @@
 #include "toil/classic.hpp"
 #include "toil/model.hpp"
 #include "toil/reports.hpp"
+#include "toil/requests_file.hpp"
 #include "toil/saved.hpp"
 #include "toil/store.hpp"
 
@@ -78,6 +79,7 @@ sdk::Plugin describe() {
       .resolve = resolve,
       .advise = advise,
       .owns = belongs_to_store,
+      .write_settings = write_requests,
   };
 }
 

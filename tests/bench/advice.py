@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from mistakes import MISTAKES, Mistake
 from real_spark import report, wall_s
 from recordings import Recording, recording_of
-from scorecard import Scorecard
+from scorecard import Scorecard, print_table
 from settings import Settings
 
 LEAST_TRUE_CAUSE_PERCENT = 90
@@ -94,23 +94,14 @@ def shortfalls(score: Score) -> list[str]:
     return [name for name, passed in checks.items() if not passed]
 
 
-def print_table(scores: list[Score]) -> None:
-    """Print Markdown, so that the table can go into the manual."""
-    table = [["Mistake", "First finding", "Before", "After", "Saved", "Promised", "Missed"]]
-    for score in scores:
-        times = score.before_s, score.after_s, score.saved_s, score.promised_s
-        table.append(
-            [
-                f"`{score.mistake.name}`",
-                f"`{score.first['kind']}`" if score.first else "none",
-                *(f"{seconds:4.1f} s" for seconds in times),
-                ", ".join(shortfalls(score)),
-            ]
-        )
-    widths = [max(map(len, column)) for column in zip(*table)]
-    table.insert(1, ["-" * width for width in widths])
-    for row in table:
-        print("|", " | ".join(cell.ljust(width) for cell, width in zip(row, widths)), "|")
+def row_of(score: Score) -> list[str]:
+    times = score.before_s, score.after_s, score.saved_s, score.promised_s
+    return [
+        f"`{score.mistake.name}`",
+        f"`{score.first['kind']}`" if score.first else "none",
+        *(f"{seconds:4.1f} s" for seconds in times),
+        ", ".join(shortfalls(score)),
+    ]
 
 
 def percent(passed: list[bool]) -> float:
@@ -119,7 +110,10 @@ def percent(passed: list[bool]) -> float:
 
 def run(settings: Settings, card: Scorecard) -> None:
     scores = [score_of(settings, each) for each in MISTAKES if each.name in settings.mistakes]
-    print_table(scores)
+    if not scores:
+        return
+    headings = ["Mistake", "First finding", "Before", "After", "Saved", "Promised", "Missed"]
+    print_table(headings, map(row_of, scores))
     card.begin("advice", f"{len(scores)} of {len(MISTAKES)} mistakes")
     true_causes = percent([score.true_cause for score in scores])
     card.at_least("true cause, %", true_causes, LEAST_TRUE_CAUSE_PERCENT)

@@ -12,11 +12,12 @@ page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
 advice      real Spark jobs with one mistake each, beside their fixed twins; only when named
+tune        real Spark jobs and Toil workflows, run again on what tune writes; only when named
 cluster     the fleet's job on real Spark with two executors; only when named
 
 Times are medians of whole processes that take turns, with the input in the page cache. The
-generated inputs are synthetic. advice keeps its jobs' logs in the cache, and runs a job again only
-when its code or its tables' code has changed.
+generated inputs are synthetic. advice and tune keep Spark's logs in the cache, and run a job again
+only when its code, its settings or its tables' code has changed.
 """
 
 import argparse
@@ -37,6 +38,8 @@ import page
 import race
 import scaling
 import small
+import tune
+from bad_settings import TOIL_TRIAL, TRIALS
 from inputs import STANDARD_EVENTS
 from mistakes import MISTAKES
 from scorecard import Scorecard
@@ -54,9 +57,10 @@ SECTIONS = {
     "large": large.run,
     "scaling": scaling.run,
     "advice": advice.run,
+    "tune": tune.run,
     "cluster": fleet.run_on_spark,
 }
-ON_REAL_SPARK = ["scaling", "advice", "cluster"]
+ON_REAL_SPARK = ["scaling", "advice", "tune", "cluster"]
 ONLY_WHEN_NAMED = ["page", "large", *ON_REAL_SPARK]
 
 
@@ -69,11 +73,13 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last five")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last six")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
-    add("--mistake", action="append", default=[], help="only this job of advice; may be repeated")
-    add("--record-again", action="store_true", help="advice ignores the logs in the cache")
+    add(
+        "--mistake", action="append", default=[], help="only this job of advice or tune; repeatable"
+    )
+    add("--record-again", action="store_true", help="advice and tune ignore the cached logs")
     add("--rounds", type=int, default=3, help="how often each command runs (3)")
     add("--scale", type=float, default=1, help="multiplies the generated inputs' sizes (1)")
     add("--seed", type=int, default=1, help="of the generated inputs (1)")
@@ -89,11 +95,11 @@ def parse_arguments() -> tuple[list[str], Settings]:
     sections = options.sections or [name for name in SECTIONS if name not in ONLY_WHEN_NAMED]
     if unknown := set(sections) - set(SECTIONS):
         parser.error(f"unknown section {unknown.pop()}; choose from {', '.join(SECTIONS)}")
-    mistakes = [mistake.name for mistake in MISTAKES]
+    mistakes = [each.name for each in MISTAKES] + [each.name for each in TRIALS] + [TOIL_TRIAL]
     if unknown := set(options.mistake) - set(mistakes):
         parser.error(f"unknown mistake {unknown.pop()}; choose from {', '.join(mistakes)}")
-    if (options.mistake or options.record_again) and "advice" not in sections:
-        parser.error("--mistake and --record-again need the section advice")
+    if (options.mistake or options.record_again) and not {"advice", "tune"} & set(sections):
+        parser.error("--mistake and --record-again need the section advice or tune")
     if options.rounds < 1 or options.scale <= 0:
         parser.error("--rounds and --scale must be positive")
     if options.log and "compressed" not in sections:
@@ -110,9 +116,11 @@ def parse_arguments() -> tuple[list[str], Settings]:
         )
     if set(ON_REAL_SPARK) & set(sections) and not shutil.which("spark-submit"):
         parser.error(
-            "scaling, advice and cluster need spark-submit on PATH, or micromamba for "
+            "scaling, advice, tune and cluster need spark-submit on PATH, or micromamba for "
             "./dev bench to install it"
         )
+    if "tune" in sections and not shutil.which("toil"):
+        parser.error("tune needs toil on PATH, or micromamba for ./dev bench to install it")
     return sections, Settings(
         analyzer=options.analyzer,
         duckdb=options.duckdb,

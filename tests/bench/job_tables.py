@@ -1,4 +1,6 @@
-"""Writes the synthetic tables that the jobs of the section `advice` read, one for each function.
+"""Writes the synthetic tables that the jobs of the sections `advice` and `tune` read.
+
+Each function writes one table.
 
 Usage: spark-submit job_tables.py FOLDER TABLE...
 """

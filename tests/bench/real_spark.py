@@ -4,13 +4,24 @@ import csv
 import os
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from settings import Settings
 
 
-def submit(script: str, arguments: list[str], master: str, log: Path) -> str:
-    """Leave the job's uncompressed event log at `log`, and return what it printed."""
+def submit(
+    script: str,
+    arguments: list[str],
+    master: str,
+    log: Path,
+    options: Sequence[str] = (),
+    site: Path | None = None,
+) -> str:
+    """Leave the job's uncompressed event log at `log`, even if it fails. Return what it printed.
+
+    `options` go to spark-submit, and `site` is a folder with a spark-defaults.conf.
+    """
     with tempfile.TemporaryDirectory(dir=log.parent) as folder:
         properties = {
             "spark.eventLog.enabled": "true",
@@ -23,16 +34,20 @@ def submit(script: str, arguments: list[str], master: str, log: Path) -> str:
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.log.level": "ERROR",
         }
-        command = ["spark-submit", f"--master={master}"]
+        command = ["spark-submit", f"--master={master}", *options]
         command += [f"--conf={name}={value}" for name, value in properties.items()]
         command += [str(Path(__file__).parent / script), *arguments]
         environment = os.environ | {"SPARK_LOCAL_IP": "127.0.0.1"}
+        if site:
+            environment["SPARK_CONF_DIR"] = str(site)
         done = subprocess.run(
-            command, env=environment, cwd=folder, check=True, capture_output=True, text=True
+            command, env=environment, cwd=folder, check=False, capture_output=True, text=True
         )
-        next(
-            each for each in Path(folder).iterdir() if each.name.startswith(("local-", "app-"))
-        ).rename(log)
+        log.unlink(missing_ok=True)
+        for each in Path(folder).iterdir():
+            if each.name.startswith(("local-", "app-")):
+                each.rename(log)
+    done.check_returncode()
     return done.stdout
 
 

@@ -41,9 +41,9 @@ def code_of(function: str, *scripts: str) -> str:
     return "\n".join(map(ast.unparse, used))
 
 
-def tables_of(mistake: Mistake) -> dict[str, str]:
+def tables_of(job: str, script: str) -> dict[str, str]:
     """Return the code of each table that the job reads, by the table's name."""
-    names = re.findall(r"\{folder\}/(\w+)", code_of(mistake.name, mistake.script))
+    names = re.findall(r"\{folder\}/(\w+)", code_of(job, script))
     return {name: code_of(name, TABLES_SCRIPT) for name in names}
 
 
@@ -66,7 +66,7 @@ def recording_of(settings: Settings, mistake: Mistake, version: str) -> Recordin
     folder = settings.cache.resolve() / "advice"
     folder.mkdir(exist_ok=True)
     log = folder / f"{mistake.name}-{version}"
-    tables = tables_of(mistake)
+    tables = tables_of(mistake.name, mistake.script)
     job = code_of(mistake.name, mistake.script, TOOLS_SCRIPT)
     code = "\n".join([mistake.master, job, *tables.values()])
     if settings.record_again or not was_made_by(code, log):

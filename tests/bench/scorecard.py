@@ -1,6 +1,17 @@
 """Print figures beside their targets, and record the targets that are missed."""
 
+from collections.abc import Iterable
+
 from timing import Timing
+
+
+def print_table(headings: list[str], rows: Iterable[list[str]]) -> None:
+    """Print Markdown, so that the table can go into the manual."""
+    table = [headings, *rows]
+    widths = [max(map(len, column)) for column in zip(*table)]
+    table.insert(1, ["-" * width for width in widths])
+    for row in table:
+        print("|", " | ".join(cell.ljust(width) for cell, width in zip(row, widths)), "|")
 
 
 class Scorecard:

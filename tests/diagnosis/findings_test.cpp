@@ -208,8 +208,9 @@ BOOST_AUTO_TEST_CASE(a_process_tells_of_collection_and_memory_where_no_task_does
   measure("gc_time", "ns", 20e9);
   measure("requested_memory", "bytes", 0x1p34);
   measure("peak_memory", "bytes", 0x1p31 * 0.8);
-  BOOST_TEST(summary() == "overprovisioned critical - - 87500000000;gc warning - - 20000000000;");
-  BOOST_TEST(findings()[0].advice == "Request 2.00 GiB.");
+  BOOST_TEST(summary() == "overprovisioned critical - - 81250000000;gc warning - - 20000000000;");
+  // A lone sample gets half as much again as the usual quarter.
+  BOOST_TEST(findings()[0].advice == "Request 3.00 GiB.");
 }
 
 BOOST_AUTO_TEST_CASE(overprovisioning_gives_the_cores_to_request) {

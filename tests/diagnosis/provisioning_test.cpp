@@ -1,5 +1,5 @@
 // Tests the rules `underprovisioned` and `overprovisioned` on runs that can be worked out by hand.
-#include "diagnosis/shortage.hpp"
+#include "reports/shortage.hpp"
 #include "support/model.hpp"
 #include "support/scratch.hpp"
 
@@ -147,7 +147,8 @@ BOOST_AUTO_TEST_CASE(overruns_that_cost_no_time_are_one_warning) {
   BOOST_TEST(summary() == "underprovisioned warning g0 -;");
   BOOST_TEST(has(only("underprovisioned").message, "3.0 times the request of 2.00 GiB"));
   BOOST_TEST(has(only("underprovisioned").message, "24 other groups needed more memory too."));
-  BOOST_TEST(only("underprovisioned").advice == "Request 7.50 GiB of memory.");
+  // The peak of a lone task gets half as much again as the usual quarter.
+  BOOST_TEST(only("underprovisioned").advice == "Request 11.2 GiB of memory.");
 }
 
 BOOST_AUTO_TEST_CASE(more_threads_than_cores_are_an_overrun) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "fleet/slowdown.hpp"
+#include "model/job_name.hpp"
 #include "model/json_writer.hpp"
 
 namespace fleet_merge_test {
@@ -67,10 +68,10 @@ BOOST_AUTO_TEST_CASE(a_name_loses_only_what_varies_from_run_to_run) {
                                   {"sales 03/01/2026", "sales #"},
                                   {"sales 1.3.2026", "sales #"},
                                   {"load 0B9F8E3A1C2D", "load #"}}) {
-    BOOST_TEST(fleet::job_name(name, false) == job);
+    BOOST_TEST(analyzer::job_name(name, false) == job);
   }
-  BOOST_TEST(fleet::job_name("nightly-7.json.gz", true) == "nightly-#.json");
-  BOOST_TEST(fleet::job_name("2026-03-01_align", true) == "#_align");
+  BOOST_TEST(analyzer::job_name("nightly-7.json.gz", true) == "nightly-#.json");
+  BOOST_TEST(analyzer::job_name("2026-03-01_align", true) == "#_align");
 }
 
 BOOST_AUTO_TEST_CASE(workflows_that_are_kept_under_one_name_stay_apart) {

@@ -27,6 +27,8 @@ SECTIONS = {
     "Adding records": SDK / "sink.hpp",
     "Events, groups and resources": SDK / "model.hpp",
     "Findings and advice": SDK / "finding.hpp",
+    "Named values": SDK / "facts.hpp",
+    "Suggestions and tuning": SDK / "tuning.hpp",
     "Errors and values": SDK / "base.hpp",
     "Text helpers": SDK / "text.hpp",
     "Masking secrets": SDK / "secrets.hpp",
@@ -36,7 +38,12 @@ SECTIONS = {
     "Text as Java sees it": SOURCE / "sdk/unicode/include/analyzer/unicode.hpp",
 }
 # The comments of the C headers that start with these titles become sections too.
-TOPICS = {"Well-known metrics": "metric.h", "Query plans": "event.h", "Run attributes": "event.h"}
+TOPICS = {
+    "Well-known metrics": "metric.h",
+    "Query plans": "event.h",
+    "Run attributes": "event.h",
+    "Right-sizing": "tuning.h",
+}
 # The C enums that a C++ plugin uses, each found by the start of its first constant.
 CONSTANTS = {
     "Confidences": ("plugin.h", "ANALYZER_CONFIDENCE_"),

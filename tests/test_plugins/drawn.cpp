@@ -130,6 +130,16 @@ void own_clocks(sdk::Run& run) {
   add(1, 1, 3600);
 }
 
+void with_peaks(sdk::Run& run, std::int64_t tasks) {
+  const sdk::Metric peak = run.metric({"peak_memory", "bytes"});
+  for (std::int64_t i = 1; i <= tasks; ++i) {
+    run.add({.kind = run.name("task"),
+             .group = run.name("step \"1\""),
+             .duration_ns = 1000 * second,
+             .measures = {peak(i << 30)}});
+  }
+}
+
 void extremes(sdk::Run& run) {
   for (const std::int64_t start_ns : {INT64_MIN + 1, std::int64_t{0}, INT64_MAX}) {
     for (const sdk::Figure duration_ns : {sdk::Figure(), sdk::Figure(0), sdk::Figure(INT64_MAX)}) {
@@ -149,6 +159,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   if (shape == "hostile") hostile_run(unit.front(), run);
   if (shape == "crowd" || shape == "scattered") crowd(run, tasks, shape == "scattered");
   if (shape == "untimed") untimed(run);
+  if (shape == "sized") with_peaks(run, tasks);
   if (shape == "clocks") own_clocks(run);
   if (shape == "extremes") extremes(run);
   if (!call.wants_report("my-notes")) return;

@@ -8,7 +8,7 @@
 
 #include "diagnosis/request_size.hpp"
 #include "diagnosis/rule_context.hpp"
-#include "diagnosis/shortage.hpp"
+#include "reports/shortage.hpp"
 
 namespace analyzer {
 namespace {
@@ -169,6 +169,10 @@ Finding spare_finding(const RuleContext& context, const Reservation& own, double
   return context.finding(own.group, context.wall_ns * weight * spare / all_reserved);
 }
 
+Usage usage_of(const RuleContext& context, const Reservation& own) {
+  return context.usage_of(own.group == no_name ? own.noun : context.text(own.group));
+}
+
 double all_reserved(const std::vector<Reservation>& reservations) {
   double sum = 0;
   for (const Reservation& each : reservations) sum += each.reserved;
@@ -181,9 +185,10 @@ void add_spare_cores(const RuleContext& context, Findings& findings) {
       std::max(all_reserved(reservations), to_double(context.analysis.all_tasks().core_ns));
   for (const Reservation& each : reservations) {
     if (each.count < min_reservations && each.duration_ns < min_lone_reservation_ns) continue;
-    const double suggested = cores_to_request(each.peak);
-    if (each.cpu_ns > each.reserved * max_core_use || suggested > each.request() / 2 + 0.01)
-      continue;
+    if (each.cpu_ns > each.reserved * max_core_use) continue;
+    const Usage usage = usage_of(context, each);
+    const double suggested = sized_or(sized_cores(usage), cores_to_request(each.peak));
+    if (suggested > each.request() / 2 + 0.01) continue;
     Finding& finding = findings.emplace_back(spare_finding(context, each, suggested, all));
     const double used = each.cpu_ns / each.duration_ns;
     finding.message = fmt::format(
@@ -198,6 +203,8 @@ void add_spare_cores(const RuleContext& context, Findings& findings) {
                         {"suggested_cores", round_to_int64(suggested)},
                         {"unused_core_ns", round_to_int64(each.reserved - each.cpu_ns)}};
     finding.advice = "Request " + count_with_noun(round_to_int64(suggested), "core") + ".";
+    finding.suggestions = {
+        request_change(usage, well_known::requested_cores, rounded(each.request()), suggested)};
   }
 }
 
@@ -208,7 +215,8 @@ void add_spare_memory(const RuleContext& context, const std::vector<Reservation>
   const std::set<Name> short_groups = groups_short_of_memory(context);
   for (const Reservation& each : reservations) {
     if (each.is_of_resources ? !short_groups.empty() : short_groups.contains(each.group)) continue;
-    const double suggested = bytes_to_request(each.peak);
+    const Usage usage = usage_of(context, each);
+    const double suggested = sized_or(sized_memory_bytes(usage), bytes_to_request(each.peak));
     if (each.peak <= 0 || suggested > each.request() / 2 ||
         each.request() - suggested < min_spare_bytes) {
       continue;
@@ -226,6 +234,8 @@ void add_spare_memory(const RuleContext& context, const std::vector<Reservation>
                         {"suggested_bytes", round_to_int64(suggested)}};
     if (each.is_of_resources) finding.evidence.push_back({"resource_kind", each.noun});
     finding.advice = "Request " + human_bytes(suggested) + ".";
+    finding.suggestions = {
+        request_change(usage, well_known::requested_memory, std::round(each.request()), suggested)};
   }
 }
 

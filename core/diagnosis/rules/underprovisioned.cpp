@@ -10,7 +10,7 @@
 
 #include "diagnosis/request_size.hpp"
 #include "diagnosis/rule_context.hpp"
-#include "diagnosis/shortage.hpp"
+#include "reports/shortage.hpp"
 
 namespace analyzer {
 namespace {
@@ -25,10 +25,8 @@ constexpr double min_excess_bytes = 16 << 20;
 constexpr double min_excess_cores = 0.5;
 // A shorter task's CPU time is mostly start-up, for which libraries use many threads.
 constexpr double min_cpu_measuring_ns = 5e9;
-// The need of a task that failed is unknown, so the suggestion is this multiple of what it had.
-constexpr double growth_after_failure = 2;
-// If a task that failed had used less than this share of its request, then its machine ran short,
-// and the figures suggest no other request.
+// If a task that failed had used less than this share of its request, then its machine may have run
+// short.
 constexpr double min_exhausted_share = 0.5;
 
 // Something that a task requests, and the metrics of the request and of its use.
@@ -143,13 +141,26 @@ Finding risk_finding(const RuleContext& context, const Shortfall& shortfall) {
   return finding;
 }
 
-// Adds the request and the use to the evidence, and advises `suggested` bytes if that is not 0.
-void add_byte_figures(Demand demand, double suggested, std::string_view cause, Finding& finding) {
-  finding.evidence.push_back({"requested_bytes", round_to_int64(demand.requested)});
-  if (demand.used > 0) finding.evidence.push_back({"peak_bytes", round_to_int64(demand.used)});
+Usage usage_of(const RuleContext& context, const Shortfall& shortfall) {
+  return context.usage_of(key_of(context, shortfall, shortfall.rows.front()).second);
+}
+
+// Adds the request, the use and the new request of memory or disk to the finding.
+void advise_bytes(const RuleContext& context, const Shortfall& shortfall, Demand demand,
+                  double estimate, Finding& finding) {
+  const Usage usage = usage_of(context, shortfall);
+  const bool is_memory = shortfall.cause == "memory";
+  const double suggested = is_memory ? sized_or(sized_memory_bytes(usage), estimate) : estimate;
+  if (demand.requested > 0) {
+    finding.evidence.push_back({"requested_bytes", round_to_int64(demand.requested)});
+    if (demand.used > 0) finding.evidence.push_back({"peak_bytes", round_to_int64(demand.used)});
+  }
   if (suggested <= 0) return;
   finding.evidence.push_back({"suggested_bytes", round_to_int64(suggested)});
-  finding.advice = fmt::format("Request {} of {}.", human_bytes(suggested), cause);
+  finding.advice = fmt::format("Request {} of {}.", human_bytes(suggested), shortfall.cause);
+  finding.suggestions = {
+      request_change(usage, is_memory ? well_known::requested_memory : well_known::requested_disk,
+                     demand.requested, suggested)};
 }
 
 Finding overrun_finding(const RuleContext& context, const Shortfall& shortfall) {
@@ -168,10 +179,13 @@ Finding overrun_finding(const RuleContext& context, const Shortfall& shortfall) 
         "enforced.",
         events, up_to, human_bytes(most.used), shortfall.cause, most.used / most.requested,
         most.used < 10 * most.requested ? 1 : 0, human_bytes(most.requested));
-    add_byte_figures(most, bytes_to_request(most.used), shortfall.cause, finding);
+    advise_bytes(context, shortfall, most, bytes_to_request(most.used), finding);
     return finding;
   }
-  const std::int64_t suggested = round_to_int64(cores_to_request(most.used));
+  const Usage usage = usage_of(context, shortfall);
+  const double cores = sized_or(sized_cores(usage), cores_to_request(most.used));
+  const std::int64_t suggested = round_to_int64(std::ceil(cores));
+  finding.suggestions = {request_change(usage, well_known::requested_cores, most.requested, cores)};
   finding.message = fmt::format(
       "{} used {}{:.2f} cores, with a request of {:g}. That crowds the machine, and is slow where "
       "requests are enforced.",
@@ -190,15 +204,18 @@ void describe_exhausted_request(const RuleContext& context, const Shortfall& sho
   const Demand most = demands.of(std::ranges::max(shortfall.rows, {}, [&](std::uint32_t row) {
     return std::pair(demands.of(row).requested, demands.of(row).used);
   }));
-  if (most.requested <= 0) return;
+  if (most.requested <= 0) return advise_bytes(context, shortfall, most, 0, finding);
   finding.message += ", with a request of " + human_bytes(most.requested);
   if (most.used > 0) finding.message += " and a recorded use of " + human_bytes(most.used);
   const bool is_exhausted = most.used <= 0 || most.used >= most.requested * min_exhausted_share;
-  const double suggested =
+  const double estimate =
       std::max(most.requested * growth_after_failure, bytes_to_request(most.used));
-  add_byte_figures(most, is_exhausted ? suggested : 0, shortfall.cause, finding);
-  if (!is_exhausted)
-    finding.advice = "The request was not used up, so check whether the machine itself ran short.";
+  // A peak of memory may fall between two samples, so that request grows in any case.
+  advise_bytes(context, shortfall, most, is_exhausted || shortfall.cause == "memory" ? estimate : 0,
+               finding);
+  if (is_exhausted) return;
+  finding.advice = (finding.suggestions.empty() ? "" : finding.advice + " ") +
+                   "The request was not used up, so check whether the machine itself ran short.";
 }
 
 void describe_time_limit(const RuleContext& context, const Shortfall& shortfall, Finding& finding) {
@@ -207,7 +224,10 @@ void describe_time_limit(const RuleContext& context, const Shortfall& shortfall,
     longest_ns = std::max(longest_ns, context.duration_ns(row));
   }
   if (longest_ns <= 0) return;
-  const double suggested_ns = longest_ns * growth_after_failure;
+  const Usage usage = usage_of(context, shortfall);
+  const double suggested_ns = sized_or(sized_time_ns(usage), longest_ns * growth_after_failure);
+  finding.suggestions = {
+      request_change(usage, well_known::requested_time, usage.requested_ns, suggested_ns)};
   finding.message += ", after " + human_duration(longest_ns);
   finding.evidence.push_back({"longest_ns", round_to_int64(longest_ns)});
   finding.evidence.push_back({"suggested_ns", round_to_int64(suggested_ns)});
@@ -253,9 +273,12 @@ Findings with_risks_folded(const RuleContext& context, Findings all) {
     (each.cost_ns ? kept : risks_by_cause[cause_of(each)]).push_back(std::move(each));
   }
   for (auto& [cause, risks] : risks_by_cause) {
+    Suggestions suggestions;
+    for (Finding& each : risks) append_all(suggestions, std::exchange(each.suggestions, {}));
     Finding& first = kept.emplace_back(std::ranges::max(risks, {}, [](const Finding& each) {
       return std::get<std::int64_t>(find_named(each.evidence, "events")->value);
     }));
+    first.suggestions = std::move(suggestions);
     const std::int64_t more = std::ssize(risks) - 1;
     if (more == 0) continue;
     first.message += fmt::format(" {} needed more {} too.",

@@ -1,5 +1,6 @@
 // Declares the reports that every plugin gets.
 #include "model/schemas/column_kinds.hpp"
+#include "model/schemas/tuning.hpp"
 #include "model/schemas/workload.hpp"
 
 namespace analyzer::column_kinds {
@@ -257,6 +258,8 @@ const ReportSchemas common_schemas{
      "The price of `slot_hours`, times the cores of a slot.", ReportSchema::needs_clock},
 
     workload_schema(),
+    usage_schema(),
+    tuning_schema(),
 };
 // clang-format on
 

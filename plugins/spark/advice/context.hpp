@@ -1,34 +1,25 @@
-// What advice must suit: the log's Spark version, its platform, and the settings that were in force
-// for the group that a finding names.
+// What the advice for one finding works from. Naming a new value through it also suggests that
+// value for `analyzer tune`, so the advice and the tuned file cannot disagree.
 #pragma once
 
 #include <initializer_list>
 #include <string>
 #include <string_view>
-#include <utility>
 
-#include <analyzer/sdk.hpp>
+#include "spark/tuning/configuration.hpp"
 
 namespace spark {
 
 using analyzer::sdk::Case;
-using Version = std::pair<std::int64_t, std::int64_t>;
 
-// `managed` is a service such as EMR Serverless, which allows only certain sizes of worker.
-enum class Platform { local, databricks, kubernetes, yarn, managed, other };
-
-class AdviceContext {
+class AdviceContext : public Configuration {
  public:
-  explicit AdviceContext(const Case& given) : finding(given) {}
+  explicit AdviceContext(const Case& given)
+      : Configuration(given.settings, given.run_attributes, given.group_attributes),
+        finding(given) {}
 
   const Case& finding;
 
-  // Returns the session's value if the group has it as an attribute, or else the application's, or
-  // else an empty string.
-  std::string_view setting(std::string_view name) const;
-  bool is_on(std::string_view name, bool by_default) const;
-  // Returns text such as "spark.x (now 4g)".
-  std::string with_value(std::string_view name, std::string_view by_default) const;
   // Returns an attribute of the finding's group, or an empty string.
   std::string_view attribute(std::string_view name) const {
     return finding.group_attributes.text(name).value_or("");
@@ -36,20 +27,30 @@ class AdviceContext {
   // Returns a figure of the evidence, or 0.
   double number(std::string_view name) const { return finding.evidence.number(name).value_or(0); }
 
-  // On Databricks, returns the version of Spark that the runtime is built on.
-  Version version() const;
-  Platform platform() const;
-  bool is_local() const { return platform() == Platform::local; }
-  bool is_streaming() const { return !attribute("streaming").empty(); }
-  // These two say whether adaptive query execution applies to the group.
-  bool is_adaptive() const;
-  bool merges_partitions() const;
-
   bool is_sql() const { return attribute("api") == "sql"; }
   bool reads_shuffle() const { return attribute("reads") == "shuffle"; }
-  bool has_barrier_stage() const { return finding.run_attributes.text("barrier").has_value(); }
   // Says whether the type of any plan node that runs in the group contains one of these words.
   bool runs_operator(std::initializer_list<std::string_view> words) const;
+
+  // Each of these suggests the value. They return "8g", "spark.x=8g", "spark.x=8g (now 4g)" and
+  // "spark.x (now 4g) to 8g".
+  std::string suggest(const Setting& each, double new_value, std::string reason = {}) const;
+  std::string assigned(const Setting& each, double new_value) const;
+  std::string changed(const Setting& each, double new_value) const;
+  std::string moved(const Setting& each, double new_value) const;
+  std::string turned_on(const Setting& flag) const { return assigned(flag, 1); }
+  bool has_suggested() const { return has_suggested_; }
+
+  // Returns a context that suggests nothing unless `applies`. It words an alternative, or a change
+  // that only the user can judge.
+  AdviceContext suggesting_if(bool applies) const;
+  AdviceContext as_alternative() const { return suggesting_if(false); }
+
+ private:
+  std::string present_value(const Setting& each) const;
+
+  bool suggests_ = true;
+  mutable bool has_suggested_ = false;
 };
 
 }  // namespace spark

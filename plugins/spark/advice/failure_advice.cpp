@@ -7,9 +7,9 @@
 #include "spark/advice/failure_causes.hpp"
 #include "spark/advice/memory_advice.hpp"
 #include "spark/advice/partition_advice.hpp"
-#include "spark/advice/sizes.hpp"
 #include "spark/advice/wording.hpp"
 #include "spark/text.hpp"
+#include "spark/tuning/sizing.hpp"
 
 namespace spark {
 namespace {
@@ -31,12 +31,12 @@ std::string gpu_memory_advice(const AdviceContext& context) {
 }
 
 std::string python_memory_advice(const AdviceContext& context) {
-  constexpr SizeSetting limit{"spark.executor.pyspark.memory", 0, mebibyte};
-  const double limit_bytes = limit.bytes(context);
+  const double limit_bytes = context.value(conf::python_memory);
   return fmt::format(
       "A Python worker probably ran out of memory, which is outside the heap. Hold less data in "
       "Python at once, or {}.",
-      limit_bytes > 0 ? "set " + limit.changed(context, 2 * limit_bytes) + " if the nodes have room"
+      limit_bytes > 0 ? "set " + context.changed(conf::python_memory, 2 * limit_bytes) +
+                            " if the nodes have room"
                       : more_memory_outside_heap(context));
 }
 
@@ -67,6 +67,21 @@ std::string disk_advice(const AdviceContext& context) {
       more_disk());
 }
 
+// A larger heap is the surer fix. The tasks shrink too if it cannot grow, or if they are too large.
+std::string heap_advice(const AdviceContext& context) {
+  const std::string more_heap = as_sentence(more_heap_per_task(context));
+  const Setting& partitions = partitions_setting(context);
+  if (const double needed = partitions_needed(context);
+      context.is_sql() && context.reads_shuffle() && !context.is_streaming() &&
+      needed > context.value(partitions)) {
+    return fmt::format("The heap ran out. {} Also set {}.", more_heap,
+                       context.changed(partitions, needed));
+  }
+  return fmt::format(
+      "The heap ran out. {} Or {}.", more_heap,
+      smaller_tasks(context.suggesting_if(!context.has_suggested()), shrinkage_after_failure));
+}
+
 // Returns an empty string for any other cause.
 std::string memory_failure_advice(const AdviceContext& context, FailureCause cause) {
   switch (cause) {
@@ -91,14 +106,15 @@ std::string memory_failure_advice(const AdviceContext& context, FailureCause cau
           "toPandas(), or raise {} if the driver's heap has room.",
           context.with_value("spark.driver.maxResultSize", "1g"));
     case FailureCause::broadcast_size:
-      return "A table was too large to broadcast. Remove its broadcast() hint, or if it has none, "
-             "set spark.sql.autoBroadcastJoinThreshold=-1 for this query.";
+      return fmt::format(
+          "A table was too large to broadcast. Remove its broadcast() hint, or if it has none, "
+          "set {} for this query.",
+          context.assigned(conf::broadcast_threshold, -1));
     case FailureCause::driver_heap:
       return fmt::format("The driver's heap ran out. Collect or broadcast less, or {}.",
                          more_driver_heap(context));
     case FailureCause::executor_heap:
-      return fmt::format("The heap ran out. {} Or {}.", as_sentence(more_heap_per_task(context)),
-                         smaller_tasks(context, shrinkage_after_failure));
+      return heap_advice(context);
     case FailureCause::killed_for_memory:
       return "Executors were killed, most often for the memory that they use outside the heap. " +
              as_sentence(more_memory_outside_heap(context));
@@ -115,7 +131,9 @@ std::string advice_for_cause(const AdviceContext& context, FailureCause cause) {
     case FailureCause::broadcast_timeout:
       return fmt::format(
           "A broadcast took too long to compute. Persist that side before the join, or raise {}.",
-          context.with_value("spark.sql.broadcastTimeout", "300"));
+          context.moved(conf::broadcast_timeout,
+                        4 * std::max(context.value(conf::broadcast_timeout),
+                                     conf::broadcast_timeout.by_default)));
     case FailureCause::node_reclaimed:
       return sentences(
           "The cluster took the executors back. Run on capacity that is not reclaimed.",
@@ -124,7 +142,7 @@ std::string advice_for_cause(const AdviceContext& context, FailureCause cause) {
       return fmt::format(
           "Executors stopped answering, most often in a long garbage collection. If their logs "
           "show one, {}.",
-          more_heap_per_task(context));
+          more_heap_per_task(context.as_alternative()));
     case FailureCause::executor_lost:
       return sentences("Executors were lost with their shuffle files; --report=executors says why.",
                        keep_shuffle_files_of_lost_executors(context));
@@ -172,7 +190,8 @@ std::string underprovisioned_advice(const AdviceContext& context) {
   }
   const FailureCause cause = cause_in(context, "example");
   if (cause != FailureCause::unknown) return advice_for_cause(context, cause);
-  const std::string smaller = smaller_tasks(context, shrinkage_after_failure);
+  const std::string smaller =
+      smaller_tasks(context.suggesting_if(lacking == "memory"), shrinkage_after_failure);
   if (lacking == "time") return "Raise the time limit that the error names, or " + smaller + ".";
   return lacking == "memory" ? "Give each task less data: " + smaller + "." : "";
 }

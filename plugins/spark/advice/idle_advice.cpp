@@ -8,8 +8,10 @@
 #include <fmt/format.h>
 
 #include "spark/advice/executor_advice.hpp"
+#include "spark/advice/partition_advice.hpp"
 #include "spark/advice/wording.hpp"
 #include "spark/text.hpp"
+#include "spark/tuning/sizing.hpp"
 
 namespace spark {
 namespace {
@@ -47,7 +49,6 @@ constexpr Fix fixes_by_task_limit[] = {
     {"global",
      "Call repartition({0}) before the steps that follow the aggregate. If it collects all rows "
      "into one value, group them by a key first."},
-    {"shuffle_partitions", "Set spark.sql.shuffle.partitions to at least {0}."},
     {"rdd_shuffle",
      "Pass numPartitions={0} or more to the operation that shuffles, such as groupByKey() or "
      "join()."},
@@ -95,27 +96,27 @@ std::string_view fix_for(std::span<const Fix> fixes, std::string_view problem) {
   return found == fixes.end() ? "" : found->advice;
 }
 
-// Returns a size that cuts the stage's data into at least two pieces for each core.
-std::string piece_size(const AdviceContext& context) {
-  const double bytes = context.number("bytes_read") / (2 * std::max(context.number("slots"), 1.0));
-  if (bytes >= 1 << 20) return fmt::format("{:.0f}m", std::floor(bytes / (1 << 20)));
-  return bytes >= 1 << 10 ? fmt::format("{:.0f}k", std::floor(bytes / (1 << 10))) : "1b";
+double piece_size_of(const AdviceContext& context) {
+  return piece_size(context.number("bytes_read"), context.number("slots"));
+}
+
+std::string smaller_splits(const AdviceContext& context) {
+  const double bytes = piece_size_of(context);
+  return for_split_size(context, bytes).moved(conf::split_size, bytes);
 }
 
 // From Spark 3.2, adaptive execution aims at one partition for each core, but makes none smaller
 // than its least size. The advisory size matters only if parallelismFirst is off.
 std::string adaptive_advice(const AdviceContext& context) {
-  const std::string prefix = "spark.sql.adaptive.coalescePartitions.";
   if (context.version() < Version(3, 2))
-    return fmt::format("Set {}minPartitionNum={:.0f}.", prefix, context.number("slots"));
-  const auto least_bytes =
-      static_cast<double>(bytes_in(context.setting(prefix + "minPartitionSize")).value_or(1 << 20));
+    return fmt::format("Set {}.",
+                       context.assigned(conf::least_partitions, context.number("slots")));
   const bool least_size_binds =
-      context.number("bytes_read") < least_bytes * context.number("slots") * 2;
-  const std::string least = fmt::format(
-      "{} to {}", context.with_value(prefix + "minPartitionSize", "1m"), piece_size(context));
-  if (!context.is_on(prefix + "parallelismFirst", true))
-    return fmt::format("Set {}parallelismFirst=true{}.", prefix,
+      context.number("bytes_read") < context.value(conf::least_size) * context.number("slots") * 2;
+  const std::string least =
+      least_size_binds ? context.moved(conf::least_size, piece_size_of(context)) : "";
+  if (!context.is_on(conf::parallelism_first.name, true))
+    return fmt::format("Set {}{}.", context.turned_on(conf::parallelism_first),
                        least_size_binds ? ", and lower " + least : "");
   if (least_size_binds) return "Lower " + least + ".";
   return fmt::format(
@@ -131,42 +132,43 @@ std::string split_advice(const AdviceContext& context) {
         "repartition({0:.0f}) instead.",
         context.number("slots"));
   return fmt::format(
-      "Lower {} to {}. A Parquet file splits only between its row groups, so if that adds only "
+      "Lower {}. A Parquet file splits only between its row groups, so if that adds only "
       "empty tasks, call repartition({:.0f}) after reading it.",
-      context.with_value("spark.sql.files.maxPartitionBytes", "128m"), piece_size(context),
-      context.number("slots"));
+      smaller_splits(context), context.number("slots"));
 }
 
 std::string too_few_tasks_advice(const AdviceContext& context) {
   const std::string_view limit = context.finding.evidence.text("task_limit").value_or("");
   if (limit == "adaptive") return adaptive_advice(context);
   if (limit == "large_splits") return split_advice(context);
+  if (std::string advice = more_partitions_by_setting(context, limit); !advice.empty())
+    return advice;
   const std::string_view fix = fix_for(fixes_by_task_limit, limit);
   std::string advice =
       fmt::format(fmt::runtime(fix.empty() ? "Call repartition({0}) before its costly step." : fix),
                   fmt::format("{:.0f}", context.number("slots")),
                   fmt::format("{:.0f}", context.number("tasks")));
-  if (limit == "shuffle_partitions" && context.is_streaming())
-    advice +=
-        " A stream with state keeps the partitions of its checkpoint, so start it from a new one.";
+  // A text file can be split anywhere, whereas a small Parquet file has a single row group.
+  if (limit == "small_input" && context.is_sql() && context.number("bytes_read") > 0 &&
+      is_one_of(context.attribute("format"), std::array{"csv", "json", "text"}))
+    advice += fmt::format(" Or lower {}.", smaller_splits(context));
   return advice;
 }
 
 std::string starved_advice(const AdviceContext& context) {
-  const std::string_view wait = context.setting("spark.locality.wait");
-  if (context.is_local() || wait == "0" || wait == "0s" || wait == "0ms") return "";
-  return fmt::format("Tasks may be waiting for a core near their data. Lower {} to 0s.",
-                     context.with_value("spark.locality.wait", "3s"));
+  if (context.is_local() || context.value(conf::locality_wait) == 0) return "";
+  return fmt::format("Tasks may be waiting for a core near their data. Lower {}.",
+                     context.moved(conf::locality_wait, 0));
 }
 
 std::string acquiring_advice(const AdviceContext& context) {
-  if (context.is_on("spark.dynamicAllocation.enabled", false) &&
-      whole_number(context.setting("spark.dynamicAllocation.minExecutors")).value_or(0) == 0 &&
-      whole_number(context.setting("spark.dynamicAllocation.initialExecutors")).value_or(0) == 0 &&
-      whole_number(context.setting("spark.executor.instances")).value_or(0) == 0) {
-    return "Dynamic allocation asks for executors only once tasks are waiting. Set "
-           "spark.dynamicAllocation.initialExecutors=1 or more, so that they start with the "
-           "driver.";
+  if (context.allocates_dynamically() && context.value(conf::min_executors) == 0 &&
+      context.value(conf::initial_executors) == 0 && context.value(conf::executors) == 0) {
+    return fmt::format(
+        "Dynamic allocation asks for executors only once tasks are waiting. Set {} or more, so "
+        "that "
+        "they start with the driver.",
+        context.assigned(conf::initial_executors, 1));
   }
   switch (context.platform()) {
     case Platform::databricks:

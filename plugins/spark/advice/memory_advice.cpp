@@ -1,4 +1,4 @@
-// Words the advice on executors' memory. A log does not say how large the nodes are, and an
+// Words the advice on executors' memory. A log seldom says how large the nodes are, and an
 // executor that no node can hold never starts. So advice to grow one always names that condition.
 #include "spark/advice/memory_advice.hpp"
 
@@ -7,76 +7,30 @@
 #include <fmt/format.h>
 
 #include "spark/advice/partition_advice.hpp"
-#include "spark/advice/sizes.hpp"
 #include "spark/advice/wording.hpp"
 #include "spark/text.hpp"
+#include "spark/tuning/sizing.hpp"
 
 namespace spark {
 namespace {
 
-constexpr SizeSetting driver_heap{"spark.driver.memory", gibibyte, mebibyte};
-constexpr SizeSetting executor_heap{"spark.executor.memory", gibibyte, mebibyte};
-
-// Spark keeps this much of the heap for itself.
-constexpr double reserved_heap_bytes = 300 * mebibyte;
-// Spark refuses to start with under 450 MiB of usable heap, and some collectors hold a tenth back.
-constexpr double min_heap_bytes = 512 * mebibyte;
-constexpr double min_overhead_bytes = 384 * mebibyte;
-constexpr double default_memory_fraction = 0.6;
 // A heap of this size has usually been fitted to its node, which then has no room for a larger one.
 constexpr double fitted_heap_bytes = 8 * gibibyte;
-// Rows take up to this many times more room in a sort or a hash table than compressed on disk.
-constexpr double max_expansion_in_memory = 8;
+// A heap that ran out grows to at least this size, since a small one is mostly Spark's own.
+constexpr double least_grown_heap_bytes = 2 * gibibyte;
 
-// In local mode, the tasks run in the driver.
-const SizeSetting& heap_of_tasks(const AdviceContext& context) {
-  return context.is_local() ? driver_heap : executor_heap;
+double grown_heap_bytes(double heap_bytes) {
+  return whole_mebibytes(std::max(2 * heap_bytes, least_grown_heap_bytes));
 }
 
-// Returns 1 if the settings do not say.
-double tasks_per_executor(const AdviceContext& context) {
-  double cores = positive_setting(context, "spark.executor.cores", 1);
-  if (const auto threads = text_after(context.setting("spark.master"), "local[")) {
-    const auto count = whole_number(threads->substr(0, threads->find_first_of(",]")));
-    cores = static_cast<double>(count.value_or(1));
-  }
-  return std::max(1.0, std::floor(cores / positive_setting(context, "spark.task.cpus", 1)));
-}
-
-// Only a container has an overhead. A standalone worker ignores the setting.
-bool runs_in_containers(const AdviceContext& context) {
-  const std::string_view master = context.setting("spark.master");
-  return !master.starts_with("local") && !master.starts_with("spark://") &&
-         context.platform() != Platform::databricks;
-}
-
-SizeSetting overhead_of(const AdviceContext& context) {
-  double factor = 0.1;
-  // Later names take precedence. The second is Amazon EMR's own.
-  for (const std::string_view name :
-       {"spark.kubernetes.memoryOverheadFactor", "spark.yarn.executor.memoryOverheadFactor",
-        "spark.executor.memoryOverheadFactor"})
-    factor = positive_setting(context, name, factor);
-  const SizeSetting older{"spark.yarn.executor.memoryOverhead",
-                          std::max(min_overhead_bytes, factor * executor_heap.bytes(context)),
-                          mebibyte};
-  if (context.version() < Version(2, 3)) return older;
-  return {"spark.executor.memoryOverhead", older.bytes(context), mebibyte};
-}
-
-// Every version takes a bare number of mebibytes, but Spark 1 takes nothing else.
-std::string overhead_assigned(const AdviceContext& context, double bytes) {
-  const SizeSetting overhead = overhead_of(context);
-  if (context.version() >= Version(2, 0)) return overhead.assigned(bytes);
-  return fmt::format("{}={:.0f}", overhead.name, std::ceil(bytes / mebibyte));
+// If a standalone worker runs several executors, larger ones may be fewer, which would cost cores.
+bool is_growth_free(const AdviceContext& context) {
+  return !context.is_standalone() || !context.is_set(conf::executor_cores);
 }
 
 // Returns how many times smaller the tasks must be for their data to fit in memory.
 double shrinkage_to_stop_spilling(const AdviceContext& context) {
-  const double heap_bytes = std::max(min_heap_bytes, heap_of_tasks(context).bytes(context));
-  const double room_bytes =
-      (heap_bytes - reserved_heap_bytes) / tasks_per_executor(context) *
-      positive_setting(context, "spark.memory.fraction", default_memory_fraction);
+  const double room_bytes = room_of_task_bytes(context);
   const double task_bytes =
       std::max(context.number("spilled_bytes") / std::max(1.0, context.number("spilling_tasks")),
                context.number("bytes_read") / std::max(1.0, context.number("tasks")));
@@ -89,53 +43,63 @@ double shrinkage_to_stop_spilling(const AdviceContext& context) {
 
 std::string more_driver_heap(const AdviceContext& context) {
   if (context.platform() == Platform::databricks) return "choose a driver type with more memory";
-  return fmt::format("submit with {} if the machine has room",
-                     driver_heap.changed(context, 2 * driver_heap.bytes(context)));
+  return fmt::format(
+      "submit with {} if the machine has room",
+      context.changed(conf::driver_heap, grown_heap_bytes(context.value(conf::driver_heap))));
 }
 
 std::string more_heap_per_task(const AdviceContext& context) {
-  if (context.platform() == Platform::databricks || context.platform() == Platform::managed)
+  // A smaller step is not worth another failed run.
+  constexpr double min_growth = 1.25;
+  if (context.has_fixed_executor_sizes())
     return "choose a worker type with more memory for each core";
   if (context.is_local()) return more_driver_heap(context);
-  const double heap_bytes = executor_heap.bytes(context);
+  const double heap_bytes = context.value(conf::executor_heap);
+  const double grown_bytes = std::min(grown_heap_bytes(heap_bytes), largest_heap_bytes(context));
+  const bool can_grow = grown_bytes >= heap_bytes * min_growth;
   const double tasks = tasks_per_executor(context);
-  if (heap_bytes < fitted_heap_bytes || tasks < 2) {
+  if (can_grow && (heap_bytes < fitted_heap_bytes || tasks < 2))
     return fmt::format("set {} if the nodes have room",
-                       executor_heap.changed(context, 2 * heap_bytes));
-  }
+                       context.changed(conf::executor_heap, grown_bytes));
+  if (tasks < 2) return "run on nodes with more memory, since these hold no larger executor";
+  // More executors with a GPU each would take more GPUs, which is for the user to decide.
+  const bool has_gpu = context.positive("spark.executor.resource.gpu.amount", 0) > 0;
   // Spark does not start with fewer cores than spark.task.cpus.
-  return fmt::format("set spark.executor.cores={:.0f} (now {}), so that fewer tasks share a heap",
-                     std::floor(tasks / 2) * positive_setting(context, "spark.task.cpus", 1),
-                     context.setting("spark.executor.cores"));
+  return fmt::format("set {}, so that fewer tasks share a heap",
+                     context.suggesting_if(!has_gpu).changed(
+                         conf::executor_cores.with_default(cores_per_executor(context)),
+                         std::floor(tasks / 2) * context.positive(conf::task_cores.name, 1)));
 }
 
 std::string more_memory_outside_heap(const AdviceContext& context) {
-  if (context.platform() == Platform::databricks || context.platform() == Platform::managed)
-    return more_heap_per_task(context);
+  if (context.has_fixed_executor_sizes()) return more_heap_per_task(context);
+  const Setting& heap = heap_of_tasks(context);
   if (!runs_in_containers(context)) {
-    const SizeSetting& heap = heap_of_tasks(context);
-    const double smaller_bytes = heap.bytes(context) * 3 / 4;
+    const double smaller_bytes = whole_mebibytes(context.value(heap) * 3 / 4);
     const std::string clause = "leave more of the machine's memory free: run less on it";
-    return smaller_bytes < gibibyte ? clause
-                                    : clause + ", or set " + heap.changed(context, smaller_bytes);
+    return smaller_bytes < gibibyte
+               ? clause
+               : clause + ", or set " + context.as_alternative().changed(heap, smaller_bytes);
   }
-  const double bytes = overhead_of(context).bytes(context);
-  return fmt::format("set {} (now {}) if the nodes have room",
-                     overhead_assigned(context, std::ceil(2 * bytes / gibibyte) * gibibyte),
-                     size_text(bytes));
+  const Setting overhead = overhead_for(context, context.value(heap));
+  return fmt::format(
+      "set {} if the nodes have room",
+      context.changed(overhead, std::ceil(2 * context.value(overhead) / gibibyte) * gibibyte));
 }
 
 std::string spill_advice(const AdviceContext& context) {
   if (context.number("tasks") == 1 && context.runs_operator({"Window"}))
     return "A window without PARTITION BY sorts all rows in one task. Give it a PARTITION BY.";
-  if (positive_setting(context, "spark.memory.fraction", 1) < default_memory_fraction) {
-    return fmt::format(
-        "Tasks may use only a small part of the heap. Raise {} to its default of {}.",
-        context.with_value("spark.memory.fraction", ""), default_memory_fraction);
+  const Setting& fraction = conf::memory_fraction;
+  if (context.value(fraction) < fraction.by_default) {
+    return fmt::format("Tasks may use only a small part of the heap. Raise {}, its default.",
+                       context.moved(fraction, fraction.by_default));
   }
-  return fmt::format("{} Or {}.",
-                     as_sentence(smaller_tasks(context, shrinkage_to_stop_spilling(context))),
-                     more_heap_per_task(context));
+  // Smaller tasks cost nothing, so the heap grows only if no setting makes them smaller.
+  const std::string smaller = smaller_tasks(context, shrinkage_to_stop_spilling(context));
+  return fmt::format("{} Or {}.", as_sentence(smaller),
+                     more_heap_per_task(context.suggesting_if(!context.has_suggested() &&
+                                                              is_growth_free(context))));
 }
 
 // A collection takes as long as there are live objects to copy. More heap makes collections rarer
@@ -146,11 +110,15 @@ std::string gc_advice(const AdviceContext& context) {
            "more heap seldom helps. Collect fewer values, or if an estimate will do, use "
            "approx_count_distinct() or percentile_approx().";
   }
+  // The log does not show how full the heap was after a collection, so only a small one grows.
+  const bool is_cramped =
+      context.value(heap_of_tasks(context)) <= gibibyte * tasks_per_executor(context);
   const bool caches_objects = context.attribute("source") == "cache" && !context.is_sql();
-  return fmt::format("{} More memory helps only if the heap is nearly full: then {}.",
-                     caches_objects ? "Cache less, or in serialised form (MEMORY_AND_DISK_SER)."
-                                    : "Keep fewer objects alive in each task, and cache less.",
-                     more_heap_per_task(context));
+  return fmt::format(
+      "{} More memory helps only if the heap is nearly full: then {}.",
+      caches_objects ? "Cache less, or in serialised form (MEMORY_AND_DISK_SER)."
+                     : "Keep fewer objects alive in each task, and cache less.",
+      more_heap_per_task(context.suggesting_if(is_cramped && is_growth_free(context))));
 }
 
 std::string overprovisioned_advice(const AdviceContext& context) {
@@ -160,30 +128,34 @@ std::string overprovisioned_advice(const AdviceContext& context) {
   const double needed_bytes = std::max({context.number("suggested_bytes"),
                                         context.number("requested_bytes") / max_cut_ratio,
                                         tasks_per_executor(context) * min_bytes_per_task});
-  if (context.platform() == Platform::databricks || context.platform() == Platform::managed) {
+  if (context.has_fixed_executor_sizes()) {
     return fmt::format(
         "Memory comes with the node type. Choose a worker type with less of it for the same "
         "cores; a heap of {} is enough.",
         size_text(std::ceil(needed_bytes / gibibyte) * gibibyte));
   }
-  const SizeSetting& heap = heap_of_tasks(context);
+  const Setting& heap = heap_of_tasks(context);
   const double bytes = std::ceil(needed_bytes / min_heap_bytes) * min_heap_bytes;
-  if (bytes >= heap.bytes(context)) {
+  if (bytes >= context.value(heap)) {
     return fmt::format("Leave {} as it is, since Spark cannot safely run with much less.",
                        context.with_value(heap.name, "1g"));
-  }
-  std::string advice = as_sentence("set " + heap.changed(context, bytes));
-  const SizeSetting overhead = overhead_of(context);
-  if (runs_in_containers(context) && context.setting(overhead.name).empty() &&
-      overhead.default_bytes > min_overhead_bytes) {
-    advice += fmt::format(" Set {} too, or the overhead shrinks with the heap.",
-                          overhead_assigned(context, overhead.default_bytes));
   }
   // The JVM does not start if its initial heap is larger than its maximum.
   const std::string_view options =
       context.is_local() ? "spark.driver.extraJavaOptions" : "spark.executor.extraJavaOptions";
-  if (contains(context.setting(options), "-Xms"))
-    advice += fmt::format(" Remove -Xms from {}.", options);
+  const bool has_initial_heap = contains(context.setting(options), "-Xms");
+  const AdviceContext cut = context.suggesting_if(!has_initial_heap);
+  std::string advice = as_sentence("set " + cut.changed(heap, bytes));
+  const Setting overhead = overhead_for(context, context.value(heap));
+  if (runs_in_containers(context) && !context.is_set(overhead) &&
+      !context.is_set(conf::yarn_overhead) && overhead.by_default > min_overhead_bytes) {
+    advice += fmt::format(
+        " Set {}={} too, or the overhead shrinks with the heap.", overhead.name,
+        cut.suggest(
+            overhead.with_default(0), overhead.by_default,
+            "This keeps the overhead as it was, since its default would shrink with the heap."));
+  }
+  if (has_initial_heap) advice += fmt::format(" Remove -Xms from {}.", options);
   return advice;
 }
 

@@ -4,8 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "spark/advice/context.hpp"
+#include "spark/advice/partition_advice.hpp"
 #include "spark/text.hpp"
+#include "spark/tuning/sizing.hpp"
 
 namespace spark {
 namespace {
@@ -51,7 +52,8 @@ std::string row_explosion_advice(const Case& finding) {
          " Add any key that is missing, or apply the later filter to a side before the join.";
 }
 
-std::string small_files_advice(const Case& finding) {
+std::string small_files_advice(const AdviceContext& context) {
+  const Case& finding = context.finding;
   const double files = finding.evidence.number("suggested_files").value_or(1);
   if (finding.cause == "write") {
     return fmt::format(
@@ -60,10 +62,19 @@ std::string small_files_advice(const Case& finding) {
         "partitionBy(), call repartition({:.0f}).",
         files);
   }
+  // Spark counts 4 MiB for opening a file, so a split size below that gives each file a task.
+  constexpr double least_shared_split_bytes = 8 * mebibyte;
+  const std::string share_tasks =
+      context.value(conf::split_size) >= least_shared_split_bytes
+          ? ""
+          : fmt::format(
+                "Each file gets a task of its own. Set {}. If the scan is still slow, compact the "
+                "table: ",
+                context.changed(conf::split_size, conf::split_size.by_default));
   return fmt::format(
-      "Compact it: rewrite it after repartition() by its partition columns, or repartition({:.0f}) "
+      "{}rewrite it after repartition() by its partition columns, or repartition({:.0f}) "
       "if it has none. Delta Lake has OPTIMIZE for that, and Iceberg rewrite_data_files.",
-      files);
+      share_tasks.empty() ? "Compact it: " : share_tasks, files);
 }
 
 std::string python_udf_advice(const AdviceContext& context) {
@@ -95,42 +106,43 @@ std::string python_udf_advice(const AdviceContext& context) {
          profile;
 }
 
-// Reads a size such as "10485760", "10m" or "-1b". A number alone is in bytes.
-std::optional<double> bytes_in_setting(std::string_view text) {
-  const std::size_t unit_at = std::min(text.find_first_not_of("-0123456789"), text.size());
-  const auto number = whole_number(text.substr(0, unit_at));
-  const std::string unit = unit_at < text.size() ? lower_case(text.substr(unit_at, 1)) : "b";
-  const std::size_t power = std::string_view("bkmgtp").find(unit);
-  if (!number || power == std::string_view::npos) return std::nullopt;
-  return static_cast<double>(*number) * std::pow(1024.0, power);
-}
-
 std::string missed_broadcast_advice(const AdviceContext& context) {
-  constexpr std::string_view setting = "spark.sql.autoBroadcastJoinThreshold";
-  constexpr double mib = 1 << 20, default_threshold = 10 * mib;
+  const Setting& setting = conf::broadcast_threshold;
   // A higher threshold would also broadcast other tables, which may not fit in memory.
-  constexpr double max_advised_threshold = 128 * mib;
+  constexpr double max_advised_threshold = 128 * mebibyte;
   const std::string hint =
       fmt::format("Wrap {} in broadcast(), or use a BROADCAST hint in SQL",
                   context.finding.evidence.text("small_table").value_or("the small side"));
-  const double threshold = bytes_in_setting(context.setting(setting)).value_or(default_threshold);
+  const double threshold = context.value(setting);
   // Spark plans the join from the size of the table's files, and adapts it by the size in memory.
   const double file_bytes = context.number("small_file_bytes");
-  const double needed = std::max(context.number("small_bytes"), file_bytes);
-  // Leave room for the table to grow.
-  const double advised = std::max(default_threshold, std::ceil(needed * 1.25 / mib) * mib);
-  const bool can_advise_value = file_bytes > 0 && advised <= max_advised_threshold;
+  const auto with_room_to_grow = [&](double bytes) {
+    return std::max(setting.by_default, whole_mebibytes(bytes * 1.25));
+  };
+  const bool has_small_files =
+      file_bytes > 0 && with_room_to_grow(file_bytes) <= max_advised_threshold;
+  const double needed = std::max(context.number("small_bytes"), has_small_files ? file_bytes : 0);
+  const double advised = with_room_to_grow(needed);
+  const bool can_advise_value =
+      advised <= max_advised_threshold &&
+      (has_small_files || context.is_adaptive() || (threshold <= 0 && file_bytes == 0));
+  // The driver and every executor must hold whatever table the threshold lets through.
+  const double heap_bytes =
+      std::min(context.value(conf::driver_heap), context.value(heap_of_tasks(context)));
+  const AdviceContext raise =
+      context.suggesting_if(advised * max_expansion_in_memory <= heap_bytes / 2);
+  const std::string now = context.with_value(setting.name, "10m");
   if (threshold <= 0) {
     return fmt::format(
-        "{}. {} turns broadcasts off{}.", hint, context.with_value(setting, ""),
-        can_advise_value ? fmt::format("; {:.0f}m would allow this one", advised / mib) : "");
+        "{}. {} turns broadcasts off{}.", hint, now,
+        can_advise_value ? fmt::format("; {} would allow this one", raise.suggest(setting, advised))
+                         : "");
   }
-  if (can_advise_value && needed > threshold) {
-    return fmt::format("{}. Or raise {} to {:.0f}m, since it is too low for this table.", hint,
-                       context.with_value(setting, "10m"), advised / mib);
-  }
+  if (can_advise_value && needed > threshold)
+    return fmt::format("{}. Or raise {}, since it is too low for this table.", hint,
+                       raise.moved(setting, advised));
   if (context.number("small_bytes") > threshold)
-    return fmt::format("{}. It is larger than {}.", hint, context.with_value(setting, "10m"));
+    return fmt::format("{}. It is larger than {}.", hint, now);
   return hint +
          ". Spark has no statistics that show how small it is, unless a hint chose this join.";
 }
@@ -183,8 +195,8 @@ std::string unpruned_scan_advice(const AdviceContext& context) {
 
 std::optional<std::string> plan_advice(const Case& finding) {
   if (finding.kind == "row_explosion") return row_explosion_advice(finding);
-  if (finding.kind == "small_files") return small_files_advice(finding);
   const AdviceContext context(finding);
+  if (finding.kind == "small_files") return small_files_advice(context);
   if (finding.kind == "python_udf") return python_udf_advice(context);
   if (finding.kind == "missed_broadcast") return missed_broadcast_advice(context);
   if (finding.kind == "nested_loop_join") return nested_loop_advice(context);

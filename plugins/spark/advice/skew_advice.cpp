@@ -7,16 +7,12 @@
 
 #include "spark/advice/executor_advice.hpp"
 #include "spark/advice/memory_advice.hpp"
-#include "spark/advice/sizes.hpp"
+#include "spark/advice/partition_advice.hpp"
 #include "spark/advice/wording.hpp"
 
 namespace spark {
 namespace {
 
-constexpr SizeSetting skew_threshold{"spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
-                                     256 * mebibyte};
-constexpr std::string_view skew_factor = "spark.sql.adaptive.skewJoin.skewedPartitionFactor";
-constexpr std::string_view force_split = "spark.sql.adaptive.forceOptimizeSkewedJoin";
 constexpr std::string_view salt_hot_keys =
     "filter out or salt the hot keys, which are often null or a default";
 // After a split into this many pieces, the largest task no longer sets the stage's time.
@@ -24,31 +20,31 @@ constexpr double pieces_of_hot_partition = 8;
 
 double size_of_pieces(const AdviceContext& context) {
   const double piece_bytes = context.number("longest_bytes_read") / pieces_of_hot_partition;
-  return std::min(piece_bytes, advisory_partition_size.default_bytes);
+  return whole_mebibytes(std::min(piece_bytes, conf::advisory_size.by_default));
 }
 
 bool can_force_split(const AdviceContext& context) {
-  return context.version() >= Version(3, 3) && !context.is_on(force_split, false);
+  return context.version() >= Version(3, 3) && !context.is_on(conf::forced_splitting.name, false);
 }
 
 // Returns the settings that keep Spark from splitting the hot partition, each with its new value.
 std::vector<std::string> changes_to_split_join(const AdviceContext& context) {
   std::vector<std::string> changes;
-  if (!context.is_adaptive()) changes.emplace_back("spark.sql.adaptive.enabled=true");
-  if (!context.is_on("spark.sql.adaptive.skewJoin.enabled", true))
-    changes.emplace_back("spark.sql.adaptive.skewJoin.enabled=true");
+  if (!context.is_adaptive()) changes.push_back(context.turned_on(conf::adaptive));
+  if (!context.is_on(conf::skew_splitting.name, true))
+    changes.push_back(context.turned_on(conf::skew_splitting));
   // The task read both sides, but Spark tests each alone. The larger side has at least half.
   if (const double side_bytes = context.number("longest_bytes_read") / 2; side_bytes > 0) {
-    if (skew_threshold.bytes(context) >= side_bytes)
-      changes.push_back(skew_threshold.assigned(size_of_pieces(context)));
-    if (advisory_partition_size.bytes(context) > side_bytes / 2)
-      changes.push_back(advisory_partition_size.assigned(size_of_pieces(context)));
-    const double factor = positive_setting(context, skew_factor, 5);
+    if (context.value(conf::skew_threshold) >= side_bytes)
+      changes.push_back(context.assigned(conf::skew_threshold, size_of_pieces(context)));
+    if (context.value(conf::advisory_size) > side_bytes / 2)
+      changes.push_back(context.assigned(conf::advisory_size, size_of_pieces(context)));
+    const double factor = context.value(conf::skew_factor);
     if (factor > 2 && 2 * side_bytes <= factor * context.number("median_bytes_read"))
-      changes.push_back(fmt::format("{}=2", skew_factor));
+      changes.push_back(context.assigned(conf::skew_factor, 2));
   }
   if (context.attribute("join_feeds_same_key") == "true" && can_force_split(context))
-    changes.push_back(fmt::format("{}=true", force_split));
+    changes.push_back(context.turned_on(conf::forced_splitting));
   return changes;
 }
 
@@ -63,12 +59,12 @@ std::string split_join(const AdviceContext& context) {
     return fmt::format("set {}, so that Spark splits the hot partition", listed(changes));
   if (context.number("longest_bytes_read") == 0) {
     return fmt::format("lower {} and {} to a fraction of the hot partition's size",
-                       skew_threshold.name, advisory_partition_size.name);
+                       conf::skew_threshold.name, conf::advisory_size.name);
   }
   // The partition passes every test. It may be on the side of an outer join that cannot be split.
   if (context.attribute("operators").empty() && can_force_split(context))
-    return fmt::format("set {}=true, as the partition is already large enough to split",
-                       force_split);
+    return fmt::format("set {}, as the partition is already large enough to split",
+                       context.turned_on(conf::forced_splitting));
   return fmt::format("{}. Spark could not split this join, though the partition is large enough",
                      salt_hot_keys);
 }
@@ -85,11 +81,14 @@ std::string uneven_input_advice(const AdviceContext& context) {
   // A task that read more than the setting allows had a file or a row group that cannot be split.
   const double longest_bytes = context.number("longest_bytes_read");
   if (context.is_sql() && longest_bytes > pieces_of_hot_partition * mebibyte &&
-      longest_bytes <= file_partition_size.bytes(context)) {
+      longest_bytes <= context.value(conf::split_size)) {
+    // If the other tasks got nothing, the file is split already, but only its row groups count.
+    const AdviceContext splits = context.suggesting_if(context.finding.cause != "others_empty");
     return fmt::format(
         "The input is split unevenly. Set {}. A gzip file or a Parquet row group cannot be "
         "split, so write those smaller.",
-        file_partition_size.changed(context, size_of_pieces(context)));
+        for_split_size(splits, size_of_pieces(context))
+            .changed(conf::split_size, size_of_pieces(context)));
   }
   return "The input is split unevenly. Write it in more, even pieces (smaller Parquet row groups, "
          "no large gzip files), or repartition() right after reading it.";
@@ -121,7 +120,8 @@ std::string skew_advice(const AdviceContext& context) {
   }
   if (!context.attribute("operators").empty())
     return fmt::format("Partition by more columns, or {}.", salt_hot_keys);
-  return fmt::format("If this is a join, {}. If not, salt the hot keys.", split_join(context));
+  return fmt::format("If this is a join, {}. If not, salt the hot keys.",
+                     split_join(context.as_alternative()));
 }
 
 }  // namespace spark

@@ -108,6 +108,7 @@ void Application::apply(LogStart& event) {
 }
 
 void Application::apply(EnvironmentUpdate& event) {
+  if (!event.max_container_mb.empty()) max_container_mb = event.max_container_mb;
   override_with(event.spark_properties, spark_properties);
   override_with(event.system_properties, system_properties);
   override_with(event.classpath, classpath);

@@ -106,6 +106,7 @@ class Application {
   std::optional<ApplicationEnd> end;
   Figure latest_ms;  // the latest time in any event
   Properties spark_properties, system_properties, classpath;
+  std::string max_container_mb;
   RapidsBuildInfo build_info;
   std::map<Id, ResourceProfileAdded> profiles;
   std::map<std::string, Executor> executors;

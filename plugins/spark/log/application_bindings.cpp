@@ -33,7 +33,11 @@ void bind(const Fields& json, EnvironmentUpdate& event, const WantedFields& /*wa
     };
   };
   json.pairs("Spark Properties", into(event.spark_properties))
-      .pairs("Hadoop Properties", sdk::learn_secrets)
+      .pairs("Hadoop Properties",
+             [&event](const std::string& name, std::string_view value) {
+               sdk::learn_secrets(name, value);
+               if (name == "yarn.scheduler.maximum-allocation-mb") event.max_container_mb = value;
+             })
       .pairs("System Properties", into(event.system_properties))
       .pairs("Classpath Entries", into(event.classpath));
 }

@@ -71,6 +71,7 @@ struct ApplicationEnd {
 // The properties that the profiler hides are redacted during decoding.
 struct EnvironmentUpdate {
   Properties spark_properties, system_properties, classpath;
+  std::string max_container_mb;  // YARN's limit, as the driver knew it
 };
 
 // Amounts by resource name, such as "gpu".

@@ -10,6 +10,7 @@
 #include "spark/application/end_reason.hpp"
 #include "spark/model/phases.hpp"
 #include "spark/model/stream_lag.hpp"
+#include "spark/model/tuning_facts.hpp"
 #include "spark/text.hpp"
 
 namespace spark {
@@ -181,6 +182,7 @@ void Model::describe_executors() {
     const TaskExecutor* used = find_in(task_executors_, id);
     const Figure peak_bytes =
         used && used->peak_heap_bytes > 0 ? Figure(used->peak_heap_bytes) : std::nullopt;
+    if (peak_bytes) run_.set_attribute("has_heap_peaks", "1");
     run_.describe_resource(
         {.name = run_.name("executor " + id),
          .kind = kind,
@@ -225,6 +227,7 @@ void Model::finish() {
   describe_executors();
   describe_terms();
   if (!with_details_) return;
+  describe_tuning_facts(app_, groups_.facts, run_);
   const std::vector<Batches> streams = streams_.finish(app_);
   if (!streams.empty()) run_.set_attribute("streaming", "true");
   describe_phases(app_, groups_.facts, streams, judge_streams(app_, streams, run_), run_);

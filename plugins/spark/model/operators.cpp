@@ -117,7 +117,9 @@ std::vector<sdk::Attribute> Operators::attributes_of(Id execution, const Executi
   if (stats.has_exclusive_timer) add(run_.name("timer"), "exclusive");
   for (const auto& [key, value] : traits_of(element, stats)) add(run_.name(key), value);
   // Advice on a join depends on the settings that its query ran with.
-  const auto* tuning = stats.kind.role == "join" ? find_in(tuning_, execution) : nullptr;
+  const auto* tuning = stats.kind.role == "join" || stats.kind.role == "scan"
+                           ? find_in(tuning_, execution)
+                           : nullptr;
   if (tuning) {
     for (const auto& [setting, value] : *tuning) add(run_.name(setting), value);
   }

@@ -105,6 +105,11 @@ void StageFacts::Totals::add(const TaskMetrics& task) {
   add_to(input_records, task.input_records);
   add_to(output_bytes, task.output_bytes);
   add_to(result_bytes, task.result_bytes);
+  add_to(tasks, 1);
+  add_to(run_ms, task.run_ms);
+  add_to(shuffle_read_bytes, task.shuffle_read_bytes());
+  add_to(shuffle_write_bytes, task.shuffle_write_bytes);
+  add_to(spilled_bytes, task.disk_spilled_bytes);
 }
 
 bool StageFacts::has_operator(std::string_view part) const {

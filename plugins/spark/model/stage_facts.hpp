@@ -23,6 +23,8 @@ struct StageFacts {
   // These are sums over the successful tasks.
   struct Totals {
     std::int64_t input_bytes = 0, input_records = 0, output_bytes = 0, result_bytes = 0;
+    std::int64_t tasks = 0, run_ms = 0;
+    std::int64_t shuffle_read_bytes = 0, shuffle_write_bytes = 0, spilled_bytes = 0;
 
     void add(const TaskMetrics& task);
   } totals;
@@ -60,6 +62,8 @@ class StageCatalogue {
   StageFacts& operator[](Id stage) { return stages_[stage]; }
   // Returns default values for a stage of which nothing is known.
   const StageFacts& of(Id stage) const;
+  const std::map<Id, StageFacts>& all() const { return stages_; }
+  bool has_cached_data() const { return !cached_rdds_.empty(); }
 
  private:
   std::vector<const Rdd*> rdds_to_compute(const std::vector<Rdd>& rdds) const;

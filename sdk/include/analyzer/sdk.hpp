@@ -13,6 +13,7 @@
 #pragma once
 
 #include "sdk/base.hpp"
+#include "sdk/facts.hpp"
 #include "sdk/finding.hpp"
 #include "sdk/input.hpp"
 #include "sdk/lines.hpp"
@@ -23,3 +24,4 @@
 #include "sdk/sink.hpp"
 #include "sdk/text.hpp"
 #include "sdk/time_bounds.hpp"
+#include "sdk/tuning.hpp"

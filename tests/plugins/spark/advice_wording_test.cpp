@@ -212,7 +212,10 @@ BOOST_AUTO_TEST_CASE(tiny_tasks_are_fixed_where_they_were_made) {
 BOOST_AUTO_TEST_CASE(a_spill_gets_partitions_that_adaptive_execution_will_not_merge_again) {
   const auto on_spill = [&](const Texts& settings) {
     return advice("spill", {{"tasks", 2.0}, {"bytes_read", 1000 * mib}},
-                  {.master = "local[2]", .settings = settings, .stage = after_shuffle()});
+                  {.master = "local[2]",
+                   .settings = settings,
+                   .run = {{"executor_cores", "2"}},
+                   .stage = after_shuffle()});
   };
   BOOST_TEST(has(
       on_spill({{"spark.sql.shuffle.partitions", "2"}, {"spark.sql.adaptive.enabled", "false"}}),

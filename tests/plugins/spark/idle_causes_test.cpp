@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(the_advice_on_merged_partitions_names_the_setting_that_bind
   BOOST_TEST(advice("'spark.sql.adaptive.coalescePartitions.parallelismFirst':'false'") ==
              "Set spark.sql.adaptive.coalescePartitions.parallelismFirst=true.\n");
   BOOST_TEST(advice("'spark.sql.shuffle.partitions':'1'") ==
-             "Set spark.sql.shuffle.partitions to at least 4.\n");
+             "Set spark.sql.shuffle.partitions=32 (now 1).\n");
   BOOST_TEST(advice("'spark.master':'yarn'").starts_with("\"Its rows have too few keys"));
 }
 

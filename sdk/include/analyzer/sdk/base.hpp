@@ -122,6 +122,13 @@ class Value {
 namespace detail {
 
 inline analyzer_text to_abi(std::string_view text) { return {text.data(), text.size()}; }
+// A later host may have a larger struct, so an array is stepped through by the size that it gives.
+template <class Sized>
+const Sized& element_of(const Sized* first, std::size_t index) {
+  return *reinterpret_cast<const Sized*>(reinterpret_cast<const char*>(first) +
+                                         index * first->size);
+}
+
 inline std::string_view from_abi(analyzer_text text) { return {text.data, text.size}; }
 
 inline analyzer_optional to_abi(std::optional<std::int64_t> figure) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model.hpp"
+#include "tuning.hpp"
 
 namespace analyzer::sdk {
 
@@ -45,43 +46,11 @@ struct Finding {
   List<Fact> evidence{};
 };
 
-// A read-only view of named values: a finding's evidence, or settings, or attributes. It is valid
-// until `Plugin::advise` returns.
-class Facts {
- public:
-  // Wraps the C interface's list. The SDK calls this.
-  explicit Facts(analyzer_facts facts) : facts_(facts) {}
-
-  // Returns the text with this name, or nullopt if there is none. Settings and attributes are
-  // always texts.
-  std::optional<std::string_view> text(std::string_view name) const {
-    const analyzer_value value = find(name);
-    if (value.type != ANALYZER_TYPE_TEXT) return std::nullopt;
-    return detail::from_abi(value.as.text);
-  }
-  // Returns the number with this name, or nullopt if there is none. It does not convert a text.
-  std::optional<double> number(std::string_view name) const {
-    const analyzer_value value = find(name);
-    if (value.type == ANALYZER_TYPE_INTEGER) return static_cast<double>(value.as.integer);
-    return value.type == ANALYZER_TYPE_REAL ? std::optional(value.as.real) : std::nullopt;
-  }
-
- private:
-  analyzer_value find(std::string_view name) const {
-    for (std::size_t i = 0; i < facts_.count; ++i) {
-      if (detail::from_abi(facts_.items[i].name) == name) return facts_.items[i].value;
-    }
-    return {};
-  }
-
-  analyzer_facts facts_;
-};
-
 // The argument of `Plugin::advise`: one of the host's findings, with facts about its run. Whatever
 // `advise` needs to know about the input, `parse` must record as a setting or an attribute.
 struct Case {
   // Wraps the C interface's struct. The SDK calls this.
-  explicit Case(const analyzer_case& given)
+  explicit Case(const analyzer_case& given, Suggestions* made = nullptr)
       : kind(detail::from_abi(given.finding->kind)),
         group(detail::from_abi(given.finding->group)),
         resource(detail::from_abi(given.finding->resource)),
@@ -89,7 +58,21 @@ struct Case {
         cause(evidence.text("cause").value_or("")),
         settings(given.settings),
         run_attributes(given.run_attributes),
-        group_attributes(given.group_attributes) {}
+        group_attributes(given.group_attributes),
+        settled_(given.size > offsetof(analyzer_case, settled) ? detail::from_abi(given.settled)
+                                                               : Suggestions()),
+        made_(made) {}
+
+  // Adds the finding's fix as data, for the report `tuning`. Returns the value to name in the
+  // advice, which is another if `Plugin::tune` has settled on one that also serves other findings.
+  std::string suggest(const Suggestion& suggestion) const {
+    if (made_) made_->push_back(suggestion);
+    for (const Suggestion& each : settled_) {
+      if (each.group == suggestion.group && each.setting == suggestion.setting)
+        return each.suggested;
+    }
+    return suggestion.suggested;
+  }
 
   // The kind of finding. The host's kinds follow, each with the values that `cause` can have. Later
   // versions may add more.
@@ -125,6 +108,10 @@ struct Case {
   Facts run_attributes;
   // The attributes of the group that is to blame.
   Facts group_attributes;
+
+ private:
+  Suggestions settled_;
+  Suggestions* made_;
 };
 
 }  // namespace analyzer::sdk

@@ -158,6 +158,14 @@ struct Plugin {
   // Works like `probe`, but is called only for a file that no plugin has claimed, and may read the
   // whole file. Use it if the format may be recognisable only after the first MiB.
   int (*probe_further)(const Entry& file) = nullptr;
+  // Receives all the suggestions for a job, among which a setting may recur, and returns the final
+  // ones. It may change, drop and add suggestions. Without `tune`, the greatest value of each
+  // setting wins, and a decrease needs the support of every run.
+  Suggestions (*tune)(const Tuning& tuning) = nullptr;
+  // Returns the file that `analyzer tune` prints, in the system's own syntax. The texts that it
+  // receives have no control characters, but they come from an input, so quote or check each that
+  // you write outside a comment. Without `write_settings`, the host writes TOML.
+  std::string (*write_settings)(const Tuning& tuning) = nullptr;
 };
 
 namespace detail {
@@ -197,7 +205,9 @@ class Exported {
                    plugin_.resolve ? resolve : nullptr,
                    plugin_.advise ? advise : nullptr,
                    plugin_.owns ? owns : nullptr,
-                   plugin_.probe_further ? probe<&Plugin::probe_further> : nullptr};
+                   plugin_.probe_further ? probe<&Plugin::probe_further> : nullptr,
+                   plugin_.tune ? tune : nullptr,
+                   plugin_.write_settings ? write_settings : nullptr};
   }
 
   static const Exported& self() {
@@ -249,9 +259,7 @@ class Exported {
       const Link link = enter(host, call);
       std::vector<Claim> claims;
       for (std::size_t i = 0; i < count; ++i) {
-        // A later host may have a larger analyzer_claim, so step by the size that it gives.
-        const auto& claim = *reinterpret_cast<const analyzer_claim*>(
-            reinterpret_cast<const char*>(first) + i * first->size);
+        const analyzer_claim& claim = element_of(first, i);
         claims.push_back({Entry(link, claim.entry), from_abi(claim.input),
                           (claim.flags & ANALYZER_CLAIM_FORCED) != 0,
                           (claim.flags & ANALYZER_CLAIM_IN_FLEET) != 0});
@@ -275,10 +283,36 @@ class Exported {
   static analyzer_status advise(const analyzer_host* host, analyzer_call* call,
                                 const analyzer_case* found) {
     return at_boundary(*host, [&] {
-      const std::string advice = self().plugin_.advise(Case(*found));
+      Suggestions made;
+      const std::string advice = self().plugin_.advise(Case(*found, &made));
       const Link link{host, call};
+      suggest(link, made);
       const auto* api = link.ability<analyzer_diagnosis_api>(ANALYZER_ABILITY_DIAGNOSIS);
       if (!advice.empty()) link.check(api->give_advice(call, to_abi(advice)));
+    });
+  }
+
+  // An older host has no use for suggestions.
+  static void suggest(const Link& link, const Suggestions& suggestions) {
+    const auto* api = link.ability<analyzer_tuning_api>(ANALYZER_ABILITY_TUNING);
+    for (const Suggestion& each : suggestions) {
+      const analyzer_suggestion converted = to_abi(each);
+      if (api) link.check(api->suggest(link.call, &converted));
+    }
+  }
+
+  static analyzer_status tune(const analyzer_host* host, analyzer_call* call,
+                              const analyzer_tuning* tuning) {
+    return at_boundary(*host, [&] { suggest({host, call}, self().plugin_.tune(Tuning(*tuning))); });
+  }
+
+  static analyzer_status write_settings(const analyzer_host* host, analyzer_call* call,
+                                        const analyzer_tuning* tuning) {
+    return at_boundary(*host, [&] {
+      const std::string text = self().plugin_.write_settings(Tuning(*tuning));
+      const Link link{host, call};
+      link.check(
+          link.ability<analyzer_tuning_api>(ANALYZER_ABILITY_TUNING)->write(call, to_abi(text)));
     });
   }
 

@@ -90,6 +90,17 @@ typedef struct analyzer_value {
   } as;
 } analyzer_value;
 
+/* A named integer, real or text. */
+typedef struct analyzer_fact {
+  analyzer_text name;
+  analyzer_value value;
+} analyzer_fact;
+
+typedef struct analyzer_facts {
+  const analyzer_fact* items;
+  size_t count;
+} analyzer_facts;
+
 /* One call from the host into the plugin. It gives access to the user's options. */
 typedef struct analyzer_call analyzer_call;
 /* A file or folder of the input tree. */

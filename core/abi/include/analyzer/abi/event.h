@@ -32,7 +32,8 @@ enum {
  * as an event names them. */
 typedef struct analyzer_event {
   size_t size;
-  /* Required. Statistics cover the kind "task", and "marker" is an instant. Others are allowed. */
+  /* Required. Statistics cover the kind "task", "marker" is an instant, and "cached" is a task
+   * whose result and figures come from an earlier run. Others are allowed. */
   analyzer_name kind;
   analyzer_name group;
   analyzer_name resource;
@@ -80,10 +81,10 @@ typedef struct analyzer_totals {
  *   Without it, the host compares their `data_bytes` and `rows_out`.
  * - `detail` holds the operator's keys or condition, for display.
  * - `method` says how it works. For a join it is `shuffle`, `broadcast`, `nested_loop`, or
- *   `cartesian` (a nested loop in which each task reads a part of both sides). For an exchange it
- * is `shuffle` if the planner added it, or `repartition` if the program asked for it. For a Python
- *   function it is what one call gets: a `row`, a `batch`, a `partition` or a `group`. On joins, it
- *   enables `nested_loop_join` findings.
+ *   `cartesian` (a nested loop in which each task reads a part of both sides). For an exchange
+ *   it is `shuffle` if the planner added it, or `repartition` if the program asked for it. For a
+ *   Python function it is what one call gets: a `row`, a `batch`, a `partition` or a `group`. On
+ *   joins, it enables `nested_loop_join` findings.
  * - `broadcastable` says which of a join's inputs its type allows to broadcast: `left` (the first),
  *   `right` or `either`. With `method`, it enables `missed_broadcast` findings.
  * - `condition` is what a filter tests, what a join tests beside its keys, or what a scan tests
@@ -109,9 +110,9 @@ typedef struct analyzer_totals {
 
 /* Attributes of a group of tasks
  *
- * - `task_limit_reason` is a sentence that says why the group has no more tasks, and `task_limit`
- * is a short, stable name for that limit. An `idle` finding quotes the first, and has the second as
- *   evidence.
+ * - `task_limit_reason` is a sentence that says why the group has no more tasks, and
+ *   `task_limit` is a short, stable name for that limit. An `idle` finding quotes the first, and
+ *   has the second as evidence.
  * - `computes` is equal for groups that each compute the same data anew, and `computes_label` names
  *   that data. They enable `repeated_work` findings.
  * - `purpose` is `schema_inference` if the group reads its input only to learn the schema.

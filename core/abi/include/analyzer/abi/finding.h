@@ -4,19 +4,9 @@
 #define ANALYZER_ABI_FINDING_H
 
 #include "base.h"
+#include "tuning.h"
 
 enum { ANALYZER_SEVERITY_INFO = 0, ANALYZER_SEVERITY_WARNING = 1, ANALYZER_SEVERITY_CRITICAL = 2 };
-
-/* A named integer, real or text. */
-typedef struct analyzer_fact {
-  analyzer_text name;
-  analyzer_value value;
-} analyzer_fact;
-
-typedef struct analyzer_facts {
-  const analyzer_fact* items;
-  size_t count;
-} analyzer_facts;
 
 typedef struct analyzer_finding {
   size_t size;
@@ -39,6 +29,9 @@ typedef struct analyzer_case {
   analyzer_facts settings;
   analyzer_facts run_attributes;
   analyzer_facts group_attributes;
+  /* If `tune` gave one of this finding's suggestions another value, the host asks for advice again
+   * with the final suggestions here, so that the advice can name those values. */
+  analyzer_suggestions settled;
 } analyzer_case;
 
 #define ANALYZER_ABILITY_DIAGNOSIS "diagnosis"

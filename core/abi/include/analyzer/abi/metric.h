@@ -30,6 +30,7 @@ enum {
  *   `overprovisioned` and `underprovisioned` findings. A resource that has a lifetime may have
  *   both metrics too. The host then judges all resources of its kind in one `overprovisioned`
  *   finding.
+ * - `requested_time` (ns) is its time limit, which `analyzer tune` sizes.
  * - `requested_disk` (bytes) is how much scratch space it reserved.
  * - `disk_bytes` (bytes) is how much scratch space it used. With `requested_disk`, it enables
  *   `underprovisioned` findings.

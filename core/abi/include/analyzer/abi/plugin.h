@@ -8,6 +8,7 @@
 #include "input.h"
 #include "metric.h"
 #include "report.h"
+#include "tuning.h"
 
 enum {
   /* Something was lost, so the run's figures are partial. */
@@ -205,7 +206,8 @@ typedef struct analyzer_plugin {
   /* Optional. Receives an INPUT that is not a path, such as "file:jobstore". It calls `resolve_to`,
    * or fails with advice, or does neither if it does not recognise the text. */
   analyzer_status (*resolve)(const analyzer_host* host, analyzer_call* call, analyzer_text locator);
-  /* Optional. Receives each of the host's findings after `parse`, and may call `give_advice`. */
+  /* Optional. Receives each of the host's findings after `parse`, and may call `give_advice` and
+   * `suggest`. */
   analyzer_status (*advise)(const analyzer_host* host, analyzer_call* call,
                             const analyzer_case* found);
 
@@ -218,6 +220,18 @@ typedef struct analyzer_plugin {
    * read the whole file. Use it if a format may be recognisable only after the first MiB. */
   int32_t (*probe_further)(const analyzer_host* host, analyzer_call* call,
                            const analyzer_entry* file);
+
+  /* Optional. Receives all the suggestions for a job, among which a setting may recur, and calls
+   * `suggest` for each final one. It may change, drop and add suggestions. Without `tune`, the
+   * greatest value of each setting wins, and a decrease needs the support of every run. */
+  analyzer_status (*tune)(const analyzer_host* host, analyzer_call* call,
+                          const analyzer_tuning* tuning);
+  /* Optional. Calls `write` with the final suggestions in the system's own syntax. The texts that
+   * it receives have no line breaks or other control characters, but they come from an input, so it
+   * must quote or check each that it writes outside a comment. A request that stays as it is for
+   * lack of a measurement is listed too, with no samples. Without it, the host writes TOML. */
+  analyzer_status (*write_settings)(const analyzer_host* host, analyzer_call* call,
+                                    const analyzer_tuning* tuning);
 } analyzer_plugin;
 
 /* The one symbol that a plugin exports. */

@@ -1,5 +1,5 @@
-// Tells from a failure's message whether the task ran out of memory, disk or time. The rules
-// `underprovisioned` and `overprovisioned` use it.
+// Tells from a failure's message whether the task ran out of memory, disk or time. The report
+// `usage` and the rules `underprovisioned` and `overprovisioned` use it.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "diagnosis/shortage.hpp"
+#include "reports/shortage.hpp"
 
 #include <span>
 #include <unordered_map>
