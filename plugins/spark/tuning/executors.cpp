@@ -51,12 +51,15 @@ void set_total_cores(const Configuration& config, double slots, const Suggestion
   const double step = config.positive(conf::executor_cores.name, config.value(conf::task_cores));
   const double held = slots_of_run(config) * config.value(conf::task_cores);
   double cores = std::ceil(slots * config.value(conf::task_cores) / step) * step;
-  if (config.run_has("cluster_cores")) cores = std::min(cores, config.run_figure("cluster_cores"));
+  std::string reason = knee.reason;
+  if (config.run_has("cluster_cores") && cores > config.run_figure("cluster_cores")) {
+    cores = config.run_figure("cluster_cores");
+    reason += fmt::format(" The cluster has only {:.0f} cores, however.", cores);
+  }
   // If the job held fewer cores than it was allowed, the cluster had no more to give.
   const bool was_limited =
       config.is_set(conf::total_cores) && held + step > config.value(conf::total_cores);
-  if (cores < held || (cores > held && was_limited))
-    changes.set(conf::total_cores, cores, knee.reason);
+  if (cores < held || (cores > held && was_limited)) changes.set(conf::total_cores, cores, reason);
 }
 
 void keep_capacity(const Configuration& config, Changes& changes) {
