@@ -12,9 +12,6 @@ namespace {
 using analyzer::sdk::Case;
 using analyzer::sdk::is_one_of;
 
-constexpr double bytes_per_mib = 1 << 20;
-constexpr double bytes_per_gb = 1e9;
-
 double figure_of(const Case& finding, std::string_view name) {
   return finding.evidence.number(name).value_or(0);
 }

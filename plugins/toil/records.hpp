@@ -87,6 +87,8 @@ inline std::optional<double> number_in(const std::optional<std::string>& setting
 }
 
 constexpr double ns_per_s = 1e9;
+constexpr double bytes_per_mib = 1 << 20;
+constexpr double bytes_per_gb = 1e9;
 
 // Returns `figure * factor` rounded to an integer, or nullopt if it is unknown or does not fit.
 inline sdk::Figure rounded(std::optional<double> figure, double factor = 1) {

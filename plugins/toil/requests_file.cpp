@@ -23,7 +23,7 @@ double amount_in(std::string_view text) {
   return std::max(0.0, number_in(std::string(text)).value_or(0));
 }
 
-double mebibytes(double bytes) { return std::ceil(bytes / (1 << 20)); }
+double mebibytes(double bytes) { return std::ceil(bytes / bytes_per_mib); }
 
 // One request of a job. Where several steps run one tool, the greatest counts.
 struct Request {
@@ -135,7 +135,6 @@ std::string cwl_overrides(const Tuning& tuning) {
 
 // Toil does not let the file of inputs override a task's runtime section.
 std::string wdl_sections(const Tuning& tuning) {
-  constexpr double bytes_per_gb = 1e9;
   std::string text = as_comment("Put these lines into the runtime section of each call's task.") +
                      as_comments(tuning.summary);
   for (const auto& [name, each] : requests_of(tuning, wdl_task_of)) {
