@@ -56,7 +56,11 @@ ExitCode run_command(const Context& context) {
                          ? "--cache is for analyzer fleet"
                          : fmt::format("--{} does not apply to {}", option, command.full_name()));
   }
-  return command.run(context);
+  try {
+    return command.run(context);
+  } catch (const NoInput&) {
+    throw UsageError("no INPUT; usage: " + command.usage());
+  }
 }
 
 ExitCode print(std::string_view text) {

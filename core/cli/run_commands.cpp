@@ -94,11 +94,7 @@ ExitCode run_query(const Context& context) {
   Request request =
       make_request(context, destination, {context.operands.begin() + 1, context.operands.end()});
   request.sql = context.operands[0];
-  try {
-    return write_answer(context, destination, context.engine.run(request));
-  } catch (const NoInput&) {
-    throw UsageError("no INPUT; usage: " + context.command.usage());
-  }
+  return write_answer(context, destination, context.engine.run(request));
 }
 
 }  // namespace

@@ -41,11 +41,7 @@ ExitCode write_tuning_tables(const Context& context) {
 }
 
 ExitCode run_tune(const Context& context) {
-  try {
-    return wants_tables(context.line) ? write_tuning_tables(context) : write_settings_file(context);
-  } catch (const NoInput&) {
-    throw UsageError("no INPUT; usage: " + context.command.usage());
-  }
+  return wants_tables(context.line) ? write_tuning_tables(context) : write_settings_file(context);
 }
 
 }  // namespace

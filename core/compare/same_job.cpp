@@ -14,9 +14,7 @@ namespace {
 std::string stated_job_of(const RunInfo& run) {
   if (const auto key = run.attributes.find("job_key"); key != run.attributes.end())
     return key->second;
-  if (!is_named_by_path(run)) return job_name(run.name, false);
-  const auto description = run.attributes.find("description");
-  return description == run.attributes.end() ? "" : job_name(description->second, false);
+  return job_name(is_named_by_path(run) ? run.attribute("description") : run.name, false);
 }
 
 // The time in each kind of work that a run did.
@@ -44,7 +42,7 @@ TimeByStep steps_of(const RunResult& run) {
   return work;
 }
 
-// A run that failed early did only the start of the work, so one direction is enough.
+// Returns whether over half of the time in `work` went to steps that `other` has too.
 bool is_mostly_within(const TimeByStep& work, const TimeByStep& other) {
   double all_ns = 0, shared_ns = 0;
   for (const auto& [key, total_ns] : work) {
@@ -63,6 +61,7 @@ std::string why_other_job(const RunResult& run, const RunResult& other) {
   if (!job.empty() && !other_job.empty() && job != other_job)
     return fmt::format("one is '{}' and the other '{}'", job, other_job);
   const TimeByStep work = steps_of(run), other_work = steps_of(other);
+  // A run that failed early has only the job's first steps, so either run may be part of the other.
   if (is_mostly_within(work, other_work) || is_mostly_within(other_work, work)) return "";
   return "each spent most of its time on work that the other does not have";
 }

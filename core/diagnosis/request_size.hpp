@@ -20,7 +20,8 @@ double sized_cores(const Usage& usage);
 double sized_memory_bytes(const Usage& usage);
 double sized_time_ns(const Usage& usage);
 
-// A rule's own estimate counts only where the usage gives no figure.
+// Returns `sized`, which is the result of one of those three, or the rule's own estimate if it is
+// 0.
 inline double sized_or(double sized, double estimate) { return sized > 0 ? sized : estimate; }
 
 // Returns a rule's advice for a request as data. `current` is 0 if it is unknown.

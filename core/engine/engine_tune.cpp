@@ -7,6 +7,7 @@
 #include "engine/worker_context.hpp"
 #include "store/saved_result.hpp"
 #include "tuning/job_tuning.hpp"
+#include "tuning/plain_settings.hpp"
 #include "tuning/right_sizing.hpp"
 #include "tuning/run_tuning.hpp"
 

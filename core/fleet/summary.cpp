@@ -130,19 +130,14 @@ std::vector<HostShare> hosts_of(const RunResult& run, Amount run_slot_ns) {
   return hosts;
 }
 
-std::string attribute_of(const RunInfo& info, const std::string& name) {
-  const auto found = info.attributes.find(name);
-  return found == info.attributes.end() ? "" : found->second;
-}
-
 void name_run(const RunInfo& info, RunSummary& summary) {
-  const std::string description = attribute_of(info, "description");
+  const std::string description = info.attribute("description");
   summary.name =
       truncated(is_named_by_path(info) && !description.empty() ? description : info.name);
-  summary.job_key = truncated(attribute_of(info, "job_key"));
+  summary.job_key = truncated(info.attribute("job_key"));
   summary.named_by_path = is_named_by_path(info) && description.empty() && summary.job_key.empty();
   // Ids recur between clusters, but not with the same start.
-  if (const std::string id = attribute_of(info, "run_id"); !id.empty()) {
+  if (const std::string id = info.attribute("run_id"); !id.empty()) {
     summary.identity = id_of({info.plugin, id, std::to_string(summary.start_ns.value_or(0))});
   }
 }

@@ -68,6 +68,12 @@ struct RunInfo {
   TextMap attributes;
   TextMap settings;
   Slice slice;  // the slice that was applied to the run
+
+  // Returns an empty string if the run lacks the attribute.
+  std::string attribute(const std::string& key) const {
+    const auto found = attributes.find(key);
+    return found == attributes.end() ? "" : found->second;
+  }
 };
 
 }  // namespace analyzer

@@ -59,7 +59,7 @@ class UsageMeter {
     if (!has_measurement_) add_processes();
     for (const auto& [row, shortage] : events_that_ran_short(analysis_))
       add_shortage(row, shortage);
-    // A duration alone does not show that the system has requests.
+    // Every format has durations, so they alone are no reason to suggest a time limit.
     if (!has_measurement_ && !requested_time_) return {};
     std::erase_if(usages_, [](const auto& each) { return each.second.key.empty(); });
     return std::move(usages_);
@@ -183,8 +183,7 @@ class UsageMeter {
   }
 
   double default_memory_bytes() const {
-    const auto stated = run_.info.attributes.find("default_memory_bytes");
-    return stated == run_.info.attributes.end() ? 0 : to_double(sdk::whole_number(stated->second));
+    return to_double(sdk::whole_number(run_.info.attribute("default_memory_bytes")));
   }
 
   const RunAnalysis& analysis_;

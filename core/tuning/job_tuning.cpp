@@ -1,6 +1,5 @@
 #include "tuning/job_tuning.hpp"
 
-#include <analyzer/sdk/tuning.hpp>
 #include <fmt/format.h>
 
 #include "base/human_units.hpp"
@@ -46,11 +45,6 @@ TextMap settings_named(const RunInfo& run, const std::set<std::string>& names) {
   return found;
 }
 
-std::string tuning_needs_of(const RunInfo& run) {
-  const auto found = run.attributes.find("tuning_needs");
-  return found == run.attributes.end() ? "" : found->second;
-}
-
 std::string describe_runs(const std::vector<const RunResult*>& runs) {
   const RunResult& latest = *runs.front();
   std::string text = runs.size() == 1
@@ -84,6 +78,8 @@ PooledRuns pool_job(const std::vector<const RunResult*>& runs) {
   std::set<std::string> plugin_settings;
   for (const RunResult* run : runs) {
     const Renaming renaming = pool.add(*run);
+    // A lone run's own report `tuning` is final, so nothing has to be sized again.
+    if (runs.size() == 1) return {std::move(pool.usages)};
     requests.emplace_back();
     of_plugin.emplace_back();
     for (Suggestion& each : suggestions_in(*run->report("tuning"))) {
@@ -112,7 +108,7 @@ PooledRuns pool_job(const std::vector<const RunResult*>& runs) {
 
 std::string why_not_tunable(const RunInfo& latest, const Suggestions& suggestions,
                             bool plugin_tunes) {
-  std::string needs = tuning_needs_of(latest);
+  std::string needs = latest.attribute("tuning_needs");
   if (!suggestions.empty() || (needs.empty() && plugin_tunes)) return "";
   if (needs.empty()) {
     needs = fmt::format(
@@ -127,9 +123,9 @@ std::string why_not_tunable(const RunInfo& latest, const Suggestions& suggestion
 Strings summarise_tuning(const std::vector<const RunResult*>& runs, const PooledRuns& pooled,
                          const Suggestions& suggestions, std::optional<double> price) {
   const RunInfo& latest = runs.front()->info;
-  Strings paragraphs{describe_runs(runs),
-                     join(describe_savings(pooled.usages, suggestions, price), " "),
-                     describe_unsized_cores(latest, pooled, suggestions), tuning_needs_of(latest)};
+  Strings paragraphs{
+      describe_runs(runs), join(describe_savings(pooled.usages, suggestions, price), " "),
+      describe_unsized_cores(latest, pooled, suggestions), latest.attribute("tuning_needs")};
   if (pooled.outdated_runs > 0) {
     paragraphs.front() += fmt::format(
         " Its settings differ from those of {}.",
@@ -159,26 +155,6 @@ Strings other_causes(const RunResult& run, const Suggestions& suggestions) {
                                      finding.advice.empty() ? "" : " Fix: ", finding.advice));
   }
   return paragraphs;
-}
-
-std::string plain_settings_file(const Suggestions& suggestions, const Strings& summary,
-                                const Strings& causes) {
-  std::map<std::string, std::string> lines_by_group;
-  for (const Suggestion& each : suggestions) {
-    if (each.samples == 0) continue;
-    std::string& lines = lines_by_group[each.group] += sdk::as_comment(each.reason);
-    if (each.suggested.empty()) continue;
-    lines += fmt::format(
-        "{} = {}\n", is_request(each.setting) ? each.setting : sdk::in_quotes(each.setting),
-        number_in(each.suggested) ? each.suggested : sdk::in_quotes(each.suggested));
-  }
-  std::string text = sdk::as_comment(
-      "The plugin has no syntax for settings, so this file is TOML. Sizes are in bytes, and times "
-      "in nanoseconds.");
-  text += sdk::as_comments({summary.begin(), summary.end()});
-  for (const auto& [group, lines] : lines_by_group)
-    text += (group.empty() ? "\n" : "\n[" + sdk::in_quotes(group) + "]\n") + lines;
-  return text + sdk::as_comments({causes.begin(), causes.end()});
 }
 
 }  // namespace analyzer

@@ -18,7 +18,7 @@ struct PooledRuns {
   Suggestions outdated;
 };
 
-// `runs` are sorted with the latest first.
+// `runs` are sorted with the latest first. For a single run, only `usages` is set.
 PooledRuns pool_job(const std::vector<const RunResult*>& runs);
 
 // Returns why the runs cannot be tuned and what to record, or an empty string if they can.
@@ -31,9 +31,5 @@ Strings summarise_tuning(const std::vector<const RunResult*>& runs, const Pooled
 
 // Returns a paragraph for each of the run's warnings that the suggestions do not fix.
 Strings other_causes(const RunResult& run, const Suggestions& suggestions);
-
-// Writes the suggestions as TOML, for a plugin that has no syntax of its own.
-std::string plain_settings_file(const Suggestions& suggestions, const Strings& summary,
-                                const Strings& causes);
 
 }  // namespace analyzer

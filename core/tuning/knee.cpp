@@ -11,9 +11,8 @@
 namespace analyzer {
 namespace {
 
-// Twice the slots are worth their price if they make the whole run, and the time from its first
-// task to its last, this many times as fast. Start-up is left out of the second, as no slot helps
-// it.
+// The slots double only if that speeds up both the whole run and its tasks by these factors. The
+// tasks' time runs from the first task's start to the last task's end, and so leaves out start-up.
 constexpr double min_run_speedup = 1.25;
 constexpr double min_task_speedup = 1.6;
 // The replay knows no competition for disks or the network, so it is trusted only this far up.
@@ -27,9 +26,10 @@ constexpr double min_freed_slot_ns = 30e9;
 // A replay that is further than this from the real wall time does not describe the run.
 constexpr double max_replay_error = 0.25;
 
-// `fixed_ns` is the time before the first task and after the last.
-std::int64_t knee_of(const Replayer& replayer, std::int64_t slots, double fixed_ns) {
-  const double recorded_ns = replayer.replay(slots).wall_ns;
+// `recorded_ns` is the replay's wall time on `slots`. `fixed_ns` is the time before the first task
+// and after the last.
+std::int64_t knee_of(const Replayer& replayer, std::int64_t slots, double recorded_ns,
+                     double fixed_ns) {
   std::int64_t knee = slots;
   for (double wall_ns = recorded_ns; knee / max_growth < slots; knee *= 2) {
     const double faster_ns = replayer.replay(2 * knee).wall_ns;
@@ -60,7 +60,8 @@ std::optional<Suggestion> suggest_slots(const RunAnalysis& analysis) {
   const double replayed_ns = replayer.replay(slots).wall_ns;
   if (!(std::abs(replayed_ns - wall_ns) < wall_ns * max_replay_error)) return std::nullopt;
   const std::int64_t knee =
-      knee_of(replayer, slots, std::max(0.0, wall_ns - to_double(analysis.all_tasks().span_ns())));
+      knee_of(replayer, slots, replayed_ns,
+              std::max(0.0, wall_ns - to_double(analysis.all_tasks().span_ns())));
   if (knee == slots) return std::nullopt;
 
   const double knee_ns = replayer.replay(knee).wall_ns;

@@ -209,7 +209,7 @@ BOOST_AUTO_TEST_CASE(a_process_tells_of_collection_and_memory_where_no_task_does
   measure("requested_memory", "bytes", 0x1p34);
   measure("peak_memory", "bytes", 0x1p31 * 0.8);
   BOOST_TEST(summary() == "overprovisioned critical - - 81250000000;gc warning - - 20000000000;");
-  // A lone sample gets half as much again as the usual quarter.
+  // The peak of 1.6 GiB is multiplied by 1.25 for headroom, and by 1.5 as there is only one sample.
   BOOST_TEST(findings()[0].advice == "Request 3.00 GiB.");
 }
 

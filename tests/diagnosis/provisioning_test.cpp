@@ -147,7 +147,7 @@ BOOST_AUTO_TEST_CASE(overruns_that_cost_no_time_are_one_warning) {
   BOOST_TEST(summary() == "underprovisioned warning g0 -;");
   BOOST_TEST(has(only("underprovisioned").message, "3.0 times the request of 2.00 GiB"));
   BOOST_TEST(has(only("underprovisioned").message, "24 other groups needed more memory too."));
-  // The peak of a lone task gets half as much again as the usual quarter.
+  // The peak of 6 GiB is multiplied by 1.25 for headroom, and by 1.5 as there is only one sample.
   BOOST_TEST(only("underprovisioned").advice == "Request 11.2 GiB of memory.");
 }
 

@@ -12,9 +12,8 @@ bool AdviceContext::runs_operator(std::initializer_list<std::string_view> words)
 
 std::string AdviceContext::suggest(const Setting& each, double new_value,
                                    std::string reason) const {
-  // A value that we cannot read, such as Databricks' "auto", is left to its platform.
-  if (!suggests_ || (is_set(each) && !each.read(setting(each.name))))
-    return spelled(each, new_value);
+  // A value that we cannot read is left to its platform.
+  if (!suggests_ || is_unreadable(each)) return spelled(each, new_value);
   has_suggested_ = true;
   const std::string settled = finding.suggest(change(each, new_value, std::move(reason)));
   return spelled(each, each.read_plain(settled).value_or(new_value));

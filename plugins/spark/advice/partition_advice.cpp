@@ -49,6 +49,11 @@ bool follows_default_parallelism(const AdviceContext& context) {
           (context.reads_shuffle() && !context.is_sql()));
 }
 
+std::string default_parallelism_advice(const AdviceContext& context, double count) {
+  return fmt::format("Set {}, unless the program asks for its own number of partitions.",
+                     context.changed(conf::default_parallelism, count));
+}
+
 // The setting applies to every stage, so the run's largest shuffle decides it. The finding's own
 // count serves only if the log has no figures of shuffles.
 double fewer_partitions(const AdviceContext& context, double count) {
@@ -156,8 +161,7 @@ std::string more_partitions_by_setting(const AdviceContext& context, std::string
   const double count = std::max(slots, partitions_needed(context));
   if (follows_default_parallelism(context) &&
       (task_limit == "slices" || task_limit == "rdd_shuffle")) {
-    return fmt::format("Set {}, unless the program asks for its own number of partitions.",
-                       context.changed(conf::default_parallelism, count));
+    return default_parallelism_advice(context, count);
   }
   if (task_limit != "shuffle_partitions") return "";
   std::string clause = set_shuffle_partitions(context, count);
@@ -186,8 +190,7 @@ std::string tiny_tasks_advice(const AdviceContext& context) {
   }
   if (const double fewer = fewer_partitions(context, count);
       follows_default_parallelism(context) && 2 * fewer <= context.number("tasks")) {
-    return fmt::format("Set {}, unless the program asks for its own number of partitions.",
-                       context.changed(conf::default_parallelism, fewer));
+    return default_parallelism_advice(context, fewer);
   }
   if (context.reads_shuffle()) return fewer_shuffle_tasks(context, count);
   if (std::string clause = set_source_partitions(context, fmt::format("{:.0f}", count));

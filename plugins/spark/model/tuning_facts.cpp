@@ -90,7 +90,7 @@ void add_stages(const StageCatalogue& stages, Figures& figures) {
     if (stage.operators.empty() && (stage.source == "parallelize" || stage.source == "shuffle"))
       rdd_stages.add(totals);
     if (totals.shuffle_read_bytes > 0) {
-      // Every task spends about this long on its own start, which fewer tasks would not repeat.
+      // A task takes about this long to start. That time is not work, so it is left out here.
       constexpr std::int64_t start_ms = 50;
       raise_to(figures["longest_shuffle_ms"], totals.run_ms - totals.tasks * start_ms);
       if (!stage.operators.empty()) shuffles.add(totals);

@@ -30,6 +30,10 @@ class Configuration {
   // Returns the session's value, or else the application's, or else an empty string.
   std::string_view setting(std::string_view name) const;
   bool is_set(const Setting& each) const { return !setting(each.name).empty(); }
+  // Says whether the setting has a value that we cannot read, such as Databricks' "auto".
+  bool is_unreadable(const Setting& each) const {
+    return is_set(each) && !each.read(setting(each.name));
+  }
   // Returns the value that the program gave a setting while it ran, if it did.
   std::optional<std::string_view> session_value(std::string_view name) const;
   // Returns the default if the setting is absent or cannot be read.

@@ -1,7 +1,6 @@
 #include "spark/tuning/executors.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include <fmt/format.h>
 

@@ -13,14 +13,15 @@ namespace {
 // A smaller cut in the number of partitions gains too little.
 constexpr double min_cut_ratio = 4;
 
-// Even if adaptive execution merges the partitions, every task first writes each of them.
+// Lowers a number of partitions that is far too high. Adaptive execution merges them only for the
+// reading stage, so each task of the writing stage still pays for all of them.
 void check_shuffle_partitions(const Configuration& config, Changes& changes) {
   // The next run's data may be larger, and spare partitions cost little once they are merged.
   constexpr double headroom_if_merged = 4;
   const Setting& setting = partitions_setting(config);
   const double needed = partitions_needed(config), count = config.value(setting);
   if (changes.has(setting) || needed == 0 || config.is_streaming() || config.run_has("spilled") ||
-      (config.is_set(setting) && !setting.read(config.setting(setting.name))))
+      config.is_unreadable(setting))
     return;
   const bool merges = config.merges_partitions();
   const double wanted = merges ? std::max(setting.by_default, headroom_if_merged * needed) : needed;
@@ -32,7 +33,8 @@ void check_shuffle_partitions(const Configuration& config, Changes& changes) {
                   whole_mebibytes(config.run_figure("largest_shuffle_bytes")) / mebibyte, count));
 }
 
-// The time that it takes to hand a task to a Python worker counts as the task's own.
+// Lowers a parallelism that makes many short RDD tasks. The finding `tiny_tasks` can miss these,
+// since the log counts the wait for a Python worker as work.
 void check_default_parallelism(const Configuration& config, Changes& changes) {
   const Setting& setting = conf::default_parallelism;
   const double tasks = config.run_figure("short_rdd_tasks");
