@@ -62,10 +62,16 @@ find_package(fmt 9 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_package(date CONFIG REQUIRED)
+find_package(SQLite3 3.38 REQUIRED)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+# Its file asks for an older standard of C++ than ours.
+set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 
 # The program finds these from the folder above its own, so the tree can be moved. The build
 # folder has the same layout.
 set(ANALYZER_DATA_SUBDIR share/analyzer)
+set(ANALYZER_LIBRARY_SUBDIR lib/analyzer)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # add_data(SOURCE NAME) installs a folder as NAME among the program's data.
@@ -90,7 +96,7 @@ include(sdk/cmake/Packaging.cmake)
 
 if(ANALYZER_SANITIZE)
   # These read raw bytes, so they keep the checks of pointers.
-  set_property(TARGET analyzer_base analyzer_input analyzer_json APPEND
+  set_property(TARGET analyzer_base analyzer_input analyzer_json analyzer_table APPEND
                PROPERTY COMPILE_OPTIONS -fsanitize=null,alignment)
 endif()
 

@@ -1,11 +1,7 @@
 find_package(BZip2 REQUIRED)
-find_package(SQLite3 3.38 REQUIRED)
 pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzf liblzma
                   libzstd snappy)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
-# Its file asks for an older standard of C++ than ours.
-set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 
 # The presets use unity builds, since the system headers would otherwise take most of the build
 # time. A unit holds eight files of a target, or all of them for the sanitizers and for lint. So two
@@ -44,12 +40,14 @@ add_core_library(tuning USES diagnosis)
 add_core_library(compare USES model PRIVATE PkgConfig::re2)
 add_core_library(store USES model input PRIVATE Analyzer::json PkgConfig::re2 SQLite::SQLite3)
 add_core_library(plugin USES model input PRIVATE ${CMAKE_DL_LIBS})
+add_core_library(draft USES input PRIVATE Analyzer::json Analyzer::table SQLite::SQLite3)
 add_core_library(worker USES base)
-add_core_library(engine USES tuning compare store plugin worker PRIVATE Analyzer::json)
+add_core_library(engine USES tuning compare store plugin draft worker PRIVATE Analyzer::json)
 add_core_library(fleet USES engine PRIVATE Analyzer::json PkgConfig::xxhash)
 add_core_library(render USES store)
 add_core_library(check USES engine)
 target_compile_definitions(analyzer_plugin PRIVATE ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}"
+                           ANALYZER_LIBRARY_SUBDIR="${ANALYZER_LIBRARY_SUBDIR}"
                            ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}")
 
 # The page's script and style become one small file each, which assets.cpp takes in.

@@ -9,14 +9,24 @@ function(add_shipped_plugin name)
   target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()
 
-# Each folder here is one plugin, and has a sample input.
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
-list(TRANSFORM folders REPLACE /.* "" OUTPUT_VARIABLE shipped_plugins)
+add_subdirectory(mapping)
+add_dependencies(product mapping)
+
+# Each other folder here is one plugin, and has a sample input. It has either NAME.toml or sources.
+file(GLOB samples CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */sample)
+list(TRANSFORM samples REPLACE /.* "" OUTPUT_VARIABLE shipped_plugins)
 set(shipped_plugins ${shipped_plugins} PARENT_SCOPE)
 foreach(plugin ${shipped_plugins})
-  add_subdirectory(${plugin})
-  add_dependencies(product ${plugin})
-  install(TARGETS ${plugin} DESTINATION ${ANALYZER_PLUGIN_SUBDIR})
+  set(mapping ${CMAKE_CURRENT_SOURCE_DIR}/${plugin}/${plugin}.toml)
+  if(EXISTS ${mapping})
+    configure_file(${mapping} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${plugin}.toml COPYONLY
+                   NO_SOURCE_PERMISSIONS)
+    install(FILES ${mapping} DESTINATION ${ANALYZER_PLUGIN_SUBDIR})
+  else()
+    add_subdirectory(${plugin})
+    add_dependencies(product ${plugin})
+    install(TARGETS ${plugin} DESTINATION ${ANALYZER_PLUGIN_SUBDIR})
+  endif()
   add_data(${CMAKE_CURRENT_SOURCE_DIR}/${plugin}/sample samples/${plugin})
 endforeach()
 

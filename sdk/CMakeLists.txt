@@ -39,6 +39,16 @@ else()
   message(STATUS "There is no Analyzer::json without Boost 1.81 or later")
 endif()
 
+find_package(date CONFIG QUIET)
+if(Boost_FOUND AND date_FOUND)
+  add_sdk_helper(table cutter.cpp dates.cpp heading.cpp numbers.cpp reader.cpp units.cpp)
+  target_include_directories(analyzer_table SYSTEM PRIVATE
+                             $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>
+                             $<TARGET_PROPERTY:date::date,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  message(STATUS "There is no Analyzer::table without Boost 1.81 and Howard Hinnant's date")
+endif()
+
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(utf8proc QUIET libutf8proc)

@@ -13,7 +13,7 @@ namespace analyzer {
 // A plugin's name identifies it. The library is where a worker loads it from.
 struct PluginRef {
   std::string name;
-  std::string library;
+  std::string file;  // its library or its mapping
 };
 
 // Says whose code the worker is running.

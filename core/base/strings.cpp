@@ -1,41 +1,13 @@
 #include "base/strings.hpp"
 
 #include <analyzer/sdk/text.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
 
 namespace analyzer {
 namespace {
-
-// Counts a swap of two adjacent letters as one edit.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  const auto same = [&](std::size_t i, std::size_t j) { return a[i - 1] == b[j - 1]; };
-  std::vector<std::size_t> table((a.size() + 1) * (b.size() + 1));
-  const auto edits = [&](std::size_t i, std::size_t j) -> std::size_t& {
-    return table[i * (b.size() + 1) + j];
-  };
-  for (std::size_t i = 0; i <= a.size(); ++i) {
-    for (std::size_t j = 0; j <= b.size(); ++j) {
-      std::size_t& least = edits(i, j) = i + j;
-      if (i == 0 || j == 0) continue;
-      least = std::min(
-          {edits(i - 1, j) + 1, edits(i, j - 1) + 1, edits(i - 1, j - 1) + (same(i, j) ? 0 : 1)});
-      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) {
-        least = std::min(least, edits(i - 2, j - 2) + 1);
-      }
-    }
-  }
-  return edits(a.size(), b.size());
-}
-
-// A shorter text would match many unrelated words, so it does not count as an abbreviation.
-constexpr std::size_t shortest_abbreviation = 3;
-
-// Returns how many edits still count as a misspelling of `typed`.
-std::size_t most_edits(std::string_view typed) {
-  return std::max<std::size_t>(1, typed.size() / 3);
-}
 
 bool is_decimal_digit(char each) { return each >= '0' && each <= '9'; }
 
@@ -89,48 +61,34 @@ bool natural_less(std::string_view a, std::string_view b) {
   return a.empty() && b.empty() ? tie : a.empty();
 }
 
-std::string nearest_word(std::string_view typed, const Strings& known) {
-  std::size_t least = most_edits(typed) + 1;
-  std::string best;
-  for (const std::string& word : known) {
-    const bool abbreviates = typed.size() >= shortest_abbreviation && word.starts_with(typed);
-    const std::size_t distance =
-        abbreviates ? 1 : edit_distance(sdk::lower_case(typed), sdk::lower_case(word));
-    if (distance < least) {
-      least = distance;
-      best = word;
-    }
-  }
-  return best;
+std::string shell_word(std::string_view text) {
+  const auto is_safe = [](unsigned char each) {
+    return std::isalnum(each) != 0 ||
+           std::string_view("_-./+,:@").find(static_cast<char>(each)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_safe)) return std::string(text);
+  return "'" + boost::replace_all_copy(printable(text), "'", R"('\'')") + "'";
 }
 
 Strings nearest_names(std::string_view typed, const Strings& known) {
   constexpr std::size_t most_names = 3;
   const std::string wanted = sdk::lower_case(typed);
-  std::size_t least = most_edits(wanted);
+  std::size_t least = sdk::detail::most_edits(wanted);
   Strings nearest;
   for (const std::string& name : known) {
     const std::string lower = sdk::lower_case(name);
-    const bool is_part = wanted.size() >= shortest_abbreviation && sdk::contains(lower, wanted);
+    const bool is_part =
+        wanted.size() >= sdk::detail::shortest_abbreviation && sdk::contains(lower, wanted);
     const std::size_t size_difference =
         std::max(lower.size(), wanted.size()) - std::min(lower.size(), wanted.size());
     if (!is_part && size_difference > least) continue;
     const std::size_t distance =
-        is_part ? std::min<std::size_t>(size_difference, 1) : edit_distance(wanted, lower);
+        is_part ? std::min<std::size_t>(size_difference, 1) : sdk::edit_distance(wanted, lower);
     if (distance < least) nearest.clear();
     least = std::min(least, distance);
     if (distance == least && nearest.size() < most_names) nearest.push_back(name);
   }
   return nearest;
-}
-
-std::string unknown_word_message(std::string_view what, std::string_view typed,
-                                 const Strings& known) {
-  std::string message = fmt::format("unknown {} '{}'", what, typed);
-  if (const std::string near = nearest_word(typed, known); !near.empty()) {
-    return fmt::format("{}; did you mean '{}'?", message, near);
-  }
-  return known.empty() ? message : fmt::format("{}; choose from {}", message, join(known));
 }
 
 std::string wrap(std::string_view text, std::size_t width, std::size_t indent) {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include <analyzer/sdk/spelling.hpp>
+
 namespace analyzer {
 
 using Strings = std::vector<std::string>;
@@ -52,14 +54,14 @@ auto* find_named(Items&& items, std::string_view name) {
 // Compares as text, but compares numbers by value: "run-9/a" comes before "run-10/a".
 bool natural_less(std::string_view a, std::string_view b);
 
-// Returns the known word that `typed` probably misspells or abbreviates, or an empty string.
-std::string nearest_word(std::string_view typed, const Strings& known);
+// Quotes a path for a command that a message suggests, unless it is safe in a shell as it is.
+std::string shell_word(std::string_view text);
+
+using sdk::nearest_word;
+using sdk::unknown_word_message;
 // Like nearest_word(), but for names in the user's data: `typed` may match any part of a name, and
 // up to three names are returned if they are equally near.
 Strings nearest_names(std::string_view typed, const Strings& known);
-// Returns "unknown report 'grups'; did you mean 'groups'?", or lists the choices if none is close.
-std::string unknown_word_message(std::string_view what, std::string_view typed,
-                                 const Strings& known);
 
 // Breaks text at spaces into lines of at most `width` columns, each ending in a line feed.
 std::string wrap(std::string_view text, std::size_t width, std::size_t indent = 0);

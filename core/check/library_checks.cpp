@@ -9,6 +9,8 @@ namespace analyzer {
 
 CheckResult check_descriptor(const CheckSettings& settings) {
   const PluginInfo& plugin = settings.plugin;
+  if (!plugin.problem.empty() && is_mapping_file(plugin.path))
+    return {CheckResult::failed, plugin.problem, "Correct the mapping, and check it again."};
   if (!plugin.problem.empty()) {
     return {CheckResult::failed, plugin.problem,
             fmt::format("Remove that cause. A plugin exports {}, which returns a static "
@@ -35,6 +37,8 @@ CheckResult check_descriptor(const CheckSettings& settings) {
 
 CheckResult check_symbols(const CheckSettings& settings) {
   constexpr std::size_t max_shown = 3;
+  if (is_mapping_file(settings.plugin.path))
+    return {CheckResult::passed, "a mapping exports nothing"};
   Strings others = boost::dll::library_info(settings.plugin.path).symbols();
   std::erase(others, descriptor_symbol);
   if (others.empty())

@@ -58,6 +58,8 @@ Strings forgotten_reports(const PluginInfo& plugin, const Result& result) {
 
 std::string advice_on(const InputError& error, const PluginInfo& plugin,
                       const std::string& sample) {
+  if (error.fault == Fault::none && is_mapping_file(plugin.path))
+    return "Correct the mapping, or give a sound sample.";
   if (error.fault == Fault::none) return "Make parse read this sample, or give a sound one.";
   const std::string_view rule =
       error.fault == Fault::mistake

@@ -53,8 +53,11 @@ std::optional<CheckResult> wrong_claim(const CheckSettings& settings, const std:
   return CheckResult{
       CheckResult::failed,
       "it claims " + taken.front() + (owner ? ", which is for the plugin " + owner->name : ""),
-      "Go by content that only your format has, and return ANALYZER_CONFIDENCE_NONE otherwise. If "
-      "another plugin knows a file better, return less than it does."};
+      is_mapping_file(settings.plugin.path)
+          ? "Add columns that only your format has to input.has_columns."
+          : "Go by content that only your format has, and return ANALYZER_CONFIDENCE_NONE "
+            "otherwise. If "
+            "another plugin knows a file better, return less than it does."};
 }
 
 }  // namespace
@@ -65,12 +68,16 @@ CheckResult check_accepts(const CheckSettings& settings) {
     if (const auto failure = failed_probe(settings, scanned)) return *failure;
     const InputScan& found = scanned.inputs.front();
     if (!found.claims.empty()) continue;
-    return {CheckResult::failed,
-            found.unclaimed ? fmt::format("it claims nothing in {}, which is {}", sample,
-                                          found.unclaimed->content)
-                            : found.skipped.at(0).reason,
-            "Return ANALYZER_CONFIDENCE_LIKELY or more from probe for the file or folder that "
-            "makes a run, or users will always need --plugin."};
+    return {
+        CheckResult::failed,
+        found.unclaimed
+            ? fmt::format("it claims nothing in {}, which is {}", sample, found.unclaimed->content)
+            : found.skipped.at(0).reason,
+        is_mapping_file(settings.plugin.path)
+            ? "List some of the sample's columns in input.has_columns, or users will always need "
+              "--plugin."
+            : "Return ANALYZER_CONFIDENCE_LIKELY or more from probe for the file or folder that "
+              "makes a run, or users will always need --plugin."};
   }
   return {CheckResult::passed, "probe claims each sample"};
 }

@@ -50,6 +50,8 @@ const Command& take_command(Strings& operands) {
 
 ExitCode run_command(const Context& context) {
   const Command& command = context.command;
+  if (context.line.host_options.contains("from") && !contains(split(command.options, ','), "from"))
+    throw UsageError("--from is for analyzer plugins new");
   for (const std::string& option : split(command.rejected_options, ',')) {
     if (!context.line.host_options.contains(option)) continue;
     throw UsageError(option == "cache"

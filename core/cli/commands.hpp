@@ -64,6 +64,7 @@ std::vector<Command> fleet_commands();
 std::vector<Command> plugins_commands();
 Command help_command();
 
+ExitCode new_plugin(const Context& context);
 // Prints what `COMMAND --help` shows.
 ExitCode show_help(const Context& context, const Command& command);
 // Returns what `analyzer help` can explain, except for options and plugins.

@@ -63,6 +63,7 @@ std::vector<OptionInfo> general_options() {
              "small files on a network disk.",
              {"j"}),
       option("plugin-dir", "DIR", "Look for plugins in this folder first. You can repeat it."),
+      option("from", "SAMPLE", "In `plugins new`: draft a mapping from this table or JSON log."),
       option("in-process", "",
              "Run plugins in the main process, so that a debugger sees them. A plugin's crash then "
              "ends the program."),

@@ -1,8 +1,6 @@
 // The command `analyzer plugins`, which lists, describes, creates and checks plugins.
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
-#include "base/files.hpp"
 #include "base/unicode.hpp"
 #include "check/conformance.hpp"
 #include "cli/help/topics.hpp"
@@ -21,6 +19,7 @@ ExitCode list_plugins(const Context& context) {
   if (!context.operands.empty()) throw context.command.usage_error();
   TableBuilder table({{"name"}, {"version"}, {"summary"}, {"vendor"}, {"status"}, {"path"}},
                      "plugins");
+  context.engine.catalog().check_mappings();
   const std::vector<PluginInfo> plugins = context.engine.catalog().all();
   context.progress.clear();
   for (const PluginInfo& plugin : plugins) {
@@ -45,47 +44,10 @@ ExitCode run_plugins(const Context& context) {
 ExitCode show_plugin(const Context& context) {
   if (context.operands.size() != 1) throw context.command.usage_error();
   const PluginInfo plugin = plugin_named(context.engine.catalog(), context.operands[0]);
-  return print(fmt::format("Name:    {}\nVersion: {}\nVendor:  {}\nLibrary: {}\n\n{}", plugin.name,
-                           plugin.version, plugin.vendor, plugin.path,
+  return print(fmt::format("Name:    {}\nVersion: {}\nVendor:  {}\n{}: {}\n\n{}", plugin.name,
+                           plugin.version, plugin.vendor,
+                           is_mapping_file(plugin.path) ? "Mapping" : "Library", plugin.path,
                            plugin_help(plugin).as_text()));
-}
-
-// The installed template is a working plugin with this name. The copy gets the new name.
-constexpr const char* template_name = "myformat";
-
-void copy_template(const fs::path& from, const fs::path& to, const std::string& name) {
-  fs::create_directory(to);
-  for (const auto& entry : fs::directory_iterator(from)) {
-    const fs::path target = to / entry.path().filename();
-    if (entry.is_directory()) {
-      copy_template(entry, target, name);
-    } else {
-      write_file(target, boost::replace_all_copy(read_file(entry.path()), template_name, name));
-    }
-  }
-}
-
-ExitCode new_plugin(const Context& context) {
-  if (context.operands.size() != 1) throw context.command.usage_error();
-  const std::string& name = context.operands[0];
-  if (!is_plain_name(name)) {
-    throw UsageError("the plugin name '" + name + "' is not made of letters, digits, '_' and '-'");
-  }
-  const fs::path source = data_folder() / "template";
-  if (!fs::is_directory(source)) {
-    throw std::runtime_error("the installation lacks " + source.string());
-  }
-  if (fs::exists(name) && !(fs::is_directory(name) && fs::is_empty(name))) {
-    throw std::runtime_error(name + " exists already; choose another name, or another folder");
-  }
-  copy_template(source, name, name);
-  return print(
-      fmt::format("Wrote {0}/, a working plugin. Build it and try it:\n\n"
-                  "  cmake -S {0} -B {0}/build -DCMAKE_PREFIX_PATH='{1}'\n"
-                  "  cmake --build {0}/build\n"
-                  "  analyzer --plugin-dir {0}/build {0}/sample\n\n"
-                  "Then make {0}/plugin.cpp read your format; {0}/README.md says how.\n",
-                  name, install_prefix().string()));
 }
 
 constexpr std::string_view check_status_names[] = {"ok", "failed", "skipped"};
@@ -104,6 +66,7 @@ CheckSettings check_settings(const Context& context, const std::string& name, St
     throw UsageError("plugins check needs workers, so drop --in-process");
   }
   for (const std::string& sample : samples) InputTree().at({sample});  // throws if there is none
+  context.engine.catalog().check_mappings();
   const WorkerLimits& given = context.choice.limits;
   CheckSettings settings{.plugin = context.engine.catalog().first_named(name),
                          .samples = std::move(samples),
@@ -175,8 +138,9 @@ std::vector<Command> plugins_commands() {
        .summary = "List, write and check plugins",
        .run = run_plugins,
        .operands = "[COMMAND]",
-       .examples = {"analyzer plugins list", "analyzer plugins new farm"},
-       .description = {"A plugin is a shared library that reads one format. Without a COMMAND, "
+       .examples = {"analyzer plugins list", "analyzer plugins new render"},
+       .description = {"A plugin reads one format. It is a mapping file or a shared library. "
+                       "Without a COMMAND, "
                        "this lists the plugins."},
        .rejected_options = for_runs},
       {.name = "plugins list",
@@ -184,10 +148,11 @@ std::vector<Command> plugins_commands() {
        .run = list_plugins,
        .examples = {"analyzer plugins list", "analyzer plugins list --format=json"},
        .description =
-           {"analyzer looks for *.so files in each --plugin-dir, then in the folders of "
+           {"analyzer looks for *.toml and *.so files in each --plugin-dir, then in the folders of "
             "ANALYZER_PLUGIN_PATH, then in ~/.local/share/analyzer/plugins, and last in "
-            "lib/analyzer/plugins under its own prefix. The first plugin of a name wins. A plugin "
-            "can do all that you can, so install only plugins that you trust."},
+            "lib/analyzer/plugins under its own prefix. The first plugin of a name wins. A mapping "
+            "can only read its input, but a library "
+            "can do all that you can, so install only libraries that you trust."},
        .options = "plugin-dir,format,output",
        .rejected_options = for_runs},
       {.name = "plugins info",
@@ -201,9 +166,12 @@ std::vector<Command> plugins_commands() {
        .summary = "Write a working plugin to start from",
        .run = new_plugin,
        .operands = "NAME",
-       .examples = {"analyzer plugins new myformat"},
+       .examples = {"analyzer plugins new farm --from farm.csv", "analyzer plugins new myformat"},
        .description =
-           {"The new folder NAME gets a small C++ plugin, with a build file, a sample and a test."},
+           {"With --from, the new folder NAME gets a mapping, which needs no compiler. It is "
+            "guessed from the headings and the values of the SAMPLE. Without --from, the folder "
+            "gets a small C++ plugin, with a build file, a sample and a test."},
+       .options = "from",
        .rejected_options = for_tables},
       {.name = "plugins check",
        .summary = "Test a plugin on sound, damaged and foreign inputs",

@@ -36,8 +36,7 @@ RuleContext::RuleContext(const RunAnalysis& run_analysis, const Cohorts& run_coh
       busy(std::move(busy_periods)),
       has_timeline(why_no_timeline(run).empty()),
       task_ns(to_double(run_analysis.all_tasks().total_ns)),
-      wall_ns(run_analysis.extent().wall_ns > 0 ? to_double(run_analysis.extent().wall_ns)
-                                                : task_ns),
+      wall_ns(to_double(run_analysis.time_at_stake_ns())),
       slots(held_slots(run).peak()),
       plans(run_analysis.plans()),
       running(has_timeline ? running_tasks(analysis) : StepFunction()),
@@ -110,6 +109,8 @@ std::vector<EventsWithMetric> RuleContext::events_with_metric(MetricId metric) c
   std::map<std::string_view, EventsWithMetric> by_kind;
   for (std::uint32_t row = 0; row < run.events.size(); ++row) {
     if (analysis.is_task(row) || !has_metric(row) || !run.events[row].duration_ns) continue;
+    // A cached result reserved nothing in this run.
+    if (run.names.text(run.events.kind(row)) == well_known::cached) continue;
     EventsWithMetric& events = by_kind[run.names.text(run.events.kind(row))];
     events.kind = run.events.kind(row);
     events.rows.push_back(row);

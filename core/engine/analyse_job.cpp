@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "base/human_units.hpp"
+#include "engine/join_runs.hpp"
 #include "engine/run_reports.hpp"
 #include "input/limits.hpp"
 #include "model/masking.hpp"
+#include "model/terms.hpp"
 #include "reports/impossible_times.hpp"
 #include "store/saved_model.hpp"
 #include "store/saved_result.hpp"
@@ -66,9 +69,50 @@ void consult_plugin(const Library& library, const analyzer_call& call, RunSource
   };
 }
 
+struct BatchRecords {
+  std::string unit_path;
+  std::unique_ptr<analyzer_call> call;
+};
+
+// A unit that cannot be read is left out. It then gets its own job, which reports the error.
+std::vector<BatchRecords> read_batch_records(const AnalyseJob& job, WorkerContext& context) {
+  std::vector<BatchRecords> all;
+  for (const Unit& unit : job.batch_records) {
+    const Library& library = context.use_plugin(job.plugins, 1);
+    std::unique_ptr<analyzer_call> call(
+        new analyzer_call{library.info(), job.options, context.tree, context.activity,
+                          ParseNeeds{.events = true, .event_details = true}, job.threads});
+    try {
+      const EntryPtr first = parse_entries(library, *call, unit.entries);
+      for (analyzer_run& run : call->runs) {
+        if (!run.input) run.input = first;
+        complete_model(run);
+      }
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+    all.push_back({unit.path, std::move(call)});
+  }
+  return all;
+}
+
+void complete_from(const BatchRecords& records, analyzer_run& run, Result& result) {
+  for (const analyzer_run& jobs : records.call->runs) {
+    const auto matched = static_cast<std::int64_t>(complete_tasks(run.model, jobs.model));
+    if (matched == 0) continue;
+    run.sink.warnings.append(jobs.sink.warnings);
+    result.joined_units.push_back(records.unit_path);
+    result.notes.push_back(fmt::format(
+        "{}: {} of its {} got requests and usage from {}, which is not shown as a run of its own",
+        display_path(run.model.info.input), human_count(matched),
+        count_with_noun(static_cast<std::int64_t>(run.model.events.size()),
+                        terms_of(run.model.info).task),
+        display_path(records.unit_path)));
+  }
+}
+
 void add_parsed_run(const AnalyseJob& job, const Library& library, analyzer_run& run,
                     Result& result) {
-  complete_model(run);
   RunSource source{run.model, reports_of(library.info()), take_tables(run)};
   consult_plugin(library, run.call, source);
   RunResult& added =
@@ -91,10 +135,12 @@ void add_parsed_run(const AnalyseJob& job, const Library& library, analyzer_run&
 }
 
 Result parse_unit(const AnalyseJob& job, WorkerContext& context) {
+  const std::vector<BatchRecords> batch_records = read_batch_records(job, context);
   const Library& library = context.use_plugin(job.plugins);
+  ParseNeeds needs = needs_of(job.selection, library.info());
+  if (!batch_records.empty()) needs.events = needs.event_details = true;
   context.last_parse.reset(new analyzer_call{library.info(), job.options, context.tree,
-                                             context.activity,
-                                             needs_of(job.selection, library.info()), job.threads});
+                                             context.activity, std::move(needs), job.threads});
   analyzer_call& call = *context.last_parse;
   const EntryPtr first = parse_entries(library, call, job.unit.entries);
   if (call.runs.empty() && call.rejected.empty()) {
@@ -105,6 +151,8 @@ Result parse_unit(const AnalyseJob& job, WorkerContext& context) {
   Result result{.errors = std::move(call.rejected), .files_read = call.files_read};
   for (analyzer_run& run : call.runs) {
     if (!run.input) run.input = first;
+    complete_model(run);
+    for (const BatchRecords& records : batch_records) complete_from(records, run, result);
     add_parsed_run(job, library, run, result);
   }
   mask_result(result, call.secrets);

@@ -16,6 +16,8 @@ struct AnalyseJob {
   OptionValues options;
   ReportSelection selection;
   unsigned threads = 1;
+  // The units that may complete this one's tasks. Their plugin is the second of `plugins`.
+  std::vector<Unit> batch_records;
 
   JobInfo info() const { return {JobInfo::parse, plugins}; }
   // The result's secrets are masked.

@@ -18,15 +18,24 @@ struct DescribeJob {
   using State = WorkerContext;
 
   PluginRef plugin;
+  bool checks_all = false;
 
   JobInfo info() const { return {JobInfo::load, {plugin}}; }
-  PluginInfo run(WorkerContext& context) const { return context.use_plugin({plugin}).info(); }
+  PluginInfo run(WorkerContext& context) const {
+    const PluginInfo& loaded = context.use_plugin({plugin}).info();
+    return checks_all && is_mapping_file(plugin.file)
+               ? Library(plugin.file, context.activity, true).info()
+               : loaded;
+  }
 };
 
 std::string file_stem(const std::string& library) { return std::filesystem::path(library).stem(); }
 
+bool is_path(const std::string& name) { return sdk::contains(name, "/") || is_mapping_file(name); }
+
 std::string skip_note(const PluginInfo& plugin) {
-  return fmt::format("skipped the library {}: {}", plugin.path, plugin.problem);
+  return fmt::format("skipped the {} {}: {}", is_mapping_file(plugin.path) ? "mapping" : "library",
+                     plugin.path, plugin.problem);
 }
 
 }  // namespace
@@ -37,7 +46,7 @@ const PluginInfo& Catalog::describe(const std::string& library) {
   PluginInfo& plugin = place->second;
   plugin = {.path = library, .problem = permission_problem(library), .name = file_stem(library)};
   if (!plugin.problem.empty()) return plugin;
-  auto answer = pool_.run(DescribeJob{plugin.ref()});
+  auto answer = pool_.run(DescribeJob{plugin.ref(), checks_all_});
   if (const auto* failure = std::get_if<Failure>(&answer)) {
     plugin.problem =
         failure->plugin.empty() ? failure->message : "it " + failure->message + " while loading";
@@ -50,7 +59,8 @@ const PluginInfo& Catalog::describe(const std::string& library) {
 std::vector<PluginInfo> Catalog::all() {
   std::vector<PluginInfo> plugins;
   std::map<std::string, std::string> first_of_name;
-  for (const std::string& library : libraries_in(folders_)) {
+  for (const std::string& library : plugin_files_in(folders_)) {
+    if (describe(library).problem == not_a_mapping) continue;
     PluginInfo& plugin = plugins.emplace_back(describe(library));
     if (!plugin.problem.empty()) continue;
     const auto [first, added] = first_of_name.try_emplace(plugin.name, plugin.path);
@@ -72,13 +82,13 @@ std::vector<PluginInfo> Catalog::usable(Strings* notes) {
 }
 
 Strings Catalog::files_named(const std::string& name) const {
-  if (name.find('/') != std::string::npos) {
+  if (is_path(name)) {
     if (!std::filesystem::is_regular_file(name)) {
       throw std::runtime_error(fmt::format("cannot load {}: there is no such file", name));
     }
     return {std::filesystem::absolute(name)};
   }
-  Strings libraries = libraries_in(folders_);
+  Strings libraries = plugin_files_in(folders_);
   std::erase_if(libraries, [&](const std::string& library) {
     return file_stem(library) != name && file_stem(library) != "lib" + name;
   });
@@ -101,7 +111,7 @@ PluginInfo Catalog::named(const std::string& name, Strings* notes) {
 const PluginInfo& Catalog::first_named(const std::string& name) {
   for (const std::string& library : files_named(name)) {
     const PluginInfo& plugin = describe(library);
-    if (!plugin.problem.empty() || plugin.name == name || name.find('/') != std::string::npos) {
+    if (!plugin.problem.empty() || plugin.name == name || is_path(name)) {
       return plugin;
     }
   }

@@ -15,12 +15,15 @@ class Catalog {
   Catalog(Strings folders, WorkerPool& pool) : folders_(std::move(folders)), pool_(pool) {}
 
   const Strings& folders() const { return folders_; }
-  // Returns every library in search order, including those with a problem.
+  // From now on, compiles each mapping's SQL to find its mistakes. Other commands save that time.
+  void check_mappings() { checks_all_ = true; }
+  // Returns every library and mapping in search order, including those with a problem.
   std::vector<PluginInfo> all();
   // Returns the plugins without a problem, and adds a note for each library that does not load.
   std::vector<PluginInfo> usable(Strings* notes = nullptr);
-  // Finds a plugin by name, or by path if `name` has a '/', even if it has a problem. Throws if
-  // there is none. If a library's file has the plugin's name, no other library is loaded.
+  // Finds a plugin by name, or by path if `name` has a '/' or ends in .toml, even if it has a
+  // problem. Throws if there is none. If a library's file has the plugin's name, no other library
+  // is loaded.
   const PluginInfo& first_named(const std::string& name);
   // Like first_named(), but skips a broken plugin, with a note. Throws if none of that name loads.
   PluginInfo named(const std::string& name, Strings* notes = nullptr);
@@ -36,6 +39,7 @@ class Catalog {
   Strings folders_;
   WorkerPool& pool_;
   std::map<std::string, PluginInfo> described_;
+  bool checks_all_ = false;
 };
 
 }  // namespace analyzer

@@ -118,7 +118,7 @@ class UnitFinder {
       return;
     }
 
-    const auto& [address, path, content] = *input.unclaimed;
+    const auto& [address, path, content, is_table] = *input.unclaimed;
     std::string problem;
     if (const auto saved = first_of(Skipped::saved_result); saved != input.skipped.end()) {
       problem = fmt::format("it holds no log. A saved result, such as {}, must be named itself",
@@ -134,6 +134,12 @@ class UnitFinder {
           "no plugin recognises it; it is {}. Tried {}. --plugin=NAME shows why that one declines "
           "it, and `analyzer plugins list` what each reads",
           content, join(names_of(plugins_)));
+      if (is_table) {
+        problem += fmt::format(
+            ". It has rows and columns, so `analyzer plugins new NAME --from {}` can draft a "
+            "plugin for it",
+            shell_word(input.input));
+      }
     }
     messages.errors.push_back(error_from(input.input, {display_path(path) + ": " + problem}));
   }

@@ -50,6 +50,40 @@ void drop_clashing_files(Result& result) {
   }
 }
 
+// Lets the job complete its tasks from the units of the plugin that its own plugin names.
+void offer_batch_records(AnalyseJob& job, const std::vector<PluginInfo>& plugins,
+                         const std::map<std::string, std::vector<Unit>>& units_by_plugin) {
+  const PluginInfo* own = find_named(plugins, job.unit.plugin);
+  const PluginInfo* other = own ? find_named(plugins, own->completed_by) : nullptr;
+  // A plugin that completes others is not completed itself, which rules out a cycle.
+  if (!other || !other->completed_by.empty() || !units_by_plugin.contains(other->name)) return;
+  job.plugins.push_back(other->ref());
+  job.batch_records = units_by_plugin.at(other->name);
+}
+
+// Runs the jobs that may take in other units first. A unit that was taken in gets no answer.
+std::vector<std::optional<Answer<Result>>> run_jobs(WorkerPool& pool,
+                                                    const std::vector<AnalyseJob>& jobs) {
+  std::vector<std::optional<Answer<Result>>> answers(jobs.size());
+  std::set<std::string> joined;
+  for (const bool takes_others : {true, false}) {
+    std::vector<AnalyseJob> batch;
+    std::vector<std::size_t> indices;
+    for (std::size_t i = 0; i < jobs.size(); ++i) {
+      if (jobs[i].batch_records.empty() == takes_others || joined.contains(jobs[i].unit.path))
+        continue;
+      batch.push_back(jobs[i]);
+      indices.push_back(i);
+    }
+    for (std::size_t i = 0; Answer<Result> & answer : pool.run_all(batch)) {
+      if (const auto* result = std::get_if<Result>(&answer))
+        joined.insert(result->joined_units.begin(), result->joined_units.end());
+      answers[indices[i++]] = std::move(answer);
+    }
+  }
+  return answers;
+}
+
 void align_clocks(RunResult& run) {
   const Table* events = run.report("events");
   if (events && run.info.clock == Clock::per_resource) run.clock_leads_ns = clock_leads_ns(*events);
@@ -145,19 +179,23 @@ Result Engine::read_runs(const Request& request) {
     return result;
   }
 
+  std::map<std::string, std::vector<Unit>> units_by_plugin;
+  for (const Unit& unit : units) units_by_plugin[unit.plugin].push_back(unit);
   std::vector<AnalyseJob> jobs;
-  for (std::size_t i = 0; i < units.size(); ++i) jobs.push_back(job_at(i));
-  for (std::size_t i = 0; Answer<Result> & answer : pool_.run_all(jobs)) {
+  for (std::size_t i = 0; i < units.size(); ++i)
+    offer_batch_records(jobs.emplace_back(job_at(i)), plugins, units_by_plugin);
+  for (std::size_t i = 0; std::optional<Answer<Result>> & answer : run_jobs(pool_, jobs)) {
     const Unit& unit = units[i++];
     for (const Address& entry : unit.entries) result.inputs.push_back(entry.path);
-    if (auto* failure = std::get_if<Failure>(&answer)) {
+    if (!answer) continue;
+    if (auto* failure = std::get_if<Failure>(&*answer)) {
       if (!failure->is_usage && found.forced.contains(unit.path)) {
         failure->message +=
             hint_at_other_plugins(pool_, catalog_, request, found.forced[unit.path]);
       }
       result.errors.push_back(error_from(unit.path, *failure));
     } else {
-      result.append(std::get<Result>(std::move(answer)));
+      result.append(std::get<Result>(std::move(*answer)));
     }
   }
   label_runs(result.runs);

@@ -85,8 +85,8 @@ void check_one_job(const std::vector<const RunResult*>& runs) {
 TuningInput on_single_lines(TuningInput input) {
   const auto escape = [](std::string& text) { text = printable(text); };
   for (Suggestion& each : input.suggestions) {
-    for (std::string* text :
-         {&each.group, &each.setting, &each.current, &each.suggested, &each.reason})
+    for (std::string* text : {&each.group, &each.setting, &each.current, &each.suggested,
+                              &each.reason, &each.group_details})
       escape(*text);
   }
   std::ranges::for_each(input.summary, escape);
@@ -147,6 +147,10 @@ RunResult Engine::tune_job(const Request& request, Result& result) {
   }
   input.other_causes = other_causes(tuned, input.suggestions);
   append_all(input.suggestions, unchanged_requests(pooled.usages, input.suggestions));
+  for (Suggestion& each : input.suggestions) {
+    if (const auto usage = pooled.usages.find(each.group); usage != pooled.usages.end())
+      each.group_details = usage->second.details;
+  }
   input = on_single_lines(std::move(input));
   result.settings_file =
       plugin && plugin->has_write_settings

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "draft/sample.hpp"
 #include "engine/locate_job.hpp"
 #include "engine/prober.hpp"
 #include "input/bounds.hpp"
@@ -56,6 +57,14 @@ Strings plugins_of_exported_trace(const Entry& file) {
     plugins.clear();
   }
   return plugins;
+}
+
+bool is_table(const Entry& entry) {
+  try {
+    return read_table_sample(entry).has_value();
+  } catch (const std::runtime_error&) {
+    return false;  // explain() says what is wrong with it
+  }
 }
 
 std::string describe_tie(const Entry& entry, const std::vector<const PluginInfo*>& tied) {
@@ -130,7 +139,7 @@ class PathScanner {
       skip(entry->path(), Skipped::error, describe_tie(*entry, best.plugins));
     } else {
       const std::string content = is_input || !entry->is_folder() ? describe_content(*entry) : "";
-      if (is_input) scan_.unclaimed = {entry->address(), entry->path(), content};
+      if (is_input) scan_.unclaimed = {entry->address(), entry->path(), content, is_table(*entry)};
       entry->is_folder() ? enter(*entry, entry->children(), depth) : explain(*entry, best, content);
     }
     // Report a damaged archive, since whole runs may be missing from it.

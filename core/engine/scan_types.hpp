@@ -50,7 +50,8 @@ struct Skipped {
 struct UnclaimedInput {
   Address address;
   std::string path;
-  std::string content;  // what it looks like, for a message
+  std::string content;    // what it looks like, for a message
+  bool is_table = false;  // a mapping could be drafted from it
 };
 
 // What a worker found at one path. For an archive, this covers all its members.

@@ -22,7 +22,7 @@ class WorkerContext : public WorkerState {
   // Loads the job's plugin of this index, and from now on blames that plugin for a crash.
   const Library& use_plugin(const std::vector<PluginRef>& plugins, std::size_t index = 0) {
     activity.plugin_index = static_cast<int>(index);
-    const std::string& path = plugins[index].library;
+    const std::string& path = plugins[index].file;
     return libraries_.try_emplace(path, path, activity).first->second;
   }
 

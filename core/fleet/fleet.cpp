@@ -202,7 +202,7 @@ class FleetPass {
 
   std::unique_ptr<Cache> open_cache(const std::vector<PluginInfo>& plugins) const {
     if (!options_.cache_path) return std::make_unique<Cache>();
-    Strings programs{program_file()}, settings = options_.cache_settings;
+    Strings programs{program_file(), mapping_library()}, settings = options_.cache_settings;
     for (const PluginInfo& plugin : plugins) programs.push_back(plugin.path);
     for (const auto& [name, value] : request_.plugin_options)
       settings.insert(settings.end(), {name, value});

@@ -73,6 +73,7 @@ struct Result {
   Strings gate_failures;  // why --fail-on fails
   Strings inputs;         // the paths that were named or found
   Strings files_read;     // only under ReportSelection::lists_files
+  Strings joined_units;   // the paths of the units that went into other units' runs
 
   bool is_fleet() const { return !fleet_facts.empty(); }
   Row fleet_totals() const { return find_named(fleet_facts, "totals")->row(0); }

@@ -69,6 +69,10 @@ struct RunInfo {
   TextMap settings;
   Slice slice;  // the slice that was applied to the run
 
+  // The plugin interface's event.h explains these two attributes.
+  bool has_independent_tasks() const { return attributes.contains("independent_tasks"); }
+  bool has_unknown_default_cores() const { return attribute("default_cores") == "unknown"; }
+
   // Returns an empty string if the run lacks the attribute.
   std::string attribute(const std::string& key) const {
     const auto found = attributes.find(key);

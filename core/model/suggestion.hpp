@@ -18,6 +18,7 @@ struct Suggestion {
   std::string reason;
   std::int64_t samples = 0;
   std::int64_t dissenting_runs = 0;
+  std::string group_details;  // not in the report
 };
 
 using Suggestions = std::vector<Suggestion>;

@@ -20,6 +20,8 @@ constexpr std::string_view scatter = "scatter";
 
 // A run attribute, which says that the metric `cpu_time` misses part of the work.
 constexpr const char* cpu_time_is_partial = "cpu_time_is_partial";
+// An attribute of a task, which says under what name a batch system recorded it.
+constexpr std::string_view batch_job_id = "batch_job_id";
 
 // The host understands a metric only if both its name and its unit match.
 struct Metric {
@@ -56,6 +58,7 @@ constexpr Metric overhead_time{"overhead_time", "ns"};
 constexpr Metric queue_time{"queue_time", "ns"};
 constexpr Metric read_time{"read_time", "ns"};
 constexpr Metric requested_time{"requested_time", "ns"};
+constexpr Metric self_time{"self_time", "ns"};
 constexpr Metric setup_time{"setup_time", "ns"};
 constexpr Metric wait_time{"wait_time", "ns"};
 constexpr Metric write_time{"write_time", "ns"};

@@ -8,12 +8,15 @@
 #include <iostream>
 #include <set>
 
+#include <analyzer/abi/mapping.h>
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "model/report_schemas.hpp"
 #include "model/report_selection.hpp"
 #include "plugin/abi_convert.hpp"
+#include "plugin/search_path.hpp"
 
 namespace analyzer {
 namespace {
@@ -128,17 +131,21 @@ void run_plugin_code(Activity& activity, Step step, const std::function<void()>&
                                                       printed.substr(0, printed.find('\n'))));
 }
 
-Library::Library(const std::string& path, Activity& activity) {
+void Library::load(const std::string& library, Activity& activity) {
   // Bind symbols now, or a missing one would end the process in the middle of a run. Never unload
   // the library, since that would run its code outside the watchdog.
   const auto flags =
       static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   std::error_code error;
-  run_plugin_code(activity, Step::quick_call, [&] { handle_.load(path, error, flags); });
+  run_plugin_code(activity, Step::quick_call, [&] { handle_.load(library, error, flags); });
   if (error) {
     const char* reason = ::dlerror();  // the error code says nothing useful
-    throw std::runtime_error(reason ? load_problem(reason, path) : "it is no shared library");
+    throw std::runtime_error(reason ? load_problem(reason, library) : "it is no shared library");
   }
+}
+
+const analyzer_plugin* Library::describe_library(const std::string& path, Activity& activity) {
+  load(path, activity);
   if (!handle_.has(descriptor_symbol)) {
     throw InterfaceViolation(
         fmt::format("it is no plugin: it lacks the symbol {}", descriptor_symbol));
@@ -146,7 +153,30 @@ Library::Library(const std::string& path, Activity& activity) {
   const analyzer_plugin* given = nullptr;
   run_plugin_code(activity, Step::quick_call,
                   [&] { given = handle_.get<const analyzer_plugin*()>(descriptor_symbol)(); });
-  descriptor_ = read_sized(given);
+  return given;
+}
+
+const analyzer_plugin* Library::describe_mapping(const std::string& path, Activity& activity,
+                                                 bool checks_all) {
+  if (!std::filesystem::exists(mapping_library()))
+    throw std::runtime_error("the installation lacks " + mapping_library().string());
+  load(mapping_library(), activity);
+  const auto describe =
+      handle_.get<decltype(analyzer_mapping_descriptor)>("analyzer_mapping_descriptor");
+  const std::string text = read_file(path);
+  const analyzer_plugin* given = nullptr;
+  analyzer_text problem{};
+  run_plugin_code(activity, Step::quick_call, [&] {
+    given =
+        describe(to_abi(path), to_abi(text), checks_all ? ANALYZER_MAPPING_CHECK_ALL : 0, &problem);
+  });
+  if (!given) throw std::runtime_error(problem.size > 0 ? message_text(problem) : not_a_mapping);
+  return given;
+}
+
+Library::Library(const std::string& path, Activity& activity, bool checks_all) {
+  descriptor_ = read_sized(is_mapping_file(path) ? describe_mapping(path, activity, checks_all)
+                                                 : describe_library(path, activity));
   if (descriptor_.interface_version < 1 ||
       descriptor_.interface_version > ANALYZER_INTERFACE_VERSION) {
     throw InterfaceViolation(fmt::format("it needs interface version {}, and this analyzer has {}",
@@ -166,7 +196,8 @@ Library::Library(const std::string& path, Activity& activity) {
            .has_tune = descriptor_.tune != nullptr,
            .has_write_settings = descriptor_.write_settings != nullptr,
            .options = options_of(descriptor_),
-           .reports = reports_of(descriptor_)};
+           .reports = reports_of(descriptor_),
+           .completed_by = descriptor_text(descriptor_.completed_by)};
 }
 
 }  // namespace analyzer

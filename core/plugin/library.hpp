@@ -1,4 +1,4 @@
-// Loads a plugin's shared library, and guards every call into its code.
+// Loads a plugin's shared library or mapping, and guards every call into its code.
 #pragma once
 
 #include <functional>
@@ -23,13 +23,18 @@ void run_plugin_code(Activity& activity, Step step, const std::function<void()>&
 class Library {
  public:
   // `path` must be absolute. Throws if the library is not a usable plugin; the message omits the
-  // path.
-  Library(const std::string& path, Activity& activity);
+  // path. Without `checks_all`, a mistake in a mapping's SQL shows only when that SQL is needed.
+  Library(const std::string& path, Activity& activity, bool checks_all = false);
 
   const analyzer_plugin& descriptor() const { return descriptor_; }
   const PluginInfo& info() const { return info_; }
 
  private:
+  void load(const std::string& library, Activity& activity);
+  const analyzer_plugin* describe_library(const std::string& path, Activity& activity);
+  const analyzer_plugin* describe_mapping(const std::string& path, Activity& activity,
+                                          bool checks_all);
+
   boost::dll::shared_library handle_;
   analyzer_plugin descriptor_{};
   PluginInfo info_;

@@ -1,4 +1,5 @@
 // Implements the functions of plugin.h, and the optional abilities that a plugin asks for by name.
+#include <analyzer/abi/mapping.h>
 #include <analyzer/sdk/ahead.hpp>
 #include <fmt/format.h>
 
@@ -152,10 +153,13 @@ const void* ability(analyzer_text name) {
   static constexpr analyzer_details_api details{sizeof(analyzer_details_api),
                                                 with_handles<wants_details>};
   static constexpr analyzer_secrets_api secrets{sizeof(analyzer_secrets_api), mask, learn};
+  static constexpr analyzer_mapping_api mapping{
+      sizeof(analyzer_mapping_api), [](analyzer_call* call) { return to_abi(call->plugin.path); }};
   static const analyzer_limits limits{sizeof(analyzer_limits), input_limits.nesting,
                                       input_limits.record_bytes};
   return guarded_value(nullptr, [&]() -> const void* {
     if (view_of(name) == ANALYZER_ABILITY_LIMITS) return &limits;
+    if (view_of(name) == ANALYZER_ABILITY_MAPPING) return &mapping;
     if (view_of(name) == ANALYZER_ABILITY_SECRETS) return &secrets;
     if (view_of(name) == ANALYZER_ABILITY_DETAILS) return &details;
     if (view_of(name) == ANALYZER_ABILITY_DIAGNOSIS) return &diagnosis_api;

@@ -14,6 +14,11 @@ namespace analyzer {
 
 constexpr const char* descriptor_symbol = "analyzer_plugin_descriptor";
 
+// Returns whether a plugin's file is a mapping, as opposed to a shared library.
+inline bool is_mapping_file(std::string_view path) { return path.ends_with(".toml"); }
+// The problem of a TOML file that has another purpose. A folder of plugins may hold such files.
+constexpr const char* not_a_mapping = "it is no mapping: it has neither [input] nor [task]";
+
 struct OptionInfo {
   std::string name;
   Strings aliases;
@@ -54,6 +59,7 @@ struct PluginInfo {
   bool has_write_settings = false;
   std::vector<OptionInfo> options;
   std::vector<ReportInfo> reports;
+  std::string completed_by;
 
   PluginRef ref() const { return {name, path}; }
 };

@@ -6,6 +6,7 @@
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
+#include "plugin/plugin_info.hpp"
 
 namespace analyzer {
 namespace fs = std::filesystem;
@@ -15,6 +16,8 @@ fs::path program_file() { return boost::dll::program_location(); }
 fs::path install_prefix() { return program_file().parent_path().parent_path(); }
 
 fs::path data_folder() { return install_prefix() / ANALYZER_DATA_SUBDIR; }
+
+fs::path mapping_library() { return install_prefix() / ANALYZER_LIBRARY_SUBDIR / "mapping.so"; }
 
 Strings plugin_folders(const Strings& given) {
   Strings folders;
@@ -36,20 +39,22 @@ Strings plugin_folders(const Strings& given) {
   return folders;
 }
 
-Strings libraries_in(const Strings& folders) {
-  Strings libraries;
+Strings plugin_files_in(const Strings& folders) {
+  Strings plugins;
   std::set<fs::path> seen;
   for (const std::string& folder : folders) {
     std::error_code ignored;  // most of the folders do not exist
     std::set<fs::path> files;
     for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
-      if (file.path().extension() == ".so" && file.is_regular_file(ignored)) files.insert(file);
+      const bool is_plugin =
+          file.path().extension() == ".so" || is_mapping_file(file.path().native());
+      if (is_plugin && file.is_regular_file(ignored)) files.insert(file);
     }
     for (const fs::path& file : files) {
-      if (seen.insert(fs::canonical(file, ignored)).second) libraries.push_back(file);
+      if (seen.insert(fs::canonical(file, ignored)).second) plugins.push_back(file);
     }
   }
-  return libraries;
+  return plugins;
 }
 
 std::string permission_problem(const std::string& library) {

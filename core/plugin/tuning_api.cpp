@@ -64,7 +64,7 @@ std::vector<analyzer_suggestion> abi_suggestions(const Suggestions& suggestions)
   for (const Suggestion& each : suggestions) {
     converted.push_back({sizeof(analyzer_suggestion), to_abi(each.group), to_abi(each.setting),
                          to_abi(each.current), to_abi(each.suggested), to_abi(each.reason),
-                         each.samples, each.dissenting_runs});
+                         each.samples, each.dissenting_runs, to_abi(each.group_details)});
   }
   return converted;
 }

@@ -26,7 +26,7 @@ void render_sqlite(const Result& result, const Style& /*style*/, Output& out) {
 std::span<const Format> formats() {
   static constexpr std::array all{
       Format{"text", render_text, ".txt",
-             "overview,wall_time,findings,groups,breakdown,parts,slowest,workload"},
+             "overview,wall_time,findings,groups,breakdown,parts,slowest,workload,efficiency"},
       Format{"classic", render_classic, "", "", "", Format::runs_only},
       // A later comparison of two saved runs needs `groups`, and explains with `workload`.
       // `analyzer tune` needs `usage` and `tuning`.
@@ -38,7 +38,7 @@ std::span<const Format> formats() {
       // The pictures are drawn from the reports that are always included.
       Format{"html", render_html, ".html,.htm", "all",
              "overview,findings,groups,breakdown,operators,parts,resources,events,critical_path,"
-             "scaling,wall_time",
+             "scaling,wall_time,efficiency",
              Format::single_file},
       Format{"trace", render_trace, ".trace,.trace.json", "overview,resources,events", "",
              Format::single_file | Format::runs_only},

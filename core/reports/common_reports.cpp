@@ -1,5 +1,6 @@
 #include "reports/common_reports.hpp"
 
+#include "reports/efficiency.hpp"
 #include "reports/operators.hpp"
 #include "reports/timeline.hpp"
 #include "reports/usage.hpp"
@@ -13,7 +14,7 @@ std::span<const ReportBuilder> report_builders() {
   };
   static constexpr ReportBuilder all[] = {
       {"overview", overview_report},
-      {"wall_time", wall_time_report},
+      {"wall_time", wall_time_report, why_no_wall_time},
       {"groups", groups_report},
       {"breakdown", breakdown_report},
       {"operators", operators_report, nullptr, has_operators},
@@ -27,6 +28,7 @@ std::span<const ReportBuilder> report_builders() {
       {"scaling", scaling_report, why_no_slots},
       {"workload", workload_report},
       {"usage", usage_report, nullptr, has_usage},
+      {"efficiency", efficiency_report, nullptr, has_efficiency},
   };
   return all;
 }

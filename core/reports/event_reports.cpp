@@ -11,11 +11,15 @@ namespace {
 // Returns the rows of the longest tasks, longest first. Ties keep the input's order.
 std::vector<std::size_t> slowest_tasks(const RunAnalysis& analysis) {
   const Events& events = analysis.run.events;
+  const auto self_time = analysis.run.known_metric(well_known::self_time);
   std::priority_queue<std::pair<std::int64_t, std::size_t>> kept;  // the top is the shortest
   for (std::size_t row = 0; row < events.size(); ++row) {
     const Event event = events[row];
     if (!analysis.is_task(event) || !event.duration_ns) continue;
-    const std::pair candidate(-*event.duration_ns, row);
+    const std::int64_t rank_ns =
+        self_time ? round_to_int64(std::max(0.0, metric_or(analysis.run, row, self_time, 0)))
+                  : *event.duration_ns;
+    const std::pair candidate(-rank_ns, row);
     if (kept.size() < analysis.options.slowest_rows) {
       kept.push(candidate);
     } else if (!kept.empty() && candidate < kept.top()) {
@@ -41,12 +45,15 @@ Table slowest_report(RunAnalysis& analysis) {
   std::vector<std::optional<std::int64_t>> medians_ns(run.names.size());
   for (const TaskGroup& group : analysis.task_groups()) medians_ns[group.name] = group.median_ns;
 
+  const auto self_time = run.known_metric(well_known::self_time);
   TableBuilder table = start_report("slowest");
   for (const std::size_t row : slowest_tasks(analysis)) {
     const Event task = run.events[row];
+    const double self_ns = metric_or(run, row, self_time, -1);
     table.add({task.name, run.names.value(task.group), run.names.value(task.resource),
                or_null(task.start_ns), or_null(task.duration_ns),
-               ratio(task.duration_ns, medians_ns[task.group]), name_of(task.status)});
+               ratio(task.duration_ns, medians_ns[task.group]), name_of(task.status),
+               self_ns >= 0 ? Value(round_to_int64(self_ns)) : Value()});
   }
   return std::move(table).finish();
 }

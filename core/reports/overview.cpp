@@ -95,14 +95,15 @@ Table groups_report(RunAnalysis& analysis) {
   TableBuilder table = start_report("groups", analysis.options.price);
   for (const TaskGroup& group : analysis.task_groups()) {
     const EventTotals& totals = group.totals;
-    table.add({run.names.value(group.name), run.group_key(group.name), run.group_label(group.name),
-               analysis.cell(totals.count), analysis.cell(totals.failed),
-               analysis.cell(totals.start_ns), analysis.cell(totals.span_ns()),
-               analysis.cell(totals.total_ns), analysis.cell(totals.core_ns), or_null(group.min_ns),
-               or_null(group.q1_ns), or_null(group.median_ns), or_null(group.q3_ns),
-               or_null(group.p95_ns), or_null(group.p99_ns), or_null(group.max_ns),
-               analysis.cell(group.mean_ns), or_null(group.stddev_ns)},
-              price_of(analysis.options, totals.core_ns));
+    table.add(
+        {run.names.value(group.name), run.group_key(group.name), run.group_label(group.name),
+         analysis.cell(totals.count), analysis.cell(totals.failed), analysis.cell(totals.start_ns),
+         analysis.cell(totals.span_ns()), analysis.cell(totals.total_ns),
+         analysis.cell(totals.core_ns), or_null(group.min_ns), or_null(group.q1_ns),
+         or_null(group.median_ns), or_null(group.q3_ns), or_null(group.p95_ns),
+         or_null(group.p99_ns), or_null(group.max_ns), analysis.cell(group.mean_ns),
+         or_null(group.stddev_ns), analysis.cell(group.self_ns)},
+        price_of(analysis.options, totals.core_ns));
   }
   return std::move(table).finish();
 }

@@ -8,6 +8,8 @@ namespace {
 struct Tasks {
   EventCounter counter;
   PlainVector<std::int64_t> durations_ns;
+  OptionalInt128 self_ns;
+  bool lacks_cores = false;
 };
 
 // Collects the tasks of one range of rows by group. Each thread fills its own Grouping.
@@ -16,6 +18,8 @@ class Grouping {
   void gather(const RunAnalysis& analysis, std::size_t first_row, std::size_t end_row) {
     const Run& run = analysis.run;
     const auto cores_metric = run.known_metric(well_known::requested_cores);
+    const auto self_metric = run.known_metric(well_known::self_time);
+    const double default_cores = run.info.has_unknown_default_cores() ? 0 : 1;
     numbers_.resize(run.names.size());
     for (std::size_t row = first_row; row < end_row; ++row) {
       const Event event = run.events[row];
@@ -28,7 +32,10 @@ class Grouping {
         numbers_[event.group] = static_cast<std::uint32_t>(groups_.size());
       }
       Tasks& tasks = groups_[numbers_[event.group] - 1];
-      tasks.counter.add(event, metric_or(run, row, cores_metric, 1));
+      const double cores = metric_or(run, row, cores_metric, default_cores);
+      tasks.counter.add(event, cores);
+      if (default_cores == 0 && cores == 0 && event.duration_ns > 0) tasks.lacks_cores = true;
+      if (self_metric) add_to(tasks.self_ns, round_to_int64(metric_or(run, row, self_metric, 0)));
       if (event.duration_ns) tasks.durations_ns.push_back(*event.duration_ns);
     }
   }
@@ -46,21 +53,26 @@ class Grouping {
 
 TaskGroup summarise(Name group, std::vector<Grouping>& groupings) {
   EventTotals totals;
+  OptionalInt128 self_ns;
+  bool lacks_cores = false;
   PlainVector<std::int64_t> all;
   for (Grouping& each : groupings) {
     Tasks* tasks = each.tasks_of(group);
     if (!tasks) continue;
     totals.add(tasks->counter.totals());
+    add_to(self_ns, tasks->self_ns);
+    lacks_cores = lacks_cores || tasks->lacks_cores;
     PlainVector<std::int64_t> part = std::move(tasks->durations_ns);
     all.size() == 0 ? void(all = std::move(part)) : all.append(part.all());
   }
+  if (lacks_cores) totals.core_ns.reset();
   if (!totals.total_ns) return {group, totals};
   const std::span<std::int64_t> durations = all.all();
   const std::int64_t deviation = standard_deviation(durations);
   const auto [min, q1, median, q3, p95, p99, max] =
       percentiles(durations, {0, 25, 50, 75, 95, 99, 100});
   const Int128 mean = rounded_mean(*totals.total_ns, static_cast<Int128>(durations.size()));
-  return {group, totals, min, q1, median, q3, p95, p99, max, deviation, mean};
+  return {group, totals, min, q1, median, q3, p95, p99, max, deviation, mean, self_ns};
 }
 
 TaskGroup from_totals(Name name, const Totals& stated) {
@@ -92,6 +104,7 @@ RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsig
   if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
   const auto cost_ns = all_tasks_.core_ns ? &EventTotals::core_ns : &EventTotals::total_ns;
   std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
+    if (a.self_ns != b.self_ns) return a.self_ns > b.self_ns;
     return costlier(run.names, a.totals.*cost_ns, a.name, b.totals.*cost_ns, b.name);
   });
 }
@@ -136,6 +149,11 @@ Extent RunAnalysis::extent() const {
   // The run's stated start may lie a little after its last event.
   if (found.wall_ns.value_or(0) < 0) return {all_events_.start_ns, all_events_.span_ns()};
   return found;
+}
+
+OptionalInt128 RunAnalysis::time_at_stake_ns() const {
+  const OptionalInt128 wall_ns = run.info.has_independent_tasks() ? std::nullopt : extent().wall_ns;
+  return wall_ns > 0 ? wall_ns : all_tasks_.total_ns;
 }
 
 Value RunAnalysis::cell(OptionalInt128 figure) {

@@ -19,7 +19,7 @@ struct TaskGroup {
   Name name = no_name;
   EventTotals totals;
   std::optional<std::int64_t> min_ns, q1_ns, median_ns, q3_ns, p95_ns, p99_ns, max_ns, stddev_ns;
-  OptionalInt128 mean_ns;
+  OptionalInt128 mean_ns, self_ns;
 };
 
 // The run's start and length as the input states them, or else from the first event to the last.
@@ -42,10 +42,14 @@ class RunAnalysis {
 
   bool is_task(const Event& event) const { return event.kind == task_kind_; }
   bool is_task(std::size_t row) const { return run.events.kind(row) == task_kind_; }
-  // Sorted by core time if all groups have it, or else by task time. The costliest comes first.
+  // The costliest comes first: by own time if tasks have that, or else by core time if all groups
+  // have it, or else by task time.
   const std::vector<TaskGroup>& task_groups() const { return task_groups_; }
   const EventTotals& all_tasks() const { return all_tasks_; }
   Extent extent() const;
+  // Returns what a finding's cost is a share of: the wall time or, if the tasks share none, their
+  // time.
+  OptionalInt128 time_at_stake_ns() const;
   // Reads the query plans on the first call.
   const Plans& plans() const;
   // Measures each group's requests and use on the first call.

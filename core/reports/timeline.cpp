@@ -2,6 +2,9 @@
 
 #include <set>
 
+#include "base/human_units.hpp"
+#include "model/terms.hpp"
+
 namespace analyzer {
 
 std::optional<Period> period_of(const EventTotals& totals) {
@@ -128,7 +131,14 @@ StepFunction held_slots(const Run& run, std::int64_t assumed) {
   }));
 }
 
+std::string why_no_wall_time(const Run& run) {
+  return run.info.has_independent_tasks() ? "its " + plural_of(terms_of(run.info).task) +
+                                                " are independent, so they share no wall time"
+                                          : "";
+}
+
 std::string why_no_timeline(const Run& run) {
+  if (std::string why = why_no_wall_time(run); !why.empty()) return why;
   if (run.info.clock == Clock::per_resource) {
     return "each resource has its own clock, so the start times cannot be compared";
   }

@@ -123,6 +123,8 @@ std::vector<StepFunction::Load> resource_loads(
 // Returns the number of slots held over time. A resource that states no slots counts as `assumed`.
 StepFunction held_slots(const Run& run, std::int64_t assumed = 0);
 
+// Returns why the run has no wall time to account for, or an empty string if it has.
+std::string why_no_wall_time(const Run& run);
 // Returns why the tasks cannot be laid out on one timeline, or an empty string if they can.
 std::string why_no_timeline(const Run& run);
 // Like why_no_timeline(), but the number of slots must be known too.

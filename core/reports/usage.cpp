@@ -80,6 +80,7 @@ class UsageMeter {
     usage = &usages_[std::string(run_.names.text(name))];
     usage->group = run_.names.text(name);
     usage->doubt = run_.attribute_text(group, "usage_doubt");
+    usage->details = run_.attribute_text(group, "request_details");
     if (run_.attribute_text(group, "has_no_request").empty())
       usage->key = optional_of<std::string_view>(run_.group_key(name)).value_or("tasks");
     return *usage;
@@ -212,6 +213,7 @@ void Usage::add_earlier(const Usage& earlier) {
     }
   }
   if (doubt.empty()) doubt = earlier.doubt;
+  if (details.empty()) details = earlier.details;
 }
 
 bool can_request(const RunInfo& run, std::string_view what) {
@@ -253,7 +255,7 @@ Table usage_table(const Usages& usages) {
         cells.push_back(column.type == Type::real ? Value(figure) : Value(round_to_int64(figure)));
       }
     }
-    cells.push_back(text_or_null(usage.doubt));
+    cells.insert(cells.end(), {text_or_null(usage.doubt), text_or_null(usage.details)});
     table.add(cells);
   }
   return std::move(table).finish();
@@ -262,7 +264,8 @@ Table usage_table(const Usages& usages) {
 Usage usage_in(const Row& row) {
   Usage usage{.group = std::string(row.text("group")),
               .key = std::string(row.text("key")),
-              .doubt = std::string(row.text("doubt"))};
+              .doubt = std::string(row.text("doubt")),
+              .details = std::string(row.text("details"))};
   for (const UsageColumn& each : usage_columns)
     usage.*each.figure = std::max(0.0, row.number(each.name));
   return usage;

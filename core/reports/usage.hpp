@@ -19,7 +19,7 @@ struct Usage {
   double total_ns = 0, core_hours = 0, gib_hours = 0;
   double out_of_memory = 0, too_few_bytes = 0;
   double out_of_time = 0, too_few_ns = 0;
-  std::string doubt;
+  std::string doubt, details;
 
   // Adds the same group's figures from an earlier run. The requests stay those of the later one.
   void add_earlier(const Usage& earlier);

@@ -122,7 +122,7 @@ bool WorkerPool::poll(Slot& slot, const ReplyReader& read_reply, std::optional<F
   // used worker gets a second try in a new one.
   const JobInfo& job = slot.job->info;
   std::set<std::string> libraries;
-  for (const PluginRef& plugin : job.plugins) libraries.insert(plugin.library);
+  for (const PluginRef& plugin : job.plugins) libraries.insert(plugin.file);
   const bool was_used = slot.has_parsed || !std::ranges::includes(libraries, slot.loaded_libraries);
   if (was_used && failure && failure->fault == Fault::breakdown &&
       failure->message != Worker::killed) {

@@ -30,6 +30,11 @@ void Node::alias(std::string_view key, Node& node) {
   first = static_cast<std::uint32_t>(members_.size());
 }
 
+Node& Node::match_all_below() {
+  other_members_ = elements_ = this;
+  return *this;
+}
+
 Node& Node::on_value(std::function<void(const Value&)> handler) {
   on_value_ = std::move(handler);
   return *this;

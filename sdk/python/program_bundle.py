@@ -12,6 +12,8 @@ LOADER = "bin/loader"
 PROGRAM = "bin/analyzer"
 PLUGINS = "plugins"
 LIBRARIES = "libraries"
+# This library runs the plugins that are mapping files.
+MAPPING_LIBRARY = "lib/analyzer/mapping.so"
 
 
 def usable_plugins(program: Path, options: list[str]) -> dict[str, Path]:
@@ -31,8 +33,9 @@ def needed_by(binary: Path) -> dict[str, Path]:
 
 
 def write_bundle(archive: Path, program: Path, plugins: dict[str, Path]) -> None:
-    members = {PROGRAM: program} | {f"{PLUGINS}/{name}.so": path for name, path in plugins.items()}
-    for binary in list(members.values()):
+    members = {PROGRAM: program, MAPPING_LIBRARY: program.resolve().parent.parent / MAPPING_LIBRARY}
+    members |= {f"{PLUGINS}/{name}{path.suffix}": path for name, path in plugins.items()}
+    for binary in [each for each in members.values() if each.suffix != ".toml"]:
         members |= needed_by(binary)
     with tarfile.open(archive, "w:gz", compresslevel=1, dereference=True) as tar:
         for name, path in members.items():

@@ -23,7 +23,7 @@ constexpr double min_lone_reservation_ns = 60e9;
 constexpr double min_sampled_lifetime_ns = 60e9;
 // A resource also holds cores, which stay in use. Memory is about a third of a machine's price.
 constexpr double memory_share_of_resource = 1.0 / 3;
-// A smaller saving is not worth a change.
+// A smaller saving is not worth a change. Tasks save it together, as the jobs of an array do.
 constexpr double min_spare_bytes = 1 << 30;
 
 // How many cores, or how much memory, a set of events or resources requested and used.
@@ -217,8 +217,9 @@ void add_spare_memory(const RuleContext& context, const std::vector<Reservation>
     if (each.is_of_resources ? !short_groups.empty() : short_groups.contains(each.group)) continue;
     const Usage usage = usage_of(context, each);
     const double suggested = sized_or(sized_memory_bytes(usage), bytes_to_request(each.peak));
+    const double savers = each.is_of_resources ? 1 : static_cast<double>(each.count);
     if (each.peak <= 0 || suggested > each.request() / 2 ||
-        each.request() - suggested < min_spare_bytes) {
+        (each.request() - suggested) * savers < min_spare_bytes) {
       continue;
     }
     Finding& finding = findings.emplace_back(spare_finding(context, each, suggested, all));

@@ -299,7 +299,7 @@ std::optional<Finding> skewed_totals_finding(const RuleContext& context, const T
 Findings find_skew(RuleContext& context) {
   // Where tasks nest, as calls do, a duration includes other tasks, so durations are not
   // comparable.
-  if (context.run.info.tasks_nest) return {};
+  if (context.run.info.tasks_nest || context.run.info.has_independent_tasks()) return {};
   Findings findings;
   for (const Cohort& cohort : context.cohorts.all()) {
     if (cohort.tasks.size() < min_skew_tasks) continue;

@@ -1,5 +1,6 @@
 // Declares the reports that every plugin gets.
 #include "model/schemas/column_kinds.hpp"
+#include "model/schemas/efficiency.hpp"
 #include "model/schemas/tuning.hpp"
 #include "model/schemas/workload.hpp"
 
@@ -77,7 +78,8 @@ const ReportSchemas common_schemas{
 
     {"groups", "Task time and its spread, by group",
      "It has one row for each group of tasks, and counts tasks of every status. The group with the "
-     "most core time comes first. A percentile p of n durations is the one at rank ceil(p * n).",
+     "most own time, or else core time, comes first. A percentile p of n durations is the one at "
+     "rank ceil(p * n).",
      {text("group", "The group's name in this run."),
       text("key", "A name that stays the same in another run of the job."),
       text("label", "What the group does."),
@@ -87,8 +89,9 @@ const ReportSchemas common_schemas{
       time("span_ns", "The time from the first task's start to the last task's end.")
           .headed("elapsed"),
       time("total_ns", "The sum of the tasks' durations.").headed("time"),
-      time("core_ns", "The sum of each task's duration times the cores that it requested, or "
-                      "times one if that is unknown.").headed("core time"),
+      time("core_ns", "The sum of each task's duration times the cores that it requested. A task "
+                      "without a request counts as one core, or makes this null if the format "
+                      "allows any number.").headed("core time"),
       time("min_ns", "The shortest duration.").headed("shortest"),
       time("q1_ns", "The 25th percentile of the durations."),
       time("median_ns", "The median duration."),
@@ -97,7 +100,9 @@ const ReportSchemas common_schemas{
       time("p99_ns", "The 99th percentile of the durations."),
       time("max_ns", "The longest duration.").headed("longest"),
       time("mean_ns", "The mean duration."),
-      time("stddev_ns", "The population standard deviation of the durations.")},
+      time("stddev_ns", "The population standard deviation of the durations."),
+      time("self_ns", "The time in which no task nested in these ran. It is null unless the format "
+                      "says which task contains which.").headed("own time")},
      "The price of `core_ns`."},
 
     {"breakdown", "Time by the groups that hold no tasks themselves",
@@ -173,7 +178,9 @@ const ReportSchemas common_schemas{
       text("link_from", "For a link, the resource that sends."),
       text("link_to", "For a link, the resource that receives.")}},
 
-    {"slowest", "The longest tasks", "It has the 20 longest tasks, or as many as --limit says.",
+    {"slowest", "The longest tasks",
+     "It has the 20 longest tasks, or as many as --limit says. If tasks have the metric "
+     "`self_time`, they are ranked by that.",
      {text("name", "The task's name.").headed("task"),
       text("group", "Its group."),
       text("resource", "Where it ran."),
@@ -181,7 +188,9 @@ const ReportSchemas common_schemas{
       time("duration_ns", "How long it took."),
       real("times_median", "times", "Its duration divided by the median duration in its group.")
           .headed("vs median"),
-      text("status", "One of `ok`, `failed`, `killed` and `unfinished`.")}},
+      text("status", "One of `ok`, `failed`, `killed` and `unfinished`."),
+      time("self_ns", "The part of its duration in which no task nested in it ran.")
+          .headed("own time")}},
 
     {"events", "Every event, with its metrics",
      "It has one row for each event, in the plugin's order. After these columns comes one for each "
@@ -260,6 +269,7 @@ const ReportSchemas common_schemas{
     workload_schema(),
     usage_schema(),
     tuning_schema(),
+    efficiency_schema(),
 };
 // clang-format on
 

@@ -19,16 +19,18 @@ constexpr double page_bytes = 19e6;
 constexpr double table_bytes = 2.5e6;
 constexpr std::size_t most_table_rows = 5000;
 
-Json finding_json(const Row& row) {
-  return object({{"kind", json(row["kind"])},
-                 {"severity", json(row["severity"])},
-                 {"change", json(row["change"])},
-                 {"subject", json(subject_of(row))},
-                 {"stake", json(stake_of(row))},
-                 {"group", json(row["group"])},
-                 {"resource", json(row["resource"])},
-                 {"message", json(row["message"])},
-                 {"advice", json(row["advice"])}});
+Json findings_json(const std::vector<Row>& findings, std::string_view whole) {
+  return list(findings, [&](const Row& row) {
+    return object({{"kind", json(row["kind"])},
+                   {"severity", json(row["severity"])},
+                   {"change", json(row["change"])},
+                   {"subject", json(subject_of(row))},
+                   {"stake", json(stake_of(row, whole))},
+                   {"group", json(row["group"])},
+                   {"resource", json(row["resource"])},
+                   {"message", json(row["message"])},
+                   {"advice", json(row["advice"])}});
+  });
 }
 
 // Returns a finding's evidence as pairs of a name and a value.
@@ -106,24 +108,25 @@ Json run_json(const RunResult& run, double share) {
   const Ranking ranking(tracks);
   const Timeline timeline = timeline_of(view, groups, ranking);
   const Table* findings = run.report("findings");
-  Json all = object({{"label", json(run.label)},
-                     {"name", json(run.info.name)},
-                     {"plugin", json(run.info.plugin)},
-                     {"clock", json(name_of(run.info.clock))},
-                     {"tasksNest", json(run.info.tasks_nest)},
-                     {"isSliced", json(!run.info.slice.is_whole())},
-                     {"verdict", run_verdict_json(run)},
-                     {"wallTime", list(summarise_wall_time(run), time_spent_json)},
-                     {"findings", findings ? list(findings->rows(), finding_json) : "[]"},
-                     {"evidence", list(run.findings, evidence_json)},
-                     {"groups", groups.names},
-                     {"timeline", timeline.json},
-                     {"distributions", distributions_of(view)},
-                     {"heatMap", heat_map_of(view)},
-                     {"links", links_of(view)},
-                     {"parts", parts_of(view)},
-                     {"plans", plans_of(view)},
-                     {"tables", tables_json(view)}});
+  Json all =
+      object({{"label", json(run.label)},
+              {"name", json(run.info.name)},
+              {"plugin", json(run.info.plugin)},
+              {"clock", json(name_of(run.info.clock))},
+              {"tasksNest", json(run.info.tasks_nest)},
+              {"isSliced", json(!run.info.slice.is_whole())},
+              {"verdict", run_verdict_json(run)},
+              {"wallTime", list(summarise_wall_time(run), time_spent_json)},
+              {"findings", findings ? findings_json(findings->rows(), whole_at_stake(run)) : "[]"},
+              {"evidence", list(run.findings, evidence_json)},
+              {"groups", groups.names},
+              {"timeline", timeline.json},
+              {"distributions", distributions_of(view)},
+              {"heatMap", heat_map_of(view)},
+              {"links", links_of(view)},
+              {"parts", parts_of(view)},
+              {"plans", plans_of(view)},
+              {"tables", tables_json(view)}});
   // Add the events last, since they get the bytes that are left.
   const std::size_t budget = view.budget(page_bytes, 0);
   const Json events = listed_events(view, ranking, timeline, budget - std::min(budget, all.size()));
@@ -137,7 +140,7 @@ Json comparison_json(const Result& result) {
   Strings sentences = summary.sentences;
   if (!summary.why.empty()) sentences.insert(sentences.begin(), summary.why);
   return object({{"verdict", verdict_json(summary.verdict, tone, sentences)},
-                 {"findings", list(summary.findings, finding_json)}});
+                 {"findings", findings_json(summary.findings, whole_run)}});
 }
 
 Json runs_json(const Result& result) {

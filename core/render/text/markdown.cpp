@@ -45,13 +45,13 @@ void write_table(const Table& table, Clock clock, Output& out) {
   table.for_each_row([&](Row row) { write_line(human_row(table, row, clock), out); });
 }
 
-void write_findings(const std::vector<Row>& findings, Output& out) {
+void write_findings(const std::vector<Row>& findings, std::string_view whole, Output& out) {
   if (findings.empty()) out.write("None.\n");
   for (const Row& each : findings) {
     const std::string change =
         is_null(each["change"]) ? "" : fmt::format("{}, ", each.text("change"));
     out.write(fmt::format("- **{}{}**: {} ({}).", literal(change), literal(each.text("severity")),
-                          literal(subject_of(each)), literal(stake_of(each))));
+                          literal(subject_of(each)), literal(stake_of(each, whole))));
     if (each.text("change") != "vanished") {
       out.write(" " + literal(each.text("message")));
       if (!each.text("advice").empty()) out.write("\n  - Fix: " + literal(each.text("advice")));
@@ -73,7 +73,7 @@ void write_comparison(const ComparisonSummary& summary, Output& out) {
   section("Task time", summary.groups);
   if (!summary.findings.empty()) {
     out.write("\n### Findings\n\n");
-    write_findings(summary.findings, out);
+    write_findings(summary.findings, whole_run, out);
   }
   section("Settings", summary.settings);
 }
@@ -96,7 +96,8 @@ void write_runs(const Result& result, Output& out) {
       if (!no_problem.empty())
         out.write(literal(join(no_problem, " ")) + (table.row_count > 0 ? "\n\n" : "\n"));
       if (holds_findings(table)) {
-        if (no_problem.empty() || table.row_count > 0) write_findings(table.rows(), out);
+        if (no_problem.empty() || table.row_count > 0)
+          write_findings(table.rows(), whole_at_stake(run), out);
       } else {
         write_table(table.name == "overview" ? transposed(table, clock) : table, clock, out);
       }

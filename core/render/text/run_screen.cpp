@@ -15,6 +15,7 @@ namespace {
 
 // These limits keep a run without findings within about 24 lines. A finding adds about 6.
 constexpr std::size_t default_groups = 3;
+constexpr std::size_t groups_without_account = 7;
 constexpr std::size_t default_findings = 3;
 // Findings beyond this many lines show only their titles, which keeps the screen within about 40
 // lines.
@@ -55,11 +56,13 @@ class RunScreen {
   void draw() const {
     if (run_.report("overview")) {
       draw_outcome();
-      draw_wall_time();
+      // Without a wall time, the groups' table is what says where the time went.
+      const bool has_account = !run_.info.has_independent_tasks() && !is_null(overview_["wall_ns"]);
+      has_account ? draw_wall_time() : screen_.heading("What ran");
       screen_.paragraph(costliest_query_sentence(run_, overview_), Colour::plain, 2);
       screen_.paragraph(join(work_sentences(run_, overview_), " "), Colour::plain, 2);
       draw_findings();
-      write_run_tables(run_, screen_, default_groups);
+      write_run_tables(run_, screen_, has_account ? default_groups : groups_without_account);
     }
     screen_.heading(more_reports(run_.available_reports, std::max(screen_.width(), default_width)),
                     Colour::dim);
@@ -125,10 +128,11 @@ class RunScreen {
     for (const Row& finding : shown) {
       lines += lines_of_finding(finding, screen_.width());
       if (explained == 0 || lines <= most_finding_lines || screen_.style.summary_rows) {
-        write_finding(finding, screen_, std::exchange(advice_above, finding.text("advice")));
+        write_finding(finding, screen_, whole_at_stake(run_),
+                      std::exchange(advice_above, finding.text("advice")));
         ++explained;
       } else {
-        write_finding_title(finding, screen_);
+        write_finding_title(finding, screen_, whole_at_stake(run_));
       }
     }
     if (table->row_count > shown.size()) {

@@ -12,6 +12,7 @@
 #include "model/table_builder.hpp"
 #include "model/terms.hpp"
 #include "model/well_known.hpp"
+#include "render/text/sentences.hpp"
 #include "render/text/shortening.hpp"
 
 namespace analyzer {
@@ -165,33 +166,50 @@ class RunTables {
   Value keep(std::string text) { return texts_.emplace_back(std::move(text)); }
 
   void draw_groups(const std::vector<Row>& groups, std::size_t limit) {
-    const char* weight = by_cores_ ? "core_ns" : "total_ns";
-    const double whole_ns = overview_.number(weight);
+    const bool by_self_time = has_self_times(run_);
+    const char* weight = by_self_time ? "self_ns" : (by_cores_ ? "core_ns" : "total_ns");
+    double whole_ns = overview_.number(weight);
+    if (by_self_time) {
+      for (const Row& group : groups) whole_ns += group.number(weight);
+    }
+    // CPU time alone is in the sentences above. The columns are for systems that schedule by both.
+    std::map<std::string_view, Row> efficiencies;
+    const std::vector<Row> efficiency = rows_of("efficiency");
+    if (!efficiency.empty() &&
+        (run_.info.has_independent_tasks() || !is_null(efficiency.front()["memory_efficiency"]))) {
+      for (const Row& row : std::span(efficiency).subspan(1)) efficiencies[row.text("group")] = row;
+    }
     std::map<std::string_view, Row> workloads;
     for (const Row& row : rows_of("workload")) workloads[row.text("group")] = row;
     std::vector<std::vector<Value>> rows;
     for (const Row& group : std::span(groups).first(std::min(limit, groups.size()))) {
       const double share = whole_ns > 0 ? group.number(weight) / whole_ns : 0;
       const auto [input, shuffle, spill] = data_sizes(workloads[group.text("group")]);
+      const Row& used = efficiencies[group.text("group")];
       rows.push_back({group_name(group), group_label(group), group["count"],
                       overview_.integer("failed") > 0 ? group["failed"] : Value(),
-                      group["total_ns"], by_cores_ ? group["core_ns"] : Value(),
+                      group["total_ns"], group["self_ns"], by_cores_ ? group["core_ns"] : Value(),
                       whole_ns > 0 ? Value(share) : Value(), keep(bar_of(share)), group["price"],
-                      group["median_ns"], group["max_ns"], input, shuffle, spill});
+                      group["median_ns"], group["max_ns"], used["cpu_efficiency"],
+                      used["memory_efficiency"], input, shuffle, spill});
     }
     section(fmt::format("{} by {} time{}", capitalised(plural_of(terms_.group)),
-                        by_cores_ ? "core" : terms_.task, shown_of(rows.size(), groups.size())),
+                        by_self_time ? "own" : (by_cores_ ? "core" : terms_.task),
+                        shown_of(rows.size(), groups.size())),
             {{terms_.group},
              {"label"},
              count_column(plural_of(terms_.task)),
              count_column("failed"),
              time_column("time"),
+             time_column("own time"),
              time_column("core time"),
              ratio_column("share"),
              {"", Type::text, bar_unit},
              price_column(),
              time_column("median"),
              time_column("longest"),
+             ratio_column("CPU used"),
+             ratio_column("memory used"),
              size_column("input"),
              size_column("shuffle"),
              size_column("spill")},
@@ -229,12 +247,13 @@ class RunTables {
     for (const Row& task : rows_of("slowest")) {
       if (rows.size() == screen_.row_limit(default_others)) break;
       rows.push_back({task.text("name").empty() ? task["group"] : task["name"], task["duration_ns"],
-                      task["times_median"], task.text("status") == "ok" ? Value() : task["status"],
-                      task["resource"]});
+                      task["self_ns"], task["times_median"],
+                      task.text("status") == "ok" ? Value() : task["status"], task["resource"]});
     }
     section("Longest " + plural_of(terms_.task),
             {{terms_.task},
              time_column("duration"),
+             time_column("own time"),
              {"vs median", Type::real, "times"},
              {"status"},
              {"resource"}},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/unicode.hpp"
+#include "render/text/sentences.hpp"
 #include "render/text/text_table.hpp"
 
 namespace analyzer {
@@ -38,8 +39,9 @@ struct Screen {
 
 // `finding` is a row of the report `findings` or `finding_changes`.
 // Advice that equals that of the finding above is not repeated.
-void write_finding(const Row& finding, const Screen& screen, std::string_view advice_above = {});
-void write_finding_title(const Row& finding, const Screen& screen);
+void write_finding(const Row& finding, const Screen& screen, std::string_view whole = whole_run,
+                   std::string_view advice_above = {});
+void write_finding_title(const Row& finding, const Screen& screen, std::string_view whole);
 
 // The run must have the default reports of the format `text`.
 void write_run_screen(const RunResult& run, const Screen& screen);

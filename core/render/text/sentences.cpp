@@ -43,7 +43,7 @@ std::string task_sentence(const RunInfo& info, const Row& overview) {
   }
   // busy_sentence() says it better if the slots are known.
   const double at_once = overview.number("parallelism");
-  if (at_once >= 0.05 && is_null(overview["utilization"])) {
+  if (at_once >= 0.05 && is_null(overview["utilization"]) && !info.has_independent_tasks()) {
     sentence += fmt::format(", about {:.{}f} at once", at_once, at_once < 9.95 ? 1 : 0);
   }
   return sentence + ".";
@@ -70,6 +70,41 @@ std::string cpu_sentence(const RunInfo& info, const Row& overview) {
   if (is_null(overview["cpu_ns"]) || core_ns == 0) return "";
   return fmt::format("They used {} of the CPU time that they reserved.",
                      human_percent(overview.number("cpu_ns") / core_ns));
+}
+
+// Returns "They used 40% of the CPU time and 9% of the memory that they reserved", and the like.
+Strings efficiency_sentences(const RunInfo& info, const Row& efficiency) {
+  Strings shares, sentences;
+  for (const auto& [column, what] :
+       {std::pair("cpu_efficiency", "CPU time"), std::pair("memory_efficiency", "memory"),
+        std::pair("time_efficiency", "time")}) {
+    if (!is_null(efficiency[column]))
+      shares.push_back(human_percent(efficiency.number(column)) + " of the " + what);
+  }
+  if (!shares.empty())
+    sentences.push_back("They used " + list_in_prose(shares) + " that they reserved.");
+  if (is_null(efficiency["cpu_efficiency"]) && !is_null(efficiency["used_cores"])) {
+    sentences.push_back(
+        fmt::format("On average, each kept {:.2f} cores busy; their requests are not recorded.",
+                    efficiency.number("used_cores")));
+  }
+  // Otherwise the account of wall time shows the queue.
+  if (info.has_independent_tasks() && efficiency.number("queue_ns") > 0)
+    sentences.push_back("They waited " + human_duration(efficiency.number("queue_ns")) +
+                        " in the queue.");
+  if (const std::int64_t cached = efficiency.integer("cached"); cached > 0) {
+    sentences.push_back(fmt::format("{} came from the cache, and {} no time here.",
+                                    count_with_noun(cached, "result"),
+                                    cached == 1 ? "adds" : "add"));
+  }
+  return sentences;
+}
+
+std::string nesting_sentence(const RunResult& run) {
+  if (!run.info.tasks_nest) return "";
+  const std::string nest =
+      capitalised(plural_of(terms_of(run.info).task)) + " nest, and each counts in full";
+  return nest + (has_self_times(run) ? ". Its own time leaves out its children." : ".");
 }
 
 std::string price_sentence(const Row& overview) {
@@ -131,7 +166,19 @@ std::string subject_of(const Row& finding) {
   return printable(title_of(untitled, terms_of({})));
 }
 
-std::string stake_of(const Row& finding) {
+bool has_self_times(const RunResult& run) {
+  const Table* groups = run.report("groups");
+  return groups && groups->row_count > 0 && !is_null(groups->row(0)["self_ns"]);
+}
+
+std::string whole_at_stake(const RunResult& run) {
+  const bool lacks_wall_time = run.report("overview") && is_null(run.overview()["wall_ns"]);
+  return run.info.has_independent_tasks() || lacks_wall_time
+             ? "the " + printable(terms_of(run.info).task) + " time"
+             : std::string(whole_run);
+}
+
+std::string stake_of(const Row& finding, std::string_view whole) {
   const std::string share = human_percent(finding.number("share"));
   const std::string price =
       is_null(finding["price"]) ? "" : ", worth " + human_price(finding.number("price"));
@@ -144,7 +191,7 @@ std::string stake_of(const Row& finding) {
   if (is_null(finding["cost_ns"]))
     return finding.number("share") > 0 ? share + " at stake" : "cost unknown";
   const std::string cost = "costs " + human_duration(finding.number("cost_ns"));
-  return finding.number("share") > 0 ? fmt::format("{}, {} of the run{}", cost, share, price)
+  return finding.number("share") > 0 ? fmt::format("{}, {} of {}{}", cost, share, whole, price)
                                      : cost;
 }
 
@@ -176,17 +223,21 @@ std::string outcome_sentence(const RunInfo& info, const Row& overview) {
   if (info.outcome == Outcome::succeeded) {
     return timed ? "Succeeded in " + wall + "." : "Succeeded.";
   }
+  if (info.has_independent_tasks() && timed)
+    return fmt::format("The {} lie within {}.", printable(plural_of(terms_of(info).task)), wall);
   return info.outcome == Outcome::unknown && timed ? "Ran for " + wall + "." : "";
 }
 
 Strings work_sentences(const RunResult& run, const Row& overview) {
   const Terms terms = terms_of(run.info);
   Strings sentences{busy_sentence(run.info, overview),
-                    run.report("overview") ? task_sentence(run.info, overview) : "",
-                    cpu_sentence(run.info, overview),
-                    run.info.tasks_nest
-                        ? capitalised(plural_of(terms.task)) + " nest, and each counts in full."
-                        : ""};
+                    run.report("overview") ? task_sentence(run.info, overview) : ""};
+  if (const Table* efficiency = run.report("efficiency"); efficiency && efficiency->row_count > 0) {
+    append_all(sentences, efficiency_sentences(run.info, efficiency->row(0)));
+  } else {
+    sentences.push_back(cpu_sentence(run.info, overview));
+  }
+  sentences.push_back(nesting_sentence(run));
   if (const Table* parts = run.report("parts"))
     append_all(sentences, parts_sentences(*parts, terms));
   sentences.push_back(price_sentence(overview));

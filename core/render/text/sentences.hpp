@@ -12,7 +12,12 @@ inline bool holds_findings(const Table& table) {
 
 // These return texts such as "Skewed data in stage 1.0" and "costs 22.3 s, 71% of the run".
 std::string subject_of(const Row& finding);
-std::string stake_of(const Row& finding);
+// `whole` is what its share is a share of.
+constexpr std::string_view whole_run = "the run";
+std::string stake_of(const Row& finding, std::string_view whole = whole_run);
+// Returns "the run" or, if the tasks share no wall time, a phrase such as "the job time".
+std::string whole_at_stake(const RunResult& run);
+bool has_self_times(const RunResult& run);
 // Returns "see `analyzer help skew`" for the findings' kinds, which their titles do not show.
 std::string help_hint(std::span<const Row> findings);
 

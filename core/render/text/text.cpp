@@ -20,7 +20,7 @@ void write_reports_of_runs(const Result& result, const Style& style, Output& out
       const Clock clock = run.info.clock;
       if (holds_findings(table)) {
         const Screen screen(style, out);
-        for (const Row& finding : table.rows()) write_finding(finding, screen);
+        for (const Row& finding : table.rows()) write_finding(finding, screen, whole_at_stake(run));
         screen.footnote(capitalised(help_hint(table.rows())));
       } else {
         const bool is_wide_row =
@@ -47,20 +47,21 @@ void write_fleet_reports(const Result& result, const Style& style, Output& out) 
 
 }  // namespace
 
-void write_finding_title(const Row& finding, const Screen& screen) {
+void write_finding_title(const Row& finding, const Screen& screen, std::string_view whole) {
   constexpr Colour colours[] = {Colour::plain, Colour::yellow, Colour::red};
   const std::string_view severity = finding.text("severity");
   const std::string change =
       is_null(finding["change"]) ? "" : fmt::format("{}, ", finding.text("change"));
   const std::string title =
-      fmt::format("{}{}: {} ({})", change, severity, subject_of(finding), stake_of(finding));
+      fmt::format("{}{}: {} ({})", change, severity, subject_of(finding), stake_of(finding, whole));
   if (finding.text("change") == "vanished") return screen.paragraph(title, Colour::green, 2);
   const auto level = static_cast<int>(severity_named(severity).value_or(Severity::info));
   screen.paragraph(title, colours[level], 2);
 }
 
-void write_finding(const Row& finding, const Screen& screen, std::string_view advice_above) {
-  write_finding_title(finding, screen);
+void write_finding(const Row& finding, const Screen& screen, std::string_view whole,
+                   std::string_view advice_above) {
+  write_finding_title(finding, screen, whole);
   if (finding.text("change") == "vanished") return;
   const std::string_view advice = finding.text("advice");
   screen.paragraph(finding.text("message"), Colour::plain, 4);

@@ -22,6 +22,7 @@
 #include "sdk/run.hpp"
 #include "sdk/secrets.hpp"
 #include "sdk/sink.hpp"
+#include "sdk/spelling.hpp"
 #include "sdk/text.hpp"
 #include "sdk/time_bounds.hpp"
 #include "sdk/tuning.hpp"

@@ -166,6 +166,10 @@ struct Plugin {
   // receives have no control characters, but they come from an input, so quote or check each that
   // you write outside a comment. Without `write_settings`, the host writes TOML.
   std::string (*write_settings)(const Tuning& tuning) = nullptr;
+  // The name of the plugin that reads a batch system's records of this plugin's tasks, such as
+  // "slurm". If the user gives inputs of both, each task that has the attribute "batch_job_id" gets
+  // the requests and the usage that it lacks from the task of that name.
+  std::string_view completed_by{};
 };
 
 namespace detail {
@@ -207,7 +211,8 @@ class Exported {
                    plugin_.owns ? owns : nullptr,
                    plugin_.probe_further ? probe<&Plugin::probe_further> : nullptr,
                    plugin_.tune ? tune : nullptr,
-                   plugin_.write_settings ? write_settings : nullptr};
+                   plugin_.write_settings ? write_settings : nullptr,
+                   to_abi(plugin_.completed_by)};
   }
 
   static const Exported& self() {

@@ -33,6 +33,13 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
+// Returns whether two texts differ at most in the case of their ASCII letters.
+inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  const auto lower = [](char each) { return each >= 'A' && each <= 'Z' ? each - 'A' + 'a' : each; };
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [&](char of_a, char of_b) { return lower(of_a) == lower(of_b); });
+}
+
 // Converts a decimal integer, which may have a minus sign. Returns nullopt unless the whole text is
 // such a number and it fits in 64 bits.
 inline std::optional<std::int64_t> whole_number(std::string_view text) {

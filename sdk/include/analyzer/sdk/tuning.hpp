@@ -25,6 +25,8 @@ struct Suggestion {
   std::int64_t samples = 0;
   // How many runs with the latest run's settings leave this setting alone. The host sets it.
   std::int64_t dissenting_runs = 0;
+  // In `write_settings`: the group's attribute "request_details". The host sets it.
+  std::string group_details{};
 };
 
 // A list of suggestions.
@@ -39,6 +41,8 @@ inline Suggestions from_abi(analyzer_suggestions given) {
     const analyzer_suggestion& each = element_of(given.items, i);
     all.push_back({text(each.group), text(each.setting), text(each.current), text(each.suggested),
                    text(each.reason), each.samples, each.dissenting_runs});
+    if (each.size > offsetof(analyzer_suggestion, group_details))
+      all.back().group_details = text(each.group_details);
   }
   return all;
 }

@@ -123,6 +123,8 @@ class Node {
   Node& elements();
   // Reads the member `key` with an existing node. Use it for a recursive format.
   void alias(std::string_view key, Node& node);
+  // Makes this node stand for its own members and elements too, so that it sees every value.
+  Node& match_all_below();
 
   // Sets the handler that is called for a scalar, and at the start of an object or array.
   Node& on_value(std::function<void(const Value&)> handler);

@@ -191,6 +191,14 @@ enum {
  * - `restarts` is how many times the run was restarted. Set it only if that happened, because a run
  *   that has this attribute is left out of trends.
  *
+ * These keys keep the host from assuming what the format does not say:
+ *
+ * - `independent_tasks` is set if the tasks are unrelated jobs or requests, as in a scheduler's
+ *   accounting. They share no wall time, so the run has no `wall_time` or `critical_path` report
+ *   and no `idle` or `skew` finding. The cost of a finding is then task time.
+ * - `default_cores` is `unknown` if a task without the metric `requested_cores` may have had any
+ *   number of cores. Its group then has no core time.
+ *
  * The screen and the findings use these keys to speak the system's own language. Each noun is
  * singular and in lower case:
  *

@@ -34,6 +34,8 @@ enum {
  * - `requested_disk` (bytes) is how much scratch space it reserved.
  * - `disk_bytes` (bytes) is how much scratch space it used. With `requested_disk`, it enables
  *   `underprovisioned` findings.
+ * - `self_time` (ns) is the part of its duration in which no task nested in it ran. The host then
+ *   ranks tasks and groups by it.
  * - `gc_time` (ns) is the time spent collecting garbage. It enables `gc` findings.
  * - `spilled_bytes` (bytes) is the size on disk of the data that did not fit in memory. It enables
  *   `spill` findings.

@@ -232,6 +232,11 @@ typedef struct analyzer_plugin {
    * lack of a measurement is listed too, with no samples. Without it, the host writes TOML. */
   analyzer_status (*write_settings)(const analyzer_host* host, analyzer_call* call,
                                     const analyzer_tuning* tuning);
+
+  /* Optional. The name of the plugin that reads a batch system's records of this plugin's tasks. If
+   * the user gives inputs of both, each task that has the attribute `batch_job_id` gets the
+   * requests and the usage that it lacks from the task of that name. */
+  analyzer_text completed_by;
 } analyzer_plugin;
 
 /* The one symbol that a plugin exports. */

@@ -22,7 +22,9 @@
  * - `name_is_default`, of the run, is set if unrelated jobs often have this run's name.
  * - `has_no_request`, of a group, is set if users cannot change what its tasks request.
  * - `usage_doubt`, of a group, is a sentence that says why its tasks may have used more than was
- *   recorded. The host then gives its figures only in the reason, and suggests no value. */
+ *   recorded. The host then gives its figures only in the reason, and suggests no value.
+ * - `request_details`, of a group, is any text that `write_settings` needs in order to write the
+ *   group's requests, such as the number of machines that share them. */
 
 /* Values are text. Write a size as plain bytes, and a time as plain nanoseconds. */
 typedef struct analyzer_suggestion {
@@ -35,6 +37,8 @@ typedef struct analyzer_suggestion {
   int64_t samples;         /* how many tasks it rests on; it defaults to those of the finding */
   /* Set by the host: how many runs with the latest run's settings leave this setting alone. */
   int64_t dissenting_runs;
+  /* Set by the host, only in `write_settings`: the group's attribute `request_details`. */
+  analyzer_text group_details;
 } analyzer_suggestion;
 
 typedef struct analyzer_suggestions {

@@ -1,0 +1,334 @@
+#include "mapping/evaluator.hpp"
+
+#include <sqlite3.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <fmt/format.h>
+
+namespace mapping {
+namespace {
+
+// The work and the texts of one row may grow with that row, so a mapping's cost is linear in its
+// input. Both limits are far above what any sensible expression needs.
+constexpr int steps_between_checks = 1000;
+constexpr std::int64_t least_steps = 1'000'000, steps_per_byte = 100;
+constexpr std::int64_t least_text_bytes = 64 << 10, text_bytes_per_byte = 8;
+constexpr std::int64_t least_heap_bytes = 256 << 20;
+
+constexpr std::string_view readable_tables[] = {"input", "json_each", "json_tree"};
+// These give another result each time, or reach outside the database.
+constexpr std::string_view forbidden_functions[] = {"load_extension", "fts3_tokenizer", "random",
+                                                    "randomblob"};
+
+// "007" and "1.50" stay text, so that no digit is lost. They still compare as numbers.
+std::optional<std::int64_t> plain_integer(std::string_view text) {
+  const bool may_be = (text[0] >= '1' && text[0] <= '9') || text == "0" ||
+                      (text[0] == '-' && !text.starts_with("-0"));
+  return may_be ? sdk::whole_number(text) : std::nullopt;
+}
+
+Cell cell_of(sqlite3_value* value) {
+  switch (sqlite3_value_type(value)) {
+    case SQLITE_NULL:
+      return {};
+    case SQLITE_INTEGER:
+      return std::int64_t{sqlite3_value_int64(value)};
+    case SQLITE_FLOAT:
+      return sqlite3_value_double(value);
+    default:
+      const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(value));
+      return std::string_view(text, static_cast<std::size_t>(sqlite3_value_bytes(value)));
+  }
+}
+
+void give(sqlite3_context* result, const Cell& cell) {
+  if (const auto* text = std::get_if<std::string_view>(&cell)) {
+    sqlite3_result_text64(result, text->data(), text->size(), SQLITE_STATIC, SQLITE_UTF8);
+  } else if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
+    sqlite3_result_int64(result, *integer);
+  } else if (const auto* real = std::get_if<double>(&cell)) {
+    sqlite3_result_double(result, *real);
+  } else {
+    sqlite3_result_null(result);
+  }
+}
+
+std::string quoted_name(std::string_view name) {
+  return '"' + boost::replace_all_copy(std::string(name), "\"", "\"\"") + '"';
+}
+
+// Returns the name in "no such column: NAME", or an empty string. From version 3.41, SQLite quotes
+// the name and adds a hint.
+std::string unknown_column_in(std::string_view message) {
+  constexpr std::string_view start = "no such column: ", hint = "\" - should this be";
+  if (!message.starts_with(start)) return "";
+  message.remove_prefix(start.size());
+  const std::size_t hint_at = message.rfind(hint);
+  return std::string(hint_at == std::string_view::npos ? message : message.substr(1, hint_at - 1));
+}
+
+}  // namespace
+
+// SQLite's callbacks.
+struct CurrentRowTable : sqlite3_vtab {
+  Evaluator* evaluator = nullptr;
+
+  static int connect(sqlite3* database, void* owner, int /*count*/, const char* const* /*words*/,
+                     sqlite3_vtab** table, char** /*error*/) {
+    auto* evaluator = static_cast<Evaluator*>(owner);
+    // With NUMERIC, the text '1.50' equals 1.5. The column of spaces keeps the table from being
+    // empty.
+    std::string schema = "CREATE TABLE input(";
+    for (const NamedSql& each : evaluator->values_) schema += quoted_name(each.name) + " NUMERIC,";
+    for (const InputColumn& each : evaluator->columns_)
+      schema += quoted_name(each.name) + " NUMERIC,";
+    const int code = sqlite3_declare_vtab(database, (schema + "\"  \")").c_str());
+    if (code == SQLITE_OK) *table = new CurrentRowTable{{}, evaluator};
+    return code;
+  }
+
+  static int column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int index) {
+    Evaluator& evaluator = *static_cast<CurrentRowTable*>(cursor->pVtab)->evaluator;
+    try {
+      evaluator.give_cell(result, static_cast<std::size_t>(index));
+      return SQLITE_OK;
+    } catch (...) {
+      evaluator.functions.failure = std::current_exception();
+      return SQLITE_ERROR;
+    }
+  }
+
+  static const sqlite3_module& module() {
+    static const sqlite3_module callbacks{
+        .xConnect = connect,
+        .xBestIndex = [](sqlite3_vtab*, sqlite3_index_info*) { return SQLITE_OK; },
+        .xDisconnect =
+            [](sqlite3_vtab* table) {
+              delete static_cast<CurrentRowTable*>(table);
+              return SQLITE_OK;
+            },
+        .xOpen =
+            [](sqlite3_vtab*, sqlite3_vtab_cursor** cursor) {
+              *cursor = new sqlite3_vtab_cursor{};
+              return SQLITE_OK;
+            },
+        .xClose =
+            [](sqlite3_vtab_cursor* cursor) {
+              delete cursor;
+              return SQLITE_OK;
+            },
+        .xFilter = [](sqlite3_vtab_cursor*, int, const char*, int,
+                      sqlite3_value**) { return SQLITE_OK; },
+        .xNext = [](sqlite3_vtab_cursor*) { return SQLITE_OK; },
+        .xEof = [](sqlite3_vtab_cursor*) { return 0; },
+        .xColumn = column,
+        .xRowid = [](sqlite3_vtab_cursor*, sqlite3_int64*) { return SQLITE_ERROR; }};
+    return callbacks;
+  }
+
+  static int authorize(void* owner, int action, const char* first, const char* second,
+                       const char* /*database*/, const char* /*view*/) {
+    Evaluator& evaluator = *static_cast<Evaluator*>(owner);
+    if (evaluator.is_declaring_ || action == SQLITE_SELECT || action == SQLITE_RECURSIVE)
+      return SQLITE_OK;
+    if (action == SQLITE_FUNCTION && !sdk::is_one_of(second, forbidden_functions)) return SQLITE_OK;
+    if (action != SQLITE_READ) return SQLITE_DENY;
+    if (first == readable_tables[0]) evaluator.columns_read_.emplace_back(second);
+    // SQLite also asks about a common table expression whose rows are only counted.
+    const bool reads_no_column = *second == 0 && !sdk::contains(first, "pragma_");
+    return sdk::is_one_of(first, readable_tables) || reads_no_column ? SQLITE_OK : SQLITE_DENY;
+  }
+
+  static int check_progress(void* owner) {
+    return (static_cast<Evaluator*>(owner)->steps_left_ -= steps_between_checks) < 0 ? 1 : 0;
+  }
+};
+
+std::string text_of(const Cell& cell) {
+  return std::visit(
+      []<class T>(const T& value) -> std::string {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+          return "";
+        } else {
+          return fmt::to_string(value);
+        }
+      },
+      cell);
+}
+
+HeapLimit::HeapLimit()
+    : earlier_hard_limit_(sqlite3_hard_heap_limit64(-1)),
+      earlier_soft_limit_(sqlite3_soft_heap_limit64(-1)) {
+  sqlite3_hard_heap_limit64(least_heap_bytes +
+                            static_cast<std::int64_t>(sdk::limits().record_bytes));
+}
+
+HeapLimit::~HeapLimit() {
+  sqlite3_hard_heap_limit64(earlier_hard_limit_);
+  sqlite3_soft_heap_limit64(earlier_soft_limit_);
+}
+
+void Evaluator::Closer::operator()(sqlite3* database) const { sqlite3_close(database); }
+void Evaluator::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+
+Evaluator::Evaluator(const std::vector<const Sql*>& expressions, std::span<const NamedSql> values)
+    : values_(values) {
+  sqlite3* opened = nullptr;
+  const int code =
+      sqlite3_open_v2(":memory:", &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  database_.reset(opened);
+  if (code != SQLITE_OK) throw std::bad_alloc();
+  // Otherwise SQLite would take a mistyped "column" for a text.
+  sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  sqlite3_exec(opened, "PRAGMA temp_store = MEMORY; SELECT 1 FROM json_each, json_tree", nullptr,
+               nullptr, nullptr);
+  define_functions(opened, functions);
+  functions.has_column = [this](std::string_view name) -> std::optional<bool> {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (sdk::equal_ignoring_case(columns_[i].name, name)) return row_[i].data() != nullptr;
+    }
+    return std::nullopt;
+  };
+  sqlite3_set_authorizer(opened, CurrentRowTable::authorize, this);
+
+  std::vector<const Sql*> all;
+  for (const NamedSql& each : values) all.push_back(&each.sql);
+  std::ranges::copy_if(expressions, std::back_inserter(all),
+                       [](const Sql* each) { return !each->text.empty(); });
+  // Only SQLite can tell which words are columns, so the table grows until all of them compile.
+  declare_table();
+  for (const Sql* sql : all) {
+    while (!prepare(*sql)) add_missing_column(*sql);
+  }
+  for (const Sql* sql : all) {
+    Statement& statement = statements_[sql] = {prepare(*sql), columns_read_};
+    const std::string bare = boost::trim_copy_if(sql->text, boost::is_any_of(" \t\n\""));
+    statement.is_bare_column = std::ranges::any_of(columns_, [&](const InputColumn& each) {
+      return sdk::equal_ignoring_case(each.name, bare);
+    });
+  }
+  sqlite3_progress_handler(opened, steps_between_checks, CurrentRowTable::check_progress, this);
+}
+
+Evaluator::~Evaluator() = default;
+
+// A module without xCreate is a table of its own name. Registering it again replaces that table.
+void Evaluator::declare_table() {
+  sqlite3_create_module(database_.get(), "input", &CurrentRowTable::module(), this);
+  is_declaring_ = true;
+  const int code =
+      sqlite3_exec(database_.get(), "SELECT 1 FROM input LIMIT 0", nullptr, nullptr, nullptr);
+  is_declaring_ = false;
+  if (code != SQLITE_OK) {
+    throw Mistake(std::string("two values have one name, or there are too many columns: ") +
+                  sqlite3_errmsg(database_.get()));
+  }
+}
+
+// Returns null if SQLite rejects the expression.
+Evaluator::StatementPtr Evaluator::prepare(const Sql& sql) {
+  const std::string select = "SELECT (" + sql.text + "\n) FROM input";
+  sqlite3_stmt* handle = nullptr;
+  const char* rest = nullptr;
+  columns_read_.clear();
+  sqlite3_prepare_v2(database_.get(), select.c_str(), -1, &handle, &rest);
+  StatementPtr statement(handle);
+  if (statement && (rest != select.c_str() + select.size() || sqlite3_column_count(handle) != 1))
+    throw Mistake(sql.origin, "it must be one expression");
+  return statement;
+}
+
+void Evaluator::add_missing_column(const Sql& sql) {
+  const std::string message = sqlite3_errmsg(database_.get());
+  const std::string name = unknown_column_in(message);
+  const bool is_known = std::ranges::find(columns_, name, &InputColumn::name) != columns_.end();
+  if (!name.empty() && !is_known) {
+    columns_.push_back({name, sql.origin});
+    return declare_table();
+  }
+  constexpr std::string_view no_function = "no such function: ";
+  if (message.starts_with(no_function))
+    throw Mistake(sql.origin, unknown_function_message(message.substr(no_function.size())));
+  if (sdk::contains(message, "authorized") || sdk::contains(message, "prohibited"))
+    throw Mistake(sql.origin, message + "; a mapping can only compute from the current row");
+  const bool may_need_quotes = is_known || sdk::contains(message, "syntax error") ||
+                               sdk::contains(message, "unrecognized token");
+  throw Mistake(sql.origin,
+                message + (may_need_quotes ? "; put a text in 'single quotes', and a column in "
+                                             "\"double quotes\" unless its name is one plain word"
+                                           : ""));
+}
+
+bool Evaluator::reads(const Sql& sql, std::string_view column) const {
+  return sdk::is_one_of(column, statements_.at(&sql).columns_read);
+}
+
+void Evaluator::set_row(Row row) {
+  row_ = row;
+  ++row_number_;
+  std::int64_t bytes = 0;
+  for (const std::string_view cell : row) bytes += std::ssize(cell);
+  steps_left_ = least_steps + bytes * steps_per_byte;
+  const std::int64_t longest_text = least_text_bytes + bytes * text_bytes_per_byte;
+  sqlite3_limit(database_.get(), SQLITE_LIMIT_LENGTH,
+                static_cast<int>(std::min<std::int64_t>(longest_text, INT32_MAX)));
+}
+
+void Evaluator::give_cell(sqlite3_context* result, std::size_t column) {
+  if (column < values_.size()) return give(result, evaluate(values_[column].sql));
+  column -= values_.size();
+  const std::string_view text = column < row_.size() ? row_[column] : "";
+  if (text.empty()) return give(result, {});
+  const std::optional<std::int64_t> integer = plain_integer(text);
+  give(result, integer ? Cell(*integer) : Cell(text));
+}
+
+Cell Evaluator::evaluate(const Sql& sql) {
+  if (sql.text.empty()) return {};
+  Statement& statement = statements_.at(&sql);
+  if (statement.row_number == row_number_) return statement.value;
+  if (std::exchange(statement.is_running, true)) {
+    throw Mistake(
+        sql.origin,
+        "this value depends on itself; it must not have the name of a column that it reads");
+  }
+  const int code = sqlite3_step(statement.handle.get());
+  statement.is_running = false;
+  if (code != SQLITE_ROW) throw_failure(sql, statement, code);
+  statement.row_number = row_number_;
+  return statement.value = cell_of(sqlite3_column_value(statement.handle.get(), 0));
+}
+
+bool Evaluator::is_true(const Sql& sql) {
+  const Cell value = evaluate(sql);
+  if (const auto* text = std::get_if<std::string_view>(&value)) {
+    if (sdk::equal_ignoring_case(*text, "true")) return true;
+    if (sdk::equal_ignoring_case(*text, "false")) return false;
+    throw BadRow(sql.origin, table::BadValue(*text, "is neither true nor false").what());
+  }
+  return !is_null(value) && value != Cell(std::int64_t{0}) && value != Cell(0.0);
+}
+
+void Evaluator::throw_failure(const Sql& sql, Statement& statement, int code) {
+  const std::string message = sqlite3_errmsg(database_.get());
+  sqlite3_reset(statement.handle.get());
+  try {
+    if (functions.failure) std::rethrow_exception(std::exchange(functions.failure, nullptr));
+  } catch (const table::BadValue& error) {
+    throw BadRow(sql.origin, error.what());
+  } catch (const std::invalid_argument& error) {
+    throw Mistake(sql.origin, error.what());
+  }
+  if (code == SQLITE_INTERRUPT) {
+    throw Mistake(sql.origin,
+                  "it takes too many steps for one row. An expression sees only its own row, so "
+                  "sum() and the like need a list, as in (SELECT sum(value) FROM json_each(x))");
+  }
+  if (code == SQLITE_NOMEM) throw Mistake(sql.origin, "it needs too much memory for one row");
+  if (code == SQLITE_DONE) throw Mistake(sql.origin, "it must be one expression");
+  throw BadRow(sql.origin, message);
+}
+
+}  // namespace mapping

@@ -1,0 +1,126 @@
+// Evaluates a mapping's SQL expressions on one row at a time.
+//
+// The expressions select from a virtual table that never ends, and whose every row is the current
+// one. Each step of a statement therefore evaluates it anew, without the cost of restarting it. The
+// database has no file, and refuses everything but reading that table and calling pure functions.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <span>
+#include <unordered_map>
+#include <variant>
+
+#include "mapping/mapping.hpp"
+
+struct sqlite3;
+struct sqlite3_stmt;
+struct sqlite3_context;
+
+namespace mapping {
+
+// The value of an expression. Its text is valid until that expression is evaluated on another row.
+using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view>;
+
+inline bool is_null(const Cell& cell) { return std::holds_alternative<std::monostate>(cell); }
+// Returns an empty string for null.
+std::string text_of(const Cell& cell);
+
+// The input's cells, in the order of Evaluator::columns(). A cell whose data() is null is one that
+// the input lacks altogether.
+using Row = std::span<const std::string_view>;
+
+// An expression cannot be evaluated on this row, though it may be on others.
+class BadRow : public std::runtime_error {
+ public:
+  BadRow(const Origin& origin, const std::string& problem)
+      : std::runtime_error(origin.key + ": " + problem) {}
+};
+
+// A column that some expression reads.
+struct InputColumn {
+  std::string name;
+  Origin first_use;
+};
+
+// What the SQL functions need to know.
+struct FunctionContext {
+  table::ValueReader values;
+  std::function<std::optional<std::string_view>(std::string_view name)> option;
+  // Returns nullopt if no expression reads that column.
+  std::function<std::optional<bool>(std::string_view name)> has_column;
+  std::exception_ptr failure;  // carries an exception past SQLite
+};
+
+// Limits SQLite's memory in this process for as long as it lives.
+class HeapLimit {
+ public:
+  HeapLimit();
+  HeapLimit(const HeapLimit&) = delete;
+  ~HeapLimit();
+
+ private:
+  std::int64_t earlier_hard_limit_, earlier_soft_limit_;
+};
+
+class Evaluator {
+ public:
+  // Compiles the expressions, which may also read the named `values`. All must outlive this object.
+  // Throws Mistake.
+  explicit Evaluator(const std::vector<const Sql*>& expressions,
+                     std::span<const NamedSql> values = {});
+  Evaluator(const Evaluator&) = delete;
+  ~Evaluator();
+
+  const std::vector<InputColumn>& columns() const { return columns_; }
+  // Returns whether the expression itself reads the column.
+  bool reads(const Sql& sql, std::string_view column) const;
+  // Returns whether the expression is only the name of a column of the input.
+  bool is_bare_column(const Sql& sql) const { return statements_.at(&sql).is_bare_column; }
+
+  // The cells must stay valid while this row is evaluated. An empty cell is null.
+  void set_row(Row row);
+  // Returns null for an expression that the mapping leaves out. Throws BadRow or Mistake.
+  Cell evaluate(const Sql& sql);
+  bool is_true(const Sql& sql);
+
+  FunctionContext functions;
+
+ private:
+  friend struct CurrentRowTable;
+  struct Closer {
+    void operator()(sqlite3* database) const;
+    void operator()(sqlite3_stmt* statement) const;
+  };
+  using StatementPtr = std::unique_ptr<sqlite3_stmt, Closer>;
+  struct Statement {
+    StatementPtr handle;
+    Strings columns_read;
+    bool is_bare_column = false, is_running = false;
+    std::uint64_t row_number = 0;  // the row that `value` belongs to
+    Cell value;
+  };
+
+  void declare_table();
+  StatementPtr prepare(const Sql& sql);
+  void add_missing_column(const Sql& sql);
+  void give_cell(sqlite3_context* result, std::size_t column);
+  [[noreturn]] void throw_failure(const Sql& sql, Statement& statement, int code);
+
+  std::span<const NamedSql> values_;  // the table's first columns
+  std::vector<InputColumn> columns_;
+  std::unique_ptr<sqlite3, Closer> database_;
+  std::unordered_map<const Sql*, Statement> statements_;
+  bool is_declaring_ = false;
+  Strings columns_read_;  // by the statement that is being prepared
+  Row row_;
+  std::uint64_t row_number_ = 0;
+  std::int64_t steps_left_ = 0;
+};
+
+// Defines duration(), size(), capture() and the other functions that SQLite lacks.
+void define_functions(sqlite3* database, FunctionContext& context);
+// Says that there is no such function, and names the nearest of ours.
+std::string unknown_function_message(std::string_view name);
+
+}  // namespace mapping
