@@ -35,7 +35,7 @@ RuleContext::RuleContext(const RunAnalysis& run_analysis, const Cohorts& run_coh
       cohorts(run_cohorts),
       busy(std::move(busy_periods)),
       has_timeline(why_no_timeline(run).empty()),
-      task_ns(to_double(run_analysis.all_tasks().total_ns)),
+      task_ns(to_double(run_analysis.work_ns())),
       wall_ns(to_double(run_analysis.time_at_stake_ns())),
       slots(held_slots(run).peak()),
       plans(run_analysis.plans()),

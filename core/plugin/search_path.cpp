@@ -11,7 +11,10 @@
 namespace analyzer {
 namespace fs = std::filesystem;
 
-fs::path program_file() { return boost::dll::program_location(); }
+fs::path program_file() {
+  static const fs::path file = boost::dll::program_location();
+  return file;
+}
 
 fs::path install_prefix() { return program_file().parent_path().parent_path(); }
 

@@ -110,13 +110,17 @@ std::string reason_of_message(std::string_view message) {
 
 std::vector<FailedEvent> failed_events(const RunAnalysis& analysis) {
   const Events& events = analysis.run.events;
+  const auto self_time = analysis.run.known_metric(well_known::self_time);
   std::vector<Event> failed;
   std::set<Name> with_failed_task;
   for (std::size_t row = 0; row < events.size(); ++row) {
     if (events[row].status != Status::failed) continue;
     // A repeated task was lost. Any other repeated event only reports the same failure again.
     if (events[row].repeat && !analysis.is_task(row)) continue;
-    const Event& event = failed.emplace_back(events[row]);
+    Event& event = failed.emplace_back(events[row]);
+    // An error fails each call above it too, and their times overlap.
+    if (const double self_ns = metric_or(analysis.run, row, self_time, -1); self_ns >= 0)
+      event.duration_ns = round_to_int64(self_ns);
     if (analysis.is_task(event)) with_failed_task.insert(event.resource);
   }
   // An event that has no group, on a resource that ran tasks, is the process that ran them.

@@ -153,7 +153,13 @@ Extent RunAnalysis::extent() const {
 
 OptionalInt128 RunAnalysis::time_at_stake_ns() const {
   const OptionalInt128 wall_ns = run.info.has_independent_tasks() ? std::nullopt : extent().wall_ns;
-  return wall_ns > 0 ? wall_ns : all_tasks_.total_ns;
+  return wall_ns > 0 ? wall_ns : work_ns();
+}
+
+OptionalInt128 RunAnalysis::work_ns() const {
+  OptionalInt128 self_ns;
+  for (const TaskGroup& group : task_groups_) add_to(self_ns, group.self_ns);
+  return self_ns ? self_ns : all_tasks_.total_ns;
 }
 
 Value RunAnalysis::cell(OptionalInt128 figure) {

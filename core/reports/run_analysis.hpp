@@ -50,6 +50,8 @@ class RunAnalysis {
   // Returns what a finding's cost is a share of: the wall time or, if the tasks share none, their
   // time.
   OptionalInt128 time_at_stake_ns() const;
+  // Returns the tasks' time. Where they record their own time, no nested task counts twice.
+  OptionalInt128 work_ns() const;
   // Reads the query plans on the first call.
   const Plans& plans() const;
   // Measures each group's requests and use on the first call.

@@ -14,17 +14,17 @@ struct RequestColumn {
   std::string_view name;
   std::string_view setting;   // in a suggestion
   std::string_view evidence;  // in a finding
-  double unit;                // 0 for a figure that is not rounded
+  double unit;
 };
 constexpr RequestColumn request_columns[] = {
-    {"cores", "requested_cores", "suggested_cores", 0},
+    {"cores", "requested_cores", "suggested_cores", 1},
     {"memory_bytes", "requested_memory", "suggested_bytes", 1},
     {"memory_mib", "requested_memory", "suggested_bytes", 1 << 20},
     {"memory_mb", "requested_memory", "suggested_bytes", 1e6},
     {"minutes", "requested_time", "suggested_ns", 60e9}};
 
 std::string in_unit(const RequestColumn& column, double amount) {
-  return fmt::to_string(column.unit == 0 ? amount : std::ceil(amount / column.unit));
+  return fmt::to_string(std::ceil(amount / column.unit));
 }
 
 // Reads the words that Tasks::describe_groups() wrote.
@@ -70,7 +70,10 @@ struct Adviser::GroupRequests {
 };
 
 Adviser::Adviser(const Mapping& mapping)
-    : mapping_(mapping), evaluator_(template_expressions(mapping)) {
+    : mapping_(mapping),
+      evaluator_(template_expressions(mapping),
+                 mapping.settings ? mapping.settings->values : std::span<const NamedSql>()) {
+  evaluator_.start_file({.has_decimal_comma = false});
   if (mapping.settings) check_settings_columns();
 }
 
@@ -93,7 +96,6 @@ void Adviser::set_row(const Variables& variables) {
     const auto found = variables.find(column.name);
     cells_.push_back(found == variables.end() ? std::string_view() : found->second);
   }
-  evaluator_.functions.values = table::ValueReader({.has_decimal_comma = false});
   evaluator_.set_row(cells_);
 }
 

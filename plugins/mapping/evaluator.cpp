@@ -2,7 +2,9 @@
 
 #include <sqlite3.h>
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <cstring>
+#include <set>
+
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
@@ -45,7 +47,11 @@ Cell cell_of(sqlite3_value* value) {
 
 void give(sqlite3_context* result, const Cell& cell) {
   if (const auto* text = std::get_if<std::string_view>(&cell)) {
-    sqlite3_result_text64(result, text->data(), text->size(), SQLITE_STATIC, SQLITE_UTF8);
+    // SQLite copies a text that it does not know to end in NUL, under a lock that all threads
+    // share.
+    const bool is_terminated = ::strnlen(text->data(), text->size() + 1) == text->size();
+    sqlite3_result_text(result, text->data(), is_terminated ? -1 : static_cast<int>(text->size()),
+                        SQLITE_STATIC);
   } else if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
     sqlite3_result_int64(result, *integer);
   } else if (const auto* real = std::get_if<double>(&cell)) {
@@ -92,7 +98,7 @@ struct CurrentRowTable : sqlite3_vtab {
   static int column(sqlite3_vtab_cursor* cursor, sqlite3_context* result, int index) {
     Evaluator& evaluator = *static_cast<CurrentRowTable*>(cursor->pVtab)->evaluator;
     try {
-      evaluator.give_cell(result, static_cast<std::size_t>(index));
+      give(result, evaluator.cell_at(static_cast<std::size_t>(index)));
       return SQLITE_OK;
     } catch (...) {
       evaluator.functions.failure = std::current_exception();
@@ -202,13 +208,8 @@ Evaluator::Evaluator(const std::vector<const Sql*>& expressions, std::span<const
   for (const Sql* sql : all) {
     while (!prepare(*sql)) add_missing_column(*sql);
   }
-  for (const Sql* sql : all) {
-    Statement& statement = statements_[sql] = {prepare(*sql), columns_read_};
-    const std::string bare = boost::trim_copy_if(sql->text, boost::is_any_of(" \t\n\""));
-    statement.is_bare_column = std::ranges::any_of(columns_, [&](const InputColumn& each) {
-      return sdk::equal_ignoring_case(each.name, bare);
-    });
-  }
+  std::vector<const Sql*> in_progress;
+  for (const Sql* sql : all) compile(*sql, in_progress);
   sqlite3_progress_handler(opened, steps_between_checks, CurrentRowTable::check_progress, this);
 }
 
@@ -261,44 +262,97 @@ void Evaluator::add_missing_column(const Sql& sql) {
                                            : ""));
 }
 
+std::optional<std::size_t> Evaluator::index_in_table(std::string_view name) const {
+  for (std::size_t i = 0; i < values_.size() + columns_.size(); ++i) {
+    const std::string& own =
+        i < values_.size() ? values_[i].name : columns_[i - values_.size()].name;
+    if (sdk::equal_ignoring_case(own, name)) return i;
+  }
+  return std::nullopt;
+}
+
+// Compiles the expression, after the values that it reads.
+void Evaluator::compile(const Sql& sql, std::vector<const Sql*>& in_progress) {
+  constexpr std::size_t longest_chain = 100;
+  if (statements_.contains(&sql)) return;
+  if (std::ranges::count(in_progress, &sql) > 0 || in_progress.size() > longest_chain) {
+    throw Mistake(
+        sql.origin,
+        "this value depends on itself; it must not have the name of a column that it reads");
+  }
+  in_progress.push_back(&sql);
+  Statement statement{prepare(sql)};
+  std::set<std::size_t> inputs;
+  for (const std::string& name : std::exchange(columns_read_, {})) {
+    const std::optional<std::size_t> index = index_in_table(name);
+    if (!index) continue;
+    const std::string bare = boost::trim_copy(sql.text);
+    if (sdk::equal_ignoring_case(bare, name) || sdk::equal_ignoring_case(bare, quoted_name(name)))
+      statement.alias = index;
+    if (*index >= values_.size()) {
+      inputs.insert(*index - values_.size());
+      continue;
+    }
+    compile(values_[*index].sql, in_progress);
+    for (const std::size_t each : statements_.at(&values_[*index].sql).inputs) inputs.insert(each);
+  }
+  statement.inputs.assign(inputs.begin(), inputs.end());
+  statements_.emplace(&sql, std::move(statement));
+  in_progress.pop_back();
+}
+
 bool Evaluator::reads(const Sql& sql, std::string_view column) const {
-  return sdk::is_one_of(column, statements_.at(&sql).columns_read);
+  return std::ranges::any_of(statements_.at(&sql).inputs,
+                             [&](std::size_t each) { return columns_[each].name == column; });
+}
+
+bool Evaluator::is_bare_column(const Sql& sql) const {
+  const std::optional<std::size_t> alias = statements_.at(&sql).alias;
+  return alias && (*alias >= values_.size() || is_bare_column(values_[*alias].sql));
+}
+
+void Evaluator::start_file(table::Notation notation) {
+  functions.values = table::ValueReader(notation);
+  for (auto& [sql, statement] : statements_) statement.cache = {};
 }
 
 void Evaluator::set_row(Row row) {
   row_ = row;
   ++row_number_;
   std::int64_t bytes = 0;
-  for (const std::string_view cell : row) bytes += std::ssize(cell);
+  row_layout_ = 0;
+  for (const std::string_view cell : row) {
+    bytes += std::ssize(cell);
+    row_layout_ = row_layout_ * 3 + (cell.data() ? 1 : 0);
+  }
   steps_left_ = least_steps + bytes * steps_per_byte;
   const std::int64_t longest_text = least_text_bytes + bytes * text_bytes_per_byte;
   sqlite3_limit(database_.get(), SQLITE_LIMIT_LENGTH,
                 static_cast<int>(std::min<std::int64_t>(longest_text, INT32_MAX)));
 }
 
-void Evaluator::give_cell(sqlite3_context* result, std::size_t column) {
-  if (column < values_.size()) return give(result, evaluate(values_[column].sql));
-  column -= values_.size();
-  const std::string_view text = column < row_.size() ? row_[column] : "";
-  if (text.empty()) return give(result, {});
-  const std::optional<std::int64_t> integer = plain_integer(text);
-  give(result, integer ? Cell(*integer) : Cell(text));
+Cell Evaluator::cell_at(std::size_t index_in_table) {
+  if (index_in_table < values_.size()) return evaluate(values_[index_in_table].sql);
+  const std::size_t column = index_in_table - values_.size();
+  if (column >= row_.size() || row_[column].empty()) return {};
+  const std::optional<std::int64_t> integer = plain_integer(row_[column]);
+  return integer ? Cell(*integer) : Cell(row_[column]);
 }
 
-Cell Evaluator::evaluate(const Sql& sql) {
-  if (sql.text.empty()) return {};
+Cell Evaluator::run(const Sql& sql) {
   Statement& statement = statements_.at(&sql);
+  if (statement.alias) return cell_at(*statement.alias);
   if (statement.row_number == row_number_) return statement.value;
-  if (std::exchange(statement.is_running, true)) {
-    throw Mistake(
-        sql.origin,
-        "this value depends on itself; it must not have the name of a column that it reads");
+  if (const auto known = statement.cache.find(row_, statement.inputs, row_layout_)) {
+    statement.value = *known;
+  } else {
+    const int code = sqlite3_step(statement.handle.get());
+    if (code != SQLITE_ROW) throw_failure(sql, statement, code);
+    statement.value = cell_of(sqlite3_column_value(statement.handle.get(), 0));
+    statement.cache.keep(statement.value);
   }
-  const int code = sqlite3_step(statement.handle.get());
-  statement.is_running = false;
-  if (code != SQLITE_ROW) throw_failure(sql, statement, code);
   statement.row_number = row_number_;
-  return statement.value = cell_of(sqlite3_column_value(statement.handle.get(), 0));
+  return statement.value;
 }
 
 bool Evaluator::is_true(const Sql& sql) {

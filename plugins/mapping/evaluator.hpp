@@ -7,28 +7,15 @@
 
 #include <exception>
 #include <functional>
-#include <span>
-#include <unordered_map>
-#include <variant>
 
 #include "mapping/mapping.hpp"
+#include "mapping/result_cache.hpp"
 
 struct sqlite3;
 struct sqlite3_stmt;
 struct sqlite3_context;
 
 namespace mapping {
-
-// The value of an expression. Its text is valid until that expression is evaluated on another row.
-using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view>;
-
-inline bool is_null(const Cell& cell) { return std::holds_alternative<std::monostate>(cell); }
-// Returns an empty string for null.
-std::string text_of(const Cell& cell);
-
-// The input's cells, in the order of Evaluator::columns(). A cell whose data() is null is one that
-// the input lacks altogether.
-using Row = std::span<const std::string_view>;
 
 // An expression cannot be evaluated on this row, though it may be on others.
 class BadRow : public std::runtime_error {
@@ -73,15 +60,18 @@ class Evaluator {
   ~Evaluator();
 
   const std::vector<InputColumn>& columns() const { return columns_; }
-  // Returns whether the expression itself reads the column.
+  // Returns whether the expression reads the column, itself or through a value.
   bool reads(const Sql& sql, std::string_view column) const;
   // Returns whether the expression is only the name of a column of the input.
-  bool is_bare_column(const Sql& sql) const { return statements_.at(&sql).is_bare_column; }
+  bool is_bare_column(const Sql& sql) const;
 
-  // The cells must stay valid while this row is evaluated. An empty cell is null.
+  // Starts on a file, whose numbers and dates may be written in another way than the last one's.
+  void start_file(table::Notation notation);
+  // The cells must stay valid while this row is evaluated, and the byte after each must be
+  // readable, as it is in a std::string. An empty cell is null.
   void set_row(Row row);
   // Returns null for an expression that the mapping leaves out. Throws BadRow or Mistake.
-  Cell evaluate(const Sql& sql);
+  Cell evaluate(const Sql& sql) { return sql.text.empty() ? Cell() : run(sql); }
   bool is_true(const Sql& sql);
 
   FunctionContext functions;
@@ -95,8 +85,9 @@ class Evaluator {
   using StatementPtr = std::unique_ptr<sqlite3_stmt, Closer>;
   struct Statement {
     StatementPtr handle;
-    Strings columns_read;
-    bool is_bare_column = false, is_running = false;
+    std::vector<std::size_t> inputs;   // the indices of the columns that it depends on
+    std::optional<std::size_t> alias;  // its index in the table, if it is only a name
+    ResultCache cache;
     std::uint64_t row_number = 0;  // the row that `value` belongs to
     Cell value;
   };
@@ -104,17 +95,21 @@ class Evaluator {
   void declare_table();
   StatementPtr prepare(const Sql& sql);
   void add_missing_column(const Sql& sql);
-  void give_cell(sqlite3_context* result, std::size_t column);
+  void compile(const Sql& sql, std::vector<const Sql*>& in_progress);
+  std::optional<std::size_t> index_in_table(std::string_view name) const;
+  Cell run(const Sql& sql);
+  Cell cell_at(std::size_t index_in_table);
   [[noreturn]] void throw_failure(const Sql& sql, Statement& statement, int code);
 
   std::span<const NamedSql> values_;  // the table's first columns
   std::vector<InputColumn> columns_;
   std::unique_ptr<sqlite3, Closer> database_;
-  std::unordered_map<const Sql*, Statement> statements_;
+  boost::unordered_flat_map<const Sql*, Statement> statements_;
   bool is_declaring_ = false;
   Strings columns_read_;  // by the statement that is being prepared
   Row row_;
   std::uint64_t row_number_ = 0;
+  std::uint64_t row_layout_ = 0;  // a hash of which columns the row has
   std::int64_t steps_left_ = 0;
 };
 

@@ -163,12 +163,15 @@ void add_advice(const Section& section, const std::string& kind, Mapping& mappin
 }
 
 SettingsTemplate settings_in(const Section& section, const std::vector<Metric>& metrics) {
-  section.with_keys({"comment", "introduction", "name", "group_metrics", "template"})
+  section.with_keys({"comment", "introduction", "name", "group_metrics", "values", "template"})
       .require("template");
   Strings metric_names{""};  // an empty list would allow any name
   for (const Metric& each : metrics) metric_names.push_back(each.name);
-  return {section.text("comment", "#") + " ", on_one_line(section.text("introduction")),
-          section.sql("name"), section.texts("group_metrics", metric_names),
+  return {section.text("comment", "#") + " ",
+          on_one_line(section.text("introduction")),
+          section.sql("name"),
+          section.texts("group_metrics", metric_names),
+          section.section("values").named_expressions(),
           parse_paragraphs(section.text("template"), section.origin("template"))};
 }
 

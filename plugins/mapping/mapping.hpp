@@ -119,6 +119,7 @@ struct SettingsTemplate {
   std::string introduction;
   Sql name;
   Strings group_metrics;
+  std::vector<NamedSql> values;  // the advice can use them too
   std::vector<Paragraph> paragraphs;
 };
 

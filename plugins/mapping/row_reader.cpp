@@ -120,47 +120,48 @@ Amount RowReader::amount_from(const Sql& sql, const Metric& metric) {
   return real <= 0 && metric.is_zero_missing ? no_amount : std::bit_cast<Amount>(real + 0.0);
 }
 
-void RowReader::read_amounts(Sql Metric::*member) {
-  task_.amounts.clear();
+void RowReader::read_amounts(Sql Metric::*member, NewTask& task) {
+  task.amounts.clear();
   for (const Metric& metric : mapping_.metrics)
-    task_.amounts.push_back(amount_from(metric.*member, metric));
+    task.amounts.push_back(amount_from(metric.*member, metric));
 }
 
-void RowReader::read_task() {
+void RowReader::read_task(NewTask& task) {
   const TaskFields& fields = mapping_.task;
-  task_.start_ns = time_from(fields.start, true);
-  task_.duration_ns = time_from(fields.duration, false);
-  if (!task_.start_ns || !task_.duration_ns) {
+  task.start_ns = time_from(fields.start, true);
+  task.duration_ns = time_from(fields.duration, false);
+  if (!task.start_ns || !task.duration_ns) {
     const sdk::Figure end_ns = time_from(fields.end, true);
-    if (!task_.start_ns) task_.start_ns = difference(fields.end, end_ns, task_.duration_ns);
-    if (!task_.duration_ns) task_.duration_ns = difference(fields.end, end_ns, task_.start_ns);
+    if (!task.start_ns) task.start_ns = difference(fields.end, end_ns, task.duration_ns);
+    if (!task.duration_ns) task.duration_ns = difference(fields.end, end_ns, task.start_ns);
   }
-  task_.status =
+  task.status =
       choice_from<sdk::Status>(fields.status, evaluator_.evaluate(fields.status), status_words);
-  task_.is_cached = evaluator_.is_true(fields.cached);
-  read_amounts(&Metric::of_task);
-  read_text(fields.name, task_.name);
-  read_text(fields.id, task_.id);
-  read_text(fields.parent, task_.parent);
-  task_.group = name_from(fields.group);
-  task_.resource = name_from(fields.resource);
-  task_.reason = task_.status == sdk::Status::ok ? 0 : name_from(fields.reason);
-  task_.attributes.clear();
-  for (const NamedSql& each : fields.attributes) task_.attributes.push_back(name_from(each.sql));
+  task.is_cached = evaluator_.is_true(fields.cached);
+  read_amounts(&Metric::of_task, task);
+  read_text(fields.name, task.name);
+  read_text(fields.id, task.id);
+  read_text(fields.parent, task.parent);
+  task.group = name_from(fields.group);
+  task.resource = name_from(fields.resource);
+  task.reason = task.status == sdk::Status::ok ? 0 : name_from(fields.reason);
+  task.attributes.clear();
+  for (const NamedSql& each : fields.attributes) task.attributes.push_back(name_from(each.sql));
 }
 
-void RowReader::add_to(Tasks& tasks) {
+void RowReader::read_into(RowResult& result) {
+  result.role = RowResult::none;
   if (evaluator_.is_true(mapping_.steps.where)) {
-    read_amounts(&Metric::of_step);
-    read_text(mapping_.steps.task, task_.name);
-    tasks.add_step(task_.name, task_.amounts);
+    result.role = RowResult::step;
+    read_amounts(&Metric::of_step, result.fields);
+    read_text(mapping_.steps.task, result.fields.name);
   } else if (mapping_.task.where.text.empty() || evaluator_.is_true(mapping_.task.where)) {
-    read_task();
-    tasks.add(task_);
+    result.role = RowResult::task;
+    read_task(result.fields);
   }
 }
 
-void RowReader::add_to(RunFacts& facts) {
+void RowReader::read_into(RunFacts& facts) {
   const RunFields& fields = mapping_.run;
   if (facts.name.empty()) read_text(fields.name, facts.name);
   if (facts.outcome == sdk::Outcome::unknown) {

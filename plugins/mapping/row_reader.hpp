@@ -14,6 +14,11 @@ struct RunFacts {
   std::map<std::string, std::string> attributes;
 };
 
+struct RowResult {
+  enum Role { none, task, step } role = none;
+  NewTask fields;  // a step has only the name of its task, and amounts
+};
+
 // Returns all the expressions that are evaluated on rows.
 std::vector<const Sql*> row_expressions(const Mapping& mapping);
 
@@ -23,12 +28,12 @@ class RowReader {
   RowReader(const Mapping& mapping, Evaluator& evaluator, const sdk::Run& run)
       : mapping_(mapping), evaluator_(evaluator), run_(run) {}
 
-  void add_to(Tasks& tasks);
-  void add_to(RunFacts& facts);
+  void read_into(RowResult& result);
+  void read_into(RunFacts& facts);
 
  private:
-  void read_task();
-  void read_amounts(Sql Metric::*member);
+  void read_task(NewTask& task);
+  void read_amounts(Sql Metric::*member, NewTask& task);
   void read_text(const Sql& sql, std::string& text);
   sdk::Name name_from(const Sql& sql);
   sdk::Figure time_from(const Sql& sql, bool is_date);
@@ -38,7 +43,6 @@ class RowReader {
   const Mapping& mapping_;
   Evaluator& evaluator_;
   const sdk::Run& run_;
-  NewTask task_;  // reused, so that a row allocates nothing
   std::string digits_;
 };
 

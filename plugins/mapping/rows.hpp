@@ -13,10 +13,9 @@ class RowSink {
  public:
   virtual ~RowSink() = default;
   // `record` counts from 1 in a JSON document, where lines say little. It is 0 otherwise.
-  virtual void add_row(std::vector<std::string_view>& cells, sdk::Place place,
-                       std::int64_t record) = 0;
+  virtual void add_row(Row cells, sdk::Place place, std::int64_t record) = 0;
   // Receives the outer fields of a JSON document that has no records.
-  virtual void add_document(std::vector<std::string_view>& cells) = 0;
+  virtual void add_document(Row cells) = 0;
   virtual void add_loss(sdk::Place place, std::string_view cause, std::string_view detail) = 0;
 };
 

@@ -112,13 +112,16 @@ std::optional<std::int64_t> ValueReader::day_of(const std::string& date) {
   } else {
     const auto day_first = day_by(day_first_formats, plain);
     // Only countries that put the day first write dates with full stops.
-    const auto month_first =
-        sdk::contains(date, ".") ? std::nullopt : day_by(month_first_formats, plain);
-    if (day_first.has_value() != month_first.has_value() && !saw_day_first_)
-      saw_day_first_ = day_first.has_value();
-    const std::optional<bool> has_day_first = notation().has_day_first;
-    if (!has_day_first && day_first != month_first && guessed_date_.empty()) guessed_date_ = date;
-    day = has_day_first.value_or(true) ? day_first : month_first;
+    const bool has_full_stops = sdk::contains(date, ".");
+    const auto month_first = has_full_stops ? std::nullopt : day_by(month_first_formats, plain);
+    if (stated_.has_day_first) {
+      day = *stated_.has_day_first || has_full_stops ? day_first : month_first;
+    } else {
+      day = day_first ? day_first : month_first;
+      if (day && !(day_first && month_first))
+        (day_first ? saw_day_first_ : saw_month_first_) = true;
+      if (month_first && day != month_first && guessed_date_.empty()) guessed_date_ = date;
+    }
   }
   if (day && days_.size() < most_cached_days) days_.emplace(date, *day);
   return day;

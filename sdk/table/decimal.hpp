@@ -12,8 +12,11 @@ __extension__ using Int128 = __int128;
 constexpr std::int64_t ns_per_second = 1'000'000'000;
 constexpr std::int64_t ns_per_day = 86'400 * ns_per_second;
 
-inline bool is_digit(char each) { return each >= '0' && each <= '9'; }
-inline bool is_letter(char each) { return (each | 0x20) >= 'a' && (each | 0x20) <= 'z'; }
+// As objects, these are inlined into take_while().
+inline constexpr auto is_digit = [](char each) { return each >= '0' && each <= '9'; };
+inline constexpr auto is_letter = [](char each) {
+  return (each | 0x20) >= 'a' && (each | 0x20) <= 'z';
+};
 
 inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && text.front() == ' ') text.remove_prefix(1);

@@ -139,11 +139,23 @@ std::optional<double> ValueReader::number(std::string_view text) {
   return is_negative ? -number : number;
 }
 
+void ValueReader::learn_from(const ValueReader& other) {
+  for (const auto flag : {&ValueReader::saw_decimal_comma_, &ValueReader::saw_decimal_point_,
+                          &ValueReader::saw_day_first_, &ValueReader::saw_month_first_}) {
+    this->*flag = this->*flag || other.*flag;
+  }
+  for (const auto text :
+       {&ValueReader::guessed_comma_, &ValueReader::guessed_point_, &ValueReader::guessed_date_}) {
+    if ((this->*text).empty()) this->*text = other.*text;
+  }
+}
+
 Notation ValueReader::notation() const {
   Notation known = stated_;
   if (!known.has_decimal_comma && saw_decimal_comma_ != saw_decimal_point_)
     known.has_decimal_comma = saw_decimal_comma_;
-  if (!known.has_day_first) known.has_day_first = saw_day_first_;
+  if (!known.has_day_first && saw_day_first_ != saw_month_first_)
+    known.has_day_first = saw_day_first_;
   return known;
 }
 

@@ -168,10 +168,10 @@ class RunTables {
   void draw_groups(const std::vector<Row>& groups, std::size_t limit) {
     const bool by_self_time = has_self_times(run_);
     const char* weight = by_self_time ? "self_ns" : (by_cores_ ? "core_ns" : "total_ns");
-    double whole_ns = overview_.number(weight);
-    if (by_self_time) {
-      for (const Row& group : groups) whole_ns += group.number(weight);
-    }
+    // The overview's total is null if it exceeds 64 bits, as a cluster's month of core time can.
+    double whole_ns = 0;
+    for (const Row& group : groups) whole_ns += group.number(weight);
+    whole_ns = std::max(whole_ns, overview_.number(weight));
     // CPU time alone is in the sentences above. The columns are for systems that schedule by both.
     std::map<std::string_view, Row> efficiencies;
     const std::vector<Row> efficiency = rows_of("efficiency");

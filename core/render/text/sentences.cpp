@@ -85,7 +85,7 @@ Strings efficiency_sentences(const RunInfo& info, const Row& efficiency) {
     sentences.push_back("They used " + list_in_prose(shares) + " that they reserved.");
   if (is_null(efficiency["cpu_efficiency"]) && !is_null(efficiency["used_cores"])) {
     sentences.push_back(
-        fmt::format("On average, each kept {:.2f} cores busy; their requests are not recorded.",
+        fmt::format("On average, each kept {:.2f} cores busy, of an unknown number.",
                     efficiency.number("used_cores")));
   }
   // Otherwise the account of wall time shows the queue.
@@ -125,6 +125,7 @@ Strings parts_sentences(const Table& parts, const Terms& terms) {
   std::map<std::string_view, Strings> by_kind;
   for (const Row& row : parts.rows()) {
     if (row.text("scope") != "run" || row.number("share") < least_share) continue;
+    if (row.text("kind") == well_known::cached) continue;
     std::string part(row.text("part"));
     if (part.ends_with("_time")) part.resize(part.rfind('_'));
     std::ranges::replace(part, '_', ' ');

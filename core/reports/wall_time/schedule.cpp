@@ -125,10 +125,24 @@ void sort_changes(std::span<ScheduleChange> changes) {
   }
 }
 
-std::int64_t peak_use(std::span<const ScheduleChange> changes) {
+// Returns the greatest use that lasted for longer than `brief_ns`. With rounded times, two tasks
+// that ran one after the other can seem to overlap for a moment.
+std::int64_t peak_use(std::span<const ScheduleChange> changes, std::int64_t brief_ns) {
+  std::vector<std::pair<std::int64_t, std::int64_t>>
+      levels;  // each use, and since when it has held
   std::int64_t used = 0, peak = 0;
   for (const ScheduleChange& change : changes) {
-    if (change.is_of_task()) peak = std::max(peak, used += change.amount);
+    const bool is_last_at_its_time =
+        &change == &changes.back() || (&change)[1].time_ns != change.time_ns;
+    if (change.is_of_task()) used += change.amount;
+    if (!is_last_at_its_time) continue;
+    std::int64_t since_ns = change.time_ns;
+    for (; !levels.empty() && levels.back().first >= used; levels.pop_back()) {
+      since_ns = levels.back().second;
+      if (Period{since_ns, change.time_ns}.length_ns() > brief_ns)
+        peak = std::max(peak, levels.back().first);
+    }
+    levels.emplace_back(used, since_ns);
   }
   return peak;
 }
@@ -144,7 +158,9 @@ Schedule::Schedule(const RunAnalysis& analysis, Period whole_run) {
   builder.add_tasks();
   builder.add_submissions();
   sort_changes(changes.all());
-  if (!records_slots) assumed_capacity = peak_use(changes.all());
+  constexpr std::int64_t longest_rounding_ns = 2'000'000'000;
+  const std::int64_t brief_ns = std::min(longest_rounding_ns, whole_run.length_ns() / 1000);
+  if (!records_slots) assumed_capacity = peak_use(changes.all(), brief_ns);
 }
 
 }  // namespace analyzer

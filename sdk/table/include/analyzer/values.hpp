@@ -37,8 +37,8 @@ std::optional<std::int64_t> bytes_in(std::string_view unit, int base = 1024);
 // Reads the values of one file. Each function returns nullopt for an empty text, and for a word
 // such as "NA" or "null" that stands for a missing value.
 //
-// A value such as "1,234" or "01/02/2025" can be read in two ways. The reader guesses, and learns
-// from the other values. So after the last value, check `ambiguity()` and `guessed_wrongly()`.
+// A value such as "1,234" or "01/02/2025" can be read in two ways. The reader guesses, and notes
+// what the other values show. So after the last value, check `ambiguity()` and `guessed_wrongly()`.
 class ValueReader {
  public:
   // Makes a reader that needs no guess for what `stated` says.
@@ -61,6 +61,8 @@ class ValueReader {
   std::optional<std::int64_t> timestamp_ns(std::string_view text,
                                            std::optional<std::int64_t> bare_unit_ns = {});
 
+  // Takes in what another reader has seen, which read another part of the same file.
+  void learn_from(const ValueReader& other);
   // Returns what was stated, together with what the values so far have shown.
   Notation notation() const;
   // Returns whether a guess has turned out wrong. If so, read the file again with `notation()`.
@@ -86,7 +88,7 @@ class ValueReader {
 
   Notation stated_;
   bool saw_decimal_comma_ = false, saw_decimal_point_ = false;
-  std::optional<bool> saw_day_first_;
+  bool saw_day_first_ = false, saw_month_first_ = false;
   // The first value of each sort that needed a guess, or an empty string.
   std::string guessed_comma_, guessed_point_, guessed_date_;
   std::unordered_map<std::string, std::int64_t> days_;  // a file has few dates, in many rows

@@ -1,0 +1,246 @@
+#include "mapping/file_reader.hpp"
+
+#include <fmt/format.h>
+
+#include "mapping/files.hpp"
+
+namespace mapping {
+namespace {
+
+// The batches do not depend on the number of threads, so neither do the warnings that are kept.
+constexpr std::size_t most_batch_rows = 8192, most_batch_bytes = 8 << 20;
+constexpr std::size_t least_rows_for_a_thread = 1000;
+constexpr std::size_t most_losses_kept = 20;
+
+}  // namespace
+
+FileReader::Worker::Worker(const Mapping& mapping, const sdk::Call& call, const sdk::Run& run)
+    : evaluator(row_expressions(mapping), mapping.values), reader(mapping, evaluator, run) {
+  evaluator.functions.option = [&call](std::string_view name) { return call.option(name); };
+}
+
+FileReader::FileReader(const Mapping& mapping, const sdk::Call& call, sdk::Run& run)
+    : tasks(mapping), mapping_(mapping), call_(call), run_(run) {
+  workers_.emplace_back(mapping, call, run);
+}
+
+void FileReader::read(const sdk::Entry& file, std::string_view path) {
+  path_ = path;
+  const std::size_t earlier_tasks = tasks.size();
+  const RunFacts earlier_facts = facts;
+  const auto forget_file = [&] {
+    tasks.keep_first(earlier_tasks);
+    facts = earlier_facts;
+  };
+  try {
+    read_rows(file, stated_notation());
+    if (const table::ValueReader values = all_values(); values.guessed_wrongly()) {
+      forget_file();
+      read_rows(file, values.notation());
+    }
+    check_values(file);
+  } catch (const sdk::Error&) {
+    forget_file();
+    throw;
+  }
+  send_warnings(file);
+}
+
+table::Notation FileReader::stated_notation() const {
+  table::Notation notation = mapping_.input.notation;
+  if (const auto order = call_.option(date_order_option)) notation.has_day_first = order == "dmy";
+  if (const auto mark = call_.option(decimal_mark_option))
+    notation.has_decimal_comma = mark == "comma";
+  return notation;
+}
+
+void FileReader::read_rows(const sdk::Entry& file, table::Notation notation) {
+  notation_ = notation;
+  losses_.clear();
+  texts_.clear();
+  cell_spans_.clear();
+  good_rows_ = batch_size_ = 0;
+  for (Worker& worker : workers_) {
+    worker.evaluator.start_file(notation);
+    worker.warnings.clear();
+    worker.first_guess.reset();
+    worker.mistake = nullptr;
+  }
+  const Input& input = mapping_.input;
+  const RowRequest request{input, file, workers_.front().evaluator.columns()};
+  try {
+    if (input.reads_lines) {
+      read_lines(request, *this);
+    } else {
+      const bool is_json = input.reads_json && (!input.reads_tables || starts_as_json(file));
+      is_json ? read_json(request, *this) : read_table(request, *this);
+    }
+    finish_batch();
+  } catch (const Mistake& mistake) {
+    throw file.error(
+        fmt::format("the mapping {} cannot read it: {}", mapping_.path, mistake.what()));
+  }
+}
+
+void FileReader::add_row(Row cells, sdk::Place place, std::int64_t record) {
+  if (batch_.size() == batch_size_) batch_.emplace_back();
+  PendingRow& row = batch_[batch_size_++];
+  row.place = place;
+  row.record = record;
+  for (const std::string_view cell : cells) {
+    cell_spans_.emplace_back(cell.data() ? texts_.size() : std::string::npos, cell.size());
+    if (!cell.empty()) texts_.append(cell).push_back(0);
+  }
+  if (batch_size_ == most_batch_rows || texts_.size() >= most_batch_bytes) finish_batch();
+}
+
+void FileReader::set_row(Worker& worker, std::size_t row) const {
+  const std::vector<InputColumn>& columns = worker.evaluator.columns();
+  worker.cells.resize(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const auto [start, size] = cell_spans_[row * columns.size() + i];
+    std::string_view& cell = worker.cells[i];
+    if (start == std::string::npos) {
+      cell = columns[i].name == path_column ? path_ : std::string_view();
+      continue;
+    }
+    cell = {texts_.data() + start, size};
+    if (size == 0) continue;
+    for (const std::string& word : mapping_.input.missing_words) {
+      if (sdk::equal_ignoring_case(cell, word)) cell.remove_suffix(cell.size());
+    }
+  }
+  worker.evaluator.set_row(worker.cells);
+}
+
+void FileReader::evaluate_row(Worker& worker, std::size_t row) {
+  PendingRow& pending = batch_[row];
+  pending.problem.clear();
+  set_row(worker, row);
+  try {
+    for (const RowWarning& each : mapping_.warnings) {
+      if (worker.evaluator.is_true(each.when)) worker.warnings.try_emplace(&each, pending.place);
+    }
+    worker.reader.read_into(pending.result);
+  } catch (const BadRow& error) {
+    pending.problem = pending.record > 0
+                          ? fmt::format("record {}: {}", pending.record, error.what())
+                          : error.what();
+  }
+  // A later value may settle the doubt, and a doubt of the other sort may then arise.
+  if (!worker.evaluator.functions.values.ambiguity()) {
+    worker.first_guess.reset();
+  } else if (!worker.first_guess) {
+    worker.first_guess = pending.place;
+  }
+}
+
+void FileReader::finish_batch() {
+  const std::size_t parts =
+      std::clamp<std::size_t>(batch_size_ / least_rows_for_a_thread, 1, run_.threads());
+  while (workers_.size() < parts)
+    workers_.emplace_back(mapping_, call_, run_).evaluator.start_file(notation_);
+  run_.parallel_for(parts, [&](std::size_t part, sdk::Sink&) {
+    try {
+      for (auto row = batch_size_ * part / parts; row < batch_size_ * (part + 1) / parts; ++row)
+        evaluate_row(workers_[part], row);
+    } catch (const Mistake&) {
+      workers_[part].mistake = std::current_exception();
+    }
+  });
+  for (const Worker& worker : workers_) {
+    if (worker.mistake) std::rethrow_exception(worker.mistake);
+  }
+  for (std::size_t row = 0; row < batch_size_; ++row) {
+    const PendingRow& pending = batch_[row];
+    if (!pending.problem.empty()) {
+      add_loss(pending.place, "skipped a row", pending.problem);
+      continue;
+    }
+    const RowResult& result = pending.result;
+    if (result.role == RowResult::task) tasks.add(result.fields);
+    if (result.role == RowResult::step) tasks.add_step(result.fields.name, result.fields.amounts);
+    if (++good_rows_ > 1) continue;
+    set_row(workers_.front(), row);
+    add_run_facts(pending.place);
+  }
+  batch_size_ = 0;
+  texts_.clear();
+  cell_spans_.clear();
+}
+
+void FileReader::add_document(Row cells) {
+  if (good_rows_ + batch_size_ > 0) return;
+  workers_.front().evaluator.set_row(cells);
+  add_run_facts({});
+}
+
+void FileReader::add_run_facts(sdk::Place place) {
+  try {
+    workers_.front().reader.read_into(facts);
+  } catch (const BadRow& error) {
+    add_loss(place, "skipped a fact about the run", error.what());
+  }
+}
+
+void FileReader::add_loss(sdk::Place place, std::string_view cause, std::string_view detail) {
+  Losses& losses = losses_[std::string(cause)];
+  if (++losses.count <= most_losses_kept) losses.first.push_back({place, std::string(detail)});
+}
+
+table::ValueReader FileReader::all_values() const {
+  table::ValueReader all(notation_);
+  for (const Worker& worker : workers_) all.learn_from(worker.evaluator.functions.values);
+  return all;
+}
+
+void FileReader::check_values(const sdk::Entry& file) const {
+  if (auto doubt = all_values().ambiguity()) {
+    std::optional<sdk::Place> place;
+    for (const Worker& worker : workers_) {
+      const auto own = worker.evaluator.functions.values.ambiguity();
+      if (!own || own->is_date != doubt->is_date || !worker.first_guess) continue;
+      if (place && place->line <= worker.first_guess->line) continue;
+      place = worker.first_guess;
+      doubt = own;
+    }
+    const std::string problem =
+        doubt->is_date
+            ? fmt::format(
+                  "may have the day or the month first, and the file's other dates do not "
+                  "show which. Add --plugin={} with --date-order=dmy or --date-order=mdy",
+                  mapping_.name)
+            : fmt::format(
+                  "may have a decimal comma or a thousands separator, and the file's other numbers "
+                  "do not show which. Add --plugin={} with --decimal-mark=comma or "
+                  "--decimal-mark=point",
+                  mapping_.name);
+    throw file.error(table::BadValue(doubt->text, problem).what(), place.value_or(sdk::Place()));
+  }
+  if (good_rows_ > 0 || losses_.empty()) return;
+  const Loss& first = losses_.begin()->second.first.front();
+  throw file.error(
+      fmt::format("{}. No row can be read with the mapping {}", first.detail, mapping_.path),
+      first.place);
+}
+
+void FileReader::send_warnings(const sdk::Entry& file) {
+  for (auto& [cause, losses] : losses_) {
+    std::ranges::stable_sort(losses.first, {}, [](const Loss& each) { return each.place.line; });
+    for (std::size_t i = 0; i < losses.count; ++i) {
+      const Loss& loss = losses.first[std::min(i, losses.first.size() - 1)];
+      run_.warn({file, loss.place, cause, loss.detail, true});
+    }
+  }
+  for (const RowWarning& warning : mapping_.warnings) {
+    std::optional<sdk::Place> first;
+    for (const Worker& worker : workers_) {
+      const auto own = worker.warnings.find(&warning);
+      if (own != worker.warnings.end() && (!first || own->second.line < first->line))
+        first = own->second;
+    }
+    if (first) run_.warn({file, *first, warning.text, {}, warning.is_incomplete});
+  }
+}
+
+}  // namespace mapping
