@@ -14,9 +14,9 @@ if [[ ! -e $corpora/tools/conform ]]; then
   exit 77
 fi
 conform=(python3 "$corpora/tools/conform" --analyzer "$1" --disputed "$tests/corpus-disputes.txt")
-"${conform[@]}" "$2/"
+if [[ -d $corpora/corpus/$2 ]]; then "${conform[@]}" "$2/"; fi
 
 # A case moves to the first corpus some time after the program has learnt to pass it.
-if [[ $2 == spark && -d $corpora/corpus-next/spark ]]; then
-  "${conform[@]}" --corpus "$corpora/corpus-next" spark/
+if [[ $2 != hccl && -d $corpora/corpus-next/$2 ]]; then
+  "${conform[@]}" --corpus "$corpora/corpus-next" "$2/"
 fi

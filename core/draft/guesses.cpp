@@ -38,7 +38,7 @@ struct MetricHeadings {
 };
 constexpr MetricHeadings metric_headings[] = {
     {"requested_time", "time limit,timeout,requested time", MetricHeadings::time},
-    {"cpu_time", "cpu time,total cpu,cpu seconds,cpu secs,cpu s,cpu ms", MetricHeadings::time},
+    {"cpu_time", "cpu time,total cpu,cpu", MetricHeadings::time},
     {"queue_time", "queue time,queue wait,wait time,queue,queued,wait", MetricHeadings::time},
     {"requested_memory",
      "req mem,requested memory,requested mem,mem request,memory request,mem requested,"
@@ -145,7 +145,11 @@ class Guesser {
 
   void guess_metric(const MetricHeadings& what) {
     const auto from = take(what.headings, [&](const ColumnTraits& each) {
-      if (what.sort == MetricHeadings::time) return each.has_durations && !each.has_dates;
+      // A bare number under "cpu" or "queue" may be a count, a percentage or an id.
+      const bool says_time = !each.has_numbers || !each.time_unit.empty() ||
+                             sdk::contains(join(each.words, ""), "time");
+      if (what.sort == MetricHeadings::time)
+        return each.has_durations && !each.has_dates && says_time;
       return what.sort == MetricHeadings::size ? each.has_sizes : each.has_numbers;
     });
     if (!from) return;

@@ -1,5 +1,7 @@
 #include "engine/join_runs.hpp"
 
+#include <cmath>
+
 #include "base/human_units.hpp"
 #include "reports/run_analysis.hpp"
 #include "reports/shortage.hpp"
@@ -19,6 +21,22 @@ bool may_be_same_job(const Event& task, const Event& job) {
   const double after_start_ns = to_double(Int128{*job.start_ns} - *task.start_ns);
   return after_start_ns >= -greatest_zone_difference_ns &&
          after_start_ns <= to_double(task.duration_ns) + greatest_zone_difference_ns;
+}
+
+// Gives the task its job's shorter time. The two end within minutes of each other, which reveals
+// the difference between their time zones. Returns false if the job's time is no shorter.
+bool narrow_to(const Event& job, Event& task) {
+  constexpr double zone_step_ns = ns_per_hour / 4;
+  if (job.duration_ns <= 0 || job.duration_ns >= task.duration_ns) return false;
+  const std::int64_t spare_ns = *task.duration_ns - *job.duration_ns;
+  task.duration_ns = job.duration_ns;
+  if (!task.start_ns) return true;
+  const Int128 latest_start_ns = Int128{*task.start_ns} + spare_ns;
+  const double apart_ns = job.start_ns ? to_double(latest_start_ns - *job.start_ns) : 0;
+  const std::int64_t noticed_after_ns = round_to_int64(std::remainder(apart_ns, zone_step_ns));
+  task.start_ns =
+      clamp_to_int64(latest_start_ns - std::clamp<std::int64_t>(noticed_after_ns, 0, spare_ns));
+  return true;
 }
 
 class Join {
@@ -71,7 +89,7 @@ class Join {
     return !id || is_null(run_.measure(row, *id));
   }
 
-  void complete_event(std::size_t row, const Event& job, Event& task) {
+  void complete_event(const Event& job, Event& task) {
     if (task.resource == no_name && job.resource != no_name) {
       task.resource = copied(job.resource);
       run_.resources.try_emplace(
@@ -79,21 +97,20 @@ class Join {
     }
     if (task.status == Status::failed && !shortage_in(records_.names.text(job.reason)).empty())
       task.reason = copied(job.reason);
-    // A task that has no usage of its own was timed from outside, with its wait in the queue. Its
-    // CPU time must be set against the time in which it really ran.
-    if (lacks(row, well_known::cpu_time) && job.duration_ns > 0 &&
-        job.duration_ns < task.duration_ns) {
-      if (task.start_ns)
-        task.start_ns =
-            clamp_to_int64(Int128{*task.start_ns} + *task.duration_ns - *job.duration_ns);
-      task.duration_ns = job.duration_ns;
-    }
   }
 
   void add_event(std::size_t row) {
     const auto job = jobs_.find(row);
     Event task = run_.events[row];
-    if (job != jobs_.end()) complete_event(row, records_.events[job->second], task);
+    const std::optional<std::int64_t> outer_start_ns = task.start_ns;
+    bool is_narrowed = false;
+    if (job != jobs_.end()) {
+      complete_event(records_.events[job->second], task);
+      // A task that has no usage of its own was timed from outside, with its wait in the queue. Its
+      // CPU time must be set against the time in which it really ran.
+      is_narrowed =
+          lacks(row, well_known::cpu_time) && narrow_to(records_.events[job->second], task);
+    }
     completed_.add(task);
     for (const Name key : run_.events.attribute_keys())
       completed_.set_attribute(key, run_.events.attribute(row, key));
@@ -101,6 +118,9 @@ class Join {
       Value value = run_.measure(row, id);
       if (is_null(value) && job != jobs_.end() && sources_.contains(id))
         value = records_.measure(job->second, sources_[id]);
+      if (is_narrowed && run_.metrics[id].part_of_time) continue;
+      if (is_narrowed && task.start_ns && id == run_.known_metric(well_known::queue_time))
+        value = *task.start_ns - *outer_start_ns;
       const auto number = number_of(value);
       if (!number) continue;
       run_.metrics[id].type == Type::real

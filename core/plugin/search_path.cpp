@@ -53,8 +53,11 @@ Strings plugin_files_in(const Strings& folders) {
           file.path().extension() == ".so" || is_mapping_file(file.path().native());
       if (is_plugin && file.is_regular_file(ignored)) files.insert(file);
     }
+    const fs::path real_folder = files.empty() ? fs::path() : fs::canonical(folder, ignored);
     for (const fs::path& file : files) {
-      if (seen.insert(fs::canonical(file, ignored)).second) plugins.push_back(file);
+      const fs::path real = fs::is_symlink(file, ignored) ? fs::canonical(file, ignored)
+                                                          : real_folder / file.filename();
+      if (seen.insert(real).second) plugins.push_back(file);
     }
   }
   return plugins;
@@ -68,7 +71,8 @@ std::string permission_problem(const std::string& library) {
            (status.permissions() & fs::perms::others_write) != fs::perms::none;
   };
   // Check both the link and its target, since either can be replaced.
-  const fs::path file = fs::canonical(library, ignored);
+  const fs::path file =
+      fs::is_symlink(library, ignored) ? fs::canonical(library, ignored) : fs::path(library);
   for (const fs::path& folder : {fs::path(library).parent_path(), file.parent_path()}) {
     if (is_world_writable(folder)) {
       return "its folder is world-writable; move it, or run chmod o-w " + folder.string();

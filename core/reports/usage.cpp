@@ -1,5 +1,6 @@
 #include "reports/usage.hpp"
 
+#include <cmath>
 #include <unordered_map>
 
 #include <analyzer/sdk/text.hpp>
@@ -47,6 +48,17 @@ struct Demand {
   double requested_bytes, requested_cores, requested_ns, requested_disk;
 };
 
+// Schedulers cut a duration down to whole seconds, but not a CPU time. A task that used one core
+// for 11.7 s must not seem to need a second one.
+double cores_used_by(const Demand& demand) {
+  constexpr double second_ns = 1e9;
+  const double cores = demand.cpu_ns / demand.duration_ns;
+  const bool may_be_cut = std::fmod(demand.duration_ns, second_ns) == 0;
+  return may_be_cut && demand.cpu_ns < std::floor(cores) * (demand.duration_ns + second_ns)
+             ? std::floor(cores)
+             : cores;
+}
+
 class UsageMeter {
  public:
   explicit UsageMeter(const RunAnalysis& analysis) : analysis_(analysis), run_(analysis.run) {}
@@ -60,7 +72,8 @@ class UsageMeter {
     for (const auto& [row, shortage] : events_that_ran_short(analysis_))
       add_shortage(row, shortage);
     // Every format has durations, so they alone are no reason to suggest a time limit.
-    if (!has_measurement_ && !requested_time_) return {};
+    const auto has_time_limit = [](const auto& each) { return each.second.requested_ns > 0; };
+    if (!has_measurement_ && std::ranges::none_of(usages_, has_time_limit)) return {};
     std::erase_if(usages_, [](const auto& each) { return each.second.key.empty(); });
     return std::move(usages_);
   }
@@ -122,7 +135,7 @@ class UsageMeter {
     raise_to(usage.peak_bytes, demand.peak_bytes);
     if (demand.duration_ns <= min_core_sample_ns || demand.cpu_ns <= 0 || is_cpu_partial_) return;
     ++usage.core_samples;
-    raise_to(usage.peak_cores, demand.cpu_ns / demand.duration_ns);
+    raise_to(usage.peak_cores, cores_used_by(demand));
   }
 
   void add_event(std::size_t row, Usage& usage) {

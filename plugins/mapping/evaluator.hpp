@@ -21,7 +21,9 @@ namespace mapping {
 class BadRow : public std::runtime_error {
  public:
   BadRow(const Origin& origin, const std::string& problem)
-      : std::runtime_error(origin.key + ": " + problem) {}
+      : std::runtime_error(origin.key + ": " + problem), line(origin.line) {}
+
+  std::int64_t line;  // of the expression, in the mapping
 };
 
 // A column that some expression reads.

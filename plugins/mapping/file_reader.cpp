@@ -39,6 +39,7 @@ void FileReader::read(const sdk::Entry& file, std::string_view path) {
       read_rows(file, values.notation());
     }
     check_values(file);
+    if (tasks.size() == earlier_tasks) check_losses(file);
   } catch (const sdk::Error&) {
     forget_file();
     throw;
@@ -60,6 +61,7 @@ void FileReader::read_rows(const sdk::Entry& file, table::Notation notation) {
   texts_.clear();
   cell_spans_.clear();
   good_rows_ = batch_size_ = 0;
+  first_problem_line_ = 0;
   for (Worker& worker : workers_) {
     worker.evaluator.start_file(notation);
     worker.warnings.clear();
@@ -123,6 +125,7 @@ void FileReader::evaluate_row(Worker& worker, std::size_t row) {
     }
     worker.reader.read_into(pending.result);
   } catch (const BadRow& error) {
+    pending.problem_line = error.line;
     pending.problem = pending.record > 0
                           ? fmt::format("record {}: {}", pending.record, error.what())
                           : error.what();
@@ -154,6 +157,7 @@ void FileReader::finish_batch() {
   for (std::size_t row = 0; row < batch_size_; ++row) {
     const PendingRow& pending = batch_[row];
     if (!pending.problem.empty()) {
+      if (losses_.empty()) first_problem_line_ = pending.problem_line;
       add_loss(pending.place, "skipped a row", pending.problem);
       continue;
     }
@@ -217,11 +221,17 @@ void FileReader::check_values(const sdk::Entry& file) const {
                   mapping_.name);
     throw file.error(table::BadValue(doubt->text, problem).what(), place.value_or(sdk::Place()));
   }
-  if (good_rows_ > 0 || losses_.empty()) return;
+}
+
+// A file in which every task is lost is an error, and not a run without tasks.
+void FileReader::check_losses(const sdk::Entry& file) const {
+  if (losses_.empty()) return;
   const Loss& first = losses_.begin()->second.first.front();
-  throw file.error(
-      fmt::format("{}. No row can be read with the mapping {}", first.detail, mapping_.path),
-      first.place);
+  const std::string line =
+      first_problem_line_ > 0 ? fmt::format(", line {}", first_problem_line_) : "";
+  throw file.error(fmt::format("{}. No task can be read with the mapping {}{}", first.detail,
+                               mapping_.path, line),
+                   first.place);
 }
 
 void FileReader::send_warnings(const sdk::Entry& file) {

@@ -35,6 +35,7 @@ class FileReader : RowSink {
     std::int64_t record = 0;
     RowResult result;
     std::string problem;
+    std::int64_t problem_line = 0;  // in the mapping
   };
 
   struct Loss {
@@ -59,6 +60,7 @@ class FileReader : RowSink {
   void add_run_facts(sdk::Place place);
   table::ValueReader all_values() const;
   void check_values(const sdk::Entry& file) const;
+  void check_losses(const sdk::Entry& file) const;
   void send_warnings(const sdk::Entry& file);
 
   const Mapping& mapping_;
@@ -76,6 +78,7 @@ class FileReader : RowSink {
 
   std::map<std::string, Losses, std::less<>> losses_;  // by cause
   std::size_t good_rows_ = 0;
+  std::int64_t first_problem_line_ = 0;
 };
 
 }  // namespace mapping

@@ -4,8 +4,8 @@
 namespace mapping {
 namespace {
 
-// Cromwell's inputs can come before its calls, but a file that is still unknown here is not worth
-// reading to its end.
+// Large members can come before the records, but a file that is still unknown after this many bytes
+// is not worth reading to its end.
 constexpr std::uint64_t most_probed_bytes = 64 << 20;
 
 Strings required_names(const Input& input) {
@@ -46,13 +46,15 @@ class JsonFile {
     } else {
       if (!ending.cause.empty()) {
         if (walk_.records.empty()) throw request_.file.error(ending.cause, ending.place);
+        is_damaged_ = true;
         sink_.add_loss(ending.place, "the rest of the JSON is skipped", ending.cause);
       }
       hand_over({});
     }
     const Strings present(walk_.keys_seen.begin(), walk_.keys_seen.end());
     check_required_columns(request_.input, seen_by(walk_, names_), present);
-    if (has_records_) check_used_columns(request_, seen_by(walk_, names_), present);
+    // A column may have been in the part that is lost.
+    if (has_records_ && !is_damaged_) check_used_columns(request_, seen_by(walk_, names_), present);
   }
 
  private:
@@ -63,13 +65,15 @@ class JsonFile {
     return names;
   }
 
-  // If the first line of a series is damaged, the parser fails there or at the start of the second.
+  // A series may also begin with a damaged line. A single document that is damaged differs in that
+  // its first line opens a list or an object, or ends a member.
   bool is_series(const json::Ending& ending) const {
     if (ending.state == json::Ending::complete) return false;
-    if (ending.state != json::Ending::trailing_text && ending.place.line > 2) return false;
     sdk::Lines lines(request_.file.open_text());
-    const auto first = lines.next();
-    if (!first || first->starts_with('[') || first->ends_with('[')) return false;
+    const std::string_view first = lines.next().value_or("");
+    const bool goes_on = first.starts_with('[') || first.ends_with('[') || first.ends_with('{') ||
+                         first.ends_with(',');
+    if (goes_on && ending.state != json::Ending::trailing_text) return false;
     while (const auto line = lines.next()) {
       if (line->starts_with('{')) return true;
     }
@@ -100,6 +104,7 @@ class JsonFile {
     if (ending.state != json::Ending::complete && ending.state != json::Ending::empty) {
       const std::int64_t lines_in =
           ending.state == json::Ending::truncated ? 1 : ending.place.line.value_or(1);
+      is_damaged_ = true;
       sink_.add_loss({first_line + lines_in - 1}, "skipped damaged JSON", ending.cause);
     }
     hand_over({first_line});
@@ -131,7 +136,7 @@ class JsonFile {
   const Strings names_;  // the wanted columns, and then the required ones
   JsonWalk walk_;
   std::vector<std::string_view> cells_;
-  bool has_records_ = false;
+  bool has_records_ = false, is_damaged_ = false;
 };
 
 }  // namespace

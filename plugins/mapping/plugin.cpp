@@ -34,7 +34,8 @@ auto guarded_work(Work work) {
   } catch (const Mistake& mistake) {
     throw sdk::Error(active->mapping.path + ": " + mistake.what());
   } catch (const BadRow& error) {
-    throw sdk::Error(active->mapping.path + ": key " + error.what());
+    throw sdk::Error(active->mapping.path + ": line " + std::to_string(error.line) + ", key " +
+                     error.what());
   }
 }
 

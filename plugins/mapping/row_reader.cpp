@@ -143,6 +143,8 @@ void RowReader::read_task(NewTask& task) {
   read_text(fields.id, task.id);
   read_text(fields.parent, task.parent);
   task.group = name_from(fields.group);
+  if (task.name.empty() && task.group == 0 && !task.start_ns && !task.duration_ns)
+    throw BadRow({"task"}, "it has no name, group, start or duration");
   task.resource = name_from(fields.resource);
   task.reason = task.status == sdk::Status::ok ? 0 : name_from(fields.reason);
   task.attributes.clear();

@@ -36,7 +36,7 @@ Amount combined(const Metric& metric, Amount earlier, Amount later) {
   return std::bit_cast<Amount>(real_of(metric, earlier) + real_of(metric, later));
 }
 
-// A metric that has a value, as the host knows it.
+// A metric as the host knows it.
 struct DeclaredMetric {
   const Metric& metric;
   const std::deque<Amount>& amounts;
@@ -194,9 +194,9 @@ void Tasks::write_to(sdk::Run& run) && {
   by_name_ = {};
   describe_groups(run);
   std::vector<DeclaredMetric> metrics;
-  for (std::size_t i = 0; i < amounts_.size(); ++i) {
-    if (!amounts_[i].empty()) metrics.push_back(declare(run, mapping_.metrics[i], amounts_[i]));
-  }
+  // Even a metric without values is declared, so that one query works on every run of the format.
+  for (std::size_t i = 0; i < amounts_.size(); ++i)
+    metrics.push_back(declare(run, mapping_.metrics[i], amounts_[i]));
   const std::vector<std::int64_t> self_ns =
       ids_and_parents_.empty() ? std::vector<std::int64_t>() : self_times_ns();
   const sdk::Metric self_time =

@@ -93,6 +93,12 @@ std::string with_colons(std::string_view text) {
   return std::string(text).insert(13, ":").insert(11, ":");
 }
 
+// A spreadsheet counts the days since 1900, which have five digits.
+bool is_count_of_days(std::string_view text) {
+  return take_while(text, is_digit).size() == 5 &&
+         (text.empty() || text[0] == '.' || text[0] == ',');
+}
+
 bool is_compact_iso(std::string_view text) {
   return take_while(text, is_digit).size() == 8 && take(text, 'T') &&
          take_while(text, is_digit).size() == 6;
@@ -120,7 +126,7 @@ std::optional<std::int64_t> ValueReader::day_of(const std::string& date) {
       day = day_first ? day_first : month_first;
       if (day && !(day_first && month_first))
         (day_first ? saw_day_first_ : saw_month_first_) = true;
-      if (month_first && day != month_first && guessed_date_.empty()) guessed_date_ = date;
+      if (month_first && day != month_first && guessed_date_.empty()) guessed_date_ = trimmed(date);
     }
   }
   if (day && days_.size() < most_cached_days) days_.emplace(date, *day);
@@ -169,6 +175,10 @@ std::optional<std::int64_t> ValueReader::timestamp_ns(std::string_view text,
   const auto day = time_ns ? day_of(date.append(rest)) : std::nullopt;
   const auto sum_ns = day ? if_it_fits(Int128{*day} * ns_per_day + *time_ns) : std::nullopt;
   if (sum_ns) return sum_ns;
+  if (is_count_of_days(text))
+    throw BadValue(
+        text,
+        "is not a date; a spreadsheet must save its dates as text, and not as a count of days");
   if (!rest.empty() && std::ranges::any_of(rest, is_letter))
     throw BadValue(text, "is not a date; a zone must be UTC or an offset such as +02:00");
   throw BadValue(text, "is not a date");

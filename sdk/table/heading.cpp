@@ -39,8 +39,9 @@ std::string_view text_after_first_word(std::string_view line) {
   const auto is_of_word = [](char each) {
     return is_letter(each) || is_digit(each) || each == '_';
   };
-  take_while(line, is_of_word);
-  return take_while(line, [&](char each) { return !is_of_word(each) && each != ' '; });
+  if (take_while(line, is_of_word).empty()) return "";
+  return take_while(line,
+                    [&](char each) { return !is_of_word(each) && each != ' ' && each != '"'; });
 }
 
 // Returns the ways in which a heading might be cut. Of two that are as good, the first wins.

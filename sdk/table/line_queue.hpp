@@ -38,16 +38,27 @@ class LineQueue {
 
  private:
   std::optional<std::string_view> read() {
-    if (lines_) return lines_->next();
+    if (text_.empty() && lines_) {
+      const auto line = lines_->next();
+      if (!line || line->empty()) return line;
+      text_ = *line;
+    }
     if (text_.empty()) return std::nullopt;
-    std::string_view line = text_.substr(0, text_.find('\n'));
+    std::string_view line = text_.substr(0, text_.find(line_end_));
+    // Excel on a Mac can end each line with CR alone, so that the whole file looks like one line.
+    if (std::exchange(is_first_, false) && !line.empty() && line.find('\r') < line.size() - 1) {
+      line_end_ = '\r';
+      line = line.substr(0, line.find(line_end_));
+    }
     text_.remove_prefix(std::min(line.size() + 1, text_.size()));
     if (line.ends_with('\r')) line.remove_suffix(1);
     return line;
   }
 
   std::optional<sdk::Lines> lines_;
-  std::string_view text_;
+  std::string_view text_;  // what is left of the text, or of the stream's line
+  char line_end_ = '\n';
+  bool is_first_ = true;
   std::deque<std::string> ahead_;
   std::string current_;
   std::int64_t number_ = 0;

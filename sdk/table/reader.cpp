@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t most_lines_to_heading = 40;
 // A quote that stays open for longer is taken to be part of its cell's text.
 constexpr std::size_t most_lines_in_quotes = 1000;
+constexpr std::string_view total_words[] = {"total", "totals", "grand total"};
 
 }  // namespace
 
@@ -45,7 +46,7 @@ class Reader::State {
       cut_row(*line);
       // A spreadsheet pads every row to the width of the widest.
       while (cells->size() > width() && cells->back().empty()) cells->pop_back();
-      if (is_no_row()) continue;
+      if (is_no_row() || is_final_total()) continue;
       problem.clear();
       if (cells->empty()) {
         problem = "its cells are not aligned with the heading";
@@ -72,9 +73,15 @@ class Reader::State {
     cells = &heading.cutter.cut(line);
     const bool has_broken_off = !cells->empty() && cells->size() < width() && !is_blank_ &&
                                 is_multiline_[cells->size() - 1];
-    if (!heading.cutter.has_open_quote() && !has_broken_off) return;
+    const bool has_open_quote = heading.cutter.has_open_quote();
+    if (!has_open_quote && !has_broken_off && !starts_with_total()) return;
+    // Looking ahead overwrites the line.
     joined_ = line;
-    has_broken_off ? join_unquoted_lines() : join_quoted_lines();
+    if (has_open_quote) {
+      join_quoted_lines();
+    } else if (has_broken_off) {
+      join_unquoted_lines();
+    }
     cells = &heading.cutter.cut(joined_);
   }
 
@@ -103,6 +110,20 @@ class Reader::State {
       if (count > width()) return;
       joined_.append("\n").append(*lines_.next());
     }
+  }
+
+  bool starts_with_total() const {
+    const auto is_first_cell = [&](std::string_view word) {
+      return sdk::equal_ignoring_case(cells->front(), word);
+    };
+    return !cells->empty() && std::ranges::any_of(total_words, is_first_cell);
+  }
+
+  // A spreadsheet's row of sums would be read as one huge task.
+  bool is_final_total() {
+    if (!starts_with_total()) return false;
+    const auto below = lines_.peek(0);
+    return !below || below->find_first_not_of(" \t,;|") == std::string_view::npos;
   }
 
   bool is_no_row() const {

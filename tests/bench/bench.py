@@ -8,11 +8,13 @@ dimensions  ten times the groups, resources, SQL queries or ranks
 compressed  a Spark log in gzip, zstd and Spark's lz4
 archive     2,000 Spark logs in 400 folders, as one .tgz
 fleet       10,000 small runs, on one core and two and with a cache
+sacct       a million rows of Slurm's accounting, through a mapping
 page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
 advice      real Spark jobs with one mistake each, beside their fixed twins; only when named
 tune        real Spark jobs and Toil workflows, run again on what tune writes; only when named
+workflows   real Snakemake, GNU parallel and Cromwell; only when named
 cluster     the fleet's job on real Spark with two executors; only when named
 
 Times are medians of whole processes that take turns, with the input in the page cache. The
@@ -36,9 +38,11 @@ import growth
 import large
 import page
 import race
+import sacct
 import scaling
 import small
 import tune
+import workflows
 from bad_settings import TOIL_TRIAL, TRIALS
 from inputs import STANDARD_EVENTS
 from mistakes import MISTAKES
@@ -53,15 +57,17 @@ SECTIONS = {
     "compressed": compressed.run,
     "archive": archive.run,
     "fleet": fleet.run,
+    "sacct": sacct.run,
     "page": page.run,
     "large": large.run,
     "scaling": scaling.run,
     "advice": advice.run,
     "tune": tune.run,
+    "workflows": workflows.run,
     "cluster": fleet.run_on_spark,
 }
 ON_REAL_SPARK = ["scaling", "advice", "tune", "cluster"]
-ONLY_WHEN_NAMED = ["page", "large", *ON_REAL_SPARK]
+ONLY_WHEN_NAMED = ["page", "large", "workflows", *ON_REAL_SPARK]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -73,7 +79,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last six")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last seven")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add(

@@ -29,6 +29,12 @@ columns() { python3 -S "$SOURCE/tests/cases/columns.py" "$@"; }
 SAMPLES = {
     "BIGSLICE": "../plugins/bigslice/sample/trace.json",
     "DUCC": "../plugins/ducc/sample",
+    "CROMWELL": "../plugins/cromwell/sample/metadata.json",
+    "NEXTFLOW": "../plugins/nextflow/sample/trace.txt",
+    "OTEL": "../plugins/otel/sample/traces.jsonl",
+    "PARALLEL": "../plugins/parallel/sample/job.log",
+    "SLURM": "../plugins/slurm/sample/sacct.txt",
+    "SNAKEMAKE": "../plugins/snakemake/sample/benchmarks",
     "HCCL": "../plugins/hccl/sample/profile.tar.zst",
     "SPARK": "../plugins/spark/sample/local-1798192760220.zstd",
     "TOIL": "../plugins/toil/sample/jobstore",

@@ -84,9 +84,9 @@ Strings efficiency_sentences(const RunInfo& info, const Row& efficiency) {
   if (!shares.empty())
     sentences.push_back("They used " + list_in_prose(shares) + " that they reserved.");
   if (is_null(efficiency["cpu_efficiency"]) && !is_null(efficiency["used_cores"])) {
-    sentences.push_back(
-        fmt::format("On average, each kept {:.2f} cores busy, of an unknown number.",
-                    efficiency.number("used_cores")));
+    sentences.push_back(fmt::format(
+        "On average, each kept {:.2f} cores busy. Their requests of cores are not recorded.",
+        efficiency.number("used_cores")));
   }
   // Otherwise the account of wall time shows the queue.
   if (info.has_independent_tasks() && efficiency.number("queue_ns") > 0)

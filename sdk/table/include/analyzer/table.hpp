@@ -10,7 +10,7 @@
 //
 // The reader finds the heading below any title, and learns from it how the cells are divided: by a
 // separator, by the line of dashes below the heading, or by spaces. Cells may be quoted as in CSV.
-// It skips empty rows and repeated headings.
+// It skips empty rows, repeated headings and a last row of totals.
 #pragma once
 
 #include <functional>
