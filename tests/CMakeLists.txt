@@ -44,7 +44,7 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(analyzer_tests support/main.cpp support/scratch.cpp ${test_sources})
 target_include_directories(analyzer_tests PRIVATE . ../sdk)
 target_link_libraries(analyzer_tests PRIVATE fuzz_targets
-                      Analyzer::json Analyzer::unicode Boost::unit_test_framework)
+                      Analyzer::json Analyzer::table Analyzer::unicode Boost::unit_test_framework)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests would only slow their build.
@@ -75,7 +75,8 @@ foreach(page README.md ${pages})
   add_test(NAME manual/${page} COMMAND ${manual}/run_commands.py --build ${PROJECT_BINARY_DIR} ${page}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
-set_tests_properties(manual/docs/write-a-plugin.md manual/docs/reference/commands.md
+set_tests_properties(manual/docs/write-a-plugin.md manual/docs/reference/cpp-plugin.md
+                     manual/docs/reference/commands.md
                      manual/docs/reference/plugins.md manual/docs/reference/json-reader.md
                      PROPERTIES LABELS slow)
 add_test(NAME manual/reference COMMAND ${manual}/reference.py --build ${PROJECT_BINARY_DIR})
@@ -97,11 +98,12 @@ foreach(plugin ${shipped_plugins})
 endforeach()
 
 # The conformance corpus holds other projects' files, so it is no part of this repository.
-foreach(plugin ${shipped_plugins})
+set(plugins_with_corpus ${shipped_plugins})
+list(REMOVE_ITEM plugins_with_corpus parallel)
+foreach(plugin ${plugins_with_corpus})
   add_test(NAME corpus_${plugin}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer> ${plugin})
   set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-# Start the longest test first.
-set_tests_properties(corpus_spark PROPERTIES COST 100)
+set_tests_properties(corpus_spark corpus_toil PROPERTIES LABELS slow)

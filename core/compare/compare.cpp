@@ -164,7 +164,9 @@ Value sum_of(const std::vector<Row>& groups, std::string_view column) {
 }
 
 // Returns null for an impossible wall time, which a result saved by an earlier version may hold.
+// The period in which independent jobs happened to run is no wall time either.
 Value wall_of(const RunResult& run) {
+  if (run.info.has_independent_tasks()) return {};
   return is_possible_duration(run.overview().number("wall_ns")) ? run.overview()["wall_ns"]
                                                                 : Value();
 }

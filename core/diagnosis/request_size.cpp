@@ -8,6 +8,8 @@ namespace {
 
 // CPU accounting is never exact, so a task that used 1.03 cores needs only one.
 constexpr double core_tolerance = 1.05;
+// A task that used 31.7 cores does need all 32.
+constexpr double most_tolerated_cores = 0.2;
 
 // A request leaves room for the use to vary, is rounded up to a whole step, and has a least size.
 struct Scale {
@@ -37,7 +39,9 @@ double sized(const Scale& scale, double greatest, double samples, double current
 
 }  // namespace
 
-double cores_to_request(double used) { return std::max(1.0, std::ceil(used / core_tolerance)); }
+double cores_to_request(double used) {
+  return std::max(1.0, std::ceil(std::max(used / core_tolerance, used - most_tolerated_cores)));
+}
 
 double bytes_to_request(double peak_bytes) {
   return memory_scale.rounded_up(peak_bytes * memory_scale.headroom);

@@ -50,6 +50,16 @@ ColumnTraits::ColumnTraits(const SampleColumn& sampled, table::ValueReader& read
   using Reader = table::ValueReader;
   has_dates = are_readable(values, reader,
                            [](Reader& each, auto& text) { return each.timestamp_ns(text); });
+  const auto as_time_of_day = [](Reader& each, const std::string& text) {
+    if (text.find(':') > 2) throw table::BadValue(text, "is not a time of day");
+    return each.timestamp_ns("1970-01-01 " + text);
+  };
+  has_times_of_day = are_readable(values, reader, as_time_of_day);
+  try {
+    if (!has_dates) Reader().timestamp_ns(values.at(0));
+  } catch (const table::BadValue& error) {
+    date_problem = error.what();
+  }
   has_numbers =
       are_readable(values, reader, [](Reader& each, auto& text) { return each.number(text); });
   has_durations = has_numbers || are_readable(values, reader, [](Reader& each, auto& text) {

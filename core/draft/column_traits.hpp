@@ -21,6 +21,8 @@ struct ColumnTraits {
   std::string time_unit, size_unit;  // that the heading names, or empty
   // Each is true if nearly all the values can be read in that way.
   bool has_numbers, has_dates, has_durations, has_sizes;
+  bool has_times_of_day = false;  // such as "9:15" or "09:15:00 PM"
+  std::string date_problem;       // why its first value is no date, if it is none
 };
 
 }  // namespace analyzer

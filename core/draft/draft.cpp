@@ -48,6 +48,7 @@ std::string input_table(const TableSample& sample, const Guesses& guesses) {
         (sample.is_json && each.key != "group" && each.key != "start" && each.key != "duration");
     if (!contains(required, each.heading) && !contains(optional, each.heading))
       (is_optional ? optional : required).push_back(each.heading);
+    append_missing(required, each.more_headings);
   }
   if (required.empty()) required.push_back(sample.columns.front().heading);
   std::string text = fmt::format("[input]\nformat = \"{}\"\n", sample.is_json ? "json" : "table");
@@ -66,11 +67,14 @@ std::string what_is_left(const TableSample& sample, const Guesses& guesses, bool
   const auto add = [&](const std::string& paragraph) { text += wrap(printable(paragraph), 80); };
   Strings unused;
   for (const SampleColumn& each : sample.columns) {
-    if (std::ranges::count(guesses.fields, each.heading, &Guess::heading) == 0 &&
-        !each.heading.empty())
+    const auto reads_it = [&](const Guess& guess) {
+      return guess.heading == each.heading || contains(guess.more_headings, each.heading);
+    };
+    if (std::ranges::none_of(guesses.fields, reads_it) && !each.heading.empty())
       unused.push_back(each.heading);
   }
   if (!unused.empty()) add("These columns are not used: " + masked(join(unused)) + ".");
+  for (const std::string& problem : guesses.problems) add(masked(problem));
   if (!has_time)
     add("No column looks like a duration, or like a start and an end. Set task.duration.");
   if (!has_key(guesses, "group"))

@@ -9,6 +9,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
+#include "base/secrets.hpp"
 #include "draft/column_traits.hpp"
 
 namespace analyzer {
@@ -22,7 +23,7 @@ constexpr const char* duration_headings =
     "duration,elapsed,run time,wall time,wall clock,real time,wall,took,time taken,dur,latency,"
     "seconds,secs,minutes,ms,time";
 constexpr const char* status_headings =
-    "status,state,result,outcome,conclusion,exit code,exit status,exit,exitval,return code,rc,"
+    "conclusion,status,state,result,outcome,exit code,exit status,exit,exitval,return code,rc,"
     "success,succeeded,ok,failed";
 constexpr const char* resource_headings =
     "host,host name,node,node list,machine,server,worker,executor,runner,agent,instance";
@@ -76,7 +77,9 @@ std::string sql_name(const std::string& heading) {
 std::string commonest_unknown(const Strings& values, const Strings& known) {
   std::map<std::string, int> counts;
   for (const std::string& value : values) {
-    if (!contains(known, sdk::lower_case(value))) ++counts[sdk::lower_case(value)];
+    // The word goes into the mapping, which a secret must not.
+    if (!contains(known, sdk::lower_case(value)) && masked(value) == value)
+      ++counts[sdk::lower_case(value)];
   }
   const auto most =
       std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; });
@@ -101,7 +104,7 @@ class Guesser {
     guess_text("task", "name", name_headings);
     for (const char* each : {"user", "queue", "partition", "project", "account"})
       guess_text("task.attributes", each, each);
-    return {std::move(fields_), reader_.notation(), reader_.ambiguity()};
+    return {std::move(fields_), std::move(problems_), reader_.notation(), reader_.ambiguity()};
   }
 
  private:
@@ -132,11 +135,22 @@ class Guesser {
   void add(const char* table, const char* key, const ColumnTraits& from, const std::string& sql,
            std::string remark = "") {
     const std::string& heading = from.column->heading;
-    fields_.push_back({table, key, heading, boost::replace_all_copy(sql, "{0}", sql_name(heading)),
+    fields_.push_back({table,
+                       key,
+                       heading,
+                       boost::replace_all_copy(sql, "{0}", sql_name(heading)),
+                       {},
                        std::move(remark)});
   }
 
   void add_length(const char* table, const char* key, const ColumnTraits& from) {
+    if (std::ranges::count(from.column->values[0], ':') == 1 && from.has_durations) {
+      const bool has_hours =
+          (from.has_phrase("hh") || from.has_phrase("h")) && !from.has_phrase("ss");
+      return add(table, key, from, has_hours ? "duration({0} || ':00')" : "duration({0})",
+                 has_hours ? "it is taken to be hours and minutes"
+                           : "it is taken to be minutes and seconds");
+    }
     const bool is_guess = from.has_numbers && from.time_unit.empty();
     add(table, key, from,
         "duration({0}, " + sql_text(from.time_unit.empty() ? "s" : from.time_unit) + ")",
@@ -162,27 +176,62 @@ class Guesser {
         from->has_numbers ? "its numbers are taken to be bytes" : "");
   }
 
-  // A moment may also be a length of time, counted from the start of the run or from midnight.
-  void add_moment(const char* key, const std::optional<ColumnTraits>& from) {
-    if (from)
-      from->has_dates ? add("task", key, *from, "timestamp({0})") : add_length("task", key, *from);
+  // A moment may be a date, a time of day with or without a date in another column, or a length of
+  // time from the start of the run.
+  void add_moment(const char* key, const ColumnTraits& from,
+                  const std::optional<ColumnTraits>& day) {
+    if (from.has_dates) return add("task", key, from, "timestamp({0})");
+    if (!from.has_times_of_day) return add_length("task", key, from);
+    if (!day)
+      return add("task", key, from, "timestamp('1970-01-01 ' || {0})",
+                 "it is taken to be a time of day");
+    add("task", key, from, "timestamp(" + sql_name(day->column->heading) + " || ' ' || {0})",
+        "it is a time on the day in " + day->column->heading);
+    fields_.back().more_headings = {day->column->heading};
+  }
+
+  // Without a date of its own, an end that is before the start is on the next day.
+  void let_end_pass_midnight() {
+    const std::string& start = fields_[fields_.size() - 2].sql;
+    Guess& end = fields_.back();
+    end.sql = fmt::format("{0} + iif({0} < {1}, duration('1d'), 0)", end.sql, start);
+  }
+
+  // Says why a column that is headed like a moment was of no use.
+  void note_unreadable(std::string_view headings) {
+    const auto has_problem = [](const ColumnTraits& each) { return !each.date_problem.empty(); };
+    if (const auto column = take(headings, has_problem))
+      problems_.push_back(fmt::format("In {}, {}.", column->column->heading, column->date_problem));
   }
 
   void guess_times() {
-    const Test is_moment = [](const ColumnTraits& each) {
-      return each.has_dates || each.has_durations;
-    };
+    const Test is_clock = &ColumnTraits::has_times_of_day;
     const Test is_date = [](const ColumnTraits& each) {
       return each.has_dates && !each.has_numbers;
     };
-    auto start = take(start_headings, is_moment);
-    const auto end = take(end_headings, [&](const ColumnTraits& each) {
-      return each.has_dates || (start && !start->has_dates && each.has_durations);
-    });
+    const Test is_day = [&](const ColumnTraits& each) {
+      return is_date(each) && !sdk::contains(each.column->values[0], ":");
+    };
+    const Test is_moment = [](const ColumnTraits& each) {
+      return each.has_dates ||
+             (each.has_durations && !sdk::contains(each.date_problem, "spreadsheet"));
+    };
+    auto start = take(start_headings, is_clock);
+    auto end = start ? take(end_headings, is_clock) : std::nullopt;
+    auto start_day = start ? take(start_headings, is_day) : std::nullopt;
+    const auto end_day = end ? take(end_headings, is_day) : std::nullopt;
+    if (start && !start_day) start_day = take_first(is_day);
+    if (!start) start = take(start_headings, is_moment);
+    if (!end) {
+      end = take(end_headings, [&](const ColumnTraits& each) {
+        return each.has_dates || (start && !start->has_dates && is_moment(each));
+      });
+    }
     if (!start && !end) start = take("time,timestamp,date,ts", &ColumnTraits::has_dates);
     if (!start && !end) start = take_first(is_date);
-    add_moment("start", start);
-    add_moment("end", end);
+    start ? add_moment("start", *start, start_day) : note_unreadable(start_headings);
+    if (end) add_moment("end", *end, end_day ? end_day : start_day);
+    if (start && end && end->has_times_of_day && !end_day) let_end_pass_midnight();
     // A start and an end need no guess at a unit.
     const auto duration = take(duration_headings, [&](const ColumnTraits& each) {
       const bool has_unit = !each.has_numbers || !each.time_unit.empty();
@@ -197,8 +246,12 @@ class Guesser {
   void guess_status() {
     const auto from =
         take(status_headings, [](const ColumnTraits& each) { return !each.has_dates; });
-    if (!from) return;
+    if (!from) return guess_error_column();
     const Strings& values = from->column->values;
+    if (from->has_numbers && from->has_phrase("http")) {
+      add("task", "status", *from, "iif({0} >= 400, 'failed', 'ok')");
+      return add("task", "reason", *from, "'HTTP status ' || {0}");
+    }
     const bool is_flag =
         commonest_unknown(values, {"0", "1", "true", "false", "yes", "no"}).empty();
     const bool means_success =
@@ -216,6 +269,15 @@ class Guesser {
       return add("task", "reason", *from, "'exit code ' || {0}");
     }
     add_status_words(*from);
+    add("task", "reason", *from, "{0}");
+  }
+
+  void guess_error_column() {
+    const auto from =
+        take("error,exception", [](const ColumnTraits& each) { return !each.has_numbers; });
+    if (!from) return;
+    add("task", "status", *from, "iif({0} IS NULL, 'ok', 'failed')",
+        "any text is taken to mean failure");
     add("task", "reason", *from, "{0}");
   }
 
@@ -268,6 +330,7 @@ class Guesser {
   table::ValueReader reader_;
   std::list<ColumnTraits> unused_;
   std::vector<Guess> fields_;
+  Strings problems_;
 };
 
 }  // namespace

@@ -12,11 +12,13 @@ struct Guess {
   std::string key;
   std::string heading;
   std::string sql;
-  std::string remark;  // what the user should check, or empty
+  Strings more_headings;  // of any other columns that `sql` reads
+  std::string remark;     // what the user should check, or empty
 };
 
 struct Guesses {
   std::vector<Guess> fields;
+  Strings problems;          // sentences about columns that look useful, but cannot be read
   table::Notation notation;  // what the sample shows about its dates and numbers
   std::optional<table::ValueReader::Ambiguity> ambiguity;
 };

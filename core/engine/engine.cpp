@@ -70,8 +70,9 @@ std::vector<std::optional<Answer<Result>>> run_jobs(WorkerPool& pool,
     std::vector<AnalyseJob> batch;
     std::vector<std::size_t> indices;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-      if (jobs[i].batch_records.empty() == takes_others || joined.contains(jobs[i].unit.path))
-        continue;
+      const bool is_its_turn =
+          takes_others ? !jobs[i].batch_records.empty() : jobs[i].batch_records.empty();
+      if (!is_its_turn || joined.contains(jobs[i].unit.path)) continue;
       batch.push_back(jobs[i]);
       indices.push_back(i);
     }

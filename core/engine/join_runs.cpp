@@ -13,11 +13,20 @@ constexpr well_known::Metric taken_metrics[] = {
     well_known::requested_cores, well_known::requested_memory, well_known::requested_time,
     well_known::cpu_time,        well_known::peak_memory,      well_known::queue_time};
 
+// A job also stages its task's files, so it may take longer.
+bool have_like_durations(const Event& task, const Event& job) {
+  constexpr double rounding_ns = 2e9, staging_ns = 600e9;
+  if (!task.duration_ns || !job.duration_ns) return true;
+  const double task_ns = to_double(task.duration_ns), job_ns = to_double(job.duration_ns);
+  return job_ns >= task_ns - rounding_ns && job_ns <= 2 * task_ns + staging_ns;
+}
+
 // A scheduler reuses its ids, and a task that ran locally has a process id in their place. So the
-// two must also have run at the same time, as far as their unknown time zones allow.
+// two must also have run at the same time, as far as their unknown time zones allow, or else for
+// about as long.
 bool may_be_same_job(const Event& task, const Event& job) {
   constexpr double greatest_zone_difference_ns = 26 * ns_per_hour;
-  if (!task.start_ns || !job.start_ns) return true;
+  if (!task.start_ns || !job.start_ns) return have_like_durations(task, job);
   const double after_start_ns = to_double(Int128{*job.start_ns} - *task.start_ns);
   return after_start_ns >= -greatest_zone_difference_ns &&
          after_start_ns <= to_double(task.duration_ns) + greatest_zone_difference_ns;
@@ -33,6 +42,8 @@ bool narrow_to(const Event& job, Event& task) {
   if (!task.start_ns) return true;
   const Int128 latest_start_ns = Int128{*task.start_ns} + spare_ns;
   const double apart_ns = job.start_ns ? to_double(latest_start_ns - *job.start_ns) : 0;
+  // Zones differ by quarters of an hour. If the task ended 2 h and 6 s after its job, then the
+  // zones differ by 2 h, and the workflow took 6 s to notice the end.
   const std::int64_t noticed_after_ns = round_to_int64(std::remainder(apart_ns, zone_step_ns));
   task.start_ns =
       clamp_to_int64(latest_start_ns - std::clamp<std::int64_t>(noticed_after_ns, 0, spare_ns));

@@ -149,22 +149,22 @@ RunSummary summary_of(const RunResult& run) {
   const OptionalInt128 paid_ns =
       paid_core_ns(run.info, amount_in(overview, "held_core_ns"), amount_in(overview, "core_ns"));
   const Amount slot_ns = paid_ns ? Amount(clamp_to_int64(*paid_ns)) : std::nullopt;
-  RunSummary summary{.restarted = run.info.attributes.contains("restarts"),
-                     .complete = run.info.complete,
-                     .outcome = run.info.outcome,
-                     .cause = truncated(run.info.cause),
-                     .start_ns = run.info.clock == Clock::relative
-                                     ? std::nullopt
-                                     : amount_in(overview, "start_ns"),
-                     .wall_ns = amount_in(overview, "wall_ns"),
-                     .tasks = amount_in(overview, "tasks"),
-                     .failed = amount_in(overview, "failed"),
-                     .slot_ns = slot_ns,
-                     .warnings = std::ssize(run.warnings),
-                     .warning = run.warnings.empty() ? "" : truncated(run.warnings.front()),
-                     .losses = losses_of(run, slot_ns),
-                     .groups = costliest_groups(run),
-                     .hosts = hosts_of(run, slot_ns)};
+  RunSummary summary{
+      .restarted = run.info.attributes.contains("restarts"),
+      .complete = run.info.complete,
+      .outcome = run.info.outcome,
+      .cause = truncated(run.info.cause),
+      .start_ns =
+          run.info.clock == Clock::relative ? std::nullopt : amount_in(overview, "start_ns"),
+      .wall_ns = run.info.has_independent_tasks() ? std::nullopt : amount_in(overview, "wall_ns"),
+      .tasks = amount_in(overview, "tasks"),
+      .failed = amount_in(overview, "failed"),
+      .slot_ns = slot_ns,
+      .warnings = std::ssize(run.warnings),
+      .warning = run.warnings.empty() ? "" : truncated(run.warnings.front()),
+      .losses = losses_of(run, slot_ns),
+      .groups = costliest_groups(run),
+      .hosts = hosts_of(run, slot_ns)};
   name_run(run.info, summary);
   return summary;
 }

@@ -29,9 +29,9 @@ std::span<const Format> formats() {
              "overview,wall_time,findings,groups,breakdown,parts,slowest,workload,efficiency"},
       Format{"classic", render_classic, "", "", "", Format::runs_only},
       // A later comparison of two saved runs needs `groups`, and explains with `workload`.
-      // `analyzer tune` needs `usage` and `tuning`.
+      // `analyzer tune` needs `usage` and `tuning`, and the summary `efficiency`.
       Format{"json", render_json, ".json",
-             "overview,wall_time,groups,breakdown,workload,usage,tuning", "groups"},
+             "overview,wall_time,groups,breakdown,workload,usage,tuning,efficiency", "groups"},
       Format{"csv", render_csv, ".csv", "groups"},
       Format{"tsv", render_tsv, ".tsv", "groups"},
       Format{"markdown", render_markdown, ".md", "overview,wall_time,findings,groups,breakdown"},

@@ -68,9 +68,9 @@ class UsageMeter {
       if (is_of_group(row)) add_event(row, usage_of_group(run_.events[row].group));
     }
     add_stated_totals();
+    add_unfinished_work();
     if (!has_measurement_) add_processes();
-    for (const auto& [row, shortage] : events_that_ran_short(analysis_))
-      add_shortage(row, shortage);
+    for (const auto& [row, shortage] : shortages_) add_shortage(row, shortage);
     // Every format has durations, so they alone are no reason to suggest a time limit.
     const auto has_time_limit = [](const auto& each) { return each.second.requested_ns > 0; };
     if (!has_measurement_ && std::ranges::none_of(usages_, has_time_limit)) return {};
@@ -143,10 +143,32 @@ class UsageMeter {
     if (run_.events[row].status == Status::ok) {
       add_sample(demand, usage);
       raise_to(usage.longest_ns, demand.duration_ns);
+    } else {
+      unfinished_rows_.push_back(row);
     }
     // A result that was taken from a cache reserved nothing in this run.
     if (!analysis_.is_task(row)) demand.duration_ns = 0;
     add_reservation(demand, usage);
+  }
+
+  // A task that was stopped from outside needed at least what it had used by then. That is no
+  // sample, but no request may be below it. add_shortage() sizes whatever the task ran out of. A
+  // task that failed by its own error may have run away, so it does not count.
+  void add_unfinished_work() {
+    std::unordered_map<std::size_t, std::string_view> shortages;
+    for (const auto& [row, shortage] : shortages_) shortages[row] = shortage;
+    for (const std::size_t row : unfinished_rows_) {
+      const Demand demand = demand_of(row);
+      Usage& usage = *by_group_[run_.events[row].group];
+      Usage own;
+      add_sample(demand, own);
+      const std::string_view shortage = shortages.contains(row) ? shortages[row] : "";
+      if (run_.events[row].status == Status::failed && shortage.empty()) continue;
+      if (usage.memory_samples > 0 && shortage != "memory")
+        raise_to(usage.peak_bytes, own.peak_bytes);
+      if (usage.core_samples > 0) raise_to(usage.peak_cores, own.peak_cores);
+      if (usage.samples > 0 && shortage != "time") raise_to(usage.longest_ns, demand.duration_ns);
+    }
   }
 
   // The totals give no task's own CPU time, and an average would hide the busiest task.
@@ -210,6 +232,8 @@ class UsageMeter {
                                 requested_cores_ = run_.known_metric(well_known::requested_cores),
                                 requested_time_ = run_.known_metric(well_known::requested_time),
                                 requested_disk_ = run_.known_metric(well_known::requested_disk);
+  const std::vector<ShortEvent> shortages_ = events_that_ran_short(analysis_);
+  std::vector<std::size_t> unfinished_rows_;
   Usages usages_;
   std::unordered_map<Name, Usage*> by_group_, by_kind_;
   bool has_measurement_ = false;
@@ -226,7 +250,8 @@ void Usage::add_earlier(const Usage& earlier) {
     }
   }
   if (doubt.empty()) doubt = earlier.doubt;
-  if (details.empty()) details = earlier.details;
+  if (!sdk::contains(details, earlier.details))
+    details += (details.empty() ? "" : " ") + earlier.details;
 }
 
 bool can_request(const RunInfo& run, std::string_view what) {

@@ -27,13 +27,17 @@ std::string in_unit(const RequestColumn& column, double amount) {
   return fmt::to_string(std::ceil(amount / column.unit));
 }
 
-// Reads the words that Tasks::describe_groups() wrote.
+// Reads the words that describe_groups() wrote. With several runs, each name recurs.
 template <class Variables>
 void add_details(std::string_view details, Variables& variables) {
+  table::ValueReader reader({.has_decimal_comma = false});
   for (const std::string_view word : sdk::split(details, ' ')) {
     const std::size_t equals = word.find('=');
-    if (equals != std::string_view::npos)
-      variables.emplace(word.substr(0, equals), word.substr(equals + 1));
+    if (equals == std::string_view::npos) continue;
+    const std::string_view value = word.substr(equals + 1);
+    std::string& known = variables.emplace(word.substr(0, equals), value).first->second;
+    const bool is_less = reader.number(value) < reader.number(known);
+    if (word.starts_with("least_") ? is_less : !is_less) known = value;
   }
 }
 
@@ -163,6 +167,7 @@ std::string Adviser::lines_for_group(const std::vector<TemplateLine>& lines,
                                      const GroupRequests& group) {
   set_row(group.variables);
   auto reasons_to_give = group.amounts_and_reasons;
+  bool has_request = false;
   std::string text;
   for (const TemplateLine& line : lines) {
     const std::string& start = line.texts.front();
@@ -171,12 +176,14 @@ std::string Adviser::lines_for_group(const std::vector<TemplateLine>& lines,
     for (const RequestColumn& column : request_columns) {
       const auto reads_it = [&](const Sql& sql) { return evaluator_.reads(sql, column.name); };
       if (std::ranges::none_of(line.expressions, reads_it)) continue;
-      if (const auto request = reasons_to_give.extract(column.setting))
+      if (const auto request = reasons_to_give.extract(column.setting)) {
         text += sdk::as_comment(request.mapped().second, marker);
+        has_request = true;
+      }
     }
     if (const auto filled = fill(line, evaluator_)) text += *filled + "\n";
   }
-  return reasons_to_give.size() < group.amounts_and_reasons.size() ? text : "";
+  return has_request ? text : "";
 }
 
 std::string Adviser::plain_lines(const std::vector<TemplateLine>& lines) {

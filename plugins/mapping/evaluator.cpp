@@ -1,5 +1,6 @@
 #include "mapping/evaluator.hpp"
 
+#include <re2/re2.h>
 #include <sqlite3.h>
 
 #include <cstring>
@@ -17,9 +18,13 @@ namespace {
 constexpr int steps_between_checks = 1000;
 constexpr std::int64_t least_steps = 1'000'000, steps_per_byte = 100;
 constexpr std::int64_t least_text_bytes = 64 << 10, text_bytes_per_byte = 8;
+constexpr int longest_like_pattern = 200;
 constexpr std::int64_t least_heap_bytes = 256 << 20;
 
-constexpr std::string_view readable_tables[] = {"input", "json_each", "json_tree"};
+// The name is odd so that no subquery finds the table, in which it would see a row that has gone.
+constexpr const char* table_name = "the current row";
+constexpr std::string_view readable_tables[] = {table_name, "json_each", "json_tree"};
+constexpr std::string_view reading_functions[] = {"number", "duration", "timestamp", "size"};
 // These give another result each time, or reach outside the database.
 constexpr std::string_view forbidden_functions[] = {"load_extension", "fts3_tokenizer", "random",
                                                     "randomblob"};
@@ -139,7 +144,10 @@ struct CurrentRowTable : sqlite3_vtab {
     Evaluator& evaluator = *static_cast<Evaluator*>(owner);
     if (evaluator.is_declaring_ || action == SQLITE_SELECT || action == SQLITE_RECURSIVE)
       return SQLITE_OK;
-    if (action == SQLITE_FUNCTION && !sdk::is_one_of(second, forbidden_functions)) return SQLITE_OK;
+    if (action == SQLITE_FUNCTION && !sdk::is_one_of(second, forbidden_functions)) {
+      if (sdk::is_one_of(second, reading_functions)) evaluator.calls_reader_ = true;
+      return SQLITE_OK;
+    }
     if (action != SQLITE_READ) return SQLITE_DENY;
     if (first == readable_tables[0]) evaluator.columns_read_.emplace_back(second);
     // SQLite also asks about a common table expression whose rows are only counted.
@@ -190,6 +198,8 @@ Evaluator::Evaluator(const std::vector<const Sql*>& expressions, std::span<const
   sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   sqlite3_exec(opened, "PRAGMA temp_store = MEMORY; SELECT 1 FROM json_each, json_tree", nullptr,
                nullptr, nullptr);
+  // One LIKE is one step, but its time grows with its pattern.
+  sqlite3_limit(opened, SQLITE_LIMIT_LIKE_PATTERN_LENGTH, longest_like_pattern);
   define_functions(opened, functions);
   functions.has_column = [this](std::string_view name) -> std::optional<bool> {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
@@ -217,10 +227,11 @@ Evaluator::~Evaluator() = default;
 
 // A module without xCreate is a table of its own name. Registering it again replaces that table.
 void Evaluator::declare_table() {
-  sqlite3_create_module(database_.get(), "input", &CurrentRowTable::module(), this);
+  sqlite3_create_module(database_.get(), table_name, &CurrentRowTable::module(), this);
   is_declaring_ = true;
-  const int code =
-      sqlite3_exec(database_.get(), "SELECT 1 FROM input LIMIT 0", nullptr, nullptr, nullptr);
+  const int code = sqlite3_exec(database_.get(),
+                                ("SELECT 1 FROM " + quoted_name(table_name) + " LIMIT 0").c_str(),
+                                nullptr, nullptr, nullptr);
   is_declaring_ = false;
   if (code != SQLITE_OK) {
     throw Mistake(std::string("two values have one name, or there are too many columns: ") +
@@ -230,10 +241,11 @@ void Evaluator::declare_table() {
 
 // Returns null if SQLite rejects the expression.
 Evaluator::StatementPtr Evaluator::prepare(const Sql& sql) {
-  const std::string select = "SELECT (" + sql.text + "\n) FROM input";
+  const std::string select = "SELECT (" + sql.text + "\n) FROM " + quoted_name(table_name);
   sqlite3_stmt* handle = nullptr;
   const char* rest = nullptr;
   columns_read_.clear();
+  calls_reader_ = false;
   sqlite3_prepare_v2(database_.get(), select.c_str(), -1, &handle, &rest);
   StatementPtr statement(handle);
   if (statement && (rest != select.c_str() + select.size() || sqlite3_column_count(handle) != 1))
@@ -281,7 +293,11 @@ void Evaluator::compile(const Sql& sql, std::vector<const Sql*>& in_progress) {
         "this value depends on itself; it must not have the name of a column that it reads");
   }
   in_progress.push_back(&sql);
+  static const RE2 window(R"((?i)\)\s*OVER\s*\()");
+  if (RE2::PartialMatch(sql.text, window))
+    throw Mistake(sql.origin, "an expression sees only its own row, so it cannot use OVER");
   Statement statement{prepare(sql)};
+  statement.converts_units = calls_reader_ || sdk::contains(sql.text, "*");
   std::set<std::size_t> inputs;
   for (const std::string& name : std::exchange(columns_read_, {})) {
     const std::optional<std::size_t> index = index_in_table(name);
@@ -294,7 +310,9 @@ void Evaluator::compile(const Sql& sql, std::vector<const Sql*>& in_progress) {
       continue;
     }
     compile(values_[*index].sql, in_progress);
-    for (const std::size_t each : statements_.at(&values_[*index].sql).inputs) inputs.insert(each);
+    const Statement& value = statements_.at(&values_[*index].sql);
+    inputs.insert(value.inputs.begin(), value.inputs.end());
+    statement.converts_units = statement.converts_units || value.converts_units;
   }
   statement.inputs.assign(inputs.begin(), inputs.end());
   statements_.emplace(&sql, std::move(statement));
@@ -304,11 +322,6 @@ void Evaluator::compile(const Sql& sql, std::vector<const Sql*>& in_progress) {
 bool Evaluator::reads(const Sql& sql, std::string_view column) const {
   return std::ranges::any_of(statements_.at(&sql).inputs,
                              [&](std::size_t each) { return columns_[each].name == column; });
-}
-
-bool Evaluator::is_bare_column(const Sql& sql) const {
-  const std::optional<std::size_t> alias = statements_.at(&sql).alias;
-  return alias && (*alias >= values_.size() || is_bare_column(values_[*alias].sql));
 }
 
 void Evaluator::start_file(table::Notation notation) {

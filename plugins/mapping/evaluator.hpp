@@ -64,8 +64,9 @@ class Evaluator {
   const std::vector<InputColumn>& columns() const { return columns_; }
   // Returns whether the expression reads the column, itself or through a value.
   bool reads(const Sql& sql, std::string_view column) const;
-  // Returns whether the expression is only the name of a column of the input.
-  bool is_bare_column(const Sql& sql) const;
+  // Returns whether the expression calls duration() or the like, or multiplies. If not, a number
+  // that it gives is still in the input's unit.
+  bool converts_units(const Sql& sql) const { return statements_.at(&sql).converts_units; }
 
   // Starts on a file, whose numbers and dates may be written in another way than the last one's.
   void start_file(table::Notation notation);
@@ -89,6 +90,7 @@ class Evaluator {
     StatementPtr handle;
     std::vector<std::size_t> inputs;   // the indices of the columns that it depends on
     std::optional<std::size_t> alias;  // its index in the table, if it is only a name
+    bool converts_units = false;
     ResultCache cache;
     std::uint64_t row_number = 0;  // the row that `value` belongs to
     Cell value;
@@ -108,7 +110,9 @@ class Evaluator {
   std::unique_ptr<sqlite3, Closer> database_;
   boost::unordered_flat_map<const Sql*, Statement> statements_;
   bool is_declaring_ = false;
-  Strings columns_read_;  // by the statement that is being prepared
+  // These two are about the statement that is being prepared.
+  Strings columns_read_;
+  bool calls_reader_ = false;
   Row row_;
   std::uint64_t row_number_ = 0;
   std::uint64_t row_layout_ = 0;  // a hash of which columns the row has

@@ -89,11 +89,21 @@ void FileReader::add_row(Row cells, sdk::Place place, std::int64_t record) {
   PendingRow& row = batch_[batch_size_++];
   row.place = place;
   row.record = record;
-  for (const std::string_view cell : cells) {
+  // The records of a JSON document share its outer fields, which can be large.
+  const bool may_share = record > 1 && batch_size_ > 1;
+  last_cells_.resize(cells.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string_view cell = cells[i], last = std::exchange(last_cells_[i], cell);
+    if (may_share && cell.data() == last.data() && cell.size() == last.size()) {
+      cell_spans_.push_back(cell_spans_[cell_spans_.size() - cells.size()]);
+      continue;
+    }
     cell_spans_.emplace_back(cell.data() ? texts_.size() : std::string::npos, cell.size());
     if (!cell.empty()) texts_.append(cell).push_back(0);
   }
-  if (batch_size_ == most_batch_rows || texts_.size() >= most_batch_bytes) finish_batch();
+  if (batch_size_ == 1) first_row_bytes_ = texts_.size();
+  if (batch_size_ == most_batch_rows || texts_.size() - first_row_bytes_ >= most_batch_bytes)
+    finish_batch();
 }
 
 void FileReader::set_row(Worker& worker, std::size_t row) const {

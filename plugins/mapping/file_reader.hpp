@@ -75,6 +75,8 @@ class FileReader : RowSink {
   std::string texts_;  // of the batch's cells
   // The start of each cell in `texts_`, and its size. The start is npos if the row lacks the cell.
   std::vector<std::pair<std::size_t, std::size_t>> cell_spans_;
+  std::vector<std::string_view> last_cells_;  // only their addresses are used
+  std::size_t first_row_bytes_ = 0;
 
   std::map<std::string, Losses, std::less<>> losses_;  // by cause
   std::size_t good_rows_ = 0;

@@ -25,8 +25,7 @@ bool is_json(std::string_view head) {
 // that a compiled plugin for the same format wins.
 int confidence_of(const Input& input) {
   constexpr std::size_t least = 35, most = ANALYZER_CONFIDENCE_LIKELY - 1;
-  const std::size_t marks = input.required_columns.size() + (input.required_text ? 1 : 0);
-  return static_cast<int>(std::min(least + marks, most));
+  return static_cast<int>(std::min(least + input.required_columns.size(), most));
 }
 
 bool has_required_text(const Input& input, const std::string& head) {

@@ -117,10 +117,9 @@ class JsonFile {
       cells_.resize(request_.columns.size());
     };
     const bool has_many = !place.line || walk_.records.size() > 1;
-    for (std::int64_t number = 1; std::shared_ptr<Scope> & record : walk_.records) {
+    for (std::int64_t number = 1; const auto& record : walk_.records) {
       fill_cells(*record);
       sink_.add_row(cells_, place, has_many ? number++ : 0);
-      record.reset();
       has_records_ = true;
     }
     if (walk_.records.empty() && !walk_.documents.empty()) {

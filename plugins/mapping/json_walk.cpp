@@ -47,6 +47,8 @@ JsonWalk::JsonWalk(const Input& input, const Strings& columns)
   if (records_path.starts_with('$')) records_path.remove_prefix(1);
   const std::string in_record = std::string(records_path) + ".";
   node_at(records_path, true).is_record = true;
+  record_node_ = &node_at(records_path, true);
+  for (const std::string& key : input.wrapper_keys) node_at(key, false).is_wrapper = true;
   if (!input.nested_key.empty())
     node_at(in_record + input.nested_key, false).is_nested_document = true;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -105,6 +107,15 @@ void JsonWalk::enter(Container& value) {
   if (key_column_ && !outer->is_list) value.scope->set(*key_column_, outer->key);
 }
 
+// A nested list holds records, and a nested object is a document. Neither sees the outer record.
+void JsonWalk::descend(Container& nested) const {
+  nested.is_captured = false;
+  nested.is_nested = true;
+  nested.node = nested.is_list ? nullptr : &root_;
+  nested.next = nested.is_list ? record_node_ : nullptr;
+  nested.scope = nested.is_list ? nested.scope->outer : nested.document;
+}
+
 void JsonWalk::store(const Container& value, std::string_view text) {
   // A path from "$" means the outermost document, also for the records of a nested one.
   if (value.is_nested && value.node->is_in_scope_of_document) return;
@@ -137,17 +148,15 @@ void JsonWalk::on_value(const json::Value& value) {
     }
     if (value.is_scalar()) return store(entered, as_cell(value));
     entered.is_captured = !entered.node->columns.empty();
-    if (entered.node->is_nested_document) {
-      // The nested document is no cell of its record, which would copy it at every level.
-      store(entered, "{}");
-      entered = {.node = &root_,
-                 .scope = entered.document,
-                 .document = entered.document,
-                 .is_list = entered.is_list,
-                 .is_nested = true};
+    if (entered.is_list) entered.next = entered.node->find(any_element);
+    if (entered.node->is_wrapper) {
+      entered.node = &root_;
+    } else if (entered.node->is_nested_document) {
+      // The nested part is no cell of its record, which would copy it at every level.
+      store(entered, entered.is_list ? "[]" : "{}");
+      descend(entered);
     }
     if (entered.is_captured) captures_.emplace_back(value.text);
-    if (entered.is_list) entered.next = entered.node->find(any_element);
   }
   if (!value.is_scalar()) open_.push_back(std::move(entered));
 }

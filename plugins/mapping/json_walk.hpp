@@ -44,7 +44,7 @@ class JsonWalk {
   struct PathNode {
     std::map<std::string, std::unique_ptr<PathNode>> members;  // by heading key, "*" and "[]"
     std::vector<std::size_t> columns;
-    bool opens_scope = false, is_record = false, is_nested_document = false;
+    bool opens_scope = false, is_record = false, is_nested_document = false, is_wrapper = false;
     bool is_in_scope_of_document = true;
 
     const PathNode* find(const std::string& key) const;
@@ -61,6 +61,7 @@ class JsonWalk {
 
   PathNode& node_at(std::string_view path, bool is_of_records);
   void enter(Container& value);
+  void descend(Container& nested) const;
   void store(const Container& value, std::string_view text);
   void on_value(const json::Value& value);
   void on_key(std::string_view key);
@@ -69,6 +70,7 @@ class JsonWalk {
 
   const Input& input_;
   PathNode root_;
+  const PathNode* record_node_ = nullptr;
   std::optional<std::size_t> key_column_;
   std::vector<Container> open_;
   Strings captures_;  // the JSON text so far of each open container that is a column

@@ -26,7 +26,7 @@ Input input_in(const Section& section) {
   section.with_keys({"format", "has_columns", "has_text", "optional_columns", "synonyms", "missing",
                      "one_run", "separator", "columns", "widths", "rest_of_line",
                      "multiline_columns", "date_order", "decimal_mark", "records", "nested_in",
-                     "pattern"});
+                     "wrappers", "pattern"});
   section.require("format");
   const Strings formats = section.texts("format", {"table", "json", "lines"});
   Input input{.reads_tables = sdk::is_one_of("table", formats),
@@ -44,9 +44,14 @@ Input input_in(const Section& section) {
                          .multiline_columns = section.texts("multiline_columns")},
               .records_path = section.text("records"),
               .nested_key = section.text("nested_in"),
+              .wrapper_keys = section.texts("wrappers"),
               .is_one_run = section.flag("one_run")};
   if (formats.empty() || (input.reads_lines && formats.size() > 1))
     throw Mistake(section.origin("format"), "name one format, or both table and json");
+  if (!input.nested_key.empty() && !input.records_path.ends_with("[]") &&
+      !input.records_path.ends_with("*"))
+    throw Mistake(section.origin("nested_in"),
+                  "it needs input.records, with a path that ends in [] or *");
   if (input.reads_lines) section.require("pattern");
   for (const std::string& choices : section.texts("has_columns")) {
     const auto names = sdk::split(choices, '|');
@@ -163,13 +168,16 @@ void add_advice(const Section& section, const std::string& kind, Mapping& mappin
 }
 
 SettingsTemplate settings_in(const Section& section, const std::vector<Metric>& metrics) {
-  section.with_keys({"comment", "introduction", "name", "group_metrics", "values", "template"})
+  section
+      .with_keys(
+          {"comment", "introduction", "name", "doubt", "group_metrics", "values", "template"})
       .require("template");
   Strings metric_names{""};  // an empty list would allow any name
   for (const Metric& each : metrics) metric_names.push_back(each.name);
   return {section.text("comment", "#") + " ",
           on_one_line(section.text("introduction")),
           section.sql("name"),
+          section.sql("doubt"),
           section.texts("group_metrics", metric_names),
           section.section("values").named_expressions(),
           parse_paragraphs(section.text("template"), section.origin("template"))};

@@ -67,6 +67,7 @@ struct Input {
   table::Layout layout;
   table::Notation notation;
   std::string records_path, nested_key;  // in JSON
+  Strings wrapper_keys;
   bool is_one_run = false;
 };
 
@@ -117,7 +118,7 @@ struct Paragraph {
 struct SettingsTemplate {
   std::string comment_marker = "# ";
   std::string introduction;
-  Sql name;
+  Sql name, doubt;
   Strings group_metrics;
   std::vector<NamedSql> values;  // the advice can use them too
   std::vector<Paragraph> paragraphs;

@@ -4,6 +4,7 @@
 
 #include "mapping/advice.hpp"
 #include "mapping/files.hpp"
+#include "mapping/group_facts.hpp"
 #include "mapping/row_reader.hpp"
 #include "mapping/run_reader.hpp"
 
@@ -113,6 +114,7 @@ const analyzer_plugin* load(std::string_view path, std::string_view text, bool c
   if (checks_sql) {
     const Evaluator for_rows(row_expressions(loaded->mapping), loaded->mapping.values);
     const Adviser for_templates(loaded->mapping);
+    check_doubt(loaded->mapping);
   }
   return &loaded->descriptor;
 }

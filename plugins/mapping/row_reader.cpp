@@ -78,11 +78,11 @@ sdk::Name RowReader::name_from(const Sql& sql) {
   return digits_.empty() ? 0 : run_.name(digits_);
 }
 
-// A computed number is in the model's unit already. A cell is not, even if it is all digits: a
+// A converted number is in the model's unit already. A cell is not, even if it is all digits: a
 // duration of 12 must not silently become 12 ns.
 std::optional<std::string_view> RowReader::text_to_convert(const Sql& sql, const Cell& cell) {
   if (const auto* text = std::get_if<std::string_view>(&cell)) return *text;
-  if (is_null(cell) || !evaluator_.is_bare_column(sql)) return std::nullopt;
+  if (is_null(cell) || evaluator_.converts_units(sql)) return std::nullopt;
   return digits_ = text_of(cell);
 }
 

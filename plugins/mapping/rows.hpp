@@ -12,7 +12,8 @@ constexpr std::string_view path_column = "_path", key_column = "_key";
 class RowSink {
  public:
   virtual ~RowSink() = default;
-  // `record` counts from 1 in a JSON document, where lines say little. It is 0 otherwise.
+  // `record` counts from 1 in a JSON document, where lines say little. It is 0 otherwise. Within
+  // a document, cells at the same address have the same text.
   virtual void add_row(Row cells, sdk::Place place, std::int64_t record) = 0;
   // Receives the outer fields of a JSON document that has no records.
   virtual void add_document(Row cells) = 0;

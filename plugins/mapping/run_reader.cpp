@@ -27,10 +27,22 @@ void describe_run(const Mapping& mapping, const RunFacts& facts, const Tasks& ta
   for (const std::string& kind : system.skipped_findings) run.waive_rule(kind);
 }
 
-// Returns the file's path below the folder of its run, or its name if the run has no folder.
-std::string_view path_in_run(const sdk::Entry& file, const sdk::Entry& first) {
-  if (!first.is_folder() || !file.path().starts_with(first.path())) return file.name();
-  const std::string_view below = file.path().substr(first.path().size());
+// Returns the path of the run's folder or, for files that were named one by one, of the folder that
+// holds them all.
+std::string_view folder_of(const sdk::Unit& unit) {
+  std::string_view common = unit.front().path();
+  if (unit.front().is_folder()) return common;
+  for (const sdk::Entry& file : unit) {
+    const std::string_view path = file.path();
+    common = {common.begin(),
+              std::mismatch(common.begin(), common.end(), path.begin(), path.end()).first};
+  }
+  return common.substr(0, common.rfind('/') + 1);
+}
+
+std::string_view path_below(std::string_view folder, const sdk::Entry& file) {
+  if (!file.path().starts_with(folder)) return file.name();
+  const std::string_view below = file.path().substr(folder.size());
   return below.substr(below.starts_with('/') ? 1 : 0);
 }
 
@@ -42,10 +54,11 @@ void read_run(const Mapping& mapping, const sdk::Call& call, const sdk::Unit& un
   if (files.empty()) throw first.error("it holds no file that " + mapping.name + " recognises");
   sdk::Run run = call.open_run();
   FileReader reader(mapping, call, run);
+  const std::string_view folder = folder_of(unit);
   std::vector<sdk::Error> errors;
   for (const sdk::Entry& file : files) {
     try {
-      reader.read(file, path_in_run(file, first));
+      reader.read(file, path_below(folder, file));
     } catch (const sdk::Error& error) {
       run.warn(sdk::loss_of(file, errors.emplace_back(error)));
     }

@@ -4,11 +4,12 @@
 namespace mapping {
 namespace {
 
-// A column's own heading wins over a synonym.
+// The exact spelling wins over another, and that wins over a synonym.
 std::optional<std::size_t> index_among(std::span<const std::string> headings, const Input& input,
                                        const std::string& name) {
   const std::string key = table::heading_key(name);
-  auto found = std::ranges::find(headings, key, table::heading_key);
+  auto found = std::ranges::find(headings, name);
+  if (found == headings.end()) found = std::ranges::find(headings, key, table::heading_key);
   if (found == headings.end() && !input.synonyms.empty()) {
     found = std::ranges::find(headings, key,
                               [&](const std::string& each) { return column_key(input, each); });

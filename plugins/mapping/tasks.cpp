@@ -4,8 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include <fmt/format.h>
-
+#include "mapping/group_facts.hpp"
 #include "mapping/known_metrics.hpp"
 
 namespace mapping {
@@ -123,6 +122,16 @@ bool Tasks::has_metric(std::string_view name) const {
   return metric != mapping_.metrics.end() && !amounts_[metric - mapping_.metrics.begin()].empty();
 }
 
+Tasks::Summary Tasks::summary_of(std::size_t task) const {
+  return {tasks_[task].group, tasks_[task].status, figure_of(tasks_[task].duration_ns)};
+}
+
+std::optional<double> Tasks::amount_of(std::size_t task, std::size_t metric) const {
+  const Amount amount = amount_at(amounts_[metric], task);
+  return amount == no_amount ? std::nullopt
+                             : std::optional(real_of(mapping_.metrics[metric], amount));
+}
+
 bool Tasks::has_dates() const {
   return std::ranges::any_of(tasks_,
                              [](const Task& each) { return each.start_ns >= sdk::year_1990_ns; });
@@ -163,36 +172,9 @@ std::vector<std::int64_t> Tasks::self_times_ns() const {
   return self_ns;
 }
 
-// Records the range of each metric that the mapping's advice and settings need, as words such as
-// "least_nodes=2".
-void Tasks::describe_groups(sdk::Run& run) const {
-  if (!mapping_.settings) return;
-  std::map<sdk::Name, std::string> details;
-  for (std::size_t index = 0; index < amounts_.size(); ++index) {
-    const Metric& metric = mapping_.metrics[index];
-    if (!sdk::is_one_of(metric.name, mapping_.settings->group_metrics)) continue;
-    boost::unordered_flat_map<sdk::Name, std::pair<double, double>> ranges;
-    for (std::size_t task = 0; task < amounts_[index].size(); ++task) {
-      if (amounts_[index][task] == no_amount || tasks_[task].group == 0) continue;
-      const double real = real_of(metric, amounts_[index][task]);
-      auto& [least, greatest] = ranges.try_emplace(tasks_[task].group, real, real).first->second;
-      least = std::min(least, real);
-      greatest = std::max(greatest, real);
-    }
-    for (const auto& [group, range] : ranges) {
-      std::string& words = details[group];
-      words += fmt::format("{0}least_{1}={2} greatest_{1}={3}", words.empty() ? "" : " ",
-                           metric.name, range.first, range.second);
-    }
-  }
-  const sdk::Name key = run.name("request_details");
-  for (const auto& [group, words] : details)
-    run.describe_group({.name = group, .attributes = {{key, run.name(words)}}});
-}
-
 void Tasks::write_to(sdk::Run& run) && {
   by_name_ = {};
-  describe_groups(run);
+  describe_groups(mapping_, *this, run);
   std::vector<DeclaredMetric> metrics;
   // Even a metric without values is declared, so that one query works on every run of the format.
   for (std::size_t i = 0; i < amounts_.size(); ++i)

@@ -36,6 +36,14 @@ class Tasks {
   // ignores a step whose task is not there, as when the job began before the dump's first day.
   void add_step(std::string_view task_name, std::span<const Amount> amounts);
 
+  struct Summary {
+    sdk::Name group;
+    sdk::Status status;
+    sdk::Figure duration_ns;
+  };
+  Summary summary_of(std::size_t task) const;
+  // `metric` is an index into the mapping's metrics.
+  std::optional<double> amount_of(std::size_t task, std::size_t metric) const;
   // Returns whether some task has this metric.
   bool has_metric(std::string_view name) const;
   bool has_dates() const;
@@ -54,7 +62,6 @@ class Tasks {
   std::string_view name_of(std::size_t task) const;
   std::optional<std::size_t> latest_named(std::string_view name);
   std::vector<std::int64_t> self_times_ns() const;
-  void describe_groups(sdk::Run& run) const;
 
   const Mapping& mapping_;
   std::deque<Task> tasks_;

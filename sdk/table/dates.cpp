@@ -29,6 +29,11 @@ constexpr const char* named_month_formats[] = {"%d %b %y", "%d %b %Y",    "%b %d
 constexpr const char* day_first_formats[] = {"%d %m %y", "%d %m %Y"};
 constexpr const char* month_first_formats[] = {"%m %d %y", "%m %d %Y"};
 
+// Names such as CST, IST and BST are left out, since each stands for several zones.
+constexpr std::pair<std::string_view, int> named_zones[] = {
+    {"PST", -8}, {"PDT", -7}, {"MST", -7}, {"MDT", -6}, {"EST", -5}, {"EDT", -4},  {"CET", 1},
+    {"CEST", 2}, {"EET", 2},  {"EEST", 3}, {"JST", 9},  {"KST", 9},  {"AEST", 10}, {"AEDT", 11}};
+
 std::string with_plain_gaps(std::string_view date) {
   const auto is_of_word = [](char each) { return is_digit(each) || is_letter(each); };
   std::string plain;
@@ -65,6 +70,9 @@ bool take_word(std::string_view& rest, std::string_view word) {
 
 // Takes a zone such as "Z", "UTC", "+02:00" or "-0400", and returns how far it is ahead of UTC.
 std::optional<std::int64_t> take_zone_ns(std::string_view& rest) {
+  for (const auto& [name, hours_ahead] : named_zones) {
+    if (take_word(rest, name)) return hours_ahead * ns_per_hour;
+  }
   if (!take_word(rest, "UTC") && !take_word(rest, "GMT")) take_word(rest, "Z");
   const bool is_behind = take_word(rest, "-");
   if (!is_behind && !take_word(rest, "+")) return 0;
@@ -88,9 +96,9 @@ std::optional<std::int64_t> take_time_of_day_ns(std::string_view& rest) {
   return zone_ns ? std::optional(*time_ns - *zone_ns) : std::nullopt;
 }
 
-// Turns ISO 8601's "20250102T030405" into "20250102T03:04:05".
+// Turns "20250102T030405" and "20250102030405" into "20250102T03:04:05".
 std::string with_colons(std::string_view text) {
-  return std::string(text).insert(13, ":").insert(11, ":");
+  return std::string(text).insert(8, text[8] == 'T' ? "" : "T").insert(13, ":").insert(11, ":");
 }
 
 // A spreadsheet counts the days since 1900, which have five digits.
@@ -99,9 +107,10 @@ bool is_count_of_days(std::string_view text) {
          (text.empty() || text[0] == '.' || text[0] == ',');
 }
 
+// No time between 1990 and 2100 has 14 digits in s, ms, us or ns.
 bool is_compact_iso(std::string_view text) {
-  return take_while(text, is_digit).size() == 8 && take(text, 'T') &&
-         take_while(text, is_digit).size() == 6;
+  const std::size_t digits = take_while(text, is_digit).size();
+  return digits == 14 || (digits == 8 && take(text, 'T') && take_while(text, is_digit).size() == 6);
 }
 
 }  // namespace
@@ -116,6 +125,9 @@ std::optional<std::int64_t> ValueReader::day_of(const std::string& date) {
   } else if (std::ranges::any_of(plain, is_letter)) {
     day = day_by(named_month_formats, plain);
   } else {
+    if (sdk::contains(date, "-") && plain.size() <= std::string_view("yy mm dd").size())
+      throw BadValue(trimmed(date),
+                     "may begin or end with its year; write the year with four digits");
     const auto day_first = day_by(day_first_formats, plain);
     // Only countries that put the day first write dates with full stops.
     const bool has_full_stops = sdk::contains(date, ".");
@@ -158,7 +170,7 @@ std::optional<std::int64_t> ValueReader::timestamp_ns(std::string_view text,
   text = trimmed(text);
   // Programs write 0 for a time that they have not set.
   if (is_placeholder(text) || (text == "0" && !bare_unit_ns)) return std::nullopt;
-  if (is_compact_iso(text)) return timestamp_ns(with_colons(text));
+  if (!bare_unit_ns && is_compact_iso(text)) return timestamp_ns(with_colons(text));
   std::size_t time_at = std::min(text.find(':'), text.size());
   std::string_view rest;
   std::optional<std::int64_t> time_ns = 0;
@@ -180,7 +192,7 @@ std::optional<std::int64_t> ValueReader::timestamp_ns(std::string_view text,
         text,
         "is not a date; a spreadsheet must save its dates as text, and not as a count of days");
   if (!rest.empty() && std::ranges::any_of(rest, is_letter))
-    throw BadValue(text, "is not a date; a zone must be UTC or an offset such as +02:00");
+    throw BadValue(text, "is not a date; if that is a zone, write it as an offset such as +02:00");
   throw BadValue(text, "is not a date");
 }
 

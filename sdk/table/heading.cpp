@@ -54,13 +54,14 @@ std::vector<Cutter> cutters_for(std::string_view line, std::string_view next_lin
   for (const std::string_view each : {"\t", "|", ";", ","}) {
     if (sdk::contains(line, each)) cutters.push_back(separated_by(each));
   }
+  const bool has_separator = !cutters.empty();
   if (const std::string_view odd = text_after_first_word(line); !odd.empty() && layout.is_heading)
     cutters.push_back(separated_by(odd));
   if (is_ruler(next_line) && sdk::contains(trimmed(next_line), " ")) {
     cutters.push_back(aligned_with(next_line, false));
-  } else if (sdk::contains(trimmed(line), "  ") && cutters.empty()) {
+  } else if (sdk::contains(trimmed(line), "  ") && !has_separator) {
     cutters.push_back(aligned_with(line, true));
-  } else if (layout.is_heading || !layout.columns.empty()) {
+  } else if (!has_separator && (layout.is_heading || !layout.columns.empty())) {
     cutters.emplace_back();
   }
   return cutters;
@@ -92,11 +93,12 @@ Heading for_table_without_heading(std::span<const std::string_view> lines, const
 std::string heading_key(std::string_view heading) {
   std::string key = sdk::lower_case(heading);
   std::erase_if(key, [](char each) { return each == ' ' || each == '_' || each == '-'; });
-  return key;
+  // A record can have both "id" and "_id".
+  return heading.starts_with('_') ? '_' + key : key;
 }
 
 bool is_ruler(std::string_view line) {
-  return line.find_first_not_of("-= |+") == std::string_view::npos &&
+  return line.find_first_not_of("-= |+:") == std::string_view::npos &&
          (sdk::contains(line, "--") || sdk::contains(line, "=="));
 }
 

@@ -88,9 +88,14 @@ char ValueReader::decimal_mark_of(std::string_view number) {
   if (last == number.rend()) return 0;
   const bool is_comma = *last == ',';
   const bool may_be_thousands = is_in_thousands(number);
-  if (!may_be_thousands || std::ranges::count(number, *last) > 1) {
-    (is_comma != may_be_thousands ? saw_decimal_comma_ : saw_decimal_point_) = true;
-    return may_be_thousands ? '\0' : *last;
+  if (!may_be_thousands) {
+    (is_comma ? saw_decimal_comma_ : saw_decimal_point_) = true;
+    return *last;
+  }
+  // A mark that recurs divides thousands, so the other one must be the decimal mark.
+  if (std::ranges::count(number, *last) > 1) {
+    (is_comma ? saw_decimal_point_ : saw_decimal_comma_) = true;
+    return 0;
   }
   // The number is like "1,234" or "1.234".
   if (stated_.has_decimal_comma) return *stated_.has_decimal_comma == is_comma ? *last : '\0';

@@ -122,8 +122,10 @@ class Reader::State {
   // A spreadsheet's row of sums would be read as one huge task.
   bool is_final_total() {
     if (!starts_with_total()) return false;
-    const auto below = lines_.peek(0);
-    return !below || below->find_first_not_of(" \t,;|") == std::string_view::npos;
+    for (std::size_t i = 0; const auto below = lines_.peek(i); ++i) {
+      if (below->find_first_not_of(" \t,;|\"") != std::string_view::npos) return false;
+    }
+    return true;
   }
 
   bool is_no_row() const {

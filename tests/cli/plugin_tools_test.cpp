@@ -49,7 +49,7 @@ BOOST_AUTO_TEST_CASE(the_man_page_has_every_option) {
 BOOST_AUTO_TEST_CASE(bash_completes_plugins_their_options_and_their_reports) {
   BOOST_TEST(bash("--plugin = t") == "toil");
   BOOST_TEST(bash("--plugin=t") == "--plugin=toil");
-  BOOST_TEST(bash("--plugin-dir $PLUGINS/plain --plugin p") == "plain");
+  BOOST_TEST(bash("--plugin-dir $PLUGINS/plain --plugin pl") == "plain");
   BOOST_TEST(bash("--format =") == "text classic json csv tsv markdown html trace sqlite");
   BOOST_TEST(bash("--pre") == "");
   BOOST_TEST(bash("--plugin = toil --pre") == "--pretty");

@@ -17,8 +17,14 @@ std::unique_ptr<Engine> engine_with(const Files& files, const Reading& how) {
 
 Request request_for(Engine& engine, const std::string& plugin, const Reading& how) {
   Request request{.inputs = {"in"}, .reports = how.wanted, .baseline = how.baseline};
-  if (!plugin.empty())
-    request.plugin = engine.catalog().named(BUILD_DIR "/lib/analyzer/plugins/" + plugin + ".so");
+  // An engine without folders of plugins finds one only by its path.
+  const std::string shipped = BUILD_DIR "/lib/analyzer/plugins/" + plugin;
+  if (is_mapping_file(plugin)) {
+    request.plugin = engine.catalog().named(plugin);
+  } else if (!plugin.empty()) {
+    request.plugin = engine.catalog().named(
+        shipped + (std::filesystem::exists(shipped + ".so") ? ".so" : ".toml"));
+  }
   return request;
 }
 

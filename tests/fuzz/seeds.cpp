@@ -147,6 +147,11 @@ std::vector<Files> seeds_of(const std::string& plugin) {
   if (plugin == "hccl") {
     return {thinned("tests/fixtures/hccl/ranks"), thinned("tests/fixtures/hccl/merged")};
   }
+  if (plugin == "cromwell") return {thinned("plugins/cromwell/sample/metadata.json")};
+  if (plugin == "otel") return {thinned("plugins/otel/sample/traces.jsonl")};
+  if (plugin == "slurm")
+    return {thinned("plugins/slurm/sample/sacct.txt"),
+            thinned("tests/fixtures/slurm/fixed-width.txt")};
   if (plugin == "spark") return spark_seeds();
   return {thinned("plugins/toil/sample/jobstore"), thinned("tests/fixtures/toil/sample-raw.json")};
 }

@@ -22,10 +22,6 @@ namespace {
 
 using namespace analyzer;
 
-void require(bool holds, const std::string& otherwise) {
-  if (!holds) throw std::logic_error(otherwise);
-}
-
 // The choice depends only on the bytes, so that a saved input reproduces its fault.
 std::size_t choice_by(std::string_view bytes, std::size_t choices) {
   return bytes.size() % choices;
@@ -94,7 +90,7 @@ void compare(const std::string& plugin, const Files& files) {
 void read_with(const std::string& plugin, const Files& files, std::size_t way) {
   if (way == 8) return compare(plugin, files);
   if (way == 9) return merge_lines(summary_lines(plugin, files));
-  if (way == 10 && plugin != "chrome" && plugin != "hccl") {
+  if (way == 10 && contains({"bigslice", "ducc", "spark", "toil"}, plugin)) {
     const Result result = analysed(plugin, files, {{.classic = true}});
     return require(!result.runs.empty() || !result.errors.empty(), "neither a run nor an error");
   }
@@ -226,6 +222,12 @@ std::span<const Target> targets() {
       of_plugin("hccl", "plugins/hccl"),
       of_plugin("spark", "plugins/spark"),
       of_plugin("toil", "plugins/toil"),
+      of_plugin("cromwell", "plugins/mapping"),
+      of_plugin("otel", "plugins/mapping"),
+      of_plugin("slurm", "plugins/mapping"),
+      mapping_target(),
+      table_target(),
+      values_target(),
       {"pickle", "plugins/toil",
        stored_files({"tests/fixtures/toil/config-protocol0.pickle",
                      "tests/fixtures/toil/config-protocol2.pickle",

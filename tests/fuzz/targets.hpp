@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <span>
+#include <stdexcept>
 
 #include "base/strings.hpp"
 
@@ -20,5 +21,15 @@ struct Target {
 };
 
 std::span<const Target> targets();
+
+// Reports a fault.
+inline void require(bool holds, const std::string& otherwise) {
+  if (!holds) throw std::logic_error(otherwise);
+}
+
+// These three render nothing, so they run much faster.
+Target mapping_target();
+Target table_target();
+Target values_target();
 
 }  // namespace fuzz

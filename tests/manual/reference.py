@@ -49,8 +49,8 @@ def plugin_reference(program: Path, plugin: str) -> str:
 def generated_parts(program: Path) -> dict[str, str]:
     parts = {name: output_of(program, "__manual", name) for name in ("commands", "reports", "sql")}
     parts |= {"sdk": sdk_reference(), "json-reader": json_reader_reference()}
-    for build_file in sorted(SOURCE.glob("plugins/*/CMakeLists.txt")):
-        plugin = build_file.parent.name
+    for sample in sorted(SOURCE.glob("plugins/*/sample")):
+        plugin = sample.parent.name
         parts[f"formats/{plugin}"] = plugin_reference(program, plugin)
     return parts
 

@@ -106,6 +106,7 @@ def with_real_output(page: str, terminal: Terminal) -> str:
     for block in blocks_of(page):
         if block.note.startswith("file: "):
             path = terminal.folder / block.note.removeprefix("file: ")
+            path.parent.mkdir(exist_ok=True)
             path.write_text(block.text, encoding="utf-8")
         elif block.language == "console":
             replacements.append((block, replay(block, terminal)))

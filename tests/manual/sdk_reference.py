@@ -16,6 +16,7 @@ from pages import SOURCE
 ABI = SOURCE / "core/abi/include/analyzer/abi"
 SDK = SOURCE / "sdk/include/analyzer/sdk"
 UMBRELLA = SOURCE / "sdk/include/analyzer/sdk.hpp"
+TABLE = SOURCE / "sdk/table/include/analyzer"
 JSON = SOURCE / "sdk/json/include/analyzer/json.hpp"
 
 # The sections of the SDK's page, in the order in which a plugin's author needs them.
@@ -23,6 +24,8 @@ SECTIONS = {
     "Defining a plugin": SDK / "plugin.hpp",
     "Reading files": SDK / "input.hpp",
     "Reading lines": SDK / "lines.hpp",
+    "Reading tables": TABLE / "table.hpp",
+    "Reading values": TABLE / "values.hpp",
     "Reporting a run": SDK / "run.hpp",
     "Adding records": SDK / "sink.hpp",
     "Events, groups and resources": SDK / "model.hpp",
@@ -31,6 +34,7 @@ SECTIONS = {
     "Suggestions and tuning": SDK / "tuning.hpp",
     "Errors and values": SDK / "base.hpp",
     "Text helpers": SDK / "text.hpp",
+    "Mistyped names": SDK / "spelling.hpp",
     "Masking secrets": SDK / "secrets.hpp",
     "Limits on input": SDK / "limits.hpp",
     "Impossible times": SDK / "time_bounds.hpp",

@@ -15,3 +15,6 @@ cp -r "$SOURCE/sdk/template/sample" .
 mkdir spark-logs runs
 cp eventlog spark-logs
 cp -r jobstore trace.json logs/4021 profile eventlog main.json runs
+cp -r plugins/{cromwell,nextflow,otel,parallel,slurm,snakemake}/sample/* .
+cp "$SOURCE/tests/fixtures/slurm/cromwell-jobs.txt" .
+printf '%s\n' job,step,host,started,elapsed,exit_code,max_rss 1,draw,a,2026-03-02T09:00,60,0,9 >farm.csv

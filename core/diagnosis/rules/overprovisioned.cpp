@@ -173,6 +173,10 @@ Usage usage_of(const RuleContext& context, const Reservation& own) {
   return context.usage_of(own.group == no_name ? own.noun : context.text(own.group));
 }
 
+bool has_partial_usage(const RuleContext& context, const Reservation& own) {
+  return !context.run.attribute_text(context.run.group(own.group), "usage_is_partial").empty();
+}
+
 double all_reserved(const std::vector<Reservation>& reservations) {
   double sum = 0;
   for (const Reservation& each : reservations) sum += each.reserved;
@@ -185,7 +189,7 @@ void add_spare_cores(const RuleContext& context, Findings& findings) {
       std::max(all_reserved(reservations), to_double(context.analysis.all_tasks().core_ns));
   for (const Reservation& each : reservations) {
     if (each.count < min_reservations && each.duration_ns < min_lone_reservation_ns) continue;
-    if (each.cpu_ns > each.reserved * max_core_use) continue;
+    if (each.cpu_ns > each.reserved * max_core_use || has_partial_usage(context, each)) continue;
     const Usage usage = usage_of(context, each);
     const double suggested = sized_or(sized_cores(usage), cores_to_request(each.peak));
     if (suggested > each.request() / 2 + 0.01) continue;
@@ -213,9 +217,12 @@ void add_spare_memory(const RuleContext& context, const std::vector<Reservation>
   if (reservations.empty()) return;
   const double all = all_reserved(reservations);
   const std::set<Name> short_groups = groups_short_of_memory(context);
-  for (const Reservation& each : reservations) {
+  for (Reservation each : reservations) {
+    if (has_partial_usage(context, each)) continue;
     if (each.is_of_resources ? !short_groups.empty() : short_groups.contains(each.group)) continue;
     const Usage usage = usage_of(context, each);
+    // The usage also covers the tasks that did not succeed.
+    each.peak = std::max(each.peak, usage.peak_bytes);
     const double suggested = sized_or(sized_memory_bytes(usage), bytes_to_request(each.peak));
     const double savers = each.is_of_resources ? 1 : static_cast<double>(each.count);
     if (each.peak <= 0 || suggested > each.request() / 2 ||

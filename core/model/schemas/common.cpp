@@ -102,7 +102,7 @@ const ReportSchemas common_schemas{
       time("mean_ns", "The mean duration."),
       time("stddev_ns", "The population standard deviation of the durations."),
       time("self_ns", "The time in which no task nested in these ran. It is null unless the format "
-                      "says which task contains which.").headed("own time")},
+                      "says which task contains which.").headed("own time").added_later()},
      "The price of `core_ns`."},
 
     {"breakdown", "Time by the groups that hold no tasks themselves",
@@ -190,7 +190,7 @@ const ReportSchemas common_schemas{
           .headed("vs median"),
       text("status", "One of `ok`, `failed`, `killed` and `unfinished`."),
       time("self_ns", "The part of its duration in which no task nested in it ran.")
-          .headed("own time")}},
+          .headed("own time").added_later()}},
 
     {"events", "Every event, with its metrics",
      "It has one row for each event, in the plugin's order. After these columns comes one for each "

@@ -34,7 +34,7 @@ inline ReportSchema usage_schema() {
       count("out_of_time", "The number of tasks that ran out of time."),
       time("too_few_ns", "The most time that one of those had.").headed("too little time"),
       text("doubt", "Why the tasks may have used more than was recorded."),
-      text("details", "What else the plugin needs in order to write the requests.")},
+      text("details", "What else the plugin needs in order to write the requests.").added_later()},
      "", ReportSchema::often_empty};
 }
 

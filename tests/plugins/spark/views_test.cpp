@@ -210,7 +210,7 @@ BOOST_AUTO_TEST_CASE(failed_stages_and_jobs_and_removals_are_listed) {
 }
 
 BOOST_AUTO_TEST_CASE(each_report_is_the_same_alone_as_among_all) {
-  BOOST_TEST(quiet("analyzer --report=all -o all/ $SPARK; ls all | wc -l") == "47\n");
+  BOOST_TEST(quiet("analyzer --report=all -o all/ $SPARK; ls all | wc -l") == "48\n");
   BOOST_TEST(quiet("cd all; for file in *; do"
                    " (cd ..; analyzer --report=${file%.csv} --format=csv $SPARK) | cmp - $file;"
                    " done") == "");

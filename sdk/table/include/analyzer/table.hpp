@@ -26,8 +26,8 @@
 
 namespace analyzer::table {
 
-// Returns the heading in lower case, without spaces, "_" and "-". Two headings name the same column
-// if these keys are equal, as those of "JobID" and "job id" are.
+// Returns the heading in lower case, without spaces, "-" and any "_" after its start. Two headings
+// name the same column if these keys are equal, as those of "JobID" and "job id" are.
 std::string heading_key(std::string_view heading);
 
 // What a plugin knows about its tables. Every member is optional.

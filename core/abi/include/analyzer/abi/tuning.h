@@ -23,8 +23,11 @@
  * - `has_no_request`, of a group, is set if users cannot change what its tasks request.
  * - `usage_doubt`, of a group, is a sentence that says why its tasks may have used more than was
  *   recorded. The host then gives its figures only in the reason, and suggests no value.
+ * - `usage_is_partial`, of a group, is set if its use is too doubtful for an `overprovisioned`
+ *   finding.
  * - `request_details`, of a group, is any text that `write_settings` needs in order to write the
- *   group's requests, such as the number of machines that share them. */
+ *   group's requests, such as the number of machines that share them. The texts of several runs
+ *   are joined by spaces. */
 
 /* Values are text. Write a size as plain bytes, and a time as plain nanoseconds. */
 typedef struct analyzer_suggestion {
