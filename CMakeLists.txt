@@ -71,7 +71,8 @@ set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)
 # The program finds these from the folder above its own, so the tree can be moved. The build
 # folder has the same layout.
 set(ANALYZER_DATA_SUBDIR share/analyzer)
-set(ANALYZER_LIBRARY_SUBDIR lib/analyzer)
+# For a library directly in lib/analyzer, CPack would make the package run ldconfig.
+set(ANALYZER_READER_SUBDIR lib/analyzer/readers)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # add_data(SOURCE NAME) installs a folder as NAME among the program's data.

@@ -47,7 +47,7 @@ add_core_library(fleet USES engine PRIVATE Analyzer::json PkgConfig::xxhash)
 add_core_library(render USES store)
 add_core_library(check USES engine)
 target_compile_definitions(analyzer_plugin PRIVATE ANALYZER_DATA_SUBDIR="${ANALYZER_DATA_SUBDIR}"
-                           ANALYZER_LIBRARY_SUBDIR="${ANALYZER_LIBRARY_SUBDIR}"
+                           ANALYZER_READER_SUBDIR="${ANALYZER_READER_SUBDIR}"
                            ANALYZER_PLUGIN_SUBDIR="${ANALYZER_PLUGIN_SUBDIR}")
 
 # The page's script and style become one small file each, which assets.cpp takes in.

@@ -60,6 +60,17 @@ std::optional<CheckResult> wrong_claim(const CheckSettings& settings, const std:
             "another plugin knows a file better, return less than it does."};
 }
 
+// A plugin may replace a shipped mapping for the same format, and then claims its sample with good
+// reason. Only the plugin's own samples can show that the formats differ.
+bool may_replace(const CheckSettings& settings, const PluginInfo& other) {
+  if (!is_mapping_file(other.path)) return false;
+  const CheckSettings of_other{.plugin = other, .limits = settings.limits};
+  const auto other_claims = [&](const std::string& sample) {
+    return !PluginRunner(of_other).probe(sample).inputs.front().claims.empty();
+  };
+  return settings.samples.empty() || std::ranges::any_of(settings.samples, other_claims);
+}
+
 }  // namespace
 
 CheckResult check_accepts(const CheckSettings& settings) {
@@ -93,11 +104,14 @@ CheckResult check_declines(const CheckSettings& settings) {
     strays.keep();
     return *verdict;
   }
+  std::size_t other_formats = 0;
   for (const OtherFormat& other : settings.other_formats) {
+    if (may_replace(settings, other.plugin)) continue;
     if (const auto verdict = wrong_claim(settings, other.sample, &other.plugin)) return *verdict;
+    ++other_formats;
   }
   return {CheckResult::passed, fmt::format("probe leaves {} stray files and {} other formats alone",
-                                           std::size(stray_files), settings.other_formats.size())};
+                                           std::size(stray_files), other_formats)};
 }
 
 }  // namespace analyzer

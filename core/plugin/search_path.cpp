@@ -20,7 +20,7 @@ fs::path install_prefix() { return program_file().parent_path().parent_path(); }
 
 fs::path data_folder() { return install_prefix() / ANALYZER_DATA_SUBDIR; }
 
-fs::path mapping_library() { return install_prefix() / ANALYZER_LIBRARY_SUBDIR / "mapping.so"; }
+fs::path mapping_library() { return install_prefix() / ANALYZER_READER_SUBDIR / "mapping.so"; }
 
 Strings plugin_folders(const Strings& given) {
   Strings folders;

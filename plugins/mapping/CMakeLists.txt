@@ -8,5 +8,5 @@ target_link_options(mapping PRIVATE LINKER:--no-undefined
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/mapping.map)
 set_target_properties(mapping PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
                       VISIBILITY_INLINES_HIDDEN ON
-                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ANALYZER_LIBRARY_SUBDIR})
-install(TARGETS mapping DESTINATION ${ANALYZER_LIBRARY_SUBDIR})
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ANALYZER_READER_SUBDIR})
+install(TARGETS mapping DESTINATION ${ANALYZER_READER_SUBDIR})

@@ -13,7 +13,7 @@ PROGRAM = "bin/analyzer"
 PLUGINS = "plugins"
 LIBRARIES = "libraries"
 # This library runs the plugins that are mapping files.
-MAPPING_LIBRARY = "lib/analyzer/mapping.so"
+MAPPING_LIBRARY = "lib/analyzer/readers/mapping.so"
 
 
 def usable_plugins(program: Path, options: list[str]) -> dict[str, Path]:

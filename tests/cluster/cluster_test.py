@@ -93,7 +93,7 @@ class Cluster(unittest.TestCase):
         self.analyzer = self.folder / "prefix/bin/analyzer"
         self.run_("cmake", "--install", BUILD, "--prefix", "prefix")
         self.run_(sys.executable, SOURCE / "tests/bench/grow_fleet.py", "--runs", RUNS, self.logs)
-        for plugin in ["bigslice", "ducc", "hccl", "spark", "toil"]:
+        for plugin in ["bigslice", "ducc", "hccl", "slurm", "spark", "toil"]:
             shutil.copytree(SOURCE / "plugins" / plugin / "sample", self.logs / plugin)
         shutil.make_archive(str(self.logs / "café 100% #1"), "zip", self.logs / "ducc")
         (self.logs / "notes.txt").write_text("no log")
@@ -134,7 +134,7 @@ class Cluster(unittest.TestCase):
 
         alone = self.run_(self.analyzer, "fleet", *options, "--format=json", code=1)
         self.assertEqual(result, alone)
-        self.assertEqual(len(json.loads(alone)["reports"]["runs"]["rows"]), RUNS + 6)
+        self.assertEqual(len(json.loads(alone)["reports"]["runs"]["rows"]), RUNS + 7)
         self.assertIn("ducc/logs/4021: it is a copy of the run in", alone)
         self.assertIn("bad: the plugin faulty crashed", alone)
         merged = self.run_(

@@ -10,7 +10,8 @@ std::string main_job(const std::string& prefix) {
          "--report=overview . | tail -n +2 | cut -d, -f1 | sort | xargs";
 }
 
-constexpr const char* all_plugins = "bigslice chrome ducc hccl spark toil\n";
+constexpr const char* all_plugins =
+    "bigslice chrome cromwell ducc hccl nextflow otel parallel slurm snakemake spark toil\n";
 
 // Commits the working tree to a repository "origin", so that uncommitted work is tested too.
 constexpr const char* make_origin =
@@ -37,7 +38,7 @@ BOOST_AUTO_TEST_CASE(the_deb_installs_and_names_its_true_dependencies) {
   out("mkdir -p root/var/lib/dpkg; cp /var/lib/dpkg/status root/var/lib/dpkg;"
       "PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=log --force-not-root -i analyzer_*.deb");
   BOOST_TEST(quiet(main_job("root/usr")) == all_plugins);
-  const std::string needed = quiet(R"(set -- root/usr/bin/analyzer root/usr/lib/analyzer/plugins/*
+  const std::string needed = quiet(R"(set -- root/usr/bin/analyzer $(find root/usr/lib -name '*.so')
     objdump -p "$@" | awk '/NEEDED/ { print $2 " => " }' > direct
     ldd "$@" | grep -Ff direct | awk '{ sub("^/usr", "", $3); print "*" $3 }' | sort -u |
       xargs dpkg -S | grep -v ^diversion | cut -d: -f1 | sort -u)");
