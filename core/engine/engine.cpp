@@ -90,6 +90,13 @@ void align_clocks(RunResult& run) {
   if (events && run.info.clock == Clock::per_resource) run.clock_leads_ns = clock_leads_ns(*events);
 }
 
+// Errors quote raw paths, and those that arose in this process have not been masked yet.
+void mask_errors(Result& result) {
+  for (InputError& error : result.errors) {
+    error = {decode_utf8(masked(error.input)), decode_utf8(masked(error.message)), error.fault};
+  }
+}
+
 }  // namespace
 
 Engine::Engine(Strings plugin_folders, PoolOptions options)
@@ -201,10 +208,7 @@ Result Engine::read_runs(const Request& request) {
   }
   label_runs(result.runs);
   drop_clashing_files(result);
-  // Errors quote raw paths, and those that arose in this process have not been masked yet.
-  for (InputError& error : result.errors) {
-    error = {decode_utf8(masked(error.input)), decode_utf8(masked(error.message)), error.fault};
-  }
+  mask_errors(result);
   if (request.reports.whole_runs && !request.reports.keeps_model) {
     std::ranges::for_each(result.runs, align_clocks);
   }

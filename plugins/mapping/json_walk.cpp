@@ -94,17 +94,17 @@ void JsonWalk::start() {
 
 // Gives a new value the scope that its columns belong to.
 void JsonWalk::enter(Container& value) {
-  const Container* outer = open_.empty() ? nullptr : &open_.back();
   if (value.node == &root_) {
     value.scope = value.document = documents.emplace_back(std::make_shared<Scope>());
     return;
   }
-  value.scope = outer->scope;
-  value.document = outer->document;
-  value.is_nested = outer->is_nested;
+  const Container& outer = open_.back();
+  value.scope = outer.scope;
+  value.document = outer.document;
+  value.is_nested = outer.is_nested;
   if (!value.node->opens_scope) return;
-  value.scope = std::make_shared<Scope>(Scope{outer->scope});
-  if (key_column_ && !outer->is_list) value.scope->set(*key_column_, outer->key);
+  value.scope = std::make_shared<Scope>(Scope{outer.scope});
+  if (key_column_ && !outer.is_list) value.scope->set(*key_column_, outer.key);
 }
 
 // A nested list holds records, and a nested object is a document. Neither sees the outer record.

@@ -1,4 +1,4 @@
-"""Time the default screen on a million rows of sacct, which a mapping reads, and on a tenth of them."""
+"""Time the default screen on a million rows of sacct, and on a tenth of them."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from timing import time_in_turn
 ROWS = 1_000_000
 MOST_SECONDS = 5
 MOST_MB = 400
-SHAPES = {"with steps": [], "without steps": ["--no-steps"]}
+SHAPES: dict[str, list[str]] = {"with steps": [], "without steps": ["--no-steps"]}
 
 
 def dump(rows: int, options: list[str], settings: Settings) -> Path:
