@@ -51,10 +51,10 @@ struct Demand {
 // Schedulers cut a duration down to whole seconds, but not a CPU time. A task that used one core
 // for 11.7 s must not seem to need a second one.
 double cores_used_by(const Demand& demand) {
-  constexpr double second_ns = 1e9;
+  constexpr double cut_step_ns = 1e9;
   const double cores = demand.cpu_ns / demand.duration_ns;
-  const bool may_be_cut = std::fmod(demand.duration_ns, second_ns) == 0;
-  return may_be_cut && demand.cpu_ns < std::floor(cores) * (demand.duration_ns + second_ns)
+  const bool may_be_cut = std::fmod(demand.duration_ns, cut_step_ns) == 0;
+  return may_be_cut && demand.cpu_ns < std::floor(cores) * (demand.duration_ns + cut_step_ns)
              ? std::floor(cores)
              : cores;
 }
