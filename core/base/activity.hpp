@@ -10,7 +10,7 @@
 
 namespace analyzer {
 
-// A plugin's name identifies it. The library is where a worker loads it from.
+// A plugin's name identifies it. A worker loads it from the file.
 struct PluginRef {
   std::string name;
   std::string file;  // its library or its mapping

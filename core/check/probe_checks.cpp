@@ -56,8 +56,7 @@ std::optional<CheckResult> wrong_claim(const CheckSettings& settings, const std:
       is_mapping_file(settings.plugin.path)
           ? "Add columns that only your format has to input.has_columns."
           : "Go by content that only your format has, and return ANALYZER_CONFIDENCE_NONE "
-            "otherwise. If "
-            "another plugin knows a file better, return less than it does."};
+            "otherwise. If another plugin knows a file better, return less than it does."};
 }
 
 // A plugin may replace a shipped mapping for the same format, and then claims its sample with good

@@ -140,8 +140,7 @@ std::vector<Command> plugins_commands() {
        .operands = "[COMMAND]",
        .examples = {"analyzer plugins list", "analyzer plugins new render"},
        .description = {"A plugin reads one format. It is a mapping file or a shared library. "
-                       "Without a COMMAND, "
-                       "this lists the plugins."},
+                       "Without a COMMAND, this lists the plugins."},
        .rejected_options = for_runs},
       {.name = "plugins list",
        .summary = "Show each plugin, and whether it can be used",
@@ -151,8 +150,8 @@ std::vector<Command> plugins_commands() {
            {"analyzer looks for *.toml and *.so files in each --plugin-dir, then in the folders of "
             "ANALYZER_PLUGIN_PATH, then in ~/.local/share/analyzer/plugins, and last in "
             "lib/analyzer/plugins under its own prefix. The first plugin of a name wins. A mapping "
-            "can only read its input, but a library "
-            "can do all that you can, so install only libraries that you trust."},
+            "can only read its input, but a library can do all that you can, so install only "
+            "libraries that you trust."},
        .options = "plugin-dir,format,output",
        .rejected_options = for_runs},
       {.name = "plugins info",

@@ -188,10 +188,10 @@ Candidates run_rules(const RunAnalysis& analysis) {
 
 Findings settle_findings(const RunAnalysis& analysis, Candidates candidates,
                          const Adviser& advise) {
-  const OptionalInt128 known_wall_ns = analysis.run.info.has_independent_tasks()
-                                           ? analysis.time_at_stake_ns()
-                                           : analysis.extent().wall_ns;
-  const double wall_ns = to_double(analysis.time_at_stake_ns());
+  const OptionalInt128 at_stake_ns = analysis.time_at_stake_ns();
+  const OptionalInt128 known_wall_ns =
+      analysis.run.info.has_independent_tasks() ? at_stake_ns : analysis.extent().wall_ns;
+  const double wall_ns = to_double(at_stake_ns);
   const Terms terms = terms_of(analysis.run.info);
   Findings all;
   for (std::size_t i = 0; i < candidates.size(); ++i) {

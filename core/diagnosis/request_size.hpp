@@ -20,8 +20,7 @@ double sized_cores(const Usage& usage);
 double sized_memory_bytes(const Usage& usage);
 double sized_time_ns(const Usage& usage);
 
-// Returns `sized`, which is the result of one of those three, or the rule's own estimate if it is
-// 0.
+// Returns `sized`, the result of a sized_*() function. If that is 0, returns the rule's `estimate`.
 inline double sized_or(double sized, double estimate) { return sized > 0 ? sized : estimate; }
 
 // Returns a rule's advice for a request as data. `current` is 0 if it is unknown.

@@ -11,6 +11,7 @@
 
 #include "base/secrets.hpp"
 #include "draft/column_traits.hpp"
+#include "store/database.hpp"
 
 namespace analyzer {
 namespace {
@@ -66,11 +67,12 @@ std::string sql_list(const Strings& words) {
   return "(" + join(quoted) + ")";
 }
 
-std::string sql_name(const std::string& heading) {
+// A draft is for people to edit, so it quotes only the headings that need it.
+std::string column_in_sql(const std::string& heading) {
   const auto is_of_word = [](unsigned char each) { return std::isalnum(each) != 0 || each == '_'; };
   const bool is_word = std::ranges::all_of(heading, is_of_word) && heading[0] > '9' &&
                        sqlite3_keyword_check(heading.data(), static_cast<int>(heading.size())) == 0;
-  return is_word ? heading : '"' + boost::replace_all_copy(heading, "\"", "\"\"") + '"';
+  return is_word ? heading : sql_name(heading);
 }
 
 // Returns the value that occurs most often, in lower case, among those that `known` lacks.
@@ -138,7 +140,7 @@ class Guesser {
     fields_.push_back({table,
                        key,
                        heading,
-                       boost::replace_all_copy(sql, "{0}", sql_name(heading)),
+                       boost::replace_all_copy(sql, "{0}", column_in_sql(heading)),
                        {},
                        std::move(remark)});
   }
@@ -185,7 +187,7 @@ class Guesser {
     if (!day)
       return add("task", key, from, "timestamp('1970-01-01 ' || {0})",
                  "it is taken to be a time of day");
-    add("task", key, from, "timestamp(" + sql_name(day->column->heading) + " || ' ' || {0})",
+    add("task", key, from, "timestamp(" + column_in_sql(day->column->heading) + " || ' ' || {0})",
         "it is a time on the day in " + day->column->heading);
     fields_.back().more_headings = {day->column->heading};
   }

@@ -16,12 +16,7 @@ constexpr std::size_t most_json_columns = 200;
 std::string head_of(const Entry& file) {
   const SourcePtr source = open_content(file, Content::text);
   std::string head(most_sample_bytes, 0);
-  std::size_t size = 0;
-  while (size < head.size()) {
-    const std::size_t count = source->read(std::span(head).subspan(size));
-    if (count == 0) break;
-    size += count;
-  }
+  const std::size_t size = fill(*source, head);
   // The last line may have been cut, and a value that is cut would mislead.
   const std::size_t last_line_end = head.rfind('\n');
   head.resize(size == head.size() && last_line_end != std::string::npos ? last_line_end : size);

@@ -5,7 +5,7 @@
 namespace analyzer {
 namespace {
 
-// A sum of uses over a sum of requests. A task that lacks either is in neither.
+// Divides the tasks' total use by their total request. A task counts only if it records both.
 struct Quotient {
   double used = 0, requested = 0;
 
@@ -71,7 +71,7 @@ Table efficiency_report(RunAnalysis& analysis) {
       each->time.add(duration_ns, limit_ns);
     }
   }
-  // An input that has only totals says nothing about single tasks.
+  // The report needs single tasks, so it stays empty if the input has only totals for each group.
   if (by_group.empty()) return std::move(table).finish();
   const auto add_row = [&](std::string_view scope, Name group, const Efficiency& each) {
     table.add({scope, run.names.value(group), each.tasks, each.cached, analysis.cell(each.queue_ns),

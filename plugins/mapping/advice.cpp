@@ -205,7 +205,8 @@ std::string Adviser::write_settings(const sdk::Tuning& tuning) {
     std::string body;
     for (const auto& [name, group] : groups)
       body += lines_for_group(paragraph.for_each_group, group);
-    // An empty section may not be valid in the system's syntax.
+    // If no group has lines here, the paragraph is left out. Some systems reject a heading, such as
+    // a YAML key, that has nothing under it.
     if (body.empty() && !paragraph.for_each_group.empty()) continue;
     body = plain_lines(paragraph.before) + body + plain_lines(paragraph.after);
     if (!body.empty()) text += (body.starts_with('\n') ? "" : "\n") + body;

@@ -150,7 +150,8 @@ struct CurrentRowTable : sqlite3_vtab {
     }
     if (action != SQLITE_READ) return SQLITE_DENY;
     if (first == readable_tables[0]) evaluator.columns_read_.emplace_back(second);
-    // SQLite also asks about a common table expression whose rows are only counted.
+    // For `WITH t AS (...) SELECT count(*) FROM t`, SQLite asks to read t with an empty column
+    // name. That reads no data, so it is allowed, except on the pragma tables.
     const bool reads_no_column = *second == 0 && !sdk::contains(first, "pragma_");
     return sdk::is_one_of(first, readable_tables) || reads_no_column ? SQLITE_OK : SQLITE_DENY;
   }

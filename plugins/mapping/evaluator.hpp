@@ -36,7 +36,8 @@ struct InputColumn {
 struct FunctionContext {
   table::ValueReader values;
   std::function<std::optional<std::string_view>(std::string_view name)> option;
-  // Returns nullopt if no expression reads that column.
+  // Says whether the input has this column. Only columns that some expression reads are tracked, so
+  // it returns nullopt for any other.
   std::function<std::optional<bool>(std::string_view name)> has_column;
   std::exception_ptr failure;  // carries an exception past SQLite
 };

@@ -12,7 +12,7 @@ namespace {
 constexpr std::array<std::string_view, 4> status_words{"ok", "failed", "killed", "unfinished"};
 constexpr std::array<std::string_view, 3> outcome_words{"unknown", "succeeded", "failed"};
 
-// Null gives the first word's value.
+// Returns the enum value at the cell's position in `words`. A null cell gives the first value.
 template <class Enum, class Words>
 Enum choice_from(const Sql& sql, const Cell& cell, const Words& words) {
   if (is_null(cell)) return Enum{};
@@ -74,8 +74,8 @@ void RowReader::read_text(const Sql& sql, std::string& text) {
 }
 
 sdk::Name RowReader::name_from(const Sql& sql) {
-  read_text(sql, digits_);
-  return digits_.empty() ? 0 : run_.name(digits_);
+  read_text(sql, scratch_text_);
+  return scratch_text_.empty() ? 0 : run_.name(scratch_text_);
 }
 
 // A converted number is in the model's unit already. A cell is not, even if it is all digits: a
@@ -83,7 +83,7 @@ sdk::Name RowReader::name_from(const Sql& sql) {
 std::optional<std::string_view> RowReader::text_to_convert(const Sql& sql, const Cell& cell) {
   if (const auto* text = std::get_if<std::string_view>(&cell)) return *text;
   if (is_null(cell) || evaluator_.converts_units(sql)) return std::nullopt;
-  return digits_ = text_of(cell);
+  return scratch_text_ = text_of(cell);
 }
 
 sdk::Figure RowReader::time_from(const Sql& sql, bool is_date) {

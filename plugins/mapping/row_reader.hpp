@@ -43,7 +43,7 @@ class RowReader {
   const Mapping& mapping_;
   Evaluator& evaluator_;
   const sdk::Run& run_;
-  std::string digits_;
+  std::string scratch_text_;
 };
 
 }  // namespace mapping

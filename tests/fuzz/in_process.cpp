@@ -17,7 +17,7 @@ std::unique_ptr<Engine> engine_with(const Files& files, const Reading& how) {
 
 Request request_for(Engine& engine, const std::string& plugin, const Reading& how) {
   Request request{.inputs = {"in"}, .reports = how.wanted, .baseline = how.baseline};
-  // An engine without folders of plugins finds one only by its path.
+  // This engine has no plugin search path, so each plugin is named by the path of its file.
   const std::string shipped = BUILD_DIR "/lib/analyzer/plugins/" + plugin;
   if (is_mapping_file(plugin)) {
     request.plugin = engine.catalog().named(plugin);

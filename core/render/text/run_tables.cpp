@@ -172,7 +172,8 @@ class RunTables {
     double whole_ns = 0;
     for (const Row& group : groups) whole_ns += group.number(weight);
     whole_ns = std::max(whole_ns, overview_.number(weight));
-    // CPU time alone is in the sentences above. The columns are for systems that schedule by both.
+    // The columns "CPU used" and "memory used" appear only for independent jobs, or if the tasks
+    // request memory. Otherwise the summary's sentence on CPU time says enough.
     std::map<std::string_view, Row> efficiencies;
     const std::vector<Row> efficiency = rows_of("efficiency");
     if (!efficiency.empty() &&

@@ -128,8 +128,8 @@ void sort_changes(std::span<ScheduleChange> changes) {
 // Returns the greatest use that lasted for longer than `brief_ns`. With rounded times, two tasks
 // that ran one after the other can seem to overlap for a moment.
 std::int64_t peak_use(std::span<const ScheduleChange> changes, std::int64_t brief_ns) {
-  std::vector<std::pair<std::int64_t, std::int64_t>>
-      levels;  // each use, and since when it has held
+  // Each pair is an amount in use, and the time since which at least that much has been in use.
+  std::vector<std::pair<std::int64_t, std::int64_t>> levels;
   std::int64_t used = 0, peak = 0;
   for (const ScheduleChange& change : changes) {
     const bool is_last_at_its_time =
