@@ -44,7 +44,8 @@ class StepRow {
                     time_us("Computing"),
                     time_us("Communication(Not Overlapped)"),
                     time_us("Free"),
-                    time_us("Overlapped")};
+                    time_us("Overlapped"),
+                    time_us("Bubble")};
   }
 
  private:

@@ -18,6 +18,7 @@ struct StepTime {
   Rank rank = 0;
   std::optional<double> computing_us, communication_us, free_us;
   std::optional<double> overlapped_us;  // communication that is hidden within computing
+  std::optional<double> bubble_us;      // the time in `receive` operators, hidden or not
 };
 
 // Calls `take` for each row. It warns of a row or file that it cannot read, and continues.
