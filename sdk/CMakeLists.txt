@@ -35,8 +35,10 @@ if(Boost_FOUND)
   # Linking Boost::headers would make a plugin that is built against the build folder need it too.
   target_include_directories(analyzer_json SYSTEM PRIVATE
                              $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
+  add_sdk_helper(trace reader.cpp)
+  target_link_libraries(analyzer_trace PUBLIC analyzer_json)
 else()
-  message(STATUS "There is no Analyzer::json without Boost 1.81 or later")
+  message(STATUS "There is no Analyzer::json or Analyzer::trace without Boost 1.81 or later")
 endif()
 
 find_package(date CONFIG QUIET)

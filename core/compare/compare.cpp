@@ -12,6 +12,7 @@
 
 #include "compare/explainer.hpp"
 #include "compare/matching.hpp"
+#include "compare/profiles.hpp"
 #include "compare/settings.hpp"
 #include "model/finding_title.hpp"
 #include "model/report_schemas.hpp"
@@ -139,7 +140,9 @@ Table group_changes(std::vector<Match> matches, const Criteria& criteria,
       return match.now ? (*match.now)[column] : Value();
     };
     const std::string_view verdict = verdict_on(match, criteria, all_ns);
-    const Explanation explanation = verdict == "same" ? Explanation() : explainer.of_group(match);
+    Explanation explanation;
+    if (verdict != "same")
+      explanation = is_kernel(match) ? explain_kernel(match) : explainer.of_group(match);
     std::vector<Value> cells;
     cells.insert(cells.end(), {match.shown()["group"], before("total_ns"), after("total_ns"),
                                ratio_of(before("total_ns"), after("total_ns"), criteria), verdict,
@@ -198,13 +201,24 @@ Table run_changes(const RunResult& base, const RunResult& now, const std::vector
   // The same noise delays all the tasks that run at once.
   const double at_once = std::max(1.0, base.overview().number("parallelism"));
   const Value old_total = sum_of(before, "total_ns"), total = sum_of(after, "total_ns");
-  const Value on_wall_time = verdict_on_run(wall_of(base), wall_of(now), criteria, run_noise_ns);
-  const Value on_task_time = verdict_on_run(old_total, total, criteria, run_noise_ns * at_once);
+  // A profile begins in the middle of its job, so no start-up is part of it.
+  const bool are_profiles = is_profile(base) && is_profile(now);
+  const double noise_ns = are_profiles ? 0 : run_noise_ns;
+  const Value on_wall_time = verdict_on_run(wall_of(base), wall_of(now), criteria, noise_ns);
+  // A profile's tasks are only its collectives, which can take longer while the steps get shorter.
+  const Value on_task_time = are_profiles && !is_null(on_wall_time)
+                                 ? Value()
+                                 : verdict_on_run(old_total, total, criteria, noise_ns * at_once);
   const Value slower = std::string_view("slower"), faster = std::string_view("faster");
-  const bool only_wall_changed = (on_wall_time == slower || on_wall_time == faster) &&
-                                 !is_null(on_task_time) && on_task_time != on_wall_time;
-  add("wall_ns", "ns", wall_of(base), wall_of(now), on_wall_time,
-      only_wall_changed ? why_wall_time_changed(base, now, on_wall_time == slower) : "");
+  std::string why_wall;
+  if (on_wall_time == slower || on_wall_time == faster) {
+    if (are_profiles) {
+      why_wall = why_steps_changed(base, now, on_wall_time == slower);
+    } else if (!is_null(on_task_time) && on_task_time != on_wall_time) {
+      why_wall = why_wall_time_changed(base, now, on_wall_time == slower);
+    }
+  }
+  add("wall_ns", "ns", wall_of(base), wall_of(now), on_wall_time, why_wall);
   add("total_ns", "ns", old_total, total, on_task_time,
       on_task_time == slower || on_task_time == faster
           ? explainer.of_task_time(on_task_time == slower)
@@ -280,8 +294,10 @@ Table finding_changes(const RunResult& base, const RunResult& now,
 
 }  // namespace
 
-std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
+std::vector<Table> compare_runs(const RunResult& recorded_base, const RunResult& now,
                                 std::optional<double> tolerated) {
+  const std::optional<RunResult> scaled_base = scaled_to_same_steps(recorded_base, now);
+  const RunResult& base = scaled_base ? *scaled_base : recorded_base;
   const std::vector<Row> before = groups_of(base);
   const std::vector<Row> after = groups_of(now);
   const std::vector<Match> matches = matches_of(before, after);
@@ -289,8 +305,11 @@ std::vector<Table> compare_runs(const RunResult& base, const RunResult& now,
     return Criteria{std::min(min_change, tolerated.value_or(1)), !now.info.complete};
   };
   const Explainer explainer(base, now, matches);
+  const KernelMatches kernels(base, now);
+  std::vector<Match> listed = matches;
+  listed.insert(listed.end(), kernels.all().begin(), kernels.all().end());
   return {run_changes(base, now, before, after, criteria(min_run_change), explainer),
-          group_changes(matches, criteria(min_group_change), explainer),
+          group_changes(std::move(listed), criteria(min_group_change), explainer),
           finding_changes(base, now, matches), setting_changes(base.info, now.info)};
 }
 

@@ -39,8 +39,13 @@ constexpr Rule rules[] = {
     {"underprovisioned", find_underprovisioning, Pooling::minor, 0.02, 0.3, 0},
     {"slow_resource", find_slow_resources, Pooling::none, 0.02, 0.3, 0},
     {"slow_resource", find_late_arrivals, Pooling::none, 0.04, 0.3, 0},
+    {"slow_resource", find_late_hosts, Pooling::none, 0.04, 0.3, 0},
     {"slow_link", find_slow_links, Pooling::none, 0.02, 0.3, 0},
     {"imbalance", find_imbalance, Pooling::none, 0.05, 0.3, 0},
+    {"idle_device", find_slow_data_loading, Pooling::none, 0.1, 0.5, 0},
+    {"idle_device", find_idle_devices, Pooling::none, 0.3, 0.5, 0},
+    {"pipeline_bubble", find_pipeline_bubble, Pooling::none, 0.15, 0.5, 0},
+    {"exposed_communication", find_exposed_communication, Pooling::none, 0.25, 0.5, 0},
     {"schema_inference", find_schema_inference, Pooling::all, 0.1, 0.5, 2e9},
     {"many_small_jobs", find_many_small_jobs, Pooling::all, 0.15, 0.5, 3e9},
     {"row_explosion", find_row_explosions, Pooling::minor, 0.1, 0.5, 2e9},
@@ -152,7 +157,7 @@ std::string describe_severity(std::string_view kind) {
   const Rule* last = nullptr;
   for (const Rule& rule : rules) {
     if (rule.kind != kind) continue;
-    warning_shares.push_back(human_percent(rule.warning_share));
+    append_missing(warning_shares, {human_percent(rule.warning_share)});
     last = &rule;
   }
   if (!last) return "The plugin that finds this sets its severity.";

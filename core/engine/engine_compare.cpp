@@ -62,7 +62,7 @@ Result Engine::compare(const Request& request) {
       .plugin = request.plugin, .plugin_options = request.plugin_options, .reports = wanted};
   side.reports.named.clear();
   // A comparison needs only these reports, so a saved comparison can be a baseline too.
-  side.reports.implied = {"overview", "groups", "workload"};
+  side.reports.implied = {"overview", "groups", "workload", "breakdown", "wall_time"};
   side.reports.all = wanted.whole_runs;
   side.reports.notes_on_gaps = false;
   side.reports.options = {

@@ -15,15 +15,17 @@ namespace {
 //   {source}    the table or path that the evidence names, as "table sales" or "/data/sales"
 //   {activity}  what the coordinator was doing, as "listing files"
 //   {repeated}  the plural of the evidence `noun`, as "queries"
+//   {free}      how a rank spends its free time, as "waiting for the host"
 //   {tasks}, {slots}, {partitions}, {coordinator}  the plugin's nouns
 struct TitlePattern {
   std::string_view kind;
-  std::string_view cause;  // empty for any
+  std::string_view cause;  // the evidence `cause` or `reason`, or empty for any
   std::string_view text;
 };
 
 // The first pattern that applies is used.
 constexpr TitlePattern title_patterns[] = {
+    {"exposed_communication", "", "Exposed communication{in}"},
     {"failures", "job_failed", "The run failed{in}"},
     {"failures", "", "Failed {tasks}{in}"},
     {"falling_behind", "", "The stream falls behind its trigger"},
@@ -33,6 +35,9 @@ constexpr TitlePattern title_patterns[] = {
     {"idle", "too_few_tasks", "Too few {partitions}{in}"},
     {"idle", "starved", "Ready {tasks} were not started{in}"},
     {"idle", "", "Idle {slots}{in}"},
+    {"idle_device", "data_loading", "Training waits for the data loader"},
+    {"idle_device", "copies", "Training waits for memory copies"},
+    {"idle_device", "", "Much time is spent {free}"},
     {"imbalance", "", "Uneven load on {resource}{in}"},
     {"imbalance", "", "Uneven load{in}"},
     {"many_small_jobs", "", "Many small {repeated}"},
@@ -43,6 +48,7 @@ constexpr TitlePattern title_patterns[] = {
     {"overprovisioned", "cores", "More cores than needed{in}"},
     {"overprovisioned", "memory", "More memory than needed{in}"},
     {"overprovisioned", "", "More capacity than needed{in}"},
+    {"pipeline_bubble", "", "A large pipeline bubble"},
     {"python_udf", "", "Python UDF{in}"},
     {"repeated_work", "recomputed", "The same result is computed repeatedly"},
     {"repeated_work", "", "{source} is read repeatedly"},
@@ -53,6 +59,9 @@ constexpr TitlePattern title_patterns[] = {
     {"skew", "others_empty", "Skewed data{in}"},
     {"skew", "", "Straggling {tasks}{in}"},
     {"slow_link", "", "The link {resource} is slow"},
+    {"slow_resource", "computing", "The others wait for {resource} to compute"},
+    {"slow_resource", "data_loading", "The others wait for the data loader of {resource}"},
+    {"slow_resource", "host", "The others wait for the host of {resource}"},
     {"slow_resource", "arrives_last", "The others wait for {resource}"},
     {"slow_resource", "", "Slow {tasks} on {resource}"},
     {"small_files", "write", "Many small files are written to {source}"},
@@ -91,6 +100,7 @@ TitleFields title_fields(const Finding& finding, const Terms& terms) {
           {"source", is_table ? "table " + source : source},
           {"activity", text_of_fact(finding, "activity_label")},
           {"repeated", plural_of(text_of_fact(finding, "noun"))},
+          {"free", terms.free_phrase},
           {"tasks", plural_of(terms.task)},
           {"slots", plural_of(terms.slot)},
           {"partitions", plural_of(terms.partition)},
@@ -117,10 +127,9 @@ std::optional<std::string> fill_in(std::string_view pattern, const TitleFields& 
 
 std::string title_of(const Finding& finding, const Terms& terms) {
   const TitleFields fields = title_fields(finding, terms);
-  const std::string cause = cause_of(finding);
+  const Strings causes{"", cause_of(finding), text_of_fact(finding, "reason")};
   for (const TitlePattern& pattern : title_patterns) {
-    if (pattern.kind != finding.kind || (!pattern.cause.empty() && pattern.cause != cause))
-      continue;
+    if (pattern.kind != finding.kind || !contains(causes, pattern.cause)) continue;
     if (auto title = fill_in(pattern.text, fields)) return std::move(*title);
   }
   std::string words = capitalised(finding.kind);

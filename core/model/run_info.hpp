@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <analyzer/sdk/text.hpp>
 #include <analyzer/sdk/time_bounds.hpp>
 
 #include "base/strings.hpp"
@@ -69,9 +70,14 @@ struct RunInfo {
   TextMap settings;
   Slice slice;  // the slice that was applied to the run
 
-  // The plugin interface's event.h explains these two attributes.
+  // The plugin interface's event.h explains these three attributes.
   bool has_independent_tasks() const { return attributes.contains("independent_tasks"); }
   bool has_unknown_default_cores() const { return attribute("default_cores") == "unknown"; }
+  // Returns nullopt under --where, which may have kept only some of the steps.
+  std::optional<std::int64_t> recorded_steps() const {
+    const auto steps = sdk::whole_number(attribute("steps"));
+    return steps > 0 && slice.where.empty() ? steps : std::nullopt;
+  }
 
   // Returns an empty string if the run lacks the attribute.
   std::string attribute(const std::string& key) const {

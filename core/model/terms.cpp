@@ -16,12 +16,13 @@ Terms terms_of(const RunInfo& info) {
           .slot = attribute("slot_noun", "slot"),
           .partition = attribute("partition_noun", task),
           .coordinator = attribute("coordinator_noun", "coordinator"),
+          .free_phrase = attribute("free_phrase", "waiting for the host"),
           .blind_spots = attribute("blind_spots", "")};
 }
 
 bool is_term_attribute(std::string_view key) {
   return contains({"task_noun", "group_noun", "slot_noun", "partition_noun", "coordinator_noun",
-                   "blind_spots", "default_cores", "independent_tasks"},
+                   "free_phrase", "blind_spots", "default_cores", "independent_tasks"},
                   key);
 }
 

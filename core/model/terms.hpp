@@ -10,6 +10,7 @@ namespace analyzer {
 
 struct Terms {
   std::string task, group, slot, partition, coordinator;
+  std::string free_phrase;  // how a rank spends the time in which it is free
   std::string blind_spots;  // what the format cannot show, or empty if the plugin does not say
 };
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "model/terms.hpp"
+
 namespace analyzer {
 
 enum class TimeCause : std::uint8_t {
@@ -16,14 +18,23 @@ enum class TimeCause : std::uint8_t {
   too_few_tasks,
   stragglers,
   lost_work,
+  computing,
+  communication,
+  pipeline_bubble,
+  data_loading,
+  idle_device,
   unknown,
 };
 
 inline std::string_view name_of(TimeCause cause) {
-  constexpr std::string_view names[] = {"start_up",         "coordinator", "waiting_by_design",
-                                        "waiting_for_slot", "work",        "too_few_tasks",
-                                        "stragglers",       "lost_work",   "unknown"};
+  constexpr std::string_view names[] = {
+      "start_up",        "coordinator",  "waiting_by_design", "waiting_for_slot", "work",
+      "too_few_tasks",   "stragglers",   "lost_work",         "computing",        "communication",
+      "pipeline_bubble", "data_loading", "idle_device",       "unknown"};
   return names[static_cast<int>(cause)];
 }
+
+// Returns how the screen words a cause. `has_steps` says that the run is a training job.
+std::string words_for_cause(std::string_view cause, const Terms& terms, bool has_steps);
 
 }  // namespace analyzer

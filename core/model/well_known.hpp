@@ -11,6 +11,8 @@ namespace analyzer::well_known {
 constexpr std::string_view task = "task";
 constexpr std::string_view marker = "marker";
 constexpr std::string_view cached = "cached";
+constexpr std::string_view step = "step";
+constexpr std::string_view kernel = "kernel";
 
 // Kinds of group.
 constexpr std::string_view query = "query";
@@ -50,11 +52,16 @@ constexpr Metric records_read{"records_read", "count"};
 constexpr Metric records_written{"records_written", "count"};
 constexpr Metric rows_in{"rows_in", "count"};
 constexpr Metric rows_out{"rows_out", "count"};
+constexpr Metric bubble_time{"bubble_time", "ns"};
+constexpr Metric communication_time{"communication_time", "ns"};
 constexpr Metric compute_time{"compute_time", "ns"};
+constexpr Metric copy_time{"copy_time", "ns"};
 constexpr Metric cpu_time{"cpu_time", "ns"};
+constexpr Metric data_loading_time{"data_loading_time", "ns"};
 constexpr Metric gc_time{"gc_time", "ns"};
 constexpr Metric operator_time{"operator_time", "ns"};
 constexpr Metric overhead_time{"overhead_time", "ns"};
+constexpr Metric overlapped_time{"overlapped_time", "ns"};
 constexpr Metric queue_time{"queue_time", "ns"};
 constexpr Metric read_time{"read_time", "ns"};
 constexpr Metric requested_time{"requested_time", "ns"};

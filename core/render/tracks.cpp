@@ -63,6 +63,11 @@ void Tracks::shift_clocks(const RunResult& run) {
   std::vector<std::int64_t> leads_ns(names.size());
   for (const auto& [resource, lead_ns] : run.clock_leads_ns)
     leads_ns[names.find(resource)] = lead_ns;
+  // A rank's streams take part in no collective, but they share the rank's clock.
+  for (const auto& [name, row] : resources_) {
+    const auto parent = run.clock_leads_ns.find(std::string(row.text("parent")));
+    if (leads_ns[name] == 0 && parent != run.clock_leads_ns.end()) leads_ns[name] = parent->second;
+  }
   for (Span& span : spans) {
     if (span.has_start())
       span.start_ns = bounded_difference(span.start_ns, leads_ns[span.resource]);

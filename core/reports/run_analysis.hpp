@@ -29,6 +29,7 @@ struct Extent {
 };
 
 class Plans;
+struct Steps;
 struct Usages;
 
 // Several threads may use one RunAnalysis at once.
@@ -56,6 +57,8 @@ class RunAnalysis {
   const Plans& plans() const;
   // Measures each group's requests and use on the first call.
   const Usages& usages() const;
+  // Divides the steps of a training job on the first call.
+  const Steps& steps() const;
 
   // Converts a figure to a cell. One that exceeds 64 bits becomes null, and sets overflowed().
   Value cell(OptionalInt128 figure);
@@ -73,6 +76,8 @@ class RunAnalysis {
   mutable std::shared_ptr<const Plans> plans_;
   mutable std::once_flag usages_measured_;
   mutable std::shared_ptr<const Usages> usages_;
+  mutable std::once_flag steps_divided_;
+  mutable std::shared_ptr<const Steps> steps_;
 };
 
 inline EventTotals to_event_totals(const Totals& totals) {

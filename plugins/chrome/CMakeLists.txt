@@ -9,5 +9,5 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 analyzer_add_plugin(chrome model.cpp plugin.cpp trace.cpp)
-target_link_libraries(chrome PRIVATE Analyzer::json)
+target_link_libraries(chrome PRIVATE Analyzer::trace)
 target_compile_definitions(chrome PRIVATE CHROME_VERSION="${PROJECT_VERSION}")

@@ -10,27 +10,27 @@ constexpr std::size_t most_metrics = 200;
 
 // Recognises events that repeat the time of other events, on threads that do not exist: clang's
 // totals, and the span that PyTorch puts over a whole profile.
-bool is_summary(const TraceEvent& event) {
+bool is_summary(const trace::Event& event, const Arguments& arguments) {
   const auto is_average = [](const auto& number) { return number.first == "avg ms"; };
   const bool of_clang = event.time_ns == 0 && event.name.starts_with("Total ") &&
-                        std::any_of(event.numbers.begin(), event.numbers.end(), is_average);
+                        std::any_of(arguments.numbers.begin(), arguments.numbers.end(), is_average);
   return of_clang || (event.process == "Spans" && event.thread == "PyTorch Profiler");
 }
 
 // In a trace that analyzer itself exported, a task's `args` hold its status, its cores, and whether
 // its duration is known.
-bool is_exported_task(const TraceEvent& event) { return event.category == "task"; }
+bool is_exported_task(const trace::Event& event) { return event.category == "task"; }
 
-sdk::Status status_of(const TraceEvent& event) {
+sdk::Status status_of(const trace::Event& event, const Arguments& arguments) {
   if (!is_exported_task(event)) return sdk::Status::ok;
-  if (event.status == "failed") return sdk::Status::failed;
-  if (event.status == "killed") return sdk::Status::killed;
-  return event.status == "unfinished" ? sdk::Status::unfinished : sdk::Status::ok;
+  if (arguments.status == "failed") return sdk::Status::failed;
+  if (arguments.status == "killed") return sdk::Status::killed;
+  return arguments.status == "unfinished" ? sdk::Status::unfinished : sdk::Status::ok;
 }
 
 }  // namespace
 
-Model::Thread& Model::thread_of(const TraceEvent& event) {
+Model::Thread& Model::thread_of(const trace::Event& event) {
   const auto [place, added] = threads_.try_emplace(event.process + "/" + event.thread);
   if (added) place->second = {.name = run_.name(place->first), .process = event.process};
   return place->second;
@@ -43,9 +43,10 @@ const Model::Interned& Model::interned(const std::string& text) {
   return *place;
 }
 
-std::vector<sdk::Measure> Model::measures_of(const TraceEvent& event) {
+std::vector<sdk::Measure> Model::measures_of(const trace::Event& event,
+                                             const Arguments& arguments) {
   std::vector<sdk::Measure> measures;
-  for (const auto& [name, number] : event.numbers) {
+  for (const auto& [name, number] : arguments.numbers) {
     if (name.empty()) continue;
     auto metric = metrics_.find(name);
     if (metric == metrics_.end()) {
@@ -63,36 +64,37 @@ std::vector<sdk::Measure> Model::measures_of(const TraceEvent& event) {
   return measures;
 }
 
-Model::Edge Model::edge_of(const TraceEvent& event) {
+Model::Edge Model::edge_of(const trace::Event& event, const Arguments& arguments) {
   return {.time_ns = event.time_ns.value_or(0),
           .number = event.number,
           .begins = event.phase != "E",
           .name = event.name.empty() ? nullptr : &interned(event.name),
           .category = event.category.empty() ? 0 : interned(event.category).second,
-          .measures = measures_of(event),
-          .status = status_of(event)};
+          .measures = measures_of(event, arguments),
+          .status = status_of(event, arguments)};
 }
 
 void Model::warn_of_loss(std::int64_t event_number, std::string_view cause) {
   run_.warn({file_, {}, cause, "event " + std::to_string(event_number), true});
 }
 
-void Model::add(const TraceEvent& event) {
+void Model::add(const trace::Event& event, const Arguments& arguments) {
   if (event.phase == "X") {
     if (!event.duration_ns || *event.duration_ns < 0) {
       return warn_of_loss(event.number, "skipped an event whose dur is negative or no number");
     }
     if (!event.time_ns) warn_of_loss(event.number, "an event has no start, as its ts is no number");
-    add_task(
-        is_summary(event) ? nullptr : &thread_of(event), edge_of(event), event.time_ns,
-        is_exported_task(event) && event.is_duration_unknown ? sdk::Figure() : event.duration_ns);
+    add_task(is_summary(event, arguments) ? nullptr : &thread_of(event), edge_of(event, arguments),
+             event.time_ns,
+             is_exported_task(event) && arguments.is_duration_unknown ? sdk::Figure()
+                                                                      : event.duration_ns);
   } else if (event.phase == "B" || event.phase == "E") {
     if (!event.time_ns) return warn_of_loss(event.number, "skipped an event whose ts is no number");
-    thread_of(event).edges.push_back(edge_of(event));
+    thread_of(event).edges.push_back(edge_of(event, arguments));
   } else if (event.phase == "M" && event.name == "process_name") {
-    process_labels_[event.process] = event.label;
+    process_labels_[event.process] = arguments.label;
   } else if (event.phase == "M" && event.name == "thread_name") {
-    thread_of(event).label = event.label;
+    thread_of(event).label = arguments.label;
   }
 }
 

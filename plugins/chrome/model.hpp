@@ -14,7 +14,7 @@ class Model {
  public:
   Model(const sdk::Entry& file, sdk::Run& run) : file_(file), run_(run) {}
 
-  void add(const TraceEvent& event);
+  void add(const trace::Event& event, const Arguments& arguments);
   // Pairs the B and E events. That must wait until the end, because a file may be in any order,
   // so they are all held in memory until then.
   void finish();
@@ -41,10 +41,10 @@ class Model {
     std::vector<Edge> edges;
   };
 
-  Thread& thread_of(const TraceEvent& event);
+  Thread& thread_of(const trace::Event& event);
   const Interned& interned(const std::string& text);
-  std::vector<sdk::Measure> measures_of(const TraceEvent& event);
-  Edge edge_of(const TraceEvent& event);
+  std::vector<sdk::Measure> measures_of(const trace::Event& event, const Arguments& arguments);
+  Edge edge_of(const trace::Event& event, const Arguments& arguments);
   // `thread` is null for a summary event, which only repeats the time of other events.
   void add_task(Thread* thread, const Edge& start, sdk::Figure start_ns, sdk::Figure duration_ns);
   void add_pairs(Thread& thread);

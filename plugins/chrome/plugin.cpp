@@ -25,7 +25,9 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   set_terms(run);
   run.describe({.tasks_nest = true});
   Model model(file, run);
-  read_trace(file, run, [&](const TraceEvent& event) { model.add(event); });
+  read_trace(file, run, [&](const trace::Event& event, const Arguments& arguments) {
+    model.add(event, arguments);
+  });
   model.finish();
 }
 
@@ -37,9 +39,8 @@ sdk::Plugin describe() {
       .summary = "Any file in the Trace Event Format",
       .usage =
           "INPUT is the JSON that chrome://tracing and Perfetto open, such as that of clang "
-          "-ftime-trace, cmake --profiling-format=google-trace, node --trace-events-enabled or the "
-          "PyTorch profiler. Calls nest and each counts in full, so totals can exceed the wall "
-          "time.",
+          "-ftime-trace, cmake --profiling-format=google-trace or node --trace-events-enabled. "
+          "Calls nest and each counts in full, so totals can exceed the wall time.",
       .probe = probe,
       .parse = parse,
       .probe_further = probe_further,

@@ -1,27 +1,20 @@
-// Reads the Trace Event Format: {"traceEvents": [EVENT...]}, or the array alone.
+// Recognises a trace, and reads its events with the arguments that any program's trace may have.
 #pragma once
 
 #include <functional>
 #include <string>
 #include <vector>
 
-#include <analyzer/json.hpp>
 #include <analyzer/sdk.hpp>
+#include <analyzer/trace.hpp>
 
 namespace chrome {
 
 namespace json = analyzer::json;
 namespace sdk = analyzer::sdk;
+namespace trace = analyzer::trace;
 
-struct TraceEvent {
-  std::int64_t number = 0;  // the position in the file, from 1
-  std::string phase;
-  std::string name;
-  std::string category;
-  std::string process = "0";
-  std::string thread = "0";
-  sdk::Figure time_ns;
-  sdk::Figure duration_ns = 0;                          // nullopt if `dur` is not a number
+struct Arguments {
   std::vector<std::pair<std::string, double>> numbers;  // the numeric members of `args`
   std::string label;                                    // args.name
   std::string status;                                   // args.status
@@ -33,7 +26,7 @@ struct TraceEvent {
 int recognise(const sdk::Entry& file, std::uint64_t window_bytes);
 
 // Calls `on_event` for each complete event, and warns of damage. Throws if the file is not a trace.
-void read_trace(const sdk::Entry& file, sdk::Sink& sink,
-                const std::function<void(const TraceEvent&)>& on_event);
+void read_trace(const sdk::Entry& file, sdk::Run& run,
+                const std::function<void(const trace::Event&, const Arguments&)>& on_event);
 
 }  // namespace chrome

@@ -21,15 +21,45 @@ std::string imbalance_advice(const analyzer::sdk::Case& found) {
       heavy);
 }
 
+std::string late_rank_advice(const analyzer::sdk::Case& found) {
+  const std::string_view reason = found.evidence.text("reason").value_or("");
+  if (reason == "computing") {
+    return fmt::format(
+        "Give {} batches of the same length as its peers'. If they already are, check its NPU's "
+        "frequency and temperature with npu-smi.",
+        found.resource);
+  }
+  if (reason == "host") {
+    return fmt::format(
+        "Give the data loader of {} more workers, and bind its process to cores of its own "
+        "(CPU_AFFINITY_CONF=1). Look for logging or saving that only this rank does.",
+        found.resource);
+  }
+  return fmt::format(
+      "Check the NPU of {} with npu-smi, its share of the data, and its host's data loader. No "
+      "step "
+      "times here show which of them is slow.",
+      found.resource);
+}
+
 }  // namespace
 
 std::string advise(const analyzer::sdk::Case& found) {
-  if (found.kind == "slow_resource") {
-    return fmt::format(
-        "Compare {} with its peers in --report=parts. If it computes longer, check its NPU's "
-        "frequency and temperature with npu-smi, and its share of the data. If it is free longer, "
-        "check its host's data loading and CPU binding.",
-        found.resource);
+  if (found.kind == "slow_resource") return late_rank_advice(found);
+  if (found.kind == "idle_device") {
+    return "Give the data loader more workers, and bind each rank to cores of its own "
+           "(CPU_AFFINITY_CONF=1). If the operators are short, use a larger micro-batch.";
+  }
+  if (found.kind == "pipeline_bubble") {
+    return "Split each batch into more micro-batches, with a smaller --micro-batch-size or a "
+           "larger "
+           "--global-batch-size (micro_batch_num in MindFormers). If the stages compute for "
+           "different times, move layers to the lighter ones.";
+  }
+  if (found.kind == "exposed_communication") {
+    return "Overlap the gradients' exchange with the backward pass (--overlap-grad-reduce, or a "
+           "lower bucket_cap_mb in DDP), or accumulate more micro-batches in a step. Keep a "
+           "tensor-parallel group on one server.";
   }
   if (found.kind == "imbalance") return imbalance_advice(found);
   if (found.kind != "slow_link") return "";

@@ -65,6 +65,7 @@ sdk::Metric Model::part_of_time(std::string_view name, std::string_view descript
 void Model::cache_names(const Operator& op) {
   if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
   op_ = op;
+  steps_.insert(op.step);
   transfers_.clear();
   const std::string_view type = type_of(op.name);
   group_ = run_.name(type);
@@ -113,6 +114,7 @@ void Model::add(const Operator& op, Rank rank, const Record& record) {
   }
   cache_names(op);
   RankState& state = state_of(rank);
+  if (sync_ == 0) state.point_to_point_us[op.step] += timing.elapse_ms * 1e3;
   std::int64_t end_ns = 0;
   const bool has_start =
       timing.start_ns > 0 && !__builtin_add_overflow(*timing.start_ns, *duration_ns, &end_ns);
@@ -161,22 +163,32 @@ void Model::add(const StepTime& time) {
                     communication_ns = ns(time.communication_us), free_ns = ns(time.free_us);
   if (!computing_ns || !communication_ns || !free_ns) return;
   if (!step_metrics_) {
-    step_metrics_ = {part_of_time("compute_time", "Computing"),
-                     part_of_time("communication_time", "Communicating, and not computing"),
-                     part_of_time("free_time", "Neither computing nor communicating"),
-                     run_.metric({"overlapped_time", "ns", "Communicating while computing"})};
+    step_metrics_ = {
+        part_of_time("compute_time", "Computing"),
+        part_of_time("communication_time", "Communicating, and not computing"),
+        part_of_time("free_time", "Neither computing nor communicating"),
+        run_.metric({"overlapped_time", "ns", "Communicating while computing"}),
+        run_.metric({"bubble_time", "ns", "Only sending to or receiving from a stage"})};
   }
+  RankState& state = state_of(time.rank);
+  const std::int64_t step_ns = *computing_ns + *communication_ns + *free_ns;
+  steps_.insert(time.step);
+  state.steps_ns += static_cast<double>(step_ns);
+  // The profiler's bubble counts only `receive`, and so is 0 in a pipeline that uses batchSendRecv.
+  const double bubble_us = std::max(time.bubble_us.value_or(0), state.point_to_point_us[time.step] -
+                                                                    time.overlapped_us.value_or(0));
   const std::string name = fmt::format("step{}", time.step);
   run_.add(
       {.kind = step_key_,
        .name = name,
-       .resource = state_of(time.rank).name,
-       .duration_ns = *computing_ns + *communication_ns + *free_ns,
+       .resource = state.name,
+       .duration_ns = step_ns,
        .sync = run_.name(name),
        .attributes = {{step_key_, run_.name(std::to_string(time.step))}},
        .measures = {step_metrics_->compute(computing_ns),
                     step_metrics_->communication(communication_ns), step_metrics_->free(free_ns),
-                    step_metrics_->overlapped(ns(time.overlapped_us))}});
+                    step_metrics_->overlapped(ns(time.overlapped_us)),
+                    step_metrics_->bubble(std::min(ns(bubble_us), communication_ns))}});
 }
 
 sdk::RunInfo Model::finish() {
@@ -185,9 +197,14 @@ sdk::RunInfo Model::finish() {
                .cause = "a record whose elapse time is NaN, infinite or negative is no task",
                .detail = fmt::format("left out {}", untimed_)});
   }
-  // Times of different ranks cannot be compared, so the wall time is the longest span of one rank.
+  // A profile that was taken without a schedule calls all its steps together step 0.
+  if (steps_.size() > steps_.count(0)) run_.set_attribute("steps", std::to_string(steps_.size()));
+  // Times of different ranks cannot be compared, so the wall time is the longest span of one rank:
+  // that of its steps, or of its operators.
   sdk::RunInfo info;
   for (const auto& [rank, state] : ranks_) {
+    if (state.steps_ns > 0)
+      info.wall_ns = std::max(info.wall_ns, times_million(state.steps_ns / 1e6));
     if (!state.first_start_ns) continue;
     run_.describe_resource({.name = state.name,
                             .kind = run_.name("rank"),

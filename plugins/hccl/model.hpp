@@ -5,6 +5,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "hccl/records.hpp"
@@ -18,6 +19,7 @@ class Model {
 
   void add(const Operator& op, Rank rank, const Record& record);
   void add(const Operator& op, const Link& link);
+  // A rank's step must be added after its operators.
   void add(const StepTime& time);
   // Returns the run's start and wall time.
   sdk::RunInfo finish();
@@ -26,6 +28,8 @@ class Model {
   struct RankState {
     sdk::Name name;
     sdk::Figure first_start_ns, last_end_ns;
+    double steps_ns = 0;
+    std::map<std::int64_t, double> point_to_point_us{};  // by step
   };
 
   struct TransferNames {
@@ -34,7 +38,7 @@ class Model {
   };
 
   struct StepMetrics {
-    sdk::Metric compute, communication, free, overlapped;
+    sdk::Metric compute, communication, free, overlapped, bubble;
   };
 
   sdk::Metric part_of_time(std::string_view name, std::string_view description) const;
@@ -66,6 +70,7 @@ class Model {
 
   std::unordered_map<Rank, RankState> ranks_;
   std::map<std::pair<Rank, Rank>, sdk::Name> links_;
+  std::set<std::int64_t> steps_;
   std::int64_t untimed_ = 0;
 };
 

@@ -1,4 +1,4 @@
-# Gives analyzer_add_plugin(), the libraries Analyzer::abi, ::sdk, ::json, ::table and ::unicode,
-# and the program Analyzer::analyzer.
+# Gives analyzer_add_plugin(), the libraries Analyzer::abi, ::sdk, ::json, ::table, ::trace and
+# ::unicode, and the program Analyzer::analyzer.
 include("${CMAKE_CURRENT_LIST_DIR}/AnalyzerTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/AnalyzerPlugin.cmake")

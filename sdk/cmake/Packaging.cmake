@@ -1,13 +1,13 @@
 # The installed SDK and manual, and the packages that CPack makes of the whole tree.
 include(CMakePackageConfigHelpers)
 
-foreach(library abi sdk json table unicode)
+foreach(library abi sdk json table trace unicode)
   set_target_properties(analyzer_${library} PROPERTIES EXPORT_NAME ${library})
   install(TARGETS analyzer_${library} EXPORT Analyzer ARCHIVE DESTINATION lib
           INCLUDES DESTINATION include)
 endforeach()
 install(DIRECTORY core/abi/include/ sdk/include/ sdk/json/include/ sdk/table/include/
-        sdk/unicode/include/ DESTINATION include)
+        sdk/trace/include/ sdk/unicode/include/ DESTINATION include)
 add_data(${PROJECT_SOURCE_DIR}/sdk/template template)
 add_data(${PROJECT_SOURCE_DIR}/sdk/examples examples)
 

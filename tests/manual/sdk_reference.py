@@ -39,6 +39,7 @@ SECTIONS = {
     "Limits on input": SDK / "limits.hpp",
     "Impossible times": SDK / "time_bounds.hpp",
     "Working ahead on threads": SDK / "ahead.hpp",
+    "Reading traces": SOURCE / "sdk/trace/include/analyzer/trace.hpp",
     "Text as Java sees it": SOURCE / "sdk/unicode/include/analyzer/unicode.hpp",
 }
 # The comments of the C headers that start with these titles become sections too.

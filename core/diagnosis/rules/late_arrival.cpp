@@ -8,10 +8,12 @@
 // uses only durations, so the members' clocks need not agree.
 //
 // The cost is the resource's total lateness, as a share of the time from its first task to its
-// last, applied to the whole run.
+// last, applied to the whole run. If the run has steps, they show where the resource loses its
+// time.
 #include <numeric>
+#include <unordered_map>
 
-#include "diagnosis/rule_context.hpp"
+#include "diagnosis/step_rules.hpp"
 
 namespace analyzer {
 namespace {
@@ -35,6 +37,8 @@ struct Lateness {
   std::int64_t late = 0;
   double late_ns = 0;
   double longest_ns = 0;
+  Name latest_sync = no_name;  // the collective at which it was `longest_ns` late
+  std::int64_t latest_start_ns = 0;
   Period span{INT64_MAX, INT64_MIN};
 
   // Ignores the resource's worst delay, so that one checkpoint does not make it look slow.
@@ -108,7 +112,13 @@ std::vector<Lateness> lateness_by_resource(std::vector<Member>& members, std::si
       if (late_ns <= 0) continue;
       ++own.late;
       own.late_ns += late_ns;
-      own.longest_ns = std::max(own.longest_ns, late_ns);
+      // Ties go by the start, since the order of sync ids depends on threads.
+      if (std::pair(late_ns, each->period.start_ns) <
+          std::pair(own.longest_ns, own.latest_start_ns))
+        continue;
+      own.longest_ns = late_ns;
+      own.latest_start_ns = each->period.start_ns;
+      own.latest_sync = each->sync;
     }
   });
   return found;
@@ -118,11 +128,10 @@ Finding late_resource_finding(const RuleContext& context, Name name, const Laten
                               double usual_share) {
   Finding finding = context.finding(no_name, own.share() * context.wall_ns);
   finding.resource = context.text(name);
-  finding.message = fmt::format(
-      "It came late to {} of its {}, by {} in all, after losing that time in its own work. The "
-      "others waited for it, so its own operations look the shortest.",
-      human_count(own.late), count_with_noun(own.collectives, "collective"),
-      human_duration(own.counted_late_ns()));
+  finding.message =
+      fmt::format("It came late to {} of its {}, by {} in all, so its own look the shortest.",
+                  human_count(own.late), count_with_noun(own.collectives, "collective"),
+                  human_duration(own.counted_late_ns()));
   finding.evidence = {{"cause", "arrives_last"},
                       {"collectives", own.collectives},
                       {"late", own.late},
@@ -131,6 +140,35 @@ Finding late_resource_finding(const RuleContext& context, Name name, const Laten
                       {"median_resource_share", rounded(usual_share)}};
   finding.advice = "Look at what it does between collectives: slower hardware, or more work.";
   return finding;
+}
+
+// Compares each culprit's steps with those of the ranks that it held up longest. The ranks of
+// another pipeline stage have other work, and would be no measure for it.
+void explain_from_steps(const RuleContext& context, const std::vector<Member>& members,
+                        const std::vector<Lateness>& by_resource, Findings& findings) {
+  std::unordered_map<Name, const RankSteps*> steps;
+  for (const RankSteps& rank : context.analysis.steps().ranks) steps[rank.resource] = &rank;
+  if (steps.empty() || findings.empty()) return;
+  const auto culprit_of = [&](const Finding& each) {
+    return context.run.names.find(*each.resource);
+  };
+  std::unordered_map<Name, std::vector<const RankSteps*>> peers;  // by sync id
+  for (const Finding& each : findings) peers[by_resource[culprit_of(each)].latest_sync];
+  for (const Member& each : members) {
+    const auto wanted = peers.find(each.sync);
+    if (wanted != peers.end() && steps.contains(each.resource) &&
+        !context.explained_resources.contains(each.resource)) {
+      wanted->second.push_back(steps[each.resource]);
+    }
+  }
+  for (Finding& finding : findings) {
+    const Name culprit = culprit_of(finding);
+    const std::vector<const RankSteps*>& its_peers = peers[by_resource[culprit].latest_sync];
+    if (!steps.contains(culprit) || its_peers.empty()) continue;
+    const StepParts& own = steps[culprit]->mean;
+    explain_lateness(own, median_step(its_peers), by_resource[culprit].share() * own.whole(),
+                     context.terms, finding);
+  }
 }
 
 }  // namespace
@@ -161,6 +199,7 @@ Findings find_late_arrivals(RuleContext& context) {
       context.explained_resources.insert(name);
     }
   }
+  explain_from_steps(context, members, by_resource, findings);
   return findings;
 }
 

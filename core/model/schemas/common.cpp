@@ -43,14 +43,17 @@ const ReportSchemas common_schemas{
      "which tasks ran is divided as the slots were: if 16 of 64 were filled, a quarter of it is "
      "`work`, and the rest goes to the reason why the others were empty. If the input records no "
      "slots, the most that tasks used at once stands in for them. If tasks contain each other, the "
-     "rows describe the busiest resource, and if each resource has its own clock, the mean one.",
+     "rows describe the busiest resource, and if each resource has its own clock, the mean one. "
+     "For a training job with step times, they divide the steps of the mean rank.",
      {text("cause", "While tasks ran, it is `work` for the filled slots, `lost_work` for tasks that "
                     "failed or were killed, `stragglers` for slots that waited for a group's last "
                     "tasks, and `too_few_tasks` for slots that had no task to run. Without tasks, "
                     "it is `start_up`, `coordinator` while that process worked alone, or "
                     "`waiting_by_design`, as between a stream's triggers. At any time it can be "
                     "`waiting_for_slot`, if tasks were ready and had not been given a slot, or "
-                    "`unknown`."),
+                    "`unknown`. A step is `computing`, `communication` that computing does not "
+                    "hide, `stragglers` for waiting for another rank, `pipeline_bubble`, "
+                    "`data_loading`, and `idle_device` for the rest."),
       text("group", "The group whose tasks ran or waited."),
       text("label", "What the group does or, without a group, what happened in this time."),
       time("duration_ns", "How much of the wall time this row accounts for."),

@@ -20,7 +20,7 @@ const ReportSchemas comparison_schemas{
 
     {"changes", "Task time by group, largest change first",
      "It has one row for each group of either run. Groups are paired by their `key`, so they still "
-     "match when the numbers of stages shift.",
+     "match when the numbers of stages shift. The kernels of a profile are listed too.",
      {text("group", "The group's name in NEW, or in BASE if it was removed."),
       time("base_total_ns", "Its task time in BASE.").headed("base"),
       time("new_total_ns", "Its task time in NEW.").headed("new"),

@@ -232,6 +232,11 @@ ComparisonSummary summarise_comparison(const Result& result, std::optional<std::
   set_verdict(base, now.info, figures, changes, summary);
   summary.why = why_sentence(figures);
   for (const Row& figure : figures) summary.sentences.push_back(figure_sentence(figure));
+  if (const auto before = base.recorded_steps(), after = now.info.recorded_steps();
+      before && after && before != after) {
+    summary.sentences.push_back(
+        fmt::format("The base is scaled from {} to {}.", count_with_noun(*before, "step"), *after));
+  }
   if (base.outcome == Outcome::failed) summary.sentences.emplace_back("The base run failed.");
   if (!base.complete) summary.sentences.emplace_back("The base input is incomplete.");
   if (!result.base->saved_in.empty() && !result.base->report("workload") &&

@@ -125,7 +125,8 @@ Strings parts_sentences(const Table& parts, const Terms& terms) {
   std::map<std::string_view, Strings> by_kind;
   for (const Row& row : parts.rows()) {
     if (row.text("scope") != "run" || row.number("share") < least_share) continue;
-    if (row.text("kind") == well_known::cached) continue;
+    // The account of wall time already divides the steps.
+    if (row.text("kind") == well_known::cached || row.text("kind") == well_known::step) continue;
     std::string part(row.text("part"));
     if (part.ends_with("_time")) part.resize(part.rfind('_'));
     std::ranges::replace(part, '_', ' ');

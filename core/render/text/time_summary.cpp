@@ -1,4 +1,4 @@
-// Words each cause of the report `wall_time`, and picks the rows that are worth naming.
+// Sums the report `wall_time` by cause, and picks the rows that are worth naming.
 #include "render/text/time_summary.hpp"
 
 #include <map>
@@ -17,23 +17,6 @@ namespace {
 constexpr std::size_t most_details = 3;
 // A smaller part of a cause would be mistaken for its explanation.
 constexpr double least_detail_share = 0.2;
-
-std::string words_for_cause(std::string_view cause, const Terms& terms) {
-  const std::string tasks = plural_of(terms.task);
-  const std::pair<TimeCause, std::string> wordings[] = {
-      {TimeCause::start_up, "start-up"},
-      {TimeCause::coordinator, terms.coordinator + " working alone"},
-      {TimeCause::waiting_by_design, "nothing to do"},
-      {TimeCause::waiting_for_slot, fmt::format("{} waiting to start", tasks)},
-      {TimeCause::work, fmt::format("{} at work", tasks)},
-      {TimeCause::too_few_tasks, fmt::format("too few {} at once", tasks)},
-      {TimeCause::stragglers, "waiting for stragglers"},
-      {TimeCause::lost_work, fmt::format("failed or killed {}", tasks)}};
-  for (const auto& [known, words] : wordings) {
-    if (name_of(known) == cause) return printable(words);
-  }
-  return printable(cause);
-}
 
 // `rows` are those of one cause.
 void add_details(std::vector<Row> rows, const Terms& terms, TimeSpent& spent) {
@@ -63,9 +46,10 @@ std::vector<TimeSpent> summarise_wall_time(const RunResult& run) {
   std::map<std::string_view, std::vector<Row>> by_cause;
   for (const Row& row : report->rows()) by_cause[row.text("cause")].push_back(row);
 
+  const bool has_steps = by_cause.contains(name_of(TimeCause::computing));
   std::vector<TimeSpent> causes;
   for (const auto& [cause, rows] : by_cause) {
-    TimeSpent spent{.what = words_for_cause(cause, terms),
+    TimeSpent spent{.what = printable(words_for_cause(cause, terms, has_steps)),
                     .is_unknown = cause == name_of(TimeCause::unknown)};
     for (const Row& row : rows) {
       spent.duration_ns += row.number("duration_ns");

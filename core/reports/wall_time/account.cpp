@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "reports/steps.hpp"
+
 namespace analyzer {
 
 void WallTimeAccount::add_gap(const Entry& gap) {
@@ -87,7 +89,10 @@ Table wall_time_report(RunAnalysis& analysis) {
   WallTimeAccount account(run);
   std::int64_t busy_ns = 0;
   std::string_view rest_label = "the input has no start times";
-  if (run.info.clock == Clock::per_resource || run.info.tasks_nest) {
+  if (const Steps& steps = analysis.steps(); !steps.ranks.empty()) {
+    busy_ns = account_for_steps(steps, account);
+    rest_label = "outside the recorded steps";
+  } else if (run.info.clock == Clock::per_resource || run.info.tasks_nest) {
     busy_ns = account_for_resources(analysis, account);
     if (busy_ns > 0) rest_label = "outside the recorded work";
   } else if (extent.start_ns && (analysis.all_tasks().start_ns || analysis.task_groups().empty())) {

@@ -50,6 +50,8 @@ class WallTimeAccount {
 std::int64_t account_for_timeline(const RunAnalysis& analysis, WallTimeAccount& account);
 // Does the same for a run whose tasks nest, or whose resources each have their own clock.
 std::int64_t account_for_resources(const RunAnalysis& analysis, WallTimeAccount& account);
+// Does the same for a training job, and returns the time that its steps took.
+std::int64_t account_for_steps(const Steps& steps, WallTimeAccount& account);
 
 inline bool is_lost(const Event& task) {
   return task.status == Status::failed || task.status == Status::killed;

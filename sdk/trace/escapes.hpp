@@ -8,11 +8,11 @@
 
 #include <analyzer/sdk.hpp>
 
-namespace chrome {
+namespace analyzer::trace {
 
 class EscapeFixer {
  public:
-  explicit EscapeFixer(analyzer::sdk::Stream stream) : stream_(std::move(stream)) {}
+  explicit EscapeFixer(sdk::Stream stream) : stream_(std::move(stream)) {}
 
   // Behaves like Stream::read().
   std::size_t read(std::span<char> buffer) {
@@ -25,8 +25,6 @@ class EscapeFixer {
     fixed_.erase(0, count);
     return count;
   }
-
-  unsigned threads() const { return stream_.threads(); }
 
   // Returns the offset of the first replaced backslash, or nullopt if there was none.
   std::optional<std::int64_t> first_offset() const { return first_offset_; }
@@ -55,9 +53,8 @@ class EscapeFixer {
       const std::string_view escape = text.substr(at, longest_escape);
       if (escape.size() < 2 || (escape[1] == 'u' && escape.size() < longest_escape)) return at;
       const auto is_hex = [](unsigned char each) { return std::isxdigit(each) != 0; };
-      const bool valid = escape[1] == 'u'
-                             ? std::all_of(escape.begin() + 2, escape.end(), is_hex)
-                             : analyzer::sdk::contains("\"\\/bfnrt", escape.substr(1, 1));
+      const bool valid = escape[1] == 'u' ? std::all_of(escape.begin() + 2, escape.end(), is_hex)
+                                          : sdk::contains("\"\\/bfnrt", escape.substr(1, 1));
       if (valid) continue;
       bytes[at] = '/';
       if (!first_offset_) first_offset_ = offset_ + static_cast<std::int64_t>(at);
@@ -65,11 +62,11 @@ class EscapeFixer {
     return text.size();
   }
 
-  analyzer::sdk::Stream stream_;
+  sdk::Stream stream_;
   std::string incomplete_;  // an incomplete escape from the end of the last read
   std::string fixed_;       // fixed bytes, for a caller whose buffer is shorter than an escape
   std::int64_t offset_ = 0;
   std::optional<std::int64_t> first_offset_;
 };
 
-}  // namespace chrome
+}  // namespace analyzer::trace

@@ -1,0 +1,31 @@
+// The rule `exposed_communication` looks for collectives that run while nothing computes. The cost
+// is that time on the mean rank, without the waiting for other ranks, which no overlap would save.
+#include "diagnosis/step_rules.hpp"
+
+namespace analyzer {
+
+Findings find_exposed_communication(RuleContext& context) {
+  const Steps& steps = context.analysis.steps();
+  if (steps.ranks.empty()) return {};
+  const StepParts& step = steps.mean;
+  // An operation is named only if it is most of the problem.
+  const bool has_main_group =
+      !steps.transfer_shares.empty() && steps.transfer_shares[0].share > 0.5;
+  const Name group = has_main_group ? steps.transfer_shares[0].group : no_name;
+  Finding finding = context.finding(group, step.transfer * steps.count);
+  finding.message = fmt::format(
+      "A rank communicates for {} while it computes nothing. Its computing hides only {} more.",
+      part_of_step(steps, step.transfer, step.whole()), human_duration(step.overlapped));
+  if (steps.ranks.size() == 1)
+    finding.message += " Only one rank was recorded, so this may be waiting for the others.";
+  finding.evidence = {{"exposed_ns", round_to_int64(step.transfer)},
+                      {"overlapped_ns", round_to_int64(step.overlapped)},
+                      {"compute_ns", round_to_int64(step.computing)},
+                      {"step_ns", round_to_int64(step.whole())}};
+  finding.advice =
+      "Start the collectives while the backward pass still runs, or communicate less often by "
+      "accumulating gradients over several micro-batches.";
+  return {finding};
+}
+
+}  // namespace analyzer

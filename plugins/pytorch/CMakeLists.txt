@@ -1,0 +1,1 @@
+add_shipped_plugin(pytorch Analyzer::trace fmt::fmt)

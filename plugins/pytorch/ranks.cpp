@@ -1,0 +1,99 @@
+#include "pytorch/ranks.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "pytorch/kineto.hpp"
+#include "pytorch/model.hpp"
+
+namespace pytorch {
+namespace {
+
+sdk::Figure start_of(const RankTrace& trace) {
+  return trace.first_start_ns ? sdk::Figure(trace.base_ns + *trace.first_start_ns) : std::nullopt;
+}
+
+// A profiler whose schedule repeats writes one trace per rank in each cycle.
+RankTraces latest_of_each_rank(std::vector<std::optional<RankTrace>> traces, sdk::Run& run) {
+  std::map<std::int64_t, RankTrace*> latest;
+  for (std::optional<RankTrace>& trace : traces) {
+    if (!trace) continue;
+    RankTrace*& known = latest[trace->rank()];
+    if (!known || start_of(*trace) > start_of(*known)) known = &*trace;
+  }
+  for (const std::optional<RankTrace>& trace : traces) {
+    if (!trace || latest[trace->rank()] == &*trace) continue;
+    run.warn({trace->file,
+              {},
+              "skipped an earlier trace of the same rank",
+              fmt::format("rank {} is read from {}", trace->rank(),
+                          latest[trace->rank()]->file.name())});
+  }
+  RankTraces ranks;
+  for (const auto& [rank, trace] : latest) ranks.push_back(std::move(*trace));
+  return ranks;
+}
+
+}  // namespace
+
+RankTraces read_ranks(const sdk::Unit& unit, sdk::Run& run) {
+  const auto files = std::span(unit).subspan(unit.front().is_folder() ? 1 : 0);
+  if (files.empty()) throw unit.front().error("it holds no trace of PyTorch's profiler");
+  std::vector<std::optional<RankTrace>> traces(files.size());
+  if (files.size() == 1) {
+    traces.front() = read_trace(files.front(), run, run.threads());
+  } else {
+    const auto threads_each =
+        static_cast<unsigned>(std::max<std::size_t>(1, run.threads() / files.size()));
+    run.parallel_for(files.size(), [&](std::size_t i, sdk::Sink& warnings) {
+      try {
+        traces[i] = read_trace(files[i], warnings, threads_each);
+      } catch (const sdk::Error& error) {
+        warnings.warn(sdk::loss_of(files[i], error));
+      }
+    });
+  }
+  RankTraces ranks = latest_of_each_rank(std::move(traces), run);
+  if (ranks.empty()) throw unit.front().error("none of its traces can be read");
+  if (ranks.size() == 1 && !start_of(ranks.front()) && !peek_at_trace(ranks.front().file)) {
+    throw ranks.front().file.error(
+        "it is a trace, but not of PyTorch's profiler; read it with --plugin=chrome");
+  }
+  return ranks;
+}
+
+void warn_of_gaps(const sdk::Entry& input, const RankTraces& ranks, sdk::Run& run) {
+  const DistributedInfo& info = ranks.front().info;
+  const std::int64_t world_size = info.world_size.value_or(1);
+  for (const RankTrace& each : ranks) {
+    if (!each.info.world_size || !info.world_size || each.info.world_size == world_size) continue;
+    run.warn({each.file,
+              {},
+              "the traces are of different jobs; give each job a folder of its own",
+              fmt::format("this job has {} ranks, and that of rank {} has {}",
+                          *each.info.world_size, ranks.front().rank(), world_size)});
+  }
+  if (world_size <= 1) return;
+  if (std::ssize(ranks) < world_size) {
+    run.warn({input,
+              {},
+              "some ranks have no trace here, so waiting for them counts as communication",
+              fmt::format("read {} of {} ranks", ranks.size(), world_size)});
+  }
+  if (has_collectives(ranks)) return;
+  if (info.backend == "nccl" && std::ranges::none_of(ranks, &RankTrace::has_device_events)) {
+    run.warn({input,
+              {},
+              "the devices were not recorded",
+              "add ProfilerActivity.CUDA to the profiler's activities"});
+  } else {
+    run.warn({input,
+              {},
+              "the job has several ranks, but no collective was found",
+              "a library's own kernels for communication, such as DeepEP's or vLLM's, count as "
+              "computing"});
+  }
+}
+
+}  // namespace pytorch
