@@ -24,6 +24,8 @@ constexpr std::string_view scatter = "scatter";
 constexpr const char* cpu_time_is_partial = "cpu_time_is_partial";
 // An attribute of a task, which says under what name a batch system recorded it.
 constexpr std::string_view batch_job_id = "batch_job_id";
+// An attribute of a step, which names the part of the program that holds most of its idle time.
+constexpr std::string_view idle_in = "idle_in";
 
 // The host understands a metric only if both its name and its unit match.
 struct Metric {
@@ -59,6 +61,7 @@ constexpr Metric copy_time{"copy_time", "ns"};
 constexpr Metric cpu_time{"cpu_time", "ns"};
 constexpr Metric data_loading_time{"data_loading_time", "ns"};
 constexpr Metric gc_time{"gc_time", "ns"};
+constexpr Metric longest_pause{"longest_pause", "ns"};
 constexpr Metric operator_time{"operator_time", "ns"};
 constexpr Metric overhead_time{"overhead_time", "ns"};
 constexpr Metric overlapped_time{"overlapped_time", "ns"};

@@ -14,11 +14,16 @@
 namespace analyzer {
 namespace {
 
+// A few recorded collectives say nothing about the rest of the communication.
+constexpr double min_recorded_share = 0.5;
+
 // The time of some collectives that computing does not hide.
 struct Exposure {
   double transfer_ns = 0;
   double waiting_ns = 0;
   bool has_peers = false;
+
+  double whole_ns() const { return transfer_ns + waiting_ns; }
 };
 
 struct Exposures {
@@ -62,6 +67,8 @@ std::vector<RankSteps> recorded_steps(const Run& run) {
   const Name kind = run.names.find(well_known::step);
   const auto computing = run.known_metric(well_known::compute_time);
   if (kind == no_name || !computing) return {};
+  const Name idle_in = run.names.find(well_known::idle_in);
+  const bool has_places = std::ranges::count(run.events.attribute_keys(), idle_in) > 0;
   std::map<Name, std::vector<RankStep>> by_resource;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     if (run.events.kind(row) != kind || is_null(run.measure(row, *computing))) continue;
@@ -82,7 +89,10 @@ std::vector<RankSteps> recorded_steps(const Run& run) {
     parts.copying = take(well_known::copy_time, parts.idle);
     double computing_ns = parts.computing;
     parts.overlapped = take(well_known::overlapped_time, computing_ns);
-    by_resource[step.resource].push_back({step.sync, parts});
+    double idle_ns = parts.idle;
+    parts.longest_pause = take(well_known::longest_pause, idle_ns);
+    by_resource[step.resource].push_back(
+        {step.sync, parts, has_places ? run.events.attribute(row, idle_in) : no_name});
   }
   std::vector<RankSteps> ranks;
   for (auto& [resource, steps] : by_resource) ranks.push_back({resource, std::move(steps)});
@@ -95,7 +105,7 @@ std::vector<RankSteps> recorded_steps(const Run& run) {
 void separate_waiting(std::vector<RankSteps>& ranks, const Exposures& exposures) {
   std::unordered_map<Name, double> least_ns;  // by the step's sync id
   for (const RankSteps& rank : ranks) {
-    for (const auto& [sync, parts] : rank.steps) {
+    for (const auto& [sync, parts, idle_in] : rank.steps) {
       // A rank that shows no communication at all has lost its records.
       if (sync == no_name || parts.transfer + parts.overlapped == 0) continue;
       double& known_ns = least_ns.try_emplace(sync, parts.transfer).first->second;
@@ -105,10 +115,13 @@ void separate_waiting(std::vector<RankSteps>& ranks, const Exposures& exposures)
   for (RankSteps& rank : ranks) {
     const auto own = exposures.by_resource.find(rank.resource);
     const Exposure exposure = own == exposures.by_resource.end() ? Exposure() : own->second;
-    const double exposed_ns = exposure.transfer_ns + exposure.waiting_ns;
-    for (auto& [sync, parts] : rank.steps) {
-      if (exposure.has_peers && exposed_ns > 0) {
-        parts.waiting = parts.transfer * (exposure.waiting_ns / exposed_ns);
+    double communication_ns = 0;
+    for (const RankStep& step : rank.steps) communication_ns += step.parts.transfer;
+    const bool is_telling =
+        exposure.has_peers && exposure.whole_ns() > min_recorded_share * communication_ns;
+    for (auto& [sync, parts, idle_in] : rank.steps) {
+      if (is_telling) {
+        parts.waiting = parts.transfer * (exposure.waiting_ns / exposure.whole_ns());
       } else if (const auto least = least_ns.find(sync); least != least_ns.end()) {
         parts.waiting = std::max(0.0, parts.transfer - least->second);
       }
@@ -144,6 +157,13 @@ Steps divide_steps(const RunAnalysis& analysis) {
     found.mean.add(rank.mean, rank_weight);
     found.count += count * rank_weight;
   }
+  double recorded_ns = 0;
+  for (const RankSteps& rank : found.ranks) {
+    const auto own = exposures.by_resource.find(rank.resource);
+    if (own != exposures.by_resource.end()) recorded_ns += own->second.whole_ns() * rank_weight;
+  }
+  if (recorded_ns < min_recorded_share * (found.mean.transfer + found.mean.waiting) * found.count)
+    return found;
   found.transfer_shares = shares_of(analysis.run, exposures, &Exposure::transfer_ns);
   found.waiting_shares = shares_of(analysis.run, exposures, &Exposure::waiting_ns);
   return found;

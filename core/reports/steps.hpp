@@ -8,7 +8,7 @@
 
 namespace analyzer {
 
-// Times in nanoseconds. All but the last are disjoint, and add up to the step.
+// Times in nanoseconds. All but the last two are disjoint, and add up to the step.
 struct StepParts {
   double computing = 0;
   double transfer = 0;  // communication that computing does not hide, less the next two parts
@@ -16,12 +16,14 @@ struct StepParts {
   double bubble = 0;
   double data_loading = 0;
   double copying = 0;
-  double idle = 0;        // the rest of the free time
-  double overlapped = 0;  // the part of computing that hides communication
+  double idle = 0;           // the rest of the free time
+  double overlapped = 0;     // the part of computing that hides communication
+  double longest_pause = 0;  // the longest unbroken part of `idle`
 
   static constexpr double StepParts::*all[] = {
-      &StepParts::computing,    &StepParts::transfer, &StepParts::waiting, &StepParts::bubble,
-      &StepParts::data_loading, &StepParts::copying,  &StepParts::idle,    &StepParts::overlapped};
+      &StepParts::computing, &StepParts::transfer,     &StepParts::waiting,
+      &StepParts::bubble,    &StepParts::data_loading, &StepParts::copying,
+      &StepParts::idle,      &StepParts::overlapped,   &StepParts::longest_pause};
 
   double free() const { return data_loading + copying + idle; }
   double whole() const { return computing + transfer + waiting + bubble + free(); }
@@ -33,6 +35,7 @@ struct StepParts {
 struct RankStep {
   Name sync;  // no_name for an event that stands for a whole recording without steps
   StepParts parts;
+  Name idle_in;  // the part of the program that holds most of the idle time, if that is known
 };
 
 struct RankSteps {
@@ -51,8 +54,11 @@ struct Steps {
   std::vector<RankSteps> ranks;  // in the natural order of their names
   StepParts mean;                // the mean step of the mean rank
   double count = 0;              // the mean rank's number of steps
-  // The largest share comes first. These are empty if the run has no collectives.
+  // The largest share comes first. These are empty if most collectives were not recorded.
   std::vector<GroupShare> transfer_shares, waiting_shares;
+
+  // Whether the ranks have real steps. `ranks` must not be empty.
+  bool are_numbered() const { return ranks.front().steps.front().sync != no_name; }
 };
 
 }  // namespace analyzer

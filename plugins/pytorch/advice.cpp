@@ -41,13 +41,12 @@ std::string idle_device_advice(const sdk::Case& found) {
     return "Give the DataLoader pin_memory=True, and copy with non_blocking=True. Keep tensors "
            "that do not change on the device.";
   }
-  if (!runs_on_devices(found)) {
+  if (found.cause == "pause" || !runs_on_devices(found)) {
     return "Load data through a DataLoader with workers, and move logging out of the loop. Profile "
            "with with_stack=True to see which Python functions take the time.";
   }
   return "Launch fewer and larger kernels, with a larger batch, torch.compile or CUDA graphs. "
-         "Remove .item() and other waits for the device from the loop, and load data through a "
-         "DataLoader with workers.";
+         "Remove .item() and other waits for the device from the loop.";
 }
 
 std::string exposed_communication_advice(const sdk::Case& found) {

@@ -51,6 +51,17 @@ Coverage Coverage::without(const Coverage& other) const {
   return Coverage(std::move(left));
 }
 
+std::int64_t Coverage::longest_gap_within(Interval window) const {
+  std::int64_t longest = 0;
+  auto next = std::ranges::upper_bound(intervals_, window.start, {}, &Interval::end);
+  for (std::int64_t start = window.start; start < window.end; start = next++->end) {
+    const bool is_last = next == intervals_.end() || next->start >= window.end;
+    longest = std::max(longest, (is_last ? window.end : next->start) - start);
+    if (is_last) break;
+  }
+  return longest;
+}
+
 std::int64_t Coverage::length_before(std::int64_t time) const {
   const auto next = std::ranges::upper_bound(intervals_, time, {}, &Interval::start);
   if (next == intervals_.begin()) return 0;

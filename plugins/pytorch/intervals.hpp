@@ -29,6 +29,8 @@ class Coverage {
   std::int64_t length_within(Interval window) const {
     return length_before(window.end) - length_before(window.start);
   }
+  // Returns the longest stretch of the window that is not in the set.
+  std::int64_t longest_gap_within(Interval window) const;
 
  private:
   std::int64_t length_before(std::int64_t time) const;

@@ -39,6 +39,7 @@ struct Vocabulary {
   sdk::Name kernel = kernels_are_tasks ? task : run.name("kernel");
   sdk::Name step = run.name("step");
   sdk::Name communicator = run.name("communicator");
+  sdk::Name idle_in = run.name("idle_in");
   sdk::Name role = run.name("role");
   sdk::Metric bytes_moved = run.metric({"bytes_moved", "bytes", "The size of the message"});
   sdk::Metric wait = time("wait_time", "Waiting for the last rank to arrive", false);
@@ -48,6 +49,11 @@ struct Vocabulary {
   sdk::Metric overlapped = time("overlapped_time", "Communicating while computing", false);
   sdk::Metric bubble = time("bubble_time", "Only sending to or receiving from a stage", false);
   sdk::Metric data_loading = time("data_loading_time", "Free while a batch was fetched", false);
+  sdk::Metric longest_pause =
+      run.metric({.name = "longest_pause",
+                  .unit = "ns",
+                  .description = "The longest stretch of free time without a batch or a copy",
+                  .additive = false});
   sdk::Metric copying = time("copy_time", "Free while memory was copied or filled", false);
 };
 
@@ -141,19 +147,23 @@ class RankModel {
   void add_step(const StepTime& step) {
     // Without steps, the ranks may have recorded different stretches, so they share no sync id.
     const std::string name = step.number ? fmt::format("step{}", *step.number) : "whole trace";
-    const sdk::Attribute number{names_.step, step.number ? step_name(*step.number) : 0};
+    std::vector<sdk::Attribute> attributes;
+    if (step.number) attributes.push_back({names_.step, step_name(*step.number)});
+    if (step.idle_in && step.idle_in->name != 0)
+      attributes.push_back({names_.idle_in, name_of(step.idle_in->name)});
     run_.add({.kind = names_.step,
               .name = name,
               .resource = resource_,
               .start_ns = rank_.base_ns + step.window.start,
               .duration_ns = step.window.length(),
               .sync = step.number ? run_.name(name) : 0,
-              .attributes = std::span(&number, step.number ? 1 : 0),
+              .attributes = attributes,
               .measures = {names_.compute(step.computing),
                            names_.communication(step.communication + step.host_communication),
                            names_.free(step.free() - step.host_communication),
                            names_.overlapped(step.overlapped), names_.bubble(step.bubble),
-                           names_.data_loading(step.data_loading), names_.copying(step.copying)}});
+                           names_.data_loading(step.data_loading), names_.copying(step.copying),
+                           names_.longest_pause(step.longest_pause)}});
   }
 
   const RankTrace& rank_;

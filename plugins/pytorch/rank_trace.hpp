@@ -62,6 +62,12 @@ struct HostOperator {
   TextId thread;
 };
 
+// A stretch that the program named with `record_function`.
+struct Annotation {
+  Interval time;
+  TextId name;
+};
+
 // The top-level key `distributedInfo`.
 struct DistributedInfo {
   sdk::Figure rank;
@@ -80,6 +86,7 @@ struct RankTrace {
   std::vector<StreamEvent> stream_events{};  // in order of start
   std::vector<Collective> collectives{};     // in order of launch
   Intervals data_loading{};                  // in which the training loop waited for a batch
+  std::vector<Annotation> annotations{};     // apart from the steps and the collectives
   bool has_device_events = false;
 
   // These two are kept only without device events, since the host then does the computing.

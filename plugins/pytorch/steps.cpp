@@ -47,11 +47,34 @@ std::vector<StepTime> windows_of(const RankTrace& rank) {
   if (rank.has_device_events) {
     windows = device_windows(rank);
   } else {
-    for (const Step& each : rank.steps) windows.push_back({each.number, each.time});
+    for (const auto& [number, time] : rank.steps) {
+      const std::int64_t start_ns =
+          windows.empty() ? time.start : std::max(time.start, windows.back().window.end);
+      windows.push_back({number, {start_ns, std::max(start_ns, time.end)}});
+    }
   }
   if (!windows.empty()) return windows;
   if (const auto span = span_of(rank)) windows.push_back({std::nullopt, *span});
   return windows;
+}
+
+// An annotation is tried on two steps at most, since one that spans more says little about either.
+void place_idle_time(const RankTrace& rank, const Coverage& explained,
+                     std::vector<StepTime>& steps) {
+  const auto idle_within = [&](Interval time) {
+    return time.length() - explained.length_within(time);
+  };
+  for (const Annotation& each : rank.annotations) {
+    auto step = std::ranges::upper_bound(steps, each.time.start, {},
+                                         [](const StepTime& one) { return one.window.end; });
+    for (int tried = 0; tried < 2 && step != steps.end(); ++tried, ++step) {
+      const Interval shared{std::max(step->window.start, each.time.start),
+                            std::min(step->window.end, each.time.end)};
+      if (shared.length() <= 0 || idle_within(shared) <= idle_within(step->window) / 2) continue;
+      if (!step->idle_in || each.time.length() < step->idle_in->time.length())
+        step->idle_in = &each;
+    }
+  }
 }
 
 }  // namespace
@@ -109,7 +132,9 @@ std::vector<StepTime> step_times(const RankTrace& rank, const Coverage& computin
     step.data_loading = in(up_to_loading)-in(busy);
     step.copying = in(up_to_copies)-in(up_to_loading);
     step.host_communication = in(explained)-in(up_to_copies);
+    step.longest_pause = explained.longest_gap_within(step.window);
   }
+  place_idle_time(rank, explained, steps);
   return steps;
 }
 

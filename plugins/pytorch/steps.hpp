@@ -19,6 +19,9 @@ struct StepTime {
   std::int64_t copying = 0;
   std::int64_t host_communication = 0;  // a device's wait for a collective of gloo
 
+  std::int64_t longest_pause = 0;       // the longest stretch of the rest, which is the idle time
+  const Annotation* idle_in = nullptr;  // the shortest that holds most of the idle time
+
   std::int64_t free() const { return window.length() - computing - communication; }
 };
 

@@ -44,7 +44,9 @@ void TraceBuilder::add(const TimedEvent& event, const Arguments& arguments) {
     launches_.push_back({*arguments.correlation, event.time.start, thread_id(event.thread)});
   } else if (category == Category::annotation || category == Category::host_operator) {
     // Old traces give annotations the category of operators.
-    if (!add_if_annotation(event) && category == Category::host_operator) add_operator(event);
+    if (add_if_known_annotation(event)) return;
+    if (category == Category::host_operator) return add_operator(event);
+    rank_.annotations.push_back({event.time, text_id(event.name)});
   }
 }
 
@@ -77,7 +79,7 @@ void TraceBuilder::add_collective_kernel(const TimedEvent& event, const Argument
         .bytes = message_bytes(arguments)}});
 }
 
-bool TraceBuilder::add_if_annotation(const TimedEvent& event) {
+bool TraceBuilder::add_if_known_annotation(const TimedEvent& event) {
   constexpr std::string_view step_prefix = "ProfilerStep#";
   const std::string_view name = event.name;
   if (name.starts_with(step_prefix)) {

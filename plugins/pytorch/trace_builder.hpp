@@ -59,7 +59,7 @@ class TraceBuilder {
   TextId thread_id(const std::string& thread);
   void add_stream_event(const TimedEvent& event, const Arguments& arguments);
   void add_collective_kernel(const TimedEvent& event, const Arguments& arguments);
-  bool add_if_annotation(const TimedEvent& event);
+  bool add_if_known_annotation(const TimedEvent& event);
   void add_operator(const TimedEvent& event);
 
   const Launch* launch_of(std::size_t event) const;

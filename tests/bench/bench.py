@@ -9,12 +9,14 @@ compressed  a Spark log in gzip, zstd and Spark's lz4
 archive     2,000 Spark logs in 400 folders, as one .tgz
 fleet       10,000 small runs, on one core and two and with a cache
 sacct       a million rows of Slurm's accounting, through a mapping
+traces      PyTorch traces of eight ranks, 200 MB each
 page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
 advice      real Spark jobs with one mistake each, beside their fixed twins; only when named
 tune        real Spark jobs and Toil workflows, run again on what tune writes; only when named
 workflows   real Snakemake, GNU parallel and Cromwell; only when named
+training    real PyTorch jobs with one fault each, run again with the advised fix; only when named
 cluster     the fleet's job on real Spark with two executors; only when named
 
 Times are medians of whole processes that take turns, with the input in the page cache. The
@@ -41,6 +43,8 @@ import race
 import sacct
 import scaling
 import small
+import traces
+import training
 import tune
 import workflows
 from bad_settings import TOIL_TRIAL, TRIALS
@@ -58,16 +62,18 @@ SECTIONS = {
     "archive": archive.run,
     "fleet": fleet.run,
     "sacct": sacct.run,
+    "traces": traces.run,
     "page": page.run,
     "large": large.run,
     "scaling": scaling.run,
     "advice": advice.run,
     "tune": tune.run,
     "workflows": workflows.run,
+    "training": training.run,
     "cluster": fleet.run_on_spark,
 }
 ON_REAL_SPARK = ["scaling", "advice", "tune", "cluster"]
-ONLY_WHEN_NAMED = ["page", "large", "workflows", *ON_REAL_SPARK]
+ONLY_WHEN_NAMED = ["page", "large", "workflows", "training", *ON_REAL_SPARK]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -79,7 +85,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last seven")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last eight")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add(
@@ -127,6 +133,8 @@ def parse_arguments() -> tuple[list[str], Settings]:
         )
     if "tune" in sections and not shutil.which("toil"):
         parser.error("tune needs toil on PATH, or micromamba for ./dev bench to install it")
+    if "training" in sections and not shutil.which("torchrun"):
+        parser.error("training needs torchrun on PATH, or micromamba for ./dev bench to install it")
     return sections, Settings(
         analyzer=options.analyzer,
         duckdb=options.duckdb,

@@ -30,6 +30,11 @@ def made(path: Path, command: list[str]) -> Path:
     return path
 
 
+def floor_program(settings: Settings) -> Path:
+    command = ["c++", "-O2", "-DNDEBUG", "-std=c++20", str(BENCH / "floor.cpp"), "-o"]
+    return made(settings.cache / "floor", command)
+
+
 def grown(name: str, events: int, settings: Settings) -> Path:
     command = script(f"grow_{name}", "--events", events, "--seed", settings.seed)
     if name == "ducc":

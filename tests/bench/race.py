@@ -14,9 +14,9 @@ import io
 import os
 from dataclasses import dataclass
 
-from inputs import made, standard_input
+from inputs import floor_program, standard_input
 from scorecard import Scorecard
-from settings import BENCH, Settings
+from settings import Settings
 from timing import time_in_turn
 
 PEAK_MB = 250
@@ -114,11 +114,9 @@ def tasks_and_seconds(groups: str) -> tuple[int, int]:
 def commands_for(name: str, settings: Settings) -> dict[str, list[str]]:
     form, analyzer = FORMATS[name], settings.analyzer
     source = str(standard_input(name, settings))
-    compile_floor = ["c++", "-O2", "-DNDEBUG", "-std=c++20", str(BENCH / "floor.cpp"), "-o"]
-    floor = made(settings.cache / "floor", compile_floor)
     files = source + form.files
     one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
-    parse_only = [str(floor), files.partition("/**")[0]]
+    parse_only = [str(floor_program(settings)), files.partition("/**")[0]]
     sql = GROUPS_SQL.format(tasks=form.tasks_sql.format(files=files))
     tables_args = [arg.format(out=settings.cache / "out") for arg in form.tables_args]
     return {

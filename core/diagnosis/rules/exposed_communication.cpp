@@ -14,7 +14,8 @@ Findings find_exposed_communication(RuleContext& context) {
   const Name group = has_main_group ? steps.transfer_shares[0].group : no_name;
   Finding finding = context.finding(group, step.transfer * steps.count);
   finding.message = fmt::format(
-      "A rank communicates for {} while it computes nothing. Its computing hides only {} more.",
+      "A rank communicates for {} while it computes nothing. Another {} is hidden behind "
+      "computing.",
       part_of_step(steps, step.transfer, step.whole()), human_duration(step.overlapped));
   if (steps.ranks.size() == 1)
     finding.message += " Only one rank was recorded, so this may be waiting for the others.";

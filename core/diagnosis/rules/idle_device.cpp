@@ -11,14 +11,20 @@ Finding idle_device_finding(const RuleContext& context, const char* cause, doubl
   const Steps& steps = context.analysis.steps();
   const StepParts& step = steps.mean;
   Finding finding = context.finding(no_name, free_ns * steps.count);
-  finding.message = fmt::format("{} spends {} {}, and computes for {}.",
+  finding.message = fmt::format("{} computes for {}, and spends {} {}.",
                                 steps.ranks.size() > 1 ? "The median rank" : "The rank",
-                                part_of_step(steps, free_ns, step.whole()), activity,
-                                human_duration(median_step(steps).computing));
+                                human_duration(median_step(steps).computing),
+                                part_of_step(steps, free_ns, step.whole()), activity);
   finding.evidence = {{"cause", cause},
                       {"free_ns", round_to_int64(free_ns)},
                       {"step_ns", round_to_int64(step.whole())}};
   return finding;
+}
+
+const RankStep& usual_step_of_median_rank(const Steps& steps) {
+  std::vector<const RankStep*> usual;
+  for (const RankSteps& rank : steps.ranks) usual.push_back(&usual_step(rank));
+  return median_by_idle_time(std::move(usual));
 }
 
 }  // namespace
@@ -35,16 +41,22 @@ Findings find_slow_data_loading(RuleContext& context) {
 Findings find_idle_devices(RuleContext& context) {
   const Steps& steps = context.analysis.steps();
   if (steps.ranks.empty()) return {};
-  const StepParts step = median_step(steps);
-  if (step.copying > step.idle) {
-    Finding finding = idle_device_finding(context, "copies", step.copying, "only copying memory");
+  const RankStep& usual = usual_step_of_median_rank(steps);
+  const StepParts& step = usual.parts;
+  // Without steps, nothing shows that the longest pause recurs. It is often the profiler's start.
+  const double idle_ns = step.idle - (steps.are_numbered() ? 0 : step.longest_pause);
+  if (const double copying_ns = median_step(steps).copying; copying_ns > idle_ns) {
+    Finding finding = idle_device_finding(context, "copies", copying_ns, "only copying memory");
     finding.advice = "Copy from pinned memory, and while the previous batch is computed.";
     return {finding};
   }
-  Finding finding = idle_device_finding(context, "host", step.idle, context.terms.free_phrase);
+  const bool is_pause = steps.are_numbered() && has_main_pause(step);
+  Finding finding =
+      idle_device_finding(context, is_pause ? "pause" : "host", idle_ns, context.terms.free_phrase);
+  finding.message += idle_time_sentence(context, usual);
   finding.advice =
-      "Give the device more work for each call of the host, as with a larger batch, and move "
-      "loading and logging out of the training loop.";
+      is_pause ? "Move what the host does in that pause to another thread, or out of the loop."
+               : "Give the device more work for each call of the host, as with a larger batch.";
   return {finding};
 }
 

@@ -94,6 +94,7 @@ Findings find_imbalance(RuleContext& context) {
                       {"step_ns", round_to_int64(step_ns)}};
   finding.advice = fmt::format("Move about {} of the work of {} to the others.",
                                human_percent(1 - even_ns / heavy_ns), list_in_prose(heavy_names));
+  context.explained_waiting_ns += to_double(finding.cost_ns);
   return {finding};
 }
 

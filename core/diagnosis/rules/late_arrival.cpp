@@ -129,9 +129,8 @@ Finding late_resource_finding(const RuleContext& context, Name name, const Laten
   Finding finding = context.finding(no_name, own.share() * context.wall_ns);
   finding.resource = context.text(name);
   finding.message =
-      fmt::format("It came late to {} of its {}, by {} in all, so its own look the shortest.",
-                  human_count(own.late), count_with_noun(own.collectives, "collective"),
-                  human_duration(own.counted_late_ns()));
+      fmt::format("It came late to {} of its {}, so its own look the shortest.",
+                  human_count(own.late), count_with_noun(own.collectives, "collective"));
   finding.evidence = {{"cause", "arrives_last"},
                       {"collectives", own.collectives},
                       {"late", own.late},
@@ -144,7 +143,7 @@ Finding late_resource_finding(const RuleContext& context, Name name, const Laten
 
 // Compares each culprit's steps with those of the ranks that it held up longest. The ranks of
 // another pipeline stage have other work, and would be no measure for it.
-void explain_from_steps(const RuleContext& context, const std::vector<Member>& members,
+void explain_from_steps(RuleContext& context, const std::vector<Member>& members,
                         const std::vector<Lateness>& by_resource, Findings& findings) {
   std::unordered_map<Name, const RankSteps*> steps;
   for (const RankSteps& rank : context.analysis.steps().ranks) steps[rank.resource] = &rank;
@@ -165,9 +164,8 @@ void explain_from_steps(const RuleContext& context, const std::vector<Member>& m
     const Name culprit = culprit_of(finding);
     const std::vector<const RankSteps*>& its_peers = peers[by_resource[culprit].latest_sync];
     if (!steps.contains(culprit) || its_peers.empty()) continue;
-    const StepParts& own = steps[culprit]->mean;
-    explain_lateness(own, median_step(its_peers), by_resource[culprit].share() * own.whole(),
-                     context.terms, finding);
+    const double late_ns = by_resource[culprit].share() * steps[culprit]->mean.whole();
+    explain_lateness(context, *steps[culprit], median_step(its_peers), late_ns, finding);
   }
 }
 

@@ -24,7 +24,7 @@ struct MedianRank {
 std::unordered_map<Name, MedianRank> median_rank_by_step(const Steps& steps) {
   std::unordered_map<Name, std::pair<std::vector<double>, std::vector<double>>> times;
   for (const RankSteps& rank : steps.ranks) {
-    for (const auto& [sync, parts] : rank.steps) {
+    for (const auto& [sync, parts, idle_in] : rank.steps) {
       times[sync].first.push_back(parts.free());
       times[sync].second.push_back(parts.free() + parts.computing);
     }
@@ -40,7 +40,7 @@ std::unordered_map<Name, MedianRank> median_rank_by_step(const Steps& steps) {
 double mean_lateness_ns(const RankSteps& rank,
                         const std::unordered_map<Name, MedianRank>& medians) {
   double sum_ns = 0, worst_ns = -HUGE_VAL;
-  for (const auto& [sync, parts] : rank.steps) {
+  for (const auto& [sync, parts, idle_in] : rank.steps) {
     const auto median = medians.find(sync);
     if (median == medians.end()) return 0;
     const double late_ns = std::min(parts.free() - median->second.free_ns,
@@ -73,7 +73,7 @@ Findings find_late_hosts(RuleContext& context) {
                         {"steps", std::ssize(rank.steps)},
                         {"late_ns", round_to_int64(late_ns * steps.count)}};
     finding.advice = "Check what its host does between the collectives.";
-    explain_lateness(rank.mean, peers, late_ns, context.terms, finding);
+    explain_lateness(context, rank, peers, late_ns, finding);
     findings.push_back(std::move(finding));
   }
   return findings;

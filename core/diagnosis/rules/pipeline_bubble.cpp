@@ -1,5 +1,5 @@
 // The rule `pipeline_bubble` looks for stages of a pipeline that wait for each other's results. The
-// cost is the bubble of the mean rank.
+// cost is the bubble of the mean rank, less the part that a slow or overloaded stage explains.
 #include "base/strings.hpp"
 #include "diagnosis/step_rules.hpp"
 
@@ -23,8 +23,9 @@ Findings find_pipeline_bubble(RuleContext& context) {
   const double bubble_ns = sum.bubble / count, step_ns = sum.whole() / count;
   const bool are_all = names.size() == steps.ranks.size() && names.size() > 1;
 
-  Finding finding = context.finding(no_name, steps.mean.bubble * steps.count);
-  finding.message = fmt::format("The wait for another stage of the pipeline takes {} on {}.",
+  Finding finding =
+      context.finding(no_name, steps.mean.bubble * steps.count - context.explained_waiting_ns);
+  finding.message = fmt::format("Waiting for other stages takes {} on {}.",
                                 part_of_step(steps, bubble_ns, step_ns),
                                 are_all ? "the mean rank" : list_in_prose(names));
   finding.evidence = {{"ranks", std::ssize(names)},

@@ -11,6 +11,7 @@
 #include "model/terms.hpp"
 #include "render/text/screen.hpp"
 #include "render/text/sentences.hpp"
+#include "render/text/shortening.hpp"
 
 namespace analyzer {
 namespace {
@@ -164,8 +165,10 @@ std::size_t groups_worth_showing(const Table& groups) {
 // Returns "stage 3.0 (scan sales)". The label is shortened first, and dropped if it has no room.
 std::string group_with_label(const Row& group, std::size_t width) {
   constexpr std::size_t min_label_width = 10, brackets_width = 3;
-  std::string name = elide(printable(group.text("group")), width),
-              label = printable(group.text("label"));
+  // A kernel's whole name seldom fits, and its label is the part that people know.
+  if (display_width(group.text("group")) > width)
+    return elide(printable(spoken_name(group)), width);
+  std::string name = printable(group.text("group")), label = printable(group.text("label"));
   const std::size_t taken = display_width(name) + brackets_width;
   if (label.empty() || group["label"] == group["group"] || taken + min_label_width > width)
     return name;

@@ -129,9 +129,9 @@ class RunTables {
     for (const auto& [kind, members] : by_kind) {
       if (is_nested_kind(members.front(), by_kind)) continue;
       // Omit a kind whose single group holds all the time.
-      const bool is_news = kind == well_known::query
-                               ? wants_all
-                               : members.size() > 1 && (has_one_group || wants_all);
+      // A profile's tasks are only its collectives, so its kernels are always shown.
+      const bool is_wanted = has_one_group || wants_all || kind == well_known::kernel;
+      const bool is_news = kind == well_known::query ? wants_all : members.size() > 1 && is_wanted;
       if (is_news) draw_kind(kind, members);
     }
     if (wants_all) draw_slowest();
@@ -225,9 +225,9 @@ class RunTables {
       const Value share = is_null(core_ns)
                               ? member["share"]
                               : Value(member.number("core_ns") / overview_.number("core_ns"));
-      rows.push_back({group_name(member), group_label(member), member["span_ns"],
-                      member["total_ns"], core_ns, share,
-                      keep(bar_of(number_of(share).value_or(0))), member["price"]});
+      rows.push_back({group_name(member), group_label(member),
+                      kind == well_known::kernel ? Value() : member["span_ns"], member["total_ns"],
+                      core_ns, share, keep(bar_of(number_of(share).value_or(0))), member["price"]});
     }
     const std::string name = kind.empty() ? "group" : printable(kind);
     section((kind == well_known::query ? "Costliest queries" : "By " + name) +

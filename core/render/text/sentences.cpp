@@ -222,6 +222,7 @@ std::string outcome_sentence(const RunInfo& info, const Row& overview) {
     wall += restarts->second == "1" ? ", restarted once"
                                     : ", restarted " + printable(restarts->second) + " times";
   }
+  if (const auto steps = info.recorded_steps()) wall += ", in " + count_with_noun(*steps, "step");
   if (info.outcome == Outcome::succeeded) {
     return timed ? "Succeeded in " + wall + "." : "Succeeded.";
   }

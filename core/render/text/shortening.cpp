@@ -138,7 +138,10 @@ Strings shortened_together(const Strings& texts, std::size_t width) {
 
 std::string_view spoken_name(const Row& row) {
   const std::string_view group = row.text("group"), label = row.text("label");
-  return !label.empty() && group.ends_with("." + std::string(label)) ? label : group;
+  constexpr std::size_t longest_readable = 40;
+  const bool is_unreadable = group.size() > longest_readable && label.size() < group.size();
+  return !label.empty() && (is_unreadable || group.ends_with("." + std::string(label))) ? label
+                                                                                        : group;
 }
 
 }  // namespace analyzer

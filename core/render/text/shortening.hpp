@@ -11,7 +11,8 @@ namespace analyzer {
 Strings shortened_together(const Strings& texts, std::size_t width);
 
 // Returns the row's `group`, or its `label` if that is the group's name without a qualifier, as
-// "align" is of "Wrapper.workflow.align".
+// "align" is of "Wrapper.workflow.align". A shorter label also replaces a name that is too long to
+// read, such as a C++ kernel's.
 std::string_view spoken_name(const Row& row);
 
 }  // namespace analyzer
