@@ -40,7 +40,6 @@ std::vector<HtaRank> hta_ranks(const RankTraces& ranks, bool includes_last_step)
   const bool needs_launch = has_several_steps(ranks);
   std::vector<HtaRank> selected;
   for (const RankTrace& rank : ranks) {
-    if (!rank.has_device_events) continue;
     const std::int64_t cut_off_us = includes_last_step || rank.steps.empty()
                                         ? INT64_MAX
                                         : rounded_up_us(rank.steps.back().time.start);
