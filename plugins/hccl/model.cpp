@@ -26,12 +26,6 @@ std::string_view type_of(std::string_view name) {
   return type.empty() ? name : type;
 }
 
-bool is_point_to_point(std::string_view type) {
-  const std::string lower = sdk::lower_case(type);
-  return sdk::contains(lower, "send") || sdk::contains(lower, "recv") ||
-         sdk::contains(lower, "receive");
-}
-
 // For each operator type, a matrix has the calls with the best, median and worst bandwidth, and the
 // sum of all calls. Returns nullopt for the former, such as "allreduce-top1", since the sum
 // "allreduce-total" includes them.

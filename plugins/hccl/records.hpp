@@ -28,6 +28,13 @@ inline RankSet rank_set_of(std::vector<Rank> ranks) {
 
 constexpr std::string_view total_name = "Total Op Info";
 
+// `name` is the name or the type of an operator.
+inline bool is_point_to_point(std::string_view name) {
+  const std::string lower = sdk::lower_case(name);
+  return sdk::contains(lower, "send") || sdk::contains(lower, "recv") ||
+         sdk::contains(lower, "receive");
+}
+
 // One call of a collective or point-to-point operator. In a matrix, it may summarise many calls.
 struct Operator {
   bool is_total() const { return name == total_name; }
