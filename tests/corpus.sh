@@ -17,6 +17,6 @@ conform=(python3 "$corpora/tools/conform" --analyzer "$1" --disputed "$tests/cor
 if [[ -d $corpora/corpus/$2 ]]; then "${conform[@]}" "$2/"; fi
 
 # A case moves to the first corpus some time after the program has learnt to pass it.
-if [[ $2 != hccl && -d $corpora/corpus-next/$2 ]]; then
+if [[ -d $corpora/corpus-next/$2 ]]; then
   "${conform[@]}" --corpus "$corpora/corpus-next" "$2/"
 fi

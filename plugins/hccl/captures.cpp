@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "hccl/database_layout.hpp"
 #include "hccl/rank_folder.hpp"
 
 namespace hccl {
@@ -48,12 +49,17 @@ sdk::Figure milliseconds_of(sdk::Figure timestamp) {
 // Returns when the rank's first operator began. Unlike the folder's name, this has no time zone.
 sdk::Figure first_operator_ms(const sdk::Entry& part) try {
   constexpr std::string_view key = "\"Start Timestamp(us)\":";
-  const auto file = file_named(RankFolder(part).outputs, rank_records_file);
-  const std::string start = file ? file->open_text().read_up_to(4096) : "";
-  const std::size_t at = start.find(key);
-  if (at == std::string::npos) return std::nullopt;
-  const std::int64_t us = std::strtoll(start.c_str() + at + key.size(), nullptr, 10);
-  return us > 0 ? sdk::Figure(us / 1000) : std::nullopt;
+  const Entries outputs = RankFolder(part).outputs;
+  const auto database = std::ranges::find_if(outputs, is_rank_database);
+  sdk::Figure us;
+  if (const auto file = file_named(outputs, rank_records_file)) {
+    const std::string start = file->open_text().read_up_to(4096);
+    const std::size_t at = start.find(key);
+    if (at != std::string::npos) us = std::strtoll(start.c_str() + at + key.size(), nullptr, 10);
+  } else if (database != outputs.end()) {
+    us = first_start_us(*database);
+  }
+  return us > 0 ? sdk::Figure(*us / 1000) : std::nullopt;
 } catch (const sdk::Error&) {
   return std::nullopt;  // the error is reported later, when the file is parsed
 }
@@ -139,8 +145,8 @@ Captures captures_within(const sdk::Entry& folder, const Entries& parts) {
   // Two folders with the same rank and time are copies. Profile later reads only one of them.
   std::map<std::pair<std::optional<Rank>, sdk::Figure>, Entries> copies;
   for (const sdk::Entry& part : parts) {
-    const sdk::Entry own = rank_folder_of(part);
-    copies[{rank_of(own.list()), milliseconds_of(timestamp_of(own))}].push_back(part);
+    const RankFolder own(part);
+    copies[{own.rank, milliseconds_of(own.timestamp)}].push_back(part);
   }
   Captures pieces;
   for (auto& [key, same] : copies) {

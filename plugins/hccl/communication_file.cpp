@@ -7,37 +7,13 @@
 #include <analyzer/json.hpp>
 #include <fmt/format.h>
 
+#include "hccl/communication_tables.hpp"
+#include "hccl/keys.hpp"
+
 namespace hccl {
 namespace {
 
 namespace json = analyzer::json;
-
-std::optional<Rank> rank_in(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  const auto rank = sdk::whole_number(text);
-  return rank >= 0 ? rank : std::nullopt;
-}
-
-// Parses "p2p" or a Python tuple such as "(8, 0)" or "(2,)". Returns null for any other key.
-RankSet rank_set_in(std::string_view key) {
-  if (key == "p2p") return std::make_shared<const std::string>(key);
-  if (!key.starts_with('(') || !key.ends_with(')')) return nullptr;
-  std::vector<Rank> ranks;
-  for (const std::string_view part : sdk::split(key.substr(1, key.size() - 2), ',')) {
-    if (part.empty()) continue;
-    const auto rank = rank_in(part);
-    if (!rank) return nullptr;
-    ranks.push_back(*rank);
-  }
-  return rank_set_of(std::move(ranks));
-}
-
-// Parses "step7". A profile taken without a schedule has only the key "step", which is step 0.
-sdk::Figure step_in(std::string_view key) {
-  constexpr std::string_view prefix = "step";
-  if (!key.starts_with(prefix)) return std::nullopt;
-  return key == prefix ? 0 : sdk::whole_number(key.substr(prefix.size()));
-}
 
 class FileReader {
  public:
@@ -112,7 +88,7 @@ class FileReader {
     const std::size_t at = key.rfind('@');
     op_.name = key.substr(0, at);
     op_.suffix = at == std::string_view::npos ? "" : key.substr(at + 1);
-    is_rank_total_ = !file_.layout.is_merged && key.starts_with("Total");
+    is_rank_total_ = !file_.layout.is_merged && is_total_of_rank(key);
   }
 
   // Returns the node that holds the operators.
@@ -289,6 +265,7 @@ class FileReader {
 }  // namespace
 
 bool read_file(const CommunicationFile& file, const FileHandlers& handlers, sdk::Sink* warnings) {
+  if (file.is_database) return read_communication_tables(file, handlers, warnings);
   return FileReader(file, handlers, warnings).read();
 }
 

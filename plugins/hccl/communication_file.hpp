@@ -1,4 +1,5 @@
-// A streaming reader for one communication file or matrix file, merged or of a single rank.
+// Reads the records or the matrix of one file, merged or of a single rank. It streams a JSON file,
+// and hands a database to communication_tables.hpp.
 #pragma once
 
 #include <functional>
@@ -22,9 +23,10 @@ struct CommunicationFile {
   sdk::Entry entry;
   Layout layout;
   Rank rank = 0;  // the rank that wrote it, unless it is a merged file
+  bool is_database = false;
 };
 
-// Returns whether the JSON was read to its end. The totals in a rank's own file are skipped.
+// Returns whether the file was read to its end. The totals in a rank's own file are skipped.
 // `warnings` may be null, so that a file which is read twice warns only once.
 bool read_file(const CommunicationFile& file, const FileHandlers& handlers, sdk::Sink* warnings);
 

@@ -10,9 +10,6 @@ namespace {
 namespace json = analyzer::json;
 
 sdk::Error no_records(const sdk::Entry& file, const json::Ending& ending, bool lists_groups) {
-  if (file.name().ends_with(".db")) {
-    return file.error("a database is not read; " + std::string(text_export_advice));
-  }
   if (lists_groups) {
     return file.error("it only lists the groups; give its folder, or cluster_communication.json");
   }
@@ -70,6 +67,12 @@ DetectedLayout recognise(const sdk::Entry& file, std::uint64_t most_bytes) {
   } catch (const sdk::Error& unreadable) {
     return {.problem = unreadable};
   }
+}
+
+std::string head_of(const sdk::Entry& file) try {
+  return file.open_text().read_up_to(512);
+} catch (const sdk::Error&) {
+  return "";  // recognise() reports the error
 }
 
 }  // namespace hccl

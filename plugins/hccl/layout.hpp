@@ -6,6 +6,7 @@
 // A matrix has { "a-b": LINK } in place of { rank: RECORD } or RECORD.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -17,8 +18,10 @@ namespace sdk = analyzer::sdk;
 
 constexpr std::string_view timing_key = "Communication Time Info";
 constexpr std::string_view transports_key = "Communication Bandwidth Info";
-constexpr std::string_view text_export_advice =
-    "profile at Level1 or Level2 with text export (export_type=ExportType.Text)";
+
+// A text file holds one of these, and a database may hold them all.
+enum class Content { records, matrix, steps };
+constexpr std::array all_contents{Content::records, Content::matrix, Content::steps};
 
 struct Layout {
   bool is_merged;
@@ -35,5 +38,8 @@ struct DetectedLayout {
 };
 
 DetectedLayout recognise(const sdk::Entry& file, std::uint64_t most_bytes = 64 << 20);
+
+// Returns enough of a file's start to tell JSON, CSV and SQLite apart, or "" if it is unreadable.
+std::string head_of(const sdk::Entry& file);
 
 }  // namespace hccl

@@ -1,6 +1,9 @@
 // Output passes the records, links and step times to whichever tables and model the user wants.
 #pragma once
 
+#include <set>
+#include <unordered_set>
+
 #include "hccl/model.hpp"
 #include "hccl/tables.hpp"
 
@@ -18,6 +21,7 @@ struct Output {
 
   // The tables need the operator's rank set; the model does not.
   void add(const Operator& op, Rank rank, const Record& record) {
+    if (record.timing) ranks_with_operators.insert(rank);
     if (model) model->add(op, rank, record);
     if (record.timing) tables.add(op, rank, *record.timing);
     for (const Transport& transport : record.transports) tables.add(op, rank, transport);
@@ -29,6 +33,7 @@ struct Output {
   }
 
   void add(const StepTime& time) {
+    ranks_with_steps.insert(time.rank);
     if (has_details) model->add(time);
     tables.add(time);
   }
@@ -37,6 +42,8 @@ struct Output {
   bool has_details;  // whether the model needs details, which include steps
   Tables tables;
   std::optional<Model> model;
+  std::unordered_set<Rank> ranks_with_operators;
+  std::set<Rank> ranks_with_steps;
 };
 
 }  // namespace hccl

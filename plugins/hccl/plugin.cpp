@@ -1,6 +1,6 @@
 // The entry points of the HCCL plugin. An operator on a rank is a task, its type is a group, and
-// ranks and links are resources; model.hpp has the details. Files are streamed, and only the ranks'
-// matrices are held in memory until all are read.
+// ranks and links are resources; model.hpp has the details. Files are streamed. Only the ranks'
+// matrices, and the transports of one database at a time, are held in memory.
 #include "hccl/advice.hpp"
 #include "hccl/merged_form.hpp"
 #include "hccl/rank_folder.hpp"
@@ -12,24 +12,47 @@ namespace {
 
 // Without a warning, an empty table would look like a job that did not communicate.
 void warn_of_absent_files(const Profile& profile, Output& output) {
-  const auto warn = [&](std::string_view cause, std::string_view file) {
-    const std::string lack = profile.input.is_folder()
-                                 ? "it lacks a readable "
-                                 : "a file is read alone; name its folder, or ";
-    output.warnings.warn({profile.input, {}, cause, lack + std::string(file)});
+  const auto warn = [&](std::string_view cause, std::string_view detail) {
+    output.warnings.warn({profile.input, {}, cause, detail});
   };
-  const bool by_rank = !profile.rank_files.empty();
+  if (profile.is_level0) {
+    return warn("it has step times only", "communication is recorded at Level1 and Level2");
+  }
+  const bool by_rank = !profile.rank_files.empty() || profile.has_steps_by_rank();
+  const auto lack_of = [&](std::string_view of_rank, std::string_view merged) -> std::string {
+    const std::string_view file = by_rank ? of_rank : merged;
+    if (profile.input.is_folder()) return fmt::format("it lacks a readable {} or its table", file);
+    if (profile.is_lone_database) return "the database has no readable row of that kind";
+    return fmt::format("a file is read alone; name its folder, or {}", file);
+  };
   if (output.wants_records() && !profile.has_records()) {
-    warn("no operator times", by_rank ? rank_records_file : merged_records_file);
+    warn("no operator times", lack_of(rank_records_file, merged_records_file));
   }
   if (output.tables.wants_links() && !profile.has_matrix()) {
-    warn("no matrix", by_rank ? rank_matrix_file : merged_matrix_file);
+    warn("no matrix", lack_of(rank_matrix_file, merged_matrix_file));
   }
+}
+
+// The search for a slow rank compares operators, so it cannot blame or clear these ranks.
+void warn_of_ranks_without_operators(const Profile& profile, Output& output) {
+  constexpr std::size_t most_named = 8;
+  if (!output.wants_records() || !profile.has_records()) return;
+  std::vector<Rank> lacking;
+  std::ranges::copy_if(output.ranks_with_steps, std::back_inserter(lacking),
+                       [&](Rank rank) { return !output.ranks_with_operators.contains(rank); });
+  if (lacking.empty()) return;
+  const auto named = std::span(lacking).first(std::min(lacking.size(), most_named));
+  const std::string detail =
+      fmt::format("{} of {}: rank {}{}", lacking.size(), output.ranks_with_steps.size(),
+                  fmt::join(named, ", "), named.size() < lacking.size() ? ", ..." : "");
+  output.warnings.warn({profile.input, {}, "ranks have step times but no operators", detail, true});
 }
 
 void read_small_files(const Profile& profile, Tables& tables, sdk::Run& run) {
   Roles roles;
-  if (tables.wants_roles() && profile.groups) read_group_file(*profile.groups, roles, run);
+  for (const sdk::Entry& file : profile.group_files) {
+    if (tables.wants_roles()) read_group_file(file, roles, run);
+  }
   for (const sdk::Entry& file : profile.metadata) {
     read_metadata(file, roles, run);
     if (!tables.wants_roles()) break;  // all ranks have the same settings
@@ -40,9 +63,10 @@ void read_small_files(const Profile& profile, Tables& tables, sdk::Run& run) {
 void read_steps(const Profile& profile, Output& output, sdk::Run& run) {
   read_step_times(profile.step_files, run, [&](const StepTime& time) { output.add(time); });
   if (!profile.step_files.empty()) return;
-  run.mark_unavailable("step_time", profile.input.is_folder()
-                                        ? "it holds no step_trace_time.csv"
-                                        : "a file is read alone; name its folder");
+  const bool is_lone_text = !profile.input.is_folder() && !profile.is_lone_database;
+  run.mark_unavailable("step_time",
+                       is_lone_text ? "a file is read alone; name its folder"
+                                    : "it holds no step_trace_time.csv and no table of step times");
 }
 
 void set_terms(const sdk::Run& run) {
@@ -68,6 +92,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   if (output.wants_steps()) read_steps(profile, output, run);
   read_small_files(profile, output.tables, run);
   warn_of_absent_files(profile, output);
+  warn_of_ranks_without_operators(profile, output);
 
   sdk::RunInfo info = output.model ? output.model->finish() : sdk::RunInfo();
   info.clock = sdk::Clock::per_resource;
@@ -81,14 +106,16 @@ sdk::Plugin describe() {
       .vendor = "analyzer",
       .summary = "Ascend HCCL communication profiles; replaces MindStudio Insight's import",
       .usage =
-          "INPUT is the folder of *_ascend_pt or *_ascend_ms folders that the profiler leaves at "
-          "Level1 or Level2 with text export. It may also be msprof-analyze's "
-          "cluster_analysis_output, or one communication file of either.",
+          "INPUT is the folder of *_ascend_pt or *_ascend_ms folders that the profiler leaves, "
+          "with text or database export. Level0 gives only step times. It may also be "
+          "msprof-analyze's cluster_analysis_output, msprof's analysed PROF_* folders, or one "
+          "JSON, CSV or .db file of those.",
       .reports = declared_reports(),
       .probe = probe,
       .parse = parse,
       .locate = select_profiles,
       .advise = advise,
+      .probe_further = probe_further,
   };
 }
 

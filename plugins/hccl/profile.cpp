@@ -4,104 +4,157 @@
 
 #include <fmt/format.h>
 
-#include "hccl/rank_folder.hpp"
+#include "hccl/msprof_folder.hpp"
+#include "hccl/sources.hpp"
 
 namespace hccl {
 namespace {
 
 bool is_matrix_file(const CommunicationFile& file) { return file.layout.is_matrix; }
 
-bool is_database(const sdk::Entry& file) { return file.name().ends_with(".db"); }
-
 class FileFinder {
  public:
   FileFinder(Profile& profile, sdk::Sink& warnings) : profile_(profile), warnings_(warnings) {}
 
   void take_lone_file(const sdk::Entry& file) {
+    const std::string head = head_of(file);
+    if (begins_like_database(head)) return take_lone_database(file);
+    if (const StepHeader header = step_header_in(head); header != StepHeader::none) {
+      const auto rank = rank_of_lone(file, header == StepHeader::merged);
+      if (const auto problem = lack_of_step_rows({file, rank})) throw sdk::Error(*problem);
+      return take(Content::steps, {file}, rank);
+    }
     const DetectedLayout recognised = recognise(file);
     if (!recognised.layout) throw sdk::Error(*recognised.problem);
-    CommunicationFile found{file, *recognised.layout};
-    if (found.layout.is_merged) {
-      (found.layout.is_matrix ? profile_.merged_matrix : profile_.merged_records) = found;
-      return;
-    }
-    const auto folder = file.parent();
-    const auto above = folder ? folder->parent() : std::nullopt;
-    auto rank = folder ? rank_of(folder->list()) : std::nullopt;
-    if (!rank && above) rank = rank_of(above->list());
-    if (!rank) warn_of_unknown_rank(file);
-    found.rank = rank.value_or(0);
-    profile_.rank_files.push_back(found);
+    take(recognised.layout->is_matrix ? Content::matrix : Content::records, {file},
+         rank_of_lone(file, recognised.layout->is_merged));
   }
 
   void take_parts(const Entries& parts) {
-    profile_.groups = file_named(parts, group_file);
-    profile_.merged_records = merged_file(parts, false);
-    profile_.merged_matrix = merged_file(parts, true);
+    take_merged(parts);
+    for (const Content content : all_contents) {
+      if (!has_merged(content)) from_ranks_.push_back(content);
+    }
     const std::map<Rank, RankFolder> folders = latest_folders(parts);
-    if (needs_ranks()) recognise_files_in(folders);
-    for (const auto& [rank, folder] : folders) take_rank(rank, folder);
-    take_step_files(parts, folders);
-    if (!holds_records_) throw no_records_error(parts, folders);
+    take_ranks(folders);
+    if (!holds_communication_ && profile_.step_files.empty()) throw no_records_error(folders);
+    profile_.is_level0 = !holds_communication_ && !has_damaged_communication_;
   }
 
  private:
+  // `rank` is nullopt for merged data.
+  void take(Content content, const Sources::Choice& choice, std::optional<Rank> rank) {
+    if (content == Content::steps) {
+      return profile_.step_files.push_back({choice.file, rank, choice.is_database});
+    }
+    holds_communication_ = holds_communication_ || choice.has_rows;
+    const Layout layout{.is_merged = !rank, .is_matrix = content == Content::matrix};
+    const CommunicationFile file{choice.file, layout, rank.value_or(0), choice.is_database};
+    if (rank) return profile_.rank_files.push_back(file);
+    (layout.is_matrix ? profile_.merged_matrix : profile_.merged_records) = file;
+    if (choice.is_database && !layout.is_matrix) {
+      profile_.group_files.push_back(choice.file);
+      profile_.metadata.push_back(choice.file);
+    }
+  }
+
+  void take_lone_database(const sdk::Entry& file) {
+    profile_.is_lone_database = true;
+    const DatabaseSurvey survey = survey_database(file);
+    warn_of_pending_log(file);
+    if (survey.problem) note_problem(file, *survey.problem);
+    for (const Content content : all_contents) {
+      if (survey[content].problem) note_problem(file, *survey[content].problem);
+    }
+    if (std::ranges::none_of(survey.parts, &DatabaseSurvey::Part::has_rows)) {
+      throw first_problem_.value_or(file.error("its HCCL tables have no rows"));
+    }
+    const auto rank = rank_of_lone(file, survey.is_merged);
+    for (const Content content : all_contents) {
+      if (survey[content].has_rows) take(content, {.file = file, .is_database = true}, rank);
+    }
+    profile_.is_level0 = !holds_communication_ && !first_problem_;
+  }
+
+  std::optional<Rank> rank_of_lone(const sdk::Entry& file, bool is_merged) {
+    if (is_merged) return std::nullopt;
+    auto folder = file.parent();
+    for (int level = 0; folder && level < 2; ++level, folder = folder->parent()) {
+      const RankFolder candidate(*folder);
+      if (!candidate.rank) continue;
+      warn_if_rank_is_unsure(candidate);
+      return candidate.rank;
+    }
+    warn_of_unknown_rank(file);
+    return 0;
+  }
+
   void warn_of_unknown_rank(const sdk::Entry& entry) {
     warnings_.warn({.file = entry,
                     .cause = "no profiler_info_<rank>.json says whose profile it is",
                     .detail = "it is taken as rank 0"});
   }
 
-  void warn_of_missing(const sdk::Entry& folder, std::string_view name) {
-    const std::string path = fmt::format("{}/{}", rank_output_folder, name);
-    warnings_.warn({folder, {}, "a rank's file is missing", path, true});
+  void warn_if_rank_is_unsure(const RankFolder& folder) {
+    if (!folder.rank) warn_of_unknown_rank(folder.folder);
+    if (!folder.is_rank_guessed) return;
+    const std::string detail = fmt::format("it is taken as rank {}, like its device", *folder.rank);
+    warnings_.warn({folder.folder, {}, "no info.json has a rank_id", detail});
+  }
+
+  void note_problem(const sdk::Entry& file, const sdk::Error& problem) {
+    if (!first_problem_) first_problem_ = problem;
+    warnings_.warn(sdk::loss_of(file, problem));
+  }
+
+  void warn_of_pending_log(const sdk::Entry& database) {
+    const auto folder = database.parent();
+    const auto log = folder ? folder->find(fmt::format("{}-wal", database.name())) : std::nullopt;
+    if (!log || log->stored_bytes() == 0) return;
+    note_problem(*log, log->error("the rows in a write-ahead log are not read; move them into the "
+                                  "database with `sqlite3 DATABASE 'PRAGMA wal_checkpoint'`"));
+  }
+
+  void take_sources(const Sources& sources, std::optional<Rank> rank) {
+    for (const sdk::Entry& database : sources.databases()) warn_of_pending_log(database);
+    for (const auto& [file, error] : sources.problems()) note_problem(file, error);
+    for (const Content content : all_contents) {
+      if (const auto& choice = sources.choice(content)) take(content, *choice, rank);
+      if (content != Content::steps && sources.is_damaged(content)) {
+        has_damaged_communication_ = true;
+      }
+    }
+  }
+
+  bool has_merged(Content content) const {
+    if (content == Content::steps) return !profile_.step_files.empty();
+    return (content == Content::matrix ? profile_.merged_matrix : profile_.merged_records)
+        .has_value();
   }
 
   bool needs_ranks() const { return !profile_.merged_records || !profile_.merged_matrix; }
 
-  // Work in parallel, as this is the first read of thousands of files, often on a network disk.
-  void recognise_files_in(const std::map<Rank, RankFolder>& folders) {
-    Entries files;
-    for (const auto& [rank, folder] : folders) {
-      for (const std::string_view name : {rank_records_file, rank_matrix_file}) {
-        if (const auto entry = file_named(folder.outputs, name)) files.push_back(*entry);
-      }
+  void take_merged(const Entries& parts) {
+    if (const auto groups = file_named(parts, group_file)) profile_.group_files.push_back(*groups);
+    Sources sources(parts, std::nullopt);
+    for (const Content content : all_contents) sources.examine(content);
+    take_sources(sources, std::nullopt);
+    const auto &records = profile_.merged_records, &matrix = profile_.merged_matrix;
+    if (records) warn_of_later_copies(records->entry, parts);
+    if (matrix && (!records || records->entry.handle() != matrix->entry.handle())) {
+      warn_of_later_copies(matrix->entry, parts);
     }
-    for (const sdk::Entry& file : files) rank_files_[file.handle()] = {};
-    warnings_.parallel_for(files.size(), [&](std::size_t i, sdk::Sink&) {
-      rank_files_.at(files[i].handle()) = recognise(files[i]);
-    });
   }
 
-  std::optional<CommunicationFile> checked(const CommunicationFile& file,
-                                           const DetectedLayout& recognised) {
-    if (recognised.layout == file.layout) {
-      holds_records_ = true;
-      return file;
-    }
-    const sdk::Error problem = recognised.problem.value_or(
-        file.entry.error("it holds another kind of HCCL data than its name says"));
-    if (!first_problem_) first_problem_ = problem;
-    // Keep a matrix with no links: its operators moved nothing, but show the rank's groups.
-    if (recognised.has_no_records && file.layout.is_matrix && !file.layout.is_merged) return file;
-    warnings_.warn(sdk::loss_of(file.entry, problem));
-    return std::nullopt;
-  }
-
-  // Returns the first usable merged file of this kind, and warns of any further one.
-  std::optional<CommunicationFile> merged_file(const Entries& parts, bool is_matrix) {
-    const std::string_view name = is_matrix ? merged_matrix_file : merged_records_file;
-    std::optional<CommunicationFile> found;
+  void warn_of_later_copies(const sdk::Entry& chosen, const Entries& parts) {
+    const std::string detail = fmt::format("{} is read", chosen.path());
+    bool is_later = false;
     for (const sdk::Entry& part : parts) {
-      if (sdk::uncompressed_name(part.name()) != name) continue;
-      if (found) {
-        const std::string detail = fmt::format("{} is read", found->entry.path());
+      if (is_later && is_file_named(part, sdk::uncompressed_name(chosen.name()))) {
         warnings_.warn({part, {}, "skipped a second merged file", detail});
-      } else {
-        found = checked({part, {.is_merged = true, .is_matrix = is_matrix}}, recognise(part));
       }
+      is_later = is_later || part.handle() == chosen.handle();
     }
-    return found;
   }
 
   std::map<Rank, RankFolder> latest_folders(const Entries& parts) {
@@ -126,72 +179,91 @@ class FileFinder {
     return latest;
   }
 
-  void take_rank(Rank rank, const RankFolder& folder) {
+  void take_ranks(const std::map<Rank, RankFolder>& folders) {
+    std::vector<Sources> sources;
+    for (const auto& [rank, folder] : folders) sources.emplace_back(folder.outputs, rank);
+    // Work in parallel, as this is the first read of thousands of files, often on a network disk.
+    warnings_.parallel_for(sources.size(), [&](std::size_t i, sdk::Sink&) {
+      // Both records and matrix add to the rank sets, even if merged data replaces one of them.
+      for (const Content content : all_contents) {
+        const bool is_needed = content == Content::steps ? !has_merged(content) : needs_ranks();
+        if (is_needed) sources[i].examine(content);
+      }
+    });
+    for (auto own = sources.begin(); const auto& [rank, folder] : folders) {
+      take_metadata(folder);
+      if (needs_ranks()) warn_if_rank_is_unsure(folder);
+      take_sources(*own++, rank);
+    }
+    for (auto own = sources.begin(); const auto& [rank, folder] : folders) {
+      warn_of_missing_files(folder, *own++);
+    }
+  }
+
+  void take_metadata(const RankFolder& folder) {
+    const auto timeline = std::ranges::find_if(folder.outputs, is_timeline_file);
     if (const auto file = file_named(folder.listing, "profiler_metadata.json")) {
       profile_.metadata.push_back(*file);
+    } else if (timeline != folder.outputs.end()) {
+      profile_.metadata.push_back(*timeline);
     }
-    if (!needs_ranks()) return;
-    if (!folder.rank) warn_of_unknown_rank(folder.folder);
-    for (const bool is_matrix : {false, true}) {
-      const std::string_view name = is_matrix ? rank_matrix_file : rank_records_file;
-      if (const auto entry = file_named(folder.outputs, name)) {
-        const auto file = checked({*entry, {.is_merged = false, .is_matrix = is_matrix}, rank},
-                                  rank_files_.at(entry->handle()));
-        if (file) profile_.rank_files.push_back(*file);
-      } else if (!(is_matrix ? profile_.merged_matrix : profile_.merged_records)) {
-        warn_of_missing(folder.folder, name);
+  }
+
+  // Content that no rank has is not missing: the profiler's level or the tool does not write it.
+  void warn_of_missing_files(const RankFolder& folder, const Sources& sources) {
+    for (const Content content : from_ranks_) {
+      if (sources.choice(content) || sources.is_damaged(content)) continue;
+      if (content == Content::steps ? profile_.step_files.empty() : !holds_communication_) continue;
+      if (folder.is_msprof && folder.outputs.empty()) {
+        if (content == Content::steps) continue;
+        return warnings_.warn(
+            {folder.folder, {}, "it was not exported and analysed", msprof_export_advice, true});
+      }
+      if (sources.databases().empty()) {
+        const std::string path =
+            fmt::format("{}/{}", rank_output_folder, text_file_for(content, false));
+        warnings_.warn({folder.folder, {}, "a rank's file is missing", path, true});
+      } else {
+        warnings_.warn({sources.databases().front(),
+                        {},
+                        "a rank's table is missing or empty",
+                        rank_table_for(content),
+                        true});
       }
     }
   }
 
-  void take_step_files(const Entries& parts, const std::map<Rank, RankFolder>& folders) {
-    if (const auto merged = file_named(parts, merged_steps_file)) {
-      profile_.step_files.push_back({*merged});
-      return;
-    }
-    Entries lacking;
-    for (const auto& [rank, folder] : folders) {
-      const auto own = file_named(folder.outputs, rank_steps_file);
-      own ? profile_.step_files.push_back({*own, rank}) : lacking.push_back(folder.folder);
-    }
-    if (profile_.step_files.empty()) return;
-    // Warn, because the diagnosis would compare the other ranks without these.
-    for (const sdk::Entry& folder : lacking) warn_of_missing(folder, rank_steps_file);
-  }
-
-  sdk::Error no_records_error(const Entries& parts,
-                              const std::map<Rank, RankFolder>& folders) const {
+  sdk::Error no_records_error(const std::map<Rank, RankFolder>& folders) const {
     if (first_problem_) return *first_problem_;
-    bool has_databases = std::ranges::any_of(parts, is_database);
-    bool has_outputs = false;
-    for (const auto& [rank, folder] : folders) {
-      has_databases = has_databases || std::ranges::any_of(folder.outputs, is_database);
-      has_outputs = has_outputs || folder.has_output_folder;
-    }
-    if (has_databases) {
+    if (folders.empty()) {
       return profile_.input.error(
-          fmt::format("it holds .db files but no communication files; {}", text_export_advice));
+          "it holds no HCCL communication files: no cluster_communication.json, no "
+          "cluster_analysis.db with rows, and no rank's *_ascend_pt folder");
     }
-    if (!folders.empty() && !has_outputs) {
+    bool has_outputs = false;
+    for (const auto& [rank, folder] : folders)
+      has_outputs = has_outputs || folder.has_output_folder;
+    if (folders.begin()->second.is_msprof) {
       return profile_.input.error(fmt::format(
-          "it holds no communication files, as no rank has the folder {}, which the profiler "
-          "writes when it parses its raw data",
+          "it holds msprof's data, but no analyze/communication_analyzer.db with rows; {}",
+          msprof_export_advice));
+    }
+    if (!has_outputs) {
+      return profile_.input.error(fmt::format(
+          "it holds no communication files, as no rank has the folder {}; export the raw data with "
+          "torch_npu.profiler.profiler.analyse(DIR) or mindspore.profiler.profiler.analyse(DIR)",
           rank_output_folder));
     }
-    if (!folders.empty()) {
-      return profile_.input.error(
-          "it holds no communication files; a Level0 profile has none, so profile at Level1 or "
-          "Level2");
-    }
     return profile_.input.error(
-        "it holds no HCCL communication files: no cluster_communication.json, and no rank's "
-        "*_ascend_pt folder");
+        "it holds no communication files; a Level0 profile has none, so profile at Level1 or "
+        "Level2");
   }
 
   Profile& profile_;
   sdk::Sink& warnings_;
-  std::map<const analyzer_entry*, DetectedLayout> rank_files_;
-  bool holds_records_ = false;
+  std::vector<Content> from_ranks_;  // what no merged file holds
+  bool holds_communication_ = false;
+  bool has_damaged_communication_ = false;
   std::optional<sdk::Error> first_problem_;
 };
 

@@ -38,6 +38,7 @@ inline bool is_point_to_point(std::string_view name) {
 // One call of a collective or point-to-point operator. In a matrix, it may summarise many calls.
 struct Operator {
   bool is_total() const { return name == total_name; }
+  bool operator==(const Operator&) const = default;
 
   RankSet rank_set;  // null in a rank's own file, until RankSets supplies it
   bool in_p2p_section = false;

@@ -1,37 +1,48 @@
 #include "hccl/selection.hpp"
 
 #include "hccl/captures.hpp"
-#include "hccl/layout.hpp"
+#include "hccl/database_layout.hpp"
+#include "hccl/msprof_folder.hpp"
 #include "hccl/rank_folder.hpp"
+#include "hccl/step_times.hpp"
 
 namespace hccl {
 namespace {
 
 constexpr std::uint64_t probed_bytes = 128 << 10;
+// Bounds the memory that is spent on a compressed database of some other program.
+constexpr std::size_t most_probed_database_bytes = 256 << 20;
+
+// A claim below ANALYZER_CONFIDENCE_RELATED counts only if the user named the file.
+constexpr int only_if_named = ANALYZER_CONFIDENCE_RELATED - 1;
 
 bool should_hold_records(const sdk::Entry& entry) {
-  return is_file_named(entry, merged_records_file) || is_file_named(entry, merged_matrix_file);
+  return is_file_named(entry, merged_records_file) || is_file_named(entry, merged_matrix_file) ||
+         is_file_named(entry, merged_database);
 }
 
-// The database counts too, so that the user can be told that a text export is needed.
 bool is_merged_file(const sdk::Entry& entry) {
   return should_hold_records(entry) || is_file_named(entry, group_file) ||
-         is_file_named(entry, merged_steps_file) || is_file_named(entry, "cluster_analysis.db");
+         is_file_named(entry, merged_steps_file);
 }
 
 // Whether this is a rank's folder or the output folder inside it. The name alone is not enough,
 // because users wrap such folders in other folders with similar names.
 bool is_rank_folder(const sdk::Entry& entry) {
   if (!entry.is_folder()) return false;
-  if (entry.name() == rank_output_folder) return true;
-  bool has_info = false;
-  bool is_profile = entry.name().ends_with("_ascend_pt") || entry.name().ends_with("_ascend_ms");
+  if (entry.name() == rank_output_folder || is_msprof_folder(rank_folder_of(entry))) return true;
+  const bool is_named_so =
+      entry.name().ends_with("_ascend_pt") || entry.name().ends_with("_ascend_ms");
+  bool names_rank = false;
+  bool has_outputs = false;
   for (const sdk::Entry& child : entry.list()) {
     const std::string_view name = sdk::uncompressed_name(child.name());
-    has_info = has_info || name.starts_with("profiler_info");
-    is_profile = is_profile || name == rank_output_folder || name == rank_records_file;
+    if (is_named_so && name == rank_output_folder) return true;
+    names_rank = names_rank || name.starts_with("profiler_info") || is_timeline_file(child);
+    has_outputs = has_outputs || name == rank_output_folder || name == rank_records_file ||
+                  name == rank_steps_file || is_rank_database(child);
   }
-  return has_info && is_profile;
+  return names_rank && (is_named_so || has_outputs);
 }
 
 bool is_part(const sdk::Entry& entry) {
@@ -70,6 +81,46 @@ struct FoundParts {
   std::vector<sdk::Entry> loose_files;  // files that were recognised only by their content
 };
 
+// Files that are found outside a rank's folder are read alone. Of those that lie side by side and
+// repeat each other, only one must become a run.
+int confidence_beside(const sdk::Entry& file, std::initializer_list<std::string_view> preferred) {
+  const auto folder = file.parent();
+  const bool gives_way = folder && std::ranges::any_of(preferred, [&](std::string_view name) {
+                           return folder->find(name).has_value();
+                         });
+  return gives_way ? only_if_named : ANALYZER_CONFIDENCE_CERTAIN;
+}
+
+int confidence_in_database(const sdk::Entry& file, std::size_t most_bytes) {
+  const Database database(file, most_bytes);
+  if (is_timeline(database)) return ANALYZER_CONFIDENCE_RELATED;
+  if (!has_communication_or_steps(database)) return ANALYZER_CONFIDENCE_NONE;
+  return is_rank_database(file) ? confidence_beside(file, {rank_records_file})
+                                : ANALYZER_CONFIDENCE_CERTAIN;
+}
+
+int confidence_in_content(const sdk::Entry& file) {
+  const std::string head = head_of(file);
+  if (begins_like_database(head)) {
+    try {
+      return confidence_in_database(file, probed_bytes);
+    } catch (const sdk::Error&) {
+      // Parsing says what is wrong with it.
+      const bool is_ours = is_rank_database(file) || is_timeline_file(file);
+      return is_ours ? ANALYZER_CONFIDENCE_RELATED : ANALYZER_CONFIDENCE_NONE;
+    }
+  }
+  if (step_header_in(head) != StepHeader::none) {
+    return is_file_named(file, rank_steps_file)
+               ? confidence_beside(file, {rank_records_file, rank_databases.front()})
+               : ANALYZER_CONFIDENCE_CERTAIN;
+  }
+  const std::size_t first = head.find_first_not_of(" \t\r\n");
+  const bool may_be_object = first == std::string::npos || head[first] == '{';
+  return may_be_object && recognise(file, probed_bytes).layout ? ANALYZER_CONFIDENCE_CERTAIN
+                                                               : ANALYZER_CONFIDENCE_NONE;
+}
+
 }  // namespace
 
 int probe(const sdk::Entry& entry) {
@@ -77,13 +128,21 @@ int probe(const sdk::Entry& entry) {
     return is_part(entry) || holds_only_parts(entry) ? ANALYZER_CONFIDENCE_CERTAIN
                                                      : ANALYZER_CONFIDENCE_NONE;
   }
-  if (recognise(entry, probed_bytes).layout) return ANALYZER_CONFIDENCE_CERTAIN;
-  if (!is_merged_file(entry)) return ANALYZER_CONFIDENCE_NONE;
+  const int confidence = confidence_in_content(entry);
+  if (confidence != ANALYZER_CONFIDENCE_NONE || !is_merged_file(entry)) return confidence;
   // With only its name to go by, accept it if it or a neighbour should hold merged records.
   const auto folder = entry.parent();
   return folder && std::ranges::any_of(folder->list(), should_hold_records)
              ? ANALYZER_CONFIDENCE_WEAK
              : ANALYZER_CONFIDENCE_RELATED;
+}
+
+int probe_further(const sdk::Entry& file) try {
+  // A compressed timeline can take gigabytes, and its name has already given it away.
+  if (is_timeline_file(file) || !is_database_file(file)) return ANALYZER_CONFIDENCE_NONE;
+  return confidence_in_database(file, most_probed_database_bytes);
+} catch (const sdk::Error&) {
+  return ANALYZER_CONFIDENCE_NONE;
 }
 
 std::vector<sdk::Unit> select_profiles(const sdk::Call& call,

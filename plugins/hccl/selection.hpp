@@ -11,6 +11,8 @@ namespace hccl {
 namespace sdk = analyzer::sdk;
 
 int probe(const sdk::Entry& entry);
+// Recognises a compressed database whose list of tables continues beyond what probe() unpacks.
+int probe_further(const sdk::Entry& file);
 
 // A unit is either one file that is read alone, or the folder that names the run, followed by the
 // rank folders and the files of msprof-analyze's output.

@@ -7,10 +7,19 @@
 #include <boost/tokenizer.hpp>
 #include <fmt/format.h>
 
+#include "hccl/step_table.hpp"
+
 namespace hccl {
 namespace {
 
 using Cells = std::vector<std::string>;
+
+constexpr const char* communication_heading = "Communication(Not Overlapped)";
+constexpr const char* no_step_rows = "it holds no step times";
+
+bool is_blank_row(std::string_view line) {
+  return line.find_first_not_of(", \t") == std::string_view::npos;
+}
 
 // Splits a CSV line. No cell contains a quote or a line end, and a backslash is not an escape.
 Cells cells_of(std::string_view line) {
@@ -42,7 +51,7 @@ class StepRow {
     return StepTime{cell("Step").empty() ? 0 : number("Step"),
                     file_.rank ? *file_.rank : number("Index"),
                     time_us("Computing"),
-                    time_us("Communication(Not Overlapped)"),
+                    time_us(communication_heading),
                     time_us("Free"),
                     time_us("Overlapped"),
                     time_us("Bubble")};
@@ -87,7 +96,7 @@ Cells header_of(const StepFile& file, sdk::Lines& lines) {
   while (line && line->find_first_not_of(" \t") == std::string_view::npos) line = lines.next();
   if (!line) throw file.entry.error("it is empty");
   Cells header = cells_of(*line);
-  Cells needed{"Computing", "Communication(Not Overlapped)", "Free"};
+  Cells needed{"Computing", communication_heading, "Free"};
   if (!file.rank) needed.insert(needed.end(), {"Type", "Index"});
   for (const std::string& column : needed) {
     if (sdk::is_one_of(column, header)) continue;
@@ -101,12 +110,13 @@ Cells header_of(const StepFile& file, sdk::Lines& lines) {
 std::optional<std::int64_t> read_step_file(const StepFile& file, sdk::Sink& warnings,
                                            const std::function<void(const StepTime&)>& take) {
   try {
+    if (file.is_database) return read_step_table(file, warnings, take);
     sdk::Lines lines(file.entry.open_text());
     const Cells header = header_of(file, lines);
     std::int64_t rows = 0;
     bool is_undamaged = true;
     while (const auto line = lines.next()) {
-      if (line->find_first_not_of(", \t") == std::string_view::npos) continue;
+      if (is_blank_row(*line)) continue;
       ++rows;
       std::optional<StepTime> time;
       try {
@@ -118,7 +128,7 @@ std::optional<std::int64_t> read_step_file(const StepFile& file, sdk::Sink& warn
       }
       if (time) take(*time);
     }
-    if (rows == 0) warnings.warn({.file = file.entry, .cause = "it holds no step times"});
+    if (rows == 0) warnings.warn({.file = file.entry, .cause = no_step_rows});
     if (rows > 0 && is_undamaged) return rows;
   } catch (const sdk::Error& error) {
     warnings.warn(sdk::loss_of(file.entry, error));
@@ -127,6 +137,28 @@ std::optional<std::int64_t> read_step_file(const StepFile& file, sdk::Sink& warn
 }
 
 }  // namespace
+
+StepHeader step_header_in(std::string_view head) {
+  const std::size_t start = std::min(head.find_first_not_of(" \t\r\n"), head.size());
+  const std::string_view line = head.substr(start, head.find_first_of("\r\n", start) - start);
+  // Any separator is accepted here, so that reading the file can name a wrong one.
+  if (line.starts_with('{') || line.starts_with('[') || !sdk::contains(line, "Computing") ||
+      !sdk::contains(line, communication_heading)) {
+    return StepHeader::none;
+  }
+  return sdk::contains(line, "Type") ? StepHeader::merged : StepHeader::of_rank;
+}
+
+std::optional<sdk::Error> lack_of_step_rows(const StepFile& file) try {
+  sdk::Lines lines(file.entry.open_text());
+  header_of(file, lines);
+  while (const auto line = lines.next()) {
+    if (!is_blank_row(*line)) return std::nullopt;
+  }
+  return file.entry.error(no_step_rows);
+} catch (const sdk::Error& unreadable) {
+  return unreadable;
+}
 
 void read_step_times(const std::vector<StepFile>& files, sdk::Sink& warnings,
                      const std::function<void(const StepTime&)>& take) {
