@@ -64,6 +64,7 @@ std::string describe_content(const Entry& entry) {
   if (head.empty()) return "an empty file";
   if (head.starts_with(R"({"fleet_version")"))
     return "the lines of a fleet, for `analyzer fleet merge`";
+  if (head.starts_with("SQLite format 3")) return "an SQLite database";
   if (head.find('\0') == std::string_view::npos) {
     return fmt::format("text that begins with '{}'",
                        printable(masked(head).substr(0, shown_text_bytes)));
