@@ -67,26 +67,29 @@ class TransportRows {
                      transport.time_ms, transport.gb_per_s, transport.large_packet_ratio, packets});
   }
 
-  // Call this once, after all rows were added.
-  void sort() { std::ranges::stable_sort(rows_, {}, key_of); }
+  // Call this once, after all rows were added. The tables list one rank after another, so this
+  // order keeps the rows that are looked up in turn close together.
+  void sort() {
+    std::ranges::stable_sort(rows_, [](const Row& a, const Row& b) {
+      return key_of(a) != key_of(b) ? key_of(a) < key_of(b) : *a.type < *b.type;
+    });
+  }
 
   // Fills `transports` with those of one record, unless they were taken before.
   void take(const Operator& op, Rank rank, std::vector<Transport>& transports) {
     transports.clear();
     const auto number = operators_.find(op);
     if (!number) return;
-    const Key key(*number, rank);
-    std::unordered_map<const std::string*, std::size_t> positions;
+    const Key key(rank, *number);
     for (auto row = std::ranges::lower_bound(rows_, key, {}, key_of);
          row != rows_.end() && key_of(*row) == key && !row->is_taken; ++row) {
       row->is_taken = true;
-      const auto [position, added] = positions.try_emplace(row->type, transports.size());
-      if (added) {
+      if (transports.empty() || transports.back().type != *row->type) {
         transports.push_back(
             {*row->type, row->size_mb, row->time_ms, row->gb_per_s, row->large_packet_ratio});
       }
       // A transport without packets, such as SDMA, has one row with a count of 0.
-      if (row->packets.count != 0) transports[position->second].packets.push_back(row->packets);
+      if (row->packets.count != 0) transports.back().packets.push_back(row->packets);
     }
   }
 
@@ -107,9 +110,9 @@ class TransportRows {
     std::optional<double> large_packet_ratio;
     Packets packets;
   };
-  using Key = std::pair<std::uint32_t, Rank>;
+  using Key = std::pair<Rank, std::uint32_t>;
 
-  static Key key_of(const Row& row) { return {row.op, row.rank}; }
+  static Key key_of(const Row& row) { return {row.rank, row.op}; }
 
   OperatorNumbers operators_;
   std::set<std::string> types_;

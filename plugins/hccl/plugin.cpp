@@ -65,8 +65,9 @@ void read_steps(const Profile& profile, Output& output, sdk::Run& run) {
   if (!profile.step_files.empty()) return;
   const bool is_lone_text = !profile.input.is_folder() && !profile.is_lone_database;
   run.mark_unavailable("step_time",
-                       is_lone_text ? "a file is read alone; name its folder"
-                                    : "it holds no step_trace_time.csv and no table of step times");
+                       is_lone_text
+                           ? "a file is read alone; name its folder"
+                           : "it holds no step_trace_time.csv or StepTraceTime that can be read");
 }
 
 void set_terms(const sdk::Run& run) {

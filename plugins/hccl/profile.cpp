@@ -25,6 +25,10 @@ class FileFinder {
       return take(Content::steps, {file}, rank);
     }
     const DetectedLayout recognised = recognise(file);
+    // A database whose signature is damaged should not be called invalid JSON.
+    if (!recognised.layout && sdk::uncompressed_name(file.name()).ends_with(".db")) {
+      return take_lone_database(file);
+    }
     if (!recognised.layout) throw sdk::Error(*recognised.problem);
     take(recognised.layout->is_matrix ? Content::matrix : Content::records, {file},
          rank_of_lone(file, recognised.layout->is_merged));
@@ -52,10 +56,6 @@ class FileFinder {
     const CommunicationFile file{choice.file, layout, rank.value_or(0), choice.is_database};
     if (rank) return profile_.rank_files.push_back(file);
     (layout.is_matrix ? profile_.merged_matrix : profile_.merged_records) = file;
-    if (choice.is_database && !layout.is_matrix) {
-      profile_.group_files.push_back(choice.file);
-      profile_.metadata.push_back(choice.file);
-    }
   }
 
   void take_lone_database(const sdk::Entry& file) {
@@ -273,6 +273,10 @@ Profile::Profile(const sdk::Unit& unit, sdk::Sink& warnings) : input(unit.front(
   FileFinder finder(*this, warnings);
   input.is_folder() ? finder.take_parts({unit.begin() + 1, unit.end()})
                     : finder.take_lone_file(input);
+  if (merged_records && merged_records->is_database) {
+    group_files.push_back(merged_records->entry);
+    metadata.push_back(merged_records->entry);
+  }
 }
 
 bool Profile::has_records() const {

@@ -93,8 +93,9 @@ int confidence_beside(const sdk::Entry& file, std::initializer_list<std::string_
 
 int confidence_in_database(const sdk::Entry& file, std::size_t most_bytes) {
   const Database database(file, most_bytes);
-  if (is_timeline(database)) return ANALYZER_CONFIDENCE_RELATED;
-  if (!has_communication_or_steps(database)) return ANALYZER_CONFIDENCE_NONE;
+  if (!has_communication_or_steps(database)) {
+    return is_timeline(database) ? ANALYZER_CONFIDENCE_RELATED : ANALYZER_CONFIDENCE_NONE;
+  }
   return is_rank_database(file) ? confidence_beside(file, {rank_records_file})
                                 : ANALYZER_CONFIDENCE_CERTAIN;
 }

@@ -146,7 +146,8 @@ StepHeader step_header_in(std::string_view head) {
       !sdk::contains(line, communication_heading)) {
     return StepHeader::none;
   }
-  return sdk::contains(line, "Type") ? StepHeader::merged : StepHeader::of_rank;
+  const bool names_ranks = sdk::contains(line, "Type") || sdk::contains(line, "Index");
+  return names_ranks ? StepHeader::merged : StepHeader::of_rank;
 }
 
 std::optional<sdk::Error> lack_of_step_rows(const StepFile& file) try {

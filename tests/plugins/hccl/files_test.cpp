@@ -148,8 +148,8 @@ BOOST_AUTO_TEST_CASE(what_holds_no_records_says_what_to_do) {
       "cp -r p raw; rmdir raw/*/*/; mkdir other; echo {} > none");
   save("groups", {"'collective':[[0]],'p2p':[]"});
   for (const auto& [input, cause] :
-       {std::pair("p", "profile at Level1"), std::pair("db", "with text export"),
-        std::pair("db/*/*/*.db", "with text export"), std::pair("raw", "no rank has the folder"),
+       {std::pair("p", "profile at Level1"), std::pair("db", "analysis.db: the file is empty"),
+        std::pair("db/*/*/*.db", "the file is empty"), std::pair("raw", "no rank has the folder"),
         std::pair("other", "holds no HCCL communication files"),
         std::pair("none", "holds no HCCL communication records"),
         std::pair("groups", "only lists the groups")}) {
