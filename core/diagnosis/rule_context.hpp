@@ -73,7 +73,8 @@ class RuleContext {
   std::set<Name> explained_resources;
   std::set<Name> groups_of_small_files;
   std::set<const Operator*> explained_operators;
-  double explained_waiting_ns = 0;  // how long the mean rank waits for a slow or overloaded one
+  double explained_waiting_ns = 0;   // how long the mean rank waits for a slow or overloaded one
+  double explained_transfer_ns = 0;  // how much longer the transfers take for a slow link
   std::vector<Period> explained_periods;  // disjoint, and in order
 
   // These two return 0 if the event has no such figure.

@@ -54,7 +54,7 @@ std::string idle_time_sentence(const RuleContext& context, const RankStep& step)
   if (has_main_pause(step.parts) && step.sync != no_name)
     parts.push_back("one pause of " + human_duration(step.parts.longest_pause));
   if (step.idle_in != no_name) parts.push_back("in " + context.text(step.idle_in));
-  return parts.empty() ? "" : " Most of that is " + join(parts) + ".";
+  return parts.empty() ? "" : " Most of the idle time is " + join(parts) + ".";
 }
 
 void explain_lateness(RuleContext& context, const RankSteps& rank, const StepParts& peers,

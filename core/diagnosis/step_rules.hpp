@@ -18,7 +18,8 @@ const RankStep& median_by_idle_time(std::vector<const RankStep*> steps);
 const RankStep& usual_step(const RankSteps& rank);
 // Whether one pause is most of the idle time. Otherwise the device waits briefly but often.
 inline bool has_main_pause(const StepParts& step) { return step.longest_pause > step.idle / 2; }
-// Returns " Most of that is one pause of 60 ms, in load_batch.", or as much of it as holds.
+// Returns " Most of the idle time is one pause of 60 ms, in load_batch.", or as much of it as
+// holds.
 std::string idle_time_sentence(const RuleContext& context, const RankStep& step);
 
 // Adds to a finding on a late rank where that rank loses its time, if its steps show that: the

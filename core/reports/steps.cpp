@@ -65,13 +65,13 @@ Exposures exposures_of(const RunAnalysis& analysis) {
 // Returns each rank's steps, with all waiting still counted as transfer.
 std::vector<RankSteps> recorded_steps(const Run& run) {
   const Name kind = run.names.find(well_known::step);
-  const auto computing = run.known_metric(well_known::compute_time);
-  if (kind == no_name || !computing) return {};
+  const auto communication = run.known_metric(well_known::communication_time);
+  if (kind == no_name || !communication || !run.known_metric(well_known::compute_time)) return {};
   const Name idle_in = run.names.find(well_known::idle_in);
   const bool has_places = std::ranges::count(run.events.attribute_keys(), idle_in) > 0;
   std::map<Name, std::vector<RankStep>> by_resource;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
-    if (run.events.kind(row) != kind || is_null(run.measure(row, *computing))) continue;
+    if (run.events.kind(row) != kind || is_null(run.measure(row, *communication))) continue;
     const Event step = run.events[row];
     if (step.resource == no_name || step.duration_ns <= 0) continue;
     // Each part is taken out of what is left, so that inexact timers cannot exceed the whole.

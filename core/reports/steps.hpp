@@ -1,5 +1,6 @@
 // Divides the steps of a training job into their parts, for the account of wall time and for the
-// rules about ranks. A step is an event of the kind `step` that has the metric `compute_time`.
+// rules about ranks. A step is an event of the kind `step` with the metrics `compute_time` and
+// `communication_time`.
 #pragma once
 
 #include <vector>

@@ -59,7 +59,7 @@ sdk::Metric Model::part_of_time(std::string_view name, std::string_view descript
 void Model::cache_names(const Operator& op) {
   if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
   op_ = op;
-  steps_.insert(op.step);
+  steps_of_operators_.insert(op.step);
   transfers_.clear();
   const std::string_view type = type_of(op.name);
   group_ = run_.name(type);
@@ -166,7 +166,7 @@ void Model::add(const StepTime& time) {
   }
   RankState& state = state_of(time.rank);
   const std::int64_t step_ns = *computing_ns + *communication_ns + *free_ns;
-  steps_.insert(time.step);
+  timed_steps_.insert(time.step);
   state.steps_ns += static_cast<double>(step_ns);
   // The profiler's bubble counts only `receive`, and so is 0 in a pipeline that uses batchSendRecv.
   const double bubble_us = std::max(time.bubble_us.value_or(0), state.point_to_point_us[time.step] -
@@ -192,7 +192,8 @@ sdk::RunInfo Model::finish() {
                .detail = fmt::format("left out {}", untimed_)});
   }
   // A profile that was taken without a schedule calls all its steps together step 0.
-  if (steps_.size() > steps_.count(0)) run_.set_attribute("steps", std::to_string(steps_.size()));
+  const auto& steps = timed_steps_.empty() ? steps_of_operators_ : timed_steps_;
+  if (steps.size() > steps.count(0)) run_.set_attribute("steps", std::to_string(steps.size()));
   // Times of different ranks cannot be compared, so the wall time is the longest span of one rank:
   // that of its steps, or of its operators.
   sdk::RunInfo info;

@@ -70,7 +70,7 @@ class Model {
 
   std::unordered_map<Rank, RankState> ranks_;
   std::map<std::pair<Rank, Rank>, sdk::Name> links_;
-  std::set<std::int64_t> steps_;
+  std::set<std::int64_t> steps_of_operators_, timed_steps_;
   std::int64_t untimed_ = 0;
 };
 

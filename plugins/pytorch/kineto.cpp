@@ -94,7 +94,7 @@ std::optional<DistributedInfo> peek_at_trace(const sdk::Entry& file) {
     // A category such as "kernel" or "runtime" is too common a word to prove anything alone.
     if (category_of(event) != Category::other)
       is_kineto = is_kineto || has_kineto_id || sdk::contains(event.category, "_");
-    if (is_kineto) reader.stop();
+    if (is_kineto && info.rank) reader.stop();
   });
   return is_kineto ? std::optional(info) : std::nullopt;
 }

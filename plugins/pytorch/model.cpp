@@ -107,6 +107,7 @@ class RankModel {
     if (span) span = {rank_.base_ns + span->start, rank_.base_ns + span->end};
     run_.describe_resource({.name = resource_,
                             .kind = run_.name("rank"),
+                            .slots = 1,
                             .start_ns = span ? sdk::Figure(span->start) : std::nullopt,
                             .end_ns = span ? sdk::Figure(span->end) : std::nullopt});
     return span;

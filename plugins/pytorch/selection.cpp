@@ -1,5 +1,6 @@
 #include "pytorch/selection.hpp"
 
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -17,6 +18,14 @@ bool are_ranks_of_one_job(std::span<const sdk::Entry> files) {
     if (!info.rank || !ranks.insert(info.rank).second || world_sizes.size() > 1) return false;
   }
   return true;
+}
+
+// A fleet's input holds many jobs, so there each folder is a run.
+std::optional<sdk::Entry> folder_of(const sdk::Call& call, const sdk::Claim& claim,
+                                    bool was_named) {
+  if (!was_named) return claim.in_fleet ? claim.entry.parent() : call.at_path(claim.input);
+  const std::string parent = std::filesystem::path(claim.input).parent_path();
+  return call.at_path(parent.empty() ? "." : parent);
 }
 
 // The traces that may form one run.
@@ -37,10 +46,8 @@ std::vector<sdk::Unit> gather_ranks(const sdk::Call& call, const std::vector<sdk
   std::map<std::pair<bool, std::string_view>, std::size_t> by_folder;
   std::set<std::pair<std::size_t, std::string_view>> gathered;
   for (const sdk::Claim& claim : claims) {
-    // A fleet's input holds many jobs, so there each folder is a run.
     const bool was_named = claim.entry.path() == claim.input;
-    const auto folder =
-        was_named || claim.in_fleet ? claim.entry.parent() : call.at_path(claim.input);
+    const auto folder = folder_of(call, claim, was_named);
     if (claim.forced || !folder || !folder->is_folder()) {
       gatherings.push_back({{claim.entry}, false});
       continue;

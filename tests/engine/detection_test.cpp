@@ -19,7 +19,7 @@ BOOST_AUTO_TEST_CASE(an_unknown_input_is_described_with_what_to_try) {
   BOOST_TEST(err(1, "analyzer other.json") ==
              "analyzer: error: other.json: no plugin recognises it; it is text that begins with "
              "'{\"a\": 1}\\n'. Tried bigslice, chrome, cromwell, ducc, hccl, nextflow, otel, "
-             "parallel, slurm, snakemake, spark, toil. --plugin=NAME shows why "
+             "parallel, pytorch, slurm, snakemake, spark, toil. --plugin=NAME shows why "
              "that one declines it, "
              "and `analyzer plugins list` what each reads\n");
   BOOST_TEST(has(err(1, "analyzer ."), "it is a folder that holds other.json."));

@@ -24,7 +24,7 @@ endforeach()
 add_custom_target(fuzzers)
 add_dependencies(fuzzers product)
 foreach(name archives bigslice chrome codecs cromwell ducc fleet_lines hccl java mapping otel pickle
-             saved_json saved_sqlite slices slurm spark table toil values)
+             pytorch saved_json saved_sqlite slices slurm spark table toil values)
   add_executable(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE fuzzer fuzz_targets -fsanitize=fuzzer)
   set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

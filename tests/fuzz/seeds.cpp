@@ -147,6 +147,7 @@ std::vector<Files> seeds_of(const std::string& plugin) {
   if (plugin == "hccl") {
     return {thinned("tests/fixtures/hccl/ranks"), thinned("tests/fixtures/hccl/merged")};
   }
+  if (plugin == "pytorch") return {files_at(SOURCE_DIR "/tests/fixtures/pytorch")};
   if (plugin == "cromwell") return {thinned("plugins/cromwell/sample/metadata.json")};
   if (plugin == "otel") return {thinned("plugins/otel/sample/traces.jsonl")};
   if (plugin == "slurm")

@@ -220,6 +220,7 @@ std::span<const Target> targets() {
       of_plugin("chrome", "plugins/chrome"),
       of_plugin("ducc", "plugins/ducc"),
       of_plugin("hccl", "plugins/hccl"),
+      of_plugin("pytorch", "plugins/pytorch"),
       of_plugin("spark", "plugins/spark"),
       of_plugin("toil", "plugins/toil"),
       of_plugin("cromwell", "plugins/mapping"),

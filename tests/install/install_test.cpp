@@ -11,7 +11,8 @@ std::string main_job(const std::string& prefix) {
 }
 
 constexpr const char* all_plugins =
-    "bigslice chrome cromwell ducc hccl nextflow otel parallel slurm snakemake spark toil\n";
+    "bigslice chrome cromwell ducc hccl nextflow otel parallel pytorch slurm snakemake spark "
+    "toil\n";
 
 // Commits the working tree to a repository "origin", so that uncommitted work is tested too.
 constexpr const char* make_origin =

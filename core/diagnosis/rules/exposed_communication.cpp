@@ -1,5 +1,6 @@
 // The rule `exposed_communication` looks for collectives that run while nothing computes. The cost
-// is that time on the mean rank, without the waiting for other ranks, which no overlap would save.
+// is that time on the mean rank, without the waiting for other ranks, which no overlap would save,
+// and without what a slow link explains.
 #include "diagnosis/step_rules.hpp"
 
 namespace analyzer {
@@ -12,11 +13,14 @@ Findings find_exposed_communication(RuleContext& context) {
   const bool has_main_group =
       !steps.transfer_shares.empty() && steps.transfer_shares[0].share > 0.5;
   const Name group = has_main_group ? steps.transfer_shares[0].group : no_name;
-  Finding finding = context.finding(group, step.transfer * steps.count);
-  finding.message = fmt::format(
-      "A rank communicates for {} while it computes nothing. Another {} is hidden behind "
-      "computing.",
-      part_of_step(steps, step.transfer, step.whole()), human_duration(step.overlapped));
+  Finding finding =
+      context.finding(group, step.transfer * steps.count - context.explained_transfer_ns);
+  finding.message = fmt::format("A rank communicates for {} while it computes nothing.",
+                                part_of_step(steps, step.transfer, step.whole()));
+  const double hidden_share =
+      step.overlapped / std::max(1.0, step.overlapped + step.transfer + step.waiting);
+  finding.message +=
+      fmt::format(" Computing hides {} of its collectives' time.", human_percent(hidden_share));
   if (steps.ranks.size() == 1)
     finding.message += " Only one rank was recorded, so this may be waiting for the others.";
   finding.evidence = {{"exposed_ns", round_to_int64(step.transfer)},

@@ -142,6 +142,8 @@ Findings find_slow_links(RuleContext& context) {
     if (std::exp(-slowdown) < slow_link_ratio && slowdown > min_link_deviation * error &&
         record.duration_ns > record.usual_ns) {
       findings.push_back(slow_link_finding(context, key.first, key.second, record));
+      context.explained_transfer_ns =
+          std::max(context.explained_transfer_ns, to_double(findings.back().cost_ns));
     }
   }
   return findings;

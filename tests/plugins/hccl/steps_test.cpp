@@ -29,17 +29,19 @@ BOOST_AUTO_TEST_CASE(uneven_ranks_are_named) {
     rank_with(i, i < 2 ? "7,13,200000,500000,50,500050,100000,1\n"
                        : "7,13,400000,300000,0,300000,100000,1\n");
   BOOST_TEST(steps().starts_with("13 0 200000 500000 50 100000;13 1 "));
-  BOOST_TEST(cells("p", "findings", "kind severity resource share") ==
-             "imbalance warning rank 2 0.125;");
+  BOOST_TEST(has(cells("p", "findings", "kind severity resource share"),
+                 "imbalance warning rank 2 0.125;"));
   BOOST_TEST(has(cells("p", "findings", "advice"), "If rank 2 and rank 3 are a pipeline stage"));
   BOOST_TEST(has(cells("p", "parts", "scope kind name part share"),
                  "resource step rank 3 compute_time 0.5;"));
-  BOOST_TEST(has(quiet("COLUMNS=400 analyzer p"),
-                 "Step time is 50% communication, 38% compute, 12% free."));
+  BOOST_TEST(cells("p", "wall_time", "cause share") ==
+             "communication 0.5;computing 0.375;idle_device 0.125;");
 }
 
 BOOST_AUTO_TEST_CASE(one_slow_rank_is_no_imbalance_too) {
-  BOOST_TEST(cells("$HCCL", "findings", "kind resource") == "slow_resource rank 5;");
+  const std::string found = cells("$HCCL", "findings", "kind title");
+  BOOST_TEST(has(found, "slow_resource The others wait for rank 5 to compute;"));
+  BOOST_TEST(lacks(found, "imbalance"));
 }
 
 BOOST_AUTO_TEST_CASE(the_merged_file_wins_and_its_stages_are_no_ranks) {

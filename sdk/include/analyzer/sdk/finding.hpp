@@ -78,7 +78,10 @@ struct Case {
   // versions may add more.
   //
   // - `failures`: `events_failed`, `job_failed` or `isolated`
-  // - `slow_resource`: `slow_tasks` or `arrives_last`
+  // - `slow_resource`: `slow_tasks` or `arrives_last`. With the latter, the evidence `reason` may
+  // be
+  //   `computing`, `data_loading` or `host`.
+  // - `idle_device`: `data_loading`, `copies`, `pause` or `host`
   // - `row_explosion`: `discarded` or `aggregated`
   // - `repeated_work`: `in_one_query`, `across_queries` or `recomputed`
   // - `small_files`: `scan` or `write`
@@ -91,8 +94,8 @@ struct Case {
   // - `missed_broadcast`: `small_side`
   // - `nested_loop_join`: `no_equality` or `no_condition`
   // - `unpruned_scan`: `no_partition_filter`
-  // - `slow_link`, `imbalance`, `spill`, `gc`, `schema_inference` and `many_small_jobs` have no
-  // `cause`.
+  // - `slow_link`, `imbalance`, `pipeline_bubble`, `exposed_communication`, `spill`, `gc`,
+  //   `schema_inference` and `many_small_jobs` have no `cause`.
   std::string_view kind;
   // The name of the group that is to blame, or empty if there is none.
   std::string_view group;

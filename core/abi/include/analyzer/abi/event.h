@@ -33,7 +33,8 @@ enum {
 typedef struct analyzer_event {
   size_t size;
   /* Required. Statistics cover the kind "task", "marker" is an instant, and "cached" is a task
-   * whose result and figures come from an earlier run. Others are allowed. */
+   * whose result and figures come from an earlier run. metric.h explains "step", and `analyzer
+   * compare` lists the groups of "kernel" events. Others are allowed. */
   analyzer_name kind;
   analyzer_name group;
   analyzer_name resource;
@@ -198,6 +199,8 @@ enum {
  *   and no `idle` or `skew` finding. The cost of a finding is then task time.
  * - `default_cores` is `unknown` if a task without the metric `requested_cores` may have had any
  *   number of cores. Its group then has no core time.
+ * - `steps` is how many steps of a training job a profile records. `analyzer compare` scales its
+ *   base to the new run's number.
  *
  * The screen and the findings use these keys to speak the system's own language. Each noun is
  * singular and in lower case:
@@ -207,6 +210,7 @@ enum {
  * - `slot_noun` is its word for the capacity to run one task, such as "core".
  * - `partition_noun` is its word for the piece of data that one task works on.
  * - `coordinator_noun` is its word for the process that hands out the tasks, such as "driver".
+ * - `free_phrase` says how a rank spends its free time, if not "waiting for the host".
  * - `blind_spots` completes the sentence "This format cannot show ...". It is shown when no problem
  *   was found. */
 

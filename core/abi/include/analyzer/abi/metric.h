@@ -58,6 +58,19 @@ enum {
  * - `wait_time` (ns), `read_time` (ns) and `write_time` (ns) are the usual names for the time spent
  *   blocked, reading and writing. `analyzer compare` explains changes with them.
  *
+ * An event of the kind "step" is one rank's step in a training job. If it has `compute_time` and
+ * `communication_time`, the report `wall_time` divides the steps, a late rank's finding says why
+ * it is late, and the findings `idle_device`, `pipeline_bubble` and `exposed_communication` become
+ * possible. The rest of its duration is free time. Its other metrics are optional:
+ *
+ * - `communication_time` (ns) is the time in which it communicated and did not compute.
+ * - `bubble_time` (ns) is the part of that time in which it waited for another pipeline stage.
+ * - `overlapped_time` (ns) is the time in which it did both. A collective's task may have it too.
+ * - `data_loading_time` (ns) and `copy_time` (ns) are the parts of the free time in which it
+ *   waited for a batch, and in which it only copied memory.
+ * - `longest_pause` (ns) is the longest stretch of the remaining free time. The event attribute
+ *   `idle_in` names the part of the program that holds most of that remaining time.
+ *
  * These are metrics of the operators in a query plan:
  *
  * - `operator_time` (ns) is the time on the operator's own timer, which may overlap other timers.
