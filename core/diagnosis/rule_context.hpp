@@ -140,6 +140,7 @@ Findings find_late_arrivals(RuleContext& context);
 Findings find_late_hosts(RuleContext& context);
 Findings find_slow_links(RuleContext& context);
 Findings find_imbalance(RuleContext& context);
+Findings find_varying_ranks(RuleContext& context);
 Findings find_slow_data_loading(RuleContext& context);
 Findings find_idle_devices(RuleContext& context);
 Findings find_pipeline_bubble(RuleContext& context);

@@ -20,6 +20,7 @@ std::string words_for_cause(std::string_view cause, const Terms& terms, bool has
       {TimeCause::communication, "exposed communication"},
       {TimeCause::pipeline_bubble, "pipeline bubble"},
       {TimeCause::data_loading, "waiting for data"},
+      {TimeCause::copying, "copying memory"},
       {TimeCause::idle_device, terms.free_phrase},
       {TimeCause::lost_work, fmt::format("failed or killed {}", tasks)}};
   for (const auto& [known, words] : wordings) {

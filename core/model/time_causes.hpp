@@ -22,6 +22,7 @@ enum class TimeCause : std::uint8_t {
   communication,
   pipeline_bubble,
   data_loading,
+  copying,
   idle_device,
   unknown,
 };
@@ -30,7 +31,7 @@ inline std::string_view name_of(TimeCause cause) {
   constexpr std::string_view names[] = {
       "start_up",        "coordinator",  "waiting_by_design", "waiting_for_slot", "work",
       "too_few_tasks",   "stragglers",   "lost_work",         "computing",        "communication",
-      "pipeline_bubble", "data_loading", "idle_device",       "unknown"};
+      "pipeline_bubble", "data_loading", "copying",           "idle_device",      "unknown"};
   return names[static_cast<int>(cause)];
 }
 

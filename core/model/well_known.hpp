@@ -22,6 +22,8 @@ constexpr std::string_view scatter = "scatter";
 
 // A run attribute, which says that the metric `cpu_time` misses part of the work.
 constexpr const char* cpu_time_is_partial = "cpu_time_is_partial";
+// A run attribute, which says that a step's `compute_time` may hold waiting for a collective.
+constexpr const char* compute_time_includes_waits = "compute_time_includes_waits";
 // An attribute of a task, which says under what name a batch system recorded it.
 constexpr std::string_view batch_job_id = "batch_job_id";
 // An attribute of a step, which names the part of the program that holds most of its idle time.

@@ -21,7 +21,7 @@ constexpr double min_recorded_share = 0.5;
 struct Exposure {
   double transfer_ns = 0;
   double waiting_ns = 0;
-  bool has_peers = false;
+  bool shows_waiting = false;
 
   double whole_ns() const { return transfer_ns + waiting_ns; }
 };
@@ -49,17 +49,25 @@ Exposures exposures_of(const RunAnalysis& analysis) {
     members = {std::min(members.shortest_ns, duration_ns), members.count + 1};
   });
   const auto overlapped = run.known_metric(well_known::overlapped_time);
+  const auto waiting = run.known_metric(well_known::wait_time);
   Exposures found;
   for_each_member([&](const Event& task, double duration_ns, std::size_t row) {
     const double exposed_ns = std::max(0.0, duration_ns - metric_or(run, row, overlapped, 0));
-    const double transfer_ns = std::min(exposed_ns, by_sync[task.sync].shortest_ns);
+    // The profiler may know of waiting for a rank that was not recorded.
+    const double waited_ns = std::min(duration_ns, metric_or(run, row, waiting, 0));
+    const double transfer_ns =
+        std::min({exposed_ns, by_sync[task.sync].shortest_ns, duration_ns - waited_ns});
     for (Exposure* each : {&found.by_resource[task.resource], &found.by_group[task.group]}) {
       each->transfer_ns += transfer_ns;
       each->waiting_ns += exposed_ns - transfer_ns;
-      each->has_peers = each->has_peers || by_sync[task.sync].count > 1;
+      each->shows_waiting = each->shows_waiting || by_sync[task.sync].count > 1 || waited_ns > 0;
     }
   });
   return found;
+}
+
+bool has_attribute(const Run& run, std::string_view key) {
+  return std::ranges::count(run.events.attribute_keys(), run.names.find(key)) > 0;
 }
 
 // Returns each rank's steps, with all waiting still counted as transfer.
@@ -68,7 +76,7 @@ std::vector<RankSteps> recorded_steps(const Run& run) {
   const auto communication = run.known_metric(well_known::communication_time);
   if (kind == no_name || !communication || !run.known_metric(well_known::compute_time)) return {};
   const Name idle_in = run.names.find(well_known::idle_in);
-  const bool has_places = std::ranges::count(run.events.attribute_keys(), idle_in) > 0;
+  const bool has_places = has_attribute(run, well_known::idle_in);
   std::map<Name, std::vector<RankStep>> by_resource;
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     if (run.events.kind(row) != kind || is_null(run.measure(row, *communication))) continue;
@@ -118,7 +126,7 @@ void separate_waiting(std::vector<RankSteps>& ranks, const Exposures& exposures)
     double communication_ns = 0;
     for (const RankStep& step : rank.steps) communication_ns += step.parts.transfer;
     const bool is_telling =
-        exposure.has_peers && exposure.whole_ns() > min_recorded_share * communication_ns;
+        exposure.shows_waiting && exposure.whole_ns() > min_recorded_share * communication_ns;
     for (auto& [sync, parts, idle_in] : rank.steps) {
       if (is_telling) {
         parts.waiting = parts.transfer * (exposure.waiting_ns / exposure.whole_ns());
@@ -145,15 +153,30 @@ std::vector<GroupShare> shares_of(const Run& run, const Exposures& exposures,
   return shares;
 }
 
+StepParts usual_step_of(const RankSteps& rank) {
+  if (rank.steps.size() == 1) return rank.mean;
+  const auto count = static_cast<double>(rank.steps.size());
+  StepParts usual;
+  for (const auto part : StepParts::all) {
+    double worst_ns = 0;
+    for (const RankStep& step : rank.steps) worst_ns = std::max(worst_ns, step.parts.*part);
+    usual.*part = std::max(0.0, (rank.mean.*part * count - worst_ns) / (count - 1));
+  }
+  return usual;
+}
+
 Steps divide_steps(const RunAnalysis& analysis) {
   Steps found{recorded_steps(analysis.run)};
   if (found.ranks.empty()) return found;
+  found.are_real =
+      has_attribute(analysis.run, well_known::step) || found.ranks.front().steps.size() > 1;
   const Exposures exposures = exposures_of(analysis);
   separate_waiting(found.ranks, exposures);
   const double rank_weight = 1 / static_cast<double>(found.ranks.size());
   for (RankSteps& rank : found.ranks) {
     const auto count = static_cast<double>(rank.steps.size());
     for (const RankStep& step : rank.steps) rank.mean.add(step.parts, 1 / count);
+    rank.usual = usual_step_of(rank);
     found.mean.add(rank.mean, rank_weight);
     found.count += count * rank_weight;
   }

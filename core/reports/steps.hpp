@@ -27,6 +27,8 @@ struct StepParts {
       &StepParts::idle,      &StepParts::overlapped,   &StepParts::longest_pause};
 
   double free() const { return data_loading + copying + idle; }
+  // The time that does not depend on other ranks.
+  double own() const { return computing + free(); }
   double whole() const { return computing + transfer + waiting + bubble + free(); }
   void add(const StepParts& other, double weight) {
     for (const auto part : all) this->*part += other.*part * weight;
@@ -34,7 +36,7 @@ struct StepParts {
 };
 
 struct RankStep {
-  Name sync;  // no_name for an event that stands for a whole recording without steps
+  Name sync;  // shared by the ranks that take this step together, or no_name
   StepParts parts;
   Name idle_in;  // the part of the program that holds most of the idle time, if that is known
 };
@@ -43,6 +45,8 @@ struct RankSteps {
   Name resource;
   std::vector<RankStep> steps;  // never empty
   StepParts mean{};
+  // The mean of each part without its worst step, so that one checkpoint does not count.
+  StepParts usual{};
 };
 
 // A group of collectives, and its share of a part of the step.
@@ -57,9 +61,8 @@ struct Steps {
   double count = 0;              // the mean rank's number of steps
   // The largest share comes first. These are empty if most collectives were not recorded.
   std::vector<GroupShare> transfer_shares, waiting_shares;
-
-  // Whether the ranks have real steps. `ranks` must not be empty.
-  bool are_numbered() const { return ranks.front().steps.front().sync != no_name; }
+  // False if each rank has only one event that stands for its whole recording.
+  bool are_real = false;
 };
 
 }  // namespace analyzer

@@ -37,8 +37,7 @@ std::string late_rank_advice(const analyzer::sdk::Case& found) {
   }
   return fmt::format(
       "Check the NPU of {} with npu-smi, its share of the data, and its host's data loader. No "
-      "step "
-      "times here show which of them is slow.",
+      "step times here show which of them is slow.",
       found.resource);
 }
 
@@ -51,17 +50,16 @@ std::string advise(const analyzer::sdk::Case& found) {
            "(CPU_AFFINITY_CONF=1). If the operators are short, use a larger micro-batch.";
   }
   if (found.kind == "pipeline_bubble") {
-    return "Split each batch into more micro-batches, with a smaller --micro-batch-size or a "
-           "larger "
-           "--global-batch-size (micro_batch_num in MindFormers). If the stages compute for "
-           "different times, move layers to the lighter ones.";
+    return "In a pipeline, split each batch into more micro-batches, with a smaller "
+           "--micro-batch-size or a larger --global-batch-size (micro_batch_num in MindFormers). "
+           "If the stages compute for different times, move layers to the lighter ones.";
   }
   if (found.kind == "exposed_communication") {
     return "Overlap the gradients' exchange with the backward pass (--overlap-grad-reduce, or a "
            "lower bucket_cap_mb in DDP), or accumulate more micro-batches in a step. Keep a "
            "tensor-parallel group on one server.";
   }
-  if (found.kind == "imbalance") return imbalance_advice(found);
+  if (found.kind == "imbalance" && found.cause.empty()) return imbalance_advice(found);
   if (found.kind != "slow_link") return "";
   const std::string ends = fmt::format("{} and {}", found.evidence.text("link_from").value_or(""),
                                        found.evidence.text("link_to").value_or(""));

@@ -9,21 +9,23 @@ namespace sdk = analyzer::sdk;
 
 bool runs_on_devices(const sdk::Case& found) { return !found.run_attributes.text("free_phrase"); }
 
+const char* hardware_check(const sdk::Case& found) {
+  return runs_on_devices(found) ? "its GPU's clock and temperature with nvidia-smi or amd-smi"
+                                : "what else runs on its cores";
+}
+
 std::string late_rank_advice(const sdk::Case& found) {
   const std::string_view reason = found.evidence.text("reason").value_or("");
   if (reason == "data_loading") {
     return fmt::format(
         "Raise num_workers of the DataLoader on {}, so that it prepares batches during the step. "
-        "If "
-        "its peers have as many workers, check its storage and the size of its samples.",
+        "If its peers have as many workers, check its storage and the size of its samples.",
         found.resource);
   }
   if (reason == "computing") {
     return fmt::format(
         "Give {} batches of the same length as its peers'. If they already are, check {}.",
-        found.resource,
-        runs_on_devices(found) ? "its GPU's clock and temperature with nvidia-smi or amd-smi"
-                               : "what else runs on its cores");
+        found.resource, hardware_check(found));
   }
   if (reason != "host") return "";
   return fmt::format(
@@ -38,8 +40,9 @@ std::string idle_device_advice(const sdk::Case& found) {
            "the workers already fill the cores, decode and resize the samples ahead of time.";
   }
   if (found.cause == "copies") {
-    return "Give the DataLoader pin_memory=True, and copy with non_blocking=True. Keep tensors "
-           "that do not change on the device.";
+    return "See the copies' direction in --report=breakdown. If most are batches that go to the "
+           "device (HtoD), give the DataLoader pin_memory=True and copy with non_blocking=True. "
+           "Otherwise keep more tensors on the device, or copy them on a stream of their own.";
   }
   if (found.cause == "pause" || !runs_on_devices(found)) {
     return "Load data through a DataLoader with workers, and move logging out of the loop. Profile "
@@ -64,6 +67,21 @@ std::string exposed_communication_advice(const sdk::Case& found) {
          "a tensor-parallel group on one server.";
 }
 
+std::string imbalance_advice(const sdk::Case& found) {
+  if (found.evidence.text("reason") == "data_loading") {
+    return "Raise num_workers and prefetch_factor of the DataLoader, so that it stays ahead when a "
+           "batch is slow to read.";
+  }
+  const auto heavy = found.evidence.text("heavy");
+  if (!heavy) return "";
+  const std::string fix = fmt::format(
+      "If the work of {} is a pipeline stage, move layers from it to a lighter one. Otherwise even "
+      "out the batches' lengths or the experts' tokens.",
+      *heavy);
+  if (found.evidence.number("heavy_resources") != 1) return fix;
+  return fmt::format("{} If its work is the same, check {}.", fix, hardware_check(found));
+}
+
 }  // namespace
 
 std::string advise(const sdk::Case& found) {
@@ -71,15 +89,11 @@ std::string advise(const sdk::Case& found) {
   if (found.kind == "idle_device") return idle_device_advice(found);
   if (found.kind == "exposed_communication") return exposed_communication_advice(found);
   if (found.kind == "pipeline_bubble") {
-    return "Split each batch into more micro-batches (n_microbatches of the pipeline's schedule), "
-           "at least four for each stage. If the stages compute for different times, move layers "
-           "to the lighter ones.";
+    return "In a pipeline, split each batch into more micro-batches (the schedule's "
+           "n_microbatches), at least four for each stage. If the stages compute for different "
+           "times, move layers to the lighter ones.";
   }
-  if (found.kind != "imbalance") return "";
-  return fmt::format(
-      "If the work of {} is a pipeline stage, move layers from it to a lighter one; the last stage "
-      "also computes the loss. Otherwise even out the batches' lengths or the experts' tokens.",
-      found.evidence.text("heavy").value_or(""));
+  return found.kind == "imbalance" ? imbalance_advice(found) : "";
 }
 
 }  // namespace pytorch

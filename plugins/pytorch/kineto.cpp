@@ -50,6 +50,7 @@ void bind(json::Node& node, std::string& text) {
 void bind(json::Node& node, DistributedInfo& info) {
   bind(node["rank"], info.rank);
   bind(node["world_size"], info.world_size);
+  bind(node["pg_count"], info.process_groups);
   bind(node["backend"], info.backend);
   bind(node["nccl_version"], info.nccl_version);
 }
@@ -109,7 +110,7 @@ RankTrace read_trace(const sdk::Entry& file, sdk::Sink& warnings, unsigned threa
   bind(reader.top_level("baseTimeNanoseconds"), base_ns);
   bind(reader.arguments(), arguments);
   reader.on_begin([&] { arguments.clear(); });
-  reader.read(warnings, threads, [&](const trace::Event& event) {
+  rank.is_whole = reader.read(warnings, threads, [&](const trace::Event& event) {
     if (event.phase != std::string_view("X")) return;
     const Category category = category_of(event);
     if (category == Category::other && arguments.stream < 0) return;

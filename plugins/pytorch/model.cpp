@@ -97,10 +97,11 @@ class RankModel {
   }
 
   // Returns the time that the rank's events and steps span, on its own clock.
-  std::optional<Interval> add_steps() {
+  std::optional<Interval> add_steps(bool are_reliable, sdk::Name sync_of_whole_trace) {
     std::optional<Interval> span = span_of(rank_);
     for (const StepTime& each : step_times(rank_, computing_)) {
-      add_step(each);
+      if (are_reliable) add_step(each, sync_of_whole_trace);
+      if (each.number) ++step_count_;
       const Interval known = span.value_or(each.window);
       span = {std::min(known.start, each.window.start), std::max(known.end, each.window.end)};
     }
@@ -112,6 +113,8 @@ class RankModel {
                             .end_ns = span ? sdk::Figure(span->end) : std::nullopt});
     return span;
   }
+
+  std::int64_t step_count() const { return step_count_; }
 
  private:
   sdk::Name name_of(TextId text) const { return run_.name(rank_.texts[text]); }
@@ -145,8 +148,7 @@ class RankModel {
               .attributes = std::span(&in_step, step ? 1 : 0)});
   }
 
-  void add_step(const StepTime& step) {
-    // Without steps, the ranks may have recorded different stretches, so they share no sync id.
+  void add_step(const StepTime& step, sdk::Name sync_of_whole_trace) {
     const std::string name = step.number ? fmt::format("step{}", *step.number) : "whole trace";
     std::vector<sdk::Attribute> attributes;
     if (step.number) attributes.push_back({names_.step, step_name(*step.number)});
@@ -157,7 +159,7 @@ class RankModel {
               .resource = resource_,
               .start_ns = rank_.base_ns + step.window.start,
               .duration_ns = step.window.length(),
-              .sync = step.number ? run_.name(name) : 0,
+              .sync = step.number ? run_.name(name) : sync_of_whole_trace,
               .attributes = attributes,
               .measures = {names_.compute(step.computing),
                            names_.communication(step.communication + step.host_communication),
@@ -175,7 +177,26 @@ class RankModel {
   std::vector<sdk::Name> groups_;            // by text
   std::map<std::int64_t, sdk::Name> lanes_;  // by stream, or by the text of a thread
   std::map<std::int64_t, sdk::Name> step_names_;
+  std::int64_t step_count_ = 0;
 };
+
+// Traces without steps can be compared as wholes if they cover the same stretch of the job.
+bool cover_same_stretch(const RankTraces& ranks) {
+  constexpr double min_span_ratio = 0.8;
+  std::int64_t shortest_ns = INT64_MAX, longest_ns = 0;
+  for (const RankTrace& each : ranks) {
+    if (each.collectives.empty()) return false;
+    const std::int64_t span_ns = span_of(each).value_or(Interval()).length();
+    shortest_ns = std::min(shortest_ns, span_ns);
+    longest_ns = std::max(longest_ns, span_ns);
+  }
+  return static_cast<double>(shortest_ns) >= min_span_ratio * static_cast<double>(longest_ns);
+}
+
+// A rank whose trace holds less than another's would look idle, and be blamed for it.
+std::pair<bool, bool> completeness_of(const RankTrace& rank) {
+  return {rank.has_device_events, rank.is_whole};
+}
 
 }  // namespace
 
@@ -187,18 +208,24 @@ bool has_collectives(const RankTraces& ranks) {
 sdk::RunInfo add_events(RankTraces& ranks, sdk::Run& run) {
   const Vocabulary names{run, !has_collectives(ranks)};
   const std::vector<std::vector<Membership>> memberships = match_collectives(ranks, run);
+  const sdk::Name sync_of_whole_trace = cover_same_stretch(ranks) ? run.name("whole trace") : 0;
+  const auto best = completeness_of(*std::ranges::max_element(ranks, {}, completeness_of));
+  std::int64_t steps = 0;
   sdk::RunInfo info;
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     const RankTrace rank = std::move(ranks[i]);
     RankModel model(rank, names);
     model.add_collectives(memberships[i]);
     model.add_kernels();
+    const auto span = model.add_steps(completeness_of(rank) == best, sync_of_whole_trace);
+    steps = std::max(steps, model.step_count());
     // The servers' clocks differ, so the wall time is the longest span of one rank.
-    if (const std::optional<Interval> span = model.add_steps()) {
+    if (span) {
       info.start_ns = std::min(info.start_ns.value_or(INT64_MAX), span->start);
       info.wall_ns = std::max(info.wall_ns.value_or(0), span->length());
     }
   }
+  if (steps > 0) run.set_attribute("steps", std::to_string(steps));
   return info;
 }
 

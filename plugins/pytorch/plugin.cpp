@@ -16,15 +16,12 @@ void set_terms(const RankTraces& ranks, const sdk::Run& run) {
   const char* kernel = has_device ? "kernel" : "operator";
   run.set_attribute("task_noun", has_collectives(ranks) ? "collective" : "call");
   run.set_attribute("group_noun", has_collectives(ranks) ? "operation" : kernel);
-  if (!has_device) run.set_attribute("free_phrase", "outside PyTorch's operators");
+  if (!has_device) {
+    run.set_attribute("free_phrase", "outside PyTorch's operators");
+    // An operator that is written in Python can wait for a collective without a trace of it.
+    run.set_attribute("compute_time_includes_waits", "yes");
+  }
   run.set_attribute("blind_spots", std::string("how well each ") + kernel + " uses the hardware");
-}
-
-// `analyzer compare` scales one profile to the other's number of steps.
-void set_step_count(const RankTraces& ranks, const sdk::Run& run) {
-  std::size_t most = 0;
-  for (const RankTrace& each : ranks) most = std::max(most, each.steps.size());
-  if (most > 0) run.set_attribute("steps", std::to_string(most));
 }
 
 void set_settings(const DistributedInfo& info, const sdk::Run& run) {
@@ -38,7 +35,6 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   RankTraces ranks = read_ranks(unit, run);
   warn_of_gaps(unit.front(), ranks, run);
   set_terms(ranks, run);
-  set_step_count(ranks, run);
   set_settings(ranks.front().info, run);
   // These rules do not fit: one operation mixes messages of all sizes and includes waiting for
   // other ranks, and the gaps between collectives are computing, not idle time.

@@ -72,6 +72,7 @@ struct Annotation {
 struct DistributedInfo {
   sdk::Figure rank;
   sdk::Figure world_size;
+  sdk::Figure process_groups;
   std::string backend;
   std::string nccl_version;
 };
@@ -88,6 +89,7 @@ struct RankTrace {
   Intervals data_loading{};                  // in which the training loop waited for a batch
   std::vector<Annotation> annotations{};     // apart from the steps and the collectives
   bool has_device_events = false;
+  bool is_whole = true;  // false if the file ends early
 
   // These two are kept only without device events, since the host then does the computing.
   std::vector<HostOperator> operators{};

@@ -42,17 +42,28 @@ std::vector<StepTime> device_windows(const RankTrace& rank) {
   return windows;
 }
 
-std::vector<StepTime> windows_of(const RankTrace& rank) {
+// When a loop ends before the profiler's schedule does, it leaves a last step with nothing in it.
+std::vector<StepTime> host_windows(const RankTrace& rank) {
+  std::vector<bool> has_work(rank.steps.size());
+  const auto note_work = [&](Interval time) {
+    if (const Step* step = rank.step_at(time.start)) has_work[step - rank.steps.data()] = true;
+  };
+  for (const HostOperator& each : rank.operators) note_work(each.time);
+  for (const Collective& each : rank.collectives) note_work(each.time);
   std::vector<StepTime> windows;
-  if (rank.has_device_events) {
-    windows = device_windows(rank);
-  } else {
-    for (const auto& [number, time] : rank.steps) {
-      const std::int64_t start_ns =
-          windows.empty() ? time.start : std::max(time.start, windows.back().window.end);
-      windows.push_back({number, {start_ns, std::max(start_ns, time.end)}});
-    }
+  for (std::size_t i = 0; i < has_work.size(); ++i) {
+    if (!has_work[i]) continue;
+    const auto& [number, time] = rank.steps[i];
+    const std::int64_t start_ns =
+        windows.empty() ? time.start : std::max(time.start, windows.back().window.end);
+    windows.push_back({number, {start_ns, std::max(start_ns, time.end)}});
   }
+  return windows;
+}
+
+std::vector<StepTime> windows_of(const RankTrace& rank) {
+  std::vector<StepTime> windows =
+      rank.has_device_events ? device_windows(rank) : host_windows(rank);
   if (!windows.empty()) return windows;
   if (const auto span = span_of(rank)) windows.push_back({std::nullopt, *span});
   return windows;

@@ -81,7 +81,7 @@ void Reader::peek(std::uint64_t bytes, OnEvent on_event) {
   reader_.read(source_of(text));
 }
 
-void Reader::read(sdk::Sink& sink, unsigned threads, OnEvent on_event) {
+bool Reader::read(sdk::Sink& sink, unsigned threads, OnEvent on_event) {
   on_event_ = std::move(on_event);
   reader_.recover_in(list_, [&](const json::Ending& damage) {
     sink.warn({file_, damage.place, damage.cause, "skipped to the next event", true});
@@ -93,10 +93,10 @@ void Reader::read(sdk::Sink& sink, unsigned threads, OnEvent on_event) {
     sink.warn(
         {file_, {.offset = offset}, "a backslash begins no escape; each such is read as '/'"});
   }
-  check_ending(ending, sink);
+  return check_ending(ending, sink);
 }
 
-void Reader::check_ending(const json::Ending& ending, sdk::Sink& sink) const {
+bool Reader::check_ending(const json::Ending& ending, sdk::Sink& sink) const {
   // The format lets a program that is still running leave the array open.
   const bool is_truncated = ending.state == json::Ending::truncated;
   const bool is_left_open = is_bare_array_ && is_truncated && !is_within_event_;
@@ -109,6 +109,7 @@ void Reader::check_ending(const json::Ending& ending, sdk::Sink& sink) const {
                                 : "it is no trace: the JSON has no traceEvents array");
   }
   if (!is_whole) sink.warn({file_, ending.place, ending.cause, {}, true});
+  return is_whole;
 }
 
 }  // namespace analyzer::trace

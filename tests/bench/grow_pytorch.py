@@ -43,7 +43,8 @@ class Launch:
 
 def kernel_name(layer: int) -> str:
     functor = f"at::native::Functor{layer % 40}<float>"
-    return f"void at::native::kernel_{layer % 8}<4, {functor}, std::array<char*, 3ul> >(int, {functor})"
+    template = f"4, {functor}, std::array<char*, 3ul> "
+    return f"void at::native::kernel_{layer % 8}<{template}>(int, {functor})"
 
 
 def collective_arguments(job: Job, number: int) -> str:
@@ -116,7 +117,8 @@ def write_host_events(
             shape = ", ".join(["[32, 1024, 768]", "[768]", "[]"][: 1 + (number + depth) % 3])
             out.write(
                 f'"External id": {number},"Record function id": 0, "Input type": ["float"], '
-                f'"Input Dims": [{shape}], "Ev Idx": {number * job.operators + depth}\n    }}\n  }},\n'
+                f'"Input Dims": [{shape}], "Ev Idx": {number * job.operators + depth}'
+                "\n    }\n  },\n"
             )
 
 

@@ -49,7 +49,9 @@ def run(settings: Settings, card: Scorecard) -> None:
     card.begin("pytorch", f"8 ranks, {megabytes(whole):,.0f} MB; lean, {megabytes(lean):,.0f} MB")
     card.show_timings(timings)
     card.at_most("screen/floor", screen.seconds / timings["floor"].seconds, SCREEN_FLOORS)
-    card.at_most("MB/lean's", screen.peak_mb / timings["lean, one core"].peak_mb, MOST_PEAK_OVER_LEAN)
+    card.at_most(
+        "MB/lean's", screen.peak_mb / timings["lean, one core"].peak_mb, MOST_PEAK_OVER_LEAN
+    )
     growth = screen.seconds / timings["tenth, one core"].seconds
     card.at_most("whole/tenth", growth, allowed_growth(tenth_steps, steps))
     card.require("slow rank named", f"wait for rank {SLOW_RANK} to compute" in screen.stdout)

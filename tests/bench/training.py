@@ -58,6 +58,13 @@ TRIALS = [
         "batches' lengths",
     ),
     Trial(
+        "varying-lengths",
+        "--long-samples=on-one-rank",
+        "--long-samples=spread",
+        "The steps wait for one rank after another",
+        "pack the samples by length",
+    ),
+    Trial(
         "one-bucket",
         LARGE_MODEL,
         "--bucket-cap-mb=15",

@@ -7,6 +7,7 @@ The processes meet through a file, and talk only on loopback. The job prints its
 
 import argparse
 import contextlib
+import itertools
 import os
 import tempfile
 import time
@@ -83,11 +84,17 @@ def data_parallel_step(options: argparse.Namespace, rank: int) -> Callable[[], N
         layers, bucket_cap_mb=options.bucket_cap_mb, gradient_as_bucket_view=True
     )
     source = batches(options, rank)
+    turns = itertools.cycle(range(options.ranks))
 
     def step() -> None:
         for left in reversed(range(options.accumulate)):
+            batch = next(source)
+            if options.long_samples == "on-one-rank":
+                batch = batch.repeat(1 + options.ranks if next(turns) == rank else 1, 1)
+            elif options.long_samples == "spread":
+                batch = batch.repeat(2, 1)
             with model.no_sync() if left else contextlib.nullcontext():
-                model(next(source)).sum().backward()
+                model(batch).sum().backward()
 
     return step
 
@@ -138,6 +145,7 @@ def main() -> None:
     add("--read-ms", type=float, default=0, help="to read one sample")
     add("--batch-factor", type=int, default=1, help="multiplies the batch's size")
     add("--slow-rank", type=int, help="the last two options apply to this rank alone")
+    add("--long-samples", choices=["on-one-rank", "spread"], help="double the work of each step")
     add("--workers", type=int, default=0, help="the DataLoader's num_workers")
     add("--loader", action=argparse.BooleanOptionalAction, default=True, help="use a DataLoader")
     add("--bucket-cap-mb", type=float, default=25)

@@ -4,6 +4,16 @@
 #include "diagnosis/step_rules.hpp"
 
 namespace analyzer {
+namespace {
+
+bool lacks_ranks(const RunInfo& info, const Steps& steps) {
+  const auto stated = info.settings.find("world_size");
+  const auto ranks =
+      stated == info.settings.end() ? std::nullopt : sdk::whole_number(stated->second);
+  return std::ssize(steps.ranks) < ranks.value_or(2);
+}
+
+}  // namespace
 
 Findings find_exposed_communication(RuleContext& context) {
   const Steps& steps = context.analysis.steps();
@@ -21,8 +31,8 @@ Findings find_exposed_communication(RuleContext& context) {
       step.overlapped / std::max(1.0, step.overlapped + step.transfer + step.waiting);
   finding.message +=
       fmt::format(" Computing hides {} of its collectives' time.", human_percent(hidden_share));
-  if (steps.ranks.size() == 1)
-    finding.message += " Only one rank was recorded, so this may be waiting for the others.";
+  if (lacks_ranks(context.run.info, steps))
+    finding.message += " Some ranks were not recorded, so this may be waiting for them.";
   finding.evidence = {{"exposed_ns", round_to_int64(step.transfer)},
                       {"overlapped_ns", round_to_int64(step.overlapped)},
                       {"compute_ns", round_to_int64(step.computing)},

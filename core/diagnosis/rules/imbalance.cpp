@@ -4,7 +4,7 @@
 // With even work, every resource would compute for the mean time. So the cost is the time that the
 // heavy resources compute beyond the mean, as a share of a step, applied to the whole run.
 #include "base/strings.hpp"
-#include "diagnosis/rule_context.hpp"
+#include "diagnosis/step_rules.hpp"
 
 namespace analyzer {
 namespace {
@@ -76,15 +76,16 @@ Findings find_imbalance(RuleContext& context) {
   if (heavy_ns <= light_ns * min_imbalance_ratio) return {};
 
   const double step_ns = mean_of(all, &Worker::step_ns);
+  const Steps& steps = context.analysis.steps();
   const Strings heavy_names = names_in_order(heavy), light_names = names_in_order(light);
   Finding finding = context.finding(no_name, context.wall_ns * (heavy_ns - even_ns) / step_ns);
   finding.resource = heavy_names.front();
   finding.message = fmt::format(
-      "In a step of {}, {} compute{} for {}, and {} for {}. All advance together, so even work "
+      "In a {} of {}, {} compute{} for {}, and {} for {}. All advance together, so even work "
       "would take {}.",
-      human_duration(step_ns), list_in_prose(heavy_names), heavy.size() == 1 ? "s" : "",
-      human_duration(heavy_ns), list_in_prose(light_names), human_duration(light_ns),
-      human_duration(even_ns));
+      steps.are_real || steps.ranks.empty() ? "step" : "recording", human_duration(step_ns),
+      list_in_prose(heavy_names), heavy.size() == 1 ? "s" : "", human_duration(heavy_ns),
+      list_in_prose(light_names), human_duration(light_ns), human_duration(even_ns));
   finding.evidence = {{"heavy", list_in_prose(heavy_names)},
                       {"light", list_in_prose(light_names)},
                       {"heavy_resources", std::ssize(heavy)},

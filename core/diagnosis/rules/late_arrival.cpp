@@ -129,7 +129,7 @@ Finding late_resource_finding(const RuleContext& context, Name name, const Laten
   Finding finding = context.finding(no_name, own.share() * context.wall_ns);
   finding.resource = context.text(name);
   finding.message =
-      fmt::format("It came late to {} of its {}, so its own look the shortest.",
+      fmt::format("It came late to {} of its {}, where the others waited for it.",
                   human_count(own.late), count_with_noun(own.collectives, "collective"));
   finding.evidence = {{"cause", "arrives_last"},
                       {"collectives", own.collectives},

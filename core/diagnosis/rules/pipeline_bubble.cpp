@@ -25,9 +25,9 @@ Findings find_pipeline_bubble(RuleContext& context) {
 
   Finding finding =
       context.finding(no_name, steps.mean.bubble * steps.count - context.explained_waiting_ns);
-  finding.message = fmt::format("Waiting for other stages takes {} on {}.",
-                                part_of_step(steps, bubble_ns, step_ns),
-                                are_all ? "the mean rank" : list_in_prose(names));
+  finding.message = fmt::format(
+      "Sends and receives, as between the stages of a pipeline, take {} on {}.",
+      part_of_step(steps, bubble_ns, step_ns), are_all ? "the mean rank" : list_in_prose(names));
   finding.evidence = {{"ranks", std::ssize(names)},
                       {"bubble_ns", round_to_int64(bubble_ns)},
                       {"step_ns", round_to_int64(step_ns)}};

@@ -53,7 +53,7 @@ const ReportSchemas common_schemas{
                     "`waiting_for_slot`, if tasks were ready and had not been given a slot, or "
                     "`unknown`. A step is `computing`, `communication` that computing does not "
                     "hide, `stragglers` for waiting for another rank, `pipeline_bubble`, "
-                    "`data_loading`, and `idle_device` for the rest."),
+                    "`data_loading`, `copying`, and `idle_device` for the rest."),
       text("group", "The group whose tasks ran or waited."),
       text("label", "What the group does or, without a group, what happened in this time."),
       time("duration_ns", "How much of the wall time this row accounts for."),

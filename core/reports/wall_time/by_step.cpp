@@ -16,7 +16,8 @@ std::int64_t account_for_steps(const Steps& steps, WallTimeAccount& account) {
   add_by_group(TimeCause::stragglers, steps.waiting_shares, step.waiting);
   account.add_part(TimeCause::pipeline_bubble, no_name, step.bubble);
   account.add_part(TimeCause::data_loading, no_name, step.data_loading);
-  account.add_part(TimeCause::idle_device, no_name, step.idle + step.copying);
+  account.add_part(TimeCause::copying, no_name, step.copying);
+  account.add_part(TimeCause::idle_device, no_name, step.idle);
   return round_to_int64(step.whole() * steps.count);
 }
 

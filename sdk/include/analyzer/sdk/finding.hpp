@@ -94,7 +94,8 @@ struct Case {
   // - `missed_broadcast`: `small_side`
   // - `nested_loop_join`: `no_equality` or `no_condition`
   // - `unpruned_scan`: `no_partition_filter`
-  // - `slow_link`, `imbalance`, `pipeline_bubble`, `exposed_communication`, `spill`, `gc`,
+  // - `imbalance`: none if the load is always uneven, or else `varying` or `isolated`
+  // - `slow_link`, `pipeline_bubble`, `exposed_communication`, `spill`, `gc`,
   //   `schema_inference` and `many_small_jobs` have no `cause`.
   std::string_view kind;
   // The name of the group that is to blame, or empty if there is none.

@@ -56,8 +56,8 @@ class Reader {
   // Reads about `bytes` at most and passes over any damage in silence, as a probe should.
   void peek(std::uint64_t bytes, OnEvent on_event);
   // Reads the whole file on up to `threads` threads, and warns of damage through `sink`. It throws
-  // `sdk::Error` if the file is not a trace.
-  void read(sdk::Sink& sink, unsigned threads, OnEvent on_event);
+  // `sdk::Error` if the file is not a trace. Returns whether it reached the end of the trace.
+  bool read(sdk::Sink& sink, unsigned threads, OnEvent on_event);
   // A handler calls this to end `peek()` early.
   void stop() { reader_.stop(); }
 
@@ -69,7 +69,7 @@ class Reader {
  private:
   void begin_event(const json::Value& value);
   void end_event();
-  void check_ending(const json::Ending& ending, sdk::Sink& sink) const;
+  bool check_ending(const json::Ending& ending, sdk::Sink& sink) const;
 
   sdk::Entry file_;
   bool is_bare_array_;

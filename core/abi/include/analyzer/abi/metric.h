@@ -61,7 +61,9 @@ enum {
  * An event of the kind "step" is one rank's step in a training job. If it has `compute_time` and
  * `communication_time`, the report `wall_time` divides the steps, a late rank's finding says why
  * it is late, and the findings `idle_device`, `pipeline_bubble` and `exposed_communication` become
- * possible. The rest of its duration is free time. Its other metrics are optional:
+ * possible. The rest of its duration is free time. Give it the attribute `step` with its number,
+ * unless it stands for a whole recording. If its `compute_time` may hold waiting for a collective,
+ * set the run attribute `compute_time_includes_waits` to any value. These are its other metrics:
  *
  * - `communication_time` (ns) is the time in which it communicated and did not compute.
  * - `bubble_time` (ns) is the part of that time in which it waited for another pipeline stage.
