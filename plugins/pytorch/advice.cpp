@@ -74,7 +74,7 @@ std::string imbalance_advice(const sdk::Case& found) {
   }
   const auto heavy = found.evidence.text("heavy");
   if (!heavy) return "";
-  const std::string fix = fmt::format(
+  std::string fix = fmt::format(
       "If the work of {} is a pipeline stage, move layers from it to a lighter one. Otherwise even "
       "out the batches' lengths or the experts' tokens.",
       *heavy);

@@ -2,6 +2,7 @@
 // of all the ranks form one run, and model.hpp says how they map onto the common model.
 #include "pytorch/advice.hpp"
 #include "pytorch/collectives.hpp"
+#include "pytorch/gaps.hpp"
 #include "pytorch/hta_reports.hpp"
 #include "pytorch/model.hpp"
 #include "pytorch/ranks.hpp"
