@@ -13,6 +13,7 @@ option(ANALYZER_WERROR "Treat compiler warnings as errors" $ENV{ANALYZER_WERROR}
 option(ANALYZER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ANALYZER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(ANALYZER_FUZZ "With Clang and ANALYZER_SANITIZE: build for libFuzzer" OFF)
+option(ANALYZER_PORTABLE "With conda-forge's toolchain: install the libraries too" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -63,7 +64,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(date CONFIG REQUIRED)
-find_package(SQLite3 3.38 REQUIRED)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 # Its file asks for an older standard of C++ than ours.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)

@@ -1,6 +1,13 @@
 find_package(BZip2 REQUIRED)
-pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libarchive libisal liblz4 liblzf liblzma
-                  libzstd snappy)
+find_package(Snappy CONFIG REQUIRED)
+pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libisal liblz4 liblzf liblzma libzstd)
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
+if(ANALYZER_PORTABLE)
+  # The static library gives only the readers of tar and zip. The shared one would bring libxml2 and
+  # ICU, which are larger than all the rest of the package.
+  set_property(TARGET PkgConfig::archive PROPERTY INTERFACE_LINK_LIBRARIES
+               ${archive_LIBDIR}/libarchive.a -L${archive_LIBDIR} crypto iconv z)
+endif()
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 # The presets use unity builds, since the system headers would otherwise take most of the build
@@ -33,14 +40,19 @@ add_compile_definitions(BOOST_DLL_USE_STD_FS)
 add_core_library(base PUBLIC Analyzer::sdk Boost::headers fmt::fmt Threads::Threads
                  PRIVATE PkgConfig::re2 PkgConfig::utf8proc)
 add_core_library(model USES base PRIVATE Analyzer::json PkgConfig::re2)
-add_core_library(input USES base PRIVATE BZip2::BZip2 PkgConfig::unpackers PkgConfig::xxhash)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  # GCC 12 wrongly warns of the code with which fmt 12 writes an exponent.
+  target_compile_options(analyzer_model PRIVATE -Wno-array-bounds)
+endif()
+add_core_library(input USES base PRIVATE PkgConfig::archive BZip2::BZip2 PkgConfig::unpackers
+                 Snappy::snappy PkgConfig::xxhash)
 add_core_library(reports USES model PRIVATE PkgConfig::re2)
 add_core_library(diagnosis USES reports)
 add_core_library(tuning USES diagnosis)
 add_core_library(compare USES model PRIVATE PkgConfig::re2)
-add_core_library(store USES model input PRIVATE Analyzer::json PkgConfig::re2 SQLite::SQLite3)
+add_core_library(store USES model input PRIVATE Analyzer::json PkgConfig::re2 PkgConfig::sqlite)
 add_core_library(plugin USES model input PRIVATE ${CMAKE_DL_LIBS})
-add_core_library(draft USES store PRIVATE Analyzer::json Analyzer::table SQLite::SQLite3)
+add_core_library(draft USES store PRIVATE Analyzer::json Analyzer::table PkgConfig::sqlite)
 add_core_library(worker USES base)
 add_core_library(engine USES tuning compare store plugin draft worker PRIVATE Analyzer::json)
 add_core_library(fleet USES engine PRIVATE Analyzer::json PkgConfig::xxhash)

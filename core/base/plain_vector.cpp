@@ -15,6 +15,8 @@ namespace {
 constexpr int large_bytes = 512 << 10;
 // How far ahead of its use a large block is faulted in.
 constexpr std::size_t step_bytes = 128 << 10;
+// This is MADV_POPULATE_WRITE, which the headers of an old glibc do not name.
+constexpr int populate_for_writing = 23;
 
 }  // namespace
 
@@ -42,7 +44,7 @@ std::size_t GrowableBuffer::grow(std::size_t bytes) {
   const std::size_t into_page = reinterpret_cast<std::uintptr_t>(next) % ::getpagesize();
   const std::size_t ready = std::min(capacity_, bytes + step_bytes);
   // Fault the pages in with one call. This is only a hint, and kernels before 5.14 reject it.
-  ::madvise(next - into_page, ready - ready_ + into_page, MADV_POPULATE_WRITE);
+  ::madvise(next - into_page, ready - ready_ + into_page, populate_for_writing);
   return ready_ = ready;
 }
 

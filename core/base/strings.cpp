@@ -3,6 +3,7 @@
 #include <analyzer/sdk/text.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/unicode.hpp"
 

@@ -36,7 +36,9 @@ ExitCode write_settings_file(const Context& context) {
 ExitCode write_tuning_tables(const Context& context) {
   const Destination destination = choose_destination(context, ResultKind::tuning);
   Request request = make_request(context, destination, context.operands);
-  request.tuning = Request::Tuning::tables;
+  // The Python package wants the file beside the tables.
+  request.tuning = destination.format.name == "python" ? Request::Tuning::settings_file
+                                                       : Request::Tuning::tables;
   return write_answer(context, destination, context.engine.run(request));
 }
 

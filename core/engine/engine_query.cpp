@@ -53,7 +53,10 @@ Result Engine::query(const Request& request) {
     result.errors.push_back(
         {.message = error.what(), .is_usage = dynamic_cast<const UsageError*>(&error) != nullptr});
   }
-  for (RunResult& run : std::exchange(result.runs, {})) append_all(result.warnings, run.warnings);
+  for (RunResult& run : std::exchange(result.runs, {})) {
+    append_all(result.warnings, run.warnings);
+    if (run.info.clock == Clock::relative) result.clock_of_tables = Clock::relative;
+  }
   result.tables = std::move(answer);
   sort_and_limit(result, request);
   return result;

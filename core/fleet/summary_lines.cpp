@@ -199,7 +199,7 @@ Unit with_paths(Unit unit, std::string (*convert)(const std::string&)) {
 }
 
 Line parse_line(std::string_view text) {
-  bj::error_code error;
+  boost::system::error_code error;
   const bj::value value = bj::parse(text, error, {}, {.max_depth = sdk::limits().nesting});
   if (error == bj::error::too_deep) throw std::invalid_argument(sdk::limits().too_deep("it"));
   if (valid_utf8_length(text) < text.size()) throw std::invalid_argument(std::string(must_be_utf8));

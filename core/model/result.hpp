@@ -62,6 +62,7 @@ struct Result {
   std::optional<RunResult> base;  // in a comparison, the baseline
   // Tables that belong to no run: a fleet's reports, a query's answer, or a list of plugins.
   std::vector<Table> tables;
+  Clock clock_of_tables = Clock::epoch;  // what the start times in `tables` count from
   // A fleet's `totals`, `plugins` and `wall_times`, which the renderers turn into sentences and
   // charts. They are not reports, so --report and --limit do not affect them.
   std::vector<Table> fleet_facts;

@@ -44,6 +44,9 @@ std::span<const Format> formats() {
              Format::single_file | Format::runs_only},
       Format{"sqlite", render_sqlite, ".db,.sqlite,.sqlite3", "all", "overview,findings,groups",
              Format::single_file},
+      Format{"python", render_python, "", "all",
+             "overview,wall_time,findings,groups,breakdown,workload,usage,tuning,efficiency",
+             Format::single_file},
   };
   return all;
 }

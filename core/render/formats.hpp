@@ -45,6 +45,7 @@ void render_markdown(const Result& result, const Style& style, Output& out);
 void render_csv(const Result& result, const Style& style, Output& out);
 void render_tsv(const Result& result, const Style& style, Output& out);
 void render_html(const Result& result, const Style& style, Output& out);
+void render_python(const Result& result, const Style& style, Output& out);
 void render_trace(const Result& result, const Style& style, Output& out);
 
 }  // namespace analyzer

@@ -60,8 +60,8 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::write_trusted(std::string_view bytes) {
-  if (buffer_.size() + bytes.size() > buffer_bytes) return flush(bytes);
-  buffer_ += bytes;
+  if (!text_ && buffer_.size() + bytes.size() > buffer_bytes) return flush(bytes);
+  (text_ ? *text_ : buffer_) += bytes;
 }
 
 void Output::flush(std::string_view more) {

@@ -18,6 +18,8 @@ class Output {
   // Writes to standard output if there is no path. A regular file appears whole at commit(), or not
   // at all. A device or FIFO is written directly.
   explicit Output(const std::optional<std::string>& path = std::nullopt);
+  // Appends to a string in memory.
+  explicit Output(std::string* text) : text_(text) {}
 
   bool is_terminal() const { return is_terminal_; }
 
@@ -34,6 +36,7 @@ class Output {
   void flush(std::string_view more = {});
 
   FileDescriptor file_;
+  std::string* text_ = nullptr;
   bool is_terminal_ = false;
   bool reader_gone_ = false;
   std::string buffer_;

@@ -1,1 +1,1 @@
-add_shipped_plugin(hccl Analyzer::json Analyzer::unicode Boost::headers fmt::fmt SQLite::SQLite3)
+add_shipped_plugin(hccl Analyzer::json Analyzer::unicode Boost::headers fmt::fmt PkgConfig::sqlite)

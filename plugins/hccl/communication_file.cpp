@@ -6,6 +6,7 @@
 
 #include <analyzer/json.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "hccl/communication_tables.hpp"
 #include "hccl/keys.hpp"

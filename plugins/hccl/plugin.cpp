@@ -1,6 +1,8 @@
 // The entry points of the HCCL plugin. An operator on a rank is a task, its type is a group, and
 // ranks and links are resources; model.hpp has the details. Files are streamed. Only the ranks'
 // matrices, and the transports of one database at a time, are held in memory.
+#include <fmt/ranges.h>
+
 #include "hccl/advice.hpp"
 #include "hccl/merged_form.hpp"
 #include "hccl/rank_folder.hpp"

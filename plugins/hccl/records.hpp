@@ -11,6 +11,7 @@
 
 #include <analyzer/sdk.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace hccl {
 

@@ -5,6 +5,7 @@
 #include <analyzer/json.hpp>
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace hccl {
 namespace {

@@ -3,7 +3,7 @@ find_package(tomlplusplus 3.3 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(mapping MODULE ${sources})
 target_link_libraries(mapping PRIVATE Analyzer::json Analyzer::table Boost::headers fmt::fmt
-                      PkgConfig::re2 SQLite::SQLite3 tomlplusplus::tomlplusplus)
+                      PkgConfig::re2 PkgConfig::sqlite tomlplusplus::tomlplusplus)
 target_link_options(mapping PRIVATE LINKER:--no-undefined
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/mapping.map)
 set_target_properties(mapping PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden

@@ -1,5 +1,6 @@
 // Checks that a file has the columns that a mapping needs, whatever its format.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "mapping/rows.hpp"
 

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "mapping/known_metrics.hpp"
 #include "mapping/section.hpp"

@@ -2,6 +2,7 @@
 
 #include <analyzer/sdk.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace toil {
 namespace {

@@ -20,7 +20,7 @@ boost::json::parse_options options(const Dialect& dialect) {
   return chosen;
 }
 
-std::string cause_of(const boost::json::error_code& error) {
+std::string cause_of(const boost::system::error_code& error) {
   if (error == boost::json::error::too_deep) return sdk::limits().too_deep("the JSON");
   if (error == boost::json::error::string_too_large) return sdk::limits().too_long("a JSON value");
   return "invalid JSON (" + error.message() + ")";
@@ -93,7 +93,7 @@ Ending Parser::finish() {
     // After a recovery the parser knows only the list, so the rest looks like trailing text.
     return recovered_ && damage_.state == Ending::trailing_text ? Ending{} : damage_;
   }
-  boost::json::error_code error;
+  boost::system::error_code error;
   if (phase_ == Phase::parsing) write(false, "", error);
   return error ? here(Ending::truncated, "the JSON is truncated") : Ending{};
 }
@@ -111,7 +111,7 @@ std::optional<Ending> Parser::parse_line(const Node& root, std::span<char> line)
   start(root);
   recorder.look_at(text, 0);
   if (tries_shapes) recorder.watch_record(text.data());
-  boost::json::error_code error;
+  boost::system::error_code error;
   if (write(false, text, error) == text.size() && !error) {
     recorder.learn_record(shapes, text.data() + text.size());
     return std::nullopt;
@@ -128,7 +128,7 @@ std::optional<Ending> Parser::parse_line(const Node& root, std::span<char> line)
 
 // Boost.JSON cannot skip text. So the recorder halts it, and it is reset and then brought back to
 // the same depth with a made-up prefix.
-std::size_t Parser::write(bool more, std::string_view text, boost::json::error_code& error) {
+std::size_t Parser::write(bool more, std::string_view text, boost::system::error_code& error) {
   Recorder& recorder = boost_.handler();
   for (std::size_t done = 0;;) {
     done += boost_.write_some(more, text.data() + done, text.size() - done, error);
@@ -182,7 +182,7 @@ std::string_view Parser::non_finite_here() {
 }
 
 void Parser::parse() {
-  boost::json::error_code error;
+  boost::system::error_code error;
   if (const std::string_view word = non_finite_here(); !word.empty()) {
     boost_.handler().non_finite = word;
     write(true, "null", error);
@@ -227,7 +227,7 @@ void Parser::find_next_object() {
     return advance(passed.size());
   }
   on_damage_(damage_);
-  boost::json::error_code ignored;
+  boost::system::error_code ignored;
   boost_.reset();
   boost_.handler().restart(*dialect_.list);
   write(true, in_array ? "[" : R"({"":)", ignored);

@@ -49,7 +49,7 @@ class Parser {
  private:
   enum class Phase { before, parsing, after, seeking };  // seeking: for an object after damage
 
-  std::size_t write(bool more, std::string_view text, boost::json::error_code& error);
+  std::size_t write(bool more, std::string_view text, boost::system::error_code& error);
   void advance(std::size_t count);
   Ending here(Ending::State state, std::string cause) const;
   void find_document();

@@ -21,7 +21,7 @@ namespace analyzer::json {
 
 class Recorder {
  public:
-  using Error = boost::json::error_code;
+  using Error = boost::system::error_code;
   using Text = boost::json::string_view;
 
   static constexpr std::size_t max_array_size = -1;

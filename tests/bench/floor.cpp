@@ -13,7 +13,7 @@ namespace json = boost::json;
 struct Nothing {
   static constexpr std::size_t max_array_size = -1, max_object_size = -1, max_string_size = -1,
                                max_key_size = -1;
-  using Error = json::error_code;
+  using Error = boost::system::error_code;
   using Text = json::string_view;
   bool on_document_begin(Error&) { return true; }
   bool on_document_end(Error&) { return true; }
@@ -48,7 +48,7 @@ int main(int, char** arguments) {
     parser.reset();
     while (std::size_t size = std::fread(block.data(), 1, block.size(), file)) {
       for (std::size_t at = 0; at < size;) {
-        json::error_code error;
+        boost::system::error_code error;
         at += parser.write_some(true, block.data() + at, size - at, error);
         if (error) throw std::runtime_error(path.string() + ": " + error.message());
         if (parser.done()) ++values, parser.reset();

@@ -28,7 +28,7 @@ std::size_t choice_by(std::string_view bytes, std::size_t choices) {
 }
 
 void check_json(const std::string& text) {
-  boost::json::error_code error;
+  boost::system::error_code error;
   static_cast<void>(boost::json::parse(text, error));
   require(!error, "the output is no JSON: " + error.message());
 }

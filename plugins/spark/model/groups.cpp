@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spark/model/outcome.hpp"
 #include "spark/model/task_limits.hpp"

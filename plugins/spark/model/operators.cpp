@@ -1,6 +1,7 @@
 #include "spark/model/operators.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spark/model/plan_traits.hpp"
 #include "spark/text.hpp"

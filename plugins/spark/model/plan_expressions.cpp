@@ -4,6 +4,7 @@
 
 #include <analyzer/sdk/secrets.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spark/text.hpp"
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spark/model/plan_expressions.hpp"
 #include "spark/text.hpp"

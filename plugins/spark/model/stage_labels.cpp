@@ -1,6 +1,7 @@
 #include "spark/model/stage_labels.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spark/text.hpp"
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spark/application/profile.hpp"
 #include "spark/java.hpp"

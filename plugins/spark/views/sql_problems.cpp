@@ -4,6 +4,7 @@
 
 #include <analyzer/unicode.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "spark/application/profile.hpp"
 #include "spark/java.hpp"

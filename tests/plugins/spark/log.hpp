@@ -5,6 +5,7 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/json_text.hpp"
 #include "support/scratch.hpp"

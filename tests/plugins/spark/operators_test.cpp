@@ -1,4 +1,6 @@
 // How Spark's plans become operators and stage labels, and the findings on real logs.
+#include <fmt/ranges.h>
+
 #include "plugins/spark/log.hpp"
 
 namespace spark_operators_test {

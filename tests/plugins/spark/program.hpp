@@ -2,6 +2,8 @@
 // arguments, ' stands for ".
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include "plugins/spark/log.hpp"
 
 namespace spark_program {
