@@ -9,11 +9,15 @@ if(NOT ANALYZER_BUILD_HOST)
   return()
 endif()
 
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  message(FATAL_ERROR "analyzer runs only on Linux. macOS and Windows are not supported.")
+endif()
+
 option(ANALYZER_WERROR "Treat compiler warnings as errors" $ENV{ANALYZER_WERROR})
 option(ANALYZER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ANALYZER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(ANALYZER_FUZZ "With Clang and ANALYZER_SANITIZE: build for libFuzzer" OFF)
-option(ANALYZER_PORTABLE "With conda-forge's toolchain: install the libraries too" OFF)
+option(ANALYZER_PORTABLE "With conda-forge's toolchain: build for the portable packages" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -37,6 +41,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 if(ANALYZER_WERROR)
   add_compile_options(-Werror)
+endif()
+if(ANALYZER_PORTABLE)
+  # Each plugin has a copy of Boost.JSON, most of which it never calls.
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(LINKER:--gc-sections)
 endif()
 if(ANALYZER_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all

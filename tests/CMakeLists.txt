@@ -82,6 +82,10 @@ set_tests_properties(manual/docs/write-a-plugin.md manual/docs/reference/cpp-plu
 add_test(NAME manual/reference COMMAND ${manual}/reference.py --build ${PROJECT_BINARY_DIR})
 add_test(NAME manual/form COMMAND ${manual}/form.py)
 
+add_test(NAME python_package COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/python/package_test.py)
+set_tests_properties(python_package PROPERTIES
+                     ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/lib/python3/dist-packages)
+
 # These tests drive the HTML page in a browser.
 file(GLOB page_tests CONFIGURE_DEPENDS page/*.test.js)
 foreach(file ${page_tests})

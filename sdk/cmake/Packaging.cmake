@@ -1,4 +1,4 @@
-# The installed SDK and manual, and the packages that CPack makes of the whole tree.
+# The installed SDK and manual, and the .deb that CPack makes of the whole tree.
 include(CMakePackageConfigHelpers)
 
 foreach(library abi sdk json table trace unicode)
@@ -30,13 +30,8 @@ install(FILES ${PROJECT_BINARY_DIR}/analyzer.pc DESTINATION lib/pkgconfig)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/analyzer)
 install(DIRECTORY docs DESTINATION share/doc/analyzer)
 
-set(CPACK_GENERATOR TGZ)
-find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(DPKG_SHLIBDEPS)
-  list(APPEND CPACK_GENERATOR DEB)
-endif()
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME analyzer)
-set(CPACK_PACKAGE_FILE_NAME analyzer-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The analyzer project")
 set(CPACK_PACKAGE_DESCRIPTION "Reads a job's own records through plugins, and gives the same reports
 for every format. It includes the SDK for writing further plugins.")

@@ -1,4 +1,4 @@
-"""Runs the installed job on real Spark, with two executors on loopback.
+"""Runs the tarball's job on real Spark, with two executors on loopback.
 
 The result must equal that of one machine, also when an executor is killed and reads fail. The tests
 read file://, and viewfs:// over webhdfs:// with Hadoop's own clients against the stand-in server in
@@ -90,8 +90,12 @@ class Cluster(unittest.TestCase):
         self.folder = Path(tempfile.mkdtemp()).resolve()
         self.addCleanup(shutil.rmtree, self.folder)
         self.logs = self.folder / "logs"
+        # The job finds the tarball beside the folder that it was unpacked into.
+        tarball = shutil.copy(max(BUILD.glob("*.tar.gz"), key=os.path.getmtime), self.folder)
+        (self.folder / "prefix").mkdir()
+        self.run_("tar", "-xf", tarball, "-C", "prefix", "--strip-components=1")
+        self.tarball = Path(tarball)
         self.analyzer = self.folder / "prefix/bin/analyzer"
-        self.run_("cmake", "--install", BUILD, "--prefix", "prefix")
         self.run_(sys.executable, SOURCE / "tests/bench/grow_fleet.py", "--runs", RUNS, self.logs)
         for plugin in ["bigslice", "ducc", "hccl", "slurm", "spark", "toil"]:
             shutil.copytree(SOURCE / "plugins" / plugin / "sample", self.logs / plugin)
@@ -173,6 +177,12 @@ class Cluster(unittest.TestCase):
 
     def test_a_wrong_option_is_refused_before_spark_starts(self) -> None:
         self.submit({}, self.logs, "--report=wast", code=2)
+
+    def test_a_tarball_that_lies_elsewhere_must_be_named(self) -> None:
+        moved = self.tarball.rename(self.folder / "kept elsewhere.tar.gz")
+        self.submit({}, self.logs / "toil", code=2)
+        result = self.submit({}, self.logs / "toil", f"--tarball={moved}", code=0)
+        self.assertEqual(result, self.run_(self.analyzer, "fleet", self.logs / "toil"))
 
 
 if __name__ == "__main__":

@@ -39,6 +39,8 @@ BOOST_AUTO_TEST_CASE(the_deb_installs_and_names_its_true_dependencies) {
   out("mkdir -p root/var/lib/dpkg; cp /var/lib/dpkg/status root/var/lib/dpkg;"
       "PATH=$PATH:/usr/sbin:/sbin dpkg --root=root --log=log --force-not-root -i analyzer_*.deb");
   BOOST_TEST(quiet(main_job("root/usr")) == all_plugins);
+  BOOST_TEST(quiet("PYTHONPATH=root/usr/lib/python3/dist-packages python3 -B -c "
+                   "\"import analyzer; print(analyzer.load('$TOIL').plugin)\"") == "toil\n");
   const std::string needed = quiet(R"(set -- root/usr/bin/analyzer $(find root/usr/lib -name '*.so')
     objdump -p "$@" | awk '/NEEDED/ { print $2 " => " }' > direct
     ldd "$@" | grep -Ff direct | awk '{ sub("^/usr", "", $3); print "*" $3 }' | sort -u |
@@ -46,11 +48,6 @@ BOOST_AUTO_TEST_CASE(the_deb_installs_and_names_its_true_dependencies) {
   BOOST_TEST(has(needed, "libarchive"));
   BOOST_TEST(quiet("dpkg-deb -f analyzer_*.deb Depends | tr , '\\n' | awk '{ print $1 }' | sort") ==
              needed);
-}
-
-BOOST_AUTO_TEST_CASE(the_tarball_runs_where_it_is_unpacked) {
-  out("cpack --config '" BUILD_DIR "/CPackConfig.cmake' -G TGZ -B . && tar xf analyzer-*.tar.gz");
-  BOOST_TEST(quiet(main_job("analyzer-*/")) == all_plugins);
 }
 
 BOOST_AUTO_TEST_CASE(fetch_content_gives_the_sdk_and_builds_no_host) {

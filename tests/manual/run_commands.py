@@ -37,6 +37,7 @@ class Terminal:
             "COLUMNS": "80",
             "LC_ALL": "C.UTF-8",
             "PATH": f"{build / 'bin'}:{os.environ['PATH']}",
+            "PYTHONPATH": str(build / "lib/python3/dist-packages"),
             "SOURCE": str(SOURCE),
             "XDG_DATA_HOME": str(folder / ".data"),
         }

@@ -165,7 +165,8 @@ void write_rendered(std::string_view format, const Result& result, const Style& 
 Result with_saved_reports(Result result) {
   const Strings saved = split(find_named(formats(), "json")->default_reports, ',');
   for (RunResult& run : result.runs) {
-    std::erase_if(run.reports, [&](const Table& each) { return !contains(saved, each.name); });
+    std::erase_if(run.reports,
+                  [&](const Table& each) { return each.of_plugin || !contains(saved, each.name); });
   }
   return result;
 }

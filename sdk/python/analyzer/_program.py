@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import subprocess
 import sys
 import tempfile
@@ -73,7 +74,9 @@ def run_program(
         errors = []
         for line in messages.read().splitlines():
             level, _, text = line.removeprefix("analyzer: ").partition(": ")
-            if level in ("warning", "note"):
+            if level == "note":
+                logging.getLogger("analyzer").info(text)
+            elif level == "warning":
                 warn(text)
             else:
                 errors.append(text if level == "error" else line)

@@ -31,8 +31,7 @@ def read_answer(stream: IO[bytes]) -> Answer:
         elif "report" in record:
             rows = record["rows"]
             report = Report(record["report"], record["title"], [], range(rows))
-            # A plugin's report may be named like one of the host's, which comes first.
-            answer.reports.setdefault(report.name, report)
+            answer.reports[report.name] = report
         else:
             values, nulls = read_exactly(stream, 8 * rows), read_exactly(stream, rows)
             description = record["column"], record["kind"], record["unit"], record["dictionary"]

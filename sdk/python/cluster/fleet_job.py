@@ -18,13 +18,14 @@ from typing import Any, NamedTuple
 
 import pyspark  # type: ignore[import]
 
-import program_bundle
+import shipping
 from executor_jvm import HadoopAccess, access_of, start_hadoop
 from file_server import serving
 from hadoop_files import HadoopFiles
 
 HERE = Path(__file__).resolve().parent
-BUNDLE = "analyzer-bundle"
+PREFIX = HERE.parents[2]
+PROGRAM = PREFIX / "bin/analyzer"
 # The options of `fleet merge` that take a value. They are listed so that it is not taken for a DIR.
 MERGE_OPTIONS = [
     "-o",
@@ -44,7 +45,7 @@ TASKS_PER_CORE = 4
 
 class Options(NamedTuple):
     folders: list[str]
-    program: Path
+    tarball: Path
     plugins: dict[str, Path]
     reading: list[str]
     jobs: int | None
@@ -67,8 +68,7 @@ def command_line() -> argparse.ArgumentParser:
     for name in READING_OPTIONS:
         add(name, dest=name, metavar="LIMIT", help="as for the analyzer")
     add("-j", "--jobs", type=int, metavar="N", help="files that a task reads at once")
-    installed = HERE.parents[2] / "bin/analyzer"
-    add("--analyzer", type=Path, default=installed, metavar="FILE", help="the program to ship")
+    add("--tarball", type=Path, metavar="FILE", help="the portable package for the executors")
     for name in MERGE_OPTIONS:
         add(name, dest=name, action="append", default=[], help=argparse.SUPPRESS)
     return parser
@@ -84,22 +84,29 @@ def parse_options() -> Options:
         parser.error(f"{given.summaries} exists already")
     if any("://" in each for each in [*values["-o"], *values["--output"]]):
         parser.error("-o takes a path on the driver's own disk")
-    if not given.analyzer.is_file():
-        parser.error(f"there is no program at {given.analyzer}; name it with --analyzer")
+    tarball = given.tarball or shipping.tarball_near(PREFIX)
+    if not tarball:
+        parser.error(
+            "the executors need analyzer's portable tarball, which `./dev package` makes. "
+            f"Name it with --tarball, or put it in {PREFIX}"
+        )
+    if not tarball.is_file() or not tarball.name.endswith(".tar.gz"):
+        parser.error(f"--tarball: {tarball} is not a .tar.gz file on the driver's own disk")
 
     # Try the options on empty input now, so that a mistake does not show only after hours.
     search = [f"--plugin-dir={each}" for each in given.plugin_dir]
-    trial = [str(given.analyzer), "fleet", "merge", *search, *reading, *merging, "--output=-", "-"]
+    trial = [str(PROGRAM), "fleet", "merge", *search, *reading, *merging, "--output=-", "-"]
     done = subprocess.run(trial, input="", capture_output=True, errors="replace")
     if done.returncode == 2:
         parser.exit(2, done.stderr)
-    plugins = program_bundle.usable_plugins(given.analyzer, search)
+    plugins = shipping.usable_plugins([str(PROGRAM), *search])
     if given.plugin:
         if given.plugin not in plugins:
             parser.error(f"--plugin takes one of {', '.join(plugins)}")
         reading.append(f"--plugin={given.plugin}")
+        plugins = {given.plugin: plugins[given.plugin]}
     return Options(
-        given.folders, given.analyzer, plugins, reading, given.jobs, merging, given.summaries
+        given.folders, tarball, plugins, reading, given.jobs, merging, given.summaries
     )
 
 
@@ -107,6 +114,7 @@ class Steps(NamedTuple):
     """The steps `fleet find` and `fleet map`. Each call runs as one task on an executor."""
 
     access: HadoopAccess
+    plugins: list[str]
     options: list[str]
     jobs: int | None
     attempts: int
@@ -119,7 +127,7 @@ class Steps(NamedTuple):
 
     def run(self, words: list[str], given: bytes) -> list[bytes]:
         task = pyspark.TaskContext.get()
-        command = program_bundle.command_in(Path(pyspark.SparkFiles.get(BUNDLE)).resolve())
+        command = shipping.command_on_executor(self.plugins)
         command += [f"--jobs={self.jobs or task.cpus()}", *self.options]
         gateway, configuration = start_hadoop(self.access)
         with tempfile.TemporaryDirectory() as scratch:
@@ -158,9 +166,7 @@ def folders_of(spark: Any, typed: list[str]) -> list[str]:
 
 
 def ship(spark: Any, options: Options, scratch: Path) -> None:
-    archive = scratch / "analyzer.tar.gz"
-    program_bundle.write_bundle(archive, options.program, options.plugins)
-    spark.addArchive(f"{archive}#{BUNDLE}")
+    shipping.ship(spark, PREFIX, options.tarball, options.plugins, scratch)
     for module in HERE.glob("*.py"):
         if module.name != Path(__file__).name:
             spark.addPyFile(str(module))
@@ -175,7 +181,7 @@ def summaries_of(spark: Any, options: Options) -> Iterable[bytes]:
     # A local master tries once, whatever the setting.
     is_local = spark._jsc.sc().isLocal()
     attempts = 1 if is_local else int(spark.getConf().get("spark.task.maxFailures", "4"))
-    steps = Steps(access_of(spark), options.reading, options.jobs, attempts)
+    steps = Steps(access_of(spark), list(options.plugins), options.reading, options.jobs, attempts)
     folders = folders_of(spark, options.folders)
     # Collect the units, because Spark could otherwise search a live folder again and get others.
     units = spread(spark, folders).mapPartitions(steps.find).collect() if folders else []
@@ -195,7 +201,7 @@ def main() -> int:
         with lines.open("xb") as out, pyspark.SparkContext(conf=settings) as spark:
             ship(spark, options, Path(scratch))
             out.writelines(summaries_of(spark, options))
-        merge = [str(options.program), "fleet", "merge", *options.merging, "--", str(lines)]
+        merge = [str(PROGRAM), "fleet", "merge", *options.merging, "--", str(lines)]
         done = subprocess.run(merge, stderr=subprocess.PIPE)
     # spark-submit would mix this script's standard error into the report.
     pyspark.SparkContext._jvm.System.err.print(done.stderr.decode(errors="replace"))
