@@ -7,6 +7,8 @@ if(ANALYZER_PORTABLE)
   # ICU, which are larger than all the rest of the package.
   set_property(TARGET PkgConfig::archive PROPERTY INTERFACE_LINK_LIBRARIES
                ${archive_LIBDIR}/libarchive.a -L${archive_LIBDIR} crypto iconv z)
+  target_compile_definitions(PkgConfig::archive INTERFACE ANALYZER_PORTABLE)
+  target_link_options(PkgConfig::archive INTERFACE LINKER:--wrap=nl_langinfo)
 endif()
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 

@@ -13,6 +13,13 @@
 #include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
 
+#ifdef ANALYZER_PORTABLE
+// An old system may have no locale C.UTF-8 for Utf8Locale to switch to. The portable build links
+// libarchive statically, so the linker can send its question about the character set here.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's option --wrap prescribes the name.
+extern "C" const char* __wrap_nl_langinfo(int /*item*/) { return "UTF-8"; }
+#endif
+
 namespace analyzer {
 namespace {
 

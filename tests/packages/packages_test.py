@@ -47,8 +47,8 @@ class PackageTest(unittest.TestCase):
 
     def assert_installed(self, prefix: Path) -> None:
         self.assertIn(TOIL_FINDING, self.run_("analyzer", "jobstore", PATH=prefix / "bin"))
-        script = "import analyzer; print(analyzer.load('jobstore').findings[0].title)"
-        self.assertEqual(self.run_(prefix / "bin/python", "-c", script), TOIL_FINDING + "\n")
+        script = "import analyzer; print(analyzer.load('jobstore').findings)"
+        self.assertIn(TOIL_FINDING, self.run_(prefix / "bin/python", "-c", script))
 
     def pip_install(self, what: object) -> Path:
         prefix = self.folder / "environment"

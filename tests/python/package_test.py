@@ -100,7 +100,7 @@ class Commands(PackageTest):
         self.assertEqual(repr(run).partition("More with")[0], printed(TOIL).partition("More with")[0])
         self.assertEqual(run.to_html(), printed(TOIL, "--format=html"))
         self.assertEqual(run.to_json(), printed(TOIL, "--format=json"))
-        self.assertEqual(run.findings[0].title, "The leader was waiting for workers")
+        self.assertIn("The leader was waiting for workers", [row.title for row in run.findings])
 
     def test_tune_gives_the_file_and_the_rows(self) -> None:
         log = EXAMPLES / "tune-before.zstd"

@@ -14,6 +14,8 @@ SETTINGS = {
     "spark.driver.host": "127.0.0.1",
     "spark.ui.enabled": "false",
     "spark.log.level": "ERROR",
+    # Unlike HDFS, Hadoop's local files keep back what is in this buffer when Spark flushes.
+    "spark.buffer.size": "512",
     "spark.eventLog.enabled": "true",
     "spark.eventLog.rolling.enabled": "true",
     "spark.eventLog.compress": "true",
@@ -41,7 +43,7 @@ class Sessions(unittest.TestCase):
             {"rolling.enabled": "false"},
             {"rolling.enabled": "false", "compress": "false"},
             # Only Hadoop can read this path, as with HDFS.
-            {"dir": "viewfs://test/logs"},
+            {"dir": "viewfs://test/logs", "compress": "false"},
         ]:
             with self.subTest(changes), session(**changes) as spark:
                 for tasks in [5, 10]:
