@@ -109,7 +109,8 @@ RunResult build_common_reports(const Run& run, const Strings& names, const Repor
   if (run.events.size() < events_worth_threads) threads = 1;
 
   RunAnalysis analysis(run, options, threads);
-  RunResult result{.reports = std::vector<Table>(builders.size())};
+  RunResult result;
+  result.reports.resize(builders.size());
   Candidates candidates;
   // The diagnosis takes longest, so it starts first.
   parallel_for(builders.size() + 1, threads, [&](std::size_t i) {

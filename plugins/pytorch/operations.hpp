@@ -1,6 +1,7 @@
 // The collective operations: how PyTorch names them, and how their bandwidth is defined.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 

@@ -1,8 +1,6 @@
 #include "fuzz/in_process.hpp"
 
-#include <sys/mman.h>
-
-#include "base/files.hpp"
+#include <filesystem>
 
 namespace fuzz {
 
@@ -40,12 +38,10 @@ Result analysed(const std::string& plugin, const Files& files, const Reading& ho
 }
 
 std::string rendered(const Result& result, std::string_view format, const Style& style) {
-  const FileDescriptor file(::memfd_create("output", 0), "a file in memory");
-  const std::string path = "/dev/fd/" + std::to_string(file.number());
-  Output out(path);
+  std::string text;
+  Output out(&text);
   find_named(formats(), format)->render(result, style, out);
-  out.commit();
-  return read_file(path);
+  return text;
 }
 
 }  // namespace fuzz

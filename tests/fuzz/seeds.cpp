@@ -63,7 +63,7 @@ void thin(bj::value& value) {
 }
 
 std::optional<std::string> thinned_document(std::string_view text) {
-  bj::error_code error;
+  boost::system::error_code error;
   bj::value value = bj::parse(text, error, {}, {.max_depth = 200});
   if (error) return std::nullopt;
   thin(value);
