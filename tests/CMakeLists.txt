@@ -45,6 +45,8 @@ add_executable(analyzer_tests support/main.cpp support/scratch.cpp ${test_source
 target_include_directories(analyzer_tests PRIVATE . ../sdk)
 target_link_libraries(analyzer_tests PRIVATE fuzz_targets
                       Analyzer::json Analyzer::table Analyzer::unicode Boost::unit_test_framework)
+# Before glibc 2.34, forkpty() is in a library of its own.
+target_link_libraries(analyzer_tests PRIVATE util)
 target_compile_definitions(analyzer_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
 # Optimising the tests would only slow their build.

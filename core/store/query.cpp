@@ -153,7 +153,10 @@ std::string explain_error(const SqlError& error, const std::vector<SqlTable>& na
   if (!column || named.empty()) return error.what();
   Strings columns;
   for (const SqlTable& table : named) append_missing(columns, names_of(table.columns));
-  const std::string name = column->substr(column->rfind('.') + 1);
+  std::string name;
+  // From version 3.41, SQLite repeats a quoted name with its quotes and adds a hint.
+  if (!RE2::FullMatch(*column, R"re((?s)"(.*)" - should this be .*)re", &name))
+    name = column->substr(column->rfind('.') + 1);
   if (contains(columns, name)) return error.what();
   return name == "group" ? "the column `group` is group_name in SQL"
                          : unknown_word_message("column", name, columns);

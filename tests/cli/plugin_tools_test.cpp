@@ -50,7 +50,7 @@ BOOST_AUTO_TEST_CASE(bash_completes_plugins_their_options_and_their_reports) {
   BOOST_TEST(bash("--plugin = t") == "toil");
   BOOST_TEST(bash("--plugin=t") == "--plugin=toil");
   BOOST_TEST(bash("--plugin-dir $PLUGINS/plain --plugin pl") == "plain");
-  BOOST_TEST(bash("--format =") == "text classic json csv tsv markdown html trace sqlite");
+  BOOST_TEST(bash("--format =") == "text classic json csv tsv markdown html trace sqlite python");
   BOOST_TEST(bash("--pre") == "");
   BOOST_TEST(bash("--plugin = toil --pre") == "--pretty");
   BOOST_TEST(bash("--plugin toil --sort des") == "descending");

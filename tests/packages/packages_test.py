@@ -150,7 +150,7 @@ class Python(PackageTest):
         )
 
     def test_the_example_notebook(self) -> None:
-        notebook = shutil.copy(SOURCE / "docs/examples/notebook.ipynb", self.folder)
+        notebook = shutil.copy(SOURCE / "docs/notebook.ipynb", self.folder)
         text = self.in_pyspark("-m", "nbconvert", "--execute", "--to=notebook", "--stdout", notebook)
         outputs = [each for cell in json.loads(text)["cells"] for each in cell.get("outputs", [])]
         shown = json.dumps(outputs)

@@ -1,5 +1,6 @@
 // A plugin with the defect that $DEFECT names. It uses the C interface directly, so that no SDK
 // catches its faults. Its format is the text of `sound`. It never fails on a file named "good".
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -151,7 +152,7 @@ std::int64_t figure(const analyzer_host* host, analyzer_run* run) {
       static_cast<const analyzer_parallel_api*>(host->ability(text(ANALYZER_ABILITY_PARALLEL)));
   const auto work = [](void* flag, std::size_t, analyzer_sink*) -> analyzer_status {
     ::usleep(5000);
-    if (::gettid() != ::getpid())
+    if (::syscall(SYS_gettid) != ::getpid())
       __atomic_store_n(static_cast<bool*>(flag), true, __ATOMIC_RELAXED);
     return ANALYZER_OK;
   };
