@@ -13,12 +13,15 @@ constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP};
 std::list<std::string> unfinished_paths;
 pid_t main_process = 0;
 std::string_view exit_message;
+std::optional<std::string> exit_output;
 
 void on_interrupt(int signal) {
   // Workers inherit this handler, but only the main process cleans up.
   if (::getpid() == main_process) {
     for (const std::string& path : unfinished_paths) ::unlink(path.c_str());
-    static_cast<void>(!::write(STDERR_FILENO, exit_message.data(), exit_message.size()));
+    const std::string_view text = exit_output ? *exit_output : exit_message;
+    static_cast<void>(
+        !::write(exit_output ? STDOUT_FILENO : STDERR_FILENO, text.data(), text.size()));
   }
   // Die by the signal itself and not by exit(), so that a calling shell loop stops too.
   static_cast<void>(std::signal(signal, SIG_DFL));
@@ -37,6 +40,11 @@ void handle_interrupts() {
     if (std::signal(signal, on_interrupt) == SIG_IGN)
       static_cast<void>(std::signal(signal, SIG_IGN));
   }
+}
+
+void print_on_interrupt(std::optional<std::string> text) {
+  const InterruptBlocker guard;
+  exit_output = std::move(text);
 }
 
 UnfinishedFile::UnfinishedFile(const std::string& path) {

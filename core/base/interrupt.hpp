@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <list>
+#include <optional>
 #include <string>
 
 namespace analyzer {
@@ -10,6 +11,10 @@ namespace analyzer {
 // Installs a handler that removes every UnfinishedFile, prints a message and ends the process. The
 // worker processes end with it.
 void handle_interrupts();
+
+// From now on, an interrupt writes this text to standard output in place of its message. Nullopt
+// brings the message back. Call it only while no other thread is running.
+void print_on_interrupt(std::optional<std::string> text);
 
 // A file that is being written. It is removed on an interrupt, and by the destructor. Create and
 // destroy these objects only while no other thread is running.

@@ -188,6 +188,7 @@ CommandLine interpret(GivenValues given, Strings operands,
   line.slice = {given["where"], last("group-by")};
   check_slice(line.slice);
   if (const auto price = last("price")) line.price = price_of(*price);
+  line.watch = given.contains("watch");
   line.cache = last("cache");
   for (const auto& [name, values] : given) {
     if (!values.empty()) line.host_options[name] = values.back();

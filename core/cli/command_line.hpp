@@ -35,6 +35,7 @@ struct CommandLine {
   std::optional<std::size_t> limit;
   std::optional<unsigned> jobs;
   bool strict = false;
+  bool watch = false;
   bool list_reports = false;
   bool help = false;
   bool version = false;

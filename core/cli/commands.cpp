@@ -52,6 +52,8 @@ ExitCode run_command(const Context& context) {
   const Command& command = context.command;
   if (context.line.host_options.contains("from") && !contains(split(command.options, ','), "from"))
     throw UsageError("--from is for analyzer plugins new");
+  if (context.line.watch && !command.name.empty())
+    throw UsageError("--watch does not apply to " + command.full_name());
   for (const std::string& option : split(command.rejected_options, ',')) {
     if (!context.line.host_options.contains(option)) continue;
     throw UsageError(option == "cache"

@@ -64,6 +64,8 @@ std::vector<Command> fleet_commands();
 std::vector<Command> plugins_commands();
 Command help_command();
 
+// Runs the default command under --watch.
+ExitCode watch_job(const Context& context);
 ExitCode new_plugin(const Context& context);
 // Prints what `COMMAND --help` shows.
 ExitCode show_help(const Context& context, const Command& command);

@@ -41,6 +41,9 @@ std::vector<OptionInfo> general_options() {
           "price", "N",
           "What one core costs for an hour, in any currency. The run, its groups and its findings "
           "then get a price. Memory, accelerators and the driver have no price of their own."),
+      option("watch", "",
+             "Follow a running job until it ends. The screen shows its progress, its running tasks "
+             "and the findings so far. With -o, the file is rewritten instead."),
       option("order-by", "COLUMN[:desc],...",
              "Sort each table that has this column. Give the heading that you see, such as `'core "
              "time'`, or the column's name, such as `core_ns`. Empty cells come last, and each run "

@@ -47,17 +47,23 @@ bool has_content_to_save(const Context& context, const Destination& destination,
                                               : !result.report_names().empty();
 }
 
+}  // namespace
+
+Style style_of(const Context& context, const Destination& destination, const Output& out) {
+  Style style = style_for(out);
+  style.threads = context.engine.pool().cores();
+  style.is_summary = destination.is_summary;
+  style.summary_rows = context.line.limit;
+  return style;
+}
+
 void write_files(const Context& context, const Destination& destination, const Result& result) {
   const auto& [kind, format, path, is_folder, is_summary] = destination;
   Outputs outputs;
   const auto render_to = [&](const std::optional<std::string>& file, const Result& part) {
     if (file) refuse_to_replace_input(*file, result);
     Output& out = outputs.next(file);
-    Style style = style_for(out);
-    style.threads = context.engine.pool().cores();
-    style.is_summary = destination.is_summary;
-    style.summary_rows = context.line.limit;
-    destination.format.render(part, style, out);
+    destination.format.render(part, style_of(context, destination, out), out);
   };
   write_classic_files(result, outputs);
   const bool has_content = !path || has_content_to_save(context, destination, result);
@@ -78,8 +84,6 @@ void write_files(const Context& context, const Destination& destination, const R
   outputs.commit();
   if (!tables.empty()) remove_stale_reports(*path, tables, result, context.engine.catalog());
 }
-
-}  // namespace
 
 ExitCode write_result(const Context& context, const Destination& destination, Result result) {
   context.progress.clear();

@@ -5,6 +5,12 @@
 
 namespace analyzer {
 
+// Returns the style in which the command's result is rendered to `out`.
+Style style_of(const Context& context, const Destination& destination, const Output& out);
+
+// Writes the result without its messages. Throws std::system_error if that fails.
+void write_files(const Context& context, const Destination& destination, const Result& result);
+
 // Writes the result and then prints its messages, which come last so that a long table does not
 // push them out of sight. Throws UsageError rather than overwrite an input.
 ExitCode write_result(const Context& context, const Destination& destination, Result result);

@@ -57,10 +57,14 @@ ExitCode list_reports(const Context& context) {
 }
 
 ExitCode run_analyse(const Context& context) {
-  if (context.line.list_reports) return list_reports(context);
+  if (context.line.list_reports) {
+    if (context.line.watch) throw UsageError("--watch does not apply to --list-reports");
+    return list_reports(context);
+  }
   if (context.line.gate.slowdown) {
     throw UsageError(fmt::format("--fail-on with a percentage needs two runs: {}", compare_usage));
   }
+  if (context.line.watch) return watch_job(context);
   const Destination destination = choose_destination(context, ResultKind::runs);
   const Request request = make_request(context, destination, context.operands);
   try {
@@ -112,7 +116,7 @@ Command analyse_command() {
       .description = {"An INPUT is a job's log: a file, a folder, an archive, or - for standard "
                       "input. It may be compressed, and analyzer detects its format. A result "
                       "that you saved with -o NAME.db or -o NAME.json is an INPUT too."},
-      .options = "plugin,report,format,output,where,order-by,limit",
+      .options = "plugin,report,format,output,where,watch,order-by,limit",
       .rejected_options = "cache"};
 }
 

@@ -22,10 +22,15 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 
 bool is_dumb_terminal() { return environment("TERM") == "dumb"; }
 
-std::optional<std::size_t> terminal_width(int descriptor) {
+// Returns zeros if the size is unknown.
+winsize terminal_size(int descriptor) {
   winsize size{};
-  if (::ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
-  return size.ws_col;
+  return ::ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size : winsize{};
+}
+
+std::optional<std::size_t> terminal_width(int descriptor) {
+  const std::size_t width = terminal_size(descriptor).ws_col;
+  return width > 0 ? std::optional(width) : std::nullopt;
 }
 
 // Ignores a failure, since there is nowhere left to report it.
@@ -38,6 +43,14 @@ void write_to_stderr(std::string_view text) {
 void say(std::string_view level, std::string_view message) {
   write_to_stderr(
       fmt::format("analyzer: {}: {}\n", level, printable(masked(std::string(message)))));
+}
+
+bool can_redraw_standard_output() { return ::isatty(STDOUT_FILENO) != 0 && !is_dumb_terminal(); }
+
+std::size_t terminal_height() {
+  constexpr std::size_t usual_height = 24;
+  const std::size_t height = terminal_size(STDOUT_FILENO).ws_row;
+  return height > 0 ? height : usual_height;
 }
 
 Style style_for(const Output& out) {

@@ -12,6 +12,10 @@ namespace analyzer {
 // Prints "analyzer: <level>: <message>" as one printable line.
 void say(std::string_view level, std::string_view message);
 
+bool can_redraw_standard_output();
+// Returns the number of lines of the terminal on standard output.
+std::size_t terminal_height();
+
 // Enables colour on a terminal, unless $NO_COLOR is set. The width is $COLUMNS or the terminal's.
 Style style_for(const Output& out);
 
@@ -24,6 +28,11 @@ class ProgressBar {
 
   void show(const Progress& progress);
   void clear();
+  // Clears the bar and never shows it again.
+  void disable() {
+    clear();
+    enabled_ = false;
+  }
 
  private:
   using Time = std::chrono::steady_clock;

@@ -55,7 +55,11 @@ void complete_model(analyzer_run& run) {
   info.plugin = run.call.plugin.name;
   info.input = decode_utf8(run.input->path());
   if (info.name.empty()) info.name = decode_utf8(run.input->name());
-  info.complete = !warnings.incomplete();
+  const bool is_growing = run.call.is_watched() && run.model.state() != RunState::ended;
+  info.complete = !warnings.incomplete() && !is_growing;
+  // A format that records only finished tasks shows a gap wherever the others are running.
+  if (is_growing && run.model.state() == RunState::unknown)
+    run.model.waived_rules.emplace_back("idle");
 }
 
 // `library` and `call` must outlive the analysis.
@@ -79,9 +83,11 @@ std::vector<BatchRecords> read_batch_records(const AnalyseJob& job, WorkerContex
   std::vector<BatchRecords> all;
   for (const Unit& unit : job.batch_records) {
     const Library& library = context.use_plugin(job.plugins, 1);
-    std::unique_ptr<analyzer_call> call(
-        new analyzer_call{library.info(), job.options, context.tree, context.activity,
-                          ParseNeeds{.events = true, .event_details = true}, job.threads});
+    std::unique_ptr<analyzer_call> call(new analyzer_call{
+        library.info(), job.options, context.tree, context.activity,
+        ParseNeeds{
+            .events = true, .event_details = true, .is_watched = job.selection.options.is_watched},
+        job.threads});
     try {
       const EntryPtr first = parse_entries(library, *call, unit.entries);
       for (analyzer_run& run : call->runs) {
@@ -201,10 +207,12 @@ RunResult slice_saved_run(const AnalyseJob& job, WorkerContext& context, const R
 
 ParseNeeds needs_of(const ReportSelection& selection, const PluginInfo& plugin) {
   const std::vector<OfferedReport> offered = reports_of(plugin);
+  const bool is_watched = selection.options.is_watched;
   ParseNeeds needs{.reports = selection.select(plugin.name, offered),
                    .classic = selection.classic,
-                   .event_details = selection.options.findings,
-                   .lists_files = selection.lists_files};
+                   .event_details = selection.options.findings || is_watched,
+                   .lists_files = selection.lists_files || is_watched,
+                   .is_watched = is_watched};
   for (const std::string& name : needs.reports) {
     const OfferedReport* report = find_named(offered, name);
     if (!report || report->of_plugin) continue;

@@ -6,6 +6,7 @@
 #include "base/paths.hpp"
 #include "reports/common_reports.hpp"
 #include "reports/price.hpp"
+#include "reports/progress.hpp"
 #include "reports/slice/slice.hpp"
 #include "store/saved_model.hpp"
 
@@ -91,6 +92,7 @@ RunResult analyse_run(RunSource source, const ReportSelection& selection, unsign
   for (const std::string& name : wanted) {
     if (Table* table = find_named(tables, name)) result.reports.push_back(std::move(*table));
   }
+  if (options.is_watched) result.live = measure_progress(model);
   result.info = model.info;
   result.available_reports = available_reports(source);
   result.model = std::move(saved_model);

@@ -185,7 +185,7 @@ class DecodingSource : public Source {
       pending_ = pending_.subspan(step.consumed);
       between_frames_ = step.frame_ended;
       const bool stuck = step.consumed == 0 && step.produced == 0 && !step.frame_ended;
-      if (step.corrupt || stuck) end(step.corrupt || !inner_ended_ ? "corrupt" : "truncated");
+      if (step.corrupt || stuck) end(step.corrupt || !inner_ended_);
       if (step.produced > 0) return step.produced;
     }
     return 0;
@@ -194,6 +194,9 @@ class DecodingSource : public Source {
   std::string damage() const override {
     const std::string cause = inner_->damage();
     return cause.empty() ? damage_ : cause;
+  }
+  bool only_lacks_end() const override {
+    return !is_corrupt_ && (inner_->damage().empty() || inner_->only_lacks_end());
   }
 
  private:
@@ -211,10 +214,11 @@ class DecodingSource : public Source {
     return !pending_.empty();
   }
 
-  void end(std::string_view how) {
+  void end(bool is_corrupt) {
     ended_ = true;
-    damage_ =
-        fmt::format("the {} stream is {} at byte {}", name_, how, bytes_in_ - pending_.size());
+    is_corrupt_ = is_corrupt;
+    damage_ = fmt::format("the {} stream is {} at byte {}", name_,
+                          is_corrupt ? "corrupt" : "truncated", bytes_in_ - pending_.size());
   }
 
   SourcePtr inner_;
@@ -226,6 +230,7 @@ class DecodingSource : public Source {
   bool between_frames_ = false;
   bool inner_ended_ = false;
   bool ended_ = false;
+  bool is_corrupt_ = false;
   std::string damage_;
 };
 

@@ -48,6 +48,7 @@ class FileSource : public Source {
     return fmt::format("the file {} while it was read; its first {} bytes count",
                        has_grown_ ? "grew" : "shrank", bytes_ - left_);
   }
+  bool only_lacks_end() const override { return true; }
 
   std::optional<std::uint64_t> seekable_bytes() const override { return bytes_; }
 

@@ -231,6 +231,9 @@ class BlockSource : public Source {
     if (std::string cause = inner_->damage(); !cause.empty()) return cause;
     return first_damage_ + (damaged_again_ ? ", and again further on" : "");
   }
+  bool only_lacks_end() const override {
+    return !is_corrupt_ && (inner_->damage().empty() || inner_->only_lacks_end());
+  }
 
  private:
   struct Block {
@@ -266,7 +269,10 @@ class BlockSource : public Source {
     const bool lacks_end =
         found == Found::nothing && framing_.needs_end_mark && last_ == Found::block;
     if (found == Found::truncated || lacks_end) note_damage("truncated", block->offset);
-    if (found == Found::corrupt || found == Found::lost) note_damage("corrupt", block->offset);
+    if (found == Found::corrupt || found == Found::lost) {
+      is_corrupt_ = true;
+      note_damage("corrupt", block->offset);
+    }
     if (found == Found::block) unread_ = block->decoded;
     if (found == Found::corrupt) unread_ = "\n";
     last_ = found;
@@ -290,6 +296,7 @@ class BlockSource : public Source {
   bool ended_ = false;
   std::string first_damage_;
   bool damaged_again_ = false;
+  bool is_corrupt_ = false;
   sdk::Ahead<Block> ahead_;  // declared last, so that its threads stop first
 };
 

@@ -22,6 +22,8 @@ class Source {
   virtual std::size_t read(std::span<char> buffer) = 0;
   // After read() has returned 0, returns why bytes were lost, or an empty string if none were.
   virtual std::string damage() const { return {}; }
+  // Returns whether the only damage is at the end, as it is in a file that is still being written.
+  virtual bool only_lacks_end() const { return false; }
 
   // Returns the size of the stream if it supports read_at(), and otherwise nullopt.
   virtual std::optional<std::uint64_t> seekable_bytes() const { return std::nullopt; }
@@ -59,6 +61,7 @@ class CountedSource : public Source {
 
   std::size_t read(std::span<char> buffer) override { return counted(inner_->read(buffer)); }
   std::string damage() const override { return inner_->damage(); }
+  bool only_lacks_end() const override { return inner_->only_lacks_end(); }
   std::optional<std::uint64_t> seekable_bytes() const override { return inner_->seekable_bytes(); }
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const override {
     return counted(inner_->read_at(offset, buffer));
@@ -89,6 +92,7 @@ class PeekedSource : public Source {
 
   std::size_t read(std::span<char> buffer) override;
   std::string damage() const override { return inner_->damage(); }
+  bool only_lacks_end() const override { return inner_->only_lacks_end(); }
   std::optional<std::uint64_t> seekable_bytes() const override;
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const override {
     return inner_->read_at(offset + dropped_, buffer);

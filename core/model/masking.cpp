@@ -123,6 +123,15 @@ void mask_finding(Finding& finding, const Secrets& secrets) {
   }
 }
 
+void mask_live_run(LiveRun& live, const Secrets& secrets) {
+  for (GroupProgress& group : live.groups) {
+    for (std::string* text : {&group.name, &group.label}) secrets.mask(*text);
+  }
+  for (RunningTask& task : live.tasks_running) {
+    for (std::string* text : {&task.name, &task.group, &task.resource}) secrets.mask(*text);
+  }
+}
+
 void mask_run(RunResult& run, const Secrets& secrets) {
   RunInfo& info = run.info;
   for (std::string* text : {&info.input, &info.name, &info.cause}) secrets.mask(*text);
@@ -132,6 +141,7 @@ void mask_run(RunResult& run, const Secrets& secrets) {
   for (std::string& warning : run.warnings) secrets.mask(warning);
   for (Table& table : run.reports) mask_table(table, secrets);
   if (run.model) mask_table(*run.model, secrets);
+  if (run.live) mask_live_run(*run.live, secrets);
   mask_layout(run.classic, secrets);
   for (ClassicFile& file : run.classic_files) mask_layout(file.bytes, secrets);
 }

@@ -22,6 +22,7 @@ struct ReportOptions {
   bool parts_of_run_only = false;   // leave groups and resources out of `parts`, as the screen does
   Slice slice;
   std::optional<double> price;  // the price of one core-hour
+  bool is_watched = false;      // the job may still be running, so say what it is doing
 };
 
 // Returns whether a plugin, an option or a report may have this name.

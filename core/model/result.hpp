@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "base/strings.hpp"
 #include "model/finding.hpp"
+#include "model/live_run.hpp"
 #include "model/report_selection.hpp"
 #include "model/run_info.hpp"
 #include "model/table.hpp"
@@ -35,6 +36,7 @@ struct RunResult {
   std::optional<Table> model;  // see store/saved_model.hpp
   // For drawing a run whose resources have their own clocks: how far each clock is ahead.
   std::map<std::string, std::int64_t> clock_leads_ns;
+  std::optional<LiveRun> live;  // only under ReportOptions::is_watched
 
   // Returns the host's report of this name, never a plugin's, or null.
   const Table* report(std::string_view name) const {

@@ -10,6 +10,7 @@
 
 #include "model/events.hpp"
 #include "model/finding.hpp"
+#include "model/live_run.hpp"
 #include "model/names.hpp"
 #include "model/run_info.hpp"
 #include "model/well_known.hpp"
@@ -92,7 +93,12 @@ struct Run : Records {
   std::vector<Finding> own_findings;      // the findings that the plugin added
   TextMap unavailable_reports;            // the reason for each report that this run cannot give
   std::unordered_map<Name, FormerGroup> former_groups;
+  std::optional<RunState> stated_state;  // set if the plugin said whether the job has ended
 
+  RunState state() const {
+    return stated_state.value_or(info.outcome == Outcome::unknown ? RunState::unknown
+                                                                  : RunState::ended);
+  }
   std::optional<MetricId> find_metric(std::string_view name) const;
   // Finds a metric that the host understands. Both the name and the unit must match.
   std::optional<MetricId> known_metric(well_known::Metric metric) const;

@@ -21,10 +21,10 @@ Terms terms_of(const RunInfo& info) {
 }
 
 bool is_term_attribute(std::string_view key) {
-  return contains(
-      {"task_noun", "group_noun", "slot_noun", "partition_noun", "coordinator_noun", "free_phrase",
-       "compute_time_includes_waits", "blind_spots", "default_cores", "independent_tasks"},
-      key);
+  return contains({"task_noun", "group_noun", "slot_noun", "partition_noun", "coordinator_noun",
+                   "free_phrase", "compute_time_includes_waits", "blind_spots", "default_cores",
+                   "independent_tasks", "running_caveat"},
+                  key);
 }
 
 std::string capitalised(std::string text) {

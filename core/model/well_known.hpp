@@ -13,6 +13,7 @@ constexpr std::string_view marker = "marker";
 constexpr std::string_view cached = "cached";
 constexpr std::string_view step = "step";
 constexpr std::string_view kernel = "kernel";
+constexpr std::string_view ready_task = "ready_task";
 
 // Kinds of group.
 constexpr std::string_view query = "query";
@@ -28,6 +29,10 @@ constexpr const char* compute_time_includes_waits = "compute_time_includes_waits
 constexpr std::string_view batch_job_id = "batch_job_id";
 // An attribute of a step, which names the part of the program that holds most of its idle time.
 constexpr std::string_view idle_in = "idle_in";
+// An attribute of a group, which says how many of its tasks must succeed in all.
+constexpr std::string_view expected_tasks = "expected_tasks";
+// A run attribute, which says how far the list of running tasks can be trusted.
+constexpr const char* running_caveat = "running_caveat";
 
 // The host understands a metric only if both its name and its unit match.
 struct Metric {

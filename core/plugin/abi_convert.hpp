@@ -106,4 +106,10 @@ void for_each_sized(const T* first, std::size_t count, Visit visit) {
   }
 }
 
+template <class Enum>
+Enum enum_from_abi(std::uint32_t given, Enum last) {
+  if (given > static_cast<std::uint32_t>(last)) throw InterfaceViolation("an unknown constant");
+  return static_cast<Enum>(given);
+}
+
 }  // namespace analyzer

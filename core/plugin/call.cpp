@@ -55,14 +55,17 @@ EntryPtr parse_entries(const Library& library, analyzer_call& call,
     const Entry& entry = *handles.emplace_back(call.hold(call.tree.at(address)))->entry;
     call.activity.bytes_expected += entry.stored_bytes().value_or(0);
     if (const std::string damage = entry.archive_damage(); !damage.empty())
-      call.damage.try_emplace(damage, 0);
+      call.damage.try_emplace(damage);
   }
   call.invoke(Step::long_call, [&] {
     return library.descriptor().parse(&host_interface(), &call, handles.data(), handles.size());
   });
-  for (const auto& [message, run] : call.damage) {
-    if (run < call.runs.size())
-      call.runs[run].sink.warnings.add("a file is damaged, or changed", message, true);
+  for (const auto& [message, damage] : call.damage) {
+    if (damage.run >= call.runs.size()) continue;
+    analyzer_run& run = call.runs[damage.run];
+    const bool is_growing = call.is_watched() && run.model.state() != RunState::ended;
+    if (!is_growing || !damage.only_lacks_end)
+      run.sink.warnings.add("a file is damaged, or changed", message, true);
   }
   return handles.front()->entry;
 }

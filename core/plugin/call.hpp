@@ -28,6 +28,8 @@ struct ParseNeeds {
   bool events = false;
   bool event_details = false;  // the events' names, resources, attributes and metrics
   bool lists_files = false;    // the host notes each file that the plugin opens
+  // The input may still be growing. The host also notes each path that the plugin lists or seeks.
+  bool is_watched = false;
 };
 
 }  // namespace analyzer
@@ -59,10 +61,14 @@ struct analyzer_call {
   std::deque<analyzer_run> runs;
   analyzer::Strings files_read;
   std::atomic<bool> looked_at_parent = false;  // the plugin asked for an entry's parent
-  // Maps each problem that the host found in a stream to the index of the run that was open then.
-  std::map<std::string, std::size_t> damage;
-  std::exception_ptr fatal_error;  // fails the call, whatever the plugin returns
+  struct Damage {
+    std::size_t run = 0;  // the index of the run that was open when it was found
+    bool only_lacks_end = false;
+  };
+  std::map<std::string, Damage> damage;  // the problems that the host found in streams
+  std::exception_ptr fatal_error;        // fails the call, whatever the plugin returns
 
+  bool is_watched() const { return needs && needs->is_watched; }
   // Returns a handle that lasts as long as the call, or null for a null entry.
   const analyzer_entry* hold(analyzer::EntryPtr entry);
   // Runs the plugin's callback. A failure throws PluginViolation, UsageError or std::runtime_error.

@@ -57,12 +57,6 @@ class RecordChecker {
   const std::size_t names_;
 };
 
-template <class Enum>
-Enum enum_from_abi(std::uint32_t given, Enum last) {
-  if (given > static_cast<std::uint32_t>(last)) throw InterfaceViolation("an unknown constant");
-  return static_cast<Enum>(given);
-}
-
 std::optional<std::int64_t> not_negative(analyzer_optional number) {
   if (number.known && number.value < 0) throw InterfaceViolation("a negative count");
   return from_abi(number);

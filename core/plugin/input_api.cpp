@@ -27,6 +27,11 @@ class InputCall {
   std::atomic<int>& calls_;
 };
 
+void note_file_read(analyzer_call& call, std::string path) {
+  const std::lock_guard lock(call.mutex);
+  call.files_read.push_back(std::move(path));
+}
+
 analyzer_text entry_name(const analyzer_entry* each) { return to_abi(each->entry->name()); }
 analyzer_text entry_path(const analyzer_entry* each) { return to_abi(each->entry->path()); }
 std::int32_t is_folder(const analyzer_entry* each) { return each->entry->is_folder(); }
@@ -44,8 +49,12 @@ const analyzer_entry* parent(analyzer_call* call, const analyzer_entry* entry) {
 
 const analyzer_entry* find(analyzer_call* call, const analyzer_entry* folder, analyzer_text path) {
   const InputCall input_call(*call);
-  return guarded_value(
-      nullptr, [&] { return call->hold(find_below(folder->entry, split(view_of(path), '/'))); });
+  return guarded_value(nullptr, [&] {
+    // A file that is missing now may be the one by which the job announces its end.
+    if (call->is_watched())
+      note_file_read(*call, path_below(folder->entry->path(), string_of(path)));
+    return call->hold(find_below(folder->entry, split(view_of(path), '/')));
+  });
 }
 
 const analyzer_entry* at_path(analyzer_call* call, analyzer_text path) {
@@ -64,6 +73,7 @@ analyzer_status list(analyzer_call* call, const analyzer_entry* folder,
                      const analyzer_entry* const** entries, std::size_t* count) {
   const InputCall input_call(*call);
   return guarded(nullptr, [&] {
+    if (call->is_watched()) note_file_read(*call, folder->entry->path());
     std::vector<const analyzer_entry*> listing;
     for (EntryPtr& child : folder->entry->children())
       listing.push_back(call->hold(std::move(child)));
@@ -77,10 +87,7 @@ analyzer_status open(analyzer_call* call, const analyzer_entry* file, std::uint3
                      analyzer_stream** stream) {
   const InputCall input_call(*call);
   return guarded(nullptr, [&] {
-    if (call->needs && call->needs->lists_files) {
-      const std::lock_guard lock(call->mutex);
-      call->files_read.push_back(file->entry->path());
-    }
+    if (call->needs && call->needs->lists_files) note_file_read(*call, file->entry->path());
     const Content content = mode == ANALYZER_OPEN_BINARY ? Content::binary : Content::text;
     *stream = new analyzer_stream{
         *call, file->entry,
@@ -92,8 +99,10 @@ void note_damage(analyzer_stream& stream) {
   const std::string damage = stream.source->damage();
   if (damage.empty()) return;
   const std::lock_guard lock(stream.call.mutex);
-  stream.call.damage.try_emplace(display_path(stream.file->path()) + ": " + damage,
-                                 std::max<std::size_t>(stream.call.runs.size(), 1) - 1);
+  stream.call.damage.try_emplace(
+      display_path(stream.file->path()) + ": " + damage,
+      analyzer_call::Damage{std::max<std::size_t>(stream.call.runs.size(), 1) - 1,
+                            stream.source->only_lacks_end()});
 }
 
 // Damage is assigned to the run that is open at closing, as a plugin may read far ahead of parsing.

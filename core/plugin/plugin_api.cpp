@@ -83,6 +83,15 @@ std::int32_t wants_details(analyzer_call* call) {
   return call->needs && call->needs->event_details;
 }
 
+std::int32_t is_watched(analyzer_call* call) { return call->is_watched(); }
+
+analyzer_status set_state(analyzer_run* run, std::uint32_t state) {
+  return guarded(&run->call, [&] {
+    const std::lock_guard lock(run->mutex);
+    run->model.stated_state = enum_from_abi(state, RunState::ended);
+  });
+}
+
 analyzer_text mask(analyzer_text setting, analyzer_text text) {
   thread_local std::string kept;
   analyzer_call* call = running_call;
@@ -152,6 +161,8 @@ const void* ability(analyzer_text name) {
                                                 with_handles<allowed_threads>};
   static constexpr analyzer_details_api details{sizeof(analyzer_details_api),
                                                 with_handles<wants_details>};
+  static constexpr analyzer_watch_api watch{sizeof(analyzer_watch_api), with_handles<is_watched>,
+                                            with_handles<set_state>};
   static constexpr analyzer_secrets_api secrets{sizeof(analyzer_secrets_api), mask, learn};
   static constexpr analyzer_mapping_api mapping{
       sizeof(analyzer_mapping_api), [](analyzer_call* call) { return to_abi(call->plugin.path); }};
@@ -165,6 +176,7 @@ const void* ability(analyzer_text name) {
     if (view_of(name) == ANALYZER_ABILITY_DIAGNOSIS) return &diagnosis_api;
     if (view_of(name) == ANALYZER_ABILITY_TUNING) return &tuning_api;
     if (view_of(name) == ANALYZER_ABILITY_THREADS) return &threads;
+    if (view_of(name) == ANALYZER_ABILITY_WATCH) return &watch;
     return view_of(name) == ANALYZER_ABILITY_PARALLEL ? &parallel : nullptr;
   });
 }

@@ -17,6 +17,7 @@ struct Style {
   // Whether to show a short summary in place of whole tables, as when no report is named.
   bool is_summary = false;
   std::optional<std::size_t> summary_rows;  // the length of the summary's lists, from --limit
+  std::optional<std::size_t> height;  // the lines that the summary of a running job should fit
 };
 
 struct Format {

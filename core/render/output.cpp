@@ -60,7 +60,7 @@ void Output::write(std::string_view bytes) {
 }
 
 void Output::write_trusted(std::string_view bytes) {
-  if (buffer_.size() + bytes.size() > buffer_bytes) return flush(bytes);
+  if (!is_in_memory_ && buffer_.size() + bytes.size() > buffer_bytes) return flush(bytes);
   buffer_ += bytes;
 }
 

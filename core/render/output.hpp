@@ -19,7 +19,14 @@ class Output {
   // at all. A device or FIFO is written directly.
   explicit Output(const std::optional<std::string>& path = std::nullopt);
 
+  // Collects what is written, for text(). It is escaped as for a terminal if `is_for_terminal`.
+  struct InMemory {
+    bool is_for_terminal = false;
+  };
+  explicit Output(InMemory kind) : is_terminal_(kind.is_for_terminal), is_in_memory_(true) {}
+
   bool is_terminal() const { return is_terminal_; }
+  const std::string& text() const { return buffer_; }
 
   // On a terminal, control characters are shown as escapes, since they may come from an input.
   void write(std::string_view bytes);
@@ -35,6 +42,7 @@ class Output {
 
   FileDescriptor file_;
   bool is_terminal_ = false;
+  bool is_in_memory_ = false;
   bool reader_gone_ = false;
   std::string buffer_;
   std::optional<UnfinishedFile> unfinished_;

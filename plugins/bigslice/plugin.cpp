@@ -28,6 +28,8 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   const sdk::Entry& file = unit.front();
   if (file.is_folder()) throw file.error("it holds no bigslice trace");
   sdk::Run run = call.open_run();
+  // bigslice writes its trace when the session ends.
+  run.set_state(sdk::RunState::ended);
   set_terms(run);
   Session session(file, run, call.wants_classic() || call.wants_report("ops"));
   std::optional<Model> model;

@@ -181,7 +181,11 @@ class JobReader {
 
   void warn_if_running_or_mismatched() {
     const std::int64_t unfinished = std::ssize(job_.items.all) - job_.items.finished();
-    if (has_running_lists_ && !job_.history && unfinished > 0) {
+    const bool may_be_running = has_running_lists_ && !job_.history;
+    if (!job_.history && !may_be_running) run_.set_state(sdk::RunState::ended);
+    if (may_be_running && unfinished > 0 && input_.is_watched()) {
+      run_.set_state(sdk::RunState::running);
+    } else if (may_be_running && unfinished > 0) {
       warn("the job is still running, or was stopped",
            fmt::format("{} of {} work items are unfinished, and are timed up to {}", unfinished,
                        job_.items.all.size(), options_.now_ms ? "--now" : "the latest record"),

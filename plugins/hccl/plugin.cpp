@@ -79,6 +79,8 @@ void set_terms(const sdk::Run& run) {
 
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
+  // The profiler writes its files when it stops.
+  run.set_state(sdk::RunState::ended);
   set_terms(run);
   // These rules do not fit: one type of operator mixes messages of bytes and of gigabytes and
   // includes waiting for other ranks, and the gaps between operators are computing, not idle time.

@@ -47,7 +47,8 @@ class JsonFile {
       if (!ending.cause.empty()) {
         if (walk_.records.empty()) throw request_.file.error(ending.cause, ending.place);
         is_damaged_ = true;
-        sink_.add_loss(ending.place, "the rest of the JSON is skipped", ending.cause);
+        if (!is_being_written(ending))
+          sink_.add_loss(ending.place, "the rest of the JSON is skipped", ending.cause);
       }
       hand_over({});
     }
@@ -65,10 +66,17 @@ class JsonFile {
     return names;
   }
 
+  // `ending` is that of the file's last document.
+  bool is_being_written(const json::Ending& ending) const {
+    return ending.state == json::Ending::truncated && request_.file.is_watched();
+  }
+
   // A series may also begin with a damaged line. A single document that is damaged differs in that
   // its first line opens a list or an object, or ends a member.
   bool is_series(const json::Ending& ending) const {
     if (ending.state == json::Ending::complete) return false;
+    // sdk::Lines would leave out a second line that is half written.
+    if (ending.state == json::Ending::trailing_text && request_.file.is_watched()) return true;
     sdk::Lines lines(request_.file.open_text());
     const std::string_view first = lines.next().value_or("");
     const bool goes_on = first.starts_with('[') || first.ends_with('[') || first.ends_with('{') ||
@@ -89,23 +97,24 @@ class JsonFile {
     std::int64_t first_line = 1;
     while (const auto line = lines.next()) {
       if (line->starts_with('{')) {
-        read_document(document, first_line);
+        read_document(document, first_line, false);
         document.clear();
         first_line = lines.place().line.value_or(0);
       }
       document.append(*line).append("\n");
     }
-    read_document(document, first_line);
+    read_document(document, first_line, true);
   }
 
-  void read_document(std::string_view text, std::int64_t first_line) {
+  void read_document(std::string_view text, std::int64_t first_line, bool is_last) {
     walk_.start();
     const json::Ending ending = walk_.reader().read_text(text);
     if (ending.state != json::Ending::complete && ending.state != json::Ending::empty) {
       const std::int64_t lines_in =
           ending.state == json::Ending::truncated ? 1 : ending.place.line.value_or(1);
       is_damaged_ = true;
-      sink_.add_loss({first_line + lines_in - 1}, "skipped damaged JSON", ending.cause);
+      if (!is_last || !is_being_written(ending))
+        sink_.add_loss({first_line + lines_in - 1}, "skipped damaged JSON", ending.cause);
     }
     hand_over({first_line});
   }

@@ -64,9 +64,14 @@ void read_table(const RowRequest& request, RowSink& sink) {
     indices.push_back(index_among(headings, request.input, column.name));
 
   std::vector<std::string_view> cells(indices.size());
-  while (rows.next()) {
+  for (bool has_row = rows.next(); has_row;) {
     if (!rows.problem().empty()) {
-      sink.add_loss(rows.place(), "skipped a row", rows.problem());
+      const std::string problem = rows.problem();
+      const sdk::Place place = rows.place();
+      has_row = rows.next();
+      // The last row may span lines that are yet to be written.
+      const bool may_go_on = !has_row && !request.input.layout.multiline_columns.empty();
+      if (!may_go_on || !request.file.is_watched()) sink.add_loss(place, "skipped a row", problem);
       continue;
     }
     const std::span<const std::string_view> all = rows.cells();
@@ -74,6 +79,7 @@ void read_table(const RowRequest& request, RowSink& sink) {
       if (indices[i]) cells[i] = all[*indices[i]];
     }
     sink.add_row(cells, rows.place(), 0);
+    has_row = rows.next();
   }
 }
 

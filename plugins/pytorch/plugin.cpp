@@ -33,6 +33,8 @@ void set_settings(const DistributedInfo& info, const sdk::Run& run) {
 
 void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
+  // The profiler writes a trace when it stops.
+  run.set_state(sdk::RunState::ended);
   RankTraces ranks = read_ranks(unit, run);
   warn_of_gaps(unit.front(), ranks, run);
   set_terms(ranks, run);

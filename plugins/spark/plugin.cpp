@@ -127,6 +127,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
       Application& app = apps.emplace_back(std::ssize(apps) + 1, log.input.path(), request.needs);
       read_application(log, stream, request, app, *run);
       describe_run(app, log.input, *run);
+      if (log.input.is_watched()) describe_state(app, log, *run);
       // If parts of the log are missing, an idle period may only be a gap in the log.
       if (std::ranges::any_of(log.warnings, &Log::Warning::incomplete)) run->waive_rule("idle");
       for (const View* view : request.history_views) write_table(*view, {&app, 1}, *run);

@@ -62,6 +62,8 @@ class GroupWriter {
     }
   }
 
+  void expect_job(std::string_view type) { ++used_[type].expected_jobs; }
+
   // `group` may hold totals and measures.
   void write(std::string_view name, sdk::Group group = {}) {
     const JobType& type = types_.at(name);
@@ -77,6 +79,7 @@ class GroupWriter {
  private:
   struct Used {
     double peak_kib = 0, time_s = 0, clock_s = 0;
+    std::int64_t expected_jobs = 0;
   };
 
   // A container's processes are children of Docker's daemon, so Toil sees only its own worker wait.
@@ -95,6 +98,7 @@ class GroupWriter {
     const Used& used = used_[name];
     if (used.peak_kib > 0)
       add(peak_memory_attribute, fmt::format("{:.0f}", used.peak_kib / kib_per_mib));
+    if (used.expected_jobs > 0) add("expected_tasks", std::to_string(used.expected_jobs));
     if (is_runner_job(name, language_)) add("has_no_request", "true");
     if (may_run_in_docker(used))
       add("usage_doubt",
@@ -114,8 +118,13 @@ class GroupWriter {
 void write_groups(const Store& store, const JobTypes& types, sdk::Run& run) {
   GroupWriter groups(types, run);
   for (const StatsFile& file : store.files) {
-    for (const Job& job : file.jobs) groups.note_usage(job.type, job.usage);
+    for (const Job& job : file.jobs) {
+      groups.note_usage(job.type, job.usage);
+      if (store.state == sdk::RunState::running && job.succeeded != false)
+        groups.expect_job(job.type);
+    }
   }
+  for (const PendingJob& job : store.pending_jobs) groups.expect_job(job.type);
   for (const auto& [name, type] : types) groups.write(name);
 }
 
@@ -145,11 +154,17 @@ void write_settings(const Settings& settings, sdk::Run& run) {
   if (settings.default_memory) run.set_attribute("default_memory_bytes", *settings.default_memory);
 }
 
-std::string_view name_of_job(const Job& job, const JobTypes& types) {
-  if (job.disk_report && !job.disk_report->unit_name.empty()) return job.disk_report->unit_name;
+std::string_view name_of_job(const std::string& type_name, std::string_view unit_name,
+                             const JobTypes& types) {
+  if (!unit_name.empty()) return unit_name;
   // The label of a scattered job lacks its index.
-  const JobType& type = types.at(job.type);
-  return type.scatter.empty() ? type.label : job.type;
+  const JobType& type = types.at(type_name);
+  return type.scatter.empty() ? type.label : type_name;
+}
+
+std::string_view name_of_job(const Job& job, const JobTypes& types) {
+  return name_of_job(job.type, job.disk_report ? std::string_view(job.disk_report->unit_name) : "",
+                     types);
 }
 
 // Toil does not record which job made a run fail. It is taken to be the last that failed, among
@@ -207,6 +222,19 @@ void write_events(const Store& store, const JobTypes& types, sdk::Run& run) {
              .status = file.worker_failed() ? sdk::Status::failed : sdk::Status::ok,
              .measures = std::span<const sdk::Measure>(metrics.of(file.usage, store))});
   }
+}
+
+void write_ready_jobs(const Store& store, const JobTypes& types, sdk::Run& run) {
+  for (const PendingJob& job : store.pending_jobs) {
+    if (!job.ready_ns) continue;
+    run.add({.kind = run.name("ready_task"),
+             .name = name_of_job(job.type, job.unit_name, types),
+             .group = run.name(job.type),
+             .start_ns = job.ready_ns,
+             .status = sdk::Status::unfinished});
+  }
+  run.set_attribute("running_caveat",
+                    "Toil does not record when a job leaves the queue, so its wait is included.");
 }
 
 // Returns the first job's start, or nullopt unless every job has a possible start.
@@ -282,10 +310,13 @@ void write_model(const Store& store, sdk::Run& run) {
   // jobs may span longer.
   sdk::Figure wall_ns = rounded(leader_total(store, &StatsFile::total_time_s), ns_per_s);
   if (wall_ns) wall_ns = std::max(*wall_ns, store.jobs_span_ns);
+  // The leader that is running after a restart has no record yet.
+  if (store.state == sdk::RunState::running) wall_ns.reset();
   std::vector<std::string_view> type_names;
   for (const StatsFile& file : store.files) {
     for (const Job& job : file.jobs) type_names.push_back(job.type);
   }
+  for (const PendingJob& job : store.pending_jobs) type_names.push_back(job.type);
   const JobTypes types = describe_job_types(type_names);
   run.describe(
       {.name = store.name,
@@ -299,6 +330,7 @@ void write_model(const Store& store, sdk::Run& run) {
   for (const auto& [key, value] : store.other_settings) run.set_setting(key, value);
   write_groups(store, types, run);
   write_events(store, types, run);
+  if (store.state == sdk::RunState::running) write_ready_jobs(store, types, run);
 
   const sdk::Figure start_ns = first_start_ns(store);
   write_terms(types, start_ns ? "" : "the time between jobs, why a job failed, ", run);

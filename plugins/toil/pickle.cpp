@@ -21,11 +21,13 @@ struct Item;
 // Only entries with a string key are kept.
 using Dict = std::map<std::string_view, Item>;
 
-// Stands for any value that is not needed here, such as a list, a class or an object.
+using List = std::vector<Item>;  // also stands for a set
+
+// Stands for any value that is not needed here, such as a tuple, a class or an object.
 struct Opaque {};
 
 // An item owns no other items, so shared references and cycles in a pickle cost nothing.
-struct Item : std::variant<Opaque, std::string_view, std::int64_t, double, Dict*> {
+struct Item : std::variant<Opaque, std::string_view, std::int64_t, double, Dict*, List*> {
   using variant::variant;
 };
 
@@ -38,7 +40,7 @@ class Unpickler {
     for (char code = take(1)[0]; code != '.'; code = take(1)[0]) {
       const auto opcode = static_cast<unsigned char>(code);
       if (!push_scalar(opcode) && !push_opaque(opcode) && !handle_dict(opcode) &&
-          !handle_stack_or_memo(opcode)) {
+          !handle_list(opcode) && !handle_stack_or_memo(opcode)) {
         fail(fmt::format("it has the unknown opcode 0x{:02x}", opcode));
       }
     }
@@ -152,7 +154,7 @@ class Unpickler {
   bool push_opaque(unsigned char opcode) {
     // clang-format off
     switch (opcode) {
-      case ']': case ')': case 0x8f: case 0x97: return push();  // empty list, tuple, set; buffer
+      case ')':  case 0x97: return push();                      // EMPTY_TUPLE, NEXT_BUFFER
       case 'C':  take_counted(1); return push();                // SHORT_BINBYTES
       case 'B':  take_counted(4); return push();                // BINBYTES
       case 0x8e: case 0x96: take_counted(8); return push();     // BINBYTES8, BYTEARRAY8
@@ -166,9 +168,24 @@ class Unpickler {
       case 0x85: case 'Q': case 0x98: return drop(1) && push();                 // TUPLE1...
       case 0x86: case 0x93: case 0x81: case 'R': return drop(2) && push();      // NEWOBJ, REDUCE...
       case 0x87: case 0x92: return drop(3) && push();                           // TUPLE3, NEWOBJ_EX
-      case 'a':  return drop(1);                                // APPEND
-      case 'e': case 0x90: pop_to_mark(); return true;          // APPENDS, ADDITEMS
       default:   return false;
+    }
+    // clang-format on
+  }
+
+  bool append_items(const List& items) {
+    if (List* const* list = std::get_if<List*>(&top()))
+      (*list)->insert((*list)->end(), items.begin(), items.end());
+    return true;
+  }
+
+  bool handle_list(unsigned char opcode) {
+    // clang-format off
+    switch (opcode) {
+      case ']': case 0x8f: return push(&lists_.emplace_back());  // EMPTY_LIST, EMPTY_SET
+      case 'a':            return append_items({pop()});         // APPEND
+      case 'e': case 0x90: return append_items(pop_to_mark());   // APPENDS, ADDITEMS
+      default:             return false;
     }
     // clang-format on
   }
@@ -243,16 +260,37 @@ class Unpickler {
   std::vector<std::size_t> marks_;
   std::unordered_map<std::uint64_t, Item> memo_;
   std::deque<Dict> dicts_;
+  std::deque<List> lists_;
   const Dict* state_ = nullptr;
 };
 
+// This is longer than any setting. Without a limit, many keys could each copy one huge string.
+constexpr std::size_t longest_text = 4096;
+
+// A pickle can refer to one list or text many times, so the copies stop at `most_bytes`.
+std::vector<std::vector<std::string>> text_lists_in(const List& outer, std::size_t most_bytes) {
+  std::vector<std::vector<std::string>> lists;
+  std::size_t bytes = 0;
+  for (const Item& item : outer) {
+    List* const* inner = std::get_if<List*>(&item);
+    if (!inner) continue;
+    std::vector<std::string>& texts = lists.emplace_back();
+    for (const Item& element : **inner) {
+      const auto* text = std::get_if<std::string_view>(&element);
+      bytes += 1 + (text ? text->size() : 0);
+      if (bytes > most_bytes) return lists;
+      if (text) texts.emplace_back(*text);
+    }
+  }
+  return lists;
+}
+
 }  // namespace
 
-std::map<std::string, std::string> pickled_attributes(std::string_view pickle) {
-  // This is longer than any setting. Without a limit, many keys could each copy one huge string.
-  constexpr std::size_t longest_text = 4096;
+PickledObject unpickle(std::string_view pickle, std::string_view lists_name) {
   Unpickler unpickler(pickle);
-  std::map<std::string, std::string> attributes;
+  PickledObject object;
+  auto& attributes = object.attributes;
   for (const auto& [key, item] : unpickler.run()) {
     const std::string name(key);
     if (const auto* text = std::get_if<std::string_view>(&item)) {
@@ -261,9 +299,11 @@ std::map<std::string, std::string> pickled_attributes(std::string_view pickle) {
       attributes[name] = std::to_string(*integer);
     } else if (const auto* real = std::get_if<double>(&item)) {
       attributes[name] = python_float(*real);
+    } else if (List* const* list = std::get_if<List*>(&item); list && key == lists_name) {
+      object.text_lists = text_lists_in(**list, 2 * pickle.size());
     }
   }
-  return attributes;
+  return object;
 }
 
 }  // namespace toil

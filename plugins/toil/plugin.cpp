@@ -39,6 +39,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   // This rule does not apply, since a worker is a process on an unknown host.
   run.waive_rule("slow_resource");
   if (!input.is_folder()) {
+    run.set_state(sdk::RunState::ended);
     const Summary saved = read_saved(input, run);
     mark_record_reports_unavailable(run);
     if (call.wants_events()) write_model(saved, run);
@@ -52,6 +53,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
         "files under stats/");
   }
   const Store store = read_store(*layout, input, call.wants_report("messages"), run);
+  run.set_state(store.state);
   if (call.wants_events()) write_model(store, run);
   write_record_reports(call, store, run);
   if (call.wants_classic() || wants_summary_reports(call)) {

@@ -44,6 +44,13 @@ struct Job {
   std::string failure;  // why the attempt failed, if its log is still in the store
 };
 
+// A job that a running workflow has yet to finish.
+struct PendingJob {
+  std::string type;
+  std::string unit_name;
+  sdk::Figure ready_ns;  // since when it may run; nullopt while it waits for other jobs
+};
+
 struct Message {
   sdk::Figure level;
   std::string text;
@@ -62,6 +69,7 @@ struct StatsFile {
 
   std::optional<double> total_time_s;
   std::optional<double> total_clock_s;
+  sdk::Figure leader_end_ns;  // the time stamp of a leader's file
 
   // A failed worker has recorded the cores of its first job, but not its final time.
   bool worker_failed() const { return usage.requested_cores && !usage.time_s; }
@@ -105,7 +113,9 @@ struct Store {
   std::string workflow_id;
   std::int64_t restarts = 0;  // a lower bound, from what the store shows
   std::int64_t jobs_span_ns = 0;
-  std::vector<StatsFile> files;  // sorted by name
+  std::vector<StatsFile> files;                // sorted by name
+  std::vector<PendingJob> pending_jobs;        // only under --watch
+  sdk::RunState state = sdk::RunState::ended;  // likewise
   bool has_skipped_files = false;
   double default_cores = 1;
 

@@ -118,6 +118,7 @@ std::optional<StatsFile> StatsFileReader::read(const sdk::Entry& entry, sdk::Sin
     sink.warn({.file = entry, .cause = "a job has no class_name, and is listed as (unnamed)"});
   }
   attach_disk_reports();
+  if (file_.total_time_s) file_.leader_end_ns = entry.modified_ns();
   return std::move(file_);
 }
 

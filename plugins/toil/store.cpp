@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "toil/failure_log.hpp"
+#include "toil/pending_jobs.hpp"
 #include "toil/pickle.hpp"
 #include "toil/stats_file.hpp"
 #include "toil/summary.hpp"
@@ -172,7 +173,7 @@ std::map<std::string, std::string> read_config(const std::optional<sdk::Entry>& 
   try {
     const std::string pickle = config->open_binary().read_up_to(max_bytes + 1);
     if (pickle.size() > max_bytes) throw sdk::Error(sdk::limits().too_long("what it may hold"));
-    auto attributes = pickled_attributes(pickle);
+    auto attributes = unpickle(pickle).attributes;
     if (!attributes.contains("defaultCores")) throw sdk::Error("it has no defaultCores");
     return attributes;
   } catch (const sdk::Error& error) {
@@ -203,6 +204,31 @@ void load_settings(const std::map<std::string, std::string>& config, Store& stor
 sdk::Outcome outcome_of(const sdk::Entry& top) {
   if (top.find("files/shared/succeeded.log")) return sdk::Outcome::succeeded;
   return top.find("files/shared/failed.log") ? sdk::Outcome::failed : sdk::Outcome::unknown;
+}
+
+// Each leader writes pid.log when it starts. When it ends, it writes its record, and then the file
+// that gives the outcome unless it was interrupted. Files that are older than pid.log are those of
+// the attempt before a restart.
+void read_state(const std::optional<sdk::Entry>& top, Store& store, sdk::Sink& sink) {
+  const auto modified_ns = [&](const char* path) {
+    const auto file = top ? top->find(path) : std::nullopt;
+    return file ? file->modified_ns() : std::nullopt;
+  };
+  // Copying a store mixes up its time stamps, so rely on them only after a restart.
+  const std::int64_t start_ns =
+      store.restarts > 0 ? modified_ns("files/shared/pid.log").value_or(0) : 0;
+  const auto records_since = [&](std::int64_t time_ns) {
+    return std::ranges::count_if(
+        store.files, [&](const StatsFile& file) { return file.leader_end_ns >= time_ns; });
+  };
+  const bool has_record = records_since(start_ns) > 0 || records_since(0) > store.restarts;
+  const bool has_outcome = modified_ns("files/shared/succeeded.log") ||
+                           modified_ns("files/shared/failed.log") >= start_ns;
+  if (has_outcome) return;
+  if (has_record) return sink.warn({.cause = "the outcome is not recorded", .incomplete = true});
+  store.state = sdk::RunState::running;
+  store.outcome = sdk::Outcome::unknown;
+  if (top) store.pending_jobs = read_pending_jobs(*top);
 }
 
 // Counts restarts from the leaders' records, in case config.pickle does not count them. A killed
@@ -289,10 +315,11 @@ Store read_store(const StoreLayout& layout, const sdk::Entry& input, bool keep_m
     found.leader = found.leader || file.total_time_s;
     found.failed_workers = found.failed_workers || file.worker_failed();
   }
-  warn_if_incomplete(input, found, sink);
+  if (input.is_watched()) read_state(layout.top, store, sink);
+  if (store.state == sdk::RunState::ended) warn_if_incomplete(input, found, sink);
   store.jobs_span_ns = span_of_jobs_ns(store);
   count_restarts(store);
-  if (store.restarts > 0) {
+  if (store.restarts > 0 && store.state == sdk::RunState::ended) {
     sink.warn({.file = input,
                .cause = "the workflow was restarted",
                .detail = "its wall time covers all its jobs and the pause, while Toil's total run "

@@ -1,5 +1,6 @@
 // Finds and reads a file job store, of any layout since Toil 3.21. It never writes, so it works
-// beside a running leader, and it never walks jobs/ or files/, which can hold terabytes.
+// beside a running leader, and it never walks files/, which can hold terabytes. Only a watch reads
+// jobs/.
 #pragma once
 
 #include <optional>

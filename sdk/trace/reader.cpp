@@ -93,6 +93,7 @@ bool Reader::read(sdk::Sink& sink, unsigned threads, OnEvent on_event) {
     sink.warn(
         {file_, {.offset = offset}, "a backslash begins no escape; each such is read as '/'"});
   }
+  lacks_end_ = ending.state == json::Ending::truncated;
   return check_ending(ending, sink);
 }
 
@@ -108,7 +109,8 @@ bool Reader::check_ending(const json::Ending& ending, sdk::Sink& sink) const {
     throw file_.error(has_list_ ? "it is no trace: no element has a \"ph\""
                                 : "it is no trace: the JSON has no traceEvents array");
   }
-  if (!is_whole) sink.warn({file_, ending.place, ending.cause, {}, true});
+  if (!is_whole && !(is_truncated && file_.is_watched()))
+    sink.warn({file_, ending.place, ending.cause, {}, true});
   return is_whole;
 }
 

@@ -4,6 +4,7 @@
 #include "render/formats.hpp"
 #include "render/html/pictures.hpp"
 #include "render/text/comparison.hpp"
+#include "render/text/live_screen.hpp"
 #include "render/text/sentences.hpp"
 #include "render/text/time_summary.hpp"
 
@@ -46,6 +47,7 @@ Json run_verdict_json(const RunResult& run) {
       run.findings, [](const Finding& each) { return each.severity > Severity::info; });
   Strings sentences = no_problem_sentences(run, overview);
   Strings headline{failure.empty() ? outcome_sentence(info, overview) : failure};
+  if (run.live) headline = {progress_sentences(run)};
   if (!sentences.empty()) {
     headline.push_back(sentences.front());
     sentences.erase(sentences.begin());
@@ -57,7 +59,7 @@ Json run_verdict_json(const RunResult& run) {
                        " a look.");
   }
   std::erase(headline, "");
-  Strings cautions{slice_sentence(info.slice), info.complete ? "" : incomplete_sentence,
+  Strings cautions{slice_sentence(info.slice), info.complete || run.live ? "" : incomplete_sentence,
                    run.report("events")
                        ? ""
                        : "It has totals and no single events, so some pictures are missing."};
@@ -190,7 +192,11 @@ void render_html(const Result& result, const Style& /*style*/, Output& out) {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
 <link rel="icon" href="data:,">
 <title>analyzer</title>
-<style>)");
+)");
+  // --watch is about to replace the file. The last page that it writes no longer reloads itself.
+  if (std::ranges::any_of(result.runs, [](const RunResult& run) { return run.live.has_value(); }))
+    out.write("<meta http-equiv=\"refresh\" content=\"10\">\n");
+  out.write("<style>");
   out.write(analyzer_page_style);
   out.write(R"(</style>
 </head>

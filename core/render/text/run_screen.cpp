@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/human_units.hpp"
+#include "render/text/live_screen.hpp"
 #include "render/text/run_tables.hpp"
 #include "render/text/sentences.hpp"
 #include "render/text/shortening.hpp"
@@ -20,6 +21,7 @@ constexpr std::size_t default_findings = 3;
 // Findings beyond this many lines show only their titles, which keeps the screen within about 40
 // lines.
 constexpr std::size_t most_finding_lines = 14;
+constexpr std::size_t least_height_to_explain = 36;
 // A cause with less of the wall time than this is left to --report=wall_time.
 constexpr double least_cause_share = 0.02;
 
@@ -54,32 +56,55 @@ class RunScreen {
   RunScreen(const RunResult& run, const Screen& screen) : run_(run), screen_(screen) {}
 
   void draw() const {
+    if (run_.live) return draw_live();
     if (run_.report("overview")) {
       draw_outcome();
-      // Without a wall time, the groups' table is what says where the time went.
-      const bool has_account = !run_.info.has_independent_tasks() && !is_null(overview_["wall_ns"]);
-      has_account ? draw_wall_time() : screen_.heading("What ran");
+      has_account() ? draw_wall_time() : screen_.heading("What ran");
       screen_.paragraph(costliest_query_sentence(run_, overview_), Colour::plain, 2);
       screen_.paragraph(join(work_sentences(run_, overview_), " "), Colour::plain, 2);
       draw_findings();
-      write_run_tables(run_, screen_, has_account ? default_groups : groups_without_account);
+      draw_tables();
     }
     screen_.heading(more_reports(run_.available_reports, std::max(screen_.width(), default_width)),
                     Colour::dim);
   }
 
  private:
-  void draw_outcome() const {
+  // Without a wall time, the groups' table is what says where the time went.
+  bool has_account() const {
+    return !run_.info.has_independent_tasks() && !is_null(overview_["wall_ns"]);
+  }
+
+  void draw_tables() const {
+    write_run_tables(run_, screen_, has_account() ? default_groups : groups_without_account);
+  }
+
+  // The most urgent parts come first, since a short terminal loses the last lines.
+  void draw_live() const {
+    draw_title();
+    write_live_status(run_, screen_);
+    if (overview_.integer("tasks") == 0) return;
+    draw_findings();
+    if (has_account()) draw_wall_time();
+    draw_tables();
+  }
+
+  void draw_title() const {
     const RunInfo& info = run_.info;
     const std::string plugin = " (" + info.plugin + ")";
     const std::string title =
         printable(run_.label.find(info.name) != std::string::npos ? run_.label
                                                                   : info.name + ": " + run_.label);
     const std::size_t title_width = screen_.width() - std::min(screen_.width(), plugin.size());
-    screen_.paragraph(failure_sentence(info, overview_), Colour::red);
     screen_.out.write_trusted(coloured(elide(title, title_width), Colour::bold, screen_.style) +
                               plugin + "\n");
     screen_.paragraph(slice_sentence(info.slice), Colour::yellow);
+  }
+
+  void draw_outcome() const {
+    const RunInfo& info = run_.info;
+    screen_.paragraph(failure_sentence(info, overview_), Colour::red);
+    draw_title();
     screen_.paragraph(outcome_sentence(info, overview_),
                       info.outcome == Outcome::succeeded ? Colour::green : Colour::plain);
     if (!info.complete) screen_.paragraph(incomplete_sentence, Colour::yellow);
@@ -88,7 +113,7 @@ class RunScreen {
   void draw_wall_time() const {
     std::vector<TimeSpent> causes = summarise_wall_time(run_);
     std::erase_if(causes, [](const TimeSpent& each) { return each.share < least_cause_share; });
-    screen_.heading("Where the time went");
+    screen_.heading(run_.live ? "Where the time has gone so far" : "Where the time went");
     if (!run_.report("wall_time") && !run_.saved_in.empty())
       screen_.footnote("This file lacks the report wall_time. Analyse the log again to get it.");
     std::size_t cause_width = 0;
@@ -122,7 +147,13 @@ class RunScreen {
                           [](const Row& each) { return each.text("kind") != "overprovisioned"; });
     shown.resize(std::min(shown.size(), screen_.row_limit(default_findings)));
     const std::string hint = help_hint(shown);
-    screen_.heading(hint.empty() ? "Findings" : "Findings (" + hint + ")");
+    const std::string title = run_.live ? "Findings so far" : "Findings";
+    screen_.heading(hint.empty() ? title : title + " (" + hint + ")");
+    // On a short terminal, the first finding's text would push the others out of sight.
+    if (shown.size() > 1 && screen_.style.height.value_or(SIZE_MAX) < least_height_to_explain) {
+      for (const Row& finding : shown) write_finding_title(finding, screen_, whole_at_stake(run_));
+      return;
+    }
     std::string_view advice_above;
     std::size_t lines = 0, explained = 0;
     for (const Row& finding : shown) {
@@ -146,6 +177,7 @@ class RunScreen {
   void draw_no_problem(std::size_t notes) const {
     Strings sentences = no_problem_sentences(run_, overview_);
     if (sentences.empty()) return;
+    if (run_.live) return screen_.heading(sentences.front(), Colour::plain);
     if (notes > 0) {
       sentences.push_back("--report=findings has " +
                           count_with_noun(static_cast<std::int64_t>(notes), "note") + ".");

@@ -103,12 +103,6 @@ std::array<Value, 3> data_sizes(const Row& workload) {
       unless_zero(workload.number("spilled_bytes"))};
 }
 
-std::string shown_of(std::size_t shown, std::size_t all) {
-  return shown < all
-             ? fmt::format(" ({} of {})", shown, human_count(static_cast<std::int64_t>(all)))
-             : "";
-}
-
 class RunTables {
  public:
   RunTables(const RunResult& run, const Screen& screen) : run_(run), screen_(screen) {}
@@ -143,23 +137,9 @@ class RunTables {
     return table ? table->rows() : std::vector<Row>();
   }
 
-  // Writes a table. While its text would be cut too short, the optional columns are dropped in
-  // turn, starting with the unnamed column of bars.
   void section(std::string_view title, const std::vector<Column>& columns,
                std::vector<std::vector<Value>> rows) {
-    if (rows.empty()) return;
-    drop_common_noun(rows, columns.front().name);
-    constexpr std::pair<const char*, std::size_t> optional_columns[] = {
-        {"", 32}, {"median", 32}, {"longest", 24}, {"time", 16}};
-    Strings left_out;
-    Table table = table_of(columns, rows, left_out);
-    for (const auto& [column, min_text_width] : optional_columns) {
-      if (fits_legibly(table, run_.info.clock, screen_.width(), min_text_width)) break;
-      left_out.emplace_back(column);
-      table = table_of(columns, rows, left_out);
-    }
-    screen_.heading(title);
-    screen_.table(table, run_.info.clock);
+    write_section(title, columns, std::move(rows), run_.info.clock, screen_);
   }
 
   // Keeps a text alive for a cell, since a Value does not own its text.
@@ -278,6 +258,29 @@ std::string bar_of(double share, long cells) {
   std::string drawn;
   for (long i = 0; i < filled / 8; ++i) drawn += "█";
   return drawn.append(eighths[filled % 8]);
+}
+
+std::string shown_of(std::size_t shown, std::size_t all) {
+  return shown < all
+             ? fmt::format(" ({} of {})", shown, human_count(static_cast<std::int64_t>(all)))
+             : "";
+}
+
+void write_section(std::string_view title, const std::vector<Column>& columns,
+                   std::vector<std::vector<Value>> rows, Clock clock, const Screen& screen) {
+  if (rows.empty()) return;
+  drop_common_noun(rows, columns.front().name);
+  constexpr std::pair<const char*, std::size_t> optional_columns[] = {
+      {"", 32}, {"median", 32}, {"longest", 24}, {"time", 16}};
+  Strings left_out;
+  Table table = table_of(columns, rows, left_out);
+  for (const auto& [column, min_text_width] : optional_columns) {
+    if (fits_legibly(table, clock, screen.width(), min_text_width)) break;
+    left_out.emplace_back(column);
+    table = table_of(columns, rows, left_out);
+  }
+  screen.heading(title);
+  screen.table(table, clock);
 }
 
 void write_run_tables(const RunResult& run, const Screen& screen, std::size_t rows) {

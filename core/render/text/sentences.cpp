@@ -177,7 +177,7 @@ std::string whole_at_stake(const RunResult& run) {
   const bool lacks_wall_time = run.report("overview") && is_null(run.overview()["wall_ns"]);
   return run.info.has_independent_tasks() || lacks_wall_time
              ? "the " + printable(terms_of(run.info).task) + " time"
-             : std::string(whole_run);
+             : std::string(whole_run) + (run.live ? " so far" : "");
 }
 
 std::string stake_of(const Row& finding, std::string_view whole) {
@@ -289,9 +289,9 @@ Strings no_problem_sentences(const RunResult& run, const Row& overview) {
       !std::ranges::all_of(run.findings, is_note)) {
     return {};
   }
-  const char* scope = !run.info.slice.where.empty()
-                          ? " in this part"
-                          : (run.info.complete ? "" : " in what was read");
+  const char* if_partial = run.live ? " so far" : " in what was read";
+  const char* scope =
+      !run.info.slice.where.empty() ? " in this part" : (run.info.complete ? "" : if_partial);
   Strings sentences{fmt::format("No known problem was found{}.", scope)};
   if (const std::vector<TimeSpent> causes = summarise_wall_time(run); !causes.empty()) {
     sentences.push_back(longest_cause_sentence(causes.front()));

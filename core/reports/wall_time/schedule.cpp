@@ -77,7 +77,8 @@ class ScheduleBuilder {
   Period running_period(const Event& event) {
     // A plugin may give a task whose end it never saw a kind of its own.
     const bool is_unfinished = event.status == Status::unfinished && event.group != no_name;
-    if (event.repeat || !(analysis_.is_task(event) || is_unfinished)) return {};
+    if (event.repeat || event.kind == ready_task_ || !(analysis_.is_task(event) || is_unfinished))
+      return {};
     if (const auto period = period_of(event)) return period->within(whole_run_);
     if (is_unfinished && event.start_ns) return whole_run_.within({*event.start_ns, INT64_MAX});
     schedule_.has_all_tasks = false;
@@ -104,6 +105,8 @@ class ScheduleBuilder {
 
   const RunAnalysis& analysis_;
   const Run& run_;
+  // Such a task may still be in the queue.
+  const Name ready_task_ = run_.names.find(well_known::ready_task);
   Period whole_run_;
   Schedule& schedule_;
   std::vector<Submission> submissions_;  // in the order of Schedule::groups

@@ -77,6 +77,8 @@ bool EventStream::read_event() {
     }
     sdk::Warning warning = damaged_line(file(), place(), *bad);
     if (!lines_->was_whole()) {
+      // Spark writes whole buffers, so the last part usually ends within a line while it grows.
+      if (files_opened_ == log_.files.size() && file().is_watched()) continue;
       warning.cause = "skipped a last line that is cut off";
       warning.detail = "";
     }

@@ -43,4 +43,7 @@ Recognition recognise(const sdk::Entry& entry);
 // Groups the claimed entries into logs. Files that are parts of one log in one folder are joined.
 std::vector<Log> logs_of(const std::vector<sdk::Entry>& claims);
 
+// Returns whether the log's name, or that of its status file, says that Spark has not closed it.
+bool is_in_progress(const Log& log);
+
 }  // namespace spark

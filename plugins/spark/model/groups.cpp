@@ -153,6 +153,8 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   for (const auto& [attribute, value] : attributes_of(info, job)) {
     if (!value.empty()) attributes.push_back({run_.name(attribute), run_.name(value)});
   }
+  if (own && !own->completed && run_.is_watched())
+    attributes.push_back({run_.name("expected_tasks"), run_.name(std::to_string(info.task_count))});
   run_.describe_group(
       {.name = name,
        .kind = run_.name("stage"),

@@ -146,7 +146,10 @@ void warn_if_incomplete(const Application& app, const sdk::Entry& input, sdk::Ru
   const auto warn = [&](std::string_view cause, std::string_view detail = {}) {
     run.warn({.file = input, .cause = cause, .detail = detail, .incomplete = true});
   };
-  if (!app.start.time_ms) warn("the log's start is missing, as it has no ApplicationStart");
+  // A driver logs its environment and its first block manager before the application's start.
+  const bool is_starting = input.is_watched() && app.jobs.empty() && !app.end;
+  if (!app.start.time_ms && !is_starting)
+    warn("the log's start is missing, as it has no ApplicationStart");
   for (const std::string& sign : signs_of_lost_events(app)) {
     warn("the log is incomplete, as events were lost", sign);
   }
@@ -154,7 +157,7 @@ void warn_if_incomplete(const Application& app, const sdk::Entry& input, sdk::Ru
     warn("some tasks lack a time",
          fmt::format("{} of them ended without a launch or finish time", app.tasks_without_times));
   }
-  if (has_ended(app)) return;
+  if (has_ended(app) || input.is_watched()) return;
   const std::size_t running = app.running_tasks.size();
   warn(
       app.is_databricks() ? "the log is incomplete, as a job has no end"
@@ -207,6 +210,17 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   if (app.is_databricks()) run.set_attribute("platform", "databricks");
 
   warn_if_incomplete(app, input, run);
+}
+
+void describe_state(const Application& app, const Log& log, sdk::Run& run) {
+  // A Databricks cluster outlives its jobs, and usually logs no end.
+  const auto before_end = app.is_databricks() ? sdk::RunState::unknown : sdk::RunState::running;
+  run.set_state(app.end ? sdk::RunState::ended : before_end);
+  run.set_attribute("running_caveat",
+                    "Spark logs tasks in batches, so some of these may have ended.");
+  // More events can follow the end, and the file's name is about to change.
+  if (app.end && is_in_progress(log))
+    run.warn({.file = log.input, .cause = "Spark has not closed the log", .incomplete = true});
 }
 
 }  // namespace spark

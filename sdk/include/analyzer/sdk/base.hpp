@@ -159,6 +159,11 @@ struct Link {
     return api ? api->allowed(call) : 1;
   }
 
+  bool is_watched() const {
+    const auto* api = ability<analyzer_watch_api>(ANALYZER_ABILITY_WATCH);
+    return api && api->is_watched(call) != 0;
+  }
+
   // Throws if a host function returned null or 0, which means that it failed.
   template <class Handle>
   Handle checked(Handle handle) const {

@@ -49,6 +49,9 @@ class Stream {
   // Returns how many threads may work on this stream, including the calling thread.
   unsigned threads() const { return link_.threads(); }
 
+  // Returns whether the file may still be growing, because the user gave `--watch`.
+  bool is_watched() const { return link_.is_watched(); }
+
   // Returns the size in bytes if `read_at()` works on this stream, and nullopt otherwise, as for a
   // compressed file.
   std::optional<std::int64_t> seekable_bytes() const {
@@ -105,6 +108,10 @@ class Entry {
   std::optional<std::int64_t> modified_ns() const {
     return detail::from_abi(input().modified_ns(handle_));
   }
+
+  // Returns whether the job may still be writing the entry, because the user gave `--watch`. A last
+  // record that is cut off, or a missing end, then deserves no warning.
+  bool is_watched() const { return link_.is_watched(); }
 
   // Returns the folder that contains this entry, or nullopt if there is none.
   std::optional<Entry> parent() const {

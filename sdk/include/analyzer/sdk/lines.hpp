@@ -20,7 +20,8 @@ class Lines {
   explicit Lines(Stream stream) : stream_(std::move(stream)) {}
 
   // Returns the next line without its LF or CRLF, or nullopt at the end. The last line needs no
-  // line end. The text is valid until the next call.
+  // line end, except under `--watch`, where it may be half written. The text is valid until the
+  // next call.
   std::optional<std::string_view> next() {
     offset_ += static_cast<std::int64_t>(taken_);
     start_ += taken_;
@@ -36,7 +37,7 @@ class Lines {
     was_whole_ = length != std::string_view::npos;
     std::string_view line = unread().substr(0, length);
     taken_ = line.size() + (was_whole_ ? 1 : 0);
-    if (taken_ == 0) return std::nullopt;
+    if (taken_ == 0 || (!was_whole_ && stream_.is_watched())) return std::nullopt;
     ++number_;
     if (line.ends_with('\r')) line.remove_suffix(1);
     return line;

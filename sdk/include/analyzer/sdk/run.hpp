@@ -10,6 +10,16 @@
 
 namespace analyzer::sdk {
 
+// Whether a job has ended, as `Run::set_state()` tells `analyzer --watch`.
+enum class RunState : std::uint32_t {
+  // The input does not say.
+  unknown = ANALYZER_RUN_STATE_UNKNOWN,
+  // The job has yet to record its end.
+  running = ANALYZER_RUN_STATE_RUNNING,
+  // The job has ended. If the run is incomplete, the host waits a few seconds for the rest.
+  ended = ANALYZER_RUN_STATE_ENDED,
+};
+
 // The run that `Call::open_run()` has started. It is also the run's main `Sink`, so it has `add()`,
 // `warn()` and the other functions of that class. Any thread may call the functions declared here,
 // but only one at a time may call those of `Sink`. Failures throw `Error`.
@@ -21,6 +31,9 @@ class Run : public Sink {
 
   // Returns how many threads the user allows, including this one. parallel_for() obeys it already.
   unsigned threads() const { return link().threads(); }
+
+  // Returns whether the job may still be running, because the user gave `--watch`.
+  bool is_watched() const { return link().is_watched(); }
 
   // Stores a text and returns its id. Equal texts get equal ids. It takes a lock, so keep the names
   // that are used often in variables.
@@ -56,6 +69,13 @@ class Run : public Sink {
                                       to_abi(info.wall_ns),
                                       info.tasks_nest ? std::uint64_t{ANALYZER_RUN_TASKS_NEST} : 0};
     link().check(host().event->describe_run(run_, &described));
+  }
+
+  // Tells `analyzer --watch` whether the job has ended. Without this call, it has ended once its
+  // outcome is known. No other output depends on it.
+  void set_state(RunState state) const {
+    const auto* api = link().ability<analyzer_watch_api>(ANALYZER_ABILITY_WATCH);
+    if (api) link().check(api->set_state(run_, static_cast<std::uint32_t>(state)));
   }
 
   // Records a fact about the run, such as its user or its id. A fleet uses the keys "job_key",

@@ -65,6 +65,8 @@ class Reader {
   bool is_bare_array() const { return is_bare_array_; }
   // Returns whether the array of events has begun in what was read.
   bool has_event_list() const { return has_list_; }
+  // Returns whether `read()` came to the end of the file before the end of the JSON.
+  bool lacks_end() const { return lacks_end_; }
 
  private:
   void begin_event(const json::Value& value);
@@ -82,6 +84,7 @@ class Reader {
   bool has_list_ = false;
   bool has_events_ = false;
   bool is_within_event_ = false;
+  bool lacks_end_ = false;
 };
 
 }  // namespace analyzer::trace

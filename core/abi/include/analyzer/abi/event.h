@@ -123,6 +123,15 @@ typedef struct analyzer_totals {
  * Groups whose parent is of the kind `scatter` are judged as one group, under that parent's name.
  * Use this if the format gives each task of a step a group of its own. */
 
+/* A job that is still running
+ *
+ * `analyzer --watch` lists an event as a running task if it has a start and the status UNFINISHED,
+ * and either is a "task", or has a group and no duration. If the format does not say when a task
+ * leaves the queue, give it the kind "ready_task", and let it start when it became ready to run.
+ *
+ * - The group attribute `expected_tasks` is how many of the group's tasks must succeed in all.
+ * - The run attribute `running_caveat` is a sentence that says how far the list can be trusted. */
+
 /* Describes a group of events, such as a stage.
  *
  * To compare two runs, the host pairs their groups by `key`. A key may end in details, each after a

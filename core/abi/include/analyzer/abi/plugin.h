@@ -82,6 +82,27 @@ typedef struct analyzer_secrets_api {
   void (*learn)(analyzer_text setting, analyzer_text value);
 } analyzer_secrets_api;
 
+enum {
+  /* The input does not say whether the job has ended. */
+  ANALYZER_RUN_STATE_UNKNOWN = 0,
+  ANALYZER_RUN_STATE_RUNNING = 1,
+  /* If the run is also incomplete, the host gives the job a few seconds to finish its files. */
+  ANALYZER_RUN_STATE_ENDED = 2
+};
+
+/* Serves `analyzer --watch`, which parses an input again whenever it has changed. Once the job has
+ * ended, a last and ordinary `parse` gives the result. event.h says how to describe the tasks that
+ * have yet to end. */
+#define ANALYZER_ABILITY_WATCH "watch"
+typedef struct analyzer_watch_api {
+  size_t size;
+  /* Returns 1 in `locate` and `parse` if the job may still be writing the input. The plugin should
+   * then leave out a last record that is cut off, and not warn of it or of the missing end. */
+  int32_t (*is_watched)(analyzer_call* call);
+  /* Says whether the job has ended. Without this call, it has ended once its outcome is known. */
+  analyzer_status (*set_state)(analyzer_run* run, uint32_t state);
+} analyzer_watch_api;
+
 typedef struct analyzer_host {
   size_t size;
   uint32_t interface_version;

@@ -1,0 +1,45 @@
+// Knows which files a watch depends on, and what has become of its INPUTs.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "input/change_detector.hpp"
+#include "model/result.hpp"
+
+namespace analyzer {
+
+class WatchedFiles {
+ public:
+  explicit WatchedFiles(Strings inputs) : inputs_(std::move(inputs)) {}
+
+  // Returns the INPUTs under their present names.
+  const Strings& inputs() const { return inputs_; }
+
+  // Call these two around each reading. The second returns true if the reading involved a path for
+  // the first time. That path may have changed meanwhile, so another reading is needed.
+  void before_reading();
+  bool after_reading(const Result& result);
+
+  bool have_changed() { return detector_.has_changed(); }
+  // Accepts the changes that writing `output` has made within a folder that is an INPUT.
+  void ignore_own_output(const std::string& output);
+  // Returns the time stamp of the newest file at or below `path`.
+  std::optional<std::int64_t> modified_ns(const std::string& path) const {
+    return detector_.modified_ns(path);
+  }
+
+ private:
+  Strings all_paths() const;
+
+  Strings inputs_;
+  Strings files_read_;
+  std::set<std::string> run_paths_;  // within these, only `files_read_` matter
+  ChangeDetector detector_;
+};
+
+// Returns whether the path is a file that has at least one whole line. If no plugin can read such a
+// file, more lines will not help.
+bool has_whole_line(const std::string& path);
+
+}  // namespace analyzer
