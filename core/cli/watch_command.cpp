@@ -124,7 +124,9 @@ class Watch {
     Output out(Output::InMemory{true});
     const Screen screen(style_for(out), out);
     screen.paragraph(waiting_sentence(context_));
-    for (const InputError& error : watcher_.result().errors) screen.footnote(masked(error.message));
+    // The advice after an error's first sentence is for an input that will stay as it is.
+    for (const InputError& error : watcher_.result().errors)
+      screen.footnote(masked(error.message.substr(0, error.message.find(". "))));
     return out.text();
   }
 

@@ -23,7 +23,7 @@ Terms terms_of(const RunInfo& info) {
 bool is_term_attribute(std::string_view key) {
   return contains({"task_noun", "group_noun", "slot_noun", "partition_noun", "coordinator_noun",
                    "free_phrase", "compute_time_includes_waits", "blind_spots", "default_cores",
-                   "independent_tasks", "running_caveat"},
+                   "independent_tasks", "watch_caveat"},
                   key);
 }
 

@@ -31,8 +31,8 @@ constexpr std::string_view batch_job_id = "batch_job_id";
 constexpr std::string_view idle_in = "idle_in";
 // An attribute of a group, which says how many of its tasks must succeed in all.
 constexpr std::string_view expected_tasks = "expected_tasks";
-// A run attribute, which says how far the list of running tasks can be trusted.
-constexpr const char* running_caveat = "running_caveat";
+// A run attribute, which says how far the progress on the screen of --watch can be trusted.
+constexpr const char* watch_caveat = "watch_caveat";
 
 // The host understands a metric only if both its name and its unit match.
 struct Metric {

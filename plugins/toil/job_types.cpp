@@ -27,19 +27,18 @@ std::string without_indexes(std::string_view path) {
   return fmt::format("{}", fmt::join(parts, "."));
 }
 
-// Such a type reads "JobFunctionWrappingJob.MODULE.FUNCTION", and other wrappers end alike.
-bool wraps_function(std::string_view type) {
-  const std::size_t dot = type.find('.');
-  return dot != type.rfind('.') && !type.ends_with('.') &&
-         type.substr(0, dot).ends_with("FunctionWrappingJob");
-}
-
 std::string label_of(std::string_view type) {
   if (wraps_function(type)) return std::string(type.substr(type.rfind('.') + 1));
   return is_step_path(type) ? without_indexes(type) : std::string(type);
 }
 
 }  // namespace
+
+bool wraps_function(std::string_view type) {
+  const std::size_t dot = type.find('.');
+  return dot != type.rfind('.') && !type.ends_with('.') &&
+         type.substr(0, dot).ends_with("FunctionWrappingJob");
+}
 
 JobTypes describe_job_types(const std::vector<std::string_view>& types) {
   JobTypes described;

@@ -18,6 +18,10 @@ struct JobType {
 
 using JobTypes = std::map<std::string_view, JobType>;
 
+// Returns whether the type reads "JobFunctionWrappingJob.MODULE.FUNCTION". Other wrappers end
+// alike.
+bool wraps_function(std::string_view type);
+
 // The result refers to the text of `types`, which may hold a type more than once.
 JobTypes describe_job_types(const std::vector<std::string_view>& types);
 

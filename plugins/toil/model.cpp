@@ -232,9 +232,9 @@ void write_ready_jobs(const Store& store, const JobTypes& types, sdk::Run& run) 
              .group = run.name(job.type),
              .start_ns = job.ready_ns,
              .status = sdk::Status::unfinished});
+    run.set_attribute("watch_caveat",
+                      "Toil does not record when a job leaves the queue, so its wait is included.");
   }
-  run.set_attribute("running_caveat",
-                    "Toil does not record when a job leaves the queue, so its wait is included.");
 }
 
 // Returns the first job's start, or nullopt unless every job has a possible start.

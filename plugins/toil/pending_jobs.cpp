@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include "toil/job_types.hpp"
 #include "toil/pickle.hpp"
 
 namespace toil {
@@ -14,6 +15,7 @@ constexpr std::size_t max_id_bytes = 4096;
 
 struct Description {
   PendingJob job;
+  std::string function;
   bool has_run = false;
   bool has_given_up = false;
   // The successors in a phase run once those in all later phases have finished, with their own.
@@ -36,6 +38,7 @@ std::optional<Description> read_description(const sdk::Entry& top, const std::st
     auto& attributes = object.attributes;
     // Toil removes the body, which was called the command up to 6.1, when the job has run.
     return Description{.job = {attributes["displayName"], attributes["unitName"]},
+                       .function = attributes["jobName"],
                        .has_run = attributes["_body"] == "None" || attributes["command"] == "None",
                        .has_given_up = attributes["_remainingTryCount"] == "0",
                        .phases = std::move(object.text_lists),
@@ -44,6 +47,29 @@ std::optional<Description> read_description(const sdk::Entry& top, const std::st
     return std::nullopt;
   }
 }
+
+// The statistics call a function's jobs "JobFunctionWrappingJob.MODULE.FUNCTION", but a description
+// lacks the module. So the type is taken from a finished job of that function, if there is one.
+class FunctionTypes {
+ public:
+  explicit FunctionTypes(const std::vector<StatsFile>& files) {
+    for (const StatsFile& file : files) {
+      for (const Job& job : file.jobs) {
+        const std::string_view type = job.type;
+        if (wraps_function(type)) types_.try_emplace(type.substr(type.rfind('.') + 1), type);
+      }
+    }
+  }
+
+  std::string type_of(const Description& description) const {
+    if (!description.job.type.ends_with("FunctionWrappingJob")) return description.job.type;
+    const auto known = types_.find(description.function);
+    return known == types_.end() ? description.function : std::string(known->second);
+  }
+
+ private:
+  std::map<std::string_view, std::string_view> types_;  // by function
+};
 
 class JobGraph {
  public:
@@ -58,12 +84,13 @@ class JobGraph {
     }
   }
 
-  std::vector<PendingJob> pending_jobs() && {
+  std::vector<PendingJob> pending_jobs(const FunctionTypes& functions) && {
     for (const auto& [id, description] : jobs_) hold_back_successors(description);
     std::vector<PendingJob> pending;
     for (auto& [id, description] : jobs_) {
       if (description.has_run || description.has_given_up) continue;
       if (!description.is_blocked) description.job.ready_ns = description.ready_ns;
+      description.job.type = functions.type_of(description);
       pending.push_back(std::move(description.job));
     }
     return pending;
@@ -109,11 +136,13 @@ class JobGraph {
 
 }  // namespace
 
-std::vector<PendingJob> read_pending_jobs(const sdk::Entry& top) {
+std::vector<PendingJob> read_pending_jobs(const sdk::Entry& top,
+                                          const std::vector<StatsFile>& files) {
   const auto root = top.find("files/shared/rootJobStoreID");
   if (!root) return {};
   try {
-    return JobGraph(top, root->open_binary().read_up_to(max_id_bytes)).pending_jobs();
+    return JobGraph(top, root->open_binary().read_up_to(max_id_bytes))
+        .pending_jobs(FunctionTypes(files));
   } catch (const sdk::Error&) {
     return {};
   }

@@ -10,6 +10,7 @@ namespace toil {
 
 // `top` is the store's folder. A description that cannot be read is passed over, since the workers
 // replace and delete them all the time.
-std::vector<PendingJob> read_pending_jobs(const sdk::Entry& top);
+std::vector<PendingJob> read_pending_jobs(const sdk::Entry& top,
+                                          const std::vector<StatsFile>& files);
 
 }  // namespace toil

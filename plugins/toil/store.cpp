@@ -228,7 +228,7 @@ void read_state(const std::optional<sdk::Entry>& top, Store& store, sdk::Sink& s
   if (has_record) return sink.warn({.cause = "the outcome is not recorded", .incomplete = true});
   store.state = sdk::RunState::running;
   store.outcome = sdk::Outcome::unknown;
-  if (top) store.pending_jobs = read_pending_jobs(*top);
+  if (top) store.pending_jobs = read_pending_jobs(*top, store.files);
 }
 
 // Counts restarts from the leaders' records, in case config.pickle does not count them. A killed

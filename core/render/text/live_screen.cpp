@@ -47,8 +47,8 @@ Value unless_zero(std::int64_t count) { return count > 0 ? Value(count) : Value(
 
 class LiveTables {
  public:
-  LiveTables(const RunResult& run, const LiveRun& live, const Screen& screen)
-      : run_(run), live_(live), screen_(screen) {}
+  LiveTables(const LiveRun& live, Terms terms, const Screen& screen)
+      : live_(live), terms_(std::move(terms)), screen_(screen) {}
 
   void draw_groups() {
     std::vector<std::vector<Value>> rows;
@@ -62,7 +62,7 @@ class LiveTables {
                       keep(fmt::format("{} of {}", human_count(tasks.succeeded), human_count(all))),
                       keep(progress_bar(share)), live_.includes_queued ? Value() : tasks.running,
                       live_.includes_queued ? tasks.running : Value(), unless_zero(tasks.failed),
-                      or_null(group.median_ns), or_null(group.max_ns)});
+                      or_null(group.median_ns)});
     }
     write_section("Progress" + shown_of(rows.size(), live_.groups.size()),
                   {{terms_.group},
@@ -72,12 +72,13 @@ class LiveTables {
                    count_column("running"),
                    count_column("ready"),
                    count_column("failed"),
-                   time_column("median"),
-                   time_column("longest")},
+                   time_column("median")},
                   rows, Clock::relative, screen_);
   }
 
   void draw_running_tasks() {
+    // A task may have ended since the latest record, if the job is slow to write its log.
+    const bool shows_logged_time = live_.since_latest_ns > 0 && !live_.includes_queued;
     const std::vector<RunningTask> tasks = tasks_running_now(live_);
     std::vector<std::vector<Value>> rows;
     for (const RunningTask& task : tasks) {
@@ -88,8 +89,9 @@ class LiveTables {
       const std::optional<double> times = times_median(task);
       rows.push_back({task.name.empty() ? group_name : task.name,
                       names_group || task.name.empty() ? Value() : text_or_null(group_name),
-                      text_or_null(task.resource), task.elapsed_ns, or_null(task.median_ns),
-                      or_null(times)});
+                      text_or_null(task.resource), task.elapsed_ns,
+                      shows_logged_time ? Value(task.elapsed_ns - live_.since_latest_ns) : Value(),
+                      or_null(task.median_ns), or_null(times)});
     }
     write_section(capitalised(running_words(live_)) + " now" +
                       shown_of(rows.size(), static_cast<std::size_t>(live_.tasks.running)),
@@ -97,10 +99,10 @@ class LiveTables {
                    {terms_.group},
                    {"resource"},
                    time_column("so far"),
-                   time_column("peers' median"),
+                   time_column("at least"),
+                   time_column("median"),
                    {"vs median", Type::real, "times"}},
                   rows, Clock::relative, screen_);
-    if (!rows.empty()) screen_.footnote(run_.info.attribute(well_known::running_caveat));
   }
 
  private:
@@ -128,10 +130,9 @@ class LiveTables {
   // Keeps a text alive for a cell, since a Value does not own its text.
   Value keep(std::string text) { return texts_.emplace_back(std::move(text)); }
 
-  const RunResult& run_;
   const LiveRun& live_;
+  const Terms terms_;
   const Screen& screen_;
-  const Terms terms_ = terms_of(run_.info);
   std::deque<std::string> texts_;
 };
 
@@ -159,9 +160,10 @@ void write_live_status(const RunResult& run, const Screen& screen) {
   screen.paragraph(progress_sentences(run));
   screen.paragraph(silence_sentences(live),
                    live.silent_ns < worrying_silence_ns ? Colour::plain : Colour::yellow);
-  LiveTables tables(run, live, screen);
+  LiveTables tables(live, terms_of(run.info), screen);
   tables.draw_groups();
   tables.draw_running_tasks();
+  screen.footnote(run.info.attribute(well_known::watch_caveat));
 }
 
 }  // namespace analyzer

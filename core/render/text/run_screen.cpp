@@ -85,7 +85,8 @@ class RunScreen {
     write_live_status(run_, screen_);
     if (overview_.integer("tasks") == 0) return;
     draw_findings();
-    if (has_account()) draw_wall_time();
+    // The account would miss the tasks that are running, if nobody knows since when.
+    if (has_account() && !(run_.live && run_.live->includes_queued)) draw_wall_time();
     draw_tables();
   }
 

@@ -289,8 +289,10 @@ Strings no_problem_sentences(const RunResult& run, const Row& overview) {
       !std::ranges::all_of(run.findings, is_note)) {
     return {};
   }
-  const char* if_partial = run.live ? " so far" : " in what was read";
-  const char* scope =
+  const std::string if_partial =
+      run.live ? " in the finished " + printable(plural_of(terms_of(run.info).task))
+               : " in what was read";
+  const std::string scope =
       !run.info.slice.where.empty() ? " in this part" : (run.info.complete ? "" : if_partial);
   Strings sentences{fmt::format("No known problem was found{}.", scope)};
   if (const std::vector<TimeSpent> causes = summarise_wall_time(run); !causes.empty()) {

@@ -153,7 +153,7 @@ void Groups::describe_stage(StageAttemptId id, sdk::Name name, const std::string
   for (const auto& [attribute, value] : attributes_of(info, job)) {
     if (!value.empty()) attributes.push_back({run_.name(attribute), run_.name(value)});
   }
-  if (own && !own->completed && run_.is_watched())
+  if (job_id && !job.end && !(own && own->completed) && run_.is_watched())
     attributes.push_back({run_.name("expected_tasks"), run_.name(std::to_string(info.task_count))});
   run_.describe_group(
       {.name = name,
@@ -213,12 +213,26 @@ void Groups::describe_queries() {
   }
 }
 
+// Spark flushes its log when a job starts but not when a stage does, so the job's list of stages is
+// often all that shows what is running. A stage whose output already exists will be skipped.
+void Groups::name_coming_stages() {
+  for (const auto& [id, job] : app_.jobs) {
+    if (job.end || job.stages.empty()) continue;
+    const Id last = std::ranges::max(job.stages);
+    for (const Id stage : job.stages) {
+      const bool will_run = stage == last || !stage_that_ran_for(stage);
+      if (will_run && attempts_of(names_, stage).empty()) name_of({stage, 0});
+    }
+  }
+}
+
 void Groups::describe() {
   for (const auto& [id, stage] : app_.stages) name_of(id);
   for (const auto& [id, name] : names_) {
     const StageInfo* info = info_of(id);
     if (info && info->rdd) stages_by_rdd_[*info->rdd].push_back(id.stage);
   }
+  if (run_.is_watched()) name_coming_stages();
   find_shared_data();
   KeyBuilder keys;
   std::map<Id, std::string> key_of_stage;  // the attempts of a stage share a key

@@ -48,6 +48,7 @@ class Groups {
   // Returns the attributes by which the host's rules and the advice tell the causes apart.
   Properties attributes_of(const StageInfo& stage, const Job& job) const;
   void find_shared_data();
+  void name_coming_stages();
   void describe_jobs();
   void describe_queries();
   const StageInfo* info_of(StageAttemptId id) const;

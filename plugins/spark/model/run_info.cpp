@@ -216,8 +216,8 @@ void describe_state(const Application& app, const Log& log, sdk::Run& run) {
   // A Databricks cluster outlives its jobs, and usually logs no end.
   const auto before_end = app.is_databricks() ? sdk::RunState::unknown : sdk::RunState::running;
   run.set_state(app.end ? sdk::RunState::ended : before_end);
-  run.set_attribute("running_caveat",
-                    "Spark logs tasks in batches, so some of these may have ended.");
+  run.set_attribute("watch_caveat",
+                    "Spark writes its log in batches, so more tasks may have started or ended.");
   // More events can follow the end, and the file's name is about to change.
   if (app.end && is_in_progress(log))
     run.warn({.file = log.input, .cause = "Spark has not closed the log", .incomplete = true});

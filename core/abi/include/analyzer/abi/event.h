@@ -130,7 +130,7 @@ typedef struct analyzer_totals {
  * leaves the queue, give it the kind "ready_task", and let it start when it became ready to run.
  *
  * - The group attribute `expected_tasks` is how many of the group's tasks must succeed in all.
- * - The run attribute `running_caveat` is a sentence that says how far the list can be trusted. */
+ * - The run attribute `watch_caveat` is a sentence that says how far all this can be trusted. */
 
 /* Describes a group of events, such as a stage.
  *
