@@ -67,6 +67,9 @@ foreach(file ${case_files})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
+add_test(NAME watch COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/watch/watch_test.py)
+set_tests_properties(watch PROPERTIES ENVIRONMENT ANALYZER=${PROJECT_BINARY_DIR}/bin/analyzer)
+
 # Each page of the manual is one test, which runs its commands. A page that builds or checks a
 # plugin is slow.
 set(manual python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/manual)

@@ -52,7 +52,6 @@ void write_to_terminal(std::string_view text) {
 }  // namespace
 
 LiveDisplay::~LiveDisplay() {
-  print_on_interrupt(std::nullopt);
   try {
     if (!frame_.empty()) write_to_terminal(erase_frame());
   } catch (const std::system_error&) {

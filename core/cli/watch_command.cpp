@@ -3,11 +3,9 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <cmath>
-
 #include <fmt/format.h>
 
-#include "base/human_units.hpp"
+#include "base/interrupt.hpp"
 #include "base/secrets.hpp"
 #include "cli/live_display.hpp"
 #include "cli/output_writer.hpp"
@@ -69,14 +67,17 @@ class Watch {
   }
 
   ExitCode run() {
+    // Ctrl-C is an ordinary way to end a watch, so it needs no message.
+    print_on_interrupt("");
     for (Watcher::News news = watcher_.poll(); news != Watcher::News::end; news = watcher_.poll()) {
       context_.progress.disable();
       show(news == Watcher::News::new_result);
       if (!rest(!destination_.path)) return exit_done;
     }
     Result result = watcher_.final_result();
+    print_on_interrupt(std::nullopt);
     display_.reset();
-    if (!last_printed_.empty()) print("\n");
+    if (has_printed_) print("\n");
     return write_result(context_, destination_, std::move(result));
   }
 
@@ -100,11 +101,11 @@ class Watch {
     }
   }
 
-  std::string rendered(std::optional<std::size_t> height) const {
+  std::string rendered(const Result& result, std::optional<std::size_t> height = {}) const {
     Output out(Output::InMemory{::isatty(STDOUT_FILENO) != 0});
     Style style = style_of(context_, destination_, out);
     style.height = height;
-    destination_.format.render(watcher_.result(), style, out);
+    destination_.format.render(result, style, out);
     return out.text();
   }
 
@@ -113,7 +114,8 @@ class Watch {
     constexpr double pause_per_drawing_time = 200;
     if (!is_new && SteadyClock::now() < next_drawing_) return;
     const auto cpu_before = cpu_time_used();
-    display_->show(watcher_.result().runs.empty() ? waiting_screen() : rendered(terminal_height()),
+    display_->show(watcher_.result().runs.empty() ? waiting_screen()
+                                                  : rendered(watcher_.result(), terminal_height()),
                    footer());
     next_drawing_ =
         SteadyClock::now() + std::chrono::duration_cast<SteadyClock::duration>(
@@ -169,17 +171,27 @@ class Watch {
 
   // The pauses grow with the job's age, so that a long job does not flood the log of a CI system.
   void print_in_turn(bool is_new) {
-    is_unprinted_ = is_unprinted_ || is_new;
+    if (is_new && has_changed_apart_from_clocks()) {
+      unprinted_ = (has_printed_ ? "\n" : "") + rendered(watcher_.result());
+      print_on_interrupt(unprinted_);
+    }
     const SteadyClock::time_point now = SteadyClock::now();
-    if (!is_unprinted_ || now < next_drawing_) return;
-    is_unprinted_ = false;
-    std::string text = rendered(std::nullopt);
-    if (text.empty() || text == last_printed_) return;
+    if (unprinted_.empty() || now < next_drawing_) return;
+    print_on_interrupt("");
     Output out;
-    out.write_trusted(last_printed_.empty() ? text : "\n" + text);
+    out.write_trusted(std::exchange(unprinted_, {}));
     out.commit();
-    last_printed_ = std::move(text);
+    has_printed_ = true;
     next_drawing_ = now + std::min<SteadyClock::duration>((now - start_) / 10, 60s);
+  }
+
+  bool has_changed_apart_from_clocks() {
+    Result result = watcher_.result();
+    for (RunResult& run : result.runs) {
+      if (run.live) run.live->silent_ns = run.live->since_latest_ns = 0;
+    }
+    const std::string text = rendered(result);
+    return !text.empty() && std::exchange(last_without_clocks_, text) != text;
   }
 
   void rewrite_file() {
@@ -202,8 +214,8 @@ class Watch {
   Watcher watcher_;
   std::optional<LiveDisplay> display_;
   bool has_result_ = false;
-  bool is_unprinted_ = false;
-  std::string last_printed_;
+  bool has_printed_ = false;
+  std::string unprinted_, last_without_clocks_;
   std::vector<Remark> last_remarks_;
   const SteadyClock::time_point start_ = SteadyClock::now();
   SteadyClock::time_point next_drawing_;

@@ -11,10 +11,15 @@ namespace analyzer {
 
 class WatchedFiles {
  public:
-  explicit WatchedFiles(Strings inputs) : inputs_(std::move(inputs)) {}
+  explicit WatchedFiles(Strings inputs) : first_names_(inputs), inputs_(std::move(inputs)) {}
 
   // Returns the INPUTs under their present names.
   const Strings& inputs() const { return inputs_; }
+  // Returns whether the writer of each INPUT has taken away the suffix that marked it as
+  // unfinished.
+  bool have_final_names() const {
+    return std::ranges::equal(inputs_, first_names_, std::not_equal_to());
+  }
 
   // Call these two around each reading. The second returns true if the reading involved a path for
   // the first time. That path may have changed meanwhile, so another reading is needed.
@@ -32,6 +37,7 @@ class WatchedFiles {
  private:
   Strings all_paths() const;
 
+  const Strings first_names_;
   Strings inputs_;
   Strings files_read_;
   std::set<std::string> run_paths_;  // within these, only `files_read_` matter

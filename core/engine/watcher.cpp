@@ -15,8 +15,9 @@ using namespace std::chrono_literals;
 constexpr double share_of_core = 0.05;
 // A job that has recorded its end gets this long to write and close the rest of its files.
 constexpr auto time_to_finish_files = 3s;
-// A plugin that has claimed a folder but finds no run in it gets this long for the first records.
-constexpr auto time_for_first_records = 300s;
+// A folder that has records but cannot be analysed is given up once it has not changed for this
+// long.
+constexpr auto time_to_become_readable = 10s;
 
 std::int64_t now_since_1970_ns() {
   return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
@@ -44,6 +45,12 @@ std::size_t problem_count(const Result& result) {
   return count;
 }
 
+bool holds_whole_line(const std::string& path) {
+  return has_whole_line(path) ||
+         std::ranges::any_of(paths_below(path, [](const std::string&) { return false; }),
+                             has_whole_line);
+}
+
 // A saved result and an archive do not grow.
 bool can_grow(const Unit& unit) { return !unit.is_saved() && unit.entries.front().members.empty(); }
 
@@ -68,7 +75,8 @@ Watcher::News Watcher::poll() {
   is_outdated_ = is_outdated_ || files_.have_changed();
   if (!is_outdated_) unchanged_at_ns_ = now_ns;
   const News news = is_outdated_ && time_to_next_reading() == 0s ? read() : News::none;
-  if (patience_ && !is_outdated_ && time_since_change() >= *patience_) return News::end;
+  if (deadline_ && !is_outdated_ && std::chrono::steady_clock::now() >= *deadline_)
+    return News::end;
   for (RunResult& run : result_.runs) {
     if (run.live) clocks_[run.info.input].advance(*run.live, unchanged_at_ns_);
   }
@@ -91,11 +99,12 @@ Watcher::News Watcher::read() {
   cpu_before_reading_ = cpu_time_used();
   const std::int64_t start_ns = now_since_1970_ns();
   files_.before_reading();
+  if (files_.have_final_names()) return News::end;
   Result result = read_unfinished_runs();
   // Ending the workers frees the run's memory for the rest, and makes their CPU time known.
   engine_.pool().restart();
   is_outdated_ = files_.after_reading(result);
-  patience_.reset();
+  deadline_.reset();
   if (needs_second_look(result)) {
     is_outdated_ = true;
     return News::none;
@@ -112,7 +121,8 @@ Result Watcher::read_unfinished_runs() {
   request.inputs = files_.inputs();
   request.reports.options.is_watched = true;
   Discovery found = engine_.find(request);
-  has_units_ = !found.units.empty();
+  unit_paths_.clear();
+  for (const Unit& unit : found.units) unit_paths_.push_back(unit.path);
   std::erase_if(found.units, [&](const Unit& unit) {
     return !can_grow(unit) || ended_inputs_.contains(unit.path);
   });
@@ -144,8 +154,10 @@ Watcher::News Watcher::take(Result result) {
   last_with_runs_ = result;
   if (std::ranges::all_of(result.runs, has_ended)) {
     const auto is_complete = [](const RunResult& run) { return run.info.complete; };
-    if (std::ranges::all_of(result.runs, is_complete)) return News::end;
-    patience_ = time_to_finish_files;
+    if (std::ranges::all_of(result.runs, is_complete) ||
+        time_since_change() >= time_to_finish_files)
+      return News::end;
+    deadline_ = reading_start_ + time_to_finish_files;
     return News::none;
   }
   for (const RunResult& run : result.runs) ended_inputs_.insert(run.info.input);
@@ -157,13 +169,14 @@ Watcher::News Watcher::take(Result result) {
 }
 
 Watcher::News Watcher::take_absence_of_runs(Result result) {
-  const bool is_nothing_left_to_read = has_units_ && result.errors.empty();
-  const bool is_missing = !has_units_ && std::ranges::none_of(files_.inputs(), is_on_disk);
+  const bool is_nothing_left_to_read = !unit_paths_.empty() && result.errors.empty();
+  const bool is_missing = unit_paths_.empty() && std::ranges::none_of(files_.inputs(), is_on_disk);
   if (is_nothing_left_to_read || is_missing || was_deleted() ||
       std::ranges::any_of(files_.inputs(), has_whole_line)) {
     return News::end;
   }
-  if (has_units_) patience_ = time_for_first_records;
+  if (std::ranges::any_of(unit_paths_, holds_whole_line))
+    deadline_ = reading_start_ + time_to_become_readable;
   result_ = std::move(result);
   return News::new_result;
 }
@@ -176,12 +189,7 @@ bool Watcher::was_deleted() const {
 std::chrono::nanoseconds Watcher::time_since_change() const {
   std::int64_t changed_ns = 0;
   for (const auto& [input, clock] : clocks_) changed_ns = std::max(changed_ns, clock.changed_ns());
-  for (const std::string& input : result_.runs.empty() ? files_.inputs() : Strings())
-    changed_ns = std::max(changed_ns, files_.modified_ns(input).value_or(0));
-  // A file server's clock may be ahead of ours.
-  return std::max<std::chrono::nanoseconds>(
-      std::chrono::nanoseconds(now_since_1970_ns() - changed_ns),
-      std::chrono::steady_clock::now() - reading_start_);
+  return std::chrono::nanoseconds(now_since_1970_ns() - changed_ns);
 }
 
 Result Watcher::final_result() {

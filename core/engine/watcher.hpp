@@ -56,11 +56,11 @@ class Watcher {
   std::set<std::string> ended_inputs_;      // these are not read again until the end
   std::map<std::string, LogClock> clocks_;  // by the run's input
   std::optional<std::int64_t> doubted_task_count_;
+  Strings unit_paths_;  // what the last reading found
   bool has_read_ = false;
-  bool has_units_ = false;
   bool is_outdated_ = true;
-  // If set, the watch ends once the files have not changed for this long.
-  std::optional<std::chrono::seconds> patience_;
+  // If set, the watch ends then, unless the files change.
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
 
   std::chrono::steady_clock::time_point reading_start_;
   std::chrono::duration<double> cpu_before_reading_{};

@@ -36,13 +36,16 @@ std::optional<Description> read_description(const sdk::Entry& top, const std::st
     PickledObject object =
         unpickle(file->open_binary().read_up_to(max_description_bytes), "successor_phases");
     auto& attributes = object.attributes;
-    // Toil removes the body, which was called the command up to 6.1, when the job has run.
-    return Description{.job = {attributes["displayName"], attributes["unitName"]},
-                       .function = attributes["jobName"],
-                       .has_run = attributes["_body"] == "None" || attributes["command"] == "None",
-                       .has_given_up = attributes["_remainingTryCount"] == "0",
-                       .phases = std::move(object.text_lists),
-                       .ready_ns = file->modified_ns().value_or(0)};
+    Description description;
+    description.job.type = attributes["displayName"];
+    description.job.unit_name = attributes["unitName"];
+    description.function = attributes["jobName"];
+    // Toil removes the body, which older versions call the command, when the job has run.
+    description.has_run = attributes["_body"] == "None" || attributes["command"] == "None";
+    description.has_given_up = attributes["_remainingTryCount"] == "0";
+    description.phases = std::move(object.text_lists);
+    description.ready_ns = file->modified_ns().value_or(0);
+    return description;
   } catch (const sdk::Error&) {
     return std::nullopt;
   }

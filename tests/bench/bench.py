@@ -10,6 +10,7 @@ archive     2,000 Spark logs in 400 folders, as one .tgz
 fleet       10,000 small runs, on one core and two and with a cache
 sacct       a million rows of Slurm's accounting, through a mapping
 traces      PyTorch traces of eight ranks, 200 MB each
+watch       the share of a core that --watch takes on large logs; runs only when named
 page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
@@ -46,6 +47,7 @@ import small
 import traces
 import training
 import tune
+import watch
 import workflows
 from bad_settings import TOIL_TRIAL, TRIALS
 from inputs import STANDARD_EVENTS
@@ -63,6 +65,7 @@ SECTIONS = {
     "fleet": fleet.run,
     "sacct": sacct.run,
     "traces": traces.run,
+    "watch": watch.run,
     "page": page.run,
     "large": large.run,
     "scaling": scaling.run,
@@ -73,7 +76,7 @@ SECTIONS = {
     "cluster": fleet.run_on_spark,
 }
 ON_REAL_SPARK = ["scaling", "advice", "tune", "cluster"]
-ONLY_WHEN_NAMED = ["page", "large", "workflows", "training", *ON_REAL_SPARK]
+ONLY_WHEN_NAMED = ["watch", "page", "large", "workflows", "training", *ON_REAL_SPARK]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -85,7 +88,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last eight")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last nine")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add(

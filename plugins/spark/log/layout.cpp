@@ -286,14 +286,14 @@ std::vector<Log> logs_of(const std::vector<sdk::Entry>& claims) {
   return logs;
 }
 
-bool is_in_progress(const Log& log) {
+std::optional<bool> is_in_progress(const Log& log) {
   const auto is_marked = [](const sdk::Entry& each) {
     return each.name().ends_with(".inprogress");
   };
-  if (!log.input.is_folder()) return is_marked(log.input);
-  return std::ranges::any_of(log.input.list(), [&](const sdk::Entry& each) {
-    return is_status_file(each) && is_marked(each);
-  });
+  if (!log.input.is_folder()) return is_marked(log.input) ? std::optional(true) : std::nullopt;
+  const std::vector<sdk::Entry> entries = log.input.list();
+  const auto status = std::ranges::find_if(entries, is_status_file);
+  return status == entries.end() ? std::nullopt : std::optional(is_marked(*status));
 }
 
 }  // namespace spark

@@ -43,7 +43,8 @@ Recognition recognise(const sdk::Entry& entry);
 // Groups the claimed entries into logs. Files that are parts of one log in one folder are joined.
 std::vector<Log> logs_of(const std::vector<sdk::Entry>& claims);
 
-// Returns whether the log's name, or that of its status file, says that Spark has not closed it.
-bool is_in_progress(const Log& log);
+// Returns whether Spark has yet to close the log, if the log's name or its status file says so. A
+// single file without Spark's mark may be a copy of one that is still growing.
+std::optional<bool> is_in_progress(const Log& log);
 
 }  // namespace spark

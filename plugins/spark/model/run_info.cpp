@@ -215,11 +215,12 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
 void describe_state(const Application& app, const Log& log, sdk::Run& run) {
   // A Databricks cluster outlives its jobs, and usually logs no end.
   const auto before_end = app.is_databricks() ? sdk::RunState::unknown : sdk::RunState::running;
-  run.set_state(app.end ? sdk::RunState::ended : before_end);
+  const std::optional<bool> is_open = is_in_progress(log);
+  run.set_state(app.end || is_open == false ? sdk::RunState::ended : before_end);
   run.set_attribute("watch_caveat",
                     "Spark writes its log in batches, so more tasks may have started or ended.");
   // More events can follow the end, and the file's name is about to change.
-  if (app.end && is_in_progress(log))
+  if (app.end && is_open == true)
     run.warn({.file = log.input, .cause = "Spark has not closed the log", .incomplete = true});
 }
 
