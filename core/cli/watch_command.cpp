@@ -89,15 +89,16 @@ class Watch {
     has_result_ = has_result_ || is_new;
     if (!has_result_) return;
     if (display_) return redraw(is_new);
+    if (!destination_.path && !is_for_people() && has_unknown_end(watcher_.result())) {
+      throw UsageError(fmt::format(
+          "the log does not say when the job ends, so --watch needs -o for the format {}",
+          destination_.format.name));
+    }
     if (is_new) print_new_remarks();
     if (destination_.path) {
       if (is_new && !watcher_.result().runs.empty()) rewrite_file();
     } else if (is_for_people()) {
       print_in_turn(is_new);
-    } else if (has_unknown_end(watcher_.result())) {
-      throw UsageError(fmt::format(
-          "the log does not say when the job ends, so --watch needs -o for the format {}",
-          destination_.format.name));
     }
   }
 

@@ -52,6 +52,11 @@ bool WatchedFiles::after_reading(const Result& result) {
   return detector_.add(files_read_);
 }
 
+bool WatchedFiles::has_lost_a_file() const {
+  return std::ranges::any_of(files_read_,
+                             [&](const std::string& path) { return detector_.has_vanished(path); });
+}
+
 void WatchedFiles::ignore_own_output(const std::string& output) {
   std::error_code ignored;
   const std::string written = fs::weakly_canonical(fs::absolute(output, ignored), ignored);

@@ -27,6 +27,8 @@ class WatchedFiles {
   bool after_reading(const Result& result);
 
   bool have_changed() { return detector_.has_changed(); }
+  // Returns whether a file of the last reading has vanished since.
+  bool has_lost_a_file() const;
   // Accepts the changes that writing `output` has made within a folder that is an INPUT.
   void ignore_own_output(const std::string& output);
   // Returns the time stamp of the newest file at or below `path`.

@@ -4,8 +4,6 @@
 
 #include <filesystem>
 
-#include <fmt/format.h>
-
 namespace analyzer {
 namespace {
 
@@ -193,15 +191,16 @@ std::chrono::nanoseconds Watcher::time_since_change() const {
 }
 
 Result Watcher::final_result() {
-  files_.before_reading();
   request_.inputs = files_.inputs();
   Result result = engine_.run(request_);
-  if (!was_deleted() || !result.runs.empty()) return result;
+  // A job may delete its files right after its end, and this reading may have seen only some.
+  const bool is_lost = was_deleted() || files_.has_lost_a_file();
+  if (!is_lost || last_with_runs_.runs.empty() || files_.have_final_names()) return result;
   result = std::move(last_with_runs_);
   for (RunResult& run : result.runs) {
+    Strings& messages = run.info.complete ? result.notes : run.warnings;
+    messages.push_back(run.label + ": it was deleted, so the result is what had been read before");
     run.live.reset();
-    run.warnings.push_back(
-        fmt::format("{}: it was deleted, so the result is what had been read before", run.label));
   }
   return result;
 }

@@ -58,6 +58,11 @@ bool ChangeDetector::has_changed() {
   return false;
 }
 
+bool ChangeDetector::has_vanished(const std::string& path) const {
+  const auto known = stamps_.find(path);
+  return known != stamps_.end() && known->second != Stamp() && stamp_of(path) == Stamp();
+}
+
 std::optional<std::int64_t> ChangeDetector::modified_ns(const std::string& path) const {
   std::optional<std::int64_t> latest_ns;
   const std::string folder = path_below(path, "");

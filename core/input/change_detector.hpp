@@ -26,6 +26,9 @@ class ChangeDetector {
   // is cheap for any number of paths, and a change of an old file may take many calls to be seen.
   bool has_changed();
 
+  // Returns whether the path existed when it was noted, and no longer does.
+  bool has_vanished(const std::string& path) const;
+
   // Returns the latest time of modification that was noted for `path` or anything below it.
   std::optional<std::int64_t> modified_ns(const std::string& path) const;
 

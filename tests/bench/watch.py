@@ -87,7 +87,9 @@ def measure(watch: Watch, grow: Grow, card: Scorecard) -> None:
         watch.wait(1 / STEPS_PER_S)
         if step == steps // 2:
             earlier_mb = watch.memory_mb()
-    card.at_most("% of core, growing", 100 * watch.cpu_s() / (time.monotonic() - start), MOST_PERCENT)
+    card.at_most(
+        "% of core, growing", 100 * watch.cpu_s() / (time.monotonic() - start), MOST_PERCENT
+    )
     watch.wait(GROWING_S)  # for the readings that are still due
     before_s = watch.cpu_s()
     watch.wait(IDLE_S)

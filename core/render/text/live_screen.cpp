@@ -12,6 +12,7 @@
 namespace analyzer {
 namespace {
 
+constexpr std::int64_t notable_delay_ns = 3'000'000'000;
 constexpr std::int64_t notable_silence_ns = 10'000'000'000;
 constexpr std::int64_t worrying_silence_ns = 600'000'000'000;
 
@@ -60,17 +61,15 @@ class LiveTables {
       const bool shows_label = short_name(group) == group.name && group.label != group.name;
       rows.push_back({short_name(group), shows_label ? text_or_null(group.label) : Value(),
                       keep(fmt::format("{} of {}", human_count(tasks.succeeded), human_count(all))),
-                      keep(progress_bar(share)), live_.includes_queued ? Value() : tasks.running,
-                      live_.includes_queued ? tasks.running : Value(), unless_zero(tasks.failed),
-                      or_null(group.median_ns)});
+                      keep(progress_bar(share)), unless_zero(tasks.running),
+                      unless_zero(tasks.failed), or_null(group.median_ns)});
     }
     write_section("Progress" + shown_of(rows.size(), live_.groups.size()),
                   {{terms_.group},
                    {"label"},
                    {"finished"},
                    {"", Type::text, bar_unit},
-                   count_column("running"),
-                   count_column("ready"),
+                   count_column(live_.includes_queued ? "ready" : "running"),
                    count_column("failed"),
                    time_column("median")},
                   rows, Clock::relative, screen_);
@@ -78,7 +77,8 @@ class LiveTables {
 
   void draw_running_tasks() {
     // A task may have ended since the latest record, if the job is slow to write its log.
-    const bool shows_logged_time = live_.since_latest_ns > 0 && !live_.includes_queued;
+    const bool shows_logged_time =
+        live_.since_latest_ns >= notable_delay_ns && !live_.includes_queued;
     const std::vector<RunningTask> tasks = tasks_running_now(live_);
     std::vector<std::vector<Value>> rows;
     for (const RunningTask& task : tasks) {
