@@ -9,10 +9,15 @@ if(NOT ANALYZER_BUILD_HOST)
   return()
 endif()
 
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  message(FATAL_ERROR "analyzer runs only on Linux. macOS and Windows are not supported.")
+endif()
+
 option(ANALYZER_WERROR "Treat compiler warnings as errors" $ENV{ANALYZER_WERROR})
 option(ANALYZER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ANALYZER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(ANALYZER_FUZZ "With Clang and ANALYZER_SANITIZE: build for libFuzzer" OFF)
+option(ANALYZER_PORTABLE "With conda-forge's toolchain: build for the portable packages" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -36,6 +41,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 if(ANALYZER_WERROR)
   add_compile_options(-Werror)
+endif()
+if(ANALYZER_PORTABLE)
+  # Each plugin has a copy of Boost.JSON, most of which it never calls.
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(LINKER:--gc-sections)
 endif()
 if(ANALYZER_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -63,7 +73,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(date CONFIG REQUIRED)
-find_package(SQLite3 3.38 REQUIRED)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 # Its file asks for an older standard of C++ than ours.
 set_property(TARGET PkgConfig::re2 PROPERTY INTERFACE_COMPILE_OPTIONS)

@@ -103,11 +103,12 @@ class Watch {
   }
 
   std::string rendered(const Result& result, std::optional<std::size_t> height = {}) const {
-    Output out(Output::InMemory{::isatty(STDOUT_FILENO) != 0});
+    std::string text;
+    Output out(&text, ::isatty(STDOUT_FILENO) != 0);
     Style style = style_of(context_, destination_, out);
     style.height = height;
     destination_.format.render(result, style, out);
-    return out.text();
+    return text;
   }
 
   void redraw(bool is_new) {
@@ -124,17 +125,19 @@ class Watch {
   }
 
   std::string waiting_screen() const {
-    Output out(Output::InMemory{true});
+    std::string text;
+    Output out(&text, true);
     const Screen screen(style_for(out), out);
     screen.paragraph(waiting_sentence(context_));
     // The advice after an error's first sentence is for an input that will stay as it is.
     for (const InputError& error : watcher_.result().errors)
       screen.footnote(masked(error.message.substr(0, error.message.find(". "))));
-    return out.text();
+    return text;
   }
 
   std::string footer() const {
-    Output out(Output::InMemory{true});
+    std::string text;
+    Output out(&text, true);
     const Screen screen(style_for(out), out);
     const auto next = watcher_.time_to_next_reading();
     std::string status =
@@ -143,12 +146,12 @@ class Watch {
       status = fmt::format("The next update is in {:.0f} s. {}", next->count(), status);
     screen.paragraph(status, Colour::dim);
     const std::vector<Remark> remarks = remarks_on(watcher_.result());
-    if (remarks.empty()) return out.text();
+    if (remarks.empty()) return text;
     const std::string more =
         remarks.size() > 1 ? fmt::format(" (and {} more)", remarks.size() - 1) : "";
     screen.paragraph(fmt::format("{}: {}{}", remarks[0].level, masked(remarks[0].text), more),
                      Colour::yellow);
-    return out.text();
+    return text;
   }
 
   void print_new_remarks() {

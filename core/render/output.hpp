@@ -18,15 +18,11 @@ class Output {
   // Writes to standard output if there is no path. A regular file appears whole at commit(), or not
   // at all. A device or FIFO is written directly.
   explicit Output(const std::optional<std::string>& path = std::nullopt);
-
-  // Collects what is written, for text(). It is escaped as for a terminal if `is_for_terminal`.
-  struct InMemory {
-    bool is_for_terminal = false;
-  };
-  explicit Output(InMemory kind) : is_terminal_(kind.is_for_terminal), is_in_memory_(true) {}
+  // Appends to a string in memory. If that is meant for a terminal, write() escapes it as for one.
+  explicit Output(std::string* text, bool is_for_terminal = false)
+      : text_(text), is_terminal_(is_for_terminal) {}
 
   bool is_terminal() const { return is_terminal_; }
-  const std::string& text() const { return buffer_; }
 
   // On a terminal, control characters are shown as escapes, since they may come from an input.
   void write(std::string_view bytes);
@@ -41,8 +37,8 @@ class Output {
   void flush(std::string_view more = {});
 
   FileDescriptor file_;
+  std::string* text_ = nullptr;
   bool is_terminal_ = false;
-  bool is_in_memory_ = false;
   bool reader_gone_ = false;
   std::string buffer_;
   std::optional<UnfinishedFile> unfinished_;
