@@ -18,8 +18,9 @@ class Output {
   // Writes to standard output if there is no path. A regular file appears whole at commit(), or not
   // at all. A device or FIFO is written directly.
   explicit Output(const std::optional<std::string>& path = std::nullopt);
-  // Appends to a string in memory.
-  explicit Output(std::string* text) : text_(text) {}
+  // Appends to a string in memory. If that is meant for a terminal, write() escapes it as for one.
+  explicit Output(std::string* text, bool is_for_terminal = false)
+      : text_(text), is_terminal_(is_for_terminal) {}
 
   bool is_terminal() const { return is_terminal_; }
 
