@@ -189,6 +189,7 @@ CommandLine interpret(GivenValues given, Strings operands,
   check_slice(line.slice);
   if (const auto price = last("price")) line.price = price_of(*price);
   line.watch = given.contains("watch");
+  line.so_far = given.contains("so-far");
   line.cache = last("cache");
   for (const auto& [name, values] : given) {
     if (!values.empty()) line.host_options[name] = values.back();

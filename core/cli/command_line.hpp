@@ -36,6 +36,7 @@ struct CommandLine {
   std::optional<unsigned> jobs;
   bool strict = false;
   bool watch = false;
+  bool so_far = false;
   bool list_reports = false;
   bool help = false;
   bool version = false;

@@ -77,7 +77,7 @@ ExitCode run_fleet(const Context& context) {
 }  // namespace
 
 std::vector<Command> fleet_commands() {
-  constexpr std::string_view rejected = "where,group-by,slots";
+  constexpr std::string_view rejected = "where,group-by,slots,so-far";
   return {
       {.name = "fleet",
        .summary = "Rank all the runs under some folders",

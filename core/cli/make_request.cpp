@@ -126,7 +126,8 @@ Request make_request(const Context& context, const Destination& destination, Str
                      .findings = line.gate.severity.has_value(),
                      .parts_of_run_only = destination.is_summary,
                      .slice = line.slice,
-                     .price = line.price};
+                     .price = line.price,
+                     .is_watched = line.so_far && !line.watch};
   reports.lists_files = destination.path ||
                         option_given(context.plugin, line.plugin_options, &OptionInfo::output_path);
   if (destination.kind == ResultKind::list) return request;

@@ -44,6 +44,9 @@ std::vector<OptionInfo> general_options() {
       option("watch", "",
              "Follow a running job until it ends. The screen shows its progress, its running tasks "
              "and the findings so far. With -o, the file is rewritten instead."),
+      option("so-far", "",
+             "Read a running job's log once, as --watch does, so that its missing end is not taken "
+             "for damage."),
       option("order-by", "COLUMN[:desc],...",
              "Sort each table that has this column. Give the heading that you see, such as `'core "
              "time'`, or the column's name, such as `core_ns`. Empty cells come last, and each run "

@@ -54,6 +54,7 @@ Style style_of(const Context& context, const Destination& destination, const Out
   style.threads = context.engine.pool().cores();
   style.is_summary = destination.is_summary;
   style.summary_rows = context.line.limit;
+  style.is_replaced_on_change = context.line.watch;
   return style;
 }
 
@@ -87,6 +88,10 @@ void write_files(const Context& context, const Destination& destination, const R
 
 ExitCode write_result(const Context& context, const Destination& destination, Result result) {
   context.progress.clear();
+  // Under --so-far, a job that has ended is shown as usual.
+  for (RunResult& run : result.runs) {
+    if (run.live && run.live->state == RunState::ended) run.live.reset();
+  }
   try {
     write_files(context, destination, result);
   } catch (const std::system_error& error) {

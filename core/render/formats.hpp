@@ -16,6 +16,7 @@ struct Style {
   unsigned threads = 1;
   // Whether to show a short summary in place of whole tables, as when no report is named.
   bool is_summary = false;
+  bool is_replaced_on_change = false;       // under --watch
   std::optional<std::size_t> summary_rows;  // the length of the summary's lists, from --limit
   std::optional<std::size_t> height;  // the lines that the summary of a running job should fit
 };

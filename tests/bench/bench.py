@@ -11,6 +11,7 @@ fleet       10,000 small runs, on one core and two and with a cache
 sacct       a million rows of Slurm's accounting, through a mapping
 traces      PyTorch traces of eight ranks, 200 MB each
 watch       the share of a core that --watch takes on large logs; runs only when named
+notebook    a million events in Python, pandas and Polars; runs only when named
 page        the HTML report in Chromium, the trace and SQL; runs only when named
 large       one file of over 4 GiB; runs only when named
 scaling     the report of that name against real Spark on 2, 4 and 8 slots; only when named
@@ -39,6 +40,7 @@ import dimensions
 import fleet
 import growth
 import large
+import notebook
 import page
 import race
 import sacct
@@ -66,6 +68,7 @@ SECTIONS = {
     "sacct": sacct.run,
     "traces": traces.run,
     "watch": watch.run,
+    "notebook": notebook.run,
     "page": page.run,
     "large": large.run,
     "scaling": scaling.run,
@@ -76,7 +79,7 @@ SECTIONS = {
     "cluster": fleet.run_on_spark,
 }
 ON_REAL_SPARK = ["scaling", "advice", "tune", "cluster"]
-ONLY_WHEN_NAMED = ["watch", "page", "large", "workflows", "training", *ON_REAL_SPARK]
+ONLY_WHEN_NAMED = ["watch", "notebook", "page", "large", "workflows", "training", *ON_REAL_SPARK]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -88,7 +91,7 @@ def command_line() -> argparse.ArgumentParser:
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
     formats = list(STANDARD_EVENTS)
-    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last nine")
+    add("sections", nargs="*", metavar="SECTION", help="by default, all but the last ten")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
     add(

@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 import unittest
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -38,6 +39,7 @@ def session(**changes: str) -> Iterator[Any]:
 
 class Sessions(unittest.TestCase):
     def test_each_kind_of_log_is_found_and_holds_the_last_job(self) -> None:
+        warnings.simplefilter("error", analyzer.InputWarning)
         for changes in [
             {},
             {"rolling.enabled": "false"},

@@ -181,7 +181,7 @@ Json page_data(const Result& result) {
 namespace analyzer {
 
 // Text from an input appears only within the JSON, and the security policy forbids every request.
-void render_html(const Result& result, const Style& /*style*/, Output& out) {
+void render_html(const Result& result, const Style& style, Output& out) {
   if (result.runs.empty() && result.tables.empty() && !result.is_fleet()) return;
   const page::Json data = page::page_data(result);
   out.write(R"(<!doctype html>
@@ -194,7 +194,8 @@ void render_html(const Result& result, const Style& /*style*/, Output& out) {
 <title>analyzer</title>
 )");
   // --watch is about to replace the file. The last page that it writes no longer reloads itself.
-  if (std::ranges::any_of(result.runs, [](const RunResult& run) { return run.live.has_value(); }))
+  const auto is_live = [](const RunResult& run) { return run.live.has_value(); };
+  if (style.is_replaced_on_change && std::ranges::any_of(result.runs, is_live))
     out.write("<meta http-equiv=\"refresh\" content=\"10\">\n");
   out.write("<style>");
   out.write(analyzer_page_style);

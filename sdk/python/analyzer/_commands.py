@@ -68,6 +68,10 @@ def ask(
     return run_program(arguments, read, folder)
 
 
+def options_for(sources: Iterable[object], options: Mapping[str, object]) -> dict[str, object]:
+    return {"so_far": any(map(is_session, sources)), **options}
+
+
 def refuse_runs(sources: Iterable[object], function: str) -> None:
     if any(isinstance(each, Run) for each in sources):
         raise TypeError(f"{function}() reads logs: give it paths or a SparkSession, not a Run")
@@ -80,7 +84,7 @@ def load(*logs: Log, **options: object) -> Run:
     """
     refuse_runs(logs, "load")
     with paths_of(logs) as paths:
-        return ask([], paths, options, Run)
+        return ask([], paths, options_for(logs, options), Run)
 
 
 def compare(base: Log | Run, new: Log | Run, **options: object) -> Result:
@@ -90,19 +94,20 @@ def compare(base: Log | Run, new: Log | Run, **options: object) -> Result:
         if isinstance(base, Run) and isinstance(new, Run):
             # The comparison shows its inputs' paths, and temporary ones would tell nothing.
             return ask(["compare"], ["base", "new"], options, Result, scratch)
-        return ask(["compare"], paths, options, Result)
+        return ask(["compare"], paths, options_for([base, new], options), Result)
 
 
 def tune(*runs: Log | Run, **options: object) -> Tuning:
     """Return better settings for a job, from one or several of its runs."""
     with paths_of(runs) as paths:
-        return ask(["tune"], paths, options, Tuning)
+        return ask(["tune"], paths, options_for(runs, options), Tuning)
 
 
 def query(sql: str, *logs: Log, **options: object) -> Report:
     """Answer one SQL statement about the runs. `analyzer help tables` lists the tables."""
     refuse_runs(logs, "query")
     with paths_of(logs) as paths:
+        options = options_for(logs, options)
         return ask(["query"], [sql, *paths], options, lambda answer: answer.reports["query"])
 
 
