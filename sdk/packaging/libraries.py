@@ -22,7 +22,9 @@ def binaries_in(prefix: Path) -> list[Path]:
 def needed_from_toolchain(binaries: list[Path]) -> dict[str, Path]:
     search = {"LD_LIBRARY_PATH": str(TOOLCHAIN / "lib")}
     listing = subprocess.check_output(["ldd", *binaries], text=True, env=os.environ | search)
-    found = {name: Path(path).resolve() for name, path in re.findall(r"(\S+) => (.*) \(0x", listing)}
+    found = {
+        name: Path(path).resolve() for name, path in re.findall(r"(\S+) => (.*) \(0x", listing)
+    }
     return {name: path for name, path in found.items() if path.is_relative_to(TOOLCHAIN)}
 
 
@@ -60,5 +62,7 @@ def add_to(prefix: Path) -> None:
 
 def oldest_glibc(prefix: Path) -> str:
     """Return the oldest version of glibc that has all the symbols that the installation uses."""
-    listing = subprocess.check_output(["readelf", "--version-info", *binaries_in(prefix)], text=True)
+    listing = subprocess.check_output(
+        ["readelf", "--version-info", *binaries_in(prefix)], text=True
+    )
     return f"2.{max(map(int, re.findall(r'Name: GLIBC_2[.]([0-9]+)', listing)))}"

@@ -151,11 +151,13 @@ class Python(PackageTest):
 
     def test_the_example_notebook(self) -> None:
         notebook = shutil.copy(SOURCE / "docs/notebook.ipynb", self.folder)
-        text = self.in_pyspark("-m", "nbconvert", "--execute", "--to=notebook", "--stdout", notebook)
+        text = self.in_pyspark(
+            "-m", "nbconvert", "--execute", "--to=notebook", "--stdout", notebook
+        )
         outputs = [each for cell in json.loads(text)["cells"] for each in cell.get("outputs", [])]
         shown = json.dumps(outputs)
         self.assertIn("<iframe", shown)
-        self.assertRegex(shown, "Python UDF[^\"]* and cost")
+        self.assertRegex(shown, 'Python UDF[^"]* and cost')
         self.assertIn("The run got faster", shown)
         self.assertNotIn("InputWarning", shown)
 

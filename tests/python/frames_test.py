@@ -7,7 +7,7 @@ import analyzer
 import pandas  # type: ignore[import]
 import polars  # type: ignore[import]
 
-from inputs import AWKWARD_VALUES, SPARK, TOIL
+from sample_inputs import AWKWARD_VALUES, SPARK, TOIL
 
 
 def exact_cells(report: analyzer.Report) -> dict[str, list[Any]]:

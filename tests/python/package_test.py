@@ -19,7 +19,7 @@ import analyzer
 from analyzer._program import program, run_program
 from analyzer._stream import read_answer
 
-from inputs import AWKWARD_VALUES, BIGSLICE, EXAMPLES, SOURCE, SPARK, TOIL
+from sample_inputs import AWKWARD_VALUES, BIGSLICE, EXAMPLES, SOURCE, SPARK, TOIL
 
 NANOSECONDS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9}
 
@@ -45,12 +45,16 @@ class Values(PackageTest):
         for row, cells in zip(report, table["rows"]):
             self.assertEqual(list(row), [column["name"] for column in table["columns"]])
             for column, cell in zip(table["columns"], cells):
-                name, factor = column["name"], NANOSECONDS.get(column["unit"].removeprefix("epoch_"))
+                name, factor = (
+                    column["name"],
+                    NANOSECONDS.get(column["unit"].removeprefix("epoch_")),
+                )
                 if cell is None or not factor:
                     self.assertEqual(row[name], cell, name)
                 else:
                     self.assertIsInstance(row[name], (timedelta, datetime))
-                    self.assertAlmostEqual(row.nanoseconds(name), Decimal(cell) * factor, delta=1)
+                    error = Decimal(str(row.nanoseconds(name))) - Decimal(cell) * factor
+                    self.assertLess(abs(error), 1, name)
 
     def test_every_cell_of_every_format_is_that_of_the_json_output(self) -> None:
         for plugin in ["bigslice", "ducc", "hccl", "nextflow", "pytorch", "spark", "toil"]:
@@ -97,7 +101,9 @@ class Values(PackageTest):
 class Commands(PackageTest):
     def test_a_run_shows_what_the_program_does(self) -> None:
         run = analyzer.load(TOIL)
-        self.assertEqual(repr(run).partition("More with")[0], printed(TOIL).partition("More with")[0])
+        self.assertEqual(
+            repr(run).partition("More with")[0], printed(TOIL).partition("More with")[0]
+        )
         self.assertEqual(run.to_html(), printed(TOIL, "--format=html"))
         self.assertEqual(run.to_json(), printed(TOIL, "--format=json"))
         self.assertIn("The leader was waiting for workers", [row.title for row in run.findings])

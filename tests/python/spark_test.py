@@ -40,13 +40,14 @@ def session(**changes: str) -> Iterator[Any]:
 class Sessions(unittest.TestCase):
     def test_each_kind_of_log_is_found_and_holds_the_last_job(self) -> None:
         warnings.simplefilter("error", analyzer.InputWarning)
-        for changes in [
+        kinds: list[dict[str, str]] = [
             {},
             {"rolling.enabled": "false"},
             {"rolling.enabled": "false", "compress": "false"},
             # Only Hadoop can read this path, as with HDFS.
             {"dir": "viewfs://test/logs", "compress": "false"},
-        ]:
+        ]
+        for changes in kinds:
             with self.subTest(changes), session(**changes) as spark:
                 for tasks in [5, 10]:
                     spark.sparkContext.parallelize(range(100), 5).count()

@@ -105,9 +105,7 @@ def parse_options() -> Options:
             parser.error(f"--plugin takes one of {', '.join(plugins)}")
         reading.append(f"--plugin={given.plugin}")
         plugins = {given.plugin: plugins[given.plugin]}
-    return Options(
-        given.folders, tarball, plugins, reading, given.jobs, merging, given.summaries
-    )
+    return Options(given.folders, tarball, plugins, reading, given.jobs, merging, given.summaries)
 
 
 class Steps(NamedTuple):
