@@ -35,8 +35,8 @@ const Format& choose_format(const Context& context, const std::optional<std::str
 void check_destination(const CommandLine& line, const Destination& destination) {
   const auto& [kind, format, path, is_folder, is_summary] = destination;
   const bool is_classic = format.name == "classic";
-  const std::string what =
-      is_classic ? "the classic layout" : fmt::format("the format {}", format.name);
+  std::string what = is_classic ? "the classic layout" : fmt::format("the format {}", format.name);
+  if (format.name == "python") what = "a run in Python; sort or slice its reports there";
   const bool is_single_file = is_classic || format.has(Format::single_file);
   const bool has_runs = kind != ResultKind::list && kind != ResultKind::fleet;
   if ((!has_runs || kind == ResultKind::tuning) && format.has(Format::runs_only)) {

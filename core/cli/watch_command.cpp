@@ -21,7 +21,8 @@ using SteadyClock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds poll_interval = 500ms;
 constexpr const char* no_known_end =
-    "The log does not say whether the job has ended, so end the watch with Ctrl-C.";
+    "The log does not say whether the job has ended, so end the watch with Ctrl-C. "
+    "Then run analyzer without --watch for the final result.";
 
 struct Remark {
   std::string level, text;
@@ -48,7 +49,7 @@ std::vector<Remark> remarks_on(const Result& result) {
 }
 
 std::string waiting_sentence(const Context& context) {
-  return masked(fmt::format("Waiting for a run to begin in {}.", list_in_prose(context.operands)));
+  return masked(fmt::format("No run has begun in {} yet.", list_in_prose(context.operands)));
 }
 
 // Waits for the next poll. Returns false if nobody reads standard output any more, as after `head`.
@@ -88,18 +89,18 @@ class Watch {
   void show(bool is_new) {
     has_result_ = has_result_ || is_new;
     if (!has_result_) return;
+    if (context_.line.gate.severity && has_unknown_end(watcher_.result())) {
+      throw UsageError("the log does not say when the job ends, so --watch cannot judge --fail-on");
+    }
     if (display_) return redraw(is_new);
     if (!destination_.path && !is_for_people() && has_unknown_end(watcher_.result())) {
       throw UsageError(fmt::format(
           "the log does not say when the job ends, so --watch needs -o for the format {}",
           destination_.format.name));
     }
+    if (is_new && destination_.path && !watcher_.result().runs.empty()) rewrite_file();
     if (is_new) print_new_remarks();
-    if (destination_.path) {
-      if (is_new && !watcher_.result().runs.empty()) rewrite_file();
-    } else if (is_for_people()) {
-      print_in_turn(is_new);
-    }
+    if (!destination_.path && is_for_people()) print_in_turn(is_new);
   }
 
   std::string rendered(const Result& result, std::optional<std::size_t> height = {}) const {

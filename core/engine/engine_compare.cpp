@@ -65,8 +65,10 @@ Result Engine::compare(const Request& request) {
   side.reports.implied = {"overview", "groups", "workload", "breakdown", "wall_time"};
   side.reports.all = wanted.whole_runs;
   side.reports.notes_on_gaps = false;
-  side.reports.options = {
-      .findings = true, .slice = wanted.options.slice, .price = wanted.options.price};
+  side.reports.options = {.findings = true,
+                          .slice = wanted.options.slice,
+                          .price = wanted.options.price,
+                          .is_watched = wanted.options.is_watched};
   Result result;
   const auto read_side = [&](const std::string& path) {
     side.inputs = {path};

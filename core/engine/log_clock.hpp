@@ -19,6 +19,7 @@ class LogClock {
   void advance(LiveRun& live, std::int64_t now_ns) const;
 
   std::int64_t changed_ns() const { return changed_ns_; }
+  bool seems_abandoned() const { return seems_abandoned_; }
 
  private:
   std::optional<std::int64_t> modified_ns_;

@@ -13,12 +13,11 @@ namespace fs = std::filesystem;
 // A writer may mark its file with a suffix, such as ".inprogress" or ".part", until it has
 // finished. `known_ns` is the file's last known time stamp, which tells it from an older file of
 // that name.
-std::string present_name(const std::string& path, std::optional<std::int64_t> known_ns) {
+bool has_lost_its_suffix(const std::string& path, std::optional<std::int64_t> known_ns) {
   std::error_code ignored;
   const std::string finished = fs::path(path).replace_extension();
-  if (!known_ns || fs::exists(path, ignored) || !fs::is_regular_file(finished, ignored))
-    return path;
-  return disk_entry(finished)->modified_ns() >= known_ns ? finished : path;
+  return known_ns && !fs::exists(path, ignored) && fs::is_regular_file(finished, ignored) &&
+         disk_entry(finished)->modified_ns() >= known_ns;
 }
 
 }  // namespace
@@ -35,8 +34,21 @@ Strings WatchedFiles::all_paths() const {
   return paths;
 }
 
+// An INPUT may be a locator, such as file:///logs/app, which only its plugin can turn into a path.
+std::string WatchedFiles::path_on_disk(const std::string& input) const {
+  if (run_paths_.contains(input)) return input;
+  const auto run = std::ranges::find_if(run_paths_, [&](const std::string& path) {
+    return fs::path(path).filename() == fs::path(input).filename();
+  });
+  return run == run_paths_.end() ? input : *run;
+}
+
 void WatchedFiles::before_reading() {
-  for (std::string& input : inputs_) input = present_name(input, detector_.modified_ns(input));
+  for (std::string& input : inputs_) {
+    const std::string path = path_on_disk(input);
+    if (has_lost_its_suffix(path, detector_.modified_ns(path)))
+      input = fs::path(input).replace_extension();
+  }
   detector_.reset(all_paths());
 }
 
@@ -72,17 +84,19 @@ void WatchedFiles::ignore_own_output(const std::string& output) {
   });
 }
 
-bool has_whole_line(const std::string& path) {
-  constexpr std::size_t longest_first_line = 1 << 20;
+bool has_whole_record(const std::string& path) {
+  constexpr std::size_t longest_first_record = 1 << 20;
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return false;
   try {
     const SourcePtr source = open_content(*disk_entry(path), Content::binary);
-    std::string start(longest_first_line, '\0');
+    std::string start(longest_first_record, '\0');
     start.resize(fill(*source, start));
     const bool is_corrupt = !source->damage().empty() && !source->only_lacks_end();
-    return is_corrupt || start.size() == longest_first_line ||
-           start.find('\n') != std::string::npos;
+    // A record of indented JSON goes on to the line that closes it.
+    const std::string_view end_of_record = start.starts_with("{\n") ? "\n}" : "\n";
+    return is_corrupt || start.size() == longest_first_record ||
+           start.find(end_of_record) != std::string::npos;
   } catch (const std::runtime_error&) {
     // More lines will not help a file that cannot be opened either, unless it has just vanished.
     return fs::exists(path, ignored);

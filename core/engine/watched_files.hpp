@@ -38,6 +38,7 @@ class WatchedFiles {
 
  private:
   Strings all_paths() const;
+  std::string path_on_disk(const std::string& input) const;
 
   const Strings first_names_;
   Strings inputs_;
@@ -46,8 +47,8 @@ class WatchedFiles {
   ChangeDetector detector_;
 };
 
-// Returns whether the path is a file that has at least one whole line. If no plugin can read such a
-// file, more lines will not help.
-bool has_whole_line(const std::string& path);
+// Returns whether the path is a file that has at least one whole record. If no plugin can read such
+// a file, more lines will not help.
+bool has_whole_record(const std::string& path);
 
 }  // namespace analyzer

@@ -43,10 +43,10 @@ std::size_t problem_count(const Result& result) {
   return count;
 }
 
-bool holds_whole_line(const std::string& path) {
-  return has_whole_line(path) ||
+bool holds_whole_record(const std::string& path) {
+  return has_whole_record(path) ||
          std::ranges::any_of(paths_below(path, [](const std::string&) { return false; }),
-                             has_whole_line);
+                             has_whole_record);
 }
 
 // A saved result and an archive do not grow.
@@ -146,8 +146,16 @@ bool Watcher::needs_second_look(const Result& result) {
 Watcher::News Watcher::take(Result result) {
   for (const RunResult& run : result.runs) {
     const std::string& input = run.info.input;
-    clocks_[input].note_read(files_.modified_ns(input).value_or(unchanged_at_ns_),
-                             unchanged_at_ns_);
+    const bool has_appeared = has_read_ && !clocks_.contains(input);
+    LogClock& clock = clocks_[input];
+    clock.note_read(files_.modified_ns(input).value_or(unchanged_at_ns_), unchanged_at_ns_);
+    has_seen_live_job_ |= !clock.seems_abandoned() && (has_appeared || !has_ended(run));
+  }
+  // A folder of logs often holds some whose job was killed. They must not hide a live job, or keep
+  // the watch from ending with it.
+  for (RunResult& run : result.runs) {
+    if (has_seen_live_job_ && run.live && clocks_[run.info.input].seems_abandoned())
+      run.live->state = RunState::ended;
   }
   last_with_runs_ = result;
   if (std::ranges::all_of(result.runs, has_ended)) {
@@ -170,10 +178,10 @@ Watcher::News Watcher::take_absence_of_runs(Result result) {
   const bool is_nothing_left_to_read = !unit_paths_.empty() && result.errors.empty();
   const bool is_missing = unit_paths_.empty() && std::ranges::none_of(files_.inputs(), is_on_disk);
   if (is_nothing_left_to_read || is_missing || was_deleted() ||
-      std::ranges::any_of(files_.inputs(), has_whole_line)) {
+      std::ranges::any_of(files_.inputs(), has_whole_record)) {
     return News::end;
   }
-  if (std::ranges::any_of(unit_paths_, holds_whole_line))
+  if (std::ranges::any_of(unit_paths_, holds_whole_record))
     deadline_ = reading_start_ + time_to_become_readable;
   result_ = std::move(result);
   return News::new_result;

@@ -58,6 +58,7 @@ class Watcher {
   std::optional<std::int64_t> doubted_task_count_;
   Strings unit_paths_;  // what the last reading found
   bool has_read_ = false;
+  bool has_seen_live_job_ = false;
   bool is_outdated_ = true;
   // If set, the watch ends then, unless the files change.
   std::optional<std::chrono::steady_clock::time_point> deadline_;

@@ -106,12 +106,22 @@ std::string unit_of(const std::string& name, const std::vector<SqlTable>& tables
   return name.ends_with("_ns") ? "ns" : (name.ends_with("_bytes") ? "bytes" : "");
 }
 
+// Returns the type for a column of the answer that has only nulls: that of the tables' columns of
+// its name, so that the answer's types do not depend on the data. SQL has no booleans.
+Type type_without_values(const std::string& name, const std::vector<SqlTable>& tables) {
+  Type type = Type::integer;
+  for (const SqlTable& table : tables) {
+    if (const Column* column = find_named(table.columns, name)) type = std::max(type, column->type);
+  }
+  return type;
+}
+
 // A column's type is known only after its last row. So the rows first go into a table with a number
 // column and a text column for each, and the answer is copied from there.
 Table rows_from(Statement& statement, const std::vector<SqlTable>& tables, TextDecoder& decoder) {
   std::vector<Column> columns, both_forms;
   for (const std::string& name : statement.columns()) {
-    columns.push_back({std::string(decoder.decode(name)), Type::integer, unit_of(name, tables)});
+    columns.push_back({std::string(decoder.decode(name)), Type::null, unit_of(name, tables)});
     both_forms.insert(both_forms.end(), {{name, Type::real}, {name, Type::text}});
   }
   TableBuilder untyped(both_forms);
@@ -126,6 +136,9 @@ Table rows_from(Statement& statement, const std::vector<SqlTable>& tables, TextD
     untyped.add(cells);
   });
 
+  for (Column& column : columns) {
+    if (column.type == Type::null) column.type = type_without_values(column.name, tables);
+  }
   TableBuilder answer(columns, "query");
   Strings digits(columns.size());
   std::move(untyped).finish().for_each_row([&](Row row) {

@@ -39,7 +39,13 @@ def add_licenses(files: set[Path], folder: Path) -> None:
         target.mkdir(parents=True)
         summary = f"{package['name']} {package['version']} from conda-forge: {package['license']}\n"
         (target / "README").write_text(summary)
-        texts = Path(package["extracted_package_dir"]).glob("info/licenses/**/*")
+        unpacked = Path(package["extracted_package_dir"])
+        if not unpacked.is_dir():
+            sys.exit(
+                f"dev: the licence of {package['name']} has left micromamba's cache. "
+                f"Remove {TOOLCHAIN}, and try again."
+            )
+        texts = unpacked.glob("info/licenses/**/*")
         for text in [*texts, *(each for each in own if "licenses" in each.parts)]:
             if text.is_file():
                 shutil.copy(text, target)

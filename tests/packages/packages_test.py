@@ -157,8 +157,8 @@ class Python(PackageTest):
         outputs = [each for cell in json.loads(text)["cells"] for each in cell.get("outputs", [])]
         shown = json.dumps(outputs)
         self.assertIn("<iframe", shown)
-        self.assertRegex(shown, 'Python UDF[^"]* and cost')
-        self.assertIn("The run got faster", shown)
+        self.assertRegex(shown, r"Python UDF in query 0 costs \d+ s")
+        self.assertIn("vanished, critical: Python UDF", shown)
         self.assertNotIn("InputWarning", shown)
 
     def test_spark_sessions(self) -> None:

@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 export const source = fileURLToPath(new URL("../..", import.meta.url));
-const build = process.env.ANALYZER_BUILD ?? join(source, "build");
+export const build = process.env.ANALYZER_BUILD ?? join(source, "build");
 
 export function launch() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();

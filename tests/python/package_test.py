@@ -84,6 +84,13 @@ class Values(PackageTest):
         self.assertEqual(analyzer.query(sql, SPARK)[0].start_ns, began)
         self.assertIsInstance(analyzer.query(sql, SPARK, BIGSLICE)[0].start_ns, timedelta)
 
+    def test_a_querys_columns_do_not_depend_on_its_rows(self) -> None:
+        sql = "SELECT reason, reason, start_ns + duration_ns AS end_ns FROM events WHERE 0"
+        self.assertEqual(
+            [(column.name, column.kind) for column in analyzer.query(sql, SPARK).columns],
+            [("reason", "text"), ("reason_", "text"), ("end_ns", "timestamp")],
+        )
+
     def test_a_time_that_nanoseconds_cannot_hold_stays_a_number(self) -> None:
         self.assertEqual(analyzer.query("SELECT 1e300 AS long_ns", TOIL)[0].long_ns, 1e300)
 

@@ -68,7 +68,7 @@ def test_a_rolling_log_grows_by_unfinished_frames_and_new_parts(folder: Path) ->
     (log / "appstatus_app-1.inprogress").touch()
     (log / "events_1_app-1.zstd").touch()
     with Watch(folder, log.name) as watch:
-        watch.expect("Waiting for a run to begin")
+        watch.expect("No run has begun")
         second_frame = zstd(tasks(1))
         append(log / "events_1_app-1.zstd", zstd(spark_start(3) + tasks(0)) + second_frame[:20])
         watch.expect("1 task has finished")
@@ -118,7 +118,7 @@ def test_a_replaced_log_is_read_anew(folder: Path) -> None:
 def test_a_folder_is_followed_from_before_its_run(folder: Path) -> None:
     (folder / "logs").mkdir()
     with Watch(folder, "logs") as watch:
-        watch.expect("Waiting for a run to begin in logs")
+        watch.expect("No run has begun in logs yet")
         (folder / "logs/old").write_text(spark_start(1, "old") + tasks(0) + spark_end(1))
         assert watch.exit_code() == 0
         assert watch.output.endswith(ordinary(folder, "logs"))
@@ -128,11 +128,44 @@ def test_only_the_unfinished_runs_of_a_folder_are_shown(folder: Path) -> None:
     (folder / "old").write_text(spark_start(1, "earlier") + tasks(0) + spark_end(1))
     (folder / "new").write_text(spark_start(1))
     with Watch(folder, ".") as watch:
-        watch.expect("No task has finished and 1 is to come")
+        watch.expect("No task has finished yet; 1 is to come")
         assert "earlier" not in watch.output
         append(folder / "new", tasks(0) + spark_end(1))
         assert watch.exit_code() == 0
         assert watch.output.endswith(ordinary(folder, "."))
+
+
+def test_a_dead_log_neither_hides_a_live_job_nor_outlasts_it(folder: Path) -> None:
+    (folder / "a.inprogress").write_text(spark_start(1, "killed"))
+    os.utime(folder / "a.inprogress", (1e9, 1e9))
+    (folder / "b").write_text(spark_start(1))
+    with Watch(folder, ".", lines=24) as watch:
+        watch.expect("nightly")
+        assert "killed" not in watch.output
+        append(folder / "b", tasks(0) + spark_end(1))
+        assert watch.exit_code() == 0
+        assert "Succeeded in 59.0 s" in watch.last_words
+
+
+def test_a_log_that_is_named_by_a_uri_is_followed_to_its_final_name(folder: Path) -> None:
+    log = folder / "app.inprogress"
+    log.write_text(spark_start(2) + tasks(0))
+    with Watch(folder, log.as_uri()) as watch:
+        watch.expect("1 task has finished")
+        append(log, tasks(1) + spark_end(2))
+        log.rename(folder / "app")
+        assert watch.exit_code() == 0
+        assert watch.output.endswith(ordinary(folder, (folder / "app").as_uri()))
+
+
+def test_half_of_an_indented_document_is_waited_for(folder: Path) -> None:
+    event = {"ph": "X", "name": "f", "ts": 0, "dur": 5}
+    text = json.dumps({"otherData": {}, "traceEvents": [event]}, indent=1)
+    (folder / "trace.json").write_text(text[:10])
+    with Watch(folder, "trace.json") as watch:
+        watch.expect("No run has begun")
+        append(folder / "trace.json", text[10:])
+        assert watch.exit_code() == 0
 
 
 def test_a_table_leaves_out_its_half_written_row(folder: Path) -> None:

@@ -13,6 +13,7 @@
 // it counts nanoseconds. For `text` and `mixed` it is an index into the line's `dictionary`.
 // sdk/python/analyzer/_stream.py reads this, and the two files always change together.
 #include <cmath>
+#include <set>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -61,9 +62,12 @@ class ColumnEncoder {
   void write(std::size_t index, Output& out) {
     index_ = index;
     const Column& column = table_.columns[index];
+    // The columns of a query may share a name, but those of a row or a frame may not.
+    std::string name = column.name;
+    while (!names_.insert(name).second) name += '_';
     std::string line;
     JsonWriter json(line);
-    json.begin_object().member("column", column.name).member("unit", column.unit);
+    json.begin_object().member("column", name).member("unit", column.unit);
     json.key("dictionary").begin_array();
     const std::string_view kind = encode(column, json);
     json.end().member("kind", kind).end();
@@ -88,12 +92,13 @@ class ColumnEncoder {
       fill([](const Value& cell) { return std::optional<std::int64_t>(cell == Value(true)); });
       return "boolean";
     }
-    // The answer to a query gives its start times no unit.
-    const bool is_start =
-        column.name.ends_with("start_ns") && (column.unit == "ns" || column.unit.empty());
-    const std::int64_t factor = is_start ? 1 : nanoseconds_in(column.unit);
+    // The answer to a query gives no unit to its points in time.
+    const bool is_moment = column.name.ends_with("start_ns") ||
+                           (column.name.ends_with("end_ns") && column.unit.empty());
+    const std::int64_t factor = is_moment ? 1 : nanoseconds_in(column.unit);
     if (factor > 0 && fill([&](const Value& cell) { return in_nanoseconds(cell, factor); })) {
-      const bool is_date = is_start ? clock_ != Clock::relative : column.unit.starts_with("epoch_");
+      const bool is_date =
+          is_moment ? clock_ != Clock::relative : column.unit.starts_with("epoch_");
       return is_date ? "timestamp" : "duration";
     }
     if (column.type != Type::real) {
@@ -127,6 +132,7 @@ class ColumnEncoder {
 
   const Table& table_;
   Clock clock_;
+  std::set<std::string> names_;
   std::size_t index_ = 0;
   std::vector<std::int64_t> values_;
   std::string nulls_;

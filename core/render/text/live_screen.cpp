@@ -32,6 +32,9 @@ std::string counts_sentence(const LiveRun& live, const Terms& terms) {
   if (failed > 0) parts.push_back(count_with_verb(failed, "has failed", "have failed"));
   if (running > 0) parts.push_back(count_with_verb(running, "is ", "are ") + running_words(live));
   if (waiting > 0) parts.push_back(count_with_verb(waiting, "is to come", "are to come"));
+  if (succeeded == 0 && parts.size() > 1) {
+    return fmt::format("{} yet; {}.", parts[0], list_in_prose({parts.begin() + 1, parts.end()}));
+  }
   return list_in_prose(parts) + ".";
 }
 

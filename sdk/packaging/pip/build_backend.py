@@ -3,8 +3,6 @@
 A usual backend would link against the machine's libraries, which a login node seldom has.
 """
 
-from __future__ import annotations
-
 import os
 import platform
 import shutil
@@ -21,10 +19,13 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
 
 
 def build_wheel(
-    wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None
+    wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
     if platform.system() != "Linux":
         raise SystemExit("analyzer runs only on Linux. macOS and Windows are not supported.")
+    # pip would refuse an older Python too, but only after the build. RHEL 8's own is 3.6.
+    if tuple(map(int, platform.python_version_tuple()[:2])) < (3, 9):
+        raise SystemExit("analyzer needs Python 3.9 or later. Its tarball needs no Python.")
     # pip's PYTHONPATH is meant for this Python, and not for the toolchain's.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     if subprocess.run(["bash", "dev", "package", "wheel"], env=environment).returncode != 0:

@@ -36,10 +36,7 @@ def to_pandas(columns: list[Column], rows: range) -> Any:
             return values.view("timedelta64[ns]")
         return pandas.DatetimeIndex(values.view("datetime64[ns]"), tz="UTC").array
 
-    # The columns are numbered at first, because those of a query may share a name.
-    frame = pandas.DataFrame(dict(enumerate(map(convert, columns))), copy=False)
-    frame.columns = [column.name for column in columns]
-    return frame
+    return pandas.DataFrame({column.name: convert(column) for column in columns}, copy=False)
 
 
 def to_polars(columns: list[Column], rows: range) -> Any:

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from . import _frames
 
@@ -113,6 +113,10 @@ class Report(Sequence[Row]):
     def __getitem__(self, index: int | slice) -> Row | Report:
         if isinstance(index, slice):
             return Report(self.name, self.title, self.columns, self._rows[index])
+        if not isinstance(index, SupportsIndex):
+            raise TypeError(
+                f"a report is a sequence of rows; try [row[{index!r}] for row in report]"
+            )
         if not -len(self) <= index < len(self):
             raise IndexError(f"the report {self.name} has {len(self)} rows")
         return Row(self._columns_by_name(), self._rows[index])

@@ -14,7 +14,11 @@ from ._stream import Answer
 # the frame is removed and only the text remains.
 NOTEBOOK_VIEW = """<iframe sandbox="allow-scripts" title="analyzer" srcdoc="{html}"
  style="width: 100%; height: 1000px; border: 0; resize: vertical"></iframe>
-<details><summary>The diagnosis as text</summary><pre>{text}</pre></details>"""
+<details><summary>The diagnosis as text</summary>{text}</details>"""
+
+
+def preformatted(text: str) -> str:
+    return f'<pre style="font-family: monospace">{html.escape(text)}</pre>'
 
 
 class Result:
@@ -38,7 +42,7 @@ class Result:
         return self._documents["text"].rstrip()
 
     def _repr_html_(self) -> str:
-        return NOTEBOOK_VIEW.format(html=html.escape(self.to_html()), text=html.escape(repr(self)))
+        return NOTEBOOK_VIEW.format(html=html.escape(self.to_html()), text=preformatted(repr(self)))
 
 
 class Run(Result):
@@ -87,4 +91,4 @@ class Tuning(Report):
         return self.text
 
     def _repr_html_(self) -> str:
-        return f"<pre>{html.escape(self.text)}</pre>"
+        return preformatted(self.text)

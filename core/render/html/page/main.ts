@@ -61,6 +61,13 @@ addEventListener("hashchange", () => {
   // If the focused link was removed with the old view, move the focus to the new view.
   if (document.activeElement === document.body) main.focus({ preventScroll: true });
 });
+// In a notebook's frame, the browser would take a link such as #run-1 for a part of the notebook.
+main.addEventListener("click", (click) => {
+  const link = click.target instanceof Element ? click.target.closest("a") : null;
+  if (!link || window.parent === window) return;
+  click.preventDefault();
+  location.hash = link.getAttribute("href") ?? "";
+});
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape") hideTip();
 });
