@@ -44,7 +44,10 @@ std::span<const Format> formats() {
              Format::single_file | Format::runs_only},
       Format{"sqlite", render_sqlite, ".db,.sqlite,.sqlite3", "all", "overview,findings,groups",
              Format::single_file},
-      Format{"python", render_python, "", "all",
+      // A plugin's own reports can take longer than all these, so Python asks for them on use.
+      Format{"python", render_python, "",
+             "overview,wall_time,findings,groups,breakdown,operators,parts,resources,slowest,"
+             "events,metrics,failures,critical_path,scaling,workload,usage,tuning,efficiency",
              "overview,wall_time,findings,groups,breakdown,workload,usage,tuning,efficiency",
              Format::single_file},
   };

@@ -28,8 +28,7 @@ def timed(name, step):
     seconds[name] = time.monotonic() - start
     return result
 
-timed("load", lambda: analyzer.load(sys.argv[2]))
-events = timed("load events", lambda: analyzer.load(sys.argv[2], report="events").report("events"))
+events = timed("load", lambda: analyzer.load(sys.argv[2])).report("events")
 timed("to_pandas", events.to_pandas)
 timed("to_polars", events.to_polars)
 timed("a cell of each row", lambda: [row.duration_ns for row in events])

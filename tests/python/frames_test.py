@@ -33,7 +33,7 @@ class Frames(unittest.TestCase):
     def test_a_frame_holds_the_cells_of_its_report(self) -> None:
         awkward = analyzer.query(AWKWARD_VALUES, SPARK)
         slices = [awkward[1:], awkward[::-1], awkward[2:], awkward[:0], awkward[:0][::-1]]
-        for report in [awkward, *slices, *analyzer.load(SPARK).reports.values()]:
+        for report in [awkward, *slices, *analyzer.load(SPARK, report="all").reports.values()]:
             with self.subTest(report=report.name):
                 self.assertEqual(cells_of_pandas(report.to_pandas()), exact_cells(report))
                 self.assertEqual(cells_of_polars(report.to_polars()), exact_cells(report))
@@ -51,7 +51,7 @@ class Frames(unittest.TestCase):
         )
 
     def test_changing_a_frame_leaves_the_report_alone(self) -> None:
-        report = analyzer.query("SELECT 1 AS a, 2 AS a", TOIL)
+        report = analyzer.query("SELECT 1 AS a, 2 AS b", TOIL)
         frame = report.to_pandas()
         frame.iloc[0, 0] = 5
         self.assertEqual(frame.values.tolist(), [[5, 2]])

@@ -60,7 +60,7 @@ class Values(PackageTest):
         for plugin in ["bigslice", "ducc", "hccl", "nextflow", "pytorch", "spark", "toil"]:
             sample = SOURCE / "plugins" / plugin / "sample"
             (expected,) = json.loads(printed(sample, "--report=all", "--format=json"))["runs"]
-            run = analyzer.load(sample)
+            run = analyzer.load(sample, report="all")
             self.assertEqual((run.plugin, run.settings), (plugin, expected["settings"]))
             self.assertEqual(list(run.reports), list(expected["reports"]))
             for name, table in expected["reports"].items():
@@ -107,7 +107,7 @@ class Values(PackageTest):
 
 class Commands(PackageTest):
     def test_a_run_shows_what_the_program_does(self) -> None:
-        run = analyzer.load(TOIL)
+        run = analyzer.load(TOIL, report="all")
         self.assertEqual(
             repr(run).partition("More with")[0], printed(TOIL).partition("More with")[0]
         )
@@ -132,6 +132,16 @@ class Commands(PackageTest):
         with self.assertRaises(analyzer.GateFailed) as failure:
             analyzer.compare(fast, slow, fail_on="10%")
         self.assertIn("new against base", repr(failure.exception.result))
+
+    def test_a_plugins_report_is_read_on_use_but_only_from_the_same_log(self) -> None:
+        shutil.copy(EXAMPLES / "small_files-after.zstd", "log")
+        run = analyzer.load("log")
+        os.chdir(SOURCE)
+        self.assertNotIn("executors", run.reports)
+        self.assertIn("driver", run.report("executors")[0].values())
+        shutil.copy(EXAMPLES / "small_files-before.zstd", self.folder / "log")
+        with self.assertRaisesRegex(analyzer.Error, "has changed since"):
+            run.report("stages")
 
     def test_a_fleet_lists_its_runs(self) -> None:
         runs = analyzer.fleet(SPARK, TOIL).report("runs")
@@ -168,7 +178,7 @@ class Messages(PackageTest):
             analyzer.load(TOIL, were="group=Align")
         with self.assertRaisesRegex(analyzer.UsageError, "line 1, column 8"):
             analyzer.query("SELECT wal_ns FROM runs", TOIL)
-        with self.assertRaisesRegex(analyzer.UsageError, "no report 'group'; there are overview"):
+        with self.assertRaisesRegex(analyzer.UsageError, "did you mean 'groups'"):
             analyzer.load(TOIL).report("group")
         with self.assertRaisesRegex(analyzer.UsageError, "holds 2 runs"):
             analyzer.load(TOIL, SPARK)

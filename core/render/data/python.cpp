@@ -17,6 +17,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "base/parallel.hpp"
 #include "model/json_writer.hpp"
 #include "render/formats.hpp"
 
@@ -159,12 +160,11 @@ void write_document(std::string_view name, std::string_view text, Output& out) {
   out.write(text);
 }
 
-void write_rendered(std::string_view format, const Result& result, const Style& style,
-                    Output& out) {
+std::string rendered(std::string_view format, const Result& result, const Style& style) {
   std::string text;
   Output memory(&text);
   find_named(formats(), format)->render(result, style, memory);
-  write_document(format, text, out);
+  return text;
 }
 
 // Returns the result as `-o NAME.json` saves it, which is enough for `compare` and `tune`.
@@ -180,17 +180,28 @@ Result with_saved_reports(Result result) {
 }  // namespace
 
 void render_python(const Result& result, const Style& style, Output& out) {
-  if (!result.runs.empty()) write_rendered("json", with_saved_reports(result), style, out);
-  // Of several runs, the package needs only the names, for its error message.
-  if (result.runs.size() == 1 || result.is_fleet()) {
-    write_rendered("text", result, {.width = notebook_width, .is_summary = true}, out);
-    write_rendered("html", result, style, out);
-  }
-  if (result.runs.size() == 1) {
-    write_document("settings", result.settings_file, out);
-    write_as_arrays(result.runs.front().reports, result.runs.front().info.clock, out);
-  }
-  write_as_arrays(result.tables, result.clock_of_tables, out);
+  if (!result.runs.empty())
+    write_document("json", rendered("json", with_saved_reports(result), style), out);
+  const RunResult* run = result.runs.size() == 1 ? result.runs.data() : nullptr;
+  // A query's answer has no page. Of several runs, the package needs only the names, for its error.
+  if (!run && !result.is_fleet())
+    return write_as_arrays(result.tables, result.clock_of_tables, out);
+
+  // For a large run, the page and the arrays take about equally long.
+  std::string page;
+  parallel_for(2, style.threads, [&](std::size_t part) {
+    if (part == 0) {
+      page = rendered("html", result, style);
+    } else if (run) {
+      write_as_arrays(run->reports, run->info.clock, out);
+    } else {
+      write_as_arrays(result.tables, result.clock_of_tables, out);
+    }
+  });
+  write_document("html", page, out);
+  write_document("text", rendered("text", result, {.width = notebook_width, .is_summary = true}),
+                 out);
+  write_document("settings", result.settings_file, out);
 }
 
 }  // namespace analyzer

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -83,8 +84,14 @@ def load(*logs: Log, **options: object) -> Run:
     Several paths may be the parts of one run, such as a Nextflow trace and Slurm's accounting.
     """
     refuse_runs(logs, "load")
+    return load_from(Path.cwd(), logs, **options_for(logs, options))
+
+
+def load_from(folder: Path, logs: Iterable[Log], /, **options: object) -> Run:
+    # The run may need its logs again, when the working folder is another.
+    load_again = functools.partial(load_from, folder, logs, **options)
     with paths_of(logs) as paths:
-        return ask([], paths, options_for(logs, options), Run)
+        return ask([], paths, options, lambda answer: Run(answer, load_again), folder)
 
 
 def compare(base: Log | Run, new: Log | Run, **options: object) -> Result:

@@ -1,12 +1,14 @@
-"""What the package's functions return. Each object is complete, and never reads its input again."""
+"""What the package's functions return."""
 
 from __future__ import annotations
 
 import html
 import json
+import warnings
+from collections.abc import Callable
 from typing import Any
 
-from ._errors import UsageError
+from ._errors import Error, InputWarning, UsageError
 from ._report import Report
 from ._stream import Answer
 
@@ -48,8 +50,9 @@ class Result:
 class Run(Result):
     """One execution of a job, as its log stood when it was loaded."""
 
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Answer, load_again: Callable[..., Run]) -> None:
         super().__init__(answer)
+        self._load_again = load_again
         runs: list[dict[str, Any]] = json.loads(self.to_json())["runs"]
         if len(runs) > 1:
             raise UsageError(
@@ -62,6 +65,17 @@ class Run(Result):
         self.complete: bool = runs[0]["complete"]
         self.attributes: dict[str, str] = runs[0]["attributes"]
         self.settings: dict[str, str] = runs[0]["settings"]
+
+    def report(self, name: str) -> Report:
+        """Return a report, such as "groups". One that is not in `reports` is read from the log."""
+        if name not in self.reports:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", InputWarning)  # The first reading has given them.
+                again = self._load_again(report=name)
+            if list(again.reports["overview"]) != list(self.reports["overview"]):
+                raise Error("the log has changed since this run was loaded; load it again")
+            self.reports |= again.reports
+        return super().report(name)
 
     @property
     def findings(self) -> Report:
