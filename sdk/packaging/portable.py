@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,7 +72,7 @@ def make_wheel(installation: Installation, scratch: Path) -> Path:
 
 
 def make_conda(installation: Installation, scratch: Path) -> Path:
-    values = {**installation._asdict(), "python_package": PYTHON_PACKAGE}
+    values = {**installation._asdict(), "python_package": PYTHON_PACKAGE, "build": int(time.time())}
     command = ["rattler-build", "build", f"--recipe={HERE / 'recipe.yaml'}", "--quiet"]
     command += [f"--output-dir={scratch}", "--channel=conda-forge", "--no-include-recipe"]
     settings = {f"ANALYZER_{name.upper()}": str(value) for name, value in values.items()}
@@ -90,6 +91,8 @@ def main(build: str, output: str, *kinds: str) -> None:
             scratch = Path(folder, kind)
             scratch.mkdir()
             file = MAKERS[kind](installation, scratch)
+            for earlier in Path(output).glob(f"analyzer-*{file.suffix}"):
+                earlier.unlink()
             made = shutil.move(file, Path(output, file.name))
             print(f"dev: made {made} ({made.stat().st_size / 1e6:.1f} MB)")
 

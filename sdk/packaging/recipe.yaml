@@ -8,7 +8,9 @@ source:
   use_gitignore: false
 
 build:
-  string: "0"
+  # Installers cache a package by its name, so each build needs a name of its own.
+  number: ${{ env.get("ANALYZER_BUILD") }}
+  string: ${{ env.get("ANALYZER_BUILD") }}
   script:
     - mkdir -p "$SP_DIR"
     - mv ${{ env.get("ANALYZER_PYTHON_PACKAGE") }} "$SP_DIR"

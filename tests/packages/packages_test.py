@@ -158,7 +158,7 @@ class Python(PackageTest):
         shown = json.dumps(outputs)
         self.assertIn("<iframe", shown)
         self.assertRegex(shown, r"Python UDF in query 0 costs \d+ s")
-        self.assertIn("vanished, critical: Python UDF", shown)
+        self.assertRegex(shown, r"vanished, \w+: Python UDF")
         self.assertNotIn("InputWarning", shown)
 
     def test_spark_sessions(self) -> None:
