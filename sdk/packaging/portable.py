@@ -93,6 +93,7 @@ def main(build: str, output: str, *kinds: str) -> None:
             file = MAKERS[kind](installation, scratch)
             for earlier in Path(output).glob(f"analyzer-*{file.suffix}"):
                 earlier.unlink()
+            file.chmod(0o644)  # rattler-build leaves its package readable only by its owner.
             made = shutil.move(file, Path(output, file.name))
             print(f"dev: made {made} ({made.stat().st_size / 1e6:.1f} MB)")
 
