@@ -10,9 +10,8 @@ OptionInfo option(const char* name, const char* value_name, const char* help,
   return {name, std::move(aliases), value_name, {}, help};
 }
 
-}  // namespace
-
-std::vector<OptionInfo> general_options() {
+// These say what to analyse, and what the result holds.
+std::vector<OptionInfo> result_options() {
   return {
       option("plugin", "NAME",
              "Read the input with this plugin, or with the library at this path. A plugin's own "
@@ -58,6 +57,12 @@ std::vector<OptionInfo> general_options() {
              "a new or worse finding counts. With a percentage, `compare` fails if the run or a "
              "group got that much slower, or if only NEW failed or is incomplete, and `fleet` "
              "fails if a job got that much slower. Write `10%,warning` for both."),
+  };
+}
+
+// These say how the program runs.
+std::vector<OptionInfo> running_options() {
+  return {
       option("cache", "FILE",
              "Keep the summaries of a fleet's runs in this file, so that the next pass reads only "
              "the logs that are new or changed."),
@@ -76,6 +81,14 @@ std::vector<OptionInfo> general_options() {
       option("help", "", "Show the command's help or, with --plugin, that plugin's.", {"h"}),
       option("version", "", "Show the version."),
   };
+}
+
+}  // namespace
+
+std::vector<OptionInfo> general_options() {
+  std::vector<OptionInfo> all = result_options();
+  append_all(all, running_options());
+  return all;
 }
 
 std::vector<OptionInfo> limit_options() {
