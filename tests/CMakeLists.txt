@@ -112,7 +112,5 @@ list(REMOVE_ITEM plugins_with_corpus parallel)
 foreach(plugin ${plugins_with_corpus})
   add_test(NAME corpus_${plugin}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus.sh $<TARGET_FILE:analyzer> ${plugin})
-  set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(corpus_${plugin} PROPERTIES SKIP_RETURN_CODE 77 LABELS slow)
 endforeach()
-
-set_tests_properties(corpus_spark corpus_toil PROPERTIES LABELS slow)
