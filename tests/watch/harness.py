@@ -58,6 +58,7 @@ class Watch:
             stderr=writer,
         )
         os.close(writer)
+        self.draws = bool(lines)
         self.received = b""
         self.has_ended = False
 
@@ -105,7 +106,7 @@ class Watch:
 
     def expect(self, pattern: str) -> None:
         """Wait until the pattern is in the frame on a terminal, or anywhere in a pipe."""
-        self.wait_until(lambda: re.search(pattern, self.frame or self.output))
+        self.wait_until(lambda: re.search(pattern, self.frame if self.draws else self.output))
 
     def exit_code(self) -> int:
         self.wait_until(lambda: self.has_ended)
