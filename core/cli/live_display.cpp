@@ -64,7 +64,8 @@ void LiveDisplay::show(const std::string& body, const std::string& footer) {
   std::string frame = frame_of(body, footer, height);
   print_on_interrupt(resume_wrapping + erase_frame() + body);
   if (frame == frame_) return;
-  // The first frame scrolls what the terminal held into the scrollback.
+  // Before the first frame, print empty lines, so that the user's earlier output scrolls out of the
+  // way and is not overwritten.
   write_to_terminal(std::string(frame_.empty() ? height - 1 : 0, '\n') + frame);
   frame_ = std::move(frame);
 }

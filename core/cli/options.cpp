@@ -10,7 +10,7 @@ OptionInfo option(const char* name, const char* value_name, const char* help,
   return {name, std::move(aliases), value_name, {}, help};
 }
 
-// These say what to analyse, and what the result holds.
+// The options that choose what is analysed and what the result holds.
 std::vector<OptionInfo> result_options() {
   return {
       option("plugin", "NAME",
@@ -60,7 +60,7 @@ std::vector<OptionInfo> result_options() {
   };
 }
 
-// These say how the program runs.
+// The options that control how the program runs.
 std::vector<OptionInfo> running_options() {
   return {
       option("cache", "FILE",

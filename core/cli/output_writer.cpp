@@ -88,7 +88,8 @@ void write_files(const Context& context, const Destination& destination, const R
 
 ExitCode write_result(const Context& context, const Destination& destination, Result result) {
   context.progress.clear();
-  // Under --so-far, a job that has ended is shown as usual.
+  // If --so-far finds that the job has already ended, show the ordinary summary and not the screen
+  // for a running job.
   for (RunResult& run : result.runs) {
     if (run.live && run.live->state == RunState::ended) run.live.reset();
   }

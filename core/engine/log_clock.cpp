@@ -25,7 +25,7 @@ void LogClock::note_read(std::int64_t modified_ns, std::int64_t now_ns) {
 }
 
 void LogClock::advance(LiveRun& live, std::int64_t now_ns) const {
-  // Whole seconds keep the screen from changing more often than once a second.
+  // Round down to whole seconds, so that the screen is redrawn at most once a second.
   const auto in_whole_seconds = [](std::int64_t ns) {
     return std::max<std::int64_t>(ns, 0) / ns_per_second * ns_per_second;
   };

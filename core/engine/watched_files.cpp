@@ -93,7 +93,7 @@ bool has_whole_record(const std::string& path) {
     std::string start(longest_first_record, '\0');
     start.resize(fill(*source, start));
     const bool is_corrupt = !source->damage().empty() && !source->only_lacks_end();
-    // A record of indented JSON goes on to the line that closes it.
+    // An indented JSON document spans many lines, and is whole only once a line starts with "}".
     const std::string_view end_of_record = start.starts_with("{\n") ? "\n}" : "\n";
     return is_corrupt || start.size() == longest_first_record ||
            start.find(end_of_record) != std::string::npos;

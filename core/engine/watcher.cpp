@@ -9,7 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Half of the promised tenth, so that the promise also holds over a span of only one rest.
+// A watch must stay under 10% of a core. Aiming at 5% keeps it there even when it is measured over
+// two readings and the one pause between them.
 constexpr double share_of_core = 0.05;
 // A job that has recorded its end gets this long to write and close the rest of its files.
 constexpr auto time_to_finish_files = 3s;

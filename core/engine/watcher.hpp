@@ -1,6 +1,6 @@
 // Follows a running job for `--watch`. Whenever the job's files have changed, the watcher has the
 // engine read them again from the start, so a plugin keeps no state and any plugin can be watched.
-// After each reading it rests for long enough to stay within its share of a core.
+// After each reading, the watcher pauses for long enough to use only about 5% of a core.
 #pragma once
 
 #include <chrono>
@@ -34,7 +34,8 @@ class Watcher {
   std::optional<std::chrono::duration<double>> time_to_next_reading() const;
   void ignore_own_output(const std::string& output);
 
-  // Returns what the request gives without --watch or, if the log was deleted, what was last read.
+  // Reads the finished log as analyzer does without --watch. If the log has been deleted, returns
+  // the result of the last reading instead.
   Result final_result();
 
  private:
@@ -60,7 +61,7 @@ class Watcher {
   bool has_read_ = false;
   bool has_seen_live_job_ = false;
   bool is_outdated_ = true;
-  // If set, the watch ends then, unless the files change.
+  // The time at which the watch ends, unless the files change before it.
   std::optional<std::chrono::steady_clock::time_point> deadline_;
 
   std::chrono::steady_clock::time_point reading_start_;

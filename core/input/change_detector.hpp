@@ -15,7 +15,8 @@ namespace analyzer {
 
 class ChangeDetector {
  public:
-  // Forgets the earlier paths, and notes what these are like now. A path need not exist.
+  // Replaces the watched paths with `paths`, and records the inode, size and modification time of
+  // each. A path need not exist.
   void reset(const Strings& paths);
   // Notes the paths that are not known yet, and returns whether there were any.
   bool add(const Strings& paths);
@@ -33,7 +34,7 @@ class ChangeDetector {
   std::optional<std::int64_t> modified_ns(const std::string& path) const;
 
  private:
-  // It is all zeros for a missing path.
+  // What stat() says of a path. For a path that does not exist, all three fields are 0.
   struct Stamp {
     std::uint64_t inode = 0;
     std::int64_t bytes = 0, modified_ns = 0;

@@ -32,7 +32,7 @@ class ProgressMeter {
     std::vector<std::int64_t> durations_ns;
   };
 
-  // The diagnosis also takes the groups of a scatter for one.
+  // The groups of a scatter count as one set of peers, as they do in the diagnosis.
   Name peers_name(Name group) {
     const auto [known, is_new] = peers_names_.try_emplace(group, group);
     if (is_new) {

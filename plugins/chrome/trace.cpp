@@ -39,7 +39,7 @@ void read_trace(const sdk::Entry& file, sdk::Run& run,
     if (const auto number = value.real()) arguments.numbers.emplace_back(key, *number);
   });
   reader.read(run, run.threads(), [&](const trace::Event& event) { on_event(event, arguments); });
-  // The format lets a program leave a bare array open when it ends.
+  // A trace that is a plain JSON array may lack its closing bracket even when it is finished.
   const auto if_open = reader.is_bare_array() ? sdk::RunState::unknown : sdk::RunState::running;
   run.set_state(reader.lacks_end() ? if_open : sdk::RunState::ended);
 }

@@ -182,7 +182,7 @@ class JobReader {
   void warn_if_running_or_mismatched() {
     const std::int64_t unfinished = std::ssize(job_.items.all) - job_.items.finished();
     const bool may_be_running = has_running_lists_ && !job_.history;
-    // The driver lists the items that it has queued too, so it lists none only when all are done.
+    // DUCC empties its list of unfinished work items once all of them are done.
     const bool has_done_all = unfinished == 0 && !job_.items.all.empty();
     if (!job_.history && (!may_be_running || has_done_all)) run_.set_state(sdk::RunState::ended);
     if (may_be_running && unfinished > 0 && input_.is_watched()) {
