@@ -91,13 +91,15 @@ add_test(NAME python_package COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pyth
 set_tests_properties(python_package PROPERTIES
                      ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/lib/python3/dist-packages)
 
-# These tests drive the HTML page in a browser.
+# These tests drive the HTML page in each browser.
 file(GLOB page_tests CONFIGURE_DEPENDS page/*.test.js)
-foreach(file ${page_tests})
-  cmake_path(GET file STEM name)
-  add_test(NAME page_${name} COMMAND node ${file})
-  set_tests_properties(page_${name} PROPERTIES LABELS slow
-                       ENVIRONMENT ANALYZER_BUILD=${PROJECT_BINARY_DIR})
+foreach(browser chromium firefox-esr)
+  foreach(file ${page_tests})
+    cmake_path(GET file STEM name)
+    add_test(NAME page/${browser}/${name} COMMAND node ${file})
+    set_tests_properties(page/${browser}/${name} PROPERTIES LABELS slow
+                         ENVIRONMENT "ANALYZER_BUILD=${PROJECT_BINARY_DIR};PAGE_BROWSER=${browser}")
+  endforeach()
 endforeach()
 
 foreach(plugin ${shipped_plugins})

@@ -27,7 +27,7 @@ ExitCode write_settings_file(const Context& context) {
   if (result.errors.empty()) {
     if (path) refuse_to_replace_input(*path, result);
     Output out(path);
-    out.write(result.settings_file);
+    for (const RunResult& run : result.runs) out.write(run.settings_file);
     out.commit();
   }
   return print_messages(result, line.strict);

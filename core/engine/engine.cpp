@@ -209,8 +209,10 @@ Result Engine::read_runs(const Request& request) {
   label_runs(result.runs);
   drop_clashing_files(result);
   mask_errors(result);
-  if (request.reports.whole_runs && !request.reports.keeps_model) {
-    std::ranges::for_each(result.runs, align_clocks);
+  for (RunResult& run : result.runs) {
+    if (!request.reports.is_drawn()) break;
+    align_clocks(run);
+    if (request.tuning == Request::Tuning::none) add_settings_file(request, run);
   }
   if (request.reports.needs_all_events) note_missing_events(result);
   return result;

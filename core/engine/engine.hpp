@@ -39,6 +39,8 @@ class Engine {
   Result tune(const Request& request);
   // Returns the latest of the result's runs, tuned. Throws std::runtime_error if it cannot be.
   RunResult tune_job(const Request& request, Result& result);
+  // Gives the run the file that `analyzer tune` would write for it alone, if it has suggestions.
+  void add_settings_file(const Request& request, RunResult& run);
 
   std::function<void(const Progress&)> on_progress_;
   std::vector<EntryPtr> inputs_in_memory_;

@@ -143,7 +143,7 @@ RunResult Engine::tune_job(const Request& request, Result& result) {
   input.summary = summarise_tuning(runs, pooled, input.suggestions, request.reports.options.price);
   if (request.tuning == Request::Tuning::tables) {
     append_all(result.notes, std::span(input.summary).subspan(1));
-    return tuned;
+    if (!request.reports.is_drawn()) return tuned;
   }
   input.other_causes = other_causes(tuned, input.suggestions);
   append_all(input.suggestions, unchanged_requests(pooled.usages, input.suggestions));
@@ -152,11 +152,23 @@ RunResult Engine::tune_job(const Request& request, Result& result) {
       each.group_details = usage->second.details;
   }
   input = on_single_lines(std::move(input));
-  result.settings_file =
+  tuned.settings_file =
       plugin && plugin->has_write_settings
           ? ask_worker<ask_to_write_settings>(pool_, *plugin, request, input)
           : plain_settings_file(input.suggestions, input.summary, input.other_causes);
   return tuned;
+}
+
+void Engine::add_settings_file(const Request& request, RunResult& run) {
+  const Table* tuning = run.report("tuning");
+  if (!tuning || tuning->row_count == 0) return;
+  Result alone{.runs = {run}};
+  try {
+    run.settings_file = tune_job(request, alone).settings_file;
+  } catch (const std::runtime_error& error) {
+    run.warnings.push_back(fmt::format("{}: the suggested settings could not be written: {}",
+                                       run.label, error.what()));
+  }
 }
 
 Result Engine::tune(const Request& request) {

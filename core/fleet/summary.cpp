@@ -11,6 +11,7 @@
 #include "base/unicode.hpp"
 #include "model/job_name.hpp"
 #include "reports/price.hpp"
+#include "tuning/run_tuning.hpp"
 
 namespace analyzer::fleet {
 namespace {
@@ -47,9 +48,10 @@ std::vector<Loss> losses_of(const RunResult& run, Amount run_slot_ns) {
     const std::string kind = truncated(finding.kind);
     auto loss = std::ranges::find(losses, kind, &Loss::kind);
     if (loss == losses.end()) {
-      loss = losses.insert(loss, {.kind = kind,
-                                  .message = truncated(finding.message),
-                                  .advice = truncated(finding.advice)});
+      loss =
+          losses.insert(loss, {.kind = kind,
+                               .message = truncated(describe_finding(finding, terms_of(run.info))),
+                               .advice = truncated(finding.advice)});
     }
     loss->severity = std::max(loss->severity, finding.severity);
     loss->slot_ns = std::min(sum_of(loss->slot_ns, slot_ns_of(finding, run_slot_ns)), run_slot_ns);

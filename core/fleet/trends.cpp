@@ -70,6 +70,8 @@ Trends trends_of(const std::vector<Job>& jobs, double min_change) {
   TableBuilder wall_times({{"plugin"},
                            {"job"},
                            count_column("runs_of_job"),
+                           {"run"},
+                           time_column("start_ns"),
                            {"wall_ns", Type::real},
                            {"is_slow", Type::boolean}},
                           "wall_times");
@@ -93,6 +95,7 @@ Trends trends_of(const std::vector<Job>& jobs, double min_change) {
                 trend.runs[first_slow - 1]->label, grown_group(trend), new_finding(trend)});
     for (std::size_t i = 0; i < trend.wall_ns.size(); ++i) {
       wall_times.add({trend.job->plugin, trend.job->name, std::ssize(trend.wall_ns),
+                      trend.runs[i]->label, or_null(trend.runs[i]->summary.start_ns),
                       trend.wall_ns[i], i >= first_slow});
     }
   }

@@ -58,6 +58,8 @@ struct ReportSelection {
   // Also return the paths of the files that were read, so that -o does not overwrite one.
   bool lists_files = false;
 
+  // Returns whether the output is a page or a trace.
+  bool is_drawn() const { return whole_runs && !keeps_model; }
   bool includes(std::string_view plugin, const OfferedReport& report) const;
   // Returns the names in the order of output. A named report is listed even if it is not offered.
   Strings select(std::string_view plugin, const std::vector<OfferedReport>& offered) const;

@@ -36,6 +36,8 @@ struct RunResult {
   std::optional<Table> model;  // see store/saved_model.hpp
   // For drawing a run whose resources have their own clocks: how far each clock is ahead.
   std::map<std::string, std::int64_t> clock_leads_ns;
+  // The suggestions in the job's own syntax. Only `analyzer tune` and the page ask for them.
+  std::string settings_file;
   std::optional<LiveRun> live;  // only under ReportOptions::is_watched
 
   // Returns the host's report of this name, never a plugin's, or null.
@@ -68,7 +70,6 @@ struct Result {
   // A fleet's `totals`, `plugins` and `wall_times`, which the renderers turn into sentences and
   // charts. They are not reports, so --report and --limit do not affect them.
   std::vector<Table> fleet_facts;
-  std::string settings_file;  // what `analyzer tune` wrote
 
   std::vector<InputError> errors;
   Strings warnings;       // warnings that belong to no run

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "model/finding.hpp"
 #include "model/terms.hpp"
 
 namespace analyzer {
@@ -37,5 +38,9 @@ inline std::string_view name_of(TimeCause cause) {
 
 // Returns how the screen words a cause. `has_steps` says that the run is a training job.
 std::string words_for_cause(std::string_view cause, const Terms& terms, bool has_steps);
+
+// Returns the cause whose time the finding explains, or nullopt if it is not about the wall time.
+// `wall_time` is the run's report of that name.
+std::optional<TimeCause> cause_explained_by(const Finding& finding, const Table& wall_time);
 
 }  // namespace analyzer

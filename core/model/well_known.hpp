@@ -27,6 +27,8 @@ constexpr const char* cpu_time_is_partial = "cpu_time_is_partial";
 constexpr const char* compute_time_includes_waits = "compute_time_includes_waits";
 // An attribute of a task, which says under what name a batch system recorded it.
 constexpr std::string_view batch_job_id = "batch_job_id";
+// An attribute of a failed event or run, which holds its whole error, with any stack trace.
+constexpr const char* full_error = "full_error";
 // An attribute of a step, which names the part of the program that holds most of its idle time.
 constexpr std::string_view idle_in = "idle_in";
 // An attribute of a group, which says how many of its tasks must succeed in all.

@@ -38,7 +38,7 @@ std::span<const Format> formats() {
       // The pictures are drawn from the reports that are always included.
       Format{"html", render_html, ".html,.htm", "all",
              "overview,findings,groups,breakdown,operators,parts,resources,events,critical_path,"
-             "scaling,wall_time,efficiency",
+             "scaling,wall_time,efficiency,usage,tuning",
              Format::single_file},
       Format{"trace", render_trace, ".trace,.trace.json", "overview,resources,events", "",
              Format::single_file | Format::runs_only},

@@ -2,21 +2,16 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { Pages, pixelsOf, press, settled } from "./browser.js";
+import { inSight, Pages, pixelsOf, press, settled, text } from "./browser.js";
 
 const pages = new Pages();
 after(() => pages.close());
 const toil = pages.make("plugins/toil/sample");
 
-async function inSight(page) {
-  await settled(page);
-  return page.locator("#timeline .in-sight").innerText();
-}
-
 test("a click on a finding shows its evidence on the timeline", () =>
   pages.visit(toil, async (page) => {
     const orange = await pixelsOf(page, "--colour-1");
-    await page.getByText(/Straggling \w+ in Align/).click();
+    await page.getByRole("heading", { name: /Straggling \w+ in Align/ }).click();
     assert.equal(await inSight(page), "41.0 s from 5.99 s");
     assert.match(
       await page.locator(".banner").innerText(),
@@ -24,11 +19,9 @@ test("a click on a finding shows its evidence on the timeline", () =>
     );
     // Of CallVariants, only the strip of the critical path is left.
     assert.ok((await pixelsOf(page, "--colour-1")) < orange * 0.8);
-    assert.ok(
-      await page.locator("#timeline canvas").evaluate((each) => each === document.activeElement),
-    );
-    await page.getByText(/Failed \w+ in FetchReads/).click();
-    assert.match(await page.locator(".banner").innerText(), /: 1 event\./);
+    assert.equal(await page.evaluate(() => document.activeElement.id), "timeline");
+    await page.getByRole("heading", { name: /Failed \w+ in FetchReads/ }).click();
+    assert.match(await page.locator(".banner").innerText(), /1 failure in FetchReads\./);
     await settled(page);
     assert.ok((await pixelsOf(page, "--failed")) > 5000);
     await press(page, "Clear");
@@ -41,23 +34,32 @@ test("the evidence of idleness is its gap, and that of a slow resource its tasks
     assert.match(await page.locator(".banner").innerText(), /: the longest gap, of 1m 03s/);
   });
   await pages.visit(pages.make("plugins/ducc/sample"), async (page) => {
-    await page.getByText("Slow work items on 192.0.2.23").click();
+    await page.getByRole("heading", { name: "Slow work items on 192.0.2.23" }).click();
     assert.match(await page.locator(".banner").innerText(), /: 30 events/);
   });
 });
 
-test("the wheel zooms, a drag pans, and hovering names the task", () =>
+test("the wheel scrolls past the timeline", () =>
   pages.visit(toil, async (page) => {
-    await page.setViewportSize({ width: 1280, height: 2000 });
-    await settled(page);
+    await page.locator("#timeline canvas").hover();
+    for (const by of [-100, 100]) {
+      const before = await page.evaluate(() => scrollY);
+      await page.mouse.wheel(0, by);
+      await page.waitForFunction((y) => Math.abs(scrollY - y) > 50, before);
+      assert.equal(await inSight(page), "All 56.0 s");
+    }
+  }));
+
+test("Ctrl with the wheel zooms, a drag pans, and hovering names the task", () =>
+  pages.visit(toil, async (page) => {
+    await page.getByRole("link", { name: "Timeline" }).click();
     const { x, y } = await page.locator("#timeline canvas").boundingBox();
     // The twelfth worker ran the straggler, from 27 s to 38 s.
     await page.mouse.move(x + 780, y + 46 + 11.5 * 20);
-    assert.match(
-      await page.locator("#tooltip").innerText(),
-      /^Align.*took\s+10.7 s.*requested_cores\s+2/s,
-    );
+    assert.match(await text(page, "#tooltip"), /^Align.*took\s+10.7 s/s);
+    await page.keyboard.down("Control");
     await page.mouse.wheel(0, -208);
+    await page.keyboard.up("Control");
     await page.getByText("28.0 s from").waitFor();
     const before = await inSight(page);
     await page.mouse.down();
@@ -65,6 +67,31 @@ test("the wheel zooms, a drag pans, and hovering names the task", () =>
     await page.mouse.up();
     const start = (shown) => Number(/from ([\d.]+) s/.exec(shown)[1]);
     assert.equal(Math.round(start(before) - start(await inSight(page))), 11);
+    assert.ok(await page.locator("#panel").isHidden());
+  }));
+
+test("the keys work after a click on a button of the timeline", () =>
+  pages.visit(toil, async (page) => {
+    await press(page, "Zoom in");
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await inSight(page), "35.0 s from 17.5 s");
+    await page.keyboard.press("0");
+    assert.equal(await inSight(page), "All 56.0 s");
+  }));
+
+test("a tour goes back as well as on, by its buttons and its keys", () =>
+  pages.visit(toil, async (page) => {
+    const stop = async () => /slowest task (\d+) of 21/.exec(await text(page, ".banner"))[1];
+    await press(page, "Next slowest");
+    await press(page, "Next slowest");
+    await press(page, "Next");
+    assert.equal(await stop(), "3");
+    await press(page, "Previous");
+    assert.equal(await stop(), "2");
+    await page.keyboard.press("p");
+    assert.match(await text(page, ".banner"), /1 of 21: Align.*, which took 10.7 s/);
+    await page.keyboard.press("p");
+    assert.equal(await stop(), "21");
   }));
 
 test("the critical path and a group can be singled out", () =>
@@ -79,7 +106,7 @@ test("the keyboard alone reaches a finding, the timeline and the charts", () =>
   pages.visit(toil, async (page) => {
     const focused = () => page.evaluate(() => document.activeElement.textContent);
     for (let stop = 0; (await focused()) !== "Show on the timeline"; ++stop) {
-      assert.ok(stop < 12);
+      assert.ok(stop < 30);
       await page.keyboard.press("Tab");
     }
     for (const key of ["Enter", "0", "+"]) await page.keyboard.press(key);
@@ -89,9 +116,13 @@ test("the keyboard alone reaches a finding, the timeline and the charts", () =>
     await page.locator("#durations .chart").focus();
     for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
     assert.match(await page.locator("#tooltip").innerText(), /^CallVariants.*median\s+1.05 s/s);
+    await page.keyboard.press("Enter");
+    assert.equal(await text(page, "#panel h2"), "CallVariants");
+    await page.keyboard.press("Escape");
+    assert.ok(await page.locator("#panel").isHidden());
   }));
 
-test("a table sorts by value and filters by words", () =>
+test("a table sorts by value and filters by text", () =>
   pages.visit(toil, async (page) => {
     const table = page.locator("[data-report=groups]");
     const names = async () => (await table.locator("td:first-child").allInnerTexts()).join(" ");
@@ -145,7 +176,7 @@ function closestColours([variables, matrices]) {
   return closest;
 }
 
-test("the theme follows the system and the button, and colour-blind eyes tell its colours apart", () =>
+test("the theme follows the system, keeps the reader's choice, and suits colour-blind eyes", () =>
   pages.visit(
     toil,
     async (page) => {
@@ -162,6 +193,9 @@ test("the theme follows the system and the button, and colour-blind eyes tell it
         assert.ok(closest[0] > 12, closest.join(" "));
         await press(page, "Light / dark");
       }
+      await press(page, "Light / dark");
+      await page.reload();
+      assert.equal(await page.locator("html").getAttribute("data-theme"), "light");
     },
     { colorScheme: "dark" },
   ));

@@ -3,32 +3,57 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { Pages, pixelsOf, press, sectionsOf, settled } from "./browser.js";
+import {
+  isInSight,
+  Pages,
+  pixelsOf,
+  press,
+  scrollsSideways,
+  sectionsOf,
+  settled,
+  text,
+} from "./browser.js";
 
 const pages = new Pages();
 after(() => pages.close());
 
-const text = (page, selector) => page.locator(selector).first().innerText();
+async function openAll(page) {
+  await page.locator("details").evaluateAll((all) => all.forEach((each) => (each.open = true)));
+  await settled(page);
+}
 
 for (const [format, sections] of Object.entries({
   bigslice: "timeline busy durations resources parts",
-  ducc: "timeline busy durations resources scaling",
+  ducc: "suggestions timeline busy durations resources scaling",
   hccl: "timeline busy durations resources links parts",
   spark: "timeline busy durations resources parts plans scaling",
-  toil: "timeline busy durations resources",
+  toil: "suggestions timeline busy durations resources",
 })) {
   test(`${format} has its pictures in order, and fits a narrow window`, () =>
     pages.visit(pages.make(`plugins/${format}/sample`), async (page) => {
       assert.equal(await sectionsOf(page), `verdict wall-time findings ${sections} reports`);
       assert.ok((await pixelsOf(page, "--colour-0")) > 1000);
-      await page.locator("details").evaluateAll((all) => all.forEach((each) => (each.open = true)));
+      await openAll(page);
       await page.setViewportSize({ width: 360, height: 700 });
       await settled(page);
       assert.equal(
         await page.locator("[data-report] table").count(),
         await page.locator("[data-report]").count(),
       );
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+      assert.ok(!(await scrollsSideways(page)));
+      for (const link of await page.locator("nav a").all()) assert.ok(await isInSight(link));
+      // No table is empty, and no heading or cell is an identifier or a date in milliseconds.
+      assert.equal(await page.locator("tbody:empty").count(), 0);
+      const headings = await page.locator("th").allTextContents();
+      assert.deepEqual(
+        headings.filter((each) => /\w_\w|[a-z][A-Z]| [mn]s$/.test(each)),
+        [],
+      );
+      const figures = await page.locator("td.number").allTextContents();
+      assert.deepEqual(
+        figures.filter((each) => /^1\d{12,}$|\.\d+ h$/.test(each)),
+        [],
+      );
     }));
 }
 
@@ -36,15 +61,18 @@ test("a format with no start times gets the other pictures", () =>
   pages.visit(pages.make(pages.drawn("untimed")), async (page) => {
     assert.equal(await sectionsOf(page), "verdict findings durations resources reports");
     assert.match(await text(page, "#verdict"), /no start times/);
-    await page.getByText("Straggling tasks in step").click();
-    assert.equal(await page.locator("#durations .current").getAttribute("data-group"), "step");
+    await page.getByRole("heading", { name: "Straggling tasks in step" }).click();
+    assert.match(await text(page, "#durations .chosen"), /^step/);
     assert.deepEqual(await page.locator(".square").allInnerTexts(), ["30×", "1.0×"]);
   }));
 
 test("a plan has rows on its edges, marks the guilty operator, and hides no node", () =>
   pages.visit(pages.make("docs/examples/row_explosion-before.zstd"), async (page) => {
     await press(page, "Show in the plan");
-    assert.equal(await page.locator(".guilty").getAttribute("data-operator"), "node 10 of query 0");
+    assert.equal(
+      await page.locator(".guilty").getAttribute("data-subject"),
+      "operator:node 10 of query 0",
+    );
     assert.ok((await page.locator(".edge").allTextContents()).includes("1,092,000,000 rows"));
     const places = await page
       .locator(".node")
@@ -53,30 +81,6 @@ test("a plan has rows on its edges, marks the guilty operator, and hides no node
     await press(page, "Show on the timeline");
     assert.match(await text(page, ".banner"), /Rows multiply .*: 2 events/);
   }));
-
-test("several runs have an overview, and a page each", () =>
-  pages.visit(pages.make("plugins/toil/sample", "plugins/ducc/sample"), async (page) => {
-    assert.match(await text(page, "h1"), /2 runs, 1 failed, 1 more with findings/);
-    await page.getByRole("link", { name: "Open" }).last().click();
-    await settled(page);
-    assert.match(await text(page, "h1"), /Failed after 4m 44s/);
-    await page.goBack();
-    await settled(page);
-    assert.equal(await sectionsOf(page), "verdict wall-times runs");
-  }));
-
-test("a comparison shows what changed, and both runs", () => {
-  const [base, now] = ["after", "before"].map((name) => `docs/examples/row_explosion-${name}.zstd`);
-  return pages.visit(pages.make("compare", base, now), async (page) => {
-    assert.equal(await sectionsOf(page), "verdict findings changes reports");
-    assert.match(await text(page, "#verdict"), /Wall time: 19.6 s to 1m 14s/);
-    assert.match(await text(page, "#findings"), /new · critical\s+Rows multiply/);
-    await page.getByLabel("Run", { exact: true }).selectOption({ index: 1 });
-    await settled(page);
-    assert.match(await text(page, "h1"), /Succeeded in 19.6 s/);
-    assert.ok((await pixelsOf(page, "--colour-0")) > 1000);
-  });
-});
 
 test("a query's answer is a table", () =>
   pages.visit(
@@ -96,16 +100,20 @@ test("markup in any field stays text", () => {
       await sectionsOf(page),
       "verdict wall-time findings timeline busy durations resources links parts plans reports",
     );
-    await page.locator("details").evaluateAll((all) => all.forEach((each) => (each.open = true)));
+    await openAll(page);
     await press(page, "Next marker");
     let shown =
       (await page.title()) +
       (await page.locator("main").textContent()) +
-      (await text(page, "#tooltip"));
+      (await text(page, "#panel"));
     for (const chart of await page.locator(".chart").all()) {
       await chart.press("ArrowDown");
       shown += await text(page, "#tooltip");
+      await chart.press("Enter");
+      shown += await page.locator("#panel").textContent();
     }
+    await page.locator("#report-groups tbody td").first().click();
+    shown += await text(page, "#panel");
     const fields = `run cause attribute fact setting choice warning part metric unit description resource class
       host alias link from to group label key query sql event kind reason sync column value scan join type
       source detail finding message advice evidence proof header cell`;
@@ -131,12 +139,12 @@ test("a run too large for the page says so, and keeps the slowest and the failed
   const file = pages.make(pages.drawn("crowd 1200000"));
   assert.ok(statSync(file).size < 20e6);
   return pages.visit(file, async (page) => {
-    assert.match(await text(page, "#timeline"), /100,000 of 1,200,000 events are left out/);
+    assert.match(await text(page, "#timeline"), /100,\d{3} of 1,200,000 events are left out/);
     await press(page, "Next slowest");
-    assert.match(await text(page, "#tooltip"), /^the slowest.*took\s+1m 00s/s);
+    assert.match(await text(page, "#panel"), /^the slowest.*took\s+1m 00s/s);
     await press(page, "Next failed");
     assert.match(await text(page, ".banner"), /failure 1 of 120/);
-    assert.match(await text(page, "#tooltip"), /^broken 7\s/);
+    assert.match(await text(page, "#panel"), /^broken 7\s/);
     // 64 nodes that are busy for three quarters of each second.
     await press(page, "Reset");
     await page.locator("#busy canvas").hover({ position: { x: 400, y: 60 } });
@@ -151,24 +159,5 @@ test("a group and a resource for each task, and all failed, still fit", () => {
     assert.match(await text(page, "#timeline"), /least busy resources share/);
     await press(page, "Next failed");
     assert.match(await text(page, ".banner"), /failure 1 of 200,000/);
-  });
-});
-
-test("a fleet shows its waste, its trends and its tables", () => {
-  for (let day = 1; day <= 8; ++day) pages.drawn(`crowd ${day < 6 ? 6400 : 12800}`, `day-${day}`);
-  const days = Array.from({ length: 8 }, (_, i) => `${pages.folder}/day-${i + 1}`);
-  const inputs = [...days, pages.drawn("hostile"), "plugins/spark/sample"];
-  return pages.visit(pages.make("fleet", ...inputs), async (page) => {
-    assert.equal(await sectionsOf(page), "verdict waste trends hosts errors runs");
-    assert.match(await text(page, "#verdict"), /10 runs of 3 jobs; 1 failed/);
-    assert.match(await text(page, "#waste details[open]"), /Fix: /);
-    assert.match(await text(page, "#trends .row"), /since .*day-6/);
-    assert.equal(await page.locator("#trends rect").count(), 8);
-    assert.equal(await page.locator("#runs tbody tr").count(), 10);
-    assert.match(await text(page, "#runs"), /<img src=x onerror/);
-    assert.equal(await page.evaluate(() => globalThis.taken), undefined);
-    await page.setViewportSize({ width: 360, height: 700 });
-    await settled(page);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   });
 });

@@ -104,6 +104,21 @@ void crowd(sdk::Run& run, std::int64_t tasks, bool is_scattered) {
   }
 }
 
+// All tasks fail, on the nodes 0 to 11. The one that starts last is the first to end.
+void failing(sdk::Run& run) {
+  for (std::int64_t i = 0; i < 12; ++i) {
+    const std::string name = "task " + std::to_string(i);
+    run.add({.kind = run.name("task"),
+             .name = name,
+             .group = run.name(i < 9 ? "load" : "sort"),
+             .resource = run.name("node " + std::to_string(i)),
+             .start_ns = i * second,
+             .duration_ns = (40 - 2 * i) * second,
+             .status = sdk::Status::failed,
+             .reason = run.name("the disk is full")});
+  }
+}
+
 void untimed(sdk::Run& run) {
   for (const std::int64_t seconds : {1, 1, 1, 1, 1, 1, 1, 30}) {
     run.add({.kind = run.name("task"),
@@ -158,6 +173,7 @@ void parse(const sdk::Call& call, const sdk::Unit& unit) {
   sdk::Run run = call.open_run();
   if (shape == "hostile") hostile_run(unit.front(), run);
   if (shape == "crowd" || shape == "scattered") crowd(run, tasks, shape == "scattered");
+  if (shape == "failing") failing(run);
   if (shape == "untimed") untimed(run);
   if (shape == "sized") with_peaks(run, tasks);
   if (shape == "clocks") own_clocks(run);

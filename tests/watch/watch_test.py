@@ -249,7 +249,7 @@ def test_a_database_is_rewritten(folder: Path) -> None:
 def test_a_page_reloads_itself_until_the_end(folder: Path) -> None:
     def tasks_in(path: Path) -> int:
         page = path.read_text()
-        assert ('http-equiv="refresh"' in page) == ("1 task has finished" in page)
+        assert (re.search('"reloads": ?true', page) is not None) == ("1 task has finished" in page)
         return int(re.findall(r"(\d) tasks? on 1 executor", page)[0])
 
     rewrite_until_the_end(folder, "out.html", tasks_in)

@@ -42,7 +42,7 @@ const ReportSchemas fleet_schemas{
       count("cause_runs", "The number of runs that have this finding.").headed("runs with cause"),
       real("cause_slot_hours", "h", "The core-hours that it cost.").headed("lost to cause"),
       text("worst_run", "The run in which it cost the most."),
-      text("message", "The finding's message in that run."),
+      text("message", "The finding's title and message in that run."),
       text("advice", "The finding's advice in that run.")},
      "The price of `lost_slot_hours`."},
 

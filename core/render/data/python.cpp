@@ -201,7 +201,7 @@ void render_python(const Result& result, const Style& style, Output& out) {
   write_document("html", page, out);
   write_document("text", rendered("text", result, {.width = notebook_width, .is_summary = true}),
                  out);
-  write_document("settings", result.settings_file, out);
+  write_document("settings", run ? run->settings_file : "", out);
 }
 
 }  // namespace analyzer

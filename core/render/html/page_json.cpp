@@ -9,17 +9,19 @@
 namespace analyzer::page {
 namespace {
 
-constexpr std::size_t longest_text = 2000;
+constexpr std::size_t longest_name = 2000;
+constexpr std::size_t longest_whole_text = 100'000;
 
-Json text_json(std::string_view text) {
-  if (text.size() > longest_text) {
+Json text_json(std::string_view text, std::size_t longest) {
+  if (text.size() > longest) {
     // Cut out the middle, since names tend to differ at their ends. Never cut within a character.
-    std::size_t head = longest_text / 2 - 50, tail = text.size() - head;
+    std::size_t head = longest / 2 - 50, tail = text.size() - head;
     while (head > 0 && (text[head] & 0xc0) == 0x80) --head;
     while (tail < text.size() && (text[tail] & 0xc0) == 0x80) ++tail;
     return text_json(fmt::format("{} [… {} left out …] {}", text.substr(0, head),
                                  count_with_noun(static_cast<std::int64_t>(tail - head), "byte"),
-                                 text.substr(tail)));
+                                 text.substr(tail)),
+                     longest);
   }
   Json quoted, escaped;
   JsonWriter(quoted).value(printable_lines(text));
@@ -32,13 +34,24 @@ Json text_json(std::string_view text) {
 }  // namespace
 
 Json json(const Value& value) {
-  if (const auto* text = std::get_if<std::string_view>(&value)) return text_json(*text);
+  if (const auto* text = std::get_if<std::string_view>(&value))
+    return text_json(*text, longest_name);
   Json digits;
   JsonWriter(digits).value(value);
   // A larger integer becomes a string, since JavaScript would round it.
   constexpr std::int64_t most_exact = std::int64_t{1} << 53;
   const std::int64_t integer = optional_of<std::int64_t>(value).value_or(0);
   return integer > most_exact || integer < -most_exact ? '"' + digits + '"' : digits;
+}
+
+Json whole_json(const Value& value) {
+  const auto* text = std::get_if<std::string_view>(&value);
+  return text ? text_json(*text, longest_whole_text) : json(value);
+}
+
+Json row_within(const Row& row, std::size_t most_bytes) {
+  Json whole = list(row.cells(), whole_json);
+  return whole.size() <= most_bytes ? whole : row_json(row);
 }
 
 Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
@@ -48,6 +61,12 @@ Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
   for (const auto& [key, value] : members) writer.key(key).raw(value);
   writer.end();
   return all;
+}
+
+Json merged(Json first, const Json& second) {
+  first.back() = ',';
+  first.append(second, 1);
+  return first;
 }
 
 Json texts(Strings words) {
@@ -74,7 +93,8 @@ Json table_within(const Table& table, std::size_t most_rows, std::size_t most_by
   std::size_t bytes = 0;
   while (rows.size() < table.row_count &&
          (rows.size() < fewest_rows || (rows.size() < most_rows && bytes < most_bytes))) {
-    bytes += rows.emplace_back(row_json(table.row(rows.size()))).size();
+    bytes +=
+        rows.emplace_back(row_within(table.row(rows.size()), bytes_left(most_bytes, bytes))).size();
   }
   return table_with(table, list(rows));
 }

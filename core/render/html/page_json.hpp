@@ -16,9 +16,17 @@ using Json = std::string;
 // A table that is cut to fit the page keeps at least this many rows.
 constexpr std::size_t fewest_rows = 20;
 
-// A text is made printable, and a very long one is shortened.
+inline std::size_t bytes_left(std::size_t budget, std::size_t used) {
+  return budget - std::min(budget, used);
+}
+
+// A text is made printable, and one of more than 2 kB is shortened.
 Json json(const Value& value);
+// Does the same, but has room for a whole stack trace or query plan.
+Json whole_json(const Value& value);
 Json object(std::initializer_list<std::pair<std::string_view, Json>> members);
+// Returns an object with the members of both. Neither may be empty.
+Json merged(Json first, const Json& second);
 
 // Returns an array that holds `to_json(item)` for each item, in order.
 template <class Items, class ToJson = std::identity>
@@ -33,6 +41,8 @@ Json list(Items&& items, ToJson to_json = {}) {
 
 inline Json cells(std::initializer_list<Value> row) { return list(row, json); }
 inline Json row_json(const Row& row) { return list(row.cells(), json); }
+// Keeps long texts whole if the row then fits in `most_bytes`.
+Json row_within(const Row& row, std::size_t most_bytes);
 // Leaves out empty texts.
 Json texts(Strings words);
 inline Json count(std::size_t number) { return std::to_string(number); }

@@ -12,6 +12,9 @@
 
 namespace analyzer::page {
 
+// This limit on the data keeps a page, with its script, under 20 MB.
+constexpr std::size_t page_bytes = 19'000'000;
+
 struct RunView {
   const RunResult& run;
   const Tracks& tracks;
@@ -26,6 +29,12 @@ struct RunView {
                                [&](const Finding& each) { return each.resource == resource; });
   }
 };
+
+// Counts the findings that are warnings or critical.
+inline std::int64_t serious_findings(const RunResult& run) {
+  return std::ranges::count_if(run.findings,
+                               [](const Finding& each) { return each.severity > Severity::info; });
+}
 
 // The groups that the page knows by name and number, costliest first.
 struct GroupList {
@@ -65,6 +74,19 @@ Json heat_map_of(const RunView& view);
 Json links_of(const RunView& view);
 Json parts_of(const RunView& view);
 Json plans_of(const RunView& view);
+
+// Returns the type `Finding` for each row of `findings` or `finding_changes`. With the `run` that
+// the rows belong to, it adds the evidence.
+Json findings_json(const std::vector<Row>& rows, const RunResult* run);
+// These return the types `RunSummary` and `RunDetails`. `share` is as in RunView.
+Json run_summary_json(const RunResult& run);
+Json run_details_json(const RunResult& run, double share);
+
+// Returns the runs, with the base of a comparison first. If they do not all fit the page, the
+// least notable lose their details, and then are left out.
+Json runs_json(const Result& result);
+// Returns the `Verdict` on several runs together.
+Json runs_verdict_json(const Result& result);
 
 // Tables that would exceed `most_bytes` keep only their first rows.
 Json fleet_json(const Result& fleet, std::size_t most_bytes);

@@ -74,7 +74,7 @@ Json listed_events(const RunView& view, const Ranking& ranking, const Timeline& 
   const Table* events = view.run.report("events");
   if (!events) return "null";
   // Ordinary events get fewer bytes, so that a typical run's page stays small enough to mail.
-  const std::size_t ordinary_bytes = std::min(most_bytes, view.budget(2.5e6, 0));
+  const std::size_t ordinary_bytes = std::min(most_bytes, view.budget(4e6, 0));
   std::vector<std::uint32_t> order(view.tracks.spans.size());
   std::iota(order.begin(), order.end(), 0);
   const auto is_before = [&](std::uint32_t a, std::uint32_t b) { return ranking.is_before(a, b); };
@@ -87,10 +87,11 @@ Json listed_events(const RunView& view, const Ranking& ranking, const Timeline& 
   std::vector<std::pair<std::uint32_t, Json>> chosen;
   std::size_t bytes = 0;
   for (const std::uint32_t span : order) {
-    const bool is_full = bytes >= (ranking.must_be_kept(span) ? most_bytes : ordinary_bytes);
-    if (is_full && chosen.size() >= fewest_rows) break;
-    bytes +=
-        chosen.emplace_back(span, row_json(events->row(span))).second.size() + sizeof "1000000,";
+    const std::size_t room =
+        bytes_left(ranking.must_be_kept(span) ? most_bytes : ordinary_bytes, bytes);
+    if (room == 0 && chosen.size() >= fewest_rows) break;
+    const Json& row = chosen.emplace_back(span, row_within(events->row(span), room)).second;
+    bytes += row.size() + sizeof "1000000,";
   }
   if (chosen.size() == events->row_count) std::ranges::sort(chosen);
   std::vector<Json> rows, marks;

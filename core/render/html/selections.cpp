@@ -40,7 +40,7 @@ Json plans_of(const RunView& view) {
     bool has_finding = false;
     double time_ns = 0;
     std::size_t nodes = 0;
-    Value label;
+    Value label, elapsed_ns;
   };
   std::map<Value, Plan> plans;  // by query
   operators->for_each_row([&](Row row) {
@@ -52,6 +52,7 @@ Json plans_of(const RunView& view) {
     if (const auto plan = plans.find(row["group"]); plan != plans.end()) {
       plan->second.time_ns = row.number("total_ns");
       plan->second.label = row["label"];
+      plan->second.elapsed_ns = row["span_ns"];
     }
   }
   std::vector<std::pair<Value, Plan>> order(plans.begin(), plans.end());
@@ -67,7 +68,7 @@ Json plans_of(const RunView& view) {
       continue;
     nodes += plan.nodes;
     chosen.insert(query);
-    queries.push_back(cells({query, plan.label, plan.time_ns}));
+    queries.push_back(cells({query, plan.label, plan.time_ns, plan.elapsed_ns}));
   }
   operators->for_each_row([&](Row row) {
     if (chosen.contains(row[query_at])) rows.push_back(row_json(row));

@@ -355,7 +355,9 @@ std::string why_empty(const Table& table, const Row& totals) {
   if (table.name == "hosts") {
     const std::int64_t hosts = totals.integer("hosts");
     if (hosts == 0) return "No run names its machines.";
-    return fmt::format("None, among {}.", count_with_noun(hosts, "machine"));
+    return fmt::format(
+        "No machine is slow or failing run after run, among {}. One bad run does not count here.",
+        human_count(hosts));
   }
   return "None.";
 }

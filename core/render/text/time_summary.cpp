@@ -49,7 +49,8 @@ std::vector<TimeSpent> summarise_wall_time(const RunResult& run) {
   const bool has_steps = by_cause.contains(name_of(TimeCause::computing));
   std::vector<TimeSpent> causes;
   for (const auto& [cause, rows] : by_cause) {
-    TimeSpent spent{.what = printable(words_for_cause(cause, terms, has_steps)),
+    TimeSpent spent{.cause = std::string(cause),
+                    .what = printable(words_for_cause(cause, terms, has_steps)),
                     .is_unknown = cause == name_of(TimeCause::unknown)};
     for (const Row& row : rows) {
       spent.duration_ns += row.number("duration_ns");

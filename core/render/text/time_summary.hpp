@@ -7,7 +7,8 @@
 namespace analyzer {
 
 struct TimeSpent {
-  std::string what;  // such as "driver working alone"
+  std::string cause;  // as the report names it, such as "coordinator"
+  std::string what;   // such as "driver working alone"
   double duration_ns = 0;
   double share = 0;
   Strings details;          // its groups or phases, longest first, such as "stage 3 (12.0 s)"

@@ -7,16 +7,17 @@
 
 namespace analyzer {
 
-void WallTimeAccount::add_gap(const Entry& gap) {
-  const auto [known, is_new] = gaps_.try_emplace(key_of(gap), gap);
-  if (is_new) return;
-  known->second.duration_ns = clamp_to_int64(Int128{known->second.duration_ns} + gap.duration_ns);
+void WallTimeAccount::add_gap(const Entry& gap, std::optional<Period> period) {
+  Entry& sum = gaps_.try_emplace(key_of(gap), Entry{gap.cause, gap.group, gap.label}).first->second;
+  sum.duration_ns = clamp_to_int64(Int128{sum.duration_ns} + gap.duration_ns);
+  if (period) sum.when.add(*period, static_cast<double>(gap.duration_ns));
 }
 
-void WallTimeAccount::add_part(TimeCause cause, Name group, double part_ns) {
+void WallTimeAccount::add_part(TimeCause cause, Name group, double part_ns,
+                               const MainPeriod& when) {
   if (part_ns <= 0) return;
   const Entry entry{cause, group,
-                    optional_of<std::string_view>(run_.group_label(group)).value_or("")};
+                    optional_of<std::string_view>(run_.group_label(group)).value_or(""), 0, when};
   parts_.try_emplace(key_of(entry), entry, 0).first->second.second += part_ns;
 }
 
@@ -26,7 +27,8 @@ std::vector<WallTimeAccount::Entry> WallTimeAccount::gaps_within(std::int64_t av
                                                                  std::string_view rest_label) {
   Int128 excess_ns = -available_ns;
   for (const auto& [key, gap] : gaps_) excess_ns += gap.duration_ns;
-  if (excess_ns < 0) add_gap({TimeCause::unknown, no_name, rest_label, clamp_to_int64(-excess_ns)});
+  if (excess_ns < 0)
+    add_gap({TimeCause::unknown, no_name, rest_label, clamp_to_int64(-excess_ns)}, std::nullopt);
 
   std::vector<Entry> gaps;
   for (const auto& [key, gap] : gaps_) gaps.push_back(gap);
@@ -70,9 +72,11 @@ std::vector<WallTimeAccount::Entry> WallTimeAccount::finish(std::int64_t wall_ns
     const auto same = indices.find(key_of(gap));
     if (same == indices.end()) {
       entries.push_back(gap);
-    } else {
-      entries[same->second].duration_ns += gap.duration_ns;
+      continue;
     }
+    Entry& entry = entries[same->second];
+    entry.duration_ns += gap.duration_ns;
+    if (gap.when.greatest().ns > entry.when.greatest().ns) entry.when = gap.when;
   }
   std::erase_if(entries, [](const Entry& entry) { return entry.duration_ns == 0; });
   std::ranges::stable_sort(entries, std::greater(), &Entry::duration_ns);
@@ -100,8 +104,13 @@ Table wall_time_report(RunAnalysis& analysis) {
     rest_label = "at the start or end";
   }
   for (const auto& entry : std::move(account).finish(*wall_ns, busy_ns, rest_label)) {
+    const auto& [period, gained_ns] = entry.when.greatest();
+    const auto if_placed = [is_placed = gained_ns > 0](std::int64_t ns) {
+      return is_placed ? Value(ns) : Value();
+    };
     table.add({name_of(entry.cause), run.names.value(entry.group), text_or_null(entry.label),
-               entry.duration_ns, ratio(entry.duration_ns, wall_ns)});
+               entry.duration_ns, ratio(entry.duration_ns, wall_ns), if_placed(period.start_ns),
+               if_placed(period.length_ns())});
   }
   return std::move(table).finish();
 }

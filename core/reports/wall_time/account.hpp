@@ -6,8 +6,31 @@
 
 #include "model/time_causes.hpp"
 #include "reports/run_analysis.hpp"
+#include "reports/timeline.hpp"
 
 namespace analyzer {
+
+// Finds the unbroken period in which one row of the account gained the most time.
+class MainPeriod {
+ public:
+  struct Gain {
+    Period period{};
+    double ns = 0;  // 0 if no period was added
+  };
+
+  // Periods must be added in order of time.
+  void add(Period period, double gained_ns) {
+    if (gained_ns <= 0) return;
+    if (latest_.ns == 0 || latest_.period.end_ns != period.start_ns) latest_ = {period};
+    latest_.period.end_ns = period.end_ns;
+    latest_.ns += gained_ns;
+    if (latest_.ns > greatest_.ns) greatest_ = latest_;
+  }
+  const Gain& greatest() const { return greatest_; }
+
+ private:
+  Gain latest_, greatest_;
+};
 
 class WallTimeAccount {
  public:
@@ -16,15 +39,16 @@ class WallTimeAccount {
     Name group = no_name;
     std::string_view label{};
     std::int64_t duration_ns = 0;
+    MainPeriod when{};
   };
 
   explicit WallTimeAccount(const Run& run) : run_(run) {}
 
-  // Adds time in which no task ran.
-  void add_gap(const Entry& gap);
+  // Adds time in which no task ran. `period` is absent if that time has no place on the timeline.
+  void add_gap(const Entry& gap, std::optional<Period> period);
   // Adds a group's part of the time in which tasks ran. Tasks share each moment, so a part is not a
   // whole number of nanoseconds.
-  void add_part(TimeCause cause, Name group, double part_ns);
+  void add_part(TimeCause cause, Name group, double part_ns, const MainPeriod& when = {});
 
   // Returns the entries, longest first, which add up to `wall_ns`. The parts are scaled to add up
   // to `busy_ns`. Time that nothing accounts for is unknown, and gets the label `rest_label`.

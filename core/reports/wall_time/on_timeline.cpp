@@ -27,12 +27,24 @@ struct TimePerUnit {
   double empty_while_ready_ns = 0;  // for empty slots while some task was
 };
 
+// The time that one group has given to one cause so far.
+struct GroupPart {
+  double ns = 0;
+  MainPeriod when;
+
+  void add(Period period, double gained_ns) {
+    ns += gained_ns;
+    when.add(period, gained_ns);
+  }
+};
+
 struct GroupProgress {
   std::int64_t used = 0, used_by_lost = 0;                         // capacity
   std::int64_t started = 0, running = 0, finished = 0, ready = 0;  // tasks
   bool is_in_tail = false;
   TimePerUnit settled_at;
-  double work_ns = 0, lost_ns = 0, waiting_ns = 0, too_few_ns = 0, stragglers_ns = 0;
+  std::int64_t settled_ns = 0;
+  GroupPart work, lost, waiting, too_few, stragglers;
 };
 
 class TimelineSweep {
@@ -64,7 +76,8 @@ class TimelineSweep {
     const Period period{std::exchange(now_ns_, time_ns), time_ns};
     if (period.length_ns() == 0) return;
     if (used_ == 0) {
-      for (const Phase& piece : phases_.within(period)) account_.add_gap(gap_entry(piece));
+      for (const Phase& piece : phases_.within(period))
+        account_.add_gap(gap_entry(piece), piece.period);
       return;
     }
     busy_ns_ += period.length_ns();
@@ -141,19 +154,21 @@ class TimelineSweep {
     const double empty_ns = per_unit_.empty_ns - before.empty_ns;
     const double waiting_ns = per_unit_.empty_while_ready_ns - before.empty_while_ready_ns;
     const auto used = static_cast<double>(group.used);
-    group.work_ns += used * filled_ns;
-    group.waiting_ns += used * waiting_ns;
-    (group.is_in_tail ? group.stragglers_ns : group.too_few_ns) += used * empty_ns;
-    group.lost_ns += static_cast<double>(group.used_by_lost) * (filled_ns + empty_ns + waiting_ns);
+    const Period period{std::exchange(group.settled_ns, now_ns_), now_ns_};
+    group.work.add(period, used * filled_ns);
+    group.waiting.add(period, used * waiting_ns);
+    (group.is_in_tail ? group.stragglers : group.too_few).add(period, used * empty_ns);
+    group.lost.add(period,
+                   static_cast<double>(group.used_by_lost) * (filled_ns + empty_ns + waiting_ns));
   }
 
   void add_parts(Name name, const GroupProgress& group) {
-    account_.add_part(TimeCause::work, name, group.work_ns);
-    account_.add_part(TimeCause::lost_work, name, group.lost_ns);
-    for (const auto& [cause, part_ns] : {std::pair(TimeCause::waiting_for_slot, group.waiting_ns),
-                                         std::pair(TimeCause::too_few_tasks, group.too_few_ns),
-                                         std::pair(TimeCause::stragglers, group.stragglers_ns)}) {
-      account_.add_part(is_filtered_ ? TimeCause::unknown : cause, name, part_ns);
+    account_.add_part(TimeCause::work, name, group.work.ns, group.work.when);
+    account_.add_part(TimeCause::lost_work, name, group.lost.ns, group.lost.when);
+    for (const auto& [cause, part] : {std::pair(TimeCause::waiting_for_slot, &group.waiting),
+                                      std::pair(TimeCause::too_few_tasks, &group.too_few),
+                                      std::pair(TimeCause::stragglers, &group.stragglers)}) {
+      account_.add_part(is_filtered_ ? TimeCause::unknown : cause, name, part->ns, part->when);
     }
   }
 

@@ -107,7 +107,7 @@ void bind(const Fields& json, SqlExecutionEnd& event, const WantedFields& /*want
   json.integer("executionId", event.execution)
       .time("time", event.time_ms)
       .value("errorMessage",
-             [&event](const json::Value& given) { event.error = error_line_of(given.text); });
+             [&event](const json::Value& given) { event.error = std::string(given.text); });
 }
 
 void bind(const Fields& json, DriverAccumUpdates& event, const WantedFields& wanted) {

@@ -57,7 +57,7 @@ void bind(const Fields& json, StreamProgress& event, const WantedFields& /*wante
 
 void bind(const Fields& json, StreamTerminated& event, const WantedFields& /*wanted*/) {
   json.text("runId", event.run_id).value("exception", [&event](const json::Value& given) {
-    event.error = error_line_of(given.text);
+    event.error = std::string(given.text);
   });
 }
 

@@ -134,6 +134,16 @@ sdk::Name Model::locality_named(const std::string& text) {
   return known->second;
 }
 
+// A stack trace takes kilobytes, and a job can fail a million times. So only the first task that
+// fails for each reason keeps its trace, and only for a limited number of reasons.
+sdk::Name Model::full_error_of(const TaskEnd& task) {
+  constexpr std::size_t most_reasons = 200;
+  if (!with_details_ || reasons_with_full_error_.size() == most_reasons) return 0;
+  const auto [reason, is_new] = reasons_with_full_error_.insert(summary(task.reason));
+  const std::string error = is_new ? full_text(task.reason) : *reason;
+  return error == *reason ? 0 : run_.name(error);
+}
+
 void Model::add_task(const TaskEnd& task) {
   const TaskInfo& info = task.info;
   // Pass on even a negative duration, because the host checks for impossible times.
@@ -143,29 +153,33 @@ void Model::add_task(const TaskEnd& task) {
   const CachedStage& stage = cached_stage(info.stage);
   if (status == sdk::Status::ok) stage.totals->add(task.metrics);
   TaskExecutor& executor =
-      add_event(info, {.kind = task_,
-                       .duration_ns = to_ns(duration_ms),
-                       .status = status,
-                       .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
-                       .repeat = task.is_resubmission(),
-                       .measures = measures_.of(info, task.metrics, stage.cores_per_task)});
+      add_event(info,
+                {.kind = task_,
+                 .duration_ns = to_ns(duration_ms),
+                 .status = status,
+                 .reason = status == sdk::Status::ok ? 0 : run_.name(summary(task.reason)),
+                 .repeat = task.is_resubmission(),
+                 .measures = measures_.of(info, task.metrics, stage.cores_per_task)},
+                status == sdk::Status::failed ? full_error_of(task) : 0);
   executor.peak_heap_bytes = std::max(executor.peak_heap_bytes, task.executor_peak_heap_bytes);
 }
 
-Model::TaskExecutor& Model::add_event(const TaskInfo& task, sdk::Event event) {
+Model::TaskExecutor& Model::add_event(const TaskInfo& task, sdk::Event event,
+                                      sdk::Name full_error) {
   const auto [executor, added] = task_executors_.try_emplace(task.executor);
   if (added) executor->second = {run_.name("executor " + task.executor), task.host};
   // Use the same task name as the driver's log.
   std::array<char, 128> name;
   const char* end = fmt::format_to(name.data(), FMT_COMPILE("task {}.{} in stage {}.{}"),
                                    task.index, task.attempt, task.stage.stage, task.stage.attempt);
-  const std::array<sdk::Attribute, 2> attributes{{{speculative_, task.speculative ? true_ : false_},
-                                                  {locality_, locality_named(task.locality)}}};
+  const std::array<sdk::Attribute, 3> attributes{{{speculative_, task.speculative ? true_ : false_},
+                                                  {locality_, locality_named(task.locality)},
+                                                  {full_error_, full_error}}};
   event.name = {name.data(), end};
   event.group = cached_stage(task.stage).group;
   event.resource = executor->second.name;
   event.start_ns = to_ns(task.launch_ms);
-  event.attributes = std::span<const sdk::Attribute>(attributes);
+  event.attributes = std::span<const sdk::Attribute>(attributes).first(full_error == 0 ? 2 : 3);
   run_.add(event);
   return executor->second;
 }

@@ -55,7 +55,8 @@ class Model {
   const CachedStage& cached_stage(StageAttemptId stage);
   sdk::Name locality_named(const std::string& text);
   void add_task(const TaskEnd& task);
-  TaskExecutor& add_event(const TaskInfo& task, sdk::Event event);
+  sdk::Name full_error_of(const TaskEnd& task);
+  TaskExecutor& add_event(const TaskInfo& task, sdk::Event event, sdk::Name full_error = 0);
   void describe_executors();
   double cores_per_task(Id profile) const;
   Figure slots_of(const Executor& executor) const;
@@ -72,12 +73,14 @@ class Model {
   sdk::Name task_ = run_.name("task");
   sdk::Name speculative_ = run_.name("speculative");
   sdk::Name locality_ = run_.name("locality");
+  sdk::Name full_error_ = run_.name("full_error");
   sdk::Name true_ = run_.name("true");
   sdk::Name false_ = run_.name("false");
   std::unordered_map<std::string, TaskExecutor> task_executors_;  // by executor id
   std::map<StageAttemptId, CachedStage> stages_;  // a cache, cleared by any non-task event
   std::set<StageAttemptId> stages_with_tasks_;
   std::map<std::string, sdk::Name> localities_;
+  std::set<std::string> reasons_with_full_error_;
 };
 
 }  // namespace spark

@@ -69,7 +69,7 @@ std::string cause_of(const JobEnd& job) {
 std::set<Id> stopped_queries(const Application& app) {
   std::set<Id> stopped;
   for (const auto& [id, query] : app.executions) {
-    if (query.error && is_clean_stop(app, *query.error, query.label)) {
+    if (query.error && is_clean_stop(app, error_line_of(*query.error), query.label)) {
       stopped.insert(query.root.value_or(id));
     }
   }
@@ -83,11 +83,15 @@ std::set<Id> stopped_queries(const Application& app) {
   return stopped;
 }
 
-// Returns the error of the last failed query or stream, if nothing succeeded after it. The error
+RunOutcome failure_in(std::string_view place, const std::string& error) {
+  return {sdk::Outcome::failed, fmt::format("{} ({})", error_line_of(error), place), error};
+}
+
+// Returns the failure of the last failed query or stream, if nothing succeeded after it. The error
 // may occur outside any job, as when the driver finds that the output already exists.
-Text last_error(const Application& app) {
+std::optional<RunOutcome> last_error(const Application& app) {
   std::int64_t last_success = -1, last_failure = -1;  // as event indexes
-  Text error;
+  std::optional<RunOutcome> error;
   for (const auto& [id, job] : app.jobs) {
     if (job.end && !job.end->failed) last_success = std::max(last_success, job.end_event_index);
   }
@@ -98,7 +102,7 @@ Text last_error(const Application& app) {
       last_success = std::max(last_success, query.end_event_index);
     } else if (query.end_event_index > last_failure) {
       last_failure = query.end_event_index;
-      error = fmt::format("{} (query {})", *query.error, id);
+      error = failure_in(fmt::format("query {}", id), *query.error);
     }
   };
   for (const auto& [id, query] : app.executions) take(id, query);
@@ -106,7 +110,7 @@ Text last_error(const Application& app) {
   for (const auto& [id, stream] : app.streams) {
     if (!stream.error || stream.end_event_index < last_failure) continue;
     last_failure = stream.end_event_index;
-    error = *stream.error + " (a streaming query)";
+    error = failure_in("a streaming query", *stream.error);
   }
   return last_failure > last_success ? error : std::nullopt;
 }
@@ -129,9 +133,9 @@ RunOutcome outcome_of(const Application& app) {
   if (!has_ended(app)) return {};
   const JobEnd* job = fatal_job(app);
   // A query that fails cancels its jobs, and its own error then says why.
-  const Text error = job && !was_cancelled(*job) ? std::nullopt : last_error(app);
-  if (error) return {sdk::Outcome::failed, *error};
-  if (job) return {sdk::Outcome::failed, cause_of(*job)};
+  const auto error = job && !was_cancelled(*job) ? std::nullopt : last_error(app);
+  if (error) return *error;
+  if (job) return {sdk::Outcome::failed, cause_of(*job), job->message.value_or("")};
   // Spark 4 logs an exit code, but it is often 0 after a failure, so it is checked last.
   if (const std::int64_t code = app.end ? app.end->exit_code.value_or(0) : 0; code != 0) {
     return {sdk::Outcome::failed, fmt::format("the driver ended with exit code {}", code)};

@@ -11,6 +11,7 @@ namespace spark {
 struct RunOutcome {
   sdk::Outcome outcome = sdk::Outcome::unknown;
   std::string cause{};
+  std::string full_error{};  // the error that `cause` sums up, with any stack trace
 };
 
 // Returns true if the log reaches the application's end. Databricks stops its driver without

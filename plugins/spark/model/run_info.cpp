@@ -189,6 +189,7 @@ void describe_run(const Application& app, const sdk::Entry& input, sdk::Run& run
   const auto set_attribute = [&](std::string_view key, const Text& value) {
     if (value) run.set_attribute(key, *value);
   };
+  if (!result.full_error.empty()) run.set_attribute("full_error", result.full_error);
   set_attribute("app_id", app.start.id);
   set_attribute("attempt_id", app.start.attempt_id);
   if (app.start.id) {

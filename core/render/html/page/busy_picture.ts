@@ -52,7 +52,9 @@ export class BusyPicture extends TimeCanvas {
     for (const level of this.levels) for (let x = 1; x < width; ++x) level[x] += level[x - 1];
     const rest = this.timeline.busyOfRest;
     for (let x = 0; x < width && rest.length > 0; ++x) {
-      const stretch = Math.floor((this.timeAt(this.plot.left + x) / time.whole) * rest.length);
+      const stretch = Math.floor(
+        (this.timeAt(this.plot.left + x) / this.timeline.end) * rest.length,
+      );
       this.levels[colourCount - 1][x] += rest[stretch];
     }
   }

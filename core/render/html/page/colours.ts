@@ -1,4 +1,4 @@
-// The groups' colours and the light or dark theme. The colours are CSS variables in themes.css.
+// The groups' colours, which are CSS variables in themes.css.
 import type { Run } from "./data";
 
 export const namedColours = 7;
@@ -66,28 +66,4 @@ export function cssOf(colour: Rgb): string {
 
 export function textColourOn([red, green, blue]: Rgb): string {
   return 0.3 * red + 0.59 * green + 0.11 * blue > 128 ? "#000" : "#fff";
-}
-
-const systemTheme = matchMedia("(prefers-color-scheme: dark)");
-let onChange: (() => void) | undefined;
-
-function setTheme(isDark: boolean): void {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  onChange?.();
-}
-
-export function followSystemTheme(): void {
-  setTheme(systemTheme.matches);
-  systemTheme.addEventListener("change", () => {
-    setTheme(systemTheme.matches);
-  });
-}
-
-export function toggleTheme(): void {
-  setTheme(document.documentElement.dataset.theme !== "dark");
-}
-
-/** Replaces the previous listener, since the page shows only one timeline at a time. */
-export function onThemeChange(listener: () => void): void {
-  onChange = listener;
 }

@@ -1,16 +1,87 @@
 // The view of a comparison: what changed from the base run to the new run.
+import { accountBar, colourOfCause } from "./account";
+import { fieldsOf } from "./cells";
+import { changeNamed, subjectOfChange, timelinesSection } from "./comparison_timeline";
+import { goButton, link, paged } from "./controls";
 import { reportOf, rowsOf, type Comparison, type Fields, type Run, type Table } from "./data";
-import { labelOf, nameCell } from "./distributions";
-import { html, note, paged, section, swatch, type Child } from "./dom";
+import { html, note, section, swatch, type Child } from "./dom";
 import { findingsSection, verdictSection } from "./findings";
-import { count, figure, percent } from "./format";
+import { count, duration, figure, percent } from "./format";
+import { groupCells, groupName, runOrigins } from "./names";
+import { describeSubjects } from "./panel";
+import { atLeast } from "./runs_table";
 import { collapsibleTable } from "./tables";
+import { placeOnTimeline } from "./timeline_frame";
 import { chart, withTip } from "./tooltip";
 
 const reports = ["run_changes", "changes", "finding_changes", "setting_changes"];
+const sideNames = ["Base", "New"];
 
 export function isComparisonTable(table: Table | null): table is Table {
   return table !== null && !table.ofPlugin && reports.includes(table.name);
+}
+
+function settingsSection(table: Table | undefined): HTMLElement | null {
+  if (!table) return null;
+  const value = (text: string | null, className: string): HTMLElement =>
+    text === null ? html("small", {}, ["not set"]) : html("code", { class: className }, [text]);
+  const list = html("ul", { class: "changed-settings" });
+  const more = paged("settings", list, rowsOf(table), 6, (row) =>
+    html("li", {}, [
+      html("code", {}, [row.text("setting")]),
+      ": ",
+      value(row.text("base"), "before"),
+      " → ",
+      value(row.text("new"), "after"),
+    ]),
+  );
+  return section("settings", ["Changed settings", "Settings"], [list, more]);
+}
+
+function accountsSection(runs: Run[]): HTMLElement | null {
+  if (runs.some(({ account }) => account.length === 0)) return null;
+  const timeOf = ({ account }: Run, cause: string): number =>
+    account.find((part) => part.cause === cause)?.time ?? 0;
+  const growth = (cause: string): number => timeOf(runs[1], cause) - timeOf(runs[0], cause);
+  const words = new Map(
+    runs.flatMap(({ account }) => account.map(({ cause, what }) => [cause, what])),
+  );
+  // Both bars have their parts in one order, so that the eye can pair them.
+  const causes = [...words.keys()].sort((a, b) => Math.abs(growth(b)) - Math.abs(growth(a)));
+  const totals = runs.map(({ account }) => account.reduce((sum, { time }) => sum + time, 0));
+  const bars = runs.map((run, i) => {
+    const parts = causes.flatMap((cause) => run.account.filter((part) => part.cause === cause));
+    return html("div", { class: "side-account" }, [
+      html("h3", {}, [`${sideNames[i]}: ${atLeast(duration(totals[i]), run.isComplete)}`]),
+      accountBar(run, parts, Math.max(...totals), { run: i + 1 }),
+    ]);
+  });
+  const row = (tag: "th" | "td", name: Child[], figures: string[]): HTMLElement =>
+    html("tr", {}, [
+      html(tag, { class: "text" }, name),
+      ...figures.map((text) => html(tag, { class: "number" }, [text])),
+    ]);
+  const rows = causes.map((cause) =>
+    row(
+      "td",
+      [swatch(colourOfCause(cause)), words.get(cause)],
+      [
+        ...runs.map((run) => duration(timeOf(run, cause))),
+        (growth(cause) > 0 ? "+" : "") + duration(growth(cause)),
+      ],
+    ),
+  );
+  return section(
+    "wall-time",
+    ["Where the time went", "Time"],
+    [
+      ...bars,
+      html("table", { class: "causes" }, [
+        row("th", ["cause"], ["base", "new", "change"]),
+        ...rows,
+      ]),
+    ],
+  );
 }
 
 function newColour(verdict: string | null): string {
@@ -18,7 +89,7 @@ function newColour(verdict: string | null): string {
   return verdict === "same" ? "var(--other-kind)" : "var(--heat-low)";
 }
 
-function changeRow(row: Fields, longest: number): HTMLElement {
+function changeRow(row: Fields, name: HTMLElement, longest: number): HTMLElement {
   const verdict = row.text("verdict");
   const ratio = row.number("ratio");
   const why = row.text("why");
@@ -31,34 +102,61 @@ function changeRow(row: Fields, longest: number): HTMLElement {
   const both = (column: string, unit: string): string =>
     `${figure(row.cell(`base_${column}`), unit)} to ${figure(row.cell(`new_${column}`), unit)}`;
   const element = html("div", { class: "row" }, [
-    nameCell(row.text("group"), labelOf(row)),
+    name,
     html("div", {}, [
       bar("base_total_ns", "var(--grey)"),
       bar("new_total_ns", newColour(verdict)),
-      why !== null && html("small", {}, [why]),
+      html("p", { class: "why" }, [
+        html("small", {}, [
+          ratio === null
+            ? figure(row.cell("new_total_ns") ?? row.cell("base_total_ns"), "ns")
+            : both("total_ns", "ns"),
+        ]),
+        why !== null && `Why: ${why}.`,
+      ]),
     ]),
     html("div", { class: "figure" }, [
       ratio !== null && `${ratio < 1 ? "−" : "+"}${percent(Math.abs(ratio - 1))}`,
       html("small", {}, [verdict]),
     ]),
   ]);
-  return withTip(element, () => ({
-    title: row.text("group") ?? "(no group)",
-    lines: [
-      ["task time", both("total_ns", "ns")],
-      ["median", both("median_ns", "ns")],
-      ["tasks", both("count", "count")],
-    ],
-  }));
+  return withTip(
+    element,
+    () => ({
+      title: groupName(row),
+      lines: [
+        ["median", both("median_ns", "ns")],
+        ["tasks", both("count", "count")],
+      ],
+    }),
+    subjectOfChange(row),
+  );
 }
 
-function changesSection(table: Table): HTMLElement {
+function describeChanges(table: Table, rows: Fields[], hasTimelines: boolean): void {
+  for (const kind of ["group", "removed"]) {
+    describeSubjects(kind, (group) => {
+      const row = changeNamed(rows, kind, group);
+      if (!row) return undefined;
+      const place = placeOnTimeline(subjectOfChange(row));
+      return {
+        title: groupName(row),
+        ...fieldsOf(table, table.rows[rows.indexOf(row)], undefined, ["group"]),
+        buttons: [hasTimelines && goButton("Show on the timelines", place)],
+      };
+    });
+  }
+}
+
+function changesSection(table: Table, hasTimelines: boolean): HTMLElement {
   const rows = rowsOf(table);
+  describeChanges(table, rows, hasTimelines);
   const times = rows.flatMap((row) => [
     row.number("base_total_ns") ?? 0,
     row.number("new_total_ns") ?? 0,
   ]);
   const longest = Math.max(1, ...times);
+  const nameOf = groupCells(rows);
   const picture = chart("rows", "Task time by group");
   const legend = [
     ["var(--grey)", "base, above"],
@@ -66,34 +164,43 @@ function changesSection(table: Table): HTMLElement {
     [newColour("faster"), "new: faster"],
     [newColour("same"), "new: within the noise"],
   ].map(([colour, text]) => html("span", {}, [swatch(colour), text]));
-  return section("changes", "Task time by group", [
-    picture,
-    paged(picture, rows, 15, (row) => changeRow(row, longest)),
-    html("div", { class: "legend" }, legend),
-    note([
-      rows.length < table.total &&
-        `These are the ${count(rows.length)} largest changes of ${count(table.total)}.`,
-    ]),
-  ]);
+  return section(
+    "changes",
+    ["Task time by group", "Groups"],
+    [
+      picture,
+      paged("groups", picture, rows, 15, (row) => changeRow(row, nameOf(row), longest)),
+      html("div", { class: "legend" }, legend),
+      note([
+        rows.length < table.total &&
+          `These are the ${count(rows.length)} largest changes of ${count(table.total)}.`,
+      ]),
+    ],
+  );
 }
 
-export function comparisonSections({ verdict, findings }: Comparison, [base, now]: Run[]): Child[] {
+export function comparisonSections({ verdict, findings }: Comparison, runs: Run[]): Child[] {
+  const [base, now] = runs;
   const changes = reportOf(now, "changes");
+  const originOf = runOrigins(runs);
   const subject = [
     html("span", { class: "badge" }, [now.plugin]),
-    html("a", { href: "#run-2" }, [now.label]),
-    "against",
-    html("a", { href: "#run-1" }, [base.label]),
+    ...runs.map((run, i) =>
+      html("span", {}, [
+        `${sideNames[i]}: `,
+        link([`${run.name} · ${originOf(run)}`], { run: i + 1 }),
+      ]),
+    ),
   ];
-  const isOpen = ({ name, total }: Table): boolean =>
-    total > 0 && ["changes", "setting_changes"].includes(name);
-  const tables = now.tables
-    .filter(isComparisonTable)
-    .map((table) => collapsibleTable(table, {}, isOpen(table)));
+  const timelines = timelinesSection(base, now, rowsOf(changes));
+  const tables = now.tables.filter(isComparisonTable).map((table) => collapsibleTable(table, {}));
   return [
     verdictSection(subject, verdict),
+    settingsSection(reportOf(now, "setting_changes")),
+    accountsSection(runs),
     findingsSection(findings),
-    changes && changes.total > 0 && changesSection(changes),
+    changes && changesSection(changes, timelines !== null),
+    timelines,
     section("reports", "Reports", tables),
   ];
 }

@@ -32,6 +32,9 @@ export interface Finding {
   resource: string | null;
   message: string;
   advice: string | null;
+  evidence: Fact[];
+  /** The cause in the account of wall time that it explains. */
+  explains: string | null;
 }
 
 export type Fact = [name: string, value: Cell];
@@ -113,24 +116,48 @@ export interface Parts {
 }
 
 export interface Plans {
-  queries: [name: string | null, label: string | null, time: number][];
+  queries: [name: string | null, label: string | null, taskTime: number, elapsed: number | null][];
   total: number;
   operators: Table;
 }
 
-export interface Run {
+/** One cause in the account of wall time. */
+export interface TimeSpent {
+  /** Its name in the report `wall_time`. */
+  cause: string;
+  /** The same in the words of the run's own system. */
+  what: string;
+  time: number;
+  share: number;
+  details: string;
+}
+
+export interface RunSummary {
   label: string;
   name: string;
   plugin: string;
   clock: "epoch" | "relative" | "per_resource";
+  outcome: "succeeded" | "failed" | "unknown";
+  isComplete: boolean;
+  /** Null unless the run has dates. */
+  start: Cell;
+  wall: Cell;
+  tasks: Cell;
+  price: Cell;
+  verdict: Verdict;
+  /** Longest first. */
+  account: TimeSpent[];
+  findings: Finding[];
+}
+
+/** What a page of very many runs has for only some of them. */
+export interface RunDetails {
   tasksNest: boolean;
   isSliced: boolean;
-  verdict: Verdict;
-  /** The causes of the wall time, longest first. */
-  wallTime: [what: string, duration: number, share: number, details: string][];
-  findings: Finding[];
-  /** The evidence of each finding, in the order of `findings`. */
-  evidence: Fact[][];
+  /** The whole error that ended the run, or an empty text. */
+  error: string;
+  /** What `analyzer tune` writes for the run, or an empty text. */
+  settingsFile: string;
   /** Costliest first. */
   groups: [name: string, label: string | null][];
   timeline: Timeline | null;
@@ -141,9 +168,13 @@ export interface Run {
   plans: Plans | null;
   /** A null entry marks the position of the `events` table. */
   tables: (Table | null)[];
+  /** The names of the reports that have no rows. */
+  emptyTables: string[];
   /** `marks` holds the index of each row's mark on the timeline, or -1 if it is not drawn. */
   events: { table: Table; marks: number[] } | null;
 }
+
+export type Run = RunSummary & RunDetails & { hasDetails: boolean };
 
 export interface Comparison {
   verdict: Verdict;
@@ -154,7 +185,7 @@ export interface Comparison {
 export interface WallTimes {
   plugin: string;
   job: string;
-  ns: number[];
+  points: [wall: number, start: Cell, run: string][];
   firstSlow: number;
 }
 
@@ -169,11 +200,41 @@ export interface Fleet {
 export interface Page {
   /** In a comparison, the base and then the new run. */
   runs: Run[];
+  /** Whether --watch will replace the file with a newer one. */
+  reloads: boolean;
+  /** The number of runs, including those that were left out of the page. */
+  allRuns: number;
+  /** The verdict on several runs together. */
+  verdict: Verdict | null;
+  /** The inputs that could not be read, if there is only one run's verdict to show them in. */
   errors: string[];
   comparison: Comparison | null;
   /** A table that belongs to no run. */
   list: Table | null;
   fleet: Fleet | null;
+}
+
+const noDetails: RunDetails = {
+  tasksNest: false,
+  isSliced: false,
+  error: "",
+  settingsFile: "",
+  groups: [],
+  timeline: null,
+  distributions: null,
+  heatMap: null,
+  links: null,
+  parts: null,
+  plans: null,
+  tables: [],
+  emptyTables: [],
+  events: null,
+};
+
+export function readPage(json: string): Page {
+  const page = JSON.parse(json) as Omit<Page, "runs"> & { runs: RunSummary[] };
+  const runs = page.runs.map((run) => ({ ...noDetails, ...run, hasDetails: "tables" in run }));
+  return { ...page, runs };
 }
 
 /** One row of a table, with access by column name. A missing column reads as null. */

@@ -1,26 +1,16 @@
 // The chart of each group's durations: a histogram, with the quartiles and extremes below it.
 import { colourOf, groupRanks } from "./colours";
+import { paged } from "./controls";
 import { rowsOf, type Distributions, type Fields, type Run } from "./data";
-import { fill, html, note, onWidth, paged, section, svg } from "./dom";
-import { count, counted, duration, axisTime, shortened } from "./format";
+import { fill, html, note, onWidth, section, svg } from "./dom";
+import { count, counted, duration, axisTime } from "./format";
+import { groupCells, groupName } from "./names";
 import { chart, tipLine, withTip, type Tip } from "./tooltip";
-
-/** Returns the label in a row of `groups`, or null if it only repeats the name. */
-export function labelOf(group: Fields): string | null {
-  return group.text("label") === group.text("group") ? null : group.text("label");
-}
-
-export function nameCell(name: string | null, label: string | null): HTMLElement {
-  return html("div", { class: "name", title: [name, label].filter(Boolean).join("\n") }, [
-    shortened(name ?? "(no group)", 27),
-    label !== null && html("small", {}, [label]),
-  ]);
-}
 
 function tipOf(group: Fields): Tip {
   const times = ["min", "q1", "median", "q3", "p95", "p99", "max", "mean", "total"];
   return {
-    title: group.text("group") ?? "(no group)",
+    title: groupName(group),
     lines: [
       tipLine("tasks", group, "count", "count"),
       tipLine("failed", group, "failed", "count"),
@@ -44,6 +34,8 @@ function ticksOf(low: number, high: number): number[] {
 
 export function distributionsSection(run: Run, data: Distributions): HTMLElement {
   const ranks = groupRanks(run);
+  const groups = rowsOf(data.groups);
+  const nameOf = groupCells(groups);
   const share = (ns: number): number =>
     Math.log(Math.max(ns, data.low) / data.low) / Math.log(data.high / data.low);
   const at = (part: number): string => `${(100 * part).toFixed(2)}%`;
@@ -81,8 +73,8 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
       });
     });
     const middle = group.number("median_ns") ?? group.number("mean_ns");
-    const row = html("div", { class: "row", "data-group": group.text("group") ?? "" }, [
-      nameCell(group.text("group"), labelOf(group)),
+    const row = html("div", { class: "row" }, [
+      nameOf(group),
       svg("svg", { height: 42 }, [
         ...ticks.map((ns) =>
           svg("rect", { x: at(share(ns)), width: 1, height: 42, class: "grid" }),
@@ -98,7 +90,7 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
         html("small", {}, [counted(group.number("count") ?? 0, "task")]),
       ]),
     ]);
-    return withTip(row, () => tipOf(group));
+    return withTip(row, () => tipOf(group), `group:${group.text("group") ?? ""}`);
   };
   const picture = chart("rows", "Durations by group");
   const axis = svg("svg", { height: 18 });
@@ -114,25 +106,31 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
       ),
     );
   });
+  const list = html("div");
   picture.append(
     html("div", { class: "row head" }, [
       html("div"),
       axis,
       html("div", { class: "figure" }, ["median"]),
     ]),
+    list,
   );
   const { rows, total } = data.groups;
-  return section("durations", "Durations by group", [
-    picture,
-    paged(picture, rowsOf(data.groups), 12, drawRow),
-    note([
-      "The scale is logarithmic. The line goes from the shortest task to the longest, its thick part holds the middle half, and the dot is the median.",
-      data.histograms.some((each) => each.length === 0) &&
-        "A group with no bars has only totals; without a median, its dot is the mean.",
-      rowsOf(data.groups).some((group) => (group.number("min_ns") ?? Infinity) < data.low) &&
-        `Tasks under ${duration(data.low)} stand at the left end.`,
-      rows.length < total &&
-        `These are the ${count(rows.length)} costliest of ${count(total)} groups.`,
-    ]),
-  ]);
+  return section(
+    "durations",
+    ["Durations by group", "Durations"],
+    [
+      picture,
+      paged("durations", list, groups, 12, drawRow),
+      note([
+        "The scale is logarithmic. The line goes from the shortest task to the longest, its thick part holds the middle half, and the dot is the median.",
+        data.histograms.some((each) => each.length === 0) &&
+          "A group with no bars has only totals; without a median, its dot is the mean.",
+        groups.some((group) => (group.number("min_ns") ?? Infinity) < data.low) &&
+          `Tasks under ${duration(data.low)} stand at the left end.`,
+        rows.length < total &&
+          `These are the ${count(rows.length)} costliest of ${count(total)} groups.`,
+      ]),
+    ],
+  );
 }

@@ -1,8 +1,9 @@
 // Helpers that build DOM elements. A string only ever becomes a text node or an attribute's value,
 // so text from a log cannot inject markup.
-import { count } from "./format";
 
 export type Child = Node | string | null | false | undefined;
+/** A name and its value. A line whose value is null is left out. */
+export type Line = [name: string, value: string | null];
 type Attributes = Record<string, string | number>;
 
 function filled<T extends Element>(element: T, attributes: Attributes, children: Child[]): T {
@@ -38,11 +39,24 @@ export function button(
   return element;
 }
 
-export function section(id: string, title: string, children: Child[]): HTMLElement {
-  return html("section", { id, "aria-labelledby": `${id}-title` }, [
+/** A long title comes with a shorter one for the bar of sections. */
+export function section(
+  id: string,
+  titles: string | [title: string, short: string],
+  children: Child[],
+): HTMLElement {
+  const [title, short] = typeof titles === "string" ? [titles, titles] : titles;
+  return html("section", { id, "aria-labelledby": `${id}-title`, "data-label": short }, [
     html("h2", { id: `${id}-title` }, [title]),
     ...children,
   ]);
+}
+
+export function definitions(lines: Line[]): HTMLElement {
+  const entries = lines.flatMap(([name, value]) =>
+    value === null ? [] : [html("dt", {}, [name]), html("dd", {}, [value])],
+  );
+  return html("dl", {}, entries);
 }
 
 export function note(sentences: (string | false | null)[]): HTMLElement | null {
@@ -54,67 +68,35 @@ export function swatch(colour: string): HTMLElement {
   return html("span", { class: "swatch", style: `background:${colour}` });
 }
 
-/** Makes a group of radio-style buttons and chooses the first. Returns null for one option. */
-export function choice<T extends { name: string }>(
-  options: T[],
-  onChoose: (option: T) => void,
-): HTMLElement | null {
-  const choose = (chosen: T): void => {
-    options.forEach((option, i) => {
-      buttons[i].setAttribute("aria-pressed", String(option === chosen));
-    });
-    onChoose(chosen);
-  };
-  const buttons = options.map((option) =>
-    button([option.name], () => {
-      choose(option);
-    }),
-  );
-  choose(options[0]);
-  return options.length > 1 ? html("div", { class: "choice", role: "group" }, buttons) : null;
+/** Calls `act` on Enter, or on a click that neither selects text nor hits a control within. */
+export function onPlainClick(element: HTMLElement, act: () => void): void {
+  element.addEventListener("click", ({ target }) => {
+    const control = (target as Element).closest("a, button, details");
+    const selection = getSelection();
+    const isSelecting = selection?.isCollapsed === false && element.contains(selection.anchorNode);
+    if (!isSelecting && !element.contains(control)) act();
+  });
+  element.addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target === element) act();
+  });
 }
 
-/** Appends the `first` items to `into`, and returns a button that appends more of them. */
-export function paged<T>(
-  into: Element,
-  items: T[],
-  first: number,
-  draw: (item: T, index: number) => Element,
-): HTMLElement {
-  let shown = 0;
-  const show = (added: number): void => {
-    for (const end = Math.min(shown + added, items.length); shown < end; ++shown) {
-      into.append(draw(items[shown], shown));
-    }
-    more.textContent = `Show more (${count(items.length - shown)} left)`;
-    more.hidden = shown === items.length;
-  };
-  const more = button(
-    [],
-    () => {
-      show(Math.max(100, shown));
-    },
-    { class: "more" },
-  );
-  show(first);
-  return more;
-}
+const undrawn = new Set<() => void>();
 
 /** Calls `draw` once the element has a width, and whenever that width changes. */
 export function onWidth(element: HTMLElement, draw: (width: number) => void): void {
   let width = 0;
-  new ResizeObserver(() => {
-    // Wait for the next frame, since drawing changes the size that is being observed.
-    requestAnimationFrame(() => {
-      if (element.clientWidth > 0 && element.clientWidth !== width)
-        draw((width = element.clientWidth));
-    });
-  }).observe(element);
+  const drawIfChanged = (): void => {
+    undrawn.delete(drawIfChanged);
+    if (element.clientWidth > 0 && element.clientWidth !== width)
+      draw((width = element.clientWidth));
+  };
+  undrawn.add(drawIfChanged);
+  // Wait for the next frame, since drawing changes the size that is being observed.
+  new ResizeObserver(() => requestAnimationFrame(drawIfChanged)).observe(element);
 }
 
-/** Scrolls to a section, and focuses its first element that matches `focused`. */
-export function reveal(id: string, focused = ".chart, canvas"): void {
-  const element = document.getElementById(id);
-  element?.scrollIntoView({ block: "start" });
-  element?.querySelector<HTMLElement>(focused)?.focus({ preventScroll: true });
+/** Draws what waits for its width at once, so that a new view has its full height to scroll in. */
+export function drawAtWidths(): void {
+  for (const draw of undrawn) draw();
 }

@@ -62,20 +62,55 @@ export function percent(ratio: number): string {
 }
 
 export function date(ns: number): string {
-  return new Date(ns / 1e6).toISOString().replace("T", " ").replace(/\.\d+/, "");
+  const time = new Date(ns / 1e6);
+  if (Number.isNaN(time.getTime())) return String(ns);
+  return time
+    .toISOString()
+    .replace("T", " ")
+    .replace(/\.\d+Z/, " UTC");
+}
+
+/** Turns an identifier such as "lost_work" into words, and leaves any other text as it is. */
+export function inWords(text: string): string {
+  return /^[a-z_]+$/.test(text) ? text.replaceAll("_", " ") : text;
 }
 
 export function real(value: number): string {
   return String(Math.abs(value) < 0.1 ? Number(value.toPrecision(3)) : Number(value.toFixed(3)));
 }
 
+/** The units of times, sizes and dates, each with its scale and the function that words it. */
+const ownUnits = new Map<string, [scale: number, words: (value: number) => string]>([
+  ["ns", [1, duration]],
+  ["us", [1e3, duration]],
+  ["ms", [1e6, duration]],
+  ["s", [1e9, duration]],
+  ["core_s", [1e9, duration]],
+  ["h", [3600e9, duration]],
+  ["bytes", [1, bytes]],
+  ["KiB", [2 ** 10, bytes]],
+  ["MiB", [2 ** 20, bytes]],
+  ["MB", [1e6, bytes]],
+  ["epoch_ns", [1, date]],
+  ["epoch_us", [1e3, date]],
+  ["epoch_ms", [1e6, date]],
+  ["epoch_s", [1e9, date]],
+]);
+
+/** Returns whether figure() chooses the unit that suits each value, so a heading needs none. */
+export function hasOwnUnit(unit: string): boolean {
+  return ownUnits.has(unit);
+}
+
 /** Formats a number, or a string of digits, in its unit. */
 export function figure(cell: Cell, unit: string): string {
   if (cell === null) return "–";
-  if (typeof cell === "boolean") return String(cell);
+  if (typeof cell === "boolean") return cell ? "yes" : "no";
   const value = Number(cell);
-  if (unit === "ns") return duration(value);
-  if (unit === "bytes") return bytes(value);
+  const own = ownUnits.get(unit);
+  // Tools write 0 or -1 for a date that they do not know.
+  if (own) return own[1] === date && value <= 0 ? "–" : own[1](value * own[0]);
+  if (unit === "%") return `${real(value)}%`;
   if (unit === "ratio") return percent(value);
   if (unit === "times") return `${value.toFixed(1)}×`;
   if (unit === "money" && value >= 0.1) {
@@ -83,7 +118,7 @@ export function figure(cell: Cell, unit: string): string {
   }
   if (unit === "count" && typeof cell === "number") return count(value);
   const digits = typeof cell === "string" ? cell : real(value);
-  const isBare = ["", "count", "cores", "money"].includes(unit) || unit.startsWith("epoch");
+  const isBare = ["", "count", "cores", "money"].includes(unit);
   return isBare ? digits : `${digits} ${unit}`;
 }
 
@@ -94,25 +129,6 @@ export function shortened(text: string, length: number): string {
   const head = Math.max(1, Math.ceil((length - 1) / 2));
   const tail = Math.max(0, length - 1 - head);
   return `${letters.slice(0, head).join("")}…${letters.slice(letters.length - tail).join("")}`;
-}
-
-/** Returns a function that shortens long names by dropping the prefix and suffix they all share. */
-export function nameShortener(names: string[]): (name: string) => string {
-  const [first = ""] = names;
-  if (names.every((name) => name === first) || names.every((name) => name.length <= 20))
-    return (name) => name;
-  let [head, tail] = [first, first];
-  for (const name of names) {
-    while (!name.startsWith(head)) head = head.slice(0, -1);
-    while (!name.endsWith(tail)) tail = tail.slice(1);
-  }
-  // Cut only at / . or :, so that a number keeps the word before it.
-  head = /^.*[/.:]/s.exec(head)?.[0] ?? "";
-  tail = /[/.:].*$/s.exec(tail)?.[0] ?? "";
-  return (name) =>
-    name.startsWith(head) && name.endsWith(tail) && name.length > head.length + tail.length
-      ? `${head && "…"}${name.slice(head.length, name.length - tail.length)}${tail && "…"}`
-      : name;
 }
 
 export function resourceTitle([name, label]: Resource | [...Resource, ...unknown[]]): string {

@@ -1,12 +1,10 @@
-// Zooming and panning, by wheel, pointer and keyboard.
-import { arrows } from "./tooltip";
-import type { Plot, Viewport } from "./viewport";
+// Zooming, panning and choosing on a timeline, by wheel, mouse, touch and keyboard.
+import { arrows, hideTip } from "./tooltip";
+import { showAll, type Plot, type Viewport } from "./viewport";
 
 export const zoomStep = 1.6;
-/** Just after the page has scrolled, the wheel keeps scrolling it and does not zoom. */
-const scrollPauseMs = 300;
-let lastScroll = -Infinity;
-addEventListener("scroll", () => (lastScroll = performance.now()), { passive: true });
+/** A pointer that moves fewer pixels than this while it is down has clicked, and not dragged. */
+const leastDrag = 6;
 
 export interface Surface {
   canvas: HTMLCanvasElement;
@@ -14,23 +12,37 @@ export interface Surface {
   hasRows: boolean;
 }
 
+/** A position within the canvas, in CSS pixels. */
+export interface Point {
+  x: number;
+  y: number;
+  isTouch: boolean;
+  event: PointerEvent;
+}
+
+interface Handlers {
+  /** Called after the viewport has changed. */
+  onChange: () => void;
+  onHover: (point: Point) => void;
+  onPick: (point: Point) => void;
+}
+
+/** Returns false for the plain wheel, which scrolls the page. A touchpad's pinch sets `ctrlKey`. */
 function onWheel({ plot, hasRows }: Surface, view: Viewport, event: WheelEvent): boolean {
   const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
   const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
-  if (event.shiftKey && hasRows) {
-    view.rows.zoom(Math.exp(-(down || across) / 300), (event.offsetY - plot.top) / plot.height);
-  } else if (Math.abs(across) > Math.abs(down)) {
-    view.time.move(across / plot.width);
-  } else {
-    const isPassing =
-      performance.now() - lastScroll < scrollPauseMs || (down > 0 && view.time.isWhole);
-    if (isPassing && !event.ctrlKey) return false;
+  if (event.ctrlKey || event.metaKey)
     view.time.zoom(Math.exp(-down / 300), Math.max(0, event.offsetX - plot.left) / plot.width);
-  }
+  else if (event.shiftKey && hasRows)
+    view.rows.zoom(Math.exp(-(down || across) / 300), (event.offsetY - plot.top) / plot.height);
+  else if (Math.abs(across) > Math.abs(down) && !view.time.isWhole)
+    view.time.move(across / plot.width);
+  else return false;
   return true;
 }
 
-function onKey(view: Viewport, event: KeyboardEvent): boolean {
+/** Returns whether the key belongs to the timeline. */
+export function onTimelineKey(view: Viewport, event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
   const [across, down] = arrows[event.key] ?? [0, 0];
   if (across !== 0) view.time.move(across / 5);
@@ -43,49 +55,65 @@ function onKey(view: Viewport, event: KeyboardEvent): boolean {
   return true;
 }
 
-export function showAll(view: Viewport): void {
-  view.time.show(0, view.time.whole);
-  view.rows.show(0, view.rows.whole);
+/** Moves the view with one pointer, or stretches it between two. */
+function onDrag(
+  { plot, hasRows }: Surface,
+  view: Viewport,
+  [from, to]: Point[],
+  other?: Point,
+): void {
+  if (other) {
+    const spread = ({ x }: Point): number => Math.max(leastDrag, Math.abs(x - other.x));
+    view.time.zoom(spread(to) / spread(from), (other.x - plot.left) / plot.width);
+    return;
+  }
+  view.time.move((from.x - to.x) / plot.width);
+  if (hasRows) view.rows.move((from.y - to.y) / plot.height);
 }
 
-/** Makes a canvas zoom and pan `view`. `onHover` receives pointer events except during a drag. */
-export function enableGestures(
-  surface: Surface,
-  view: Viewport,
-  onChange: () => void,
-  onHover: (event: PointerEvent) => void,
-): void {
+export function enableGestures(surface: Surface, view: Viewport, handlers: Handlers): void {
   const { canvas } = surface;
-  const take = (event: Event, isUsed: boolean): void => {
-    if (!isUsed) return;
-    event.preventDefault();
-    onChange();
+  const pointOf = (event: PointerEvent): Point => {
+    const { x, y } = canvas.getBoundingClientRect();
+    return {
+      x: event.clientX - x,
+      y: event.clientY - y,
+      isTouch: event.pointerType === "touch",
+      event,
+    };
   };
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      take(event, onWheel(surface, view, event));
-    },
-    { passive: false },
-  );
-  canvas.addEventListener("keydown", (event) => {
-    take(event, onKey(view, event));
-  });
-  let lastDrag: PointerEvent | undefined;
+  const wheel = (event: WheelEvent): void => {
+    if (!onWheel(surface, view, event)) return;
+    event.preventDefault();
+    handlers.onChange();
+  };
+  canvas.addEventListener("wheel", wheel, { passive: false });
+  // The last position of each pointer that is down.
+  const pressed = new Map<number, Point>();
+  let pick: Point | undefined;
   canvas.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
-    onHover((lastDrag = event));
+    pressed.set(event.pointerId, pointOf(event));
+    pick = pressed.size === 1 ? pointOf(event) : undefined;
   });
-  canvas.addEventListener("lostpointercapture", () => (lastDrag = undefined));
   canvas.addEventListener("pointermove", (event) => {
-    if (!lastDrag) {
-      onHover(event);
+    const [from, to] = [pressed.get(event.pointerId), pointOf(event)];
+    if (!from) {
+      handlers.onHover(to);
       return;
     }
-    view.time.move((lastDrag.clientX - event.clientX) / surface.plot.width);
-    if (surface.hasRows) view.rows.move((lastDrag.clientY - event.clientY) / surface.plot.height);
-    lastDrag = event;
-    onChange();
+    if (pick && Math.hypot(to.x - pick.x, to.y - pick.y) < leastDrag) return;
+    pick = undefined;
+    pressed.set(event.pointerId, to);
+    const other = [...pressed.values()].find((each) => each !== to);
+    onDrag(surface, view, [from, to], other);
+    handlers.onChange();
+  });
+  canvas.addEventListener("lostpointercapture", ({ pointerId }) => pressed.delete(pointerId));
+  canvas.addEventListener("pointerleave", hideTip);
+  // The click comes after a finger has left, so a tooltip that it shows stays.
+  canvas.addEventListener("click", () => {
+    if (pick) handlers.onPick(pick);
   });
 }

@@ -1,7 +1,7 @@
 // Draws the grid of a heat map, and defines its colour scales.
 import { shade } from "./colours";
 import { fill, html } from "./dom";
-import { shortened } from "./format";
+import { shortenerOf, type Shorten } from "./names";
 import { withTip, type Tip } from "./tooltip";
 
 export interface Square {
@@ -12,6 +12,8 @@ export interface Square {
   isBlamed: boolean;
   hasFailed?: boolean;
   tip: () => Tip;
+  /** What a click opens in the panel. */
+  subject: string;
 }
 
 export interface Scale {
@@ -35,7 +37,7 @@ export const ratioScale: Scale = {
 };
 
 function squareStyle(scale: Scale, value: number | null): string {
-  if (value === null) return "background:var(--neutral)";
+  if (value === null) return "";
   const strength = scale.strength(value);
   const variable = scale === ratioScale && strength > 0 ? "--heat-high" : "--heat-low";
   const ink = Math.abs(strength) > 0.68 ? ";color:var(--panel)" : "";
@@ -61,30 +63,30 @@ export function drawGrid(
     ? `minmax(${Math.max(44, widest * 7 + 6)}px,${isUpright ? 120 : 84}px)`
     : "minmax(12px,30px)";
   const style = `grid-template-columns:max-content repeat(${columns.length},${size})`;
-  const cells = squares.map(({ row, column, value, isBlamed, hasFailed, tip }) => {
-    const figure = hasFigures && value !== null ? scale.text(value) : "";
+  const cells = squares.map(({ row, column, value, isBlamed, hasFailed, tip, subject }) => {
+    const figure = !hasFigures ? "" : value === null ? "?" : scale.text(value);
     const attributes = {
-      class: `square${isBlamed ? " blamed" : ""}${hasFailed ? " has-failed" : ""}`,
+      class: `square${isBlamed ? " blamed" : ""}${hasFailed ? " has-failed" : ""}${value === null ? " unknown" : ""}`,
       style: `${place(row, column)};${squareStyle(scale, value)}`,
     };
-    return withTip(html("div", attributes, [figure]), tip);
+    return withTip(html("div", attributes, [figure]), tip, subject);
   });
-  const heading = (name: string, className: string, at: string): HTMLElement =>
-    html("div", { class: className, style: at, title: name }, [
-      shortened(name, className === "side" ? 24 : 16),
-    ]);
+  const heading = (name: string, shorten: Shorten, className: string, at: string): HTMLElement =>
+    html("div", { class: className, style: at, title: name }, [shorten(name)]);
+  const [shortColumn, shortRow] = [shortenerOf(columns, 16), shortenerOf(rows, 24)];
+  const key = scale.samples.map((value) =>
+    html("span", { style: squareStyle(scale, value) }, [scale.text(value)]),
+  );
+  if (squares.some(({ value }) => value === null))
+    key.push(html("span", {}, [html("span", { class: "swatch unknown" }), "unknown"]));
   fill(into, [
     html("div", { class: hasFigures ? "heat" : "heat dense", style }, [
-      ...columns.map((name, i) => heading(name, isUpright ? "top" : "top turned", place(-1, i))),
-      ...rows.map((name, i) => heading(name, "side", place(i, -1))),
+      ...columns.map((name, i) =>
+        heading(name, shortColumn, isUpright ? "top" : "top turned", place(-1, i)),
+      ),
+      ...rows.map((name, i) => heading(name, shortRow, "side", place(i, -1))),
       ...cells,
     ]),
-    html(
-      "div",
-      { class: "key" },
-      scale.samples.map((value) =>
-        html("span", { style: squareStyle(scale, value) }, [scale.text(value)]),
-      ),
-    ),
+    html("div", { class: "key" }, key),
   ]);
 }

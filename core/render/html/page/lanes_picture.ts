@@ -2,27 +2,28 @@
 import { axisHeight, TimeCanvas } from "./canvas";
 import { colourNumber, cssOf, groupRanks, textColourOn, type Theme } from "./colours";
 import type { Run, Step, Track } from "./data";
-import { nameShortener, resourceTitle } from "./format";
+import { inWords, resourceTitle } from "./format";
 import { failed, firstIndexWhere, type Lane, type Marks } from "./marks";
+import { shortenerOf } from "./names";
 import { colourOfMark, markColours, Raster } from "./raster";
 import type { Spotlight } from "./spotlight";
 import type { Viewport } from "./viewport";
 
 const stripHeight = 20;
 export const maxLaneHeight = 20;
-const maxPlotHeight = 480;
-
-export function plotHeight(marks: Marks): number {
-  return Math.round(Math.min(marks.height * maxLaneHeight, maxPlotHeight));
-}
+/** The characters that fit beside the plot. */
+const longestLabel = 24;
 
 export class LanesPicture extends TimeCanvas {
+  /** The mark that the panel describes. */
+  chosen?: number;
   private raster?: Raster;
   private spotlight?: Spotlight;
   private highlighted?: Uint8Array;
   private highlightedTracks?: Set<Track>;
   private readonly ranks: Map<string | null, number>;
-  private readonly shorten: (title: string) => string;
+  private readonly titles: string[];
+  private shorten = (title: string): string => title;
   /** The length of the longest label beside the plot, in characters. */
   readonly labelLength: number;
   private readonly markers: Lane | undefined;
@@ -34,14 +35,13 @@ export class LanesPicture extends TimeCanvas {
     private readonly marks: Marks,
     private readonly steps: Step[],
     private readonly view: Viewport,
+    private readonly height: number,
   ) {
     super("Timeline. Plus and minus zoom, the arrow keys move, and 0 shows all.", view.time, true);
     this.ranks = groupRanks(run);
-    const titles = (run.timeline?.tracks ?? [])
-      .filter(([name]) => name !== null)
-      .map(resourceTitle);
-    this.shorten = nameShortener(titles);
-    this.labelLength = titles.reduce((most, each) => Math.max(most, this.shorten(each).length), 12);
+    this.titles = (run.timeline?.tracks ?? []).filter(([name]) => name !== null).map(resourceTitle);
+    const longest = this.titles.reduce((most, { length }) => Math.max(most, length), 12);
+    this.labelLength = Math.min(longest, longestLabel);
     this.markers = marks.lanes.find((lane) => lane.height === 0);
     for (const mark of marks.where((each) => marks.status[each] === failed)) {
       const lane = marks.laneOf(mark);
@@ -55,14 +55,15 @@ export class LanesPicture extends TimeCanvas {
 
   layOut(width: number, left: number): void {
     const top = this.markerTop + (this.markers ? stripHeight : 0);
-    this.resize(width, { left, top, width: width - left, height: plotHeight(this.marks) });
+    this.resize(width, { left, top, width: width - left, height: this.height });
+    this.shorten = shortenerOf(this.titles, Math.floor((left - 8) / 6.5));
     this.raster = new Raster(this.marks, this.view, this.plot);
   }
 
   highlight(spotlight: Spotlight | undefined): void {
     this.spotlight = spotlight;
     this.highlighted = this.highlightedTracks = undefined;
-    if (!spotlight?.marks.length) return;
+    if (!spotlight || (spotlight.marks.length === 0 && !spotlight.dimsAll)) return;
     const highlighted = (this.highlighted = new Uint8Array(this.marks.start.length));
     for (const mark of spotlight.marks) highlighted[mark] = 1;
     const lanes = this.marks.lanes.filter(({ first, end }) =>
@@ -120,7 +121,7 @@ export class LanesPicture extends TimeCanvas {
       if (isSameResource && to - from < 10) continue;
       if (to - from < 12 && this.highlightedTracks?.has(lane.track) === false) continue;
       this.label(
-        isSameResource ? lane.track[3] : this.shorten(resourceTitle(lane.track)),
+        isSameResource ? inWords(lane.track[3]) : this.shorten(resourceTitle(lane.track)),
         middle,
         theme,
       );
@@ -231,20 +232,23 @@ export class LanesPicture extends TimeCanvas {
     const { pen, plot, marks } = this;
     pen.strokeStyle = pen.fillStyle = theme.text("--ink");
     pen.lineWidth = 1.5;
-    for (const mark of this.spotlight?.outlined ?? []) {
+    for (const mark of [this.spotlight?.outlined ?? [], this.chosen ?? []].flat()) {
       const lane = marks.laneOf(mark);
       if (!this.isVisible(lane)) continue;
       const height = Math.max(4, this.y(lane.height) - this.y(0) - 1);
       const top = this.middleOf(lane) - height / 2 - 0.5;
       pen.strokeRect(...this.box(marks.start[mark], marks.end[mark], top, height));
     }
-    if (!this.spotlight?.gap) return;
-    const box = this.box(...this.spotlight.gap, plot.top, plot.height - 1);
     pen.setLineDash([4, 3]);
-    pen.strokeRect(...box);
-    this.writeIn(box, "nothing ran", theme.text("--ink"));
-    pen.globalAlpha = 0.08;
-    pen.fillRect(...box);
+    for (const [period, label] of this.spotlight?.stretches ?? []) {
+      const box = this.box(...period, plot.top, plot.height - 1);
+      pen.strokeRect(...box);
+      pen.globalAlpha = 0.08;
+      pen.fillRect(...box);
+      pen.globalAlpha = 1;
+      // Tasks show their own group, so only a stretch without them needs its label.
+      if (!this.highlighted) this.writeIn(box, label, theme.text("--ink"));
+    }
   }
 
   stepAt(x: number, y: number): Step | undefined {
@@ -253,9 +257,8 @@ export class LanesPicture extends TimeCanvas {
     return this.steps.find(([start, length]) => start <= ns && ns < start + length);
   }
 
-  /** Returns the nearest mark within a few pixels, preferring failed marks and then longer ones. */
-  markAt(x: number, y: number): number | undefined {
-    const reach = 4;
+  /** Returns the nearest mark within `reach` pixels, preferring failed and then longer ones. */
+  markAt(x: number, y: number, reach: number): number | undefined {
     const { marks } = this;
     if (x < this.plot.left) return undefined;
     const below = firstIndexWhere(

@@ -3,6 +3,7 @@ import type { Timeline, Track } from "./data";
 
 export const statuses = ["ok", "failed", "killed", "unfinished"];
 export const failed = statuses.indexOf("failed");
+const killed = statuses.indexOf("killed");
 
 /** One row of marks, `first` up to `end`. `top` and `height` are in heights of a task's lane. */
 export interface Lane {
@@ -103,6 +104,10 @@ export class Marks {
   within(lane: Lane, from: number, to: number): [number, number] {
     const first = firstIndexWhere(lane.first, lane.end, (mark) => this.end[mark] >= from);
     return [first, firstIndexWhere(first, lane.end, (mark) => this.start[mark] > to)];
+  }
+
+  isLost(mark: number): boolean {
+    return this.status[mark] === failed || this.status[mark] === killed;
   }
 
   length(mark: number): number {

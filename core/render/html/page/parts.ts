@@ -1,10 +1,11 @@
 // Stacked bars that show how the time of each resource or group divides into parts.
 import { colourOf } from "./colours";
+import { choice, paged } from "./controls";
 import { rowsOf, type Fields, type Parts, type Run } from "./data";
-import { nameCell } from "./distributions";
-import { choice, fill, html, note, paged, section, swatch } from "./dom";
+import { fill, html, note, section, swatch } from "./dom";
 import { count, duration, percent } from "./format";
 import { blamedResources } from "./heat_maps";
+import { nameCell, shortenerOf } from "./names";
 import { chart, withTip } from "./tooltip";
 
 function timeOf(row: Fields): number {
@@ -43,7 +44,8 @@ function drawBars(
   );
   const longest = Math.max(...owners.map(([, , time]) => time));
   const picture = chart("rows", "Parts of time");
-  const more = paged(picture, owners, 16, ([name, own, time]) => {
+  const shorten = shortenerOf(owners.map(([name]) => name));
+  const more = paged("owners", picture, owners, 16, ([name, own, time]) => {
     const order = (row: Fields): number => parts.indexOf(row.text("part") ?? "");
     const pieces = own
       .sort((a, b) => order(a) - order(b))
@@ -59,7 +61,7 @@ function drawBars(
         }));
       });
     return html("div", { class: "row" }, [
-      nameCell(name, blamed.has(name) ? "⚠ has a finding" : null),
+      nameCell(name, blamed.has(name) ? "⚠ has a finding" : null, shorten),
       html("div", { class: "bar" }, pieces),
       html("div", { class: "figure" }, [duration(time)]),
     ]);
@@ -89,8 +91,8 @@ export function partsSection(run: Run, data: Parts): HTMLElement {
       total,
     }));
   const holder = html("div");
-  const chooser = choice(options, (option) => {
+  const chooser = choice("parts", options, (option) => {
     drawBars(holder, option.rows, option.total, blamedResources(run));
   });
-  return section("parts", "Parts of time", [chooser, holder]);
+  return section("parts", ["Parts of time", "Parts"], [chooser, holder]);
 }

@@ -1,8 +1,15 @@
 // Draws the plans of the costliest queries as graphs.
+import { follow, itemAt, read, readPair, remember, type Changes } from "./address";
+import { fieldsOf } from "./cells";
+import { goButton } from "./controls";
+import { costliestOf, timeOf, type Costliest } from "./costliest_operator";
 import { rowsOf, type Finding, type Plans, type Run } from "./data";
-import { fill, html, note, reveal, section, svg } from "./dom";
-import { count, counted, duration, shortened } from "./format";
+import { fill, html, note, section, svg, type Child } from "./dom";
+import { count, counted, duration, inWords, shortened } from "./format";
+import { describeSubjects, panelButton, type Details } from "./panel";
 import { layOutPlan, type Node } from "./plan_layout";
+import { cardsOn, type CardOf } from "./run_subjects";
+import { placeOnTimeline } from "./timeline_frame";
 import { chart, tipLine, withTip, type Tip } from "./tooltip";
 
 const box = { width: 196, height: 40 };
@@ -18,7 +25,7 @@ function tipOf({ name, row, fusedInto }: Node, finding: Finding | undefined): Ti
   return {
     title: `${row.text("name") ?? ""} (${name})`,
     lines: [
-      ["finding", finding ? `${finding.kind}, ${finding.stake}` : null],
+      ["finding", finding ? `${finding.subject}, ${finding.stake}` : null],
       ["source", row.text("source")],
       tipLine("rows in", row, "rows_in", "count"),
       tipLine("rows out", row, "rows_out", "count"),
@@ -38,24 +45,39 @@ function tipOf({ name, row, fusedInto }: Node, finding: Finding | undefined): Ti
   };
 }
 
-function drawNode(node: Node, finding: Finding | undefined): SVGElement {
+function drawNode(
+  node: Node,
+  finding: Finding | undefined,
+  costliest: Costliest | undefined,
+): SVGElement {
   const { row } = node;
   const time = row.number("time_ns");
-  const details = [time === null ? null : duration(time), row.text("source") ?? row.text("detail")];
-  const second = finding ? `⚠ ${finding.kind}` : details.filter(Boolean).join(" · ");
+  const isCostliest = costliest?.nodes.includes(node) ?? false;
+  const details = [
+    finding && `⚠ ${inWords(finding.kind)}`,
+    time !== null && duration(time),
+    isCostliest && (costliest?.isFused ? "in the costliest block" : "costliest"),
+    !finding && !isCostliest && (row.text("source") ?? row.text("detail")),
+  ];
+  const second = details.filter(Boolean).join(" · ");
   const attributes = {
-    class: finding ? "node guilty" : "node",
+    class: `node${isCostliest ? " costliest" : ""}${finding ? " guilty" : ""}`,
     transform: `translate(${corner(node).join(",")})`,
-    "data-operator": node.name,
   };
+  const share = costliest ? Math.min(1, timeOf(node) / costliest.time) : 0;
   const element = svg("g", attributes, [
     svg("rect", { ...box, rx: 6 }),
-    svg("text", { x: 9, y: second ? 17 : 24, class: "type" }, [
+    share > 0 &&
+      svg("path", {
+        d: `M6 ${box.height - 3}h${Math.max(1, share * (box.width - 12))}`,
+        class: "cost",
+      }),
+    svg("text", { x: 9, y: second ? 16 : 24, class: "type" }, [
       shortened(row.text("name") ?? "", 24),
     ]),
-    svg("text", { x: 9, y: 32 }, [shortened(second, 29)]),
+    svg("text", { x: 9, y: 30 }, [shortened(second, 29)]),
   ]);
-  return withTip(element, () => tipOf(node, finding));
+  return withTip(element, () => tipOf(node, finding), `operator:${node.name}`);
 }
 
 function drawEdge(from: Node, to: Node): SVGElement {
@@ -81,74 +103,134 @@ function drawEdge(from: Node, to: Node): SVGElement {
   ]);
 }
 
-export class PlansView {
-  readonly section: HTMLElement;
-  private readonly picture = chart("scrolls plan", "The plan");
-  private readonly chooser: HTMLSelectElement;
+/** Returns the changes to the address that lead to the operator, or null if no plan has it. */
+export function placeOfOperator(plans: Plans | null, operator: string | null): Changes | null {
+  const row = rowsOf(plans?.operators).find((each) => each.text("operator") === operator);
+  if (!plans || !row) return null;
+  const query = plans.queries.findIndex(([name]) => name === row.text("query"));
+  return { at: "plans", query, open: `operator:${operator ?? ""}` };
+}
 
-  constructor(
-    private readonly run: Run,
-    private readonly data: Plans,
-  ) {
-    const options = data.queries.map(([name, label, time]) =>
-      html("option", {}, [
-        [name ?? "the plan", duration(time), label && shortened(label, 70)]
-          .filter(Boolean)
-          .join(" · "),
-      ]),
-    );
-    this.chooser = html("select", { "aria-label": "Query" }, options);
-    this.chooser.addEventListener("change", () => {
-      this.draw();
-    });
-    this.section = section("plans", "Query plans", [
-      options.length > 0 && html("div", { class: "tools" }, [this.chooser]),
-      options.length > 0 && this.picture,
+function describeOperator(
+  run: Run,
+  { operators }: Plans,
+  name: string,
+  cardOf: CardOf,
+): Details | undefined {
+  const rows = rowsOf(operators);
+  const at = rows.findIndex((row) => row.text("operator") === name);
+  if (at < 0) return undefined;
+  const fusedInto = rows[at].text("fused_into");
+  return {
+    title: `${rows[at].text("name") ?? ""} (${name})`,
+    ...fieldsOf(operators, operators.rows[at], run.clock, ["operator", "name"]),
+    cards: [name, fusedInto].flatMap((each) =>
+      each === null ? [] : cardsOn(run, "group", each, cardOf),
+    ),
+    buttons: [
+      run.timeline &&
+        rows[at].text("stages") !== null &&
+        goButton("Show on the timeline", placeOnTimeline(`group:${name}`)),
+      fusedInto !== null && panelButton("What it is fused into", `operator:${fusedInto}`),
+    ],
+  };
+}
+
+function queryTitle([name, label, taskTime, elapsed]: Plans["queries"][0]): string {
+  const parts = [
+    name ?? "the plan",
+    elapsed !== null && `${duration(elapsed)} elapsed`,
+    `${duration(taskTime)} of task time`,
+    label && shortened(label, 70),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+function costliestSentence(costliest: Costliest | undefined): Child[] {
+  if (!costliest) return ["No operator of this query has a timer."];
+  const { nodes, isFused, time } = costliest;
+  const names = nodes.map(({ name, row }) =>
+    panelButton(row.text("name") ?? name, `operator:${name}`),
+  );
+  const total = `${duration(time)} over all tasks`;
+  const lead = isFused
+    ? `The costliest block of fused operators took ${total}, which can include neighbours that have no timer:`
+    : `The costliest operator took ${total}:`;
+  return [lead, ...names];
+}
+
+/** Returns the node that the reader should see first. */
+function drawPlan(
+  run: Run,
+  nodes: Node[],
+  picture: HTMLElement,
+  costliest: Costliest | undefined,
+): Node | undefined {
+  const findingOn = ({ name, fusedInto }: Node): Finding | undefined =>
+    run.findings.find(({ group }) => group === name || group === fusedInto?.name);
+  const width = Math.max(...nodes.map((node) => corner(node)[0])) + box.width + margin + 30;
+  const height = Math.max(...nodes.map((node) => corner(node)[1])) + box.height + margin;
+  fill(picture, [
+    svg("svg", { width, height }, [
+      ...nodes.flatMap((node) => node.inputs.map((input) => drawEdge(input, node))),
+      ...nodes.map((node) => drawNode(node, findingOn(node), costliest)),
+    ]),
+  ]);
+  return nodes.find(findingOn) ?? costliest?.nodes[0];
+}
+
+/** Scrolls the picture to the node, unless the node is in sight already. */
+function scrollToNode(picture: HTMLElement, node: Node): void {
+  // The picture has no size until the view is in the document.
+  requestAnimationFrame(() => {
+    const { clientWidth, clientHeight, scrollLeft, scrollTop } = picture;
+    const [x, y] = corner(node);
+    const [right, below] = [clientWidth - box.width, clientHeight - box.height];
+    const isInSight =
+      x >= scrollLeft && x <= scrollLeft + right && y >= scrollTop && y <= scrollTop + below;
+    if (!isInSight) picture.scrollTo(x - right / 2, y - below / 2);
+  });
+}
+
+function queryView(run: Run, plans: Plans): Child[] {
+  const options = plans.queries.map((query) => html("option", {}, [queryTitle(query)]));
+  const chooser = html("select", { "aria-label": "Query" }, options);
+  chooser.addEventListener("change", () => {
+    remember({ query: chooser.selectedIndex });
+  });
+  const sentence = html("p", { class: "tools" });
+  const picture = chart("scrolls plan", "The plan");
+  let nodes: Node[] = [];
+  follow(["query"], () => {
+    const query = itemAt(plans.queries, read("query")) ?? plans.queries[0];
+    chooser.selectedIndex = plans.queries.indexOf(query);
+    nodes = layOutPlan(rowsOf(plans.operators).filter((row) => row.text("query") === query[0]));
+    const costliest = costliestOf(nodes);
+    fill(sentence, costliestSentence(costliest));
+    const first = drawPlan(run, nodes, picture, costliest);
+    if (first) scrollToNode(picture, first);
+  });
+  follow(["query", "open"], () => {
+    const [kind, which] = readPair("open");
+    const node = nodes.find(({ name, fusedInto }) => name === which || fusedInto?.name === which);
+    if (kind === "operator" && node) scrollToNode(picture, node);
+  });
+  return [html("div", { class: "tools" }, [chooser]), sentence, picture];
+}
+
+export function plansSection(run: Run, plans: Plans, cardOf: CardOf): HTMLElement {
+  const { queries, total } = plans;
+  describeSubjects("operator", (name) => describeOperator(run, plans, name, cardOf));
+  return section(
+    "plans",
+    ["Query plans", "Plans"],
+    [
+      ...(queries.length > 0 ? queryView(run, plans) : []),
       note([
-        "Rows flow upwards, and a dashed line is a second use of them. Timers overlap, so the times do not add up.",
-        options.length < data.total &&
-          `Of ${count(data.total)} queries, these ${count(options.length)} have a finding or cost most, and are small enough to draw.`,
+        "Rows flow upwards, and a dashed line is a second use of them. The line under a name is the operator's time. Timers overlap, so the times do not add up.",
+        queries.length < total &&
+          `Of ${count(total)} queries, these ${count(queries.length)} have a finding or cost most, and are small enough to draw.`,
       ]),
-    ]);
-    if (options.length > 0) this.draw();
-  }
-
-  private queryOf(operator: string | null): number {
-    const row = rowsOf(this.data.operators).find((each) => each.text("operator") === operator);
-    return row ? this.data.queries.findIndex(([name]) => name === row.text("query")) : -1;
-  }
-
-  has(operator: string | null): boolean {
-    return this.queryOf(operator) >= 0;
-  }
-
-  show(operator: string | null): void {
-    this.chooser.selectedIndex = this.queryOf(operator);
-    this.draw(operator);
-    reveal("plans");
-  }
-
-  /** Draws the chosen plan, and scrolls to `operator` or else to an operator with a finding. */
-  private draw(operator: string | null = null): void {
-    const [query] = this.data.queries[this.chooser.selectedIndex];
-    const nodes = layOutPlan(
-      rowsOf(this.data.operators).filter((row) => row.text("query") === query),
-    );
-    const findingOn = ({ name, fusedInto }: Node): Finding | undefined =>
-      this.run.findings.find(({ group }) => group === name || group === fusedInto?.name);
-    const width = Math.max(...nodes.map((node) => corner(node)[0])) + box.width + margin + 30;
-    const height = Math.max(...nodes.map((node) => corner(node)[1])) + box.height + margin;
-    fill(this.picture, [
-      svg("svg", { width, height }, [
-        ...nodes.flatMap((node) => node.inputs.map((input) => drawEdge(input, node))),
-        ...nodes.map((node) => drawNode(node, findingOn(node))),
-      ]),
-    ]);
-    const wanted = nodes.find(({ name }) => name === operator) ?? nodes.find(findingOn);
-    const [x, y] = wanted ? corner(wanted) : [0, 0];
-    requestAnimationFrame(() => {
-      const { clientWidth, clientHeight } = this.picture;
-      this.picture.scrollTo(x + (box.width - clientWidth) / 2, y + (box.height - clientHeight) / 2);
-    });
-  }
+    ],
+  );
 }

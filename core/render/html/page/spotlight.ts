@@ -1,60 +1,157 @@
-// Chooses the marks to highlight on the timeline for a finding, a group or the critical path.
+// Chooses what to highlight on the timeline for a finding, a cause, a group or the critical path.
+import { rowsOfCause } from "./account";
 import { groupRanks } from "./colours";
-import { splitNames, rowsOf, type Run, type Step } from "./data";
+import { splitNames, rowsOf, type Finding, type Run, type Step, type TimeSpent } from "./data";
+import { count, counted, duration } from "./format";
 import { failed, firstIndexWhere, type Lane, type Marks } from "./marks";
 
+export type Period = [from: number, to: number];
+
 export interface Spotlight {
-  title: string;
+  /** Completes the sentence "Showing ...". */
+  description: string;
   /** All other marks are dimmed, unless this list is empty. */
   marks: number[];
+  /** Dims all marks although the list is empty. */
+  dimsAll?: boolean;
   outlined?: number[];
-  /** A period in which nothing ran. */
-  gap?: [from: number, to: number];
+  /** Stretches of time to frame, each with its label. */
+  stretches?: [Period, string][];
+  /** Where to zoom, if not to the marks. */
+  focus?: Period;
 }
 
-/** Returns the group itself or, for an operator, the groups whose tasks ran it. */
-function groupsToHighlight(run: Run, group: string): string[] {
-  const ranks = groupRanks(run);
-  const operator = rowsOf(run.plans?.operators).find((row) => row.text("operator") === group);
-  return operator ? splitNames(operator.text("stages"), (name) => ranks.has(name)) : [group];
-}
+/** The stretches that hold less than this share of the greatest one's time are not framed. */
+const leastStretchShare = 0.2;
+const mostStretches = 20;
+const mostOutlined = 200;
 
-/** Returns the resource and, if it is a link, its two ends. */
-function resourcesToHighlight(run: Run, resource: string): (string | null)[] {
-  const link = run.links?.rows.find(([name]) => name === resource);
-  return link ? [resource, link[1], link[2]] : [resource];
-}
-
-export function findingSpotlight(run: Run, marks: Marks, number: number): Spotlight {
-  const { kind, group, resource, subject: title } = run.findings[number];
-  const facts = new Map(run.evidence[number]);
-  if (facts.has("longest_start_ns")) {
-    const from = Number(facts.get("longest_start_ns")) - Number(run.timeline?.origin);
-    return { title, marks: [], gap: [from, from + Number(facts.get("longest_ns"))] };
-  }
-  if (kind === "failures")
-    return { title, marks: marks.where((mark) => marks.status[mark] === failed) };
-  const ranks = groupRanks(run);
-  const groups =
-    group === null ? null : groupsToHighlight(run, group).map((name) => ranks.get(name));
-  const resources = resource === null ? null : resourcesToHighlight(run, resource);
-  const isOnResource = ({ track: [name, , parent] }: Lane): boolean =>
-    !resources || resources.includes(name) || (parent !== null && resources.includes(parent));
-  // If a resource is named, highlight all its groups. The named group is only the costliest.
-  const highlighted = marks.where(
-    (mark, lane) =>
-      isOnResource(lane) && (!groups || resources !== null || groups.includes(marks.group[mark])),
-  );
-  const stragglers = Math.min(Number(facts.get("stragglers") ?? 0), 200);
+function ofMarks(title: string, marks: number[], outlined: number[] = []): Spotlight {
+  const slowest = `, the ${outlined.length > 1 ? `${count(outlined.length)} ` : ""}slowest outlined`;
+  const events =
+    marks.length === 0 ? "none of its events has a start time" : counted(marks.length, "event");
   return {
-    title,
-    marks: highlighted,
-    outlined: stragglers > 0 ? marks.longest(highlighted, stragglers) : [],
+    description: `${title}: ${events}${outlined.length > 0 ? slowest : ""}`,
+    marks,
+    outlined,
   };
 }
 
-export function groupSpotlight(run: Run, marks: Marks, rank: number): Spotlight {
-  return { title: run.groups[rank][0], marks: marks.where((mark) => marks.group[mark] === rank) };
+/** `start` is on the run's own clock. */
+function periodFrom(run: Run, start: number, length: number): Period {
+  const from = start - Number(run.timeline?.origin);
+  return [from, from + length];
+}
+
+/** Returns the ranks of the group itself or, for an operator, of the groups whose tasks ran it. */
+function ranksToHighlight(run: Run, group: string): (number | undefined)[] {
+  const ranks = groupRanks(run);
+  const operator = rowsOf(run.plans?.operators).find((row) => row.text("operator") === group);
+  const names = operator ? splitNames(operator.text("stages"), (name) => ranks.has(name)) : [group];
+  return names.map((name) => ranks.get(name));
+}
+
+/** Returns a test for the lanes of the resource, of its children and, for a link, of its ends. */
+function lanesOf(run: Run, resource: string): (lane: Lane) => boolean {
+  const link = run.links?.rows.find(([name]) => name === resource);
+  const names: (string | null)[] = link ? [resource, link[1], link[2]] : [resource];
+  return ({ track: [name, , parent] }) => names.includes(name) || names.includes(parent);
+}
+
+function failuresSpotlight(run: Run, marks: Marks, group: string | null): Spotlight {
+  const all = marks.where((mark) => marks.status[mark] === failed);
+  const rank = groupRanks(run).get(group);
+  const own = all.filter((mark) => marks.group[mark] === rank);
+  if (group === null || own.length === 0) {
+    const description =
+      all.length > 0
+        ? counted(all.length, "failure")
+        : "the whole run, since no failure has a start time";
+    return { description, marks: all };
+  }
+  const others = all.length - own.length;
+  const elsewhere =
+    others > 0 ? `. The run has ${count(others)} more, which “Next failed” also visits` : "";
+  return { description: `${counted(own.length, "failure")} in ${group}${elsewhere}`, marks: own };
+}
+
+export function findingSpotlight(run: Run, marks: Marks, finding: Finding): Spotlight {
+  const { kind, group, resource, subject } = finding;
+  const facts = new Map(finding.evidence);
+  if (facts.has("longest_start_ns")) {
+    const length = Number(facts.get("longest_ns"));
+    const gap = periodFrom(run, Number(facts.get("longest_start_ns")), length);
+    const description = `${subject}: the longest gap, of ${duration(length)}`;
+    return { description, marks: [], stretches: [[gap, "nothing ran"]], focus: gap };
+  }
+  if (kind === "failures") return failuresSpotlight(run, marks, group);
+  const ranks = group === null ? null : ranksToHighlight(run, group);
+  const isOnResource = resource === null ? null : lanesOf(run, resource);
+  // If a resource is named, highlight all its groups. The named group is only the costliest.
+  const highlighted = marks.where((mark, lane) =>
+    isOnResource ? isOnResource(lane) : !ranks || ranks.includes(marks.group[mark]),
+  );
+  const stragglers = Math.min(Number(facts.get("stragglers") ?? 0), mostOutlined);
+  return ofMarks(
+    subject,
+    highlighted,
+    stragglers > 0 ? marks.longest(highlighted, stragglers) : [],
+  );
+}
+
+/** Frames the periods in which the cause's greatest rows of `wall_time` gained their time. */
+export function causeSpotlight(run: Run, marks: Marks, { cause, what }: TimeSpent): Spotlight {
+  const rows = rowsOfCause(run, cause);
+  const least = (rows.at(0)?.number("duration_ns") ?? 0) * leastStretchShare;
+  const main = rows
+    .filter((row) => (row.number("duration_ns") ?? 0) >= least)
+    .slice(0, mostStretches);
+  const stretches = main.flatMap((row): [Period, string][] => {
+    const [start, length] = [row.number("period_start_ns"), row.number("period_ns")];
+    if (start === null || length === null) return [];
+    return [[periodFrom(run, start, length), row.text("group") ?? row.text("label") ?? ""]];
+  });
+  const ranks = groupRanks(run);
+  const groups = new Set(main.map((row) => ranks.get(row.text("group"))));
+  const highlighted = marks.where((mark, lane) => {
+    if (cause === "computing") return lane.track[3] === "kernel";
+    return cause === "lost_work" ? marks.isLost(mark) : groups.has(marks.group[mark]);
+  });
+  if (stretches.length > 0) {
+    const focus: Period = [
+      Math.min(...stretches.map(([[from]]) => from)),
+      Math.max(...stretches.map(([[, to]]) => to)),
+    ];
+    const which =
+      stretches.length > 1 ? `its ${stretches.length} main stretches` : "its main stretch";
+    return {
+      description: `${what}: ${which}, within ${duration(focus[1] - focus[0])} from ${duration(focus[0])}`,
+      marks: highlighted,
+      stretches,
+      focus,
+    };
+  }
+  // The account of a training job or of nested calls sums up resources, and has no periods.
+  const finding = run.findings.find(({ explains }) => explains === cause);
+  if (finding) return findingSpotlight(run, marks, finding);
+  if (highlighted.length > 0) return ofMarks(what, highlighted);
+  return { description: `the whole run, since the part “${what}” has no one stretch`, marks: [] };
+}
+
+export function groupSpotlight(run: Run, marks: Marks, group: string): Spotlight {
+  const ranks = group === "" ? [-1] : ranksToHighlight(run, group);
+  return ofMarks(
+    group || "(no group)",
+    marks.where((mark) => ranks.includes(marks.group[mark])),
+  );
+}
+
+export function resourceSpotlight(run: Run, marks: Marks, resource: string): Spotlight {
+  const isOnResource = lanesOf(run, resource);
+  return ofMarks(
+    resource,
+    marks.where((_, lane) => isOnResource(lane)),
+  );
 }
 
 /** `steps` must be sorted by start time. */
@@ -69,5 +166,5 @@ export function criticalPathSpotlight(run: Run, marks: Marks, steps: Step[]): Sp
     }
     return false;
   };
-  return { title: "the critical path", marks: marks.where(isOnPath) };
+  return ofMarks("the critical path", marks.where(isOnPath));
 }

@@ -1,17 +1,31 @@
-// Shows a report as a table that can be sorted and filtered.
-import type { Cell, Run, Table } from "./data";
-import { button, fill, html, note, paged, type Child } from "./dom";
-import { count, counted, date, figure } from "./format";
+// Shows a report as a table that can be sorted and filtered. A click on a row opens the panel.
+import { follow, itemAt, read, remember } from "./address";
+import { cellText, fieldsOf, headingOf, type Clock } from "./cells";
+import { foldable, Pager } from "./controls";
+import type { Cell, Table } from "./data";
+import { button, html, note, onPlainClick, type Child } from "./dom";
+import { count, counted } from "./format";
+import { shortenerOf, type Shorten } from "./names";
+import { describeSubjects, openPanel, withSubject, type Details } from "./panel";
 
 export interface TableOptions {
-  clock?: Run["clock"];
+  clock?: Clock;
   /** Describes which rows the page has, if it does not have all of them. */
   selection?: string;
-  /** Returns the content of an extra first cell for the row with this index. */
-  action?: (row: number) => Child;
+  /** The names of the columns that only the panel shows. */
+  hidden?: string[];
+  /** Whether the cells wrap, so that every column is in sight at any width. */
+  fits?: boolean;
+  /** May return what to show in place of a cell's text. */
+  drawCell?: (row: number, column: string, text: string) => Child;
+  /** May describe a row in place of the list of its cells. */
+  describe?: (row: number) => Details | undefined;
 }
 
 const collator = new Intl.Collator("en", { numeric: true });
+/** The columns that hold the paths of runs. */
+const pathColumn = /^(run|input|\w+_run)$/;
+const longestCell = 200;
 
 function compare(a: Cell, b: Cell, isText: boolean): number {
   if (isText) return collator.compare(String(a), String(b));
@@ -20,151 +34,191 @@ function compare(a: Cell, b: Cell, isText: boolean): number {
   return Number(a) - Number(b);
 }
 
+/** Matches a phrase, but no part of a number, so that "executor 1" leaves out executor 10. */
+function patternOf(phrase: string): RegExp {
+  const literal = phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, " +");
+  const before = /^\d/.test(phrase) ? "(?<!\\d)" : "";
+  return new RegExp(before + literal + (/\d$/.test(phrase) ? "(?!\\d)" : ""), "i");
+}
+
 export class TableView {
-  readonly element: HTMLElement;
   /** The indices of the columns to show: those that are not entirely null. */
-  private readonly columns: number[];
-  private readonly headings: HTMLElement[];
-  private readonly body = html("tbody");
-  private readonly footer = html("div");
-  private readonly filter: HTMLInputElement;
-  private readonly matching = html("span", { class: "in-sight", role: "status" });
-  private readonly order: number[];
+  private columns: number[] = [];
   private searchTexts?: string[];
+  private readonly shorteners = new Map<number, Shorten>();
+  private readonly keys: Record<"sort" | "filter" | "rows", string>;
 
   constructor(
     private readonly table: Table,
     private readonly options: TableOptions = {},
   ) {
+    const { name } = table;
+    this.keys = { sort: `${name}.sort`, filter: `${name}.filter`, rows: `${name}.rows` };
+    describeSubjects(`${name}.row`, (which) => {
+      const row = itemAt(table.rows, which);
+      return row && (options.describe?.(Number(which)) ?? this.describe(row));
+    });
+  }
+
+  draw(): HTMLElement {
+    const { table, options, keys } = this;
     const { rows, total } = table;
-    this.order = rows.map((_, i) => i);
-    const all = table.columns.map((_, i) => i);
+    const all = table.columns.flatMap(([name], at) => (options.hidden?.includes(name) ? [] : at));
     this.columns = all.filter((at) => rows.length === 0 || rows.some((row) => row[at] !== null));
-    this.headings = this.columns.map((at, place) => {
-      const onClick = (): void => {
-        this.sortBy(at, this.headings[place]);
-      };
-      return html("th", { scope: "col", class: this.classOf(at), title: table.columns[at][0] }, [
-        button([this.headingOf(at)], onClick),
-      ]);
+    const empty = all.filter((at) => !this.columns.includes(at)).map((at) => headingOf(table, at));
+    const head = html(
+      "tr",
+      {},
+      this.columns.map((at) => this.drawHeading(at)),
+    );
+    const body = html("tbody");
+    const pager = new Pager<number>(keys.rows, body, 50, (number) => this.drawRow(number));
+    const matching = html("span", { class: "in-sight", role: "status" });
+    follow([keys.sort, keys.filter], () => {
+      const shown = this.sorted(this.filtered());
+      const part = shown.length < rows.length ? `${count(shown.length)} of ` : "";
+      matching.textContent = part + counted(rows.length, "row");
+      pager.show(shown);
     });
-    this.filter = html("input", {
-      type: "search",
-      placeholder: "Filter",
-      "aria-label": `Filter ${table.name}`,
-    });
-    this.filter.addEventListener("input", () => {
-      this.draw();
-    });
-    const head = html("thead", {}, [
-      html("tr", {}, [options.action && html("td"), ...this.headings]),
-    ]);
-    const empty = all.filter((at) => !this.columns.includes(at)).map((at) => this.headingOf(at));
-    this.element = html("div", { class: "table" }, [
-      html("div", { class: "tools" }, [this.filter, this.matching]),
+    const frame = { class: options.fits ? "fits" : "scrolls", role: "group", tabindex: 0 };
+    return html("div", { class: "table" }, [
+      html("div", { class: "tools" }, [this.drawFilter(), matching]),
       note([
         rows.length < total &&
           `The page has ${count(rows.length)} of ${count(total)} rows: ${options.selection ?? "the first"}. Sorting and filtering see only these; --report=${table.name} gives all.`,
       ]),
-      html("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": table.name }, [
-        html("table", {}, [head, this.body]),
+      html("div", { ...frame, "aria-label": table.name }, [
+        html("table", {}, [html("thead", {}, [head]), body]),
       ]),
-      this.footer,
-      note([empty.length > 0 && `Empty, and not shown: ${empty.join(", ")}.`]),
+      pager.more,
+      note([!options.fits && empty.length > 0 && `Empty, and not shown: ${empty.join(", ")}.`]),
     ]);
-    this.draw();
   }
 
-  private headingOf(column: number): string {
-    const [name, , , heading] = this.table.columns[column];
-    return heading ?? name;
+  private describe(row: Cell[]): Details {
+    const fields = fieldsOf(this.table, row, this.options.clock);
+    return { title: `A row of ${this.table.name}`, ...fields, isWide: fields.texts.length > 0 };
   }
 
-  private classOf(column: number): string {
-    return this.table.columns[column][1] === "text" ? "text" : "number";
+  private isText(column: number): boolean {
+    return this.table.columns[column][1] === "text";
   }
 
-  private shown(row: Cell[], column: number): string {
-    const cell = row[column];
-    const [name, type, unit] = this.table.columns[column];
-    if (cell === null) return "–";
-    if (type === "text") return String(cell);
-    const hasDates = this.options.clock !== undefined && this.options.clock !== "relative";
-    if (hasDates && name.endsWith("start_ns")) return date(Number(cell));
-    if (unit !== "varies") return figure(cell, unit);
-    return figure(
-      cell,
-      String(row[this.table.columns.findIndex(([each]) => each === "unit")] ?? ""),
-    );
-  }
-
-  /** The first click sorts numbers descending and text ascending. Empty cells are always last. */
-  private sortBy(column: number, heading: HTMLElement): void {
-    const isText = this.classOf(column) === "text";
-    const before = heading.getAttribute("aria-sort");
-    const ascends = before === null ? isText : before === "descending";
-    for (const each of this.headings) each.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", ascends ? "ascending" : "descending");
-    this.order.sort((i, j) => {
-      const [a, b] = [this.table.rows[i][column], this.table.rows[j][column]];
-      if (a === null || b === null) return Number(a === null) - Number(b === null);
-      return compare(a, b, isText) * (ascends ? 1 : -1);
+  private drawFilter(): HTMLElement {
+    const { keys } = this;
+    const filter = html("input", {
+      type: "search",
+      placeholder: "Filter: a phrase, another phrase",
+      "aria-label": `Filter ${this.table.name}`,
+      value: read(keys.filter) ?? "",
     });
-    this.draw();
+    filter.addEventListener("input", () => {
+      remember({ [keys.rows]: null, [keys.filter]: filter.value || null });
+    });
+    return filter;
   }
 
-  /** Returns the rows that contain every word of the filter, in a formatted or a raw value. */
+  /** The first click sorts numbers descending and text ascending. */
+  private drawHeading(column: number): HTMLElement {
+    const key = this.keys.sort;
+    const [name] = this.table.columns[column];
+    const [ascending, descending] = [name, `-${name}`];
+    const [first, second] = this.isText(column) ? [ascending, descending] : [descending, ascending];
+    const sort = button([headingOf(this.table, column)], () => {
+      remember({ [key]: read(key) === first ? second : first });
+    });
+    const className = this.isText(column) ? "text" : "number";
+    const heading = html("th", { scope: "col", class: className, title: name }, [sort]);
+    follow([key], () => {
+      const order = read(key) === ascending ? "ascending" : "descending";
+      heading.setAttribute(
+        "aria-sort",
+        read(key) === first || read(key) === second ? order : "none",
+      );
+    });
+    return heading;
+  }
+
+  /** Empty cells are always last. */
+  private sorted(numbers: number[]): number[] {
+    const key = read(this.keys.sort);
+    const { columns, rows } = this.table;
+    const column = columns.findIndex(([name]) => key === name || key === `-${name}`);
+    if (column < 0) return numbers;
+    const direction = key === columns[column][0] ? 1 : -1;
+    return numbers.sort((i, j) => {
+      const [a, b] = [rows[i][column], rows[j][column]];
+      if (a === null || b === null) return Number(a === null) - Number(b === null);
+      return compare(a, b, this.isText(column)) * direction;
+    });
+  }
+
+  /** Returns the rows in which each phrase of the filter stands within one cell, as it is worded. */
   private filtered(): number[] {
-    const words = this.filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    if (words.length === 0) return this.order;
-    const texts = (this.searchTexts ??= this.table.rows.map((row) =>
-      this.columns
-        .map((at) => `${this.shown(row, at)} ${String(row[at] ?? "")}`)
-        .join(" ")
-        .toLowerCase(),
+    const { table, options } = this;
+    const all = table.rows.map((_, i) => i);
+    // Only a comma before a space ends a phrase, since "10,463" is one number.
+    const phrases = (read(this.keys.filter) ?? "").split(/,(?:\s|$)/).map((each) => each.trim());
+    const patterns = phrases.filter(Boolean).map(patternOf);
+    if (patterns.length === 0) return all;
+    const texts = (this.searchTexts ??= table.rows.map((row) =>
+      this.columns.map((at) => cellText(table, row, at, options.clock)).join("\n"),
     ));
-    return this.order.filter((i) => words.every((word) => texts[i].includes(word)));
+    return all.filter((i) => patterns.every((pattern) => pattern.test(texts[i])));
+  }
+
+  private abridged(text: string, column: number): string {
+    const { columns, rows, ofPlugin } = this.table;
+    if (!ofPlugin && this.isText(column) && pathColumn.test(columns[column][0])) {
+      const shorten =
+        this.shorteners.get(column) ?? shortenerOf(rows.map((row) => String(row[column])));
+      this.shorteners.set(column, shorten);
+      return shorten(text);
+    }
+    const start = text.trimStart().slice(0, longestCell).split("\n")[0];
+    return start.length < text.trim().length ? `${start} …` : text;
   }
 
   private drawRow(number: number): HTMLElement {
-    const row = this.table.rows[number];
+    const { table, options } = this;
+    const row = table.rows[number];
     const cells = this.columns.map((at) => {
-      const text = this.shown(row, at);
-      const cell = html("td", { class: text.length > 48 ? "text long" : this.classOf(at) }, [text]);
-      if (row[at] !== null && text !== row[at]) cell.title = String(row[at]);
+      const text = this.abridged(cellText(table, row, at, options.clock), at);
+      const className = text.length > 48 ? "text long" : this.isText(at) ? "text" : "number";
+      const cell = html("td", { class: className, "data-heading": headingOf(table, at) }, [
+        options.drawCell?.(number, table.columns[at][0], text) || text,
+      ]);
+      if (row[at] === null) cell.classList.add("empty");
+      else if (text !== row[at]) cell.title = String(row[at]).slice(0, 1000);
       return cell;
     });
-    const { action } = this.options;
-    return html("tr", {}, [action && html("td", {}, [action(number)]), ...cells]);
-  }
-
-  private draw(): void {
-    const rows = this.filtered();
-    const all = counted(this.order.length, "row");
-    this.matching.textContent =
-      rows.length < this.order.length ? `${count(rows.length)} of ${all}` : all;
-    fill(this.body, []);
-    fill(this.footer, [paged(this.body, rows, 50, (number) => this.drawRow(number))]);
+    const subject = `${table.name}.row:${number}`;
+    const element = withSubject(html("tr", { tabindex: 0 }, cells), subject);
+    onPlainClick(element, () => {
+      openPanel(subject);
+    });
+    return element;
   }
 }
 
-/** Makes a collapsible table, which is not drawn until it is first opened. */
-export function collapsibleTable(
-  table: Table,
-  options: TableOptions,
-  isOpen: boolean,
-): HTMLElement {
+/** Returns the changes to the address that open a collapsible table and lead to it. */
+export function placeOfTable(name: string): Record<string, string> {
+  return { at: `report-${name}`, [`${name}.table`]: "open" };
+}
+
+export function collapsibleTable(table: Table, options: TableOptions, isOpen = false): HTMLElement {
   const summary = html("summary", {}, [
     html("strong", {}, [table.name]),
     html("span", {}, [table.title]),
     html("small", {}, [counted(table.total, "row")]),
   ]);
-  const details = html("details", { "data-report": table.name }, [summary]);
-  const draw = (): void => {
-    if (details.children.length === 1) details.append(new TableView(table, options).element);
-  };
-  details.addEventListener("toggle", draw);
-  if (isOpen) draw();
-  details.open = isOpen;
+  const view = new TableView(table, options);
+  const details = foldable(`${table.name}.table`, summary, () => [view.draw()], isOpen);
+  details.id = `report-${table.name}`;
+  details.dataset.report = table.name;
+  // A link that is copied now should lead to this table, wherever it stands in the window.
+  details.addEventListener("focusin", () => {
+    remember({ at: details.id });
+  });
   return details;
 }

@@ -1,15 +1,15 @@
 // The tooltip, which shows the details of the element under the pointer or the keyboard's focus.
 import type { Fields } from "./data";
-import { fill, html } from "./dom";
+import { definitions, fill, html, type Line } from "./dom";
 import { figure } from "./format";
+import { openPanel, withSubject } from "./panel";
 
 export interface Tip {
   title: string;
-  /** A line whose value is null is left out. */
-  lines: [name: string, value: string | null][];
+  lines: Line[];
 }
 
-export function tipLine(name: string, row: Fields, column: string, unit: string): Tip["lines"][0] {
+export function tipLine(name: string, row: Fields, column: string, unit: string): Line {
   return [name, row.cell(column) === null ? null : figure(row.cell(column), unit)];
 }
 
@@ -17,10 +17,7 @@ export const tooltip = html("div", { id: "tooltip", role: "status", hidden: "" }
 const tips = new WeakMap<Element, () => Tip>();
 
 export function showTip({ title, lines }: Tip, x: number, y: number): void {
-  const entries = lines.flatMap(([name, value]) =>
-    value === null ? [] : [html("dt", {}, [name]), html("dd", {}, [value])],
-  );
-  fill(tooltip, [html("strong", {}, [title]), html("dl", {}, entries)]);
+  fill(tooltip, [html("strong", {}, [title]), definitions(lines)]);
   tooltip.hidden = false;
   const beside = (at: number, size: number, room: number): string =>
     `${Math.max(4, at + 14 + size < room ? at + 14 : at - 14 - size)}px`;
@@ -33,10 +30,11 @@ export function hideTip(): void {
   tooltip.hidden = true;
 }
 
-export function withTip<T extends Element>(element: T, tip: () => Tip): T {
+/** With a `subject`, a click on the element opens the panel. */
+export function withTip<T extends Element>(element: T, tip: () => Tip, subject?: string): T {
   element.classList.add("has-tip");
   tips.set(element, tip);
-  return element;
+  return subject === undefined ? element : withSubject(element, subject);
 }
 
 /** Returns the nearest element in the direction of an arrow key. */
@@ -70,7 +68,7 @@ export function chart(className: string, label: string): HTMLElement {
   const element = html("div", {
     class: `chart ${className}`,
     role: "application",
-    "aria-label": `${label}. The arrow keys move between its parts.`,
+    "aria-label": `${label}. The arrow keys move between its parts, and Enter opens one.`,
     tabindex: 0,
   });
   const show = (part: Element | null, x: number, y: number): void => {
@@ -81,7 +79,21 @@ export function chart(className: string, label: string): HTMLElement {
   element.addEventListener("pointermove", ({ target, clientX, clientY }) => {
     show((target as Element).closest(".has-tip"), clientX, clientY);
   });
+  // Returns whether the part has details for the panel.
+  const open = (part: Element | null): boolean => {
+    const subject = part?.getAttribute("data-subject");
+    if (!subject) return false;
+    hideTip();
+    openPanel(subject);
+    return true;
+  };
+  // A finger cannot hover, so a tap shows the tooltip of a part that has no details.
+  element.addEventListener("click", ({ target, clientX, clientY }) => {
+    const part = (target as Element).closest(".has-tip");
+    if (!open(part)) show(part, clientX, clientY);
+  });
   element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") open(element.querySelector(".current"));
     const direction = arrows[event.key];
     const all = [...element.querySelectorAll(".has-tip")];
     if (!direction || all.length === 0) return;

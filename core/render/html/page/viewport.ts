@@ -44,6 +44,11 @@ export interface Viewport {
   rows: Extent;
 }
 
+export function showAll(view: Viewport): void {
+  view.time.show(0, view.time.whole);
+  view.rows.show(0, view.rows.whole);
+}
+
 /** The position of the plot within its canvas, in CSS pixels. */
 export interface Plot {
   left: number;

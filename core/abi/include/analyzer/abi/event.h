@@ -123,6 +123,11 @@ typedef struct analyzer_totals {
  * Groups whose parent is of the kind `scatter` are judged as one group, under that parent's name.
  * Use this if the format gives each task of a step a group of its own. */
 
+/* Errors
+ *
+ * An event's `reason` and a run's `cause` are one line each. The attribute `full_error`, of the
+ * event or of the run, may hold the whole error with its stack trace, which the HTML page shows. */
+
 /* A job that is still running
  *
  * `analyzer --watch` lists an event as a running task if it has a start and the status UNFINISHED,

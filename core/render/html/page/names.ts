@@ -1,0 +1,107 @@
+// Shortens the names of runs, groups and resources so that they can still be told apart.
+import type { Fields, Run } from "./data";
+import { html } from "./dom";
+import { date, shortened } from "./format";
+
+export type Shorten = (name: string) => string;
+
+/** The characters that fit in the first column of a chart. */
+const nameLength = 40;
+
+/** A tree of names by their words, in which a node with several branches is where names differ. */
+type Branches = Map<string, Branches>;
+
+/** Splits a name into words and single other characters, and ends the list with "". */
+function wordsOf(name: string): string[] {
+  return [...(name.match(/[\p{L}\p{N}]+|[^]/gu) ?? []), ""];
+}
+
+function treeOf(names: string[]): Branches {
+  const root: Branches = new Map();
+  for (const name of names) {
+    let node = root;
+    for (const word of wordsOf(name)) {
+      const next: Branches = node.get(word) ?? new Map<string, Branches>();
+      node.set(word, next);
+      node = next;
+    }
+  }
+  return root;
+}
+
+/** Returns the indices of the words at which the name parts from others, the last one first. */
+function forksOf(words: string[], root: Branches): number[] {
+  const forks = [];
+  let node: Branches | undefined = root;
+  for (const [at, word] of words.entries()) {
+    if (node && node.size > 1) forks.push(at);
+    node = node?.get(word);
+  }
+  return forks.reverse();
+}
+
+/** Joins the words at the indices in `kept`, with "…" for each run of the others. */
+function joined(words: string[], kept: Set<number>): string {
+  const order = [...kept].sort((a, b) => a - b);
+  const parts = order.map((at) => (at === 0 || kept.has(at - 1) ? "" : "…") + words[at]);
+  return parts.join("") + (order[order.length - 1] < words.length - 2 ? "…" : "");
+}
+
+/** Keeps the words at the forks, and around them as much of their folder's name as fits. */
+function aroundForks(words: string[], forks: number[], length: number): string | undefined {
+  const kept = new Set<number>();
+  const keep = (at: number): boolean => {
+    if (kept.has(at)) return true;
+    if (joined(words, kept.add(at)).length > length) kept.delete(at);
+    return kept.has(at);
+  };
+  if (!keep(forks[0])) return undefined;
+  const fitting = forks.filter(keep);
+  for (const step of [1, -1]) {
+    for (const fork of fitting) {
+      let at = fork + step;
+      while (at >= 0 && at < words.length && keep(at) && words[at] !== "/") at += step;
+    }
+  }
+  return joined(words, kept);
+}
+
+/** Returns a function that cuts any of `names` to `length`, and keeps the part that differs. */
+export function shortenerOf(names: (string | null)[], length: number = nameLength): Shorten {
+  let tree: Branches | undefined;
+  return (name) => {
+    if (name.length <= length) return name;
+    tree ??= treeOf(names.filter((each) => each !== null));
+    const words = wordsOf(name);
+    const forks = forksOf(words, tree);
+    return (forks.length > 0 && aroundForks(words, forks, length)) || shortened(name, length);
+  };
+}
+
+/** Makes the first cell of a chart's row: a name, with a smaller line below it. */
+export function nameCell(name: string, below: string | null, shorten: Shorten): HTMLElement {
+  return html("div", { class: "name", title: [name, below].filter(Boolean).join("\n") }, [
+    shorten(name),
+    below !== null && html("small", {}, [below]),
+  ]);
+}
+
+export function groupName(row: Fields): string {
+  return row.text("group") ?? "(no group)";
+}
+
+/** Returns a function that makes the first cell for any of these rows, which each name a group. */
+export function groupCells(rows: Fields[]): (row: Fields) => HTMLElement {
+  const shorten = shortenerOf(rows.map(groupName));
+  return (row) => {
+    const label = row.text("label");
+    return nameCell(groupName(row), label === row.text("group") ? null : label, shorten);
+  };
+}
+
+/** Returns a function that gives a run's date, and the part of its path that differs. */
+export function runOrigins(runs: Run[]): (run: Run) => string {
+  const shorten = shortenerOf(runs.map(({ label }) => label));
+  return ({ start, label }) =>
+    [start !== null && date(Number(start)), shorten(label)].filter(Boolean).join(" · ");
+}
