@@ -14,6 +14,10 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 
 option(ANALYZER_WERROR "Treat compiler warnings as errors" $ENV{ANALYZER_WERROR})
+# One unit for each target is the quickest way to build everything once, but slow to edit in.
+if(DEFINED ENV{ANALYZER_UNITY_BATCH})
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE $ENV{ANALYZER_UNITY_BATCH} CACHE STRING "Sources in a unit")
+endif()
 option(ANALYZER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ANALYZER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(ANALYZER_FUZZ "With Clang and ANALYZER_SANITIZE: build for libFuzzer" OFF)

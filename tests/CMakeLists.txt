@@ -69,6 +69,11 @@ foreach(file ${case_files})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
+# A test with the label `long` is too long for the quick tests. Unlike a `slow` one, it needs nothing
+# but the build, so it runs under the sanitizers too.
+set_tests_properties(cases/compare_why cases/plugins/spark_plans cases/saved_slices
+                     PROPERTIES LABELS long)
+
 add_test(NAME watch COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/watch/watch_test.py)
 set_tests_properties(watch PROPERTIES ENVIRONMENT ANALYZER=${PROJECT_BINARY_DIR}/bin/analyzer)
 

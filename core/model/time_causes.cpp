@@ -52,9 +52,11 @@ std::optional<TimeCause> cause_of_gaps(const Finding& finding, const Table& wall
   TimeCause found = TimeCause::unknown;
   double most_ns = 0;
   wall_time.for_each_row([&](Row row) {
-    const double start_ns = row.number("period_start_ns");
-    const double shared_ns =
-        std::min(to_ns, start_ns + row.number("period_ns")) - std::max(from_ns, start_ns);
+    const double start_ns = row.number("period_start_ns"), period_ns = row.number("period_ns");
+    const double overlap_ns = std::min(to_ns, start_ns + period_ns) - std::max(from_ns, start_ns);
+    if (overlap_ns <= 0) return;
+    // A row whose time is scattered over a long period has only a share of the overlap.
+    const double shared_ns = overlap_ns * std::min(1.0, row.number("duration_ns") / period_ns);
     for (const TimeCause cause : {TimeCause::start_up, TimeCause::coordinator,
                                   TimeCause::waiting_for_slot, TimeCause::unknown}) {
       if (shared_ns <= most_ns || row.text("cause") != name_of(cause)) continue;

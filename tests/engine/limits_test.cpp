@@ -35,7 +35,7 @@ struct Bombs : Scratch {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(limits, Bombs)
+BOOST_FIXTURE_TEST_SUITE(limits, Bombs, *boost::unit_test::label("long"))
 
 BOOST_AUTO_TEST_CASE(nesting) {
   const std::string deep = std::string(9000, '[') + std::string(9000, ']');

@@ -4,7 +4,7 @@
 
 namespace fleet_test {
 
-BOOST_FIXTURE_TEST_SUITE(fleet_command, Logs)
+BOOST_FIXTURE_TEST_SUITE(fleet_command, Logs, *boost::unit_test::label("long"))
 
 BOOST_AUTO_TEST_CASE(each_run_has_the_figures_that_it_has_alone) {
   add_samples();

@@ -37,14 +37,14 @@ test("a part of the account leads to its finding and its stretch of the timeline
     assert.equal(await text(page, "#panel .finding h3"), "Skewed data in stage 2");
     assert.match(
       await text(page, ".banner"),
-      /stragglers: its main stretch, within 30.4 s from 13.\d s/,
+      /stragglers: its 15.2 s fall mainly within the 30.4 s from 13.7 s/,
     );
     assert.match(await inSight(page), /^3\d\.\d s from 1\d\.\d s/);
     assert.ok(await isInSight(page.locator("#timeline canvas")));
     await page.locator(".part", { hasText: "start-up" }).click();
     assert.match(
       await text(page, "#panel"),
-      /No finding is about this part.*starting up\s+4.55 s/s,
+      /No finding explains this part.*starting up\s+4.55 s/s,
     );
     assert.match(await inSight(page), /from 0 s/);
   }));
@@ -85,6 +85,13 @@ test("each finding stands beside the part of the account that it explains", asyn
     assert.match(await text(page, ".banner"), /wait for rank 2 to compute: \d+ events/);
   });
 });
+
+test("a part of a training job leads to its worst step", () =>
+  pages.visit(pages.make("docs/examples/idle_device.tar.zst"), async (page) => {
+    await page.locator(".part", { hasText: "waiting for data" }).click();
+    assert.match(await text(page, "#panel h3"), /waits for the data loader/);
+    assert.match(await text(page, ".banner"), /the step with the most of it, step\d+ on rank \d/);
+  }));
 
 test("the suggested settings are copied as analyzer tune writes them", () => {
   const log = "docs/examples/tune-before.zstd";
@@ -201,6 +208,14 @@ test("a finger opens a task, a stage, an operator and a link, and pinches the ti
     }
   };
   await pages.visit(skew, onSpark, phone);
+  const onTour = async (page) => {
+    await tap(page, page.getByRole("button", { name: "Next slowest" }));
+    assert.ok(await page.locator("#panel").isHidden());
+    assert.ok(await isInSight(page.locator("#timeline canvas")));
+    await tap(page, page.getByRole("button", { name: "Details" }));
+    assert.equal(await text(page, "#panel h2"), "task 10.0 in stage 2.0");
+  };
+  await pages.visit(skew, onTour, phone);
   const onLinks = async (page) => {
     await tap(page, page.locator("#links .square").first());
     await settled(page);

@@ -43,10 +43,10 @@ test("several runs have an overview, and a view each", () =>
   }));
 
 test("incomplete runs say so, and are told apart by name, date and the part that differs", () => {
-  const logs = ["east", "west"].map((site) =>
+  const logs = ["4e7a", "91b0"].map((digits) =>
     copyOf(
       "plugins/nextflow/sample/trace.txt",
-      `all/the/pipelines/${site}/results/pipeline_info/trace.txt`,
+      `all/the/pipelines/${digits.repeat(10)}/results/pipeline_info/trace.txt`,
     ),
   );
   for (const log of logs) truncateSync(log, statSync(log).size - 150);
@@ -55,9 +55,9 @@ test("incomplete runs say so, and are told apart by name, date and the part that
     const rows = await page.locator("#wall-times .row").allInnerTexts();
     assert.match(
       rows[0],
-      /^trace\.txt\s+2026-01-01 10:00:18 UTC · …\/east\/…\s+≥ \d+m \d+s\s+incomplete$/,
+      /^trace\.txt\s+2026-01-01 10:00:18 UTC · …\S*4e7a\S*\s+≥ \d+m \d+s\s+incomplete$/,
     );
-    assert.match(rows[1], /…\/west\/…/);
+    assert.match(rows[1], /…\S*91b0/);
     assert.match(await text(page, "#runs tbody tr"), /incomplete\s+≥ /);
   });
 });
@@ -116,6 +116,22 @@ test("a comparison has its settings, both runs on one scale, and why a group cha
       assert.equal(await page.locator("#report-changes").count(), 0);
     },
   ));
+
+test("a comparison of profiles scales the base's bar, and a finding leads to its own run", () => {
+  const [base, now] = ["pipeline_bubble", "imbalance"].map(
+    (name) => `docs/examples/${name}.tar.zst`,
+  );
+  return pages.visit(pages.make("compare", base, now), async (page) => {
+    assert.match(await text(page, "#verdict"), /Wall time: 1.89 s to 1.07 s/);
+    assert.deepEqual(await page.locator("#wall-time h3").allInnerTexts(), [
+      "Base, scaled to 6 steps: 1.89 s",
+      "New: 1.07 s",
+    ]);
+    await page.locator(".finding").getByRole("button").first().click();
+    assert.match(await text(page, "#verdict"), /imbalance/);
+    assert.ok(await isInSight(page.locator(".banner")));
+  });
+});
 
 test("a fleet shows its waste, its trends and its runs, in any window", async () => {
   const days = Array.from({ length: 8 }, (_, i) =>

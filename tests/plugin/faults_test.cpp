@@ -23,7 +23,7 @@ const Deed deeds[] = {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(faults, Faulty)
+BOOST_FIXTURE_TEST_SUITE(faults, Faulty, *boost::unit_test::label("long"))
 
 BOOST_AUTO_TEST_CASE(a_fault_in_parsing_fails_that_input_alone) {
   const std::string others = run(with("") + "--format=csv good $BIGSLICE good").out;

@@ -83,7 +83,7 @@ struct Cuts : Seeded {
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(damage, Cuts)
+BOOST_FIXTURE_TEST_SUITE(damage, Cuts, *boost::unit_test::label("long"))
 
 BOOST_AUTO_TEST_CASE(a_cut_is_told_unless_it_changes_nothing) {
   for_each_input([&](const auto& plugin, const auto& files) { check_cuts(plugin, files); });

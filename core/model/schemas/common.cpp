@@ -58,8 +58,10 @@ const ReportSchemas common_schemas{
       text("label", "What the group does or, without a group, what happened in this time."),
       time("duration_ns", "How much of the wall time this row accounts for."),
       share("share", "The duration as a share of the wall time."),
-      time("period_start_ns", "The start of the unbroken period in which the row gained the most "
-                              "time. It is null unless the tasks share one timeline.").headed("mainly from"),
+      time("period_start_ns", "The start of the period in which the row's time mainly fell. That "
+                              "is an unbroken period if one holds at least half of the time, and "
+                              "otherwise spans all of it. It is null unless the tasks share one "
+                              "timeline.").headed("mainly from"),
       time("period_ns", "The length of that period.").headed("for")}},
 
     {"findings", "What cost time, how much, and what to change",

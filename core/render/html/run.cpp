@@ -46,8 +46,10 @@ Json run_verdict_json(const RunResult& run) {
     headline.push_back(count_with_noun(warnings, "finding") + (warnings == 1 ? " needs" : " need") +
                        " a look.");
   }
+  // A headline such as "They span 32 s" needs to be told which events it speaks of.
+  headline.insert(headline.begin(), slice_sentence(info.slice));
   std::erase(headline, "");
-  Strings cautions{slice_sentence(info.slice), info.complete || run.live ? "" : incomplete_sentence,
+  Strings cautions{info.complete || run.live ? "" : incomplete_sentence,
                    run.report("events")
                        ? ""
                        : "It has totals and no single events, so some pictures are missing."};
@@ -126,6 +128,7 @@ Json findings_json(const std::vector<Row>& rows, const RunResult* run) {
                    {"resource", json(row["resource"])},
                    {"message", json(row["message"])},
                    {"advice", json(row["advice"])},
+                   {"cost", json(or_null(number_of(row["cost_ns"])))},
                    {"evidence", evidence_json(finding)},
                    {"explains", cause ? json(name_of(*cause)) : "null"}});
   });
@@ -145,6 +148,7 @@ Json run_summary_json(const RunResult& run) {
                  {"wall", json(overview["wall_ns"])},
                  {"tasks", json(overview["tasks"])},
                  {"price", json(overview["price"])},
+                 {"steps", json(or_null(info.recorded_steps()))},
                  {"verdict", run_verdict_json(run)},
                  {"account", list(summarise_wall_time(run), time_spent_json)},
                  {"findings", findings ? findings_json(findings->rows(), &run) : "[]"}});

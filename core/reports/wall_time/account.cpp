@@ -76,7 +76,7 @@ std::vector<WallTimeAccount::Entry> WallTimeAccount::finish(std::int64_t wall_ns
     }
     Entry& entry = entries[same->second];
     entry.duration_ns += gap.duration_ns;
-    if (gap.when.greatest().ns > entry.when.greatest().ns) entry.when = gap.when;
+    if (gap.when.found().ns > entry.when.found().ns) entry.when = gap.when;
   }
   std::erase_if(entries, [](const Entry& entry) { return entry.duration_ns == 0; });
   std::ranges::stable_sort(entries, std::greater(), &Entry::duration_ns);
@@ -104,7 +104,7 @@ Table wall_time_report(RunAnalysis& analysis) {
     rest_label = "at the start or end";
   }
   for (const auto& entry : std::move(account).finish(*wall_ns, busy_ns, rest_label)) {
-    const auto& [period, gained_ns] = entry.when.greatest();
+    const auto& [period, gained_ns] = entry.when.found();
     const auto if_placed = [is_placed = gained_ns > 0](std::int64_t ns) {
       return is_placed ? Value(ns) : Value();
     };

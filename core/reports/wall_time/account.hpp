@@ -10,26 +10,34 @@
 
 namespace analyzer {
 
-// Finds the unbroken period in which one row of the account gained the most time.
+// Finds the period in which one row of the account mainly gained its time. That is an unbroken one
+// if it holds at least half of the time, and otherwise spans from the first gain to the last.
 class MainPeriod {
  public:
   struct Gain {
     Period period{};
     double ns = 0;  // 0 if no period was added
+
+    void extend(Period later, double gained_ns) {
+      period = {ns == 0 ? later.start_ns : period.start_ns, later.end_ns};
+      ns += gained_ns;
+    }
   };
 
   // Periods must be added in order of time.
   void add(Period period, double gained_ns) {
     if (gained_ns <= 0) return;
-    if (latest_.ns == 0 || latest_.period.end_ns != period.start_ns) latest_ = {period};
-    latest_.period.end_ns = period.end_ns;
-    latest_.ns += gained_ns;
-    if (latest_.ns > greatest_.ns) greatest_ = latest_;
+    if (unbroken_.period.end_ns != period.start_ns) unbroken_ = {};
+    unbroken_.extend(period, gained_ns);
+    all_.extend(period, gained_ns);
+    if (unbroken_.ns > greatest_unbroken_.ns) greatest_unbroken_ = unbroken_;
   }
-  const Gain& greatest() const { return greatest_; }
+  const Gain& found() const {
+    return greatest_unbroken_.ns >= all_.ns / 2 ? greatest_unbroken_ : all_;
+  }
 
  private:
-  Gain latest_, greatest_;
+  Gain all_, unbroken_, greatest_unbroken_;
 };
 
 class WallTimeAccount {

@@ -1,9 +1,10 @@
 // The account of a run's wall time, as one bar with a part for each cause.
 import { go, type Changes } from "./address";
-import { reportOf, rowsOf, type Fields, type Run, type TimeSpent } from "./data";
+import { reportOf, rowsOf, type Fields, type Finding, type Run, type TimeSpent } from "./data";
 import { button, html, note, section, swatch, type Line } from "./dom";
 import { duration, percent } from "./format";
 import { describeSubjects, withSubject } from "./panel";
+import type { CardOf } from "./run_subjects";
 import { placeOnTimeline } from "./timeline_frame";
 
 /** A cause has one colour in every run. Causes that share one never occur in the same run. */
@@ -24,6 +25,7 @@ const causeColours = new Map([
   ["lost_work", "--failed"],
 ]);
 const mostListedRows = 10;
+const leastExplainedShare = 0.1;
 
 export function colourOfCause(cause: string): string {
   return `var(${causeColours.get(cause) ?? "--grey"})`;
@@ -64,8 +66,13 @@ export function accountBar(
   return html("div", { class: "account", role: "group", "aria-label": "Wall time" }, pieces);
 }
 
+/** Whether the finding costs too little to pass for the explanation of a part of this length. */
+function isMinor({ cost }: Finding, partNs: number): boolean {
+  return cost !== null && cost < partNs * leastExplainedShare;
+}
+
 function partRow(run: Run, { cause, what, time, share, details }: TimeSpent): HTMLElement {
-  const finding = run.findings.find(({ explains }) => explains === cause);
+  const finding = run.findings.find((each) => each.explains === cause && !isMinor(each, time));
   const content = [
     html("span", {}, [swatch(colourOfCause(cause)), what]),
     html("span", { class: "figure" }, [duration(time)]),
@@ -87,37 +94,33 @@ function rowLine(row: Fields): Line {
   return [[...names].join(", "), names.size > 0 ? time : null];
 }
 
-/** `cardOf` makes the card of the finding with this number. */
-export function accountSection(
-  run: Run,
-  cardOf: (number: number) => HTMLElement,
-): HTMLElement | null {
+export function accountSection(run: Run, cardOf: CardOf): HTMLElement | null {
   const { account, findings } = run;
   if (account.length === 0) return null;
   describeSubjects("cause", (cause) => {
     const part = account.find((each) => each.cause === cause);
     if (!part) return undefined;
     const cards = findings.flatMap(({ explains }, i) => (explains === cause ? cardOf(i) : []));
+    if (findings.every((each) => each.explains !== cause || isMinor(each, part.time))) {
+      const much = cards.length > 0 ? "more than a little of " : "";
+      cards.unshift(html("p", {}, [`No finding explains ${much}this part.`]));
+    }
     return {
       title: `${part.what}: ${duration(part.time)}, ${percent(part.share)} of the wall time`,
-      cards: cards.length > 0 ? cards : [html("p", {}, ["No finding is about this part."])],
+      cards,
       lines: rowsOfCause(run, cause).slice(0, mostListedRows).map(rowLine),
     };
   });
   const wholeNs = account.reduce((sum, { time }) => sum + time, 0);
-  return section(
-    "wall-time",
-    ["Where the time went", "Time"],
-    [
-      accountBar(run, account, wholeNs),
-      html(
-        "div",
-        { class: "parts" },
-        account.map((part) => partRow(run, part)),
-      ),
-      note([
-        `Choose a part for its findings${run.timeline ? " and its stretch of the timeline" : ""}.`,
-      ]),
-    ],
-  );
+  return section("wall-time", "Where the time went", [
+    accountBar(run, account, wholeNs),
+    html(
+      "div",
+      { class: "parts" },
+      account.map((part) => partRow(run, part)),
+    ),
+    note([
+      `Choose a part for its findings${run.timeline ? " and its stretch of the timeline" : ""}.`,
+    ]),
+  ]);
 }

@@ -76,7 +76,7 @@ export class TimeCanvas implements Surface {
 
   drawAxis(theme: Theme): void {
     const { pen, plot, time } = this;
-    const step = timeStep((time.size * 110) / plot.width);
+    const step = timeStep(time.size * Math.min(110 / plot.width, 1 / 4));
     pen.fillStyle = theme.text("--muted");
     for (let tick = Math.ceil(time.from / step); tick * step <= time.to; ++tick) {
       const x = Math.round(this.x(tick * step));

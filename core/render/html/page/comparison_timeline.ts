@@ -3,8 +3,9 @@ import { follow, readPair } from "./address";
 import { groupRanks } from "./colours";
 import type { Fields, Run } from "./data";
 import { button, html, note, section } from "./dom";
-import { duration } from "./format";
+import { counted, duration } from "./format";
 import { Marks } from "./marks";
+import { sideNames } from "./names";
 import { describeSubjects } from "./panel";
 import { RunTimeline, timeAxisOf } from "./run_timeline";
 import { groupSpotlight, type Spotlight } from "./spotlight";
@@ -20,8 +21,11 @@ function baseGroupOf(change: Fields): string | null {
     : (change.text("base_group") ?? change.text("group"));
 }
 
-/** Renumbers the base's groups, so that each gets the colour of its counterpart in the new run. */
-function withColoursOf(now: Run, base: Run, marks: Marks, changes: Fields[]): Run {
+/**
+ * Renumbers the groups in the base's `marks`, so that each gets the colour of its counterpart in the
+ * new run. Returns the base with its groups in that order.
+ */
+function renumberGroups(base: Run, marks: Marks, now: Run, changes: Fields[]): Run {
   const newRanks = groupRanks(now);
   const paired = changes.filter((row) => row.text("verdict") !== "removed");
   const counterparts = new Map(
@@ -76,35 +80,36 @@ export function timelinesSection(base: Run, now: Run, changes: Fields[]): HTMLEl
   if (!base.timeline || !now.timeline) return null;
   const time = timeAxisOf([base.timeline, now.timeline]);
   const baseMarks = new Marks(base.timeline);
-  const recoloured = withColoursOf(now, base, baseMarks, changes);
+  const renumbered = renumberGroups(base, baseMarks, now, changes);
   const sides = [
-    new RunTimeline(recoloured, base.timeline, baseMarks, time, { prefix: "base.", maxHeight }),
+    new RunTimeline(renumbered, base.timeline, baseMarks, time, { prefix: "base.", maxHeight }),
     new RunTimeline(now, now.timeline, new Marks(now.timeline), time, {
       prefix: "new.",
       maxHeight,
     }),
   ];
   const frame = new TimelineFrame(sides);
+  const subjectInBase = (group: string): string => {
+    const change = changes.find((row) => baseGroupOf(row) === group);
+    return change ? subjectOfChange(change) : "";
+  };
+  const legends = [legendOf(sides[0], frame, subjectInBase), legendOf(sides[1], frame)];
   const pictures = sides.flatMap((side, i) => {
-    const name = ["Base", "New"][i];
-    describeSubjects(`${side.prefix}event`, (which) => {
+    const { run, timeline, lanes, prefix } = side;
+    describeSubjects(`${prefix}event`, (which) => {
       const mark = side.markNamed(which);
-      if (mark === undefined) return undefined;
-      const details = side.details.describe(mark);
-      return { ...details, title: `${name}: ${details.title}` };
+      const details = mark === undefined ? undefined : side.details.describe(mark);
+      return details && { ...details, title: `${sideNames[i]}: ${details.title}` };
     });
-    return [
-      html("h3", {}, [`${name}: ${duration(side.timeline.end)}`]),
-      side.lanes.canvas,
-      notesOn(side),
-    ];
+    const steps = run.steps === null ? "" : `, for ${counted(run.steps, "step")}`;
+    const heading = html("h3", {}, [`${sideNames[i]}: ${duration(timeline.end)}${steps}`]);
+    return [heading, lanes.canvas, legends[i], notesOn(side)];
   });
   const holder = html("div", { class: "sides" }, pictures);
   const element = section("timeline", "Timelines", [
     frame.tools([]),
     bannerOf(sides, frame, changes),
     holder,
-    legendOf(sides[1], frame),
     note([
       "Each run starts at 0. A group of the base has the colour of its counterpart in the new run.",
     ]),

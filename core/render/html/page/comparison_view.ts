@@ -1,21 +1,28 @@
 // The view of a comparison: what changed from the base run to the new run.
-import { accountBar, colourOfCause } from "./account";
 import { fieldsOf } from "./cells";
+import { accountsSection } from "./comparison_account";
 import { changeNamed, subjectOfChange, timelinesSection } from "./comparison_timeline";
 import { goButton, link, paged } from "./controls";
-import { reportOf, rowsOf, type Comparison, type Fields, type Run, type Table } from "./data";
+import {
+  reportOf,
+  rowsOf,
+  type Comparison,
+  type Fields,
+  type Finding,
+  type Run,
+  type Table,
+} from "./data";
 import { html, note, section, swatch, type Child } from "./dom";
-import { findingsSection, verdictSection } from "./findings";
-import { count, duration, figure, percent } from "./format";
-import { groupCells, groupName, runOrigins } from "./names";
+import { findingCard, findingsSection, verdictSection } from "./findings";
+import { count, figure, percent } from "./format";
+import { groupCells, groupName, runOrigins, sideNames } from "./names";
 import { describeSubjects } from "./panel";
-import { atLeast } from "./runs_table";
+import { proofButtons } from "./proof_buttons";
 import { collapsibleTable } from "./tables";
 import { placeOnTimeline } from "./timeline_frame";
 import { chart, withTip } from "./tooltip";
 
 const reports = ["run_changes", "changes", "finding_changes", "setting_changes"];
-const sideNames = ["Base", "New"];
 
 export function isComparisonTable(table: Table | null): table is Table {
   return table !== null && !table.ofPlugin && reports.includes(table.name);
@@ -35,52 +42,18 @@ function settingsSection(table: Table | undefined): HTMLElement | null {
       value(row.text("new"), "after"),
     ]),
   );
-  return section("settings", ["Changed settings", "Settings"], [list, more]);
+  return section("settings", "Changed settings", [list, more]);
 }
 
-function accountsSection(runs: Run[]): HTMLElement | null {
-  if (runs.some(({ account }) => account.length === 0)) return null;
-  const timeOf = ({ account }: Run, cause: string): number =>
-    account.find((part) => part.cause === cause)?.time ?? 0;
-  const growth = (cause: string): number => timeOf(runs[1], cause) - timeOf(runs[0], cause);
-  const words = new Map(
-    runs.flatMap(({ account }) => account.map(({ cause, what }) => [cause, what])),
+/** Gives a changed finding the buttons that it has in its own run's view. */
+function changedFindingCard(finding: Finding, runs: Run[]): HTMLElement {
+  const side = finding.change === "vanished" ? 0 : 1;
+  const number = runs[side].findings.findIndex(
+    ({ kind, message }) => kind === finding.kind && message === finding.message,
   );
-  // Both bars have their parts in one order, so that the eye can pair them.
-  const causes = [...words.keys()].sort((a, b) => Math.abs(growth(b)) - Math.abs(growth(a)));
-  const totals = runs.map(({ account }) => account.reduce((sum, { time }) => sum + time, 0));
-  const bars = runs.map((run, i) => {
-    const parts = causes.flatMap((cause) => run.account.filter((part) => part.cause === cause));
-    return html("div", { class: "side-account" }, [
-      html("h3", {}, [`${sideNames[i]}: ${atLeast(duration(totals[i]), run.isComplete)}`]),
-      accountBar(run, parts, Math.max(...totals), { run: i + 1 }),
-    ]);
-  });
-  const row = (tag: "th" | "td", name: Child[], figures: string[]): HTMLElement =>
-    html("tr", {}, [
-      html(tag, { class: "text" }, name),
-      ...figures.map((text) => html(tag, { class: "number" }, [text])),
-    ]);
-  const rows = causes.map((cause) =>
-    row(
-      "td",
-      [swatch(colourOfCause(cause)), words.get(cause)],
-      [
-        ...runs.map((run) => duration(timeOf(run, cause))),
-        (growth(cause) > 0 ? "+" : "") + duration(growth(cause)),
-      ],
-    ),
-  );
-  return section(
-    "wall-time",
-    ["Where the time went", "Time"],
-    [
-      ...bars,
-      html("table", { class: "causes" }, [
-        row("th", ["cause"], ["base", "new", "change"]),
-        ...rows,
-      ]),
-    ],
+  return findingCard(
+    finding,
+    number < 0 ? [] : proofButtons(runs[side], number, { run: side + 1 }),
   );
 }
 
@@ -101,23 +74,25 @@ function changeRow(row: Fields, name: HTMLElement, longest: number): HTMLElement
     ]);
   const both = (column: string, unit: string): string =>
     `${figure(row.cell(`base_${column}`), unit)} to ${figure(row.cell(`new_${column}`), unit)}`;
+  const isPaired = verdict !== "added" && verdict !== "removed";
+  const isRenamed =
+    isPaired && row.text("base_group") !== null && row.text("base_group") !== row.text("group");
+  const times = isPaired
+    ? both("total_ns", "ns")
+    : figure(row.cell("new_total_ns") ?? row.cell("base_total_ns"), "ns");
   const element = html("div", { class: "row" }, [
     name,
     html("div", {}, [
       bar("base_total_ns", "var(--grey)"),
       bar("new_total_ns", newColour(verdict)),
       html("p", { class: "why" }, [
-        html("small", {}, [
-          ratio === null
-            ? figure(row.cell("new_total_ns") ?? row.cell("base_total_ns"), "ns")
-            : both("total_ns", "ns"),
-        ]),
-        why !== null && `Why: ${why}.`,
+        html("small", {}, [times, isRenamed && ` · ${row.text("base_group") ?? ""} in the base`]),
+        why !== null && (isPaired ? `Why: ${why}.` : `${why[0].toUpperCase()}${why.slice(1)}.`),
       ]),
     ]),
     html("div", { class: "figure" }, [
       ratio !== null && `${ratio < 1 ? "−" : "+"}${percent(Math.abs(ratio - 1))}`,
-      html("small", {}, [verdict]),
+      html("small", {}, [verdict === "same" ? "within noise" : verdict]),
     ]),
   ]);
   return withTip(
@@ -164,19 +139,15 @@ function changesSection(table: Table, hasTimelines: boolean): HTMLElement {
     [newColour("faster"), "new: faster"],
     [newColour("same"), "new: within the noise"],
   ].map(([colour, text]) => html("span", {}, [swatch(colour), text]));
-  return section(
-    "changes",
-    ["Task time by group", "Groups"],
-    [
-      picture,
-      paged("groups", picture, rows, 15, (row) => changeRow(row, nameOf(row), longest)),
-      html("div", { class: "legend" }, legend),
-      note([
-        rows.length < table.total &&
-          `These are the ${count(rows.length)} largest changes of ${count(table.total)}.`,
-      ]),
-    ],
-  );
+  return section("changes", "Task time by group", [
+    picture,
+    paged("groups", picture, rows, 15, (row) => changeRow(row, nameOf(row), longest)),
+    html("div", { class: "legend" }, legend),
+    note([
+      rows.length < table.total &&
+        `These are the ${count(rows.length)} largest changes of ${count(table.total)}.`,
+    ]),
+  ]);
 }
 
 export function comparisonSections({ verdict, findings }: Comparison, runs: Run[]): Child[] {
@@ -198,7 +169,7 @@ export function comparisonSections({ verdict, findings }: Comparison, runs: Run[
     verdictSection(subject, verdict),
     settingsSection(reportOf(now, "setting_changes")),
     accountsSection(runs),
-    findingsSection(findings),
+    findingsSection(findings, (number) => changedFindingCard(findings[number], runs)),
     changes && changesSection(changes, timelines !== null),
     timelines,
     section("reports", "Reports", tables),

@@ -32,6 +32,8 @@ export interface Finding {
   resource: string | null;
   message: string;
   advice: string | null;
+  /** The wall time that it cost, if that is known. */
+  cost: number | null;
   evidence: Fact[];
   /** The cause in the account of wall time that it explains. */
   explains: string | null;
@@ -144,6 +146,8 @@ export interface RunSummary {
   wall: Cell;
   tasks: Cell;
   price: Cell;
+  /** The number of steps that the profile of a training job recorded. */
+  steps: number | null;
   verdict: Verdict;
   /** Longest first. */
   account: TimeSpent[];

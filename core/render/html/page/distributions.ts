@@ -116,21 +116,17 @@ export function distributionsSection(run: Run, data: Distributions): HTMLElement
     list,
   );
   const { rows, total } = data.groups;
-  return section(
-    "durations",
-    ["Durations by group", "Durations"],
-    [
-      picture,
-      paged("durations", list, groups, 12, drawRow),
-      note([
-        "The scale is logarithmic. The line goes from the shortest task to the longest, its thick part holds the middle half, and the dot is the median.",
-        data.histograms.some((each) => each.length === 0) &&
-          "A group with no bars has only totals; without a median, its dot is the mean.",
-        groups.some((group) => (group.number("min_ns") ?? Infinity) < data.low) &&
-          `Tasks under ${duration(data.low)} stand at the left end.`,
-        rows.length < total &&
-          `These are the ${count(rows.length)} costliest of ${count(total)} groups.`,
-      ]),
-    ],
-  );
+  return section("durations", "Durations by group", [
+    picture,
+    paged("durations", list, groups, 12, drawRow),
+    note([
+      "The scale is logarithmic. The line goes from the shortest task to the longest, its thick part holds the middle half, and the dot is the median.",
+      data.histograms.some((each) => each.length === 0) &&
+        "A group with no bars has only totals; without a median, its dot is the mean.",
+      groups.some((group) => (group.number("min_ns") ?? Infinity) < data.low) &&
+        `Tasks under ${duration(data.low)} stand at the left end.`,
+      rows.length < total &&
+        `These are the ${count(rows.length)} costliest of ${count(total)} groups.`,
+    ]),
+  ]);
 }

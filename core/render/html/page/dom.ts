@@ -39,14 +39,8 @@ export function button(
   return element;
 }
 
-/** A long title comes with a shorter one for the bar of sections. */
-export function section(
-  id: string,
-  titles: string | [title: string, short: string],
-  children: Child[],
-): HTMLElement {
-  const [title, short] = typeof titles === "string" ? [titles, titles] : titles;
-  return html("section", { id, "aria-labelledby": `${id}-title`, "data-label": short }, [
+export function section(id: string, title: string, children: Child[]): HTMLElement {
+  return html("section", { id, "aria-labelledby": `${id}-title` }, [
     html("h2", { id: `${id}-title` }, [title]),
     ...children,
   ]);

@@ -84,21 +84,17 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
   const headings = [names, data.resources.map(resourceTitle)];
   // With a single resource, the comparison with the group's median is always 1, so drop it.
   const useful = measures.slice(data.allResources > 1 ? 0 : 1);
-  return section(
-    "resources",
-    [title, "Resources"],
-    [
-      ...heatParts(["resources", title], headings, data.cells, useful, place),
-      note([
-        data.cells.some((cell) => place(cell).isBlamed) && "A finding names the framed ones.",
-        data.cells.some((cell) => cell[3] > 0) && "A filled corner marks failed tasks.",
-        groups.length < data.groups.total &&
-          `These are the ${count(groups.length)} costliest of ${count(data.groups.total)} groups.`,
-        data.resources.length < data.allResources &&
-          `Of ${count(data.allResources)} resources that ran them, these ${count(data.resources.length)} had failures or took longest beyond their groups' medians.`,
-      ]),
-    ],
-  );
+  return section("resources", title, [
+    ...heatParts(["resources", title], headings, data.cells, useful, place),
+    note([
+      data.cells.some((cell) => place(cell).isBlamed) && "A finding names the framed ones.",
+      data.cells.some((cell) => cell[3] > 0) && "A filled corner marks failed tasks.",
+      groups.length < data.groups.total &&
+        `These are the ${count(groups.length)} costliest of ${count(data.groups.total)} groups.`,
+      data.resources.length < data.allResources &&
+        `Of ${count(data.allResources)} resources that ran them, these ${count(data.resources.length)} had failures or took longest beyond their groups' medians.`,
+    ]),
+  ]);
 }
 
 function speed(value: number): string {

@@ -56,7 +56,7 @@ export class LanesPicture extends TimeCanvas {
   layOut(width: number, left: number): void {
     const top = this.markerTop + (this.markers ? stripHeight : 0);
     this.resize(width, { left, top, width: width - left, height: this.height });
-    this.shorten = shortenerOf(this.titles, Math.floor((left - 8) / 6.5));
+    this.shorten = shortenerOf(this.titles, Math.floor((left - 8) / 7));
     this.raster = new Raster(this.marks, this.view, this.plot);
   }
 
@@ -69,7 +69,7 @@ export class LanesPicture extends TimeCanvas {
     const lanes = this.marks.lanes.filter(({ first, end }) =>
       highlighted.subarray(first, end).includes(1),
     );
-    this.highlightedTracks = new Set(lanes.map(({ track }) => track));
+    if (lanes.length > 0) this.highlightedTracks = new Set(lanes.map(({ track }) => track));
   }
 
   /** `row` is in the same unit as `Lane.top`. */
@@ -247,7 +247,7 @@ export class LanesPicture extends TimeCanvas {
       pen.fillRect(...box);
       pen.globalAlpha = 1;
       // Tasks show their own group, so only a stretch without them needs its label.
-      if (!this.highlighted) this.writeIn(box, label, theme.text("--ink"));
+      if (this.spotlight?.marks.length === 0) this.writeIn(box, label, theme.text("--ink"));
     }
   }
 

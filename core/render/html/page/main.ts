@@ -5,7 +5,7 @@ import { comparisonSections, isComparisonTable } from "./comparison_view";
 import { readPage, type Run } from "./data";
 import { button, drawAtWidths, fill, html, section, type Child } from "./dom";
 import { fleetSections } from "./fleet_view";
-import { runOrigins, shortenerOf } from "./names";
+import { runOrigins, shortenerOf, sideNames } from "./names";
 import { followOpenSubject, forgetSubjects, openPanel, panel } from "./panel";
 import { runSections } from "./run_view";
 import { runsSections } from "./runs_view";
@@ -24,7 +24,7 @@ function runChooser(): HTMLSelectElement {
   const originOf = runOrigins(page.runs);
   const shorten = shortenerOf(page.runs.map(({ name }) => name));
   const options = page.runs.map((run, i) => {
-    const side = page.comparison ? ["Base: ", "New: "][i] : "";
+    const side = page.comparison ? `${sideNames[i]}: ` : "";
     return html("option", {}, [`${side}${shorten(run.name)} · ${originOf(run)}`]);
   });
   const element = html("select", { "aria-label": "Run" }, [

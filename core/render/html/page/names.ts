@@ -5,15 +5,20 @@ import { date, shortened } from "./format";
 
 export type Shorten = (name: string) => string;
 
+export const sideNames = ["Base", "New"];
+
 /** The characters that fit in the first column of a chart. */
 const nameLength = 40;
 
 /** A tree of names by their words, in which a node with several branches is where names differ. */
 type Branches = Map<string, Branches>;
 
-/** Splits a name into words and single other characters, and ends the list with "". */
+/**
+ * Splits a name into words and single other characters, and ends the list with "". A very long
+ * word, such as a hash, counts as several, so that a part of it can be kept.
+ */
 function wordsOf(name: string): string[] {
-  return [...(name.match(/[\p{L}\p{N}]+|[^]/gu) ?? []), ""];
+  return [...(name.match(/[\p{L}\p{N}]{1,14}|[^]/gu) ?? []), ""];
 }
 
 function treeOf(names: string[]): Branches {
@@ -47,21 +52,27 @@ function joined(words: string[], kept: Set<number>): string {
   return parts.join("") + (order[order.length - 1] < words.length - 2 ? "…" : "");
 }
 
-/** Keeps the words at the forks, and around them as much of their folder's name as fits. */
+/** Keeps the words at the forks, then their neighbours up to a slash, and then a path's end. */
 function aroundForks(words: string[], forks: number[], length: number): string | undefined {
-  const kept = new Set<number>();
-  const keep = (at: number): boolean => {
-    if (kept.has(at)) return true;
-    if (joined(words, kept.add(at)).length > length) kept.delete(at);
-    return kept.has(at);
+  let kept = new Set<number>();
+  const keepIfFits = (...added: number[]): boolean => {
+    const more = new Set([...kept, ...added]);
+    const fits = joined(words, more).length <= length;
+    if (fits) kept = more;
+    return fits;
   };
-  if (!keep(forks[0])) return undefined;
-  const fitting = forks.filter(keep);
-  for (const step of [1, -1]) {
-    for (const fork of fitting) {
-      let at = fork + step;
-      while (at >= 0 && at < words.length && keep(at) && words[at] !== "/") at += step;
-    }
+  if (!keepIfFits(forks[0])) return undefined;
+  // Each edge grows by a word in turn, so that a number keeps the word before it.
+  const edges = forks
+    .filter((fork) => keepIfFits(fork))
+    .flatMap((at) => [-1, 1].map((step) => ({ at: at + step, step })));
+  for (const { at, step } of edges) {
+    const grows = at >= 0 && at < words.length && keepIfFits(at) && words[at] !== "/";
+    if (grows) edges.push({ at: at + step, step });
+  }
+  const indices = [...words.keys()];
+  for (const slash of indices.filter((at) => words[at] === "/").reverse()) {
+    if (!keepIfFits(...indices.slice(slash))) break;
   }
   return joined(words, kept);
 }

@@ -33,6 +33,11 @@ export function forgetSubjects(): void {
   describers.clear();
 }
 
+/** In a narrower window, the panel covers the lower part of the view. */
+export function hasRoomForPanel(): boolean {
+  return innerWidth >= 1000;
+}
+
 export function openPanel(subject: string | null): void {
   remember({ open: subject });
 }

@@ -94,5 +94,5 @@ export function partsSection(run: Run, data: Parts): HTMLElement {
   const chooser = choice("parts", options, (option) => {
     drawBars(holder, option.rows, option.total, blamedResources(run));
   });
-  return section("parts", ["Parts of time", "Parts"], [chooser, holder]);
+  return section("parts", "Parts of time", [chooser, holder]);
 }

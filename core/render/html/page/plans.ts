@@ -221,16 +221,12 @@ function queryView(run: Run, plans: Plans): Child[] {
 export function plansSection(run: Run, plans: Plans, cardOf: CardOf): HTMLElement {
   const { queries, total } = plans;
   describeSubjects("operator", (name) => describeOperator(run, plans, name, cardOf));
-  return section(
-    "plans",
-    ["Query plans", "Plans"],
-    [
-      ...(queries.length > 0 ? queryView(run, plans) : []),
-      note([
-        "Rows flow upwards, and a dashed line is a second use of them. The line under a name is the operator's time. Timers overlap, so the times do not add up.",
-        queries.length < total &&
-          `Of ${count(total)} queries, these ${count(queries.length)} have a finding or cost most, and are small enough to draw.`,
-      ]),
-    ],
-  );
+  return section("plans", "Query plans", [
+    ...(queries.length > 0 ? queryView(run, plans) : []),
+    note([
+      "Rows flow upwards, and a dashed line is a second use of them. The line under a name is the operator's time. Timers overlap, so the times do not add up.",
+      queries.length < total &&
+        `Of ${count(total)} queries, these ${count(queries.length)} have a finding or cost most, and are small enough to draw.`,
+    ]),
+  ]);
 }

@@ -7,6 +7,7 @@ import { count } from "./format";
 import { describeSubjects, type Details } from "./panel";
 import { placeOnTimeline } from "./timeline_frame";
 
+/** Makes the card of the finding with this index. */
 export type CardOf = (finding: number) => HTMLElement;
 
 /** Returns the cards of the findings whose group or resource is `name`. */

@@ -1,7 +1,5 @@
-// The view of one run: assembles its sections in order, and leads from each finding to its proof.
+// The view of one run: assembles its sections in order.
 import { accountSection } from "./account";
-import type { Changes } from "./address";
-import { goButton } from "./controls";
 import { reportOf, rowsOf, type Run, type Table } from "./data";
 import { distributionsSection } from "./distributions";
 import { html, note, section, type Child } from "./dom";
@@ -10,13 +8,13 @@ import { date } from "./format";
 import { heatMapSection, linksSection } from "./heat_maps";
 import { panelButton } from "./panel";
 import { partsSection } from "./parts";
-import { placeOfOperator, plansSection } from "./plans";
-import { describeRunSubjects, errorsOf } from "./run_subjects";
+import { plansSection } from "./plans";
+import { proofButtons } from "./proof_buttons";
+import { describeRunSubjects } from "./run_subjects";
 import { scalingSection } from "./scaling";
 import { suggestionsSection } from "./suggestions";
-import { collapsibleTable, placeOfTable, type TableOptions } from "./tables";
+import { collapsibleTable, type TableOptions } from "./tables";
 import { TimelineView } from "./timeline";
-import { placeOnTimeline } from "./timeline_frame";
 
 function runSubject(run: Run): Child[] {
   return [
@@ -25,37 +23,6 @@ function runSubject(run: Run): Child[] {
     run.start !== null && html("span", {}, [date(Number(run.start))]),
     run.label !== run.name && html("span", {}, [run.label]),
   ];
-}
-
-function evidenceButtons(run: Run, number: number): HTMLElement[] {
-  const finding = run.findings[number];
-  const { kind, group, resource } = finding;
-  const groupAt = rowsOf(run.distributions?.groups).findIndex((row) => row.text("group") === group);
-  const isLink = run.links?.rows.some(([name]) => name === resource) ?? false;
-  const isInHeatMap = run.heatMap?.resources.some(([name]) => name === resource) ?? false;
-  const places: [label: string, place: Changes | false | null][] = [
-    ["Show on the timeline", run.timeline && placeOnTimeline(`finding:${number}`)],
-    [
-      "Show the reasons",
-      kind === "failures" && !!reportOf(run, "failures") && placeOfTable("failures"),
-    ],
-    ["Show in the plan", placeOfOperator(run.plans, group)],
-    ["Show the link", isLink && { at: "links", open: `link:${resource ?? ""}` }],
-    [
-      "Show the resource",
-      !run.timeline && isInHeatMap && { at: "resources", open: `resource:${resource ?? ""}` },
-    ],
-    [
-      "Show its durations",
-      !run.timeline &&
-        group !== null &&
-        groupAt >= 0 && { at: "durations", "durations.rows": groupAt + 1, open: `group:${group}` },
-    ],
-  ];
-  const buttons = places.flatMap(([label, place]) => (place ? goButton(label, place) : []));
-  return errorsOf(run, finding).length > 0
-    ? [...buttons, panelButton("Read the error", `error:${number}`)]
-    : buttons;
 }
 
 /** Leaves to the panel the columns that would push a group's figures out of sight for nothing. */
@@ -112,7 +79,7 @@ function cautionsOf(run: Run): string[] {
 
 export function runSections(run: Run): Child[] {
   const cardOf = (number: number): HTMLElement =>
-    findingCard(run.findings[number], evidenceButtons(run, number));
+    findingCard(run.findings[number], proofButtons(run, number));
   describeRunSubjects(run, cardOf);
   const timeline = run.timeline && new TimelineView(run, run.timeline);
   const scaling = reportOf(run, "scaling");

@@ -5,6 +5,19 @@ import { fill, html } from "./dom";
 
 export const sectionBar = html("nav", { "aria-label": "Sections" });
 
+/** The labels of the sections whose titles are too long for the bar, by id. */
+const shortLabels = new Map([
+  ["wall-time", "Time"],
+  ["suggestions", "Settings"],
+  ["settings", "Settings"],
+  ["changes", "Groups"],
+  ["busy", "Slots"],
+  ["durations", "Durations"],
+  ["resources", "Resources"],
+  ["parts", "Parts"],
+  ["plans", "Plans"],
+]);
+
 /** Returns where the content starts in the window, below the bar that stays at the top. */
 function contentTop(): number {
   return (sectionBar.parentElement?.getBoundingClientRect().bottom ?? 0) + 8;
@@ -17,8 +30,9 @@ function addressedPlace(): HTMLElement | null {
 export function scrollToPlace(): void {
   const place = addressedPlace();
   scrollTo(0, place ? scrollY + place.getBoundingClientRect().top - contentTop() : 0);
-  // The keys then act on the place, and Tab goes on from there.
   if (!place) return;
+  place.querySelector(".chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  // The keys then act on the place, and Tab goes on from there.
   place.tabIndex = -1;
   place.focus({ preventScroll: true });
 }
@@ -40,8 +54,10 @@ function placeInSight(): string | null {
 }
 
 export function listSections(main: HTMLElement): void {
-  const sections = [...main.querySelectorAll<HTMLElement>("section[data-label]")];
-  const links = sections.map(({ id, dataset }) => link([dataset.label], { at: id }));
+  const sections = [...main.querySelectorAll("section:has(> h2)")];
+  const links = sections.map(({ id, firstChild }) =>
+    link([shortLabels.get(id) ?? firstChild?.textContent], { at: id }),
+  );
   fill(sectionBar, links);
   follow(["at"], () => {
     const current = addressedPlace()?.closest("section");

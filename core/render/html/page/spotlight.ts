@@ -1,7 +1,6 @@
-// Chooses what to highlight on the timeline for a finding, a cause, a group or the critical path.
-import { rowsOfCause } from "./account";
+// Chooses what to highlight on the timeline for a finding, a group, a resource or the critical path.
 import { groupRanks } from "./colours";
-import { splitNames, rowsOf, type Finding, type Run, type Step, type TimeSpent } from "./data";
+import { splitNames, rowsOf, type Finding, type Run, type Step } from "./data";
 import { count, counted, duration } from "./format";
 import { failed, firstIndexWhere, type Lane, type Marks } from "./marks";
 
@@ -21,12 +20,18 @@ export interface Spotlight {
   focus?: Period;
 }
 
-/** The stretches that hold less than this share of the greatest one's time are not framed. */
-const leastStretchShare = 0.2;
-const mostStretches = 20;
 const mostOutlined = 200;
+/** The metric of a training step that holds each cause of the account. */
+const stepMetrics = new Map<string | null, string>([
+  ["computing", "compute_time"],
+  ["communication", "communication_time"],
+  ["copying", "copy_time"],
+  ["data_loading", "data_loading_time"],
+  ["idle_device", "free_time"],
+  ["pipeline_bubble", "bubble_time"],
+]);
 
-function ofMarks(title: string, marks: number[], outlined: number[] = []): Spotlight {
+export function ofMarks(title: string, marks: number[], outlined: number[] = []): Spotlight {
   const slowest = `, the ${outlined.length > 1 ? `${count(outlined.length)} ` : ""}slowest outlined`;
   const events =
     marks.length === 0 ? "none of its events has a start time" : counted(marks.length, "event");
@@ -38,13 +43,13 @@ function ofMarks(title: string, marks: number[], outlined: number[] = []): Spotl
 }
 
 /** `start` is on the run's own clock. */
-function periodFrom(run: Run, start: number, length: number): Period {
+export function periodFrom(run: Run, start: number, length: number): Period {
   const from = start - Number(run.timeline?.origin);
   return [from, from + length];
 }
 
 /** Returns the ranks of the group itself or, for an operator, of the groups whose tasks ran it. */
-function ranksToHighlight(run: Run, group: string): (number | undefined)[] {
+export function ranksToHighlight(run: Run, group: string): (number | undefined)[] {
   const ranks = groupRanks(run);
   const operator = rowsOf(run.plans?.operators).find((row) => row.text("operator") === group);
   const names = operator ? splitNames(operator.text("stages"), (name) => ranks.has(name)) : [group];
@@ -75,6 +80,28 @@ function failuresSpotlight(run: Run, marks: Marks, group: string | null): Spotli
   return { description: `${counted(own.length, "failure")} in ${group}${elsewhere}`, marks: own };
 }
 
+/** Frames the training step that has the most time of `cause`, if the run has such steps. */
+export function stepSpotlight(
+  run: Run,
+  marks: Marks,
+  title: string,
+  cause: string | null,
+): Spotlight | undefined {
+  const metric = stepMetrics.get(cause);
+  if (!metric || !run.events) return undefined;
+  const markOfRow = run.events.marks;
+  const steps = rowsOf(run.events.table)
+    .map((row, i) => ({ row, mark: markOfRow[i], time: row.number(metric) ?? 0 }))
+    .filter(({ row, mark, time }) => row.text("kind") === "step" && mark >= 0 && time > 0);
+  const worst = steps.sort((a, b) => b.time - a.time).at(0);
+  if (!worst) return undefined;
+  const { row, mark } = worst;
+  const focus: Period = [marks.start[mark], marks.end[mark]];
+  const step = `${row.text("name") ?? "a step"} on ${row.text("resource") ?? "its rank"}`;
+  const description = `${title}: the step with the most of it, ${step}`;
+  return { description, marks: [], outlined: [mark], stretches: [[focus, ""]], focus };
+}
+
 export function findingSpotlight(run: Run, marks: Marks, finding: Finding): Spotlight {
   const { kind, group, resource, subject } = finding;
   const facts = new Map(finding.evidence);
@@ -85,11 +112,15 @@ export function findingSpotlight(run: Run, marks: Marks, finding: Finding): Spot
     return { description, marks: [], stretches: [[gap, "nothing ran"]], focus: gap };
   }
   if (kind === "failures") return failuresSpotlight(run, marks, group);
-  const ranks = group === null ? null : ranksToHighlight(run, group);
+  if (group === null && resource === null) {
+    const description = `the whole run, which “${subject}” is about`;
+    return stepSpotlight(run, marks, subject, finding.explains) ?? { description, marks: [] };
+  }
+  const ranks = group === null ? [] : ranksToHighlight(run, group);
   const isOnResource = resource === null ? null : lanesOf(run, resource);
   // If a resource is named, highlight all its groups. The named group is only the costliest.
   const highlighted = marks.where((mark, lane) =>
-    isOnResource ? isOnResource(lane) : !ranks || ranks.includes(marks.group[mark]),
+    isOnResource ? isOnResource(lane) : ranks.includes(marks.group[mark]),
   );
   const stragglers = Math.min(Number(facts.get("stragglers") ?? 0), mostOutlined);
   return ofMarks(
@@ -97,45 +128,6 @@ export function findingSpotlight(run: Run, marks: Marks, finding: Finding): Spot
     highlighted,
     stragglers > 0 ? marks.longest(highlighted, stragglers) : [],
   );
-}
-
-/** Frames the periods in which the cause's greatest rows of `wall_time` gained their time. */
-export function causeSpotlight(run: Run, marks: Marks, { cause, what }: TimeSpent): Spotlight {
-  const rows = rowsOfCause(run, cause);
-  const least = (rows.at(0)?.number("duration_ns") ?? 0) * leastStretchShare;
-  const main = rows
-    .filter((row) => (row.number("duration_ns") ?? 0) >= least)
-    .slice(0, mostStretches);
-  const stretches = main.flatMap((row): [Period, string][] => {
-    const [start, length] = [row.number("period_start_ns"), row.number("period_ns")];
-    if (start === null || length === null) return [];
-    return [[periodFrom(run, start, length), row.text("group") ?? row.text("label") ?? ""]];
-  });
-  const ranks = groupRanks(run);
-  const groups = new Set(main.map((row) => ranks.get(row.text("group"))));
-  const highlighted = marks.where((mark, lane) => {
-    if (cause === "computing") return lane.track[3] === "kernel";
-    return cause === "lost_work" ? marks.isLost(mark) : groups.has(marks.group[mark]);
-  });
-  if (stretches.length > 0) {
-    const focus: Period = [
-      Math.min(...stretches.map(([[from]]) => from)),
-      Math.max(...stretches.map(([[, to]]) => to)),
-    ];
-    const which =
-      stretches.length > 1 ? `its ${stretches.length} main stretches` : "its main stretch";
-    return {
-      description: `${what}: ${which}, within ${duration(focus[1] - focus[0])} from ${duration(focus[0])}`,
-      marks: highlighted,
-      stretches,
-      focus,
-    };
-  }
-  // The account of a training job or of nested calls sums up resources, and has no periods.
-  const finding = run.findings.find(({ explains }) => explains === cause);
-  if (finding) return findingSpotlight(run, marks, finding);
-  if (highlighted.length > 0) return ofMarks(what, highlighted);
-  return { description: `the whole run, since the part “${what}” has no one stretch`, marks: [] };
 }
 
 export function groupSpotlight(run: Run, marks: Marks, group: string): Spotlight {

@@ -22,20 +22,16 @@ export function suggestionsSection({ settingsFile }: Run): HTMLElement | null {
     .filter((each) => each.split("\n").some((line) => line !== "" && !comment.test(line)));
   if (paragraphs.length === 0) return null;
   const summary = html("summary", {}, ["The whole file, with how to apply it"]);
-  return section(
-    "suggestions",
-    ["Suggested settings", "Settings"],
-    [
-      html("div", { class: "tools" }, [
-        copyButton("Copy the settings", () => settingsFile),
-        html("small", {}, [
-          "This copies the file that ",
-          html("code", {}, ["analyzer tune"]),
-          " writes.",
-        ]),
+  return section("suggestions", "Suggested settings", [
+    html("div", { class: "tools" }, [
+      copyButton("Copy the settings", () => settingsFile),
+      html("small", {}, [
+        "This copies the file that ",
+        html("code", {}, ["analyzer tune"]),
+        " writes.",
       ]),
-      drawLines(paragraphs.join("\n\n")),
-      foldable("suggestions.file", summary, () => [drawLines(settingsFile.trimEnd())]),
-    ],
-  );
+    ]),
+    drawLines(paragraphs.join("\n\n")),
+    foldable("suggestions.file", summary, () => [drawLines(settingsFile.trimEnd())]),
+  ]);
 }

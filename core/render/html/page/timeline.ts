@@ -1,15 +1,15 @@
 // One run's sections of the timeline and the busy slots. The address's key `show` says what the
 // timeline highlights.
-import { follow, itemAt, readPair, remember } from "./address";
+import { follow, itemAt, readPair } from "./address";
 import { BusyPicture } from "./busy_picture";
+import { causeSpotlight } from "./cause_spotlight";
 import { goButton } from "./controls";
 import type { Run, Timeline } from "./data";
 import { button, html, note, section } from "./dom";
 import { Marks } from "./marks";
-import { describeSubjects, panelButton, type Details } from "./panel";
+import { describeSubjects, openPanel, panelButton, type Details } from "./panel";
 import { RunTimeline, timeAxisOf } from "./run_timeline";
 import {
-  causeSpotlight,
   criticalPathSpotlight,
   findingSpotlight,
   groupSpotlight,
@@ -34,21 +34,20 @@ export class TimelineView {
   constructor(run: Run, timeline: Timeline) {
     const marks = new Marks(timeline);
     const time = timeAxisOf([timeline]);
+    // On a phone, the lanes must fit below the buttons of a tour.
+    const maxHeight = innerWidth > 640 ? 480 : 300;
     const side = (this.side = new RunTimeline(run, timeline, marks, time, {
       prefix: "",
-      maxHeight: 480,
+      maxHeight,
     }));
     const busy = new BusyPicture(run, timeline, marks, time);
     const frame = (this.frame = new TimelineFrame([side], busy));
     this.tours = new Tours(side);
     const holder = html("div", {}, [side.lanes.canvas]);
-    const showPath = (): void => {
-      remember(placeOnTimeline("path"));
-    };
     this.sections = [
       section("timeline", "Timeline", [
         frame.tools([
-          side.steps.length > 0 && button(["Critical path"], showPath),
+          side.steps.length > 0 && goButton("Critical path", placeOnTimeline("path")),
           ...this.tours.buttons(),
         ]),
         this.banner(),
@@ -57,19 +56,15 @@ export class TimelineView {
         notesOn(side),
         frame.help(),
       ]),
-      section(
-        "busy",
-        ["Busy slots", "Slots"],
-        [
-          busy.canvas,
-          note([
-            `How many ${run.tasksNest ? "resources were busy" : "tasks ran"} at once.`,
-            timeline.held.length > 0 && "The line is the slots that the run held.",
-            timeline.busyOfRest.length > 0 &&
-              "The tasks that the timeline leaves out count, in grey.",
-          ]),
-        ],
-      ),
+      section("busy", "Busy slots", [
+        busy.canvas,
+        note([
+          `How many ${run.tasksNest ? "resources were busy" : "tasks ran"} at once.`,
+          timeline.held.length > 0 && "The line is the slots that the run held.",
+          timeline.busyOfRest.length > 0 &&
+            "The tasks that the timeline leaves out count, in grey.",
+        ]),
+      ]),
     ];
     frame.start(holder, this.sections);
     this.sections[0].addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
@@ -118,20 +113,23 @@ export class TimelineView {
       return button([label], onClick, { title: `Key: ${key}` });
     };
     const steps = [stepButton("Previous", "p"), stepButton("Next", "n")];
+    const details = button(["Details"], () => {
+      openPanel(`event:${this.side.spotlight?.outlined?.[0] ?? ""}`);
+    });
     const clear = button(["Clear"], () => {
       this.frame.reset();
       this.side.lanes.canvas.focus({ preventScroll: true });
     });
     const banner = html("div", { class: "banner" }, [
       text,
-      html("span", { class: "actions" }, [...steps, clear]),
+      html("span", { class: "actions" }, [...steps, details, clear]),
     ]);
     follow(["show"], () => {
       const spotlight = this.addressedSpotlight();
       this.side.highlight(spotlight);
       banner.hidden = !spotlight;
       text.textContent = spotlight ? `Showing ${spotlight.description}.` : "";
-      for (const each of steps) each.hidden = !this.tours.isUnderWay;
+      for (const each of [...steps, details]) each.hidden = !this.tours.isUnderWay;
     });
     return banner;
   }

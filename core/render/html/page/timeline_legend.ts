@@ -9,7 +9,11 @@ import type { RunTimeline } from "./run_timeline";
 import type { TimelineFrame } from "./timeline_frame";
 
 /** A click on a group highlights its tasks, and opens its details. */
-export function legendOf({ run, marks, timeline }: RunTimeline, frame: TimelineFrame): HTMLElement {
+export function legendOf(
+  { run, marks, timeline }: RunTimeline,
+  frame: TimelineFrame,
+  subjectOf = (group: string): string => `group:${group}`,
+): HTMLElement {
   const drawn = new Set<number>();
   let hasGrey = false;
   for (const lane of marks.lanes) {
@@ -23,7 +27,7 @@ export function legendOf({ run, marks, timeline }: RunTimeline, frame: TimelineF
   const shorten = shortenerOf(named.map(([name]) => name));
   const entries: Child[] = named.map(([name, label], rank) => {
     const onClick = (): void => {
-      remember({ ...frame.zoom(), show: `group:${name}`, open: `group:${name}` });
+      remember({ ...frame.zoom(), show: subjectOf(name), open: subjectOf(name) });
     };
     const content = [swatch(colourOf(rank)), shorten(name)];
     return drawn.delete(rank) && button(content, onClick, { title: label ?? name });

@@ -4,6 +4,7 @@ import { go, itemAt, readPair, remember } from "./address";
 import { button } from "./dom";
 import { count } from "./format";
 import { failed } from "./marks";
+import { hasRoomForPanel } from "./panel";
 import type { RunTimeline } from "./run_timeline";
 import type { Spotlight } from "./spotlight";
 import { placeOnTimeline } from "./timeline_frame";
@@ -96,9 +97,7 @@ export class Tours {
   }
 
   private visit(tour: Tour, at: number, change: typeof go): void {
-    change({
-      ...placeOnTimeline(`${tour.name}:${at + 1}`),
-      open: `event:${this.stopsOf(tour)[at]}`,
-    });
+    const open = hasRoomForPanel() ? `event:${this.stopsOf(tour)[at]}` : null;
+    change({ ...placeOnTimeline(`${tour.name}:${at + 1}`), open });
   }
 }
