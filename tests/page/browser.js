@@ -43,6 +43,7 @@ export class Pages {
   folder = mkdtempSync(join(tmpdir(), "analyzer-page-"));
   made = 0;
   browsers = {};
+  windows = {};
 
   /** An input for tests/test_plugins/drawn.cpp. */
   drawn(shape, name = shape) {
@@ -60,12 +61,22 @@ export class Pages {
     return file;
   }
 
-  /** Opens a file or its link. It fails if the page logs anything, throws, or asks for any other file. */
-  async visit(file, use, options = {}) {
+  /** A new window takes longer than most tests, so the visits with the same options share one. */
+  async windowWith(options) {
     const theme = options.colorScheme ?? "light";
     const browser = (this.browsers[theme] ??= await launch(theme));
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+    const page = (this.windows[JSON.stringify(options)] ??= await browser.newPage(options));
     page.setDefaultTimeout(20_000);
+    await page.setViewportSize(options.viewport ?? { width: 1280, height: 900 });
+    return page;
+  }
+
+  /**
+   * Opens a file or its link. It fails if the page logs anything or throws. In Chromium it also
+   * fails if the page asks for any other file.
+   */
+  async visit(file, use, options = {}) {
+    const page = await this.windowWith(options);
     const address = file.startsWith("file:") ? file : pathToFileURL(file).href;
     const complaints = [];
     page.on("console", (message) => complaints.push(message.text()));
@@ -81,7 +92,9 @@ export class Pages {
       await settled(page);
       assert.deepEqual(complaints, []);
     } finally {
-      await page.close();
+      page.removeAllListeners();
+      await page.mouse.move(0, 0);
+      await page.goto("about:blank");
     }
   }
 

@@ -162,7 +162,11 @@ test("a fleet shows its waste, its trends and its runs, in any window", async ()
     assert.equal(await page.evaluate(() => globalThis.taken), undefined);
     await page.locator("#runs input").fill("CAST_INVALID");
     assert.match(await text(page, "#runs tbody"), /failed\s+10.2 s.*CAST_INVALID/s);
-    await assertAllInSight(page, "#runs");
+    // The narrowest window in which the table still has columns is the hardest.
+    for (const width of [1280, 1190, 1175, 800]) {
+      await page.setViewportSize({ width, height: 900 });
+      await assertAllInSight(page, "#runs");
+    }
   });
   const onPhone = async (page) => {
     await assertAllInSight(page, "#runs");

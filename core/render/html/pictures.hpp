@@ -7,6 +7,8 @@
 // event, including those that the timeline leaves out.
 #pragma once
 
+#include <cmath>
+
 #include "render/html/page_json.hpp"
 #include "render/tracks.hpp"
 
@@ -22,7 +24,7 @@ struct RunView {
 
   // Returns this run's share of a limit for the `whole` page, but at least `least`.
   std::size_t budget(double whole, double least) const {
-    return static_cast<std::size_t>(std::max(whole * share, least));
+    return static_cast<std::size_t>(std::max(std::round(whole * share), least));
   }
   bool has_finding_on(std::string_view resource) const {
     return std::ranges::any_of(run.findings,

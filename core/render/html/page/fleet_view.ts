@@ -5,7 +5,7 @@ import { rowsOf, type Fields, type Fleet, type Table, type WallTimes } from "./d
 import { fill, html, note, onWidth, section, svg, swatch, type Child } from "./dom";
 import { verdictSection } from "./findings";
 import { count, counted, date, duration, figure, inWords } from "./format";
-import { nameCell, shortenerOf, type Shorten } from "./names";
+import { nameCell, pathShortenerOf, shortenerOf, type Shorten } from "./names";
 import { runsTable, type ListedRun } from "./runs_table";
 import { collapsibleTable, TableView } from "./tables";
 import { chart, tipLine, withTip } from "./tooltip";
@@ -180,7 +180,7 @@ export function fleetSections(fleet: Fleet): Child[] {
   const rows = fleet.tables.flatMap(rowsOf);
   const shorten = {
     job: shortenerOf(rows.map((row) => row.text("job"))),
-    run: shortenerOf(rows.map((row) => row.text("run"))),
+    run: pathShortenerOf(rows.map((row) => row.text("run"))),
   };
   const sections = Object.entries(titles).map(([name, title]) => {
     const at = fleet.tables.findIndex((table) => table.name === name);

@@ -6,7 +6,7 @@ import { inWords, resourceTitle } from "./format";
 import { failed, firstIndexWhere, type Lane, type Marks } from "./marks";
 import { shortenerOf } from "./names";
 import { colourOfMark, markColours, Raster } from "./raster";
-import type { Spotlight } from "./spotlight";
+import type { Period, Spotlight } from "./spotlight";
 import type { Viewport } from "./viewport";
 
 const stripHeight = 20;
@@ -40,7 +40,7 @@ export class LanesPicture extends TimeCanvas {
     super("Timeline. Plus and minus zoom, the arrow keys move, and 0 shows all.", view.time, true);
     this.ranks = groupRanks(run);
     this.titles = (run.timeline?.tracks ?? []).filter(([name]) => name !== null).map(resourceTitle);
-    const longest = this.titles.reduce((most, { length }) => Math.max(most, length), 12);
+    const longest = this.titles.reduce((most, { length }) => Math.max(most, length), 13);
     this.labelLength = Math.min(longest, longestLabel);
     this.markers = marks.lanes.find((lane) => lane.height === 0);
     for (const mark of marks.where((each) => marks.status[each] === failed)) {
@@ -240,14 +240,19 @@ export class LanesPicture extends TimeCanvas {
       pen.strokeRect(...this.box(marks.start[mark], marks.end[mark], top, height));
     }
     pen.setLineDash([4, 3]);
-    for (const [period, label] of this.spotlight?.stretches ?? []) {
+    const stretches = this.spotlight?.stretches ?? [];
+    for (const [at, [period, label]] of stretches.entries()) {
       const box = this.box(...period, plot.top, plot.height - 1);
       pen.strokeRect(...box);
       pen.globalAlpha = 0.08;
       pen.fillRect(...box);
       pen.globalAlpha = 1;
-      // Tasks show their own group, so only a stretch without them needs its label.
-      if (this.spotlight?.marks.length === 0) this.writeIn(box, label, theme.text("--ink"));
+      // Tasks show their own group, so only a stretch without them needs its label. Of two that
+      // overlap, the greater comes first and gets it.
+      const overlaps = ([[from, to]]: [Period, string]): boolean =>
+        from < period[1] && to > period[0];
+      const isClear = this.spotlight?.marks.length === 0 && !stretches.slice(0, at).some(overlaps);
+      if (isClear) this.writeIn(box, label, theme.text("--ink"));
     }
   }
 

@@ -89,6 +89,18 @@ export function shortenerOf(names: (string | null)[], length: number = nameLengt
   };
 }
 
+/** Does the same for paths, but first drops the folder that they all lie in. */
+export function pathShortenerOf(paths: (string | null)[]): Shorten {
+  const known = paths.filter((path) => path !== null);
+  let shared = new Set(known).size > 1 ? known[0] : "";
+  for (const path of known) while (!path.startsWith(shared)) shared = shared.slice(0, -1);
+  const folder = shared.slice(0, shared.lastIndexOf("/") + 1);
+  const below = (path: string): string =>
+    folder.length > 1 && path.startsWith(folder) ? `…/${path.slice(folder.length)}` : path;
+  const shorten = shortenerOf(known.map(below));
+  return (path) => shorten(below(path)).replace(/^…\/?…/, "…");
+}
+
 /** Makes the first cell of a chart's row: a name, with a smaller line below it. */
 export function nameCell(name: string, below: string | null, shorten: Shorten): HTMLElement {
   return html("div", { class: "name", title: [name, below].filter(Boolean).join("\n") }, [
@@ -112,7 +124,7 @@ export function groupCells(rows: Fields[]): (row: Fields) => HTMLElement {
 
 /** Returns a function that gives a run's date, and the part of its path that differs. */
 export function runOrigins(runs: Run[]): (run: Run) => string {
-  const shorten = shortenerOf(runs.map(({ label }) => label));
+  const shorten = pathShortenerOf(runs.map(({ label }) => label));
   return ({ start, label }) =>
     [start !== null && date(Number(start)), shorten(label)].filter(Boolean).join(" · ");
 }

@@ -62,7 +62,7 @@ export function runsSections({ runs, allRuns, verdict }: Page): Child[] {
         runs.length < allRuns &&
           `The page lists ${count(runs.length)} of ${count(allRuns)} runs; analyzer fleet lists all.`,
         detailed < allRuns &&
-          `It has the pictures and tables of ${count(detailed)} runs: ${selection}.`,
+          `The page has the pictures and tables of ${count(detailed)} runs: ${selection}.`,
       ]),
       table,
     ]),

@@ -54,7 +54,7 @@ function placeInSight(): string | null {
 }
 
 export function listSections(main: HTMLElement): void {
-  const sections = [...main.querySelectorAll("section:has(> h2)")];
+  const sections = [...main.querySelectorAll("section[aria-labelledby]")];
   const links = sections.map(({ id, firstChild }) =>
     link([shortLabels.get(id) ?? firstChild?.textContent], { at: id }),
   );

@@ -5,7 +5,7 @@ import { foldable, Pager } from "./controls";
 import type { Cell, Table } from "./data";
 import { button, html, note, onPlainClick, type Child } from "./dom";
 import { count, counted } from "./format";
-import { shortenerOf, type Shorten } from "./names";
+import { pathShortenerOf, type Shorten } from "./names";
 import { describeSubjects, openPanel, withSubject, type Details } from "./panel";
 
 export interface TableOptions {
@@ -171,7 +171,8 @@ export class TableView {
     const { columns, rows, ofPlugin } = this.table;
     if (!ofPlugin && this.isText(column) && pathColumn.test(columns[column][0])) {
       const shorten =
-        this.shorteners.get(column) ?? shortenerOf(rows.map((row) => String(row[column])));
+        this.shorteners.get(column) ??
+        pathShortenerOf(rows.map((row) => row[column] as string | null));
       this.shorteners.set(column, shorten);
       return shorten(text);
     }
