@@ -39,6 +39,15 @@ test("a query on EMR", { skip }, () =>
   }),
 );
 
+test("the links of 64 ranks", { skip }, () =>
+  pages.visit(pages.make(`${input("hccl/slow_rank_and_link_64")}.tar.zst`), async (page) => {
+    // The links from each server's last rank to the next one's first carried only small messages.
+    assert.equal(await page.locator("#links .square.unknown").count(), 8);
+    await press(page, "Show the link");
+    assert.match(await text(page, "#panel"), /^rank 60 -> rank 4.*speed\s+9\.01 GiB\/s/s);
+  }),
+);
+
 test("the logs of a killed driver", { skip }, () =>
   pages.visit(pages.make(input("spark/live-killed")), async (page) => {
     assert.match(await text(page, "h1"), /^!\s+5 incomplete runs/);

@@ -18,7 +18,7 @@ interface View {
   scrollToPlace: () => void;
 }
 
-/** Browsers refuse to change the history much more often than this. */
+/** Changing the history is slow, and browsers limit it, so a gesture is written once it pauses. */
 const writePauseMs = 150;
 /** A page in a notebook's frame has no address bar, and must leave the notebook's history alone. */
 export const hasAddressBar = window.parent === window;
@@ -26,7 +26,7 @@ export const hasAddressBar = window.parent === window;
 let address = new URLSearchParams();
 let followers: Follower[] = [];
 let view: View | undefined;
-let lastWrite = -Infinity;
+let lastChange = -Infinity;
 let pendingWrite = 0;
 
 export function read(key: string): string | null {
@@ -78,7 +78,6 @@ export function currentUrl(): string {
 
 function write(): void {
   clearTimeout(pendingWrite);
-  lastWrite = performance.now();
   if (hasAddressBar) history.replaceState({ scrollY }, "", currentUrl());
 }
 
@@ -101,8 +100,9 @@ export function remember(changes: Changes): void {
   address = withChanges(address, changes);
   tellFollowers();
   clearTimeout(pendingWrite);
-  const waitMs = lastWrite + writePauseMs - performance.now();
-  if (waitMs > 0) pendingWrite = setTimeout(write, waitMs);
+  const isBurst = performance.now() - lastChange < writePauseMs;
+  lastChange = performance.now();
+  if (isBurst) pendingWrite = setTimeout(write, writePauseMs);
   else write();
 }
 
