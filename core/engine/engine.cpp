@@ -155,6 +155,14 @@ Discovery Engine::find(const Request& request) {
   return find_units(pool_, catalog_, request, inputs_of(request));
 }
 
+void Engine::prepare_for_drawing(const Request& request, std::vector<RunResult>& runs) {
+  for (RunResult& run : runs) {
+    align_clocks(run);
+    // `analyzer tune` writes the file later, from all its runs together.
+    if (request.tuning == Request::Tuning::none) add_settings_file(request, run);
+  }
+}
+
 Result Engine::read_runs(const Request& request) {
   if (request.plugin) check_reports(request.reports, {*request.plugin}, catalog_);
   Discovery found = request.units ? Discovery{*request.units} : find(request);
@@ -209,11 +217,7 @@ Result Engine::read_runs(const Request& request) {
   label_runs(result.runs);
   drop_clashing_files(result);
   mask_errors(result);
-  for (RunResult& run : result.runs) {
-    if (!request.reports.is_drawn()) break;
-    align_clocks(run);
-    if (request.tuning == Request::Tuning::none) add_settings_file(request, run);
-  }
+  if (request.reports.is_drawn()) prepare_for_drawing(request, result.runs);
   if (request.reports.needs_all_events) note_missing_events(result);
   return result;
 }

@@ -39,6 +39,8 @@ class Engine {
   Result tune(const Request& request);
   // Returns the latest of the result's runs, tuned. Throws std::runtime_error if it cannot be.
   RunResult tune_job(const Request& request, Result& result);
+  // Adds what a page or a trace shows beside the reports, since a renderer does no analysis.
+  void prepare_for_drawing(const Request& request, std::vector<RunResult>& runs);
   // Gives the run the file that `analyzer tune` would write for it alone, if it has suggestions.
   void add_settings_file(const Request& request, RunResult& run);
 

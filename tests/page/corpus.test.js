@@ -1,4 +1,4 @@
-// Answers on real logs of the conformance corpus. They are skipped unless it lies beside the checkout.
+// Answers on logs of the conformance corpus, which are skipped unless it lies beside the checkout.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";

@@ -1,6 +1,7 @@
 // From the verdict to the proof: the account, the settings, the errors and the panel.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -101,6 +102,19 @@ test("the suggested settings are copied as analyzer tune writes them", () => {
       "spark.sql.shuffle.partitions 22\n",
     ]);
     assert.equal(await copiedBy(page, "Copy the settings"), file);
+  });
+});
+
+test("settings that the page cannot hold whole are not offered for copying", () => {
+  const trace = join(pages.folder, "trace.txt");
+  const rows = Array.from(
+    { length: 2000 },
+    (_, i) => `${i}\tstep_${i} (1)\tCOMPLETED\t0\t1m\t1 GB\n`,
+  );
+  writeFileSync(trace, `task_id\tname\tstatus\texit\trealtime\tpeak_rss\n${rows.join("")}`);
+  return pages.visit(pages.make(trace), async (page) => {
+    assert.match(await text(page, "#suggestions"), /too many for this page/);
+    assert.equal(await page.locator("#suggestions button").count(), 0);
   });
 });
 

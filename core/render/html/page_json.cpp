@@ -10,7 +10,6 @@ namespace analyzer::page {
 namespace {
 
 constexpr std::size_t longest_name = 2000;
-constexpr std::size_t longest_whole_text = 100'000;
 
 Json text_json(std::string_view text, std::size_t longest) {
   if (text.size() > longest) {

@@ -15,6 +15,7 @@ using Json = std::string;
 
 // A table that is cut to fit the page keeps at least this many rows.
 constexpr std::size_t fewest_rows = 20;
+constexpr std::size_t longest_whole_text = 100'000;
 
 inline std::size_t bytes_left(std::size_t budget, std::size_t used) {
   return budget - std::min(budget, used);
@@ -22,7 +23,7 @@ inline std::size_t bytes_left(std::size_t budget, std::size_t used) {
 
 // A text is made printable, and one of more than 2 kB is shortened.
 Json json(const Value& value);
-// Does the same, but has room for a whole stack trace or query plan.
+// Does the same, but shortens only beyond `longest_whole_text`, so that a stack trace stays whole.
 Json whole_json(const Value& value);
 Json object(std::initializer_list<std::pair<std::string_view, Json>> members);
 // Returns an object with the members of both. Neither may be empty.

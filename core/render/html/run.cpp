@@ -161,19 +161,22 @@ Json run_details_json(const RunResult& run, double share) {
   const Ranking ranking(tracks);
   const Timeline timeline = timeline_of(view, groups, ranking);
   const std::string error = run.info.attribute(well_known::full_error);
-  Json all = object({{"tasksNest", json(run.info.tasks_nest)},
-                     {"isSliced", json(!run.info.slice.is_whole())},
-                     {"error", whole_json(error.empty() ? run.info.cause : error)},
-                     {"settingsFile", whole_json(run.settings_file)},
-                     {"groups", groups.names},
-                     {"timeline", timeline.json},
-                     {"distributions", distributions_of(view)},
-                     {"heatMap", heat_map_of(view)},
-                     {"links", links_of(view)},
-                     {"parts", parts_of(view)},
-                     {"plans", plans_of(view)},
-                     {"tables", tables_json(view)},
-                     {"emptyTables", empty_tables_json(run)}});
+  // A shortened file must not be copied and applied.
+  const bool has_room_for_settings = run.settings_file.size() <= longest_whole_text;
+  Json all =
+      object({{"tasksNest", json(run.info.tasks_nest)},
+              {"isSliced", json(!run.info.slice.is_whole())},
+              {"error", whole_json(error.empty() ? run.info.cause : error)},
+              {"settingsFile", has_room_for_settings ? whole_json(run.settings_file) : "null"},
+              {"groups", groups.names},
+              {"timeline", timeline.json},
+              {"distributions", distributions_of(view)},
+              {"heatMap", heat_map_of(view)},
+              {"links", links_of(view)},
+              {"parts", parts_of(view)},
+              {"plans", plans_of(view)},
+              {"tables", tables_json(view)},
+              {"emptyTables", empty_tables_json(run)}});
   // Add the events last, since they get the bytes that are left.
   const std::size_t room = bytes_left(view.budget(page_bytes, 0), all.size());
   return merged(std::move(all), object({{"events", listed_events(view, ranking, timeline, room)}}));

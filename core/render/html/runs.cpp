@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t fewest_detailed_runs = 2;
 // Summaries leave this much of the page to the details of the most notable runs.
 constexpr std::size_t least_details_bytes = page_bytes / 5;
-// A run may exceed its share by the rows that every table keeps.
+// Each table keeps a few rows whatever its share, so the details may overrun their bytes this far.
 constexpr std::size_t spare_bytes = 500'000;
 
 struct PageRun {

@@ -22,7 +22,7 @@ function timeOf(row: Fields | undefined): number {
   return row?.number("duration_ns") ?? 0;
 }
 
-/** Returns the cause's greatest rows of `wall_time`, and those of the groups that its findings name. */
+/** Returns the cause's greatest rows of `wall_time`, and those that its findings are about. */
 function mainRows(run: Run, cause: string): Fields[] {
   const rows = rowsOfCause(run, cause);
   const ranks = groupRanks(run);

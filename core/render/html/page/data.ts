@@ -134,7 +134,7 @@ export interface TimeSpent {
   details: string;
 }
 
-export interface RunSummary {
+interface RunSummary {
   label: string;
   name: string;
   plugin: string;
@@ -155,13 +155,13 @@ export interface RunSummary {
 }
 
 /** What a page of very many runs has for only some of them. */
-export interface RunDetails {
+interface RunDetails {
   tasksNest: boolean;
   isSliced: boolean;
   /** The whole error that ended the run, or an empty text. */
   error: string;
-  /** What `analyzer tune` writes for the run, or an empty text. */
-  settingsFile: string;
+  /** What `analyzer tune` writes for the run, or an empty text. Null if it is too long. */
+  settingsFile: string | null;
   /** Costliest first. */
   groups: [name: string, label: string | null][];
   timeline: Timeline | null;

@@ -1,4 +1,4 @@
-// Describes an event or a step of the critical path: briefly for a tooltip, and whole for the panel.
+// Describes an event or a step of the critical path, for a tooltip or for the panel.
 import { fieldsOf } from "./cells";
 import { Fields, type Run, type Step, type Timeline } from "./data";
 import type { Line } from "./dom";

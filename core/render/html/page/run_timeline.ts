@@ -9,7 +9,7 @@ import type { Spotlight } from "./spotlight";
 import type { Tip } from "./tooltip";
 import { Extent, showAll, type Viewport } from "./viewport";
 
-export interface TimelineOptions {
+interface TimelineOptions {
   /** Starts this run's keys and subjects in the address. It is empty unless there are two runs. */
   prefix: string;
   maxHeight: number;

@@ -1,4 +1,4 @@
-// Chooses what to highlight on the timeline for a finding, a group, a resource or the critical path.
+// Chooses what the timeline highlights for a finding, a group, a resource or the critical path.
 import { groupRanks } from "./colours";
 import { splitNames, rowsOf, type Finding, type Run, type Step } from "./data";
 import { count, counted, duration } from "./format";

@@ -2,7 +2,7 @@
 import { copyButton } from "./clipboard";
 import { foldable } from "./controls";
 import type { Run } from "./data";
-import { html, section } from "./dom";
+import { html, note, section } from "./dom";
 
 /** The space matters, since Slurm's "#SBATCH" is a setting. */
 const comment = /^\s*(#|\/\/)( |$)/;
@@ -15,6 +15,11 @@ function drawLines(text: string): HTMLElement {
 }
 
 export function suggestionsSection({ settingsFile }: Run): HTMLElement | null {
+  if (settingsFile === null) {
+    const why =
+      "There are too many for this page. The command analyzer tune writes them to a file.";
+    return section("suggestions", "Suggested settings", [note([why])]);
+  }
   // The paragraphs that hold only comments would push the settings out of sight.
   const paragraphs = settingsFile
     .trimEnd()
