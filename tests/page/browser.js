@@ -21,7 +21,7 @@ export function launch(colorScheme = "light") {
   const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', program]).toString().trim();
   if (!isFirefox) return chromium.launch({ executablePath, args: ["--disable-quic"] });
   // This channel speaks WebDriver BiDi, so it drives a Firefox that Playwright has not patched.
-  // Playwright 1.64 and later send it a command that Firefox ESR 153 does not know.
+  // Playwright 1.65 and later send it a command that Firefox ESR 153 does not know.
   return firefox.launch({
     executablePath,
     channel: "moz-firefox",
