@@ -4,7 +4,7 @@ import { reportOf, rowsOf, type Fields, type Finding, type Run, type TimeSpent }
 import { button, html, note, section, swatch, type Line } from "./dom";
 import { duration, percent } from "./format";
 import { describeSubjects, withSubject } from "./panel";
-import type { CardOf } from "./run_subjects";
+import { cardsOn, type CardOf } from "./run_subjects";
 import { placeOnTimeline } from "./timeline_frame";
 
 /** A cause has one colour in every run. Causes that share one never occur in the same run. */
@@ -31,12 +31,19 @@ export function colourOfCause(cause: string): string {
   return `var(${causeColours.get(cause) ?? "--grey"})`;
 }
 
+export function timeOfRow(row: Fields): number {
+  return row.number("duration_ns") ?? 0;
+}
+
+export function totalTime(account: TimeSpent[]): number {
+  return account.reduce((sum, { time }) => sum + time, 0);
+}
+
 /** Returns the cause's rows of the report `wall_time`, longest first. */
 export function rowsOfCause(run: Run, cause: string): Fields[] {
-  const timeOf = (row: Fields): number => row.number("duration_ns") ?? 0;
   return rowsOf(reportOf(run, "wall_time"))
     .filter((row) => row.text("cause") === cause)
-    .sort((a, b) => timeOf(b) - timeOf(a));
+    .sort((a, b) => timeOfRow(b) - timeOfRow(a));
 }
 
 /** Leads to the cause's stretch of the timeline, with its findings in the panel beside it. */
@@ -45,7 +52,10 @@ function placeOfCause(run: Run, cause: string): Changes {
   return run.timeline ? { ...placeOnTimeline(open), open } : { at: "wall-time", open };
 }
 
-/** The bar's full width stands for `wholeNs`. `view` leads to the run, if it is not in view. */
+/**
+ * The bar's full width stands for `wholeNs`. In a comparison, `view` names the run that a click on
+ * a part must open first.
+ */
 export function accountBar(
   run: Run,
   parts: TimeSpent[],
@@ -66,13 +76,17 @@ export function accountBar(
   return html("div", { class: "account", role: "group", "aria-label": "Wall time" }, pieces);
 }
 
-/** Whether the finding costs too little to pass for the explanation of a part of this length. */
-function isMinor({ cost }: Finding, partNs: number): boolean {
-  return cost !== null && cost < partNs * leastExplainedShare;
+/** Returns the first finding on the part, leaving out those that cost too little to explain it. */
+function mainFinding(run: Run, { cause, time }: TimeSpent): Finding | undefined {
+  return run.findings.find(
+    ({ explains, cost }) =>
+      explains === cause && (cost === null || cost >= time * leastExplainedShare),
+  );
 }
 
-function partRow(run: Run, { cause, what, time, share, details }: TimeSpent): HTMLElement {
-  const finding = run.findings.find((each) => each.explains === cause && !isMinor(each, time));
+function partRow(run: Run, part: TimeSpent): HTMLElement {
+  const { cause, what, time, share, details } = part;
+  const finding = mainFinding(run, part);
   const content = [
     html("span", {}, [swatch(colourOfCause(cause)), what]),
     html("span", { class: "figure" }, [duration(time)]),
@@ -90,18 +104,18 @@ function partRow(run: Run, { cause, what, time, share, details }: TimeSpent): HT
 
 function rowLine(row: Fields): Line {
   const names = new Set([row.text("group"), row.text("label")].filter(Boolean));
-  const time = duration(row.number("duration_ns") ?? 0);
+  const time = duration(timeOfRow(row));
   return [[...names].join(", "), names.size > 0 ? time : null];
 }
 
 export function accountSection(run: Run, cardOf: CardOf): HTMLElement | null {
-  const { account, findings } = run;
+  const { account } = run;
   if (account.length === 0) return null;
   describeSubjects("cause", (cause) => {
     const part = account.find((each) => each.cause === cause);
     if (!part) return undefined;
-    const cards = findings.flatMap(({ explains }, i) => (explains === cause ? cardOf(i) : []));
-    if (findings.every((each) => each.explains !== cause || isMinor(each, part.time))) {
+    const cards = cardsOn(run, "explains", cause, cardOf);
+    if (!mainFinding(run, part)) {
       const much = cards.length > 0 ? "more than a little of " : "";
       cards.unshift(html("p", {}, [`No finding explains ${much}this part.`]));
     }
@@ -111,9 +125,8 @@ export function accountSection(run: Run, cardOf: CardOf): HTMLElement | null {
       lines: rowsOfCause(run, cause).slice(0, mostListedRows).map(rowLine),
     };
   });
-  const wholeNs = account.reduce((sum, { time }) => sum + time, 0);
   return section("wall-time", "Where the time went", [
-    accountBar(run, account, wholeNs),
+    accountBar(run, account, totalTime(account)),
     html(
       "div",
       { class: "parts" },

@@ -1,5 +1,5 @@
 // Chooses what to highlight on the timeline for a part of the account of wall time.
-import { rowsOfCause } from "./account";
+import { rowsOfCause, timeOfRow } from "./account";
 import { groupRanks } from "./colours";
 import type { Fields, Run, TimeSpent } from "./data";
 import { duration } from "./format";
@@ -18,10 +18,6 @@ import {
 const leastShare = 0.2;
 const mostStretches = 20;
 
-function timeOf(row: Fields | undefined): number {
-  return row?.number("duration_ns") ?? 0;
-}
-
 /** Returns the cause's greatest rows of `wall_time`, and those that its findings are about. */
 function mainRows(run: Run, cause: string): Fields[] {
   const rows = rowsOfCause(run, cause);
@@ -31,7 +27,7 @@ function mainRows(run: Run, cause: string): Fields[] {
   );
   return rows.filter((row, i) => {
     const rank = ranks.get(row.text("group"));
-    const isGreat = i < mostStretches && timeOf(row) >= timeOf(rows[0]) * leastShare;
+    const isGreat = i < mostStretches && timeOfRow(row) >= timeOfRow(rows[0]) * leastShare;
     return isGreat || (rank !== undefined && named.includes(rank));
   });
 }
@@ -61,10 +57,11 @@ export function causeSpotlight(
     const to = Math.max(...stretches.map(([[, end]]) => end));
     const where = `${duration(to - from)} from ${duration(Math.max(0, from))}`;
     const description = `${what}: its ${duration(time)} fall mainly within the ${where}`;
-    // A time without tasks is seen best between tasks that are all dimmed.
+    // If the part is a time in which no task ran, dimming every task makes the gaps stand out.
     return { description, marks: highlighted, dimsAll: true, stretches, focus: [from, to] };
   }
-  // The account of a training job or of nested calls sums up resources, and has no periods.
+  // `wall_time` has no periods for a training job or for nested calls, because it measures their
+  // resources one by one. Highlight the events that the part is about instead.
   const finding = run.findings.find(({ explains }) => explains === cause);
   if (finding) return findingSpotlight(run, marks, finding);
   if (highlighted.length > 0) return ofMarks(what, highlighted);

@@ -1,6 +1,6 @@
 // Words a table's headings and cells for people: `1741202911186` becomes a date, and `wall_ns`
 // becomes "wall time".
-import type { Cell, Run, Table } from "./data";
+import type { Cell, Fields, Run, Table } from "./data";
 import type { Line } from "./dom";
 import { date, figure, hasOwnUnit, inWords } from "./format";
 import type { Details } from "./panel";
@@ -64,16 +64,15 @@ export function cellText(table: Table, row: Cell[], column: number, clock?: Cloc
 
 /** Returns the row's cells for the panel, without the empty ones and those `except` names. */
 export function fieldsOf(
-  table: Table,
-  row: Cell[],
+  { table, cells }: Fields,
   clock?: Clock,
   except: string[] = [],
 ): Required<Pick<Details, "lines" | "texts">> {
   const lines: Line[] = [];
   const texts: [string, string][] = [];
   table.columns.forEach(([name], at) => {
-    if (row[at] === null || except.includes(name)) return;
-    const text = cellText(table, row, at, clock);
+    if (cells[at] === null || except.includes(name)) return;
+    const text = cellText(table, cells, at, clock);
     const isLong = text.length > longestLine || text.includes("\n");
     (isLong ? texts : lines).push([headingOf(table, at), text]);
   });

@@ -1,5 +1,5 @@
 // The accounts of wall time of a comparison's two runs, on one scale.
-import { accountBar, colourOfCause } from "./account";
+import { accountBar, colourOfCause, totalTime } from "./account";
 import type { Run, TimeSpent } from "./data";
 import { html, section, swatch, type Child } from "./dom";
 import { counted, duration } from "./format";
@@ -32,7 +32,7 @@ export function accountsSection(runs: Run[]): HTMLElement | null {
   const words = new Map(accounts.flat().map(({ cause, what }) => [cause, what]));
   // Both bars have their parts in one order, so that the eye can pair them.
   const causes = [...words.keys()].sort((a, b) => Math.abs(growth(b)) - Math.abs(growth(a)));
-  const totals = accounts.map((account) => account.reduce((sum, { time }) => sum + time, 0));
+  const totals = accounts.map(totalTime);
   const bars = runs.map((run, i) => {
     const parts = causes.flatMap((cause) => accounts[i].filter((part) => part.cause === cause));
     const scaled = scales[i] === 1 ? "" : `, scaled to ${counted(runs[1].steps ?? 0, "step")}`;

@@ -58,8 +58,8 @@ function bannerOf(
   follow(["show"], () => {
     const change = changeNamed(changes, ...readPair("show"));
     const isRemoved = change?.text("verdict") === "removed";
-    base.highlight(change && spotlightOn(base, baseGroupOf(change)));
-    now.highlight(change && spotlightOn(now, isRemoved ? null : change.text("group")));
+    base.lanes.highlight(change && spotlightOn(base, baseGroupOf(change)));
+    now.lanes.highlight(change && spotlightOn(now, isRemoved ? null : change.text("group")));
     banner.hidden = !change;
     const why = change?.text("why") ?? change?.text("verdict") ?? "";
     text.textContent = `Showing ${change?.text("group") ?? ""}: ${why}.`;
@@ -67,7 +67,7 @@ function bannerOf(
   return banner;
 }
 
-/** A removed group may have the name of another group of the new run, so its kind differs. */
+/** A removed group may share its name with a group of the new run, so its prefix is "removed". */
 export function subjectOfChange(change: Fields): string {
   return `${change.text("verdict") === "removed" ? "removed" : "group"}:${change.text("group") ?? ""}`;
 }

@@ -108,7 +108,7 @@ function changeRow(row: Fields, name: HTMLElement, longest: number): HTMLElement
   );
 }
 
-function describeChanges(table: Table, rows: Fields[], hasTimelines: boolean): void {
+function describeChanges(rows: Fields[], hasTimelines: boolean): void {
   for (const kind of ["group", "removed"]) {
     describeSubjects(kind, (group) => {
       const row = changeNamed(rows, kind, group);
@@ -116,7 +116,7 @@ function describeChanges(table: Table, rows: Fields[], hasTimelines: boolean): v
       const place = placeOnTimeline(subjectOfChange(row));
       return {
         title: groupName(row),
-        ...fieldsOf(table, table.rows[rows.indexOf(row)], undefined, ["group"]),
+        ...fieldsOf(row, undefined, ["group"]),
         buttons: [hasTimelines && goButton("Show on the timelines", place)],
       };
     });
@@ -125,7 +125,7 @@ function describeChanges(table: Table, rows: Fields[], hasTimelines: boolean): v
 
 function changesSection(table: Table, hasTimelines: boolean): HTMLElement {
   const rows = rowsOf(table);
-  describeChanges(table, rows, hasTimelines);
+  describeChanges(rows, hasTimelines);
   const times = rows.flatMap((row) => [
     row.number("base_total_ns") ?? 0,
     row.number("new_total_ns") ?? 0,

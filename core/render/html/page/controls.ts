@@ -1,4 +1,4 @@
-// The links, buttons and lists that keep their state in the address.
+// Links, buttons and lists whose state is kept in the page's URL. See address.ts.
 import { follow, go, hashFor, read, remember, type Changes } from "./address";
 import { button, fill, html, type Child } from "./dom";
 import { count } from "./format";

@@ -244,8 +244,8 @@ export function readPage(json: string): Page {
 /** One row of a table, with access by column name. A missing column reads as null. */
 export class Fields {
   constructor(
-    private readonly table: Table,
-    private readonly cells: Cell[],
+    readonly table: Table,
+    readonly cells: Cell[],
   ) {}
 
   cell(column: string): Cell {

@@ -63,16 +63,13 @@ export class EventDetails {
 
   describe(mark: number): Details {
     const basics = { title: this.titleOf(mark), lines: this.basics(mark) };
-    const [table, number] = [this.run.events?.table, this.rows.get(mark)];
-    if (!table || number === undefined) return basics;
-    // The columns up to `repeat` are those of every event. Its own attributes and metrics follow.
-    const names = table.columns.map(([name]) => name);
-    const common = names.slice(0, names.indexOf("repeat") + 1).filter((name) => name !== "sync_id");
-    const { lines, texts } = fieldsOf(table, table.rows[number], this.run.clock, [
-      ...common,
-      "full_error",
-    ]);
-    const row = new Fields(table, table.rows[number]);
+    const row = this.rowOf(mark);
+    if (!row) return basics;
+    // basics() already shows the standard columns, which end with `repeat`, except for `sync_id`.
+    // The columns after them hold the plugin's attributes and metrics.
+    const names = row.table.columns.map(([name]) => name);
+    const shown = names.slice(0, names.indexOf("repeat") + 1).filter((name) => name !== "sync_id");
+    const { lines, texts } = fieldsOf(row, this.run.clock, [...shown, "full_error"]);
     const error = row.text("full_error") ?? row.text("reason");
     // Most of a task's metrics tend to be 0, and would bury the others.
     const isZero = ([, value]: Line): boolean => /^0( [sB])?$/.test(value ?? "");

@@ -3,6 +3,7 @@ import { paged } from "./controls";
 import type { Fact, Finding, Verdict } from "./data";
 import { definitions, html, onPlainClick, section, type Child, type Line } from "./dom";
 import { bytes, figure, inWords } from "./format";
+import type { CardOf } from "./run_subjects";
 
 const signs = { good: "✓", info: "i", warning: "!", critical: "✕" };
 
@@ -34,7 +35,7 @@ function factLine([name, value]: Fact): Line {
 }
 
 /** A click anywhere on the card presses the first button. */
-export function findingCard(finding: Finding, buttons: HTMLElement[] = []): HTMLElement {
+export function findingCard(finding: Finding, buttons: HTMLElement[]): HTMLElement {
   const isGone = finding.change === "vanished";
   const facts = finding.evidence.filter(([name]) => !name.endsWith("start_ns")).map(factLine);
   const card = html("article", { class: `finding ${isGone ? "good" : finding.severity}` }, [
@@ -62,10 +63,7 @@ export function findingCard(finding: Finding, buttons: HTMLElement[] = []): HTML
   return card;
 }
 
-export function findingsSection(
-  findings: Finding[],
-  cardOf = (number: number): HTMLElement => findingCard(findings[number]),
-): HTMLElement | null {
+export function findingsSection(findings: Finding[], cardOf: CardOf): HTMLElement | null {
   if (findings.length === 0) return null;
   const list = html("div", { class: "cards" });
   const more = paged("findings.cards", list, findings, 5, (_, number) => cardOf(number));

@@ -157,12 +157,13 @@ function listed(row: Fields): ListedRun {
 }
 
 function fleetRunsTable(table: Table): HTMLElement {
-  const runs = rowsOf(table).map(listed);
+  const rows = rowsOf(table);
+  const runs = rows.map(listed);
   return runsTable(runs, {
     total: table.total,
     cost: ["lost_slot_hours", "real", "h", "slot time lost"],
     hasViews: false,
-    describe: (row) => ({ title: runs[row].name, ...fieldsOf(table, table.rows[row], "epoch") }),
+    describe: (row) => ({ title: runs[row].name, ...fieldsOf(rows[row], "epoch") }),
   });
 }
 

@@ -108,7 +108,7 @@ export function figure(cell: Cell, unit: string): string {
   if (typeof cell === "boolean") return cell ? "yes" : "no";
   const value = Number(cell);
   const own = ownUnits.get(unit);
-  // Tools write 0 or -1 for a date that they do not know.
+  // Some logs hold 0 or -1 in place of an unknown date, which must not be shown as 1970.
   if (own) return own[1] === date && value <= 0 ? "–" : own[1](value * own[0]);
   if (unit === "%") return `${real(value)}%`;
   if (unit === "ratio") return percent(value);

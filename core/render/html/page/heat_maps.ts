@@ -27,11 +27,11 @@ function heatParts<T>(
   [rows, columns]: string[][],
   items: T[],
   measures: Measure<T>[],
-  place: (item: T) => Omit<Square, "value">,
+  place: (item: T, index: number) => Omit<Square, "value">,
 ): (HTMLElement | null)[] {
   const picture = chart("wide", label);
   const chooser = choice(key, measures, ({ value, text }) => {
-    const squares = items.map((item) => ({ ...place(item), value: value(item) }));
+    const squares = items.map((item, i) => ({ ...place(item, i), value: value(item) }));
     drawGrid(picture, rows, columns, squares, text ? linearScale(squares, text) : ratioScale);
   });
   return [chooser, picture];
@@ -50,7 +50,7 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
     { name: "Task time", value: (cell) => cell[4], text: duration },
     { name: "Tasks", value: (cell) => cell[2], text: (tasks) => count(Math.round(tasks)) },
   ];
-  const place = (cell: HeatCell): Omit<Square, "value"> => {
+  const place = (cell: HeatCell, index: number): Omit<Square, "value"> => {
     const [row, column, tasks, failed, total, median] = cell;
     const resource = data.resources[column];
     return {
@@ -58,7 +58,7 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
       column,
       isBlamed: blamed.has(resource[0]) || blamed.has(resource[2]),
       hasFailed: failed > 0,
-      subject: `square:${data.cells.indexOf(cell)}`,
+      subject: `square:${index}`,
       tip: () => ({
         title: `${names[row]} on ${resourceTitle(resource)}`,
         lines: [
@@ -78,7 +78,7 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
       ["About the group", `group:${groups[cell[0]].text("group") ?? ""}`],
       ["About the resource", `resource:${data.resources[cell[1]][0] ?? ""}`],
     ].map(([label, subject]) => panelButton(label, subject));
-    return { ...place(cell).tip(), buttons };
+    return { ...place(cell, Number(which)).tip(), buttons };
   });
   const title = "Resources by group";
   const headings = [names, data.resources.map(resourceTitle)];
@@ -87,7 +87,7 @@ export function heatMapSection(run: Run, data: HeatMap): HTMLElement {
   return section("resources", title, [
     ...heatParts(["resources", title], headings, data.cells, useful, place),
     note([
-      data.cells.some((cell) => place(cell).isBlamed) && "A finding names the framed ones.",
+      data.cells.some((cell, i) => place(cell, i).isBlamed) && "A finding names the framed ones.",
       data.cells.some((cell) => cell[3] > 0) && "A filled corner marks failed tasks.",
       groups.length < data.groups.total &&
         `These are the ${count(groups.length)} costliest of ${count(data.groups.total)} groups.`,

@@ -17,8 +17,9 @@ const longestLabel = 24;
 export class LanesPicture extends TimeCanvas {
   /** The mark that the panel describes. */
   chosen?: number;
+  /** Set by highlight(). */
+  spotlight?: Spotlight;
   private raster?: Raster;
-  private spotlight?: Spotlight;
   private highlighted?: Uint8Array;
   private highlightedTracks?: Set<Track>;
   private readonly ranks: Map<string | null, number>;
@@ -247,8 +248,8 @@ export class LanesPicture extends TimeCanvas {
       pen.globalAlpha = 0.08;
       pen.fillRect(...box);
       pen.globalAlpha = 1;
-      // Tasks show their own group, so only a stretch without them needs its label. Of two that
-      // overlap, the greater comes first and gets it.
+      // Highlighted tasks already show their group's name, so a label is drawn only without them.
+      // Labels would overprint where stretches overlap, so only the first of those gets one.
       const overlaps = ([[from, to]]: [Period, string]): boolean =>
         from < period[1] && to > period[0];
       const isClear = this.spotlight?.marks.length === 0 && !stretches.slice(0, at).some(overlaps);

@@ -62,7 +62,7 @@ function draw(): void {
   listSections(main);
   followOpenSubject();
   drawAtWidths();
-  // The focused link was removed with the old view.
+  // The element that had the focus was removed with the old view, so give it to the new view.
   if (hadFocus) main.focus({ preventScroll: true });
 }
 

@@ -10,7 +10,7 @@ export const sideNames = ["Base", "New"];
 /** The characters that fit in the first column of a chart. */
 const nameLength = 40;
 
-/** A tree of names by their words, in which a node with several branches is where names differ. */
+/** A prefix tree of names, by word. Names differ at a fork, which is a node with several branches. */
 type Branches = Map<string, Branches>;
 
 /**
@@ -34,7 +34,7 @@ function treeOf(names: string[]): Branches {
   return root;
 }
 
-/** Returns the indices of the words at which the name parts from others, the last one first. */
+/** Returns the indices of the words at which the name differs from others, the last one first. */
 function forksOf(words: string[], root: Branches): number[] {
   const forks = [];
   let node: Branches | undefined = root;
@@ -62,7 +62,8 @@ function aroundForks(words: string[], forks: number[], length: number): string |
     return fits;
   };
   if (!keepIfFits(forks[0])) return undefined;
-  // Each edge grows by a word in turn, so that a number keeps the word before it.
+  // Add one word at a time, left and right of each fork in turn. Growing only to the right would
+  // turn "worker-1.example.com" into "…1.example.com", and lose what the number counts.
   const edges = forks
     .filter((fork) => keepIfFits(fork))
     .flatMap((at) => [-1, 1].map((step) => ({ at: at + step, step })));
@@ -80,12 +81,19 @@ function aroundForks(words: string[], forks: number[], length: number): string |
 /** Returns a function that cuts any of `names` to `length`, and keeps the part that differs. */
 export function shortenerOf(names: (string | null)[], length: number = nameLength): Shorten {
   let tree: Branches | undefined;
-  return (name) => {
-    if (name.length <= length) return name;
+  const cut = (name: string): string => {
     tree ??= treeOf(names.filter((each) => each !== null));
     const words = wordsOf(name);
     const forks = forksOf(words, tree);
     return (forks.length > 0 && aroundForks(words, forks, length)) || shortened(name, length);
+  };
+  // The timeline asks for the same labels in every frame.
+  const known = new Map<string, string>();
+  return (name) => {
+    if (name.length <= length) return name;
+    const short = known.get(name) ?? cut(name);
+    known.set(name, short);
+    return short;
   };
 }
 

@@ -15,7 +15,7 @@ export interface Details {
   buttons?: Child[];
   /** Shown above the lines, such as the findings on the subject. */
   cards?: HTMLElement[];
-  /** Whether the texts are what the reader came for. */
+  /** Whether the panel is widened, because it mainly shows long texts such as a stack trace. */
   isWide?: boolean;
 }
 
@@ -62,7 +62,7 @@ function plainLines(lines: Line[]): string[] {
 function plainText({ title, lines, texts = [], moreLines = [], cards = [] }: Details): string {
   const paragraphs = [
     [title, ...plainLines(lines)],
-    // The buttons and the folded figures of a card are not its text.
+    // Copy a card's title, cost and paragraphs, but not its buttons or folded figures.
     ...cards.map((card) =>
       [...card.querySelectorAll("h3, .stake, p")].map((each) => each.textContent),
     ),

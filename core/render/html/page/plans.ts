@@ -117,19 +117,18 @@ function describeOperator(
   name: string,
   cardOf: CardOf,
 ): Details | undefined {
-  const rows = rowsOf(operators);
-  const at = rows.findIndex((row) => row.text("operator") === name);
-  if (at < 0) return undefined;
-  const fusedInto = rows[at].text("fused_into");
+  const row = rowsOf(operators).find((each) => each.text("operator") === name);
+  if (!row) return undefined;
+  const fusedInto = row.text("fused_into");
   return {
-    title: `${rows[at].text("name") ?? ""} (${name})`,
-    ...fieldsOf(operators, operators.rows[at], run.clock, ["operator", "name"]),
+    title: `${row.text("name") ?? ""} (${name})`,
+    ...fieldsOf(row, run.clock, ["operator", "name"]),
     cards: [name, fusedInto].flatMap((each) =>
       each === null ? [] : cardsOn(run, "group", each, cardOf),
     ),
     buttons: [
       run.timeline &&
-        rows[at].text("stages") !== null &&
+        row.text("stages") !== null &&
         goButton("Show on the timeline", placeOnTimeline(`group:${name}`)),
       fusedInto !== null && panelButton("What it is fused into", `operator:${fusedInto}`),
     ],

@@ -8,7 +8,7 @@ import { errorsOf } from "./run_subjects";
 import { placeOfTable } from "./tables";
 import { placeOnTimeline } from "./timeline_frame";
 
-/** `view` leads to the run, if it is not in view. */
+/** In a comparison, `view` names the finding's run, which each button must open first. */
 export function proofButtons(run: Run, number: number, view?: Changes): HTMLElement[] {
   const finding = run.findings[number];
   const { kind, group, resource } = finding;

@@ -10,10 +10,10 @@ import { placeOnTimeline } from "./timeline_frame";
 /** Makes the card of the finding with this index. */
 export type CardOf = (finding: number) => HTMLElement;
 
-/** Returns the cards of the findings whose group or resource is `name`. */
+/** Returns the cards of the findings whose member `key` is `name`. */
 export function cardsOn(
   run: Run,
-  key: "group" | "resource",
+  key: "group" | "resource" | "explains",
   name: string,
   cardOf: CardOf,
 ): HTMLElement[] {
@@ -28,19 +28,15 @@ function describeRow(
   name: string,
   cardOf: CardOf,
 ): Details {
-  const details = {
+  const row = tables.flatMap(rowsOf).find((each) => (each.text(column) ?? "") === name);
+  return {
     title: name || `(no ${column})`,
     cards: cardsOn(run, column, name, cardOf),
     buttons: [
       run.timeline && goButton("Show on the timeline", placeOnTimeline(`${column}:${name}`)),
     ],
+    ...(row ? fieldsOf(row, run.clock, [column, "key"]) : { lines: [] }),
   };
-  for (const table of tables) {
-    const at = rowsOf(table).findIndex((row) => (row.text(column) ?? "") === name);
-    if (table && at >= 0)
-      return { ...details, ...fieldsOf(table, table.rows[at], run.clock, [column, "key"]) };
-  }
-  return { ...details, lines: [] };
 }
 
 /** Returns the whole text of the finding's commonest error, and a heading for it. */

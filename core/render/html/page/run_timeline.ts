@@ -5,7 +5,6 @@ import { EventDetails } from "./event_details";
 import type { Point } from "./gestures";
 import { LanesPicture, maxLaneHeight } from "./lanes_picture";
 import type { Marks } from "./marks";
-import type { Spotlight } from "./spotlight";
 import type { Tip } from "./tooltip";
 import { Extent, showAll, type Viewport } from "./viewport";
 
@@ -32,7 +31,6 @@ export class RunTimeline {
   readonly lanes: LanesPicture;
   readonly details: EventDetails;
   readonly prefix: string;
-  spotlight?: Spotlight;
   private readonly height: number;
 
   constructor(
@@ -54,11 +52,6 @@ export class RunTimeline {
     return this.height < Math.floor(this.marks.height * maxLaneHeight);
   }
 
-  highlight(spotlight: Spotlight | undefined): void {
-    this.spotlight = spotlight;
-    this.lanes.highlight(spotlight);
-  }
-
   /** Returns the mark whose number is `text`, if there is one. */
   markNamed(text: string): number | undefined {
     return itemAt(this.marks.start, text) === undefined ? undefined : Number(text);
@@ -76,7 +69,7 @@ export class RunTimeline {
   zoomToSpotlight(): void {
     const { marks, view } = this;
     showAll(view);
-    const { marks: all = [], outlined = [], focus } = this.spotlight ?? {};
+    const { marks: all = [], outlined = [], focus } = this.lanes.spotlight ?? {};
     const highlighted = all.length > 0 ? all : outlined;
     if (!focus && highlighted.length === 0) return;
     let [from, to] = focus ?? [Infinity, -Infinity];

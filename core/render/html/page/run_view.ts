@@ -25,7 +25,7 @@ function runSubject(run: Run): Child[] {
   ];
 }
 
-/** Leaves to the panel the columns that would push a group's figures out of sight for nothing. */
+/** Hides a group's long `key`, and a `label` that only repeats its name. The panel shows both. */
 function hiddenColumnsOf(table: Table): string[] {
   if (table.ofPlugin) return [];
   const repeatsGroup = rowsOf(table).every((row) => row.cell("label") === row.cell("group"));

@@ -20,7 +20,7 @@ export interface ListedRun {
   cause: string | null;
 }
 
-interface ListOptions extends Pick<TableOptions, "describe" | "selection"> {
+interface ListOptions extends Pick<TableOptions, "describe"> {
   total: number;
   cost: Column;
   /** Whether each run has a view of its own, in the same order. */

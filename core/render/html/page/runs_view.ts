@@ -44,7 +44,6 @@ function wallTimes(runs: Run[]): Child[] {
 export function runsSections({ runs, allRuns, verdict }: Page): Child[] {
   const plugins = [...new Set(runs.map((run) => run.plugin))];
   const detailed = runs.filter(({ hasDetails }) => hasDetails).length;
-  const selection = "the failed, those with findings, and then the longest";
   const table = runsTable(runs.map(listed), {
     total: runs.length,
     cost: ["price", "real", "money"],
@@ -62,7 +61,7 @@ export function runsSections({ runs, allRuns, verdict }: Page): Child[] {
         runs.length < allRuns &&
           `The page lists ${count(runs.length)} of ${count(allRuns)} runs; analyzer fleet lists all.`,
         detailed < allRuns &&
-          `The page has the pictures and tables of ${count(detailed)} runs: ${selection}.`,
+          `The page has the pictures and tables of ${count(detailed)} runs: the failed, those with findings, and then the longest.`,
       ]),
       table,
     ]),

@@ -32,7 +32,7 @@ export function scrollToPlace(): void {
   scrollTo(0, place ? scrollY + place.getBoundingClientRect().top - contentTop() : 0);
   if (!place) return;
   place.querySelector(".chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  // The keys then act on the place, and Tab goes on from there.
+  // Focus the place, so that the timeline's keys work at once and Tab continues from there.
   place.tabIndex = -1;
   place.focus({ preventScroll: true });
 }
@@ -40,7 +40,8 @@ export function scrollToPlace(): void {
 function placeInSight(): string | null {
   if (scrollY === 0) return null;
   const top = contentTop();
-  // The last sections cannot reach the top of the window, so there a place stays while it shows.
+  // Keep the addressed place if it is at the top of the window. At the end of the page the last
+  // sections cannot scroll that high, so there it is enough that the place's start is in sight.
   const isAtEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
   const start = addressedPlace()?.getBoundingClientRect().top ?? -Infinity;
   if (start >= top - 2 && start < (isAtEnd ? innerHeight : top + 2)) return read("at");

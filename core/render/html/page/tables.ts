@@ -2,7 +2,7 @@
 import { follow, itemAt, read, remember } from "./address";
 import { cellText, fieldsOf, headingOf, type Clock } from "./cells";
 import { foldable, Pager } from "./controls";
-import type { Cell, Table } from "./data";
+import { Fields, type Cell, type Table } from "./data";
 import { button, html, note, onPlainClick, type Child } from "./dom";
 import { count, counted } from "./format";
 import { pathShortenerOf, type Shorten } from "./names";
@@ -96,7 +96,7 @@ export class TableView {
   }
 
   private describe(row: Cell[]): Details {
-    const fields = fieldsOf(this.table, row, this.options.clock);
+    const fields = fieldsOf(new Fields(this.table, row), this.options.clock);
     return { title: `A row of ${this.table.name}`, ...fields, isWide: fields.texts.length > 0 };
   }
 
@@ -217,7 +217,7 @@ export function collapsibleTable(table: Table, options: TableOptions, isOpen = f
   const details = foldable(`${table.name}.table`, summary, () => [view.draw()], isOpen);
   details.id = `report-${table.name}`;
   details.dataset.report = table.name;
-  // A link that is copied now should lead to this table, wherever it stands in the window.
+  // When the reader works in this table, the address points at it, even if it is low in the window.
   details.addEventListener("focusin", () => {
     remember({ at: details.id });
   });

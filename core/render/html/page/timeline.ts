@@ -114,7 +114,7 @@ export class TimelineView {
     };
     const steps = [stepButton("Previous", "p"), stepButton("Next", "n")];
     const details = button(["Details"], () => {
-      openPanel(`event:${this.side.spotlight?.outlined?.[0] ?? ""}`);
+      openPanel(`event:${this.side.lanes.spotlight?.outlined?.[0] ?? ""}`);
     });
     const clear = button(["Clear"], () => {
       this.frame.reset();
@@ -126,7 +126,7 @@ export class TimelineView {
     ]);
     follow(["show"], () => {
       const spotlight = this.addressedSpotlight();
-      this.side.highlight(spotlight);
+      this.side.lanes.highlight(spotlight);
       banner.hidden = !spotlight;
       text.textContent = spotlight ? `Showing ${spotlight.description}.` : "";
       for (const each of [...steps, details]) each.hidden = !this.tours.isUnderWay;

@@ -135,7 +135,7 @@ export class TimelineFrame {
 
   private applyZoom(): void {
     const [first] = this.sides;
-    if (read("time") === null && this.sides.length === 1 && first.spotlight) {
+    if (read("time") === null && this.sides.length === 1 && first.lanes.spotlight) {
       first.zoomToSpotlight();
     } else {
       showRange(this.time, read("time"), second);
