@@ -55,10 +55,9 @@ void complete_model(analyzer_run& run) {
   info.plugin = run.call.plugin.name;
   info.input = decode_utf8(run.input->path());
   if (info.name.empty()) info.name = decode_utf8(run.input->name());
-  const bool is_growing = run.call.is_watched() && run.model.state() != RunState::ended;
-  info.complete = !warnings.incomplete() && !is_growing;
+  info.complete = !warnings.incomplete() && !run.is_growing();
   // A format that records only finished tasks shows a gap wherever the others are running.
-  if (is_growing && run.model.state() == RunState::unknown)
+  if (run.is_growing() && run.model.state() == RunState::unknown)
     run.model.waived_rules.emplace_back("idle");
 }
 

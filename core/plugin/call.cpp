@@ -63,8 +63,7 @@ EntryPtr parse_entries(const Library& library, analyzer_call& call,
   for (const auto& [message, damage] : call.damage) {
     if (damage.run >= call.runs.size()) continue;
     analyzer_run& run = call.runs[damage.run];
-    const bool is_growing = call.is_watched() && run.model.state() != RunState::ended;
-    if (!is_growing || !damage.only_lacks_end)
+    if (!run.is_growing() || !damage.only_lacks_end)
       run.sink.warnings.add("a file is damaged, or changed", message, true);
   }
   return handles.front()->entry;

@@ -60,6 +60,10 @@ std::string analyzer_run::text(analyzer_text bytes) {
   return std::string(decoder.decode(analyzer::view_of(bytes)));
 }
 
+bool analyzer_run::is_growing() const {
+  return call.is_watched() && model.state() != analyzer::RunState::ended;
+}
+
 std::vector<analyzer::Table> take_tables(analyzer_run& run) {
   std::vector<analyzer::Table> tables;
   for (analyzer_table_id id = 1; id <= run.tables.size(); ++id) {

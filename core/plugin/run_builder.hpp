@@ -73,6 +73,8 @@ struct analyzer_run {
   analyzer::TextDecoder decoder;
 
   std::string text(analyzer_text bytes);
+  // Returns whether the run is being watched, and its job has not ended yet.
+  bool is_growing() const;
 
   std::shared_mutex mutex;   // guards all below while the plugin runs
   analyzer::Run model;       // its records stay in `sink` until `parse` returns

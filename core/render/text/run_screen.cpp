@@ -86,7 +86,7 @@ class RunScreen {
     if (overview_.integer("tasks") == 0) return;
     draw_findings();
     // The account would miss the tasks that are running, if nobody knows since when.
-    if (has_account() && !(run_.live && run_.live->includes_queued)) draw_wall_time();
+    if (has_account() && !run_.live->includes_queued) draw_wall_time();
     draw_tables();
   }
 
