@@ -32,7 +32,7 @@ void tune_allocator() {
 
 std::size_t GrowableBuffer::grow(std::size_t bytes) {
   if (bytes > capacity_) {
-    const std::size_t capacity = std::max({bytes, 2 * capacity_, std::size_t{256}});
+    const std::size_t capacity = std::max({bytes, 2 * capacity_, std::size_t{24}});
     void* larger = std::realloc(data_.get(), capacity);
     if (!larger) throw std::bad_alloc();
     static_cast<void>(data_.release());

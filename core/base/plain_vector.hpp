@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -48,6 +49,9 @@ class PlainVector {
   T operator[](std::size_t index) const { return data()[index]; }
   std::span<const T> all() const { return {data(), size_}; }
   std::span<T> all() { return {static_cast<T*>(buffer_.data()), size_}; }
+  std::string_view bytes() const {
+    return {static_cast<const char*>(buffer_.data()), size_ * sizeof(T)};
+  }
 
   void push_back(T value) { *extend(1) = value; }
   void append(std::span<const T> values) {

@@ -292,18 +292,25 @@ std::optional<std::string> Secrets::search(std::string_view text, bool is_layout
   return with_masks(text, std::move(found));
 }
 
+bool Secrets::matches_name_pattern(std::string_view text) const {
+  return std::ranges::any_of(name_patterns_,
+                             [&](const Pattern& each) { return RE2::PartialMatch(text, *each); });
+}
+
+bool Secrets::may_name_secret(std::string_view name) const {
+  return secrecy_of_name(name) != Secrecy::none || matches_name_pattern(name);
+}
+
 std::optional<std::string> Secrets::in_value(std::string_view name, std::string_view value) const {
-  const auto matches = [&](const Pattern& pattern) { return RE2::PartialMatch(name, *pattern); };
   const bool is_secret = is_secret_value(value, secrecy_of_name(name)) ||
-                         (!value.empty() && std::ranges::any_of(name_patterns_, matches));
+                         (!value.empty() && matches_name_pattern(name));
   return is_secret ? with_masks(value, {value}) : in_text(value);
 }
 
 std::optional<std::string> Secrets::in_setting(std::string_view name,
                                                std::string_view value) const {
   // The system that wrote the log also masks a setting whose value matches a pattern for names.
-  const auto matches = [&](const Pattern& pattern) { return RE2::PartialMatch(value, *pattern); };
-  const bool is_secret = !value.empty() && std::ranges::any_of(name_patterns_, matches);
+  const bool is_secret = !value.empty() && matches_name_pattern(value);
   return is_secret ? with_masks(value, {value}) : in_value(name, value);
 }
 

@@ -36,6 +36,9 @@ class Secrets {
   // Returns the names of the settings whose patterns were invalid or too many.
   const std::set<std::string>& unusable_patterns() const { return unusable_patterns_; }
 
+  // Returns false if in_value() would find no more under this name than in_text() does.
+  bool may_name_secret(std::string_view name) const;
+
   // The four in_ functions return the masked text, or nullopt if there is nothing to mask.
   std::optional<std::string> in_text(std::string_view text) const { return search(text, false); }
   // For a plugin's classic layout, where a name and its value may be two cells of a row.
@@ -54,6 +57,7 @@ class Secrets {
   using Parts = std::vector<std::string_view>;
 
   std::optional<std::string> search(std::string_view text, bool is_layout) const;
+  bool matches_name_pattern(std::string_view text) const;
   void find_by_name_patterns(std::string_view text, bool is_layout, Parts& found) const;
 
   std::vector<Pattern> name_patterns_;

@@ -25,11 +25,15 @@ Blob::Blob(std::string bytes) {
 }
 
 Blob::Blob(FileDescriptor file, std::size_t length)
-    : file_(std::make_shared<const FileDescriptor>(std::move(file))) {
+    : file_(std::make_shared<const FileDescriptor>(std::move(file))), is_mapped_(true) {
   void* mapped = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file_->number(), 0);
   if (mapped == MAP_FAILED) throw errno_error("cannot map a temporary file");
   owner_ = std::shared_ptr<void>(mapped, [length](void* start) { ::munmap(start, length); });
   bytes_ = {static_cast<const char*>(mapped), length};
+}
+
+void Blob::evict() const {
+  if (is_mapped_) ::madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
 }
 
 void Spool::spill(std::string_view bytes) {

@@ -29,12 +29,19 @@ class Blob {
   const FileDescriptor* file() const { return file_.get(); }
   // `part` must lie within bytes().
   Blob slice(std::string_view part) const { return {owner_, part}; }
-  Blob without_file() const { return slice(bytes_); }
+  Blob without_file() const {
+    Blob copy = *this;
+    copy.file_.reset();
+    return copy;
+  }
+  // Takes the pages of a mapped file out of this process's memory, until they are next read.
+  void evict() const;
 
  private:
   std::shared_ptr<const void> owner_;
   std::string_view bytes_;
   std::shared_ptr<const FileDescriptor> file_;
+  bool is_mapped_ = false;
 };
 
 // Collects bytes in memory up to `memory_bytes`, and then in an unlinked file under $TMPDIR.

@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -48,6 +49,8 @@ std::string escape_of(utf8proc_int32_t code) {
 }
 
 std::string escape_controls(std::string_view text, bool keep_layout) {
+  const auto is_plain = [](char each) { return each >= ' ' && each <= '~'; };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string shown;
   while (!text.empty()) {
     const auto [bytes, code] = take_character(text);

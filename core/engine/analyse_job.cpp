@@ -44,8 +44,7 @@ void mark_missing_reports(analyzer_call& call, const std::vector<OfferedReport>&
 void complete_model(analyzer_run& run) {
   const std::string path = display_path(run.input->path());
   Warnings& warnings = run.sink.warnings;
-  if (const auto warning = run.decoder.warning(path))
-    warnings.add(std::string(must_be_utf8), *warning, false);
+  if (const auto warning = run.decoder.warning(path)) warnings.add(must_be_utf8, *warning, false);
   static_cast<Records&>(run.model) = std::move(run.sink.records);
   for (const auto& [description, loses_task_time] : remove_impossible_times(run.model)) {
     warnings.add(impossible_times, fmt::format("{}: {}: {}", path, impossible_times, description),

@@ -14,13 +14,22 @@ void Events::add_attribute(Name key) {
 }
 
 Events Events::selected(std::span<const std::size_t> rows) const {
+  constexpr std::size_t dropped = SIZE_MAX;
   Events kept;
-  for (const Name key : attribute_keys_) kept.add_attribute(key);
+  std::vector<std::size_t> new_rows(size(), dropped);
   for (const std::size_t row : rows) {
+    new_rows[row] = kept.size();
     kept.add((*this)[row]);
-    for (const Name key : attribute_keys_) kept.set_attribute(key, attribute(row, key));
-    for (MetricId id = 0; id < measures_.size(); ++id) kept.set_measure(id, measures_[id][row]);
   }
+  const auto copy_kept = [&](const auto& from, auto& to) {
+    from.for_each([&](std::size_t row, auto value) {
+      if (new_rows[row] != dropped) to.set(new_rows[row], value);
+    });
+  };
+  for (std::size_t i = 0; i < attributes_.size(); ++i)
+    copy_kept(attributes_[i], kept.attribute_column(attribute_keys_[i]));
+  kept.measures_.resize(measures_.size());
+  for (MetricId id = 0; id < measures_.size(); ++id) copy_kept(measures_[id], kept.measures_[id]);
   return kept;
 }
 
@@ -60,29 +69,24 @@ void Events::write_to(TableBuilder& table, const Names& names, std::span<const N
   const auto first_name = static_cast<Name>(texts.size + 1);
   texts.append(names_);
 
-  SparseColumn<Name> own_names, statuses;
+  DenseColumn<Name> own_names, statuses;
   NumberColumn repeats;
   for (std::size_t row = 0; row < size(); ++row) {
     own_names.set(row, first_name + static_cast<Name>(row));
     statuses.set(row, first_status + static_cast<Name>(statuses_[row]));
     repeats.set(row, repeats_[row] ? 1 : 0);
   }
-  std::vector columns{
-      std::string_view(reinterpret_cast<const char*>(kinds_.data()), size() * sizeof(Name)),
-      own_names.bytes(),
-      groups_.bytes(),
-      resources_.bytes(),
-      starts_.bytes(),
-      durations_.bytes(),
-      statuses.bytes(),
-      reasons_.bytes(),
-      syncs_.bytes(),
-      repeats.bytes()};
+  std::vector<ColumnBytes> columns;
+  for (const std::string_view dense :
+       {kinds_.bytes(), own_names.bytes(), groups_.bytes(), resources_.bytes(), starts_.bytes(),
+        durations_.bytes(), statuses.bytes(), reasons_.bytes(), syncs_.bytes(), repeats.bytes()}) {
+    columns.push_back({dense});
+  }
   for (const Name key : attribute_keys) {
     columns.push_back(attributes_[attribute_numbers_[key] - 1].bytes());
   }
   for (const MetricId id : metrics)
-    columns.push_back(has_measures(id) ? measures_[id].bytes() : "");
+    columns.push_back(has_measures(id) ? measures_[id].bytes() : ColumnBytes());
   table.add_row_group(size(), texts, columns);
 }
 

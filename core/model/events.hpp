@@ -33,7 +33,7 @@ struct Event {
   bool repeat = false;
 };
 
-// An event with times, a group and a resource takes 36 bytes, plus its name and 8 bytes per metric.
+// An event with times, a group and a resource takes 36 bytes, plus its name and its metrics.
 class Events {
  public:
   std::size_t size() const { return kinds_.size(); }
@@ -102,6 +102,13 @@ class Events {
     if (bits == null_number) return {};
     return type == Type::real ? Value(std::bit_cast<double>(bits)) : Value(bits);
   }
+  // Calls `visit(row, value)` for each event that has the metric, whose type must be T.
+  template <class T, class Visit>
+  void for_each_measure(MetricId metric, Visit visit) const {
+    if (metric >= measures_.size()) return;
+    measures_[metric].for_each(
+        [&](std::size_t row, std::int64_t bits) { visit(row, std::bit_cast<T>(bits)); });
+  }
   Name attribute(std::size_t row, Name key) const {
     return attributes_[attribute_numbers_.at(key) - 1][row];
   }
@@ -120,11 +127,11 @@ class Events {
 
   PlainVector<Name> kinds_;
   TextList names_;
-  SparseColumn<Name> groups_, resources_, reasons_, syncs_;
+  DenseColumn<Name> groups_, resources_, reasons_, syncs_;
   NumberColumn starts_, durations_;
-  SparseColumn<Status> statuses_;
-  SparseColumn<bool> repeats_;
-  std::vector<NumberColumn> measures_;  // indexed by MetricId; a double is stored as its bits
+  DenseColumn<Status> statuses_;
+  DenseColumn<bool> repeats_;
+  std::vector<SparseNumberColumn> measures_;  // by MetricId; a double is stored as its bits
   std::vector<Name> attribute_keys_;
   std::vector<SparseColumn<Name>> attributes_;    // in the order of attribute_keys_
   std::vector<std::uint32_t> attribute_numbers_;  // by key: 1 + its index in attributes_, or 0

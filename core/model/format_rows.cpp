@@ -4,12 +4,12 @@
 
 namespace analyzer {
 
-void format_rows(const Table& table, const RowFormatter& formatter, unsigned threads,
-                 const ByteSink& write) {
+void format_batches(const Table& table, const BatchFormatter& formatter, unsigned threads,
+                    const ByteSink& write) {
   constexpr std::size_t rows_per_batch = 512;
-  struct Batch {
-    const RowGroup* group;
-    std::size_t first, end;
+  // A table may be far larger than the memory that the analysis took.
+  constexpr std::size_t batches_kept_in_memory = 256;
+  struct Batch : RowBatch {
     std::string text;
   };
   auto group = table.row_groups.begin();
@@ -25,21 +25,30 @@ void format_rows(const Table& table, const RowFormatter& formatter, unsigned thr
     }
     return true;
   };
-  const auto prepare = [&](Batch& batch) {
-    // Making the readers once is much faster than asking a Row for each cell.
+  sdk::Ahead<Batch> batches(threads, take, [&](Batch& batch) {
+    batch.text.clear();
+    formatter(batch, batch.text);
+  });
+  for (std::size_t written = 1; const Batch* batch = batches.next(); ++written) {
+    write(batch->text);
+    if (written % batches_kept_in_memory == 0) table.storage.evict();
+  }
+}
+
+void format_rows(const Table& table, const RowFormatter& formatter, unsigned threads,
+                 const ByteSink& write) {
+  const auto format_batch = [&](const RowBatch& rows, std::string& text) {
     std::vector<ColumnReader> columns;
     for (std::size_t i = 0; i < table.columns.size(); ++i)
-      columns.emplace_back(table, *batch.group, i);
+      columns.emplace_back(table, *rows.group, i);
     std::vector<Value> cells(columns.size());
-    batch.text.clear();
     const RowFormatter own = formatter;
-    for (std::size_t row = batch.first; row < batch.end; ++row) {
+    for (std::size_t row = rows.first; row < rows.end; ++row) {
       for (std::size_t i = 0; i < columns.size(); ++i) columns[i].read(row, cells[i]);
-      own(cells, batch.group->first_row + row, batch.text);
+      own(cells, rows.group->first_row + row, text);
     }
   };
-  sdk::Ahead<Batch> batches(threads, take, prepare);
-  while (const Batch* batch = batches.next()) write(batch->text);
+  format_batches(table, format_batch, threads, write);
 }
 
 }  // namespace analyzer

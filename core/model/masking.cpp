@@ -34,20 +34,7 @@ class TableMasker {
 
   // Returns nullopt if the table holds no secret.
   std::optional<Table> masked() {
-    const auto has_secret_name = [](const Column& each) {
-      return each.type == Type::text && each.name != "key" && may_hold_secret(each.name);
-    };
-    if (!table_.may_hold_secrets && !secrets_.has_learnt() &&
-        std::ranges::none_of(table_.columns, has_secret_name)) {
-      return std::nullopt;
-    }
-    bool has_secret = false;
-    table_.for_each_row([&](Row row) {
-      for (std::size_t i = 0; i < row.size() && !has_secret; ++i)
-        has_secret = masked_cell(row, i).has_value();
-    });
-    if (!has_secret) return std::nullopt;
-
+    if (!has_secret()) return std::nullopt;
     TableBuilder rows = TableBuilder::replacing(table_);
     std::vector<std::optional<std::string>> texts(table_.columns.size());
     table_.for_each_row([&](Row row) {
@@ -62,6 +49,32 @@ class TableMasker {
   }
 
  private:
+  bool has_secret() {
+    const auto has_secret_name = [&](const Column& each) {
+      return each.type == Type::text && each.name != "key" && secrets_.may_name_secret(each.name);
+    };
+    const bool has_named_secrets = std::ranges::any_of(table_.columns, has_secret_name);
+    if (!table_.may_hold_secrets && !secrets_.has_learnt() && !has_named_secrets) return false;
+    // Unless a name can make a cell secret, its place does not matter, and there are fewer texts.
+    if (!has_named_secrets && !names_at_) return has_secret_text();
+    bool found = false;
+    table_.for_each_row([&](Row row) {
+      for (std::size_t i = 0; i < row.size() && !found; ++i)
+        found = masked_cell(row, i).has_value();
+    });
+    return found;
+  }
+
+  bool has_secret_text() const {
+    for (const RowGroup& group : table_.row_groups) {
+      const TextReader texts(table_, group);
+      for (Name number = 1; number <= texts.size(); ++number) {
+        if (secrets_.in_text(texts[number])) return true;
+      }
+    }
+    return false;
+  }
+
   std::optional<std::string> masked_cell(Row row, std::size_t column) {
     if (table_.columns[column].type != Type::text) return std::nullopt;
     const auto text = optional_of<std::string_view>(row[column]);

@@ -1,13 +1,17 @@
 #include "model/names.hpp"
 
+#include <memory_resource>
+
 #include <boost/unordered/unordered_flat_map.hpp>
 
 namespace analyzer {
 
-struct Names::Index
-    : boost::unordered_flat_map<std::string_view, Name, std::hash<std::string_view>> {};
+struct Names::Storage {
+  std::pmr::monotonic_buffer_resource bytes;  // never moves a text
+  boost::unordered_flat_map<std::string_view, Name, std::hash<std::string_view>> names;
+};
 
-Names::Names() : index_(std::make_unique<Index>()) {}
+Names::Names() : storage_(std::make_unique<Storage>()) {}
 
 Names::Names(Names&&) noexcept = default;
 Names::~Names() = default;
@@ -15,13 +19,14 @@ Names::~Names() = default;
 Name Names::intern(std::string_view text) {
   if (const Name known = find(text); known != no_name) return known;
   const auto name = static_cast<Name>(texts_.size());
-  index_->emplace(texts_.emplace_back(text), name);
+  auto* copy = static_cast<char*>(storage_->bytes.allocate(text.size() + 1, 1));
+  storage_->names.emplace(texts_.emplace_back(copy, text.copy(copy, text.size())), name);
   return name;
 }
 
 Name Names::find(std::string_view text) const {
-  const auto found = index_->find(text);
-  return found == index_->end() ? no_name : found->second;
+  const auto found = storage_->names.find(text);
+  return found == storage_->names.end() ? no_name : found->second;
 }
 
 }  // namespace analyzer

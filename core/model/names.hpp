@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/value.hpp"
 
@@ -32,10 +32,10 @@ class Names {
   std::size_t size() const { return texts_.size(); }
 
  private:
-  struct Index;
+  struct Storage;
 
-  std::deque<std::string> texts_{std::string()};
-  std::unique_ptr<Index> index_;  // its keys are views into texts_
+  std::vector<std::string_view> texts_{""};
+  std::unique_ptr<Storage> storage_;
 };
 
 }  // namespace analyzer

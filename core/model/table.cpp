@@ -1,5 +1,6 @@
 #include "model/table.hpp"
 
+#include <numeric>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -41,6 +42,22 @@ std::vector<Row> Table::rows() const {
   all.reserve(row_count);
   for_each_row([&](Row row) { all.push_back(row); });
   return all;
+}
+
+std::int64_t ColumnReader::find_listed(std::size_t row, std::int64_t absent) const {
+  for (std::size_t first = 0, end = listed_.size() / sizeof(ListedCell); first < end;) {
+    const std::size_t middle = std::midpoint(first, end);
+    const auto cell = element_of<ListedCell>(listed_, middle);
+    if (cell.row == row) return cell.value;
+    cell.row < row ? first = middle + 1 : end = middle;
+  }
+  return absent;
+}
+
+Name InterningReader::intern(std::size_t number) {
+  if (number > texts_.size()) throw std::out_of_range("a table's cell has no text");
+  if (number >= known_.size()) known_.resize(number + 1);
+  return known_[number] = names_.intern(texts_[static_cast<Name>(number)]);
 }
 
 }  // namespace analyzer

@@ -41,7 +41,8 @@ struct ByteRange {
 
 struct RowGroup {
   struct Chunk {
-    ByteRange values;  // a NumberColumn, or for text a column of 1 + the index into the texts
+    // The arrays of a SparseNumberColumn, or for text those of a column of texts' numbers.
+    ByteRange dense, listed;
     // The Type of each number that the column's own type would misread: an integer in a column of
     // reals, or a number with the bits of null_number. It is nearly always empty.
     ByteRange exact_types;
@@ -101,6 +102,10 @@ struct Table {
   // Throws if the column is missing, which it can be in a saved result that someone edited.
   std::size_t column_at(std::string_view column) const;
 
+  std::string_view bytes_in(ByteRange range) const {
+    return storage.bytes().substr(range.offset, range.size);
+  }
+
   Row row(std::size_t number) const;
   std::vector<Row> rows() const;
   template <class Visit>
@@ -111,24 +116,48 @@ struct Table {
   }
 };
 
-// Reads one column of one row group. Every read checks its bounds, because the ranges come from a
-// worker, where a plugin may have damaged them.
+// Returns an element of an array that need not be aligned, or `absent` if the array is too short.
+template <class T>
+T element_of(std::string_view array, std::size_t index, T absent = {}) {
+  if (index < array.size() / sizeof(T)) std::memcpy(&absent, &array[index * sizeof(T)], sizeof(T));
+  return absent;
+}
+
+// Reads the texts of one row group, which are numbered from 1. Like ColumnReader, it checks the
+// bounds of every read, because the ranges come from a worker, where a plugin may have damaged
+// them.
+class TextReader {
+ public:
+  TextReader(const Table& table, const RowGroup& group)
+      : bytes_(table.bytes_in(group.text_bytes)), ends_(table.bytes_in(group.text_ends)) {}
+
+  std::size_t size() const { return ends_.size() / sizeof(std::uint64_t); }
+  std::string_view operator[](Name number) const {
+    const auto start = number == 1 ? 0 : element_of<std::uint64_t>(ends_, number - 2);
+    return bytes_.substr(start, element_of<std::uint64_t>(ends_, number - 1) - start);
+  }
+
+ private:
+  std::string_view bytes_, ends_;
+};
+
+// Reads one column of one row group. That is much faster than asking a Row for each cell.
 class ColumnReader {
  public:
   ColumnReader(const Table& table, const RowGroup& group, std::size_t column)
       : type_(table.columns[column].type),
-        values_(bytes_in(table, group.columns[column].values)),
-        exact_types_(bytes_in(table, group.columns[column].exact_types)),
-        text_bytes_(bytes_in(table, group.text_bytes)),
-        text_ends_(bytes_in(table, group.text_ends)) {}
+        dense_(table.bytes_in(group.columns[column].dense)),
+        listed_(table.bytes_in(group.columns[column].listed)),
+        exact_types_(table.bytes_in(group.columns[column].exact_types)),
+        texts_(table, group) {}
 
   // Filling the caller's cell is faster than returning a Value, which would then be copied.
   void read(std::size_t row, Value& cell) const {
-    if (type_ == Type::text) return read_text(element<Name>(values_, row), cell);
-    const std::int64_t bits = element(values_, row, null_number);
-    Type type = element<Type>(exact_types_, row);
-    if (type == Type::null && bits != null_number) type = type_;
+    const auto [bits, type] = stored(row);
     switch (type) {
+      case Type::text:
+        cell.emplace<std::string_view>(texts_[static_cast<Name>(bits)]);
+        break;
       case Type::integer:
         cell.emplace<std::int64_t>(bits);
         break;
@@ -143,28 +172,60 @@ class ColumnReader {
     }
   }
 
- private:
-  void read_text(Name text, Value& cell) const {
-    if (text == no_name) {
-      cell.emplace<std::monostate>();
-      return;
+  // A cell as it is stored. Within one row group, cells that are stored alike are equal.
+  struct Stored {
+    std::int64_t bits = 0;  // for a text, its number
+    Type type = Type::null;
+
+    bool operator==(const Stored&) const = default;
+  };
+  Stored stored(std::size_t row) const {
+    if (type_ == Type::text) {
+      const std::int64_t number = bits_of(row, no_name);
+      return {number, number == no_name ? Type::null : Type::text};
     }
-    const auto start = text == 1 ? 0 : element<std::uint64_t>(text_ends_, text - 2);
-    const auto end = element<std::uint64_t>(text_ends_, text - 1);
-    cell.emplace<std::string_view>(text_bytes_.substr(start, end - start));
-  }
-  static std::string_view bytes_in(const Table& table, ByteRange range) {
-    return table.storage.bytes().substr(range.offset, range.size);
-  }
-  template <class T>
-  static T element(std::string_view array, std::size_t index, T absent = {}) {
-    if (index < array.size() / sizeof(T))
-      std::memcpy(&absent, &array[index * sizeof(T)], sizeof(T));
-    return absent;
+    const std::int64_t bits = bits_of(row, null_number);
+    const Type exact_type = element_of<Type>(exact_types_, row);
+    return {bits, exact_type == Type::null && bits != null_number ? type_ : exact_type};
   }
 
+ private:
+  template <class T>
+  std::int64_t bits_of(std::size_t row, T absent) const {
+    if (row >= dense_.size() / sizeof(T))
+      return listed_.empty() ? absent : find_listed(row, absent);
+    // A row group's arrays are too many and too short for the processor to prefetch them itself.
+    constexpr std::size_t bytes_ahead = 256;
+    __builtin_prefetch(&dense_[std::min(row * sizeof(T) + bytes_ahead, dense_.size() - 1)]);
+    return element_of(dense_, row, absent);
+  }
+  std::int64_t find_listed(std::size_t row, std::int64_t absent) const;
+
   Type type_;
-  std::string_view values_, exact_types_, text_bytes_, text_ends_;
+  std::string_view dense_, listed_, exact_types_;
+  TextReader texts_;
+};
+
+// Interns the cells of a text column, and looks at each text of a row group only once.
+class InterningReader {
+ public:
+  InterningReader(const Table& table, const RowGroup& group, Names& names)
+      : texts_(table, group), names_(names) {}
+
+  // Returns no_name for a cell that is not a text.
+  Name name_of(const ColumnReader& column, std::size_t row) {
+    const auto [number, type] = column.stored(row);
+    if (type != Type::text) return no_name;
+    const auto index = static_cast<std::size_t>(number);
+    return index < known_.size() && known_[index] != no_name ? known_[index] : intern(index);
+  }
+
+ private:
+  Name intern(std::size_t number);
+
+  TextReader texts_;
+  Names& names_;
+  std::vector<Name> known_;  // by the text's number
 };
 
 inline Value Row::operator[](std::size_t column) const {

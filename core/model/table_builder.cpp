@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/secrets.hpp"
+#include "base/unicode.hpp"
 
 namespace analyzer {
 namespace {
@@ -14,6 +15,11 @@ namespace {
 constexpr std::size_t rows_per_group = 1024;
 constexpr std::size_t text_bytes_per_group = 256 << 10;
 constexpr std::size_t text_hash_slots = 1024;
+
+// In a table of settings, a secret's name is all that shows that the next cell is one.
+bool holds_or_names_secret(std::string_view text) {
+  return may_hold_secret(text) && (Secrets().may_name_secret(text) || Secrets().in_text(text));
+}
 
 }  // namespace
 
@@ -33,7 +39,7 @@ TableBuilder TableBuilder::replacing(const Table& original) {
 Name TableBuilder::intern(std::string_view text) {
   Name& known = texts_by_hash_[std::hash<std::string_view>()(text) % text_hash_slots];
   if (known == no_name || texts_[known - 1] != text) {
-    texts_.add(text);
+    texts_.add(decoder_ ? decoder_->decode(text) : text);
     known = static_cast<Name>(texts_.size);
   }
   return known;
@@ -90,11 +96,11 @@ ByteRange TableBuilder::store(std::string_view bytes) {
 }
 
 RowGroup& TableBuilder::start_row_group(std::size_t row_count, const TextList& texts) {
-  const std::string_view text(texts.bytes.data(), texts.bytes.size());
+  const std::string_view text = texts.bytes.bytes();
   // One search of all the texts is quick, but it can also match across the end of a text.
   if (!table_.may_hold_secrets && may_hold_secret(text)) {
     for (std::size_t i = 0; i < texts.size && !table_.may_hold_secrets; ++i) {
-      table_.may_hold_secrets = may_hold_secret(texts[i]);
+      table_.may_hold_secrets = holds_or_names_secret(texts[i]);
     }
   }
   table_.row_groups.push_back(
@@ -107,9 +113,9 @@ void TableBuilder::flush() {
   if (pending_rows_ == 0) return;
   RowGroup& group = start_row_group(std::exchange(pending_rows_, 0), texts_);
   for (PendingColumn& column : pending_) {
-    group.columns.push_back(
-        {store(column.texts.is_empty() ? column.numbers.bytes() : column.texts.bytes()),
-         store(column.exact_types.bytes())});
+    const auto [dense, listed] =
+        column.texts.is_empty() ? column.numbers.bytes() : column.texts.bytes();
+    group.columns.push_back({store(dense), store(listed), store(column.exact_types.bytes())});
     column.texts.clear();
     column.numbers.clear();
     column.exact_types.clear();
@@ -120,11 +126,11 @@ void TableBuilder::flush() {
 }
 
 void TableBuilder::add_row_group(std::size_t row_count, const TextList& texts,
-                                 std::span<const std::string_view> values) {
+                                 std::span<const ColumnBytes> values) {
   flush();
   if (row_count == 0) return;
   RowGroup& group = start_row_group(row_count, texts);
-  for (const std::string_view column : values) group.columns.push_back({store(column)});
+  for (const auto& [dense, listed] : values) group.columns.push_back({store(dense), store(listed)});
 }
 
 void TableBuilder::append(TableBuilder later) {
@@ -136,8 +142,8 @@ void TableBuilder::append(TableBuilder later) {
     group.text_bytes.offset += shift;
     group.text_ends.offset += shift;
     for (RowGroup::Chunk& chunk : group.columns) {
-      chunk.values.offset += shift;
-      chunk.exact_types.offset += shift;
+      for (ByteRange* range : {&chunk.dense, &chunk.listed, &chunk.exact_types})
+        range->offset += shift;
     }
     table_.row_groups.push_back(std::move(group));
   }

@@ -11,6 +11,8 @@
 
 namespace analyzer {
 
+class TextDecoder;
+
 class TableBuilder {
  public:
   explicit TableBuilder(std::vector<Column> columns, std::string name = {}, std::string title = {});
@@ -20,15 +22,19 @@ class TableBuilder {
 
   const std::vector<Column>& columns() const { return table_.columns; }
 
+  // Lets add() take texts that may not be UTF-8. The decoder then sees each distinct text, and not
+  // each cell. It must outlive this builder.
+  void decode_with(TextDecoder& decoder) { decoder_ = &decoder; }
+
   // Throws std::invalid_argument if the cells do not fit the columns. Texts must be UTF-8. A real
   // that is not finite becomes null.
   void add(Cells row);
   void add(std::initializer_list<Value> row) { add(Cells(row.begin(), row.size())); }
   // For a report that ends in the column `price` only under --price.
   void add(std::initializer_list<Value> row, std::optional<double> price);
-  // Adds whole columns at once. Each has the layout of RowGroup::Chunk::values.
+  // Adds whole columns at once.
   void add_row_group(std::size_t row_count, const TextList& texts,
-                     std::span<const std::string_view> values);
+                     std::span<const ColumnBytes> values);
   void append(TableBuilder later);
 
   Table finish() &&;
@@ -36,8 +42,8 @@ class TableBuilder {
  private:
   struct PendingColumn {
     SparseColumn<Name> texts;
-    NumberColumn numbers;
-    SparseColumn<Type> exact_types;
+    SparseNumberColumn numbers;
+    DenseColumn<Type> exact_types;
     Name last_text = no_name;
   };
 
@@ -50,6 +56,7 @@ class TableBuilder {
   Table table_;
   std::size_t original_row_count_ = 0;
   Spool storage_;
+  TextDecoder* decoder_ = nullptr;
 
   // The row group that is being filled.
   std::size_t pending_rows_ = 0;

@@ -198,10 +198,10 @@ analyzer_status set_setting(analyzer_run* run, analyzer_text key, analyzer_text 
 
 analyzer_name intern(analyzer_run* run, analyzer_text text) {
   return guarded_value(&run->call, [&] {
-    const std::lock_guard lock(run->mutex);
     Names& names = run->model.names;
-    const Name known = names.find(view_of(text));
-    if (known != no_name) return known;
+    if (const std::shared_lock lock(run->mutex); const Name known = names.find(view_of(text)))
+      return known;
+    const std::lock_guard lock(run->mutex);
     // Analysis shortens and rewrites names, after which a secret in one could not be recognised.
     return names.intern(masked(run->text(text)));
   });

@@ -32,8 +32,9 @@ void fail(const analyzer_problem* given) {
 analyzer_status warn(analyzer_sink* sink, const analyzer_problem* given) {
   return guarded(&sink->run.call, [&] {
     const analyzer_problem problem = read_sized(given);
-    sink->warnings.add(message_text(problem.cause), message_of(problem),
-                       (problem.flags & ANALYZER_PROBLEM_INCOMPLETE) != 0);
+    sink->warnings.add(
+        view_of(problem.cause), [&] { return message_of(problem); },
+        (problem.flags & ANALYZER_PROBLEM_INCOMPLETE) != 0);
   });
 }
 

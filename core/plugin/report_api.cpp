@@ -45,8 +45,6 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
     std::size_t filled = 0;
     for (const analyzer_value& cell : span_of(cells, cell_count)) {
       read_value(cell, row[filled]);
-      if (auto* text = std::get_if<std::string_view>(&row[filled]))
-        *text = sink->run.decoder.decode(*text);
       if (++filled < row.size()) continue;
       rows.add(row);
       filled = 0;

@@ -7,17 +7,13 @@
 
 namespace analyzer {
 
-Warnings::Cause& Warnings::cause_named(const std::string& name) {
-  const auto [place, added] = index_.try_emplace(name, causes_.size());
-  if (added) causes_.push_back({name});
+Warnings::Cause& Warnings::cause_named(std::string_view name) {
+  auto place = index_.find(name);
+  if (place == index_.end()) {
+    place = index_.emplace(name, causes_.size()).first;
+    causes_.push_back({place->first});
+  }
   return causes_[place->second];
-}
-
-void Warnings::add(const std::string& cause, std::string message, bool incomplete) {
-  Cause& known = cause_named(cause);
-  ++known.count;
-  if (known.shown.size() < max_shown_per_cause) known.shown.push_back(std::move(message));
-  incomplete_ = incomplete_ || incomplete;
 }
 
 void Warnings::append(const Warnings& later) {
@@ -32,7 +28,8 @@ Strings Warnings::lines() const {
   for (const Cause& cause : causes_) {
     append_all(lines, cause.shown);
     if (cause.count > cause.shown.size()) {
-      lines.push_back(fmt::format("and {} more: {}", cause.count - cause.shown.size(), cause.name));
+      lines.push_back(fmt::format("and {} more: {}", cause.count - cause.shown.size(),
+                                  decode_utf8(cause.name)));
     }
   }
   return lines;
@@ -47,7 +44,9 @@ analyzer::TableBuilder& analyzer_sink::rows_of(analyzer_table_id table) {
     throw analyzer::InterfaceViolation("an unknown table id");
   const auto& [name, columns] = run.tables[table - 1];
   const std::string& title = analyzer::find_named(run.call.plugin.reports, name)->title;
-  return rows.try_emplace(table, columns, name, title).first->second;
+  analyzer::TableBuilder& builder = rows.try_emplace(table, columns, name, title).first->second;
+  builder.decode_with(run.decoder);
+  return builder;
 }
 
 void analyzer_sink::append(analyzer_sink later) {

@@ -2,6 +2,7 @@
 // a plugin parses.
 #pragma once
 
+#include <concepts>
 #include <map>
 #include <shared_mutex>
 #include <string>
@@ -22,7 +23,18 @@ class Warnings {
  public:
   static constexpr std::size_t max_shown_per_cause = 10;
 
-  void add(const std::string& cause, std::string message, bool incomplete);
+  // Calls `make_message` only if the message will be shown, as that costs far more than counting.
+  template <std::invocable MakeMessage>
+  void add(std::string_view cause, MakeMessage make_message, bool incomplete) {
+    Cause& known = cause_named(cause);
+    ++known.count;
+    if (known.shown.size() < max_shown_per_cause) known.shown.push_back(make_message());
+    incomplete_ = incomplete_ || incomplete;
+  }
+  void add(std::string_view cause, const std::string& message, bool incomplete) {
+    add(
+        cause, [&] { return message; }, incomplete);
+  }
   void append(const Warnings& later);
 
   bool incomplete() const { return incomplete_; }
@@ -34,10 +46,10 @@ class Warnings {
     Strings shown;
     std::size_t count = 0;
   };
-  Cause& cause_named(const std::string& name);
+  Cause& cause_named(std::string_view name);
 
   std::vector<Cause> causes_;  // in order of appearance
-  std::map<std::string, std::size_t> index_;
+  std::map<std::string, std::size_t, std::less<>> index_;
   bool incomplete_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "store/database.hpp"
 #include "store/json_file.hpp"
 #include "store/sqlite_file.hpp"
 
@@ -18,7 +19,13 @@ void render_json(const Result& result, const Style& style, Output& out) {
 
 void render_sqlite(const Result& result, const Style& /*style*/, Output& out) {
   if (result.runs.empty() && result.tables.empty()) return;
-  save_database(result, [&](std::string_view bytes) { out.write(bytes); });
+  const auto file = out.unfinished_path();
+  if (!file) return save_database(result, [&](std::string_view bytes) { out.write(bytes); });
+  try {
+    save_database(result, *file);
+  } catch (const SqlError& error) {
+    throw std::runtime_error("cannot write " + out.final_path() + ": " + error.what());
+  }
 }
 
 }  // namespace

@@ -50,8 +50,13 @@ void Output::open(const std::string& path) {
   const InterruptBlocker blocker;
   file_ = {::mkstemp(temporary_path.data()), name};
   unfinished_.emplace(temporary_path);
-  ::fchmod(file_.number(), exists ? existing.st_mode & 0777 : mode_of_new_file());
+  final_mode_ = exists ? existing.st_mode & 0777 : mode_of_new_file();
   final_path_ = target;
+}
+
+std::optional<std::string> Output::unfinished_path() const {
+  if (!unfinished_) return std::nullopt;
+  return fs::absolute(unfinished_->path());
 }
 
 void Output::write(std::string_view bytes) {
@@ -80,6 +85,7 @@ void Output::flush(std::string_view more) {
 void Output::close() {
   if (!file_) return;
   flush();
+  if (unfinished_) ::fchmod(file_.number(), final_mode_);
   file_.close();
 }
 

@@ -1,6 +1,8 @@
 // Buffered output to standard output or to files. A file never appears half written.
 #pragma once
 
+#include <sys/types.h>
+
 #include <deque>
 #include <optional>
 #include <string>
@@ -23,6 +25,10 @@ class Output {
       : text_(text), is_terminal_(is_for_terminal) {}
 
   bool is_terminal() const { return is_terminal_; }
+  // Returns the absolute path of the file that commit() will move to final_path(), for a library
+  // that fills it by name. Returns nullopt for anything but a regular file.
+  std::optional<std::string> unfinished_path() const;
+  const std::string& final_path() const { return final_path_; }
 
   // On a terminal, control characters are shown as escapes, since they may come from an input.
   void write(std::string_view bytes);
@@ -43,6 +49,7 @@ class Output {
   std::string buffer_;
   std::optional<UnfinishedFile> unfinished_;
   std::string final_path_;
+  mode_t final_mode_ = 0;
 };
 
 // Files that are written one after another, and appear together or not at all.

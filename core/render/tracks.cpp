@@ -1,7 +1,8 @@
 #include "render/tracks.hpp"
 
 #include <queue>
-#include <unordered_map>
+
+#include "base/time_sort.hpp"
 
 namespace analyzer {
 namespace {
@@ -19,10 +20,11 @@ using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
 }  // namespace
 
 Tracks::Tracks(const RunResult& run) : events_(run.report("events")) {
-  if (events_) read_spans();
-  if (const Table* resources = run.report("resources")) {
-    for (const Row& row : resources->rows()) resources_.emplace(name_of_cell(row["resource"]), row);
+  if (events_) {
+    spans.reserve(events_->row_count);
+    for (const RowGroup& rows : events_->row_groups) read_spans(rows);
   }
+  if (const Table* resources = run.report("resources")) read_resources(*resources);
   // Subtract the first start now, so that the later steps work with small numbers.
   const auto first = std::ranges::find_if(spans, &Span::has_start);
   if (first == spans.end()) return;
@@ -34,38 +36,48 @@ Tracks::Tracks(const RunResult& run) : events_(run.report("events")) {
   count_from_origin(run);
 }
 
-Name Tracks::name_of_cell(const Value& cell) {
-  const auto text = optional_of<std::string_view>(cell);
-  return text ? names.intern(*text) : no_name;
+void Tracks::read_spans(const RowGroup& rows) {
+  const auto column = [&](std::string_view name) {
+    return ColumnReader(*events_, rows, events_->column_at(name));
+  };
+  const ColumnReader kind = column("kind"), group = column("group"), resource = column("resource"),
+                     start = column("start_ns"), duration = column("duration_ns"),
+                     status = column("status"), repeat = column("repeat");
+  InterningReader texts(*events_, rows, names);
+  const auto time_in = [](ColumnReader::Stored cell) {
+    return cell.type == Type::integer ? cell.bits : Span::unknown;
+  };
+  for (std::size_t row = 0; row < rows.row_count; ++row) {
+    Value status_name;
+    status.read(row, status_name);
+    const auto state =
+        std::ranges::find(event_status_names, optional_of<std::string_view>(status_name));
+    spans.push_back(
+        {time_in(start.stored(row)), std::min(time_in(duration.stored(row)), longest_ns),
+         texts.name_of(kind, row), texts.name_of(group, row), texts.name_of(resource, row),
+         static_cast<Status>((state - event_status_names) % std::ssize(event_status_names)),
+         repeat.stored(row) == ColumnReader::Stored{1, Type::boolean}});
+  }
 }
 
-void Tracks::read_spans() {
-  const Table& table = *events_;
-  const std::size_t kind = table.column_at("kind"), group = table.column_at("group"),
-                    resource = table.column_at("resource"), start = table.column_at("start_ns"),
-                    duration = table.column_at("duration_ns"), status = table.column_at("status"),
-                    repeat = table.column_at("repeat");
-  spans.reserve(table.row_count);
-  table.for_each_row([&](Row row) {
-    const auto state =
-        std::ranges::find(event_status_names, optional_of<std::string_view>(row[status]));
-    spans.push_back(
-        {optional_of<std::int64_t>(row[start]).value_or(Span::unknown),
-         std::min(optional_of<std::int64_t>(row[duration]).value_or(Span::unknown), longest_ns),
-         name_of_cell(row[kind]), name_of_cell(row[group]), name_of_cell(row[resource]),
-         static_cast<Status>((state - event_status_names) % std::ssize(event_status_names)),
-         row[repeat] == Value(true)});
+void Tracks::read_resources(const Table& resources) {
+  resources.for_each_row([&](Row row) {
+    const auto text = optional_of<std::string_view>(row["resource"]);
+    const Name name = text ? names.intern(*text) : no_name;
+    resources_.resize(names.size());
+    resources_[name] = row;
   });
 }
 
 void Tracks::shift_clocks(const RunResult& run) {
   is_aligned = !run.clock_leads_ns.empty();
+  if (!is_aligned) return;
   std::vector<std::int64_t> leads_ns(names.size());
   for (const auto& [resource, lead_ns] : run.clock_leads_ns)
     leads_ns[names.find(resource)] = lead_ns;
   // A rank's streams take part in no collective, but they share the rank's clock.
-  for (const auto& [name, row] : resources_) {
-    const auto parent = run.clock_leads_ns.find(std::string(row.text("parent")));
+  for (Name name = 0; name < resources_.size(); ++name) {
+    const auto parent = run.clock_leads_ns.find(std::string(resources_[name].text("parent")));
     if (leads_ns[name] == 0 && parent != run.clock_leads_ns.end()) leads_ns[name] = parent->second;
   }
   for (Span& span : spans) {
@@ -94,11 +106,6 @@ void Tracks::count_from_origin(const RunResult& run) {
   }
 }
 
-Row Tracks::resource(Name name) const {
-  const auto found = resources_.find(name);
-  return found == resources_.end() ? Row() : found->second;
-}
-
 std::size_t Tracks::slots_of(Name name) const {
   const std::int64_t slots = resource(name).integer("slots");
   return slots > 0 ? slots : SIZE_MAX;
@@ -111,28 +118,34 @@ std::string Tracks::resource_title(Name name) const {
   return label.empty() ? title : title + " (" + std::string(label) + ")";
 }
 
-std::vector<Lane> Tracks::lanes(std::vector<std::uint32_t> members,
+std::vector<Lane> Tracks::lanes(const std::vector<std::uint32_t>& members,
                                 const std::function<std::int64_t(const Span&)>& end_of) const {
+  // The members are scattered over all spans, so sorting copies of their times is much faster.
+  struct Member {
+    std::int64_t start_ns, end_ns;
+    std::uint32_t span;
+  };
+  std::vector<Member> ordered;
+  ordered.reserve(members.size());
+  for (const std::uint32_t i : members) ordered.push_back({spans[i].start_ns, end_of(spans[i]), i});
   // Among spans that start together, empty ones come first. Longer ones come next, since they may
   // contain the shorter ones.
-  std::ranges::sort(members, {}, [&](std::uint32_t i) {
-    const Span& span = spans[i];
-    return std::tuple(span.start_ns, end_of(span) > span.start_ns, -span.length_ns(), i);
+  sort_by_time(std::span(ordered), &Member::start_ns, [&](const Member& each) {
+    return std::tuple(each.end_ns > each.start_ns, -spans[each.span].length_ns(), each.span);
   });
   std::vector<Lane> all;
   MinHeap<std::pair<std::int64_t, std::size_t>> busy_until;
   MinHeap<std::size_t> free;
-  for (const std::uint32_t member : members) {
-    const Span& span = spans[member];
-    for (; !busy_until.empty() && busy_until.top().first <= span.start_ns; busy_until.pop()) {
+  for (const Member& member : ordered) {
+    for (; !busy_until.empty() && busy_until.top().first <= member.start_ns; busy_until.pop()) {
       free.push(busy_until.top().second);
     }
     if (free.empty()) {
       free.push(all.size());
       all.emplace_back();
     }
-    all[free.top()].push_back(member);
-    busy_until.emplace(end_of(span), free.top());
+    all[free.top()].push_back(member.span);
+    busy_until.emplace(member.end_ns, free.top());
     free.pop();
   }
   return all;

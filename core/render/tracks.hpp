@@ -54,23 +54,23 @@ class Tracks {
   const Table& events() const { return *events_; }
   Row row_of(const Span& span) const { return events_->row(&span - spans.data()); }
   // Returns the resource's row in the report `resources`, or else a row of nulls.
-  Row resource(Name name) const;
+  Row resource(Name name) const { return name < resources_.size() ? resources_[name] : Row(); }
   // Returns SIZE_MAX if the resource's number of slots is unknown.
   std::size_t slots_of(Name name) const;
   // Returns the resource's name, followed by its label if it has one.
   std::string resource_title(Name name) const;
   // Packs the given spans, which must have starts, into as few lanes as possible.
-  std::vector<Lane> lanes(std::vector<std::uint32_t> members,
+  std::vector<Lane> lanes(const std::vector<std::uint32_t>& members,
                           const std::function<std::int64_t(const Span&)>& end_of) const;
 
  private:
-  Name name_of_cell(const Value& cell);
-  void read_spans();
+  void read_spans(const RowGroup& rows);
+  void read_resources(const Table& resources);
   void shift_clocks(const RunResult& run);
   void count_from_origin(const RunResult& run);
 
   const Table* events_;
-  std::map<Name, Row> resources_;
+  std::vector<Row> resources_;  // by name
 };
 
 }  // namespace analyzer

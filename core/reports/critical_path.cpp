@@ -10,6 +10,9 @@
 // than its own tasks.
 #include <unordered_map>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "base/time_sort.hpp"
 #include "reports/timeline.hpp"
 
 namespace analyzer {
@@ -38,11 +41,11 @@ class PathFinder {
         whole_run_(whole_run),
         hand_over_ns_(whole_run.length_ns() / hand_over_divisor) {
     gather(analysis);
-    std::ranges::sort(activities_, [&](const Activity& a, const Activity& b) {
-      if (a.period.end_ns != b.period.end_ns) return a.period.end_ns < b.period.end_ns;
-      if (a.period.start_ns != b.period.start_ns) return a.period.start_ns > b.period.start_ns;
-      return run_.names.text(a.group) < run_.names.text(b.group);
-    });
+    sort_by_time(
+        std::span(activities_), [](const Activity& each) { return each.period.end_ns; },
+        [&](const Activity& each) {
+          return std::pair(each.period.length_ns(), run_.names.text(each.group));
+        });
     first_started_.resize(activities_.size());
     for (std::size_t i = activities_.size(); i-- > 0;) {
       const Activity* later = i + 1 < activities_.size() ? first_started_[i + 1] : nullptr;
@@ -82,19 +85,18 @@ class PathFinder {
       period = period.within(whole_run_);
       if (period.length_ns() > 0) activities_.push_back({group, period});
     };
-    std::unordered_map<Name, PeriodUnion> coverages;
+    boost::unordered_flat_map<Name, PeriodUnion> coverages;
     for_each_timed_task(analysis, [&](const Event& task, Period period, std::size_t) {
       coverages[task.group].add(period);
       if (!run_.group(task.group).submitted_ns) add(task.group, period);
     });
     for (auto& [group, coverage] : coverages) {
       const std::vector<Period>& running = running_[group] = std::move(coverage).finish();
-      if (const auto submitted_ns = run_.group(group).submitted_ns) {
-        add(group, {std::min(*submitted_ns, running.front().start_ns), running.back().end_ns});
-      }
-    }
-    for (const Activity& each : activities_) {
-      if (run_.group(each.group).submitted_ns) submitted_[each.group] = each.period;
+      const auto submitted_ns = run_.group(group).submitted_ns;
+      if (!submitted_ns) continue;
+      const Period period{std::min(*submitted_ns, running.front().start_ns), running.back().end_ns};
+      add(group, period);
+      submitted_[group] = period;
     }
   }
 

@@ -15,11 +15,9 @@ using Owner = std::pair<std::string_view, Value>;
 template <class T>
 std::map<Owner, std::vector<T>> values_by_owner(const Run& run, MetricId metric) {
   std::map<Name, std::vector<T>> by_event_kind;
-  for (std::size_t row = 0; row < run.events.size(); ++row) {
-    if (const auto value = optional_of<T>(run.measure(row, metric))) {
-      by_event_kind[run.events[row].kind].push_back(*value);
-    }
-  }
+  run.events.for_each_measure<T>(metric, [&](std::size_t row, T value) {
+    by_event_kind[run.events.kind(row)].push_back(value);
+  });
   std::map<Owner, std::vector<T>> found;
   for (auto& [kind, values] : by_event_kind) {
     found[{"event", run.names.value(kind)}] = std::move(values);

@@ -14,7 +14,7 @@ struct Division {
 
   void add(const Division& other) {
     whole_ns += other.whole_ns;
-    parts_ns.resize(std::max(parts_ns.size(), other.parts_ns.size()));
+    if (parts_ns.empty()) parts_ns.resize(other.parts_ns.size());
     for (std::size_t i = 0; i < other.parts_ns.size(); ++i) parts_ns[i] += other.parts_ns[i];
   }
 };

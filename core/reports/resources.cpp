@@ -1,6 +1,5 @@
 // The report `resources`, which shows how much work each resource did and how busy it was.
 #include <algorithm>
-#include <unordered_map>
 
 #include "reports/timeline.hpp"
 
@@ -18,12 +17,20 @@ struct ResourceUsage {
 
 std::vector<ResourceUsage> usage_by_resource(const RunAnalysis& analysis) {
   const Run& run = analysis.run;
-  std::unordered_map<Name, ResourceUsage> by_name;
-  for (const auto& [name, resource] : run.resources) by_name[name];
+  std::vector<ResourceUsage> usages;
+  std::vector<std::uint32_t> numbers(run.names.size());  // by name: 1 + the index of its usage
+  const auto usage_of = [&](Name name) -> ResourceUsage& {
+    if (numbers[name] == 0) {
+      usages.emplace_back().name = name;
+      numbers[name] = static_cast<std::uint32_t>(usages.size());
+    }
+    return usages[numbers[name] - 1];
+  };
+  for (const auto& [name, resource] : run.resources) usage_of(name);
   for (std::size_t row = 0; row < run.events.size(); ++row) {
     const Event event = run.events[row];
     if (event.resource == no_name) continue;
-    ResourceUsage& usage = by_name[event.resource];
+    ResourceUsage& usage = usage_of(event.resource);
     if (!analysis.is_task(event)) continue;
     usage.counter.add(event);
     if (!event.duration_ns) continue;
@@ -32,12 +39,9 @@ std::vector<ResourceUsage> usage_by_resource(const RunAnalysis& analysis) {
     usage.occupied_ns += *event.duration_ns;
     if (const auto period = period_of(event)) usage.busy.add(*period);
   }
-  std::vector<ResourceUsage> usages;
-  for (auto& [name, usage] : by_name) {
-    usage.name = name;
+  for (ResourceUsage& usage : usages) {
     usage.tasks.add(usage.counter.totals());
     if (usage.tasks.count != 0 && usage.durations_ns.empty()) usage.tasks.total_ns.reset();
-    usages.push_back(std::move(usage));
   }
   std::ranges::sort(usages, [&](const ResourceUsage& a, const ResourceUsage& b) {
     return costlier(run.names, a.tasks.total_ns, a.name, b.tasks.total_ns, b.name);

@@ -87,6 +87,30 @@ TaskGroup from_totals(Name name, const Totals& stated) {
   return group;
 }
 
+// A TaskGroup is large, so this sorts keys and moves each group once. Ties go as in costlier().
+std::vector<TaskGroup> costliest_first(const std::vector<TaskGroup>& groups, const Names& names,
+                                       OptionalInt128 EventTotals::*cost_ns) {
+  constexpr Int128 unknown = -(Int128{1} << 126);
+  struct Key {
+    Int128 self_ns, cost_ns;
+    Value name;
+    const TaskGroup* group;
+  };
+  std::vector<Key> keys;
+  keys.reserve(groups.size());
+  for (const TaskGroup& each : groups) {
+    keys.push_back({each.self_ns.value_or(unknown), (each.totals.*cost_ns).value_or(unknown),
+                    names.value(each.name), &each});
+  }
+  std::ranges::stable_sort(keys, [](const Key& a, const Key& b) {
+    return std::tie(b.self_ns, b.cost_ns, a.name) < std::tie(a.self_ns, a.cost_ns, b.name);
+  });
+  std::vector<TaskGroup> sorted;
+  sorted.reserve(groups.size());
+  for (const Key& key : keys) sorted.push_back(*key.group);
+  return sorted;
+}
+
 }  // namespace
 
 RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsigned allowed_threads)
@@ -102,11 +126,8 @@ RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsig
   };
   if (std::ranges::any_of(task_groups_, lacks_cores)) all_tasks_.core_ns.reset();
   if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
-  const auto cost_ns = all_tasks_.core_ns ? &EventTotals::core_ns : &EventTotals::total_ns;
-  std::ranges::sort(task_groups_, [&](const TaskGroup& a, const TaskGroup& b) {
-    if (a.self_ns != b.self_ns) return a.self_ns > b.self_ns;
-    return costlier(run.names, a.totals.*cost_ns, a.name, b.totals.*cost_ns, b.name);
-  });
+  task_groups_ = costliest_first(
+      task_groups_, run.names, all_tasks_.core_ns ? &EventTotals::core_ns : &EventTotals::total_ns);
 }
 
 void RunAnalysis::group_tasks() {

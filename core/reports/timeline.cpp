@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/human_units.hpp"
+#include "base/time_sort.hpp"
 #include "model/terms.hpp"
 
 namespace analyzer {
@@ -24,15 +25,20 @@ Period recorded_period(const RunAnalysis& analysis) {
 
 void PeriodUnion::add_separate(Period period) {
   constexpr std::size_t min_batch_size = 256;
-  const auto around = std::ranges::lower_bound(merged_, period.end_ns, {}, &Period::end_ns);
-  if (around != merged_.end() && around->start_ns <= period.start_ns) return;
+  if (!merged_.empty()) {
+    // This binary search has no branch, which would be mispredicted for events in any order.
+    const Period* around = merged_.data();
+    for (std::size_t left = merged_.size(); left > 1; left -= left / 2)
+      around += around[left / 2].start_ns <= period.start_ns ? left / 2 : 0;
+    if (around->start_ns <= period.start_ns && period.end_ns <= around->end_ns) return;
+  }
   pending_.push_back(period);
   if (pending_.size() > std::max(merged_.size(), min_batch_size)) merge_pending();
 }
 
 void PeriodUnion::merge_pending() {
   pending_.insert(pending_.end(), merged_.begin(), merged_.end());
-  std::ranges::sort(pending_, {}, &Period::start_ns);
+  sort_by_time(std::span(pending_), &Period::start_ns, &Period::end_ns);
   merged_.clear();
   for (const Period period : pending_) {
     if (merged_.empty() || !try_merge(merged_.back(), period)) merged_.push_back(period);
@@ -61,7 +67,8 @@ StepFunction::StepFunction(const std::vector<Load>& loads) {
     changes.emplace_back(period.start_ns, amount);
     changes.emplace_back(period.end_ns, -amount);
   }
-  std::ranges::sort(changes);
+  using Change = std::pair<std::int64_t, double>;
+  sort_by_time(std::span(changes), &Change::first, &Change::second);
   double level = 0;
   std::size_t active = 0;
   for (const auto& [time_ns, change] : changes) {

@@ -39,9 +39,9 @@ struct GroupWorkload {
 
 // A negative amount is a format's way to say "unknown".
 OptionalInt128 recorded_amount(const Value& value) {
-  const auto number = number_of(value);
-  if (!number || !(*number >= 0)) return std::nullopt;
-  return optional_of<std::int64_t>(value).value_or(round_to_int64(*number));
+  if (!(number_of(value) >= 0)) return std::nullopt;
+  const auto* real = std::get_if<double>(&value);
+  return real ? round_to_int64(*real) : std::get<std::int64_t>(value);
 }
 
 std::string operator_list(const GroupWorkload& workload) {

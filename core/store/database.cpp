@@ -39,8 +39,9 @@ std::string sql_name(std::string_view name) {
 
 Database::Database(const std::string& path) : handle_(nullptr, sqlite3_close_v2) {
   sqlite3* opened = nullptr;
-  const int code =
-      sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  // The file is ours alone, and many network file systems have no working locks.
+  const int code = sqlite3_open_v2(path.c_str(), &opened,
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "unix-none");
   handle_.reset(opened);
   check(code, opened);
   // Without this, SQLite silently takes a mistyped "name" for a string.

@@ -186,6 +186,7 @@ QueryNames names_in(std::string_view sql) {
   std::string previous;
   for (const auto& [text, name] : tokens_of(sql)) {
     const bool is_table = table_follows && !name.empty() && !contains(other_clauses, text);
+    if (!name.empty()) names.words.push_back(name);
     if (is_table) names.tables.push_back(name);
     if (text == "(") in_from.push_back(table_follows && previous != "in");
     if (text == ")" && in_from.size() > 1) in_from.pop_back();
@@ -215,7 +216,7 @@ Query::Query(std::string sql) : sql_(std::move(sql)), names_(names_in(sql_)) {
 }
 
 Table Query::answer(Result& result, const Strings& known_tables) const {
-  std::vector<SqlTable> tables = sql_tables(result);
+  std::vector<SqlTable> tables = sql_tables(result, names_.words);
   Strings known = names_of(tables);
   append_missing(known, known_tables);
   const auto is_named = [&](const SqlTable& table) { return contains(names_.tables, table.name); };

@@ -7,6 +7,7 @@ namespace analyzer {
 
 struct QueryNames {
   Strings tables;                // in lower case; includes those that the statement defines itself
+  Strings words;                 // all its names, in lower case, among which are those of columns
   bool asks_for_schema = false;  // if so, every table must exist
 };
 

@@ -29,22 +29,42 @@ Strings sql_column_names(const Table& table, bool has_run_column) {
   return names;
 }
 
+void add_column(SqlTable& table, Column column) {
+  table.positions.emplace(sdk::lower_case(column.name), table.columns.size());
+  table.columns.push_back(std::move(column));
+}
+
 void add_part(SqlTable& table, const Table& rows, std::optional<std::string> run) {
-  if (run && table.columns.empty()) table.columns.push_back({"run"});
+  if (run && table.columns.empty()) add_column(table, {"run"});
   Strings names = sql_column_names(rows, run.has_value());
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const auto known =
-        std::ranges::find(table.columns, sdk::lower_case(names[i]),
-                          [](const Column& each) { return sdk::lower_case(each.name); });
-    if (known == table.columns.end()) {
-      table.columns.push_back({names[i], rows.columns[i].type, rows.columns[i].unit});
+    const auto position = table.find_column(names[i]);
+    if (!position) {
+      add_column(table, {names[i], rows.columns[i].type, rows.columns[i].unit});
       continue;
     }
-    names[i] = known->name;
-    if (known->type != rows.columns[i].type) known->type = Type::null;
-    if (known->unit != rows.columns[i].unit) known->unit.clear();
+    Column& known = table.columns[*position];
+    names[i] = known.name;
+    if (known.type != rows.columns[i].type) known.type = Type::null;
+    if (known.unit != rows.columns[i].unit) known.unit.clear();
   }
   table.parts.push_back({std::move(run), rows, std::move(names)});
+}
+
+void fold_if_too_wide(SqlTable& table, const Strings& wanted_columns) {
+  constexpr std::size_t sqlite_column_limit = 2000;
+  // Each column costs time and a byte in every row, although few runs have it.
+  constexpr std::size_t first_columns_kept = 200;
+  if (table.columns.size() <= sqlite_column_limit) return;
+  table.positions.clear();
+  for (Column& column : std::exchange(table.columns, {})) {
+    const std::string name = sdk::lower_case(column.name);
+    const bool is_kept =
+        table.columns.size() < first_columns_kept || contains(wanted_columns, name);
+    if (is_kept && name != other_columns) add_column(table, std::move(column));
+  }
+  table.columns.push_back({other_columns});
+  table.is_folded = true;
 }
 
 // Returns a run's row of `runs`: its RunInfo, followed by the other columns of `overview`.
@@ -104,14 +124,17 @@ class Schema {
     if (run.model) add_part(model_, *run.model, label);
     for (const Table& report : run.reports) {
       const std::string name = unique_name(sql_table_name(run.info, report), taken);
-      describe(label, report, name);
+      described_.push_back({label, &report, name});
       if (name == runs_.name) continue;
       if (!find_named(report_tables_, name)) report_tables_.push_back({name});
       add_part(*find_named(report_tables_, name), report, label);
     }
   }
 
-  std::vector<SqlTable> finish(const std::vector<InputError>& errors) && {
+  std::vector<SqlTable> finish(const std::vector<InputError>& errors,
+                               const Strings& wanted_columns) && {
+    for (SqlTable& table : report_tables_) fold_if_too_wide(table, wanted_columns);
+    for (const auto& [run, report, table] : described_) describe(run, *report, table);
     TableBuilder unread = start_sql_table("errors");
     for (const InputError& error : errors) unread.add({error.input, error.message});
     std::vector<SqlTable> tables{std::move(runs_)};
@@ -136,12 +159,22 @@ class Schema {
                   static_cast<std::int64_t>(report.row_count),
                   static_cast<std::int64_t>(report.rows_left_out)});
     const Strings names = sql_column_names(report, true);
+    const SqlTable* holder = find_named(report_tables_, table);
     for (std::size_t i = 0; i < names.size(); ++i) {
       const Column& column = report.columns[i];
-      columns_.add({run, table, names[i], column.name, name_of(column.type), column.unit});
+      const bool is_folded = holder && !holder->find_column(names[i]);
+      columns_.add({run, table, is_folded ? Value() : names[i], column.name, name_of(column.type),
+                    column.unit});
     }
   }
 
+  struct PlacedReport {
+    std::string run;
+    const Table* report;
+    std::string table;
+  };
+
+  std::vector<PlacedReport> described_;
   SqlTable runs_{"runs"}, model_{"model"};
   std::vector<SqlTable> report_tables_;
   TableBuilder reports_ = start_sql_table("reports");
@@ -159,10 +192,8 @@ bool holds_integers(const SqlTable& table, const std::string& column) {
         std::ranges::find(part.column_names, column) - part.column_names.begin();
     if (index == part.column_names.size()) continue;
     for (const RowGroup& group : part.rows.row_groups) {
-      const auto [offset, size] = group.columns[index].exact_types;
-      if (part.rows.storage.bytes().substr(offset, size).find(static_cast<char>(Type::integer)) !=
-          std::string_view::npos)
-        return true;
+      const std::string_view types = part.rows.bytes_in(group.columns[index].exact_types);
+      if (types.find(static_cast<char>(Type::integer)) != std::string_view::npos) return true;
     }
   }
   return false;
@@ -170,7 +201,12 @@ bool holds_integers(const SqlTable& table, const std::string& column) {
 
 }  // namespace
 
-std::vector<SqlTable> sql_tables(const Result& result) {
+std::optional<std::size_t> SqlTable::find_column(std::string_view column) const {
+  const auto found = positions.find(sdk::lower_case(column));
+  return found == positions.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<SqlTable> sql_tables(const Result& result, const Strings& wanted_columns) {
   if (!result.tables.empty()) {
     std::vector<SqlTable> tables;
     std::ranges::transform(result.tables, std::back_inserter(tables), standalone_table);
@@ -178,7 +214,7 @@ std::vector<SqlTable> sql_tables(const Result& result) {
   }
   Schema schema;
   for (const RunResult& run : result.runs) schema.add(run);
-  return std::move(schema).finish(result.errors);
+  return std::move(schema).finish(result.errors, wanted_columns);
 }
 
 std::string column_definitions(const SqlTable& table) {

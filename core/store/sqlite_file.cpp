@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/unicode.hpp"
+#include "store/report_restorer.hpp"
 #include "store/saved_model.hpp"
 #include "store/virtual_table.hpp"
 
@@ -17,12 +18,6 @@ namespace {
 // A saved database's header holds these two numbers. The first reads "ANLZ" as text.
 constexpr std::int64_t sql_application_id = 0x414e4c5a;
 constexpr std::size_t sql_schema_version = 1;
-
-// One report of one run, as the catalogue tables describe it.
-struct SavedReport {
-  Table report;  // has the saved row count, but no rows yet
-  Strings sql_columns;
-};
 
 std::string text_of(const Value& cell) {
   return std::string(optional_of<std::string_view>(cell).value_or(""));
@@ -122,7 +117,7 @@ class DatabaseLoader {
         [&](std::size_t run, Cells row) {
           ReportsByRun& reports = by_table_[text_of(row[0])];
           if (!reports.contains(run)) return;
-          reports[run].sql_columns.push_back(sql_name(text_of(row[1])));
+          reports[run].sql_columns.push_back(is_null(row[1]) ? "" : sql_name(text_of(row[1])));
           reports[run].report.columns.push_back(
               {text_of(row[2]), enumerator_named(text_of(row[3]), Type::text), text_of(row[4])});
         });
@@ -159,39 +154,24 @@ class DatabaseLoader {
   // Reads the rows of all runs in one pass, as the table has no index.
   void read_reports(const std::string& table, const ReportsByRun& reports) {
     Strings selected;
-    std::map<std::size_t, std::pair<std::vector<std::size_t>, TableBuilder>> builders;
+    std::map<std::size_t, ReportRestorer> restorers;
     for (const auto& [run, saved] : reports) {
       if (saved.sql_columns.empty()) throw std::invalid_argument(table + " has no columns");
-      std::vector<std::size_t> sources;
-      for (const std::string& column : saved.sql_columns) {
-        sources.push_back(std::ranges::find(selected, column) - selected.begin());
-        if (sources.back() == selected.size()) selected.push_back(column);
-      }
-      builders.try_emplace(
-          run, sources, TableBuilder(saved.report.columns, saved.report.name, saved.report.title));
+      restorers.try_emplace(run, saved, selected);
     }
     std::string damage;
     try {
-      std::vector<Value> cells;
       select_by_run(join(selected), sql_name(table), [&](std::size_t run, Cells row) {
-        const auto found = builders.find(run);
-        if (found == builders.end()) return;
-        auto& [sources, rows] = found->second;
-        cells.clear();
-        for (const std::size_t source : sources) {
-          const bool is_flag = rows.columns()[cells.size()].type == Type::boolean;
-          cells.push_back(is_flag && !is_null(row[source]) ? Value(count_of(row[source]) != 0)
-                                                           : row[source]);
-        }
-        rows.add(cells);
+        if (const auto found = restorers.find(run); found != restorers.end())
+          found->second.add(row);
       });
     } catch (const SqlError& error) {
       damage = error.what();
     } catch (const std::invalid_argument& error) {
       damage = error.what();
     }
-    for (auto& [run, builder] : builders) {
-      finish_report(result_.runs[run], table, reports.at(run), std::move(builder.second), damage);
+    for (auto& [run, restorer] : restorers) {
+      finish_report(result_.runs[run], table, reports.at(run), std::move(restorer.rows), damage);
     }
   }
 
@@ -223,12 +203,32 @@ std::uint64_t size_in_header(std::string_view bytes) {
   return (page_bytes == 1 ? 65536 : page_bytes) * boost::endian::load_big_u32(header + 28);
 }
 
+void fill_database(const Database& database, const Result& result) {
+  const std::vector<SqlTable> tables = sql_tables(result);
+  // Large pages are faster to fill, but each table takes at least one.
+  constexpr std::size_t rows_worth_large_pages = 50'000;
+  std::size_t rows = 0;
+  for (const SqlTable& table : tables) {
+    for (const SqlPart& part : table.parts) rows += part.rows.row_count;
+  }
+  if (rows >= rows_worth_large_pages) database.execute("PRAGMA page_size = 65536");
+  // Rows are only appended, so a larger cache would just take memory.
+  database.execute("PRAGMA cache_size = -1024");
+  if (!result.runs.empty())
+    database.execute(fmt::format("PRAGMA application_id = {}", sql_application_id));
+  database.execute(fmt::format("PRAGMA user_version = {}", sql_schema_version));
+  for (const SqlTable& table : tables) create_table(database, table);
+  for (const SqlTable& table : tables) copy_rows(database, table);
+}
+
 }  // namespace
 
-// SQLite writes only to a file that it can name, and the output may be a pipe. So the database is
-// built in a temporary file and then copied.
+void save_database(const Result& result, const std::string& path) {
+  fill_database(Database(path), result);
+}
+
+// SQLite writes only to a file that it can name, so the database is built in one and then copied.
 void save_database(const Result& result, const ByteSink& write) {
-  const std::vector<SqlTable> tables = sql_tables(result);
   std::string path;
   const FileDescriptor file = temporary_file(path);
   try {
@@ -237,11 +237,7 @@ void save_database(const Result& result, const ByteSink& write) {
                                                                                    ::unlink);
       return Database(path);
     }();
-    if (!result.runs.empty())
-      database.execute(fmt::format("PRAGMA application_id = {}", sql_application_id));
-    database.execute(fmt::format("PRAGMA user_version = {}", sql_schema_version));
-    for (const SqlTable& table : tables) create_table(database, table);
-    for (const SqlTable& table : tables) copy_rows(database, table);
+    fill_database(database, result);
   } catch (const SqlError& error) {
     throw std::runtime_error(fmt::format("cannot build the database{}: {}",
                                          error.is_of_statement ? "" : " in $TMPDIR", error.what()));

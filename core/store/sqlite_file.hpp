@@ -8,7 +8,9 @@
 
 namespace analyzer {
 
-// Only a result with runs can be loaded again.
+// Only a result with runs can be loaded again. The first form fills an empty file, which no other
+// program may use meanwhile, and throws SqlError. The second takes a further copy, as for a pipe.
+void save_database(const Result& result, const std::string& path);
 void save_database(const Result& result, const ByteSink& write);
 
 // Judges by the file's first bytes.

@@ -12,20 +12,10 @@
 
 #include <fmt/format.h>
 
+#include "store/sql_cells.hpp"
+
 namespace analyzer {
 namespace {
-
-// A row group of one part, with the place of each SQL column in it.
-struct Segment {
-  const SqlPart* part;
-  const RowGroup* group;
-  std::shared_ptr<const std::vector<std::optional<std::size_t>>> sources;
-  std::int64_t first_rowid;
-};
-
-struct Position {
-  std::uint32_t segment = 0, row = 0;
-};
 
 struct IndexEntry {
   std::uint64_t key;
@@ -62,60 +52,83 @@ std::uint64_t combined(std::uint64_t key, const Value& value) {
 }
 
 struct VirtualTable : sqlite3_vtab {
-  explicit VirtualTable(const SqlTable& sql) : sqlite3_vtab{}, table(sql) {
-    for (const SqlPart& part : table.parts) {
-      auto sources = std::make_shared<std::vector<std::optional<std::size_t>>>();
-      for (const Column& column : table.columns) {
-        const auto found = std::ranges::find(part.column_names, column.name);
-        sources->emplace_back();
-        if (found != part.column_names.end()) sources->back() = found - part.column_names.begin();
-      }
-      for (const RowGroup& group : part.rows.row_groups) {
-        segments.push_back({&part, &group, sources, row_count + 1});
-        row_count += static_cast<std::int64_t>(group.row_count);
-      }
-    }
+  explicit VirtualTable(const SqlTable& sql)
+      : sqlite3_vtab{}, table(sql), segments(segments_of(sql)) {
+    for (const SqlPart& part : table.parts)
+      row_count += static_cast<std::int64_t>(part.rows.row_count);
   }
 
-  Value cell(Position position, int column) const {
-    const Segment& segment = segments[position.segment];
-    if (const auto source = (*segment.sources)[column]) {
-      return Row(segment.part->rows, *segment.group, position.row)[*source];
-    }
-    return column == 0 ? or_null(segment.part->run) : Value();
-  }
-
-  Index build_index(const Plan& plan) const {
-    Index index;
-    Names texts;
+  template <class Visit>
+  void for_each_position(Visit visit) const {
     for (Position at; at.segment < segments.size(); at = {at.segment + 1, 0}) {
-      for (; at.row < segments[at.segment].group->row_count; ++at.row) {
-        std::uint64_t key = 0;
-        for (const int column : plan.lookup_columns) key = combined(key, cell(at, column));
-        const Value group = plan.group_column ? cell(at, *plan.group_column) : Value();
-        index.push_back(
-            {is_null(group) ? key : texts.intern(std::get<std::string_view>(group)), at});
+      for (; at.row < segments[at.segment].group->row_count; ++at.row) visit(at);
+    }
+  }
+
+  Index index_for_lookups(const std::vector<int>& columns) const {
+    Index index;
+    SqlCells cells(table, segments);
+    Value cell;
+    for_each_position([&](Position at) {
+      std::uint64_t key = 0;
+      for (const int column : columns) {
+        cells.read(at, column, cell);
+        key = combined(key, cell);
       }
-    }
-    if (plan.group_column) {
-      // The groups come in the order that SQLite's own sort would give them.
-      std::vector<Name> order(texts.size()), ranks(texts.size());
-      std::iota(order.begin(), order.end(), 0);
-      std::ranges::sort(order, {}, [&](Name name) { return texts.value(name); });
-      for (Name rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
-      for (IndexEntry& entry : index) entry.key = ranks[entry.key];
-    }
+      index.push_back({key, at});
+    });
     std::ranges::stable_sort(index, {}, &IndexEntry::key);
     return index;
   }
 
+  // Returns the text that each row has in the column.
+  std::vector<Name> interned(int column, Names& texts) const {
+    std::vector<Name> of_rows;
+    of_rows.reserve(row_count);
+    SqlCells cells(table, segments);
+    std::optional<InterningReader> interning;
+    Value cell;
+    for_each_position([&](Position at) {
+      const Segment& segment = segments[at.segment];
+      if (at.row == 0) interning.emplace(segment.part->rows, *segment.group, texts);
+      if (const ColumnReader* reader = cells.reader_of(at.segment, column))
+        return of_rows.push_back(interning->name_of(*reader, at.row));
+      cells.read(at, column, cell);
+      of_rows.push_back(is_null(cell) ? no_name : texts.intern(std::get<std::string_view>(cell)));
+    });
+    return of_rows;
+  }
+
+  // Puts the groups in the order that SQLite's own sort would give them, by counting their rows.
+  Index index_for_grouping(int column) const {
+    Names texts;
+    const std::vector<Name> of_rows = interned(column, texts);
+    std::vector<Name> order(texts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](Name name) { return texts.value(name); });
+    std::vector<std::size_t> places(texts.size());
+    for (const Name name : of_rows) ++places[name];
+    std::size_t rows_before = 0;
+    for (const Name name : order) {
+      const std::size_t rows = std::exchange(places[name], rows_before);
+      rows_before += rows;
+    }
+    Index index(of_rows.size());
+    auto name = of_rows.begin();
+    for_each_position([&](Position at) { index[places[*name++]++].position = at; });
+    return index;
+  }
+
   const SqlTable& table;
-  std::vector<Segment> segments;
+  const std::vector<Segment> segments;
   std::int64_t row_count = 0;
   std::deque<Plan> plans;
 };
 
 struct Cursor : sqlite3_vtab_cursor {
+  explicit Cursor(const VirtualTable& read)
+      : sqlite3_vtab_cursor{}, cells(read.table, read.segments) {}
+
   VirtualTable& table() const { return *static_cast<VirtualTable*>(pVtab); }
 
   void advance() {
@@ -130,6 +143,7 @@ struct Cursor : sqlite3_vtab_cursor {
     }
   }
 
+  SqlCells cells;
   Position position;
   std::optional<std::span<const IndexEntry>> entries;  // the rest of the index, if one is in use
 };
@@ -203,7 +217,10 @@ int start_scan(sqlite3_vtab_cursor* base, int plan_number, const char* /*unused*
     cursor.position = {};
     cursor.entries.reset();
     if (count == 0 && !plan.group_column) return;
-    if (!plan.index) plan.index = cursor.table().build_index(plan);
+    if (!plan.index) {
+      plan.index = plan.group_column ? cursor.table().index_for_grouping(*plan.group_column)
+                                     : cursor.table().index_for_lookups(plan.lookup_columns);
+    }
     cursor.entries = *plan.index;
     if (count > 0) {
       IndexEntry wanted{};
@@ -222,11 +239,13 @@ int start_scan(sqlite3_vtab_cursor* base, int plan_number, const char* /*unused*
 
 int read_cell(sqlite3_vtab_cursor* base, sqlite3_context* context, int column) {
   return status_of([&] {
-    const auto& cursor = *static_cast<Cursor*>(base);
-    const Value value = cursor.table().cell(cursor.position, column);
+    auto& cursor = *static_cast<Cursor*>(base);
+    Value value;
+    cursor.cells.read(cursor.position, column, value);
     if (const auto* text = std::get_if<std::string_view>(&value)) {
-      sqlite3_result_text64(context, text->empty() ? "" : text->data(), text->size(), SQLITE_STATIC,
-                            SQLITE_UTF8);
+      sqlite3_result_text64(
+          context, text->empty() ? "" : text->data(), text->size(),
+          cursor.cells.is_other_columns(column) ? SQLITE_TRANSIENT : SQLITE_STATIC, SQLITE_UTF8);
     } else if (const auto* real = std::get_if<double>(&value)) {
       sqlite3_result_double(context, *real);
     } else if (!is_null(value)) {
@@ -243,8 +262,10 @@ constexpr sqlite3_module table_module{
         [](sqlite3_vtab* table) {
           return status_of([&] { delete static_cast<VirtualTable*>(table); });
         },
-    .xOpen = [](sqlite3_vtab*,
-                sqlite3_vtab_cursor** made) { return status_of([&] { *made = new Cursor{}; }); },
+    .xOpen =
+        [](sqlite3_vtab* table, sqlite3_vtab_cursor** made) {
+          return status_of([&] { *made = new Cursor(*static_cast<VirtualTable*>(table)); });
+        },
     .xClose =
         [](sqlite3_vtab_cursor* cursor) {
           return status_of([&] { delete static_cast<Cursor*>(cursor); });

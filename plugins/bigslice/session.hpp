@@ -54,6 +54,13 @@ class Session {
  private:
   using Key = std::pair<std::int64_t, std::string_view>;
 
+  // Boost's hash of a text takes one byte at a time.
+  struct KeyHash {
+    std::size_t operator()(const Key& key) const {
+      return std::hash<std::string_view>()(key.second) + static_cast<std::size_t>(key.first);
+    }
+  };
+
   Op& op_of(const Span& span, const TaskName& name);
 
   sdk::Entry file_;
@@ -61,7 +68,7 @@ class Session {
   bool keep_durations_;
   std::map<std::int64_t, Invocation> invocations_;
   std::map<std::int64_t, std::list<Op>> ops_;
-  boost::unordered_flat_map<Key, Op*> index_;
+  boost::unordered_flat_map<Key, Op*, KeyHash> index_;
 };
 
 }  // namespace bigslice

@@ -5,8 +5,8 @@
 namespace chrome {
 namespace {
 
-// A metric costs the host 8 bytes for every task, and some programs put ids in their keys.
-constexpr std::size_t most_metrics = 200;
+// Each metric is a column of the report `events`, and some programs put ids in their keys.
+constexpr std::size_t most_metrics = 1000;
 
 // Recognises events that repeat the time of other events, on threads that do not exist: clang's
 // totals, and the span that PyTorch puts over a whole profile.

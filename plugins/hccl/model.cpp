@@ -56,15 +56,30 @@ sdk::Metric Model::part_of_time(std::string_view name, std::string_view descript
       {.name = name, .unit = "ns", .description = description, .part_of_time = true});
 }
 
+Model Model::piece(sdk::Sink& sink) const {
+  Model copy = *this;
+  copy.sink_ = &sink;
+  return copy;
+}
+
+void Model::merge(Model& piece) {
+  ranks_.merge(piece.ranks_);
+  steps_of_operators_.merge(piece.steps_of_operators_);
+  untimed_ += piece.untimed_;
+}
+
 void Model::cache_names(const Operator& op) {
   if (op_ && op_->name == op.name && op_->step == op.step && op_->suffix == op.suffix) return;
+  if (!op_ || op_->step != op.step) {
+    steps_of_operators_.insert(op.step);
+    step_ = run_.name(std::to_string(op.step));
+  }
+  if (!op_ || op_->suffix != op.suffix)
+    communicator_ = op.suffix.empty() ? 0 : run_.name(op.suffix);
   op_ = op;
-  steps_of_operators_.insert(op.step);
   transfers_.clear();
   const std::string_view type = type_of(op.name);
   group_ = run_.name(type);
-  step_ = run_.name(std::to_string(op.step));
-  communicator_ = op.suffix.empty() ? 0 : run_.name(op.suffix);
   sync_ = is_point_to_point(type)
               ? 0
               : run_.name(fmt::format("step{}/{}@{}", op.step, op.name, op.suffix));
@@ -82,7 +97,7 @@ Model::RankState& Model::state_of(Rank rank) {
   const auto [state, added] = ranks_.try_emplace(rank);
   if (added) {
     state->second.name = run_.name(fmt::format("rank {}", rank));
-    run_.describe_resource({.name = state->second.name, .kind = run_.name("rank")});
+    sink_->describe_resource({.name = state->second.name, .kind = run_.name("rank")});
   }
   return state->second;
 }
@@ -91,10 +106,10 @@ sdk::Name Model::link_named(const Link& link) {
   sdk::Name& name = links_[{link.source, link.destination}];
   if (name) return name;
   name = run_.name(fmt::format("rank {} -> rank {}", link.source, link.destination));
-  run_.describe_resource({.name = name,
-                          .kind = run_.name("link"),
-                          .from = state_of(link.source).name,
-                          .to = state_of(link.destination).name});
+  sink_->describe_resource({.name = name,
+                            .kind = run_.name("link"),
+                            .from = state_of(link.source).name,
+                            .to = state_of(link.destination).name});
   return name;
 }
 
@@ -116,7 +131,7 @@ void Model::add(const Operator& op, Rank rank, const Record& record) {
     state.first_start_ns = std::min(state.first_start_ns.value_or(end_ns), *timing.start_ns);
     state.last_end_ns = std::max(state.last_end_ns.value_or(end_ns), end_ns);
   }
-  run_.add(
+  sink_->add(
       {.kind = task_,
        .name = op.name,
        .group = group_,
@@ -137,15 +152,15 @@ void Model::add(const Operator& op, const Link& link) {
   const sdk::Figure duration_ns = times_million(link.time_ms);
   cache_names(op);
   const TransferNames& names = transfer_names(*type, link.transport);
-  run_.add({.kind = transfer_,
-            .name = op.name,
-            .group = names.group,
-            .resource = link_named(link),
-            .duration_ns = duration_ns >= 0 ? duration_ns : std::nullopt,
-            .attributes = {{step_key_, step_},
-                           {communicator_key_, communicator_},
-                           {transport_key_, names.transport}},
-            .measures = {bytes_moved_(times_million(link.size_mb))}});
+  sink_->add({.kind = transfer_,
+              .name = op.name,
+              .group = names.group,
+              .resource = link_named(link),
+              .duration_ns = duration_ns >= 0 ? duration_ns : std::nullopt,
+              .attributes = {{step_key_, step_},
+                             {communicator_key_, communicator_},
+                             {transport_key_, names.transport}},
+              .measures = {bytes_moved_(times_million(link.size_mb))}});
 }
 
 void Model::add(const StepTime& time) {
@@ -172,7 +187,7 @@ void Model::add(const StepTime& time) {
   const double bubble_us = std::max(time.bubble_us.value_or(0), state.point_to_point_us[time.step] -
                                                                     time.overlapped_us.value_or(0));
   const std::string name = fmt::format("step{}", time.step);
-  run_.add(
+  sink_->add(
       {.kind = step_key_,
        .name = name,
        .resource = state.name,
@@ -201,11 +216,11 @@ sdk::RunInfo Model::finish() {
     if (state.steps_ns > 0)
       info.wall_ns = std::max(info.wall_ns, times_million(state.steps_ns / 1e6));
     if (!state.first_start_ns) continue;
-    run_.describe_resource({.name = state.name,
-                            .kind = run_.name("rank"),
-                            .slots = 1,
-                            .start_ns = state.first_start_ns,
-                            .end_ns = state.last_end_ns});
+    sink_->describe_resource({.name = state.name,
+                              .kind = run_.name("rank"),
+                              .slots = 1,
+                              .start_ns = state.first_start_ns,
+                              .end_ns = state.last_end_ns});
     info.start_ns = std::min(info.start_ns.value_or(INT64_MAX), *state.first_start_ns);
     info.wall_ns = std::max(info.wall_ns.value_or(0), *state.last_end_ns - *state.first_start_ns);
   }

@@ -17,6 +17,10 @@ class Model {
  public:
   Model(const sdk::Entry& input, sdk::Run& run) : input_(input), run_(run) {}
 
+  // Returns a model for another thread, whose events go to `sink`. See Output::piece().
+  Model piece(sdk::Sink& sink) const;
+  void merge(Model& piece);
+
   void add(const Operator& op, Rank rank, const Record& record);
   void add(const Operator& op, const Link& link);
   // A rank's step must be added after its operators.
@@ -49,6 +53,7 @@ class Model {
 
   sdk::Entry input_;
   sdk::Run& run_;
+  sdk::Sink* sink_ = &run_;
   sdk::Name task_ = run_.name("task");
   sdk::Name transfer_ = run_.name("transfer");
   sdk::Name step_key_ = run_.name("step");

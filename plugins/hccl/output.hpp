@@ -15,6 +15,15 @@ struct Output {
     if (call.wants_events()) model.emplace(input, run);
   }
 
+  // Returns an Output for one rank's records, which another thread fills and merge() takes back.
+  // No record may have been added to this one yet.
+  Output piece(sdk::Sink& sink) const { return {*this, sink}; }
+  void merge(Output& piece) {
+    tables.merge(piece.tables);
+    if (model) model->merge(*piece.model);
+    ranks_with_operators.merge(piece.ranks_with_operators);
+  }
+
   bool wants_records() const { return model || tables.wants_records(); }
   bool wants_links() const { return model || tables.wants_links(); }
   bool wants_steps() const { return has_details || tables.wants_steps(); }
@@ -44,6 +53,12 @@ struct Output {
   std::optional<Model> model;
   std::unordered_set<Rank> ranks_with_operators;
   std::set<Rank> ranks_with_steps;
+
+ private:
+  Output(const Output& whole, sdk::Sink& sink)
+      : warnings(sink), has_details(whole.has_details), tables(whole.tables.piece(sink)) {
+    if (whole.model) model.emplace(whole.model->piece(sink));
+  }
 };
 
 }  // namespace hccl

@@ -1,6 +1,7 @@
 // The entry points of the HCCL plugin. An operator on a rank is a task, its type is a group, and
-// ranks and links are resources; model.hpp has the details. Files are streamed. Only the ranks'
-// matrices, and the transports of one database at a time, are held in memory.
+// ranks and links are resources; model.hpp has the details. Files are streamed, those of
+// different ranks in parallel. Only the ranks' matrices, and the transports of the databases that
+// are being read, are held in memory.
 #include <fmt/ranges.h>
 
 #include "hccl/advice.hpp"

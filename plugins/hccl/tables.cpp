@@ -47,7 +47,7 @@ std::vector<sdk::Report> declared_reports() {
           {step_report, "How long each rank computed, communicated and was free in each step"}};
 }
 
-Tables::Tables(const sdk::Call& call, sdk::Run& run) : run_(run) {
+Tables::Tables(const sdk::Call& call, sdk::Run& run) : sink_(&run) {
   const auto open = [&](std::string_view report, const Columns& columns) {
     return call.wants_report(report) ? std::optional(run.table(report, columns)) : std::nullopt;
   };
@@ -88,6 +88,12 @@ Tables::Tables(const sdk::Call& call, sdk::Run& run) : run_(run) {
                               microseconds("free")});
 }
 
+Tables Tables::piece(sdk::Sink& sink) const {
+  Tables copy = *this;
+  copy.sink_ = &sink;
+  return copy;
+}
+
 void Tables::add(const Operator& op, Rank rank, const Timing& timing) {
   if (groups_ &&
       (op.rank_set != last_communicator_.first || op.suffix != last_communicator_.second)) {
@@ -95,41 +101,42 @@ void Tables::add(const Operator& op, Rank rank, const Timing& timing) {
     communicators_.emplace(*op.rank_set, op.suffix);
   }
   if (!times_) return;
-  run_.add_row(*times_, {op.step, *op.rank_set, rank, op.name, op.suffix, timing.start_ns,
-                         timing.elapse_ms, timing.synchronization_ratio, timing.synchronization_ms,
-                         timing.transit_ms, timing.wait_ratio, timing.wait_ms, timing.idle_ms});
+  sink_->add_row(
+      *times_, {op.step, *op.rank_set, rank, op.name, op.suffix, timing.start_ns, timing.elapse_ms,
+                timing.synchronization_ratio, timing.synchronization_ms, timing.transit_ms,
+                timing.wait_ratio, timing.wait_ms, timing.idle_ms});
 }
 
 void Tables::add(const Operator& op, Rank rank, const Transport& transport) {
   if (bandwidths_) {
-    run_.add_row(*bandwidths_, {op.step, *op.rank_set, rank, op.name, op.suffix, transport.type,
-                                transport.gb_per_s, transport.large_packet_ratio, transport.size_mb,
-                                transport.time_ms});
+    sink_->add_row(*bandwidths_, {op.step, *op.rank_set, rank, op.name, op.suffix, transport.type,
+                                  transport.gb_per_s, transport.large_packet_ratio,
+                                  transport.size_mb, transport.time_ms});
   }
   if (!sizes_) return;
   for (const Packets& packets : transport.packets) {
-    run_.add_row(*sizes_, {op.step, *op.rank_set, rank, op.name, op.suffix, transport.type,
-                           packets.size_mb, whole_count(packets.count), packets.time_ms});
+    sink_->add_row(*sizes_, {op.step, *op.rank_set, rank, op.name, op.suffix, transport.type,
+                             packets.size_mb, whole_count(packets.count), packets.time_ms});
   }
 }
 
 void Tables::add(const Operator& op, const Link& link) {
   if (!matrix_) return;
-  run_.add_row(*matrix_,
-               {op.step, *op.rank_set, link.op_name, op.name, op.suffix, link.source,
-                link.destination, link.transport, link.size_mb, link.time_ms, link.gb_per_s});
+  sink_->add_row(*matrix_,
+                 {op.step, *op.rank_set, link.op_name, op.name, op.suffix, link.source,
+                  link.destination, link.transport, link.size_mb, link.time_ms, link.gb_per_s});
 }
 
 void Tables::add(const StepTime& time) {
   if (!steps_) return;
-  run_.add_row(*steps_, {time.step, time.rank, time.computing_us, time.communication_us,
-                         time.overlapped_us, time.free_us});
+  sink_->add_row(*steps_, {time.step, time.rank, time.computing_us, time.communication_us,
+                           time.overlapped_us, time.free_us});
 }
 
 void Tables::write_groups(const Roles& roles) {
   for (const auto& [rank_set, suffix] : communicators_) {
     const auto role = roles.find(suffix);
-    run_.add_row(*groups_, {rank_set, suffix, role == roles.end() ? "" : role->second});
+    sink_->add_row(*groups_, {rank_set, suffix, role == roles.end() ? "" : role->second});
   }
 }
 

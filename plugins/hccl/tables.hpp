@@ -16,6 +16,10 @@ class Tables {
  public:
   Tables(const sdk::Call& call, sdk::Run& run);
 
+  // Returns the same tables for another thread, whose rows go to `sink`. See Output::piece().
+  Tables piece(sdk::Sink& sink) const;
+  void merge(Tables& piece) { communicators_.merge(piece.communicators_); }
+
   bool wants_records() const { return times_ || groups_ || wants_transports(); }
   bool wants_transports() const { return bandwidths_ || sizes_; }
   bool wants_links() const { return matrix_.has_value(); }
@@ -30,7 +34,7 @@ class Tables {
   void write_groups(const Roles& roles);
 
  private:
-  sdk::Run& run_;
+  sdk::Sink* sink_;
   std::optional<sdk::Table> times_, bandwidths_, sizes_, matrix_, groups_, steps_;
   // Pairs of rank set and suffix. An operator's rows come together, so the last pair is cached.
   std::set<std::pair<std::string, std::string>> communicators_;

@@ -64,9 +64,10 @@ void read_table(const RowRequest& request, RowSink& sink) {
     indices.push_back(index_among(headings, request.input, column.name));
 
   std::vector<std::string_view> cells(indices.size());
+  std::string problem;
   for (bool has_row = rows.next(); has_row;) {
     if (!rows.problem().empty()) {
-      const std::string problem = rows.problem();
+      problem = rows.problem();
       const sdk::Place place = rows.place();
       has_row = rows.next();
       // The last row may span lines that are yet to be written.

@@ -1,6 +1,7 @@
 // Implements json::Lines. Worker threads parse batches of lines onto tapes, and the calling thread
 // plays each line's part of the tape.
 #include <cstring>
+#include <deque>
 #include <utility>
 
 #include <analyzer/json.hpp>
@@ -18,7 +19,7 @@ class Lines::State {
     const Node* root = nullptr;  // null for a blank line
     std::size_t first_step = 0;
     std::size_t end_step = 0;
-    std::unique_ptr<Ending> ending;  // null if the line is valid
+    const Ending* ending = nullptr;  // null if the line is valid
     bool is_whole = true;
   };
 
@@ -27,6 +28,7 @@ class Lines::State {
     Buffer buffer;
     std::int64_t offset = 0;
     std::vector<ParsedLine> lines;
+    std::deque<Ending> endings;  // of the invalid lines
     Parser parser{Dialect()};
   };
 
@@ -93,11 +95,16 @@ class Lines::State {
     throw stream_ ? stream_->error(cause, start) : sdk::Error(cause, nullptr, start);
   }
 
+  static bool is_same(const Ending& a, const Ending& b) {
+    return a.state == b.state && a.place.offset == b.place.offset && a.cause == b.cause;
+  }
+
   void parse(LinesPiece& taken) const {
     const std::string_view all = taken.buffer.text();
     Tape& tape = taken.parser.tape();
     tape.clear();
     taken.lines.clear();
+    taken.endings.clear();
     for (std::size_t start = 0; start < all.size();) {
       const std::size_t end = std::min(all.find('\n', start), all.size());
       const std::size_t size = end - start - (end > start && all[end - 1] == '\r' ? 1 : 0);
@@ -115,7 +122,10 @@ class Lines::State {
       parsed.root = &root;
       parsed.first_step = tape.size();
       if (auto ending = taken.parser.parse_line(root, bytes)) {
-        parsed.ending = std::make_unique<Ending>(std::move(*ending));
+        // In a file that is damaged throughout, most lines fail alike and can share an ending.
+        if (taken.endings.empty() || !is_same(taken.endings.back(), *ending))
+          taken.endings.push_back(std::move(*ending));
+        parsed.ending = &taken.endings.back();
       }
       parsed.end_step = tape.size();
       parsed.is_whole = end < all.size();

@@ -64,6 +64,7 @@ void Parser::advance_past(const Parser& other) {
 
 void Parser::feed(std::string_view text, std::size_t skip_from) {
   boost_.handler().look_at(text, std::min(skip_from, text.size()));
+  next_non_finite_ = text.data();
   for (text_ = text; !text_.empty() && !ending_;) {
     switch (phase_) {
       case Phase::before:
@@ -83,7 +84,7 @@ void Parser::feed(std::string_view text, std::size_t skip_from) {
 }
 
 Ending Parser::finish() {
-  if (ending_) return *ending_;
+  if (ending_) return *std::exchange(ending_, std::nullopt);
   if (phase_ == Phase::before) {
     if (skipped_text_) return {Ending::invalid, {}, "no line starts with '{'"};
     return {Ending::empty, {}, "the file is empty"};
@@ -95,7 +96,7 @@ Ending Parser::finish() {
   }
   boost::system::error_code error;
   if (phase_ == Phase::parsing) write(false, "", error);
-  return error ? here(Ending::truncated, "the JSON is truncated") : Ending{};
+  return error ? Ending{Ending::truncated, here(), "the JSON is truncated"} : Ending{};
 }
 
 std::optional<Ending> Parser::parse_line(const Node& root, std::span<char> line) {
@@ -112,12 +113,17 @@ std::optional<Ending> Parser::parse_line(const Node& root, std::span<char> line)
   recorder.look_at(text, 0);
   if (tries_shapes) recorder.watch_record(text.data());
   boost::system::error_code error;
-  if (write(false, text, error) == text.size() && !error) {
+  const std::size_t parsed = write(false, text, error);
+  if (parsed == text.size() && !error) {
     recorder.learn_record(shapes, text.data() + text.size());
     return std::nullopt;
   }
+  if (error == boost::json::error::syntax && parsed < text.size() && text.find("\\u") == npos) {
+    offset_ = static_cast<std::int64_t>(parsed);
+    return Ending{Ending::invalid, here(), remembered_cause(error)};
+  }
 
-  // The line is invalid, which is rare. Reparse it, repairing surrogates and tracking the place.
+  // The line may be cut off, go on after its JSON, or have a lone surrogate, which a repair mends.
   tape().resize(first_step);
   repair_surrogates(line, true);
   start(root);
@@ -157,10 +163,6 @@ void Parser::advance(std::size_t count) {
   text_.remove_prefix(passed.size());
 }
 
-Ending Parser::here(Ending::State state, std::string cause) const {
-  return {state, {line_ends_ + 1, offset_}, std::move(cause)};
-}
-
 void Parser::find_document() {
   const char next = text_.front();
   const bool blank = white_space.find(next) != npos;
@@ -190,11 +192,14 @@ void Parser::parse() {
     if (!error) advance(word.size());
   } else {
     // Stop before each NaN or Infinity, to learn whether the word is inside a string.
-    const std::size_t count = dialect_.allows_non_finite ? next_non_finite(text_) : text_.size();
-    advance(write(true, text_.substr(0, count), error));
+    if (next_non_finite_ <= text_.data()) {
+      next_non_finite_ =
+          text_.data() + (dialect_.allows_non_finite ? next_non_finite(text_) : text_.size());
+    }
+    advance(write(true, {text_.data(), next_non_finite_}, error));
   }
   if (error) {
-    fail(here(Ending::invalid, cause_of(error)));
+    fail(Ending::invalid, remembered_cause(error));
   } else if (boost_.done()) {
     phase_ = Phase::after;
   }
@@ -202,15 +207,23 @@ void Parser::parse() {
 
 void Parser::check_rest() {
   advance(text_.find_first_not_of(white_space));
-  if (!text_.empty()) fail(here(Ending::trailing_text, "more text follows the JSON"));
+  if (!text_.empty()) fail(Ending::trailing_text, "more text follows the JSON");
 }
 
-void Parser::fail(const Ending& damage) {
-  if (!on_damage_ || !boost_.handler().entered_recovery_list) {
-    ending_ = damage;
-    return;
-  }
-  damage_ = damage;
+// A file that is damaged throughout gives the same few errors millions of times.
+const std::string& Parser::remembered_cause(const boost::system::error_code& error) {
+  std::string& cause = causes_[error.value()];
+  if (cause.empty()) cause = cause_of(error);
+  return cause;
+}
+
+void Parser::fail(Ending::State state, std::string_view cause) {
+  Ending& damage =
+      on_damage_ && boost_.handler().entered_recovery_list ? damage_ : ending_.emplace();
+  damage.state = state;
+  damage.place = here();
+  damage.cause = cause;
+  if (ending_) return;
   phase_ = Phase::seeking;
   previous_ = ' ';
 }

@@ -2,6 +2,7 @@
 // positions, recovery from damage, and Python's extensions.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 
@@ -41,6 +42,7 @@ class Parser {
   void advance_past(const Parser& other);
   // The tape will point into `text`. Members that begin before `skip_from` are parsed, not skipped.
   void feed(std::string_view text, std::size_t skip_from = 0);
+  // Call this only once for each document.
   Ending finish();
 
   // Parses a line as a document, and may repair its escapes in place. Returns nullopt if valid.
@@ -51,21 +53,25 @@ class Parser {
 
   std::size_t write(bool more, std::string_view text, boost::system::error_code& error);
   void advance(std::size_t count);
-  Ending here(Ending::State state, std::string cause) const;
+  sdk::Place here() const { return {line_ends_ + 1, offset_}; }
   void find_document();
   std::string_view non_finite_here();
   void parse();
   void check_rest();
-  void fail(const Ending& damage);
+  const std::string& remembered_cause(const boost::system::error_code& error);
+  void fail(Ending::State state, std::string_view cause);
   void find_next_object();
 
   const Dialect dialect_;
   const std::function<void(const Ending&)> on_damage_;
   boost::json::basic_parser<Recorder> boost_;
   std::string_view text_;  // what is left of the block
+  // The next NaN or Infinity in the block, or its end. Damage would else repeat the search for it.
+  const char* next_non_finite_ = nullptr;
   Phase phase_ = Phase::before;
   std::optional<Ending> ending_;
-  Ending damage_;  // the error that started the seeking phase
+  Ending damage_;                      // the error that started the seeking phase
+  std::map<int, std::string> causes_;  // by Boost.JSON's error
   std::int64_t line_ends_ = 0;
   std::int64_t offset_ = 0;
   char previous_ = '\n';  // the last significant character, while looking for a '{'

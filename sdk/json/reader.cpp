@@ -12,10 +12,6 @@
 #include "json/splitter.hpp"
 
 namespace analyzer::json {
-namespace {
-
-// Deeper containers are not split, since each piece would need a long opening to reach its depth.
-constexpr std::size_t deepest_cut = 256;
 
 // The text that the previous piece left over after its cut, followed by one new block.
 struct DocumentPiece {
@@ -28,6 +24,11 @@ struct DocumentPiece {
   const Node* root = nullptr;
   std::unique_ptr<Parser> parser;
 };
+
+namespace {
+
+// Deeper containers are not split, since each piece would need a long opening to reach its depth.
+constexpr std::size_t deepest_cut = 256;
 
 class DocumentPieces {
  public:
@@ -89,7 +90,7 @@ class Reader::State {
     Blocks blocks(source, most_bytes);
     const Splitter splitter(has_assistants() ? dialect.records->depth_ + 1 : deepest_cut);
     DocumentPieces pieces(blocks, dialect, splitter, threads > 1);
-    read_pieces(pieces, threads);
+    threads > 1 ? read_pieces(pieces, threads) : read_alone(pieces);
     if (stopped || (!parser->ending() && !blocks.at_end())) return {Ending::stopped};
     // In a truncated document, drop a partial NaN or Infinity, which would look like invalid JSON.
     if (!parser->is_within_document()) feed(pieces.rest());
@@ -131,6 +132,11 @@ class Reader::State {
     }
   }
 
+  // Setting up sdk::Ahead would take longer than a small document, such as one damaged record.
+  void read_alone(DocumentPieces& pieces) {
+    while (!stopped && !parser->ending() && pieces.take(only_piece_)) feed(only_piece_.text);
+  }
+
   void read_pieces(DocumentPieces& pieces, unsigned threads) {
     sdk::Ahead<DocumentPiece> ahead(
         threads, [&](DocumentPiece& piece) { return pieces.take(piece); },
@@ -162,6 +168,7 @@ class Reader::State {
   }
 
   const Node& root_;
+  DocumentPiece only_piece_;
 };
 
 Reader::Reader(const Node& root) : state_(std::make_unique<State>(root)) {}

@@ -51,9 +51,10 @@ class Reader::State {
       if (cells->empty()) {
         problem = "its cells are not aligned with the heading";
       } else if (cells->size() != width()) {
-        problem = "it has " + std::to_string(cells->size()) +
-                  (cells->size() == 1 ? " cell" : " cells") + ", and the heading has " +
-                  std::to_string(width());
+        // Appending reuses the memory, and a damaged file may have millions of such rows.
+        problem.append("it has ").append(std::to_string(cells->size()));
+        problem.append(cells->size() == 1 ? " cell" : " cells").append(", and the heading has ");
+        problem.append(std::to_string(width()));
       }
       return true;
     }

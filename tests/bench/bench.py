@@ -4,7 +4,8 @@
 race        beside Boost.JSON alone and DuckDB
 small       the shipped samples
 growth      ten times the events
-dimensions  ten times the groups, resources, SQL queries or ranks
+dimensions  ten times the groups, stages, joins, names, ranks, or cases for each rule
+damage      files that are damaged throughout
 compressed  a Spark log in gzip, zstd and Spark's lz4
 archive     2,000 Spark logs in 400 folders, as one .tgz
 fleet       10,000 small runs, on one core and two and with a cache
@@ -36,6 +37,7 @@ from pathlib import Path
 import advice
 import archive
 import compressed
+import damage
 import dimensions
 import fleet
 import growth
@@ -52,16 +54,16 @@ import tune
 import watch
 import workflows
 from bad_settings import TOIL_TRIAL, TRIALS
-from inputs import STANDARD_EVENTS
 from mistakes import MISTAKES
 from scorecard import Scorecard
-from settings import ROOT, Settings
+from settings import ROOT, STANDARD_EVENTS, Settings
 
 SECTIONS = {
     "race": race.run,
     "small": small.run,
     "growth": growth.run,
     "dimensions": dimensions.run,
+    "damage": damage.run,
     "compressed": compressed.run,
     "archive": archive.run,
     "fleet": fleet.run,
@@ -90,7 +92,7 @@ def command_line() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     cache = Path(tempfile.gettempdir(), "analyzer-race")
-    formats = list(STANDARD_EVENTS)
+    formats = sorted({*STANDARD_EVENTS, *(each.format for each in dimensions.DIMENSIONS)})
     add("sections", nargs="*", metavar="SECTION", help="by default, all but the last ten")
     add("--format", action="append", choices=formats, help="only this one; may be repeated")
     add("--log", action="append", type=Path, default=[], help="a further Spark log for compressed")
@@ -148,7 +150,7 @@ def parse_arguments() -> tuple[list[str], Settings]:
         seed=options.seed,
         scale=options.scale,
         rounds=options.rounds,
-        formats=options.format or list(STANDARD_EVENTS),
+        named_formats=options.format or [],
         logs=options.log,
         mistakes=options.mistake or mistakes,
         record_again=options.record_again,

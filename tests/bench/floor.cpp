@@ -1,7 +1,8 @@
 // The baseline of the speed race: the least time that a Boost.JSON reader that skips nothing can
-// take. It parses a file, or every file under a folder, on one thread, and keeps nothing.
+// take. It parses files, or every file under folders, on one thread, and keeps nothing.
 #include <cstdio>
 #include <filesystem>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
@@ -35,7 +36,7 @@ struct Nothing {
   bool on_comment(Text, Error&) { return true; }
 };
 
-int main(int, char** arguments) {
+int main(int count, char** arguments) {
   json::parse_options options;
   options.max_depth = 2000;
   json::basic_parser<Nothing> parser(options);
@@ -57,10 +58,12 @@ int main(int, char** arguments) {
     std::fclose(file);
   };
 
-  if (!std::filesystem::is_directory(arguments[1])) {
-    parse(arguments[1]);
-  } else {
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(arguments[1]))
+  for (const std::filesystem::path input : std::span(arguments, count).subspan(1)) {
+    if (!std::filesystem::is_directory(input)) {
+      parse(input);
+      continue;
+    }
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(input))
       if (entry.is_regular_file()) parse(entry.path());
   }
   std::printf("%zu values\n", values);

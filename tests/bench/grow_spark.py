@@ -17,6 +17,8 @@ import json
 import random
 import sys
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, TextIO
@@ -81,6 +83,7 @@ SQL_METRICS = {
         ("shuffle records written", "sum", "write_rows"),
         ("shuffle write time", "nsTiming", "write_ns"),
     ],
+    "Union": [],
     "Execute": [("written output", "size", "out_bytes"), ROWS],
 }
 
@@ -190,6 +193,7 @@ class Stage:
     tasks: int
     parents: list[int]
     accumulators: list[Accumulator] = field(default_factory=list)
+    attempt: int = 0
 
     def info(self) -> Json:
         level = {"Use Disk": False, "Use Memory": False, "Deserialized": False, "Replication": 1}
@@ -213,7 +217,7 @@ class Stage:
         ]
         return {
             "Stage ID": self.id,
-            "Stage Attempt ID": 0,
+            "Stage Attempt ID": self.attempt,
             "Stage Name": self.name,
             "Number of Tasks": self.tasks,
             "RDD Info": rdds,
@@ -231,6 +235,14 @@ def host(executor: int) -> str:
 def describe_plan(node: Json, depth: int = 0) -> str:
     line = "   " * depth + "+- " + str(node["simpleString"]) + "\n"
     return line + "".join(describe_plan(child, depth + 1) for child in node["children"])
+
+
+def plan_fields(execution: int, plan: Json, text: str) -> Json:
+    return {
+        "executionId": execution,
+        "physicalPlanDescription": "== Physical Plan ==\n" + text,
+        "sparkPlanInfo": plan,
+    }
 
 
 class Application:
@@ -375,7 +387,7 @@ class Application:
             a.describe(Update=f"%({a.measure})d", Value=f"%(total_{a.measure})d")
             for a in stage.accumulators
         )
-        head = f'"Stage ID":{stage.id},"Stage Attempt ID":0'
+        head = f'"Stage ID":{stage.id},"Stage Attempt ID":{stage.attempt}'
         kind = "ResultTask" if stage.role == "write" else "ShuffleMapTask"
         totals = {"total_" + name: 0 for name in MEASURES}
         waiting = deque((index, 0) for index in range(stage.tasks))
@@ -426,16 +438,22 @@ class Application:
         join = self.stage("join", name, tasks[2], [left, right])
         write = self.stage("write", name, tasks[3], [join])
         stages = [left, right, join, write]
-        self.execute(number, stages, retries, self.plan(*stages))
+        plan = self.plan(*stages)
+        text = describe_plan(plan)
+        with self.execution(number, stages, plan, text) as properties:
+            for stage, retried in zip(stages, retries):
+                if stage.tasks:
+                    self.run_stage(stage, retried, properties)
+                    update = plan_fields(number, plan, text)
+                    self.emit(SQL_UI + "SQLAdaptiveExecutionUpdate", update)
 
-    def execute(self, number: int, stages: list[Stage], retries: list[int], plan: Json) -> None:
-        """Write a SQL execution whose one job runs the stages in turn."""
+    @contextmanager
+    def execution(
+        self, number: int, stages: list[Stage], plan: Json, plan_text: str = ""
+    ) -> Iterator[Json]:
+        """Write the start and the end of a SQL execution with one job. Yield its properties."""
         name = stages[0].name
-        described = {
-            "executionId": number,
-            "physicalPlanDescription": "== Physical Plan ==\n" + describe_plan(plan),
-            "sparkPlanInfo": plan,
-        }
+        described = plan_fields(number, plan, plan_text)
         start = {"rootExecutionId": number, "description": name, "details": name, "time": self.now}
         self.emit(SQL_UI + "SQLExecutionStart", described | start | {"modifiedConfigs": {}})
         self.now += self.random.randrange(50, 900)
@@ -448,10 +466,7 @@ class Application:
             "Properties": properties,
         }
         self.emit("JobStart", job)
-        for stage, retried in zip(stages, retries):
-            if stage.tasks:
-                self.run_stage(stage, retried, properties)
-                self.emit(SQL_UI + "SQLAdaptiveExecutionUpdate", described)
+        yield properties
         result = {"Result": "JobSucceeded"}
         self.emit("JobEnd", {"Job ID": number, "Completion Time": self.now, "Job Result": result})
         end = {"executionId": number, "time": self.now, "errorMessage": ""}

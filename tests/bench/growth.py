@@ -1,9 +1,9 @@
 """Compare the default screen on the race's inputs with that on a tenth of their events."""
 
 from answers import overview
-from inputs import STANDARD_EVENTS, grown, standard_input
+from inputs import grown, standard_input
 from scorecard import Scorecard
-from settings import Settings
+from settings import STANDARD_EVENTS, Settings
 from timing import peak_bytes, time_in_turn
 
 MOST_GROWTH = 12

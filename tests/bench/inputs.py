@@ -3,17 +3,10 @@
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
-from settings import BENCH, Settings
-
-STANDARD_EVENTS = {
-    "spark": 100_000,
-    "bigslice": 1_000_000,
-    "ducc": 1_000_000,
-    "hccl": 200_000,
-    "toil": 50_000,
-}
+from settings import BENCH, STANDARD_EVENTS, Settings
 
 
 def script(name: str, *arguments: object) -> list[str]:
@@ -32,7 +25,8 @@ def made(path: Path, command: list[str]) -> Path:
 
 def floor_program(settings: Settings) -> Path:
     command = ["c++", "-O2", "-DNDEBUG", "-std=c++20", str(BENCH / "floor.cpp"), "-o"]
-    return made(settings.cache / "floor", command)
+    version = zlib.crc32((BENCH / "floor.cpp").read_bytes())
+    return made(settings.cache / f"floor-{version}", command)
 
 
 def grown(name: str, events: int, settings: Settings) -> Path:

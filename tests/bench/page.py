@@ -20,6 +20,8 @@ EVENTS = {
     "toil": 50_000,
 }
 QUERY = "SELECT group_name, sum(duration_ns), median(duration_ns) FROM events GROUP BY 1"
+MOST_SCREENS = {"query": 2, "html": 3, "sqlite": 5}  # each output's time, over the screen's
+MOST_FOLDER_MB = 400  # of memory, for all of HCCL's tables
 MOST_MB = 20
 MOST_SECONDS = 3
 MOST_FRAME_MS = 34  # 30 frames a second
@@ -49,10 +51,18 @@ def run(settings: Settings, card: Scorecard) -> None:
                 "sqlite": [*screen, "-o", str(database)],
                 "reopened": [settings.analyzer, str(database)],
             }
+            if name == "hccl":
+                commands["folder"] = [*screen, "-o", f"{folder}/reports/"]
             timings = time_in_turn(commands, settings.rounds)
             card.begin(f"page {name}", f"{events:,} events")
             card.show_timings(timings)
             for label, timing in list(timings.items())[1:]:
-                card.show(f"{label} / screen", f"{timing.seconds / timings['screen'].seconds:7.2f}")
+                ratio = timing.seconds / timings["screen"].seconds
+                if label in MOST_SCREENS:
+                    card.at_most(f"{label} / screen", ratio, MOST_SCREENS[label])
+                else:
+                    card.show(f"{label} / screen", f"{ratio:7.2f}")
+            if name == "hccl":
+                card.at_most("folder, MB", timings["folder"].peak_mb, MOST_FOLDER_MB)
             card.show("database, MB", f"{database.stat().st_size / 1e6:7.0f}")
             judge_page(page, settings, card)

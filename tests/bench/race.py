@@ -14,9 +14,9 @@ import io
 import os
 from dataclasses import dataclass
 
-from inputs import floor_program, standard_input
+from inputs import floor_program, made, script, standard_input
 from scorecard import Scorecard
-from settings import Settings
+from settings import STANDARD_EVENTS, Settings
 from timing import time_in_turn
 
 PEAK_MB = 250
@@ -34,7 +34,7 @@ class Format:
 
 
 # Each `tables_floors` is a twentieth of the time that the original tool took on such an input, or a
-# tenth for HCCL and Toil. The originals were timed separately; this benchmark does not run them.
+# tenth for Toil; HCCL's is a goal of our own. The originals were timed separately; this benchmark does not run them.
 FORMATS = {
     "spark": Format(
         "",
@@ -56,7 +56,7 @@ FORMATS = {
              columns={{'traceEvents': 'STRUCT(name VARCHAR, cat VARCHAR, dur BIGINT)[]'}}))
            WHERE e.cat = 'task'""",
         ["--format=classic"],
-        screen_floors=2.5,
+        screen_floors=1.8,
         tables_floors=1.6,
         duckdb_lead=20.0,
     ),
@@ -87,7 +87,7 @@ FORMATS = {
             "{out}/",
         ],
         screen_floors=2.0,
-        tables_floors=3.5,
+        tables_floors=1.5,
         duckdb_lead=4.0,
     ),
     "toil": Format(
@@ -149,6 +149,28 @@ def race(name: str, settings: Settings, card: Scorecard) -> None:
     card.require("DuckDB's answer", tasks_and_seconds(timings["groups"].stdout) == answer)
 
 
+def race_on_ranks(settings: Settings, card: Scorecard) -> None:
+    """Time HCCL's tables from a folder for each rank, whose files are read in parallel."""
+    events = settings.scaled(STANDARD_EVENTS["hccl"])
+    grow = script("grow_hccl", "--events", events, "--seed", settings.seed, "--layout", "ranks")
+    source = made(settings.cache / f"hccl-by-rank-{events}-{settings.seed}", grow)
+    arguments = [arg.format(out=settings.cache / "out") for arg in FORMATS["hccl"].tables_args]
+    tables = [settings.analyzer, *arguments, str(source)]
+    commands = {
+        "floor": [str(floor_program(settings)), *map(str, source.rglob("communication*.json"))],
+        "tables": tables,
+        "tables, one core": [*tables, "--jobs=1"],
+    }
+    timings = time_in_turn(commands, settings.rounds)
+    floor, on_all, on_one = (each.seconds for each in timings.values())
+    card.begin("hccl by rank", f"{events:,} events")
+    card.show_timings(timings)
+    card.at_most("tables/floor", on_all / floor, FORMATS["hccl"].tables_floors)
+    card.show("gain from cores", f"{on_one / on_all:7.2f}")
+
+
 def run(settings: Settings, card: Scorecard) -> None:
     for name in settings.formats:
         race(name, settings, card)
+    if settings.includes("hccl"):
+        race_on_ranks(settings, card)

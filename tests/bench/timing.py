@@ -17,14 +17,16 @@ class Timing:
 
 
 def time_once(command: list[str]) -> Timing:
-    with tempfile.TemporaryFile() as output:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as messages:
         start = time.monotonic()
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output)
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=messages)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.monotonic() - start
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode:
-            sys.exit(f"bench: exit {child.returncode} from {' '.join(command)[:120]}")
+            messages.seek(0)
+            said = messages.read(2000).decode(errors="replace")
+            sys.exit(f"bench: exit {child.returncode} from {' '.join(command)[:120]}: {said}")
         output.seek(0)
         stdout = output.read(1 << 20).decode(errors="replace")
         return Timing(seconds, usage.ru_maxrss / 1000, stdout)

@@ -52,9 +52,22 @@ BOOST_AUTO_TEST_CASE(its_plugin_works_as_built_then_as_built_now_and_with_longer
   }
 }
 
-BOOST_AUTO_TEST_CASE(each_of_its_public_names_is_still_there) {
-  BOOST_TEST(quiet("python3 -B $SOURCE/tests/compatibility/names.py > now;"
-                   "LC_ALL=C comm -23 $SOURCE/tests/compatibility/v1/names.txt now") == "");
+BOOST_AUTO_TEST_CASE(each_public_name_is_still_there) {
+  out("python3 -B $SOURCE/tests/compatibility/names.py > now");
+  for (const std::string release : {"v1", "v1-additions"}) {
+    BOOST_TEST(
+        quiet("LC_ALL=C comm -23 $SOURCE/tests/compatibility/" + release + "/names.txt now") == "");
+  }
+}
+
+// The database has the table `model`, and the column `other_columns` for most of its synthetic
+// traces.
+BOOST_AUTO_TEST_CASE(a_database_with_the_additions_opens_whole) {
+  out("xz -dc $SOURCE/tests/compatibility/v1-additions/result.db.xz > result.db");
+  BOOST_TEST(out("analyzer query --format=tsv 'SELECT count(*), sum(trace9_metric199) FROM events' "
+                 "result.db | xargs") == "count(*) sum(trace9_metric199) 2236 758.0\n");
+  BOOST_TEST(out("analyzer query --format=tsv --where=status=failed 'SELECT group_name, count FROM "
+                 "groups' result.db 2>/dev/null | xargs") == "group_name count FetchReads 1\n");
 }
 
 BOOST_AUTO_TEST_CASE(its_saved_results_open_whole) {

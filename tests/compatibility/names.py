@@ -3,24 +3,21 @@
 A column comes with its place, type and unit, since scripts rely on those too.
 """
 
+import importlib
+import inspect
 import json
 import re
 import sqlite3
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLES = {
-    "bigslice": "plugins/bigslice/sample",
-    "chrome": "plugins/chrome/sample",
-    "ducc": "plugins/ducc/sample",
-    "hccl": "plugins/hccl/sample",
-    "spark": "plugins/spark/sample",
-    "toil": "plugins/toil/sample",
-}
-RUNS = list(SAMPLES.values())
+SAMPLES = {path.parent.name: str(path) for path in sorted(ROOT.glob("plugins/*/sample"))}
+# Only a failed Spark task has a stack trace.
+RUNS = [*SAMPLES.values(), "docs/examples/failures.zstd"]
 # With the options that add keys and columns.
 PAIR = [
     "compare",
@@ -28,8 +25,8 @@ PAIR = [
     "--where=duration>0s",
     "--group-by=label",
     "--report=all",
-    RUNS[5],
-    RUNS[5],
+    SAMPLES["toil"],
+    SAMPLES["toil"],
 ]
 FLEET = ["fleet", "--price=1", *RUNS, "README.md"]
 # The keys of these objects are data, or are listed by themselves.
@@ -138,5 +135,34 @@ def interface() -> Iterator[str]:
             yield f"sdk {name}"
 
 
-parts = (options(), reports(), documents(), tables(), findings(), interface())
+def model() -> Iterator[str]:
+    """The kinds, attributes and metrics that mean something to the host."""
+    source = source_of("core/model/well_known.hpp")
+    yield from (f"known {name}" for name in re.findall(r'= "(\w+)";', source))
+    yield from (f"known {name} {unit}" for name, unit in re.findall(r'\{"(\w+)", "(\w+)"', source))
+
+
+def mappings() -> Iterator[str]:
+    lists = re.findall(r"(?:with_keys\(\s*|Strings (?:words|keys))\{(.*?)\}", source_of("plugins/mapping/mapping.cpp"), re.S)
+    yield from (f"mapping key {key}" for key in re.findall(r'"(\w+)"', "".join(lists)))
+    functions = re.findall(r'\{"(\w+)", \d, \d, ', source_of("plugins/mapping/functions.cpp"))
+    yield from (f"mapping function {name}" for name in functions)
+
+
+def python_package() -> Iterator[str]:
+    sys.path.insert(0, str(ROOT / "sdk/python"))
+    package = importlib.import_module("analyzer")
+    for name in package.__all__:
+        yield f"python {name}"
+        item = getattr(package, name)
+        if inspect.isfunction(item):
+            yield from (f"python {name} {each}" for each in inspect.signature(item).parameters)
+            continue
+        own = [each for each in item.__mro__ if each.__module__.startswith("analyzer")]
+        for base in own:
+            members = [*vars(base), *inspect.get_annotations(base)]
+            yield from (f"python {name}.{each}" for each in members if not each.startswith("_"))
+
+
+parts = (options(), reports(), documents(), tables(), findings(), interface(), model(), mappings(), python_package())
 print(*sorted({name.rstrip() for part in parts for name in part}), sep="\n")

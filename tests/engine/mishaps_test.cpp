@@ -61,8 +61,9 @@ BOOST_AUTO_TEST_CASE(a_full_disk_leaves_all_of_a_folder_as_it_was) {
 BOOST_AUTO_TEST_CASE(a_full_temporary_folder_is_named) {
   BOOST_TEST(
       has(err(1, "ulimit -f 4; analyzer <(head -c 9M /dev/zero)"), "TMPDIR chooses the folder"));
-  BOOST_TEST(
-      has(err(1, "ulimit -f 4; analyzer $TOIL -o a.db"), "cannot build the database in $TMPDIR"));
+  BOOST_TEST(has(err(1, "ulimit -f 4; analyzer $TOIL --format=sqlite >/dev/null"),
+                 "cannot build the database in $TMPDIR"));
+  BOOST_TEST(has(err(1, "ulimit -f 4; analyzer $TOIL -o a.db"), "cannot write a.db: "));
   BOOST_TEST(quiet("ls -A") == "bad\ngood\n");
 }
 

@@ -110,6 +110,33 @@ BOOST_AUTO_TEST_CASE(ordering_is_stable_with_null_last) {
   BOOST_TEST(cells_of(sorted(table, {{"absent"}}, 2), {"name"}) == "a;b;");
 }
 
+BOOST_AUTO_TEST_CASE(a_sparse_column_holds_what_a_dense_one_would_in_little_memory) {
+  SparseNumberColumn sparse;
+  NumberColumn dense;
+  std::size_t row = 0, values = 0;
+  // Wide gaps start a list, and narrow ones then make it dense again.
+  for (const auto& [gap, count] :
+       {std::pair(1, 5), {30, 3}, {1, 40}, {0, 2}, {100'000, 3}, {0, 1}}) {
+    for (int i = 0; i < count; ++i) {
+      row += gap;
+      sparse.set(row, static_cast<std::int64_t>(++values));
+      dense.set(row, static_cast<std::int64_t>(values));
+    }
+  }
+  for (const std::size_t removed : {std::size_t{2}, row - 100'000, row - 1}) {
+    sparse.remove(removed);
+    dense.remove(removed);
+  }
+  SparseNumberColumn shifted;
+  shifted.append(7, sparse);
+  std::size_t differences = 0;
+  for (std::size_t i = 0; i < row + 9; ++i)
+    differences += sparse[i] == dense[i] && shifted[i + 7] == dense[i] ? 0 : 1;
+  BOOST_TEST(differences == 0U);
+  BOOST_TEST(sparse[row] == 54);
+  BOOST_TEST(sparse.bytes().dense.size() + sparse.bytes().listed.size() < 2000U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace model_test

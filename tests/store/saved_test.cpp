@@ -131,9 +131,11 @@ BOOST_AUTO_TEST_CASE(a_format_of_one_piece_refuses_what_would_cut_it) {
     BOOST_TEST(has(err(2, "analyzer $TOIL " + options), "error: "));
   }
   BOOST_TEST(has(on_terminal("analyzer $TOIL --format=sqlite; true"), "not for a terminal"));
-  BOOST_TEST(has(err(1, "TMPDIR=absent analyzer $TOIL -o a.db"), "TMPDIR chooses the folder"));
-  BOOST_TEST(quiet("mkdir tmp; TMPDIR=tmp analyzer $TOIL -o b.db; ls -A tmp; echo *.db") ==
-             "b.db\n");
+  BOOST_TEST(has(err(1, "TMPDIR=absent analyzer $TOIL --format=sqlite >/dev/null"),
+                 "TMPDIR chooses the folder"));
+  BOOST_TEST(
+      quiet("mkdir tmp; TMPDIR=tmp analyzer $TOIL --format=sqlite > b.db; ls -A tmp; echo *.db") ==
+      "b.db\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_column_that_was_edited_away_is_named) {

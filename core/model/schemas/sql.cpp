@@ -36,7 +36,7 @@ const ReportSchemas sql_schemas{
      "It has one row for each column of each report of each run.",
      {run_column,
       text("table_name", "The SQL table."),
-      text("column_name", "The column's name in SQL."),
+      text("column_name", "The column's name in SQL, or null if it is kept in `other_columns`."),
       text("report_column", "Its name in the report."),
       text("type", "One of `integer`, `real`, `text` and `boolean`."),
       text("unit", "Its unit, such as `ns` or `bytes`.")}},

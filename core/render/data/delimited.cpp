@@ -1,6 +1,7 @@
 // Writes CSV and TSV. All runs share one table for each report, and an empty line separates
 // reports.
 #include <algorithm>
+#include <array>
 
 #include <analyzer/sdk/text.hpp>
 
@@ -75,17 +76,59 @@ void write_header(const Dialect& dialect, const Strings& names, Output& out) {
   out.write(line += dialect.line_end);
 }
 
+// Appends the cells of one column in one batch. Most cells repeat one of the last few, such as a
+// name or a zero, so it copies those from earlier in the text instead of formatting them again.
+class CellWriter {
+ public:
+  CellWriter(const Dialect& dialect, std::optional<ColumnReader> column, bool is_first)
+      : dialect_(dialect), column_(column), is_first_(is_first) {}
+
+  void append(std::size_t row, std::string& text) {
+    const ColumnReader::Stored cell = column_ ? column_->stored(row) : ColumnReader::Stored();
+    Written& recent = recent_[static_cast<std::uint64_t>(cell.bits) * hash_factor >> hash_shift];
+    if (recent.size > 0 && recent.cell == cell) {
+      text.append(text.data() + recent.start, recent.size);
+      return;
+    }
+    const std::size_t start = text.size();
+    if (!is_first_) text += dialect_.separator;
+    Value value;
+    if (column_) column_->read(row, value);
+    append_cell(dialect_, value, text);
+    recent = {cell, start, text.size() - start};
+  }
+
+ private:
+  struct Written {
+    ColumnReader::Stored cell;
+    std::size_t start = 0, size = 0;
+  };
+  // Fibonacci hashing picks one of the 32 places.
+  static constexpr std::uint64_t hash_factor = 0x9e3779b97f4a7c15U, hash_shift = 64 - 5;
+
+  const Dialect& dialect_;
+  std::optional<ColumnReader> column_;
+  bool is_first_;
+  std::array<Written, 32> recent_;
+};
+
 void write_rows(const Table& table, const ColumnMap& sources, std::string ending,
                 const Dialect& dialect, unsigned threads, Output& out) {
   ending += dialect.line_end;
-  const auto format = [&](Cells row, std::size_t /*row_number*/, std::string& text) {
+  const auto format = [&](const RowBatch& rows, std::string& text) {
+    std::vector<CellWriter> writers;
+    writers.reserve(sources.size());
     for (const auto& source : sources) {
-      if (&source != sources.data()) text += dialect.separator;
-      if (source) append_cell(dialect, row[*source], text);
+      const auto column =
+          source ? std::optional(ColumnReader(table, *rows.group, *source)) : std::nullopt;
+      writers.emplace_back(dialect, column, writers.empty());
     }
-    text += ending;
+    for (std::size_t row = rows.first; row < rows.end; ++row) {
+      for (CellWriter& writer : writers) writer.append(row, text);
+      text += ending;
+    }
   };
-  format_rows(table, format, threads, [&](std::string_view text) { out.write(text); });
+  format_batches(table, format, threads, [&](std::string_view text) { out.write(text); });
 }
 
 void write_report_of_runs(const Result& result, const std::string& report, const Dialect& dialect,

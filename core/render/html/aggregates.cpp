@@ -2,6 +2,8 @@
 #include <cmath>
 #include <set>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "render/html/pictures.hpp"
 
 namespace analyzer::page {
@@ -40,7 +42,7 @@ std::vector<Name> notable_resources(const RunView& view, const std::vector<Row>&
   const Tracks& tracks = view.tracks;
   std::vector<double> medians_ns;
   for (const Row& group : groups) medians_ns.push_back(group.number("median_ns"));
-  std::map<Name, double> excess_ns;
+  boost::unordered_flat_map<Name, double> excess_ns;
   std::vector<bool> has_failed(tracks.names.size());
   for (const Span& span : tracks.spans) {
     if (span.kind != tracks.task_kind || span.resource == no_name || numbers[span.group] < 0)
@@ -49,8 +51,8 @@ std::vector<Name> notable_resources(const RunView& view, const std::vector<Row>&
     excess_ns[span.resource] +=
         static_cast<double>(span.length_ns()) - medians_ns[numbers[span.group]];
   }
-  const auto slowest =
-      std::ranges::max_element(excess_ns, {}, [](const auto& each) { return each.second; });
+  const auto slowest = std::ranges::max_element(
+      excess_ns, {}, [](const auto& each) { return std::pair(each.second, ~each.first); });
   std::vector<std::tuple<bool, bool, double, Name>> order;
   for (const auto& [name, ns] : excess_ns) {
     order.emplace_back(name == slowest->first || view.has_finding_on(tracks.names.text(name)),
@@ -133,15 +135,21 @@ Json distributions_of(const RunView& view) {
   low_ns = std::max(low_ns, high_ns / widest_ratio) / 1.25;
   high_ns *= 1.25;
 
-  std::vector<std::map<std::int64_t, std::int64_t>> counts(groups.size());
+  std::vector<std::array<std::int64_t, bins>> counts(groups.size());
+  const double log_of_range = std::log(high_ns / low_ns);
   for (const Span& span : view.tracks.spans) {
     if (!is_counted(span)) continue;
     const double ns = std::clamp(static_cast<double>(span.duration_ns), low_ns, high_ns);
-    const auto bin = static_cast<int>(std::log(ns / low_ns) / std::log(high_ns / low_ns) * bins);
+    const auto bin = static_cast<int>(std::log(ns / low_ns) / log_of_range * bins);
     ++counts[numbers[span.group]][std::min(bin, bins - 1)];
   }
-  const auto bin_json = [](const auto& bin) { return cells({bin.first, bin.second}); };
-  const auto histogram_json = [&](const auto& histogram) { return list(histogram, bin_json); };
+  const auto histogram_json = [](const auto& histogram) {
+    std::vector<Json> filled;
+    for (std::int64_t bin = 0; bin < bins; ++bin) {
+      if (histogram[bin] > 0) filled.push_back(cells({bin, histogram[bin]}));
+    }
+    return list(filled);
+  };
   return object({{"low", json(low_ns)},
                  {"high", json(high_ns)},
                  {"bins", count(bins)},
@@ -168,19 +176,21 @@ Json heat_map_of(const RunView& view) {
     const Row row = tracks.resource(name);
     resource_rows.push_back(cells({tracks.names.text(name), row["label"], row["parent"]}));
   }
-  std::map<std::pair<std::int64_t, std::int64_t>, HeatCell> grid;
+  std::vector<HeatCell> grid(groups.size() * resources.size());
   for (const Span& span : tracks.spans) {
     if (span.kind != tracks.task_kind || numbers[span.group] < 0 || columns[span.resource] < 0)
       continue;
-    HeatCell& cell = grid[{numbers[span.group], columns[span.resource]}];
+    HeatCell& cell = grid[numbers[span.group] * resources.size() + columns[span.resource]];
     ++cell.tasks;
     cell.failed += span.status == Status::failed ? 1 : 0;
     cell.total_ns += static_cast<double>(span.length_ns());
     if (span.has_duration()) cell.durations_ns.push_back(span.duration_ns);
   }
-  for (auto& [at, cell] : grid) {
-    cell_rows.push_back(
-        cells({at.first, at.second, cell.tasks, cell.failed, cell.total_ns, cell.median_ns()}));
+  for (std::int64_t i = 0; i < std::ssize(grid); ++i) {
+    HeatCell& cell = grid[i];
+    if (cell.tasks == 0) continue;
+    cell_rows.push_back(cells({i / std::ssize(resources), i % std::ssize(resources), cell.tasks,
+                               cell.failed, cell.total_ns, cell.median_ns()}));
   }
   return object({{"groups", table_with(*table, list(groups, row_json))},
                  {"resources", list(resource_rows)},

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <set>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "render/html/pictures.hpp"
 
 namespace analyzer::page {
@@ -45,7 +47,7 @@ class MarkWriter {
     choose_tick(drawn);
     timeline_.marks.assign(tracks_.spans.size(), -1);
     const Json described =
-        list(tracks_of(drawn), [&](Track& track) { return write_track(std::move(track)); });
+        list(tracks_of(drawn), [&](const Track& track) { return write_track(track); });
     timeline_.json = object({{"origin", json(tracks_.origin_ns)},
                              {"end", json(static_cast<double>(tracks_.end_ns))},
                              {"tick", json(static_cast<double>(tick_ns_))},
@@ -133,14 +135,18 @@ class MarkWriter {
   // Chooses the resources that get their own track, as far as their names fit the page. Resources
   // with failures come first, and then the busiest.
   std::vector<bool> resources_with_tracks(const std::vector<std::uint32_t>& drawn) const {
-    std::map<Name, std::pair<bool, double>> weights;
+    using Weight = std::pair<bool, double>;
+    std::vector<std::optional<Weight>> weights(tracks_.names.size());
     for (const std::uint32_t i : drawn) {
-      auto& [has_failed, time_ns] = weights[tracks_.spans[i].resource];
-      has_failed = has_failed || tracks_.spans[i].status == Status::failed;
-      time_ns += static_cast<double>(tracks_.spans[i].length_ns());
+      const Span& span = tracks_.spans[i];
+      const auto [has_failed, time_ns] = weights[span.resource].value_or(Weight());
+      weights[span.resource] = Weight(has_failed || span.status == Status::failed,
+                                      time_ns + static_cast<double>(span.length_ns()));
     }
-    std::vector<std::pair<std::pair<bool, double>, Name>> order;
-    for (const auto& [name, weight] : weights) order.emplace_back(weight, name);
+    std::vector<std::pair<Weight, Name>> order;
+    for (Name name = 0; name < weights.size(); ++name) {
+      if (weights[name]) order.emplace_back(*weights[name], name);
+    }
     std::ranges::sort(order, std::greater());
     std::vector<bool> kept(tracks_.names.size());
     std::size_t bytes = 0;
@@ -153,17 +159,17 @@ class MarkWriter {
 
   std::vector<Track> tracks_of(const std::vector<std::uint32_t>& drawn) const {
     const std::vector<bool> has_track = resources_with_tracks(drawn);
-    std::map<std::tuple<bool, Name, Name>, Track> by_key;
+    std::vector<Track> all;
+    boost::unordered_flat_map<std::tuple<bool, Name, Name>, std::size_t> numbers;
     for (const std::uint32_t i : drawn) {
       const Span& span = tracks_.spans[i];
       const bool is_marker = span.kind == tracks_.marker_kind;
       const bool is_pool = !is_marker && !has_track[span.resource];
       const Name resource = is_marker || is_pool ? no_name : span.resource;
-      by_key.try_emplace({is_pool, resource, span.kind}, Track{resource, span.kind, is_pool})
-          .first->second.spans.push_back(i);
+      const auto [number, is_new] = numbers.try_emplace({is_pool, resource, span.kind}, all.size());
+      if (is_new) all.push_back({resource, span.kind, is_pool});
+      all[number->second].spans.push_back(i);
     }
-    std::vector<Track> all;
-    for (auto& [key, track] : by_key) all.push_back(std::move(track));
     order_tracks(all);
     return all;
   }
@@ -171,15 +177,16 @@ class MarkWriter {
   // Sorts by resource name, or by first start if resources come and go after a few tasks.
   void order_tracks(std::vector<Track>& all) const {
     constexpr std::size_t few_tasks = 4;
-    std::map<Name, std::int64_t> arrivals;
-    std::size_t spans = 0;
+    std::vector<std::int64_t> arrivals(tracks_.names.size(), INT64_MAX);
+    std::size_t spans = 0, resources = 0;
     for (const Track& track : all) {
       spans += track.spans.size();
-      std::int64_t& first_ns = arrivals.try_emplace(track.resource, INT64_MAX).first->second;
+      std::int64_t& first_ns = arrivals[track.resource];
+      if (first_ns == INT64_MAX) ++resources;
       for (const std::uint32_t i : track.spans)
         first_ns = std::min(first_ns, tracks_.spans[i].start_ns);
     }
-    const bool by_arrival = spans < few_tasks * arrivals.size();
+    const bool by_arrival = spans < few_tasks * resources;
     const Names& names = tracks_.names;
     std::ranges::sort(all, [&](const Track& a, const Track& b) {
       if ((a.resource == no_name) != (b.resource == no_name)) return b.resource == no_name;
@@ -194,20 +201,22 @@ class MarkWriter {
   }
 
   // Packs each lane as its number of marks, followed by each mark's gap, length and style.
-  Json write_track(Track track) {
-    const auto lanes =
-        tracks_.lanes(std::move(track.spans), [&](const Span& span) { return end_of(span); });
+  Json write_track(const Track& track) {
+    const auto lanes = tracks_.lanes(track.spans, [&](const Span& span) { return end_of(span); });
+    std::vector<Span> spans;
     for (const Lane& lane : lanes) {
       append_packed(packed_, lane.size());
       std::int64_t last_end = 0;
-      for (const std::uint32_t i : lane) {
-        const Span& span = tracks_.spans[i];
+      // The spans are scattered. A loop that only copies them fetches many at once.
+      spans.clear();
+      for (const std::uint32_t i : lane) spans.push_back(tracks_.spans[i]);
+      for (const std::uint32_t i : lane) timeline_.marks[i] = next_mark_++;
+      for (const Span& span : spans) {
         const std::int64_t start = span.start_ns / tick_ns_, end = end_of(span) / tick_ns_;
         append_packed(packed_, start - std::exchange(last_end, end));
         append_packed(packed_, end - start);
         append_packed(packed_, std::uint64_t{groups_.numbers[span.group]} * 8 +
                                    (span.repeat ? 4 : 0) + static_cast<int>(span.status));
-        timeline_.marks[i] = next_mark_++;
       }
     }
     const Row row = track.resource == no_name ? Row() : tracks_.resource(track.resource);

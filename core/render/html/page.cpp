@@ -29,7 +29,7 @@ Json page_data(const Result& result, const Style& style) {
   Strings errors;
   for (const InputError& error : result.errors) errors.push_back(error.message);
   return object(
-      {{"runs", has_runs ? runs_json(result) : "[]"},
+      {{"runs", has_runs ? runs_json(result, style.threads) : "[]"},
        {"reloads", json(reloads)},
        {"allRuns", count(result.runs.size())},
        {"verdict", has_runs && result.runs.size() > 1 ? runs_verdict_json(result) : "null"},

@@ -24,6 +24,7 @@ Json text_json(std::string_view text, std::size_t longest) {
   }
   Json quoted, escaped;
   JsonWriter(quoted).value(printable_lines(text));
+  if (quoted.find('<') == Json::npos) return quoted;
   for (const char each : quoted) {
     each == '<' ? escaped += "\\u003c" : escaped += each;
   }

@@ -52,6 +52,8 @@ class Ranking {
   explicit Ranking(const Tracks& tracks);
 
   bool is_before(std::uint32_t a, std::uint32_t b) const;
+  // Returns the most important spans in order, as many as the table of events could ever list.
+  std::vector<std::uint32_t> first(const RunView& view) const;
   bool must_be_kept(std::uint32_t span) const { return classes_[span] <= Class::failed; }
 
  private:
@@ -67,8 +69,9 @@ struct Timeline {
 };
 
 Timeline timeline_of(const RunView& view, const GroupList& groups, const Ranking& ranking);
-// Returns the most important rows of `events` that fit in `most_bytes`, and each row's mark.
-Json listed_events(const RunView& view, const Ranking& ranking, const Timeline& timeline,
+// Returns those rows of `events` from Ranking::first() that fit in `most_bytes`, with their marks.
+Json listed_events(const RunView& view, const Ranking& ranking,
+                   const std::vector<std::uint32_t>& ranked, const Timeline& timeline,
                    std::size_t most_bytes);
 
 Json distributions_of(const RunView& view);
@@ -82,11 +85,11 @@ Json plans_of(const RunView& view);
 Json findings_json(const std::vector<Row>& rows, const RunResult* run);
 // These return the types `RunSummary` and `RunDetails`. `share` is as in RunView.
 Json run_summary_json(const RunResult& run);
-Json run_details_json(const RunResult& run, double share);
+Json run_details_json(const RunResult& run, double share, unsigned threads);
 
 // Returns the runs, with the base of a comparison first. If they do not all fit the page, the
 // least notable lose their details, and then are left out.
-Json runs_json(const Result& result);
+Json runs_json(const Result& result, unsigned threads);
 // Returns the `Verdict` on several runs together.
 Json runs_verdict_json(const Result& result);
 

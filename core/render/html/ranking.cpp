@@ -5,6 +5,9 @@
 
 namespace analyzer::page {
 
+// Ordinary events get fewer bytes, so that a typical run's page stays small enough to mail.
+constexpr double ordinary_event_bytes = 4e6;
+
 GroupList::GroupList(const RunView& view) : numbers(view.tracks.names.size()) {
   const Tracks& tracks = view.tracks;
   const std::size_t most_bytes = view.budget(1e6, 2e3);
@@ -68,25 +71,32 @@ bool Ranking::is_before(std::uint32_t a, std::uint32_t b) const {
          std::tuple(classes_[b], spans_[a].duration_ns, b);
 }
 
-Json listed_events(const RunView& view, const Ranking& ranking, const Timeline& timeline,
-                   std::size_t most_bytes) {
+std::vector<std::uint32_t> Ranking::first(const RunView& view) const {
   constexpr std::size_t least_row_bytes = 50;
+  const auto kept_anyway = static_cast<std::size_t>(
+      std::ranges::count_if(classes_, [](Class each) { return each <= Class::failed; }));
+  const std::size_t most_rows =
+      fewest_rows + std::min(kept_anyway + view.budget(ordinary_event_bytes, 0) / least_row_bytes,
+                             view.budget(page_bytes, 0) / least_row_bytes);
+  std::vector<std::uint32_t> order(spans_.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto in_order = [&](std::uint32_t a, std::uint32_t b) { return is_before(a, b); };
+  const auto end = order.begin() + static_cast<std::ptrdiff_t>(std::min(order.size(), most_rows));
+  std::ranges::nth_element(order, end, in_order);
+  order.erase(end, order.end());
+  std::ranges::sort(order, in_order);
+  return order;
+}
+
+Json listed_events(const RunView& view, const Ranking& ranking,
+                   const std::vector<std::uint32_t>& ranked, const Timeline& timeline,
+                   std::size_t most_bytes) {
   const Table* events = view.run.report("events");
   if (!events) return "null";
-  // Ordinary events get fewer bytes, so that a typical run's page stays small enough to mail.
-  const std::size_t ordinary_bytes = std::min(most_bytes, view.budget(4e6, 0));
-  std::vector<std::uint32_t> order(view.tracks.spans.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto is_before = [&](std::uint32_t a, std::uint32_t b) { return ranking.is_before(a, b); };
-  const auto candidates = std::min(order.size(), fewest_rows + most_bytes / least_row_bytes);
-  std::ranges::nth_element(order, order.begin() + static_cast<std::ptrdiff_t>(candidates),
-                           is_before);
-  order.resize(candidates);
-  std::ranges::sort(order, is_before);
-
+  const std::size_t ordinary_bytes = std::min(most_bytes, view.budget(ordinary_event_bytes, 0));
   std::vector<std::pair<std::uint32_t, Json>> chosen;
   std::size_t bytes = 0;
-  for (const std::uint32_t span : order) {
+  for (const std::uint32_t span : ranked) {
     const std::size_t room =
         bytes_left(ranking.must_be_kept(span) ? most_bytes : ordinary_bytes, bytes);
     if (room == 0 && chosen.size() >= fewest_rows) break;

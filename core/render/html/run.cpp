@@ -1,5 +1,6 @@
 // Builds one run's data: a short summary, and the details that the pictures and tables need.
 #include "base/human_units.hpp"
+#include "base/parallel.hpp"
 #include "model/table_builder.hpp"
 #include "model/time_causes.hpp"
 #include "render/html/pictures.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr double table_bytes = 2.5e6;
 constexpr std::size_t most_table_rows = 5000;
+constexpr std::size_t events_worth_threads = 10'000;
 
 // A result may have been saved with --order-by, so a row's position does not tell its finding.
 const Finding* finding_in(const RunResult& run, const Row& row) {
@@ -154,12 +156,25 @@ Json run_summary_json(const RunResult& run) {
                  {"findings", findings ? findings_json(findings->rows(), &run) : "[]"}});
 }
 
-Json run_details_json(const RunResult& run, double share) {
+Json run_details_json(const RunResult& run, double share, unsigned threads) {
   const Tracks tracks(run);
   const RunView view{run, tracks, share};
   const GroupList groups(view);
   const Ranking ranking(tracks);
-  const Timeline timeline = timeline_of(view, groups, ranking);
+  Timeline timeline;
+  std::vector<std::uint32_t> ranked_events;
+  Json distributions, heat_map, links, parts, plans, tables;
+  // The timeline takes longest, so it starts first.
+  const std::function<void()> jobs[] = {[&] { timeline = timeline_of(view, groups, ranking); },
+                                        [&] { ranked_events = ranking.first(view); },
+                                        [&] { distributions = distributions_of(view); },
+                                        [&] { heat_map = heat_map_of(view); },
+                                        [&] { links = links_of(view); },
+                                        [&] { parts = parts_of(view); },
+                                        [&] { plans = plans_of(view); },
+                                        [&] { tables = tables_json(view); }};
+  parallel_for(std::size(jobs), tracks.spans.size() < events_worth_threads ? 1 : threads,
+               [&](std::size_t i) { jobs[i](); });
   const std::string error = run.info.attribute(well_known::full_error);
   // A shortened file must not be copied and applied.
   const bool has_room_for_settings = run.settings_file.size() <= longest_whole_text;
@@ -170,16 +185,17 @@ Json run_details_json(const RunResult& run, double share) {
               {"settingsFile", has_room_for_settings ? whole_json(run.settings_file) : "null"},
               {"groups", groups.names},
               {"timeline", timeline.json},
-              {"distributions", distributions_of(view)},
-              {"heatMap", heat_map_of(view)},
-              {"links", links_of(view)},
-              {"parts", parts_of(view)},
-              {"plans", plans_of(view)},
-              {"tables", tables_json(view)},
+              {"distributions", distributions},
+              {"heatMap", heat_map},
+              {"links", links},
+              {"parts", parts},
+              {"plans", plans},
+              {"tables", tables},
               {"emptyTables", empty_tables_json(run)}});
   // Add the events last, since they get the bytes that are left.
   const std::size_t room = bytes_left(view.budget(page_bytes, 0), all.size());
-  return merged(std::move(all), object({{"events", listed_events(view, ranking, timeline, room)}}));
+  return merged(std::move(all),
+                object({{"events", listed_events(view, ranking, ranked_events, timeline, room)}}));
 }
 
 }  // namespace analyzer::page

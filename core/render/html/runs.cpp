@@ -42,7 +42,7 @@ std::vector<PageRun*> most_notable_first(std::vector<PageRun>& runs) {
 }
 
 // Half of the bytes are divided equally among the runs, and half by their numbers of events.
-void add_run_details(const std::vector<PageRun*>& runs, std::size_t most_bytes) {
+void add_run_details(const std::vector<PageRun*>& runs, std::size_t most_bytes, unsigned threads) {
   double all_weights = 0;
   for (const PageRun* each : runs) all_weights += each->weight();
   const double share_of_all = static_cast<double>(most_bytes) / page_bytes;
@@ -50,7 +50,7 @@ void add_run_details(const std::vector<PageRun*>& runs, std::size_t most_bytes) 
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const double share =
         (1 / static_cast<double>(runs.size()) + runs[i]->weight() / all_weights) / 2;
-    const Json details = run_details_json(*runs[i]->run, share * share_of_all);
+    const Json details = run_details_json(*runs[i]->run, share * share_of_all, threads);
     bytes += details.size();
     if (i >= fewest_detailed_runs && bytes > most_bytes + spare_bytes) return;
     runs[i]->json = merged(std::move(runs[i]->json), details);
@@ -59,7 +59,7 @@ void add_run_details(const std::vector<PageRun*>& runs, std::size_t most_bytes) 
 
 }  // namespace
 
-Json runs_json(const Result& result) {
+Json runs_json(const Result& result, unsigned threads) {
   std::vector<PageRun> runs;
   if (result.base) runs.push_back({&*result.base});
   for (const RunResult& run : result.runs) runs.push_back({&run});
@@ -71,7 +71,7 @@ Json runs_json(const Result& result) {
     bytes += each->json.size();
     kept.push_back(each);
   }
-  add_run_details(kept, bytes_left(page_bytes, bytes));
+  add_run_details(kept, bytes_left(page_bytes, bytes), threads);
   std::erase_if(runs, [](const PageRun& each) { return each.json.empty(); });
   return list(runs, [](PageRun& each) { return std::move(each.json); });
 }

@@ -103,6 +103,18 @@ std::array<Value, 3> data_sizes(const Row& workload) {
       unless_zero(workload.number("spilled_bytes"))};
 }
 
+using RowSpan = std::span<const Row>;
+
+// Returns the one of `rows` for each of the groups, by name, or else a row of nulls.
+std::map<std::string_view, Row> rows_about(RowSpan groups, RowSpan rows) {
+  std::map<std::string_view, Row> found;
+  for (const Row& group : groups) found.try_emplace(group.text("group"));
+  for (const Row& row : rows) {
+    if (const auto own = found.find(row.text("group")); own != found.end()) own->second = row;
+  }
+  return found;
+}
+
 class RunTables {
  public:
   RunTables(const RunResult& run, const Screen& screen) : run_(run), screen_(screen) {}
@@ -154,16 +166,16 @@ class RunTables {
     whole_ns = std::max(whole_ns, overview_.number(weight));
     // The columns "CPU used" and "memory used" appear only for independent jobs, or if the tasks
     // request memory. Otherwise the summary's sentence on CPU time says enough.
-    std::map<std::string_view, Row> efficiencies;
+    const auto shown = std::span(groups).first(std::min(limit, groups.size()));
     const std::vector<Row> efficiency = rows_of("efficiency");
-    if (!efficiency.empty() &&
-        (run_.info.has_independent_tasks() || !is_null(efficiency.front()["memory_efficiency"]))) {
-      for (const Row& row : std::span(efficiency).subspan(1)) efficiencies[row.text("group")] = row;
-    }
-    std::map<std::string_view, Row> workloads;
-    for (const Row& row : rows_of("workload")) workloads[row.text("group")] = row;
+    const bool shows_efficiency =
+        !efficiency.empty() &&
+        (run_.info.has_independent_tasks() || !is_null(efficiency.front()["memory_efficiency"]));
+    auto efficiencies =
+        rows_about(shown, shows_efficiency ? std::span(efficiency).subspan(1) : RowSpan());
+    auto workloads = rows_about(shown, rows_of("workload"));
     std::vector<std::vector<Value>> rows;
-    for (const Row& group : std::span(groups).first(std::min(limit, groups.size()))) {
+    for (const Row& group : shown) {
       const double share = whole_ns > 0 ? group.number(weight) / whole_ns : 0;
       const auto [input, shuffle, spill] = data_sizes(workloads[group.text("group")]);
       const Row& used = efficiencies[group.text("group")];

@@ -18,7 +18,19 @@ void WallTimeAccount::add_part(TimeCause cause, Name group, double part_ns,
   if (part_ns <= 0) return;
   const Entry entry{cause, group,
                     optional_of<std::string_view>(run_.group_label(group)).value_or(""), 0, when};
-  parts_.try_emplace(key_of(entry), entry, 0).first->second.second += part_ns;
+  parts_.emplace_back(entry, part_ns);
+}
+
+// Leaves one part for each key, in the order of the keys.
+void WallTimeAccount::merge_parts() {
+  const auto key = [&](const auto& part) { return key_of(part.first); };
+  std::ranges::stable_sort(parts_, {}, key);
+  std::size_t kept = 0;
+  for (const auto& part : parts_) {
+    const bool is_new = kept == 0 || key(parts_[kept - 1]) != key(part);
+    is_new ? void(parts_[kept++] = part) : void(parts_[kept - 1].second += part.second);
+  }
+  parts_.resize(kept);
 }
 
 // The wall time of a run that was stopped and resumed may leave out the pauses. They look like any
@@ -46,10 +58,10 @@ std::vector<WallTimeAccount::Entry> WallTimeAccount::gaps_within(std::int64_t av
 // Rounds the running total and not each part, so that the rounding errors cancel out.
 std::vector<WallTimeAccount::Entry> WallTimeAccount::parts_scaled_to(std::int64_t busy_ns) const {
   long double all_ns = 0, so_far_ns = 0;
-  for (const auto& [key, part] : parts_) all_ns += part.second;
+  for (const auto& part : parts_) all_ns += part.second;
   std::vector<Entry> entries;
   std::int64_t given_ns = 0;
-  for (const auto& [key, part] : parts_) {
+  for (const auto& part : parts_) {
     so_far_ns += part.second;
     const auto scaled_ns = static_cast<Int128>(std::round(so_far_ns / all_ns * busy_ns));
     const bool is_last = entries.size() + 1 == parts_.size();
@@ -64,17 +76,18 @@ std::vector<WallTimeAccount::Entry> WallTimeAccount::finish(std::int64_t wall_ns
                                                             std::string_view rest_label) && {
   // An input may state a wall time that is shorter than its own tasks.
   busy_ns = parts_.empty() ? 0 : std::min(busy_ns, wall_ns);
+  merge_parts();
   std::vector<Entry> entries = parts_scaled_to(busy_ns);
-  std::map<Key, std::size_t> indices;
-  for (std::size_t i = 0; i < entries.size(); ++i) indices[key_of(entries[i])] = i;
   for (const Entry& gap : gaps_within(wall_ns - busy_ns, rest_label)) {
     // A group can wait for slots both while other tasks run and while none does.
-    const auto same = indices.find(key_of(gap));
-    if (same == indices.end()) {
+    const auto parts = std::span(entries).first(parts_.size());
+    const auto same = std::ranges::lower_bound(parts, key_of(gap), {},
+                                               [&](const Entry& each) { return key_of(each); });
+    if (same == parts.end() || key_of(*same) != key_of(gap)) {
       entries.push_back(gap);
       continue;
     }
-    Entry& entry = entries[same->second];
+    Entry& entry = *same;
     entry.duration_ns += gap.duration_ns;
     if (gap.when.found().ns > entry.when.found().ns) entry.when = gap.when;
   }

@@ -71,11 +71,12 @@ class WallTimeAccount {
     return {entry.cause, run_.names.text(entry.group), entry.label};
   }
   std::vector<Entry> gaps_within(std::int64_t available_ns, std::string_view rest_label);
+  void merge_parts();
   std::vector<Entry> parts_scaled_to(std::int64_t busy_ns) const;
 
   const Run& run_;
   std::map<Key, Entry> gaps_;
-  std::map<Key, std::pair<Entry, double>> parts_;
+  std::vector<std::pair<Entry, double>> parts_;  // each with its exact time
 };
 
 // Accounts for a run whose tasks lie on one timeline. Returns the time in which any task ran.

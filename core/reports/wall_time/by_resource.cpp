@@ -70,18 +70,26 @@ void add_resources(const Run& run, std::span<const ResourceTasks> resources,
     for (const ResourceTask& task : tasks)
       shortest_ns[task.sync] = std::min(shortest_ns[task.sync], task.period.length_ns());
   }
-  std::map<std::pair<Name, TimeCause>, double> parts_ns;
+  struct GroupParts {
+    double work_ns = 0, lost_ns = 0, waited_ns = 0;
+  };
+  std::vector<GroupParts> by_group(run.names.size());
   for (const ResourceTasks& tasks : resources) {
     for (const ResourceTask& task : tasks) {
       const bool waits = task.sync != no_name && !task.is_lost;
       const std::int64_t waited_ns =
           waits ? std::min(task.own_ns, task.period.length_ns() - shortest_ns[task.sync]) : 0;
-      parts_ns[{task.group, task.is_lost ? TimeCause::lost_work : TimeCause::work}] +=
+      GroupParts& parts = by_group[task.group];
+      (task.is_lost ? parts.lost_ns : parts.work_ns) +=
           static_cast<double>(task.own_ns - waited_ns);
-      if (waits) parts_ns[{task.group, TimeCause::stragglers}] += static_cast<double>(waited_ns);
+      parts.waited_ns += static_cast<double>(waited_ns);
     }
   }
-  for (const auto& [key, part_ns] : parts_ns) account.add_part(key.second, key.first, part_ns);
+  for (Name group = 0; group < by_group.size(); ++group) {
+    account.add_part(TimeCause::work, group, by_group[group].work_ns);
+    account.add_part(TimeCause::lost_work, group, by_group[group].lost_ns);
+    account.add_part(TimeCause::stragglers, group, by_group[group].waited_ns);
+  }
 }
 
 }  // namespace

@@ -1,8 +1,7 @@
 // Builds a Schedule from a run's tasks, groups and resources.
 #include "reports/wall_time/schedule.hpp"
 
-#include <boost/sort/pdqsort/pdqsort.hpp>
-
+#include "base/time_sort.hpp"
 #include "reports/wall_time/account.hpp"
 
 namespace analyzer {
@@ -114,20 +113,6 @@ class ScheduleBuilder {
   std::vector<std::uint32_t> numbers_ = std::vector<std::uint32_t>(run_.names.size());
 };
 
-// Sorting takes most of the report's time, and this sort was the quickest of Boost's on large runs.
-void sort_changes(std::span<ScheduleChange> changes) {
-  boost::sort::pdqsort_branchless(
-      changes.data(), changes.data() + changes.size(),
-      [](const ScheduleChange& a, const ScheduleChange& b) { return a.time_ns < b.time_ns; });
-  for (auto first = changes.begin(); first != changes.end();) {
-    const auto last = std::find_if(first, changes.end(), [&](const ScheduleChange& each) {
-      return each.time_ns != first->time_ns;
-    });
-    std::partition(first, last, [](const ScheduleChange& each) { return !each.starts_task(); });
-    first = last;
-  }
-}
-
 // Returns the greatest use that lasted for longer than `brief_ns`. With rounded times, two tasks
 // that ran one after the other can seem to overlap for a moment.
 std::int64_t peak_use(std::span<const ScheduleChange> changes, std::int64_t brief_ns) {
@@ -160,7 +145,7 @@ Schedule::Schedule(const RunAnalysis& analysis, Period whole_run) {
   builder.add_slots();
   builder.add_tasks();
   builder.add_submissions();
-  sort_changes(changes.all());
+  sort_by_time(changes.all(), &Change::time_ns, &Change::starts_task);
   constexpr std::int64_t longest_rounding_ns = 2'000'000'000;
   const std::int64_t brief_ns = std::min(longest_rounding_ns, whole_run.length_ns() / 1000);
   if (!records_slots) assumed_capacity = peak_use(changes.all(), brief_ns);

@@ -47,7 +47,8 @@ struct Decoder::TypedEventParser : EventParser {
 
 std::string event_name(std::string_view line) {
   if (const auto leading = leading_event_name(line)) return std::string(*leading);
-  if (line.find('{') == std::string_view::npos) return {};
+  // Setting up a reader takes long, and a damaged log may have millions of such lines.
+  if (!sdk::contains(line, "Event") && !sdk::contains(line, "\\u00")) return {};
   std::string name;
   json::Node root;
   json::Reader reader(root);

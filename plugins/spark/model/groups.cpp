@@ -71,19 +71,30 @@ std::optional<Id> Groups::stage_that_ran_for(Id stage) const {
   return later == same->begin() ? std::nullopt : std::optional(*std::prev(later));
 }
 
-// A retry computes only the lost partitions, so all earlier attempts of a parent feed a stage.
+// A retry computes only the lost partitions, so the earlier attempts of a parent feed a stage too.
 std::vector<sdk::Name> Groups::inputs_of(const StageInfo& stage) const {
+  // Spark gives up after four by default. Older attempts had ended before these began, so no
+  // schedule depends on them, and listing all would cost the square of their number.
+  constexpr std::ptrdiff_t most_attempts = 16;
   std::vector<sdk::Name> inputs;
   for (const Id listed_parent : stage.parents) {
     const auto parent = stage_that_ran_for(listed_parent);
     if (!parent) continue;
-    for (const auto& [id, name] : attempts_of(names_, *parent)) {
-      const StageInfo* info = info_of(id);
-      const bool later = info && stage.submitted_ms && info->submitted_ms > stage.submitted_ms;
-      if (!later) inputs.push_back(name);
-    }
+    const std::vector<Submission>& all = submissions_.at(*parent);
+    const auto later = std::ranges::upper_bound(all, Figure(stage.submitted_ms.value_or(INT64_MAX)),
+                                                std::less(), &Submission::time_ms);
+    for (auto each = later - std::min(later - all.begin(), most_attempts); each != later; ++each)
+      inputs.push_back(each->attempt);
   }
   return inputs;
+}
+
+void Groups::list_submissions() {
+  for (const auto& [id, name] : names_) {
+    const StageInfo* info = info_of(id);
+    submissions_[id.stage].push_back({info ? info->submitted_ms : std::nullopt, name});
+  }
+  for (auto& [stage, all] : submissions_) std::ranges::stable_sort(all, {}, &Submission::time_ms);
 }
 
 // The name of an SQL stage is a line in Spark's source, which says nothing about the query. So its
@@ -234,6 +245,7 @@ void Groups::describe() {
     if (info && info->rdd) stages_by_rdd_[*info->rdd].push_back(id.stage);
   }
   if (run_.is_watched()) name_coming_stages();
+  list_submissions();
   find_shared_data();
   KeyBuilder keys;
   std::map<Id, std::string> key_of_stage;  // the attempts of a stage share a key

@@ -43,12 +43,18 @@ class Groups {
     std::vector<Id> jobs;
   };
 
+  struct Submission {
+    Figure time_ms;
+    sdk::Name attempt;
+  };
+
   std::string key_of(const StageInfo& stage, KeyBuilder& keys) const;
   void describe_stage(StageAttemptId id, sdk::Name name, const std::string& key);
   // Returns the attributes by which the host's rules and the advice tell the causes apart.
   Properties attributes_of(const StageInfo& stage, const Job& job) const;
   void find_shared_data();
   void name_coming_stages();
+  void list_submissions();
   void describe_jobs();
   void describe_queries();
   const StageInfo* info_of(StageAttemptId id) const;
@@ -60,8 +66,9 @@ class Groups {
   sdk::Run& run_;
   std::map<StageAttemptId, sdk::Name> names_;
   std::map<Id, ListedStage> listed_;
-  std::map<Id, std::vector<Id>> stages_by_rdd_;  // the stages that ran, in order of id
-  std::map<Id, SharedData> shared_data_;         // by stage
+  std::map<Id, std::vector<Id>> stages_by_rdd_;        // the stages that ran, in order of id
+  std::map<Id, std::vector<Submission>> submissions_;  // by stage, in order of time
+  std::map<Id, SharedData> shared_data_;               // by stage
 };
 
 }  // namespace spark

@@ -1,6 +1,7 @@
 // The views of the nodes in each execution's last plan, with their stages and metrics.
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -25,22 +26,42 @@ std::set<Id> stages_of_node(const Application& app, const PlanElement& node) {
   return stages;
 }
 
-// Returns "name(id),name(id)". It avoids stages_of_node(), because a plan that runs in a loop keeps
-// its accumulators, which can then belong to thousands of stages.
-std::string nodes_of_stage(const Application& app, Id execution, Id stage) {
-  const auto known = app.executions.find(execution);
-  if (known == app.executions.end()) return {};
-  const Plan& plan = known->second.plan;
-  const auto is_tied = [&](const PlanMetric& metric) {
-    const Accumulator* accumulator = app.accumulators.find(metric.accumulator);
-    return accumulator && accumulator->stages.contains(stage);
-  };
-  std::string list;
+using NodesByStage = std::map<Id, std::string>;  // each text is "name(id),name(id)"
+
+// Fills in the nodes of each stage in `lists`. A plan that runs in a loop keeps its accumulators,
+// which then belong to thousands of other stages, and a large plan has thousands of stages of its
+// own. So this walks whichever set of stages is the smaller.
+void list_nodes(const Application& app, const Plan& plan, NodesByStage& lists) {
   for (const NodeId node : plan.order()) {
-    if (std::ranges::none_of(plan[node].metrics, is_tied)) continue;
-    list += fmt::format("{}{}({})", list.empty() ? "" : ",", plan[node].name, node);
+    std::set<Id> stages;
+    const auto add_shared = [&](const auto& fewer, const auto& more) {
+      for (const auto& each : fewer) {
+        if (more.contains(each.first)) stages.insert(each.first);
+      }
+    };
+    for (const PlanMetric& metric : plan[node].metrics) {
+      const Accumulator* accumulator = app.accumulators.find(metric.accumulator);
+      if (!accumulator) continue;
+      const auto& tied = accumulator->stages;
+      tied.size() < lists.size() ? add_shared(tied, lists) : add_shared(lists, tied);
+    }
+    for (const Id stage : stages) {
+      std::string& list = lists[stage];
+      list += fmt::format("{}{}({})", list.empty() ? "" : ",", plan[node].name, node);
+    }
   }
-  return list;
+}
+
+std::map<Id, NodesByStage> nodes_by_execution(const Application& app) {
+  std::map<Id, NodesByStage> all;
+  for (const auto& [id, job] : app.jobs) {
+    if (!job.execution) continue;
+    for (const Id stage : job.stages) all[*job.execution].try_emplace(stage);
+  }
+  for (auto& [id, lists] : all) {
+    if (const Execution* query = find_in(app.executions, id)) list_nodes(app, query->plan, lists);
+  }
+  return all;
 }
 
 struct StageOfQuery {
@@ -51,12 +72,13 @@ struct StageOfQuery {
 };
 
 void add_stages_of_queries(const Application& app, std::vector<StageOfQuery>& rows) {
+  const std::map<Id, NodesByStage> nodes = nodes_by_execution(app);
   for (const auto& [job_id, job] : app.jobs) {
     if (!job.execution) continue;
     for (const Id stage : std::set<Id>(job.stages.begin(), job.stages.end())) {
       for (const auto& [id, attempt] : attempts_of(app.stages, stage)) {
-        rows.push_back({app.index, *job.execution, job_id, &attempt,
-                        nodes_of_stage(app, *job.execution, stage)});
+        rows.push_back(
+            {app.index, *job.execution, job_id, &attempt, nodes.at(*job.execution).at(stage)});
       }
     }
   }
