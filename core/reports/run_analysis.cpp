@@ -1,5 +1,7 @@
 #include "reports/run_analysis.hpp"
 
+#include <boost/algorithm/apply_permutation.hpp>
+
 #include "base/parallel.hpp"
 
 namespace analyzer {
@@ -87,28 +89,28 @@ TaskGroup from_totals(Name name, const Totals& stated) {
   return group;
 }
 
-// A TaskGroup is large, so this sorts keys and moves each group once. Ties go as in costlier().
-std::vector<TaskGroup> costliest_first(const std::vector<TaskGroup>& groups, const Names& names,
-                                       OptionalInt128 EventTotals::*cost_ns) {
+// A TaskGroup is large, so this sorts keys and then moves each group once. Ties go as in
+// costlier().
+void sort_costliest_first(std::vector<TaskGroup>& groups, const Names& names,
+                          OptionalInt128 EventTotals::*cost_ns) {
   constexpr Int128 unknown = -(Int128{1} << 126);
   struct Key {
     Int128 self_ns, cost_ns;
     Value name;
-    const TaskGroup* group;
+    std::size_t index;
   };
   std::vector<Key> keys;
   keys.reserve(groups.size());
   for (const TaskGroup& each : groups) {
     keys.push_back({each.self_ns.value_or(unknown), (each.totals.*cost_ns).value_or(unknown),
-                    names.value(each.name), &each});
+                    names.value(each.name), keys.size()});
   }
   std::ranges::stable_sort(keys, [](const Key& a, const Key& b) {
     return std::tie(b.self_ns, b.cost_ns, a.name) < std::tie(a.self_ns, a.cost_ns, b.name);
   });
-  std::vector<TaskGroup> sorted;
-  sorted.reserve(groups.size());
-  for (const Key& key : keys) sorted.push_back(*key.group);
-  return sorted;
+  std::vector<std::ptrdiff_t> order;
+  for (const Key& key : keys) order.push_back(static_cast<std::ptrdiff_t>(key.index));
+  boost::algorithm::apply_permutation(groups, order);
 }
 
 }  // namespace
@@ -126,8 +128,8 @@ RunAnalysis::RunAnalysis(const Run& analysed, const ReportOptions& chosen, unsig
   };
   if (std::ranges::any_of(task_groups_, lacks_cores)) all_tasks_.core_ns.reset();
   if (task_groups_.empty()) all_tasks_ = {0, 0, 0, 0};
-  task_groups_ = costliest_first(
-      task_groups_, run.names, all_tasks_.core_ns ? &EventTotals::core_ns : &EventTotals::total_ns);
+  sort_costliest_first(task_groups_, run.names,
+                       all_tasks_.core_ns ? &EventTotals::core_ns : &EventTotals::total_ns);
 }
 
 void RunAnalysis::group_tasks() {
@@ -140,12 +142,13 @@ void RunAnalysis::group_tasks() {
   const auto has_tasks = [&](Name name) {
     return std::ranges::any_of(groupings, [&](Grouping& each) { return each.tasks_of(name); });
   };
+  std::vector<Name> names;
   for (Name name = 0; name < run.names.size(); ++name) {
-    if (has_tasks(name)) task_groups_.push_back({name});
+    if (has_tasks(name)) names.push_back(name);
   }
-  parallel_for(task_groups_.size(), threads, [&](std::size_t i) {
-    task_groups_[i] = summarise(task_groups_[i].name, groupings);
-  });
+  task_groups_.resize(names.size());
+  parallel_for(names.size(), threads,
+               [&](std::size_t i) { task_groups_[i] = summarise(names[i], groupings); });
 
   for (const Grouping& each : groupings) all_events_.add(each.others.totals());
   for (const TaskGroup& group : task_groups_) all_events_.add(group.totals);

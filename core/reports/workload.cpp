@@ -29,24 +29,34 @@ constexpr std::array summed_metrics{well_known::records_read,
                                     well_known::wait_time,
                                     well_known::overhead_time};
 
+struct SummedMetric {
+  std::size_t column;  // an index into `summed_metrics`
+  MetricId id;
+};
+
+// A run can have millions of groups, so this holds nothing that most runs lack.
 struct GroupWorkload {
-  OptionalInt128 succeeded, lost_ns, files;
-  std::array<OptionalInt128, summed_metrics.size()> sums;
+  OptionalInt128 succeeded, lost_ns;
+  std::vector<OptionalInt128> sums;  // for each of the summed metrics that the run has
+};
+
+struct GroupOperators {
+  OptionalInt128 files;
   Name query = no_name;
-  std::map<std::pair<std::string_view, std::string_view>, int> operators;  // by type and role
+  std::map<std::pair<std::string_view, std::string_view>, int> counts;  // by type and role
   const Operator* with_most_rows = nullptr;
 };
 
 // A negative amount is a format's way to say "unknown".
-OptionalInt128 recorded_amount(const Value& value) {
+inline OptionalInt128 recorded_amount(const Value& value) {
   if (!(number_of(value) >= 0)) return std::nullopt;
   const auto* real = std::get_if<double>(&value);
   return real ? round_to_int64(*real) : std::get<std::int64_t>(value);
 }
 
-std::string operator_list(const GroupWorkload& workload) {
+std::string operator_list(const GroupOperators& operators) {
   Strings entries;
-  for (const auto& [kind, count] : workload.operators) {
+  for (const auto& [kind, count] : operators.counts) {
     std::string entry = fmt::format("{} {}", count, kind.first);
     if (!kind.second.empty()) entry += fmt::format(" ({})", kind.second);
     std::erase(entry, ',');  // commas separate the entries
@@ -65,8 +75,9 @@ class Workloads {
     for (std::size_t i = 0; i < workloads_.size(); ++i)
       by_name_[analysis.task_groups()[i].name] = &workloads_[i];
     for (std::size_t i = 0; i < summed_metrics.size(); ++i) {
-      if (const auto id = run_.known_metric(summed_metrics[i])) metrics_.emplace_back(i, *id);
+      if (const auto id = run_.known_metric(summed_metrics[i])) metrics_.push_back({i, *id});
     }
+    for (GroupWorkload& workload : workloads_) workload.sums.resize(metrics_.size());
     add_tasks();
     // These figures describe whole groups, so they are wrong for a slice of the tasks.
     if (!run_.info.slice.is_whole()) return;
@@ -76,16 +87,24 @@ class Workloads {
 
   Table table() const {
     TableBuilder table = start_report("workload");
-    for (const TaskGroup& group : analysis_.task_groups()) {
-      const GroupWorkload& workload = *by_name_[group.name];
-      std::vector<Value> cells{run_.names.value(group.name), analysis_.cell(workload.succeeded),
-                               analysis_.cell(workload.lost_ns)};
-      for (const OptionalInt128 sum : workload.sums) cells.push_back(analysis_.cell(sum));
-      const std::string operators = operator_list(workload);
-      const Operator* largest = workload.with_most_rows;
+    const GroupOperators no_operators;
+    std::vector<Value> cells;
+    for (std::size_t i = 0; i < workloads_.size(); ++i) {
+      const Name name = analysis_.task_groups()[i].name;
+      const GroupWorkload& workload = workloads_[i];
+      cells = {run_.names.value(name), analysis_.cell(workload.succeeded),
+               analysis_.cell(workload.lost_ns)};
+      const std::size_t first_sum = cells.size();
+      cells.resize(first_sum + summed_metrics.size());
+      for (std::size_t j = 0; j < metrics_.size(); ++j)
+        cells[first_sum + metrics_[j].column] = analysis_.cell(workload.sums[j]);
+      const auto known = operators_.find(name);
+      const GroupOperators& operators = known == operators_.end() ? no_operators : known->second;
+      const std::string list = operator_list(operators);
+      const Operator* largest = operators.with_most_rows;
       cells.insert(cells.end(),
-                   {run_.names.value(workload.query), text_or_null(operators),
-                    analysis_.cell(workload.files), largest ? or_null(largest->rows_out) : Value(),
+                   {run_.names.value(operators.query), text_or_null(list),
+                    analysis_.cell(operators.files), largest ? or_null(largest->rows_out) : Value(),
                     largest ? Value(largest->type) : Value()});
       table.add(cells);
     }
@@ -102,8 +121,8 @@ class Workloads {
       add_to(workload.succeeded, task.status == Status::ok ? 1 : 0);
       add_to(workload.lost_ns, is_lost ? task.duration_ns.value_or(0) : 0);
       if (task.status != Status::ok) continue;
-      for (const auto& [column, metric] : metrics_)
-        add_to(workload.sums[column], recorded_amount(run_.measure(row, metric)));
+      for (std::size_t i = 0; i < metrics_.size(); ++i)
+        add_to(workload.sums[i], recorded_amount(run_.measure(row, metrics_[i].id)));
     }
   }
 
@@ -112,8 +131,8 @@ class Workloads {
     for (const auto& [name, group] : run_.groups) {
       GroupWorkload* workload = by_name_[name];
       if (!workload || workload->succeeded) continue;
-      for (const auto& [column, metric] : metrics_)
-        workload->sums[column] = recorded_amount(find_measure(group.measures, metric));
+      for (std::size_t i = 0; i < metrics_.size(); ++i)
+        workload->sums[i] = recorded_amount(find_measure(group.measures, metrics_[i].id));
     }
   }
 
@@ -125,12 +144,12 @@ class Workloads {
     for (const Operator& each : operators) {
       // The rows and time of an operator that spans groups cannot be divided among them.
       if (each.stages.size() != 1 || containers.contains(each.group->name)) continue;
-      GroupWorkload& workload = *by_name_[each.stages.front()->name];
-      if (workload.query == no_name) workload.query = each.query;
+      GroupOperators& of_group = operators_[each.stages.front()->name];
+      if (of_group.query == no_name) of_group.query = each.query;
       if (each.role.empty() && !each.time_ns) continue;
-      ++workload.operators[{each.type, each.role}];
-      add_to(workload.files, each.files);
-      const Operator*& largest = workload.with_most_rows;
+      ++of_group.counts[{each.type, each.role}];
+      add_to(of_group.files, each.files);
+      const Operator*& largest = of_group.with_most_rows;
       if (each.rows_out > (largest ? largest->rows_out : std::nullopt)) largest = &each;
     }
   }
@@ -139,7 +158,8 @@ class Workloads {
   const Run& run_;
   std::vector<GroupWorkload> workloads_;
   std::vector<GroupWorkload*> by_name_;
-  std::vector<std::pair<std::size_t, MetricId>> metrics_;  // each with its index into `sums`
+  std::unordered_map<Name, GroupOperators> operators_;
+  std::vector<SummedMetric> metrics_;
 };
 
 }  // namespace

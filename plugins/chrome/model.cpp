@@ -36,13 +36,6 @@ Model::Thread& Model::thread_of(const trace::Event& event) {
   return place->second;
 }
 
-// Caches names, because Run::name() takes a lock.
-const Model::Interned& Model::interned(const std::string& text) {
-  const auto [place, added] = names_.try_emplace(text);
-  if (added) place->second = run_.name(text);
-  return *place;
-}
-
 std::vector<sdk::Measure> Model::measures_of(const trace::Event& event,
                                              const Arguments& arguments) {
   std::vector<sdk::Measure> measures;
@@ -68,8 +61,8 @@ Model::Edge Model::edge_of(const trace::Event& event, const Arguments& arguments
   return {.time_ns = event.time_ns.value_or(0),
           .number = event.number,
           .begins = event.phase != "E",
-          .name = event.name.empty() ? nullptr : &interned(event.name),
-          .category = event.category.empty() ? 0 : interned(event.category).second,
+          .name = event.name,
+          .category = name_or_none(event.category),
           .measures = measures_of(event, arguments),
           .status = status_of(event, arguments)};
 }
@@ -90,7 +83,8 @@ void Model::add(const trace::Event& event, const Arguments& arguments) {
                                                                       : event.duration_ns);
   } else if (event.phase == "B" || event.phase == "E") {
     if (!event.time_ns) return warn_of_loss(event.number, "skipped an event whose ts is no number");
-    thread_of(event).edges.push_back(edge_of(event, arguments));
+    Edge& edge = thread_of(event).edges.emplace_back(edge_of(event, arguments));
+    edge.name = *names_of_edges_.insert(event.name).first;
   } else if (event.phase == "M" && event.name == "process_name") {
     process_labels_[event.process] = arguments.label;
   } else if (event.phase == "M" && event.name == "thread_name") {
@@ -104,8 +98,8 @@ void Model::add_task(Thread* thread, const Edge& start, sdk::Figure start_ns,
   std::vector<sdk::Attribute> attributes;
   if (start.category != 0) attributes.push_back({category_key_, start.category});
   run_.add({.kind = task_,
-            .name = start.name ? std::string_view(start.name->first) : std::string_view(),
-            .group = start.name ? start.name->second : 0,
+            .name = start.name,
+            .group = name_or_none(start.name),
             .resource = thread ? thread->name : 0,
             .start_ns = start_ns,
             .duration_ns = duration_ns,

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "trace.hpp"
 
@@ -20,14 +21,12 @@ class Model {
   void finish();
 
  private:
-  using Interned = std::pair<const std::string, sdk::Name>;
-
   // A B or E event. An X event is stored like a B.
   struct Edge {
     std::int64_t time_ns;
     std::int64_t number;
     bool begins;
-    const Interned* name;  // null if the event has no name
+    std::string_view name;
     sdk::Name category;
     std::vector<sdk::Measure> measures;
     sdk::Status status;
@@ -42,7 +41,7 @@ class Model {
   };
 
   Thread& thread_of(const trace::Event& event);
-  const Interned& interned(const std::string& text);
+  sdk::Name name_or_none(std::string_view text) const { return text.empty() ? 0 : run_.name(text); }
   std::vector<sdk::Measure> measures_of(const trace::Event& event, const Arguments& arguments);
   Edge edge_of(const trace::Event& event, const Arguments& arguments);
   // `thread` is null for a summary event, which only repeats the time of other events.
@@ -55,7 +54,7 @@ class Model {
   sdk::Run& run_;
   sdk::Name task_ = run_.name("task");
   sdk::Name category_key_ = run_.name("category");
-  std::unordered_map<std::string, sdk::Name> names_;
+  std::unordered_set<std::string> names_of_edges_;
   std::unordered_map<std::string, sdk::Metric> metrics_;
   std::map<std::string, Thread> threads_;
   std::map<std::string, std::string> process_labels_;

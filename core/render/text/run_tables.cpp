@@ -103,15 +103,18 @@ std::array<Value, 3> data_sizes(const Row& workload) {
       unless_zero(workload.number("spilled_bytes"))};
 }
 
-using RowSpan = std::span<const Row>;
-
-// Returns the one of `rows` for each of the groups, by name, or else a row of nulls.
-std::map<std::string_view, Row> rows_about(RowSpan groups, RowSpan rows) {
+// Returns the report's row for each of the groups, by name, or else a row of nulls. It passes over
+// the rows before `first_row`.
+std::map<std::string_view, Row> rows_about(std::span<const Row> groups, const Table* report,
+                                           std::size_t first_row = 0) {
   std::map<std::string_view, Row> found;
   for (const Row& group : groups) found.try_emplace(group.text("group"));
-  for (const Row& row : rows) {
-    if (const auto own = found.find(row.text("group")); own != found.end()) own->second = row;
-  }
+  if (!report) return found;
+  const std::size_t group_at = report->column_at("group");
+  report->for_each_row([&](Row row) {
+    const auto own = found.find(optional_of<std::string_view>(row[group_at]).value_or(""));
+    if (own != found.end() && row.number() >= first_row) own->second = row;
+  });
   return found;
 }
 
@@ -162,18 +165,21 @@ class RunTables {
     const char* weight = by_self_time ? "self_ns" : (by_cores_ ? "core_ns" : "total_ns");
     // The overview's total is null if it exceeds 64 bits, as a cluster's month of core time can.
     double whole_ns = 0;
-    for (const Row& group : groups) whole_ns += group.number(weight);
+    if (const auto weight_at =
+            groups.empty() ? std::nullopt : run_.report("groups")->find_column(weight)) {
+      for (const Row& group : groups) whole_ns += number_of(group[*weight_at]).value_or(0);
+    }
     whole_ns = std::max(whole_ns, overview_.number(weight));
+    const auto shown = std::span(groups).first(std::min(limit, groups.size()));
     // The columns "CPU used" and "memory used" appear only for independent jobs, or if the tasks
     // request memory. Otherwise the summary's sentence on CPU time says enough.
-    const auto shown = std::span(groups).first(std::min(limit, groups.size()));
-    const std::vector<Row> efficiency = rows_of("efficiency");
+    const Table* efficiency = run_.report("efficiency");
     const bool shows_efficiency =
-        !efficiency.empty() &&
-        (run_.info.has_independent_tasks() || !is_null(efficiency.front()["memory_efficiency"]));
-    auto efficiencies =
-        rows_about(shown, shows_efficiency ? std::span(efficiency).subspan(1) : RowSpan());
-    auto workloads = rows_about(shown, rows_of("workload"));
+        efficiency && efficiency->row_count > 0 &&
+        (run_.info.has_independent_tasks() || !is_null(efficiency->row(0)["memory_efficiency"]));
+    // Its first row is the whole run's.
+    auto efficiencies = rows_about(shown, shows_efficiency ? efficiency : nullptr, 1);
+    auto workloads = rows_about(shown, run_.report("workload"));
     std::vector<std::vector<Value>> rows;
     for (const Row& group : shown) {
       const double share = whole_ns > 0 ? group.number(weight) / whole_ns : 0;

@@ -63,9 +63,9 @@ std::vector<WallTimeAccount::Entry> WallTimeAccount::parts_scaled_to(std::int64_
   std::int64_t given_ns = 0;
   for (const auto& part : parts_) {
     so_far_ns += part.second;
-    const auto scaled_ns = static_cast<Int128>(std::round(so_far_ns / all_ns * busy_ns));
+    const std::int64_t scaled_ns = std::llround(so_far_ns / all_ns * busy_ns);
     const bool is_last = entries.size() + 1 == parts_.size();
-    const std::int64_t due_ns = is_last ? busy_ns : std::min(busy_ns, clamp_to_int64(scaled_ns));
+    const std::int64_t due_ns = is_last ? busy_ns : std::min(busy_ns, scaled_ns);
     entries.emplace_back(part.first).duration_ns = due_ns - std::exchange(given_ns, due_ns);
   }
   return entries;

@@ -73,7 +73,7 @@ void PlanTotals::add(StageAttemptId stage, const std::vector<Accumulable>& accum
     if (entry.name && entry.name->starts_with("internal.metrics.")) continue;
     Total& total = totals_[entry.id];
     total.value = std::max(total.value, entry.value);
-    if (std::ranges::count(total.stages, stage) == 0) total.stages.push_back(stage);
+    if (total.stages.empty() || total.stages.back() != stage) total.stages.push_back(stage);
   }
 }
 
