@@ -7,6 +7,7 @@
 #include "cli/output_writer.hpp"
 #include "cli/overwriting.hpp"
 #include "input/pipe_entry.hpp"
+#include "input/served_entry.hpp"
 
 namespace analyzer {
 namespace {
@@ -23,7 +24,9 @@ void check_fleet_options(const Context& context, std::string_view step) {
     throw UsageError(
         fmt::format("fleet {} writes JSON Lines; the options for reports go to fleet merge", step));
   }
-  const bool reads_list = step == "map" && inputs == Strings{"-"};
+  // `fleet find -` is only for the job for Spark. See fleet/search_round.hpp.
+  const bool may_read_list = step == "map" || (step == "find" && files_are_served());
+  const bool reads_list = may_read_list && inputs == Strings{"-"};
   if (step != "merge" && !reads_list && std::ranges::any_of(inputs, is_pipe)) {
     throw UsageError(
         "a fleet is read from folders; only `fleet map -` and `fleet merge -` take a pipe");

@@ -37,7 +37,15 @@ class UnitFinder {
 
   Discovery find(const Strings& inputs) && {
     found_.messages.inputs = inputs;
-    const std::vector<Claim> claims = claims_in(inputs);
+    return std::move(*this).locate_all(claims_in(inputs), inputs.empty());
+  }
+
+  // With `asks_every_plugin`, a plugin without claims may find units by itself.
+  Discovery locate_all(std::vector<Claim> claims, bool asks_every_plugin) && {
+    if (request_.fleet) {
+      std::ranges::sort(claims, {},
+                        [](const Claim& each) { return std::tie(each.input, each.path); });
+    }
     ClaimIndices indices;
     for (std::size_t i = 0; i < claims.size(); ++i) indices.emplace(claims[i].path, i);
 
@@ -48,7 +56,7 @@ class UnitFinder {
       std::vector<Claim> own;
       std::ranges::copy_if(claims, std::back_inserter(own),
                            [&](const Claim& each) { return each.plugin == plugin.name; });
-      if (own.empty() && !inputs.empty()) continue;
+      if (own.empty() && !asks_every_plugin) continue;
       for (std::size_t index = 0; Unit & unit : units_of(plugin, std::move(own))) {
         index = take_index(indices, unit.path).value_or(index);
         ordered.emplace(index, std::move(unit));
@@ -75,10 +83,6 @@ class UnitFinder {
       request_.fleet ? append_all(found_.skipped, input.skipped) : explain(input);
       append_all(found_.units, input.units);
       append_all(claims, input.claims);
-    }
-    if (request_.fleet) {
-      std::ranges::sort(claims, {},
-                        [](const Claim& each) { return std::tie(each.input, each.path); });
     }
     return claims;
   }
@@ -243,6 +247,11 @@ class UnitFinder {
 Discovery find_units(WorkerPool& pool, Catalog& catalog, const Request& request,
                      const Strings& inputs) {
   return UnitFinder(pool, catalog, request).find(inputs);
+}
+
+Discovery locate_units(WorkerPool& pool, Catalog& catalog, const Request& request,
+                       std::vector<Claim> claims) {
+  return UnitFinder(pool, catalog, request).locate_all(std::move(claims), false);
 }
 
 std::string input_in_current_folder(WorkerPool& pool, const Request& request) {

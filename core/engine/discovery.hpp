@@ -21,6 +21,10 @@ struct Discovery {
 Discovery find_units(WorkerPool& pool, Catalog& catalog, const Request& request,
                      const Strings& inputs);
 
+// Does only the second half of find_units(), for claims that were made earlier.
+Discovery locate_units(WorkerPool& pool, Catalog& catalog, const Request& request,
+                       std::vector<Claim> claims);
+
 // Returns "." if the chosen plugin claims that folder or joins its children into one unit, and
 // otherwise the one child that it claims. Throws NoInput for none, and UsageError for several.
 std::string input_in_current_folder(WorkerPool& pool, const Request& request);

@@ -169,23 +169,14 @@ class Scanner {
     return names;
   }
 
-  // A trace that we exported would count its run a second time, beside the log.
   void skip_exported_traces() {
     const std::set<std::string> found = plugins_with_logs();
     for (InputScan& input : scan_.inputs) {
       std::erase_if(input.claims, [&](const Claim& claim) {
         const bool is_asked_for = claim.path == input.input && !in_fleet_;
-        const auto is_found = [&](const std::string& plugin) { return found.contains(plugin); };
-        if (claim.exported_from.empty() || is_asked_for ||
-            !std::ranges::all_of(claim.exported_from, is_found)) {
-          return false;
-        }
-        input.skipped.push_back(
-            {claim.path, Skipped::exported_trace,
-             fmt::format("it is a trace that analyzer exported from a log of {}, and such logs are "
-                         "here too; name it alone to read it",
-                         list_in_prose(claim.exported_from))});
-        return true;
+        const auto skipped = is_asked_for ? std::nullopt : skip_of_exported_trace(claim, found);
+        if (skipped) input.skipped.push_back(*skipped);
+        return skipped.has_value();
       });
     }
   }
@@ -203,10 +194,26 @@ class Scanner {
 
 Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Strings& inputs,
           const Request& request, ScanDepth depth) {
+  ScanCache* cache = request.fleet ? request.fleet->cache : nullptr;
+  return Scanner(pool, scan_job_for(plugins, request), cache, depth).run(inputs);
+}
+
+ScanJob scan_job_for(const std::vector<PluginInfo>& plugins, const Request& request) {
   ScanJob job{.options = request.plugin_options};
   for (const PluginInfo& plugin : plugins) job.plugins.push_back(plugin.ref());
   if (request.fleet) job.fleet_reports = request.reports;
-  return Scanner(pool, job, request.fleet ? request.fleet->cache : nullptr, depth).run(inputs);
+  return job;
+}
+
+std::optional<Skipped> skip_of_exported_trace(const Claim& claim,
+                                              const std::set<std::string>& plugins_with_logs) {
+  const auto has_logs = [&](const std::string& name) { return plugins_with_logs.contains(name); };
+  if (claim.exported_from.empty() || !std::ranges::all_of(claim.exported_from, has_logs))
+    return std::nullopt;
+  return Skipped{claim.path, Skipped::exported_trace,
+                 fmt::format("it is a trace that analyzer exported from a log of {}, and such logs "
+                             "are here too; name it alone to read it",
+                             list_in_prose(claim.exported_from))};
 }
 
 }  // namespace analyzer

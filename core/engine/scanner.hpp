@@ -3,7 +3,10 @@
 // several paths or links lead to is found once.
 #pragma once
 
+#include <set>
+
 #include "engine/request.hpp"
+#include "engine/scan_job.hpp"
 #include "worker/worker_pool.hpp"
 
 namespace analyzer {
@@ -29,5 +32,13 @@ enum class ScanDepth { all, one_level };
 // `request` supplies the plugin's options, and says whether this is a fleet.
 Scan scan(WorkerPool& pool, const std::vector<PluginInfo>& plugins, const Strings& inputs,
           const Request& request, ScanDepth depth = ScanDepth::all);
+
+// Returns the job that probes paths for this request. It has no paths yet.
+ScanJob scan_job_for(const std::vector<PluginInfo>& plugins, const Request& request);
+
+// A trace that we exported would count its run a second time, beside the log. If the claim is such
+// a trace, and the plugins that read its runs have found logs, returns why it is skipped.
+std::optional<Skipped> skip_of_exported_trace(const Claim& claim,
+                                              const std::set<std::string>& plugins_with_logs);
 
 }  // namespace analyzer

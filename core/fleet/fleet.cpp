@@ -9,6 +9,7 @@
 #include "engine/report_checks.hpp"
 #include "fleet/cache.hpp"
 #include "fleet/merge.hpp"
+#include "fleet/search_round.hpp"
 #include "fleet/summary_lines.hpp"
 #include "fleet/trends.hpp"
 #include "input/disk_entry.hpp"
@@ -53,13 +54,6 @@ Record skipped_record(const Skipped& skipped) {
     kind = ErrorKind::unreadable;
   }
   return error_record(skipped.path, kind, skipped.reason, skipped.plugin);
-}
-
-// An id must not depend on how its path was typed, so trailing slashes are removed.
-std::string without_trailing_slashes(std::string path) {
-  while (path.size() > 1 && path.ends_with('/') && !path.ends_with(":/") && !path.ends_with(":///"))
-    path.pop_back();
-  return path;
 }
 
 // Returns the paths on which a unit's cached summary depends. A folder covers all that is in it.
@@ -193,7 +187,10 @@ class FleetPass {
   Found find(Request request) {
     std::ranges::transform(request_.inputs, std::back_inserter(request.inputs),
                            without_trailing_slashes);
-    Discovery discovery = engine_.find(request);
+    Discovery discovery =
+        request_.inputs == Strings{"-"}
+            ? search_one_round(engine_, request, *engine_.read_pipe("-"), options_.write_line)
+            : engine_.find(request);
     append_all(result_.notes, discovery.messages.notes);
     Found found{std::move(discovery.units)};
     for (const Skipped& each : discovery.skipped) found.errors.push_back(skipped_record(each));

@@ -46,6 +46,13 @@ void members_of(T& each, Visit& visit) {
     visit("percent_of_peers", each.percent_of_peers)("lost_slot_ns", each.lost_slot_ns);
   } else if constexpr (std::is_same_v<Plain, Unit>) {
     visit("plugin", each.plugin)("input", each.path)("entries", each.entries);
+  } else if constexpr (std::is_same_v<Plain, PendingPath>) {
+    visit("path", each.path)("input", each.input)("depth", each.depth);
+  } else if constexpr (std::is_same_v<Plain, Claim>) {
+    visit("plugin", each.plugin)("path", each.path)("input", each.input)("entry", each.address);
+    visit("exported_from", each.exported_from);
+  } else if constexpr (std::is_same_v<Plain, PluginWithLogs>) {
+    visit("plugin", each.plugin);
   } else {
     static_assert(std::is_same_v<Plain, Address>);
     visit("path", each.path)("members", each.members);
@@ -189,13 +196,43 @@ std::string percent_decoded(const std::string& encoded) {
   return path;
 }
 
-Unit with_paths(Unit unit, std::string (*convert)(const std::string&)) {
+using PathConversion = std::string (*)(const std::string&);
+
+Address with_paths(Address entry, PathConversion convert) {
+  entry.path = convert(entry.path);
+  for (std::string& member : entry.members) member = convert(member);
+  return entry;
+}
+
+Unit with_paths(Unit unit, PathConversion convert) {
   unit.path = convert(unit.path);
-  for (Address& entry : unit.entries) {
-    entry.path = convert(entry.path);
-    for (std::string& member : entry.members) member = convert(member);
-  }
+  for (Address& entry : unit.entries) entry = with_paths(std::move(entry), convert);
   return unit;
+}
+
+// Reads a PendingPath or a Claim. Its paths are not masked, so that their files can be opened.
+template <class T>
+T read_with_exact_paths(const bj::value& value) {
+  T each;
+  LineReader::read(value, each);
+  each.path = percent_decoded(std::string(LineReader::text_in(value.at("path"))));
+  each.input = percent_decoded(std::string(LineReader::text_in(value.at("input"))));
+  return each;
+}
+
+SearchLine parse_search_line(std::string_view text) {
+  const bj::value value = bj::parse(text);
+  const std::string_view type = LineReader::text_in(value.at("type"));
+  if (type == "path") return read_with_exact_paths<PendingPath>(value);
+  if (type == "claim") {
+    auto claim = read_with_exact_paths<Claim>(value);
+    claim.address = with_paths(std::move(claim.address), percent_decoded);
+    return claim;
+  }
+  if (type != "plugin") throw std::invalid_argument("its type is none of path, claim and plugin");
+  PluginWithLogs found;
+  LineReader::read(value, found);
+  return found;
 }
 
 Line parse_line(std::string_view text) {
@@ -265,6 +302,25 @@ std::string line_of(const Record& record) {
 
 std::string line_of(const Unit& unit) {
   return line_with("unit", with_paths(unit, percent_encoded));
+}
+
+std::string line_of(const PendingPath& pending) {
+  return line_with("path", PendingPath{percent_encoded(pending.path),
+                                       percent_encoded(pending.input), pending.depth});
+}
+
+std::string line_of(const Claim& claim) {
+  return line_with("claim", Claim{.plugin = claim.plugin,
+                                  .address = with_paths(claim.address, percent_encoded),
+                                  .path = percent_encoded(claim.path),
+                                  .input = percent_encoded(claim.input),
+                                  .exported_from = claim.exported_from});
+}
+
+void read_search_lines(const Entry& file, const std::function<void(SearchLine)>& take) {
+  for_each_line(file, [&](std::string_view text) {
+    if (!text.empty()) take(parse_search_line(text));
+  });
 }
 
 void read_lines(const Entry& file, const std::function<void(Line)>& take) {

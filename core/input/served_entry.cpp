@@ -1,7 +1,7 @@
 #include "input/served_entry.hpp"
 
+#include <netinet/in.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <cstring>
@@ -18,6 +18,7 @@
 namespace analyzer {
 namespace {
 
+// Its value is "PORT:SECRET", and the server listens on loopback.
 constexpr const char* server_variable = "ANALYZER_FILE_SERVER";
 // Requests start small, since a probe reads little, and grow so that a parse needs few round trips.
 constexpr std::size_t first_block_bytes = 128 << 10;
@@ -42,7 +43,7 @@ class Connection {
     const auto known = std::ranges::find(recent_, request, &Exchange::first);
     if (known != recent_.end()) return known->second;
     socket_.write(request);
-    Reply reply = receive(path);
+    Reply reply = receive(path, length);
     // Cache these, since every plugin lists the same folder and reads the same file's start.
     if (offset == 0) recent_.emplace_front(request, reply);
     if (recent_.size() > max_cached_replies) recent_.pop_back();
@@ -53,33 +54,43 @@ class Connection {
   using Exchange = std::pair<std::string, Reply>;
   static constexpr std::size_t max_cached_replies = 64;
 
-  Connection() : socket_(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "the file server") {
-    sockaddr_un address{.sun_family = AF_UNIX};
-    const std::string path = environment(server_variable);
-    path.copy(address.sun_path, sizeof address.sun_path - 1);
+  Connection() : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "the file server") {
+    Strings fields = split(environment(server_variable), ':');
+    fields.resize(2);
+    const auto port = static_cast<std::uint16_t>(sdk::whole_number(fields[0]).value_or(0));
+    sockaddr_in address{
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     if (::connect(socket_.number(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
       const int cause = errno;
       throw std::runtime_error(
-          fmt::format("${}: {}: {}", server_variable, path, std::strerror(cause)));
+          fmt::format("${}: port {}: {}", server_variable, port, std::strerror(cause)));
     }
+    socket_.write(fields[1]);
   }
 
-  std::string read_exactly(std::size_t count) {
-    std::string bytes(count, 0);
-    for (std::span<char> rest = bytes; !rest.empty();) {
+  void append_exactly(std::size_t count, std::string& bytes) {
+    bytes.resize(bytes.size() + count);
+    for (auto rest = std::span(bytes).last(count); !rest.empty();) {
       const std::size_t taken = socket_.read_some(rest);
       if (taken == 0) throw std::runtime_error("the file server has gone");
       rest = rest.subspan(taken);
     }
-    return bytes;
   }
 
-  Reply receive(const std::string& path) {
+  // Joins the parts of one reply.
+  Reply receive(const std::string& path, std::size_t expected_bytes) {
     constexpr std::size_t length_digits = 15;
-    const std::string head = read_exactly(1 + length_digits);
-    std::string body = read_exactly(std::stoull(head.substr(1)));
-    if (head[0] == '!') throw std::runtime_error(path + ": " + body);
-    return head[0] == '+' ? std::make_shared<const std::string>(std::move(body)) : nullptr;
+    std::string body;
+    body.reserve(expected_bytes);
+    while (true) {
+      std::string head;
+      append_exactly(1 + length_digits, head);
+      if (head[0] == '!') body = path + ": ";
+      append_exactly(std::stoull(head.substr(1)), body);
+      if (head[0] == '!') throw std::runtime_error(body);
+      if (head[0] == '-') return nullptr;
+      if (head[0] == '+') return std::make_shared<const std::string>(std::move(body));
+    }
   }
 
   FileDescriptor socket_;
@@ -132,10 +143,10 @@ EntryPtr served_if_exists(const std::string& path);
 
 class ServedEntry : public Entry {
  public:
-  // Parsed from "BYTES/MILLISECONDS/NAME". A folder has -1 bytes.
+  // Parsed from "BYTES/MILLISECONDS/NAME". A folder has -1 bytes, and a zero byte ends the name.
   struct Status {
-    explicit Status(const std::string& text) {
-      Strings fields = split(text, '/');
+    explicit Status(std::string_view text) {
+      Strings fields = split(text.substr(0, text.find('\0')), '/');
       fields.resize(3);
       bytes = sdk::whole_number(fields[0]).value_or(0);
       modified_ms = sdk::whole_number(fields[1]).value_or(0);
@@ -175,7 +186,8 @@ class ServedEntry : public Entry {
     std::vector<EntryPtr> found;
     if (!is_folder()) return found;
     const Reply listing = require_found(Connection::get().send_request("list", path()), path());
-    for (const std::string& text : split(*listing, '\0')) {
+    for (const std::string_view text : sdk::split(*listing, '\0')) {
+      if (text.empty()) continue;
       const Status status(text);
       found.push_back(std::make_shared<ServedEntry>(path_below(path(), status.name), status));
     }

@@ -1,6 +1,6 @@
 # The Python code finds the program from its own place, so a link in the build folder would not do.
 function(add_python_folder folder destination)
-  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.py ${folder}/py.typed)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.py ${folder}/*.java ${folder}/py.typed)
   foreach(file ${files})
     cmake_path(GET file FILENAME name)
     configure_file(${file} ${Analyzer_BINARY_DIR}/${destination}/${name} COPYONLY)

@@ -54,14 +54,15 @@ def damage(run: Path, to_a_stump: bool) -> None:
     os.truncate(largest, STUMP_BYTES if to_a_stump else largest.stat().st_size // 2)
 
 
-def grow(out: Path, runs: int, seed: int) -> None:
+def grow(out: Path, runs: int, seed: int, is_flat: bool) -> None:
     with tempfile.TemporaryDirectory() as originals:
         for number in range(runs):
             day, place = divmod(number, RUNS_IN_A_FOLDER)
             turn, kind = divmod(number, len(FORMATS))
             name = list(FORMATS)[kind]
             source = original(name, turn % ORIGINALS, seed, Path(originals))
-            run = out / f"day-{day}" / f"{name}-{number}{FORMATS[name][1]}"
+            folder = out if is_flat else out / f"day-{day}"
+            run = folder / f"{name}-{number}{FORMATS[name][1]}"
             run.parent.mkdir(parents=True, exist_ok=True)
             if source.is_dir():
                 shutil.copytree(source, run)
@@ -76,11 +77,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, required=True, metavar="N")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--flat", action="store_true", help="put all the runs in one folder")
     parser.add_argument("out", type=Path, metavar="OUT")
     options = parser.parse_args()
     if options.out.exists() and any(options.out.iterdir()):
         parser.error(f"{options.out} is not empty")
-    grow(options.out, options.runs, options.seed)
+    grow(options.out, options.runs, options.seed, options.flat)
 
 
 if __name__ == "__main__":

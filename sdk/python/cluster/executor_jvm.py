@@ -2,20 +2,25 @@
 
 PySpark lets only the driver call into its JVM, and hands files to an executor's Python only whole
 and up to 2 GB. So each Python worker starts a small JVM like the executor's, which ends with it.
+That JVM runs FileServer.java, and the analyzer reads from it directly.
 """
 
 import functools
 import os
+import secrets
+import socket
 import subprocess
 import sys
 import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from py4j.java_gateway import GatewayParameters, JavaGateway  # type: ignore[import]
 from pyspark import SparkFiles  # type: ignore[import]
 
-HEAP = "-Xmx256m"
+SERVER_SOURCE = "FileServer.java"
+REPLY_HEAD_BYTES = 16
+# The heap is too small to gain from a collector with a thread for each of the machine's cores.
+JAVA_OPTIONS = ["-Xmx256m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"]
 
 
 class HadoopAccess(NamedTuple):
@@ -56,34 +61,49 @@ def java_command() -> list[str]:
     fetched = [f"{SparkFiles.getRootDirectory()}/*", "./*"]
     classes = ":".join([*(given or [os.environ.get("CLASSPATH", ".")]), *fetched])
     options = [word for word in words if word.startswith(("-D", "--add-"))]
-    return [str((executor / "exe").resolve()), HEAP, *options, "-cp", classes]
+    return [str((executor / "exe").resolve()), *JAVA_OPTIONS, *options, "-cp", classes]
+
+
+class FileServer:
+    """The process that runs FileServer.java, which describes the protocol."""
+
+    def __init__(self, access: HadoopAccess) -> None:
+        compiler = ["org.codehaus.janino.SimpleCompiler", SparkFiles.get(SERVER_SOURCE)]
+        self.java = subprocess.Popen(
+            [*java_command(), *compiler, "FileServer"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"HADOOP_USER_NAME": access.user, **os.environ},
+        )
+        assert self.java.stdin and self.java.stdout
+        self.secret = secrets.token_hex(16)
+        self.java.stdin.write(self.secret.encode() + access.settings + access.tokens)
+        self.java.stdin.flush()
+        # The JVM may log to standard output, and would block if the pipe filled up.
+        log = (line.decode(errors="replace") for line in self.java.stdout)
+        greeting = next((line for line in log if line.startswith("port ")), None)
+        if not greeting:
+            raise RuntimeError("the JVM for Hadoop did not start; the executor's log says why")
+        threading.Thread(target=sys.stderr.writelines, args=[log], daemon=True).start()
+        self.port = int(greeting.split()[1])
+        self.environment = {**os.environ, "ANALYZER_FILE_SERVER": f"{self.port}:{self.secret}"}
+
+    def take_transient_failure(self) -> str:
+        """Return a failure since the last call that a retry may avoid. Raise if the JVM ended."""
+        try:
+            with socket.create_connection(("127.0.0.1", self.port)) as connection:
+                connection.sendall(f"{self.secret}failure 0 0 0\n".encode())
+                connection.shutdown(socket.SHUT_WR)
+                reply = connection.makefile("rb").read()
+        except ConnectionError:
+            reply = b""
+        if not reply.startswith(b"+"):
+            file_server.cache_clear()
+            raise RuntimeError("the JVM for Hadoop has ended; the executor's log says why")
+        return reply[REPLY_HEAD_BYTES:].decode(errors="replace")
 
 
 @functools.lru_cache(maxsize=1)
-def start_hadoop(access: HadoopAccess) -> tuple[Any, Any]:
-    """Start this worker's JVM, and return its gateway and the job's Hadoop configuration."""
-    command = [*java_command(), "py4j.GatewayServer", "--die-on-broken-pipe", "--enable-auth", "0"]
-    environment = {"HADOOP_USER_NAME": access.user, **os.environ}
-    pipe = subprocess.PIPE
-    java = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment, text=True)
-    assert java.stdout
-    port, token = java.stdout.readline(), java.stdout.readline().strip()
-    if not token:
-        raise RuntimeError("the JVM for Hadoop did not start; the executor's log says why")
-    # The JVM may log to standard output, and would block if the pipe filled up.
-    threading.Thread(target=sys.stderr.writelines, args=[java.stdout], daemon=True).start()
-    # The gateway listens only on loopback.
-    parameters = GatewayParameters(port=int(port), auth_token=token)
-    gateway = JavaGateway(gateway_parameters=parameters, java_process=java)
-
-    def filled(writable: Any, data: bytes) -> Any:
-        io = gateway.jvm.java.io
-        writable.readFields(io.DataInputStream(io.ByteArrayInputStream(data)))
-        return writable
-
-    hadoop = gateway.jvm.org.apache.hadoop
-    configuration = filled(hadoop.conf.Configuration(), access.settings)
-    users = hadoop.security.UserGroupInformation
-    users.setConfiguration(configuration)
-    users.getCurrentUser().addCredentials(filled(hadoop.security.Credentials(), access.tokens))
-    return gateway, configuration
+def file_server(access: HadoopAccess) -> FileServer:
+    """Start this worker's server, which all its tasks use in turn."""
+    return FileServer(access)

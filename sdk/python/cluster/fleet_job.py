@@ -1,27 +1,28 @@
 """Analyse a fleet on a Spark cluster, as `analyzer fleet` does on one machine.
 
 Each DIR is a path of one of Hadoop's file systems, such as hdfs:///logs, or a pattern, such as
-'s3a://bucket/logs/*'. The executors find the runs, each DIR in one task, and then read them. The
-driver merges their summaries. The options that are not listed here go to `analyzer fleet merge`:
--o, --report, --format and the like.
+'s3a://bucket/logs/2026-*'. The executors find the runs and then read them, and the driver merges
+their summaries. The options that are not listed here go to `analyzer fleet merge`: -o, --report,
+--format and the like.
 """
 
 from __future__ import annotations
 
 import argparse
+import functools
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyspark  # type: ignore[import]
 
 import shipping
-from executor_jvm import HadoopAccess, access_of, start_hadoop
-from file_server import serving
-from hadoop_files import HadoopFiles
+from batches import Batch, batches_of, shares_of, unpack
+from executor_jvm import SERVER_SOURCE, HadoopAccess, access_of, file_server
+from search import label_of, search
 
 HERE = Path(__file__).resolve().parent
 PREFIX = HERE.parents[2]
@@ -39,7 +40,6 @@ MERGE_OPTIONS = [
 ]
 LIMITS = ["memory", "nesting", "record", "layers", "members", "unpacked", "spool"]
 READING_OPTIONS = ["--plugin-timeout", *(f"--max-{each}" for each in LIMITS)]
-MAX_ITEMS_PER_TASK = 500
 TASKS_PER_CORE = 4
 
 
@@ -92,6 +92,8 @@ def parse_options() -> Options:
         )
     if not tarball.is_file() or not tarball.name.endswith(".tar.gz"):
         parser.error(f"--tarball: {tarball} is not a .tar.gz file on the driver's own disk")
+    if not shipping.is_of_this_version(tarball, PREFIX):
+        parser.error(f"{tarball} does not hold {shipping.release_name(PREFIX)}*, as {PREFIX} does")
 
     # Try the options on empty input now, so that a mistake does not show only after hours.
     search = [f"--plugin-dir={each}" for each in given.plugin_dir]
@@ -112,51 +114,54 @@ class Steps(NamedTuple):
     """The steps `fleet find` and `fleet map`. Each call runs as one task on an executor."""
 
     access: HadoopAccess
-    plugins: list[str]
+    plugins: tuple[str, ...]
     options: list[str]
     jobs: int | None
     attempts: int
 
-    def find(self, folders: Iterable[str]) -> list[bytes]:
-        return self.run(["find", "--", *folders], b"")
+    def find(self, for_all: bytes, share: bytes) -> Iterator[Batch]:
+        lines = self.run("find", for_all + b"".join(unpack(share)))
+        return batches_of((label_of(line), line) for line in lines)
 
-    def map(self, units: Iterable[bytes]) -> list[bytes]:
-        return self.run(["map", "-"], b"".join(units))
+    def map(self, share: bytes) -> Iterator[bytes]:
+        return self.run("map", b"".join(unpack(share)))
 
-    def run(self, words: list[str], given: bytes) -> list[bytes]:
+    def run(self, step: str, given: bytes) -> Iterator[bytes]:
         task = pyspark.TaskContext.get()
-        command = shipping.command_on_executor(self.plugins)
-        command += [f"--jobs={self.jobs or task.cpus()}", *self.options]
-        gateway, configuration = start_hadoop(self.access)
+        server = file_server(self.access)
         with tempfile.TemporaryDirectory() as scratch:
             # Judge success by this file, which is written whole or not at all. The exit code will
             # not do: it is 1 if any input was unreadable.
-            lines = Path(scratch, "lines")
-            with serving(lambda: HadoopFiles(gateway, configuration)) as server:
-                command += [f"--output={lines}", "fleet", *words]
-                done = subprocess.run(
-                    command, env=server.environment, input=given, capture_output=True
-                )
+            output = Path(scratch, "lines")
+            command = [*shipping.command_on_executor(self.plugins), *self.options]
+            command += [f"--jobs={self.jobs or task.cpus()}", f"--output={output}"]
+            command += ["fleet", step, "-"]
+            done = subprocess.run(command, env=server.environment, input=given, capture_output=True)
+            failure = server.take_transient_failure()
             messages = done.stderr.decode(errors="replace")
-            if not lines.exists():
+            if not output.exists():
                 raise RuntimeError(f"analyzer: exit {done.returncode}: {messages}")
             # Make Spark retry. The last attempt reports the file as unreadable and keeps the rest.
-            if server.transient_errors and task.attemptNumber() + 1 < self.attempts:
-                raise server.transient_errors[0]
+            if failure and task.attemptNumber() + 1 < self.attempts:
+                raise OSError(failure)
             sys.stderr.write(messages)
-            return lines.read_bytes().splitlines(keepends=True)
+            with output.open("rb") as lines:
+                yield from lines
 
 
 def folders_of(spark: Any, typed: list[str]) -> list[str]:
     configuration = spark._jsc.hadoopConfiguration()
+    hadoop = spark._jvm.org.apache.hadoop
     folders = set()
     for text in typed:
-        path = spark._jvm.org.apache.hadoop.fs.Path(text)
+        path = hadoop.fs.Path(text)
         system = path.getFileSystem(configuration)
         is_pattern = any(mark in text for mark in "*?[{") and not system.exists(path)
         if is_pattern and (matches := system.globStatus(path)):
-            paths = [each.getPath() for each in matches]
-            folders |= {each.toString() for each in paths if not each.getName().startswith(".")}
+            # Fetch all the paths in one text, since each call into the JVM is a round trip.
+            paths = spark._jvm.java.util.Arrays.asList(hadoop.fs.FileUtil.stat2Paths(matches))
+            texts = hadoop.util.StringUtils.join("\0", paths).split("\0")
+            folders |= {each for each in texts if not each.rpartition("/")[2].startswith(".")}
         else:
             # Make the path absolute, because executors have their own working folders.
             folders.add(text if path.isAbsolute() else system.makeQualified(path).toString())
@@ -165,27 +170,33 @@ def folders_of(spark: Any, typed: list[str]) -> list[str]:
 
 def ship(spark: Any, options: Options, scratch: Path) -> None:
     shipping.ship(spark, PREFIX, options.tarball, options.plugins, scratch)
+    spark.addFile(str(HERE / SERVER_SOURCE))
     for module in HERE.glob("*.py"):
         if module.name != Path(__file__).name:
             spark.addPyFile(str(module))
 
 
-def spread(spark: Any, items: list[Any]) -> Any:
-    tasks = max(len(items) // MAX_ITEMS_PER_TASK, TASKS_PER_CORE * spark.defaultParallelism)
-    return spark.parallelize(items, min(tasks, len(items)))
+def spread(spark: Any, description: str, batches: list[Batch]) -> Any:
+    """Return an RDD with one task's share of the lines in each partition."""
+    spark.setJobDescription(description)
+    shares = list(shares_of(batches, TASKS_PER_CORE * spark.defaultParallelism))
+    return spark.parallelize(shares, len(shares))
 
 
 def summaries_of(spark: Any, options: Options) -> Iterable[bytes]:
     # A local master tries once, whatever the setting.
     is_local = spark._jsc.sc().isLocal()
     attempts = 1 if is_local else int(spark.getConf().get("spark.task.maxFailures", "4"))
-    steps = Steps(access_of(spark), list(options.plugins), options.reading, options.jobs, attempts)
-    folders = folders_of(spark, options.folders)
-    # Collect the units, because Spark could otherwise search a live folder again and get others.
-    units = spread(spark, folders).mapPartitions(steps.find).collect() if folders else []
+    steps = Steps(access_of(spark), tuple(options.plugins), options.reading, options.jobs, attempts)
+
+    def run_round(description: str, batches: list[Batch], for_all: bytes) -> list[Batch]:
+        find = functools.partial(steps.find, for_all)
+        return list(spread(spark, description, batches).flatMap(find).collect())
+
+    units = search(folders_of(spark, options.folders), run_round)
     if not units:
         return
-    summaries = spread(spark, units).mapPartitions(steps.map)
+    summaries = spread(spark, "Read the runs", units).flatMap(steps.map)
     # Compute all partitions in parallel first, then fetch them to the driver one at a time.
     summaries.persist(pyspark.StorageLevel.DISK_ONLY).count()
     yield from summaries.toLocalIterator(prefetchPartitions=True)

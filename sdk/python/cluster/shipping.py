@@ -1,5 +1,6 @@
 """Gets the portable tarball, and the plugins that it lacks, from the driver to the executors."""
 
+import functools
 import json
 import os
 import platform
@@ -16,15 +17,27 @@ TARBALL = "analyzer-tarball"
 PLUGINS = "analyzer-plugins"
 
 
+def release_name(prefix: Path) -> str:
+    """Return "analyzer-VERSION-linux-", with which a tarball's name and its top folder begin."""
+    version = subprocess.check_output([prefix / "bin/analyzer", "--version"], text=True).split()[1]
+    return f"analyzer-{version}-linux-"
+
+
 def tarball_near(prefix: Path) -> Path | None:
     """Return the tarball that `./dev package` left in the prefix, or that it was unpacked from."""
-    version = subprocess.check_output([prefix / "bin/analyzer", "--version"], text=True).split()[1]
-    name = f"analyzer-{version}-linux-{platform.machine()}.tar.gz"
+    name = f"{release_name(prefix)}{platform.machine()}.tar.gz"
     for file in [prefix / name, prefix.parent / name]:
         # The folder may be a shared one such as /tmp, where anyone could leave a file of this name.
         if file.is_file() and file.stat().st_uid in (os.getuid(), prefix.stat().st_uid):
             return file
     return None
+
+
+def is_of_this_version(tarball: Path, prefix: Path) -> bool:
+    """The script and the program talk in ways that may change with any version."""
+    with tarfile.open(tarball) as members:
+        top = members.next()
+        return top is not None and top.name.startswith(release_name(prefix))
 
 
 def usable_plugins(command: list[str]) -> dict[str, Path]:
@@ -48,7 +61,8 @@ def ship(spark: Any, prefix: Path, tarball: Path, plugins: dict[str, Path], scra
     spark.addArchive(f"{archive}#{PLUGINS}")
 
 
-def command_on_executor(plugins: list[str]) -> list[str]:
+@functools.lru_cache(maxsize=1)
+def command_on_executor(plugins: tuple[str, ...]) -> list[str]:
     """Return the command that runs the shipped program. It must be able to use these plugins."""
     (program,) = Path(pyspark.SparkFiles.get(TARBALL)).resolve().glob("*/bin/analyzer")
     command = [str(program), f"--plugin-dir={Path(pyspark.SparkFiles.get(PLUGINS)).resolve()}"]
