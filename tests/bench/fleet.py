@@ -1,5 +1,6 @@
 """Time `analyzer fleet` on many small runs: on one core and two, with a cache, and on Spark."""
 
+import contextlib
 import csv
 import os
 import statistics
@@ -7,8 +8,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import real_spark
 from inputs import made, megabytes, script
@@ -21,12 +24,14 @@ MOST_SECONDS = 30
 MOST_MB = 500
 GAIN_FROM_TWO_CORES = 1.7
 MOST_OF_FIRST_PASS = 0.1
-RUNS_ON_SPARK = [200, 4000]
+RUNS_ON_SPARK = [1_000, 10_000]
+MOST_TIMES_LOCAL = 5
+MOST_FINDING_IN_ONE_TASK = 1 / 3
 
 
-def fleet_of(runs: int, settings: Settings) -> Path:
-    command = script("grow_fleet", "--runs", runs, "--seed", settings.seed)
-    return made(settings.cache / f"fleet-{runs}-{settings.seed}", command)
+def fleet_of(runs: int, settings: Settings, *options: str) -> Path:
+    command = script("grow_fleet", "--runs", runs, "--seed", settings.seed, *options)
+    return made(settings.cache / f"fleet-{runs}-{settings.seed}{''.join(options)}", command)
 
 
 def output_of(command: list[str]) -> str:
@@ -105,24 +110,73 @@ def run(settings: Settings, card: Scorecard) -> None:
     card.at_most("second/first", ratio("second", "first with --cache"), MOST_OF_FIRST_PASS)
 
 
-def time_on_spark(folder: Path, settings: Settings, card: Scorecard) -> tuple[float, float]:
-    """Return the task time of the steps find and map, in seconds."""
+class SparkPass(NamedTuple):
+    """The seconds that one fleet takes, on one machine and on Spark."""
+
+    local: float
+    on_spark: float  # all of spark-submit, with the driver's work and the merge
+    finding: list[dict[str, str]]  # the stages, as rows of the report `groups`
+    reading: list[dict[str, str]]
+
+
+@contextlib.contextmanager
+def on_two_cores() -> Iterator[None]:
+    """Confine the processes that start meanwhile, so that Spark's other threads count too."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:2])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def time_on_spark(folder: Path, settings: Settings, card: Scorecard) -> SparkPass:
+    """The job reads this folder as it reads HDFS, through Hadoop's FileSystem in a JVM."""
     job = Path(settings.analyzer).resolve().parents[1] / "share/analyzer/cluster/fleet_job.py"
+    fleet = [settings.analyzer, "fleet", str(folder), "--format=json"]
+    # This first pass also fills the page cache.
+    alone = output_of(fleet)
+    local = statistics.median(seconds_of(fleet) for _ in range(settings.rounds))
     with tempfile.TemporaryDirectory() as scratch:
-        log, result = Path(scratch, "log"), Path(scratch, "runs.csv")
-        arguments = [f"{folder}/*", "-o", str(result)]
-        real_spark.submit(str(job), arguments, "local-cluster[2,1,1024]", log)
-        alone = output_of([settings.analyzer, "fleet", str(folder), "--format=csv"])
-        card.require("the same result", result.read_text().replace("file:/", "/") == alone)
-        stages = real_spark.report(settings, log, "--report=groups", "--order-by=start_ns")
-    return int(stages[0]["total_ns"]) / 1e9, int(stages[1]["total_ns"]) / 1e9
+        log, result = Path(scratch, "log"), Path(scratch, "fleet.json")
+        start = time.monotonic()
+        try:
+            arguments = [str(folder), "-o", str(result)]
+            real_spark.submit(str(job), arguments, "local-cluster[2,1,1024]", log)
+        except subprocess.CalledProcessError as failure:
+            # The exit code is 1 even after a whole pass, as some of the damaged runs are unusable.
+            if not result.exists():
+                sys.exit(f"bench: the job for Spark failed: {failure.stderr}")
+        on_spark = time.monotonic() - start
+        card.require("the same result", result.read_text() == alone)
+        stages = real_spark.report(settings, log, "--report=groups")
+    # The driver collects what is found, and fetches the summaries in another way.
+    finding = [each for each in stages if each["label"].startswith("collect ")]
+    return SparkPass(local, on_spark, finding, [each for each in stages if each not in finding])
+
+
+def task_seconds(stages: list[dict[str, str]]) -> float:
+    return sum(int(each["total_ns"]) for each in stages) / 1e9
 
 
 def run_on_spark(settings: Settings, card: Scorecard) -> None:
     """Time two sizes of fleet and take the difference, which leaves out Spark's start-up."""
     few, many = (settings.scaled(each) for each in RUNS_ON_SPARK)
-    card.begin("cluster", f"{few:,} and {many:,} runs on two executors")
-    small, large = (time_on_spark(fleet_of(runs, settings), settings, card) for runs in (few, many))
-    for label, less, more in zip(["find", "map"], small, large):
-        rate = f"{(more - less) / (many - few) * 1000:7.1f} ms for each further run"
-        card.show(label, f"{less:7.1f} s and {more:.1f} s,{rate}")
+    card.begin("cluster", f"{few:,} and {many:,} runs in one folder, on two cores")
+    folders = [fleet_of(runs, settings, "--flat").resolve() for runs in (few, many)]
+    with on_two_cores():
+        small, large = (time_on_spark(each, settings, card) for each in folders)
+
+    def show(label: str, less: float, more: float) -> float:
+        further_ms = (more - less) / (many - few) * 1000
+        card.show(label, f"{further_ms:7.2f} ms for each further run ({less:.1f} s, {more:.1f} s)")
+        return further_ms
+
+    local = show("locally", small.local, large.local)
+    on_spark = show("on Spark", small.on_spark, large.on_spark)
+    show("tasks that find", task_seconds(small.finding), task_seconds(large.finding))
+    show("tasks that read", task_seconds(small.reading), task_seconds(large.reading))
+    card.at_most("Spark/locally", on_spark / local, MOST_TIMES_LOCAL)
+    card.show("finding's tasks", f"{sum(int(each['count']) for each in large.finding):7,}")
+    longest = max(int(each["max_ns"]) for each in large.finding) / 1e9
+    card.at_most("longest's share", longest / task_seconds(large.finding), MOST_FINDING_IN_ONE_TASK)

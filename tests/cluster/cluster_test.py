@@ -8,12 +8,16 @@ usage: cluster_test.py BUILD_FOLDER
 """
 
 import contextlib
+import csv
 import json
 import os
+import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+import tarfile
 import tempfile
 import threading
 import unittest
@@ -59,6 +63,34 @@ def mapping_executors() -> list[int]:
     ]
 
 
+def file_server_in_use() -> tuple[int, int, bytes]:
+    """Return the process, port and secret of the file server from which `fleet find` reads now."""
+    for worker in reversed(descendants(os.getpid())):
+        below = descendants(worker)
+        servers = [each for each in below if runs(each, b"FileServer.java")]
+        clients = [each for each in below if runs(each, b"fleet\0find")]
+        if servers and clients:
+            environment = Path(f"/proc/{clients[0]}/environ").read_bytes()
+            (address,) = re.findall(rb"ANALYZER_FILE_SERVER=(\d+):(\w+)", environment)
+            return servers[0], int(address[0]), address[1]
+    raise LookupError("no task is searching")
+
+
+def reply_to(request: bytes, port: int) -> bytes:
+    with socket.create_connection(("127.0.0.1", port)) as connection:
+        connection.sendall(request)
+        return connection.recv(1)
+
+
+def write_spark_parts(log: bytes, application: str, folder: Path, parts: int) -> None:
+    """Write the log under another id, as the parts of a rolling log."""
+    lines = log.replace(b'"App ID":"', f'"App ID":"{application}'.encode(), 1).splitlines(True)
+    folder.mkdir(exist_ok=True)
+    for part in range(parts):
+        own = lines[part * len(lines) // parts : (part + 1) * len(lines) // parts]
+        (folder / f"events_{part + 1}_{application}").write_bytes(b"".join(own))
+
+
 class Mishaps:
     """Injects failures once the executors have begun to read."""
 
@@ -96,7 +128,7 @@ class Cluster(unittest.TestCase):
         self.run_("tar", "-xf", tarball, "-C", "prefix", "--strip-components=1")
         self.tarball = Path(tarball)
         self.analyzer = self.folder / "prefix/bin/analyzer"
-        self.run_(sys.executable, SOURCE / "tests/bench/grow_fleet.py", "--runs", RUNS, self.logs)
+        self.grow("fleet", "--runs", RUNS, self.logs)
         for plugin in ["bigslice", "ducc", "hccl", "slurm", "spark", "toil"]:
             shutil.copytree(SOURCE / "plugins" / plugin / "sample", self.logs / plugin)
         shutil.make_archive(str(self.logs / "café 100% #1"), "zip", self.logs / "ducc")
@@ -116,6 +148,9 @@ class Cluster(unittest.TestCase):
         self.assertEqual(done.returncode, code, done.stderr[-6000:])
         return done.stdout
 
+    def grow(self, kind: str, *arguments: object) -> None:
+        self.run_(sys.executable, SOURCE / f"tests/bench/grow_{kind}.py", *arguments)
+
     def submit(self, settings: dict[str, str], *arguments: object, code: int) -> str:
         options = [f"--conf={name}={value}" for name, value in (ON_LOOPBACK | settings).items()]
         job = "prefix/share/analyzer/cluster/fleet_job.py"
@@ -127,12 +162,7 @@ class Cluster(unittest.TestCase):
         for name in ["good", "bad"]:
             (self.logs / name).write_text("faulty\n1234567890\n")
         # This log is larger than a block of the file server.
-        self.run_(
-            sys.executable,
-            SOURCE / "tests/bench/grow_spark.py",
-            "--events=2000",
-            self.logs / "large",
-        )
+        self.grow("spark", "--events=2000", self.logs / "large")
         options = ["--plugin-dir", BUILD / "tests/plugins/faulty", self.logs, "--price", 2]
         result = self.submit({}, *options, "--format=json", "--summaries=kept.jsonl", code=1)
 
@@ -174,6 +204,73 @@ class Cluster(unittest.TestCase):
             self.assertRegex(row[-1], f"{name}.json: .*{cause}")
             errors.remove(row)
         self.assertEqual(result, alone)
+
+    def fill_flat_folder(self, flat: Path) -> None:
+        """Write runs of each shape. Many consist of several entries, which tasks must not split."""
+        self.grow("fleet", "--runs=40", "--flat", flat)
+        log = (flat / "spark-5").read_bytes()
+        for number in range(3):
+            rolling = flat / f"eventlog_v2_app-{number}"
+            write_spark_parts(log, f"app-{number}", rolling, parts=2)
+            (rolling / f"appstatus_app-{number}").touch()
+        write_spark_parts(log, "loose", flat, parts=30)
+        self.grow("pytorch", "--ranks=20", "--steps=2", "--layers=20", self.folder / "ranks")
+        shutil.copytree(self.folder / "ranks", flat, dirs_exist_ok=True)
+        # A DUCC job's history file sorts far from its folder.
+        shutil.copytree(self.logs / "ducc/logs/4021", flat / "4021")
+        shutil.copytree(self.logs / "ducc/ducc_home", flat / "the home of DUCC")
+        shutil.copytree(SOURCE / "plugins/snakemake/sample/benchmarks", flat / "benchmarks")
+        self.run_(self.analyzer, flat / "spark-5", "--format=trace", "-o", flat / "exported.json")
+        shutil.copy(self.logs / "café 100% #1.zip", flat / "café 100% #1.zip")
+        shutil.copy(self.logs / "slurm/sacct.txt", flat / "password=100%41 é.txt")
+        (flat / ".hidden").write_bytes(log)
+
+    def test_many_tasks_search_one_flat_folder_and_split_no_run(self) -> None:
+        flat = self.folder / "flat"
+        self.fill_flat_folder(flat)
+        (self.folder / "events").mkdir()
+        with webhdfs.serving(flat, lambda file: None) as address:
+            settings = {
+                "spark.hadoop.fs.viewfs.mounttable.test.link." + str(flat): address,
+                "spark.hadoop.fs.defaultFS": "viewfs://test/",
+                "spark.eventLog.enabled": "true",
+                "spark.eventLog.dir": (self.folder / "events").as_uri(),
+            }
+            self.submit(settings, f"{flat}/", "--summaries=kept.jsonl", code=0)
+
+        # The lines hold each unit's id, which depends on all its entries.
+        kept = (self.folder / "kept.jsonl").read_text().splitlines()
+        alone = self.run_(self.analyzer, "fleet", "map", flat)
+        self.assertEqual(sorted(kept), sorted(alone.splitlines()))
+        self.assertIn("it is a trace that analyzer exported", alone)
+        units = map(json.loads, self.run_(self.analyzer, "fleet", "find", flat).splitlines())
+        joined = {each["plugin"] for each in units if len(each.get("entries", [])) > 1}
+        self.assertEqual(joined, {"ducc", "hccl", "pytorch", "snakemake", "spark"})
+        report = ["events", "--report=groups", "--order-by=start_ns", "--format=csv"]
+        stages = list(csv.DictReader(self.run_(self.analyzer, *report).splitlines()))
+        self.assertEqual([int(each["count"]) for each in stages[:2]], [1, 8])
+
+    def test_a_file_server_needs_its_secret_and_is_replaced_if_it_dies(self) -> None:
+        replies: list[bytes] = []
+
+        def on_open(file: Path) -> None:
+            if not replies:
+                process, port, secret = file_server_in_use()
+                request = b"stat 0 0 6\nfile:/"
+                replies.extend(reply_to(each + request, port) for each in [secret, b"x" * 32])
+                os.kill(process, signal.SIGKILL)
+
+        folder = self.logs / "bigslice"
+        with webhdfs.serving(folder, on_open) as address:
+            result = self.submit({}, address, "--format=csv", code=0)
+        self.assertEqual(replies, [b"+", b""])
+        alone = self.run_(self.analyzer, "fleet", folder, "--format=csv")
+        self.assertEqual(result.replace(address, str(folder)), alone)
+
+    def test_a_tarball_of_another_version_is_refused(self) -> None:
+        with tarfile.open(self.tarball, "w:gz") as other:
+            other.add(self.analyzer, "analyzer-0.0.1-linux-x86_64/bin/analyzer")
+        self.assertIn("does not hold analyzer-", self.submit({}, self.logs, code=2))
 
     def test_a_wrong_option_is_refused_before_spark_starts(self) -> None:
         self.submit({}, self.logs, "--report=wast", code=2)

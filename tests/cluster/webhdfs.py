@@ -10,6 +10,8 @@ from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 PREFIX = "/webhdfs/v1"
+# HDFS lists 1,000 entries at a time. With fewer, a small folder has several pages too.
+PAGE_ENTRIES = 40
 # Is called with each file that is opened, and may return a Java exception to fail with.
 OnOpen = Callable[[Path], str | None]
 
@@ -23,6 +25,15 @@ def status_of(path: Path, name: str) -> dict[str, object]:
         "permission": "755",
         **dict.fromkeys(["owner", "group"], "test"),
         **dict.fromkeys(["accessTime", "blockSize", "replication"], 1),
+    }
+
+
+def page_of(folder: Path, after: str) -> dict[str, object]:
+    rest = sorted(each for each in folder.iterdir() if each.name > after)
+    page = [status_of(each, each.name) for each in rest[:PAGE_ENTRIES]]
+    return {
+        "partialListing": {"FileStatuses": {"FileStatus": page}},
+        "remainingEntries": len(rest) - len(page),
     }
 
 
@@ -47,6 +58,8 @@ class Handler(BaseHTTPRequestHandler):
         elif query["op"] == "LISTSTATUS":
             listing = [status_of(each, each.name) for each in path.iterdir()]
             self.send_json(200, {"FileStatuses": {"FileStatus": listing}})
+        elif query["op"] == "LISTSTATUS_BATCH":
+            self.send_json(200, {"DirectoryListing": page_of(path, query.get("startafter", ""))})
         elif "datanode" in query:
             self.send(200, path.read_bytes()[int(query.get("offset", 0)) :], {})
         elif exception := self.server.on_open(path):
