@@ -19,8 +19,8 @@ from pyspark import SparkFiles  # type: ignore[import]
 
 SERVER_SOURCE = "FileServer.java"
 REPLY_HEAD_BYTES = 16
-# The heap is too small to gain from a collector with a thread for each of the machine's cores.
-JAVA_OPTIONS = ["-Xmx256m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError"]
+# A server that has run out of memory must end, so that the task fails instead of losing files.
+JAVA_OPTIONS = ["-Xmx256m", "-XX:+ExitOnOutOfMemoryError"]
 
 
 class HadoopAccess(NamedTuple):
