@@ -151,17 +151,14 @@ class Steps(NamedTuple):
 
 def folders_of(spark: Any, typed: list[str]) -> list[str]:
     configuration = spark._jsc.hadoopConfiguration()
-    hadoop = spark._jvm.org.apache.hadoop
     folders = set()
     for text in typed:
-        path = hadoop.fs.Path(text)
+        path = spark._jvm.org.apache.hadoop.fs.Path(text)
         system = path.getFileSystem(configuration)
         is_pattern = any(mark in text for mark in "*?[{") and not system.exists(path)
         if is_pattern and (matches := system.globStatus(path)):
-            # Fetch all the paths in one text, since each call into the JVM is a round trip.
-            paths = spark._jvm.java.util.Arrays.asList(hadoop.fs.FileUtil.stat2Paths(matches))
-            texts = hadoop.util.StringUtils.join("\0", paths).split("\0")
-            folders |= {each for each in texts if not each.rpartition("/")[2].startswith(".")}
+            paths = [each.getPath() for each in matches]
+            folders |= {each.toString() for each in paths if not each.getName().startswith(".")}
         else:
             # Make the path absolute, because executors have their own working folders.
             folders.add(text if path.isAbsolute() else system.makeQualified(path).toString())
