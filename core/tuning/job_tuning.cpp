@@ -112,8 +112,8 @@ std::string why_not_tunable(const RunInfo& latest, const Suggestions& suggestion
   if (!suggestions.empty() || (needs.empty() && plugin_tunes)) return "";
   if (needs.empty()) {
     needs = fmt::format(
-        "No {} with a request of its own has a peak memory or a CPU time. Record these for one "
-        "that succeeds.",
+        "A request is sized from what was used, and no {} that succeeded has both a request and a "
+        "peak memory or a CPU time. The findings in the summary name other fixes.",
         terms_of(latest).task);
   }
   return fmt::format("{}: it has too little evidence to tune from. {}", display_path(latest.input),

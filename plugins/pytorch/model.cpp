@@ -10,7 +10,16 @@
 namespace pytorch {
 namespace {
 
-// Turns "void at::native::reduce_kernel<512, 1>(Op)" into "at::native::reduce_kernel".
+// Returns the innermost functor among a kernel's template arguments, such as "MulFunctor", or "".
+std::string_view functor_in(std::string_view name) {
+  const std::size_t at = name.rfind("Functor");
+  if (at == std::string_view::npos || at < name.find('<')) return "";
+  const std::size_t start = name.find_last_of(":<(, ", at) + 1;
+  return name.substr(start, name.find_first_of(":<>(), ", at) - start);
+}
+
+// Turns "void at::native::reduce_kernel<512, 1>(Op)" into "at::native::reduce_kernel". Most of
+// PyTorch's element-wise kernels share one name, so a functor is kept to tell them apart.
 std::string short_kernel_name(std::string_view name) {
   if (!name.starts_with("void ")) return std::string(name);
   std::string outside;
@@ -22,7 +31,9 @@ std::string short_kernel_name(std::string_view name) {
     if (depth == 0 && !is_extra_colon) outside += each;
     if ((each == '>' || each == ')') && depth > 0) --depth;
   }
-  return outside.empty() ? std::string(name) : outside;
+  if (outside.empty()) return std::string(name);
+  const std::string_view functor = functor_in(name);
+  return functor.empty() ? outside : fmt::format("{}<{}>", outside, functor);
 }
 
 // The names and metrics that all the ranks of a run share.

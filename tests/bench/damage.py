@@ -52,7 +52,9 @@ def measure(name: str, sound: Path, settings: Settings, card: Scorecard) -> None
     size = settings.scaled(DAMAGED_BYTES)
     with sound.open("rb") as file, tempfile.TemporaryDirectory(dir=settings.cache) as folder:
         commands = {}
-        for kind, data in damaged_files(file.read(size), size, random.Random(settings.seed)).items():
+        for kind, data in damaged_files(
+            file.read(size), size, random.Random(settings.seed)
+        ).items():
             path = Path(folder, kind, sound.name)
             path.parent.mkdir()
             path.write_bytes(data)

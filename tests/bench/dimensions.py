@@ -106,7 +106,9 @@ DIMENSIONS = [
     Dimension("chrome", "threads", 200_000, sized("grow_calls", "threads"), "resources"),
     Dimension("chrome", "depth", 200_000, sized("grow_calls", "depth"), "events"),
     Dimension("chrome", "metrics", 600_000, sized("grow_calls", "metrics"), "events", most_mb=200),
-    Dimension("chrome", "traces", 110, sized("grow_calls", "traces"), outputs=("database", "query")),
+    Dimension(
+        "chrome", "traces", 110, sized("grow_calls", "traces"), outputs=("database", "query")
+    ),
     Dimension("slurm", "names", 10_000, job_names),
     *(
         Dimension(name, "groups", 20_000, sized("grow_mapped", name))
@@ -124,7 +126,9 @@ def check_shape(
     dimension: Dimension, sources: dict[str, Path], settings: Settings, card: Scorecard
 ) -> None:
     least_growth = 5
-    tenth, whole = (sum(1 for _ in rows(dimension.report, each, settings)) for each in sources.values())
+    tenth, whole = (
+        sum(1 for _ in rows(dimension.report, each, settings)) for each in sources.values()
+    )
     card.at_least(f"more {dimension.report}", whole / tenth, least_growth)
     if dimension.finding:
         kinds = {row["kind"] for row in rows("findings", sources["whole"], settings)}

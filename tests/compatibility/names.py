@@ -143,7 +143,11 @@ def model() -> Iterator[str]:
 
 
 def mappings() -> Iterator[str]:
-    lists = re.findall(r"(?:with_keys\(\s*|Strings (?:words|keys))\{(.*?)\}", source_of("plugins/mapping/mapping.cpp"), re.S)
+    lists = re.findall(
+        r"(?:with_keys\(\s*|Strings (?:words|keys))\{(.*?)\}",
+        source_of("plugins/mapping/mapping.cpp"),
+        re.S,
+    )
     yield from (f"mapping key {key}" for key in re.findall(r'"(\w+)"', "".join(lists)))
     functions = re.findall(r'\{"(\w+)", \d, \d, ', source_of("plugins/mapping/functions.cpp"))
     yield from (f"mapping function {name}" for name in functions)
@@ -164,5 +168,15 @@ def python_package() -> Iterator[str]:
             yield from (f"python {name}.{each}" for each in members if not each.startswith("_"))
 
 
-parts = (options(), reports(), documents(), tables(), findings(), interface(), model(), mappings(), python_package())
+parts = (
+    options(),
+    reports(),
+    documents(),
+    tables(),
+    findings(),
+    interface(),
+    model(),
+    mappings(),
+    python_package(),
+)
 print(*sorted({name.rstrip() for part in parts for name in part}), sep="\n")

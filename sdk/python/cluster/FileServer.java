@@ -137,7 +137,8 @@ class Connection extends Thread {
     byte[] secret = new byte[server.secret.length];
     socket.setSoTimeout(SECRET_TIMEOUT_MS);
     input.readFully(secret);
-    if (!MessageDigest.isEqual(secret, server.secret)) return;
+    if (!MessageDigest.isEqual(secret, server.secret))
+      return;
     socket.setSoTimeout(0);
     socket.setTcpNoDelay(true);
     reply = new Reply(socket.getOutputStream());
@@ -169,7 +170,8 @@ class Connection extends Thread {
   }
 
   private void refuse(Throwable error) throws IOException {
-    if (reply.isBroken) throw new IOException(error);
+    if (reply.isBroken)
+      throw new IOException(error);
     String cause = error.toString();
     // Java also throws FileNotFoundException for a local file that may not be opened.
     boolean isDenied = cause.endsWith("(Permission denied)");
@@ -236,7 +238,7 @@ class Connection extends Thread {
 class Reply {
   private static final int HEAD_BYTES = 16;
 
-  boolean isBroken = false;  // the client has hung up, which is no failure of the file system
+  boolean isBroken = false; // the client has hung up, which is no failure of the file system
   private final OutputStream client;
   private final byte[] part = new byte[HEAD_BYTES + (256 << 10)];
   private int end = HEAD_BYTES;
@@ -247,7 +249,8 @@ class Reply {
 
   void add(String text) throws IOException {
     for (byte each : text.getBytes(StandardCharsets.UTF_8)) {
-      if (end == part.length) send('*');
+      if (end == part.length)
+        send('*');
       part[end++] = each;
     }
   }
@@ -261,9 +264,11 @@ class Reply {
 
   void copy(FSDataInputStream stream, long length) throws IOException {
     while (length > 0) {
-      if (end == part.length) send('*');
+      if (end == part.length)
+        send('*');
       int count = stream.read(part, end, (int) Math.min(length, (long) (part.length - end)));
-      if (count < 0) return;
+      if (count < 0)
+        return;
       end += count;
       length -= count;
     }
