@@ -119,7 +119,7 @@ class WorkItems {
 
     void add(const WorkItem& item);
   };
-  struct TextHash : boost::hash<std::string_view> {
+  struct TextHash : std::hash<std::string_view> {
     using is_transparent = void;
   };
 

@@ -58,6 +58,7 @@ std::size_t next_non_finite(std::string_view text) {
 }
 
 std::size_t unfinished_non_finite(std::string_view text) {
+  if (text.ends_with('\n')) return 0;
   for (const std::string_view word : non_finite_words) {
     if (text.ends_with(word)) return 0;
     for (std::size_t size = word.size() - 1; size > 0; --size) {

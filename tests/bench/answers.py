@@ -11,7 +11,10 @@ from settings import Settings
 def rows(report: str, source: Path, settings: Settings) -> Iterator[dict[str, str]]:
     """Stream the rows, because this script's peak memory would count in that of later children."""
     command = [settings.analyzer, f"--report={report}", "--format=csv", str(source)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as child:
+    # The warnings about a damaged input would bury the figures.
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8"
+    ) as child:
         yield from csv.DictReader(child.stdout or [])
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)

@@ -29,7 +29,7 @@ def with_flipped_bytes(sound: bytes, rng: random.Random) -> bytes:
     """Replace one byte in each forty with one that means something to a parser."""
     damaged = bytearray(sound)
     for start in range(0, len(damaged) - 40, 40):
-        damaged[start + rng.randrange(40)] = rng.choice(b'{}[]",:x\\\n\xff')
+        damaged[start + rng.randrange(40)] = rng.choice(b'{}[]":x\\\n\xff')
     return bytes(damaged)
 
 

@@ -119,18 +119,22 @@ Measures::Measures(const sdk::Run& run)
                                                             const TaskMetrics& metrics,
                                                             std::optional<double> cores) {
   sdk::Measure* next = measures_.data();
-  *next++ = task_id_(task.id);
-  *next++ = index_(task.index);
-  *next++ = attempt_(task.attempt);
-  *next++ = requested_cores_(cores);
+  // An assignment would copy a measure that was only just written, which stalls the processor.
+  const auto add = [&](sdk::Metric metric, const auto& value) {
+    new (next++) sdk::Measure(metric(value));
+  };
+  add(task_id_, task.id);
+  add(index_, task.index);
+  add(attempt_, task.attempt);
+  add(requested_cores_, cores);
   // The loop is unrolled at compile time, so that each metric is read without an indirect call.
   const auto add_metrics = [&]<std::size_t... Each>(std::index_sequence<Each...>) {
-    ((*next++ = metrics_[Each](metric_specs[Each].of(metrics))), ...);
+    (add(metrics_[Each], metric_specs[Each].of(metrics)), ...);
   };
   if (!metrics.present) return {measures_.data(), next};
   add_metrics(std::make_index_sequence<std::size(metric_specs)>());
   if (const Figure duration_ms = elapsed(task.launch_ms, task.finish_ms)) {
-    *next++ = overhead_time_(
+    add(overhead_time_,
         to_ns(std::max<std::int64_t>(0, *duration_ms - std::max<std::int64_t>(0, metrics.run_ms))));
   }
   return {measures_.data(), next};
