@@ -325,6 +325,12 @@ bool Evaluator::reads(const Sql& sql, std::string_view column) const {
                              [&](std::size_t each) { return columns_[each].name == column; });
 }
 
+void Evaluator::start_run(decltype(FunctionContext::option) option) {
+  functions.option = std::move(option);
+  // Until it is reset, a statement keeps the result of a subquery that reads no column.
+  for (auto& [sql, statement] : statements_) sqlite3_reset(statement.handle.get());
+}
+
 void Evaluator::start_file(table::Notation notation) {
   functions.values = table::ValueReader(notation);
   for (auto& [sql, statement] : statements_) statement.cache = {};

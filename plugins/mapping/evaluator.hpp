@@ -69,6 +69,8 @@ class Evaluator {
   // that it gives is still in the input's unit.
   bool converts_units(const Sql& sql) const { return statements_.at(&sql).converts_units; }
 
+  // Starts on a run with these options, and forgets all that the last run left behind.
+  void start_run(decltype(FunctionContext::option) option);
   // Starts on a file, whose numbers and dates may be written in another way than the last one's.
   void start_file(table::Notation notation);
   // The cells must stay valid while this row is evaluated, and the byte after each must be

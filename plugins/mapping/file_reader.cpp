@@ -14,14 +14,18 @@ constexpr std::size_t most_losses_kept = 20;
 
 }  // namespace
 
-FileReader::Worker::Worker(const Mapping& mapping, const sdk::Call& call, const sdk::Run& run)
-    : evaluator(row_expressions(mapping), mapping.values), reader(mapping, evaluator, run) {
-  evaluator.functions.option = [&call](std::string_view name) { return call.option(name); };
+FileReader::FileReader(const Mapping& mapping, std::deque<Evaluator>& evaluators,
+                       const sdk::Call& call, sdk::Run& run)
+    : tasks(mapping), mapping_(mapping), evaluators_(evaluators), call_(call), run_(run) {
+  add_worker();
 }
 
-FileReader::FileReader(const Mapping& mapping, const sdk::Call& call, sdk::Run& run)
-    : tasks(mapping), mapping_(mapping), call_(call), run_(run) {
-  workers_.emplace_back(mapping, call, run);
+FileReader::Worker& FileReader::add_worker() {
+  if (evaluators_.size() == workers_.size())
+    evaluators_.emplace_back(row_expressions(mapping_), mapping_.values);
+  Evaluator& evaluator = evaluators_[workers_.size()];
+  evaluator.start_run([&call = call_](std::string_view name) { return call.option(name); });
+  return workers_.emplace_back(mapping_, evaluator, run_);
 }
 
 void FileReader::read(const sdk::Entry& file, std::string_view path) {
@@ -151,8 +155,7 @@ void FileReader::evaluate_row(Worker& worker, std::size_t row) {
 void FileReader::finish_batch() {
   const std::size_t parts =
       std::clamp<std::size_t>(batch_size_ / least_rows_for_a_thread, 1, run_.threads());
-  while (workers_.size() < parts)
-    workers_.emplace_back(mapping_, call_, run_).evaluator.start_file(notation_);
+  while (workers_.size() < parts) add_worker().evaluator.start_file(notation_);
   run_.parallel_for(parts, [&](std::size_t part, sdk::Sink&) {
     try {
       for (auto row = batch_size_ * part / parts; row < batch_size_ * (part + 1) / parts; ++row)

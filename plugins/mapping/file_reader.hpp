@@ -9,7 +9,9 @@ namespace mapping {
 
 class FileReader : RowSink {
  public:
-  FileReader(const Mapping& mapping, const sdk::Call& call, sdk::Run& run);
+  // It adds an evaluator for each thread that lacks one. The mapping's next run can reuse them.
+  FileReader(const Mapping& mapping, std::deque<Evaluator>& evaluators, const sdk::Call& call,
+             sdk::Run& run);
 
   // `path` is the value of the column _path. Throws sdk::Error, and then keeps none of its tasks.
   void read(const sdk::Entry& file, std::string_view path);
@@ -20,9 +22,10 @@ class FileReader : RowSink {
  private:
   // What one thread needs.
   struct Worker {
-    Worker(const Mapping& mapping, const sdk::Call& call, const sdk::Run& run);
+    Worker(const Mapping& mapping, Evaluator& compiled, const sdk::Run& run)
+        : evaluator(compiled), reader(mapping, evaluator, run) {}
 
-    Evaluator evaluator;
+    Evaluator& evaluator;
     RowReader reader;
     std::vector<std::string_view> cells;
     std::map<const RowWarning*, sdk::Place> warnings;  // the first row that each applies to
@@ -52,6 +55,7 @@ class FileReader : RowSink {
   void add_document(Row cells) override;
   void add_loss(sdk::Place place, std::string_view cause, std::string_view detail) override;
 
+  Worker& add_worker();
   table::Notation stated_notation() const;
   void read_rows(const sdk::Entry& file, table::Notation notation);
   void set_row(Worker& worker, std::size_t row) const;
@@ -64,6 +68,7 @@ class FileReader : RowSink {
   void send_warnings(const sdk::Entry& file);
 
   const Mapping& mapping_;
+  std::deque<Evaluator>& evaluators_;
   const sdk::Call& call_;
   sdk::Run& run_;
   std::deque<Worker> workers_;

@@ -20,6 +20,7 @@ struct LoadedMapping {
   std::vector<analyzer_option> options;
   analyzer_plugin descriptor{};
   std::unique_ptr<Adviser> adviser;  // made when it is first needed
+  std::deque<Evaluator> evaluators;  // and so are these
 };
 
 std::map<std::string, std::unique_ptr<LoadedMapping>, std::less<>> loaded_by_path;
@@ -50,7 +51,7 @@ sdk::Plugin shared_callbacks() {
       .probe = [](const sdk::Entry& entry) { return probe(active->mapping, entry); },
       .parse =
           [](const sdk::Call& call, const sdk::Unit& unit) {
-            guarded_work([&] { read_run(active->mapping, call, unit); });
+            guarded_work([&] { read_run(active->mapping, active->evaluators, call, unit); });
           },
       .locate = [](const sdk::Call&,
                    const std::vector<sdk::Claim>& claims) { return join_files(claims); },

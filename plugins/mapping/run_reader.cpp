@@ -48,12 +48,13 @@ std::string_view path_below(std::string_view folder, const sdk::Entry& file) {
 
 }  // namespace
 
-void read_run(const Mapping& mapping, const sdk::Call& call, const sdk::Unit& unit) {
+void read_run(const Mapping& mapping, std::deque<Evaluator>& evaluators, const sdk::Call& call,
+              const sdk::Unit& unit) {
   const sdk::Entry& first = unit.front();
   const std::span files = std::span(unit).subspan(first.is_folder() ? 1 : 0);
   if (files.empty()) throw first.error("it holds no file that " + mapping.name + " recognises");
   sdk::Run run = call.open_run();
-  FileReader reader(mapping, call, run);
+  FileReader reader(mapping, evaluators, call, run);
   const std::string_view folder = folder_of(unit);
   std::vector<sdk::Error> errors;
   for (const sdk::Entry& file : files) {
