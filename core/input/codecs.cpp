@@ -58,7 +58,9 @@ class Gzip : public Decoder {
   Step step(std::span<char> in, std::span<char> out) override {
     set_buffers(state_, in, out);
     const int code = isal_inflate(&state_);
-    const Step step{in.size() - state_.avail_in, out.size() - state_.avail_out,
+    // At an error, ISA-L may give back bytes that it took in an earlier step.
+    const std::size_t left = std::min<std::size_t>(state_.avail_in, in.size());
+    const Step step{in.size() - left, out.size() - state_.avail_out,
                     state_.block_state == ISAL_BLOCK_FINISH, code != ISAL_DECOMP_OK};
     if (step.frame_ended) start();
     return step;
