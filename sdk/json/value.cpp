@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include <analyzer/json.hpp>
@@ -25,6 +26,16 @@ bool parse_whole(std::string_view text, Number& number) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   return error == std::errc() && end == text.end();
+}
+
+// std::from_chars() refuses a number as small as 1e-999, though it is finite and rounds to 0.
+bool parse_as_zero(std::string_view text, double& number) {
+  if (std::from_chars(text.begin(), text.end(), number).ec != std::errc::result_out_of_range)
+    return false;
+  const std::string terminated(text);
+  char* end = nullptr;
+  number = std::strtod(terminated.c_str(), &end);
+  return number == 0 && end == terminated.c_str() + terminated.size();
 }
 
 bool append_digit(std::int64_t& number, int digit) {
@@ -65,7 +76,7 @@ bool Value::read_real(double& number) const {
   // Up to 2^53, digits and power of ten are exact doubles, so their quotient is correctly rounded.
   constexpr std::int64_t most_digits = std::int64_t{1} << 53;
   if (known_decimals == unread || known_digits > most_digits || known_digits < -most_digits) {
-    return parse_whole(number_text(*this), number);
+    return parse_whole(number_text(*this), number) || parse_as_zero(number_text(*this), number);
   }
   number = static_cast<double>(known_digits) / static_cast<double>(powers_of_ten[known_decimals]);
   return true;

@@ -121,6 +121,7 @@ BOOST_AUTO_TEST_CASE(a_handler_or_a_limit_stops_the_reading) {
 
 BOOST_AUTO_TEST_CASE(numbers_come_from_their_digits) {
   BOOST_TEST((json::Value{json::Kind::number, "474.59380568556355"}.real() == 474.59380568556355));
+  BOOST_TEST((json::Value{json::Kind::number, "1e-999"}.real() == 0.0));
   BOOST_TEST(scaled("1715000000000000.001", 3) == "1715000000000000001");
   BOOST_TEST(scaled("1695115378810042.5", 3) == "1695115378810042500");
   BOOST_TEST(scaled("-12", 3) == "-12000");
