@@ -33,6 +33,7 @@ class Parser {
   // Has a value once the parser has stopped at an error.
   const std::optional<Ending>& ending() const { return ending_; }
   bool is_within_document() const { return phase_ == Phase::parsing && !ending_; }
+  bool is_within_container() const { return is_within_document() && boost_.handler().depth() > 0; }
 
   // Begins a document. Neither this function nor parse_line() clears the tape.
   void start(const Node& root);

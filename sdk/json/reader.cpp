@@ -93,7 +93,7 @@ class Reader::State {
     threads > 1 ? read_pieces(pieces, threads) : read_alone(pieces);
     if (stopped || (!parser->ending() && !blocks.at_end())) return {Ending::stopped};
     // In a truncated document, drop a partial NaN or Infinity, which would look like invalid JSON.
-    if (!parser->is_within_document()) feed(pieces.rest());
+    if (!parser->is_within_container()) feed(pieces.rest());
     Ending ending = parser->finish();
     play(parser->tape());
     return stopped ? Ending{Ending::stopped} : ending;

@@ -58,6 +58,8 @@ class Recorder {
     record_start_ = nullptr;
   }
 
+  std::size_t depth() const { return open_.size(); }
+
   // Returns the shapes learnt for this node at the parser's current depth.
   Shapes& shapes_in(const Node& node) {
     const ShapesKey key(&node, open_.size(), !open_.empty() && open_.back().is_array);
@@ -247,6 +249,8 @@ class Recorder {
       entered_recovery_list = true;
       recovery_list_is_array = is_array;
     }
+    // In a recursive format, the end of an inner record must not pass for that of the outer one.
+    if (&node == records) record_start_ = nullptr;
     next_ = is_array ? node.elements_ : nullptr;
     open_.push_back({&node, next_, is_array});
     return true;
