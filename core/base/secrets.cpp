@@ -179,6 +179,10 @@ Secrecy secrecy_of_name(std::string_view name) {
   return secrecy != Secrecy::certain && is_secret_variable(name) ? Secrecy::likely : secrecy;
 }
 
+// A value that has lost its closing quote seems to end at the opening quote of the next value. The
+// name of that one then lies at the end of the first secret, which must therefore be searched too.
+constexpr std::size_t searched_tail_bytes = 64;
+
 void find_by_rules(std::string_view text, bool is_layout, std::vector<std::string_view>& found) {
   std::size_t name_end = 0;  // the end of the last name that was checked
   for (std::size_t at = next_hint(text, 0); at != npos;) {
@@ -193,8 +197,8 @@ void find_by_rules(std::string_view text, bool is_layout, std::vector<std::strin
     at = next_hint(text, at + 1);
     // Skip the hints within the secret, but not those before it: a command line may hold several.
     while (at != npos && !found.empty() && &text[at] >= found.back().data() &&
-           at < end_of(found.back(), text)) {
-      at = next_hint(text, end_of(found.back(), text));
+           at + searched_tail_bytes < end_of(found.back(), text)) {
+      at = next_hint(text, end_of(found.back(), text) - searched_tail_bytes);
     }
   }
 }
@@ -229,6 +233,21 @@ std::optional<std::string> with_masks(std::string_view text,
   }
   result.append(text.substr(done));
   return result == text ? std::nullopt : std::optional(std::move(result));
+}
+
+// A mask changes what stands next to the rest of the text, which may then look like a secret too.
+// So this masks until nothing changes. If that takes too long, it masks the whole text.
+template <class MaskOnce>
+std::optional<std::string> masked_fully(std::string_view text, MaskOnce mask_once) {
+  constexpr int max_passes = 8;
+  std::optional<std::string> result = mask_once(text);
+  for (int passes = 1; result; ++passes) {
+    std::optional<std::string> again = mask_once(*result);
+    if (!again) break;
+    if (passes == max_passes) return std::string(secret_mask);
+    result = std::move(again);
+  }
+  return result;
 }
 
 // A short or plain value, such as "postgres", also occurs where it is no secret.
@@ -278,18 +297,20 @@ void Secrets::find_by_name_patterns(std::string_view text, bool is_layout, Parts
 }
 
 std::optional<std::string> Secrets::search(std::string_view text, bool is_layout) const {
-  Parts found;
-  find_by_rules(text, is_layout, found);
-  find_by_name_patterns(text, is_layout, found);
-  for (const Pattern& pattern : text_patterns_) {
-    for_each_match(text, *pattern, [&](std::string_view match) { found.push_back(match); });
-  }
-  for (const std::string& value : values_) {
-    for (std::size_t at = 0; (at = text.find(value, at)) != npos; at += value.size()) {
-      found.push_back(text.substr(at, value.size()));
+  return masked_fully(text, [&](std::string_view current) {
+    Parts found;
+    find_by_rules(current, is_layout, found);
+    find_by_name_patterns(current, is_layout, found);
+    for (const Pattern& pattern : text_patterns_) {
+      for_each_match(current, *pattern, [&](std::string_view match) { found.push_back(match); });
     }
-  }
-  return with_masks(text, std::move(found));
+    for (const std::string& value : values_) {
+      for (std::size_t at = 0; (at = current.find(value, at)) != npos; at += value.size()) {
+        found.push_back(current.substr(at, value.size()));
+      }
+    }
+    return with_masks(current, std::move(found));
+  });
 }
 
 bool Secrets::matches_name_pattern(std::string_view text) const {
@@ -302,16 +323,20 @@ bool Secrets::may_name_secret(std::string_view name) const {
 }
 
 std::optional<std::string> Secrets::in_value(std::string_view name, std::string_view value) const {
-  const bool is_secret = is_secret_value(value, secrecy_of_name(name)) ||
-                         (!value.empty() && matches_name_pattern(name));
-  return is_secret ? with_masks(value, {value}) : in_text(value);
+  return masked_fully(value, [&](std::string_view current) {
+    const bool is_secret = is_secret_value(current, secrecy_of_name(name)) ||
+                           (!current.empty() && matches_name_pattern(name));
+    return is_secret ? with_masks(current, {current}) : in_text(current);
+  });
 }
 
 std::optional<std::string> Secrets::in_setting(std::string_view name,
                                                std::string_view value) const {
-  // The system that wrote the log also masks a setting whose value matches a pattern for names.
-  const bool is_secret = !value.empty() && matches_name_pattern(value);
-  return is_secret ? with_masks(value, {value}) : in_value(name, value);
+  return masked_fully(value, [&](std::string_view current) {
+    // The system that wrote the log also masks a setting whose value matches a pattern for names.
+    const bool is_secret = !current.empty() && matches_name_pattern(current);
+    return is_secret ? with_masks(current, {current}) : in_value(name, current);
+  });
 }
 
 }  // namespace analyzer

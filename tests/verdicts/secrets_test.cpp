@@ -73,6 +73,7 @@ BOOST_AUTO_TEST_CASE(only_the_secret_is_masked_within_a_text) {
       {"connect(PASSWORD => 'FAKE1')", "connect(PASSWORD => '<>')"},
       {R"({"name":"DB_PASSWORD","value":"FAKE1"})", R"({"name":"DB_PASSWORD","value":"<>"})"},
       {"beeline -n me -p FAKE1 -e x", "beeline -n me -p <> -e x"},
+      {"token='FAKE1...\npassword='FAKE2' a", "token='<>'<>' a"},
       {"export SHOP_KEY=FAKE1", "export SHOP_KEY=<>"},
       {"denied for AKIA" + std::string(16, 'X') + ".", "denied for <>."}};
   for (const auto& [text, wanted] : cases) {
