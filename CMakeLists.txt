@@ -63,8 +63,9 @@ if(ANALYZER_SANITIZE_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 if(ANALYZER_FUZZ)
-  # Following each comparison slows every run; the mutator knows the words instead.
-  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+  # Following comparisons and calls slows every run; the mutator knows the words instead.
+  add_compile_options(-fsanitize=fuzzer-no-link
+                      -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
   # UBSAN_OPTIONS=halt_on_error=0 then lists all faults in one run.
   add_compile_options(-fsanitize-recover=undefined,float-cast-overflow)
   # Clang puts the sanitizers into the program alone, where a plugin then finds them.

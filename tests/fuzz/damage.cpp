@@ -1,5 +1,6 @@
 #include "fuzz/damage.hpp"
 
+#include <array>
 #include <cstring>
 #include <filesystem>
 #include <random>
@@ -32,6 +33,23 @@ class Mishaps {
 
   void strike() {
     for (std::size_t left = 1 + below(4); left > 0 && !bytes_.empty(); --left) strike_once();
+  }
+
+  // Puts a word between two others, or in the place of one.
+  void put_word() {
+    constexpr std::string_view separators = " \t\n\"',;:=|()";
+    const std::size_t start = bytes_.find_last_of(separators, below(bytes_.size() + 1)) + 1;
+    const std::size_t end = below(2) == 0 ? start : bytes_.find_first_of(separators, start);
+    const std::array<const Strings*, 4> choices{&words_, &words_, &odd_numbers, &odd_texts};
+    replace_any(between(start, end), *choices.at(below(choices.size())));
+  }
+
+  // Takes a line or an item from another input.
+  void borrow_from(Mishaps other) {
+    if (bytes_.empty() || other.bytes_.empty()) return;
+    if (below(2) == 0) return replace(item_after(",[{"), other.text_of(other.item_after(",[{")));
+    const Span own = line();
+    replace({own.start, below(2) * own.size}, other.text_of(other.line()));
   }
 
  private:
@@ -142,13 +160,30 @@ std::string damaged(std::string bytes, unsigned seed, const Strings& words) {
   return bytes;
 }
 
-Strings literals_in(const std::string& folder) {
+std::string with_word(std::string bytes, unsigned seed, const Strings& words) {
+  Mishaps(bytes, seed, words).put_word();
+  return bytes;
+}
+
+std::string crossed(std::string bytes, std::string other, unsigned seed) {
+  const Strings no_words;
+  Mishaps(bytes, seed, no_words).borrow_from(Mishaps(other, seed + 1, no_words));
+  return bytes;
+}
+
+Strings literals_in(const std::string& sources) {
+  const std::filesystem::path start = SOURCE_DIR "/" + sources;
   std::set<std::string> found;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(SOURCE_DIR "/" + folder)) {
-    if (file.path().extension() != ".cpp") continue;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(
+           is_directory(start) ? start : start.parent_path())) {
+    const bool is_mapping = file.path().extension() == ".toml";
+    if (!is_mapping && file.path().extension() != ".cpp") continue;
+    if (!file.path().native().starts_with(start.native())) continue;
     for (const std::string& line : analyzer::split(analyzer::read_file(file.path()), '\n')) {
-      const Strings parts = analyzer::split(" " + line, '"');
-      for (std::size_t i = 1; i < parts.size() && line[0] != '#'; i += 2) found.insert(parts[i]);
+      for (const char quote : std::string_view(is_mapping ? "\"'" : "\"")) {
+        const Strings parts = analyzer::split(" " + line, quote);
+        for (std::size_t i = 1; i < parts.size() && line[0] != '#'; i += 2) found.insert(parts[i]);
+      }
     }
   }
   return {found.begin(), found.end()};

@@ -12,8 +12,15 @@ namespace fuzz {
 // type, a record is lost or repeated, or a name becomes one of the `words`.
 std::string damaged(std::string bytes, unsigned seed, const analyzer::Strings& words);
 
-// Returns the string literals in a folder of this project's sources. They include the keys and
-// values that its parser looks for.
-analyzer::Strings literals_in(const std::string& folder);
+// Returns the bytes with one of the `words` or an odd value among their own words. This suits text
+// that is not JSON.
+std::string with_word(std::string bytes, unsigned seed, const analyzer::Strings& words);
+
+// Returns the bytes with a line, a member or an element from another input.
+std::string crossed(std::string bytes, std::string other, unsigned seed);
+
+// Returns the string literals in this project's sources and mappings whose paths begin with
+// `sources`. They include the keys and values that a parser looks for.
+analyzer::Strings literals_in(const std::string& sources);
 
 }  // namespace fuzz

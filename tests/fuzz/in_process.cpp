@@ -1,6 +1,6 @@
 #include "fuzz/in_process.hpp"
 
-#include <filesystem>
+#include "fuzz/bare_host.hpp"
 
 namespace fuzz {
 
@@ -16,13 +16,8 @@ std::unique_ptr<Engine> engine_with(const Files& files, const Reading& how) {
 Request request_for(Engine& engine, const std::string& plugin, const Reading& how) {
   Request request{.inputs = {"in"}, .reports = how.wanted, .baseline = how.baseline};
   // This engine has no plugin search path, so each plugin is named by the path of its file.
-  const std::string shipped = BUILD_DIR "/lib/analyzer/plugins/" + plugin;
-  if (is_mapping_file(plugin)) {
-    request.plugin = engine.catalog().named(plugin);
-  } else if (!plugin.empty()) {
-    request.plugin = engine.catalog().named(
-        shipped + (std::filesystem::exists(shipped + ".so") ? ".so" : ".toml"));
-  }
+  if (!plugin.empty())
+    request.plugin = engine.catalog().named(is_mapping_file(plugin) ? plugin : plugin_file(plugin));
   return request;
 }
 

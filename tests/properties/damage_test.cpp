@@ -114,7 +114,8 @@ BOOST_AUTO_TEST_CASE(no_cut_of_a_packed_input_looks_complete) {
 BOOST_AUTO_TEST_CASE(no_mishap_is_a_fault_of_any_parser) {
   for (const fuzz::Target& target : fuzz::targets()) {
     const analyzer::Strings seeds = target.seeds(), words = fuzz::literals_in(target.sources);
-    for (unsigned round = 0; round < rounds(60); ++round, ++tried) {
+    const std::size_t count = rounds(std::max<std::size_t>(60, 15 * seeds.size()));
+    for (unsigned round = 0; round < count; ++round, ++tried) {
       BOOST_TEST_INFO_SCOPE(target.name << ", round " << round);
       BOOST_TEST(fault_in(target, fuzz::damaged(seeds[round % seeds.size()], round, words)) == "");
     }
@@ -135,7 +136,7 @@ BOOST_AUTO_TEST_CASE(what_the_fuzzers_found_stays_mended) {
 
 BOOST_AUTO_TEST_CASE(and_each_of_those_gets_the_right_answer) {
   const std::string found = "analyzer $SOURCE/tests/fuzz/found/";
-  BOOST_TEST(has(err(0, found + "bigslice-end_beyond_64_bits"), "9223372036854775"));
+  BOOST_TEST(has(err(0, found + "pipeline-end_beyond_64_bits"), "9223372036854775"));
   BOOST_TEST(has(err(1, found + "saved_json-report_without_columns"), "'own' has no columns"));
   BOOST_TEST(quiet(found + "saved_json-report_named_like_the_catalogue -o a.db; sqlite3 a.db "
                            "'SELECT a FROM reports_'") == "b\n");

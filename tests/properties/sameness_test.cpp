@@ -7,7 +7,6 @@
 #include <boost/json/serialize.hpp>
 
 #include "fuzz/damage.hpp"
-#include "fuzz/targets.hpp"
 #include "input/codecs.hpp"
 #include "properties/properties.hpp"
 #include "support/streams.hpp"
@@ -134,7 +133,12 @@ BOOST_AUTO_TEST_CASE(chunks_and_threads_change_nothing_even_where_there_is_damag
 
 BOOST_AUTO_TEST_CASE(nor_do_they_in_any_codec) {
   write("text", noise(300'000));
-  analyzer::Strings packed = analyzer::find_named(fuzz::targets(), "codecs")->seeds();
+  analyzer::Strings packed;
+  for (const std::string codec : {"lz4", "lzf", "snappy"}) {
+    packed.push_back(file_bytes(SOURCE_DIR "/tests/fixtures/codecs/lines." + codec));
+  }
+  packed.push_back(
+      file_bytes(SOURCE_DIR "/plugins/ducc/sample/logs/4021/job-performance-summary.json.gz"));
   for (const std::string codec : {"gzip", "zstd", "bzip2", "xz", "lz4"}) {
     packed.push_back(run(codec + " < text").out);
   }

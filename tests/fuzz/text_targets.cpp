@@ -1,56 +1,15 @@
-// The targets for mapping files, and for the readers of tables and values beneath them.
+// The targets for the SDK's readers of tables and values.
 #include <cmath>
 
 #include <analyzer/table.hpp>
 
-#include "base/files.hpp"
-#include "check/checks.hpp"
-#include "fuzz/in_process.hpp"
-#include "fuzz/targets.hpp"
+#include "fuzz/secret_targets.hpp"
 
 namespace fuzz {
 namespace {
 
 namespace table = analyzer::table;
 using analyzer::Strings;
-
-// The bytes are a mapping, this mark, and then the mapping's input.
-constexpr std::string_view input_mark = "\n--input--\n";
-
-Strings mapping_seeds() {
-  Strings seeds{
-      "name = 'l'\n[input]\nformat = 'lines'\npattern = '(?P<a>\\w+) took (?P<b>.*)'\n"
-      "[task]\ngroup = 'a'\nduration = 'b'" +
-      std::string(input_mark) + "x took 1s\n"};
-  for (const auto& [plugin, sample] :
-       {std::pair("nextflow", "trace.txt"), std::pair("otel", "traces.jsonl"),
-        std::pair("parallel", "job.log"), std::pair("slurm", "sacct.txt"),
-        std::pair("snakemake", "benchmarks/align/1.tsv")}) {
-    const std::string folder = SOURCE_DIR "/plugins/" + std::string(plugin) + "/";
-    constexpr std::size_t input_bytes = 1200;
-    seeds.push_back(analyzer::read_file(folder + plugin + ".toml") + std::string(input_mark) +
-                    analyzer::read_file(folder + "sample/" + sample).substr(0, input_bytes));
-  }
-  return seeds;
-}
-
-void run_mapping(std::string_view bytes) {
-  static const analyzer::TempFolder folder;
-  const std::string path = folder.path() + "/fuzzed.toml";
-  const std::size_t mark_at = std::min(bytes.find(input_mark), bytes.size());
-  analyzer::write_file(path, bytes.substr(0, mark_at));
-  const Files files{
-      {"in", std::string(bytes.substr(std::min(mark_at + input_mark.size(), bytes.size())))}};
-  const auto engine = engine_with(files);
-  engine->catalog().check_mappings();
-  const std::string problem = engine->catalog().first_named(path).problem;
-  require(!problem.ends_with("while loading"), problem);
-  if (!problem.empty()) return;
-  analyzer::Request request = request_for(*engine, path, {.wanted = {.named = {"tuning"}}});
-  request.tuning = analyzer::Request::Tuning::settings_file;
-  for (const analyzer::InputError& error : engine->run(request).errors)
-    require(error.fault == analyzer::Fault::none, error.message);
-}
 
 void read_table(std::string_view bytes) {
   const auto has_id = [](std::span<const std::string> cells) {
@@ -107,8 +66,11 @@ Strings value_seeds() {
 
 }  // namespace
 
-Target mapping_target() { return {"mapping", "plugins/mapping", mapping_seeds, run_mapping}; }
-Target table_target() { return {"table", "sdk/table", table_seeds, read_table}; }
-Target values_target() { return {"values", "sdk/table", value_seeds, read_values}; }
+std::vector<Target> text_targets() {
+  std::vector<Target> all{{"table", "sdk/table", table_seeds, read_table},
+                          {"values", "sdk/table", value_seeds, read_values}};
+  analyzer::append_all(all, secret_targets());
+  return all;
+}
 
 }  // namespace fuzz
