@@ -32,7 +32,8 @@ sdk::Entry owner_of(const sdk::Entry& merged_file) {
 sdk::Figure milliseconds_of(sdk::Figure timestamp) {
   constexpr std::int64_t least_to_the_second = 19'700'101'000'000;
   if (timestamp < least_to_the_second) return std::nullopt;
-  std::int64_t digits = *timestamp < least_to_the_second * 1000 ? *timestamp * 1000 : *timestamp;
+  constexpr std::int64_t most_to_the_second = 99'991'231'235'959;
+  std::int64_t digits = *timestamp <= most_to_the_second ? *timestamp * 1000 : *timestamp;
   const auto take = [&](int base) {
     return static_cast<int>(std::exchange(digits, digits / base) % base);
   };
