@@ -48,7 +48,7 @@ class BareHost {
     for (const EntryPtr& entry : entries) {
       if (!plugin().has_locate) call.units.push_back({plugin().name, {entry->address()}});
       claims.push_back({sizeof(analyzer_claim), call.hold(entry), to_abi(top_->path()),
-                        forced ? ANALYZER_CLAIM_FORCED : std::uint64_t{0}});
+                        forced ? std::uint64_t{ANALYZER_CLAIM_FORCED} : 0});
     }
     if (!plugin().has_locate) return call.units;
     call.invoke(Step::long_call, [&] {
