@@ -1,5 +1,5 @@
 // The targets that run the whole engine. They analyse and render what a parser yields, since odd
-// figures that it accepts can still break a report. One execution takes tens of milliseconds.
+// figures that it accepts can still break a report. One execution takes milliseconds.
 #include <boost/json/parse.hpp>
 
 #include "base/errors.hpp"

@@ -197,6 +197,18 @@ BOOST_AUTO_TEST_CASE(statistics_of_any_durations_equal_a_naive_computation) {
   }
 }
 
+// A mapping keeps its compiled expressions from one run to the next.
+BOOST_AUTO_TEST_CASE(an_earlier_run_of_a_mapping_changes_nothing) {
+  for (const std::string& plugin : fuzz::mapped_plugins) {
+    const fuzz::Files sound = fuzz::seeds_of(plugin).front();
+    const std::string first = all_of(plugin, sound);
+    for (unsigned round = 0; round < rounds(3); ++round) {
+      all_of(plugin, fuzz::unbundled(fuzz::damaged(fuzz::bundled(sound), round, {"x"})));
+      BOOST_TEST(same(all_of(plugin, sound), first), plugin << ", round " << round);
+    }
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace properties_sameness_test
