@@ -197,11 +197,13 @@ analyzer::Strings all_plugins() {
 }
 
 analyzer::Strings small_seeds(Files files) {
-  for (auto& [name, bytes] : files) {
+  for (auto& file : files) {
+    std::string& bytes = file.second;
     if (bytes.size() > small_seed_bytes / 2) bytes = thinned_file(bytes, little_room);
     const std::size_t line_end = bytes.rfind('\n', small_seed_bytes);
     const bool is_long_list = bytes.size() > small_seed_bytes && bytes.starts_with('{');
-    if (name != "in" && is_long_list && line_end != std::string::npos) bytes.resize(line_end + 1);
+    if (file.first != "in" && is_long_list && line_end != std::string::npos)
+      bytes.resize(line_end + 1);
   }
   const std::string whole = bundled(files);
   // A row of a table takes far longer to read than as many bytes of JSON.
