@@ -24,7 +24,7 @@ void check_fleet_options(const Context& context, std::string_view step) {
     throw UsageError(
         fmt::format("fleet {} writes JSON Lines; the options for reports go to fleet merge", step));
   }
-  // `fleet find -` is only for the job for Spark. See fleet/search_round.hpp.
+  // `fleet find -` is only for the cluster job. See fleet/search_round.hpp.
   const bool may_read_list = step == "map" || (step == "find" && files_are_served());
   const bool reads_list = may_read_list && inputs == Strings{"-"};
   if (step != "merge" && !reads_list && std::ranges::any_of(inputs, is_pipe)) {

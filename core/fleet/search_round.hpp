@@ -1,4 +1,4 @@
-// Does one task's share of a search that many machines do together. The job for Spark runs this as
+// Does one task's share of a search that many machines do together. The cluster job runs this as
 // `fleet find -`, and sdk/python/cluster/search.py decides which lines go to which task.
 //
 // Such a search takes the same steps as one on a single machine. It probes the paths level by

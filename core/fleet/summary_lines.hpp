@@ -32,7 +32,7 @@ struct PluginWithLogs {
   std::string plugin;
 };
 
-// These lines pass only between the tasks of the job for Spark, so they are no promise to users.
+// These lines pass only between the tasks of the cluster job, so they are no promise to users.
 using SearchLine = std::variant<PendingPath, Claim, PluginWithLogs>;
 
 std::string line_of(const PendingPath& pending);
