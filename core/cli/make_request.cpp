@@ -136,6 +136,7 @@ Request make_request(const Context& context, const Destination& destination, Str
   reports.options.findings |= format.name == "json";
   reports.classic = format.name == "classic";
   reports.whole_runs = format.has(Format::single_file);
+  reports.most_plugin_rows = format.most_plugin_rows;
   reports.needs_all_events = format.name == "trace";
   reports.keeps_model = format.name == "sqlite";
   reports.named = line.reports;

@@ -210,7 +210,8 @@ ParseNeeds needs_of(const ReportSelection& selection, const PluginInfo& plugin) 
                    .classic = selection.classic,
                    .event_details = selection.options.findings || is_watched,
                    .lists_files = selection.lists_files || is_watched,
-                   .is_watched = is_watched};
+                   .is_watched = is_watched,
+                   .most_plugin_rows = selection.most_plugin_rows};
   for (const std::string& name : needs.reports) {
     const OfferedReport* report = find_named(offered, name);
     if (!report || report->of_plugin) continue;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cctype>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -57,6 +58,8 @@ struct ReportSelection {
   bool keeps_model = false;
   // Also return the paths of the files that were read, so that -o does not overwrite one.
   bool lists_files = false;
+  // The output shows only this many rows of a plugin's own report, so the rest are just counted.
+  std::size_t most_plugin_rows = SIZE_MAX;
 
   // Returns whether the output is a page or a trace.
   bool is_drawn() const { return whole_runs && !keeps_model; }

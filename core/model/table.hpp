@@ -92,7 +92,7 @@ struct Table {
   std::string title;
   std::vector<Column> columns;
   std::size_t row_count = 0;
-  std::size_t rows_left_out = 0;  // the rows that --limit cut
+  std::size_t rows_left_out = 0;  // the rows that --limit cut, or that the output does not show
   bool of_plugin = false;         // a plugin's own report, and not one of the host's
   bool may_hold_secrets = false;  // noted while building, so that masking can skip most tables
   std::vector<RowGroup> row_groups;

@@ -148,6 +148,7 @@ void TableBuilder::append(TableBuilder later) {
     table_.row_groups.push_back(std::move(group));
   }
   table_.row_count += added.row_count;
+  table_.rows_left_out += added.rows_left_out;
   table_.may_hold_secrets = table_.may_hold_secrets || added.may_hold_secrets;
 }
 

@@ -21,6 +21,7 @@ class TableBuilder {
   static TableBuilder replacing(const Table& original);
 
   const std::vector<Column>& columns() const { return table_.columns; }
+  std::size_t row_count() const { return table_.row_count + pending_rows_; }
 
   // Lets add() take texts that may not be UTF-8. The decoder then sees each distinct text, and not
   // each cell. It must outlive this builder.
@@ -36,6 +37,8 @@ class TableBuilder {
   void add_row_group(std::size_t row_count, const TextList& texts,
                      std::span<const ColumnBytes> values);
   void append(TableBuilder later);
+  // Counts rows that are not added, for Table::rows_left_out.
+  void leave_out(std::size_t rows) { table_.rows_left_out += rows; }
 
   Table finish() &&;
 

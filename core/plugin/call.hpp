@@ -30,6 +30,7 @@ struct ParseNeeds {
   bool lists_files = false;    // the host notes each file that the plugin opens
   // The input may still be growing. The host also notes each path that the plugin lists or seeks.
   bool is_watched = false;
+  std::size_t most_plugin_rows = SIZE_MAX;  // as in ReportSelection
 };
 
 }  // namespace analyzer

@@ -41,15 +41,16 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
   ++sink->run.call.activity.batches_added;
   return guarded(&sink->run.call, [&] {
     TableBuilder& rows = sink->rows_of(table);
-    std::vector<Value> row(rows.columns().size());
-    std::size_t filled = 0;
-    for (const analyzer_value& cell : span_of(cells, cell_count)) {
-      read_value(cell, row[filled]);
-      if (++filled < row.size()) continue;
+    const std::size_t width = rows.columns().size();
+    if (cell_count % width != 0) throw InterfaceViolation("the cells do not make whole rows");
+    auto rest = span_of(cells, cell_count);
+    const std::size_t most_rows = sink->run.call.needs->most_plugin_rows;
+    std::vector<Value> row(width);
+    for (; !rest.empty() && rows.row_count() < most_rows; rest = rest.subspan(width)) {
+      for (std::size_t i = 0; i < width; ++i) read_value(rest[i], row[i]);
       rows.add(row);
-      filled = 0;
     }
-    if (filled > 0) throw InterfaceViolation("the cells do not make whole rows");
+    rows.leave_out(rest.size() / width);
   });
 }
 

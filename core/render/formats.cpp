@@ -46,7 +46,7 @@ std::span<const Format> formats() {
       Format{"html", render_html, ".html,.htm", "all",
              "overview,findings,groups,breakdown,operators,parts,resources,events,critical_path,"
              "scaling,wall_time,efficiency,usage,tuning",
-             Format::single_file},
+             Format::single_file, most_rows_on_page},
       Format{"trace", render_trace, ".trace,.trace.json", "overview,resources,events", "",
              Format::single_file | Format::runs_only},
       Format{"sqlite", render_sqlite, ".db,.sqlite,.sqlite3", "all", "overview,findings,groups",

@@ -21,6 +21,9 @@ struct Style {
   std::optional<std::size_t> height;  // the lines that the summary of a running job should fit
 };
 
+// The page shows this many rows of each report but `events`.
+constexpr std::size_t most_rows_on_page = 5000;
+
 struct Format {
   enum Trait : unsigned {
     // The output holds whole runs, so it cannot be sorted, limited, or split into a folder.
@@ -36,6 +39,7 @@ struct Format {
   std::string_view default_reports;
   std::string_view always_included{};  // even if the user names other reports
   unsigned traits = 0;
+  std::size_t most_plugin_rows = SIZE_MAX;  // that it shows of each of a plugin's own reports
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 };

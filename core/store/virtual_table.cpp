@@ -133,8 +133,12 @@ struct Cursor : sqlite3_vtab_cursor {
 
   void advance() {
     if (!entries) {
-      if (++position.row == table().segments[position.segment].group->row_count)
-        position = {position.segment + 1, 0};
+      const Segment& segment = table().segments[position.segment];
+      if (++position.row < segment.group->row_count) return;
+      position = {position.segment + 1, 0};
+      // A table may be far larger than the memory that the analysis took.
+      constexpr std::size_t segments_kept_in_memory = 256;
+      if (position.segment % segments_kept_in_memory == 0) segment.part->rows.storage.evict();
     } else if (entries->empty()) {
       position = {static_cast<std::uint32_t>(table().segments.size()), 0};
     } else {

@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "model/table_builder.hpp"
 #include "model/time_causes.hpp"
+#include "render/formats.hpp"
 #include "render/html/pictures.hpp"
 #include "render/text/live_screen.hpp"
 #include "render/text/sentences.hpp"
@@ -12,7 +13,6 @@ namespace analyzer::page {
 namespace {
 
 constexpr double table_bytes = 2.5e6;
-constexpr std::size_t most_table_rows = 5000;
 constexpr std::size_t events_worth_threads = 10'000;
 
 // A result may have been saved with --order-by, so a row's position does not tell its finding.
@@ -98,7 +98,7 @@ Json tables_json(const RunView& view) {
   std::vector<Json> all(tables.size(), "null");
   std::size_t bytes = view.budget(table_bytes, 0), left = by_size.size();
   for (const auto& [size, i] : by_size) {
-    all[i] = table_within(tables[i], most_table_rows, bytes / left--);
+    all[i] = table_within(tables[i], most_rows_on_page, bytes / left--);
     bytes = bytes_left(bytes, all[i].size());
   }
   return list(all);
