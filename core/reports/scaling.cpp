@@ -15,6 +15,7 @@
 #include <unordered_map>
 
 #include "base/human_units.hpp"
+#include "base/parallel.hpp"
 #include "reports/price.hpp"
 #include "reports/timeline.hpp"
 
@@ -336,8 +337,14 @@ Table scaling_report(RunAnalysis& analysis) {
   const double recorded = held_slots(analysis.run).peak();
 
   TableBuilder table = start_report("scaling", analysis.options.price);
-  for (const std::int64_t slots : slots_to_try(analysis.options, recorded)) {
-    const auto [wall_ns, work_ns] = replayer.replay(slots);
+  const std::set<std::int64_t> wanted = slots_to_try(analysis.options, recorded);
+  const std::vector<std::int64_t> tried(wanted.begin(), wanted.end());
+  std::vector<ReplayTimes> replays(tried.size());
+  parallel_for(tried.size(), analysis.threads,
+               [&](std::size_t i) { replays[i] = replayer.replay(tried[i]); });
+  for (std::size_t i = 0; i < tried.size(); ++i) {
+    const std::int64_t slots = tried[i];
+    const auto [wall_ns, work_ns] = replays[i];
     const double held_ns = wall_ns * static_cast<double>(slots);
     table.add(
         {slots, round_to_int64(wall_ns), held_ns / ns_per_hour, work_ns / held_ns,

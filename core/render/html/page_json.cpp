@@ -54,8 +54,12 @@ Json row_within(const Row& row, std::size_t most_bytes) {
   return whole.size() <= most_bytes ? whole : row_json(row);
 }
 
-Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
+Json object(std::initializer_list<std::pair<std::string_view, std::string_view>> members) {
+  // A member may have megabytes, which growing would copy again.
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : members) bytes += key.size() + value.size() + sizeof R"("":,)";
   Json all;
+  all.reserve(bytes);
   JsonWriter writer(all);
   writer.begin_object();
   for (const auto& [key, value] : members) writer.key(key).raw(value);

@@ -25,7 +25,8 @@ inline std::size_t bytes_left(std::size_t budget, std::size_t used) {
 Json json(const Value& value);
 // Does the same, but shortens only beyond `longest_whole_text`, so that a stack trace stays whole.
 Json whole_json(const Value& value);
-Json object(std::initializer_list<std::pair<std::string_view, Json>> members);
+// Each member is a key and its JSON.
+Json object(std::initializer_list<std::pair<std::string_view, std::string_view>> members);
 // Returns an object with the members of both. Neither may be empty.
 Json merged(Json first, const Json& second);
 

@@ -76,7 +76,9 @@ Table texts_table(std::string name, std::string title, const TextMap& entries) {
   return std::move(rows).finish();
 }
 
-bool is_empty_table(const Table& table) { return table.row_count + table.rows_left_out == 0; }
+std::size_t all_rows_of(const Table& table) { return table.row_count + table.rows_left_out; }
+
+bool is_empty_table(const Table& table) { return all_rows_of(table) == 0; }
 
 // Returns the run's tables that have rows, with null in place of `events`. The smallest are written
 // first, so that the bytes that they leave unused go to the larger ones.
@@ -93,7 +95,7 @@ Json tables_json(const RunView& view) {
   std::multimap<std::size_t, std::size_t> by_size;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].name != "events")
-      by_size.emplace(tables[i].row_count * tables[i].columns.size(), i);
+      by_size.emplace(all_rows_of(tables[i]) * tables[i].columns.size(), i);
   }
   std::vector<Json> all(tables.size(), "null");
   std::size_t bytes = view.budget(table_bytes, 0), left = by_size.size();

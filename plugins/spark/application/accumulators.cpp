@@ -28,13 +28,15 @@ Values values_by_task(std::vector<StageUpdates::Update> updates) {
 // Sets min, median and max. For an even count, the median is the truncated mean of the middle two.
 void set_min_median_max(Values& values, Statistics& statistics) {
   if (values.empty()) return;
+  const auto [min, max] = std::ranges::minmax(values);
+  statistics.min = statistics.median = min;
+  statistics.max = max;
+  if (min == max) return;
   const auto upper = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
   std::ranges::nth_element(values, upper);
   const std::int64_t lower =
       values.size() % 2 == 0 ? *std::max_element(values.begin(), upper) : *upper;
   statistics.median = static_cast<std::int64_t>((Int128{lower} + *upper) / 2);
-  statistics.min = std::ranges::min(values);
-  statistics.max = std::ranges::max(values);
 }
 
 // The profiler treats the driver's values differently: a single value counts only as a total, and
@@ -89,7 +91,12 @@ void Accumulators::finish() {
       all.insert(all.end(), values.begin(), values.end());
       accumulator.task_statistics.total += stage.statistics.total;
     }
-    set_min_median_max(all, accumulator.task_statistics);
+    // Most accumulators belong to one stage.
+    if (accumulator.stages.size() == 1) {
+      accumulator.task_statistics = accumulator.stages.begin()->second.statistics;
+    } else {
+      set_min_median_max(all, accumulator.task_statistics);
+    }
   }
   for (auto& [key, values] : driver_values_) std::ranges::sort(values);
 }
