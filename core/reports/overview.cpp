@@ -93,7 +93,8 @@ Table overview_report(RunAnalysis& analysis) {
 Table groups_report(RunAnalysis& analysis) {
   const Run& run = analysis.run;
   TableBuilder table = start_report("groups", analysis.options.price);
-  for (const TaskGroup& group : analysis.task_groups()) {
+  for (std::size_t i = 0; const TaskGroup& group : analysis.task_groups()) {
+    prefetch_names(run.names, analysis.task_groups(), i++, &TaskGroup::name);
     const EventTotals& totals = group.totals;
     table.add(
         {run.names.value(group.name), run.group_key(group.name), run.group_label(group.name),

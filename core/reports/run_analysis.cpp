@@ -1,6 +1,9 @@
 #include "reports/run_analysis.hpp"
 
+#include <cstring>
+
 #include <boost/algorithm/apply_permutation.hpp>
+#include <boost/endian/conversion.hpp>
 
 #include "base/parallel.hpp"
 
@@ -89,27 +92,41 @@ TaskGroup from_totals(Name name, const Totals& stated) {
   return group;
 }
 
-// A TaskGroup is large, so this sorts keys and then moves each group once. Ties go as in
-// costlier().
+// Returns eight bytes of a text as a number that sorts as they do.
+std::uint64_t sortable_bytes(std::string_view text, std::size_t first) {
+  std::array<unsigned char, sizeof(std::uint64_t)> bytes{};
+  if (first < text.size())
+    std::memcpy(bytes.data(), &text[first], std::min(bytes.size(), text.size() - first));
+  return boost::endian::load_big_u64(bytes.data());
+}
+
+// Ties go as in costlier(). A run can have millions of groups, whose figures and names lie all over
+// memory, so this sorts small keys that hold the start of each name.
 void sort_costliest_first(std::vector<TaskGroup>& groups, const Names& names,
                           OptionalInt128 EventTotals::*cost_ns) {
   constexpr Int128 unknown = -(Int128{1} << 126);
   struct Key {
     Int128 self_ns, cost_ns;
-    Value name;
-    std::size_t index;
+    std::pair<std::uint64_t, std::uint64_t> name_start;
+    const TaskGroup* group;
   };
   std::vector<Key> keys;
   keys.reserve(groups.size());
   for (const TaskGroup& each : groups) {
-    keys.push_back({each.self_ns.value_or(unknown), (each.totals.*cost_ns).value_or(unknown),
-                    names.value(each.name), keys.size()});
+    const std::string_view name = names.text(each.name);
+    keys.push_back({each.self_ns.value_or(unknown),
+                    (each.totals.*cost_ns).value_or(unknown),
+                    {sortable_bytes(name, 0), sortable_bytes(name, 8)},
+                    &each});
   }
-  std::ranges::stable_sort(keys, [](const Key& a, const Key& b) {
-    return std::tie(b.self_ns, b.cost_ns, a.name) < std::tie(a.self_ns, a.cost_ns, b.name);
+  std::ranges::sort(keys, [&](const Key& a, const Key& b) {
+    if (a.self_ns != b.self_ns) return a.self_ns > b.self_ns;
+    if (a.cost_ns != b.cost_ns) return a.cost_ns > b.cost_ns;
+    if (a.name_start != b.name_start) return a.name_start < b.name_start;
+    return names.value(a.group->name) < names.value(b.group->name);
   });
-  std::vector<std::ptrdiff_t> order;
-  for (const Key& key : keys) order.push_back(static_cast<std::ptrdiff_t>(key.index));
+  std::vector<std::int32_t> order;
+  for (const Key& key : keys) order.push_back(static_cast<std::int32_t>(key.group - groups.data()));
   boost::algorithm::apply_permutation(groups, order);
 }
 

@@ -101,6 +101,19 @@ inline OptionalInt128 lifetime_ns(const Resource& resource) {
   return Int128{*resource.end_ns} - *resource.start_ns;
 }
 
+// Starts to fetch the names of the items that come soon after `items[i]`. Rows in order of cost
+// have their names all over memory, and a table of millions would mostly wait for them. GCC drops
+// a call that only prefetches, unless it is inlined.
+template <class Item>
+[[gnu::always_inline]] inline void prefetch_names(const Names& names,
+                                                  const std::vector<Item>& items, std::size_t i,
+                                                  Name Item::*name) {
+  constexpr std::size_t batch = 32;
+  if (i % batch != 0) return;
+  for (const Item& item : std::span(items).subspan(i, std::min(batch, items.size() - i)))
+    __builtin_prefetch(names.text(item.*name).data());
+}
+
 // Orders rows costliest first. Ties go by the name's text, since its number depends on threads.
 inline bool costlier(const Names& names, OptionalInt128 a_ns, Name a, OptionalInt128 b_ns, Name b) {
   return a_ns != b_ns ? a_ns > b_ns : names.value(a) < names.value(b);

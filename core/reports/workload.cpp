@@ -90,6 +90,7 @@ class Workloads {
     const GroupOperators no_operators;
     std::vector<Value> cells;
     for (std::size_t i = 0; i < workloads_.size(); ++i) {
+      prefetch_names(run_.names, analysis_.task_groups(), i, &TaskGroup::name);
       const Name name = analysis_.task_groups()[i].name;
       const GroupWorkload& workload = workloads_[i];
       cells = {run_.names.value(name), analysis_.cell(workload.succeeded),

@@ -116,7 +116,9 @@ Table wall_time_report(RunAnalysis& analysis) {
     busy_ns = account_for_timeline(analysis, account);
     rest_label = "at the start or end";
   }
-  for (const auto& entry : std::move(account).finish(*wall_ns, busy_ns, rest_label)) {
+  const auto entries = std::move(account).finish(*wall_ns, busy_ns, rest_label);
+  for (std::size_t i = 0; const auto& entry : entries) {
+    prefetch_names(run.names, entries, i++, &WallTimeAccount::Entry::group);
     const auto& [period, gained_ns] = entry.when.found();
     const auto if_placed = [is_placed = gained_ns > 0](std::int64_t ns) {
       return is_placed ? Value(ns) : Value();
