@@ -32,7 +32,9 @@ void tune_allocator() {
 
 std::size_t GrowableBuffer::grow(std::size_t bytes) {
   if (bytes > capacity_) {
-    const std::size_t capacity = std::max({bytes, 2 * capacity_, std::size_t{24}});
+    // This is malloc's smallest block. A run may have millions of vectors with one value each.
+    constexpr std::size_t least_bytes = 24;
+    const std::size_t capacity = std::max({bytes, 2 * capacity_, least_bytes});
     void* larger = std::realloc(data_.get(), capacity);
     if (!larger) throw std::bad_alloc();
     static_cast<void>(data_.release());

@@ -10,7 +10,7 @@
 namespace analyzer {
 
 // Sorts by `time_of`, and items of the same time by `rank_of`. A comparison of times alone needs no
-// branch, which makes this sort about three times as fast as std::sort.
+// branch, which makes this sort much faster than std::sort on times in any order.
 template <class Item, class TimeOf, class RankOf>
 void sort_by_time(std::span<Item> items, TimeOf time_of, RankOf rank_of) {
   const auto is_earlier = [&](const Item& a, const Item& b) {

@@ -18,7 +18,7 @@ from timing import time_in_turn
 Generator = Callable[[int], list[str]]
 
 # The page and the database both need every report.
-OUTPUTS = {
+OUTPUTS: dict[str, list[str]] = {
     "screen": [],
     "page": ["-o", "{folder}/run.html"],
     "database": ["-o", "{folder}/run.db"],

@@ -71,7 +71,7 @@ MEASURES = [
 
 # Plan node -> its SQL metrics as (name, type, measure).
 ROWS = ("number of output rows", "sum", "rows")
-SQL_METRICS = {
+SQL_METRICS: dict[str, list[tuple[str, str, str]]] = {
     "Scan": [ROWS, ("scan time", "timing", "run")],
     "Filter": [ROWS],
     "WholeStageCodegen": [("duration", "timing", "run")],
