@@ -53,7 +53,7 @@ class TraceWriter {
     }
     for (const Name name : order) {
       write_process(tracks, (is_one_run_ ? "" : run.label + ": ") + tracks.resource_title(name),
-                    tracks.slots_of(name), std::move(processes[name]));
+                    tracks.slots_of(name), processes[name]);
     }
     std::string text;
     JsonWriter json(text);
@@ -96,14 +96,14 @@ class TraceWriter {
   }
 
   void write_process(const Tracks& tracks, const std::string& title, std::size_t slots,
-                     Process process) {
+                     const Process& process) {
     process_ = ++thread_;
     write_metadata("process_name", process_, "name", title);
     write_metadata("process_sort_index", process_, "sort_index", process_);
     std::size_t slot = 0;
     // Give an empty task a length, or Perfetto would nest it into a task with the same start.
     const auto end_of = [](const Span& span) { return std::max(span.end_ns(), span.start_ns + 1); };
-    for (const Lane& lane : tracks.lanes(std::move(process.tasks), end_of)) {
+    for (const Lane& lane : tracks.lanes(process.tasks, end_of)) {
       ++slot;
       open_thread(slot <= slots ? fmt::format("slot {}", slot)
                                 : fmt::format("overlap {}", slot - slots));
