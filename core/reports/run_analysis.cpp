@@ -92,7 +92,7 @@ TaskGroup from_totals(Name name, const Totals& stated) {
   return group;
 }
 
-// Returns eight bytes of a text as a number that sorts as they do.
+// Packs the eight bytes from `first` into an integer, so comparing integers compares the bytes.
 std::uint64_t sortable_bytes(std::string_view text, std::size_t first) {
   std::array<unsigned char, sizeof(std::uint64_t)> bytes{};
   if (first < text.size())

@@ -210,7 +210,7 @@ void Parser::check_rest() {
   if (!text_.empty()) fail(Ending::trailing_text, "more text follows the JSON");
 }
 
-// A file that is damaged throughout gives the same few errors millions of times.
+// Caches the message of each error code, because a damaged file can repeat one millions of times.
 const std::string& Parser::remembered_cause(const boost::system::error_code& error) {
   std::string& cause = causes_[error.value()];
   if (cause.empty()) cause = cause_of(error);

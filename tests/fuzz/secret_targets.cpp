@@ -8,7 +8,7 @@ namespace {
 
 using namespace analyzer;
 
-// No mutation knows this text, so it is in an input only where a target has planted it.
+// A fake secret that the targets insert. The fuzzer cannot guess it, so in output it is a leak.
 constexpr std::string_view planted = "Zq7Xw9Lm2Vr5Tn8Jb3Hd";
 
 // These are the forms that docs/reference/secrets.md promises to mask, with % for the secret.
