@@ -46,6 +46,7 @@ std::size_t GrowableBuffer::grow(std::size_t bytes) {
   const std::size_t into_page = reinterpret_cast<std::uintptr_t>(next) % ::getpagesize();
   const std::size_t ready = std::min(capacity_, bytes + step_bytes);
   // Fault the pages in with one call. This is only a hint, and kernels before 5.14 reject it.
+  // Huge pages are no better: a virtual machine may have to get each back from its host first.
   ::madvise(next - into_page, ready - ready_ + into_page, populate_for_writing);
   return ready_ = ready;
 }

@@ -57,6 +57,8 @@ class PlainVector {
   void append(std::span<const T> values) {
     std::copy(values.begin(), values.end(), extend(values.size()));
   }
+  // Returns `count` new values, which the caller must set before it reads them.
+  std::span<T> append_unset(std::size_t count) { return {extend(count), count}; }
   void resize(std::size_t size, T filler) {
     const std::size_t added = size - std::min(size, size_);
     std::fill_n(extend(added), added, filler);
@@ -73,5 +75,15 @@ class PlainVector {
   std::size_t size_ = 0;
   std::size_t ready_ = 0;
 };
+
+// Sets one value of an array that is being filled in hundreds of places at once. The processor
+// cannot follow that many, so this also fetches the memory that this place will need next.
+template <class T>
+[[gnu::always_inline]] inline void write_scattered(std::span<T> values, std::size_t index,
+                                                   const T& value) {
+  constexpr std::size_t values_ahead = 128 / sizeof(T);
+  __builtin_prefetch(&values[std::min(index + values_ahead, values.size() - 1)], 1);
+  values[index] = value;
+}
 
 }  // namespace analyzer

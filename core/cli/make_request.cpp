@@ -124,7 +124,7 @@ Request make_request(const Context& context, const Destination& destination, Str
   ReportSelection& reports = request.reports;
   reports.options = {.slots = line.slots,
                      .findings = line.gate.severity.has_value(),
-                     .parts_of_run_only = destination.is_summary,
+                     .for_summary = destination.is_summary && destination.kind == ResultKind::runs,
                      .slice = line.slice,
                      .price = line.price,
                      .is_watched = line.so_far && !line.watch};

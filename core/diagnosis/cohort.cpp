@@ -56,16 +56,15 @@ Cohorts::Cohorts(const RunAnalysis& analysis)
     ranges[group->name] = {taken, taken};
     taken += counts[group->name];
   }
-  samples_.resize(taken, {});
-  const std::span<Sample> samples = samples_.all();
+  const std::span<Sample> samples = samples_.append_unset(taken);
   for (std::uint32_t row = 0; row < run_.events.size(); ++row) {
     const Event task = run_.events[row];
     if (!analysis.is_task(task) || task.status != Status::ok || !task.duration_ns) continue;
     if (task.repeat || task.sync != no_name) continue;
     Range& range = ranges[judged_as_[task.group]->name];
     const auto duration_ns = static_cast<double>(*task.duration_ns);
-    samples[range.next++] = {task.start_ns.value_or(Sample::no_start), duration_ns, row,
-                             task.resource};
+    write_scattered(samples, range.next++,
+                    {task.start_ns.value_or(Sample::no_start), duration_ns, row, task.resource});
     range.total_ns += duration_ns;
   }
 

@@ -12,7 +12,7 @@
 namespace analyzer {
 
 inline std::int64_t end_after(std::int64_t start_ns, double duration_ns) {
-  return clamp_to_int64(Int128{start_ns} + static_cast<std::int64_t>(std::min(duration_ns, 9e18)));
+  return saturated_sum(start_ns, static_cast<std::int64_t>(std::min(duration_ns, 9e18)));
 }
 
 // A copy of the fields that the rules read from every task. A group's rows are scattered over the

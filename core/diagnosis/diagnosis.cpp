@@ -178,7 +178,11 @@ Candidates run_rules(const RunAnalysis& analysis) {
   std::optional<Cohorts> cohorts;
   std::vector<Period> busy;
   parallel_for(2, analysis.threads, [&](std::size_t job) {
-    job == 0 ? void(cohorts.emplace(analysis)) : void(busy = busy_periods(analysis));
+    if (job == 0) {
+      cohorts.emplace(analysis);
+    } else {
+      busy = busy_periods(analysis);
+    }
   });
   RuleContext context(analysis, *cohorts, std::move(busy));
   Candidates candidates;

@@ -20,7 +20,8 @@ struct ReportOptions {
   std::size_t slowest_rows = default_slowest_rows;
   std::vector<std::int64_t> slots;  // for `scaling`; by default, multiples of the run's own
   bool findings = false;            // diagnose the run, even if the report `findings` is not wanted
-  bool parts_of_run_only = false;   // leave groups and resources out of `parts`, as the screen does
+  // Compute only what a run's summary shows: the whole run's `parts`, and the sizes in `workload`.
+  bool for_summary = false;
   Slice slice;
   std::optional<double> price;  // the price of one core-hour
   bool is_watched = false;      // the job may still be running, so say what it is doing

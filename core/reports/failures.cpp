@@ -80,7 +80,13 @@ void append_mark(std::string& reason) {
 }
 
 void append_word(std::string& reason, std::string_view word) {
-  for (const char each : word) is_digit(each) ? append_mark(reason) : void(reason += each);
+  for (const char each : word) {
+    if (is_digit(each)) {
+      append_mark(reason);
+    } else {
+      reason += each;
+    }
+  }
 }
 
 }  // namespace

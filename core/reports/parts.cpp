@@ -46,7 +46,7 @@ class Parts {
     std::map<std::string_view, const Divisions*> sorted;
     for (const auto& [kind, divisions] : by_kind_) sorted[run_.names.text(kind)] = &divisions;
     for (const auto& [kind, each] : sorted) add_rows("run", kind, {}, each->of_run);
-    if (analysis_.options.parts_of_run_only) return std::move(table_).finish();
+    if (analysis_.options.for_summary) return std::move(table_).finish();
     for (const auto& [kind, each] : sorted) add_rows("group", kind, each->by_group);
     for (const auto& [kind, each] : sorted) add_rows("resource", kind, each->by_resource);
     return std::move(table_).finish();
@@ -68,7 +68,7 @@ class Parts {
     return has_any;
   }
 
-  void add_events() {
+  [[gnu::flatten]] void add_events() {
     Division own;
     for (std::size_t row = 0; row < run_.events.size(); ++row) {
       const Event event = run_.events[row];
@@ -78,7 +78,7 @@ class Parts {
       own.whole_ns = *event.duration_ns;
       Divisions& divisions = by_kind_[event.kind];
       divisions.of_run.add(own);
-      if (analysis_.options.parts_of_run_only) continue;
+      if (analysis_.options.for_summary) continue;
       if (event.group != no_name) Divisions::at(divisions.by_group, event.group).add(own);
       if (event.resource != no_name) Divisions::at(divisions.by_resource, event.resource).add(own);
     }

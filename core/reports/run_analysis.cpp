@@ -68,7 +68,11 @@ TaskGroup summarise(Name group, std::vector<Grouping>& groupings) {
     add_to(self_ns, tasks->self_ns);
     lacks_cores = lacks_cores || tasks->lacks_cores;
     PlainVector<std::int64_t> part = std::move(tasks->durations_ns);
-    all.size() == 0 ? void(all = std::move(part)) : all.append(part.all());
+    if (all.size() == 0) {
+      all = std::move(part);
+    } else {
+      all.append(part.all());
+    }
   }
   if (lacks_cores) totals.core_ns.reset();
   if (!totals.total_ns) return {group, totals};

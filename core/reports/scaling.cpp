@@ -262,7 +262,11 @@ class Replay {
       const auto [time_ns, is_task_end, number] = queue_.top();
       queue_.pop();
       now_ns_ = time_ns;
-      is_task_end ? end_task(number) : void(ready_.insert(number));
+      if (is_task_end) {
+        end_task(number);
+      } else {
+        ready_.insert(number);
+      }
       start_tasks();
     }
     return {now_ns_ + schedule_.ending_ns, work_ns_};
@@ -315,12 +319,15 @@ class Replay {
   double work_ns_ = 0;
 };
 
-std::set<std::int64_t> slots_to_try(const ReportOptions& options, double recorded) {
-  if (!options.slots.empty()) return {options.slots.begin(), options.slots.end()};
-  std::set<std::int64_t> slots;
-  for (const double factor : {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0}) {
-    slots.insert(std::max<std::int64_t>(1, round_to_int64(recorded * factor)));
+// Returns distinct numbers in ascending order.
+std::vector<std::int64_t> slots_to_try(const ReportOptions& options, double recorded) {
+  std::vector<std::int64_t> slots = options.slots;
+  if (slots.empty()) {
+    for (const double factor : {0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0})
+      slots.push_back(std::max<std::int64_t>(1, round_to_int64(recorded * factor)));
   }
+  std::ranges::sort(slots);
+  slots.erase(std::ranges::unique(slots).begin(), slots.end());
   return slots;
 }
 
@@ -337,8 +344,7 @@ Table scaling_report(RunAnalysis& analysis) {
   const double recorded = held_slots(analysis.run).peak();
 
   TableBuilder table = start_report("scaling", analysis.options.price);
-  const std::set<std::int64_t> wanted = slots_to_try(analysis.options, recorded);
-  const std::vector<std::int64_t> tried(wanted.begin(), wanted.end());
+  const std::vector<std::int64_t> tried = slots_to_try(analysis.options, recorded);
   std::vector<ReplayTimes> replays(tried.size());
   parallel_for(tried.size(), analysis.threads,
                [&](std::size_t i) { replays[i] = replayer.replay(tried[i]); });

@@ -29,6 +29,11 @@ inline void add_to(OptionalInt128& sum, OptionalInt128 figure) {
 inline std::int64_t clamp_to_int64(Int128 figure) {
   return static_cast<std::int64_t>(std::clamp<Int128>(figure, INT64_MIN + 1, INT64_MAX));
 }
+// Returns the nearest figure to a + b that fits in 64 bits.
+inline std::int64_t saturated_sum(std::int64_t a, std::int64_t b) {
+  std::int64_t sum = 0;
+  return __builtin_add_overflow(a, b, &sum) ? clamp_to_int64(Int128{a} + b) : sum;
+}
 std::int64_t round_to_int64(double figure);
 
 // The totals of a set of events. A figure is null until some event has it.

@@ -18,7 +18,9 @@ struct Period {
 
   // Returns 0 if the period ends before it starts.
   std::int64_t length_ns() const {
-    return clamp_to_int64(std::max<Int128>(0, Int128{end_ns} - start_ns));
+    std::int64_t length_ns = 0;
+    if (end_ns <= start_ns) return 0;
+    return __builtin_sub_overflow(end_ns, start_ns, &length_ns) ? INT64_MAX : length_ns;
   }
   Period within(Period other) const {
     return {std::max(start_ns, other.start_ns), std::min(end_ns, other.end_ns)};
@@ -28,7 +30,7 @@ struct Period {
 // Returns nullopt for a repeat, and for an event that lacks a start or a duration.
 inline std::optional<Period> period_of(const Event& event) {
   if (!event.start_ns || !event.duration_ns || event.repeat) return std::nullopt;
-  return Period{*event.start_ns, clamp_to_int64(Int128{*event.start_ns} + *event.duration_ns)};
+  return Period{*event.start_ns, saturated_sum(*event.start_ns, *event.duration_ns)};
 }
 std::optional<Period> period_of(const EventTotals& totals);
 // The extent must be known, as it is for every run that has a timeline.

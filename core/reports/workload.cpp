@@ -34,7 +34,7 @@ struct SummedMetric {
   MetricId id;
 };
 
-// A run can have millions of groups, so this holds nothing that most runs lack.
+// A run can have millions of groups, so this is kept small. Few groups have GroupOperators.
 struct GroupWorkload {
   OptionalInt128 succeeded, lost_ns;
   std::vector<OptionalInt128> sums;  // for each of the summed metrics that the run has
@@ -46,6 +46,10 @@ struct GroupOperators {
   std::map<std::pair<std::string_view, std::string_view>, int> counts;  // by type and role
   const Operator* with_most_rows = nullptr;
 };
+
+bool is_wanted(well_known::Metric metric, const RunAnalysis& analysis) {
+  return !analysis.options.for_summary || metric.unit == "bytes";
+}
 
 // A negative amount is a format's way to say "unknown".
 inline OptionalInt128 recorded_amount(const Value& value) {
@@ -75,7 +79,8 @@ class Workloads {
     for (std::size_t i = 0; i < workloads_.size(); ++i)
       by_name_[analysis.task_groups()[i].name] = &workloads_[i];
     for (std::size_t i = 0; i < summed_metrics.size(); ++i) {
-      if (const auto id = run_.known_metric(summed_metrics[i])) metrics_.push_back({i, *id});
+      const auto id = run_.known_metric(summed_metrics[i]);
+      if (id && is_wanted(summed_metrics[i], analysis)) metrics_.push_back({i, *id});
     }
     for (GroupWorkload& workload : workloads_) workload.sums.resize(metrics_.size());
     add_tasks();
@@ -165,6 +170,13 @@ class Workloads {
 
 }  // namespace
 
-Table workload_report(RunAnalysis& analysis) { return Workloads(analysis).table(); }
+Table workload_report(RunAnalysis& analysis) {
+  const auto is_summed = [&](well_known::Metric metric) {
+    return is_wanted(metric, analysis) && analysis.run.known_metric(metric);
+  };
+  if (analysis.options.for_summary && std::ranges::none_of(summed_metrics, is_summed))
+    return start_report("workload").finish();
+  return Workloads(analysis).table();
+}
 
 }  // namespace analyzer

@@ -1,13 +1,16 @@
 // The core's basic helpers, such as spool files, threads and containers.
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <numeric>
+#include <random>
 #include <thread>
 
 #include "base/parallel.hpp"
 #include "base/plain_vector.hpp"
 #include "base/spool.hpp"
 #include "base/strings.hpp"
+#include "base/time_sort.hpp"
 #include "base/unicode.hpp"
 #include "support/scratch.hpp"
 
@@ -60,6 +63,30 @@ BOOST_AUTO_TEST_CASE(a_plain_vector_keeps_its_values_as_it_grows) {
   for (std::size_t number = 0; number < 600'000; ++number) numbers.push_back(number);
   numbers.resize(600'002, 7);
   BOOST_TEST(std::reduce(numbers.all().begin(), numbers.all().end()) == 599'999ULL * 300'000 + 14);
+}
+
+BOOST_AUTO_TEST_CASE(times_are_sorted_stably_however_they_are_spread) {
+  using Item = std::pair<std::int64_t, std::size_t>;  // a time, and the place before sorting
+  std::mt19937_64 random(1);
+  const auto below = [&](std::uint64_t end) { return static_cast<std::int64_t>(random() % end); };
+  const std::map<std::string, std::function<std::int64_t()>> spreads{
+      {"all alike", [] { return -5; }},
+      {"many ties", [&] { return below(20) * 1'000'000; }},
+      {"all 64 bits", [&] { return static_cast<std::int64_t>(random()); }},
+      {"clusters within clusters", [&] { return (std::int64_t{1} << below(63)) + below(50); }},
+      {"both extremes", [&] { return below(2) == 0 ? INT64_MIN + below(9) : INT64_MAX; }}};
+  for (const auto& [name, next_time] : spreads) {
+    for (const std::size_t count : {0, 1, 32, 33, 20'000}) {
+      std::vector<Item> items;
+      while (items.size() < count) items.emplace_back(next_time(), items.size());
+      std::vector<Item> expected = items, ranked(items.rbegin(), items.rend());
+      std::ranges::sort(expected);
+      stable_sort_by_time(std::span(items), [](const Item& each) { return each.first; });
+      sort_by_time(std::span(ranked), &Item::first, &Item::second);
+      BOOST_TEST((items == expected), name << ", " << count);
+      BOOST_TEST((ranked == expected), name << ", " << count);
+    }
+  }
 }
 
 BOOST_AUTO_TEST_CASE(text_cannot_steer_a_terminal) {

@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(parts_that_pass_their_whole_still_add_up_to_one) {
   task("a", 10);
   part("read_time", 15);
   part("write_time", 5);
-  options.parts_of_run_only = true;
+  options.for_summary = true;
   BOOST_TEST(report("parts", "part share") == "read_time 0.75;write_time 0.25;");
 }
 

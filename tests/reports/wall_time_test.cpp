@@ -77,6 +77,19 @@ BOOST_AUTO_TEST_CASE(one_task_on_many_slots_is_too_few_tasks) {
   BOOST_TEST(account() == "too_few_tasks [g] 63;work [g] 1;");
 }
 
+// A large run's changes are sorted in slices of its time, which must not depend on the input's
+// order.
+BOOST_AUTO_TEST_CASE(many_tasks_in_any_order_fill_their_slots_exactly) {
+  constexpr int slots = 4, waves = 5000;
+  hold("r", slots, waves + 8);
+  std::vector<int> starts_s;
+  for (int i = 0; i < slots * waves; ++i) starts_s.push_back(i / slots);
+  std::ranges::shuffle(starts_s, std::mt19937(1));
+  for (const int start_s : starts_s) timed("many", start_s, 1);
+  timed("last", waves, 8);
+  BOOST_TEST(account() == "work [many] 5000;too_few_tasks [last] 6;work [last] 2;");
+}
+
 BOOST_AUTO_TEST_CASE(one_empty_slot_among_many_costs_only_its_share) {
   hold("r", 64, 64);
   tasks(63, "g", 0, 64);

@@ -27,8 +27,11 @@ void WallTimeAccount::merge_parts() {
   std::ranges::stable_sort(parts_, {}, key);
   std::size_t kept = 0;
   for (const auto& part : parts_) {
-    const bool is_new = kept == 0 || key(parts_[kept - 1]) != key(part);
-    is_new ? void(parts_[kept++] = part) : void(parts_[kept - 1].second += part.second);
+    if (kept > 0 && key(parts_[kept - 1]) == key(part)) {
+      parts_[kept - 1].second += part.second;
+    } else {
+      parts_[kept++] = part;
+    }
   }
   parts_.resize(kept);
 }

@@ -27,17 +27,24 @@ class MainPeriod {
   // Periods must be added in order of time.
   void add(Period period, double gained_ns) {
     if (gained_ns <= 0) return;
-    if (unbroken_.period.end_ns != period.start_ns) unbroken_ = {};
+    if (unbroken_.period.end_ns != period.start_ns) {
+      greatest_earlier_ = greatest_unbroken();
+      unbroken_ = {};
+    }
     unbroken_.extend(period, gained_ns);
     all_.extend(period, gained_ns);
-    if (unbroken_.ns > greatest_unbroken_.ns) greatest_unbroken_ = unbroken_;
   }
   const Gain& found() const {
-    return greatest_unbroken_.ns >= all_.ns / 2 ? greatest_unbroken_ : all_;
+    return greatest_unbroken().ns >= all_.ns / 2 ? greatest_unbroken() : all_;
   }
+  double total_ns() const { return all_.ns; }
 
  private:
-  Gain all_, unbroken_, greatest_unbroken_;
+  const Gain& greatest_unbroken() const {
+    return unbroken_.ns > greatest_earlier_.ns ? unbroken_ : greatest_earlier_;
+  }
+
+  Gain all_, unbroken_, greatest_earlier_;
 };
 
 class WallTimeAccount {

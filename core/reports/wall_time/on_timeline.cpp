@@ -27,24 +27,13 @@ struct TimePerUnit {
   double empty_while_ready_ns = 0;  // for empty slots while some task was
 };
 
-// The time that one group has given to one cause so far.
-struct GroupPart {
-  double ns = 0;
-  MainPeriod when;
-
-  void add(Period period, double gained_ns) {
-    ns += gained_ns;
-    when.add(period, gained_ns);
-  }
-};
-
 struct GroupProgress {
   std::int64_t used = 0, used_by_lost = 0;                         // capacity
   std::int64_t started = 0, running = 0, finished = 0, ready = 0;  // tasks
   bool is_in_tail = false;
   TimePerUnit settled_at;
   std::int64_t settled_ns = 0;
-  GroupPart work, lost, waiting, too_few, stragglers;
+  MainPeriod work, lost, waiting, too_few, stragglers;
 };
 
 class TimelineSweep {
@@ -75,17 +64,20 @@ class TimelineSweep {
   void advance_to(std::int64_t time_ns) {
     const Period period{std::exchange(now_ns_, time_ns), time_ns};
     if (period.length_ns() == 0) return;
-    if (used_ == 0) {
-      for (const Phase& piece : phases_.within(period))
-        account_.add_gap(gap_entry(piece), piece.period);
-      return;
-    }
+    if (used_ == 0) return add_gap(period);
     busy_ns_ += period.length_ns();
     const auto length_ns = static_cast<double>(period.length_ns());
     const double filled_ns = length_ns / static_cast<double>(capacity());
-    per_unit_.filled_ns += filled_ns;
-    (ready_groups_.empty() ? per_unit_.empty_ns : per_unit_.empty_while_ready_ns) +=
-        length_ns / static_cast<double>(used_) - filled_ns;
+    const double empty_ns = length_ns / static_cast<double>(used_) - filled_ns;
+    const bool is_any_ready = !ready_groups_.empty();
+    per_unit_ = {per_unit_.filled_ns + filled_ns,
+                 per_unit_.empty_ns + (is_any_ready ? 0 : empty_ns),
+                 per_unit_.empty_while_ready_ns + (is_any_ready ? empty_ns : 0)};
+  }
+
+  [[gnu::noinline]] void add_gap(Period period) {
+    for (const Phase& piece : phases_.within(period))
+      account_.add_gap(gap_entry(piece), piece.period);
   }
 
   WallTimeAccount::Entry gap_entry(const Phase& piece) const {
@@ -125,15 +117,14 @@ class TimelineSweep {
     (change.kind == Schedule::Change::Kind::task ? group.used : group.used_by_lost) +=
         change.amount;
     const Schedule::ScheduledGroup& scheduled = schedule_.groups[change.group];
-    if (change.starts_task()) {
-      ++group.started;
-      ++group.running;
-      if (group.ready > 0 && --group.ready == 0) ready_groups_.erase(change.group);
-    } else {
-      ++group.finished;
-      // Tasks that merely share a type may depend on each other, so each wave is judged alone.
-      if (--group.running == 0 && !scheduled.is_submitted) group.finished = 0;
-    }
+    // Starts and ends alternate at random, so a branch between them would often be mispredicted.
+    const std::int64_t starts = change.amount > 0 ? 1 : 0, ends = 1 - starts;
+    group.started += starts;
+    group.finished += ends;
+    group.running += starts - ends;
+    if (group.ready > 0 && (group.ready -= starts) == 0) ready_groups_.erase(change.group);
+    // Tasks that merely share a type may depend on each other, so each wave is judged alone.
+    if (group.running == 0 && !scheduled.is_submitted) group.finished = 0;
     group.is_in_tail = is_in_tail(scheduled, group);
   }
 
@@ -163,12 +154,12 @@ class TimelineSweep {
   }
 
   void add_parts(Name name, const GroupProgress& group) {
-    account_.add_part(TimeCause::work, name, group.work.ns, group.work.when);
-    account_.add_part(TimeCause::lost_work, name, group.lost.ns, group.lost.when);
+    account_.add_part(TimeCause::work, name, group.work.total_ns(), group.work);
+    account_.add_part(TimeCause::lost_work, name, group.lost.total_ns(), group.lost);
     for (const auto& [cause, part] : {std::pair(TimeCause::waiting_for_slot, &group.waiting),
                                       std::pair(TimeCause::too_few_tasks, &group.too_few),
                                       std::pair(TimeCause::stragglers, &group.stragglers)}) {
-      account_.add_part(is_filtered_ ? TimeCause::unknown : cause, name, part->ns, part->when);
+      account_.add_part(is_filtered_ ? TimeCause::unknown : cause, name, part->total_ns(), *part);
     }
   }
 

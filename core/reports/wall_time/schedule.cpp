@@ -1,6 +1,7 @@
 // Builds a Schedule from a run's tasks, groups and resources.
 #include "reports/wall_time/schedule.hpp"
 
+#include "base/parallel.hpp"
 #include "base/time_sort.hpp"
 #include "reports/wall_time/account.hpp"
 
@@ -9,15 +10,36 @@ namespace {
 
 using ScheduleChange = Schedule::Change;
 
+// Returns an event's value of the metric as an integer, or 0 if the run or the event lacks it.
+std::int64_t whole_metric(const Run& run, std::size_t row, std::optional<MetricId> metric) {
+  const Value value = metric ? run.measure(row, *metric) : Value();
+  const auto* real = std::get_if<double>(&value);
+  return real ? round_to_int64(*real) : optional_of<std::int64_t>(value).value_or(0);
+}
+
 std::int32_t to_change_amount(double amount) {
   return static_cast<std::int32_t>(amount >= 1 ? std::min<double>(amount + 0.5, INT32_MAX) : 1);
 }
 
+// Passes each change of a run to `Take`, in no order of time, and fills in the rest of a Schedule.
+template <class Take>
 class ScheduleBuilder {
  public:
-  ScheduleBuilder(const RunAnalysis& analysis, Period whole_run, Schedule& schedule)
-      : analysis_(analysis), run_(analysis.run), whole_run_(whole_run), schedule_(schedule) {}
+  ScheduleBuilder(const RunAnalysis& analysis, Period whole_run, Schedule& schedule, Take take)
+      : analysis_(analysis),
+        run_(analysis.run),
+        whole_run_(whole_run),
+        schedule_(schedule),
+        take_(take) {}
 
+  void build() && {
+    schedule_.groups.clear();
+    add_slots();
+    add_tasks();
+    add_submissions();
+  }
+
+ private:
   void add_slots() {
     const auto slots_of = [](const Resource& each) { return to_double(each.slots); };
     for (const auto& [lifetime, slots] : resource_loads(run_, slots_of)) {
@@ -29,7 +51,7 @@ class ScheduleBuilder {
     }
   }
 
-  void add_tasks() {
+  [[gnu::flatten]] void add_tasks() {
     // A task fills one slot. Without slots, it fills as much as it requested.
     const auto cores =
         schedule_.records_slots ? std::nullopt : run_.known_metric(well_known::requested_cores);
@@ -41,7 +63,9 @@ class ScheduleBuilder {
       const std::uint32_t group = index_of(event.group);
       const auto kind =
           is_lost(event) ? ScheduleChange::Kind::lost_task : ScheduleChange::Kind::task;
-      const auto amount = to_change_amount(Schedule::one_slot * metric_or(run_, row, cores, 1));
+      const std::int32_t amount =
+          cores ? to_change_amount(Schedule::one_slot * metric_or(run_, row, cores, 1))
+                : Schedule::one_slot;
       add(period.start_ns, kind, group, amount);
       add(period.end_ns, kind, group, -amount);
       ++schedule_.groups[group].tasks;
@@ -49,10 +73,9 @@ class ScheduleBuilder {
       Submission& submission = submissions_[group];
       submission.time_ns = std::min(submission.time_ns, period.start_ns);
       submission.tasks += is_lost(event) ? 0 : 1;
-      const double queued_ns = metric_or(run_, row, queue_time, 0);
-      if (queued_ns > 0 && !schedule_.groups[group].is_submitted) {
-        add_ready(clamp_to_int64(Int128{period.start_ns} - round_to_int64(queued_ns)), group, 1);
-      }
+      const std::int64_t queued_ns = whole_metric(run_, row, queue_time);
+      if (queued_ns > 0 && !schedule_.groups[group].is_submitted)
+        add_ready(saturated_sum(period.start_ns, -queued_ns), group, 1);
     }
   }
 
@@ -64,7 +87,6 @@ class ScheduleBuilder {
     }
   }
 
- private:
   struct Submission {
     std::int64_t time_ns;
     // Lost attempts do not count, because the retry or the copy of a task was not ready from the
@@ -85,18 +107,19 @@ class ScheduleBuilder {
   }
 
   std::uint32_t index_of(Name group) {
-    if (numbers_[group] == 0) {
-      const auto submitted_ns = run_.group(group).submitted_ns;
-      schedule_.groups.push_back({group, submitted_ns.has_value()});
-      submissions_.push_back({submitted_ns.value_or(INT64_MAX)});
-      numbers_[group] = static_cast<std::uint32_t>(submissions_.size());
-    }
+    if (numbers_[group] == 0) add_group(group);
     return numbers_[group] - 1;
+  }
+  [[gnu::noinline]] void add_group(Name group) {
+    const auto submitted_ns = run_.group(group).submitted_ns;
+    schedule_.groups.push_back({group, submitted_ns.has_value()});
+    submissions_.push_back({submitted_ns.value_or(INT64_MAX)});
+    numbers_[group] = static_cast<std::uint32_t>(submissions_.size());
   }
 
   void add(std::int64_t time_ns, ScheduleChange::Kind kind, std::uint32_t group,
            std::int32_t amount) {
-    schedule_.changes.push_back(ScheduleChange{time_ns, amount, group, kind});
+    take_(ScheduleChange{time_ns, amount, group, kind});
   }
   void add_ready(std::int64_t time_ns, std::uint32_t group, std::int32_t tasks) {
     add(std::max(time_ns, whole_run_.start_ns), ScheduleChange::Kind::ready, group, tasks);
@@ -108,6 +131,7 @@ class ScheduleBuilder {
   const Name ready_task_ = run_.names.find(well_known::ready_task);
   Period whole_run_;
   Schedule& schedule_;
+  Take take_;
   std::vector<Submission> submissions_;  // in the order of Schedule::groups
   // By name: 1 + the index into Schedule::groups, or 0.
   std::vector<std::uint32_t> numbers_ = std::vector<std::uint32_t>(run_.names.size());
@@ -120,9 +144,10 @@ std::int64_t peak_use(std::span<const ScheduleChange> changes, std::int64_t brie
   std::vector<std::pair<std::int64_t, std::int64_t>> levels;
   std::int64_t used = 0, peak = 0;
   for (const ScheduleChange& change : changes) {
+    if (change.is_of_task()) used += change.amount;
+    if (used <= peak && levels.empty()) continue;
     const bool is_last_at_its_time =
         &change == &changes.back() || (&change)[1].time_ns != change.time_ns;
-    if (change.is_of_task()) used += change.amount;
     if (!is_last_at_its_time) continue;
     std::int64_t since_ns = change.time_ns;
     for (; !levels.empty() && levels.back().first >= used; levels.pop_back()) {
@@ -130,9 +155,41 @@ std::int64_t peak_use(std::span<const ScheduleChange> changes, std::int64_t brie
       if (Period{since_ns, change.time_ns}.length_ns() > brief_ns)
         peak = std::max(peak, levels.back().first);
     }
-    levels.emplace_back(used, since_ns);
+    if (used > peak) levels.emplace_back(used, since_ns);
   }
   return peak;
+}
+
+// Fills the schedule, with its changes in order. Sorting millions of them at once would mostly wait
+// for memory. So each is first placed in its slice of the run's time, which then fits the cache.
+void list_changes(const RunAnalysis& analysis, Period whole_run, Schedule& schedule) {
+  constexpr std::size_t events_per_slice = 4096;
+  const auto bits = static_cast<int>(std::bit_width(analysis.run.events.size() / events_per_slice));
+  const TimeSlices slices(whole_run.start_ns, whole_run.end_ns, bits + 1);
+  // A slice has two bins, of which the second takes the starts of tasks. The stable sort then
+  // leaves these last among the changes of one time.
+  const auto bin_of = [slices](const ScheduleChange& change) {
+    return 2 * slices.slice_of(change.time_ns) + (change.starts_task() ? 1 : 0);
+  };
+  std::vector<std::size_t> bin_starts(2 * slices.count() + 1);
+  const auto count = [=, counts = std::span(bin_starts).subspan(1)](const ScheduleChange& change) {
+    ++counts[bin_of(change)];
+  };
+  ScheduleBuilder(analysis, whole_run, schedule, count).build();
+  std::partial_sum(bin_starts.begin(), bin_starts.end(), bin_starts.begin());
+
+  const std::span<ScheduleChange> changes = schedule.changes.append_unset(bin_starts.back());
+  std::vector<std::size_t> next_places = bin_starts;
+  const auto place = [=, places = std::span(next_places)](const ScheduleChange& change) {
+    write_scattered(changes, places[bin_of(change)]++, change);
+  };
+  ScheduleBuilder(analysis, whole_run, schedule, place).build();
+
+  parallel_for(slices.count(), analysis.threads, [&](std::size_t slice) {
+    const std::size_t first = bin_starts[2 * slice], end = bin_starts[2 * slice + 2];
+    stable_sort_by_time(changes.subspan(first, end - first),
+                        [](const ScheduleChange& change) { return change.time_ns; });
+  });
 }
 
 }  // namespace
@@ -141,11 +198,7 @@ Schedule::Schedule(const RunAnalysis& analysis, Period whole_run) {
   const auto has_only_totals = [](const TaskGroup& group) { return !group.totals.start_ns; };
   has_all_tasks =
       analysis.run.info.complete && std::ranges::none_of(analysis.task_groups(), has_only_totals);
-  ScheduleBuilder builder(analysis, whole_run, *this);
-  builder.add_slots();
-  builder.add_tasks();
-  builder.add_submissions();
-  sort_by_time(changes.all(), &Change::time_ns, &Change::starts_task);
+  list_changes(analysis, whole_run, *this);
   constexpr std::int64_t longest_rounding_ns = 2'000'000'000;
   const std::int64_t brief_ns = std::min(longest_rounding_ns, whole_run.length_ns() / 1000);
   if (!records_slots) assumed_capacity = peak_use(changes.all(), brief_ns);
