@@ -1,18 +1,21 @@
-"""Time the default screen on files that begin well and are then damaged throughout."""
+"""Time the default screen on files that begin well and are then damaged throughout.
+
+The unit is the floor: the time that Boost.JSON takes to parse as many bytes of a sound trace.
+"""
 
 import random
 import tempfile
 from pathlib import Path
 
 from answers import overview
-from inputs import grown
+from inputs import floor_program, grown, standard_input
 from scorecard import Scorecard
 from settings import ROOT, Settings
 from timing import time_in_turn
 
 DAMAGED_BYTES = 4_000_000
 SOUND_BYTES = 60_000
-MOST_SECONDS_PER_MB = 0.1
+MOST_FLOORS = 100  # about 0.1 s for each MB
 
 # The file that is damaged: within a generated input, or among the samples.
 GENERATED = {"spark": "", "bigslice": "", "ducc": "work-item-state.json"}
@@ -50,6 +53,7 @@ def damaged_files(sound: bytes, size: int, rng: random.Random) -> dict[str, byte
 
 def measure(name: str, sound: Path, settings: Settings, card: Scorecard) -> None:
     size = settings.scaled(DAMAGED_BYTES)
+    trace = standard_input("bigslice", settings)
     with sound.open("rb") as file, tempfile.TemporaryDirectory(dir=settings.cache) as folder:
         commands = {}
         for kind, data in damaged_files(
@@ -59,11 +63,13 @@ def measure(name: str, sound: Path, settings: Settings, card: Scorecard) -> None
             path.parent.mkdir()
             path.write_bytes(data)
             commands[kind] = [settings.analyzer, str(path)]
-        timings = time_in_turn(commands, settings.rounds)
+        floor = {"floor": [str(floor_program(settings)), str(trace)]}
+        timings = time_in_turn(commands | floor, settings.rounds)
         tasks = [int(overview(Path(each[1]), settings)["tasks"]) for each in commands.values()]
-    card.begin(f"damaged {name}", "seconds for each MB")
+    floor_seconds = timings.pop("floor").seconds * size / trace.stat().st_size
+    card.begin(f"damaged {name}", f"in floors of {floor_seconds * 1000:.1f} ms")
     for kind, timing in timings.items():
-        card.at_most(kind, timing.seconds / (size / 1e6), MOST_SECONDS_PER_MB)
+        card.at_most(kind, timing.seconds / floor_seconds, MOST_FLOORS)
     card.require("gives tasks", min(tasks) > 0)
 
 

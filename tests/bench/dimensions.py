@@ -66,6 +66,16 @@ def training(*arguments: object) -> Generator:
     return sized("grow_pytorch", "--operators", 1, "--buckets", 2, "--slow-rank", 1, *arguments)
 
 
+def faulty_training(finding: str, name: str, *fault: object) -> Dimension:
+    shape = ["--operators", 1, "--buckets", 2, "--layers", 4, "--ranks", 4]
+    generator = sized("grow_pytorch", *shape, *fault, "--steps")
+    return Dimension("pytorch", name, 5000, generator, "events", finding=finding)
+
+
+def nodes(count: int) -> list[str]:
+    return script("grow_ducc", "--layout", "lines", "--nodes", count, "--events", count * 100)
+
+
 def repeats(finding: str, copies: int, example: str | None = None) -> Dimension:
     generator = sized("grow_repeats", ROOT / f"docs/examples/{example or finding}.zstd")
     return Dimension("spark", finding, copies, generator, finding=finding)
@@ -98,10 +108,16 @@ DIMENSIONS = [
     repeats("tiny_tasks", 10),
     repeats("underprovisioned", 1000),
     repeats("unpruned_scan", 1000),
+    Dimension("ducc", "nodes", 5000, nodes, "resources"),
+    Dimension("toil", "types", 50_000, sized("grow_toil", "--scattered", "--events")),
     Dimension("hccl", "ranks", 4096, hccl_ranks("merged"), "resources", step=8),
     Dimension("hccl", "rank-folders", 4096, hccl_ranks("ranks"), "resources", step=8),
     Dimension("pytorch", "ranks", 1000, training("--layers", 10, "--ranks"), "resources"),
     Dimension("pytorch", "steps", 5000, training("--layers", 4, "--ranks", 4, "--steps"), "events"),
+    faulty_training("idle_device", "slow-loader", "--loader-us", 3000),
+    faulty_training("idle_device", "slow-launches", "--launch-us", 2000),
+    faulty_training("exposed_communication", "slow-transfers", "--transfer-us", 3000),
+    faulty_training("imbalance", "varying-ranks", "--variation", 2),
     Dimension("chrome", "names", 2_000_000, sized("grow_calls", "names")),
     Dimension("chrome", "threads", 200_000, sized("grow_calls", "threads"), "resources"),
     Dimension("chrome", "depth", 200_000, sized("grow_calls", "depth"), "events"),

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Write the log directory of a synthetic DUCC job of any size.
 
-usage: grow_ducc.py --events N [--seed S] [--layout map|array|lines] OUT
+usage: grow_ducc.py --events N [--nodes N] [--seed S] [--layout map|array|lines] OUT
 
-N work items are pulled by the threads of up to 64 nodes, and one in 500 fails. The layouts are
-those of DUCC 1.0 (map, the default), 1.1 (array) and 2.0 and later (lines). No .dwj is written.
+N work items are pulled by the threads of up to 64 nodes by default, and one in 500 fails. The
+layouts are those of DUCC 1.0 (map, the default), 1.1 (array) and 2.0 and later (lines). No .dwj
+is written.
 """
 
 from __future__ import annotations
@@ -49,9 +50,14 @@ class Totals:
         self.count += 1
 
 
-def records(count: int, seed: int, modern: bool, totals: Totals) -> Iterator[str]:
+def address_of(node: int) -> str:
+    """Return an address from the ranges that are reserved for documentation."""
+    return f"192.0.2.{11 + node}" if node < 240 else f"2001:db8::{node:x}"
+
+
+def records(count: int, most_nodes: int, seed: int, modern: bool, totals: Totals) -> Iterator[str]:
     rng = random.Random(seed)
-    nodes = max(2, min(64, count // 100))
+    nodes = max(2, min(most_nodes, count // 100))
     pids = [rng.randrange(2000, 32768) for _ in range(nodes)]
     free = sorted(
         (SUBMITTED_MS + rng.randrange(15_000, 25_000), slot)
@@ -71,7 +77,7 @@ def records(count: int, seed: int, modern: bool, totals: Totals) -> Iterator[str
         yield (
             f'{{"seqNo":"{seq}",'
             f'"wiId":"/srv/demo/corpus/{seq % 97:02d}/{rng.getrandbits(32):08x}.txt",'
-            f'"node":"192.0.2.{11 + node}","pid":"{pids[node]}",{tid}'
+            f'"node":"{address_of(node)}","pid":"{pids[node]}",{tid}'
             f'"state":"{"error" if failed else "ended"}","millisAtStart":{start},'
             f'"millisAtQueued":{start + 1 + rng.getrandbits(2)},"millisAtOperating":{operating},'
             f'"millisAtFinish":{finish}{investment}}}'
@@ -118,13 +124,14 @@ def write_summary(folder: Path, totals: Totals) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=(__doc__ or "").split("usage: ")[1])
     parser.add_argument("--events", type=int, required=True)
+    parser.add_argument("--nodes", type=int, default=64)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--layout", choices=["map", "array", "lines"], default="map")
     parser.add_argument("out", type=Path)
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     totals = Totals()
-    items = records(options.events, options.seed, options.layout == "lines", totals)
+    items = records(options.events, options.nodes, options.seed, options.layout == "lines", totals)
     write_work_items(options.out, options.layout, items)
     write_summary(options.out, totals)
 

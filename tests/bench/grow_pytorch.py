@@ -28,6 +28,10 @@ class Job:
     buckets: int
     operators: int  # of the host, for each kernel
     slow_rank: int | None
+    loader_us: float
+    launch_us: float
+    transfer_us: float
+    variation: float
     seed: int
 
 
@@ -70,12 +74,14 @@ def simulate(job: Job) -> tuple[list[list[Launch]], list[float]]:
     ready = {job.layers - 1 - job.layers * 2 // 3 * i // job.buckets for i in range(job.buckets)}
     sequence = 0
     for _ in range(job.steps):
-        free_us = [starts_us[-1] + 300] * job.ranks
+        free_us = [starts_us[-1] + job.loader_us + 100] * job.ranks
+        loads = [1 + chance.uniform(0, job.variation) if job.variation else 1 for _ in launches]
         network_us = starts_us[-1]
         for layer in range(job.layers):
-            launch_us = starts_us[-1] + 250 + layer * 60
+            launch_us = starts_us[-1] + job.loader_us + 50 + layer * job.launch_us
             for rank in range(job.ranks):
-                slowness = 1.4 if rank == job.slow_rank else 1
+                slowness = loads[rank] * (1.4 if rank == job.slow_rank else 1)
+                free_us[rank] = max(free_us[rank], launch_us + 10)
                 duration_us = (200 + layer % 8 * 90) * slowness * chance.uniform(0.98, 1.02)
                 launches[rank].append(
                     Launch(kernel_name(layer), 7, launch_us, free_us[rank], duration_us)
@@ -84,7 +90,7 @@ def simulate(job: Job) -> tuple[list[list[Launch]], list[float]]:
             if layer in ready:
                 sequence += 1
                 arrivals_us = [max(each, network_us) for each in free_us]
-                network_us = max(arrivals_us) + chance.uniform(380, 420)
+                network_us = max(arrivals_us) + job.transfer_us * chance.uniform(0.95, 1.05)
                 extra = collective_arguments(job, sequence)
                 for own, start_us in zip(launches, arrivals_us):
                     length_us = network_us - start_us
@@ -106,7 +112,8 @@ def write_host_events(
     place = '"pid": 4100, "tid": 4100'
     for step, (start_us, end_us) in enumerate(zip(starts_us, starts_us[1:])):
         loader = "enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__"
-        for name, length_us in (f"ProfilerStep#{step + 10}", end_us - start_us), (loader, 200):
+        lengths_us = {f"ProfilerStep#{step + 10}": end_us - start_us, loader: job.loader_us}
+        for name, length_us in lengths_us.items():
             out.write(complete_event("user_annotation", name, place, (start_us, length_us)))
             out.write(f'"External id": {step}\n    }}\n  }},\n')
     for number, launch in enumerate(launches):
@@ -168,6 +175,10 @@ def main() -> None:
     add("--buckets", type=int, default=20, help="all-reduces in each step")
     add("--operators", type=int, default=6, help="the host's operators for each kernel")
     add("--slow-rank", type=int, help="this rank's kernels take 1.4 times as long")
+    add("--loader-us", type=float, default=200, help="the wait for each step's data")
+    add("--launch-us", type=float, default=60, help="the host's time between two kernels")
+    add("--transfer-us", type=float, default=400, help="of an all-reduce, once all ranks are in it")
+    add("--variation", type=float, default=0, help="a rank's step is up to this much longer")
     add("--seed", type=int, default=1)
     options = vars(parser.parse_args())
     folder = options.pop("folder")

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Write a synthetic Toil file job store that holds N job records.
 
-usage: grow_toil.py --events N [--seed S] [--layout inbox|flat] OUT
+usage: grow_toil.py --events N [--seed S] [--layout inbox|flat] [--scattered] OUT
 
 The run resembles a genome alignment on a cluster: rounds of jobs that last from
 milliseconds to hours, some chained in one worker, a few failed and retried.
 `inbox` is the layout of Toil 8.1 and later; `flat` is that of Toil 6.1 and 7.
+With --scattered, each worker's jobs have a type of their own, as in a CWL scatter.
 """
 
 from __future__ import annotations
@@ -144,7 +145,7 @@ def worker_record(
     return record, now
 
 
-def grow(out: Path, events: int, flat: bool, rng: random.Random) -> None:
+def grow(out: Path, events: int, flat: bool, scattered: bool, rng: random.Random) -> None:
     store = Store(out, flat, rng)
     free_at = [FIRST_START + 5] * min(SLOTS, events // 20 + 1)
     weights = [kind.weight for kind in KINDS]
@@ -152,6 +153,8 @@ def grow(out: Path, events: int, flat: bool, rng: random.Random) -> None:
     while written < events:
         kind = rng.choices(KINDS, weights)[0]
         name = kind.name if "." in kind.name else f"Anc{written * ROUNDS // events}.{kind.name}"
+        if scattered:
+            name = f"CWLJob align.{kind.name.rpartition('.')[2]}.{written}.tool"
         count = min(rng.randint(2, 4) if rng.random() < CHAIN_CHANCE else 1, events - written)
         start = heapq.heappop(free_at) + rng.uniform(1, 20)
         record, end = worker_record(kind, name, count, start, flat, rng)
@@ -167,13 +170,15 @@ def main() -> None:
     parser.add_argument("--events", type=int, required=True)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--layout", choices=["inbox", "flat"], default="inbox")
+    parser.add_argument("--scattered", action="store_true")
     parser.add_argument("out", type=Path)
     options = parser.parse_args()
     if options.events < 0:
         parser.error("--events cannot be negative")
     if options.out.exists() and (options.out.is_file() or any(options.out.iterdir())):
         parser.error(f"{options.out} exists and is not an empty folder")
-    grow(options.out, options.events, options.layout == "flat", random.Random(options.seed))
+    flat = options.layout == "flat"
+    grow(options.out, options.events, flat, options.scattered, random.Random(options.seed))
 
 
 if __name__ == "__main__":
