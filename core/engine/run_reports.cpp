@@ -101,14 +101,13 @@ RunResult analyse_run(RunSource source, const ReportSelection& selection, unsign
 
 RunResult build_common_reports(const Run& run, const Strings& names, const ReportOptions& options,
                                unsigned threads, const Adviser& advise, const Tuner& tune) {
-  constexpr std::size_t events_worth_threads = 10'000;
   std::vector<ReportBuilder> builders;
   std::ranges::copy_if(report_builders(), std::back_inserter(builders),
                        [&](const ReportBuilder& each) { return contains(names, each.name); });
   const bool tunes = contains(names, "tuning");
   const bool diagnoses = options.findings || tunes || contains(names, "findings");
   if (builders.empty() && !diagnoses) return {};
-  if (run.events.size() < events_worth_threads) threads = 1;
+  threads = threads_for_events(run.events.size(), threads);
 
   RunAnalysis analysis(run, options, threads);
   RunResult result;

@@ -72,7 +72,11 @@ Strings dependencies_of(const Unit& unit, const Strings& files_outside = {}) {
 struct FirstMessages {
   void add(const std::string& message) {
     constexpr std::size_t max_shown = 3;
-    first.size() < max_shown ? first.push_back(message) : void(++more);
+    if (first.size() < max_shown) {
+      first.push_back(message);
+    } else {
+      ++more;
+    }
   }
   Strings lines(const std::string& noun, std::string_view where_else) && {
     if (more > 0)

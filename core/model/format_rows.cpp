@@ -7,8 +7,6 @@ namespace analyzer {
 void format_batches(const Table& table, const BatchFormatter& formatter, unsigned threads,
                     const ByteSink& write) {
   constexpr std::size_t rows_per_batch = 512;
-  // A table may be far larger than the memory that the analysis took.
-  constexpr std::size_t batches_kept_in_memory = 256;
   struct Batch : RowBatch {
     std::string text;
   };
@@ -29,9 +27,9 @@ void format_batches(const Table& table, const BatchFormatter& formatter, unsigne
     batch.text.clear();
     formatter(batch, batch.text);
   });
-  for (std::size_t written = 1; const Batch* batch = batches.next(); ++written) {
+  while (const Batch* batch = batches.next()) {
     write(batch->text);
-    if (written % batches_kept_in_memory == 0) table.storage.evict();
+    table.note_read(batch->group->first_row + batch->first, batch->end - batch->first);
   }
 }
 

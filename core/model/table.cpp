@@ -31,6 +31,11 @@ std::size_t Table::column_at(std::string_view column) const {
   throw std::runtime_error(fmt::format("the report '{}' lacks the column '{}'", name, column));
 }
 
+void Table::note_read(std::size_t first_row, std::size_t rows) const {
+  constexpr std::size_t rows_kept_in_memory = 128 << 10;
+  if (first_row % rows_kept_in_memory + rows >= rows_kept_in_memory) storage.evict();
+}
+
 Row Table::row(std::size_t number) const {
   const RowGroup& group =
       *std::prev(std::ranges::upper_bound(row_groups, number, {}, &RowGroup::first_row));
@@ -49,7 +54,11 @@ std::int64_t ColumnReader::find_listed(std::size_t row, std::int64_t absent) con
     const std::size_t middle = std::midpoint(first, end);
     const auto cell = element_of<ListedCell>(listed_, middle);
     if (cell.row == row) return cell.value;
-    cell.row < row ? first = middle + 1 : end = middle;
+    if (cell.row < row) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
   }
   return absent;
 }

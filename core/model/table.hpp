@@ -98,6 +98,7 @@ struct Table {
   std::vector<RowGroup> row_groups;
   Blob storage;
 
+  std::size_t rows_before_cuts() const { return row_count + rows_left_out; }
   std::optional<std::size_t> find_column(std::string_view column) const;
   // Throws if the column is missing, which it can be in a saved result that someone edited.
   std::size_t column_at(std::string_view column) const;
@@ -105,6 +106,10 @@ struct Table {
   std::string_view bytes_in(ByteRange range) const {
     return storage.bytes().substr(range.offset, range.size);
   }
+
+  // A table may be far larger than the memory that the analysis took. Whoever reads all of it in
+  // order reports each batch of rows here, so that their pages leave memory from time to time.
+  void note_read(std::size_t first_row, std::size_t rows) const;
 
   Row row(std::size_t number) const;
   std::vector<Row> rows() const;

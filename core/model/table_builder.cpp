@@ -1,6 +1,5 @@
 #include "model/table_builder.hpp"
 
-#include <cmath>
 #include <stdexcept>
 
 #include <fmt/format.h>
@@ -11,9 +10,6 @@
 namespace analyzer {
 namespace {
 
-// A row group of this size stays in the processor's cache while it is built or formatted.
-constexpr std::size_t rows_per_group = 1024;
-constexpr std::size_t text_bytes_per_group = 256 << 10;
 constexpr std::size_t text_hash_slots = 1024;
 
 // In a table of settings, a secret's name is all that shows that the next cell is one.
@@ -45,43 +41,18 @@ Name TableBuilder::intern(std::string_view text) {
   return known;
 }
 
-inline void TableBuilder::add_cell(const Value& cell, Type column_type, PendingColumn& column) {
-  std::int64_t bits = 0;
-  if (const auto* text = std::get_if<std::string_view>(&cell)) {
-    // Most texts equal the one above them, which saves hashing them.
-    if (column.last_text == no_name || texts_[column.last_text - 1] != *text) {
-      column.last_text = intern(*text);
-    }
-    return column.texts.set(pending_rows_, column.last_text);
-  } else if (const auto* integer = std::get_if<std::int64_t>(&cell)) {
-    bits = *integer;
-  } else if (const auto* real = std::get_if<double>(&cell); real && std::isfinite(*real)) {
-    bits = std::bit_cast<std::int64_t>(*real);
-  } else if (const auto* flag = std::get_if<bool>(&cell)) {
-    bits = *flag ? 1 : 0;
-  } else {
-    return;
-  }
-  column.numbers.set(pending_rows_, bits);
-  if (bits == null_number || type_of(cell) != column_type) {
-    column.exact_types.set(pending_rows_, type_of(cell));
-  }
+void TableBuilder::refuse(Type of_cell, std::size_t column) const {
+  throw std::invalid_argument(fmt::format("the {} column '{}' got a cell of type {}",
+                                          name_of(table_.columns[column].type),
+                                          table_.columns[column].name, name_of(of_cell)));
 }
 
 void TableBuilder::add(Cells row) {
-  const std::vector<Column>& columns = table_.columns;
-  if (row.size() != columns.size()) {
+  if (row.size() != table_.columns.size()) {
     throw std::invalid_argument(
-        fmt::format("a row has {} cells for {} columns", row.size(), columns.size()));
+        fmt::format("a row has {} cells for {} columns", row.size(), table_.columns.size()));
   }
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    if (fits_type(row[i], columns[i].type)) continue;
-    throw std::invalid_argument(fmt::format("the {} column '{}' got a cell of type {}",
-                                            name_of(columns[i].type), columns[i].name,
-                                            name_of(type_of(row[i]))));
-  }
-  for (std::size_t i = 0; i < row.size(); ++i) add_cell(row[i], columns[i].type, pending_[i]);
-  if (++pending_rows_ == rows_per_group || texts_.bytes.size() > text_bytes_per_group) flush();
+  add_rows(1, [&](std::size_t /*row*/, std::size_t column) -> const Value& { return row[column]; });
 }
 
 void TableBuilder::add(std::initializer_list<Value> row, std::optional<double> price) {

@@ -43,14 +43,15 @@ analyzer_status add_rows(analyzer_sink* sink, analyzer_table_id table, const ana
     TableBuilder& rows = sink->rows_of(table);
     const std::size_t width = rows.columns().size();
     if (cell_count % width != 0) throw InterfaceViolation("the cells do not make whole rows");
-    auto rest = span_of(cells, cell_count);
+    const std::size_t given = span_of(cells, cell_count).size() / width;
     const std::size_t most_rows = sink->run.call.needs->most_plugin_rows;
-    std::vector<Value> row(width);
-    for (; !rest.empty() && rows.row_count() < most_rows; rest = rest.subspan(width)) {
-      for (std::size_t i = 0; i < width; ++i) read_value(rest[i], row[i]);
-      rows.add(row);
-    }
-    rows.leave_out(rest.size() / width);
+    const std::size_t kept = std::min(given, most_rows - std::min(most_rows, rows.row_count()));
+    rows.add_rows(kept, [=](std::size_t row, std::size_t column) {
+      Value cell;
+      read_value(cells[row * width + column], cell);
+      return cell;
+    });
+    rows.leave_out(given - kept);
   });
 }
 

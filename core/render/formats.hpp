@@ -39,7 +39,8 @@ struct Format {
   std::string_view default_reports;
   std::string_view always_included{};  // even if the user names other reports
   unsigned traits = 0;
-  std::size_t most_plugin_rows = SIZE_MAX;  // that it shows of each of a plugin's own reports
+  // The format shows at most this many rows of each of a plugin's own reports.
+  std::size_t most_plugin_rows = SIZE_MAX;
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
 };

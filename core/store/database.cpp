@@ -88,6 +88,24 @@ Strings Statement::columns() const {
   return names;
 }
 
+void Statement::bind(std::size_t parameter, const Value& value, Text text) {
+  const int number = static_cast<int>(parameter) + 1;
+  int code = SQLITE_OK;
+  if (const auto* bytes = std::get_if<std::string_view>(&value)) {
+    code =
+        sqlite3_bind_text64(handle(), number, bytes->empty() ? "" : bytes->data(), bytes->size(),
+                            text == Text::copied ? SQLITE_TRANSIENT : SQLITE_STATIC, SQLITE_UTF8);
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    code = sqlite3_bind_double(handle(), number, *real);
+  } else if (is_null(value)) {
+    code = sqlite3_bind_null(handle(), number);
+  } else {
+    code = sqlite3_bind_int64(handle(), number,
+                              optional_of<std::int64_t>(value).value_or(value == Value(true)));
+  }
+  if (code != SQLITE_OK) throw SqlError(sqlite3_db_handle(handle()));
+}
+
 void Statement::run(const std::function<void(Cells)>& visit) {
   std::vector<Value> row(sqlite3_column_count(handle()));
   while (sqlite3_step(handle()) == SQLITE_ROW) {

@@ -55,6 +55,11 @@ class Statement {
   std::string_view rest() const { return rest_; }
   Strings columns() const;
 
+  // Says whether a bound text is copied, or stays valid for as long as the statement may run.
+  enum class Text { copied, kept_by_caller };
+  // Sets a parameter, counted from 0. It keeps its value when the statement is run again.
+  void bind(std::size_t parameter, const Value& value, Text text);
+
   // Calls `visit` for each row. Text, which includes blobs, is valid only during that call.
   void run(const std::function<void(Cells)>& visit = {});
 

@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "base/unicode.hpp"
 #include "store/percentiles.hpp"
+#include "store/row_inserter.hpp"
 #include "store/schema.hpp"
 #include "store/virtual_table.hpp"
 
@@ -186,7 +187,7 @@ QueryNames names_in(std::string_view sql) {
   std::string previous;
   for (const auto& [text, name] : tokens_of(sql)) {
     const bool is_table = table_follows && !name.empty() && !contains(other_clauses, text);
-    if (!name.empty()) names.words.push_back(name);
+    if (!name.empty()) names.identifiers.push_back(name);
     if (is_table) names.tables.push_back(name);
     if (text == "(") in_from.push_back(table_follows && previous != "in");
     if (text == ")" && in_from.size() > 1) in_from.pop_back();
@@ -216,7 +217,7 @@ Query::Query(std::string sql) : sql_(std::move(sql)), names_(names_in(sql_)) {
 }
 
 Table Query::answer(Result& result, const Strings& known_tables) const {
-  std::vector<SqlTable> tables = sql_tables(result, names_.words);
+  std::vector<SqlTable> tables = sql_tables(result, names_.identifiers);
   Strings known = names_of(tables);
   append_missing(known, known_tables);
   const auto is_named = [&](const SqlTable& table) { return contains(names_.tables, table.name); };
@@ -229,7 +230,7 @@ Table Query::answer(Result& result, const Strings& known_tables) const {
     for (const SqlTable& table : tables) {
       // SQLite's catalogue lists only real tables.
       names_.asks_for_schema ? create_table(database, table) : expose_table(database, table);
-      if (names_.asks_for_schema && is_named(table)) copy_rows(database, table);
+      if (names_.asks_for_schema && is_named(table)) insert_rows(database, table);
     }
     Statement statement = only_statement(database, sql_);
     TextDecoder decoder;

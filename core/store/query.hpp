@@ -7,7 +7,7 @@ namespace analyzer {
 
 struct QueryNames {
   Strings tables;                // in lower case; includes those that the statement defines itself
-  Strings words;                 // all its names, in lower case, among which are those of columns
+  Strings identifiers;           // in lower case; any of them may name a column
   bool asks_for_schema = false;  // if so, every table must exist
 };
 

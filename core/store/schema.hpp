@@ -27,6 +27,11 @@ struct SqlTable {
   bool is_folded = false;
   std::unordered_map<std::string, std::size_t> positions;  // in `columns`, by lower-case name
 
+  std::size_t row_count() const {
+    std::size_t rows = 0;
+    for (const SqlPart& part : parts) rows += part.rows.row_count;
+    return rows;
+  }
   // Ignores case, as SQL does. It does not find `other_columns`, which no part has.
   std::optional<std::size_t> find_column(std::string_view column) const;
 };

@@ -12,7 +12,11 @@ std::vector<Segment> segments_of(const SqlTable& table) {
     layout->sources.resize(table.columns.size());
     for (std::size_t i = 0; i < part.column_names.size(); ++i) {
       const auto position = table.find_column(part.column_names[i]);
-      position ? void(layout->sources[*position] = i) : layout->folded.push_back(i);
+      if (position) {
+        layout->sources[*position] = i;
+      } else {
+        layout->folded.push_back(i);
+      }
     }
     for (const RowGroup& group : part.rows.row_groups) {
       segments.push_back({&part, &group, layout, rowid});

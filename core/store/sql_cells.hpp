@@ -1,4 +1,4 @@
-// Finds the cells of an SQL table in the reports that it is made of, for virtual_table.cpp.
+// Finds the cells of an SQL table in the reports that it is made of.
 #pragma once
 
 #include <memory>

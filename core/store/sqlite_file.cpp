@@ -9,8 +9,8 @@
 
 #include "base/unicode.hpp"
 #include "store/report_restorer.hpp"
+#include "store/row_inserter.hpp"
 #include "store/saved_model.hpp"
-#include "store/virtual_table.hpp"
 
 namespace analyzer {
 namespace {
@@ -208,9 +208,7 @@ void fill_database(const Database& database, const Result& result) {
   // Large pages are faster to fill, but each table takes at least one.
   constexpr std::size_t rows_worth_large_pages = 50'000;
   std::size_t rows = 0;
-  for (const SqlTable& table : tables) {
-    for (const SqlPart& part : table.parts) rows += part.rows.row_count;
-  }
+  for (const SqlTable& table : tables) rows += table.row_count();
   if (rows >= rows_worth_large_pages) database.execute("PRAGMA page_size = 65536");
   // Rows are only appended, so a larger cache would just take memory.
   database.execute("PRAGMA cache_size = -1024");
@@ -218,7 +216,7 @@ void fill_database(const Database& database, const Result& result) {
     database.execute(fmt::format("PRAGMA application_id = {}", sql_application_id));
   database.execute(fmt::format("PRAGMA user_version = {}", sql_schema_version));
   for (const SqlTable& table : tables) create_table(database, table);
-  for (const SqlTable& table : tables) copy_rows(database, table);
+  for (const SqlTable& table : tables) insert_rows(database, table);
 }
 
 }  // namespace

@@ -10,8 +10,6 @@
 #include <deque>
 #include <numeric>
 
-#include <fmt/format.h>
-
 #include "store/sql_cells.hpp"
 
 namespace analyzer {
@@ -53,10 +51,7 @@ std::uint64_t combined(std::uint64_t key, const Value& value) {
 
 struct VirtualTable : sqlite3_vtab {
   explicit VirtualTable(const SqlTable& sql)
-      : sqlite3_vtab{}, table(sql), segments(segments_of(sql)) {
-    for (const SqlPart& part : table.parts)
-      row_count += static_cast<std::int64_t>(part.rows.row_count);
-  }
+      : sqlite3_vtab{}, table(sql), segments(segments_of(sql)) {}
 
   template <class Visit>
   void for_each_position(Visit visit) const {
@@ -121,7 +116,7 @@ struct VirtualTable : sqlite3_vtab {
 
   const SqlTable& table;
   const std::vector<Segment> segments;
-  std::int64_t row_count = 0;
+  const std::int64_t row_count = static_cast<std::int64_t>(table.row_count());
   std::deque<Plan> plans;
 };
 
@@ -136,9 +131,7 @@ struct Cursor : sqlite3_vtab_cursor {
       const Segment& segment = table().segments[position.segment];
       if (++position.row < segment.group->row_count) return;
       position = {position.segment + 1, 0};
-      // A table may be far larger than the memory that the analysis took.
-      constexpr std::size_t segments_kept_in_memory = 256;
-      if (position.segment % segments_kept_in_memory == 0) segment.part->rows.storage.evict();
+      segment.part->rows.note_read(segment.group->first_row, segment.group->row_count);
     } else if (entries->empty()) {
       position = {static_cast<std::uint32_t>(table().segments.size()), 0};
     } else {
@@ -293,30 +286,13 @@ constexpr sqlite3_module table_module{
         },
 };
 
-void expose_as(const Database& database, const SqlTable& table, const std::string& name) {
-  if (sqlite3_create_module(database.handle(), name.c_str(), &table_module,
-                            const_cast<SqlTable*>(&table)) != SQLITE_OK) {
-    throw SqlError(database.handle());
-  }
-}
-
 }  // namespace
 
 void expose_table(const Database& database, const SqlTable& table) {
-  expose_as(database, table, table.name);
-}
-
-void create_table(const Database& database, const SqlTable& table) {
-  database.execute(
-      fmt::format("CREATE TABLE {} {}", sql_name(table.name), column_definitions(table)));
-}
-
-void copy_rows(const Database& database, const SqlTable& table) {
-  // No report's table has a space in its name.
-  const std::string source = "source of " + table.name;
-  expose_as(database, table, source);
-  database.execute(
-      fmt::format("INSERT INTO {} SELECT * FROM {}", sql_name(table.name), sql_name(source)));
+  if (sqlite3_create_module(database.handle(), table.name.c_str(), &table_module,
+                            const_cast<SqlTable*>(&table)) != SQLITE_OK) {
+    throw SqlError(database.handle());
+  }
 }
 
 }  // namespace analyzer

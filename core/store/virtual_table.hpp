@@ -9,8 +9,4 @@ namespace analyzer {
 // Makes the table readable in SQL under its name. The table must outlive the database.
 void expose_table(const Database& database, const SqlTable& table);
 
-// Creates a real table of the same name and columns, and copy_rows() then fills it.
-void create_table(const Database& database, const SqlTable& table);
-void copy_rows(const Database& database, const SqlTable& table);
-
 }  // namespace analyzer

@@ -38,7 +38,11 @@ void read_records(const CommunicationFile& file, const RankSets& rank_sets, File
   Totals totals(OriginalTool::msprof);
   FileHandlers handlers{.wants_transport_details = output.tables.wants_transports()};
   handlers.on_operator = [&](Operator& op) {
-    for_tables ? void(op.rank_set = rank_sets.of(op)) : result.note(op);
+    if (for_tables) {
+      op.rank_set = rank_sets.of(op);
+    } else {
+      result.note(op);
+    }
   };
   handlers.on_record = [&](const Operator& op, Rank rank, const Record& record) {
     output.add(op, rank, record);
@@ -65,8 +69,8 @@ void merge_ranks(const Profile& profile, Output& output) {
     if (files[i].layout.is_matrix && merges_links) {
       read_links(files[i], results[i], sink);
     } else if (!files[i].layout.is_matrix && merges_records) {
-      needs_sets_first ? read_communicators(files[i], results[i], nullptr)
-                       : read_records(files[i], rank_sets, results[i], output.piece(sink));
+      if (needs_sets_first) return read_communicators(files[i], results[i], nullptr);
+      read_records(files[i], rank_sets, results[i], output.piece(sink));
     } else if (merges_links || needs_sets_first) {
       read_communicators(files[i], results[i], &sink);
     }

@@ -200,7 +200,8 @@ void FileReader::add_run_facts(sdk::Place place) {
   }
 }
 
-void FileReader::add_loss(sdk::Place place, std::string_view cause, std::string_view detail) {
+void FileReader::add_loss(const sdk::Place& place, std::string_view cause,
+                          std::string_view detail) {
   const auto known = losses_.find(cause);
   Losses& losses = known == losses_.end() ? losses_[std::string(cause)] : known->second;
   if (++losses.count <= most_losses_kept) losses.first.push_back({place, std::string(detail)});

@@ -53,7 +53,7 @@ class FileReader : RowSink {
 
   void add_row(Row cells, sdk::Place place, std::int64_t record) override;
   void add_document(Row cells) override;
-  void add_loss(sdk::Place place, std::string_view cause, std::string_view detail) override;
+  void add_loss(const sdk::Place& place, std::string_view cause, std::string_view detail) override;
 
   Worker& add_worker();
   table::Notation stated_notation() const;

@@ -119,7 +119,7 @@ class JsonFile {
     hand_over({first_line});
   }
 
-  void hand_over(sdk::Place place) {
+  void hand_over(const sdk::Place& place) {
     const auto fill_cells = [&](const Scope& scope) {
       cells_.assign(names_.size(), {});
       scope.copy_to(cells_);

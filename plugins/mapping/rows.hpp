@@ -17,7 +17,8 @@ class RowSink {
   virtual void add_row(Row cells, sdk::Place place, std::int64_t record) = 0;
   // Receives the outer fields of a JSON document that has no records.
   virtual void add_document(Row cells) = 0;
-  virtual void add_loss(sdk::Place place, std::string_view cause, std::string_view detail) = 0;
+  virtual void add_loss(const sdk::Place& place, std::string_view cause,
+                        std::string_view detail) = 0;
 };
 
 struct RowRequest {

@@ -43,7 +43,7 @@ class Parser {
   void advance_past(const Parser& other);
   // The tape will point into `text`. Members that begin before `skip_from` are parsed, not skipped.
   void feed(std::string_view text, std::size_t skip_from = 0);
-  // Call this only once for each document.
+  // Says how the document ended. Call it only once for each, as it gives the stored ending away.
   Ending finish();
 
   // Parses a line as a document, and may repair its escapes in place. Returns nullopt if valid.

@@ -35,7 +35,7 @@ class DocumentPieces {
   DocumentPieces(Blocks& blocks, const Dialect& dialect, Splitter splitter, bool split)
       : blocks_(blocks), dialect_(dialect), splitting_(split), splitter_(std::move(splitter)) {}
 
-  void stop_splitting() { splitting_ = false; }
+  void stop_splitting() { splitting_.store(false, std::memory_order_relaxed); }
   // Returns the text left after the last piece, which may be the start of a word such as NaN.
   std::string_view rest() const { return carried_; }
 

@@ -16,7 +16,7 @@ std::string damaged(std::string bytes, unsigned seed, const analyzer::Strings& w
 // that is not JSON.
 std::string with_word(std::string bytes, unsigned seed, const analyzer::Strings& words);
 
-// Returns the bytes with a line, a member or an element from another input.
+// Inserts a line, a JSON member or an element of `other` into `bytes`. It is libFuzzer's crossover.
 std::string crossed(std::string bytes, std::string other, unsigned seed);
 
 // Returns the string literals in this project's sources and mappings whose paths begin with

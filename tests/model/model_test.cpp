@@ -97,6 +97,22 @@ BOOST_AUTO_TEST_CASE(a_table_refuses_a_row_that_does_not_fit) {
   BOOST_CHECK_THROW(table.add({Value(), Value()}), std::invalid_argument);
 }
 
+BOOST_AUTO_TEST_CASE(rows_that_are_added_at_once_fill_several_row_groups) {
+  TableBuilder builder({{"parity"}, count_column("number")});
+  builder.add({std::string_view("first"), Value()});
+  builder.add_rows(3000, [](std::size_t row, std::size_t column) {
+    if (column == 0) return Value(std::string_view(row % 2 == 0 ? "even" : "odd"));
+    return row % 10 == 0 ? Value() : Value(static_cast<std::int64_t>(row));
+  });
+  const Table table = std::move(builder).finish();
+  BOOST_TEST(table.row_count == 3001U);
+  BOOST_TEST(table.row_groups.size() > 2U);
+  BOOST_TEST(table.row(1024).text("parity") == "odd");
+  BOOST_TEST(table.row(1024).integer("number") == 1023);
+  BOOST_TEST(is_null(table.row(2991)["number"]));
+  BOOST_TEST(table.row(3000).integer("number") == 2999);
+}
+
 BOOST_AUTO_TEST_CASE(ordering_is_stable_with_null_last) {
   TableBuilder builder({{"name"}, {"size", Type::real}});
   builder.add({"a", Value()});

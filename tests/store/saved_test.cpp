@@ -1,4 +1,6 @@
 // A saved result as an input. tests/exports.py checks that each sample's result loads unchanged.
+#include <fmt/format.h>
+
 #include "support/drawn.hpp"
 
 namespace store_saved_test {
@@ -61,6 +63,25 @@ BOOST_AUTO_TEST_CASE(the_database_is_plain_sqlite_with_a_version) {
              cells("$TOIL", "events", "kind name group resource start_ns duration_ns"));
   edit("run.db", "PRAGMA user_version = 2");
   BOOST_TEST(has(err(1, "analyzer run.db"), "run.db: a later analyzer saved it, in version 2"));
+}
+
+// Rows are inserted many at a time, and a cell that repeats an earlier one is not bound again.
+BOOST_AUTO_TEST_CASE(thousands_of_rows_with_repeated_cells_are_saved_exactly) {
+  for (const int events : {120, 2501}) {
+    std::string trace = "[";
+    for (int i = 0; i < events; ++i) {
+      const std::string size = i % 7 == 0 ? "" : fmt::format(R"("size": {})", i / 100 % 2);
+      trace += fmt::format(R"({{"ph": "X", "name": "{}-{}", "ts": {}, "dur": 5, "args": {{{}}}}},)",
+                           events, i, i * 10, size);
+    }
+    trace.back() = ']';
+    write(fmt::format("{}.json", events), trace);
+  }
+  quiet("analyzer 120.json 2501.json -o run.db");
+  BOOST_TEST(edit("run.db", "SELECT count(*), count(size), sum(size) FROM events") ==
+             "2621|2245|1046.0\n");
+  const std::string reports = " --report=events,groups --format=csv";
+  BOOST_TEST((out("analyzer run.db" + reports) == out("analyzer 120.json 2501.json" + reports)));
 }
 
 BOOST_AUTO_TEST_CASE(it_may_be_compressed_or_piped_and_is_never_changed) {

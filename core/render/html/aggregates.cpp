@@ -51,8 +51,9 @@ std::vector<Name> notable_resources(const RunView& view, const std::vector<Row>&
     excess_ns[span.resource] +=
         static_cast<double>(span.length_ns()) - medians_ns[numbers[span.group]];
   }
-  const auto slowest = std::ranges::max_element(
-      excess_ns, {}, [](const auto& each) { return std::pair(each.second, ~each.first); });
+  // The map has no order, so a tie goes to the resource that came first.
+  const auto slowest = std::ranges::min_element(
+      excess_ns, {}, [](const auto& each) { return std::pair(-each.second, each.first); });
   std::vector<std::tuple<bool, bool, double, Name>> order;
   for (const auto& [name, ns] : excess_ns) {
     order.emplace_back(name == slowest->first || view.has_finding_on(tracks.names.text(name)),

@@ -207,7 +207,7 @@ class MarkWriter {
     for (const Lane& lane : lanes) {
       append_packed(packed_, lane.size());
       std::int64_t last_end = 0;
-      // The spans are scattered. A loop that only copies them fetches many at once.
+      // A lane's spans lie all over memory. Copying them first lets their cache misses overlap.
       spans.clear();
       for (const std::uint32_t i : lane) spans.push_back(tracks_.spans[i]);
       for (const std::uint32_t i : lane) timeline_.marks[i] = next_mark_++;

@@ -89,7 +89,7 @@ Json table_with(const Table& table, const Json& rows) {
                  {"ofPlugin", json(table.of_plugin)},
                  {"columns", list(columns)},
                  {"rows", rows},
-                 {"total", count(table.row_count + table.rows_left_out)}});
+                 {"total", count(table.rows_before_cuts())}});
 }
 
 Json table_within(const Table& table, std::size_t most_rows, std::size_t most_bytes) {

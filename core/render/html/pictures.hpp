@@ -54,10 +54,12 @@ class Ranking {
   bool is_before(std::uint32_t a, std::uint32_t b) const;
   // Returns the most important spans in order, as many as the table of events could ever list.
   std::vector<std::uint32_t> first(const RunView& view) const;
-  bool must_be_kept(std::uint32_t span) const { return classes_[span] <= Class::failed; }
+  bool must_be_kept(std::uint32_t span) const { return is_always_kept(classes_[span]); }
 
  private:
   enum class Class : std::uint8_t { slowest, slowest_of_group, failed, unusual, ordinary };
+
+  static bool is_always_kept(Class of_span) { return of_span <= Class::failed; }
 
   const std::vector<Span>& spans_;
   std::vector<Class> classes_;

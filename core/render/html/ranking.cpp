@@ -73,8 +73,8 @@ bool Ranking::is_before(std::uint32_t a, std::uint32_t b) const {
 
 std::vector<std::uint32_t> Ranking::first(const RunView& view) const {
   constexpr std::size_t least_row_bytes = 50;
-  const auto kept_anyway = static_cast<std::size_t>(
-      std::ranges::count_if(classes_, [](Class each) { return each <= Class::failed; }));
+  const auto kept_anyway =
+      static_cast<std::size_t>(std::ranges::count_if(classes_, is_always_kept));
   const std::size_t most_rows =
       fewest_rows + std::min(kept_anyway + view.budget(ordinary_event_bytes, 0) / least_row_bytes,
                              view.budget(page_bytes, 0) / least_row_bytes);

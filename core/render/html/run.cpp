@@ -13,7 +13,6 @@ namespace analyzer::page {
 namespace {
 
 constexpr double table_bytes = 2.5e6;
-constexpr std::size_t events_worth_threads = 10'000;
 
 // A result may have been saved with --order-by, so a row's position does not tell its finding.
 const Finding* finding_in(const RunResult& run, const Row& row) {
@@ -76,9 +75,7 @@ Table texts_table(std::string name, std::string title, const TextMap& entries) {
   return std::move(rows).finish();
 }
 
-std::size_t all_rows_of(const Table& table) { return table.row_count + table.rows_left_out; }
-
-bool is_empty_table(const Table& table) { return all_rows_of(table) == 0; }
+bool is_empty_table(const Table& table) { return table.rows_before_cuts() == 0; }
 
 // Returns the run's tables that have rows, with null in place of `events`. The smallest are written
 // first, so that the bytes that they leave unused go to the larger ones.
@@ -95,7 +92,7 @@ Json tables_json(const RunView& view) {
   std::multimap<std::size_t, std::size_t> by_size;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     if (tables[i].name != "events")
-      by_size.emplace(all_rows_of(tables[i]) * tables[i].columns.size(), i);
+      by_size.emplace(tables[i].rows_before_cuts() * tables[i].columns.size(), i);
   }
   std::vector<Json> all(tables.size(), "null");
   std::size_t bytes = view.budget(table_bytes, 0), left = by_size.size();
@@ -175,7 +172,7 @@ Json run_details_json(const RunResult& run, double share, unsigned threads) {
                                         [&] { parts = parts_of(view); },
                                         [&] { plans = plans_of(view); },
                                         [&] { tables = tables_json(view); }};
-  parallel_for(std::size(jobs), tracks.spans.size() < events_worth_threads ? 1 : threads,
+  parallel_for(std::size(jobs), threads_for_events(tracks.spans.size(), threads),
                [&](std::size_t i) { jobs[i](); });
   const std::string error = run.info.attribute(well_known::full_error);
   // A shortened file must not be copied and applied.

@@ -256,7 +256,7 @@ void write_comparison_screen(const Result& comparison, const Screen& screen) {
   screen.paragraph(summary.title, Colour::bold);
   screen.paragraph(summary.why, Colour::cyan);
   write_packed(summary.sentences, screen);
-  if (summary.groups.row_count + summary.groups.rows_left_out > 0) {
+  if (summary.groups.rows_before_cuts() > 0) {
     const Table groups =
         sorted(summary.groups, {}, screen.row_limit(groups_worth_showing(summary.groups)));
     screen.heading("Task time");
@@ -265,7 +265,7 @@ void write_comparison_screen(const Result& comparison, const Screen& screen) {
   }
   if (!summary.findings.empty()) screen.heading("Findings");
   for (const Row& finding : summary.findings) write_finding(finding, screen);
-  if (summary.settings.row_count + summary.settings.rows_left_out > 0) {
+  if (summary.settings.rows_before_cuts() > 0) {
     screen.heading("Settings");
     screen.table(summary.settings);
     screen.footnote(left_out_note(summary.settings));

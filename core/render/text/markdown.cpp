@@ -62,7 +62,7 @@ void write_findings(const std::vector<Row>& findings, std::string_view whole, Ou
 
 void write_comparison(const ComparisonSummary& summary, Output& out) {
   const auto section = [&](std::string_view title, const Table& table) {
-    if (table.row_count + table.rows_left_out == 0) return;
+    if (table.rows_before_cuts() == 0) return;
     out.write(fmt::format("\n### {}\n\n", title));
     write_table(table, Clock::relative, out);
     if (table.rows_left_out > 0) out.write("\n" + literal(left_out_note(table)) + "\n");

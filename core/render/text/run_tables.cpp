@@ -103,19 +103,26 @@ std::array<Value, 3> data_sizes(const Row& workload) {
       unless_zero(workload.number("spilled_bytes"))};
 }
 
-// Returns the report's row for each of the groups, by name, or else a row of nulls. It passes over
-// the rows before `first_row`.
-std::map<std::string_view, Row> rows_about(std::span<const Row> groups, const Table* report,
-                                           std::size_t first_row = 0) {
+// Returns the report's row for each of the groups, by name, or else a row of nulls.
+std::map<std::string_view, Row> rows_about(std::span<const Row> groups, const Table* report) {
   std::map<std::string_view, Row> found;
   for (const Row& group : groups) found.try_emplace(group.text("group"));
   if (!report) return found;
   const std::size_t group_at = report->column_at("group");
   report->for_each_row([&](Row row) {
     const auto own = found.find(optional_of<std::string_view>(row[group_at]).value_or(""));
-    if (own != found.end() && row.number() >= first_row) own->second = row;
+    if (own != found.end()) own->second = row;
   });
   return found;
+}
+
+// Returns 0 if the report or the column is missing.
+double sum_of(const Table* report, std::string_view column) {
+  const auto position = report ? report->find_column(column) : std::nullopt;
+  double sum = 0;
+  if (position)
+    report->for_each_row([&](Row row) { sum += number_of(row[*position]).value_or(0); });
+  return sum;
 }
 
 class RunTables {
@@ -164,12 +171,8 @@ class RunTables {
     const bool by_self_time = has_self_times(run_);
     const char* weight = by_self_time ? "self_ns" : (by_cores_ ? "core_ns" : "total_ns");
     // The overview's total is null if it exceeds 64 bits, as a cluster's month of core time can.
-    double whole_ns = 0;
-    if (const auto weight_at =
-            groups.empty() ? std::nullopt : run_.report("groups")->find_column(weight)) {
-      for (const Row& group : groups) whole_ns += number_of(group[*weight_at]).value_or(0);
-    }
-    whole_ns = std::max(whole_ns, overview_.number(weight));
+    const double whole_ns =
+        std::max(sum_of(run_.report("groups"), weight), overview_.number(weight));
     const auto shown = std::span(groups).first(std::min(limit, groups.size()));
     // The columns "CPU used" and "memory used" appear only for independent jobs, or if the tasks
     // request memory. Otherwise the summary's sentence on CPU time says enough.
@@ -177,8 +180,9 @@ class RunTables {
     const bool shows_efficiency =
         efficiency && efficiency->row_count > 0 &&
         (run_.info.has_independent_tasks() || !is_null(efficiency->row(0)["memory_efficiency"]));
-    // Its first row is the whole run's.
-    auto efficiencies = rows_about(shown, shows_efficiency ? efficiency : nullptr, 1);
+    auto efficiencies = rows_about(shown, shows_efficiency ? efficiency : nullptr);
+    // The first row is about the whole run. It names no group, as do the tasks that lack one.
+    if (Row& unnamed = efficiencies[""]; unnamed.size() > 0 && unnamed.number() == 0) unnamed = {};
     auto workloads = rows_about(shown, run_.report("workload"));
     std::vector<std::vector<Value>> rows;
     for (const Row& group : shown) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -102,9 +103,13 @@ class Sink {
     }
     analyzer_value* kept = cells.take(row.size());
     for (const Value& cell : row) {
-      *kept = cell.abi();
-      if (cell.abi().type == ANALYZER_TYPE_TEXT) {
-        kept->as.text.data = text_.keep(cell.abi().as.text.data, cell.abi().as.text.size);
+      // Copying the whole cell at once would stall, because its members were only just written.
+      const analyzer_value& given = cell.abi();
+      kept->type = given.type;
+      if (given.type == ANALYZER_TYPE_TEXT) {
+        kept->as.text = {text_.keep(given.as.text.data, given.as.text.size), given.as.text.size};
+      } else {
+        std::memcpy(&kept->as, &given.as, sizeof given.as.integer);
       }
       ++kept;
     }
