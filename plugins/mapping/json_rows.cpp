@@ -33,6 +33,14 @@ bool fits_when_read(const Input& input, Read read) {
   return has_required_columns(input, has);
 }
 
+// Returns the rest of the text if another document follows the one that was read, as it does in a
+// file whose line ends were lost or are carriage returns. Otherwise it returns an empty text.
+std::string_view next_documents(std::string_view text, const json::Ending& ending) {
+  if (ending.state != json::Ending::trailing_text) return {};
+  text.remove_prefix(std::min<std::size_t>(ending.place.offset.value_or(0), text.size()));
+  return text.starts_with('{') ? text : std::string_view();
+}
+
 class JsonFile {
  public:
   JsonFile(const RowRequest& request, RowSink& sink)
@@ -79,6 +87,7 @@ class JsonFile {
     if (ending.state == json::Ending::trailing_text && request_.file.is_watched()) return true;
     sdk::Lines lines(request_.file.open_text());
     const std::string_view first = lines.next().value_or("");
+    if (!next_documents(first, ending).empty()) return true;
     const bool goes_on = first.starts_with('[') || first.ends_with('[') || first.ends_with('{') ||
                          first.ends_with(',');
     if (goes_on && ending.state != json::Ending::trailing_text) return false;
@@ -97,19 +106,26 @@ class JsonFile {
     std::int64_t first_line = 1;
     while (const auto line = lines.next()) {
       if (line->starts_with('{')) {
-        read_document(document, first_line, false);
+        read_documents(document, first_line, false);
         document.clear();
         first_line = lines.place().line.value_or(0);
       }
       document.append(*line).append("\n");
     }
-    read_document(document, first_line, true);
+    read_documents(document, first_line, true);
   }
 
-  void read_document(std::string_view text, std::int64_t first_line, bool is_last) {
+  void read_documents(std::string_view text, std::int64_t first_line, bool is_last) {
+    while (!text.empty()) text = read_document(text, first_line, is_last);
+  }
+
+  // Returns the text of any further documents, and moves `first_line` on to them.
+  std::string_view read_document(std::string_view text, std::int64_t& first_line, bool is_last) {
     walk_.start();
     const json::Ending ending = walk_.reader().read_text(text);
-    if (ending.state != json::Ending::complete && ending.state != json::Ending::empty) {
+    const std::string_view rest = next_documents(text, ending);
+    if (rest.empty() && ending.state != json::Ending::complete &&
+        ending.state != json::Ending::empty) {
       const std::int64_t lines_in =
           ending.state == json::Ending::truncated ? 1 : ending.place.line.value_or(1);
       is_damaged_ = true;
@@ -117,6 +133,8 @@ class JsonFile {
         sink_.add_loss({first_line + lines_in - 1}, "skipped damaged JSON", ending.cause);
     }
     hand_over({first_line});
+    if (!rest.empty()) first_line += ending.place.line.value_or(1) - 1;
+    return rest;
   }
 
   void hand_over(const sdk::Place& place) {
