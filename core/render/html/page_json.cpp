@@ -49,9 +49,10 @@ Json whole_json(const Value& value) {
   return text ? text_json(*text, longest_whole_text) : json(value);
 }
 
-Json row_within(const Row& row, std::size_t most_bytes) {
-  Json whole = list(row.cells(), whole_json);
-  return whole.size() <= most_bytes ? whole : row_json(row);
+Json whole_row_json(const Row& row) { return list(row.cells(), whole_json); }
+
+Json row_within(const Row& row, Json whole, std::size_t most_bytes) {
+  return whole.size() <= most_bytes ? std::move(whole) : row_json(row);
 }
 
 Json object(std::initializer_list<std::pair<std::string_view, std::string_view>> members) {
@@ -97,8 +98,9 @@ Json table_within(const Table& table, std::size_t most_rows, std::size_t most_by
   std::size_t bytes = 0;
   while (rows.size() < table.row_count &&
          (rows.size() < fewest_rows || (rows.size() < most_rows && bytes < most_bytes))) {
-    bytes +=
-        rows.emplace_back(row_within(table.row(rows.size()), bytes_left(most_bytes, bytes))).size();
+    const Row row = table.row(rows.size());
+    rows.push_back(row_within(row, whole_row_json(row), bytes_left(most_bytes, bytes)));
+    bytes += rows.back().size();
   }
   return table_with(table, list(rows));
 }

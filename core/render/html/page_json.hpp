@@ -43,8 +43,9 @@ Json list(Items&& items, ToJson to_json = {}) {
 
 inline Json cells(std::initializer_list<Value> row) { return list(row, json); }
 inline Json row_json(const Row& row) { return list(row.cells(), json); }
-// Keeps long texts whole if the row then fits in `most_bytes`.
-Json row_within(const Row& row, std::size_t most_bytes);
+Json whole_row_json(const Row& row);
+// Returns `whole`, which is whole_row_json(row), if it fits. Otherwise it shortens the long texts.
+Json row_within(const Row& row, Json whole, std::size_t most_bytes);
 // Leaves out empty texts.
 Json texts(Strings words);
 inline Json count(std::size_t number) { return std::to_string(number); }

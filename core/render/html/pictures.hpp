@@ -74,7 +74,7 @@ Timeline timeline_of(const RunView& view, const GroupList& groups, const Ranking
 // Returns those rows of `events` from Ranking::first() that fit in `most_bytes`, with their marks.
 Json listed_events(const RunView& view, const Ranking& ranking,
                    const std::vector<std::uint32_t>& ranked, const Timeline& timeline,
-                   std::size_t most_bytes);
+                   std::size_t most_bytes, unsigned threads);
 
 Json distributions_of(const RunView& view);
 Json heat_map_of(const RunView& view);

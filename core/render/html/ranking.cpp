@@ -1,6 +1,7 @@
 // Chooses which groups and events to keep when a run has more than a page can hold.
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "render/html/pictures.hpp"
 
 namespace analyzer::page {
@@ -90,18 +91,28 @@ std::vector<std::uint32_t> Ranking::first(const RunView& view) const {
 
 Json listed_events(const RunView& view, const Ranking& ranking,
                    const std::vector<std::uint32_t>& ranked, const Timeline& timeline,
-                   std::size_t most_bytes) {
+                   std::size_t most_bytes, unsigned threads) {
   const Table* events = view.run.report("events");
   if (!events) return "null";
   const std::size_t ordinary_bytes = std::min(most_bytes, view.budget(ordinary_event_bytes, 0));
   std::vector<std::pair<std::uint32_t, Json>> chosen;
   std::size_t bytes = 0;
-  for (const std::uint32_t span : ranked) {
+  // Each row's room depends on the rows before it, but their whole texts can be made in parallel.
+  const std::size_t rows_at_once = threads > 1 ? 1024 : 1;
+  std::vector<Json> whole_rows(rows_at_once);
+  for (std::size_t i = 0; i < ranked.size(); ++i) {
+    const std::uint32_t span = ranked[i];
     const std::size_t room =
         bytes_left(ranking.must_be_kept(span) ? most_bytes : ordinary_bytes, bytes);
     if (room == 0 && chosen.size() >= fewest_rows) break;
-    const Json& row = chosen.emplace_back(span, row_within(events->row(span), room)).second;
+    if (i % rows_at_once == 0) {
+      parallel_for(std::min(rows_at_once, ranked.size() - i), threads, [&](std::size_t ahead) {
+        whole_rows[ahead] = whole_row_json(events->row(ranked[i + ahead]));
+      });
+    }
+    Json row = row_within(events->row(span), std::move(whole_rows[i % rows_at_once]), room);
     bytes += row.size() + sizeof "1000000,";
+    chosen.emplace_back(span, std::move(row));
   }
   if (chosen.size() == events->row_count) std::ranges::sort(chosen);
   std::vector<Json> rows, marks;

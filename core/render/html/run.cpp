@@ -172,8 +172,8 @@ Json run_details_json(const RunResult& run, double share, unsigned threads) {
                                         [&] { parts = parts_of(view); },
                                         [&] { plans = plans_of(view); },
                                         [&] { tables = tables_json(view); }};
-  parallel_for(std::size(jobs), threads_for_events(tracks.spans.size(), threads),
-               [&](std::size_t i) { jobs[i](); });
+  threads = threads_for_events(tracks.spans.size(), threads);
+  parallel_for(std::size(jobs), threads, [&](std::size_t i) { jobs[i](); });
   const std::string error = run.info.attribute(well_known::full_error);
   // A shortened file must not be copied and applied.
   const bool has_room_for_settings = run.settings_file.size() <= longest_whole_text;
@@ -193,8 +193,9 @@ Json run_details_json(const RunResult& run, double share, unsigned threads) {
               {"emptyTables", empty_tables_json(run)}});
   // Add the events last, since they get the bytes that are left.
   const std::size_t room = bytes_left(view.budget(page_bytes, 0), all.size());
-  return merged(std::move(all),
-                object({{"events", listed_events(view, ranking, ranked_events, timeline, room)}}));
+  return merged(
+      std::move(all),
+      object({{"events", listed_events(view, ranking, ranked_events, timeline, room, threads)}}));
 }
 
 }  // namespace analyzer::page
