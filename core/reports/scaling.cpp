@@ -327,7 +327,7 @@ std::vector<std::int64_t> slots_to_try(const ReportOptions& options, double reco
       slots.push_back(std::max<std::int64_t>(1, round_to_int64(recorded * factor)));
   }
   std::ranges::sort(slots);
-  slots.erase(std::ranges::unique(slots).begin(), slots.end());
+  slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
   return slots;
 }
 
