@@ -126,11 +126,14 @@ void read_json_in_pieces(std::string_view bytes) {
   padded.insert(1, json::Blocks::first_bytes - std::min(block_end, json::Blocks::first_bytes), ' ');
   const JsonOutcome alone = outcome_of_reader(input, padded, 1);
   check_document(input, alone);
-  // No plugin recovers in a list that holds itself, and the reader does not support that.
-  if (alone.has_recovered && input.text.find(R"("c")") != std::string_view::npos) return;
   const JsonOutcome split = outcome_of_reader(input, padded, 2);
-  require(split.state == alone.state && split.transcript == alone.transcript,
-          "the threads change the result");
+  // No plugin recovers in a list that holds itself, and the reader does not support that.
+  const bool has_recovered = alone.has_recovered || split.has_recovered;
+  if (has_recovered && input.text.find(R"("c")") != std::string_view::npos) return;
+  if (split.state == alone.state && split.transcript == alone.transcript) return;
+  throw std::logic_error("one thread ends in state " + std::to_string(alone.state) + " after" +
+                         alone.transcript + "\nbut two in state " + std::to_string(split.state) +
+                         " after" + split.transcript);
 }
 
 // Feeds the parser beneath the reader with many short blocks. Each has an allocation of its own, so

@@ -229,7 +229,7 @@ class Reader {
   Reader& skip_log_lines();
   // Recovers from invalid JSON in or after `list`, which is an array of objects or a map of flat
   // objects. The reader calls `on_damage` and continues with the next object, whose key is lost. If
-  // no object follows, read() returns the damage as its Ending.
+  // no object follows, read() returns the damage as its Ending. `list` must not contain itself.
   Reader& recover_in(const Node& list, std::function<void(const Ending&)> on_damage);
   // Says that `list` is the array or map that makes up most of the document, and that it holds many
   // objects with the same keys. The reader then matches each of these records against one that it
