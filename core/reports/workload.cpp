@@ -34,7 +34,8 @@ struct SummedMetric {
   MetricId id;
 };
 
-// A run can have millions of groups, so this is kept small. Few groups have GroupOperators.
+// The sums of one group. A run can have millions of groups and few of them have operators, so those
+// are kept apart, in GroupOperators.
 struct GroupWorkload {
   OptionalInt128 succeeded, lost_ns;
   std::vector<OptionalInt128> sums;  // for each of the summed metrics that the run has
@@ -47,8 +48,14 @@ struct GroupOperators {
   const Operator* with_most_rows = nullptr;
 };
 
-bool is_wanted(well_known::Metric metric, const RunAnalysis& analysis) {
-  return !analysis.options.for_summary || metric.unit == "bytes";
+// Returns those of `summed_metrics` that the run has. The summary shows only the sizes among them.
+std::vector<SummedMetric> metrics_to_sum(const RunAnalysis& analysis) {
+  std::vector<SummedMetric> metrics;
+  for (std::size_t i = 0; i < summed_metrics.size(); ++i) {
+    if (analysis.options.for_summary && summed_metrics[i].unit != "bytes") continue;
+    if (const auto id = analysis.run.known_metric(summed_metrics[i])) metrics.push_back({i, *id});
+  }
+  return metrics;
 }
 
 // A negative amount is a format's way to say "unknown".
@@ -71,17 +78,14 @@ std::string operator_list(const GroupOperators& operators) {
 
 class Workloads {
  public:
-  explicit Workloads(RunAnalysis& analysis)
+  Workloads(RunAnalysis& analysis, std::vector<SummedMetric> metrics)
       : analysis_(analysis),
         run_(analysis.run),
         workloads_(analysis.task_groups().size()),
-        by_name_(run_.names.size()) {
+        by_name_(run_.names.size()),
+        metrics_(std::move(metrics)) {
     for (std::size_t i = 0; i < workloads_.size(); ++i)
       by_name_[analysis.task_groups()[i].name] = &workloads_[i];
-    for (std::size_t i = 0; i < summed_metrics.size(); ++i) {
-      const auto id = run_.known_metric(summed_metrics[i]);
-      if (id && is_wanted(summed_metrics[i], analysis)) metrics_.push_back({i, *id});
-    }
     for (GroupWorkload& workload : workloads_) workload.sums.resize(metrics_.size());
     add_tasks();
     // These figures describe whole groups, so they are wrong for a slice of the tasks.
@@ -171,12 +175,9 @@ class Workloads {
 }  // namespace
 
 Table workload_report(RunAnalysis& analysis) {
-  const auto is_summed = [&](well_known::Metric metric) {
-    return is_wanted(metric, analysis) && analysis.run.known_metric(metric);
-  };
-  if (analysis.options.for_summary && std::ranges::none_of(summed_metrics, is_summed))
-    return start_report("workload").finish();
-  return Workloads(analysis).table();
+  std::vector<SummedMetric> metrics = metrics_to_sum(analysis);
+  if (analysis.options.for_summary && metrics.empty()) return start_report("workload").finish();
+  return Workloads(analysis, std::move(metrics)).table();
 }
 
 }  // namespace analyzer

@@ -10,7 +10,7 @@
 namespace analyzer {
 namespace {
 
-// No row can fail, and OR FAIL saves SQLite the journal with which it would undo the others.
+// OR FAIL tells SQLite that it need not undo the earlier rows if one fails, which saves a journal.
 std::string insert_statement(const SqlTable& table, std::size_t rows) {
   const std::string row = "(" + join(Strings(table.columns.size(), "?")) + ")";
   return fmt::format("INSERT OR FAIL INTO {} VALUES {}", sql_name(table.name),

@@ -127,7 +127,7 @@ void read_json_in_pieces(std::string_view bytes) {
   const JsonOutcome alone = outcome_of_reader(input, padded, 1);
   check_document(input, alone);
   const JsonOutcome split = outcome_of_reader(input, padded, 2);
-  // No plugin recovers in a list that holds itself, and the reader does not support that.
+  // The member "c" nests the list within itself, where Reader::recover_in() is not supported.
   const bool has_recovered = alone.has_recovered || split.has_recovered;
   if (has_recovered && input.text.find(R"("c")") != std::string_view::npos) return;
   if (split.state == alone.state && split.transcript == alone.transcript) return;

@@ -51,7 +51,7 @@ std::vector<Name> notable_resources(const RunView& view, const std::vector<Row>&
     excess_ns[span.resource] +=
         static_cast<double>(span.length_ns()) - medians_ns[numbers[span.group]];
   }
-  // The map has no order, so a tie goes to the resource that came first.
+  // Break a tie by the name's number, so that the page does not depend on the hash map's order.
   const auto slowest = std::ranges::min_element(
       excess_ns, {}, [](const auto& each) { return std::pair(-each.second, each.first); });
   std::vector<std::tuple<bool, bool, double, Name>> order;

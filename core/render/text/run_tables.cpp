@@ -116,7 +116,7 @@ std::map<std::string_view, Row> rows_about(std::span<const Row> groups, const Ta
   return found;
 }
 
-// Returns 0 if the report or the column is missing.
+// Returns the sum of a column, or 0 if the report or the column is missing.
 double sum_of(const Table* report, std::string_view column) {
   const auto position = report ? report->find_column(column) : std::nullopt;
   double sum = 0;
@@ -181,7 +181,8 @@ class RunTables {
         efficiency && efficiency->row_count > 0 &&
         (run_.info.has_independent_tasks() || !is_null(efficiency->row(0)["memory_efficiency"]));
     auto efficiencies = rows_about(shown, shows_efficiency ? efficiency : nullptr);
-    // The first row is about the whole run. It names no group, as do the tasks that lack one.
+    // Row 0 of `efficiency` is the whole run's total, and has no group name. Do not mistake it for
+    // the row of the tasks that have no group.
     if (Row& unnamed = efficiencies[""]; unnamed.size() > 0 && unnamed.number() == 0) unnamed = {};
     auto workloads = rows_about(shown, run_.report("workload"));
     std::vector<std::vector<Value>> rows;

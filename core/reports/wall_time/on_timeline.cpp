@@ -154,13 +154,17 @@ class TimelineSweep {
   }
 
   void add_parts(Name name, const GroupProgress& group) {
-    account_.add_part(TimeCause::work, name, group.work.total_ns(), group.work);
-    account_.add_part(TimeCause::lost_work, name, group.lost.total_ns(), group.lost);
-    for (const auto& [cause, part] : {std::pair(TimeCause::waiting_for_slot, &group.waiting),
-                                      std::pair(TimeCause::too_few_tasks, &group.too_few),
-                                      std::pair(TimeCause::stragglers, &group.stragglers)}) {
-      account_.add_part(is_filtered_ ? TimeCause::unknown : cause, name, part->total_ns(), *part);
-    }
+    const auto add = [&](TimeCause cause, const MainPeriod& part) {
+      account_.add_part(cause, name, part.total_ns(), part);
+    };
+    const auto add_empty_slots = [&](TimeCause cause, const MainPeriod& part) {
+      add(is_filtered_ ? TimeCause::unknown : cause, part);
+    };
+    add(TimeCause::work, group.work);
+    add(TimeCause::lost_work, group.lost);
+    add_empty_slots(TimeCause::waiting_for_slot, group.waiting);
+    add_empty_slots(TimeCause::too_few_tasks, group.too_few);
+    add_empty_slots(TimeCause::stragglers, group.stragglers);
   }
 
   const Run& run_;
